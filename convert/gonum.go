@@ -1,0 +1,77 @@
+package convert
+
+import (
+	"gonum.org/v1/gonum/blas/blas64"
+	gonum "gonum.org/v1/gonum/mat"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/strided"
+	"github.com/cumulus/cumulus/mask"
+	"github.com/cumulus/cumulus/mat"
+)
+
+// FromGonum returns a as an array, for reading. It shares storage where [View]
+// can, and otherwise copies.
+func FromGonum(a gonum.Matrix) (*mat.Dense[float64], error) {
+	return fromGonum("convert.FromGonum", a, true)
+}
+
+// View returns the array that shares a's storage, so that a gonum matrix can
+// be a dst. It takes a Dense, a VecDense and their transposes; any other type
+// is [mat.ErrArgument].
+func View(a gonum.Matrix) (*mat.Dense[float64], error) { return fromGonum("convert.View", a, false) }
+
+func fromGonum(op string, a gonum.Matrix, mayCopy bool) (*mat.Dense[float64], error) {
+	c := layout.Check{Op: op}
+	v, shared := strided.Foreign[mat.Dense[float64]](&c, "a", a, mayCopy)
+	if !shared && !mayCopy {
+		c.Fail(mat.ErrArgument, "this %T does not store a strided matrix; FromGonum copies it", a)
+	}
+	if c.Err != nil {
+		return nil, c.Err
+	}
+	return strided.Wrap[mat.Dense[float64]](v), nil
+}
+
+// ToGonum returns a as a gonum matrix with the same Dims. Float64 elements are
+// shared if each row is contiguous; anything else is copied, and an int64 past
+// 2^53 rounded. An array without elements gives gonum's empty Dense, and a
+// rank above 2 is [mat.ErrShape].
+func ToGonum[T mat.Element](a mat.Matrix[T]) (*gonum.Dense, error) {
+	c := layout.Check{Op: "convert.ToGonum"}
+	return toGonum(&c, strided.Input[mat.Dense[T]](&c, "a", a))
+}
+
+// MaskToGonum returns a new gonum matrix that is 1 where m is marked and 0
+// elsewhere. Its shape is as for [ToGonum].
+func MaskToGonum(m *mask.Dense) (*gonum.Dense, error) {
+	c := layout.Check{Op: "convert.MaskToGonum"}
+	return toGonum(&c, strided.Operand(&c, "m", m))
+}
+
+func toGonum(c *layout.Check, v strided.View) (*gonum.Dense, error) {
+	if len(v.Shape) > 2 {
+		c.Fail(mat.ErrShape, "shape %v has more than gonum's two axes", v.Shape)
+	}
+	if c.Size(v.Shape, elem.Float64); c.Err != nil {
+		return nil, c.Err
+	}
+	var d gonum.Dense
+	if v.Len() == 0 {
+		return &d, nil
+	}
+	rows, cols := v.Dims()
+	stride := cols
+	if rows > 1 {
+		stride = v.Strides[0]
+	}
+	if v.Kind != elem.Float64 || cols > 1 && v.Strides[1] != 1 || stride < cols {
+		wide := strided.New(elem.Float64, v.Shape)
+		strided.Copy(&wide, &v)
+		v, stride = wide, cols
+	}
+	d.SetRawMatrix(blas64.General{Rows: rows, Cols: cols, Stride: stride, Data: mem.Cast[float64](v.Data)})
+	return &d, nil
+}

@@ -1,0 +1,66 @@
+package elem
+
+import (
+	"math"
+
+	"github.com/x448/float16"
+)
+
+// Half is an IEEE 754 binary16 number.
+type Half struct{ v float16.Float16 }
+
+// NewHalf rounds v to nearest, ties to even.
+func NewHalf(v float64) Half { return Half{float16.Fromfloat32(shorten(v))} }
+
+// HalfFromBits returns the number with the given encoding.
+func HalfFromBits(bits uint16) Half { return Half{float16.Frombits(bits)} }
+
+// Bits returns the encoding of h.
+func (h Half) Bits() uint16 { return h.v.Bits() }
+
+// Float32 returns h, exactly.
+func (h Half) Float32() float32 { return h.v.Float32() }
+
+// Brain is a bfloat16 number: the upper half of a float32.
+type Brain struct{ bits uint16 }
+
+// NewBrain rounds v to nearest, ties to even.
+func NewBrain(v float64) Brain {
+	bits := math.Float32bits(shorten(v))
+	if math.IsNaN(v) {
+		const quiet = 0x40
+		return Brain{uint16(bits>>16) | quiet}
+	}
+	return Brain{uint16((bits + 0x7fff + bits>>16&1) >> 16)}
+}
+
+// BrainFromBits returns the number with the given encoding.
+func BrainFromBits(bits uint16) Brain { return Brain{bits} }
+
+// Bits returns the encoding of b.
+func (b Brain) Bits() uint16 { return b.bits }
+
+// Float32 returns b, exactly.
+func (b Brain) Float32() float32 { return math.Float32frombits(uint32(b.bits) << 16) }
+
+// shorten returns a float32 that rounds to the same half as v does. It keeps
+// 13 significant bits: two more than a half has, and few enough to be exact
+// where float32 and bfloat16 are both subnormal.
+func shorten(v float64) float32 {
+	return float32(math.Float64frombits(roundToOdd(math.Float64bits(v), 40)))
+}
+
+// Widen returns a float64 that rounds to the same narrower float as v does.
+func Widen(v int64) float64 {
+	if v >= 1<<53 || v < -1<<53 {
+		v = int64(roundToOdd(uint64(v), 11))
+	}
+	return float64(v)
+}
+
+// roundToOdd clears the low n bits of x, and sets the next if any was set.
+// A second rounding, two or more bits higher, then acts as if it were the only one.
+func roundToOdd(x uint64, n uint) uint64 {
+	low := uint64(1)<<n - 1
+	return (x | (x&low + low)) &^ low
+}

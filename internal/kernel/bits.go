@@ -1,0 +1,35 @@
+package kernel
+
+// Bit returns element i of a mask, as 0 or 1.
+func Bit(words []uint64, i int) uint64 { return words[i>>6] >> (i & 63) & 1 }
+
+// BitOf returns 1 for true and 0 for false.
+func BitOf(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// LowBits returns a word with its n lowest bits set, for n from 1 to 64.
+func LowBits(n int) uint64 { return ^uint64(0) >> (-n & 63) }
+
+// GetBits returns the n elements of a mask from at on, for n from 1 to 64.
+func GetBits(words []uint64, at, n int) uint64 {
+	word, shift := at>>6, at&63
+	bits := words[word] >> shift
+	if shift+n > 64 {
+		bits |= words[word+1] << (-shift & 63)
+	}
+	return bits & LowBits(n)
+}
+
+// PutBits sets the n elements of a mask from at on, for n from 1 to 64. It
+// touches only the words that hold them.
+func PutBits(words []uint64, at, n int, bits uint64) {
+	word, shift, field := at>>6, at&63, LowBits(n)
+	words[word] ^= (words[word] ^ bits<<shift) & (field << shift)
+	if rest := -shift & 63; shift+n > 64 {
+		words[word+1] ^= (words[word+1] ^ bits>>rest) & (field >> rest)
+	}
+}

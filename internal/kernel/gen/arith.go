@@ -1,0 +1,71 @@
+package main
+
+func arithKernels(f *file) {
+	unary := func(table string, kinds []*kind, body func(u unit, a value) value) {
+		for _, k := range kinds {
+			f.mapKernel(row(table, k, 1, func(r run) { r.output(body(r.unit, r.input(0, k))) }))
+		}
+	}
+	binary := func(table string, kinds []*kind, body func(u unit, a, b value) value) {
+		for _, k := range kinds {
+			m := row(table, k, 2, func(r run) { r.output(body(r.unit, r.input(0, k), r.input(1, k))) })
+			m.copies = 2
+			f.mapKernel(m)
+		}
+	}
+
+	binary("Add", natives, unit.add)
+	binary("Sub", natives, unit.sub)
+	binary("Mul", natives, unit.mul)
+	binary("Div", floats, unit.div)
+	binary("Maximum", natives, func(u unit, a, b value) value { return u.extreme(largest, a, b) })
+	binary("Minimum", natives, func(u unit, a, b value) value { return u.extreme(smallest, a, b) })
+	binary("And", ints, unit.and)
+	binary("Or", ints, unit.or)
+	binary("Xor", ints, unit.xor)
+	binary("ShiftLeft", ints, func(u unit, a, n value) value { return u.binary(named("SLLV", a.kind), a, n) })
+	binary("ShiftRight", ints, shiftRightSigned)
+	unary("Neg", natives, unit.neg)
+	unary("Abs", natives, unit.abs)
+	unary("Not", ints, unit.not)
+
+	for _, k := range natives {
+		clamp := row("Clamp", k, 3, func(r run) {
+			r.output(r.extreme(smallest, r.extreme(largest, r.input(0, k), r.input(1, k)), r.input(2, k)))
+		})
+		clamp.copies = 2
+		f.mapKernel(clamp)
+	}
+	for _, k := range ints {
+		f.mapKernel(division("FloorDiv", k, func(_ unit, _, _, quotient value) value { return quotient }))
+		f.mapKernel(division("Remainder", k, func(u unit, a, b, quotient value) value { return u.sub(a, u.mul(quotient, b)) }))
+	}
+}
+
+func shiftRightSigned(u unit, a, n value) value {
+	if a.kind == i32 || u.hasMasks() {
+		return u.binary(named("SRAV", a.kind), a, n)
+	}
+	sign := u.isNegative(a).value
+	return u.xor(u.binary("VPSRLVQ", u.xor(a, sign), n), sign)
+}
+
+// division divides in float64. Below 2^51 the rounded quotient cannot cross a
+// whole number, so its floor is exact; larger operands go to the plain kernel.
+func division(table string, k *kind, result func(u unit, a, b, quotient value) value) mapping {
+	m := row(table, k, 2, func(r run) {
+		a, b := r.input(0, k), r.input(1, k)
+		var quotient value
+		if k == i32 {
+			// MinInt32 / -1 overflows the conversion, which then gives MinInt32.
+			quotient = r.truncate(r.round(r.div(r.convert(a, f64), r.convert(b, f64)), down), i32)
+		} else {
+			half := r.bits(i64, 1<<50)
+			r.giveUp(r.isSet(r.shiftRight(r.or(r.add(a, half), r.add(b, half)), 51)))
+			quotient = r.smallToInt(r.round(r.div(r.smallToFloat(a), r.smallToFloat(b)), down))
+		}
+		r.output(result(r.unit, a, b, quotient))
+	})
+	m.widest, m.copies = f64, 2
+	return m
+}

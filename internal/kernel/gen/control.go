@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (f *file) label(purpose string) operand.LabelRef {
+	f.labels++
+	return operand.LabelRef(fmt.Sprint(purpose, f.labels))
+}
+
+func (f *file) place(l operand.LabelRef) { f.Label(string(l)) }
+
+// loop runs body and adds step to i for as long as i+step <= end.
+func (f *file) loop(i reg.Register, end operand.Op, step int, body func()) {
+	top, done, next := f.label("loop"), f.label("done"), f.GP64()
+	test := func() {
+		f.LEAQ(at(i, step), next)
+		f.CMPQ(next, end)
+	}
+	test()
+	f.JGT(done)
+	f.place(top)
+	body()
+	f.ADDQ(operand.I32(step), i)
+	test()
+	f.JLE(top)
+	f.place(done)
+}
+
+// repeat runs body for each whole step in count, which it uses up.
+func (f *file) repeat(count reg.Register, step int, body func()) {
+	top, done := f.label("loop"), f.label("done")
+	f.SUBQ(operand.I32(step), count)
+	f.JLT(done)
+	f.place(top)
+	body()
+	f.SUBQ(operand.I32(step), count)
+	f.JGE(top)
+	f.place(done)
+	f.ADDQ(operand.I32(step), count)
+}
+
+// unless runs body unless the conditional jump would be taken.
+func (f *file) unless(jump string, body func()) {
+	skip := f.label("skip")
+	f.emit(jump, skip)
+	body()
+	f.place(skip)
+}
+
+// branch runs taken if the conditional jump would be taken, else otherwise.
+func (f *file) branch(jump string, taken, otherwise func()) {
+	join := f.label("join")
+	f.unless(jump, func() {
+		otherwise()
+		f.JMP(join)
+	})
+	taken()
+	f.place(join)
+}
+
+func at(base reg.Register, bytes int) operand.Mem { return operand.Mem{Base: base, Disp: bytes} }
+
+// element returns the address of base[i].
+func element(base, i reg.Register, k *kind) operand.Mem {
+	return operand.Mem{Base: base, Index: i, Scale: uint8(k.size)}
+}

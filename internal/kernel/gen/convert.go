@@ -1,0 +1,128 @@
+package main
+
+import "math"
+
+// convert is convert.Cast. Its route between two kinds rounds only once.
+func (u unit) convert(v value, to *kind) value {
+	switch from := v.kind; {
+	case from == to:
+		return v
+	case from == f16:
+		return u.convert(u.each("VCVTPH2PS", f32, v), to)
+	case from == bf16:
+		return u.convert(u.shiftLeft(u.each("VPMOVZXWD", f32, v), 16), to)
+	case from == i32 && to == i64:
+		return u.each("VPMOVSXDQ", i64, v)
+	case from == i32 && to == f32:
+		return u.each("VCVTDQ2PS", f32, v)
+	case from == i32:
+		return u.convert(u.each("VCVTDQ2PD", f64, v), to)
+	case from == i64 && to == i32:
+		return u.lowHalves(v, i32)
+	case from == i64 && to == f64:
+		return u.longToFloat(v)
+	case from == i64:
+		needsOdd := u.isSet(u.shiftRight(u.add(v, u.bits(i64, 1<<53)), 54))
+		return u.convert(u.longToFloat(u.choose(needsOdd, u.roundToOdd(v, 11), v)), to)
+	case from == f32 && to.size == 8:
+		return u.convert(u.each("VCVTPS2PD", f64, v), to)
+	case to.isInt():
+		return u.saturate(v, to)
+	case from == f64 && to == f32:
+		return u.each("VCVTPD2PS"+u.sourceSuffix(), f32, v)
+	case from == f64:
+		return u.convert(u.convert(u.roundToOdd(v, 40), f32), to)
+	case to == f16:
+		return u.each("VCVTPS2PH", f16, immediate(toEven), v)
+	}
+	return u.toBrain(v)
+}
+
+// sourceSuffix tells the assembler the size of a narrowing conversion's source.
+func (u unit) sourceSuffix() string { return map[int]string{16: "X", 32: "Y"}[u.bytesOf(f64)] }
+
+// roundToOdd is the function of that name in package elem, which also
+// explains the two numbers of bits that convert passes.
+func (u unit) roundToOdd(v value, n int) value {
+	x, low := v.as(i64), u.bits(i64, 1<<n-1)
+	return u.and(u.or(x, u.add(u.and(x, low), low)), u.bits(i64, ^uint64(1<<n-1))).as(v.kind)
+}
+
+func (u unit) toBrain(v value) value {
+	x := v.as(i32)
+	odd := u.and(u.shiftRight(x, 16), u.bits(i32, 1))
+	rounded := u.add(u.add(x, u.bits(i32, 0x7fff)), odd)
+	quiet := u.or(x, u.bits(i32, 1<<22))
+	return u.lowHalves(u.shiftRight(u.choose(u.isNaN(v), quiet, rounded), 16), bf16)
+}
+
+// lowHalves keeps the low half of each element. 32-bit ones must fit in theirs.
+func (u unit) lowHalves(v value, to *kind) value {
+	if u.hasMasks() {
+		return u.each("VPMOV"+v.raw().suffix+to.suffix, to, v)
+	}
+	low, high := value{kind: to}, value{kind: to}
+	for _, part := range v.parts {
+		low.parts = append(low.parts, lowBlock(part))
+	}
+	if high = low; u.bytesOf(v.kind) > 16 {
+		high = u.each("VEXTRACTI128", to, immediate(1), v)
+	}
+	if to == i32 {
+		return u.each("VSHUFPS", to, immediate(0b10_00_10_00), high, low)
+	}
+	return u.each("VPACKUSDW", to, high, low)
+}
+
+// Adding this to a float64 below 2^51 leaves that number, rounded, in the low bits.
+const integerShift = 0x1.8p52
+
+func (u unit) smallToFloat(v value) value {
+	shift := u.number(f64, integerShift)
+	return u.sub(u.add(v, shift).as(f64), shift)
+}
+
+func (u unit) smallToInt(v value) value {
+	shift := u.number(f64, integerShift)
+	return u.sub(u.add(v, shift).as(i64), shift)
+}
+
+func (u unit) longToFloat(v value) value {
+	if u.hasMasks() {
+		return u.each("VCVTQQ2PD", f64, v)
+	}
+	// Each half becomes a float exactly, so only their sum rounds.
+	low := u.each("VPBLENDD", f64, immediate(0b10101010), u.number(f64, 0x1p52), u.inRegister(v))
+	high := u.xor(u.shiftRight(v, 32), u.number(f64, 0x1p84+0x1p63)).as(f64)
+	return u.add(u.sub(high, u.number(f64, 0x1p84+0x1p63+0x1p52)), low)
+}
+
+// truncate converts toward zero, and gives MinInt32 or junk out of range.
+func (u unit) truncate(v value, to *kind) value {
+	switch {
+	case v.kind == f32:
+		return u.each("VCVTTPS2DQ", i32, v)
+	case to == i32:
+		return u.each("VCVTTPD2DQ"+u.sourceSuffix(), i32, v)
+	case u.hasMasks():
+		return u.each("VCVTTPD2QQ", i64, v)
+	}
+	// One of the two shifts has a negative count, and so gives zero.
+	const fraction, unitExponent = 1<<52 - 1, 1023 + 52
+	x := v.as(i64)
+	left := u.sub(u.shiftRight(u.abs(v), 52).as(i64), u.bits(i64, unitExponent))
+	digits := u.or(u.and(x, u.bits(i64, fraction)), u.bits(i64, fraction+1))
+	size := u.or(u.binary("VPSLLVQ", digits, left), u.binary("VPSRLVQ", digits, u.neg(left)))
+	return u.choose(condition{value: x}, u.neg(size), size)
+}
+
+// saturate converts a float toward zero, to the nearest integer in range, and NaN to 0.
+func (u unit) saturate(v value, to *kind) value {
+	v = u.keep(u.isNumber(v), v)
+	if v.size > to.size {
+		return u.truncate(u.pick(smallest, v, u.number(f64, math.MaxInt32)), to)
+	}
+	limit := float64(to.signBit())
+	whole := u.truncate(u.pick(largest, v, u.number(v.kind, -limit)), to)
+	return u.choose(u.compare(v, greaterEqual, u.number(v.kind, limit)), u.bits(to, to.signBit()-1), whole)
+}

@@ -1,0 +1,116 @@
+package main
+
+import "fmt"
+
+// A state is the running value of each lane, in one or two parts.
+type state []value
+
+// A laneOp describes a scan or a reduction; see lanes.Op.
+type laneOp struct {
+	family     string
+	skipsNaN   bool
+	stored     *kind
+	parts      []*kind // of the state
+	indexed    bool    // the second part is a position
+	folds      bool    // writes nothing but its state
+	keepsOrder bool    // runs along lanes by interleaving them
+	isTree     bool    // is a fixed tree, which takes no marks
+
+	// step takes one element in. The default merges lift's result.
+	step func(u unit, s state, x, position value) state
+	// lift is the state of one element. The default is the element and its position.
+	lift func(u unit, x, position value) state
+	// merge joins the states of two stretches, the earlier first.
+	merge func(u unit, a, b state) state
+	// emit gives the outputs. The default is the state.
+	emit func(u unit, s state) state
+	// disturbs, if set, holds where x may change the state.
+	disturbs func(u unit, s state, x value) condition
+	// prefix scans the unit's elements as one stretch of one lane.
+	prefix func(p prefixer, carry state, x, position value) (before func() state, after state)
+	along  func(f *file, l level, op *laneOp) (steps int)
+}
+
+func laneKernels(f *file) {
+	var ops []*laneOp
+	for _, k := range natives {
+		for _, skipsNaN := range []bool{false, true} {
+			if skipsNaN && !k.float {
+				continue
+			}
+			for _, op := range append(scanOps(k, skipsNaN), foldOps(k, skipsNaN)...) {
+				op.stored, op.skipsNaN = k, skipsNaN
+				ops = append(ops, op.withDefaults())
+			}
+		}
+	}
+	for _, op := range ops {
+		var along string
+		var group int
+		for _, l := range levels {
+			across, marked := acrossKernel(f, l, op, false), "nil"
+			if !op.folds && !op.isTree {
+				marked = acrossKernel(f, l, op, true)
+			}
+			if l == avx2 || !op.keepsOrder {
+				along = f.function(op.name("Along"), l, "(b *Block, from, to int)")
+				group = op.along(f, l, op)
+			}
+			f.install("%s.For(elem.%s, %t).kernels[isa.%s] = kernels{%s, %s, %s, %d}",
+				op.family, op.stored.name, op.skipsNaN, l.name, across, marked, along, group)
+		}
+	}
+}
+
+func (op *laneOp) name(shape string) string {
+	if op.skipsNaN {
+		shape = "SkipNaN" + shape
+	}
+	return fmt.Sprint(op.family, op.stored.name, shape)
+}
+
+func (op *laneOp) withDefaults() *laneOp {
+	if op.lift == nil {
+		op.lift = func(_ unit, x, position value) state { return state{x, position}[:len(op.parts)] }
+	}
+	if op.step == nil {
+		op.step = func(u unit, s state, x, position value) state { return op.merge(u, s, op.lift(u, x, position)) }
+	}
+	if op.emit == nil {
+		op.emit = func(_ unit, s state) state { return s }
+	}
+	if op.prefix == nil {
+		op.prefix = func(p prefixer, carry state, x, position value) (func() state, state) {
+			return p.scan(carry, op.lift(p.unit, x, position), op.merge)
+		}
+	}
+	return op
+}
+
+// each applies change to every part of s.
+func (s state) each(change func(part int, v value) value) state {
+	changed := make(state, len(s))
+	for part, v := range s {
+		changed[part] = change(part, v)
+	}
+	return changed
+}
+
+func (s state) copy(i int) state {
+	return s.each(func(_ int, v value) value { return v.copy(i) })
+}
+
+func (u unit) chooseState(c condition, yes, no state) state {
+	return yes.each(func(part int, v value) value {
+		if &v.parts[0] == &no[part].parts[0] {
+			return v
+		}
+		return u.choose(c, v, no[part])
+	})
+}
+
+func (u unit) assignState(variables, s state) {
+	for part, v := range s {
+		u.assign(variables[part], v)
+	}
+}

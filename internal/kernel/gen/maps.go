@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A run is the place of an element-wise kernel in its operands.
+type run struct {
+	unit
+	dst    reg.Register
+	inputs []reg.Register
+	i      reg.Register
+	exit   operand.LabelRef
+}
+
+// A mapping describes an element-wise kernel; see kernel.Map.
+type mapping struct {
+	name   string
+	entry  string // the kernel.Map, in Go
+	widest *kind  // sets the number of lanes
+	inputs int
+	copies int  // in the main loop, if not 4
+	packs  bool // has an operand of bits, so that each pass must cover whole bytes
+	body   func(r run)
+}
+
+// row returns the mapping for one kind's entry in a kernel.Table.
+func row(table string, k *kind, inputs int, body func(run)) mapping {
+	return mapping{name: table + k.name, entry: fmt.Sprintf("%s[elem.%s]", table, k.name), widest: k, inputs: inputs, body: body}
+}
+
+func (f *file) mapKernel(m mapping) {
+	for _, l := range levels {
+		name := f.function(m.name, l, "(dst, a, b, c []byte, lo, hi int) int")
+		f.install("%s.Vector[isa.%s] = %s", m.entry, l.name, name)
+		r := run{dst: f.pointer("dst"), i: f.integer("lo"), exit: f.label("exit")}
+		for _, param := range []string{"a", "b", "c"}[:m.inputs] {
+			r.inputs = append(r.inputs, f.pointer(param))
+		}
+		end := f.integer("hi")
+		for _, r.unit = range m.units(f, l) {
+			step := r.width()
+			if m.widest == bit {
+				step *= 64
+			}
+			f.loop(r.i, end, step, func() { m.body(r) })
+		}
+		f.place(r.exit)
+		f.Store(r.i, f.ReturnIndex(0))
+		f.leave()
+	}
+}
+
+// units returns the unit of the main loop, then that of the loop after it.
+func (m mapping) units(f *file, l level) []unit {
+	k := m.widest
+	if k == bit {
+		k = i64
+	}
+	most, fewest := f.unitFor(l, k, 4), f.unitFor(l, k, 1)
+	if m.copies != 0 {
+		most.copies = m.copies
+	}
+	if m.packs {
+		fewest.copies = max(1, 8/fewest.lanes)
+	}
+	if most.copies <= fewest.copies {
+		return []unit{fewest}
+	}
+	return []unit{most, fewest}
+}
+
+func (r run) input(n int, k *kind) value { return r.load(k, element(r.inputs[n], r.i, k)) }
+func (r run) output(v value)             { r.store(v, element(r.dst, r.i, v.kind)) }
+
+// bitAddress returns the byte that holds the current element of a mask.
+func (r run) bitAddress(base reg.Register) operand.Mem {
+	offset := r.copyOf(r.i)
+	r.SHRQ(operand.U8(3), offset)
+	return operand.Mem{Base: base, Index: offset, Scale: 1}
+}
+
+func (r run) inputBits(n int, k *kind) condition { return r.loadBits(k, r.bitAddress(r.inputs[n])) }
+func (r run) outputBits(c condition)             { r.storeBits(c, r.bitAddress(r.dst)) }
+
+// giveUp leaves the current elements to the plain kernel if c holds for any.
+func (r run) giveUp(c condition) {
+	r.testAny(c)
+	r.JNE(r.exit)
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// Moving data is bound by the caches, so AVX-512 shares these AVX2 kernels.
+func moveKernels(f *file) {
+	for _, k := range bySize {
+		transposeKernel(f, k)
+	}
+
+	f.install("stream = %s", f.function("stream", avx2, "(dst, src []byte)"))
+	u := f.unitFor(avx2, i64, 2)
+	dst, src, i := f.pointer("dst"), f.pointer("src"), f.copyOf(operand.U32(0))
+	octet := &kind{size: 1}
+	f.loop(i, f.Load(f.Param("src").Len(), f.GP64()), 64, func() {
+		line := u.load(i64, element(src, i, octet))
+		for c, to := range u.memory(i64, element(dst, i, octet)).parts {
+			f.VMOVNTDQ(line.part(c), to)
+		}
+	})
+	f.leave()
+
+	f.install("fence = %s", f.function("fence", avx2, "()"))
+	f.SFENCE()
+	f.RET()
+}
+
+func lowBlock(r operand.Op) reg.Register { return r.(reg.VecVirtual).AsX() }
+
+// transposeKernel moves blocks of 32 by 16 bytes. The two halves of each
+// register come from different rows, so no shuffle has to cross them.
+func transposeKernel(f *file, k *kind) {
+	f.install("transpose[%d] = %s", k.size,
+		f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)"))
+	u, side := f.unitFor(avx2, k, 1), 16/k.size
+	dst, src, dstRow, srcRow := f.pointer("dst"), f.pointer("src"), f.integer("dstRow"), f.integer("srcRow")
+	dstNext, srcNext := f.integer("dstNext"), f.integer("srcNext")
+	f.repeat(f.integer("blocks"), 1, func() {
+		rows, from, to := make([]value, side), f.copyOf(src), f.copyOf(dst)
+		for i := range 2 * side {
+			if row := u.memory(k, at(from, 0)); i < side {
+				rows[i] = u.each("VBROADCASTI128", k, row)
+			} else {
+				rows[i-side] = u.each("VINSERTI128", k, immediate(1), row, rows[i-side])
+			}
+			f.ADDQ(srcRow, from)
+		}
+		for _, column := range u.transposeBlocks(rows) {
+			u.store(column, at(to, 0))
+			f.ADDQ(dstRow, to)
+		}
+		f.ADDQ(srcNext, src)
+		f.ADDQ(dstNext, dst)
+	})
+	f.leave()
+}
+
+// transposeBlocks transposes the square in each 16 bytes of rows, by perfect shuffles.
+func (u unit) transposeBlocks(rows []value) []value {
+	suffix := map[int]string{2: "WD", 4: "DQ", 8: "QDQ"}[rows[0].size]
+	half := len(rows) / 2
+	for done := 1; done < len(rows); done *= 2 {
+		before := slices.Clone(rows)
+		rows = nil
+		for i := range half {
+			rows = append(rows, u.binary("VPUNPCKL"+suffix, before[i], before[i+half]), u.binary("VPUNPCKH"+suffix, before[i], before[i+half]))
+		}
+	}
+	return rows
+}
+
+// transpose4 transposes four rows of four 64-bit elements.
+func (u unit) transpose4(rows []value) []value {
+	top, bottom := u.transposeBlocks(rows[:2]), u.transposeBlocks(rows[2:])
+	columns := make([]value, 4)
+	for i := range 2 {
+		columns[i] = u.each("VINSERTF128", top[i].kind, immediate(1), value{parts: []operand.Op{lowBlock(bottom[i].part(0))}}, top[i])
+		columns[i+2] = u.each("VPERM2F128", top[i].kind, immediate(0x31), bottom[i], top[i])
+	}
+	return columns
+}

@@ -1,0 +1,209 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+)
+
+// named returns the mnemonic of an operation that floats and integers share.
+func named(operation string, k *kind) string {
+	if k.float {
+		return "V" + operation + k.suffix
+	}
+	return "VP" + operation + k.suffix
+}
+
+func (u unit) add(a, b value) value { return u.binary(named("ADD", a.kind), a, b) }
+func (u unit) sub(a, b value) value { return u.binary(named("SUB", a.kind), a, b) }
+func (u unit) div(a, b value) value { return u.binary(named("DIV", a.kind), a, b) }
+
+func (u unit) mul(a, b value) value {
+	switch {
+	case a.float:
+		return u.binary(named("MUL", a.kind), a, b)
+	case a.kind == i32 || u.hasMasks():
+		return u.binary(named("MULL", a.kind), a, b)
+	}
+	low := func(a, b value) value { return u.binary("VPMULUDQ", a, b) }
+	cross := u.add(low(u.shiftRight(a, 32), b), low(u.shiftRight(b, 32), a))
+	return u.add(u.shiftLeft(cross, 32), low(a, b))
+}
+
+// fma returns a*b + c, rounded once.
+func (u unit) fma(a, b, c value) value {
+	b = u.inRegister(b)
+	sum := u.variable(a)
+	for i, r := range sum.parts {
+		u.emit(named("FMADD213", a.kind), c.part(i), b.part(i), r)
+	}
+	return sum
+}
+
+// addProduct adds a*b to the variable sum.
+func (u unit) addProduct(sum, a, b value) {
+	for i, r := range sum.parts {
+		if one := u.single(); sum.float {
+			u.emit(named("FMADD231", a.kind), b.part(i), a.part(i), r)
+		} else {
+			u.emit(named("ADD", a.kind), one.mul(a.copy(i), b.copy(i)).part(0), r, r)
+		}
+	}
+}
+
+// polynomial evaluates at x, with the highest power's coefficient first.
+func (u unit) polynomial(x value, coefficients ...float64) value {
+	p := u.number(x.kind, coefficients[0])
+	for _, c := range coefficients[1:] {
+		p = u.fma(p, x, u.number(x.kind, c))
+	}
+	return p
+}
+
+func (u unit) bitwise(operation string, a, b value) value {
+	if a.float || u.hasMasks() {
+		return u.binary("V"+operation+"PS", a, b)
+	}
+	return u.binary("VP"+operation, a, b)
+}
+
+func (u unit) and(a, b value) value    { return u.bitwise("AND", a, b) }
+func (u unit) or(a, b value) value     { return u.bitwise("OR", a, b) }
+func (u unit) xor(a, b value) value    { return u.bitwise("XOR", a, b) }
+func (u unit) andNot(a, b value) value { return u.bitwise("ANDN", b, a).as(a.kind) }
+func (u unit) not(a value) value       { return u.xor(a, u.bits(a.kind, math.MaxUint64)) }
+
+func (u unit) shiftLeft(a value, n int) value {
+	return u.binary(named("SLL", a.raw()), a, immediate(n))
+}
+
+// shiftRight shifts zeros in.
+func (u unit) shiftRight(a value, n int) value {
+	return u.binary(named("SRL", a.raw()), a, immediate(n))
+}
+
+func (u unit) neg(a value) value {
+	if a.float {
+		return u.xor(a, u.bits(a.kind, a.signBit()))
+	}
+	return u.sub(u.number(a.kind, 0), a)
+}
+
+func (u unit) abs(a value) value {
+	switch {
+	case a.float:
+		return u.and(a, u.bits(a.kind, a.signBit()-1))
+	case a.kind == i32 || u.hasMasks():
+		return u.each(named("ABS", a.kind), a.kind, a)
+	}
+	return u.choose(u.isNegative(a), u.neg(a), a)
+}
+
+// The directions of round.
+const (
+	toEven = iota
+	down
+	up
+)
+
+func (u unit) round(a value, direction int) value {
+	const noInexact = 8
+	operation := "ROUND"
+	if u.hasMasks() {
+		operation = "RNDSCALE"
+	}
+	return u.binary(named(operation, a.kind), a, immediate(direction|noInexact))
+}
+
+// An order tells a maximum from a minimum.
+type order struct {
+	name, mnemonic string
+	isMax          bool
+}
+
+var (
+	largest  = order{"Max", "MAX", true}
+	smallest = order{"Min", "MIN", false}
+	orders   = []order{largest, smallest}
+)
+
+// compare tests whether a stands to b as r says, reading "greater" as
+// "further in this order".
+func (o order) compare(u unit, a value, r relation, b value) condition {
+	if !o.isMax {
+		a, b = b, a
+	}
+	return u.compare(a, r, b)
+}
+
+// pick returns a if it is further in the order than b, and b for a tie or a NaN.
+func (u unit) pick(o order, a, b value) value {
+	switch {
+	case a.float:
+		return u.binary(named(o.mnemonic, a.kind), a, b)
+	case a.kind == i32 || u.hasMasks():
+		return u.binary(named(o.mnemonic+"S", a.kind), a, b)
+	}
+	return u.choose(o.compare(u, a, greater, b), a, b)
+}
+
+// extreme is Go's max or min: it keeps NaN and puts -0 below +0.
+func (u unit) extreme(o order, a, b value) value {
+	one := u.pick(o, a, b)
+	if !a.float {
+		return one
+	}
+	// The two orders of operands differ only for zeros and NaN. Or keeps both
+	// a NaN and -0; for a maximum, -0 is then cleared if the signs differed.
+	other := u.pick(o, b, a)
+	if !o.isMax {
+		return u.or(one, other)
+	}
+	return u.andNot(u.or(one, other), u.and(u.xor(one, other), u.bits(a.kind, a.signBit())))
+}
+
+// permute returns v with lane from(i) of each copy in its lane i.
+func (u unit) permute(v value, from func(lane int) int) value {
+	words := v.size / 4
+	source := func(word int) int { return from(word/words)*words + word%words }
+	inBlock, control := true, 0
+	for word := range u.lanes * words {
+		inBlock = inBlock && source(word) == word&^3+source(word%4) && source(word%4) < 4
+	}
+	switch {
+	case inBlock:
+		for word := range 4 {
+			control |= source(word) << (2 * word)
+		}
+		if v.float {
+			return u.binary("VPERMILPS", v, immediate(control))
+		}
+		return u.binary("VPSHUFD", v, immediate(control))
+	case u.lanes == 4:
+		for lane := range 4 {
+			control |= from(lane) << (2 * lane)
+		}
+		return u.binary("VPERM"+v.suffix, v, immediate(control))
+	}
+	sources := u.single().pattern(v.raw(), func(lane int) uint64 { return uint64(from(lane)) })
+	return u.binary("VPERM"+v.suffix, sources, v).as(v.kind)
+}
+
+// blend returns yes in the lanes of each copy that are wanted, and no in the others.
+func (u unit) blend(wanted func(lane int) bool, yes, no value) value {
+	span, control := yes.size/4, 0
+	if u.hasMasks() {
+		span = 1
+	}
+	for i := range u.lanes * span {
+		if wanted(i / span) {
+			control |= 1 << i
+		}
+	}
+	if !u.hasMasks() {
+		return u.each("VBLENDPS", yes.kind, immediate(control), yes, u.inRegister(no))
+	}
+	k := u.K()
+	u.KMOVW(u.table([]byte{byte(control), byte(control >> 8), 7: 0}), k)
+	return u.choose(condition{value: value{yes.kind, []operand.Op{k}}}, yes, no)
+}

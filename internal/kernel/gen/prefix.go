@@ -1,0 +1,84 @@
+package main
+
+import "slices"
+
+// A prefixer scans the elements of a unit, which has one or two copies, as
+// consecutive steps of one lane.
+type prefixer struct {
+	unit
+	direction int // -1 if the first step is the last element
+}
+
+// laneOf returns the lane that holds a step, and the other way round.
+func (p prefixer) laneOf(step int) int {
+	if p.direction < 0 {
+		return p.lanes - 1 - step
+	}
+	return step
+}
+
+// fetch gives each step of each copy the state of step from(step).
+func (p prefixer) fetch(s state, from func(step int) int) state {
+	return s.each(func(_ int, v value) value {
+		return p.permute(v, func(lane int) int { return p.laneOf(from(p.laneOf(lane))) })
+	})
+}
+
+func (p prefixer) blendSteps(wanted func(step int) bool, yes, no state) state {
+	return yes.each(func(part int, v value) value {
+		return p.blend(func(lane int) bool { return wanted(p.laneOf(lane)) }, v, no[part])
+	})
+}
+
+// split returns the copies of s in the order of travel, and joined undoes that.
+func (p prefixer) split(s state) []state {
+	var copies []state
+	for i := range p.copies {
+		copies = append(copies, s.copy(i))
+	}
+	if p.direction < 0 {
+		slices.Reverse(copies)
+	}
+	return copies
+}
+
+func (p prefixer) joined(copies []state) state {
+	return copies[0].each(func(part int, _ value) value {
+		var parts []value
+		for _, s := range copies {
+			parts = append(parts, s[part])
+		}
+		if p.direction < 0 {
+			slices.Reverse(parts)
+		}
+		return join(parts...)
+	})
+}
+
+// scan merges carry and the steps' own states by a Sklansky tree, and moves
+// carry past them. It returns the state after each step and, on demand, before.
+func (p prefixer) scan(carry, own state, merge func(u unit, a, b state) state) (before func() state, after state) {
+	one := p
+	one.copies = 1
+	copies := p.split(own)
+	for i, s := range copies {
+		for span := 1; span < p.lanes; span *= 2 {
+			earlier := one.fetch(s, func(step int) int { return step&^(2*span-1) + span - 1 })
+			s = one.blendSteps(func(step int) bool { return step&span != 0 }, merge(one.unit, earlier, s), s)
+		}
+		copies[i] = s
+	}
+	last := func(s state) state { return one.fetch(s, func(int) int { return p.lanes - 1 }) }
+	if p.copies == 2 {
+		copies[1] = merge(one.unit, last(copies[0]), copies[1])
+	}
+	start := carry.each(func(_ int, v value) value { return one.variable(v) })
+	one.assignState(carry, merge(one.unit, start, last(copies[p.copies-1])))
+	after = merge(p.unit, start, p.joined(copies))
+
+	return func() state {
+		rotated := p.fetch(after, func(step int) int { return (step + p.lanes - 1) % p.lanes })
+		incoming := append([]state{start}, p.split(rotated)[:p.copies-1]...)
+		return p.blendSteps(func(step int) bool { return step == 0 }, p.joined(incoming), rotated)
+	}, after
+}

@@ -1,0 +1,142 @@
+package main
+
+import "math"
+
+// An arithmetic is a sum or a product.
+type arithmetic struct {
+	name    string
+	apply   func(u unit, a, b value) value
+	neutral float64
+}
+
+var arithmetics = []arithmetic{{"Sum", unit.add, 0}, {"Prod", unit.mul, 1}}
+
+func scanOps(k *kind, skipsNaN bool) []*laneOp {
+	var ops []*laneOp
+	for _, a := range arithmetics {
+		op := a.op("Cum", k, skipsNaN)
+		if ops = append(ops, op); k.float {
+			op.along, op.keepsOrder = interleavedKernel, true
+			ops = append(ops, a.tree(k, skipsNaN))
+		}
+	}
+	for _, o := range orders {
+		ops = append(ops, o.running(k, skipsNaN), o.runningIndex(k, skipsNaN))
+	}
+	if k.float {
+		ops = append(ops, logSumExp(skipsNaN))
+	}
+	return ops
+}
+
+// present replaces each NaN of x with neutral, if they are to be skipped.
+func (u unit) present(x value, skipsNaN bool, neutral float64) value {
+	switch {
+	case !skipsNaN:
+		return x
+	case neutral == 0:
+		return u.keep(u.isNumber(x), x)
+	}
+	return u.choose(u.isNaN(x), u.number(x.kind, neutral), x)
+}
+
+func (a arithmetic) op(prefix string, k *kind, skipsNaN bool) *laneOp {
+	if k.float {
+		k = f64
+	}
+	return &laneOp{
+		family: prefix + a.name, parts: []*kind{k}, along: prefixKernel,
+		lift:  func(u unit, x, _ value) state { return state{u.present(x, skipsNaN, a.neutral)} },
+		merge: func(u unit, s, t state) state { return state{a.apply(u, s[0], t[0])} },
+	}
+}
+
+// tree keeps the total of earlier blocks apart from the running value in this one.
+func (a arithmetic) tree(k *kind, skipsNaN bool) *laneOp {
+	op := a.op("Tree", k, skipsNaN)
+	op.parts, op.isTree = []*kind{f64, f64}, true
+	op.step = func(u unit, s state, x, _ value) state {
+		return state{s[0], op.merge(u, s[1:], op.lift(u, x, x))[0]}
+	}
+	op.emit = func(u unit, s state) state { return op.merge(u, s[:1], s[1:]) }
+	op.prefix = func(p prefixer, carry state, x, _ value) (func() state, state) {
+		before, after := p.scan(carry[1:], op.lift(p.unit, x, x), op.merge)
+		return func() state { return state{carry[0], before()[0]} }, state{carry[0], after[0]}
+	}
+	return op
+}
+
+// takes tests whether x replaces the running extreme: it does on a tie, and
+// NaN either wins and stays or, when skipped, stands for "nothing yet".
+func (o order) takes(skipsNaN bool) func(u unit, s state, x value) condition {
+	return func(u unit, s state, x value) condition {
+		switch {
+		case !x.float:
+			return o.compare(u, x, greaterEqual, s[0])
+		case skipsNaN:
+			return u.both(o.compare(u, x, notLess, s[0]), u.isNumber(x))
+		}
+		return u.either(o.compare(u, x, greaterEqual, s[0]), u.isNaN(x))
+	}
+}
+
+func (o order) running(k *kind, skipsNaN bool) *laneOp {
+	return &laneOp{
+		family: "Cum" + o.name, parts: []*kind{k}, along: prefixKernel, disturbs: o.takes(skipsNaN),
+		merge: func(u unit, s, t state) state {
+			next := u.pick(o, s[0], t[0])
+			switch {
+			case skipsNaN:
+				next = u.choose(u.isNaN(t[0]), s[0], next)
+			case k.float:
+				next = u.choose(u.isNaN(s[0]), s[0], next)
+			}
+			return state{next}
+		},
+	}
+}
+
+func (o order) runningIndex(k *kind, skipsNaN bool) *laneOp {
+	takes := o.takes(skipsNaN)
+	return &laneOp{
+		family: "Cum" + o.name + "Index", parts: []*kind{k.wide(), i64}, indexed: true, along: prefixKernel, disturbs: takes,
+		merge: func(u unit, s, t state) state { return u.chooseState(takes(u, s, t[0]), t, s) },
+	}
+}
+
+// logSumExp keeps the largest element m and the sum r of exp(x-m) over the others.
+func logSumExp(skipsNaN bool) *laneOp {
+	present := func(u unit, x value) value { return u.present(x, skipsNaN, math.Inf(-1)) }
+	// r becomes r*scale + term. Equal infinities count as no distance apart.
+	terms := func(u unit, largest, x value) (scale, term value) {
+		rises := u.compare(x, greater, largest)
+		distance := u.keep(u.compare(x, notEqual, largest), u.sub(x, largest))
+		term = u.expOfNegative(u.or(distance, u.bits(f64, f64.signBit())))
+		return u.choose(rises, term, u.number(f64, 1)), term
+	}
+	return &laneOp{
+		family: "LogCumSumExp", parts: []*kind{f64, f64}, along: prefixKernel,
+		step: func(u unit, s state, x, _ value) state {
+			x = present(u, x)
+			scale, term := terms(u, s[0], x)
+			return state{u.pick(largest, s[0], x), u.fma(s[1], scale, term)}
+		},
+		emit: func(u unit, s state) state { return state{u.add(u.log1p(s[1]), s[0])} },
+		prefix: func(p prefixer, carry state, x, _ value) (func() state, state) {
+			x = present(p.unit, x)
+			earlier, largests := p.scan(carry[:1], state{x}, func(u unit, s, t state) state {
+				return state{u.pick(largest, s[0], t[0])}
+			})
+			scale, term := terms(p.unit, earlier()[0], x)
+			// The steps of r are affine maps, which compose. A sum alone has no scale.
+			sumsBefore, sums := p.scan(carry[1:], state{term, scale}, func(u unit, s, t state) state {
+				composed := state{u.fma(t[1], s[0], t[0])}
+				if len(s) > 1 {
+					composed = append(composed, u.mul(s[1], t[1]))
+				}
+				return composed
+			})
+			return func() state { return state{earlier()[0], sumsBefore()[0]} }, state{largests[0], sums[0]}
+		},
+	}
+}

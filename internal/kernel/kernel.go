@@ -1,0 +1,119 @@
+// Package kernel defines what the kernel families below it share.
+//
+// Every kernel has a plain Go form, which is its definition. On amd64 the
+// files that "make generate" writes add vector forms to the same tables.
+package kernel
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// A Map is an element-wise kernel on up to three contiguous inputs. Its
+// output may be exactly one of them.
+type Map struct {
+	Out elem.Kind
+	In  [3]elem.Kind
+	// Plain computes elements lo to hi. It leaves other bits of a mask alone.
+	Plain func(dst, a, b, c []byte, lo, hi int)
+	// Vector goes from lo, a multiple of 8, toward hi, and returns where it
+	// stopped: at the last whole vector, or at arguments it does not take.
+	Vector [isa.Levels]func(dst, a, b, c []byte, lo, hi int) int
+}
+
+// plainStretch is how far Plain goes before Vector is tried again.
+const plainStretch = 256
+
+// Run computes the first n elements.
+func (m *Map) Run(dst, a, b, c []byte, n int) {
+	vector := m.Vector[isa.Active]
+	if vector == nil {
+		m.Plain(dst, a, b, c, 0, n)
+		return
+	}
+	for lo := vector(dst, a, b, c, 0, n); lo < n; {
+		hi := min(n, lo+plainStretch)
+		m.Plain(dst, a, b, c, lo, hi)
+		if lo = hi; lo < n {
+			lo = vector(dst, a, b, c, lo, n)
+		}
+	}
+}
+
+// A Table has an operation's Map for each element type.
+type Table [elem.Kinds]*Map
+
+// NewTable files maps by their first input. The halves share float32's.
+func NewTable(maps ...*Map) *Table {
+	var t Table
+	for _, m := range maps {
+		t[m.In[0]] = m
+	}
+	t[elem.Float16], t[elem.BFloat16] = t[elem.Float32], t[elem.Float32]
+	return &t
+}
+
+// Unary returns the Map that plain defines.
+func Unary[D, A any](plain func(dst []D, a []A)) *Map {
+	return &Map{
+		Out: elem.KindOf[D](), In: [3]elem.Kind{elem.KindOf[A]()},
+		Plain: func(dst, a, _, _ []byte, lo, hi int) { plain(mem.Cast[D](dst)[lo:hi], mem.Cast[A](a)[lo:hi]) },
+	}
+}
+
+// Binary returns the Map that plain defines.
+func Binary[T any](plain func(dst, a, b []T)) *Map {
+	return uniform[T](func(dst, a, b, _ []byte, lo, hi int) {
+		plain(mem.Cast[T](dst)[lo:hi], mem.Cast[T](a)[lo:hi], mem.Cast[T](b)[lo:hi])
+	})
+}
+
+// Ternary returns the Map that plain defines.
+func Ternary[T any](plain func(dst, a, b, c []T)) *Map {
+	return uniform[T](func(dst, a, b, c []byte, lo, hi int) {
+		plain(mem.Cast[T](dst)[lo:hi], mem.Cast[T](a)[lo:hi], mem.Cast[T](b)[lo:hi], mem.Cast[T](c)[lo:hi])
+	})
+}
+
+func uniform[T any](plain func(dst, a, b, c []byte, lo, hi int)) *Map {
+	k := elem.KindOf[T]()
+	return &Map{Out: k, In: [3]elem.Kind{k, k, k}, Plain: plain}
+}
+
+// Predicate returns the Map to a mask that plain defines. Plain tests up to
+// 64 elements and returns the answers as bits; one of a single input gets it twice.
+func Predicate[T any](plain func(a, b []T) uint64) *Map {
+	m := uniform[T](func(dst, a, b, _ []byte, lo, hi int) {
+		if b == nil {
+			b = a
+		}
+		words, x, y := mem.Cast[uint64](dst), mem.Cast[T](a), mem.Cast[T](b)
+		for lo < hi {
+			end := min(hi, lo|63+1)
+			PutBits(words, lo, end-lo, plain(x[lo:end], y[lo:end]))
+			lo = end
+		}
+	})
+	m.Out = elem.Bit
+	return m
+}
+
+// A Plane is a two-dimensional window on storage. Its element (i, j) is
+// element At + i*Row + j*Col of Data.
+type Plane struct {
+	Data         []byte
+	At, Row, Col int
+}
+
+// T returns the transpose of p.
+func (p Plane) T() Plane { return Plane{p.Data, p.At, p.Col, p.Row} }
+
+// From returns the part of p that starts at (i, j).
+func (p Plane) From(i, j int) Plane {
+	p.At += i*p.Row + j*p.Col
+	return p
+}
+
+// Raw are the types that kernels move elements as, whatever they mean.
+type Raw interface{ uint16 | uint32 | uint64 }

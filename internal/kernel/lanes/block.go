@@ -1,0 +1,162 @@
+// Package lanes holds the kernels that carry a running value along each lane
+// of an array: scans, which write it at every step, and reductions.
+package lanes
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/move"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// A Block is some steps of some lanes. In each plane a row is a step, in the
+// order of travel, and a column is a lane.
+type Block struct {
+	Steps, Lanes    int
+	Src, Dst, Index kernel.Plane
+	// Restart and Skip, of the state's kind, are not zero where marked. Only
+	// an Op with an index takes Skip; for the others, Absent stands in.
+	Restart, Skip kernel.Plane
+	// State holds each part of the running values, with room for three more.
+	State [2][]byte
+	// Empty has the bits of each part of the empty state, at its start.
+	Empty [2]uint64
+	// Position is the index of the first step. Direction is 1 or -1.
+	Position, Direction int64
+	Exclusive           int64 // all ones or zero
+	Marked              bool
+	Adjacent            bool // every plane has Col 1
+	Discard             bool // only the state is wanted; the outputs are scratch
+}
+
+// A Split says how a lane may be cut into stretches that run at the same time.
+type Split int
+
+// The splits.
+const (
+	Never  Split = iota // it would change the rounding
+	Freely              // the operation is exactly associative
+	Evenly              // at fixed places, whatever the number of threads
+)
+
+// An Op is a scan or a reduction of one element type.
+type Op struct {
+	Stored  elem.Kind   // of Src and Dst
+	State   []elem.Kind // of each part
+	Indexed bool        // the second part is a position
+	Picks   bool        // the result is one of the elements, so a reduction needs one
+	// Absent is an element that leaves the state as a skipped one must.
+	Absent elem.Number
+	Split  Split
+	// Merge folds the state of the next stretch, begun empty, into that of each lane.
+	Merge func(state, next [2][]byte, lanes int)
+	// Cost is the time for an element, in bytes of memory traffic.
+	Cost int
+
+	empty     [2]elem.Number // the state before any element
+	emptyBits [2]uint64
+	kernels   [isa.Levels]kernels
+}
+
+// kernels run the steps from "from" to "to".
+type kernels struct {
+	// across takes lanes from the given one on, with any strides, and returns
+	// the first that it left to the level below. It is fast if they are Adjacent.
+	across, marked func(b *Block, from, to, lane int) int
+	// along, which may be nil, takes all lanes, whose steps must be neighbours.
+	along func(b *Block, from, to int)
+	group int // along takes so many steps at a time
+}
+
+// everyLane makes an across kernel of a plain one.
+func everyLane(plain func(b *Block, from, to int)) func(b *Block, from, to, lane int) int {
+	return func(b *Block, from, to, _ int) int {
+		plain(b, from, to)
+		return b.Lanes
+	}
+}
+
+// Prepare sets what stays the same in b throughout a call.
+func (op *Op) Prepare(b *Block, reverse, exclusive bool) {
+	b.Empty, b.Direction, b.Exclusive = op.emptyBits, 1, 0
+	if reverse {
+		b.Direction = -1
+	}
+	if exclusive {
+		if b.Exclusive = -1; op.empty[0] == elem.Float(0) {
+			b.Empty[0] = 0 // an empty sum that is seen is +0
+		}
+	}
+}
+
+// Clear empties the state of b's lanes.
+func (op *Op) Clear(b *Block) {
+	for part, k := range op.State {
+		if k.Size() == 8 {
+			move.Fill(mem.Cast[uint64](b.State[part]), b.Empty[part])
+		} else {
+			move.Fill(mem.Cast[uint32](b.State[part]), mem.Cast[uint32](b.Empty[part:])[0])
+		}
+	}
+}
+
+// Across runs b with the lanes side by side.
+func (op *Op) Across(b *Block) { op.across(b, 0) }
+
+func (op *Op) across(b *Block, from int) {
+	for level, lane := isa.Active, 0; lane < b.Lanes; level-- {
+		if k := &op.kernels[level]; b.Marked {
+			lane = k.marked(b, from, b.Steps, lane)
+		} else {
+			lane = k.across(b, from, b.Steps, lane)
+		}
+	}
+}
+
+// Along runs b, which has no marks and whose steps are neighbours in memory.
+func (op *Op) Along(b *Block) {
+	k, done := &op.kernels[isa.Active], 0
+	// A lone lane that must keep its order has nothing to share a vector with.
+	if k.along != nil && (b.Lanes > 1 || op.Split != Never) {
+		if done = b.Steps &^ (k.group - 1); done > 0 {
+			k.along(b, 0, done)
+		}
+	}
+	if done < b.Steps {
+		op.across(b, done)
+	}
+}
+
+// A Family has an operation's Op for each element type, without and with
+// skipping NaN.
+type Family [elem.Kinds][2]*Op
+
+// For returns the Op for elements of kind k, or nil.
+func (f *Family) For(k elem.Kind, skipNaN bool) *Op {
+	return f[k][kernel.BitOf(skipNaN && !k.IsInt())]
+}
+
+// family makes an Op for each kind. The halves share that of kind half.
+func family[R any](rule R, half elem.Kind, makers ...func(rule R, skipNaN bool) *Op) *Family {
+	var f Family
+	for _, newOp := range makers {
+		for i, skipNaN := range []bool{false, true} {
+			op := newOp(rule, skipNaN)
+			for part, k := range op.State {
+				op.empty[part].Store(k, mem.Cast[byte](op.emptyBits[part:]))
+			}
+			f[op.Stored][i] = op
+		}
+	}
+	f[elem.Float16], f[elem.BFloat16] = f[half], f[half]
+	return &f
+}
+
+// newOp returns an Op on elements T with a state of kind A.
+func newOp[T, A elem.Native](plain func(b *Block, from, to int)) *Op {
+	op := &Op{Stored: elem.KindOf[T](), State: []elem.Kind{elem.KindOf[A]()}, Split: Freely}
+	op.Cost = 2 * op.Stored.Size()
+	op.kernels[isa.Go] = kernels{across: everyLane(plain), marked: everyLane(plain)}
+	return op
+}

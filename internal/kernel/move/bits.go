@@ -1,0 +1,87 @@
+package move
+
+import (
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// bitSquareCost is how many single bits can be gathered in the time that one
+// 64×64 transpose takes.
+const bitSquareCost = 400
+
+func bitBlock(dst, src kernel.Plane, rows, cols int) {
+	if cols == 1 && dst.Row == 1 {
+		dst, src, rows, cols = dst.T(), src.T(), 1, rows
+	}
+	if dst.Row == cols && src.Row == cols*src.Col {
+		rows, cols = 1, rows*cols
+	}
+	out, in := mem.Cast[uint64](dst.Data), mem.Cast[uint64](src.Data)
+	if src.Row == 1 && src.Col > 1 && min(rows, 64)*min(cols, 64) > bitSquareCost {
+		for i := 0; i < rows; i += 64 {
+			for j := 0; j < cols; j += 64 {
+				transposeBits(out, in, dst.From(i, j), src.From(i, j), min(64, rows-i), min(64, cols-j))
+			}
+		}
+		return
+	}
+	for i := range rows {
+		bitRow(out, dst.At+i*dst.Row, in, src.At+i*src.Row, src.Col, cols)
+	}
+}
+
+func bitRow(out []uint64, to int, in []uint64, from, stride, n int) {
+	for n > 0 {
+		if whole := n >> 6; stride == 1 && to&63 == 0 && whole > 0 {
+			shiftWords(out[to>>6:][:whole], in[from>>6:], from&63)
+			to, from, n = to+whole<<6, from+whole<<6, n&63
+			continue
+		}
+		take := n
+		if n > 64 {
+			take = 64 - to&63
+		}
+		var bits uint64
+		switch stride {
+		case 0:
+			bits = -kernel.Bit(in, from)
+		case 1:
+			bits = kernel.GetBits(in, from, take)
+		default:
+			for j := range take {
+				bits |= kernel.Bit(in, from+j*stride) << (j & 63)
+			}
+		}
+		kernel.PutBits(out, to, take, bits)
+		to, from, n = to+take, from+take*stride, n-take
+	}
+}
+
+func shiftWords(out, in []uint64, shift int) {
+	if shift == 0 {
+		copy(out, in)
+		return
+	}
+	low := in[0]
+	for i, high := range in[1:][:len(out)] {
+		out[i], low = low>>(shift&63)|high<<(-shift&63), high
+	}
+}
+
+// transposeBits swaps ever smaller off-diagonal squares.
+func transposeBits(out, in []uint64, dst, src kernel.Plane, rows, cols int) {
+	var square [64]uint64
+	for j := range cols {
+		square[j] = kernel.GetBits(in, src.At+j*src.Col, rows)
+	}
+	for side, low := 32, uint64(1<<32-1); side > 0; side, low = side/2, low^low<<(side/2) {
+		for i := 0; i < 64; i = (i + side + 1) &^ side {
+			a, b := &square[i&63], &square[(i+side)&63]
+			differ := (*a>>(side&63) ^ *b) & low
+			*a, *b = *a^differ<<(side&63), *b^differ
+		}
+	}
+	for i, bits := range square[:rows] {
+		kernel.PutBits(out, dst.At+i*dst.Row, cols, bits)
+	}
+}

@@ -1,0 +1,53 @@
+package move
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// Gather fills dst, row-major with cols columns, from src. Each element is
+// taken its index times stride further on.
+func Gather(k elem.Kind, dst []byte, src kernel.Plane, indices []int64, stride, cols int) {
+	switch k.Size() {
+	case 8:
+		gather(mem.Cast[uint64](dst), src, indices, stride, cols)
+	case 4:
+		gather(mem.Cast[uint32](dst), src, indices, stride, cols)
+	default:
+		gather(mem.Cast[uint16](dst), src, indices, stride, cols)
+	}
+}
+
+func gather[T kernel.Raw](out []T, src kernel.Plane, indices []int64, stride, cols int) {
+	in := mem.Cast[T](src.Data)
+	for row := src.At; len(out) > 0; row += src.Row {
+		from := row
+		for j, index := range indices[:cols] {
+			out[j] = in[from+int(index)*stride]
+			from += src.Col
+		}
+		out, indices = out[cols:], indices[cols:]
+	}
+}
+
+// Scatter is Gather the other way round, from a single value.
+func Scatter(k elem.Kind, dst kernel.Plane, value []byte, indices []int64, stride, cols int) {
+	switch k.Size() {
+	case 8:
+		scatter(dst, mem.Cast[uint64](value)[0], indices, stride, cols)
+	case 4:
+		scatter(dst, mem.Cast[uint32](value)[0], indices, stride, cols)
+	default:
+		scatter(dst, mem.Cast[uint16](value)[0], indices, stride, cols)
+	}
+}
+
+func scatter[T kernel.Raw](dst kernel.Plane, value T, indices []int64, stride, cols int) {
+	out := mem.Cast[T](dst.Data)
+	for row := dst.At; len(indices) > 0; row, indices = row+dst.Row, indices[cols:] {
+		for j, index := range indices[:cols] {
+			out[row+j*dst.Col+int(index)*stride] = value
+		}
+	}
+}

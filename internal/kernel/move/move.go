@@ -1,0 +1,106 @@
+// Package move holds the kernels that copy elements between layouts.
+package move
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// transpose, by element size, moves blocks of src, 32 bytes' worth of rows by
+// 16 bytes. Its distances count bytes.
+var transpose [9]func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
+
+// Block copies rows×cols elements from src to dst, which do not overlap. The
+// columns of a dst of bits are neighbours.
+func Block(k elem.Kind, dst, src kernel.Plane, rows, cols int) {
+	switch k.Size() {
+	case 8:
+		block[uint64](8, dst, src, rows, cols)
+	case 4:
+		block[uint32](4, dst, src, rows, cols)
+	case 2:
+		block[uint16](2, dst, src, rows, cols)
+	default:
+		bitBlock(dst, src, rows, cols)
+	}
+}
+
+// shortRow is the length below which a call for each row costs more than a loop.
+const shortRow = 8
+
+func block[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
+	if cols == 1 || rows > 1 && dst.Row < dst.Col {
+		dst, src, rows, cols = dst.T(), src.T(), cols, rows
+	}
+	if dst.Row == cols*dst.Col && src.Row == cols*src.Col {
+		rows, cols = 1, rows*cols
+	}
+	out, in := mem.Cast[T](dst.Data), mem.Cast[T](src.Data)
+	switch {
+	case dst.Col == 1 && src.Col == 1 && cols >= shortRow:
+		for i := range rows {
+			copy(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row:][:cols])
+		}
+	case dst.Col == 1 && src.Col == 0 && cols >= shortRow:
+		for i := range rows {
+			Fill(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row])
+		}
+	case dst.Col == 1 && src.Row == 1 && isa.Active != isa.Go:
+		height, width := transposeBlocks(size, dst, src, rows, cols)
+		strided(out, in, dst.From(0, width), src.From(0, width), height, cols-width)
+		strided(out, in, dst.From(height, 0), src.From(height, 0), rows-height, cols)
+	default:
+		strided(out, in, dst, src, rows, cols)
+	}
+}
+
+func strided[T kernel.Raw](out, in []T, dst, src kernel.Plane, rows, cols int) {
+	if cols < shortRow && rows > cols {
+		dst, src, rows, cols = dst.T(), src.T(), cols, rows
+	}
+	for i := range rows {
+		to, from := dst.At+i*dst.Row, src.At+i*src.Row
+		for range cols {
+			out[to] = in[from]
+			to, from = to+dst.Col, from+src.Col
+		}
+	}
+}
+
+// Fill sets every element of out to v.
+func Fill[T kernel.Raw](out []T, v T) {
+	const seed = 16 // elements worth setting one by one before copy doubles them
+	for i := range out[:min(seed, len(out))] {
+		out[i] = v
+	}
+	for done := seed; done < len(out); done *= 2 {
+		copy(out[done:], out[:done])
+	}
+}
+
+// transposeBlocks copies the whole blocks, and returns the corner that they cover.
+func transposeBlocks(size int, dst, src kernel.Plane, rows, cols int) (height, width int) {
+	tall, wide := 16/size, 32/size
+	down, across := rows/tall, cols/wide
+	if down == 0 || across == 0 {
+		return 0, 0
+	}
+	height, width = down*tall, across*wide
+	out := dst.Data[dst.At*size : (dst.From(height-1, width-1).At+1)*size]
+	in := src.Data[src.At*size : (src.From(height-1, width-1).At+1)*size]
+	dstRow, srcRow := dst.Row*size, src.Col*size
+	// Finish the lines of the side with the longer stride first: there they
+	// may all fall into one cache set.
+	if dstRow > srcRow {
+		for i := range down {
+			transpose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, 32, wide*srcRow, across)
+		}
+	} else {
+		for j := range across {
+			transpose[size](out[j*32:], in[j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, down)
+		}
+	}
+	return height, width
+}

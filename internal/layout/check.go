@@ -1,0 +1,118 @@
+package layout
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/errs"
+)
+
+// The limits on one array.
+const (
+	MaxRank  = 32
+	MaxBytes = 1 << 40
+)
+
+// A Check gathers the argument checks of one call and keeps the first
+// failure. After a failure its methods are still safe to call, but their
+// results mean nothing, so a caller makes all its checks and tests Err once.
+type Check struct {
+	Op  string
+	Err error
+}
+
+// Fail records an error that wraps sentinel, unless there is one already.
+func (c *Check) Fail(sentinel error, format string, args ...any) {
+	if c.Err == nil {
+		c.Err = errs.New(c.Op, sentinel, format, args...)
+	}
+}
+
+// Size checks that an array of this shape and kind may exist, and returns its
+// number of elements.
+func (c *Check) Size(shape []int, k elem.Kind) int {
+	if len(shape) > MaxRank {
+		c.Fail(errs.ErrTooLarge, "rank %d is above the limit of %d", len(shape), MaxRank)
+		return 0
+	}
+	if slices.ContainsFunc(shape, func(n int) bool { return n < 0 }) {
+		c.Fail(errs.ErrShape, "shape %v has a negative length", slices.Clone(shape))
+		return 0
+	}
+	room := min(MaxBytes*8, int64(math.MaxInt-63))
+	if k != elem.Bit {
+		room = min(MaxBytes, int64(math.MaxInt)) / int64(k.Size())
+	}
+	if slices.Contains(shape, 0) {
+		room = math.MaxInt // no storage, but Dims and strides must not overflow
+	}
+	for _, n := range shape {
+		if room /= int64(max(n, 1)); room == 0 {
+			c.Fail(errs.ErrTooLarge, "shape %v of %v is above the limit of %d bytes",
+				slices.Clone(shape), k, min(MaxBytes, int64(math.MaxInt)))
+			return 0
+		}
+	}
+	return Len(shape)
+}
+
+// Holds checks that shape is valid and has exactly n elements.
+func (c *Check) Holds(shape []int, k elem.Kind, n int) {
+	if want := c.Size(shape, k); want != n {
+		c.Fail(errs.ErrShape, "shape %v has %d elements, but the data has %d", slices.Clone(shape), want, n)
+	}
+}
+
+// Dst checks that the output with the given name has the result's shape.
+func (c *Check) Dst(name string, have, want []int) {
+	if !slices.Equal(have, want) {
+		c.Fail(errs.ErrShape, "%s has shape %v, but the result has shape %v", name, have, slices.Clone(want))
+	}
+}
+
+// Fits checks that the scalar n may stand for an element of kind k.
+func (c *Check) Fits(n elem.Number, k elem.Kind) {
+	if !n.Fits(k) {
+		c.Fail(errs.ErrRange, "%v cannot hold %v", k, n)
+	}
+}
+
+// Bounds checks that lo and hi are an interval.
+func (c *Check) Bounds(lo, hi elem.Number) {
+	if lo.IsNaN() || hi.IsNaN() || hi.Less(lo) {
+		c.Fail(errs.ErrArgument, "bounds %v and %v are not an interval", lo, hi)
+	}
+}
+
+// Item returns the offset of the element at index. No index means the only element.
+func (c *Check) Item(l Layout, index []int) int {
+	if len(index) == 0 && l.Len() == 1 {
+		return 0
+	}
+	if len(index) != len(l.Shape) {
+		c.Fail(errs.ErrShape, "index %v does not name one element of shape %v", slices.Clone(index), l.Shape)
+		return 0
+	}
+	offset := 0
+	for axis, i := range index {
+		if uint(i) >= uint(l.Shape[axis]) {
+			c.Fail(errs.ErrIndex, "index %v is outside shape %v", slices.Clone(index), l.Shape)
+		}
+		offset += i * l.Strides[axis]
+	}
+	return offset
+}
+
+// At returns the offset of element (i, j) of the matrix that Dims describes.
+// It panics outside the matrix, as gonum does.
+func (l *Layout) At(op string, i, j int) int {
+	if s := l.Shape; len(s) == 2 && uint(i) < uint(s[0]) && uint(j) < uint(s[1]) {
+		return i*l.Strides[0] + j*l.Strides[1]
+	}
+	rows, cols := l.Dims()
+	if uint(i) >= uint(rows) || uint(j) >= uint(cols) {
+		panic(errs.New(op, errs.ErrIndex, "(%d, %d) is outside a %d×%d matrix", i, j, rows, cols))
+	}
+	return l.Offset(i*cols + j)
+}

@@ -1,0 +1,26 @@
+package mem
+
+// CacheLine is the alignment that keeps a vector access within one line.
+const CacheLine = 64
+
+// A Buffer is scratch memory that grows on demand. The zero Buffer is empty.
+type Buffer struct{ data []byte }
+
+// Take returns n bytes that start on a cache line. They keep their contents
+// from call to call unless the buffer has to grow.
+func (b *Buffer) Take(n int) []byte {
+	if n > len(b.data) {
+		b.grow(n)
+	}
+	return b.data[:n]
+}
+
+func (b *Buffer) grow(n int) {
+	data := Alloc(n + CacheLine)
+	b.data = data[-Address(data)%CacheLine:]
+}
+
+// Alloc returns n zero bytes, aligned for any element type.
+func Alloc(n int) []byte {
+	return Cast[byte](make([]uint64, (n+7)/8))[:n]
+}

@@ -1,0 +1,70 @@
+// Package parallel splits work over goroutines. None outlives its call.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// bytesPerWorker is the memory traffic that repays waking a thread: about
+// 25 µs of work in cache.
+const bytesPerWorker = 1 << 20
+
+// Grain is bytesPerWorker, but for tests that want threads on small arrays.
+var Grain int64 = bytesPerWorker
+
+// Workers returns how many goroutines should share work that takes as long as
+// moving the given number of bytes.
+func Workers(bytes int64) int {
+	if bytes < 2*Grain {
+		return 1
+	}
+	return int(min(bytes/Grain, int64(runtime.GOMAXPROCS(0))))
+}
+
+// A Queue hands out task numbers in rising order.
+type Queue struct {
+	next  atomic.Int64
+	tasks int
+}
+
+// Tasks yields the tasks that this goroutine wins.
+func (q *Queue) Tasks(yield func(task int) bool) {
+	for {
+		task := int(q.next.Add(1) - 1)
+		if task >= q.tasks || !yield(task) {
+			return
+		}
+	}
+}
+
+// Run calls work on up to the given number of goroutines, the caller's among
+// them, and waits. Each takes tasks from the one queue, so a thread that
+// starts late or runs slowly does less.
+func Run(workers, tasks int, work func(*Queue)) {
+	var shared struct {
+		Queue
+		sync.WaitGroup
+	}
+	shared.tasks = tasks
+	for range min(workers, tasks) - 1 {
+		shared.Go(func() { work(&shared.Queue) })
+	}
+	work(&shared.Queue)
+	shared.Wait()
+}
+
+// A Turn lets the tasks of a Queue through a section one by one, in order.
+type Turn struct{ next atomic.Int64 }
+
+// Wait returns when every earlier task is Done. It spins, since those tasks
+// are already running and about to arrive.
+func (t *Turn) Wait(task int) {
+	for t.next.Load() != int64(task) {
+		runtime.Gosched()
+	}
+}
+
+// Done admits the next task.
+func (t *Turn) Done() { t.next.Add(1) }

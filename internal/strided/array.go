@@ -1,0 +1,92 @@
+package strided
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/errs"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// An Array is what mat.Dense and, with words for elements, mask.Dense are
+// defined as. Converting to it gives the packages of this module, and no
+// others, their storage.
+type Array[T any] struct {
+	data   []T
+	layout layout.Layout
+}
+
+// Dense is any type defined as an Array.
+type Dense[T any] interface {
+	~struct {
+		data   []T
+		layout layout.Layout
+	}
+}
+
+// Make returns the array with the given storage.
+func Make[D Dense[T], T any](data []T, l layout.Layout) *D { return &D{data: data, layout: l} }
+
+// Wrap returns the array that shares v's storage.
+func Wrap[D Dense[T], T any](v View) *D { return Make[D](mem.Cast[T](v.Data), v.Layout) }
+
+// Data returns the storage, from the first element to the last.
+func (a *Array[T]) Data() []T {
+	if a == nil {
+		return nil
+	}
+	return a.data
+}
+
+// Layout returns the layout, which is 0×0 for a nil or zero Array.
+func (a *Array[T]) Layout() *layout.Layout {
+	if a == nil || a.layout.Shape == nil {
+		return &layout.Empty
+	}
+	return &a.layout
+}
+
+// ViewOf returns the elements of d. A nil array has none.
+func ViewOf[D Dense[T], T any](d *D) View {
+	var a Array[T]
+	if d != nil {
+		a = Array[T](*d)
+	}
+	return View{Layout: *a.Layout(), Data: mem.Cast[byte](a.data), Kind: kindOf[T]()}
+}
+
+func kindOf[T any]() elem.Kind {
+	if _, isWord := any((*T)(nil)).(*uint64); isWord {
+		return elem.Bit
+	}
+	return elem.KindOf[T]()
+}
+
+// Operand returns the elements of d, the argument with the given name.
+func Operand[D Dense[T], T any](c *layout.Check, name string, d *D) View {
+	if d == nil {
+		return missing[T](c, name)
+	}
+	return ViewOf(d)
+}
+
+func missing[T any](c *layout.Check, name string) View {
+	c.Fail(errs.ErrArgument, "%s is nil", name)
+	return View{Layout: layout.Empty, Kind: kindOf[T]()}
+}
+
+// Output returns dst, or a new array if dst is nil, as the result of the
+// given shape. It comes after the other checks, and returns nil if any failed.
+func Output[D Dense[T], T any](c *layout.Check, dst *D, shape []int) (*D, View) {
+	if dst != nil {
+		v := ViewOf(dst)
+		if c.Dst("dst", v.Shape, shape); c.Err != nil {
+			return nil, View{}
+		}
+		return dst, v
+	}
+	if c.Size(shape, kindOf[T]()); c.Err != nil {
+		return nil, View{}
+	}
+	v := New(kindOf[T](), shape)
+	return Wrap[D](v), v
+}

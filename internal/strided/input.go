@@ -1,0 +1,89 @@
+package strided
+
+import (
+	"reflect"
+
+	gonum "gonum.org/v1/gonum/mat"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// Input returns the elements of a, the mat.Matrix[T] with the given name. D is
+// mat.Dense[T]. Storage is shared where its layout is known, and otherwise
+// the elements are copied through At.
+func Input[D Dense[T], T any](c *layout.Check, name string, a any) View {
+	if d, ok := a.(*D); ok {
+		return Operand(c, name, d)
+	}
+	v, _ := Foreign[D](c, name, a, true)
+	return v
+}
+
+// Foreign is Input, but tells whether the result shares a's storage. Unless it
+// may copy, the result is of no use if it does not.
+func Foreign[D Dense[T], T any](c *layout.Check, name string, a any, mayCopy bool) (v View, shared bool) {
+	if p := reflect.ValueOf(a); a == nil || p.Kind() == reflect.Pointer && p.IsNil() {
+		return missing[T](c, name), false
+	}
+	switch a := a.(type) {
+	case *D:
+		return ViewOf(a), true
+	case *gonum.Dense:
+		raw := a.RawMatrix()
+		return share(raw.Data, layout.Matrix(raw.Rows, raw.Cols, raw.Stride, 1)), true
+	case *gonum.VecDense:
+		if raw := a.RawVector(); raw.Inc >= 0 {
+			rows, cols := a.Dims()
+			return share(raw.Data, layout.Matrix(rows, cols, raw.Inc, 1)), true
+		}
+	case interface {
+		gonum.Matrix
+		gonum.Untransposer
+	}:
+		v, shared = Foreign[D](c, name, a.Untranspose(), mayCopy)
+		return transposed(v, shared)
+	}
+	if !mayCopy {
+		return View{Layout: layout.Empty}, false
+	}
+	return read(c, a.(matrix[T])), false
+}
+
+func share(data []float64, l layout.Layout) View {
+	return View{Layout: l, Data: mem.Cast[byte](data[:l.Span()]), Kind: elem.Float64}
+}
+
+// transposed returns the transpose of the matrix that v's Dims describe.
+func transposed(v View, shared bool) (View, bool) {
+	rows, cols := v.Dims()
+	l, isView := v.As([]int{rows, cols})
+	if !isView {
+		v = v.Clone()
+	}
+	v.Layout = l.Reversed()
+	return v, shared && isView
+}
+
+type matrix[T any] interface {
+	Dims() (r, c int)
+	At(i, j int) T
+}
+
+func read[T any](c *layout.Check, a matrix[T]) View {
+	rows, cols := a.Dims()
+	shape := []int{rows, cols}
+	if c.Size(shape, kindOf[T]()); c.Err != nil {
+		return View{Layout: layout.Empty, Kind: kindOf[T]()}
+	}
+	v := New(kindOf[T](), shape)
+	data := mem.Cast[T](v.Data)
+	for i := 0; len(data) > 0; i++ {
+		for j := range data[:cols] {
+			data[j] = a.At(i, j)
+		}
+		data = data[cols:]
+	}
+	return v
+}

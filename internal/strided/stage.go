@@ -1,0 +1,141 @@
+package strided
+
+import (
+	"sync"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/cast"
+	"github.com/cumulus/cumulus/internal/kernel/move"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// A window is a rectangle of an operand: a kernel.Plane without the storage,
+// and a size.
+type window struct{ at, row, col, rows, cols int }
+
+func (w window) transposed() window { return window{w.at, w.col, w.row, w.cols, w.rows} }
+
+// A stage presents windows of one operand as packed rows of the kind that a
+// kernel wants. One that is like that already is used where it lies.
+type stage struct {
+	data       []byte
+	at         int
+	have, want elem.Kind
+	streams    bool // write past the cache
+
+	raw, cooked mem.Buffer
+	held        window // the window last staged, which a broadcast repeats
+	heldData    []byte
+}
+
+func (s *stage) open(v *View, want elem.Kind) {
+	s.data, s.at, s.have, s.want = v.Data, v.At, v.Kind, want
+}
+
+func (s *stage) plane(w window) kernel.Plane {
+	return kernel.Plane{Data: s.data, At: s.at + w.at, Row: w.row, Col: w.col}
+}
+
+func packed(data []byte, w window) kernel.Plane { return kernel.Plane{Data: data, Row: w.cols, Col: 1} }
+
+// inPlace returns w's own storage if that is packed, and else nil.
+func (s *stage) inPlace(w window) []byte {
+	at := s.at + w.at
+	if w.col != 1 && w.cols > 1 || w.row != w.cols && w.rows > 1 || s.have == elem.Bit && at&63 != 0 {
+		return nil
+	}
+	return s.data[s.have.Bytes(at):][:s.have.Bytes(w.rows*w.cols)]
+}
+
+// read returns the elements of w.
+func (s *stage) read(w window) []byte {
+	if w == s.held {
+		return s.heldData
+	}
+	n, data := w.rows*w.cols, s.inPlace(w)
+	if data == nil {
+		data = s.raw.Take(s.have.Bytes(n))
+		move.Block(s.have, packed(data, w), s.plane(w), w.rows, w.cols)
+	}
+	if s.have != s.want {
+		cooked := s.cooked.Take(s.want.Bytes(n))
+		cast.To[s.want][s.have].Run(cooked, data, nil, nil, n)
+		data = cooked
+	}
+	s.held, s.heldData = w, data
+	return data
+}
+
+// target returns where a kernel is to put the elements of w, for write.
+func (s *stage) target(w window) []byte {
+	if s.have == s.want && !s.streams {
+		if data := s.inPlace(w); data != nil {
+			return data
+		}
+	}
+	return s.cooked.Take(s.want.Bytes(w.rows * w.cols))
+}
+
+// write makes data the elements of w.
+func (s *stage) write(w window, data []byte) {
+	n, own := w.rows*w.cols, s.inPlace(w)
+	if s.have != s.want {
+		raw := own
+		if own == nil || s.streams {
+			raw = s.raw.Take(s.have.Bytes(n))
+		}
+		cast.To[s.have][s.want].Run(raw, data, nil, nil, n)
+		data = raw
+	}
+	switch rowBytes := s.have.Bytes(w.cols); {
+	case mem.Address(data) == mem.Address(own):
+	case s.streams && own != nil:
+		move.Stream(own, data)
+	case s.streams && w.col == 1 && rowBytes >= streamRow:
+		for i := range w.rows {
+			move.Stream(s.data[s.have.Bytes(w.at+i*w.row):], data[i*rowBytes:][:rowBytes])
+		}
+	default:
+		move.Block(s.have, s.plane(w), packed(data, w), w.rows, w.cols)
+	}
+}
+
+// streamRow is the shortest row, in bytes, that is mostly whole cache lines.
+const streamRow = 512
+
+// StreamAbove is the size in bytes from which a result is written past the
+// cache, where little of it would stay. Only tests change it.
+var StreamAbove = 16 << 20
+
+func shouldStream(dst *View) bool {
+	return dst.Kind.Size()*dst.Len() >= StreamAbove && move.CanStream()
+}
+
+// A workspace is the scratch memory of one goroutine.
+type workspace struct {
+	stages  [layout.MaxOperands + 1]stage
+	buffers [5]mem.Buffer
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func newWorkspace() *workspace { return workspaces.Get().(*workspace) }
+
+func (w *workspace) release() {
+	w.reset()
+	workspaces.Put(w)
+}
+
+// reset completes the writes, and lets go of the operands.
+func (w *workspace) reset() {
+	for i := range w.stages {
+		if s := &w.stages[i]; s.data != nil {
+			if s.streams {
+				move.Fence()
+			}
+			s.data, s.heldData, s.held, s.streams = nil, nil, window{}, false
+		}
+	}
+}

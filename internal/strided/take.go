@@ -1,0 +1,67 @@
+package strided
+
+import (
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/move"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// wholeRow is the length from which a row with one index is copied, not gathered.
+const wholeRow = 16
+
+// Take sets each element of dst to the element of a that its index picks along
+// axis. The indices are in range; they, and a beside axis, broadcast to dst.
+func Take(dst, a, indices View, axis int) {
+	if dst.Len() == 0 {
+		return
+	}
+	a.Detach(&dst)
+	indices.Detach(&dst)
+	stride := a.Strides[axis]
+	a.Layout = layout.Layout{Shape: layout.WithLength(a.Shape, axis, 1), Strides: a.Strides}
+	g := newGrid(dst.Shape, anyOrder, stagedTile, &dst.Layout, &a.Layout, &indices.Layout)
+	byRows := g.cols.Stride[2] == 0 && g.cols.Len >= wholeRow
+	divide(g.len, 4*bitsOf(dst.Kind)).run(func(w *workspace, _, lo, hi int) {
+		out, in, picks := &w.stages[0], &w.stages[1], &w.stages[2]
+		out.open(&dst, dst.Kind)
+		in.open(&a, a.Kind)
+		picks.open(&indices, elem.Int64)
+		for t := range g.tiles(lo, hi) {
+			to, from, which := t.window(0), in.plane(t.window(1)), t.window(2)
+			if !byRows {
+				result := out.target(to)
+				move.Gather(a.Kind, result, from, mem.Cast[int64](picks.read(which)), stride, t.width)
+				out.write(to, result)
+				continue
+			}
+			which.cols = 1
+			for i, index := range mem.Cast[int64](picks.read(which)) {
+				row := from.From(i, 0)
+				row.At += int(index) * stride
+				move.Block(a.Kind, out.plane(to).From(i, 0), row, 1, t.width)
+			}
+		}
+	})
+}
+
+// Mark writes one into each lane of dst's last axis, at the place that the
+// lane's index names. The indices are in range and apart from dst.
+func Mark(dst, indices View, one []byte) {
+	if dst.Len() == 0 {
+		return
+	}
+	last := len(dst.Shape) - 1
+	lanes := layout.Layout{Shape: dst.Shape[:last], Strides: slices.Clip(dst.Strides[:last])}
+	g := newGrid(lanes.Shape, anyOrder, stagedTile, &lanes, &indices.Layout)
+	divide(g.len, 8*mem.CacheLine).run(func(w *workspace, _, lo, hi int) {
+		out, picks := &w.stages[0], &w.stages[1]
+		out.open(&dst, dst.Kind)
+		picks.open(&indices, elem.Int64)
+		for t := range g.tiles(lo, hi) {
+			move.Scatter(dst.Kind, out.plane(t.window(0)), one, mem.Cast[int64](picks.read(t.window(1))), dst.Strides[last], t.width)
+		}
+	})
+}

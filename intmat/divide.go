@@ -1,0 +1,41 @@
+package intmat
+
+import (
+	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/strided"
+	"github.com/cumulus/cumulus/mat"
+)
+
+// FloorDiv returns a / b rounded toward -Inf, as Python's // does and Go's /
+// does not. The lowest integer over -1 wraps to itself. A zero divisor is
+// [mat.ErrDivideByZero].
+func FloorDiv[T mat.Int](dst *Dense[T], a, b mat.Matrix[T]) (*Dense[T], error) {
+	return divide("intmat.FloorDiv", arith.FloorDiv, dst, a, b)
+}
+
+// Remainder returns a - b*FloorDiv(a, b), which has the sign of b. A zero
+// divisor is [mat.ErrDivideByZero].
+func Remainder[T mat.Int](dst *Dense[T], a, b mat.Matrix[T]) (*Dense[T], error) {
+	return divide("intmat.Remainder", arith.Remainder, dst, a, b)
+}
+
+func divide[T mat.Int](op string, t *kernel.Table, dst *Dense[T], a, b mat.Matrix[T]) (*Dense[T], error) {
+	c := layout.Check{Op: op}
+	x, y := strided.Input[Dense[T]](&c, "a", a), strided.Input[Dense[T]](&c, "b", b)
+	shape := c.Broadcast(x.Shape, y.Shape)
+	if dst != nil {
+		c.Dst("dst", dst.Shape(), shape)
+	}
+	if n := c.Size(shape, x.Kind); c.Err == nil && n > 0 {
+		zero := strided.Scalar(y.Kind, elem.Int(0))
+		if k, found := strided.Find(logic.Equal[y.Kind], &y, &zero); found {
+			c.ZeroDivisor(layout.Unravel(k, y.Shape))
+		}
+	}
+	return apply.Map(&c, t[x.Kind], dst, &x, &y)
+}

@@ -1,0 +1,66 @@
+package mat
+
+import (
+	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+)
+
+// Add returns a + b.
+func Add[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return apply.Binary("mat.Add", arith.Add, dst, a, b)
+}
+
+// Sub returns a - b.
+func Sub[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return apply.Binary("mat.Sub", arith.Sub, dst, a, b)
+}
+
+// MulElem returns a * b, element by element.
+func MulElem[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return apply.Binary("mat.MulElem", arith.Mul, dst, a, b)
+}
+
+// DivElem returns a / b, element by element. A zero divisor gives an infinity
+// or NaN.
+func DivElem[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return apply.Binary("mat.DivElem", arith.Div, dst, a, b)
+}
+
+// Maximum returns the larger of each pair of elements. NaN wins, and -0 is
+// below +0.
+func Maximum[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return apply.Binary("mat.Maximum", arith.Maximum, dst, a, b)
+}
+
+// Minimum returns the smaller of each pair of elements. NaN wins, and -0 is
+// below +0.
+func Minimum[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return apply.Binary("mat.Minimum", arith.Minimum, dst, a, b)
+}
+
+// Neg returns -a.
+func Neg[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Neg", arith.Neg, dst, a)
+}
+
+// Abs returns the magnitude of each element.
+func Abs[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Abs", arith.Abs, dst, a)
+}
+
+// AddScalar returns a + s. For the half types s is rounded to float32.
+func AddScalar[T Float, S Number](dst *Dense[T], a Matrix[T], s S) (*Dense[T], error) {
+	return apply.WithScalar("mat.AddScalar", arith.Add, dst, a, elem.NumberOf(s))
+}
+
+// Scale returns a * s. For the half types s is rounded to float32.
+func Scale[T Float, S Number](dst *Dense[T], a Matrix[T], s S) (*Dense[T], error) {
+	return apply.WithScalar("mat.Scale", arith.Mul, dst, a, elem.NumberOf(s))
+}
+
+// Clamp limits each element to the interval from lo to hi. NaN stays NaN. A NaN
+// bound, or lo above hi, is [ErrArgument].
+func Clamp[T Float, S Number](dst *Dense[T], a Matrix[T], lo, hi S) (*Dense[T], error) {
+	return apply.Clamp("mat.Clamp", dst, a, elem.NumberOf(lo), elem.NumberOf(hi))
+}

@@ -1,0 +1,25 @@
+// Package scan holds cumulative operations along any axis of an array.
+//
+// A scan gives the bits of this loop on every layout, processor and number of
+// threads, a NaN's payload aside:
+//
+//	state = the From value, at index -1, or else empty
+//	for i in the order of travel:
+//		if Restart marks i: state = empty
+//		if Exclusive:       out[i] = state
+//		if i is present:    state = combine(state, x[i], i)
+//		else if a sum:      state = state + 0
+//		if not Exclusive:   out[i] = state
+//
+// The two exceptions are [LogCumSumExp] and the option [Reassociate].
+//
+// The result has the input's shape. A float sum or product runs in float64
+// whatever the element type, and is rounded once for each output. Integers
+// wrap.
+//
+// An empty state shows as the operation's identity, with index -1: 0, 1, -Inf
+// or the lowest integer for a maximum, +Inf or the highest for a minimum, and
+// -Inf for LogCumSumExp. Under [SkipNaN] an empty float maximum or minimum is NaN.
+//
+// Package [mat] describes the calling convention.
+package scan
