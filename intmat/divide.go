@@ -33,7 +33,7 @@ func divide[T mat.Int](op string, t *kernel.Table, dst *Dense[T], a, b mat.Matri
 	}
 	if n := c.Size(shape, x.Kind); c.Err == nil && n > 0 {
 		zero := strided.Scalar(y.Kind, elem.Int(0))
-		if k, found := strided.Find(logic.Equal[y.Kind], &y, &zero); found {
+		if k, found := strided.Find(logic.AgainstScalar[elem.Equal][y.Kind], &y, &zero); found {
 			c.ZeroDivisor(layout.Unravel(k, y.Shape))
 		}
 	}

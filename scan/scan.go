@@ -57,7 +57,7 @@ func CumCount(dst *mat.Dense[int64], m *mask.Dense, axis int, opts ...Option) (*
 	c := layout.Check{Op: "scan.CumCount"}
 	s := strided.Scan{Src: strided.Operand(&c, "m", m)}
 	configure[int64](&c, &s, axis, opts)
-	if dst, s.Dst = strided.Output(&c, dst, s.Src.Shape); c.Err == nil {
+	if dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape); c.Err == nil {
 		s.Count()
 	}
 	return dst, c.Err
@@ -66,9 +66,10 @@ func CumCount(dst *mat.Dense[int64], m *mask.Dense, axis int, opts ...Option) (*
 // values runs a scan with one result. Tree, if not nil, is its form under Reassociate.
 func values[T mat.Element](op string, f, tree *lanes.Family, dst *mat.Dense[T], a mat.Matrix[T], axis int, opts []Option) (*mat.Dense[T], error) {
 	c := layout.Check{Op: op}
-	s := strided.Scan{Src: strided.Input[mat.Dense[T]](&c, "a", a)}
+	var s strided.Scan
+	strided.InputTo[mat.Dense[T]](&s.Src, &c, "a", a)
 	configure[T](&c, &s, axis, opts)
-	if dst, s.Dst = strided.Output(&c, dst, s.Src.Shape); c.Err != nil {
+	if dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape); c.Err != nil {
 		return nil, c.Err
 	}
 	if tree != nil && s.WantsTree() {
@@ -80,11 +81,12 @@ func values[T mat.Element](op string, f, tree *lanes.Family, dst *mat.Dense[T], 
 
 func positions[T mat.Element](op string, f *lanes.Family, dst *mat.Dense[T], index *mat.Dense[int64], a mat.Matrix[T], axis int, opts []Option) (*mat.Dense[T], *mat.Dense[int64], error) {
 	c := layout.Check{Op: op}
-	s := strided.Scan{Src: strided.Input[mat.Dense[T]](&c, "a", a)}
+	var s strided.Scan
+	strided.InputTo[mat.Dense[T]](&s.Src, &c, "a", a)
 	if configure[T](&c, &s, axis, opts); index != nil {
 		c.Dst("index", strided.ViewOf(index).Shape, s.Src.Shape)
 	}
-	dst, s.Dst = strided.Output(&c, dst, s.Src.Shape)
+	dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape)
 	index, indexView := strided.Output(&c, index, s.Src.Shape)
 	if s.Index = &indexView; c.Err == nil && s.Dst.Overlaps(s.Index) {
 		c.Fail(mat.ErrArgument, "dst and index overlap")

@@ -21,5 +21,5 @@ func Compare[M strided.Dense[uint64]](c *layout.Check, r elem.Relation, dst *M, 
 func CompareScalar[M strided.Dense[uint64]](c *layout.Check, r elem.Relation, dst *M, a *strided.View, s elem.Number) (*M, error) {
 	r, s = r.Against(a.Kind, s)
 	b := strided.Scalar(a.Kind, s)
-	return Compare(c, r, dst, a, &b)
+	return Map(c, logic.AgainstScalar[r][a.Kind], dst, a, &b)
 }

@@ -15,28 +15,48 @@ import (
 type Map struct {
 	Out elem.Kind
 	In  [3]elem.Kind
+	// HasScalar says that the second input is one value throughout, and that
+	// ScalarRun elements of it serve any length.
+	HasScalar bool
 	// Plain computes elements lo to hi. It leaves other bits of a mask alone.
 	Plain func(dst, a, b, c []byte, lo, hi int)
-	// Vector goes from lo, a multiple of 8, toward hi, and returns where it
-	// stopped: at the last whole vector, or at arguments it does not take.
-	Vector [isa.Levels]func(dst, a, b, c []byte, lo, hi int) int
+	// Vector goes from lo toward hi, and returns where it stopped: at the last
+	// whole vector, or at arguments it does not take. With a mask, lo is a
+	// multiple of 8.
+	Vector [isa.Levels]func(dst, a, b, c []byte, lo, hi int, stream bool) int
 }
+
+// ScalarRun is a word of a mask; see Map.HasScalar.
+const ScalarRun = 64
 
 // plainStretch is how far Plain goes before Vector is tried again.
 const plainStretch = 256
 
 // Run computes the first n elements.
-func (m *Map) Run(dst, a, b, c []byte, n int) {
+func (m *Map) Run(dst, a, b, c []byte, n int) { m.run(dst, a, b, c, 0, n, false) }
+
+// Stream is Run, writing past the cache where it can; see move.Stream.
+func (m *Map) Stream(dst, a, b, c []byte, n int) {
+	head := min(n, int(-mem.Address(dst)%mem.CacheLine)/m.Out.Size())
+	if m.In[0] == elem.Bit && head%8 != 0 {
+		head = 0
+	}
+	if head > 0 {
+		m.Run(dst, a, b, c, head)
+	}
+	m.run(dst, a, b, c, head, n, true)
+}
+
+func (m *Map) run(dst, a, b, c []byte, lo, n int, stream bool) {
 	vector := m.Vector[isa.Active]
 	if vector == nil {
-		m.Plain(dst, a, b, c, 0, n)
+		m.Plain(dst, a, b, c, lo, n)
 		return
 	}
-	for lo := vector(dst, a, b, c, 0, n); lo < n; {
-		hi := min(n, lo+plainStretch)
-		m.Plain(dst, a, b, c, lo, hi)
-		if lo = hi; lo < n {
-			lo = vector(dst, a, b, c, lo, n)
+	for lo < n {
+		if lo = vector(dst, a, b, c, lo, n, stream); lo < n {
+			m.Plain(dst, a, b, c, lo, min(n, lo+plainStretch))
+			lo += plainStretch
 		}
 	}
 }
@@ -83,7 +103,12 @@ func uniform[T any](plain func(dst, a, b, c []byte, lo, hi int)) *Map {
 
 // Predicate returns the Map to a mask that plain defines. Plain tests up to
 // 64 elements and returns the answers as bits; one of a single input gets it twice.
-func Predicate[T any](plain func(a, b []T) uint64) *Map {
+func Predicate[T any](plain func(a, b []T) uint64) *Map { return predicate(plain, false) }
+
+// ScalarPredicate is Predicate for a second input that is one value.
+func ScalarPredicate[T any](plain func(a, b []T) uint64) *Map { return predicate(plain, true) }
+
+func predicate[T any](plain func(a, b []T) uint64, hasScalar bool) *Map {
 	m := uniform[T](func(dst, a, b, _ []byte, lo, hi int) {
 		if b == nil {
 			b = a
@@ -91,11 +116,15 @@ func Predicate[T any](plain func(a, b []T) uint64) *Map {
 		words, x, y := mem.Cast[uint64](dst), mem.Cast[T](a), mem.Cast[T](b)
 		for lo < hi {
 			end := min(hi, lo|63+1)
-			PutBits(words, lo, end-lo, plain(x[lo:end], y[lo:end]))
+			other := y
+			if !hasScalar {
+				other = y[lo:]
+			}
+			PutBits(words, lo, end-lo, plain(x[lo:end], other[:end-lo]))
 			lo = end
 		}
 	})
-	m.Out = elem.Bit
+	m.Out, m.HasScalar = elem.Bit, hasScalar
 	return m
 }
 

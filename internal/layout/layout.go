@@ -50,10 +50,10 @@ func Len(shape []int) int {
 }
 
 // Len returns the number of elements.
-func (l Layout) Len() int { return Len(l.Shape) }
+func (l *Layout) Len() int { return Len(l.Shape) }
 
 // Span returns how many elements of storage lie from the first to the last.
-func (l Layout) Span() int {
+func (l *Layout) Span() int {
 	span := 1
 	for axis, n := range l.Shape {
 		if n == 0 {
@@ -65,7 +65,7 @@ func (l Layout) Span() int {
 }
 
 // IsContiguous reports whether the elements are row-major without gaps.
-func (l Layout) IsContiguous() bool {
+func (l *Layout) IsContiguous() bool {
 	stride := 1
 	for axis := len(l.Shape) - 1; axis >= 0; axis-- {
 		n := l.Shape[axis]

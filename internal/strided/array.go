@@ -46,12 +46,22 @@ func (a *Array[T]) Layout() *layout.Layout {
 }
 
 // ViewOf returns the elements of d. A nil array has none.
-func ViewOf[D Dense[T], T any](d *D) View {
-	var a Array[T]
+func ViewOf[D Dense[T], T any](d *D) (v View) {
+	load(&v, d)
+	return v
+}
+
+// load fills v field by field. A small call would otherwise spend most of its
+// time copying Views.
+func load[D Dense[T], T any](v *View, d *D) {
+	v.Kind = kindOf[T]()
 	if d != nil {
-		a = Array[T](*d)
+		v.Shape, v.Strides = Array[T](*d).layout.Shape, Array[T](*d).layout.Strides
+		v.Data = mem.Cast[byte](Array[T](*d).data)
 	}
-	return View{Layout: *a.Layout(), Data: mem.Cast[byte](a.data), Kind: kindOf[T]()}
+	if v.Shape == nil {
+		v.Layout = layout.Empty
+	}
 }
 
 func kindOf[T any]() elem.Kind {
@@ -76,17 +86,22 @@ func missing[T any](c *layout.Check, name string) View {
 
 // Output returns dst, or a new array if dst is nil, as the result of the
 // given shape. It comes after the other checks, and returns nil if any failed.
-func Output[D Dense[T], T any](c *layout.Check, dst *D, shape []int) (*D, View) {
+func Output[D Dense[T], T any](c *layout.Check, dst *D, shape []int) (d *D, v View) {
+	d = OutputTo(&v, c, dst, shape)
+	return d, v
+}
+
+// OutputTo is Output for a View that exists already, and is zero.
+func OutputTo[D Dense[T], T any](v *View, c *layout.Check, dst *D, shape []int) *D {
 	if dst != nil {
-		v := ViewOf(dst)
-		if c.Dst("dst", v.Shape, shape); c.Err != nil {
-			return nil, View{}
-		}
-		return dst, v
+		load(v, dst)
+		c.Dst("dst", v.Shape, shape)
+	} else if c.Size(shape, kindOf[T]()); c.Err == nil {
+		*v = New(kindOf[T](), shape)
+		dst = Wrap[D](*v)
 	}
-	if c.Size(shape, kindOf[T]()); c.Err != nil {
-		return nil, View{}
+	if c.Err != nil {
+		return nil
 	}
-	v := New(kindOf[T](), shape)
-	return Wrap[D](v), v
+	return dst
 }

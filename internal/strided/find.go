@@ -19,7 +19,7 @@ func Find(test *kernel.Map, a *View, others ...*View) (k int, found bool) {
 	}
 	// The marks have no storage: their offsets number the elements.
 	m := newMapping(test, &View{Layout: layout.RowMajor(a.Shape), Kind: elem.Bit}, append([]*View{a}, others...))
-	g, d := m.grid(anyOrder, false), divide(n, bitsOf(a.Kind))
+	g, d := m.grid(anyOrder), divide(n, bitsOf(a.Kind))
 	firsts := slices.Repeat([]int{n}, d.tasks)
 	d.run(func(w *workspace, task, lo, hi int) {
 		m.open(w)

@@ -128,6 +128,12 @@ func divide(n, bits int) division {
 }
 
 func (d division) run(work func(w *workspace, task, lo, hi int)) {
+	if d.tasks == 1 {
+		w := newWorkspace()
+		work(w, 0, 0, d.len)
+		w.release()
+		return
+	}
 	parallel.Run(d.workers, d.tasks, func(q *parallel.Queue) {
 		w := newWorkspace()
 		defer w.release()

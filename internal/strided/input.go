@@ -13,12 +13,18 @@ import (
 // Input returns the elements of a, the mat.Matrix[T] with the given name. D is
 // mat.Dense[T]. Storage is shared where its layout is known, and otherwise
 // the elements are copied through At.
-func Input[D Dense[T], T any](c *layout.Check, name string, a any) View {
-	if d, ok := a.(*D); ok {
-		return Operand(c, name, d)
-	}
-	v, _ := Foreign[D](c, name, a, true)
+func Input[D Dense[T], T any](c *layout.Check, name string, a any) (v View) {
+	InputTo[D](&v, c, name, a)
 	return v
+}
+
+// InputTo is Input for a View that exists already, and is zero.
+func InputTo[D Dense[T], T any](v *View, c *layout.Check, name string, a any) {
+	if d, ok := a.(*D); ok && d != nil {
+		load(v, d)
+	} else {
+		*v, _ = Foreign[D](c, name, a, true)
+	}
 }
 
 // Foreign is Input, but tells whether the result shares a's storage. Unless it

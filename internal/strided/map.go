@@ -16,27 +16,31 @@ func Map(k *kernel.Map, dst *View, inputs ...*View) {
 	if n == 0 {
 		return
 	}
-	inPlace, plain, bits := false, dst.Kind == k.Out && dst.IsContiguous(), bitsOf(dst.Kind)
+	inPlace, flat, scalars, bits := false, dst.Kind == k.Out && dst.IsContiguous(), false, bitsOf(dst.Kind)
 	var data [3][]byte
 	for i, in := range inputs {
-		inPlace = in.detachUnlessSame(dst) || inPlace
-		plain = plain && in.Kind == k.In[i] && in.At == 0 && in.Len() == n && in.IsContiguous()
+		if inPlace = in.detachUnlessSame(dst) || inPlace; in.Len() == 1 && n > 1 {
+			scalars = true
+			continue
+		}
+		flat = flat && in.Kind == k.In[i] && in.At == 0 && in.Len() == n && in.IsContiguous()
 		data[i], bits = in.Data, bits+bitsOf(in.Kind)
 	}
-	if plain && int64(n)*int64(bits)/8 < 2*parallel.Grain {
+	d := divide(n, bits)
+	if flat && !scalars && int64(n)*int64(bits)/8 < 2*parallel.Grain {
 		k.Run(dst.Data, data[0], data[1], data[2], n)
 		return
 	}
 
 	m := newMapping(k, dst, inputs)
-	streams, o := !inPlace && shouldStream(dst), anyOrder
-	if dst.Kind == elem.Bit {
-		o = byWords
+	m.streams = !inPlace && shouldStream(dst)
+	if flat {
+		d.run(m.flat)
+		return
 	}
-	g := m.grid(o, streams)
-	divide(n, bits).run(func(w *workspace, _, lo, hi int) {
+	g := m.grid(orderOf(dst))
+	d.run(func(w *workspace, _, lo, hi int) {
 		out := m.open(w)
-		out.streams = streams
 		for t := range g.tiles(lo, hi) {
 			result := out.target(t.window(0))
 			m.apply(w, t, result)
@@ -45,10 +49,18 @@ func Map(k *kernel.Map, dst *View, inputs ...*View) {
 	})
 }
 
+func orderOf(dst *View) order {
+	if dst.Kind == elem.Bit {
+		return byWords
+	}
+	return anyOrder
+}
+
 // A mapping is a kernel and its operands, the output first.
 type mapping struct {
-	kernel *kernel.Map
-	views  []View
+	kernel  *kernel.Map
+	views   []View
+	streams bool
 }
 
 func newMapping(k *kernel.Map, dst *View, inputs []*View) mapping {
@@ -56,7 +68,7 @@ func newMapping(k *kernel.Map, dst *View, inputs []*View) mapping {
 	for _, in := range inputs {
 		views = append(views, *in)
 	}
-	return mapping{k, views}
+	return mapping{kernel: k, views: views}
 }
 
 func (m mapping) wanted(operand int) elem.Kind {
@@ -66,16 +78,20 @@ func (m mapping) wanted(operand int) elem.Kind {
 	return m.kernel.In[operand-1]
 }
 
-func (m mapping) grid(o order, streams bool) *grid {
+func (m mapping) isScalar(operand int) bool { return operand == 2 && m.kernel.HasScalar }
+
+var scalarWindow = window{rows: 1, cols: kernel.ScalarRun}
+
+func (m mapping) grid(o order) *grid {
 	var layouts [4]*layout.Layout
 	widest := 1
 	for i := range m.views {
 		layouts[i], widest = &m.views[i].Layout, max(widest, bitsOf(m.wanted(i)))
 	}
 	g := newGrid(m.views[0].Shape, o, stagedTile*64/widest, layouts[:]...)
-	direct := g.tileRows == 1 && !streams
+	direct := g.tileRows == 1
 	for i := range m.views {
-		direct = direct && m.views[i].Kind == m.wanted(i) && g.cols.Stride[i] == 1
+		direct = direct && (m.isScalar(i) || m.views[i].Kind == m.wanted(i) && g.cols.Stride[i] == 1)
 	}
 	if direct {
 		g.tileCols = directTile
@@ -88,15 +104,43 @@ func (m mapping) open(w *workspace) *stage {
 	for i := range m.views {
 		w.stages[i].open(&m.views[i], m.wanted(i))
 	}
+	w.stages[0].streams = m.streams
 	return &w.stages[0]
 }
 
 func (m mapping) apply(w *workspace, t *tile, result []byte) {
 	var data [3][]byte
 	for i := range m.views[1:] {
-		data[i] = w.stages[i+1].read(t.window(i + 1))
+		part := t.window(i + 1)
+		if m.isScalar(i + 1) {
+			part = scalarWindow
+		}
+		data[i] = w.stages[i+1].read(part)
 	}
-	m.kernel.Run(result, data[0], data[1], data[2], t.len())
+	w.stages[0].run(m.kernel, result, &data, t.len())
+}
+
+// flat is the loop for operands that are contiguous or scalars, which is so
+// light that a grid's bookkeeping would show.
+func (m mapping) flat(w *workspace, _, lo, hi int) {
+	out, run := m.open(w), directTile
+	var data, repeated [3][]byte
+	for i := range m.views[1:] {
+		if m.isScalar(i + 1) {
+			repeated[i] = w.stages[i+1].read(scalarWindow)
+		} else if m.views[i+1].Len() == 1 {
+			run = stagedTile
+			repeated[i] = w.stages[i+1].read(window{rows: 1, cols: min(run, hi-lo)})
+		}
+	}
+	for ; lo < hi; lo += run {
+		for i := range m.views[1:] {
+			if data[i] = repeated[i]; data[i] == nil {
+				data[i] = m.views[i+1].Data[m.kernel.In[i].Bytes(lo):]
+			}
+		}
+		out.run(m.kernel, out.data[m.kernel.Out.Bytes(lo):], &data, min(run, hi-lo))
+	}
 }
 
 // Copy broadcasts src to dst, which it may overlap, and casts it to dst's kind.
@@ -108,11 +152,8 @@ func Copy(dst, src *View) {
 	if dst.Len() == 0 || src.detachUnlessSame(dst) {
 		return
 	}
-	to, from, o := *dst, *src, anyOrder
-	if to.Kind == elem.Bit {
-		o = byWords
-	}
-	g, streams := newGrid(to.Shape, o, 4*stagedTile, &to.Layout, &from.Layout), shouldStream(dst)
+	to, from := *dst, *src
+	g, streams := newGrid(to.Shape, orderOf(dst), 4*stagedTile, &to.Layout, &from.Layout), shouldStream(dst)
 	divide(g.len, 2*bitsOf(to.Kind)).run(func(w *workspace, _, lo, hi int) {
 		out, in := &w.stages[0], &w.stages[1]
 		out.open(&to, to.Kind)

@@ -21,6 +21,10 @@ func (a *Scan) Run(op *lanes.Op) {
 		return
 	}
 	inPlace := a.detach()
+	if a.isSmall(op) {
+		a.runSmall(op)
+		return
+	}
 	s := newSweeper(op)
 	var layouts [layout.MaxOperands]*layout.Layout
 	for operand, v := range [...]*View{src: &a.Src, dst: &a.Dst, index: a.Index, skip: a.Skip, restart: a.Restart, edge: a.From} {
@@ -29,7 +33,7 @@ func (a *Scan) Run(op *lanes.Op) {
 		}
 	}
 	s.flags, s.marked = a.Flags, a.Restart != nil || a.Skip != nil && op.Indexed
-	s.streams = !inPlace && shouldStream(&a.Dst)
+	s.overwrites, s.streams = inPlace, !inPlace && shouldStream(&a.Dst)
 	if s.steps.Len = 1; len(a.Src.Shape) > 0 {
 		s.steps = layout.LoopOf(a.Src.Shape, a.Axis, layouts[:]...)
 	}

@@ -70,7 +70,7 @@ func (s *stage) read(w window) []byte {
 
 // target returns where a kernel is to put the elements of w, for write.
 func (s *stage) target(w window) []byte {
-	if s.have == s.want && !s.streams {
+	if s.have == s.want {
 		if data := s.inPlace(w); data != nil {
 			return data
 		}
@@ -78,15 +78,24 @@ func (s *stage) target(w window) []byte {
 	return s.cooked.Take(s.want.Bytes(w.rows * w.cols))
 }
 
+// run applies k, past the cache if dst is the operand's own storage and that is wanted.
+func (s *stage) run(k *kernel.Map, dst []byte, in *[3][]byte, n int) {
+	if s.streams && mem.Address(dst)-mem.Address(s.data) < uintptr(len(s.data)) {
+		k.Stream(dst, in[0], in[1], in[2], n)
+	} else {
+		k.Run(dst, in[0], in[1], in[2], n)
+	}
+}
+
 // write makes data the elements of w.
 func (s *stage) write(w window, data []byte) {
 	n, own := w.rows*w.cols, s.inPlace(w)
 	if s.have != s.want {
 		raw := own
-		if own == nil || s.streams {
+		if own == nil {
 			raw = s.raw.Take(s.have.Bytes(n))
 		}
-		cast.To[s.have][s.want].Run(raw, data, nil, nil, n)
+		s.run(cast.To[s.have][s.want], raw, &[3][]byte{data}, n)
 		data = raw
 	}
 	switch rowBytes := s.have.Bytes(w.cols); {

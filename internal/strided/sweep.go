@@ -35,18 +35,19 @@ type sweep struct {
 	lanes, steps layout.Loop
 	more         layout.Nest // further steps, for a reduction over axes that do not merge
 
-	shape              shape
-	laneTile, stepTile int
-	marked, streams    bool
+	shape                       shape
+	laneTile, stepTile, chunk   int
+	marked, streams, overwrites bool
 }
 
 // A shape is the way that a sweep's kernel goes through a tile.
 type shape int
 
 const (
-	across shape = iota // vectors of neighbouring lanes
-	along               // vectors of neighbouring steps
-	serial              // one element at a time, with any strides
+	across   shape = iota // vectors of neighbouring lanes
+	along                 // vectors of neighbouring steps
+	serial                // one element at a time, with any strides
+	endToEnd              // vectors over short lanes that follow one another
 )
 
 const (
@@ -98,12 +99,14 @@ func (s *sweep) pickShape() {
 	switch {
 	case few && s.op.Split == lanes.Evenly && !s.marked:
 		s.shape = along
-	case costly && !few && (s.marked || s.steps.Len < 8*shortLane):
+	case costly && !few:
 		s.shape = across
 	case !stepsInner(src) || !stepsInner(output):
 		if s.shape = across; few && (s.lanes.Stride[src] != 1 || s.lanes.Stride[output] != 1) {
 			s.shape = serial
 		}
+	case s.isEndToEnd():
+		s.shape = endToEnd
 	case s.steps.Len < shortLane || few && (s.marked || s.steps.Stride[src] != 1):
 		s.shape = serial
 	case s.marked:
@@ -111,6 +114,13 @@ func (s *sweep) pickShape() {
 	default:
 		s.shape = along
 	}
+}
+
+func (s *sweep) isEndToEnd() bool {
+	n := s.steps.Len
+	packed := func(operand int) bool { return s.steps.Stride[operand] == 1 && s.lanes.Stride[operand] == n }
+	return n >= 2 && n <= lanes.ShortSteps && s.lanes.Len >= narrowestShare && packed(src) && packed(dst) &&
+		!s.folds && !s.marked && !s.overwrites && !s.has(edge)
 }
 
 // wanted returns the kind that the kernel takes an operand in.
@@ -126,10 +136,15 @@ func (s *sweep) wanted(operand int) elem.Kind {
 	return s.op.State[0]
 }
 
+// longRuns reports whether the kernel's vectors run far enough to stream by themselves.
+func (s *sweep) longRuns() bool {
+	return s.shape == endToEnd || s.shape == across && s.lanes.Len >= streamRow/2 || s.shape == along && s.steps.Len >= streamRow/2
+}
+
 // direct reports whether the kernel can use an operand where it lies.
 func (s *sweep) direct(operand int) bool {
 	switch {
-	case s.views[operand].Kind != s.wanted(operand), s.streams && operand != src:
+	case s.views[operand].Kind != s.wanted(operand):
 		return false
 	case s.shape == across:
 		return s.lanes.Stride[operand] == 1
@@ -143,7 +158,7 @@ func (s *sweep) pickTiles() {
 	capacity, crosswise := directTile, false
 	for operand := range edge {
 		if s.has(operand) && (operand >= skip || !s.direct(operand)) {
-			capacity = 2 * stagedTile
+			capacity = stagedTile
 			stepStride := s.steps.Stride[operand]
 			crosswise = crosswise || stepStride > 0 && stepStride < s.lanes.Stride[operand]
 		}
@@ -153,21 +168,30 @@ func (s *sweep) pickTiles() {
 		s.laneTile = min(s.lanes.Len, max(squareSide, capacity/s.steps.Len))
 		s.stepTile = max(squareSide, capacity/s.laneTile)
 	case s.shape == across:
-		// Narrow strips go down the same rows one after another, so those must stay in cache.
 		s.laneTile = min(s.lanes.Len, widestTile)
-		s.stepTile = max(fewestSteps, stagedTile/s.laneTile)
+		s.stepTile = max(fewestSteps, capacity/s.laneTile)
 	default:
-		if s.shape == serial {
-			capacity = min(capacity, 4*stagedTile)
-		}
 		together := min(s.lanes.Len, fewLanes)
 		s.stepTile = min(s.steps.Len, capacity/together&^63)
 		s.laneTile = min(s.lanes.Len, widestTile, max(together, capacity/s.stepTile&^(fewLanes-1)))
+	}
+	// A chunk of few lanes is short enough for the processor to overlap its strips.
+	switch {
+	case s.lanes.Len == 1:
+		s.chunk = s.stepTile
+	case s.shape != across || s.lanes.Len < narrowestShare:
+		s.chunk = shortLane
+	case s.folds:
+		s.chunk = 2 * fewestSteps
+	default:
+		s.chunk = fewestSteps
 	}
 }
 
 func (s *sweep) run(w *walker) {
 	s.pickShape()
+	// A lone ordered lane and a costly operation leave memory time to spare.
+	s.streams = s.streams && s.op.Cost < costlyOp && s.longRuns() && s.direct(dst) && (s.lanes.Len > 1 || s.op.Split != lanes.Never)
 	s.pickTiles()
 	rectangles, steps := s.outer.Len(), s.steps.Len*s.more.Len()
 	workers := parallel.Workers(int64(rectangles) * int64(s.lanes.Len) * int64(steps) * int64(s.op.Cost))
@@ -253,9 +277,10 @@ func (s *sweep) chain(workers int, at layout.Offsets, steps, stretch int) {
 	var (
 		turn    parallel.Turn
 		buffers [2]mem.Buffer
-		carry   = s.newState(buffers[:], s.lanes.Len)
+		carry   [2][]byte
 		tasks   = ceilDiv(steps, stretch)
 	)
+	s.op.Allot(&carry, buffers[:], s.lanes.Len)
 	s.parallel(workers, tasks, func(w *walker, task int) {
 		from, to, last := task*stretch, min(steps, (task+1)*stretch), task == tasks-1
 		w.clear(s.lanes.Len)
@@ -263,7 +288,7 @@ func (s *sweep) chain(workers int, at layout.Offsets, steps, stretch int) {
 			w.advance(at, from, to, true)
 		}
 		total := w.block.State
-		w.block.State = s.newState(w.buffers[2:], s.lanes.Len)
+		s.op.Allot(&w.block.State, w.buffers[2:], s.lanes.Len)
 		turn.Wait(task)
 		if task == 0 {
 			w.begin(at)
@@ -273,18 +298,13 @@ func (s *sweep) chain(workers int, at layout.Offsets, steps, stretch int) {
 		s.op.Merge(carry, total, s.lanes.Len)
 		turn.Done()
 		if !s.folds {
+			// Writing overlaps with reading the stretch that this thread will likely get next.
+			w.block.Ahead = int(w.block.Direction) * workers * stretch * s.op.Stored.Size()
 			w.advance(at, from, to, false)
 		} else if last {
 			w.finish(at, carry)
 		}
 	})
-}
-
-func (s *sweep) newState(buffers []mem.Buffer, n int) (state [2][]byte) {
-	for part, k := range s.op.State {
-		state[part] = buffers[part].Take(k.Size() * (n + 3))
-	}
-	return state
 }
 
 func copyState(to, from [2][]byte) {

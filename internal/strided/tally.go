@@ -19,11 +19,11 @@ func (a *Scan) Count() {
 	// Counting bits is so quick that along a row each task can find its own
 	// start, and a reverse count can run forward, down from the row's total.
 	words, out, length := mem.Cast[uint64](a.Src.Data), a.Dst, shape[a.Axis]
-	tally, streams := logic.Tally{Down: a.Reverse, Late: a.Reverse != a.Exclusive}, shouldStream(&a.Dst)
+	tally := logic.Tally{Down: a.Reverse, Late: a.Reverse != a.Exclusive, Stream: shouldStream(&a.Dst)}
 	divide(out.Len(), 64).run(func(w *workspace, _, lo, hi int) {
 		stage := &w.stages[0]
 		stage.open(&out, elem.Int64)
-		stage.streams = streams
+		stage.streams = tally.Stream
 		for lo < hi {
 			rowStart := lo - lo%length
 			var count int64
@@ -33,10 +33,8 @@ func (a *Scan) Count() {
 				count = int64(logic.Count(words, rowStart, lo-rowStart))
 			}
 			for end := min(hi, rowStart+length); lo < end; {
-				part := window{at: lo, col: 1, rows: 1, cols: min(2*stagedTile, end-lo)}
-				result := stage.target(part)
-				count = tally.Run(mem.Cast[int64](result), words, lo, count)
-				stage.write(part, result)
+				part := window{at: lo, col: 1, rows: 1, cols: min(directTile, end-lo)}
+				count = tally.Run(mem.Cast[int64](stage.inPlace(part)), words, lo, count)
 				lo += part.cols
 			}
 		}

@@ -41,7 +41,7 @@ func (w *walker) open(s *sweep) {
 			w.stages[operand].open(&s.views[operand], s.wanted(operand))
 			if operand < edge {
 				w.direct[operand] = s.direct(operand)
-				w.stages[operand].streams = s.streams && (operand == dst || operand == index)
+				w.stages[operand].streams = s.streams && operand == dst
 			}
 		}
 	}
@@ -51,6 +51,7 @@ func (w *walker) open(s *sweep) {
 		w.stages[absent].open(&v, v.Kind)
 	}
 	s.op.Prepare(&w.block, s.flags.Reverse, s.flags.Exclusive)
+	w.block.Chunk = s.chunk
 	w.block.Marked, w.block.Adjacent = s.marked, s.shape == across
 }
 
@@ -62,7 +63,7 @@ func (w *walker) whole(first, end, perRectangle int) {
 		lane := tile * s.laneTile
 		at := s.lanes.Move(s.outer.Move(layout.Offsets{}, rectangle), lane)
 		w.block.Lanes = min(s.laneTile, s.lanes.Len-lane)
-		w.block.State = s.newState(w.buffers[:], w.block.Lanes)
+		s.op.Allot(&w.block.State, w.buffers[:], w.block.Lanes)
 		w.begin(at)
 		if w.advance(at, 0, s.steps.Len*s.more.Len(), false); s.folds {
 			w.finish(at, w.block.State)
@@ -75,7 +76,8 @@ func (w *walker) whole(first, end, perRectangle int) {
 
 // clear gives the block n empty lanes.
 func (w *walker) clear(n int) {
-	w.block.Lanes, w.block.State = n, w.plan.newState(w.buffers[:], n)
+	w.block.Lanes = n
+	w.plan.op.Allot(&w.block.State, w.buffers[:], n)
 	w.plan.op.Clear(&w.block)
 }
 
@@ -108,7 +110,7 @@ func (w *walker) finish(at layout.Offsets, state [2][]byte) {
 // advance runs the block's lanes through some steps, counted in the order of travel.
 func (w *walker) advance(at layout.Offsets, from, to int, discard bool) {
 	s, b := w.plan, &w.block
-	b.Discard = discard
+	b.Discard, b.Stream = discard, s.streams && !discard
 	for from < to {
 		corner, step := at, from
 		if len(s.more) > 0 {
@@ -142,9 +144,12 @@ func (w *walker) tile(at *layout.Offsets) {
 			b.Index = w.output(index, at)
 		}
 	}
-	if s.shape == along {
+	switch s.shape {
+	case along:
 		s.op.Along(b)
-	} else {
+	case endToEnd:
+		s.op.EndToEnd(b)
+	default:
 		s.op.Across(b)
 	}
 	if !s.folds && !b.Discard {

@@ -113,301 +113,301 @@ func init() {
 }
 
 //go:noescape
-func addFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func addFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func addFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func addFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func addFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func addInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func addInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func addInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func addInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func addInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func subFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func subFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func subFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func subFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func subInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func subInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func subInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func subInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func subInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func mulFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func mulFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func mulFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func mulFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func mulInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func mulInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func mulInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func mulInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func mulInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func divFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func divFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func divFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func divFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func divFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func divFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func divFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func divFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func maximumFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func maximumFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func maximumFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func maximumFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func maximumInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func maximumInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func maximumInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func maximumInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func maximumInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func minimumFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func minimumFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func minimumFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func minimumFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func minimumInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func minimumInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func minimumInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func minimumInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func minimumInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func andInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func andInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func andInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func andInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func orInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func orInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func orInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func orInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func orInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func orInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func orInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func orInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func xorInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func xorInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func xorInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func xorInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func xorInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func xorInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func xorInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func xorInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftLeftInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func shiftLeftInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftLeftInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func shiftLeftInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftLeftInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func shiftLeftInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftLeftInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func shiftLeftInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftRightInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func shiftRightInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftRightInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func shiftRightInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftRightInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func shiftRightInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func shiftRightInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func shiftRightInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func negFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func negFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func negFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func negFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func negInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func negInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func negInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func negInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func negInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func absFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func absFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func absFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func absFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func absInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func absInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func absInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func absInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func absInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func notInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func notInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func notInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func notInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func clampFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func clampFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func clampFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func clampFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func clampInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func clampInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func clampInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func clampInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func clampInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func floorDivInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func floorDivInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func floorDivInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func floorDivInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func remainderInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func remainderInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func remainderInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func remainderInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func floorDivInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func floorDivInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func floorDivInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func floorDivInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func remainderInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func remainderInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func remainderInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func remainderInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int

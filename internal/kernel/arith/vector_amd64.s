@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func addFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·addFloat64AVX2(SB), NOSPLIT, $0-120
+// func addFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·addFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -18,42 +18,82 @@ TEXT ·addFloat64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VADDPD  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VADDPD     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·addFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -64,42 +104,84 @@ TEXT ·addFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VADDPD  Z2, Z0, Z0
-	VADDPD  Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VADDPD  Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-120
+// func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -110,42 +192,82 @@ TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VADDPS  Y2, Y0, Y0
-	VADDPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VADDPS     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·addFloat32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -156,42 +278,84 @@ TEXT ·addFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VADDPS  Z2, Z0, Z0
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VADDPS     Z2, Z0, Z0
+	VADDPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VADDPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·addInt32AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·addInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -202,42 +366,82 @@ TEXT ·addInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPADDD  Y2, Y0, Y0
-	VPADDD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPADDD     Y2, Y0, Y0
+	VPADDD     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPADDD  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPADDD     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·addInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -248,42 +452,84 @@ TEXT ·addInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPADDD  Z2, Z0, Z0
-	VPADDD  Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPADDD     Z2, Z0, Z0
+	VPADDD     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPADDD     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPADDD  Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·addInt64AVX2(SB), NOSPLIT, $0-120
+// func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·addInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -294,42 +540,82 @@ TEXT ·addInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPADDQ     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·addInt64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -340,42 +626,84 @@ TEXT ·addInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPADDQ  Z2, Z0, Z0
-	VPADDQ  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPADDQ     Z2, Z0, Z0
+	VPADDQ     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -386,42 +714,82 @@ TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VSUBPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VSUBPD     Y2, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VSUBPD  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VSUBPD     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -432,42 +800,84 @@ TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VSUBPD  Z2, Z0, Z0
-	VSUBPD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VSUBPD     Z2, Z0, Z0
+	VSUBPD     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VSUBPD  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VSUBPD     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -478,42 +888,82 @@ TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y3, Y1, Y1
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VSUBPS     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VSUBPS  Y1, Y0, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-120
+// func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -524,42 +974,84 @@ TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VSUBPS  Z2, Z0, Z0
-	VSUBPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VSUBPS     Z2, Z0, Z0
+	VSUBPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VSUBPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·subInt32AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·subInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -570,42 +1062,82 @@ TEXT ·subInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPSUBD  Y2, Y0, Y0
-	VPSUBD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPSUBD     Y2, Y0, Y0
+	VPSUBD     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPSUBD  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPSUBD     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·subInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·subInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -616,42 +1148,84 @@ TEXT ·subInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPSUBD  Z2, Z0, Z0
-	VPSUBD  Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPSUBD     Z2, Z0, Z0
+	VPSUBD     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPSUBD     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPSUBD  Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·subInt64AVX2(SB), NOSPLIT, $0-120
+// func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·subInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -662,42 +1236,82 @@ TEXT ·subInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VPSUBQ  Y2, Y0, Y0
-	VPSUBQ  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPSUBQ     Y2, Y0, Y0
+	VPSUBQ     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VPSUBQ  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPSUBQ     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·subInt64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·subInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -708,42 +1322,84 @@ TEXT ·subInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPSUBQ  Z2, Z0, Z0
-	VPSUBQ  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPSUBQ     Z2, Z0, Z0
+	VPSUBQ     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPSUBQ  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPSUBQ     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·mulFloat64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·mulFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -754,42 +1410,82 @@ TEXT ·mulFloat64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VMULPD  Y2, Y0, Y0
-	VMULPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VMULPD     Y2, Y0, Y0
+	VMULPD     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VMULPD  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VMULPD     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·mulFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·mulFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -800,42 +1496,84 @@ TEXT ·mulFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VMULPD  Z2, Z0, Z0
-	VMULPD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VMULPD     Z2, Z0, Z0
+	VMULPD     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VMULPD  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VMULPD     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·mulFloat32AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·mulFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -846,42 +1584,82 @@ TEXT ·mulFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VMULPS  Y2, Y0, Y0
-	VMULPS  Y3, Y1, Y1
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VMULPS     Y2, Y0, Y0
+	VMULPS     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VMULPS     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VMULPS  Y1, Y0, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·mulFloat32AVX512(SB), NOSPLIT, $0-120
+// func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·mulFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -892,42 +1670,84 @@ TEXT ·mulFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VMULPS  Z2, Z0, Z0
-	VMULPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VMULPS     Z2, Z0, Z0
+	VMULPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VMULPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·mulInt32AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·mulInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -938,42 +1758,82 @@ TEXT ·mulInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPMULLD Y2, Y0, Y0
-	VPMULLD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPMULLD    Y2, Y0, Y0
+	VPMULLD    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPMULLD Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPMULLD    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·mulInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·mulInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -984,42 +1844,84 @@ TEXT ·mulInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPMULLD Z2, Z0, Z0
-	VPMULLD Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPMULLD    Z2, Z0, Z0
+	VPMULLD    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPMULLD    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPMULLD Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·mulInt64AVX2(SB), NOSPLIT, $0-120
+// func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·mulInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1030,155 +1932,277 @@ TEXT ·mulInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS  (DX)(CX*8), Y0
-	VMOVUPS  32(DX)(CX*8), Y1
-	VMOVUPS  (BX)(CX*8), Y2
-	VMOVUPS  32(BX)(CX*8), Y3
-	VPSRLQ   $0x20, Y0, Y4
-	VPSRLQ   $0x20, Y1, Y5
-	VPMULUDQ Y2, Y4, Y4
-	VPMULUDQ Y3, Y5, Y5
-	VPSRLQ   $0x20, Y2, Y6
-	VPSRLQ   $0x20, Y3, Y7
-	VPMULUDQ Y0, Y6, Y6
-	VPMULUDQ Y1, Y7, Y7
-	VPADDQ   Y6, Y4, Y4
-	VPADDQ   Y7, Y5, Y5
-	VPSLLQ   $0x20, Y4, Y4
-	VPSLLQ   $0x20, Y5, Y5
-	VPMULUDQ Y2, Y0, Y0
-	VPMULUDQ Y3, Y1, Y1
-	VPADDQ   Y0, Y4, Y0
-	VPADDQ   Y1, Y5, Y1
-	VMOVUPS  Y0, (AX)(CX*8)
-	VMOVUPS  Y1, 32(AX)(CX*8)
-	ADDQ     $+8, CX
-	LEAQ     8(CX), DI
-	CMPQ     DI, SI
-	JLE      loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPSRLQ     $0x20, Y0, Y4
+	VPSRLQ     $0x20, Y1, Y5
+	VPMULUDQ   Y2, Y4, Y4
+	VPMULUDQ   Y3, Y5, Y5
+	VPSRLQ     $0x20, Y2, Y6
+	VPSRLQ     $0x20, Y3, Y7
+	VPMULUDQ   Y0, Y6, Y6
+	VPMULUDQ   Y1, Y7, Y7
+	VPADDQ     Y6, Y4, Y4
+	VPADDQ     Y7, Y5, Y5
+	VPSLLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x20, Y5, Y5
+	VPMULUDQ   Y2, Y0, Y0
+	VPMULUDQ   Y3, Y1, Y1
+	VPADDQ     Y0, Y4, Y0
+	VPADDQ     Y1, Y5, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS  (DX)(CX*8), Y0
-	VMOVUPS  (BX)(CX*8), Y1
-	VPSRLQ   $0x20, Y0, Y2
-	VPMULUDQ Y1, Y2, Y2
-	VPSRLQ   $0x20, Y1, Y3
-	VPMULUDQ Y0, Y3, Y3
-	VPADDQ   Y3, Y2, Y2
-	VPSLLQ   $0x20, Y2, Y2
-	VPMULUDQ Y1, Y0, Y0
-	VPADDQ   Y0, Y2, Y0
-	VMOVUPS  Y0, (AX)(CX*8)
-	ADDQ     $+4, CX
-	LEAQ     4(CX), DI
-	CMPQ     DI, SI
-	JLE      loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPSRLQ     $0x20, Y0, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPSRLQ     $0x20, Y1, Y3
+	VPMULUDQ   Y0, Y3, Y3
+	VPADDQ     Y3, Y2, Y2
+	VPSLLQ     $0x20, Y2, Y2
+	VPMULUDQ   Y1, Y0, Y0
+	VPADDQ     Y0, Y2, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·mulInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPMULLQ Z2, Z0, Z0
-	VPMULLQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+back11:
+	JMP back5
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPMULLQ Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+back13:
+	JMP back9
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·divFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VDIVPD  Y2, Y0, Y0
-	VDIVPD  Y3, Y1, Y1
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·mulInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPMULLQ    Z2, Z0, Z0
+	VPMULLQ    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPMULLQ    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·divFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VDIVPD     Y2, Y0, Y0
+	VDIVPD     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VDIVPD  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VDIVPD     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·divFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·divFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1189,42 +2213,84 @@ TEXT ·divFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VDIVPD  Z2, Z0, Z0
-	VDIVPD  Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VDIVPD     Z2, Z0, Z0
+	VDIVPD     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VDIVPD     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VDIVPD  Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·divFloat32AVX2(SB), NOSPLIT, $0-120
+// func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·divFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1235,42 +2301,82 @@ TEXT ·divFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VDIVPS  Y2, Y0, Y0
-	VDIVPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VDIVPS     Y2, Y0, Y0
+	VDIVPS     Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VDIVPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VDIVPS     Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·divFloat32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·divFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1281,99 +2387,182 @@ TEXT ·divFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VDIVPS  Z2, Z0, Z0
-	VDIVPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VDIVPS     Z2, Z0, Z0
+	VDIVPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VDIVPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func maximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·maximumFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VMAXPD  Y2, Y0, Y4
-	VMAXPD  Y3, Y1, Y5
-	VMAXPD  Y0, Y2, Y0
-	VMAXPD  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y2
-	VORPS   Y1, Y5, Y3
-	VXORPS  Y0, Y4, Y0
-	VXORPS  Y1, Y5, Y1
-	VANDPS  table0<>+0(SB), Y0, Y0
-	VANDPS  table0<>+0(SB), Y1, Y1
-	VANDNPS Y2, Y0, Y0
-	VANDNPS Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func maximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·maximumFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
 	LEAQ    8(CX), DI
 	CMPQ    DI, SI
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y3
+	VMOVUPS    32(BX)(CX*8), Y4
+	VMAXPD     Y3, Y1, Y5
+	VMAXPD     Y4, Y2, Y6
+	VMAXPD     Y1, Y3, Y1
+	VMAXPD     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VORPS      Y2, Y6, Y4
+	VXORPS     Y1, Y5, Y1
+	VXORPS     Y2, Y6, Y2
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDNPS    Y3, Y1, Y1
+	VANDNPS    Y4, Y2, Y2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VMAXPD  Y1, Y0, Y2
-	VMAXPD  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y1
-	VXORPS  Y0, Y2, Y0
-	VANDPS  table0<>+0(SB), Y0, Y0
-	VANDNPS Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMAXPD     Y2, Y1, Y3
+	VMAXPD     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y2
+	VXORPS     Y1, Y3, Y1
+	VANDPS     Y0, Y1, Y1
+	VANDNPS    Y2, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
 
 DATA table0<>+0(SB)/8, $0x8000000000000000
 DATA table0<>+8(SB)/8, $0x8000000000000000
@@ -1381,66 +2570,109 @@ DATA table0<>+16(SB)/8, $0x8000000000000000
 DATA table0<>+24(SB)/8, $0x8000000000000000
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-// func maximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maximumFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VMAXPD  Z2, Z0, Z4
-	VMAXPD  Z3, Z1, Z5
-	VMAXPD  Z0, Z2, Z0
-	VMAXPD  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z2
-	VORPS   Z1, Z5, Z3
-	VXORPS  Z0, Z4, Z0
-	VXORPS  Z1, Z5, Z1
-	VANDPS  table1<>+0(SB), Z0, Z0
-	VANDPS  table1<>+0(SB), Z1, Z1
-	VANDNPS Z2, Z0, Z0
-	VANDNPS Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
+// func maximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·maximumFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z3
+	VMOVUPS    64(BX)(CX*8), Z4
+	VMAXPD     Z3, Z1, Z5
+	VMAXPD     Z4, Z2, Z6
+	VMAXPD     Z1, Z3, Z1
+	VMAXPD     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VORPS      Z2, Z6, Z4
+	VXORPS     Z1, Z5, Z1
+	VXORPS     Z2, Z6, Z2
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDNPS    Z3, Z1, Z1
+	VANDNPS    Z4, Z2, Z2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z1
-	VXORPS  Z0, Z2, Z0
-	VANDPS  table1<>+0(SB), Z0, Z0
-	VANDNPS Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMAXPD     Z2, Z1, Z3
+	VMAXPD     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z2
+	VXORPS     Z1, Z3, Z1
+	VANDPS     Z0, Z1, Z1
+	VANDNPS    Z2, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     back13
 
 DATA table1<>+0(SB)/8, $0x8000000000000000
 DATA table1<>+8(SB)/8, $0x8000000000000000
@@ -1452,66 +2684,107 @@ DATA table1<>+48(SB)/8, $0x8000000000000000
 DATA table1<>+56(SB)/8, $0x8000000000000000
 GLOBL table1<>(SB), RODATA|NOPTR, $64
 
-// func maximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·maximumFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VMAXPS  Y2, Y0, Y4
-	VMAXPS  Y3, Y1, Y5
-	VMAXPS  Y0, Y2, Y0
-	VMAXPS  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y2
-	VORPS   Y1, Y5, Y3
-	VXORPS  Y0, Y4, Y0
-	VXORPS  Y1, Y5, Y1
-	VANDPS  table2<>+0(SB), Y0, Y0
-	VANDPS  table2<>+0(SB), Y1, Y1
-	VANDNPS Y2, Y0, Y0
-	VANDNPS Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
+// func maximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·maximumFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table2<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y3
+	VMOVUPS    32(BX)(CX*4), Y4
+	VMAXPS     Y3, Y1, Y5
+	VMAXPS     Y4, Y2, Y6
+	VMAXPS     Y1, Y3, Y1
+	VMAXPS     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VORPS      Y2, Y6, Y4
+	VXORPS     Y1, Y5, Y1
+	VXORPS     Y2, Y6, Y2
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDNPS    Y3, Y1, Y1
+	VANDNPS    Y4, Y2, Y2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VMAXPS  Y1, Y0, Y2
-	VMAXPS  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y1
-	VXORPS  Y0, Y2, Y0
-	VANDPS  table2<>+0(SB), Y0, Y0
-	VANDNPS Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMAXPS     Y2, Y1, Y3
+	VMAXPS     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y2
+	VXORPS     Y1, Y3, Y1
+	VANDPS     Y0, Y1, Y1
+	VANDNPS    Y2, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     back13
 
 DATA table2<>+0(SB)/8, $0x8000000080000000
 DATA table2<>+8(SB)/8, $0x8000000080000000
@@ -1519,66 +2792,109 @@ DATA table2<>+16(SB)/8, $0x8000000080000000
 DATA table2<>+24(SB)/8, $0x8000000080000000
 GLOBL table2<>(SB), RODATA|NOPTR, $32
 
-// func maximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maximumFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VMAXPS  Z2, Z0, Z4
-	VMAXPS  Z3, Z1, Z5
-	VMAXPS  Z0, Z2, Z0
-	VMAXPS  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z2
-	VORPS   Z1, Z5, Z3
-	VXORPS  Z0, Z4, Z0
-	VXORPS  Z1, Z5, Z1
-	VANDPS  table3<>+0(SB), Z0, Z0
-	VANDPS  table3<>+0(SB), Z1, Z1
-	VANDNPS Z2, Z0, Z0
-	VANDNPS Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
+// func maximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·maximumFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z3
+	VMOVUPS    64(BX)(CX*4), Z4
+	VMAXPS     Z3, Z1, Z5
+	VMAXPS     Z4, Z2, Z6
+	VMAXPS     Z1, Z3, Z1
+	VMAXPS     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VORPS      Z2, Z6, Z4
+	VXORPS     Z1, Z5, Z1
+	VXORPS     Z2, Z6, Z2
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDNPS    Z3, Z1, Z1
+	VANDNPS    Z4, Z2, Z2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z1
-	VXORPS  Z0, Z2, Z0
-	VANDPS  table3<>+0(SB), Z0, Z0
-	VANDNPS Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMAXPS     Z2, Z1, Z3
+	VMAXPS     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z2
+	VXORPS     Z1, Z3, Z1
+	VANDPS     Z0, Z1, Z1
+	VANDNPS    Z2, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     back13
 
 DATA table3<>+0(SB)/8, $0x8000000080000000
 DATA table3<>+8(SB)/8, $0x8000000080000000
@@ -1590,9 +2906,9 @@ DATA table3<>+48(SB)/8, $0x8000000080000000
 DATA table3<>+56(SB)/8, $0x8000000080000000
 GLOBL table3<>(SB), RODATA|NOPTR, $64
 
-// func maximumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·maximumInt32AVX2(SB), NOSPLIT, $0-120
+// func maximumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·maximumInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1603,42 +2919,82 @@ TEXT ·maximumInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPMAXSD Y2, Y0, Y0
-	VPMAXSD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPMAXSD    Y2, Y0, Y0
+	VPMAXSD    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPMAXSD Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPMAXSD    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·maximumInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·maximumInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1649,42 +3005,84 @@ TEXT ·maximumInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPMAXSD Z2, Z0, Z0
-	VPMAXSD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPMAXSD    Z2, Z0, Z0
+	VPMAXSD    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPMAXSD Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPMAXSD    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·maximumInt64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·maximumInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1695,143 +3093,85 @@ TEXT ·maximumInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   (BX)(CX*8), Y2
-	VMOVUPS   32(BX)(CX*8), Y3
-	VPCMPGTQ  Y2, Y0, Y4
-	VPCMPGTQ  Y3, Y1, Y5
-	VBLENDVPD Y4, Y0, Y2, Y0
-	VBLENDVPD Y5, Y1, Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), DI
-	CMPQ      DI, SI
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPCMPGTQ   Y2, Y0, Y4
+	VPCMPGTQ   Y3, Y1, Y5
+	VBLENDVPD  Y4, Y0, Y2, Y0
+	VBLENDVPD  Y5, Y1, Y3, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   (BX)(CX*8), Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), DI
-	CMPQ      DI, SI
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPCMPGTQ   Y1, Y0, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·maximumInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPMAXSQ Z2, Z0, Z0
-	VPMAXSQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+back11:
+	JMP back5
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPMAXSQ Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+back13:
+	JMP back9
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·minimumFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VMINPD  Y2, Y0, Y4
-	VMINPD  Y3, Y1, Y5
-	VMINPD  Y0, Y2, Y0
-	VMINPD  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y0
-	VORPS   Y1, Y5, Y1
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VMINPD  Y1, Y0, Y2
-	VMINPD  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·minimumFloat64AVX512(SB), NOSPLIT, $0-120
+// func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·maximumInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1842,244 +3182,84 @@ TEXT ·minimumFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VMINPD  Z2, Z0, Z4
-	VMINPD  Z3, Z1, Z5
-	VMINPD  Z0, Z2, Z0
-	VMINPD  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z0
-	VORPS   Z1, Z5, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPMAXSQ    Z2, Z0, Z0
+	VPMAXSQ    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPMAXSQ    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VMINPD  Z1, Z0, Z2
-	VMINPD  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·minimumFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VMINPS  Y2, Y0, Y4
-	VMINPS  Y3, Y1, Y5
-	VMINPS  Y0, Y2, Y0
-	VMINPS  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y0
-	VORPS   Y1, Y5, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VMINPS  Y1, Y0, Y2
-	VMINPS  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·minimumFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VMINPS  Z2, Z0, Z4
-	VMINPS  Z3, Z1, Z5
-	VMINPS  Z0, Z2, Z0
-	VMINPS  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z0
-	VORPS   Z1, Z5, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
-
-done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VMINPS  Z1, Z0, Z2
-	VMINPS  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·minimumInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPMINSD Y2, Y0, Y0
-	VPMINSD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPMINSD Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·minimumInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPMINSD Z2, Z0, Z0
-	VPMINSD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
-
-done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPMINSD Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·minimumInt64AVX2(SB), NOSPLIT, $0-120
+// func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·minimumFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2090,229 +3270,88 @@ TEXT ·minimumInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   (BX)(CX*8), Y2
-	VMOVUPS   32(BX)(CX*8), Y3
-	VPCMPGTQ  Y0, Y2, Y4
-	VPCMPGTQ  Y1, Y3, Y5
-	VBLENDVPD Y4, Y0, Y2, Y0
-	VBLENDVPD Y5, Y1, Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), DI
-	CMPQ      DI, SI
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VMINPD     Y2, Y0, Y4
+	VMINPD     Y3, Y1, Y5
+	VMINPD     Y0, Y2, Y0
+	VMINPD     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y0
+	VORPS      Y1, Y5, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   (BX)(CX*8), Y1
-	VPCMPGTQ  Y0, Y1, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), DI
-	CMPQ      DI, SI
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VMINPD     Y1, Y0, Y2
+	VMINPD     Y0, Y1, Y0
+	VORPS      Y0, Y2, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·minimumInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPMINSQ Z2, Z0, Z0
-	VPMINSQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+back11:
+	JMP back5
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPMINSQ Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+back13:
+	JMP back9
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·andInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPAND   Y2, Y0, Y0
-	VPAND   Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPAND   Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·andInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VANDPS  Z2, Z0, Z0
-	VANDPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
-
-done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VANDPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·andInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VPAND   Y2, Y0, Y0
-	VPAND   Y3, Y1, Y1
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VPAND   Y1, Y0, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·andInt64AVX512(SB), NOSPLIT, $0-120
+// func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·minimumFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2323,42 +3362,90 @@ TEXT ·andInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VANDPS  Z2, Z0, Z0
-	VANDPS  Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VMINPD     Z2, Z0, Z4
+	VMINPD     Z3, Z1, Z5
+	VMINPD     Z0, Z2, Z0
+	VMINPD     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z0
+	VORPS      Z1, Z5, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VMINPD     Z1, Z0, Z2
+	VMINPD     Z0, Z1, Z0
+	VORPS      Z0, Z2, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VANDPS  Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·orInt32AVX2(SB), NOSPLIT, $0-120
+// func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·minimumFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2369,42 +3456,88 @@ TEXT ·orInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPOR    Y2, Y0, Y0
-	VPOR    Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VMINPS     Y2, Y0, Y4
+	VMINPS     Y3, Y1, Y5
+	VMINPS     Y0, Y2, Y0
+	VMINPS     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y0
+	VORPS      Y1, Y5, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPOR    Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VMINPS     Y1, Y0, Y2
+	VMINPS     Y0, Y1, Y0
+	VORPS      Y0, Y2, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·orInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·minimumFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2415,42 +3548,264 @@ TEXT ·orInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VORPS   Z2, Z0, Z0
-	VORPS   Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VMINPS     Z2, Z0, Z4
+	VMINPS     Z3, Z1, Z5
+	VMINPS     Z0, Z2, Z0
+	VMINPS     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z0
+	VORPS      Z1, Z5, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VORPS   Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VMINPS     Z1, Z0, Z2
+	VMINPS     Z0, Z1, Z0
+	VORPS      Z0, Z2, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·orInt64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·minimumInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPMINSD    Y2, Y0, Y0
+	VPMINSD    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPMINSD    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·minimumInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPMINSD    Z2, Z0, Z0
+	VPMINSD    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPMINSD    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·minimumInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2461,42 +3816,85 @@ TEXT ·orInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VPOR    Y2, Y0, Y0
-	VPOR    Y3, Y1, Y1
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPCMPGTQ   Y0, Y2, Y4
+	VPCMPGTQ   Y1, Y3, Y5
+	VBLENDVPD  Y4, Y0, Y2, Y0
+	VBLENDVPD  Y5, Y1, Y3, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPCMPGTQ   Y0, Y1, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VPOR    Y1, Y0, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·orInt64AVX512(SB), NOSPLIT, $0-120
+// func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·minimumInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2507,42 +3905,84 @@ TEXT ·orInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VORPS   Z2, Z0, Z0
-	VORPS   Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPMINSQ    Z2, Z0, Z0
+	VPMINSQ    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPMINSQ    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VORPS   Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·xorInt32AVX2(SB), NOSPLIT, $0-120
+// func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·andInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2553,42 +3993,82 @@ TEXT ·xorInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPXOR   Y2, Y0, Y0
-	VPXOR   Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPAND      Y2, Y0, Y0
+	VPAND      Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPXOR   Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPAND      Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·xorInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·andInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2599,42 +4079,84 @@ TEXT ·xorInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VXORPS  Z2, Z0, Z0
-	VXORPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VANDPS     Z2, Z0, Z0
+	VANDPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VXORPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VANDPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·xorInt64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·andInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2645,42 +4167,82 @@ TEXT ·xorInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VPXOR   Y2, Y0, Y0
-	VPXOR   Y3, Y1, Y1
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPAND      Y2, Y0, Y0
+	VPAND      Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPAND      Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VPXOR   Y1, Y0, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·xorInt64AVX512(SB), NOSPLIT, $0-120
+// func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·andInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2691,42 +4253,84 @@ TEXT ·xorInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VXORPS  Z2, Z0, Z0
-	VXORPS  Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VANDPS     Z2, Z0, Z0
+	VANDPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VANDPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VXORPS  Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·shiftLeftInt32AVX2(SB), NOSPLIT, $0-120
+// func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·orInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2737,42 +4341,82 @@ TEXT ·shiftLeftInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPSLLVD Y2, Y0, Y0
-	VPSLLVD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPOR       Y2, Y0, Y0
+	VPOR       Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPSLLVD Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPOR       Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·shiftLeftInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·orInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2783,42 +4427,84 @@ TEXT ·shiftLeftInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPSLLVD Z2, Z0, Z0
-	VPSLLVD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VORPS      Z2, Z0, Z0
+	VORPS      Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPSLLVD Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VORPS      Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·shiftLeftInt64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·orInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2829,42 +4515,82 @@ TEXT ·shiftLeftInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VPSLLVQ Y2, Y0, Y0
-	VPSLLVQ Y3, Y1, Y1
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPOR       Y2, Y0, Y0
+	VPOR       Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPOR       Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VPSLLVQ Y1, Y0, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·shiftLeftInt64AVX512(SB), NOSPLIT, $0-120
+// func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·orInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2875,42 +4601,84 @@ TEXT ·shiftLeftInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPSLLVQ Z2, Z0, Z0
-	VPSLLVQ Z3, Z1, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VORPS      Z2, Z0, Z0
+	VORPS      Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VORPS      Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPSLLVQ Z1, Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·shiftRightInt32AVX2(SB), NOSPLIT, $0-120
+// func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·xorInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2921,42 +4689,82 @@ TEXT ·shiftRightInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPSRAVD Y2, Y0, Y0
-	VPSRAVD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPXOR      Y2, Y0, Y0
+	VPXOR      Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPSRAVD Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPXOR      Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·shiftRightInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·xorInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2967,42 +4775,84 @@ TEXT ·shiftRightInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPSRAVD Z2, Z0, Z0
-	VPSRAVD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VXORPS     Z2, Z0, Z0
+	VXORPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPSRAVD Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VXORPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func shiftRightInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·shiftRightInt64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·xorInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3013,49 +4863,786 @@ TEXT ·shiftRightInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS  (DX)(CX*8), Y0
-	VMOVUPS  32(DX)(CX*8), Y1
-	VMOVUPS  (BX)(CX*8), Y2
-	VMOVUPS  32(BX)(CX*8), Y3
-	VMOVUPS  table4<>+0(SB), Y4
-	VPCMPGTQ Y0, Y4, Y5
-	VPCMPGTQ Y1, Y4, Y4
-	VPXOR    Y5, Y0, Y0
-	VPXOR    Y4, Y1, Y1
-	VPSRLVQ  Y2, Y0, Y0
-	VPSRLVQ  Y3, Y1, Y1
-	VPXOR    Y5, Y0, Y0
-	VPXOR    Y4, Y1, Y1
-	VMOVUPS  Y0, (AX)(CX*8)
-	VMOVUPS  Y1, 32(AX)(CX*8)
-	ADDQ     $+8, CX
-	LEAQ     8(CX), DI
-	CMPQ     DI, SI
-	JLE      loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPXOR      Y2, Y0, Y0
+	VPXOR      Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS  (DX)(CX*8), Y0
-	VMOVUPS  (BX)(CX*8), Y1
-	VMOVUPS  table4<>+0(SB), Y2
-	VPCMPGTQ Y0, Y2, Y2
-	VPXOR    Y2, Y0, Y0
-	VPSRLVQ  Y1, Y0, Y0
-	VPXOR    Y2, Y0, Y0
-	VMOVUPS  Y0, (AX)(CX*8)
-	ADDQ     $+4, CX
-	LEAQ     4(CX), DI
-	CMPQ     DI, SI
-	JLE      loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPXOR      Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·xorInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VXORPS     Z2, Z0, Z0
+	VXORPS     Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VXORPS     Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·shiftLeftInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPSLLVD    Y2, Y0, Y0
+	VPSLLVD    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPSLLVD    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·shiftLeftInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPSLLVD    Z2, Z0, Z0
+	VPSLLVD    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPSLLVD    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·shiftLeftInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPSLLVQ    Y2, Y0, Y0
+	VPSLLVQ    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPSLLVQ    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·shiftLeftInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPSLLVQ    Z2, Z0, Z0
+	VPSLLVQ    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPSLLVQ    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·shiftRightInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPSRAVD    Y2, Y0, Y0
+	VPSRAVD    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPSRAVD    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·shiftRightInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPSRAVD    Z2, Z0, Z0
+	VPSRAVD    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPSRAVD    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func shiftRightInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·shiftRightInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y3
+	VMOVUPS    32(BX)(CX*8), Y4
+	VMOVUPS    Y0, Y5
+	VPCMPGTQ   Y1, Y5, Y6
+	VPCMPGTQ   Y2, Y5, Y5
+	VPXOR      Y6, Y1, Y1
+	VPXOR      Y5, Y2, Y2
+	VPSRLVQ    Y3, Y1, Y1
+	VPSRLVQ    Y4, Y2, Y2
+	VPXOR      Y6, Y1, Y1
+	VPXOR      Y5, Y2, Y2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    Y0, Y3
+	VPCMPGTQ   Y1, Y3, Y3
+	VPXOR      Y3, Y1, Y1
+	VPSRLVQ    Y2, Y1, Y1
+	VPXOR      Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
 
 DATA table4<>+0(SB)/8, $0x0000000000000000
 DATA table4<>+8(SB)/8, $0x0000000000000000
@@ -3063,9 +5650,9 @@ DATA table4<>+16(SB)/8, $0x0000000000000000
 DATA table4<>+24(SB)/8, $0x0000000000000000
 GLOBL table4<>(SB), RODATA|NOPTR, $32
 
-// func shiftRightInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-120
+// func shiftRightInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3076,330 +5663,642 @@ TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPSRAVQ Z2, Z0, Z0
-	VPSRAVQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPSRAVQ    Z2, Z0, Z0
+	VPSRAVQ    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPSRAVQ Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPSRAVQ    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·negFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS 64(DX)(CX*8), Y2
-	VMOVUPS 96(DX)(CX*8), Y3
-	VXORPS  table0<>+0(SB), Y0, Y0
-	VXORPS  table0<>+0(SB), Y1, Y1
-	VXORPS  table0<>+0(SB), Y2, Y2
-	VXORPS  table0<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	ADDQ    $+16, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func negFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·negFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    64(DX)(CX*8), Y3
+	VMOVUPS    96(DX)(CX*8), Y4
+	VXORPS     Y0, Y1, Y1
+	VXORPS     Y0, Y2, Y2
+	VXORPS     Y0, Y3, Y3
+	VXORPS     Y0, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+	VMOVUPS    Y3, 64(AX)(CX*8)
+	VMOVUPS    Y4, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VXORPS  table0<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VXORPS     Y0, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y3, 64(AX)(CX*8)
+	VMOVNTPS Y4, 96(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VXORPS  table1<>+0(SB), Z0, Z0
-	VXORPS  table1<>+0(SB), Z1, Z1
-	VXORPS  table1<>+0(SB), Z2, Z2
-	VXORPS  table1<>+0(SB), Z3, Z3
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	ADDQ    $+32, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
+
+// func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	VMOVUPS    128(DX)(CX*8), Z3
+	VMOVUPS    192(DX)(CX*8), Z4
+	VXORPS     Z0, Z1, Z1
+	VXORPS     Z0, Z2, Z2
+	VXORPS     Z0, Z3, Z3
+	VXORPS     Z0, Z4, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VXORPS  table1<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VXORPS     Z0, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·negFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+	VMOVNTPS Z3, 128(AX)(CX*8)
+	VMOVNTPS Z4, 192(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS 64(DX)(CX*4), Y2
-	VMOVUPS 96(DX)(CX*4), Y3
-	VXORPS  table2<>+0(SB), Y0, Y0
-	VXORPS  table2<>+0(SB), Y1, Y1
-	VXORPS  table2<>+0(SB), Y2, Y2
-	VXORPS  table2<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	ADDQ    $+32, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     back13
+
+// func negFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·negFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table2<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	VMOVUPS    64(DX)(CX*4), Y3
+	VMOVUPS    96(DX)(CX*4), Y4
+	VXORPS     Y0, Y1, Y1
+	VXORPS     Y0, Y2, Y2
+	VXORPS     Y0, Y3, Y3
+	VXORPS     Y0, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+	VMOVUPS    Y3, 64(AX)(CX*4)
+	VMOVUPS    Y4, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VXORPS  table2<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VXORPS     Y0, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	VMOVNTPS Y3, 64(AX)(CX*4)
+	VMOVNTPS Y4, 96(AX)(CX*4)
 
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VXORPS  table3<>+0(SB), Z0, Z0
-	VXORPS  table3<>+0(SB), Z1, Z1
-	VXORPS  table3<>+0(SB), Z2, Z2
-	VXORPS  table3<>+0(SB), Z3, Z3
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	ADDQ    $+64, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     back13
+
+// func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	VMOVUPS    128(DX)(CX*4), Z3
+	VMOVUPS    192(DX)(CX*4), Z4
+	VXORPS     Z0, Z1, Z1
+	VXORPS     Z0, Z2, Z2
+	VXORPS     Z0, Z3, Z3
+	VXORPS     Z0, Z4, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VXORPS  table3<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VXORPS     Z0, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·negInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+	VMOVNTPS Z3, 128(AX)(CX*4)
+	VMOVNTPS Z4, 192(AX)(CX*4)
 
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS 64(DX)(CX*4), Y2
-	VMOVUPS 96(DX)(CX*4), Y3
-	VMOVUPS table4<>+0(SB), Y4
-	VPSUBD  Y0, Y4, Y0
-	VPSUBD  Y1, Y4, Y1
-	VPSUBD  Y2, Y4, Y2
-	VPSUBD  Y3, Y4, Y3
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	ADDQ    $+32, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     back13
+
+// func negInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·negInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	VMOVUPS    64(DX)(CX*4), Y3
+	VMOVUPS    96(DX)(CX*4), Y4
+	VMOVUPS    Y0, Y5
+	VPSUBD     Y1, Y5, Y1
+	VPSUBD     Y2, Y5, Y2
+	VPSUBD     Y3, Y5, Y3
+	VPSUBD     Y4, Y5, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+	VMOVUPS    Y3, 64(AX)(CX*4)
+	VMOVUPS    Y4, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS table4<>+0(SB), Y1
-	VPSUBD  Y0, Y1, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    Y0, Y2
+	VPSUBD     Y1, Y2, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·negInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	VMOVNTPS Y3, 64(AX)(CX*4)
+	VMOVNTPS Y4, 96(AX)(CX*4)
 
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VMOVUPS table5<>+0(SB), Z4
-	VPSUBD  Z0, Z4, Z0
-	VPSUBD  Z1, Z4, Z1
-	VPSUBD  Z2, Z4, Z2
-	VPSUBD  Z3, Z4, Z3
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	ADDQ    $+64, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     back13
+
+// func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	VMOVUPS    128(DX)(CX*4), Z3
+	VMOVUPS    192(DX)(CX*4), Z4
+	VMOVUPS    Z0, Z5
+	VPSUBD     Z1, Z5, Z1
+	VPSUBD     Z2, Z5, Z2
+	VPSUBD     Z3, Z5, Z3
+	VPSUBD     Z4, Z5, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS table5<>+0(SB), Z1
-	VPSUBD  Z0, Z1, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    Z0, Z2
+	VPSUBD     Z1, Z2, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+	VMOVNTPS Z3, 128(AX)(CX*4)
+	VMOVNTPS Z4, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     back13
 
 DATA table5<>+0(SB)/8, $0x0000000000000000
 DATA table5<>+8(SB)/8, $0x0000000000000000
@@ -3411,153 +6310,287 @@ DATA table5<>+48(SB)/8, $0x0000000000000000
 DATA table5<>+56(SB)/8, $0x0000000000000000
 GLOBL table5<>(SB), RODATA|NOPTR, $64
 
-// func negInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·negInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS 64(DX)(CX*8), Y2
-	VMOVUPS 96(DX)(CX*8), Y3
-	VMOVUPS table4<>+0(SB), Y4
-	VPSUBQ  Y0, Y4, Y0
-	VPSUBQ  Y1, Y4, Y1
-	VPSUBQ  Y2, Y4, Y2
-	VPSUBQ  Y3, Y4, Y3
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	ADDQ    $+16, CX
+// func negInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·negInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    64(DX)(CX*8), Y3
+	VMOVUPS    96(DX)(CX*8), Y4
+	VMOVUPS    Y0, Y5
+	VPSUBQ     Y1, Y5, Y1
+	VPSUBQ     Y2, Y5, Y2
+	VPSUBQ     Y3, Y5, Y3
+	VPSUBQ     Y4, Y5, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+	VMOVUPS    Y3, 64(AX)(CX*8)
+	VMOVUPS    Y4, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS table4<>+0(SB), Y1
-	VPSUBQ  Y0, Y1, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    Y0, Y2
+	VPSUBQ     Y1, Y2, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·negInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y3, 64(AX)(CX*8)
+	VMOVNTPS Y4, 96(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VMOVUPS table5<>+0(SB), Z4
-	VPSUBQ  Z0, Z4, Z0
-	VPSUBQ  Z1, Z4, Z1
-	VPSUBQ  Z2, Z4, Z2
-	VPSUBQ  Z3, Z4, Z3
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	ADDQ    $+32, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
+
+// func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	VMOVUPS    128(DX)(CX*8), Z3
+	VMOVUPS    192(DX)(CX*8), Z4
+	VMOVUPS    Z0, Z5
+	VPSUBQ     Z1, Z5, Z1
+	VPSUBQ     Z2, Z5, Z2
+	VPSUBQ     Z3, Z5, Z3
+	VPSUBQ     Z4, Z5, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS table5<>+0(SB), Z1
-	VPSUBQ  Z0, Z1, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    Z0, Z2
+	VPSUBQ     Z1, Z2, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+	VMOVNTPS Z3, 128(AX)(CX*8)
+	VMOVNTPS Z4, 192(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS 64(DX)(CX*8), Y2
-	VMOVUPS 96(DX)(CX*8), Y3
-	VANDPS  table6<>+0(SB), Y0, Y0
-	VANDPS  table6<>+0(SB), Y1, Y1
-	VANDPS  table6<>+0(SB), Y2, Y2
-	VANDPS  table6<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	ADDQ    $+16, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     back13
+
+// func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table6<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    64(DX)(CX*8), Y3
+	VMOVUPS    96(DX)(CX*8), Y4
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDPS     Y0, Y3, Y3
+	VANDPS     Y0, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+	VMOVUPS    Y3, 64(AX)(CX*8)
+	VMOVUPS    Y4, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VANDPS  table6<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VANDPS     Y0, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y3, 64(AX)(CX*8)
+	VMOVNTPS Y4, 96(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
 
 DATA table6<>+0(SB)/8, $0x7fffffffffffffff
 DATA table6<>+8(SB)/8, $0x7fffffffffffffff
@@ -3565,53 +6598,99 @@ DATA table6<>+16(SB)/8, $0x7fffffffffffffff
 DATA table6<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL table6<>(SB), RODATA|NOPTR, $32
 
-// func absFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VANDPS  table7<>+0(SB), Z0, Z0
-	VANDPS  table7<>+0(SB), Z1, Z1
-	VANDPS  table7<>+0(SB), Z2, Z2
-	VANDPS  table7<>+0(SB), Z3, Z3
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	ADDQ    $+32, CX
+// func absFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table7<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	VMOVUPS    128(DX)(CX*8), Z3
+	VMOVUPS    192(DX)(CX*8), Z4
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDPS     Z0, Z3, Z3
+	VANDPS     Z0, Z4, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VANDPS  table7<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VANDPS     Z0, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+	VMOVNTPS Z3, 128(AX)(CX*8)
+	VMOVNTPS Z4, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     back13
 
 DATA table7<>+0(SB)/8, $0x7fffffffffffffff
 DATA table7<>+8(SB)/8, $0x7fffffffffffffff
@@ -3623,53 +6702,97 @@ DATA table7<>+48(SB)/8, $0x7fffffffffffffff
 DATA table7<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table7<>(SB), RODATA|NOPTR, $64
 
-// func absFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS 64(DX)(CX*4), Y2
-	VMOVUPS 96(DX)(CX*4), Y3
-	VANDPS  table8<>+0(SB), Y0, Y0
-	VANDPS  table8<>+0(SB), Y1, Y1
-	VANDPS  table8<>+0(SB), Y2, Y2
-	VANDPS  table8<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	ADDQ    $+32, CX
+// func absFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	VMOVUPS    64(DX)(CX*4), Y3
+	VMOVUPS    96(DX)(CX*4), Y4
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDPS     Y0, Y3, Y3
+	VANDPS     Y0, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+	VMOVUPS    Y3, 64(AX)(CX*4)
+	VMOVUPS    Y4, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VANDPS  table8<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VANDPS     Y0, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	VMOVNTPS Y3, 64(AX)(CX*4)
+	VMOVNTPS Y4, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     back13
 
 DATA table8<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table8<>+8(SB)/8, $0x7fffffff7fffffff
@@ -3677,53 +6800,99 @@ DATA table8<>+16(SB)/8, $0x7fffffff7fffffff
 DATA table8<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table8<>(SB), RODATA|NOPTR, $32
 
-// func absFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VANDPS  table9<>+0(SB), Z0, Z0
-	VANDPS  table9<>+0(SB), Z1, Z1
-	VANDPS  table9<>+0(SB), Z2, Z2
-	VANDPS  table9<>+0(SB), Z3, Z3
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	ADDQ    $+64, CX
+// func absFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	VMOVUPS    128(DX)(CX*4), Z3
+	VMOVUPS    192(DX)(CX*4), Z4
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDPS     Z0, Z3, Z3
+	VANDPS     Z0, Z4, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VANDPS  table9<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VANDPS     Z0, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+	VMOVNTPS Z3, 128(AX)(CX*4)
+	VMOVNTPS Z4, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     back13
 
 DATA table9<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table9<>+8(SB)/8, $0x7fffffff7fffffff
@@ -3735,9 +6904,9 @@ DATA table9<>+48(SB)/8, $0x7fffffff7fffffff
 DATA table9<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table9<>(SB), RODATA|NOPTR, $64
 
-// func absInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·absInt32AVX2(SB), NOSPLIT, $0-120
+// func absInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·absInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3747,45 +6916,88 @@ TEXT ·absInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS 64(DX)(CX*4), Y2
-	VMOVUPS 96(DX)(CX*4), Y3
-	VPABSD  Y0, Y0
-	VPABSD  Y1, Y1
-	VPABSD  Y2, Y2
-	VPABSD  Y3, Y3
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VPABSD     Y0, Y0
+	VPABSD     Y1, Y1
+	VPABSD     Y2, Y2
+	VPABSD     Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+	VMOVUPS    Y2, 64(AX)(CX*4)
+	VMOVUPS    Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VPABSD  Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VPABSD     Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·absInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·absInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3795,107 +7007,196 @@ TEXT ·absInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VPABSD  Z0, Z0
-	VPABSD  Z1, Z1
-	VPABSD  Z2, Z2
-	VPABSD  Z3, Z3
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	VMOVUPS    128(DX)(CX*4), Z2
+	VMOVUPS    192(DX)(CX*4), Z3
+	VPABSD     Z0, Z0
+	VPABSD     Z1, Z1
+	VPABSD     Z2, Z2
+	VPABSD     Z3, Z3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VPABSD     Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
 	VMOVUPS Z2, 128(AX)(CX*4)
 	VMOVUPS Z3, 192(AX)(CX*4)
-	ADDQ    $+64, CX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VPABSD  Z0, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
+	JMP     back13
+
+// func absInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·absInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func absInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·absInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   64(DX)(CX*8), Y2
-	VMOVUPS   96(DX)(CX*8), Y3
-	VMOVUPS   table4<>+0(SB), Y4
-	VPCMPGTQ  Y0, Y4, Y5
-	VPCMPGTQ  Y1, Y4, Y6
-	VPCMPGTQ  Y2, Y4, Y7
-	VPCMPGTQ  Y3, Y4, Y4
-	VMOVUPS   table4<>+0(SB), Y8
-	VPSUBQ    Y0, Y8, Y9
-	VPSUBQ    Y1, Y8, Y10
-	VPSUBQ    Y2, Y8, Y11
-	VPSUBQ    Y3, Y8, Y8
-	VBLENDVPD Y5, Y9, Y0, Y0
-	VBLENDVPD Y6, Y10, Y1, Y1
-	VBLENDVPD Y7, Y11, Y2, Y2
-	VBLENDVPD Y4, Y8, Y3, Y3
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	VMOVUPS   Y2, 64(AX)(CX*8)
-	VMOVUPS   Y3, 96(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    64(DX)(CX*8), Y3
+	VMOVUPS    96(DX)(CX*8), Y4
+	VMOVUPS    Y0, Y5
+	VPCMPGTQ   Y1, Y5, Y6
+	VPCMPGTQ   Y2, Y5, Y7
+	VPCMPGTQ   Y3, Y5, Y8
+	VPCMPGTQ   Y4, Y5, Y5
+	VMOVUPS    Y0, Y9
+	VPSUBQ     Y1, Y9, Y10
+	VPSUBQ     Y2, Y9, Y11
+	VPSUBQ     Y3, Y9, Y12
+	VPSUBQ     Y4, Y9, Y9
+	VBLENDVPD  Y6, Y10, Y1, Y1
+	VBLENDVPD  Y7, Y11, Y2, Y2
+	VBLENDVPD  Y8, Y12, Y3, Y3
+	VBLENDVPD  Y5, Y9, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+	VMOVUPS    Y3, 64(AX)(CX*8)
+	VMOVUPS    Y4, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   table4<>+0(SB), Y1
-	VPCMPGTQ  Y0, Y1, Y1
-	VMOVUPS   table4<>+0(SB), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VBLENDVPD Y1, Y2, Y0, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVUPS    Y0, Y3
+	VPSUBQ     Y1, Y3, Y3
+	VBLENDVPD  Y2, Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·absInt64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y3, 64(AX)(CX*8)
+	VMOVNTPS Y4, 96(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
+
+// func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·absInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3905,89 +7206,178 @@ TEXT ·absInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VPABSQ  Z0, Z0
-	VPABSQ  Z1, Z1
-	VPABSQ  Z2, Z2
-	VPABSQ  Z3, Z3
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	VMOVUPS    128(DX)(CX*8), Z2
+	VMOVUPS    192(DX)(CX*8), Z3
+	VPABSQ     Z0, Z0
+	VPABSQ     Z1, Z1
+	VPABSQ     Z2, Z2
+	VPABSQ     Z3, Z3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VPABSQ     Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
 	VMOVUPS Z2, 128(AX)(CX*8)
 	VMOVUPS Z3, 192(AX)(CX*8)
-	ADDQ    $+32, CX
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table10<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VPABSQ  Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·notInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	JGT     done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS 64(DX)(CX*4), Y2
-	VMOVUPS 96(DX)(CX*4), Y3
-	VPXOR   table10<>+0(SB), Y0, Y0
-	VPXOR   table10<>+0(SB), Y1, Y1
-	VPXOR   table10<>+0(SB), Y2, Y2
-	VPXOR   table10<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	VMOVUPS    64(DX)(CX*4), Y3
+	VMOVUPS    96(DX)(CX*4), Y4
+	VPXOR      Y0, Y1, Y1
+	VPXOR      Y0, Y2, Y2
+	VPXOR      Y0, Y3, Y3
+	VPXOR      Y0, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+	VMOVUPS    Y3, 64(AX)(CX*4)
+	VMOVUPS    Y4, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VPXOR   table10<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VPXOR      Y0, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	VMOVNTPS Y3, 64(AX)(CX*4)
+	VMOVNTPS Y4, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     back13
 
 DATA table10<>+0(SB)/8, $0xffffffffffffffff
 DATA table10<>+8(SB)/8, $0xffffffffffffffff
@@ -3995,53 +7385,99 @@ DATA table10<>+16(SB)/8, $0xffffffffffffffff
 DATA table10<>+24(SB)/8, $0xffffffffffffffff
 GLOBL table10<>(SB), RODATA|NOPTR, $32
 
-// func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·notInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VXORPS  table11<>+0(SB), Z0, Z0
-	VXORPS  table11<>+0(SB), Z1, Z1
-	VXORPS  table11<>+0(SB), Z2, Z2
-	VXORPS  table11<>+0(SB), Z3, Z3
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	ADDQ    $+64, CX
+// func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table11<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	VMOVUPS    128(DX)(CX*4), Z3
+	VMOVUPS    192(DX)(CX*4), Z4
+	VXORPS     Z0, Z1, Z1
+	VXORPS     Z0, Z2, Z2
+	VXORPS     Z0, Z3, Z3
+	VXORPS     Z0, Z4, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VXORPS  table11<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VXORPS     Z0, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+	VMOVNTPS Z3, 128(AX)(CX*4)
+	VMOVNTPS Z4, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     back13
 
 DATA table11<>+0(SB)/8, $0xffffffffffffffff
 DATA table11<>+8(SB)/8, $0xffffffffffffffff
@@ -4053,105 +7489,862 @@ DATA table11<>+48(SB)/8, $0xffffffffffffffff
 DATA table11<>+56(SB)/8, $0xffffffffffffffff
 GLOBL table11<>(SB), RODATA|NOPTR, $64
 
-// func notInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·notInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS 64(DX)(CX*8), Y2
-	VMOVUPS 96(DX)(CX*8), Y3
-	VPXOR   table10<>+0(SB), Y0, Y0
-	VPXOR   table10<>+0(SB), Y1, Y1
-	VPXOR   table10<>+0(SB), Y2, Y2
-	VPXOR   table10<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	ADDQ    $+16, CX
+// func notInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·notInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table10<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    64(DX)(CX*8), Y3
+	VMOVUPS    96(DX)(CX*8), Y4
+	VPXOR      Y0, Y1, Y1
+	VPXOR      Y0, Y2, Y2
+	VPXOR      Y0, Y3, Y3
+	VPXOR      Y0, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+	VMOVUPS    Y3, 64(AX)(CX*8)
+	VMOVUPS    Y4, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VPXOR   table10<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VPXOR      Y0, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·notInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y3, 64(AX)(CX*8)
+	VMOVNTPS Y4, 96(AX)(CX*8)
 
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VXORPS  table11<>+0(SB), Z0, Z0
-	VXORPS  table11<>+0(SB), Z1, Z1
-	VXORPS  table11<>+0(SB), Z2, Z2
-	VXORPS  table11<>+0(SB), Z3, Z3
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	ADDQ    $+32, CX
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
+
+// func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table11<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
-	JLE     loop2
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	VMOVUPS    128(DX)(CX*8), Z3
+	VMOVUPS    192(DX)(CX*8), Z4
+	VXORPS     Z0, Z1, Z1
+	VXORPS     Z0, Z2, Z2
+	VXORPS     Z0, Z3, Z3
+	VXORPS     Z0, Z4, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VXORPS  table11<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VXORPS     Z0, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·clampFloat64AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+	VMOVNTPS Z3, 128(AX)(CX*8)
+	VMOVNTPS Z4, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     back13
+
+// func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·clampFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y3
+	VMOVUPS    32(BX)(CX*8), Y4
+	VMAXPD     Y3, Y1, Y5
+	VMAXPD     Y4, Y2, Y6
+	VMAXPD     Y1, Y3, Y1
+	VMAXPD     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VORPS      Y2, Y6, Y4
+	VXORPS     Y1, Y5, Y1
+	VXORPS     Y2, Y6, Y2
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDNPS    Y3, Y1, Y1
+	VANDNPS    Y4, Y2, Y2
+	PREFETCHT0 1536(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Y3
+	VMOVUPS    32(SI)(CX*8), Y4
+	VMINPD     Y3, Y1, Y5
+	VMINPD     Y4, Y2, Y6
+	VMINPD     Y1, Y3, Y1
+	VMINPD     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y1
+	VORPS      Y2, Y6, Y2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMAXPD     Y2, Y1, Y3
+	VMAXPD     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y2
+	VXORPS     Y1, Y3, Y1
+	VANDPS     Y0, Y1, Y1
+	VANDNPS    Y2, Y1, Y1
+	PREFETCHT0 1536(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Y2
+	VMINPD     Y2, Y1, Y3
+	VMINPD     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     back13
+
+// func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·clampFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z3
+	VMOVUPS    64(BX)(CX*8), Z4
+	VMAXPD     Z3, Z1, Z5
+	VMAXPD     Z4, Z2, Z6
+	VMAXPD     Z1, Z3, Z1
+	VMAXPD     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VORPS      Z2, Z6, Z4
+	VXORPS     Z1, Z5, Z1
+	VXORPS     Z2, Z6, Z2
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDNPS    Z3, Z1, Z1
+	VANDNPS    Z4, Z2, Z2
+	PREFETCHT0 1536(SI)(CX*8)
+	PREFETCHT0 1600(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Z3
+	VMOVUPS    64(SI)(CX*8), Z4
+	VMINPD     Z3, Z1, Z5
+	VMINPD     Z4, Z2, Z6
+	VMINPD     Z1, Z3, Z1
+	VMINPD     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z1
+	VORPS      Z2, Z6, Z2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMAXPD     Z2, Z1, Z3
+	VMAXPD     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z2
+	VXORPS     Z1, Z3, Z1
+	VANDPS     Z0, Z1, Z1
+	VANDNPS    Z2, Z1, Z1
+	PREFETCHT0 1536(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Z2
+	VMINPD     Z2, Z1, Z3
+	VMINPD     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     back13
+
+// func clampFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·clampFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table2<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y3
+	VMOVUPS    32(BX)(CX*4), Y4
+	VMAXPS     Y3, Y1, Y5
+	VMAXPS     Y4, Y2, Y6
+	VMAXPS     Y1, Y3, Y1
+	VMAXPS     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VORPS      Y2, Y6, Y4
+	VXORPS     Y1, Y5, Y1
+	VXORPS     Y2, Y6, Y2
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDNPS    Y3, Y1, Y1
+	VANDNPS    Y4, Y2, Y2
+	PREFETCHT0 1536(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Y3
+	VMOVUPS    32(SI)(CX*4), Y4
+	VMINPS     Y3, Y1, Y5
+	VMINPS     Y4, Y2, Y6
+	VMINPS     Y1, Y3, Y1
+	VMINPS     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y1
+	VORPS      Y2, Y6, Y2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMAXPS     Y2, Y1, Y3
+	VMAXPS     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y2
+	VXORPS     Y1, Y3, Y1
+	VANDPS     Y0, Y1, Y1
+	VANDNPS    Y2, Y1, Y1
+	PREFETCHT0 1536(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Y2
+	VMINPS     Y2, Y1, Y3
+	VMINPS     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     back13
+
+// func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·clampFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z3
+	VMOVUPS    64(BX)(CX*4), Z4
+	VMAXPS     Z3, Z1, Z5
+	VMAXPS     Z4, Z2, Z6
+	VMAXPS     Z1, Z3, Z1
+	VMAXPS     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VORPS      Z2, Z6, Z4
+	VXORPS     Z1, Z5, Z1
+	VXORPS     Z2, Z6, Z2
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDNPS    Z3, Z1, Z1
+	VANDNPS    Z4, Z2, Z2
+	PREFETCHT0 1536(SI)(CX*4)
+	PREFETCHT0 1600(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Z3
+	VMOVUPS    64(SI)(CX*4), Z4
+	VMINPS     Z3, Z1, Z5
+	VMINPS     Z4, Z2, Z6
+	VMINPS     Z1, Z3, Z1
+	VMINPS     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z1
+	VORPS      Z2, Z6, Z2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMAXPS     Z2, Z1, Z3
+	VMAXPS     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z2
+	VXORPS     Z1, Z3, Z1
+	VANDPS     Z0, Z1, Z1
+	VANDNPS    Z2, Z1, Z1
+	PREFETCHT0 1536(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Z2
+	VMINPS     Z2, Z1, Z3
+	VMINPS     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     back13
+
+// func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·clampInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ c_base+72(FP), SI
+	MOVQ hi+104(FP), DI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VPMAXSD    Y2, Y0, Y0
+	VPMAXSD    Y3, Y1, Y1
+	PREFETCHT0 1536(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Y2
+	VMOVUPS    32(SI)(CX*4), Y3
+	VPMINSD    Y2, Y0, Y0
+	VPMINSD    Y3, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VPMAXSD    Y1, Y0, Y0
+	PREFETCHT0 1536(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Y1
+	VPMINSD    Y1, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ c_base+72(FP), SI
+	MOVQ hi+104(FP), DI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VPMAXSD    Z2, Z0, Z0
+	VPMAXSD    Z3, Z1, Z1
+	PREFETCHT0 1536(SI)(CX*4)
+	PREFETCHT0 1600(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Z2
+	VMOVUPS    64(SI)(CX*4), Z3
+	VPMINSD    Z2, Z0, Z0
+	VPMINSD    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VPMAXSD    Z1, Z0, Z0
+	PREFETCHT0 1536(SI)(CX*4)
+	VMOVUPS    (SI)(CX*4), Z1
+	VPMINSD    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·clampInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4163,69 +8356,96 @@ TEXT ·clampFloat64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS 32(DX)(CX*8), Y1
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VMAXPD  Y2, Y0, Y4
-	VMAXPD  Y3, Y1, Y5
-	VMAXPD  Y0, Y2, Y0
-	VMAXPD  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y2
-	VORPS   Y1, Y5, Y3
-	VXORPS  Y0, Y4, Y0
-	VXORPS  Y1, Y5, Y1
-	VANDPS  table0<>+0(SB), Y0, Y0
-	VANDPS  table0<>+0(SB), Y1, Y1
-	VANDNPS Y2, Y0, Y0
-	VANDNPS Y3, Y1, Y1
-	VMOVUPS (SI)(CX*8), Y2
-	VMOVUPS 32(SI)(CX*8), Y3
-	VMINPD  Y2, Y0, Y4
-	VMINPD  Y3, Y1, Y5
-	VMINPD  Y0, Y2, Y0
-	VMINPD  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y0
-	VORPS   Y1, Y5, Y1
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VPCMPGTQ   Y2, Y0, Y4
+	VPCMPGTQ   Y3, Y1, Y5
+	VBLENDVPD  Y4, Y0, Y2, Y0
+	VBLENDVPD  Y5, Y1, Y3, Y1
+	PREFETCHT0 1536(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Y2
+	VMOVUPS    32(SI)(CX*8), Y3
+	VPCMPGTQ   Y0, Y2, Y4
+	VPCMPGTQ   Y1, Y3, Y5
+	VBLENDVPD  Y4, Y0, Y2, Y0
+	VBLENDVPD  Y5, Y1, Y3, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VPCMPGTQ   Y1, Y0, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	PREFETCHT0 1536(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Y1
+	VPCMPGTQ   Y0, Y1, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 4(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Y0
-	VMOVUPS (BX)(CX*8), Y1
-	VMAXPD  Y1, Y0, Y2
-	VMAXPD  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y1
-	VXORPS  Y0, Y2, Y0
-	VANDPS  table0<>+0(SB), Y0, Y0
-	VANDNPS Y1, Y0, Y0
-	VMOVUPS (SI)(CX*8), Y1
-	VMINPD  Y1, Y0, Y2
-	VMINPD  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y0
+aside12:
 	VMOVUPS Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·clampFloat64AVX512(SB), NOSPLIT, $0-120
+// func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4237,435 +8457,93 @@ TEXT ·clampFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VMAXPD  Z2, Z0, Z4
-	VMAXPD  Z3, Z1, Z5
-	VMAXPD  Z0, Z2, Z0
-	VMAXPD  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z2
-	VORPS   Z1, Z5, Z3
-	VXORPS  Z0, Z4, Z0
-	VXORPS  Z1, Z5, Z1
-	VANDPS  table1<>+0(SB), Z0, Z0
-	VANDPS  table1<>+0(SB), Z1, Z1
-	VANDNPS Z2, Z0, Z0
-	VANDNPS Z3, Z1, Z1
-	VMOVUPS (SI)(CX*8), Z2
-	VMOVUPS 64(SI)(CX*8), Z3
-	VMINPD  Z2, Z0, Z4
-	VMINPD  Z3, Z1, Z5
-	VMINPD  Z0, Z2, Z0
-	VMINPD  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z0
-	VORPS   Z1, Z5, Z1
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VPMAXSQ    Z2, Z0, Z0
+	VPMAXSQ    Z3, Z1, Z1
+	PREFETCHT0 1536(SI)(CX*8)
+	PREFETCHT0 1600(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Z2
+	VMOVUPS    64(SI)(CX*8), Z3
+	VPMINSQ    Z2, Z0, Z0
+	VPMINSQ    Z3, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VPMAXSQ    Z1, Z0, Z0
+	PREFETCHT0 1536(SI)(CX*8)
+	VMOVUPS    (SI)(CX*8), Z1
+	VPMINSQ    Z1, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
+	JMP     back11
 
-done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z1
-	VXORPS  Z0, Z2, Z0
-	VANDPS  table1<>+0(SB), Z0, Z0
-	VANDNPS Z1, Z0, Z0
-	VMOVUPS (SI)(CX*8), Z1
-	VMINPD  Z1, Z0, Z2
-	VMINPD  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z0
+aside12:
 	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
+	JMP     back13
 
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·clampFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VMAXPS  Y2, Y0, Y4
-	VMAXPS  Y3, Y1, Y5
-	VMAXPS  Y0, Y2, Y0
-	VMAXPS  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y2
-	VORPS   Y1, Y5, Y3
-	VXORPS  Y0, Y4, Y0
-	VXORPS  Y1, Y5, Y1
-	VANDPS  table2<>+0(SB), Y0, Y0
-	VANDPS  table2<>+0(SB), Y1, Y1
-	VANDNPS Y2, Y0, Y0
-	VANDNPS Y3, Y1, Y1
-	VMOVUPS (SI)(CX*4), Y2
-	VMOVUPS 32(SI)(CX*4), Y3
-	VMINPS  Y2, Y0, Y4
-	VMINPS  Y3, Y1, Y5
-	VMINPS  Y0, Y2, Y0
-	VMINPS  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y0
-	VORPS   Y1, Y5, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VMAXPS  Y1, Y0, Y2
-	VMAXPS  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y1
-	VXORPS  Y0, Y2, Y0
-	VANDPS  table2<>+0(SB), Y0, Y0
-	VANDNPS Y1, Y0, Y0
-	VMOVUPS (SI)(CX*4), Y1
-	VMINPS  Y1, Y0, Y2
-	VMINPS  Y0, Y1, Y0
-	VORPS   Y0, Y2, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·clampFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VMAXPS  Z2, Z0, Z4
-	VMAXPS  Z3, Z1, Z5
-	VMAXPS  Z0, Z2, Z0
-	VMAXPS  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z2
-	VORPS   Z1, Z5, Z3
-	VXORPS  Z0, Z4, Z0
-	VXORPS  Z1, Z5, Z1
-	VANDPS  table3<>+0(SB), Z0, Z0
-	VANDPS  table3<>+0(SB), Z1, Z1
-	VANDNPS Z2, Z0, Z0
-	VANDNPS Z3, Z1, Z1
-	VMOVUPS (SI)(CX*4), Z2
-	VMOVUPS 64(SI)(CX*4), Z3
-	VMINPS  Z2, Z0, Z4
-	VMINPS  Z3, Z1, Z5
-	VMINPS  Z0, Z2, Z0
-	VMINPS  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z0
-	VORPS   Z1, Z5, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
-
-done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z1
-	VXORPS  Z0, Z2, Z0
-	VANDPS  table3<>+0(SB), Z0, Z0
-	VANDNPS Z1, Z0, Z0
-	VMOVUPS (SI)(CX*4), Z1
-	VMINPS  Z1, Z0, Z2
-	VMINPS  Z0, Z1, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·clampInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS 32(DX)(CX*4), Y1
-	VMOVUPS (BX)(CX*4), Y2
-	VMOVUPS 32(BX)(CX*4), Y3
-	VPMAXSD Y2, Y0, Y0
-	VPMAXSD Y3, Y1, Y1
-	VMOVUPS (SI)(CX*4), Y2
-	VMOVUPS 32(SI)(CX*4), Y3
-	VPMINSD Y2, Y0, Y0
-	VPMINSD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Y0
-	VMOVUPS (BX)(CX*4), Y1
-	VPMAXSD Y1, Y0, Y0
-	VMOVUPS (SI)(CX*4), Y1
-	VPMINSD Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS (BX)(CX*4), Z2
-	VMOVUPS 64(BX)(CX*4), Z3
-	VPMAXSD Z2, Z0, Z0
-	VPMAXSD Z3, Z1, Z1
-	VMOVUPS (SI)(CX*4), Z2
-	VMOVUPS 64(SI)(CX*4), Z3
-	VPMINSD Z2, Z0, Z0
-	VPMINSD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	ADDQ    $+32, CX
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
-
-done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS (BX)(CX*4), Z1
-	VPMAXSD Z1, Z0, Z0
-	VMOVUPS (SI)(CX*4), Z1
-	VPMINSD Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·clampInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   (BX)(CX*8), Y2
-	VMOVUPS   32(BX)(CX*8), Y3
-	VPCMPGTQ  Y2, Y0, Y4
-	VPCMPGTQ  Y3, Y1, Y5
-	VBLENDVPD Y4, Y0, Y2, Y0
-	VBLENDVPD Y5, Y1, Y3, Y1
-	VMOVUPS   (SI)(CX*8), Y2
-	VMOVUPS   32(SI)(CX*8), Y3
-	VPCMPGTQ  Y0, Y2, Y4
-	VPCMPGTQ  Y1, Y3, Y5
-	VBLENDVPD Y4, Y0, Y2, Y0
-	VBLENDVPD Y5, Y1, Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
-
-done3:
-	LEAQ 4(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   (BX)(CX*8), Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
-	VMOVUPS   (SI)(CX*8), Y1
-	VPCMPGTQ  Y0, Y1, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
-
-loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS (BX)(CX*8), Z2
-	VMOVUPS 64(BX)(CX*8), Z3
-	VPMAXSQ Z2, Z0, Z0
-	VPMAXSQ Z3, Z1, Z1
-	VMOVUPS (SI)(CX*8), Z2
-	VMOVUPS 64(SI)(CX*8), Z3
-	VPMINSQ Z2, Z0, Z0
-	VPMINSQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JLE     loop2
-
-done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done5
-
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS (BX)(CX*8), Z1
-	VPMAXSQ Z1, Z0, Z0
-	VMOVUPS (SI)(CX*8), Z1
-	VPMINSQ Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(CX*8)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JLE     loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·floorDivInt32AVX2(SB), NOSPLIT, $0-120
+// func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·floorDivInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4676,8 +8554,10 @@ TEXT ·floorDivInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
+	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), X0
 	VMOVUPS     16(DX)(CX*4), X1
+	PREFETCHT0  1536(BX)(CX*4)
 	VMOVUPS     (BX)(CX*4), X2
 	VMOVUPS     16(BX)(CX*4), X3
 	VCVTDQ2PD   X0, Y0
@@ -4690,19 +8570,23 @@ loop2:
 	VROUNDPD    $0x09, Y1, Y1
 	VCVTTPD2DQY Y0, X0
 	VCVTTPD2DQY Y1, X1
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
 	VMOVUPS     X0, (AX)(CX*4)
 	VMOVUPS     X1, 16(AX)(CX*4)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), DI
-	CMPQ        DI, SI
-	JLE         loop2
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS     (DX)(CX*4), X0
 	VMOVUPS     (BX)(CX*4), X1
 	VCVTDQ2PD   X0, Y0
@@ -4710,20 +8594,52 @@ loop4:
 	VDIVPD      Y1, Y0, Y0
 	VROUNDPD    $0x09, Y0, Y0
 	VCVTTPD2DQY Y0, X0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
 	VMOVUPS     X0, (AX)(CX*4)
-	ADDQ        $+4, CX
-	LEAQ        4(CX), DI
-	CMPQ        DI, SI
-	JLE         loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·floorDivInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
+	JNE      aside10
+	VMOVNTPS X0, (AX)(CX*4)
+	VMOVNTPS X1, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
+	JNE      aside12
+	VMOVNTPS X0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X0, (AX)(CX*4)
+	JMP     back13
+
+// func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·floorDivInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4734,8 +8650,10 @@ TEXT ·floorDivInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
+	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y0
 	VMOVUPS     32(DX)(CX*4), Y1
+	PREFETCHT0  1536(BX)(CX*4)
 	VMOVUPS     (BX)(CX*4), Y2
 	VMOVUPS     32(BX)(CX*4), Y3
 	VCVTDQ2PD   Y0, Z0
@@ -4748,40 +8666,78 @@ loop2:
 	VRNDSCALEPD $0x09, Z1, Z1
 	VCVTTPD2DQ  Z0, Y0
 	VCVTTPD2DQ  Z1, Y1
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
 	VMOVUPS     Y0, (AX)(CX*4)
 	VMOVUPS     Y1, 32(AX)(CX*4)
-	ADDQ        $+16, CX
-	LEAQ        16(CX), DI
-	CMPQ        DI, SI
-	JLE         loop2
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
+	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y0
+	PREFETCHT0  1536(BX)(CX*4)
 	VMOVUPS     (BX)(CX*4), Y1
 	VCVTDQ2PD   Y0, Z0
 	VCVTDQ2PD   Y1, Z1
 	VDIVPD      Z1, Z0, Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	VCVTTPD2DQ  Z0, Y0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
 	VMOVUPS     Y0, (AX)(CX*4)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), DI
-	CMPQ        DI, SI
-	JLE         loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·remainderInt32AVX2(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·remainderInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4792,8 +8748,10 @@ TEXT ·remainderInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
+	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), X0
 	VMOVUPS     16(DX)(CX*4), X1
+	PREFETCHT0  1536(BX)(CX*4)
 	VMOVUPS     (BX)(CX*4), X2
 	VMOVUPS     16(BX)(CX*4), X3
 	VCVTDQ2PD   X0, Y4
@@ -4810,19 +8768,23 @@ loop2:
 	VPMULLD     X3, X5, X3
 	VPSUBD      X2, X0, X0
 	VPSUBD      X3, X1, X1
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
 	VMOVUPS     X0, (AX)(CX*4)
 	VMOVUPS     X1, 16(AX)(CX*4)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), DI
-	CMPQ        DI, SI
-	JLE         loop2
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS     (DX)(CX*4), X0
 	VMOVUPS     (BX)(CX*4), X1
 	VCVTDQ2PD   X0, Y2
@@ -4832,20 +8794,52 @@ loop4:
 	VCVTTPD2DQY Y2, X2
 	VPMULLD     X1, X2, X1
 	VPSUBD      X1, X0, X0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
 	VMOVUPS     X0, (AX)(CX*4)
-	ADDQ        $+4, CX
-	LEAQ        4(CX), DI
-	CMPQ        DI, SI
-	JLE         loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512F
-TEXT ·remainderInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
+	JNE      aside10
+	VMOVNTPS X0, (AX)(CX*4)
+	VMOVNTPS X1, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
+	JNE      aside12
+	VMOVNTPS X0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X0, (AX)(CX*4)
+	JMP     back13
+
+// func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512F, MMX+
+TEXT ·remainderInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4856,8 +8850,10 @@ TEXT ·remainderInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
+	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y0
 	VMOVUPS     32(DX)(CX*4), Y1
+	PREFETCHT0  1536(BX)(CX*4)
 	VMOVUPS     (BX)(CX*4), Y2
 	VMOVUPS     32(BX)(CX*4), Y3
 	VCVTDQ2PD   Y0, Z4
@@ -4874,20 +8870,26 @@ loop2:
 	VPMULLD     Y3, Y5, Y3
 	VPSUBD      Y2, Y0, Y0
 	VPSUBD      Y3, Y1, Y1
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
 	VMOVUPS     Y0, (AX)(CX*4)
 	VMOVUPS     Y1, 32(AX)(CX*4)
-	ADDQ        $+16, CX
-	LEAQ        16(CX), DI
-	CMPQ        DI, SI
-	JLE         loop2
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
+	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y0
+	PREFETCHT0  1536(BX)(CX*4)
 	VMOVUPS     (BX)(CX*4), Y1
 	VCVTDQ2PD   Y0, Z2
 	VCVTDQ2PD   Y1, Z3
@@ -4896,106 +8898,181 @@ loop4:
 	VCVTTPD2DQ  Z2, Y2
 	VPMULLD     Y1, Y2, Y1
 	VPSUBD      Y1, Y0, Y0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
 	VMOVUPS     Y0, (AX)(CX*4)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), DI
-	CMPQ        DI, SI
-	JLE         loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func floorDivInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·floorDivInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func floorDivInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·floorDivInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   (BX)(CX*8), Y2
-	VMOVUPS   32(BX)(CX*8), Y3
-	VPADDQ    table12<>+0(SB), Y0, Y4
-	VPADDQ    table12<>+0(SB), Y1, Y5
-	VPADDQ    table12<>+0(SB), Y2, Y6
-	VPADDQ    table12<>+0(SB), Y3, Y7
-	VPOR      Y6, Y4, Y4
-	VPOR      Y7, Y5, Y5
-	VPSRLQ    $0x33, Y4, Y4
-	VPSRLQ    $0x33, Y5, Y5
-	VPCMPEQQ  table4<>+0(SB), Y4, Y4
-	VPCMPEQQ  table4<>+0(SB), Y5, Y5
-	VPAND     Y5, Y4, Y4
-	VMOVMSKPD Y4, DI
-	CMPL      DI, $0x0000000f
-	JNE       exit1
-	VPADDQ    table13<>+0(SB), Y0, Y0
-	VPADDQ    table13<>+0(SB), Y1, Y1
-	VSUBPD    table13<>+0(SB), Y0, Y0
-	VSUBPD    table13<>+0(SB), Y1, Y1
-	VPADDQ    table13<>+0(SB), Y2, Y2
-	VPADDQ    table13<>+0(SB), Y3, Y3
-	VSUBPD    table13<>+0(SB), Y2, Y2
-	VSUBPD    table13<>+0(SB), Y3, Y3
-	VDIVPD    Y2, Y0, Y0
-	VDIVPD    Y3, Y1, Y1
-	VROUNDPD  $0x09, Y0, Y0
-	VROUNDPD  $0x09, Y1, Y1
-	VADDPD    table13<>+0(SB), Y0, Y0
-	VADDPD    table13<>+0(SB), Y1, Y1
-	VPSUBQ    table13<>+0(SB), Y0, Y0
-	VPSUBQ    table13<>+0(SB), Y1, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), DI
-	CMPQ      DI, SI
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y3
+	VMOVUPS    32(DX)(CX*8), Y4
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y5
+	VMOVUPS    32(BX)(CX*8), Y6
+	VPADDQ     Y1, Y3, Y7
+	VPADDQ     Y1, Y4, Y8
+	VPADDQ     Y1, Y5, Y9
+	VPADDQ     Y1, Y6, Y10
+	VPOR       Y9, Y7, Y7
+	VPOR       Y10, Y8, Y8
+	VPSRLQ     $0x33, Y7, Y7
+	VPSRLQ     $0x33, Y8, Y8
+	VPCMPEQQ   Y0, Y7, Y7
+	VPCMPEQQ   Y0, Y8, Y8
+	VPAND      Y8, Y7, Y7
+	VMOVMSKPD  Y7, DI
+	CMPL       DI, $0x0000000f
+	JNE        exit1
+	VPADDQ     Y2, Y3, Y3
+	VPADDQ     Y2, Y4, Y4
+	VSUBPD     Y2, Y3, Y3
+	VSUBPD     Y2, Y4, Y4
+	VPADDQ     Y2, Y5, Y5
+	VPADDQ     Y2, Y6, Y6
+	VSUBPD     Y2, Y5, Y5
+	VSUBPD     Y2, Y6, Y6
+	VDIVPD     Y5, Y3, Y3
+	VDIVPD     Y6, Y4, Y4
+	VROUNDPD   $0x09, Y3, Y3
+	VROUNDPD   $0x09, Y4, Y4
+	VADDPD     Y2, Y3, Y3
+	VADDPD     Y2, Y4, Y4
+	VPSUBQ     Y2, Y3, Y3
+	VPSUBQ     Y2, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y3, (AX)(CX*8)
+	VMOVUPS    Y4, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   (BX)(CX*8), Y1
-	VPADDQ    table12<>+0(SB), Y0, Y2
-	VPADDQ    table12<>+0(SB), Y1, Y3
-	VPOR      Y3, Y2, Y2
-	VPSRLQ    $0x33, Y2, Y2
-	VPCMPEQQ  table4<>+0(SB), Y2, Y2
-	VMOVMSKPD Y2, DI
-	CMPL      DI, $0x0000000f
-	JNE       exit1
-	VPADDQ    table13<>+0(SB), Y0, Y0
-	VSUBPD    table13<>+0(SB), Y0, Y0
-	VPADDQ    table13<>+0(SB), Y1, Y1
-	VSUBPD    table13<>+0(SB), Y1, Y1
-	VDIVPD    Y1, Y0, Y0
-	VROUNDPD  $0x09, Y0, Y0
-	VADDPD    table13<>+0(SB), Y0, Y0
-	VPSUBQ    table13<>+0(SB), Y0, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), DI
-	CMPQ      DI, SI
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y3
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y4
+	VPADDQ     Y1, Y3, Y5
+	VPADDQ     Y1, Y4, Y6
+	VPOR       Y6, Y5, Y5
+	VPSRLQ     $0x33, Y5, Y5
+	VPCMPEQQ   Y0, Y5, Y5
+	VMOVMSKPD  Y5, DI
+	CMPL       DI, $0x0000000f
+	JNE        exit1
+	VPADDQ     Y2, Y3, Y3
+	VSUBPD     Y2, Y3, Y3
+	VPADDQ     Y2, Y4, Y4
+	VSUBPD     Y2, Y4, Y4
+	VDIVPD     Y4, Y3, Y3
+	VROUNDPD   $0x09, Y3, Y3
+	VADDPD     Y2, Y3, Y3
+	VPSUBQ     Y2, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y3, (AX)(CX*8)
 
-done5:
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
 exit1:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y3, (AX)(CX*8)
+	VMOVNTPS Y4, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*8)
+	JMP     back13
 
 DATA table12<>+0(SB)/8, $0x0004000000000000
 DATA table12<>+8(SB)/8, $0x0004000000000000
@@ -5009,95 +9086,140 @@ DATA table13<>+16(SB)/8, $0x4338000000000000
 DATA table13<>+24(SB)/8, $0x4338000000000000
 GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-// func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+// func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table14<>+0(SB), Z1
+	VMOVUPS table15<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS     (DX)(CX*8), Z0
-	VMOVUPS     64(DX)(CX*8), Z1
-	VMOVUPS     (BX)(CX*8), Z2
-	VMOVUPS     64(BX)(CX*8), Z3
-	VPADDQ      table14<>+0(SB), Z0, Z4
-	VPADDQ      table14<>+0(SB), Z1, Z5
-	VPADDQ      table14<>+0(SB), Z2, Z6
-	VPADDQ      table14<>+0(SB), Z3, Z7
-	VORPS       Z6, Z4, Z4
-	VORPS       Z7, Z5, Z5
-	VPSRLQ      $0x33, Z4, Z4
-	VPSRLQ      $0x33, Z5, Z5
-	VPCMPEQQ    table5<>+0(SB), Z4, K1
-	VPCMPEQQ    table5<>+0(SB), Z5, K2
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z3
+	VMOVUPS     64(DX)(CX*8), Z4
+	PREFETCHT0  1536(BX)(CX*8)
+	PREFETCHT0  1600(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Z5
+	VMOVUPS     64(BX)(CX*8), Z6
+	VPADDQ      Z1, Z3, Z7
+	VPADDQ      Z1, Z4, Z8
+	VPADDQ      Z1, Z5, Z9
+	VPADDQ      Z1, Z6, Z10
+	VORPS       Z9, Z7, Z7
+	VORPS       Z10, Z8, Z8
+	VPSRLQ      $0x33, Z7, Z7
+	VPSRLQ      $0x33, Z8, Z8
+	VPCMPEQQ    Z0, Z7, K1
+	VPCMPEQQ    Z0, Z8, K2
 	KANDW       K2, K1, K1
 	KMOVB       K1, DI
 	CMPL        DI, $0x000000ff
 	JNE         exit1
-	VPADDQ      table15<>+0(SB), Z0, Z0
-	VPADDQ      table15<>+0(SB), Z1, Z1
-	VSUBPD      table15<>+0(SB), Z0, Z0
-	VSUBPD      table15<>+0(SB), Z1, Z1
-	VPADDQ      table15<>+0(SB), Z2, Z2
-	VPADDQ      table15<>+0(SB), Z3, Z3
-	VSUBPD      table15<>+0(SB), Z2, Z2
-	VSUBPD      table15<>+0(SB), Z3, Z3
-	VDIVPD      Z2, Z0, Z0
-	VDIVPD      Z3, Z1, Z1
-	VRNDSCALEPD $0x09, Z0, Z0
-	VRNDSCALEPD $0x09, Z1, Z1
-	VADDPD      table15<>+0(SB), Z0, Z0
-	VADDPD      table15<>+0(SB), Z1, Z1
-	VPSUBQ      table15<>+0(SB), Z0, Z0
-	VPSUBQ      table15<>+0(SB), Z1, Z1
-	VMOVUPS     Z0, (AX)(CX*8)
-	VMOVUPS     Z1, 64(AX)(CX*8)
-	ADDQ        $+16, CX
-	LEAQ        16(CX), DI
-	CMPQ        DI, SI
-	JLE         loop2
+	VPADDQ      Z2, Z3, Z3
+	VPADDQ      Z2, Z4, Z4
+	VSUBPD      Z2, Z3, Z3
+	VSUBPD      Z2, Z4, Z4
+	VPADDQ      Z2, Z5, Z5
+	VPADDQ      Z2, Z6, Z6
+	VSUBPD      Z2, Z5, Z5
+	VSUBPD      Z2, Z6, Z6
+	VDIVPD      Z5, Z3, Z3
+	VDIVPD      Z6, Z4, Z4
+	VRNDSCALEPD $0x09, Z3, Z3
+	VRNDSCALEPD $0x09, Z4, Z4
+	VADDPD      Z2, Z3, Z3
+	VADDPD      Z2, Z4, Z4
+	VPSUBQ      Z2, Z3, Z3
+	VPSUBQ      Z2, Z4, Z4
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z3, (AX)(CX*8)
+	VMOVUPS     Z4, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS     (DX)(CX*8), Z0
-	VMOVUPS     (BX)(CX*8), Z1
-	VPADDQ      table14<>+0(SB), Z0, Z2
-	VPADDQ      table14<>+0(SB), Z1, Z3
-	VORPS       Z3, Z2, Z2
-	VPSRLQ      $0x33, Z2, Z2
-	VPCMPEQQ    table5<>+0(SB), Z2, K1
+loop6:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z3
+	PREFETCHT0  1536(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Z4
+	VPADDQ      Z1, Z3, Z5
+	VPADDQ      Z1, Z4, Z6
+	VORPS       Z6, Z5, Z5
+	VPSRLQ      $0x33, Z5, Z5
+	VPCMPEQQ    Z0, Z5, K1
 	KMOVB       K1, DI
 	CMPL        DI, $0x000000ff
 	JNE         exit1
-	VPADDQ      table15<>+0(SB), Z0, Z0
-	VSUBPD      table15<>+0(SB), Z0, Z0
-	VPADDQ      table15<>+0(SB), Z1, Z1
-	VSUBPD      table15<>+0(SB), Z1, Z1
-	VDIVPD      Z1, Z0, Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	VADDPD      table15<>+0(SB), Z0, Z0
-	VPSUBQ      table15<>+0(SB), Z0, Z0
-	VMOVUPS     Z0, (AX)(CX*8)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), DI
-	CMPQ        DI, SI
-	JLE         loop4
+	VPADDQ      Z2, Z3, Z3
+	VSUBPD      Z2, Z3, Z3
+	VPADDQ      Z2, Z4, Z4
+	VSUBPD      Z2, Z4, Z4
+	VDIVPD      Z4, Z3, Z3
+	VRNDSCALEPD $0x09, Z3, Z3
+	VADDPD      Z2, Z3, Z3
+	VPSUBQ      Z2, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z3, (AX)(CX*8)
 
-done5:
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
 exit1:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*8)
+	VMOVNTPS Z4, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z3, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z3, (AX)(CX*8)
+	JMP     back13
 
 DATA table14<>+0(SB)/8, $0x0004000000000000
 DATA table14<>+8(SB)/8, $0x0004000000000000
@@ -5119,215 +9241,303 @@ DATA table15<>+48(SB)/8, $0x4338000000000000
 DATA table15<>+56(SB)/8, $0x4338000000000000
 GLOBL table15<>(SB), RODATA|NOPTR, $64
 
-// func remainderInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·remainderInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+// func remainderInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·remainderInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   (BX)(CX*8), Y2
-	VMOVUPS   32(BX)(CX*8), Y3
-	VPADDQ    table12<>+0(SB), Y0, Y4
-	VPADDQ    table12<>+0(SB), Y1, Y5
-	VPADDQ    table12<>+0(SB), Y2, Y6
-	VPADDQ    table12<>+0(SB), Y3, Y7
-	VPOR      Y6, Y4, Y4
-	VPOR      Y7, Y5, Y5
-	VPSRLQ    $0x33, Y4, Y4
-	VPSRLQ    $0x33, Y5, Y5
-	VPCMPEQQ  table4<>+0(SB), Y4, Y4
-	VPCMPEQQ  table4<>+0(SB), Y5, Y5
-	VPAND     Y5, Y4, Y4
-	VMOVMSKPD Y4, DI
-	CMPL      DI, $0x0000000f
-	JNE       exit1
-	VPADDQ    table13<>+0(SB), Y0, Y4
-	VPADDQ    table13<>+0(SB), Y1, Y5
-	VSUBPD    table13<>+0(SB), Y4, Y4
-	VSUBPD    table13<>+0(SB), Y5, Y5
-	VPADDQ    table13<>+0(SB), Y2, Y6
-	VPADDQ    table13<>+0(SB), Y3, Y7
-	VSUBPD    table13<>+0(SB), Y6, Y6
-	VSUBPD    table13<>+0(SB), Y7, Y7
-	VDIVPD    Y6, Y4, Y4
-	VDIVPD    Y7, Y5, Y5
-	VROUNDPD  $0x09, Y4, Y4
-	VROUNDPD  $0x09, Y5, Y5
-	VADDPD    table13<>+0(SB), Y4, Y4
-	VADDPD    table13<>+0(SB), Y5, Y5
-	VPSUBQ    table13<>+0(SB), Y4, Y4
-	VPSUBQ    table13<>+0(SB), Y5, Y5
-	VPSRLQ    $0x20, Y4, Y6
-	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y2, Y6, Y6
-	VPMULUDQ  Y3, Y7, Y7
-	VPSRLQ    $0x20, Y2, Y8
-	VPSRLQ    $0x20, Y3, Y9
-	VPMULUDQ  Y4, Y8, Y8
-	VPMULUDQ  Y5, Y9, Y9
-	VPADDQ    Y8, Y6, Y6
-	VPADDQ    Y9, Y7, Y7
-	VPSLLQ    $0x20, Y6, Y6
-	VPSLLQ    $0x20, Y7, Y7
-	VPMULUDQ  Y2, Y4, Y2
-	VPMULUDQ  Y3, Y5, Y3
-	VPADDQ    Y2, Y6, Y2
-	VPADDQ    Y3, Y7, Y3
-	VPSUBQ    Y2, Y0, Y0
-	VPSUBQ    Y3, Y1, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), DI
-	CMPQ      DI, SI
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y3
+	VMOVUPS    32(DX)(CX*8), Y4
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y5
+	VMOVUPS    32(BX)(CX*8), Y6
+	VPADDQ     Y1, Y3, Y7
+	VPADDQ     Y1, Y4, Y8
+	VPADDQ     Y1, Y5, Y9
+	VPADDQ     Y1, Y6, Y10
+	VPOR       Y9, Y7, Y7
+	VPOR       Y10, Y8, Y8
+	VPSRLQ     $0x33, Y7, Y7
+	VPSRLQ     $0x33, Y8, Y8
+	VPCMPEQQ   Y0, Y7, Y7
+	VPCMPEQQ   Y0, Y8, Y8
+	VPAND      Y8, Y7, Y7
+	VMOVMSKPD  Y7, DI
+	CMPL       DI, $0x0000000f
+	JNE        exit1
+	VPADDQ     Y2, Y3, Y7
+	VPADDQ     Y2, Y4, Y8
+	VSUBPD     Y2, Y7, Y7
+	VSUBPD     Y2, Y8, Y8
+	VPADDQ     Y2, Y5, Y9
+	VPADDQ     Y2, Y6, Y10
+	VSUBPD     Y2, Y9, Y9
+	VSUBPD     Y2, Y10, Y10
+	VDIVPD     Y9, Y7, Y7
+	VDIVPD     Y10, Y8, Y8
+	VROUNDPD   $0x09, Y7, Y7
+	VROUNDPD   $0x09, Y8, Y8
+	VADDPD     Y2, Y7, Y7
+	VADDPD     Y2, Y8, Y8
+	VPSUBQ     Y2, Y7, Y7
+	VPSUBQ     Y2, Y8, Y8
+	VPSRLQ     $0x20, Y7, Y9
+	VPSRLQ     $0x20, Y8, Y10
+	VPMULUDQ   Y5, Y9, Y9
+	VPMULUDQ   Y6, Y10, Y10
+	VPSRLQ     $0x20, Y5, Y11
+	VPSRLQ     $0x20, Y6, Y12
+	VPMULUDQ   Y7, Y11, Y11
+	VPMULUDQ   Y8, Y12, Y12
+	VPADDQ     Y11, Y9, Y9
+	VPADDQ     Y12, Y10, Y10
+	VPSLLQ     $0x20, Y9, Y9
+	VPSLLQ     $0x20, Y10, Y10
+	VPMULUDQ   Y5, Y7, Y5
+	VPMULUDQ   Y6, Y8, Y6
+	VPADDQ     Y5, Y9, Y5
+	VPADDQ     Y6, Y10, Y6
+	VPSUBQ     Y5, Y3, Y3
+	VPSUBQ     Y6, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y3, (AX)(CX*8)
+	VMOVUPS    Y4, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   (BX)(CX*8), Y1
-	VPADDQ    table12<>+0(SB), Y0, Y2
-	VPADDQ    table12<>+0(SB), Y1, Y3
-	VPOR      Y3, Y2, Y2
-	VPSRLQ    $0x33, Y2, Y2
-	VPCMPEQQ  table4<>+0(SB), Y2, Y2
-	VMOVMSKPD Y2, DI
-	CMPL      DI, $0x0000000f
-	JNE       exit1
-	VPADDQ    table13<>+0(SB), Y0, Y2
-	VSUBPD    table13<>+0(SB), Y2, Y2
-	VPADDQ    table13<>+0(SB), Y1, Y3
-	VSUBPD    table13<>+0(SB), Y3, Y3
-	VDIVPD    Y3, Y2, Y2
-	VROUNDPD  $0x09, Y2, Y2
-	VADDPD    table13<>+0(SB), Y2, Y2
-	VPSUBQ    table13<>+0(SB), Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPMULUDQ  Y1, Y3, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y1
-	VPADDQ    Y1, Y3, Y1
-	VPSUBQ    Y1, Y0, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), DI
-	CMPQ      DI, SI
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y3
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y4
+	VPADDQ     Y1, Y3, Y5
+	VPADDQ     Y1, Y4, Y6
+	VPOR       Y6, Y5, Y5
+	VPSRLQ     $0x33, Y5, Y5
+	VPCMPEQQ   Y0, Y5, Y5
+	VMOVMSKPD  Y5, DI
+	CMPL       DI, $0x0000000f
+	JNE        exit1
+	VPADDQ     Y2, Y3, Y5
+	VSUBPD     Y2, Y5, Y5
+	VPADDQ     Y2, Y4, Y6
+	VSUBPD     Y2, Y6, Y6
+	VDIVPD     Y6, Y5, Y5
+	VROUNDPD   $0x09, Y5, Y5
+	VADDPD     Y2, Y5, Y5
+	VPSUBQ     Y2, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y6
+	VPMULUDQ   Y4, Y6, Y6
+	VPSRLQ     $0x20, Y4, Y7
+	VPMULUDQ   Y5, Y7, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSLLQ     $0x20, Y6, Y6
+	VPMULUDQ   Y4, Y5, Y4
+	VPADDQ     Y4, Y6, Y4
+	VPSUBQ     Y4, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y3, (AX)(CX*8)
 
-done5:
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
 exit1:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside10
+	VMOVNTPS Y3, (AX)(CX*8)
+	VMOVNTPS Y4, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*8)
+	JMP     back13
+
+// func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table14<>+0(SB), Z1
+	VMOVUPS table15<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS     (DX)(CX*8), Z0
-	VMOVUPS     64(DX)(CX*8), Z1
-	VMOVUPS     (BX)(CX*8), Z2
-	VMOVUPS     64(BX)(CX*8), Z3
-	VPADDQ      table14<>+0(SB), Z0, Z4
-	VPADDQ      table14<>+0(SB), Z1, Z5
-	VPADDQ      table14<>+0(SB), Z2, Z6
-	VPADDQ      table14<>+0(SB), Z3, Z7
-	VORPS       Z6, Z4, Z4
-	VORPS       Z7, Z5, Z5
-	VPSRLQ      $0x33, Z4, Z4
-	VPSRLQ      $0x33, Z5, Z5
-	VPCMPEQQ    table5<>+0(SB), Z4, K1
-	VPCMPEQQ    table5<>+0(SB), Z5, K2
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z3
+	VMOVUPS     64(DX)(CX*8), Z4
+	PREFETCHT0  1536(BX)(CX*8)
+	PREFETCHT0  1600(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Z5
+	VMOVUPS     64(BX)(CX*8), Z6
+	VPADDQ      Z1, Z3, Z7
+	VPADDQ      Z1, Z4, Z8
+	VPADDQ      Z1, Z5, Z9
+	VPADDQ      Z1, Z6, Z10
+	VORPS       Z9, Z7, Z7
+	VORPS       Z10, Z8, Z8
+	VPSRLQ      $0x33, Z7, Z7
+	VPSRLQ      $0x33, Z8, Z8
+	VPCMPEQQ    Z0, Z7, K1
+	VPCMPEQQ    Z0, Z8, K2
 	KANDW       K2, K1, K1
 	KMOVB       K1, DI
 	CMPL        DI, $0x000000ff
 	JNE         exit1
-	VPADDQ      table15<>+0(SB), Z0, Z4
-	VPADDQ      table15<>+0(SB), Z1, Z5
-	VSUBPD      table15<>+0(SB), Z4, Z4
-	VSUBPD      table15<>+0(SB), Z5, Z5
-	VPADDQ      table15<>+0(SB), Z2, Z6
-	VPADDQ      table15<>+0(SB), Z3, Z7
-	VSUBPD      table15<>+0(SB), Z6, Z6
-	VSUBPD      table15<>+0(SB), Z7, Z7
-	VDIVPD      Z6, Z4, Z4
-	VDIVPD      Z7, Z5, Z5
-	VRNDSCALEPD $0x09, Z4, Z4
-	VRNDSCALEPD $0x09, Z5, Z5
-	VADDPD      table15<>+0(SB), Z4, Z4
-	VADDPD      table15<>+0(SB), Z5, Z5
-	VPSUBQ      table15<>+0(SB), Z4, Z4
-	VPSUBQ      table15<>+0(SB), Z5, Z5
-	VPMULLQ     Z2, Z4, Z2
-	VPMULLQ     Z3, Z5, Z3
-	VPSUBQ      Z2, Z0, Z0
-	VPSUBQ      Z3, Z1, Z1
-	VMOVUPS     Z0, (AX)(CX*8)
-	VMOVUPS     Z1, 64(AX)(CX*8)
-	ADDQ        $+16, CX
-	LEAQ        16(CX), DI
-	CMPQ        DI, SI
-	JLE         loop2
+	VPADDQ      Z2, Z3, Z7
+	VPADDQ      Z2, Z4, Z8
+	VSUBPD      Z2, Z7, Z7
+	VSUBPD      Z2, Z8, Z8
+	VPADDQ      Z2, Z5, Z9
+	VPADDQ      Z2, Z6, Z10
+	VSUBPD      Z2, Z9, Z9
+	VSUBPD      Z2, Z10, Z10
+	VDIVPD      Z9, Z7, Z7
+	VDIVPD      Z10, Z8, Z8
+	VRNDSCALEPD $0x09, Z7, Z7
+	VRNDSCALEPD $0x09, Z8, Z8
+	VADDPD      Z2, Z7, Z7
+	VADDPD      Z2, Z8, Z8
+	VPSUBQ      Z2, Z7, Z7
+	VPSUBQ      Z2, Z8, Z8
+	VPMULLQ     Z5, Z7, Z5
+	VPMULLQ     Z6, Z8, Z6
+	VPSUBQ      Z5, Z3, Z3
+	VPSUBQ      Z6, Z4, Z4
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z3, (AX)(CX*8)
+	VMOVUPS     Z4, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS     (DX)(CX*8), Z0
-	VMOVUPS     (BX)(CX*8), Z1
-	VPADDQ      table14<>+0(SB), Z0, Z2
-	VPADDQ      table14<>+0(SB), Z1, Z3
-	VORPS       Z3, Z2, Z2
-	VPSRLQ      $0x33, Z2, Z2
-	VPCMPEQQ    table5<>+0(SB), Z2, K1
+loop6:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z3
+	PREFETCHT0  1536(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Z4
+	VPADDQ      Z1, Z3, Z5
+	VPADDQ      Z1, Z4, Z6
+	VORPS       Z6, Z5, Z5
+	VPSRLQ      $0x33, Z5, Z5
+	VPCMPEQQ    Z0, Z5, K1
 	KMOVB       K1, DI
 	CMPL        DI, $0x000000ff
 	JNE         exit1
-	VPADDQ      table15<>+0(SB), Z0, Z2
-	VSUBPD      table15<>+0(SB), Z2, Z2
-	VPADDQ      table15<>+0(SB), Z1, Z3
-	VSUBPD      table15<>+0(SB), Z3, Z3
-	VDIVPD      Z3, Z2, Z2
-	VRNDSCALEPD $0x09, Z2, Z2
-	VADDPD      table15<>+0(SB), Z2, Z2
-	VPSUBQ      table15<>+0(SB), Z2, Z2
-	VPMULLQ     Z1, Z2, Z1
-	VPSUBQ      Z1, Z0, Z0
-	VMOVUPS     Z0, (AX)(CX*8)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), DI
-	CMPQ        DI, SI
-	JLE         loop4
+	VPADDQ      Z2, Z3, Z5
+	VSUBPD      Z2, Z5, Z5
+	VPADDQ      Z2, Z4, Z6
+	VSUBPD      Z2, Z6, Z6
+	VDIVPD      Z6, Z5, Z5
+	VRNDSCALEPD $0x09, Z5, Z5
+	VADDPD      Z2, Z5, Z5
+	VPSUBQ      Z2, Z5, Z5
+	VPMULLQ     Z4, Z5, Z4
+	VPSUBQ      Z4, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z3, (AX)(CX*8)
 
-done5:
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop6
+
+done7:
 exit1:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*8)
+	VMOVNTPS Z4, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside12
+	VMOVNTPS Z3, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z3, (AX)(CX*8)
+	JMP     back13

@@ -145,397 +145,397 @@ func init() {
 }
 
 //go:noescape
-func float32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func bitToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func bitToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func bitToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func bitToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func bitToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func bitToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func bitToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func bitToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ToInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func int64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func bitToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func bitToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ToInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float64ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float64ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ToInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ToInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func float16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ToInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func bFloat16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ToInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func int32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func int32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func bitToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bitToInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func bitToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int

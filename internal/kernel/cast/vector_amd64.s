@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func float32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-120
+// func float32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -17,39 +17,76 @@ TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), X0
+	VMOVUPS    16(DX)(CX*4), X1
+	VCVTPS2PD  X0, Y0
+	VCVTPS2PD  X1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTPS2PD X0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -59,39 +96,77 @@ TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VCVTPS2PD  Y0, Z0
+	VCVTPS2PD  Y1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VCVTPS2PD  Y0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func float32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·float32ChangesFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·float32ChangesFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -126,13 +201,13 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float32ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float32ChangesFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·float32ChangesFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -188,13 +263,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
-TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -210,36 +285,72 @@ loop2:
 	VCVTPH2PS X1, X1
 	VCVTPS2PD X0, Y0
 	VCVTPS2PD X1, Y1
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Y0, (AX)(CX*8)
 	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVSD    (DX)(CX*2), X0
 	VCVTPH2PS X0, X0
 	VCVTPS2PD X0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F, F16C
-TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, F16C, MMX+
+TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -249,42 +360,79 @@ TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VCVTPH2PS X0, Y0
-	VCVTPH2PS X1, Y1
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X0
+	VMOVUPS    16(DX)(CX*2), X1
+	VCVTPH2PS  X0, Y0
+	VCVTPH2PS  X1, Y1
+	VCVTPS2PD  Y0, Z0
+	VCVTPS2PD  Y1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
 	VCVTPS2PD Y0, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func float16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
-TEXT ·float16ChangesFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·float16ChangesFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -323,13 +471,13 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float16ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·float16ChangesFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·float16ChangesFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -391,13 +539,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·bFloat16ToFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -415,37 +563,73 @@ loop2:
 	VPSLLD    $0x10, X1, X1
 	VCVTPS2PD X0, Y0
 	VCVTPS2PD X1, Y1
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Y0, (AX)(CX*8)
 	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVSD    (DX)(CX*2), X0
 	VPMOVZXWD X0, X0
 	VPSLLD    $0x10, X0, X0
 	VCVTPS2PD X0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512F
-TEXT ·bFloat16ToFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512F, MMX+
+TEXT ·bFloat16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -455,45 +639,82 @@ TEXT ·bFloat16ToFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VPMOVZXWD X0, Y0
-	VPMOVZXWD X1, Y1
-	VPSLLD    $0x10, Y0, Y0
-	VPSLLD    $0x10, Y1, Y1
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X0
+	VMOVUPS    16(DX)(CX*2), X1
+	VPMOVZXWD  X0, Y0
+	VPMOVZXWD  X1, Y1
+	VPSLLD     $0x10, Y0, Y0
+	VPSLLD     $0x10, Y1, Y1
+	VCVTPS2PD  Y0, Z0
+	VCVTPS2PD  Y1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PD Y0, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func bFloat16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·bFloat16ChangesFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ChangesFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -536,13 +757,13 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·bFloat16ChangesFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ChangesFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -610,13 +831,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-120
+// func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -626,39 +847,76 @@ TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VCVTDQ2PD X0, Y0
-	VCVTDQ2PD X1, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), X0
+	VMOVUPS    16(DX)(CX*4), X1
+	VCVTDQ2PD  X0, Y0
+	VCVTDQ2PD  X1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTDQ2PD X0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -668,102 +926,142 @@ TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTDQ2PD Y0, Z0
-	VCVTDQ2PD Y1, Z1
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VCVTDQ2PD  Y0, Z0
+	VCVTDQ2PD  Y1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTDQ2PD Y0, Z0
-	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VCVTDQ2PD  Y0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func int32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int32ChangesFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VCVTDQ2PD X0, Y2
-	VCVTDQ2PD X1, Y3
-	VPMOVSXDQ X0, Y0
-	VPMOVSXDQ X1, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD  $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD  $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ    $0x20, Y0, Y8
-	VPSRLQ    $0x20, Y1, Y9
-	VPXOR     table2<>+0(SB), Y8, Y8
-	VPXOR     table2<>+0(SB), Y9, Y9
-	VSUBPD    table3<>+0(SB), Y8, Y8
-	VSUBPD    table3<>+0(SB), Y9, Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
-	VCMPPD    $0x04, Y6, Y2, Y6
-	VCMPPD    $0x04, Y7, Y3, Y7
-	VORPS     Y6, Y4, Y4
-	VORPS     Y7, Y5, Y5
-	VANDPS    table4<>+0(SB), Y2, Y6
-	VANDPS    table4<>+0(SB), Y3, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y2, Y8
-	VPAND     table6<>+0(SB), Y3, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y2, Y9, Y6, Y2
-	VBLENDVPD Y3, Y8, Y7, Y3
-	VPCMPEQQ  Y2, Y0, Y0
-	VPCMPEQQ  Y3, Y1, Y1
-	VANDNPS   Y0, Y4, Y0
-	VANDNPS   Y1, Y5, Y1
+	VMOVUPS   (DX)(CX*4), X2
+	VMOVUPS   16(DX)(CX*4), X3
+	VCVTDQ2PD X2, Y4
+	VCVTDQ2PD X3, Y5
+	VPMOVSXDQ X2, Y2
+	VPMOVSXDQ X3, Y3
+	VCMPPD    $0x1d, Y1, Y4, Y6
+	VCMPPD    $0x1d, Y1, Y5, Y7
+	VPBLENDD  $0xaa, Y0, Y2, Y8
+	VPBLENDD  $0xaa, Y0, Y3, Y9
+	VPSRLQ    $0x20, Y2, Y10
+	VPSRLQ    $0x20, Y3, Y11
+	VPXOR     table2<>+0(SB), Y10, Y10
+	VPXOR     table2<>+0(SB), Y11, Y11
+	VSUBPD    table3<>+0(SB), Y10, Y10
+	VSUBPD    table3<>+0(SB), Y11, Y11
+	VADDPD    Y8, Y10, Y8
+	VADDPD    Y9, Y11, Y9
+	VCMPPD    $0x04, Y8, Y4, Y8
+	VCMPPD    $0x04, Y9, Y5, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VANDPS    table4<>+0(SB), Y4, Y8
+	VANDPS    table4<>+0(SB), Y5, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    table5<>+0(SB), Y8, Y8
+	VPSUBQ    table5<>+0(SB), Y9, Y9
+	VPAND     table6<>+0(SB), Y4, Y10
+	VPAND     table6<>+0(SB), Y5, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y4, Y11, Y8, Y4
+	VBLENDVPD Y5, Y10, Y9, Y5
+	VPCMPEQQ  Y4, Y2, Y2
+	VPCMPEQQ  Y5, Y3, Y3
+	VANDNPS   Y2, Y6, Y2
+	VANDNPS   Y3, Y7, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	NOTQ      DI
@@ -774,7 +1072,7 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -832,36 +1130,37 @@ DATA table8<>+16(SB)/8, $0x0000000000000000
 DATA table8<>+24(SB)/8, $0x0000000000000000
 GLOBL table8<>(SB), RODATA|NOPTR, $32
 
-// func int32ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int32ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int32ChangesFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTDQ2PD  Y0, Z2
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
 	VCVTDQ2PD  Y1, Z3
-	VPMOVSXDQ  Y0, Z0
+	VCVTDQ2PD  Y2, Z4
 	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
+	VPMOVSXDQ  Y2, Z2
+	VCMPPD     $0x1d, Z0, Z3, K1
+	VCMPPD     $0x1d, Z0, Z4, K2
 	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VCVTQQ2PD  Z2, Z6
+	VCMPPD     $0x04, Z5, Z3, K3
+	VCMPPD     $0x04, Z6, Z4, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
 	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z3, Z1, K3
+	VPCMPEQQ   Z4, Z2, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -883,15 +1182,15 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTDQ2PD  Y0, Z1
-	VPMOVSXDQ  Y0, Z0
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*4), Y1
+	VCVTDQ2PD  Y1, Z2
+	VPMOVSXDQ  Y1, Z1
+	VCMPPD     $0x1d, Z0, Z2, K1
+	VCVTQQ2PD  Z1, Z3
+	VCMPPD     $0x04, Z3, Z2, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z2, Z2
+	VPCMPEQQ   Z2, Z1, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -904,7 +1203,7 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -918,63 +1217,104 @@ DATA table9<>+48(SB)/8, $0x43e0000000000000
 DATA table9<>+56(SB)/8, $0x43e0000000000000
 GLOBL table9<>(SB), RODATA|NOPTR, $64
 
-// func int64ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·int64ToFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·int64ToFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Y0
+	VMOVUPS table2<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS  (DX)(CX*8), Y0
-	VMOVUPS  32(DX)(CX*8), Y1
-	VPBLENDD $0xaa, table1<>+0(SB), Y0, Y2
-	VPBLENDD $0xaa, table1<>+0(SB), Y1, Y3
-	VPSRLQ   $0x20, Y0, Y0
-	VPSRLQ   $0x20, Y1, Y1
-	VPXOR    table2<>+0(SB), Y0, Y0
-	VPXOR    table2<>+0(SB), Y1, Y1
-	VSUBPD   table3<>+0(SB), Y0, Y0
-	VSUBPD   table3<>+0(SB), Y1, Y1
-	VADDPD   Y2, Y0, Y0
-	VADDPD   Y3, Y1, Y1
-	VMOVUPS  Y0, (AX)(CX*8)
-	VMOVUPS  Y1, 32(AX)(CX*8)
-	ADDQ     $+8, CX
-	LEAQ     8(CX), SI
-	CMPQ     SI, BX
-	JLE      loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y3
+	VMOVUPS    32(DX)(CX*8), Y4
+	VPBLENDD   $0xaa, Y2, Y3, Y5
+	VPBLENDD   $0xaa, Y2, Y4, Y6
+	VPSRLQ     $0x20, Y3, Y3
+	VPSRLQ     $0x20, Y4, Y4
+	VPXOR      Y1, Y3, Y3
+	VPXOR      Y1, Y4, Y4
+	VSUBPD     Y0, Y3, Y3
+	VSUBPD     Y0, Y4, Y4
+	VADDPD     Y5, Y3, Y3
+	VADDPD     Y6, Y4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y3, (AX)(CX*8)
+	VMOVUPS    Y4, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS  (DX)(CX*8), Y0
-	VPBLENDD $0xaa, table1<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPXOR    table2<>+0(SB), Y0, Y0
-	VSUBPD   table3<>+0(SB), Y0, Y0
-	VADDPD   Y1, Y0, Y0
-	VMOVUPS  Y0, (AX)(CX*8)
-	ADDQ     $+4, CX
-	LEAQ     4(CX), SI
-	CMPQ     SI, BX
-	JLE      loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y3
+	VPBLENDD   $0xaa, Y2, Y3, Y4
+	VPSRLQ     $0x20, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VSUBPD     Y0, Y3, Y3
+	VADDPD     Y4, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y3, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y3, (AX)(CX*8)
+	VMOVNTPS Y4, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*8)
+	JMP     back13
+
+// func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -984,108 +1324,149 @@ TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VCVTQQ2PD Z0, Z0
-	VCVTQQ2PD Z1, Z1
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	VCVTQQ2PD  Z0, Z0
+	VCVTQQ2PD  Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VCVTQQ2PD Z0, Z0
-	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VCVTQQ2PD  Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int64ChangesFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table2<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VPBLENDD  $0xaa, table1<>+0(SB), Y0, Y2
-	VPBLENDD  $0xaa, table1<>+0(SB), Y1, Y3
-	VPSRLQ    $0x20, Y0, Y4
-	VPSRLQ    $0x20, Y1, Y5
-	VPXOR     table2<>+0(SB), Y4, Y4
-	VPXOR     table2<>+0(SB), Y5, Y5
-	VSUBPD    table3<>+0(SB), Y4, Y4
-	VSUBPD    table3<>+0(SB), Y5, Y5
-	VADDPD    Y2, Y4, Y2
-	VADDPD    Y3, Y5, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD  $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD  $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ    $0x20, Y0, Y8
-	VPSRLQ    $0x20, Y1, Y9
-	VPXOR     table2<>+0(SB), Y8, Y8
-	VPXOR     table2<>+0(SB), Y9, Y9
-	VSUBPD    table3<>+0(SB), Y8, Y8
-	VSUBPD    table3<>+0(SB), Y9, Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
-	VCMPPD    $0x04, Y6, Y2, Y6
-	VCMPPD    $0x04, Y7, Y3, Y7
-	VORPS     Y6, Y4, Y4
-	VORPS     Y7, Y5, Y5
-	VANDPS    table4<>+0(SB), Y2, Y6
-	VANDPS    table4<>+0(SB), Y3, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y2, Y8
-	VPAND     table6<>+0(SB), Y3, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y2, Y9, Y6, Y2
-	VBLENDVPD Y3, Y8, Y7, Y3
-	VPCMPEQQ  Y2, Y0, Y0
-	VPCMPEQQ  Y3, Y1, Y1
-	VANDNPS   Y0, Y4, Y0
-	VANDNPS   Y1, Y5, Y1
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VPBLENDD  $0xaa, Y1, Y2, Y4
+	VPBLENDD  $0xaa, Y1, Y3, Y5
+	VPSRLQ    $0x20, Y2, Y6
+	VPSRLQ    $0x20, Y3, Y7
+	VPXOR     Y0, Y6, Y6
+	VPXOR     Y0, Y7, Y7
+	VSUBPD    table3<>+0(SB), Y6, Y6
+	VSUBPD    table3<>+0(SB), Y7, Y7
+	VADDPD    Y4, Y6, Y4
+	VADDPD    Y5, Y7, Y5
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y6
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y7
+	VPBLENDD  $0xaa, Y1, Y2, Y8
+	VPBLENDD  $0xaa, Y1, Y3, Y9
+	VPSRLQ    $0x20, Y2, Y10
+	VPSRLQ    $0x20, Y3, Y11
+	VPXOR     Y0, Y10, Y10
+	VPXOR     Y0, Y11, Y11
+	VSUBPD    table3<>+0(SB), Y10, Y10
+	VSUBPD    table3<>+0(SB), Y11, Y11
+	VADDPD    Y8, Y10, Y8
+	VADDPD    Y9, Y11, Y9
+	VCMPPD    $0x04, Y8, Y4, Y8
+	VCMPPD    $0x04, Y9, Y5, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VANDPS    table4<>+0(SB), Y4, Y8
+	VANDPS    table4<>+0(SB), Y5, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    table5<>+0(SB), Y8, Y8
+	VPSUBQ    table5<>+0(SB), Y9, Y9
+	VPAND     table6<>+0(SB), Y4, Y10
+	VPAND     table6<>+0(SB), Y5, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y4, Y11, Y8, Y4
+	VBLENDVPD Y5, Y10, Y9, Y5
+	VPCMPEQQ  Y4, Y2, Y2
+	VPCMPEQQ  Y5, Y3, Y3
+	VANDNPS   Y2, Y6, Y2
+	VANDNPS   Y3, Y7, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	NOTQ      DI
@@ -1096,38 +1477,39 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int64ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int64ChangesFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VCVTQQ2PD  Z0, Z2
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
 	VCVTQQ2PD  Z1, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
+	VCVTQQ2PD  Z2, Z4
+	VCMPPD     $0x1d, Z0, Z3, K1
+	VCMPPD     $0x1d, Z0, Z4, K2
 	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VCVTQQ2PD  Z2, Z6
+	VCMPPD     $0x04, Z5, Z3, K3
+	VCMPPD     $0x04, Z6, Z4, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
 	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z3, Z1, K3
+	VPCMPEQQ   Z4, Z2, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -1149,14 +1531,14 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VCVTQQ2PD  Z0, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*8), Z1
+	VCVTQQ2PD  Z1, Z2
+	VCMPPD     $0x1d, Z0, Z2, K1
+	VCVTQQ2PD  Z1, Z3
+	VCMPPD     $0x04, Z3, Z2, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z2, Z2
+	VPCMPEQQ   Z2, Z1, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -1169,72 +1551,119 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bitToFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table10<>+0(SB), Y3
+	VMOVUPS table14<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y0
-	VPAND        table10<>+0(SB), Y0, Y1
-	VPAND        table11<>+0(SB), Y0, Y2
-	VPAND        table12<>+0(SB), Y0, Y3
-	VPAND        table13<>+0(SB), Y0, Y0
-	VPCMPEQQ     table10<>+0(SB), Y1, Y1
-	VPCMPEQQ     table11<>+0(SB), Y2, Y2
-	VPCMPEQQ     table12<>+0(SB), Y3, Y3
-	VPCMPEQQ     table13<>+0(SB), Y0, Y0
-	VANDPS       table14<>+0(SB), Y1, Y1
-	VANDPS       table14<>+0(SB), Y2, Y2
-	VANDPS       table14<>+0(SB), Y3, Y3
-	VANDPS       table14<>+0(SB), Y0, Y0
-	VMOVUPS      Y1, (AX)(CX*8)
-	VMOVUPS      Y2, 32(AX)(CX*8)
-	VMOVUPS      Y3, 64(AX)(CX*8)
-	VMOVUPS      Y0, 96(AX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	VPBROADCASTW (DX)(SI*1), Y5
+	VPAND        Y3, Y5, Y6
+	VPAND        Y2, Y5, Y7
+	VPAND        Y1, Y5, Y8
+	VPAND        Y0, Y5, Y5
+	VPCMPEQQ     Y3, Y6, Y6
+	VPCMPEQQ     Y2, Y7, Y7
+	VPCMPEQQ     Y1, Y8, Y8
+	VPCMPEQQ     Y0, Y5, Y5
+	VANDPS       Y4, Y6, Y6
+	VANDPS       Y4, Y7, Y7
+	VANDPS       Y4, Y8, Y8
+	VANDPS       Y4, Y5, Y5
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y6, (AX)(CX*8)
+	VMOVUPS      Y7, 32(AX)(CX*8)
+	VMOVUPS      Y8, 64(AX)(CX*8)
+	VMOVUPS      Y5, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
-	VPAND        table10<>+0(SB), Y0, Y1
-	VPAND        table11<>+0(SB), Y0, Y0
-	VPCMPEQQ     table10<>+0(SB), Y1, Y1
-	VPCMPEQQ     table11<>+0(SB), Y0, Y0
-	VANDPS       table14<>+0(SB), Y1, Y1
-	VANDPS       table14<>+0(SB), Y0, Y0
+	VPAND        Y3, Y0, Y1
+	VPAND        Y2, Y0, Y0
+	VPCMPEQQ     Y3, Y1, Y1
+	VPCMPEQQ     Y2, Y0, Y0
+	VANDPS       Y4, Y1, Y1
+	VANDPS       Y4, Y0, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      Y1, (AX)(CX*8)
 	VMOVUPS      Y0, 32(AX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y6, (AX)(CX*8)
+	VMOVNTPS Y7, 32(AX)(CX*8)
+	VMOVNTPS Y8, 64(AX)(CX*8)
+	VMOVNTPS Y5, 96(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y0, 32(AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y6, (AX)(CX*8)
+	VMOVUPS Y7, 32(AX)(CX*8)
+	VMOVUPS Y8, 64(AX)(CX*8)
+	VMOVUPS Y5, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+	JMP     back13
 
 DATA table10<>+0(SB)/8, $0x0000000000000001
 DATA table10<>+8(SB)/8, $0x0000000000000002
@@ -1266,16 +1695,18 @@ DATA table14<>+16(SB)/8, $0x3ff0000000000000
 DATA table14<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table14<>(SB), RODATA|NOPTR, $32
 
-// func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table15<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ      CX, SI
@@ -1284,41 +1715,81 @@ loop2:
 	KMOVB     1(DX)(SI*1), K2
 	KMOVB     2(DX)(SI*1), K3
 	KMOVB     3(DX)(SI*1), K4
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMQ table15<>+0(SB), Z0, K1, Z1
-	VPBLENDMQ table15<>+0(SB), Z0, K2, Z2
-	VPBLENDMQ table15<>+0(SB), Z0, K3, Z3
-	VPBLENDMQ table15<>+0(SB), Z0, K4, Z0
-	VMOVUPS   Z1, (AX)(CX*8)
-	VMOVUPS   Z2, 64(AX)(CX*8)
-	VMOVUPS   Z3, 128(AX)(CX*8)
-	VMOVUPS   Z0, 192(AX)(CX*8)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS   Z0, Z2
+	VPBLENDMQ Z1, Z2, K1, Z3
+	VPBLENDMQ Z1, Z2, K2, Z4
+	VPBLENDMQ Z1, Z2, K3, Z5
+	VPBLENDMQ Z1, Z2, K4, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Z3, (AX)(CX*8)
+	VMOVUPS   Z4, 64(AX)(CX*8)
+	VMOVUPS   Z5, 128(AX)(CX*8)
+	VMOVUPS   Z2, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVB     (DX)(SI*1), K1
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMQ table15<>+0(SB), Z0, K1, Z0
-	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+	VMOVUPS   Z0, Z2
+	VPBLENDMQ Z1, Z2, K1, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Z2, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*8)
+	VMOVNTPS Z4, 64(AX)(CX*8)
+	VMOVNTPS Z5, 128(AX)(CX*8)
+	VMOVNTPS Z2, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z2, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS Z5, 128(AX)(CX*8)
+	VMOVUPS Z2, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z2, (AX)(CX*8)
+	JMP     back13
 
 DATA table15<>+0(SB)/8, $0x3ff0000000000000
 DATA table15<>+8(SB)/8, $0x3ff0000000000000
@@ -1340,9 +1811,9 @@ DATA table16<>+48(SB)/8, $0x0000000000000000
 DATA table16<>+56(SB)/8, $0x0000000000000000
 GLOBL table16<>(SB), RODATA|NOPTR, $64
 
-// func float64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-120
+// func float64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1352,39 +1823,77 @@ TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
+	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VMOVUPS    32(DX)(CX*8), Y1
 	VCVTPD2PSY Y0, X0
 	VCVTPD2PSY Y1, X1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
 	VMOVUPS    X0, (AX)(CX*4)
 	VMOVUPS    X1, 16(AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VCVTPD2PSY Y0, X0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
 	VMOVUPS    X0, (AX)(CX*4)
-	ADDQ       $+4, CX
-	LEAQ       4(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X0, (AX)(CX*4)
+	VMOVNTPS X1, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X0, (AX)(CX*4)
+	JMP     back13
+
+// func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1394,39 +1903,78 @@ TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VMOVUPS   Y0, (AX)(CX*4)
-	VMOVUPS   Y1, 32(AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	VCVTPD2PS  Z0, Y0
+	VCVTPD2PS  Z1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VCVTPD2PS Z0, Y0
-	VMOVUPS   Y0, (AX)(CX*4)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VCVTPD2PS  Z0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·float64ChangesFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·float64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1461,13 +2009,13 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float64ChangesFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·float64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1523,13 +2071,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, F16C
-TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-120
+// func float16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, F16C, MMX+
+TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1539,39 +2087,76 @@ TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VCVTPH2PS X0, Y0
-	VCVTPH2PS X1, Y1
-	VMOVUPS   Y0, (AX)(CX*4)
-	VMOVUPS   Y1, 32(AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X0
+	VMOVUPS    16(DX)(CX*2), X1
+	VCVTPH2PS  X0, Y0
+	VCVTPH2PS  X1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*4)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1581,39 +2166,77 @@ TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VCVTPH2PS Y0, Z0
-	VCVTPH2PS Y1, Z1
-	VMOVUPS   Z0, (AX)(CX*4)
-	VMOVUPS   Z1, 64(AX)(CX*4)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y0
+	VMOVUPS    32(DX)(CX*2), Y1
+	VCVTPH2PS  Y0, Z0
+	VCVTPH2PS  Y1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VCVTPH2PS Y0, Z0
-	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y0
+	VCVTPH2PS  Y0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func float16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
-TEXT ·float16ChangesFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·float16ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1669,13 +2292,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float16ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·float16ChangesFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·float16ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1731,13 +2354,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-120
+// func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1747,42 +2370,79 @@ TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VPMOVZXWD X0, Y0
-	VPMOVZXWD X1, Y1
-	VPSLLD    $0x10, Y0, Y0
-	VPSLLD    $0x10, Y1, Y1
-	VMOVUPS   Y0, (AX)(CX*4)
-	VMOVUPS   Y1, 32(AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X0
+	VMOVUPS    16(DX)(CX*2), X1
+	VPMOVZXWD  X0, Y0
+	VPMOVZXWD  X1, Y1
+	VPSLLD     $0x10, Y0, Y0
+	VPSLLD     $0x10, Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*4)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1792,42 +2452,80 @@ TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VPMOVZXWD Y0, Z0
-	VPMOVZXWD Y1, Z1
-	VPSLLD    $0x10, Z0, Z0
-	VPSLLD    $0x10, Z1, Z1
-	VMOVUPS   Z0, (AX)(CX*4)
-	VMOVUPS   Z1, 64(AX)(CX*4)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y0
+	VMOVUPS    32(DX)(CX*2), Y1
+	VPMOVZXWD  Y0, Z0
+	VPMOVZXWD  Y1, Z1
+	VPSLLD     $0x10, Z0, Z0
+	VPSLLD     $0x10, Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VPMOVZXWD Y0, Z0
-	VPSLLD    $0x10, Z0, Z0
-	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y0
+	VPMOVZXWD  Y0, Z0
+	VPSLLD     $0x10, Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func bFloat16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bFloat16ChangesFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1889,13 +2587,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·bFloat16ChangesFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1957,13 +2655,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-120
+// func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1973,39 +2671,77 @@ TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTDQ2PS Y0, Y0
-	VCVTDQ2PS Y1, Y1
-	VMOVUPS   Y0, (AX)(CX*4)
-	VMOVUPS   Y1, 32(AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VCVTDQ2PS  Y0, Y0
+	VCVTDQ2PS  Y1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTDQ2PS Y0, Y0
-	VMOVUPS   Y0, (AX)(CX*4)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VCVTDQ2PS  Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2015,70 +2751,110 @@ TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Z0
-	VMOVUPS   64(DX)(CX*4), Z1
-	VCVTDQ2PS Z0, Z0
-	VCVTDQ2PS Z1, Z1
-	VMOVUPS   Z0, (AX)(CX*4)
-	VMOVUPS   Z1, 64(AX)(CX*4)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	VCVTDQ2PS  Z0, Z0
+	VCVTDQ2PS  Z1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Z0
-	VCVTDQ2PS Z0, Z0
-	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VCVTDQ2PS  Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func int32ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int32ChangesFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table17<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTDQ2PS  Y0, Y2
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
 	VCVTDQ2PS  Y1, Y3
-	VCMPPS     $0x1d, table17<>+0(SB), Y2, Y4
-	VCMPPS     $0x1d, table17<>+0(SB), Y3, Y5
-	VCVTDQ2PS  Y0, Y6
+	VCVTDQ2PS  Y2, Y4
+	VCMPPS     $0x1d, Y0, Y3, Y5
+	VCMPPS     $0x1d, Y0, Y4, Y6
 	VCVTDQ2PS  Y1, Y7
-	VCMPPS     $0x04, Y6, Y2, Y6
+	VCVTDQ2PS  Y2, Y8
 	VCMPPS     $0x04, Y7, Y3, Y7
-	VORPS      Y6, Y4, Y4
+	VCMPPS     $0x04, Y8, Y4, Y8
 	VORPS      Y7, Y5, Y5
-	VCVTTPS2DQ Y2, Y2
+	VORPS      Y8, Y6, Y6
 	VCVTTPS2DQ Y3, Y3
-	VPCMPEQD   Y2, Y0, Y0
+	VCVTTPS2DQ Y4, Y4
 	VPCMPEQD   Y3, Y1, Y1
-	VANDNPS    Y0, Y4, Y0
+	VPCMPEQD   Y4, Y2, Y2
 	VANDNPS    Y1, Y5, Y1
+	VANDNPS    Y2, Y6, Y2
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPS  Y0, DI
-	VMOVMSKPS  Y1, R8
+	VMOVMSKPS  Y1, DI
+	VMOVMSKPS  Y2, R8
 	SHLQ       $0x08, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -2094,18 +2870,18 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTDQ2PS  Y0, Y1
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, Y2
-	VCVTDQ2PS  Y0, Y3
-	VCMPPS     $0x04, Y3, Y1, Y3
-	VORPS      Y3, Y2, Y2
-	VCVTTPS2DQ Y1, Y1
-	VPCMPEQD   Y1, Y0, Y0
-	VANDNPS    Y0, Y2, Y0
+	VMOVUPS    (DX)(CX*4), Y1
+	VCVTDQ2PS  Y1, Y2
+	VCMPPS     $0x1d, Y0, Y2, Y3
+	VCVTDQ2PS  Y1, Y4
+	VCMPPS     $0x04, Y4, Y2, Y4
+	VORPS      Y4, Y3, Y3
+	VCVTTPS2DQ Y2, Y2
+	VPCMPEQD   Y2, Y1, Y1
+	VANDNPS    Y1, Y3, Y1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPS  Y0, DI
+	VMOVMSKPS  Y1, DI
 	NOTQ       DI
 	MOVB       DI, (AX)(SI*1)
 	ADDQ       $+8, CX
@@ -2114,7 +2890,7 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2124,34 +2900,35 @@ DATA table17<>+16(SB)/8, $0x4f0000004f000000
 DATA table17<>+24(SB)/8, $0x4f0000004f000000
 GLOBL table17<>(SB), RODATA|NOPTR, $32
 
-// func int32ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int32ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·int32ChangesFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table18<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Z0
-	VMOVUPS    64(DX)(CX*4), Z1
-	VCVTDQ2PS  Z0, Z2
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
 	VCVTDQ2PS  Z1, Z3
-	VCMPPS     $0x1d, table18<>+0(SB), Z2, K1
-	VCMPPS     $0x1d, table18<>+0(SB), Z3, K2
-	VCVTDQ2PS  Z0, Z4
+	VCVTDQ2PS  Z2, Z4
+	VCMPPS     $0x1d, Z0, Z3, K1
+	VCMPPS     $0x1d, Z0, Z4, K2
 	VCVTDQ2PS  Z1, Z5
-	VCMPPS     $0x04, Z4, Z2, K3
-	VCMPPS     $0x04, Z5, Z3, K4
+	VCVTDQ2PS  Z2, Z6
+	VCMPPS     $0x04, Z5, Z3, K3
+	VCMPPS     $0x04, Z6, Z4, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPS2DQ Z2, Z2
 	VCVTTPS2DQ Z3, Z3
-	VPCMPEQD   Z2, Z0, K3
-	VPCMPEQD   Z3, Z1, K4
+	VCVTTPS2DQ Z4, Z4
+	VPCMPEQD   Z3, Z1, K3
+	VPCMPEQD   Z4, Z2, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -2173,14 +2950,14 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Z0
-	VCVTDQ2PS  Z0, Z1
-	VCMPPS     $0x1d, table18<>+0(SB), Z1, K1
-	VCVTDQ2PS  Z0, Z2
-	VCMPPS     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*4), Z1
+	VCVTDQ2PS  Z1, Z2
+	VCMPPS     $0x1d, Z0, Z2, K1
+	VCVTDQ2PS  Z1, Z3
+	VCMPPS     $0x04, Z3, Z2, K2
 	KORW       K2, K1, K1
-	VCVTTPS2DQ Z1, Z1
-	VPCMPEQD   Z1, Z0, K2
+	VCVTTPS2DQ Z2, Z2
+	VPCMPEQD   Z2, Z1, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -2193,7 +2970,7 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2207,86 +2984,131 @@ DATA table18<>+48(SB)/8, $0x4f0000004f000000
 DATA table18<>+56(SB)/8, $0x4f0000004f000000
 GLOBL table18<>(SB), RODATA|NOPTR, $64
 
-// func int64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·int64ToFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·int64ToFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Y0
+	VMOVUPS table2<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table8<>+0(SB), Y4
+	VMOVUPS table19<>+0(SB), Y5
+	VMOVUPS table20<>+0(SB), Y6
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPADDQ     table19<>+0(SB), Y0, Y2
-	VPADDQ     table19<>+0(SB), Y1, Y3
-	VPSRLQ     $0x36, Y2, Y2
-	VPSRLQ     $0x36, Y3, Y3
-	VPCMPEQQ   table8<>+0(SB), Y2, Y2
-	VPCMPEQQ   table8<>+0(SB), Y3, Y3
-	VPAND      table20<>+0(SB), Y0, Y4
-	VPAND      table20<>+0(SB), Y1, Y5
-	VPADDQ     table20<>+0(SB), Y4, Y4
-	VPADDQ     table20<>+0(SB), Y5, Y5
-	VPOR       Y4, Y0, Y4
-	VPOR       Y5, Y1, Y5
-	VPAND      table21<>+0(SB), Y4, Y4
-	VPAND      table21<>+0(SB), Y5, Y5
-	VBLENDVPD  Y2, Y0, Y4, Y0
-	VBLENDVPD  Y3, Y1, Y5, Y1
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y2
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y3
-	VPSRLQ     $0x20, Y0, Y0
-	VPSRLQ     $0x20, Y1, Y1
-	VPXOR      table2<>+0(SB), Y0, Y0
-	VPXOR      table2<>+0(SB), Y1, Y1
-	VSUBPD     table3<>+0(SB), Y0, Y0
-	VSUBPD     table3<>+0(SB), Y1, Y1
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VMOVUPS    X0, (AX)(CX*4)
-	VMOVUPS    X1, 16(AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y7
+	VMOVUPS    32(DX)(CX*8), Y8
+	VPADDQ     Y5, Y7, Y9
+	VPADDQ     Y5, Y8, Y10
+	VPSRLQ     $0x36, Y9, Y9
+	VPSRLQ     $0x36, Y10, Y10
+	VPCMPEQQ   Y4, Y9, Y9
+	VPCMPEQQ   Y4, Y10, Y10
+	VPAND      Y6, Y7, Y11
+	VPAND      Y6, Y8, Y12
+	VPADDQ     Y6, Y11, Y11
+	VPADDQ     Y6, Y12, Y12
+	VPOR       Y11, Y7, Y11
+	VPOR       Y12, Y8, Y12
+	VPAND      Y3, Y11, Y11
+	VPAND      Y3, Y12, Y12
+	VBLENDVPD  Y9, Y7, Y11, Y7
+	VBLENDVPD  Y10, Y8, Y12, Y8
+	VPBLENDD   $0xaa, Y2, Y7, Y9
+	VPBLENDD   $0xaa, Y2, Y8, Y10
+	VPSRLQ     $0x20, Y7, Y7
+	VPSRLQ     $0x20, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y1, Y8, Y8
+	VSUBPD     Y0, Y7, Y7
+	VSUBPD     Y0, Y8, Y8
+	VADDPD     Y9, Y7, Y7
+	VADDPD     Y10, Y8, Y8
+	VCVTPD2PSY Y7, X7
+	VCVTPD2PSY Y8, X8
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X7, (AX)(CX*4)
+	VMOVUPS    X8, 16(AX)(CX*4)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*8), Y0
-	VPADDQ     table19<>+0(SB), Y0, Y1
-	VPSRLQ     $0x36, Y1, Y1
-	VPCMPEQQ   table8<>+0(SB), Y1, Y1
-	VPAND      table20<>+0(SB), Y0, Y2
-	VPADDQ     table20<>+0(SB), Y2, Y2
-	VPOR       Y2, Y0, Y2
-	VPAND      table21<>+0(SB), Y2, Y2
-	VBLENDVPD  Y1, Y0, Y2, Y0
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y1
-	VPSRLQ     $0x20, Y0, Y0
-	VPXOR      table2<>+0(SB), Y0, Y0
-	VSUBPD     table3<>+0(SB), Y0, Y0
-	VADDPD     Y1, Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VMOVUPS    X0, (AX)(CX*4)
-	ADDQ       $+4, CX
-	LEAQ       4(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y7
+	VPADDQ     Y5, Y7, Y8
+	VPSRLQ     $0x36, Y8, Y8
+	VPCMPEQQ   Y4, Y8, Y8
+	VPAND      Y6, Y7, Y9
+	VPADDQ     Y6, Y9, Y9
+	VPOR       Y9, Y7, Y9
+	VPAND      Y3, Y9, Y9
+	VBLENDVPD  Y8, Y7, Y9, Y7
+	VPBLENDD   $0xaa, Y2, Y7, Y8
+	VPSRLQ     $0x20, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VSUBPD     Y0, Y7, Y7
+	VADDPD     Y8, Y7, Y7
+	VCVTPD2PSY Y7, X7
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X7, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X7, (AX)(CX*4)
+	VMOVNTPS X8, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X7, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X7, (AX)(CX*4)
+	VMOVUPS X8, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X7, (AX)(CX*4)
+	JMP     back13
 
 DATA table19<>+0(SB)/8, $0x0020000000000000
 DATA table19<>+8(SB)/8, $0x0020000000000000
@@ -2306,74 +3128,117 @@ DATA table21<>+16(SB)/8, $0xfffffffffffff800
 DATA table21<>+24(SB)/8, $0xfffffffffffff800
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
-// func int64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int64ToFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·int64ToFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table24<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table22<>+0(SB), Z2
+	VMOVUPS table23<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VPADDQ    table22<>+0(SB), Z0, Z2
-	VPADDQ    table22<>+0(SB), Z1, Z3
-	VPSRLQ    $0x36, Z2, Z2
-	VPSRLQ    $0x36, Z3, Z3
-	VPCMPEQQ  table16<>+0(SB), Z2, K1
-	VPCMPEQQ  table16<>+0(SB), Z3, K2
-	VANDPS    table23<>+0(SB), Z0, Z2
-	VANDPS    table23<>+0(SB), Z1, Z3
-	VPADDQ    table23<>+0(SB), Z2, Z2
-	VPADDQ    table23<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z2
-	VORPS     Z3, Z1, Z3
-	VANDPS    table24<>+0(SB), Z2, Z2
-	VANDPS    table24<>+0(SB), Z3, Z3
-	VPBLENDMQ Z0, Z2, K1, Z0
-	VPBLENDMQ Z1, Z3, K2, Z1
-	VCVTQQ2PD Z0, Z0
-	VCVTQQ2PD Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VMOVUPS   Y0, (AX)(CX*4)
-	VMOVUPS   Y1, 32(AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z4
+	VMOVUPS    64(DX)(CX*8), Z5
+	VPADDQ     Z2, Z4, Z6
+	VPADDQ     Z2, Z5, Z7
+	VPSRLQ     $0x36, Z6, Z6
+	VPSRLQ     $0x36, Z7, Z7
+	VPCMPEQQ   Z1, Z6, K1
+	VPCMPEQQ   Z1, Z7, K2
+	VANDPS     Z3, Z4, Z6
+	VANDPS     Z3, Z5, Z7
+	VPADDQ     Z3, Z6, Z6
+	VPADDQ     Z3, Z7, Z7
+	VORPS      Z6, Z4, Z6
+	VORPS      Z7, Z5, Z7
+	VANDPS     Z0, Z6, Z6
+	VANDPS     Z0, Z7, Z7
+	VPBLENDMQ  Z4, Z6, K1, Z4
+	VPBLENDMQ  Z5, Z7, K2, Z5
+	VCVTQQ2PD  Z4, Z4
+	VCVTQQ2PD  Z5, Z5
+	VCVTPD2PS  Z4, Y4
+	VCVTPD2PS  Z5, Y5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y4, (AX)(CX*4)
+	VMOVUPS    Y5, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VPADDQ    table22<>+0(SB), Z0, Z1
-	VPSRLQ    $0x36, Z1, Z1
-	VPCMPEQQ  table16<>+0(SB), Z1, K1
-	VANDPS    table23<>+0(SB), Z0, Z1
-	VPADDQ    table23<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z1
-	VANDPS    table24<>+0(SB), Z1, Z1
-	VPBLENDMQ Z0, Z1, K1, Z0
-	VCVTQQ2PD Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VMOVUPS   Y0, (AX)(CX*4)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z4
+	VPADDQ     Z2, Z4, Z5
+	VPSRLQ     $0x36, Z5, Z5
+	VPCMPEQQ   Z1, Z5, K1
+	VANDPS     Z3, Z4, Z5
+	VPADDQ     Z3, Z5, Z5
+	VORPS      Z5, Z4, Z5
+	VANDPS     Z0, Z5, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z4
+	VCVTQQ2PD  Z4, Z4
+	VCVTPD2PS  Z4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y4, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*4)
+	VMOVNTPS Y5, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*4)
+	JMP     back13
 
 DATA table22<>+0(SB)/8, $0x0020000000000000
 DATA table22<>+8(SB)/8, $0x0020000000000000
@@ -2405,98 +3270,100 @@ DATA table24<>+48(SB)/8, $0xfffffffffffff800
 DATA table24<>+56(SB)/8, $0xfffffffffffff800
 GLOBL table24<>(SB), RODATA|NOPTR, $64
 
-// func int64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int64ChangesFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table20<>+0(SB), Y0
+	VMOVUPS table8<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPADDQ     table19<>+0(SB), Y0, Y2
-	VPADDQ     table19<>+0(SB), Y1, Y3
-	VPSRLQ     $0x36, Y2, Y2
-	VPSRLQ     $0x36, Y3, Y3
-	VPCMPEQQ   table8<>+0(SB), Y2, Y2
-	VPCMPEQQ   table8<>+0(SB), Y3, Y3
-	VPAND      table20<>+0(SB), Y0, Y4
-	VPAND      table20<>+0(SB), Y1, Y5
-	VPADDQ     table20<>+0(SB), Y4, Y4
-	VPADDQ     table20<>+0(SB), Y5, Y5
-	VPOR       Y4, Y0, Y4
-	VPOR       Y5, Y1, Y5
-	VPAND      table21<>+0(SB), Y4, Y4
-	VPAND      table21<>+0(SB), Y5, Y5
-	VBLENDVPD  Y2, Y0, Y4, Y2
-	VBLENDVPD  Y3, Y1, Y5, Y3
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y4
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y5
-	VPSRLQ     $0x20, Y2, Y2
-	VPSRLQ     $0x20, Y3, Y3
-	VPXOR      table2<>+0(SB), Y2, Y2
-	VPXOR      table2<>+0(SB), Y3, Y3
-	VSUBPD     table3<>+0(SB), Y2, Y2
-	VSUBPD     table3<>+0(SB), Y3, Y3
-	VADDPD     Y4, Y2, Y2
-	VADDPD     Y5, Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ     $0x20, Y0, Y8
-	VPSRLQ     $0x20, Y1, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y2, Y6
-	VCMPPD     $0x04, Y7, Y3, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y2, Y6
-	VANDPS     table4<>+0(SB), Y3, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y2, Y8
-	VPAND      table6<>+0(SB), Y3, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y2, Y9, Y6, Y2
-	VBLENDVPD  Y3, Y8, Y7, Y3
-	VPCMPEQQ   Y2, Y0, Y0
-	VPCMPEQQ   Y3, Y1, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	VPADDQ     table19<>+0(SB), Y2, Y4
+	VPADDQ     table19<>+0(SB), Y3, Y5
+	VPSRLQ     $0x36, Y4, Y4
+	VPSRLQ     $0x36, Y5, Y5
+	VPCMPEQQ   Y1, Y4, Y4
+	VPCMPEQQ   Y1, Y5, Y5
+	VPAND      Y0, Y2, Y6
+	VPAND      Y0, Y3, Y7
+	VPADDQ     Y0, Y6, Y6
+	VPADDQ     Y0, Y7, Y7
+	VPOR       Y6, Y2, Y6
+	VPOR       Y7, Y3, Y7
+	VPAND      table21<>+0(SB), Y6, Y6
+	VPAND      table21<>+0(SB), Y7, Y7
+	VBLENDVPD  Y4, Y2, Y6, Y4
+	VBLENDVPD  Y5, Y3, Y7, Y5
+	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y6
+	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y7
+	VPSRLQ     $0x20, Y4, Y4
+	VPSRLQ     $0x20, Y5, Y5
+	VPXOR      table2<>+0(SB), Y4, Y4
+	VPXOR      table2<>+0(SB), Y5, Y5
+	VSUBPD     table3<>+0(SB), Y4, Y4
+	VSUBPD     table3<>+0(SB), Y5, Y5
+	VADDPD     Y6, Y4, Y4
+	VADDPD     Y7, Y5, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VPSRLQ     $0x20, Y2, Y10
+	VPSRLQ     $0x20, Y3, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y4, Y8
+	VCMPPD     $0x04, Y9, Y5, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y4, Y8
+	VANDPS     table4<>+0(SB), Y5, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y4, Y10
+	VPAND      table6<>+0(SB), Y5, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    Y1, Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    Y1, Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y4, Y11, Y8, Y4
+	VBLENDVPD  Y5, Y10, Y9, Y5
+	VPCMPEQQ   Y4, Y2, Y2
+	VPCMPEQQ   Y5, Y3, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -2507,58 +3374,63 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int64ChangesFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table24<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table22<>+0(SB), Z3
+	VMOVUPS table23<>+0(SB), Z4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VPADDQ     table22<>+0(SB), Z0, Z2
-	VPADDQ     table22<>+0(SB), Z1, Z3
-	VPSRLQ     $0x36, Z2, Z2
-	VPSRLQ     $0x36, Z3, Z3
-	VPCMPEQQ   table16<>+0(SB), Z2, K1
-	VPCMPEQQ   table16<>+0(SB), Z3, K2
-	VANDPS     table23<>+0(SB), Z0, Z2
-	VANDPS     table23<>+0(SB), Z1, Z3
-	VPADDQ     table23<>+0(SB), Z2, Z2
-	VPADDQ     table23<>+0(SB), Z3, Z3
-	VORPS      Z2, Z0, Z2
-	VORPS      Z3, Z1, Z3
-	VANDPS     table24<>+0(SB), Z2, Z2
-	VANDPS     table24<>+0(SB), Z3, Z3
-	VPBLENDMQ  Z0, Z2, K1, Z2
-	VPBLENDMQ  Z1, Z3, K2, Z3
-	VCVTQQ2PD  Z2, Z2
-	VCVTQQ2PD  Z3, Z3
-	VCVTPD2PS  Z2, Y2
-	VCVTPD2PS  Z3, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
-	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VMOVUPS    (DX)(CX*8), Z5
+	VMOVUPS    64(DX)(CX*8), Z6
+	VPADDQ     Z3, Z5, Z7
+	VPADDQ     Z3, Z6, Z8
+	VPSRLQ     $0x36, Z7, Z7
+	VPSRLQ     $0x36, Z8, Z8
+	VPCMPEQQ   Z2, Z7, K1
+	VPCMPEQQ   Z2, Z8, K2
+	VANDPS     Z4, Z5, Z7
+	VANDPS     Z4, Z6, Z8
+	VPADDQ     Z4, Z7, Z7
+	VPADDQ     Z4, Z8, Z8
+	VORPS      Z7, Z5, Z7
+	VORPS      Z8, Z6, Z8
+	VANDPS     Z1, Z7, Z7
+	VANDPS     Z1, Z8, Z8
+	VPBLENDMQ  Z5, Z7, K1, Z7
+	VPBLENDMQ  Z6, Z8, K2, Z8
+	VCVTQQ2PD  Z7, Z7
+	VCVTQQ2PD  Z8, Z8
+	VCVTPD2PS  Z7, Y7
+	VCVTPD2PS  Z8, Y8
+	VCVTPS2PD  Y7, Z7
+	VCVTPS2PD  Y8, Z8
+	VCMPPD     $0x1d, Z0, Z7, K1
+	VCMPPD     $0x1d, Z0, Z8, K2
+	VCVTQQ2PD  Z5, Z9
+	VCVTQQ2PD  Z6, Z10
+	VCMPPD     $0x04, Z9, Z7, K3
+	VCMPPD     $0x04, Z10, Z8, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z7, Z7
+	VCVTTPD2QQ Z8, Z8
+	VPCMPEQQ   Z7, Z5, K3
+	VPCMPEQQ   Z8, Z6, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -2580,24 +3452,24 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VPADDQ     table22<>+0(SB), Z0, Z1
-	VPSRLQ     $0x36, Z1, Z1
-	VPCMPEQQ   table16<>+0(SB), Z1, K1
-	VANDPS     table23<>+0(SB), Z0, Z1
-	VPADDQ     table23<>+0(SB), Z1, Z1
-	VORPS      Z1, Z0, Z1
-	VANDPS     table24<>+0(SB), Z1, Z1
-	VPBLENDMQ  Z0, Z1, K1, Z1
-	VCVTQQ2PD  Z1, Z1
-	VCVTPD2PS  Z1, Y1
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*8), Z5
+	VPADDQ     Z3, Z5, Z6
+	VPSRLQ     $0x36, Z6, Z6
+	VPCMPEQQ   Z2, Z6, K1
+	VANDPS     Z4, Z5, Z6
+	VPADDQ     Z4, Z6, Z6
+	VORPS      Z6, Z5, Z6
+	VANDPS     Z1, Z6, Z6
+	VPBLENDMQ  Z5, Z6, K1, Z6
+	VCVTQQ2PD  Z6, Z6
+	VCVTPD2PS  Z6, Y6
+	VCVTPS2PD  Y6, Z6
+	VCMPPD     $0x1d, Z0, Z6, K1
+	VCVTQQ2PD  Z5, Z7
+	VCMPPD     $0x04, Z7, Z6, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z6, Z6
+	VPCMPEQQ   Z6, Z5, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -2610,68 +3482,113 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bitToFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table28<>+0(SB), Y0
+	VMOVUPS table27<>+0(SB), Y1
+	VMOVUPS table26<>+0(SB), Y2
+	VMOVUPS table25<>+0(SB), Y3
+	VMOVUPS table29<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VPBROADCASTD (DX)(SI*1), Y0
-	VPAND        table25<>+0(SB), Y0, Y1
-	VPAND        table26<>+0(SB), Y0, Y2
-	VPAND        table27<>+0(SB), Y0, Y3
-	VPAND        table28<>+0(SB), Y0, Y0
-	VPCMPEQD     table25<>+0(SB), Y1, Y1
-	VPCMPEQD     table26<>+0(SB), Y2, Y2
-	VPCMPEQD     table27<>+0(SB), Y3, Y3
-	VPCMPEQD     table28<>+0(SB), Y0, Y0
-	VANDPS       table29<>+0(SB), Y1, Y1
-	VANDPS       table29<>+0(SB), Y2, Y2
-	VANDPS       table29<>+0(SB), Y3, Y3
-	VANDPS       table29<>+0(SB), Y0, Y0
-	VMOVUPS      Y1, (AX)(CX*4)
-	VMOVUPS      Y2, 32(AX)(CX*4)
-	VMOVUPS      Y3, 64(AX)(CX*4)
-	VMOVUPS      Y0, 96(AX)(CX*4)
-	ADDQ         $+32, CX
-	LEAQ         32(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	VPBROADCASTD (DX)(SI*1), Y5
+	VPAND        Y3, Y5, Y6
+	VPAND        Y2, Y5, Y7
+	VPAND        Y1, Y5, Y8
+	VPAND        Y0, Y5, Y5
+	VPCMPEQD     Y3, Y6, Y6
+	VPCMPEQD     Y2, Y7, Y7
+	VPCMPEQD     Y1, Y8, Y8
+	VPCMPEQD     Y0, Y5, Y5
+	VANDPS       Y4, Y6, Y6
+	VANDPS       Y4, Y7, Y7
+	VANDPS       Y4, Y8, Y8
+	VANDPS       Y4, Y5, Y5
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y6, (AX)(CX*4)
+	VMOVUPS      Y7, 32(AX)(CX*4)
+	VMOVUPS      Y8, 64(AX)(CX*4)
+	VMOVUPS      Y5, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
-	VPAND        table25<>+0(SB), Y0, Y0
-	VPCMPEQD     table25<>+0(SB), Y0, Y0
-	VANDPS       table29<>+0(SB), Y0, Y0
+	VPAND        Y3, Y0, Y0
+	VPCMPEQD     Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      Y0, (AX)(CX*4)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y6, (AX)(CX*4)
+	VMOVNTPS Y7, 32(AX)(CX*4)
+	VMOVNTPS Y8, 64(AX)(CX*4)
+	VMOVNTPS Y5, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y6, (AX)(CX*4)
+	VMOVUPS Y7, 32(AX)(CX*4)
+	VMOVUPS Y8, 64(AX)(CX*4)
+	VMOVUPS Y5, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
 
 DATA table25<>+0(SB)/8, $0x0000000200000001
 DATA table25<>+8(SB)/8, $0x0000000800000004
@@ -2703,16 +3620,18 @@ DATA table29<>+16(SB)/8, $0x3f8000003f800000
 DATA table29<>+24(SB)/8, $0x3f8000003f800000
 GLOBL table29<>(SB), RODATA|NOPTR, $32
 
-// func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ      CX, SI
@@ -2721,41 +3640,81 @@ loop2:
 	KMOVW     2(DX)(SI*1), K2
 	KMOVW     4(DX)(SI*1), K3
 	KMOVW     6(DX)(SI*1), K4
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMD table30<>+0(SB), Z0, K1, Z1
-	VPBLENDMD table30<>+0(SB), Z0, K2, Z2
-	VPBLENDMD table30<>+0(SB), Z0, K3, Z3
-	VPBLENDMD table30<>+0(SB), Z0, K4, Z0
-	VMOVUPS   Z1, (AX)(CX*4)
-	VMOVUPS   Z2, 64(AX)(CX*4)
-	VMOVUPS   Z3, 128(AX)(CX*4)
-	VMOVUPS   Z0, 192(AX)(CX*4)
-	ADDQ      $+64, CX
-	LEAQ      64(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS   Z0, Z2
+	VPBLENDMD Z1, Z2, K1, Z3
+	VPBLENDMD Z1, Z2, K2, Z4
+	VPBLENDMD Z1, Z2, K3, Z5
+	VPBLENDMD Z1, Z2, K4, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Z3, (AX)(CX*4)
+	VMOVUPS   Z4, 64(AX)(CX*4)
+	VMOVUPS   Z5, 128(AX)(CX*4)
+	VMOVUPS   Z2, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVW     (DX)(SI*1), K1
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMD table30<>+0(SB), Z0, K1, Z0
-	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+	VMOVUPS   Z0, Z2
+	VPBLENDMD Z1, Z2, K1, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Z2, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*4)
+	VMOVNTPS Z4, 64(AX)(CX*4)
+	VMOVNTPS Z5, 128(AX)(CX*4)
+	VMOVNTPS Z2, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z2, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*4)
+	VMOVUPS Z4, 64(AX)(CX*4)
+	VMOVUPS Z5, 128(AX)(CX*4)
+	VMOVUPS Z2, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z2, (AX)(CX*4)
+	JMP     back13
 
 DATA table30<>+0(SB)/8, $0x3f8000003f800000
 DATA table30<>+8(SB)/8, $0x3f8000003f800000
@@ -2767,34 +3726,37 @@ DATA table30<>+48(SB)/8, $0x3f8000003f800000
 DATA table30<>+56(SB)/8, $0x3f8000003f800000
 GLOBL table30<>(SB), RODATA|NOPTR, $64
 
-// func float64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·float64ToFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C, MMX+
+TEXT ·float64ToFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table31<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPAND      table32<>+0(SB), Y0, Y0
-	VPAND      table32<>+0(SB), Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VCVTPS2PH  $0x00, X0, X0
-	VCVTPS2PH  $0x00, X1, X1
-	VMOVSD     X0, (AX)(CX*2)
-	VMOVSD     X1, 8(AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	VPAND      Y1, Y2, Y4
+	VPAND      Y1, Y3, Y5
+	VPADDQ     Y1, Y4, Y4
+	VPADDQ     Y1, Y5, Y5
+	VPOR       Y4, Y2, Y2
+	VPOR       Y5, Y3, Y3
+	VPAND      Y0, Y2, Y2
+	VPAND      Y0, Y3, Y3
+	VCVTPD2PSY Y2, X2
+	VCVTPD2PSY Y3, X3
+	VCVTPS2PH  $0x00, X2, X2
+	VCVTPS2PH  $0x00, X3, X3
+	VMOVSD     X2, (AX)(CX*2)
+	VMOVSD     X3, 8(AX)(CX*2)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
@@ -2806,21 +3768,22 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Y0
-	VPAND      table31<>+0(SB), Y0, Y1
-	VPADDQ     table31<>+0(SB), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VPAND      table32<>+0(SB), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VCVTPS2PH  $0x00, X0, X0
-	VMOVSD     X0, (AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VPAND      Y1, Y2, Y3
+	VPADDQ     Y1, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y0, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VCVTPS2PH  $0x00, X2, X2
+	VMOVSD     X2, (AX)(CX*2)
 	ADDQ       $+4, CX
 	LEAQ       4(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2836,62 +3799,103 @@ DATA table32<>+16(SB)/8, $0xffffff0000000000
 DATA table32<>+24(SB)/8, $0xffffff0000000000
 GLOBL table32<>(SB), RODATA|NOPTR, $32
 
-// func float64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·float64ToFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
+TEXT ·float64ToFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table34<>+0(SB), Z0
+	VMOVUPS table33<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z0
-	VORPS     Z3, Z1, Z1
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VMOVUPS    64(DX)(CX*8), Z3
+	VANDPS     Z1, Z2, Z4
+	VANDPS     Z1, Z3, Z5
+	VPADDQ     Z1, Z4, Z4
+	VPADDQ     Z1, Z5, Z5
+	VORPS      Z4, Z2, Z2
+	VORPS      Z5, Z3, Z3
+	VANDPS     Z0, Z2, Z2
+	VANDPS     Z0, Z3, Z3
+	VCVTPD2PS  Z2, Y2
+	VCVTPD2PS  Z3, Y3
+	VCVTPS2PH  $0x00, Y2, X2
+	VCVTPS2PH  $0x00, Y3, X3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X2, (AX)(CX*2)
+	VMOVUPS    X3, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z0
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VANDPS     Z1, Z2, Z3
+	VPADDQ     Z1, Z3, Z3
+	VORPS      Z3, Z2, Z2
+	VANDPS     Z0, Z2, Z2
+	VCVTPD2PS  Z2, Y2
+	VCVTPS2PH  $0x00, Y2, X2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X2, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X2, (AX)(CX*2)
+	VMOVNTPS X3, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X2, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X2, (AX)(CX*2)
+	VMOVUPS X3, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X2, (AX)(CX*2)
+	JMP     back13
 
 DATA table33<>+0(SB)/8, $0x000000ffffffffff
 DATA table33<>+8(SB)/8, $0x000000ffffffffff
@@ -2913,46 +3917,48 @@ DATA table34<>+48(SB)/8, $0xffffff0000000000
 DATA table34<>+56(SB)/8, $0xffffff0000000000
 GLOBL table34<>(SB), RODATA|NOPTR, $64
 
-// func float64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
-TEXT ·float64ChangesFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table31<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y2
-	VPOR       Y3, Y1, Y3
-	VPAND      table32<>+0(SB), Y2, Y2
-	VPAND      table32<>+0(SB), Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VCVTPS2PH  $0x00, X2, X2
-	VCVTPS2PH  $0x00, X3, X3
-	VCVTPH2PS  X2, X2
-	VCVTPH2PS  X3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VCMPPD     $0x04, Y2, Y0, Y2
-	VCMPPD     $0x04, Y3, Y1, Y3
-	VCMPPD     $0x07, Y0, Y0, Y0
-	VCMPPD     $0x07, Y1, Y1, Y1
-	VANDPS     Y0, Y2, Y0
-	VANDPS     Y1, Y3, Y1
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	VPAND      Y1, Y2, Y4
+	VPAND      Y1, Y3, Y5
+	VPADDQ     Y1, Y4, Y4
+	VPADDQ     Y1, Y5, Y5
+	VPOR       Y4, Y2, Y4
+	VPOR       Y5, Y3, Y5
+	VPAND      Y0, Y4, Y4
+	VPAND      Y0, Y5, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VCVTPS2PH  $0x00, X4, X4
+	VCVTPS2PH  $0x00, X5, X5
+	VCVTPH2PS  X4, X4
+	VCVTPH2PS  X5, X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCMPPD     $0x04, Y4, Y2, Y4
+	VCMPPD     $0x04, Y5, Y3, Y5
+	VCMPPD     $0x07, Y2, Y2, Y2
+	VCMPPD     $0x07, Y3, Y3, Y3
+	VANDPS     Y2, Y4, Y2
+	VANDPS     Y3, Y5, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	MOVB       DI, (AX)(SI*1)
@@ -2962,44 +3968,46 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·float64ChangesFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table34<>+0(SB), Z0
+	VMOVUPS table33<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z2
-	VORPS     Z3, Z1, Z3
-	VANDPS    table34<>+0(SB), Z2, Z2
-	VANDPS    table34<>+0(SB), Z3, Z3
-	VCVTPD2PS Z2, Y2
-	VCVTPD2PS Z3, Y3
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	VCVTPH2PS X2, Y2
-	VCVTPH2PS X3, Y3
-	VCVTPS2PD Y2, Z2
-	VCVTPS2PD Y3, Z3
-	VCMPPD    $0x04, Z2, Z0, K1
-	VCMPPD    $0x04, Z3, Z1, K2
-	VCMPPD    $0x07, Z0, Z0, K3
-	VCMPPD    $0x07, Z1, Z1, K4
+	VMOVUPS   (DX)(CX*8), Z2
+	VMOVUPS   64(DX)(CX*8), Z3
+	VANDPS    Z1, Z2, Z4
+	VANDPS    Z1, Z3, Z5
+	VPADDQ    Z1, Z4, Z4
+	VPADDQ    Z1, Z5, Z5
+	VORPS     Z4, Z2, Z4
+	VORPS     Z5, Z3, Z5
+	VANDPS    Z0, Z4, Z4
+	VANDPS    Z0, Z5, Z5
+	VCVTPD2PS Z4, Y4
+	VCVTPD2PS Z5, Y5
+	VCVTPS2PH $0x00, Y4, X4
+	VCVTPS2PH $0x00, Y5, X5
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y4, Z4
+	VCVTPS2PD Y5, Z5
+	VCMPPD    $0x04, Z4, Z2, K1
+	VCMPPD    $0x04, Z5, Z3, K2
+	VCMPPD    $0x07, Z2, Z2, K3
+	VCMPPD    $0x07, Z3, Z3, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
 	MOVQ      CX, SI
@@ -3020,17 +4028,17 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z1
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z1, Y1
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPH2PS X1, Y1
-	VCVTPS2PD Y1, Z1
-	VCMPPD    $0x04, Z1, Z0, K1
-	VCMPPD    $0x07, Z0, Z0, K2
+	VMOVUPS   (DX)(CX*8), Z2
+	VANDPS    Z1, Z2, Z3
+	VPADDQ    Z1, Z3, Z3
+	VORPS     Z3, Z2, Z3
+	VANDPS    Z0, Z3, Z3
+	VCVTPD2PS Z3, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VCMPPD    $0x04, Z3, Z2, K1
+	VCMPPD    $0x07, Z2, Z2, K2
 	KANDW     K2, K1, K1
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
@@ -3042,13 +4050,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, F16C
-TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-120
+// func float32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, F16C, MMX+
+TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3058,39 +4066,77 @@ TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VCVTPS2PH  $0x00, Y0, X0
+	VCVTPS2PH  $0x00, Y1, X1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X0, (AX)(CX*2)
+	VMOVUPS    X1, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VCVTPS2PH  $0x00, Y0, X0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X0, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X0, (AX)(CX*2)
+	VMOVNTPS X1, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X0, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X0, (AX)(CX*2)
+	VMOVUPS X1, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X0, (AX)(CX*2)
+	JMP     back13
+
+// func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3100,39 +4146,78 @@ TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Z0
-	VMOVUPS   64(DX)(CX*4), Z1
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VMOVUPS   Y0, (AX)(CX*2)
-	VMOVUPS   Y1, 32(AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	VCVTPS2PH  $0x00, Z0, Y0
+	VCVTPS2PH  $0x00, Z1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*2)
+	VMOVUPS    Y1, 32(AX)(CX*2)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VCVTPS2PH  $0x00, Z0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*2)
+	VMOVNTPS Y1, 32(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*2)
+	VMOVUPS Y1, 32(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*2)
+	JMP     back13
+
+// func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
-TEXT ·float32ChangesFloat16AVX2(SB), NOSPLIT, $0-120
+TEXT ·float32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3188,13 +4273,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·float32ChangesFloat16AVX512(SB), NOSPLIT, $0-120
+TEXT ·float32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3250,13 +4335,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·bFloat16ToFloat16AVX2(SB), NOSPLIT, $0-120
+// func bFloat16ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C, MMX+
+TEXT ·bFloat16ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3266,45 +4351,82 @@ TEXT ·bFloat16ToFloat16AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VPMOVZXWD X0, Y0
-	VPMOVZXWD X1, Y1
-	VPSLLD    $0x10, Y0, Y0
-	VPSLLD    $0x10, Y1, Y1
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X0
+	VMOVUPS    16(DX)(CX*2), X1
+	VPMOVZXWD  X0, Y0
+	VPMOVZXWD  X1, Y1
+	VPSLLD     $0x10, Y0, Y0
+	VPSLLD     $0x10, Y1, Y1
+	VCVTPS2PH  $0x00, Y0, X0
+	VCVTPS2PH  $0x00, Y1, X1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X0, (AX)(CX*2)
+	VMOVUPS    X1, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·bFloat16ToFloat16AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X0, (AX)(CX*2)
+	VMOVNTPS X1, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X0, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X0, (AX)(CX*2)
+	VMOVUPS X1, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X0, (AX)(CX*2)
+	JMP     back13
+
+// func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·bFloat16ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3314,45 +4436,83 @@ TEXT ·bFloat16ToFloat16AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VPMOVZXWD Y0, Z0
-	VPMOVZXWD Y1, Z1
-	VPSLLD    $0x10, Z0, Z0
-	VPSLLD    $0x10, Z1, Z1
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VMOVUPS   Y0, (AX)(CX*2)
-	VMOVUPS   Y1, 32(AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y0
+	VMOVUPS    32(DX)(CX*2), Y1
+	VPMOVZXWD  Y0, Z0
+	VPMOVZXWD  Y1, Z1
+	VPSLLD     $0x10, Z0, Z0
+	VPSLLD     $0x10, Z1, Z1
+	VCVTPS2PH  $0x00, Z0, Y0
+	VCVTPS2PH  $0x00, Z1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*2)
+	VMOVUPS    Y1, 32(AX)(CX*2)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VPMOVZXWD Y0, Z0
-	VPSLLD    $0x10, Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y0
+	VPMOVZXWD  Y0, Z0
+	VPSLLD     $0x10, Z0, Z0
+	VCVTPS2PH  $0x00, Z0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*2)
+	VMOVNTPS Y1, 32(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*2)
+	VMOVUPS Y1, 32(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*2)
+	JMP     back13
+
+// func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
-TEXT ·bFloat16ChangesFloat16AVX2(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3420,13 +4580,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·bFloat16ChangesFloat16AVX512(SB), NOSPLIT, $0-120
+TEXT ·bFloat16ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3494,40 +4654,43 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·int32ToFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C, MMX+
+TEXT ·int32ToFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table31<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), X0
-	VMOVUPS    16(DX)(CX*4), X1
-	VCVTDQ2PD  X0, Y0
-	VCVTDQ2PD  X1, Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPAND      table32<>+0(SB), Y0, Y0
-	VPAND      table32<>+0(SB), Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VCVTPS2PH  $0x00, X0, X0
-	VCVTPS2PH  $0x00, X1, X1
-	VMOVSD     X0, (AX)(CX*2)
-	VMOVSD     X1, 8(AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), X2
+	VMOVUPS    16(DX)(CX*4), X3
+	VCVTDQ2PD  X2, Y2
+	VCVTDQ2PD  X3, Y3
+	VPAND      Y1, Y2, Y4
+	VPAND      Y1, Y3, Y5
+	VPADDQ     Y1, Y4, Y4
+	VPADDQ     Y1, Y5, Y5
+	VPOR       Y4, Y2, Y2
+	VPOR       Y5, Y3, Y3
+	VPAND      Y0, Y2, Y2
+	VPAND      Y0, Y3, Y3
+	VCVTPD2PSY Y2, X2
+	VCVTPD2PSY Y3, X3
+	VCVTPS2PH  $0x00, X2, X2
+	VCVTPS2PH  $0x00, X3, X3
+	VMOVSD     X2, (AX)(CX*2)
+	VMOVSD     X3, 8(AX)(CX*2)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
@@ -3539,167 +4702,209 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), X0
-	VCVTDQ2PD  X0, Y0
-	VPAND      table31<>+0(SB), Y0, Y1
-	VPADDQ     table31<>+0(SB), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VPAND      table32<>+0(SB), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VCVTPS2PH  $0x00, X0, X0
-	VMOVSD     X0, (AX)(CX*2)
+	VMOVUPS    (DX)(CX*4), X2
+	VCVTDQ2PD  X2, Y2
+	VPAND      Y1, Y2, Y3
+	VPADDQ     Y1, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y0, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VCVTPS2PH  $0x00, X2, X2
+	VMOVSD     X2, (AX)(CX*2)
 	ADDQ       $+4, CX
 	LEAQ       4(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·int32ToFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
+TEXT ·int32ToFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table34<>+0(SB), Z0
+	VMOVUPS table33<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTDQ2PD Y0, Z0
-	VCVTDQ2PD Y1, Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z0
-	VORPS     Z3, Z1, Z1
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y2
+	VMOVUPS    32(DX)(CX*4), Y3
+	VCVTDQ2PD  Y2, Z2
+	VCVTDQ2PD  Y3, Z3
+	VANDPS     Z1, Z2, Z4
+	VANDPS     Z1, Z3, Z5
+	VPADDQ     Z1, Z4, Z4
+	VPADDQ     Z1, Z5, Z5
+	VORPS      Z4, Z2, Z2
+	VORPS      Z5, Z3, Z3
+	VANDPS     Z0, Z2, Z2
+	VANDPS     Z0, Z3, Z3
+	VCVTPD2PS  Z2, Y2
+	VCVTPD2PS  Z3, Y3
+	VCVTPS2PH  $0x00, Y2, X2
+	VCVTPS2PH  $0x00, Y3, X3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X2, (AX)(CX*2)
+	VMOVUPS    X3, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTDQ2PD Y0, Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z0
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y2
+	VCVTDQ2PD  Y2, Z2
+	VANDPS     Z1, Z2, Z3
+	VPADDQ     Z1, Z3, Z3
+	VORPS      Z3, Z2, Z2
+	VANDPS     Z0, Z2, Z2
+	VCVTPD2PS  Z2, Y2
+	VCVTPS2PH  $0x00, Y2, X2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X2, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X2, (AX)(CX*2)
+	VMOVNTPS X3, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X2, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X2, (AX)(CX*2)
+	VMOVUPS X3, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X2, (AX)(CX*2)
+	JMP     back13
+
+// func int32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
-TEXT ·int32ChangesFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table31<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), X0
-	VMOVUPS    16(DX)(CX*4), X1
-	VCVTDQ2PD  X0, Y2
-	VCVTDQ2PD  X1, Y3
-	VPAND      table31<>+0(SB), Y2, Y4
-	VPAND      table31<>+0(SB), Y3, Y5
-	VPADDQ     table31<>+0(SB), Y4, Y4
-	VPADDQ     table31<>+0(SB), Y5, Y5
-	VPOR       Y4, Y2, Y2
-	VPOR       Y5, Y3, Y3
-	VPAND      table32<>+0(SB), Y2, Y2
-	VPAND      table32<>+0(SB), Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VCVTPS2PH  $0x00, X2, X2
-	VCVTPS2PH  $0x00, X3, X3
-	VCVTPH2PS  X2, X2
-	VCVTPH2PS  X3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VPMOVSXDQ  X0, Y0
-	VPMOVSXDQ  X1, Y1
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ     $0x20, Y0, Y8
-	VPSRLQ     $0x20, Y1, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y2, Y6
-	VCMPPD     $0x04, Y7, Y3, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y2, Y6
-	VANDPS     table4<>+0(SB), Y3, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y2, Y8
-	VPAND      table6<>+0(SB), Y3, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y2, Y9, Y6, Y2
-	VBLENDVPD  Y3, Y8, Y7, Y3
-	VPCMPEQQ   Y2, Y0, Y0
-	VPCMPEQQ   Y3, Y1, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VMOVUPS    (DX)(CX*4), X2
+	VMOVUPS    16(DX)(CX*4), X3
+	VCVTDQ2PD  X2, Y4
+	VCVTDQ2PD  X3, Y5
+	VPAND      Y1, Y4, Y6
+	VPAND      Y1, Y5, Y7
+	VPADDQ     Y1, Y6, Y6
+	VPADDQ     Y1, Y7, Y7
+	VPOR       Y6, Y4, Y4
+	VPOR       Y7, Y5, Y5
+	VPAND      Y0, Y4, Y4
+	VPAND      Y0, Y5, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VCVTPS2PH  $0x00, X4, X4
+	VCVTPS2PH  $0x00, X5, X5
+	VCVTPH2PS  X4, X4
+	VCVTPH2PS  X5, X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VPMOVSXDQ  X2, Y2
+	VPMOVSXDQ  X3, Y3
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VPSRLQ     $0x20, Y2, Y10
+	VPSRLQ     $0x20, Y3, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y4, Y8
+	VCMPPD     $0x04, Y9, Y5, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y4, Y8
+	VANDPS     table4<>+0(SB), Y5, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y4, Y10
+	VPAND      table6<>+0(SB), Y5, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    table8<>+0(SB), Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    table8<>+0(SB), Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y4, Y11, Y8, Y4
+	VBLENDVPD  Y5, Y10, Y9, Y5
+	VPCMPEQQ   Y4, Y2, Y2
+	VPCMPEQQ   Y5, Y3, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -3710,56 +4915,59 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·int32ChangesFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table34<>+0(SB), Z1
+	VMOVUPS table33<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTDQ2PD  Y0, Z2
-	VCVTDQ2PD  Y1, Z3
-	VANDPS     table33<>+0(SB), Z2, Z4
-	VANDPS     table33<>+0(SB), Z3, Z5
-	VPADDQ     table33<>+0(SB), Z4, Z4
-	VPADDQ     table33<>+0(SB), Z5, Z5
-	VORPS      Z4, Z2, Z2
-	VORPS      Z5, Z3, Z3
-	VANDPS     table34<>+0(SB), Z2, Z2
-	VANDPS     table34<>+0(SB), Z3, Z3
-	VCVTPD2PS  Z2, Y2
-	VCVTPD2PS  Z3, Y3
-	VCVTPS2PH  $0x00, Y2, X2
-	VCVTPS2PH  $0x00, Y3, X3
-	VCVTPH2PS  X2, Y2
-	VCVTPH2PS  X3, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VPMOVSXDQ  Y0, Z0
-	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
-	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VMOVUPS    (DX)(CX*4), Y3
+	VMOVUPS    32(DX)(CX*4), Y4
+	VCVTDQ2PD  Y3, Z5
+	VCVTDQ2PD  Y4, Z6
+	VANDPS     Z2, Z5, Z7
+	VANDPS     Z2, Z6, Z8
+	VPADDQ     Z2, Z7, Z7
+	VPADDQ     Z2, Z8, Z8
+	VORPS      Z7, Z5, Z5
+	VORPS      Z8, Z6, Z6
+	VANDPS     Z1, Z5, Z5
+	VANDPS     Z1, Z6, Z6
+	VCVTPD2PS  Z5, Y5
+	VCVTPD2PS  Z6, Y6
+	VCVTPS2PH  $0x00, Y5, X5
+	VCVTPS2PH  $0x00, Y6, X6
+	VCVTPH2PS  X5, Y5
+	VCVTPH2PS  X6, Y6
+	VCVTPS2PD  Y5, Z5
+	VCVTPS2PD  Y6, Z6
+	VPMOVSXDQ  Y3, Z3
+	VPMOVSXDQ  Y4, Z4
+	VCMPPD     $0x1d, Z0, Z5, K1
+	VCMPPD     $0x1d, Z0, Z6, K2
+	VCVTQQ2PD  Z3, Z7
+	VCVTQQ2PD  Z4, Z8
+	VCMPPD     $0x04, Z7, Z5, K3
+	VCMPPD     $0x04, Z8, Z6, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z5, Z5
+	VCVTTPD2QQ Z6, Z6
+	VPCMPEQQ   Z5, Z3, K3
+	VPCMPEQQ   Z6, Z4, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -3781,23 +4989,23 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTDQ2PD  Y0, Z1
-	VANDPS     table33<>+0(SB), Z1, Z2
-	VPADDQ     table33<>+0(SB), Z2, Z2
-	VORPS      Z2, Z1, Z1
-	VANDPS     table34<>+0(SB), Z1, Z1
-	VCVTPD2PS  Z1, Y1
-	VCVTPS2PH  $0x00, Y1, X1
-	VCVTPH2PS  X1, Y1
-	VCVTPS2PD  Y1, Z1
-	VPMOVSXDQ  Y0, Z0
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*4), Y3
+	VCVTDQ2PD  Y3, Z4
+	VANDPS     Z2, Z4, Z5
+	VPADDQ     Z2, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	VANDPS     Z1, Z4, Z4
+	VCVTPD2PS  Z4, Y4
+	VCVTPS2PH  $0x00, Y4, X4
+	VCVTPH2PS  X4, Y4
+	VCVTPS2PD  Y4, Z4
+	VPMOVSXDQ  Y3, Z3
+	VCMPPD     $0x1d, Z0, Z4, K1
+	VCVTQQ2PD  Z3, Z5
+	VCMPPD     $0x04, Z5, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z3, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -3810,64 +5018,74 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·int64ToFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C, MMX+
+TEXT ·int64ToFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table3<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table21<>+0(SB), Y4
+	VMOVUPS table8<>+0(SB), Y5
+	VMOVUPS table19<>+0(SB), Y6
+	VMOVUPS table31<>+0(SB), Y7
+	VMOVUPS table20<>+0(SB), Y8
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPADDQ     table19<>+0(SB), Y0, Y2
-	VPADDQ     table19<>+0(SB), Y1, Y3
-	VPSRLQ     $0x36, Y2, Y2
-	VPSRLQ     $0x36, Y3, Y3
-	VPCMPEQQ   table8<>+0(SB), Y2, Y2
-	VPCMPEQQ   table8<>+0(SB), Y3, Y3
-	VPAND      table20<>+0(SB), Y0, Y4
-	VPAND      table20<>+0(SB), Y1, Y5
-	VPADDQ     table20<>+0(SB), Y4, Y4
-	VPADDQ     table20<>+0(SB), Y5, Y5
-	VPOR       Y4, Y0, Y4
-	VPOR       Y5, Y1, Y5
-	VPAND      table21<>+0(SB), Y4, Y4
-	VPAND      table21<>+0(SB), Y5, Y5
-	VBLENDVPD  Y2, Y0, Y4, Y0
-	VBLENDVPD  Y3, Y1, Y5, Y1
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y2
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y3
-	VPSRLQ     $0x20, Y0, Y0
-	VPSRLQ     $0x20, Y1, Y1
-	VPXOR      table2<>+0(SB), Y0, Y0
-	VPXOR      table2<>+0(SB), Y1, Y1
-	VSUBPD     table3<>+0(SB), Y0, Y0
-	VSUBPD     table3<>+0(SB), Y1, Y1
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPAND      table32<>+0(SB), Y0, Y0
-	VPAND      table32<>+0(SB), Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VCVTPS2PH  $0x00, X0, X0
-	VCVTPS2PH  $0x00, X1, X1
-	VMOVSD     X0, (AX)(CX*2)
-	VMOVSD     X1, 8(AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y9
+	VMOVUPS    32(DX)(CX*8), Y10
+	VPADDQ     Y6, Y9, Y11
+	VPADDQ     Y6, Y10, Y12
+	VPSRLQ     $0x36, Y11, Y11
+	VPSRLQ     $0x36, Y12, Y12
+	VPCMPEQQ   Y5, Y11, Y11
+	VPCMPEQQ   Y5, Y12, Y12
+	VPAND      Y8, Y9, Y13
+	VPAND      Y8, Y10, Y14
+	VPADDQ     Y8, Y13, Y13
+	VPADDQ     Y8, Y14, Y14
+	VPOR       Y13, Y9, Y13
+	VPOR       Y14, Y10, Y14
+	VPAND      Y4, Y13, Y13
+	VPAND      Y4, Y14, Y14
+	VBLENDVPD  Y11, Y9, Y13, Y9
+	VBLENDVPD  Y12, Y10, Y14, Y10
+	VPBLENDD   $0xaa, Y3, Y9, Y11
+	VPBLENDD   $0xaa, Y3, Y10, Y12
+	VPSRLQ     $0x20, Y9, Y9
+	VPSRLQ     $0x20, Y10, Y10
+	VPXOR      Y2, Y9, Y9
+	VPXOR      Y2, Y10, Y10
+	VSUBPD     Y1, Y9, Y9
+	VSUBPD     Y1, Y10, Y10
+	VADDPD     Y11, Y9, Y9
+	VADDPD     Y12, Y10, Y10
+	VPAND      Y7, Y9, Y11
+	VPAND      Y7, Y10, Y12
+	VPADDQ     Y7, Y11, Y11
+	VPADDQ     Y7, Y12, Y12
+	VPOR       Y11, Y9, Y9
+	VPOR       Y12, Y10, Y10
+	VPAND      Y0, Y9, Y9
+	VPAND      Y0, Y10, Y10
+	VCVTPD2PSY Y9, X9
+	VCVTPD2PSY Y10, X10
+	VCVTPS2PH  $0x00, X9, X9
+	VCVTPS2PH  $0x00, X10, X10
+	VMOVSD     X9, (AX)(CX*2)
+	VMOVSD     X10, 8(AX)(CX*2)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
@@ -3879,225 +5097,273 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Y0
-	VPADDQ     table19<>+0(SB), Y0, Y1
-	VPSRLQ     $0x36, Y1, Y1
-	VPCMPEQQ   table8<>+0(SB), Y1, Y1
-	VPAND      table20<>+0(SB), Y0, Y2
-	VPADDQ     table20<>+0(SB), Y2, Y2
-	VPOR       Y2, Y0, Y2
-	VPAND      table21<>+0(SB), Y2, Y2
-	VBLENDVPD  Y1, Y0, Y2, Y0
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y1
-	VPSRLQ     $0x20, Y0, Y0
-	VPXOR      table2<>+0(SB), Y0, Y0
-	VSUBPD     table3<>+0(SB), Y0, Y0
-	VADDPD     Y1, Y0, Y0
-	VPAND      table31<>+0(SB), Y0, Y1
-	VPADDQ     table31<>+0(SB), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VPAND      table32<>+0(SB), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VCVTPS2PH  $0x00, X0, X0
-	VMOVSD     X0, (AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y9
+	VPADDQ     Y6, Y9, Y10
+	VPSRLQ     $0x36, Y10, Y10
+	VPCMPEQQ   Y5, Y10, Y10
+	VPAND      Y8, Y9, Y11
+	VPADDQ     Y8, Y11, Y11
+	VPOR       Y11, Y9, Y11
+	VPAND      Y4, Y11, Y11
+	VBLENDVPD  Y10, Y9, Y11, Y9
+	VPBLENDD   $0xaa, Y3, Y9, Y10
+	VPSRLQ     $0x20, Y9, Y9
+	VPXOR      Y2, Y9, Y9
+	VSUBPD     Y1, Y9, Y9
+	VADDPD     Y10, Y9, Y9
+	VPAND      Y7, Y9, Y10
+	VPADDQ     Y7, Y10, Y10
+	VPOR       Y10, Y9, Y9
+	VPAND      Y0, Y9, Y9
+	VCVTPD2PSY Y9, X9
+	VCVTPS2PH  $0x00, X9, X9
+	VMOVSD     X9, (AX)(CX*2)
 	ADDQ       $+4, CX
 	LEAQ       4(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·int64ToFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
+TEXT ·int64ToFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table34<>+0(SB), Z0
+	VMOVUPS table24<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table22<>+0(SB), Z3
+	VMOVUPS table33<>+0(SB), Z4
+	VMOVUPS table23<>+0(SB), Z5
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VPADDQ    table22<>+0(SB), Z0, Z2
-	VPADDQ    table22<>+0(SB), Z1, Z3
-	VPSRLQ    $0x36, Z2, Z2
-	VPSRLQ    $0x36, Z3, Z3
-	VPCMPEQQ  table16<>+0(SB), Z2, K1
-	VPCMPEQQ  table16<>+0(SB), Z3, K2
-	VANDPS    table23<>+0(SB), Z0, Z2
-	VANDPS    table23<>+0(SB), Z1, Z3
-	VPADDQ    table23<>+0(SB), Z2, Z2
-	VPADDQ    table23<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z2
-	VORPS     Z3, Z1, Z3
-	VANDPS    table24<>+0(SB), Z2, Z2
-	VANDPS    table24<>+0(SB), Z3, Z3
-	VPBLENDMQ Z0, Z2, K1, Z0
-	VPBLENDMQ Z1, Z3, K2, Z1
-	VCVTQQ2PD Z0, Z0
-	VCVTQQ2PD Z1, Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z0
-	VORPS     Z3, Z1, Z1
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z6
+	VMOVUPS    64(DX)(CX*8), Z7
+	VPADDQ     Z3, Z6, Z8
+	VPADDQ     Z3, Z7, Z9
+	VPSRLQ     $0x36, Z8, Z8
+	VPSRLQ     $0x36, Z9, Z9
+	VPCMPEQQ   Z2, Z8, K1
+	VPCMPEQQ   Z2, Z9, K2
+	VANDPS     Z5, Z6, Z8
+	VANDPS     Z5, Z7, Z9
+	VPADDQ     Z5, Z8, Z8
+	VPADDQ     Z5, Z9, Z9
+	VORPS      Z8, Z6, Z8
+	VORPS      Z9, Z7, Z9
+	VANDPS     Z1, Z8, Z8
+	VANDPS     Z1, Z9, Z9
+	VPBLENDMQ  Z6, Z8, K1, Z6
+	VPBLENDMQ  Z7, Z9, K2, Z7
+	VCVTQQ2PD  Z6, Z6
+	VCVTQQ2PD  Z7, Z7
+	VANDPS     Z4, Z6, Z8
+	VANDPS     Z4, Z7, Z9
+	VPADDQ     Z4, Z8, Z8
+	VPADDQ     Z4, Z9, Z9
+	VORPS      Z8, Z6, Z6
+	VORPS      Z9, Z7, Z7
+	VANDPS     Z0, Z6, Z6
+	VANDPS     Z0, Z7, Z7
+	VCVTPD2PS  Z6, Y6
+	VCVTPD2PS  Z7, Y7
+	VCVTPS2PH  $0x00, Y6, X6
+	VCVTPS2PH  $0x00, Y7, X7
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X6, (AX)(CX*2)
+	VMOVUPS    X7, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VPADDQ    table22<>+0(SB), Z0, Z1
-	VPSRLQ    $0x36, Z1, Z1
-	VPCMPEQQ  table16<>+0(SB), Z1, K1
-	VANDPS    table23<>+0(SB), Z0, Z1
-	VPADDQ    table23<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z1
-	VANDPS    table24<>+0(SB), Z1, Z1
-	VPBLENDMQ Z0, Z1, K1, Z0
-	VCVTQQ2PD Z0, Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z0
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z6
+	VPADDQ     Z3, Z6, Z7
+	VPSRLQ     $0x36, Z7, Z7
+	VPCMPEQQ   Z2, Z7, K1
+	VANDPS     Z5, Z6, Z7
+	VPADDQ     Z5, Z7, Z7
+	VORPS      Z7, Z6, Z7
+	VANDPS     Z1, Z7, Z7
+	VPBLENDMQ  Z6, Z7, K1, Z6
+	VCVTQQ2PD  Z6, Z6
+	VANDPS     Z4, Z6, Z7
+	VPADDQ     Z4, Z7, Z7
+	VORPS      Z7, Z6, Z6
+	VANDPS     Z0, Z6, Z6
+	VCVTPD2PS  Z6, Y6
+	VCVTPS2PH  $0x00, Y6, X6
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X6, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X6, (AX)(CX*2)
+	VMOVNTPS X7, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X6, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X6, (AX)(CX*2)
+	VMOVUPS X7, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X6, (AX)(CX*2)
+	JMP     back13
+
+// func int64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
-TEXT ·int64ChangesFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table20<>+0(SB), Y0
+	VMOVUPS table8<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPADDQ     table19<>+0(SB), Y0, Y2
-	VPADDQ     table19<>+0(SB), Y1, Y3
-	VPSRLQ     $0x36, Y2, Y2
-	VPSRLQ     $0x36, Y3, Y3
-	VPCMPEQQ   table8<>+0(SB), Y2, Y2
-	VPCMPEQQ   table8<>+0(SB), Y3, Y3
-	VPAND      table20<>+0(SB), Y0, Y4
-	VPAND      table20<>+0(SB), Y1, Y5
-	VPADDQ     table20<>+0(SB), Y4, Y4
-	VPADDQ     table20<>+0(SB), Y5, Y5
-	VPOR       Y4, Y0, Y4
-	VPOR       Y5, Y1, Y5
-	VPAND      table21<>+0(SB), Y4, Y4
-	VPAND      table21<>+0(SB), Y5, Y5
-	VBLENDVPD  Y2, Y0, Y4, Y2
-	VBLENDVPD  Y3, Y1, Y5, Y3
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y4
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y5
-	VPSRLQ     $0x20, Y2, Y2
-	VPSRLQ     $0x20, Y3, Y3
-	VPXOR      table2<>+0(SB), Y2, Y2
-	VPXOR      table2<>+0(SB), Y3, Y3
-	VSUBPD     table3<>+0(SB), Y2, Y2
-	VSUBPD     table3<>+0(SB), Y3, Y3
-	VADDPD     Y4, Y2, Y2
-	VADDPD     Y5, Y3, Y3
-	VPAND      table31<>+0(SB), Y2, Y4
-	VPAND      table31<>+0(SB), Y3, Y5
-	VPADDQ     table31<>+0(SB), Y4, Y4
-	VPADDQ     table31<>+0(SB), Y5, Y5
-	VPOR       Y4, Y2, Y2
-	VPOR       Y5, Y3, Y3
-	VPAND      table32<>+0(SB), Y2, Y2
-	VPAND      table32<>+0(SB), Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VCVTPS2PH  $0x00, X2, X2
-	VCVTPS2PH  $0x00, X3, X3
-	VCVTPH2PS  X2, X2
-	VCVTPH2PS  X3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ     $0x20, Y0, Y8
-	VPSRLQ     $0x20, Y1, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y2, Y6
-	VCMPPD     $0x04, Y7, Y3, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y2, Y6
-	VANDPS     table4<>+0(SB), Y3, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y2, Y8
-	VPAND      table6<>+0(SB), Y3, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y2, Y9, Y6, Y2
-	VBLENDVPD  Y3, Y8, Y7, Y3
-	VPCMPEQQ   Y2, Y0, Y0
-	VPCMPEQQ   Y3, Y1, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	VPADDQ     table19<>+0(SB), Y2, Y4
+	VPADDQ     table19<>+0(SB), Y3, Y5
+	VPSRLQ     $0x36, Y4, Y4
+	VPSRLQ     $0x36, Y5, Y5
+	VPCMPEQQ   Y1, Y4, Y4
+	VPCMPEQQ   Y1, Y5, Y5
+	VPAND      Y0, Y2, Y6
+	VPAND      Y0, Y3, Y7
+	VPADDQ     Y0, Y6, Y6
+	VPADDQ     Y0, Y7, Y7
+	VPOR       Y6, Y2, Y6
+	VPOR       Y7, Y3, Y7
+	VPAND      table21<>+0(SB), Y6, Y6
+	VPAND      table21<>+0(SB), Y7, Y7
+	VBLENDVPD  Y4, Y2, Y6, Y4
+	VBLENDVPD  Y5, Y3, Y7, Y5
+	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y6
+	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y7
+	VPSRLQ     $0x20, Y4, Y4
+	VPSRLQ     $0x20, Y5, Y5
+	VPXOR      table2<>+0(SB), Y4, Y4
+	VPXOR      table2<>+0(SB), Y5, Y5
+	VSUBPD     table3<>+0(SB), Y4, Y4
+	VSUBPD     table3<>+0(SB), Y5, Y5
+	VADDPD     Y6, Y4, Y4
+	VADDPD     Y7, Y5, Y5
+	VPAND      table31<>+0(SB), Y4, Y6
+	VPAND      table31<>+0(SB), Y5, Y7
+	VPADDQ     table31<>+0(SB), Y6, Y6
+	VPADDQ     table31<>+0(SB), Y7, Y7
+	VPOR       Y6, Y4, Y4
+	VPOR       Y7, Y5, Y5
+	VPAND      table32<>+0(SB), Y4, Y4
+	VPAND      table32<>+0(SB), Y5, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VCVTPS2PH  $0x00, X4, X4
+	VCVTPS2PH  $0x00, X5, X5
+	VCVTPH2PS  X4, X4
+	VCVTPH2PS  X5, X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VPSRLQ     $0x20, Y2, Y10
+	VPSRLQ     $0x20, Y3, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y4, Y8
+	VCMPPD     $0x04, Y9, Y5, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y4, Y8
+	VANDPS     table4<>+0(SB), Y5, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y4, Y10
+	VPAND      table6<>+0(SB), Y5, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    Y1, Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    Y1, Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y4, Y11, Y8, Y4
+	VBLENDVPD  Y5, Y10, Y9, Y5
+	VPCMPEQQ   Y4, Y2, Y2
+	VPCMPEQQ   Y5, Y3, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -4108,70 +5374,77 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·int64ChangesFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table34<>+0(SB), Z1
+	VMOVUPS table24<>+0(SB), Z2
+	VMOVUPS table16<>+0(SB), Z3
+	VMOVUPS table22<>+0(SB), Z4
+	VMOVUPS table33<>+0(SB), Z5
+	VMOVUPS table23<>+0(SB), Z6
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VPADDQ     table22<>+0(SB), Z0, Z2
-	VPADDQ     table22<>+0(SB), Z1, Z3
-	VPSRLQ     $0x36, Z2, Z2
-	VPSRLQ     $0x36, Z3, Z3
-	VPCMPEQQ   table16<>+0(SB), Z2, K1
-	VPCMPEQQ   table16<>+0(SB), Z3, K2
-	VANDPS     table23<>+0(SB), Z0, Z2
-	VANDPS     table23<>+0(SB), Z1, Z3
-	VPADDQ     table23<>+0(SB), Z2, Z2
-	VPADDQ     table23<>+0(SB), Z3, Z3
-	VORPS      Z2, Z0, Z2
-	VORPS      Z3, Z1, Z3
-	VANDPS     table24<>+0(SB), Z2, Z2
-	VANDPS     table24<>+0(SB), Z3, Z3
-	VPBLENDMQ  Z0, Z2, K1, Z2
-	VPBLENDMQ  Z1, Z3, K2, Z3
-	VCVTQQ2PD  Z2, Z2
-	VCVTQQ2PD  Z3, Z3
-	VANDPS     table33<>+0(SB), Z2, Z4
-	VANDPS     table33<>+0(SB), Z3, Z5
-	VPADDQ     table33<>+0(SB), Z4, Z4
-	VPADDQ     table33<>+0(SB), Z5, Z5
-	VORPS      Z4, Z2, Z2
-	VORPS      Z5, Z3, Z3
-	VANDPS     table34<>+0(SB), Z2, Z2
-	VANDPS     table34<>+0(SB), Z3, Z3
-	VCVTPD2PS  Z2, Y2
-	VCVTPD2PS  Z3, Y3
-	VCVTPS2PH  $0x00, Y2, X2
-	VCVTPS2PH  $0x00, Y3, X3
-	VCVTPH2PS  X2, Y2
-	VCVTPH2PS  X3, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
-	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VMOVUPS    (DX)(CX*8), Z7
+	VMOVUPS    64(DX)(CX*8), Z8
+	VPADDQ     Z4, Z7, Z9
+	VPADDQ     Z4, Z8, Z10
+	VPSRLQ     $0x36, Z9, Z9
+	VPSRLQ     $0x36, Z10, Z10
+	VPCMPEQQ   Z3, Z9, K1
+	VPCMPEQQ   Z3, Z10, K2
+	VANDPS     Z6, Z7, Z9
+	VANDPS     Z6, Z8, Z10
+	VPADDQ     Z6, Z9, Z9
+	VPADDQ     Z6, Z10, Z10
+	VORPS      Z9, Z7, Z9
+	VORPS      Z10, Z8, Z10
+	VANDPS     Z2, Z9, Z9
+	VANDPS     Z2, Z10, Z10
+	VPBLENDMQ  Z7, Z9, K1, Z9
+	VPBLENDMQ  Z8, Z10, K2, Z10
+	VCVTQQ2PD  Z9, Z9
+	VCVTQQ2PD  Z10, Z10
+	VANDPS     Z5, Z9, Z11
+	VANDPS     Z5, Z10, Z12
+	VPADDQ     Z5, Z11, Z11
+	VPADDQ     Z5, Z12, Z12
+	VORPS      Z11, Z9, Z9
+	VORPS      Z12, Z10, Z10
+	VANDPS     Z1, Z9, Z9
+	VANDPS     Z1, Z10, Z10
+	VCVTPD2PS  Z9, Y9
+	VCVTPD2PS  Z10, Y10
+	VCVTPS2PH  $0x00, Y9, X9
+	VCVTPS2PH  $0x00, Y10, X10
+	VCVTPH2PS  X9, Y9
+	VCVTPH2PS  X10, Y10
+	VCVTPS2PD  Y9, Z9
+	VCVTPS2PD  Y10, Z10
+	VCMPPD     $0x1d, Z0, Z9, K1
+	VCMPPD     $0x1d, Z0, Z10, K2
+	VCVTQQ2PD  Z7, Z11
+	VCVTQQ2PD  Z8, Z12
+	VCMPPD     $0x04, Z11, Z9, K3
+	VCMPPD     $0x04, Z12, Z10, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z9, Z9
+	VCVTTPD2QQ Z10, Z10
+	VPCMPEQQ   Z9, Z7, K3
+	VPCMPEQQ   Z10, Z8, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -4193,30 +5466,30 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VPADDQ     table22<>+0(SB), Z0, Z1
-	VPSRLQ     $0x36, Z1, Z1
-	VPCMPEQQ   table16<>+0(SB), Z1, K1
-	VANDPS     table23<>+0(SB), Z0, Z1
-	VPADDQ     table23<>+0(SB), Z1, Z1
-	VORPS      Z1, Z0, Z1
-	VANDPS     table24<>+0(SB), Z1, Z1
-	VPBLENDMQ  Z0, Z1, K1, Z1
-	VCVTQQ2PD  Z1, Z1
-	VANDPS     table33<>+0(SB), Z1, Z2
-	VPADDQ     table33<>+0(SB), Z2, Z2
-	VORPS      Z2, Z1, Z1
-	VANDPS     table34<>+0(SB), Z1, Z1
-	VCVTPD2PS  Z1, Y1
-	VCVTPS2PH  $0x00, Y1, X1
-	VCVTPH2PS  X1, Y1
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*8), Z7
+	VPADDQ     Z4, Z7, Z8
+	VPSRLQ     $0x36, Z8, Z8
+	VPCMPEQQ   Z3, Z8, K1
+	VANDPS     Z6, Z7, Z8
+	VPADDQ     Z6, Z8, Z8
+	VORPS      Z8, Z7, Z8
+	VANDPS     Z2, Z8, Z8
+	VPBLENDMQ  Z7, Z8, K1, Z8
+	VCVTQQ2PD  Z8, Z8
+	VANDPS     Z5, Z8, Z9
+	VPADDQ     Z5, Z9, Z9
+	VORPS      Z9, Z8, Z8
+	VANDPS     Z1, Z8, Z8
+	VCVTPD2PS  Z8, Y8
+	VCVTPS2PH  $0x00, Y8, X8
+	VCVTPH2PS  X8, Y8
+	VCVTPS2PD  Y8, Z8
+	VCMPPD     $0x1d, Z0, Z8, K1
+	VCVTQQ2PD  Z7, Z9
+	VCMPPD     $0x04, Z9, Z8, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z8, Z8
+	VPCMPEQQ   Z8, Z7, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -4229,71 +5502,113 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bitToFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
+TEXT ·bitToFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table36<>+0(SB), Y0
+	VMOVUPS table35<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	MOVQ         CX, SI
+	SHRQ         $0x03, SI
+	VPBROADCASTW (DX)(SI*1), Y2
+	VPBROADCASTW 2(DX)(SI*1), Y3
+	VPBROADCASTW 4(DX)(SI*1), Y4
+	VPBROADCASTW 6(DX)(SI*1), Y5
+	VPAND        Y1, Y2, Y2
+	VPAND        Y1, Y3, Y3
+	VPAND        Y1, Y4, Y4
+	VPAND        Y1, Y5, Y5
+	VPCMPEQW     Y1, Y2, Y2
+	VPCMPEQW     Y1, Y3, Y3
+	VPCMPEQW     Y1, Y4, Y4
+	VPCMPEQW     Y1, Y5, Y5
+	VPAND        Y0, Y2, Y2
+	VPAND        Y0, Y3, Y3
+	VPAND        Y0, Y4, Y4
+	VPAND        Y0, Y5, Y5
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y2, (AX)(CX*2)
+	VMOVUPS      Y3, 32(AX)(CX*2)
+	VMOVUPS      Y4, 64(AX)(CX*2)
+	VMOVUPS      Y5, 96(AX)(CX*2)
+
+back5:
+	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y0
-	VPBROADCASTW 2(DX)(SI*1), Y1
-	VPBROADCASTW 4(DX)(SI*1), Y2
-	VPBROADCASTW 6(DX)(SI*1), Y3
-	VPAND        table35<>+0(SB), Y0, Y0
-	VPAND        table35<>+0(SB), Y1, Y1
-	VPAND        table35<>+0(SB), Y2, Y2
-	VPAND        table35<>+0(SB), Y3, Y3
-	VPCMPEQW     table35<>+0(SB), Y0, Y0
-	VPCMPEQW     table35<>+0(SB), Y1, Y1
-	VPCMPEQW     table35<>+0(SB), Y2, Y2
-	VPCMPEQW     table35<>+0(SB), Y3, Y3
-	VPAND        table36<>+0(SB), Y0, Y0
-	VPAND        table36<>+0(SB), Y1, Y1
-	VPAND        table36<>+0(SB), Y2, Y2
-	VPAND        table36<>+0(SB), Y3, Y3
-	VMOVUPS      Y0, (AX)(CX*2)
-	VMOVUPS      Y1, 32(AX)(CX*2)
-	VMOVUPS      Y2, 64(AX)(CX*2)
-	VMOVUPS      Y3, 96(AX)(CX*2)
-	ADDQ         $+64, CX
-	LEAQ         64(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y0
-	VPAND        table35<>+0(SB), Y0, Y0
-	VPCMPEQW     table35<>+0(SB), Y0, Y0
-	VPAND        table36<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)(CX*2)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
+	VPBROADCASTW (DX)(SI*1), Y2
+	VPAND        Y1, Y2, Y2
+	VPCMPEQW     Y1, Y2, Y2
+	VPAND        Y0, Y2, Y2
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      Y2, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y2, (AX)(CX*2)
+	VMOVNTPS Y3, 32(AX)(CX*2)
+	VMOVNTPS Y4, 64(AX)(CX*2)
+	VMOVNTPS Y5, 96(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y2, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y2, (AX)(CX*2)
+	VMOVUPS Y3, 32(AX)(CX*2)
+	VMOVUPS Y4, 64(AX)(CX*2)
+	VMOVUPS Y5, 96(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y2, (AX)(CX*2)
+	JMP     back13
 
 DATA table35<>+0(SB)/8, $0x0008000400020001
 DATA table35<>+8(SB)/8, $0x0080004000200010
@@ -4307,16 +5622,18 @@ DATA table36<>+16(SB)/8, $0x3c003c003c003c00
 DATA table36<>+24(SB)/8, $0x3c003c003c003c00
 GLOBL table36<>(SB), RODATA|NOPTR, $32
 
-// func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 128(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table37<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    128(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ      CX, SI
@@ -4325,41 +5642,81 @@ loop2:
 	KMOVD     4(DX)(SI*1), K2
 	KMOVD     8(DX)(SI*1), K3
 	KMOVD     12(DX)(SI*1), K4
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMW table37<>+0(SB), Z0, K1, Z1
-	VPBLENDMW table37<>+0(SB), Z0, K2, Z2
-	VPBLENDMW table37<>+0(SB), Z0, K3, Z3
-	VPBLENDMW table37<>+0(SB), Z0, K4, Z0
-	VMOVUPS   Z1, (AX)(CX*2)
-	VMOVUPS   Z2, 64(AX)(CX*2)
-	VMOVUPS   Z3, 128(AX)(CX*2)
-	VMOVUPS   Z0, 192(AX)(CX*2)
-	ADDQ      $+128, CX
-	LEAQ      128(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS   Z0, Z2
+	VPBLENDMW Z1, Z2, K1, Z3
+	VPBLENDMW Z1, Z2, K2, Z4
+	VPBLENDMW Z1, Z2, K3, Z5
+	VPBLENDMW Z1, Z2, K4, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Z3, (AX)(CX*2)
+	VMOVUPS   Z4, 64(AX)(CX*2)
+	VMOVUPS   Z5, 128(AX)(CX*2)
+	VMOVUPS   Z2, 192(AX)(CX*2)
+
+back5:
+	ADDQ $+128, CX
+	LEAQ 128(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVD     (DX)(SI*1), K1
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMW table37<>+0(SB), Z0, K1, Z0
-	VMOVUPS   Z0, (AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+	VMOVUPS   Z0, Z2
+	VPBLENDMW Z1, Z2, K1, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Z2, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*2)
+	VMOVNTPS Z4, 64(AX)(CX*2)
+	VMOVNTPS Z5, 128(AX)(CX*2)
+	VMOVNTPS Z2, 192(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z2, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*2)
+	VMOVUPS Z4, 64(AX)(CX*2)
+	VMOVUPS Z5, 128(AX)(CX*2)
+	VMOVUPS Z2, 192(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z2, (AX)(CX*2)
+	JMP     back13
 
 DATA table37<>+0(SB)/8, $0x3c003c003c003c00
 DATA table37<>+8(SB)/8, $0x3c003c003c003c00
@@ -4371,50 +5728,56 @@ DATA table37<>+48(SB)/8, $0x3c003c003c003c00
 DATA table37<>+56(SB)/8, $0x3c003c003c003c00
 GLOBL table37<>(SB), RODATA|NOPTR, $64
 
-// func float64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·float64ToBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·float64ToBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table40<>+0(SB), X0
+	VMOVUPS table39<>+0(SB), X1
+	VMOVUPS table38<>+0(SB), X2
+	VMOVUPS table32<>+0(SB), Y3
+	VMOVUPS table31<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPAND      table32<>+0(SB), Y0, Y0
-	VPAND      table32<>+0(SB), Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VPSRLD     $0x10, X0, X2
-	VPSRLD     $0x10, X1, X3
-	VPAND      table38<>+0(SB), X2, X2
-	VPAND      table38<>+0(SB), X3, X3
-	VPADDD     table39<>+0(SB), X0, X4
-	VPADDD     table39<>+0(SB), X1, X5
-	VPADDD     X2, X4, X2
-	VPADDD     X3, X5, X3
-	VPOR       table40<>+0(SB), X0, X4
-	VPOR       table40<>+0(SB), X1, X5
-	VCMPPS     $0x03, X0, X0, X0
-	VCMPPS     $0x03, X1, X1, X1
-	VBLENDVPS  X0, X4, X2, X0
-	VBLENDVPS  X1, X5, X3, X1
-	VPSRLD     $0x10, X0, X0
-	VPSRLD     $0x10, X1, X1
-	VPACKUSDW  X0, X0, X0
-	VPACKUSDW  X1, X1, X1
-	VMOVSD     X0, (AX)(CX*2)
-	VMOVSD     X1, 8(AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y5
+	VMOVUPS    32(DX)(CX*8), Y6
+	VPAND      Y4, Y5, Y7
+	VPAND      Y4, Y6, Y8
+	VPADDQ     Y4, Y7, Y7
+	VPADDQ     Y4, Y8, Y8
+	VPOR       Y7, Y5, Y5
+	VPOR       Y8, Y6, Y6
+	VPAND      Y3, Y5, Y5
+	VPAND      Y3, Y6, Y6
+	VCVTPD2PSY Y5, X5
+	VCVTPD2PSY Y6, X6
+	VPSRLD     $0x10, X5, X7
+	VPSRLD     $0x10, X6, X8
+	VPAND      X2, X7, X7
+	VPAND      X2, X8, X8
+	VPADDD     X1, X5, X9
+	VPADDD     X1, X6, X10
+	VPADDD     X7, X9, X7
+	VPADDD     X8, X10, X8
+	VPOR       X0, X5, X9
+	VPOR       X0, X6, X10
+	VCMPPS     $0x03, X5, X5, X5
+	VCMPPS     $0x03, X6, X6, X6
+	VBLENDVPS  X5, X9, X7, X5
+	VBLENDVPS  X6, X10, X8, X6
+	VPSRLD     $0x10, X5, X5
+	VPSRLD     $0x10, X6, X6
+	VPACKUSDW  X5, X5, X5
+	VPACKUSDW  X6, X6, X6
+	VMOVSD     X5, (AX)(CX*2)
+	VMOVSD     X6, 8(AX)(CX*2)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
@@ -4426,29 +5789,30 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Y0
-	VPAND      table31<>+0(SB), Y0, Y1
-	VPADDQ     table31<>+0(SB), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VPAND      table32<>+0(SB), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VPSRLD     $0x10, X0, X1
-	VPAND      table38<>+0(SB), X1, X1
-	VPADDD     table39<>+0(SB), X0, X2
-	VPADDD     X1, X2, X1
-	VPOR       table40<>+0(SB), X0, X2
-	VCMPPS     $0x03, X0, X0, X0
-	VBLENDVPS  X0, X2, X1, X0
-	VPSRLD     $0x10, X0, X0
-	VPACKUSDW  X0, X0, X0
-	VMOVSD     X0, (AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y5
+	VPAND      Y4, Y5, Y6
+	VPADDQ     Y4, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VCVTPD2PSY Y5, X5
+	VPSRLD     $0x10, X5, X6
+	VPAND      X2, X6, X6
+	VPADDD     X1, X5, X7
+	VPADDD     X6, X7, X6
+	VPOR       X0, X5, X7
+	VCMPPS     $0x03, X5, X5, X5
+	VBLENDVPS  X5, X7, X6, X5
+	VPSRLD     $0x10, X5, X5
+	VPACKUSDW  X5, X5, X5
+	VMOVSD     X5, (AX)(CX*2)
 	ADDQ       $+4, CX
 	LEAQ       4(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -4464,86 +5828,130 @@ DATA table40<>+0(SB)/8, $0x0040000000400000
 DATA table40<>+8(SB)/8, $0x0040000000400000
 GLOBL table40<>(SB), RODATA|NOPTR, $16
 
-// func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
+TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table34<>+0(SB), Z3
+	VMOVUPS table33<>+0(SB), Z4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z0
-	VORPS     Z3, Z1, Z1
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VPSRLD    $0x10, Y0, Y2
-	VPSRLD    $0x10, Y1, Y3
-	VANDPS    table41<>+0(SB), Y2, Y2
-	VANDPS    table41<>+0(SB), Y3, Y3
-	VPADDD    table42<>+0(SB), Y0, Y4
-	VPADDD    table42<>+0(SB), Y1, Y5
-	VPADDD    Y2, Y4, Y2
-	VPADDD    Y3, Y5, Y3
-	VORPS     table43<>+0(SB), Y0, Y4
-	VORPS     table43<>+0(SB), Y1, Y5
-	VCMPPS    $0x03, Y0, Y0, K1
-	VCMPPS    $0x03, Y1, Y1, K2
-	VPBLENDMD Y4, Y2, K1, Y0
-	VPBLENDMD Y5, Y3, K2, Y1
-	VPSRLD    $0x10, Y0, Y0
-	VPSRLD    $0x10, Y1, Y1
-	VPMOVDW   Y0, X0
-	VPMOVDW   Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z5
+	VMOVUPS    64(DX)(CX*8), Z6
+	VANDPS     Z4, Z5, Z7
+	VANDPS     Z4, Z6, Z8
+	VPADDQ     Z4, Z7, Z7
+	VPADDQ     Z4, Z8, Z8
+	VORPS      Z7, Z5, Z5
+	VORPS      Z8, Z6, Z6
+	VANDPS     Z3, Z5, Z5
+	VANDPS     Z3, Z6, Z6
+	VCVTPD2PS  Z5, Y5
+	VCVTPD2PS  Z6, Y6
+	VPSRLD     $0x10, Y5, Y7
+	VPSRLD     $0x10, Y6, Y8
+	VANDPS     Y2, Y7, Y7
+	VANDPS     Y2, Y8, Y8
+	VPADDD     Y1, Y5, Y9
+	VPADDD     Y1, Y6, Y10
+	VPADDD     Y7, Y9, Y7
+	VPADDD     Y8, Y10, Y8
+	VORPS      Y0, Y5, Y9
+	VORPS      Y0, Y6, Y10
+	VCMPPS     $0x03, Y5, Y5, K1
+	VCMPPS     $0x03, Y6, Y6, K2
+	VPBLENDMD  Y9, Y7, K1, Y5
+	VPBLENDMD  Y10, Y8, K2, Y6
+	VPSRLD     $0x10, Y5, Y5
+	VPSRLD     $0x10, Y6, Y6
+	VPMOVDW    Y5, X5
+	VPMOVDW    Y6, X6
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X5, (AX)(CX*2)
+	VMOVUPS    X6, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z0
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VPSRLD    $0x10, Y0, Y1
-	VANDPS    table41<>+0(SB), Y1, Y1
-	VPADDD    table42<>+0(SB), Y0, Y2
-	VPADDD    Y1, Y2, Y1
-	VORPS     table43<>+0(SB), Y0, Y2
-	VCMPPS    $0x03, Y0, Y0, K1
-	VPBLENDMD Y2, Y1, K1, Y0
-	VPSRLD    $0x10, Y0, Y0
-	VPMOVDW   Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z5
+	VANDPS     Z4, Z5, Z6
+	VPADDQ     Z4, Z6, Z6
+	VORPS      Z6, Z5, Z5
+	VANDPS     Z3, Z5, Z5
+	VCVTPD2PS  Z5, Y5
+	VPSRLD     $0x10, Y5, Y6
+	VANDPS     Y2, Y6, Y6
+	VPADDD     Y1, Y5, Y7
+	VPADDD     Y6, Y7, Y6
+	VORPS      Y0, Y5, Y7
+	VCMPPS     $0x03, Y5, Y5, K1
+	VPBLENDMD  Y7, Y6, K1, Y5
+	VPSRLD     $0x10, Y5, Y5
+	VPMOVDW    Y5, X5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X5, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X5, (AX)(CX*2)
+	VMOVNTPS X6, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X5, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X6, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X5, (AX)(CX*2)
+	JMP     back13
 
 DATA table41<>+0(SB)/8, $0x0000000100000001
 DATA table41<>+8(SB)/8, $0x0000000100000001
@@ -4563,64 +5971,69 @@ DATA table43<>+16(SB)/8, $0x0040000000400000
 DATA table43<>+24(SB)/8, $0x0040000000400000
 GLOBL table43<>(SB), RODATA|NOPTR, $32
 
-// func float64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·float64ChangesBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table40<>+0(SB), X0
+	VMOVUPS table39<>+0(SB), X1
+	VMOVUPS table38<>+0(SB), X2
+	VMOVUPS table32<>+0(SB), Y3
+	VMOVUPS table31<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y2
-	VPOR       Y3, Y1, Y3
-	VPAND      table32<>+0(SB), Y2, Y2
-	VPAND      table32<>+0(SB), Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VPSRLD     $0x10, X2, X4
-	VPSRLD     $0x10, X3, X5
-	VPAND      table38<>+0(SB), X4, X4
-	VPAND      table38<>+0(SB), X5, X5
-	VPADDD     table39<>+0(SB), X2, X6
-	VPADDD     table39<>+0(SB), X3, X7
-	VPADDD     X4, X6, X4
-	VPADDD     X5, X7, X5
-	VPOR       table40<>+0(SB), X2, X6
-	VPOR       table40<>+0(SB), X3, X7
-	VCMPPS     $0x03, X2, X2, X2
-	VCMPPS     $0x03, X3, X3, X3
-	VBLENDVPS  X2, X6, X4, X2
-	VBLENDVPS  X3, X7, X5, X3
-	VPSRLD     $0x10, X2, X2
-	VPSRLD     $0x10, X3, X3
-	VPACKUSDW  X2, X2, X2
-	VPACKUSDW  X3, X3, X3
-	VPMOVZXWD  X2, X2
-	VPMOVZXWD  X3, X3
-	VPSLLD     $0x10, X2, X2
-	VPSLLD     $0x10, X3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VCMPPD     $0x04, Y2, Y0, Y2
-	VCMPPD     $0x04, Y3, Y1, Y3
-	VCMPPD     $0x07, Y0, Y0, Y0
-	VCMPPD     $0x07, Y1, Y1, Y1
-	VANDPS     Y0, Y2, Y0
-	VANDPS     Y1, Y3, Y1
+	VMOVUPS    (DX)(CX*8), Y5
+	VMOVUPS    32(DX)(CX*8), Y6
+	VPAND      Y4, Y5, Y7
+	VPAND      Y4, Y6, Y8
+	VPADDQ     Y4, Y7, Y7
+	VPADDQ     Y4, Y8, Y8
+	VPOR       Y7, Y5, Y7
+	VPOR       Y8, Y6, Y8
+	VPAND      Y3, Y7, Y7
+	VPAND      Y3, Y8, Y8
+	VCVTPD2PSY Y7, X7
+	VCVTPD2PSY Y8, X8
+	VPSRLD     $0x10, X7, X9
+	VPSRLD     $0x10, X8, X10
+	VPAND      X2, X9, X9
+	VPAND      X2, X10, X10
+	VPADDD     X1, X7, X11
+	VPADDD     X1, X8, X12
+	VPADDD     X9, X11, X9
+	VPADDD     X10, X12, X10
+	VPOR       X0, X7, X11
+	VPOR       X0, X8, X12
+	VCMPPS     $0x03, X7, X7, X7
+	VCMPPS     $0x03, X8, X8, X8
+	VBLENDVPS  X7, X11, X9, X7
+	VBLENDVPS  X8, X12, X10, X8
+	VPSRLD     $0x10, X7, X7
+	VPSRLD     $0x10, X8, X8
+	VPACKUSDW  X7, X7, X7
+	VPACKUSDW  X8, X8, X8
+	VPMOVZXWD  X7, X7
+	VPMOVZXWD  X8, X8
+	VPSLLD     $0x10, X7, X7
+	VPSLLD     $0x10, X8, X8
+	VCVTPS2PD  X7, Y7
+	VCVTPS2PD  X8, Y8
+	VCMPPD     $0x04, Y7, Y5, Y7
+	VCMPPD     $0x04, Y8, Y6, Y8
+	VCMPPD     $0x07, Y5, Y5, Y5
+	VCMPPD     $0x07, Y6, Y6, Y6
+	VANDPS     Y5, Y7, Y5
+	VANDPS     Y6, Y8, Y6
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y5, DI
+	VMOVMSKPD  Y6, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	MOVB       DI, (AX)(SI*1)
@@ -4630,62 +6043,67 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table34<>+0(SB), Z3
+	VMOVUPS table33<>+0(SB), Z4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z2
-	VORPS     Z3, Z1, Z3
-	VANDPS    table34<>+0(SB), Z2, Z2
-	VANDPS    table34<>+0(SB), Z3, Z3
-	VCVTPD2PS Z2, Y2
-	VCVTPD2PS Z3, Y3
-	VPSRLD    $0x10, Y2, Y4
-	VPSRLD    $0x10, Y3, Y5
-	VANDPS    table41<>+0(SB), Y4, Y4
-	VANDPS    table41<>+0(SB), Y5, Y5
-	VPADDD    table42<>+0(SB), Y2, Y6
-	VPADDD    table42<>+0(SB), Y3, Y7
-	VPADDD    Y4, Y6, Y4
-	VPADDD    Y5, Y7, Y5
-	VORPS     table43<>+0(SB), Y2, Y6
-	VORPS     table43<>+0(SB), Y3, Y7
-	VCMPPS    $0x03, Y2, Y2, K1
-	VCMPPS    $0x03, Y3, Y3, K2
-	VPBLENDMD Y6, Y4, K1, Y2
-	VPBLENDMD Y7, Y5, K2, Y3
-	VPSRLD    $0x10, Y2, Y2
-	VPSRLD    $0x10, Y3, Y3
-	VPMOVDW   Y2, X2
-	VPMOVDW   Y3, X3
-	VPMOVZXWD X2, Y2
-	VPMOVZXWD X3, Y3
-	VPSLLD    $0x10, Y2, Y2
-	VPSLLD    $0x10, Y3, Y3
-	VCVTPS2PD Y2, Z2
-	VCVTPS2PD Y3, Z3
-	VCMPPD    $0x04, Z2, Z0, K1
-	VCMPPD    $0x04, Z3, Z1, K2
-	VCMPPD    $0x07, Z0, Z0, K3
-	VCMPPD    $0x07, Z1, Z1, K4
+	VMOVUPS   (DX)(CX*8), Z5
+	VMOVUPS   64(DX)(CX*8), Z6
+	VANDPS    Z4, Z5, Z7
+	VANDPS    Z4, Z6, Z8
+	VPADDQ    Z4, Z7, Z7
+	VPADDQ    Z4, Z8, Z8
+	VORPS     Z7, Z5, Z7
+	VORPS     Z8, Z6, Z8
+	VANDPS    Z3, Z7, Z7
+	VANDPS    Z3, Z8, Z8
+	VCVTPD2PS Z7, Y7
+	VCVTPD2PS Z8, Y8
+	VPSRLD    $0x10, Y7, Y9
+	VPSRLD    $0x10, Y8, Y10
+	VANDPS    Y2, Y9, Y9
+	VANDPS    Y2, Y10, Y10
+	VPADDD    Y1, Y7, Y11
+	VPADDD    Y1, Y8, Y12
+	VPADDD    Y9, Y11, Y9
+	VPADDD    Y10, Y12, Y10
+	VORPS     Y0, Y7, Y11
+	VORPS     Y0, Y8, Y12
+	VCMPPS    $0x03, Y7, Y7, K1
+	VCMPPS    $0x03, Y8, Y8, K2
+	VPBLENDMD Y11, Y9, K1, Y7
+	VPBLENDMD Y12, Y10, K2, Y8
+	VPSRLD    $0x10, Y7, Y7
+	VPSRLD    $0x10, Y8, Y8
+	VPMOVDW   Y7, X7
+	VPMOVDW   Y8, X8
+	VPMOVZXWD X7, Y7
+	VPMOVZXWD X8, Y8
+	VPSLLD    $0x10, Y7, Y7
+	VPSLLD    $0x10, Y8, Y8
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y8, Z8
+	VCMPPD    $0x04, Z7, Z5, K1
+	VCMPPD    $0x04, Z8, Z6, K2
+	VCMPPD    $0x07, Z5, Z5, K3
+	VCMPPD    $0x07, Z6, Z6, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
 	MOVQ      CX, SI
@@ -4706,26 +6124,26 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z1
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z1, Y1
-	VPSRLD    $0x10, Y1, Y2
-	VANDPS    table41<>+0(SB), Y2, Y2
-	VPADDD    table42<>+0(SB), Y1, Y3
-	VPADDD    Y2, Y3, Y2
-	VORPS     table43<>+0(SB), Y1, Y3
-	VCMPPS    $0x03, Y1, Y1, K1
-	VPBLENDMD Y3, Y2, K1, Y1
-	VPSRLD    $0x10, Y1, Y1
-	VPMOVDW   Y1, X1
-	VPMOVZXWD X1, Y1
-	VPSLLD    $0x10, Y1, Y1
-	VCVTPS2PD Y1, Z1
-	VCMPPD    $0x04, Z1, Z0, K1
-	VCMPPD    $0x07, Z0, Z0, K2
+	VMOVUPS   (DX)(CX*8), Z5
+	VANDPS    Z4, Z5, Z6
+	VPADDQ    Z4, Z6, Z6
+	VORPS     Z6, Z5, Z6
+	VANDPS    Z3, Z6, Z6
+	VCVTPD2PS Z6, Y6
+	VPSRLD    $0x10, Y6, Y7
+	VANDPS    Y2, Y7, Y7
+	VPADDD    Y1, Y6, Y8
+	VPADDD    Y7, Y8, Y7
+	VORPS     Y0, Y6, Y8
+	VCMPPS    $0x03, Y6, Y6, K1
+	VPBLENDMD Y8, Y7, K1, Y6
+	VPSRLD    $0x10, Y6, Y6
+	VPMOVDW   Y6, X6
+	VPMOVZXWD X6, Y6
+	VPSLLD    $0x10, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VCMPPD    $0x04, Z6, Z5, K1
+	VCMPPD    $0x07, Z5, Z5, K2
 	KANDW     K2, K1, K1
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
@@ -4737,144 +6155,227 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·float32ToBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·float32ToBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      32(DX)(CX*4), Y1
-	VPSRLD       $0x10, Y0, Y2
-	VPSRLD       $0x10, Y1, Y3
-	VPAND        table41<>+0(SB), Y2, Y2
-	VPAND        table41<>+0(SB), Y3, Y3
-	VPADDD       table42<>+0(SB), Y0, Y4
-	VPADDD       table42<>+0(SB), Y1, Y5
-	VPADDD       Y2, Y4, Y2
-	VPADDD       Y3, Y5, Y3
-	VPOR         table43<>+0(SB), Y0, Y4
-	VPOR         table43<>+0(SB), Y1, Y5
-	VCMPPS       $0x03, Y0, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VBLENDVPS    Y0, Y4, Y2, Y0
-	VBLENDVPS    Y1, Y5, Y3, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X2
-	VEXTRACTI128 $0x01, Y1, X3
-	VPACKUSDW    X2, X0, X0
-	VPACKUSDW    X3, X1, X1
-	VMOVUPS      X0, (AX)(CX*2)
-	VMOVUPS      X1, 16(AX)(CX*2)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	PREFETCHT0   1536(DX)(CX*4)
+	VMOVUPS      (DX)(CX*4), Y3
+	VMOVUPS      32(DX)(CX*4), Y4
+	VPSRLD       $0x10, Y3, Y5
+	VPSRLD       $0x10, Y4, Y6
+	VPAND        Y2, Y5, Y5
+	VPAND        Y2, Y6, Y6
+	VPADDD       Y1, Y3, Y7
+	VPADDD       Y1, Y4, Y8
+	VPADDD       Y5, Y7, Y5
+	VPADDD       Y6, Y8, Y6
+	VPOR         Y0, Y3, Y7
+	VPOR         Y0, Y4, Y8
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VBLENDVPS    Y4, Y8, Y6, Y4
+	VPSRLD       $0x10, Y3, Y3
+	VPSRLD       $0x10, Y4, Y4
+	VEXTRACTI128 $0x01, Y3, X5
+	VEXTRACTI128 $0x01, Y4, X6
+	VPACKUSDW    X5, X3, X3
+	VPACKUSDW    X6, X4, X4
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      X3, (AX)(CX*2)
+	VMOVUPS      X4, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS      (DX)(CX*4), Y0
-	VPSRLD       $0x10, Y0, Y1
-	VPAND        table41<>+0(SB), Y1, Y1
-	VPADDD       table42<>+0(SB), Y0, Y2
-	VPADDD       Y1, Y2, Y1
-	VPOR         table43<>+0(SB), Y0, Y2
-	VCMPPS       $0x03, Y0, Y0, Y0
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VMOVUPS      X0, (AX)(CX*2)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
+loop6:
+	PREFETCHT0   1536(DX)(CX*4)
+	VMOVUPS      (DX)(CX*4), Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        Y2, Y4, Y4
+	VPADDD       Y1, Y3, Y5
+	VPADDD       Y4, Y5, Y4
+	VPOR         Y0, Y3, Y5
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y4, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      X3, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X3, (AX)(CX*2)
+	VMOVNTPS X4, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X3, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X3, (AX)(CX*2)
+	VMOVUPS X4, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X3, (AX)(CX*2)
+	JMP     back13
+
+// func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table46<>+0(SB), Z0
+	VMOVUPS table45<>+0(SB), Z1
+	VMOVUPS table44<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Z0
-	VMOVUPS   64(DX)(CX*4), Z1
-	VPSRLD    $0x10, Z0, Z2
-	VPSRLD    $0x10, Z1, Z3
-	VANDPS    table44<>+0(SB), Z2, Z2
-	VANDPS    table44<>+0(SB), Z3, Z3
-	VPADDD    table45<>+0(SB), Z0, Z4
-	VPADDD    table45<>+0(SB), Z1, Z5
-	VPADDD    Z2, Z4, Z2
-	VPADDD    Z3, Z5, Z3
-	VORPS     table46<>+0(SB), Z0, Z4
-	VORPS     table46<>+0(SB), Z1, Z5
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VPBLENDMD Z4, Z2, K1, Z0
-	VPBLENDMD Z5, Z3, K2, Z1
-	VPSRLD    $0x10, Z0, Z0
-	VPSRLD    $0x10, Z1, Z1
-	VPMOVDW   Z0, Y0
-	VPMOVDW   Z1, Y1
-	VMOVUPS   Y0, (AX)(CX*2)
-	VMOVUPS   Y1, 32(AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z3
+	VMOVUPS    64(DX)(CX*4), Z4
+	VPSRLD     $0x10, Z3, Z5
+	VPSRLD     $0x10, Z4, Z6
+	VANDPS     Z2, Z5, Z5
+	VANDPS     Z2, Z6, Z6
+	VPADDD     Z1, Z3, Z7
+	VPADDD     Z1, Z4, Z8
+	VPADDD     Z5, Z7, Z5
+	VPADDD     Z6, Z8, Z6
+	VORPS      Z0, Z3, Z7
+	VORPS      Z0, Z4, Z8
+	VCMPPS     $0x03, Z3, Z3, K1
+	VCMPPS     $0x03, Z4, Z4, K2
+	VPBLENDMD  Z7, Z5, K1, Z3
+	VPBLENDMD  Z8, Z6, K2, Z4
+	VPSRLD     $0x10, Z3, Z3
+	VPSRLD     $0x10, Z4, Z4
+	VPMOVDW    Z3, Y3
+	VPMOVDW    Z4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y3, (AX)(CX*2)
+	VMOVUPS    Y4, 32(AX)(CX*2)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Z0
-	VPSRLD    $0x10, Z0, Z1
-	VANDPS    table44<>+0(SB), Z1, Z1
-	VPADDD    table45<>+0(SB), Z0, Z2
-	VPADDD    Z1, Z2, Z1
-	VORPS     table46<>+0(SB), Z0, Z2
-	VCMPPS    $0x03, Z0, Z0, K1
-	VPBLENDMD Z2, Z1, K1, Z0
-	VPSRLD    $0x10, Z0, Z0
-	VPMOVDW   Z0, Y0
-	VMOVUPS   Y0, (AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z3
+	VPSRLD     $0x10, Z3, Z4
+	VANDPS     Z2, Z4, Z4
+	VPADDD     Z1, Z3, Z5
+	VPADDD     Z4, Z5, Z4
+	VORPS      Z0, Z3, Z5
+	VCMPPS     $0x03, Z3, Z3, K1
+	VPBLENDMD  Z5, Z4, K1, Z3
+	VPSRLD     $0x10, Z3, Z3
+	VPMOVDW    Z3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y3, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y3, (AX)(CX*2)
+	VMOVNTPS Y4, 32(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y3, (AX)(CX*2)
+	VMOVUPS Y4, 32(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*2)
+	JMP     back13
 
 DATA table44<>+0(SB)/8, $0x0000000100000001
 DATA table44<>+8(SB)/8, $0x0000000100000001
@@ -4906,380 +6407,57 @@ DATA table46<>+48(SB)/8, $0x0040000000400000
 DATA table46<>+56(SB)/8, $0x0040000000400000
 GLOBL table46<>(SB), RODATA|NOPTR, $64
 
-// func float32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·float32ChangesBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      32(DX)(CX*4), Y1
-	VPSRLD       $0x10, Y0, Y2
-	VPSRLD       $0x10, Y1, Y3
-	VPAND        table41<>+0(SB), Y2, Y2
-	VPAND        table41<>+0(SB), Y3, Y3
-	VPADDD       table42<>+0(SB), Y0, Y4
-	VPADDD       table42<>+0(SB), Y1, Y5
-	VPADDD       Y2, Y4, Y2
-	VPADDD       Y3, Y5, Y3
-	VPOR         table43<>+0(SB), Y0, Y4
-	VPOR         table43<>+0(SB), Y1, Y5
-	VCMPPS       $0x03, Y0, Y0, Y6
-	VCMPPS       $0x03, Y1, Y1, Y7
-	VBLENDVPS    Y6, Y4, Y2, Y2
-	VBLENDVPS    Y7, Y5, Y3, Y3
-	VPSRLD       $0x10, Y2, Y2
-	VPSRLD       $0x10, Y3, Y3
-	VEXTRACTI128 $0x01, Y2, X4
-	VEXTRACTI128 $0x01, Y3, X5
-	VPACKUSDW    X4, X2, X2
-	VPACKUSDW    X5, X3, X3
-	VPMOVZXWD    X2, Y2
-	VPMOVZXWD    X3, Y3
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x04, Y2, Y0, Y2
-	VCMPPS       $0x04, Y3, Y1, Y3
-	VCMPPS       $0x07, Y0, Y0, Y0
-	VCMPPS       $0x07, Y1, Y1, Y1
-	VANDPS       Y0, Y2, Y0
-	VANDPS       Y1, Y3, Y1
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VMOVMSKPS    Y0, DI
-	VMOVMSKPS    Y1, R8
-	SHLQ         $0x08, R8
-	ORQ          R8, DI
-	MOVW         DI, (AX)(SI*1)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS      (DX)(CX*4), Y0
-	VPSRLD       $0x10, Y0, Y1
-	VPAND        table41<>+0(SB), Y1, Y1
-	VPADDD       table42<>+0(SB), Y0, Y2
-	VPADDD       Y1, Y2, Y1
-	VPOR         table43<>+0(SB), Y0, Y2
-	VCMPPS       $0x03, Y0, Y0, Y3
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPACKUSDW    X2, X1, X1
-	VPMOVZXWD    X1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VCMPPS       $0x04, Y1, Y0, Y1
-	VCMPPS       $0x07, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, (AX)(SI*1)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), Z0
-	VMOVUPS   64(DX)(CX*4), Z1
-	VPSRLD    $0x10, Z0, Z2
-	VPSRLD    $0x10, Z1, Z3
-	VANDPS    table44<>+0(SB), Z2, Z2
-	VANDPS    table44<>+0(SB), Z3, Z3
-	VPADDD    table45<>+0(SB), Z0, Z4
-	VPADDD    table45<>+0(SB), Z1, Z5
-	VPADDD    Z2, Z4, Z2
-	VPADDD    Z3, Z5, Z3
-	VORPS     table46<>+0(SB), Z0, Z4
-	VORPS     table46<>+0(SB), Z1, Z5
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VPBLENDMD Z4, Z2, K1, Z2
-	VPBLENDMD Z5, Z3, K2, Z3
-	VPSRLD    $0x10, Z2, Z2
-	VPSRLD    $0x10, Z3, Z3
-	VPMOVDW   Z2, Y2
-	VPMOVDW   Z3, Y3
-	VPMOVZXWD Y2, Z2
-	VPMOVZXWD Y3, Z3
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x04, Z2, Z0, K1
-	VCMPPS    $0x04, Z3, Z1, K2
-	VCMPPS    $0x07, Z0, Z0, K3
-	VCMPPS    $0x07, Z1, Z1, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     K1, DI
-	KMOVW     K2, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	MOVL      DI, (AX)(SI*1)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*4), Z0
-	VPSRLD    $0x10, Z0, Z1
-	VANDPS    table44<>+0(SB), Z1, Z1
-	VPADDD    table45<>+0(SB), Z0, Z2
-	VPADDD    Z1, Z2, Z1
-	VORPS     table46<>+0(SB), Z0, Z2
-	VCMPPS    $0x03, Z0, Z0, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPSRLD    $0x10, Z1, Z1
-	VPMOVDW   Z1, Y1
-	VPMOVZXWD Y1, Z1
-	VPSLLD    $0x10, Z1, Z1
-	VCMPPS    $0x04, Z1, Z0, K1
-	VCMPPS    $0x07, Z0, Z0, K2
-	KANDW     K2, K1, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     K1, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float16ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·float16ToBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS      (DX)(CX*2), X0
-	VMOVUPS      16(DX)(CX*2), X1
-	VCVTPH2PS    X0, Y0
-	VCVTPH2PS    X1, Y1
-	VPSRLD       $0x10, Y0, Y2
-	VPSRLD       $0x10, Y1, Y3
-	VPAND        table41<>+0(SB), Y2, Y2
-	VPAND        table41<>+0(SB), Y3, Y3
-	VPADDD       table42<>+0(SB), Y0, Y4
-	VPADDD       table42<>+0(SB), Y1, Y5
-	VPADDD       Y2, Y4, Y2
-	VPADDD       Y3, Y5, Y3
-	VPOR         table43<>+0(SB), Y0, Y4
-	VPOR         table43<>+0(SB), Y1, Y5
-	VCMPPS       $0x03, Y0, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VBLENDVPS    Y0, Y4, Y2, Y0
-	VBLENDVPS    Y1, Y5, Y3, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X2
-	VEXTRACTI128 $0x01, Y1, X3
-	VPACKUSDW    X2, X0, X0
-	VPACKUSDW    X3, X1, X1
-	VMOVUPS      X0, (AX)(CX*2)
-	VMOVUPS      X1, 16(AX)(CX*2)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS      (DX)(CX*2), X0
-	VCVTPH2PS    X0, Y0
-	VPSRLD       $0x10, Y0, Y1
-	VPAND        table41<>+0(SB), Y1, Y1
-	VPADDD       table42<>+0(SB), Y0, Y2
-	VPADDD       Y1, Y2, Y1
-	VPOR         table43<>+0(SB), Y0, Y2
-	VCMPPS       $0x03, Y0, Y0, Y0
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VMOVUPS      X0, (AX)(CX*2)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VCVTPH2PS Y0, Z0
-	VCVTPH2PS Y1, Z1
-	VPSRLD    $0x10, Z0, Z2
-	VPSRLD    $0x10, Z1, Z3
-	VANDPS    table44<>+0(SB), Z2, Z2
-	VANDPS    table44<>+0(SB), Z3, Z3
-	VPADDD    table45<>+0(SB), Z0, Z4
-	VPADDD    table45<>+0(SB), Z1, Z5
-	VPADDD    Z2, Z4, Z2
-	VPADDD    Z3, Z5, Z3
-	VORPS     table46<>+0(SB), Z0, Z4
-	VORPS     table46<>+0(SB), Z1, Z5
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VPBLENDMD Z4, Z2, K1, Z0
-	VPBLENDMD Z5, Z3, K2, Z1
-	VPSRLD    $0x10, Z0, Z0
-	VPSRLD    $0x10, Z1, Z1
-	VPMOVDW   Z0, Y0
-	VPMOVDW   Z1, Y1
-	VMOVUPS   Y0, (AX)(CX*2)
-	VMOVUPS   Y1, 32(AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VCVTPH2PS Y0, Z0
-	VPSRLD    $0x10, Z0, Z1
-	VANDPS    table44<>+0(SB), Z1, Z1
-	VPADDD    table45<>+0(SB), Z0, Z2
-	VPADDD    Z1, Z2, Z1
-	VORPS     table46<>+0(SB), Z0, Z2
-	VCMPPS    $0x03, Z0, Z0, K1
-	VPBLENDMD Z2, Z1, K1, Z0
-	VPSRLD    $0x10, Z0, Z0
-	VPMOVDW   Z0, Y0
-	VMOVUPS   Y0, (AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·float16ChangesBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS      (DX)(CX*2), X0
-	VMOVUPS      16(DX)(CX*2), X1
-	VCVTPH2PS    X0, Y2
-	VCVTPH2PS    X1, Y3
-	VPSRLD       $0x10, Y2, Y4
+	VMOVUPS      (DX)(CX*4), Y3
+	VMOVUPS      32(DX)(CX*4), Y4
 	VPSRLD       $0x10, Y3, Y5
-	VPAND        table41<>+0(SB), Y4, Y4
-	VPAND        table41<>+0(SB), Y5, Y5
-	VPADDD       table42<>+0(SB), Y2, Y6
-	VPADDD       table42<>+0(SB), Y3, Y7
-	VPADDD       Y4, Y6, Y4
+	VPSRLD       $0x10, Y4, Y6
+	VPAND        Y2, Y5, Y5
+	VPAND        Y2, Y6, Y6
+	VPADDD       Y1, Y3, Y7
+	VPADDD       Y1, Y4, Y8
 	VPADDD       Y5, Y7, Y5
-	VPOR         table43<>+0(SB), Y2, Y6
-	VPOR         table43<>+0(SB), Y3, Y7
-	VCMPPS       $0x03, Y2, Y2, Y2
-	VCMPPS       $0x03, Y3, Y3, Y3
-	VBLENDVPS    Y2, Y6, Y4, Y2
-	VBLENDVPS    Y3, Y7, Y5, Y3
-	VPSRLD       $0x10, Y2, Y2
-	VPSRLD       $0x10, Y3, Y3
-	VEXTRACTI128 $0x01, Y2, X4
-	VEXTRACTI128 $0x01, Y3, X5
-	VPACKUSDW    X4, X2, X2
-	VPACKUSDW    X5, X3, X3
-	VCVTPH2PS    X0, Y0
-	VCVTPH2PS    X1, Y1
-	VPMOVZXWD    X2, Y2
-	VPMOVZXWD    X3, Y3
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x04, Y2, Y0, Y2
-	VCMPPS       $0x04, Y3, Y1, Y3
-	VCMPPS       $0x07, Y0, Y0, Y0
-	VCMPPS       $0x07, Y1, Y1, Y1
-	VANDPS       Y0, Y2, Y0
-	VANDPS       Y1, Y3, Y1
+	VPADDD       Y6, Y8, Y6
+	VPOR         Y0, Y3, Y7
+	VPOR         Y0, Y4, Y8
+	VCMPPS       $0x03, Y3, Y3, Y9
+	VCMPPS       $0x03, Y4, Y4, Y10
+	VBLENDVPS    Y9, Y7, Y5, Y5
+	VBLENDVPS    Y10, Y8, Y6, Y6
+	VPSRLD       $0x10, Y5, Y5
+	VPSRLD       $0x10, Y6, Y6
+	VEXTRACTI128 $0x01, Y5, X7
+	VEXTRACTI128 $0x01, Y6, X8
+	VPACKUSDW    X7, X5, X5
+	VPACKUSDW    X8, X6, X6
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPSLLD       $0x10, Y5, Y5
+	VPSLLD       $0x10, Y6, Y6
+	VCMPPS       $0x04, Y5, Y3, Y5
+	VCMPPS       $0x04, Y6, Y4, Y6
+	VCMPPS       $0x07, Y3, Y3, Y3
+	VCMPPS       $0x07, Y4, Y4, Y4
+	VANDPS       Y3, Y5, Y3
+	VANDPS       Y4, Y6, Y4
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VMOVMSKPS    Y0, DI
-	VMOVMSKPS    Y1, R8
+	VMOVMSKPS    Y3, DI
+	VMOVMSKPS    Y4, R8
 	SHLQ         $0x08, R8
 	ORQ          R8, DI
 	MOVW         DI, (AX)(SI*1)
@@ -5294,27 +6472,25 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS      (DX)(CX*2), X0
-	VCVTPH2PS    X0, Y1
-	VPSRLD       $0x10, Y1, Y2
-	VPAND        table41<>+0(SB), Y2, Y2
-	VPADDD       table42<>+0(SB), Y1, Y3
-	VPADDD       Y2, Y3, Y2
-	VPOR         table43<>+0(SB), Y1, Y3
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPACKUSDW    X2, X1, X1
-	VCVTPH2PS    X0, Y0
-	VPMOVZXWD    X1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VCMPPS       $0x04, Y1, Y0, Y1
-	VCMPPS       $0x07, Y0, Y0, Y0
-	VANDPS       Y0, Y1, Y0
+	VMOVUPS      (DX)(CX*4), Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        Y2, Y4, Y4
+	VPADDD       Y1, Y3, Y5
+	VPADDD       Y4, Y5, Y4
+	VPOR         Y0, Y3, Y5
+	VCMPPS       $0x03, Y3, Y3, Y6
+	VBLENDVPS    Y6, Y5, Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKUSDW    X5, X4, X4
+	VPMOVZXWD    X4, Y4
+	VPSLLD       $0x10, Y4, Y4
+	VCMPPS       $0x04, Y4, Y3, Y4
+	VCMPPS       $0x07, Y3, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VMOVMSKPS    Y0, DI
+	VMOVMSKPS    Y3, DI
 	MOVB         DI, (AX)(SI*1)
 	ADDQ         $+8, CX
 	LEAQ         8(CX), SI
@@ -5322,54 +6498,53 @@ loop4:
 	JLE          loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table46<>+0(SB), Z0
+	VMOVUPS table45<>+0(SB), Z1
+	VMOVUPS table44<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VCVTPH2PS Y0, Z2
-	VCVTPH2PS Y1, Z3
-	VPSRLD    $0x10, Z2, Z4
+	VMOVUPS   (DX)(CX*4), Z3
+	VMOVUPS   64(DX)(CX*4), Z4
 	VPSRLD    $0x10, Z3, Z5
-	VANDPS    table44<>+0(SB), Z4, Z4
-	VANDPS    table44<>+0(SB), Z5, Z5
-	VPADDD    table45<>+0(SB), Z2, Z6
-	VPADDD    table45<>+0(SB), Z3, Z7
-	VPADDD    Z4, Z6, Z4
+	VPSRLD    $0x10, Z4, Z6
+	VANDPS    Z2, Z5, Z5
+	VANDPS    Z2, Z6, Z6
+	VPADDD    Z1, Z3, Z7
+	VPADDD    Z1, Z4, Z8
 	VPADDD    Z5, Z7, Z5
-	VORPS     table46<>+0(SB), Z2, Z6
-	VORPS     table46<>+0(SB), Z3, Z7
-	VCMPPS    $0x03, Z2, Z2, K1
-	VCMPPS    $0x03, Z3, Z3, K2
-	VPBLENDMD Z6, Z4, K1, Z2
-	VPBLENDMD Z7, Z5, K2, Z3
-	VPSRLD    $0x10, Z2, Z2
-	VPSRLD    $0x10, Z3, Z3
-	VPMOVDW   Z2, Y2
-	VPMOVDW   Z3, Y3
-	VCVTPH2PS Y0, Z0
-	VCVTPH2PS Y1, Z1
-	VPMOVZXWD Y2, Z2
-	VPMOVZXWD Y3, Z3
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x04, Z2, Z0, K1
-	VCMPPS    $0x04, Z3, Z1, K2
-	VCMPPS    $0x07, Z0, Z0, K3
-	VCMPPS    $0x07, Z1, Z1, K4
+	VPADDD    Z6, Z8, Z6
+	VORPS     Z0, Z3, Z7
+	VORPS     Z0, Z4, Z8
+	VCMPPS    $0x03, Z3, Z3, K1
+	VCMPPS    $0x03, Z4, Z4, K2
+	VPBLENDMD Z7, Z5, K1, Z5
+	VPBLENDMD Z8, Z6, K2, Z6
+	VPSRLD    $0x10, Z5, Z5
+	VPSRLD    $0x10, Z6, Z6
+	VPMOVDW   Z5, Y5
+	VPMOVDW   Z6, Y6
+	VPMOVZXWD Y5, Z5
+	VPMOVZXWD Y6, Z6
+	VPSLLD    $0x10, Z5, Z5
+	VPSLLD    $0x10, Z6, Z6
+	VCMPPS    $0x04, Z5, Z3, K1
+	VCMPPS    $0x04, Z6, Z4, K2
+	VCMPPS    $0x07, Z3, Z3, K3
+	VCMPPS    $0x07, Z4, Z4, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
 	MOVQ      CX, SI
@@ -5390,22 +6565,20 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VCVTPH2PS Y0, Z1
-	VPSRLD    $0x10, Z1, Z2
-	VANDPS    table44<>+0(SB), Z2, Z2
-	VPADDD    table45<>+0(SB), Z1, Z3
-	VPADDD    Z2, Z3, Z2
-	VORPS     table46<>+0(SB), Z1, Z3
-	VCMPPS    $0x03, Z1, Z1, K1
-	VPBLENDMD Z3, Z2, K1, Z1
-	VPSRLD    $0x10, Z1, Z1
-	VPMOVDW   Z1, Y1
-	VCVTPH2PS Y0, Z0
-	VPMOVZXWD Y1, Z1
-	VPSLLD    $0x10, Z1, Z1
-	VCMPPS    $0x04, Z1, Z0, K1
-	VCMPPS    $0x07, Z0, Z0, K2
+	VMOVUPS   (DX)(CX*4), Z3
+	VPSRLD    $0x10, Z3, Z4
+	VANDPS    Z2, Z4, Z4
+	VPADDD    Z1, Z3, Z5
+	VPADDD    Z4, Z5, Z4
+	VORPS     Z0, Z3, Z5
+	VCMPPS    $0x03, Z3, Z3, K1
+	VPBLENDMD Z5, Z4, K1, Z4
+	VPSRLD    $0x10, Z4, Z4
+	VPMOVDW   Z4, Y4
+	VPMOVZXWD Y4, Z4
+	VPSLLD    $0x10, Z4, Z4
+	VCMPPS    $0x04, Z4, Z3, K1
+	VCMPPS    $0x07, Z3, Z3, K2
 	KANDW     K2, K1, K1
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
@@ -5417,56 +6590,483 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·int32ToBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float16ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C, MMX+
+TEXT ·float16ToBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), X0
-	VMOVUPS    16(DX)(CX*4), X1
-	VCVTDQ2PD  X0, Y0
-	VCVTDQ2PD  X1, Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPAND      table32<>+0(SB), Y0, Y0
-	VPAND      table32<>+0(SB), Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VPSRLD     $0x10, X0, X2
-	VPSRLD     $0x10, X1, X3
-	VPAND      table38<>+0(SB), X2, X2
-	VPAND      table38<>+0(SB), X3, X3
-	VPADDD     table39<>+0(SB), X0, X4
-	VPADDD     table39<>+0(SB), X1, X5
-	VPADDD     X2, X4, X2
-	VPADDD     X3, X5, X3
-	VPOR       table40<>+0(SB), X0, X4
-	VPOR       table40<>+0(SB), X1, X5
-	VCMPPS     $0x03, X0, X0, X0
-	VCMPPS     $0x03, X1, X1, X1
-	VBLENDVPS  X0, X4, X2, X0
-	VBLENDVPS  X1, X5, X3, X1
-	VPSRLD     $0x10, X0, X0
-	VPSRLD     $0x10, X1, X1
-	VPACKUSDW  X0, X0, X0
-	VPACKUSDW  X1, X1, X1
-	VMOVSD     X0, (AX)(CX*2)
-	VMOVSD     X1, 8(AX)(CX*2)
+	PREFETCHT0   1536(DX)(CX*2)
+	VMOVUPS      (DX)(CX*2), X3
+	VMOVUPS      16(DX)(CX*2), X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VPSRLD       $0x10, Y3, Y5
+	VPSRLD       $0x10, Y4, Y6
+	VPAND        Y2, Y5, Y5
+	VPAND        Y2, Y6, Y6
+	VPADDD       Y1, Y3, Y7
+	VPADDD       Y1, Y4, Y8
+	VPADDD       Y5, Y7, Y5
+	VPADDD       Y6, Y8, Y6
+	VPOR         Y0, Y3, Y7
+	VPOR         Y0, Y4, Y8
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VBLENDVPS    Y4, Y8, Y6, Y4
+	VPSRLD       $0x10, Y3, Y3
+	VPSRLD       $0x10, Y4, Y4
+	VEXTRACTI128 $0x01, Y3, X5
+	VEXTRACTI128 $0x01, Y4, X6
+	VPACKUSDW    X5, X3, X3
+	VPACKUSDW    X6, X4, X4
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      X3, (AX)(CX*2)
+	VMOVUPS      X4, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	VMOVUPS      (DX)(CX*2), X3
+	VCVTPH2PS    X3, Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        Y2, Y4, Y4
+	VPADDD       Y1, Y3, Y5
+	VPADDD       Y4, Y5, Y4
+	VPOR         Y0, Y3, Y5
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y4, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      X3, (AX)(CX*2)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X3, (AX)(CX*2)
+	VMOVNTPS X4, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X3, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X3, (AX)(CX*2)
+	VMOVUPS X4, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X3, (AX)(CX*2)
+	JMP     back13
+
+// func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table46<>+0(SB), Z0
+	VMOVUPS table45<>+0(SB), Z1
+	VMOVUPS table44<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y3
+	VMOVUPS    32(DX)(CX*2), Y4
+	VCVTPH2PS  Y3, Z3
+	VCVTPH2PS  Y4, Z4
+	VPSRLD     $0x10, Z3, Z5
+	VPSRLD     $0x10, Z4, Z6
+	VANDPS     Z2, Z5, Z5
+	VANDPS     Z2, Z6, Z6
+	VPADDD     Z1, Z3, Z7
+	VPADDD     Z1, Z4, Z8
+	VPADDD     Z5, Z7, Z5
+	VPADDD     Z6, Z8, Z6
+	VORPS      Z0, Z3, Z7
+	VORPS      Z0, Z4, Z8
+	VCMPPS     $0x03, Z3, Z3, K1
+	VCMPPS     $0x03, Z4, Z4, K2
+	VPBLENDMD  Z7, Z5, K1, Z3
+	VPBLENDMD  Z8, Z6, K2, Z4
+	VPSRLD     $0x10, Z3, Z3
+	VPSRLD     $0x10, Z4, Z4
+	VPMOVDW    Z3, Y3
+	VPMOVDW    Z4, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y3, (AX)(CX*2)
+	VMOVUPS    Y4, 32(AX)(CX*2)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), Y3
+	VCVTPH2PS  Y3, Z3
+	VPSRLD     $0x10, Z3, Z4
+	VANDPS     Z2, Z4, Z4
+	VPADDD     Z1, Z3, Z5
+	VPADDD     Z4, Z5, Z4
+	VORPS      Z0, Z3, Z5
+	VCMPPS     $0x03, Z3, Z3, K1
+	VPBLENDMD  Z5, Z4, K1, Z3
+	VPSRLD     $0x10, Z3, Z3
+	VPMOVDW    Z3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y3, (AX)(CX*2)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y3, (AX)(CX*2)
+	VMOVNTPS Y4, 32(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y3, (AX)(CX*2)
+	VMOVUPS Y4, 32(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*2)
+	JMP     back13
+
+// func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C
+TEXT ·float16ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	VMOVUPS      (DX)(CX*2), X3
+	VMOVUPS      16(DX)(CX*2), X4
+	VCVTPH2PS    X3, Y5
+	VCVTPH2PS    X4, Y6
+	VPSRLD       $0x10, Y5, Y7
+	VPSRLD       $0x10, Y6, Y8
+	VPAND        Y2, Y7, Y7
+	VPAND        Y2, Y8, Y8
+	VPADDD       Y1, Y5, Y9
+	VPADDD       Y1, Y6, Y10
+	VPADDD       Y7, Y9, Y7
+	VPADDD       Y8, Y10, Y8
+	VPOR         Y0, Y5, Y9
+	VPOR         Y0, Y6, Y10
+	VCMPPS       $0x03, Y5, Y5, Y5
+	VCMPPS       $0x03, Y6, Y6, Y6
+	VBLENDVPS    Y5, Y9, Y7, Y5
+	VBLENDVPS    Y6, Y10, Y8, Y6
+	VPSRLD       $0x10, Y5, Y5
+	VPSRLD       $0x10, Y6, Y6
+	VEXTRACTI128 $0x01, Y5, X7
+	VEXTRACTI128 $0x01, Y6, X8
+	VPACKUSDW    X7, X5, X5
+	VPACKUSDW    X8, X6, X6
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPSLLD       $0x10, Y5, Y5
+	VPSLLD       $0x10, Y6, Y6
+	VCMPPS       $0x04, Y5, Y3, Y5
+	VCMPPS       $0x04, Y6, Y4, Y6
+	VCMPPS       $0x07, Y3, Y3, Y3
+	VCMPPS       $0x07, Y4, Y4, Y4
+	VANDPS       Y3, Y5, Y3
+	VANDPS       Y4, Y6, Y4
+	MOVQ         CX, SI
+	SHRQ         $0x03, SI
+	VMOVMSKPS    Y3, DI
+	VMOVMSKPS    Y4, R8
+	SHLQ         $0x08, R8
+	ORQ          R8, DI
+	MOVW         DI, (AX)(SI*1)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JLE          loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS      (DX)(CX*2), X3
+	VCVTPH2PS    X3, Y4
+	VPSRLD       $0x10, Y4, Y5
+	VPAND        Y2, Y5, Y5
+	VPADDD       Y1, Y4, Y6
+	VPADDD       Y5, Y6, Y5
+	VPOR         Y0, Y4, Y6
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VBLENDVPS    Y4, Y6, Y5, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKUSDW    X5, X4, X4
+	VCVTPH2PS    X3, Y3
+	VPMOVZXWD    X4, Y4
+	VPSLLD       $0x10, Y4, Y4
+	VCMPPS       $0x04, Y4, Y3, Y4
+	VCMPPS       $0x07, Y3, Y3, Y3
+	VANDPS       Y3, Y4, Y3
+	MOVQ         CX, SI
+	SHRQ         $0x03, SI
+	VMOVMSKPS    Y3, DI
+	MOVB         DI, (AX)(SI*1)
+	ADDQ         $+8, CX
+	LEAQ         8(CX), SI
+	CMPQ         SI, BX
+	JLE          loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table46<>+0(SB), Z0
+	VMOVUPS table45<>+0(SB), Z1
+	VMOVUPS table44<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	VMOVUPS   (DX)(CX*2), Y3
+	VMOVUPS   32(DX)(CX*2), Y4
+	VCVTPH2PS Y3, Z5
+	VCVTPH2PS Y4, Z6
+	VPSRLD    $0x10, Z5, Z7
+	VPSRLD    $0x10, Z6, Z8
+	VANDPS    Z2, Z7, Z7
+	VANDPS    Z2, Z8, Z8
+	VPADDD    Z1, Z5, Z9
+	VPADDD    Z1, Z6, Z10
+	VPADDD    Z7, Z9, Z7
+	VPADDD    Z8, Z10, Z8
+	VORPS     Z0, Z5, Z9
+	VORPS     Z0, Z6, Z10
+	VCMPPS    $0x03, Z5, Z5, K1
+	VCMPPS    $0x03, Z6, Z6, K2
+	VPBLENDMD Z9, Z7, K1, Z5
+	VPBLENDMD Z10, Z8, K2, Z6
+	VPSRLD    $0x10, Z5, Z5
+	VPSRLD    $0x10, Z6, Z6
+	VPMOVDW   Z5, Y5
+	VPMOVDW   Z6, Y6
+	VCVTPH2PS Y3, Z3
+	VCVTPH2PS Y4, Z4
+	VPMOVZXWD Y5, Z5
+	VPMOVZXWD Y6, Z6
+	VPSLLD    $0x10, Z5, Z5
+	VPSLLD    $0x10, Z6, Z6
+	VCMPPS    $0x04, Z5, Z3, K1
+	VCMPPS    $0x04, Z6, Z4, K2
+	VCMPPS    $0x07, Z3, Z3, K3
+	VCMPPS    $0x07, Z4, Z4, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	KMOVW     K1, DI
+	KMOVW     K2, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS   (DX)(CX*2), Y3
+	VCVTPH2PS Y3, Z4
+	VPSRLD    $0x10, Z4, Z5
+	VANDPS    Z2, Z5, Z5
+	VPADDD    Z1, Z4, Z6
+	VPADDD    Z5, Z6, Z5
+	VORPS     Z0, Z4, Z6
+	VCMPPS    $0x03, Z4, Z4, K1
+	VPBLENDMD Z6, Z5, K1, Z4
+	VPSRLD    $0x10, Z4, Z4
+	VPMOVDW   Z4, Y4
+	VCVTPH2PS Y3, Z3
+	VPMOVZXWD Y4, Z4
+	VPSLLD    $0x10, Z4, Z4
+	VCMPPS    $0x04, Z4, Z3, K1
+	VCMPPS    $0x07, Z3, Z3, K2
+	KANDW     K2, K1, K1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	KMOVW     K1, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func int32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·int32ToBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table40<>+0(SB), X0
+	VMOVUPS table39<>+0(SB), X1
+	VMOVUPS table38<>+0(SB), X2
+	VMOVUPS table32<>+0(SB), Y3
+	VMOVUPS table31<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), X5
+	VMOVUPS    16(DX)(CX*4), X6
+	VCVTDQ2PD  X5, Y5
+	VCVTDQ2PD  X6, Y6
+	VPAND      Y4, Y5, Y7
+	VPAND      Y4, Y6, Y8
+	VPADDQ     Y4, Y7, Y7
+	VPADDQ     Y4, Y8, Y8
+	VPOR       Y7, Y5, Y5
+	VPOR       Y8, Y6, Y6
+	VPAND      Y3, Y5, Y5
+	VPAND      Y3, Y6, Y6
+	VCVTPD2PSY Y5, X5
+	VCVTPD2PSY Y6, X6
+	VPSRLD     $0x10, X5, X7
+	VPSRLD     $0x10, X6, X8
+	VPAND      X2, X7, X7
+	VPAND      X2, X8, X8
+	VPADDD     X1, X5, X9
+	VPADDD     X1, X6, X10
+	VPADDD     X7, X9, X7
+	VPADDD     X8, X10, X8
+	VPOR       X0, X5, X9
+	VPOR       X0, X6, X10
+	VCMPPS     $0x03, X5, X5, X5
+	VCMPPS     $0x03, X6, X6, X6
+	VBLENDVPS  X5, X9, X7, X5
+	VBLENDVPS  X6, X10, X8, X6
+	VPSRLD     $0x10, X5, X5
+	VPSRLD     $0x10, X6, X6
+	VPACKUSDW  X5, X5, X5
+	VPACKUSDW  X6, X6, X6
+	VMOVSD     X5, (AX)(CX*2)
+	VMOVSD     X6, 8(AX)(CX*2)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
@@ -5478,217 +7078,262 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), X0
-	VCVTDQ2PD  X0, Y0
-	VPAND      table31<>+0(SB), Y0, Y1
-	VPADDQ     table31<>+0(SB), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VPAND      table32<>+0(SB), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VPSRLD     $0x10, X0, X1
-	VPAND      table38<>+0(SB), X1, X1
-	VPADDD     table39<>+0(SB), X0, X2
-	VPADDD     X1, X2, X1
-	VPOR       table40<>+0(SB), X0, X2
-	VCMPPS     $0x03, X0, X0, X0
-	VBLENDVPS  X0, X2, X1, X0
-	VPSRLD     $0x10, X0, X0
-	VPACKUSDW  X0, X0, X0
-	VMOVSD     X0, (AX)(CX*2)
+	VMOVUPS    (DX)(CX*4), X5
+	VCVTDQ2PD  X5, Y5
+	VPAND      Y4, Y5, Y6
+	VPADDQ     Y4, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VCVTPD2PSY Y5, X5
+	VPSRLD     $0x10, X5, X6
+	VPAND      X2, X6, X6
+	VPADDD     X1, X5, X7
+	VPADDD     X6, X7, X6
+	VPOR       X0, X5, X7
+	VCMPPS     $0x03, X5, X5, X5
+	VBLENDVPS  X5, X7, X6, X5
+	VPSRLD     $0x10, X5, X5
+	VPACKUSDW  X5, X5, X5
+	VMOVSD     X5, (AX)(CX*2)
 	ADDQ       $+4, CX
 	LEAQ       4(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
+TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table34<>+0(SB), Z3
+	VMOVUPS table33<>+0(SB), Z4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTDQ2PD Y0, Z0
-	VCVTDQ2PD Y1, Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z0
-	VORPS     Z3, Z1, Z1
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VPSRLD    $0x10, Y0, Y2
-	VPSRLD    $0x10, Y1, Y3
-	VANDPS    table41<>+0(SB), Y2, Y2
-	VANDPS    table41<>+0(SB), Y3, Y3
-	VPADDD    table42<>+0(SB), Y0, Y4
-	VPADDD    table42<>+0(SB), Y1, Y5
-	VPADDD    Y2, Y4, Y2
-	VPADDD    Y3, Y5, Y3
-	VORPS     table43<>+0(SB), Y0, Y4
-	VORPS     table43<>+0(SB), Y1, Y5
-	VCMPPS    $0x03, Y0, Y0, K1
-	VCMPPS    $0x03, Y1, Y1, K2
-	VPBLENDMD Y4, Y2, K1, Y0
-	VPBLENDMD Y5, Y3, K2, Y1
-	VPSRLD    $0x10, Y0, Y0
-	VPSRLD    $0x10, Y1, Y1
-	VPMOVDW   Y0, X0
-	VPMOVDW   Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y5
+	VMOVUPS    32(DX)(CX*4), Y6
+	VCVTDQ2PD  Y5, Z5
+	VCVTDQ2PD  Y6, Z6
+	VANDPS     Z4, Z5, Z7
+	VANDPS     Z4, Z6, Z8
+	VPADDQ     Z4, Z7, Z7
+	VPADDQ     Z4, Z8, Z8
+	VORPS      Z7, Z5, Z5
+	VORPS      Z8, Z6, Z6
+	VANDPS     Z3, Z5, Z5
+	VANDPS     Z3, Z6, Z6
+	VCVTPD2PS  Z5, Y5
+	VCVTPD2PS  Z6, Y6
+	VPSRLD     $0x10, Y5, Y7
+	VPSRLD     $0x10, Y6, Y8
+	VANDPS     Y2, Y7, Y7
+	VANDPS     Y2, Y8, Y8
+	VPADDD     Y1, Y5, Y9
+	VPADDD     Y1, Y6, Y10
+	VPADDD     Y7, Y9, Y7
+	VPADDD     Y8, Y10, Y8
+	VORPS      Y0, Y5, Y9
+	VORPS      Y0, Y6, Y10
+	VCMPPS     $0x03, Y5, Y5, K1
+	VCMPPS     $0x03, Y6, Y6, K2
+	VPBLENDMD  Y9, Y7, K1, Y5
+	VPBLENDMD  Y10, Y8, K2, Y6
+	VPSRLD     $0x10, Y5, Y5
+	VPSRLD     $0x10, Y6, Y6
+	VPMOVDW    Y5, X5
+	VPMOVDW    Y6, X6
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X5, (AX)(CX*2)
+	VMOVUPS    X6, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTDQ2PD Y0, Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z0
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VPSRLD    $0x10, Y0, Y1
-	VANDPS    table41<>+0(SB), Y1, Y1
-	VPADDD    table42<>+0(SB), Y0, Y2
-	VPADDD    Y1, Y2, Y1
-	VORPS     table43<>+0(SB), Y0, Y2
-	VCMPPS    $0x03, Y0, Y0, K1
-	VPBLENDMD Y2, Y1, K1, Y0
-	VPSRLD    $0x10, Y0, Y0
-	VPMOVDW   Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y5
+	VCVTDQ2PD  Y5, Z5
+	VANDPS     Z4, Z5, Z6
+	VPADDQ     Z4, Z6, Z6
+	VORPS      Z6, Z5, Z5
+	VANDPS     Z3, Z5, Z5
+	VCVTPD2PS  Z5, Y5
+	VPSRLD     $0x10, Y5, Y6
+	VANDPS     Y2, Y6, Y6
+	VPADDD     Y1, Y5, Y7
+	VPADDD     Y6, Y7, Y6
+	VORPS      Y0, Y5, Y7
+	VCMPPS     $0x03, Y5, Y5, K1
+	VPBLENDMD  Y7, Y6, K1, Y5
+	VPSRLD     $0x10, Y5, Y5
+	VPMOVDW    Y5, X5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X5, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X5, (AX)(CX*2)
+	VMOVNTPS X6, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X5, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X6, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X5, (AX)(CX*2)
+	JMP     back13
+
+// func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int32ChangesBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table31<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), X0
-	VMOVUPS    16(DX)(CX*4), X1
-	VCVTDQ2PD  X0, Y2
-	VCVTDQ2PD  X1, Y3
-	VPAND      table31<>+0(SB), Y2, Y4
-	VPAND      table31<>+0(SB), Y3, Y5
-	VPADDQ     table31<>+0(SB), Y4, Y4
-	VPADDQ     table31<>+0(SB), Y5, Y5
-	VPOR       Y4, Y2, Y2
-	VPOR       Y5, Y3, Y3
-	VPAND      table32<>+0(SB), Y2, Y2
-	VPAND      table32<>+0(SB), Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VPSRLD     $0x10, X2, X4
-	VPSRLD     $0x10, X3, X5
-	VPAND      table38<>+0(SB), X4, X4
-	VPAND      table38<>+0(SB), X5, X5
-	VPADDD     table39<>+0(SB), X2, X6
-	VPADDD     table39<>+0(SB), X3, X7
-	VPADDD     X4, X6, X4
-	VPADDD     X5, X7, X5
-	VPOR       table40<>+0(SB), X2, X6
-	VPOR       table40<>+0(SB), X3, X7
-	VCMPPS     $0x03, X2, X2, X2
-	VCMPPS     $0x03, X3, X3, X3
-	VBLENDVPS  X2, X6, X4, X2
-	VBLENDVPS  X3, X7, X5, X3
-	VPSRLD     $0x10, X2, X2
-	VPSRLD     $0x10, X3, X3
-	VPACKUSDW  X2, X2, X2
-	VPACKUSDW  X3, X3, X3
-	VPMOVZXWD  X2, X2
-	VPMOVZXWD  X3, X3
-	VPSLLD     $0x10, X2, X2
-	VPSLLD     $0x10, X3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VPMOVSXDQ  X0, Y0
-	VPMOVSXDQ  X1, Y1
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ     $0x20, Y0, Y8
-	VPSRLQ     $0x20, Y1, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y2, Y6
-	VCMPPD     $0x04, Y7, Y3, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y2, Y6
-	VANDPS     table4<>+0(SB), Y3, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y2, Y8
-	VPAND      table6<>+0(SB), Y3, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y2, Y9, Y6, Y2
-	VBLENDVPD  Y3, Y8, Y7, Y3
-	VPCMPEQQ   Y2, Y0, Y0
-	VPCMPEQQ   Y3, Y1, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VMOVUPS    (DX)(CX*4), X2
+	VMOVUPS    16(DX)(CX*4), X3
+	VCVTDQ2PD  X2, Y4
+	VCVTDQ2PD  X3, Y5
+	VPAND      Y1, Y4, Y6
+	VPAND      Y1, Y5, Y7
+	VPADDQ     Y1, Y6, Y6
+	VPADDQ     Y1, Y7, Y7
+	VPOR       Y6, Y4, Y4
+	VPOR       Y7, Y5, Y5
+	VPAND      Y0, Y4, Y4
+	VPAND      Y0, Y5, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VPSRLD     $0x10, X4, X6
+	VPSRLD     $0x10, X5, X7
+	VPAND      table38<>+0(SB), X6, X6
+	VPAND      table38<>+0(SB), X7, X7
+	VPADDD     table39<>+0(SB), X4, X8
+	VPADDD     table39<>+0(SB), X5, X9
+	VPADDD     X6, X8, X6
+	VPADDD     X7, X9, X7
+	VPOR       table40<>+0(SB), X4, X8
+	VPOR       table40<>+0(SB), X5, X9
+	VCMPPS     $0x03, X4, X4, X4
+	VCMPPS     $0x03, X5, X5, X5
+	VBLENDVPS  X4, X8, X6, X4
+	VBLENDVPS  X5, X9, X7, X5
+	VPSRLD     $0x10, X4, X4
+	VPSRLD     $0x10, X5, X5
+	VPACKUSDW  X4, X4, X4
+	VPACKUSDW  X5, X5, X5
+	VPMOVZXWD  X4, X4
+	VPMOVZXWD  X5, X5
+	VPSLLD     $0x10, X4, X4
+	VPSLLD     $0x10, X5, X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VPMOVSXDQ  X2, Y2
+	VPMOVSXDQ  X3, Y3
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VPSRLQ     $0x20, Y2, Y10
+	VPSRLQ     $0x20, Y3, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y4, Y8
+	VCMPPD     $0x04, Y9, Y5, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y4, Y8
+	VANDPS     table4<>+0(SB), Y5, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y4, Y10
+	VPAND      table6<>+0(SB), Y5, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    table8<>+0(SB), Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    table8<>+0(SB), Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y4, Y11, Y8, Y4
+	VBLENDVPD  Y5, Y10, Y9, Y5
+	VPCMPEQQ   Y4, Y2, Y2
+	VPCMPEQQ   Y5, Y3, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -5699,74 +7344,80 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table43<>+0(SB), Y1
+	VMOVUPS table42<>+0(SB), Y2
+	VMOVUPS table41<>+0(SB), Y3
+	VMOVUPS table34<>+0(SB), Z4
+	VMOVUPS table33<>+0(SB), Z5
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTDQ2PD  Y0, Z2
-	VCVTDQ2PD  Y1, Z3
-	VANDPS     table33<>+0(SB), Z2, Z4
-	VANDPS     table33<>+0(SB), Z3, Z5
-	VPADDQ     table33<>+0(SB), Z4, Z4
-	VPADDQ     table33<>+0(SB), Z5, Z5
-	VORPS      Z4, Z2, Z2
-	VORPS      Z5, Z3, Z3
-	VANDPS     table34<>+0(SB), Z2, Z2
-	VANDPS     table34<>+0(SB), Z3, Z3
-	VCVTPD2PS  Z2, Y2
-	VCVTPD2PS  Z3, Y3
-	VPSRLD     $0x10, Y2, Y4
-	VPSRLD     $0x10, Y3, Y5
-	VANDPS     table41<>+0(SB), Y4, Y4
-	VANDPS     table41<>+0(SB), Y5, Y5
-	VPADDD     table42<>+0(SB), Y2, Y6
-	VPADDD     table42<>+0(SB), Y3, Y7
-	VPADDD     Y4, Y6, Y4
-	VPADDD     Y5, Y7, Y5
-	VORPS      table43<>+0(SB), Y2, Y6
-	VORPS      table43<>+0(SB), Y3, Y7
-	VCMPPS     $0x03, Y2, Y2, K1
-	VCMPPS     $0x03, Y3, Y3, K2
-	VPBLENDMD  Y6, Y4, K1, Y2
-	VPBLENDMD  Y7, Y5, K2, Y3
-	VPSRLD     $0x10, Y2, Y2
-	VPSRLD     $0x10, Y3, Y3
-	VPMOVDW    Y2, X2
-	VPMOVDW    Y3, X3
-	VPMOVZXWD  X2, Y2
-	VPMOVZXWD  X3, Y3
-	VPSLLD     $0x10, Y2, Y2
-	VPSLLD     $0x10, Y3, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VPMOVSXDQ  Y0, Z0
-	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
-	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VMOVUPS    (DX)(CX*4), Y6
+	VMOVUPS    32(DX)(CX*4), Y7
+	VCVTDQ2PD  Y6, Z8
+	VCVTDQ2PD  Y7, Z9
+	VANDPS     Z5, Z8, Z10
+	VANDPS     Z5, Z9, Z11
+	VPADDQ     Z5, Z10, Z10
+	VPADDQ     Z5, Z11, Z11
+	VORPS      Z10, Z8, Z8
+	VORPS      Z11, Z9, Z9
+	VANDPS     Z4, Z8, Z8
+	VANDPS     Z4, Z9, Z9
+	VCVTPD2PS  Z8, Y8
+	VCVTPD2PS  Z9, Y9
+	VPSRLD     $0x10, Y8, Y10
+	VPSRLD     $0x10, Y9, Y11
+	VANDPS     Y3, Y10, Y10
+	VANDPS     Y3, Y11, Y11
+	VPADDD     Y2, Y8, Y12
+	VPADDD     Y2, Y9, Y13
+	VPADDD     Y10, Y12, Y10
+	VPADDD     Y11, Y13, Y11
+	VORPS      Y1, Y8, Y12
+	VORPS      Y1, Y9, Y13
+	VCMPPS     $0x03, Y8, Y8, K1
+	VCMPPS     $0x03, Y9, Y9, K2
+	VPBLENDMD  Y12, Y10, K1, Y8
+	VPBLENDMD  Y13, Y11, K2, Y9
+	VPSRLD     $0x10, Y8, Y8
+	VPSRLD     $0x10, Y9, Y9
+	VPMOVDW    Y8, X8
+	VPMOVDW    Y9, X9
+	VPMOVZXWD  X8, Y8
+	VPMOVZXWD  X9, Y9
+	VPSLLD     $0x10, Y8, Y8
+	VPSLLD     $0x10, Y9, Y9
+	VCVTPS2PD  Y8, Z8
+	VCVTPS2PD  Y9, Z9
+	VPMOVSXDQ  Y6, Z6
+	VPMOVSXDQ  Y7, Z7
+	VCMPPD     $0x1d, Z0, Z8, K1
+	VCMPPD     $0x1d, Z0, Z9, K2
+	VCVTQQ2PD  Z6, Z10
+	VCVTQQ2PD  Z7, Z11
+	VCMPPD     $0x04, Z10, Z8, K3
+	VCMPPD     $0x04, Z11, Z9, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z8, Z8
+	VCVTTPD2QQ Z9, Z9
+	VPCMPEQQ   Z8, Z6, K3
+	VPCMPEQQ   Z9, Z7, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -5788,32 +7439,32 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTDQ2PD  Y0, Z1
-	VANDPS     table33<>+0(SB), Z1, Z2
-	VPADDQ     table33<>+0(SB), Z2, Z2
-	VORPS      Z2, Z1, Z1
-	VANDPS     table34<>+0(SB), Z1, Z1
-	VCVTPD2PS  Z1, Y1
-	VPSRLD     $0x10, Y1, Y2
-	VANDPS     table41<>+0(SB), Y2, Y2
-	VPADDD     table42<>+0(SB), Y1, Y3
-	VPADDD     Y2, Y3, Y2
-	VORPS      table43<>+0(SB), Y1, Y3
-	VCMPPS     $0x03, Y1, Y1, K1
-	VPBLENDMD  Y3, Y2, K1, Y1
-	VPSRLD     $0x10, Y1, Y1
-	VPMOVDW    Y1, X1
-	VPMOVZXWD  X1, Y1
-	VPSLLD     $0x10, Y1, Y1
-	VCVTPS2PD  Y1, Z1
-	VPMOVSXDQ  Y0, Z0
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*4), Y6
+	VCVTDQ2PD  Y6, Z7
+	VANDPS     Z5, Z7, Z8
+	VPADDQ     Z5, Z8, Z8
+	VORPS      Z8, Z7, Z7
+	VANDPS     Z4, Z7, Z7
+	VCVTPD2PS  Z7, Y7
+	VPSRLD     $0x10, Y7, Y8
+	VANDPS     Y3, Y8, Y8
+	VPADDD     Y2, Y7, Y9
+	VPADDD     Y8, Y9, Y8
+	VORPS      Y1, Y7, Y9
+	VCMPPS     $0x03, Y7, Y7, K1
+	VPBLENDMD  Y9, Y8, K1, Y7
+	VPSRLD     $0x10, Y7, Y7
+	VPMOVDW    Y7, X7
+	VPMOVZXWD  X7, Y7
+	VPSLLD     $0x10, Y7, Y7
+	VCVTPS2PD  Y7, Z7
+	VPMOVSXDQ  Y6, Z6
+	VCMPPD     $0x1d, Z0, Z7, K1
+	VCVTQQ2PD  Z6, Z8
+	VCMPPD     $0x04, Z8, Z7, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z7, Z7
+	VPCMPEQQ   Z7, Z6, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -5826,80 +7477,90 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·int64ToBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·int64ToBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table32<>+0(SB), Y0
+	VMOVUPS table3<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table21<>+0(SB), Y4
+	VMOVUPS table8<>+0(SB), Y5
+	VMOVUPS table19<>+0(SB), Y6
+	VMOVUPS table31<>+0(SB), Y7
+	VMOVUPS table20<>+0(SB), Y8
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPADDQ     table19<>+0(SB), Y0, Y2
-	VPADDQ     table19<>+0(SB), Y1, Y3
-	VPSRLQ     $0x36, Y2, Y2
-	VPSRLQ     $0x36, Y3, Y3
-	VPCMPEQQ   table8<>+0(SB), Y2, Y2
-	VPCMPEQQ   table8<>+0(SB), Y3, Y3
-	VPAND      table20<>+0(SB), Y0, Y4
-	VPAND      table20<>+0(SB), Y1, Y5
-	VPADDQ     table20<>+0(SB), Y4, Y4
-	VPADDQ     table20<>+0(SB), Y5, Y5
-	VPOR       Y4, Y0, Y4
-	VPOR       Y5, Y1, Y5
-	VPAND      table21<>+0(SB), Y4, Y4
-	VPAND      table21<>+0(SB), Y5, Y5
-	VBLENDVPD  Y2, Y0, Y4, Y0
-	VBLENDVPD  Y3, Y1, Y5, Y1
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y2
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y3
-	VPSRLQ     $0x20, Y0, Y0
-	VPSRLQ     $0x20, Y1, Y1
-	VPXOR      table2<>+0(SB), Y0, Y0
-	VPXOR      table2<>+0(SB), Y1, Y1
-	VSUBPD     table3<>+0(SB), Y0, Y0
-	VSUBPD     table3<>+0(SB), Y1, Y1
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VPAND      table31<>+0(SB), Y0, Y2
-	VPAND      table31<>+0(SB), Y1, Y3
-	VPADDQ     table31<>+0(SB), Y2, Y2
-	VPADDQ     table31<>+0(SB), Y3, Y3
-	VPOR       Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPAND      table32<>+0(SB), Y0, Y0
-	VPAND      table32<>+0(SB), Y1, Y1
-	VCVTPD2PSY Y0, X0
-	VCVTPD2PSY Y1, X1
-	VPSRLD     $0x10, X0, X2
-	VPSRLD     $0x10, X1, X3
-	VPAND      table38<>+0(SB), X2, X2
-	VPAND      table38<>+0(SB), X3, X3
-	VPADDD     table39<>+0(SB), X0, X4
-	VPADDD     table39<>+0(SB), X1, X5
-	VPADDD     X2, X4, X2
-	VPADDD     X3, X5, X3
-	VPOR       table40<>+0(SB), X0, X4
-	VPOR       table40<>+0(SB), X1, X5
-	VCMPPS     $0x03, X0, X0, X0
-	VCMPPS     $0x03, X1, X1, X1
-	VBLENDVPS  X0, X4, X2, X0
-	VBLENDVPS  X1, X5, X3, X1
-	VPSRLD     $0x10, X0, X0
-	VPSRLD     $0x10, X1, X1
-	VPACKUSDW  X0, X0, X0
-	VPACKUSDW  X1, X1, X1
-	VMOVSD     X0, (AX)(CX*2)
-	VMOVSD     X1, 8(AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y9
+	VMOVUPS    32(DX)(CX*8), Y10
+	VPADDQ     Y6, Y9, Y11
+	VPADDQ     Y6, Y10, Y12
+	VPSRLQ     $0x36, Y11, Y11
+	VPSRLQ     $0x36, Y12, Y12
+	VPCMPEQQ   Y5, Y11, Y11
+	VPCMPEQQ   Y5, Y12, Y12
+	VPAND      Y8, Y9, Y13
+	VPAND      Y8, Y10, Y14
+	VPADDQ     Y8, Y13, Y13
+	VPADDQ     Y8, Y14, Y14
+	VPOR       Y13, Y9, Y13
+	VPOR       Y14, Y10, Y14
+	VPAND      Y4, Y13, Y13
+	VPAND      Y4, Y14, Y14
+	VBLENDVPD  Y11, Y9, Y13, Y9
+	VBLENDVPD  Y12, Y10, Y14, Y10
+	VPBLENDD   $0xaa, Y3, Y9, Y11
+	VPBLENDD   $0xaa, Y3, Y10, Y12
+	VPSRLQ     $0x20, Y9, Y9
+	VPSRLQ     $0x20, Y10, Y10
+	VPXOR      Y2, Y9, Y9
+	VPXOR      Y2, Y10, Y10
+	VSUBPD     Y1, Y9, Y9
+	VSUBPD     Y1, Y10, Y10
+	VADDPD     Y11, Y9, Y9
+	VADDPD     Y12, Y10, Y10
+	VPAND      Y7, Y9, Y11
+	VPAND      Y7, Y10, Y12
+	VPADDQ     Y7, Y11, Y11
+	VPADDQ     Y7, Y12, Y12
+	VPOR       Y11, Y9, Y9
+	VPOR       Y12, Y10, Y10
+	VPAND      Y0, Y9, Y9
+	VPAND      Y0, Y10, Y10
+	VCVTPD2PSY Y9, X9
+	VCVTPD2PSY Y10, X10
+	VPSRLD     $0x10, X9, X11
+	VPSRLD     $0x10, X10, X12
+	VPAND      table38<>+0(SB), X11, X11
+	VPAND      table38<>+0(SB), X12, X12
+	VPADDD     table39<>+0(SB), X9, X13
+	VPADDD     table39<>+0(SB), X10, X14
+	VPADDD     X11, X13, X11
+	VPADDD     X12, X14, X12
+	VPOR       table40<>+0(SB), X9, X13
+	VPOR       table40<>+0(SB), X10, X14
+	VCMPPS     $0x03, X9, X9, X9
+	VCMPPS     $0x03, X10, X10, X10
+	VBLENDVPS  X9, X13, X11, X9
+	VBLENDVPS  X10, X14, X12, X10
+	VPSRLD     $0x10, X9, X9
+	VPSRLD     $0x10, X10, X10
+	VPACKUSDW  X9, X9, X9
+	VPACKUSDW  X10, X10, X10
+	VMOVSD     X9, (AX)(CX*2)
+	VMOVSD     X10, 8(AX)(CX*2)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
@@ -5911,275 +7572,326 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Y0
-	VPADDQ     table19<>+0(SB), Y0, Y1
-	VPSRLQ     $0x36, Y1, Y1
-	VPCMPEQQ   table8<>+0(SB), Y1, Y1
-	VPAND      table20<>+0(SB), Y0, Y2
-	VPADDQ     table20<>+0(SB), Y2, Y2
-	VPOR       Y2, Y0, Y2
-	VPAND      table21<>+0(SB), Y2, Y2
-	VBLENDVPD  Y1, Y0, Y2, Y0
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y1
-	VPSRLQ     $0x20, Y0, Y0
-	VPXOR      table2<>+0(SB), Y0, Y0
-	VSUBPD     table3<>+0(SB), Y0, Y0
-	VADDPD     Y1, Y0, Y0
-	VPAND      table31<>+0(SB), Y0, Y1
-	VPADDQ     table31<>+0(SB), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VPAND      table32<>+0(SB), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VPSRLD     $0x10, X0, X1
-	VPAND      table38<>+0(SB), X1, X1
-	VPADDD     table39<>+0(SB), X0, X2
-	VPADDD     X1, X2, X1
-	VPOR       table40<>+0(SB), X0, X2
-	VCMPPS     $0x03, X0, X0, X0
-	VBLENDVPS  X0, X2, X1, X0
-	VPSRLD     $0x10, X0, X0
-	VPACKUSDW  X0, X0, X0
-	VMOVSD     X0, (AX)(CX*2)
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y9
+	VPADDQ     Y6, Y9, Y10
+	VPSRLQ     $0x36, Y10, Y10
+	VPCMPEQQ   Y5, Y10, Y10
+	VPAND      Y8, Y9, Y11
+	VPADDQ     Y8, Y11, Y11
+	VPOR       Y11, Y9, Y11
+	VPAND      Y4, Y11, Y11
+	VBLENDVPD  Y10, Y9, Y11, Y9
+	VPBLENDD   $0xaa, Y3, Y9, Y10
+	VPSRLQ     $0x20, Y9, Y9
+	VPXOR      Y2, Y9, Y9
+	VSUBPD     Y1, Y9, Y9
+	VADDPD     Y10, Y9, Y9
+	VPAND      Y7, Y9, Y10
+	VPADDQ     Y7, Y10, Y10
+	VPOR       Y10, Y9, Y9
+	VPAND      Y0, Y9, Y9
+	VCVTPD2PSY Y9, X9
+	VPSRLD     $0x10, X9, X10
+	VPAND      table38<>+0(SB), X10, X10
+	VPADDD     table39<>+0(SB), X9, X11
+	VPADDD     X10, X11, X10
+	VPOR       table40<>+0(SB), X9, X11
+	VCMPPS     $0x03, X9, X9, X9
+	VBLENDVPS  X9, X11, X10, X9
+	VPSRLD     $0x10, X9, X9
+	VPACKUSDW  X9, X9, X9
+	VMOVSD     X9, (AX)(CX*2)
 	ADDQ       $+4, CX
 	LEAQ       4(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
+TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table43<>+0(SB), Y0
+	VMOVUPS table42<>+0(SB), Y1
+	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table34<>+0(SB), Z3
+	VMOVUPS table24<>+0(SB), Z4
+	VMOVUPS table16<>+0(SB), Z5
+	VMOVUPS table22<>+0(SB), Z6
+	VMOVUPS table33<>+0(SB), Z7
+	VMOVUPS table23<>+0(SB), Z8
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z0
-	VMOVUPS   64(DX)(CX*8), Z1
-	VPADDQ    table22<>+0(SB), Z0, Z2
-	VPADDQ    table22<>+0(SB), Z1, Z3
-	VPSRLQ    $0x36, Z2, Z2
-	VPSRLQ    $0x36, Z3, Z3
-	VPCMPEQQ  table16<>+0(SB), Z2, K1
-	VPCMPEQQ  table16<>+0(SB), Z3, K2
-	VANDPS    table23<>+0(SB), Z0, Z2
-	VANDPS    table23<>+0(SB), Z1, Z3
-	VPADDQ    table23<>+0(SB), Z2, Z2
-	VPADDQ    table23<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z2
-	VORPS     Z3, Z1, Z3
-	VANDPS    table24<>+0(SB), Z2, Z2
-	VANDPS    table24<>+0(SB), Z3, Z3
-	VPBLENDMQ Z0, Z2, K1, Z0
-	VPBLENDMQ Z1, Z3, K2, Z1
-	VCVTQQ2PD Z0, Z0
-	VCVTQQ2PD Z1, Z1
-	VANDPS    table33<>+0(SB), Z0, Z2
-	VANDPS    table33<>+0(SB), Z1, Z3
-	VPADDQ    table33<>+0(SB), Z2, Z2
-	VPADDQ    table33<>+0(SB), Z3, Z3
-	VORPS     Z2, Z0, Z0
-	VORPS     Z3, Z1, Z1
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VANDPS    table34<>+0(SB), Z1, Z1
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VPSRLD    $0x10, Y0, Y2
-	VPSRLD    $0x10, Y1, Y3
-	VANDPS    table41<>+0(SB), Y2, Y2
-	VANDPS    table41<>+0(SB), Y3, Y3
-	VPADDD    table42<>+0(SB), Y0, Y4
-	VPADDD    table42<>+0(SB), Y1, Y5
-	VPADDD    Y2, Y4, Y2
-	VPADDD    Y3, Y5, Y3
-	VORPS     table43<>+0(SB), Y0, Y4
-	VORPS     table43<>+0(SB), Y1, Y5
-	VCMPPS    $0x03, Y0, Y0, K1
-	VCMPPS    $0x03, Y1, Y1, K2
-	VPBLENDMD Y4, Y2, K1, Y0
-	VPBLENDMD Y5, Y3, K2, Y1
-	VPSRLD    $0x10, Y0, Y0
-	VPSRLD    $0x10, Y1, Y1
-	VPMOVDW   Y0, X0
-	VPMOVDW   Y1, X1
-	VMOVUPS   X0, (AX)(CX*2)
-	VMOVUPS   X1, 16(AX)(CX*2)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z9
+	VMOVUPS    64(DX)(CX*8), Z10
+	VPADDQ     Z6, Z9, Z11
+	VPADDQ     Z6, Z10, Z12
+	VPSRLQ     $0x36, Z11, Z11
+	VPSRLQ     $0x36, Z12, Z12
+	VPCMPEQQ   Z5, Z11, K1
+	VPCMPEQQ   Z5, Z12, K2
+	VANDPS     Z8, Z9, Z11
+	VANDPS     Z8, Z10, Z12
+	VPADDQ     Z8, Z11, Z11
+	VPADDQ     Z8, Z12, Z12
+	VORPS      Z11, Z9, Z11
+	VORPS      Z12, Z10, Z12
+	VANDPS     Z4, Z11, Z11
+	VANDPS     Z4, Z12, Z12
+	VPBLENDMQ  Z9, Z11, K1, Z9
+	VPBLENDMQ  Z10, Z12, K2, Z10
+	VCVTQQ2PD  Z9, Z9
+	VCVTQQ2PD  Z10, Z10
+	VANDPS     Z7, Z9, Z11
+	VANDPS     Z7, Z10, Z12
+	VPADDQ     Z7, Z11, Z11
+	VPADDQ     Z7, Z12, Z12
+	VORPS      Z11, Z9, Z9
+	VORPS      Z12, Z10, Z10
+	VANDPS     Z3, Z9, Z9
+	VANDPS     Z3, Z10, Z10
+	VCVTPD2PS  Z9, Y9
+	VCVTPD2PS  Z10, Y10
+	VPSRLD     $0x10, Y9, Y11
+	VPSRLD     $0x10, Y10, Y12
+	VANDPS     Y2, Y11, Y11
+	VANDPS     Y2, Y12, Y12
+	VPADDD     Y1, Y9, Y13
+	VPADDD     Y1, Y10, Y14
+	VPADDD     Y11, Y13, Y11
+	VPADDD     Y12, Y14, Y12
+	VORPS      Y0, Y9, Y13
+	VORPS      Y0, Y10, Y14
+	VCMPPS     $0x03, Y9, Y9, K1
+	VCMPPS     $0x03, Y10, Y10, K2
+	VPBLENDMD  Y13, Y11, K1, Y9
+	VPBLENDMD  Y14, Y12, K2, Y10
+	VPSRLD     $0x10, Y9, Y9
+	VPSRLD     $0x10, Y10, Y10
+	VPMOVDW    Y9, X9
+	VPMOVDW    Y10, X10
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X9, (AX)(CX*2)
+	VMOVUPS    X10, 16(AX)(CX*2)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Z0
-	VPADDQ    table22<>+0(SB), Z0, Z1
-	VPSRLQ    $0x36, Z1, Z1
-	VPCMPEQQ  table16<>+0(SB), Z1, K1
-	VANDPS    table23<>+0(SB), Z0, Z1
-	VPADDQ    table23<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z1
-	VANDPS    table24<>+0(SB), Z1, Z1
-	VPBLENDMQ Z0, Z1, K1, Z0
-	VCVTQQ2PD Z0, Z0
-	VANDPS    table33<>+0(SB), Z0, Z1
-	VPADDQ    table33<>+0(SB), Z1, Z1
-	VORPS     Z1, Z0, Z0
-	VANDPS    table34<>+0(SB), Z0, Z0
-	VCVTPD2PS Z0, Y0
-	VPSRLD    $0x10, Y0, Y1
-	VANDPS    table41<>+0(SB), Y1, Y1
-	VPADDD    table42<>+0(SB), Y0, Y2
-	VPADDD    Y1, Y2, Y1
-	VORPS     table43<>+0(SB), Y0, Y2
-	VCMPPS    $0x03, Y0, Y0, K1
-	VPBLENDMD Y2, Y1, K1, Y0
-	VPSRLD    $0x10, Y0, Y0
-	VPMOVDW   Y0, X0
-	VMOVUPS   X0, (AX)(CX*2)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z9
+	VPADDQ     Z6, Z9, Z10
+	VPSRLQ     $0x36, Z10, Z10
+	VPCMPEQQ   Z5, Z10, K1
+	VANDPS     Z8, Z9, Z10
+	VPADDQ     Z8, Z10, Z10
+	VORPS      Z10, Z9, Z10
+	VANDPS     Z4, Z10, Z10
+	VPBLENDMQ  Z9, Z10, K1, Z9
+	VCVTQQ2PD  Z9, Z9
+	VANDPS     Z7, Z9, Z10
+	VPADDQ     Z7, Z10, Z10
+	VORPS      Z10, Z9, Z9
+	VANDPS     Z3, Z9, Z9
+	VCVTPD2PS  Z9, Y9
+	VPSRLD     $0x10, Y9, Y10
+	VANDPS     Y2, Y10, Y10
+	VPADDD     Y1, Y9, Y11
+	VPADDD     Y10, Y11, Y10
+	VORPS      Y0, Y9, Y11
+	VCMPPS     $0x03, Y9, Y9, K1
+	VPBLENDMD  Y11, Y10, K1, Y9
+	VPSRLD     $0x10, Y9, Y9
+	VPMOVDW    Y9, X9
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X9, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X9, (AX)(CX*2)
+	VMOVNTPS X10, 16(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X9, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X9, (AX)(CX*2)
+	VMOVUPS X10, 16(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS X9, (AX)(CX*2)
+	JMP     back13
+
+// func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int64ChangesBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table20<>+0(SB), Y0
+	VMOVUPS table8<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Y0
-	VMOVUPS    32(DX)(CX*8), Y1
-	VPADDQ     table19<>+0(SB), Y0, Y2
-	VPADDQ     table19<>+0(SB), Y1, Y3
-	VPSRLQ     $0x36, Y2, Y2
-	VPSRLQ     $0x36, Y3, Y3
-	VPCMPEQQ   table8<>+0(SB), Y2, Y2
-	VPCMPEQQ   table8<>+0(SB), Y3, Y3
-	VPAND      table20<>+0(SB), Y0, Y4
-	VPAND      table20<>+0(SB), Y1, Y5
-	VPADDQ     table20<>+0(SB), Y4, Y4
-	VPADDQ     table20<>+0(SB), Y5, Y5
-	VPOR       Y4, Y0, Y4
-	VPOR       Y5, Y1, Y5
-	VPAND      table21<>+0(SB), Y4, Y4
-	VPAND      table21<>+0(SB), Y5, Y5
-	VBLENDVPD  Y2, Y0, Y4, Y2
-	VBLENDVPD  Y3, Y1, Y5, Y3
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y4
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y5
-	VPSRLQ     $0x20, Y2, Y2
-	VPSRLQ     $0x20, Y3, Y3
-	VPXOR      table2<>+0(SB), Y2, Y2
-	VPXOR      table2<>+0(SB), Y3, Y3
-	VSUBPD     table3<>+0(SB), Y2, Y2
-	VSUBPD     table3<>+0(SB), Y3, Y3
-	VADDPD     Y4, Y2, Y2
-	VADDPD     Y5, Y3, Y3
-	VPAND      table31<>+0(SB), Y2, Y4
-	VPAND      table31<>+0(SB), Y3, Y5
-	VPADDQ     table31<>+0(SB), Y4, Y4
-	VPADDQ     table31<>+0(SB), Y5, Y5
-	VPOR       Y4, Y2, Y2
-	VPOR       Y5, Y3, Y3
-	VPAND      table32<>+0(SB), Y2, Y2
-	VPAND      table32<>+0(SB), Y3, Y3
-	VCVTPD2PSY Y2, X2
-	VCVTPD2PSY Y3, X3
-	VPSRLD     $0x10, X2, X4
-	VPSRLD     $0x10, X3, X5
-	VPAND      table38<>+0(SB), X4, X4
-	VPAND      table38<>+0(SB), X5, X5
-	VPADDD     table39<>+0(SB), X2, X6
-	VPADDD     table39<>+0(SB), X3, X7
-	VPADDD     X4, X6, X4
-	VPADDD     X5, X7, X5
-	VPOR       table40<>+0(SB), X2, X6
-	VPOR       table40<>+0(SB), X3, X7
-	VCMPPS     $0x03, X2, X2, X2
-	VCMPPS     $0x03, X3, X3, X3
-	VBLENDVPS  X2, X6, X4, X2
-	VBLENDVPS  X3, X7, X5, X3
-	VPSRLD     $0x10, X2, X2
-	VPSRLD     $0x10, X3, X3
-	VPACKUSDW  X2, X2, X2
-	VPACKUSDW  X3, X3, X3
-	VPMOVZXWD  X2, X2
-	VPMOVZXWD  X3, X3
-	VPSLLD     $0x10, X2, X2
-	VPSLLD     $0x10, X3, X3
-	VCVTPS2PD  X2, Y2
-	VCVTPS2PD  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y0, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y1, Y7
-	VPSRLQ     $0x20, Y0, Y8
-	VPSRLQ     $0x20, Y1, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y2, Y6
-	VCMPPD     $0x04, Y7, Y3, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y2, Y6
-	VANDPS     table4<>+0(SB), Y3, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y2, Y8
-	VPAND      table6<>+0(SB), Y3, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y2, Y9, Y6, Y2
-	VBLENDVPD  Y3, Y8, Y7, Y3
-	VPCMPEQQ   Y2, Y0, Y0
-	VPCMPEQQ   Y3, Y1, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	VPADDQ     table19<>+0(SB), Y2, Y4
+	VPADDQ     table19<>+0(SB), Y3, Y5
+	VPSRLQ     $0x36, Y4, Y4
+	VPSRLQ     $0x36, Y5, Y5
+	VPCMPEQQ   Y1, Y4, Y4
+	VPCMPEQQ   Y1, Y5, Y5
+	VPAND      Y0, Y2, Y6
+	VPAND      Y0, Y3, Y7
+	VPADDQ     Y0, Y6, Y6
+	VPADDQ     Y0, Y7, Y7
+	VPOR       Y6, Y2, Y6
+	VPOR       Y7, Y3, Y7
+	VPAND      table21<>+0(SB), Y6, Y6
+	VPAND      table21<>+0(SB), Y7, Y7
+	VBLENDVPD  Y4, Y2, Y6, Y4
+	VBLENDVPD  Y5, Y3, Y7, Y5
+	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y6
+	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y7
+	VPSRLQ     $0x20, Y4, Y4
+	VPSRLQ     $0x20, Y5, Y5
+	VPXOR      table2<>+0(SB), Y4, Y4
+	VPXOR      table2<>+0(SB), Y5, Y5
+	VSUBPD     table3<>+0(SB), Y4, Y4
+	VSUBPD     table3<>+0(SB), Y5, Y5
+	VADDPD     Y6, Y4, Y4
+	VADDPD     Y7, Y5, Y5
+	VPAND      table31<>+0(SB), Y4, Y6
+	VPAND      table31<>+0(SB), Y5, Y7
+	VPADDQ     table31<>+0(SB), Y6, Y6
+	VPADDQ     table31<>+0(SB), Y7, Y7
+	VPOR       Y6, Y4, Y4
+	VPOR       Y7, Y5, Y5
+	VPAND      table32<>+0(SB), Y4, Y4
+	VPAND      table32<>+0(SB), Y5, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VPSRLD     $0x10, X4, X6
+	VPSRLD     $0x10, X5, X7
+	VPAND      table38<>+0(SB), X6, X6
+	VPAND      table38<>+0(SB), X7, X7
+	VPADDD     table39<>+0(SB), X4, X8
+	VPADDD     table39<>+0(SB), X5, X9
+	VPADDD     X6, X8, X6
+	VPADDD     X7, X9, X7
+	VPOR       table40<>+0(SB), X4, X8
+	VPOR       table40<>+0(SB), X5, X9
+	VCMPPS     $0x03, X4, X4, X4
+	VCMPPS     $0x03, X5, X5, X5
+	VBLENDVPS  X4, X8, X6, X4
+	VBLENDVPS  X5, X9, X7, X5
+	VPSRLD     $0x10, X4, X4
+	VPSRLD     $0x10, X5, X5
+	VPACKUSDW  X4, X4, X4
+	VPACKUSDW  X5, X5, X5
+	VPMOVZXWD  X4, X4
+	VPMOVZXWD  X5, X5
+	VPSLLD     $0x10, X4, X4
+	VPSLLD     $0x10, X5, X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VPSRLQ     $0x20, Y2, Y10
+	VPSRLQ     $0x20, Y3, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y4, Y8
+	VCMPPD     $0x04, Y9, Y5, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y4, Y8
+	VANDPS     table4<>+0(SB), Y5, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y4, Y10
+	VPAND      table6<>+0(SB), Y5, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    Y1, Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    Y1, Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y4, Y11, Y8, Y4
+	VBLENDVPD  Y5, Y10, Y9, Y5
+	VPCMPEQQ   Y4, Y2, Y2
+	VPCMPEQQ   Y5, Y3, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -6190,88 +7902,98 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table43<>+0(SB), Y1
+	VMOVUPS table42<>+0(SB), Y2
+	VMOVUPS table41<>+0(SB), Y3
+	VMOVUPS table34<>+0(SB), Z4
+	VMOVUPS table24<>+0(SB), Z5
+	VMOVUPS table16<>+0(SB), Z6
+	VMOVUPS table22<>+0(SB), Z7
+	VMOVUPS table33<>+0(SB), Z8
+	VMOVUPS table23<>+0(SB), Z9
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VPADDQ     table22<>+0(SB), Z0, Z2
-	VPADDQ     table22<>+0(SB), Z1, Z3
-	VPSRLQ     $0x36, Z2, Z2
-	VPSRLQ     $0x36, Z3, Z3
-	VPCMPEQQ   table16<>+0(SB), Z2, K1
-	VPCMPEQQ   table16<>+0(SB), Z3, K2
-	VANDPS     table23<>+0(SB), Z0, Z2
-	VANDPS     table23<>+0(SB), Z1, Z3
-	VPADDQ     table23<>+0(SB), Z2, Z2
-	VPADDQ     table23<>+0(SB), Z3, Z3
-	VORPS      Z2, Z0, Z2
-	VORPS      Z3, Z1, Z3
-	VANDPS     table24<>+0(SB), Z2, Z2
-	VANDPS     table24<>+0(SB), Z3, Z3
-	VPBLENDMQ  Z0, Z2, K1, Z2
-	VPBLENDMQ  Z1, Z3, K2, Z3
-	VCVTQQ2PD  Z2, Z2
-	VCVTQQ2PD  Z3, Z3
-	VANDPS     table33<>+0(SB), Z2, Z4
-	VANDPS     table33<>+0(SB), Z3, Z5
-	VPADDQ     table33<>+0(SB), Z4, Z4
-	VPADDQ     table33<>+0(SB), Z5, Z5
-	VORPS      Z4, Z2, Z2
-	VORPS      Z5, Z3, Z3
-	VANDPS     table34<>+0(SB), Z2, Z2
-	VANDPS     table34<>+0(SB), Z3, Z3
-	VCVTPD2PS  Z2, Y2
-	VCVTPD2PS  Z3, Y3
-	VPSRLD     $0x10, Y2, Y4
-	VPSRLD     $0x10, Y3, Y5
-	VANDPS     table41<>+0(SB), Y4, Y4
-	VANDPS     table41<>+0(SB), Y5, Y5
-	VPADDD     table42<>+0(SB), Y2, Y6
-	VPADDD     table42<>+0(SB), Y3, Y7
-	VPADDD     Y4, Y6, Y4
-	VPADDD     Y5, Y7, Y5
-	VORPS      table43<>+0(SB), Y2, Y6
-	VORPS      table43<>+0(SB), Y3, Y7
-	VCMPPS     $0x03, Y2, Y2, K1
-	VCMPPS     $0x03, Y3, Y3, K2
-	VPBLENDMD  Y6, Y4, K1, Y2
-	VPBLENDMD  Y7, Y5, K2, Y3
-	VPSRLD     $0x10, Y2, Y2
-	VPSRLD     $0x10, Y3, Y3
-	VPMOVDW    Y2, X2
-	VPMOVDW    Y3, X3
-	VPMOVZXWD  X2, Y2
-	VPMOVZXWD  X3, Y3
-	VPSLLD     $0x10, Y2, Y2
-	VPSLLD     $0x10, Y3, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VCVTQQ2PD  Z0, Z4
-	VCVTQQ2PD  Z1, Z5
-	VCMPPD     $0x04, Z4, Z2, K3
-	VCMPPD     $0x04, Z5, Z3, K4
+	VMOVUPS    (DX)(CX*8), Z10
+	VMOVUPS    64(DX)(CX*8), Z11
+	VPADDQ     Z7, Z10, Z12
+	VPADDQ     Z7, Z11, Z13
+	VPSRLQ     $0x36, Z12, Z12
+	VPSRLQ     $0x36, Z13, Z13
+	VPCMPEQQ   Z6, Z12, K1
+	VPCMPEQQ   Z6, Z13, K2
+	VANDPS     Z9, Z10, Z12
+	VANDPS     Z9, Z11, Z13
+	VPADDQ     Z9, Z12, Z12
+	VPADDQ     Z9, Z13, Z13
+	VORPS      Z12, Z10, Z12
+	VORPS      Z13, Z11, Z13
+	VANDPS     Z5, Z12, Z12
+	VANDPS     Z5, Z13, Z13
+	VPBLENDMQ  Z10, Z12, K1, Z12
+	VPBLENDMQ  Z11, Z13, K2, Z13
+	VCVTQQ2PD  Z12, Z12
+	VCVTQQ2PD  Z13, Z13
+	VANDPS     Z8, Z12, Z14
+	VANDPS     Z8, Z13, Z15
+	VPADDQ     Z8, Z14, Z14
+	VPADDQ     Z8, Z15, Z15
+	VORPS      Z14, Z12, Z12
+	VORPS      Z15, Z13, Z13
+	VANDPS     Z4, Z12, Z12
+	VANDPS     Z4, Z13, Z13
+	VCVTPD2PS  Z12, Y12
+	VCVTPD2PS  Z13, Y13
+	VPSRLD     $0x10, Y12, Y14
+	VPSRLD     $0x10, Y13, Y15
+	VANDPS     Y3, Y14, Y14
+	VANDPS     Y3, Y15, Y15
+	VPADDD     Y2, Y12, Y16
+	VPADDD     Y2, Y13, Y17
+	VPADDD     Y14, Y16, Y14
+	VPADDD     Y15, Y17, Y15
+	VORPS      Y1, Y12, Y16
+	VORPS      Y1, Y13, Y17
+	VCMPPS     $0x03, Y12, Y12, K1
+	VCMPPS     $0x03, Y13, Y13, K2
+	VPBLENDMD  Y16, Y14, K1, Y12
+	VPBLENDMD  Y17, Y15, K2, Y13
+	VPSRLD     $0x10, Y12, Y12
+	VPSRLD     $0x10, Y13, Y13
+	VPMOVDW    Y12, X12
+	VPMOVDW    Y13, X13
+	VPMOVZXWD  X12, Y12
+	VPMOVZXWD  X13, Y13
+	VPSLLD     $0x10, Y12, Y12
+	VPSLLD     $0x10, Y13, Y13
+	VCVTPS2PD  Y12, Z12
+	VCVTPS2PD  Y13, Z13
+	VCMPPD     $0x1d, Z0, Z12, K1
+	VCMPPD     $0x1d, Z0, Z13, K2
+	VCVTQQ2PD  Z10, Z14
+	VCVTQQ2PD  Z11, Z15
+	VCMPPD     $0x04, Z14, Z12, K3
+	VCMPPD     $0x04, Z15, Z13, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VPCMPEQQ   Z2, Z0, K3
-	VPCMPEQQ   Z3, Z1, K4
+	VCVTTPD2QQ Z12, Z12
+	VCVTTPD2QQ Z13, Z13
+	VPCMPEQQ   Z12, Z10, K3
+	VPCMPEQQ   Z13, Z11, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -6293,39 +8015,39 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VPADDQ     table22<>+0(SB), Z0, Z1
-	VPSRLQ     $0x36, Z1, Z1
-	VPCMPEQQ   table16<>+0(SB), Z1, K1
-	VANDPS     table23<>+0(SB), Z0, Z1
-	VPADDQ     table23<>+0(SB), Z1, Z1
-	VORPS      Z1, Z0, Z1
-	VANDPS     table24<>+0(SB), Z1, Z1
-	VPBLENDMQ  Z0, Z1, K1, Z1
-	VCVTQQ2PD  Z1, Z1
-	VANDPS     table33<>+0(SB), Z1, Z2
-	VPADDQ     table33<>+0(SB), Z2, Z2
-	VORPS      Z2, Z1, Z1
-	VANDPS     table34<>+0(SB), Z1, Z1
-	VCVTPD2PS  Z1, Y1
-	VPSRLD     $0x10, Y1, Y2
-	VANDPS     table41<>+0(SB), Y2, Y2
-	VPADDD     table42<>+0(SB), Y1, Y3
-	VPADDD     Y2, Y3, Y2
-	VORPS      table43<>+0(SB), Y1, Y3
-	VCMPPS     $0x03, Y1, Y1, K1
-	VPBLENDMD  Y3, Y2, K1, Y1
-	VPSRLD     $0x10, Y1, Y1
-	VPMOVDW    Y1, X1
-	VPMOVZXWD  X1, Y1
-	VPSLLD     $0x10, Y1, Y1
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VCVTQQ2PD  Z0, Z2
-	VCMPPD     $0x04, Z2, Z1, K2
+	VMOVUPS    (DX)(CX*8), Z10
+	VPADDQ     Z7, Z10, Z11
+	VPSRLQ     $0x36, Z11, Z11
+	VPCMPEQQ   Z6, Z11, K1
+	VANDPS     Z9, Z10, Z11
+	VPADDQ     Z9, Z11, Z11
+	VORPS      Z11, Z10, Z11
+	VANDPS     Z5, Z11, Z11
+	VPBLENDMQ  Z10, Z11, K1, Z11
+	VCVTQQ2PD  Z11, Z11
+	VANDPS     Z8, Z11, Z12
+	VPADDQ     Z8, Z12, Z12
+	VORPS      Z12, Z11, Z11
+	VANDPS     Z4, Z11, Z11
+	VCVTPD2PS  Z11, Y11
+	VPSRLD     $0x10, Y11, Y12
+	VANDPS     Y3, Y12, Y12
+	VPADDD     Y2, Y11, Y13
+	VPADDD     Y12, Y13, Y12
+	VORPS      Y1, Y11, Y13
+	VCMPPS     $0x03, Y11, Y11, K1
+	VPBLENDMD  Y13, Y12, K1, Y11
+	VPSRLD     $0x10, Y11, Y11
+	VPMOVDW    Y11, X11
+	VPMOVZXWD  X11, Y11
+	VPSLLD     $0x10, Y11, Y11
+	VCVTPS2PD  Y11, Z11
+	VCMPPD     $0x1d, Z0, Z11, K1
+	VCVTQQ2PD  Z10, Z12
+	VCMPPD     $0x04, Z12, Z11, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z1, Z0, K2
+	VCVTTPD2QQ Z11, Z11
+	VPCMPEQQ   Z11, Z10, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -6338,71 +8060,113 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bitToBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
+TEXT ·bitToBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table47<>+0(SB), Y0
+	VMOVUPS table35<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	MOVQ         CX, SI
+	SHRQ         $0x03, SI
+	VPBROADCASTW (DX)(SI*1), Y2
+	VPBROADCASTW 2(DX)(SI*1), Y3
+	VPBROADCASTW 4(DX)(SI*1), Y4
+	VPBROADCASTW 6(DX)(SI*1), Y5
+	VPAND        Y1, Y2, Y2
+	VPAND        Y1, Y3, Y3
+	VPAND        Y1, Y4, Y4
+	VPAND        Y1, Y5, Y5
+	VPCMPEQW     Y1, Y2, Y2
+	VPCMPEQW     Y1, Y3, Y3
+	VPCMPEQW     Y1, Y4, Y4
+	VPCMPEQW     Y1, Y5, Y5
+	VPAND        Y0, Y2, Y2
+	VPAND        Y0, Y3, Y3
+	VPAND        Y0, Y4, Y4
+	VPAND        Y0, Y5, Y5
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y2, (AX)(CX*2)
+	VMOVUPS      Y3, 32(AX)(CX*2)
+	VMOVUPS      Y4, 64(AX)(CX*2)
+	VMOVUPS      Y5, 96(AX)(CX*2)
+
+back5:
+	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y0
-	VPBROADCASTW 2(DX)(SI*1), Y1
-	VPBROADCASTW 4(DX)(SI*1), Y2
-	VPBROADCASTW 6(DX)(SI*1), Y3
-	VPAND        table35<>+0(SB), Y0, Y0
-	VPAND        table35<>+0(SB), Y1, Y1
-	VPAND        table35<>+0(SB), Y2, Y2
-	VPAND        table35<>+0(SB), Y3, Y3
-	VPCMPEQW     table35<>+0(SB), Y0, Y0
-	VPCMPEQW     table35<>+0(SB), Y1, Y1
-	VPCMPEQW     table35<>+0(SB), Y2, Y2
-	VPCMPEQW     table35<>+0(SB), Y3, Y3
-	VPAND        table47<>+0(SB), Y0, Y0
-	VPAND        table47<>+0(SB), Y1, Y1
-	VPAND        table47<>+0(SB), Y2, Y2
-	VPAND        table47<>+0(SB), Y3, Y3
-	VMOVUPS      Y0, (AX)(CX*2)
-	VMOVUPS      Y1, 32(AX)(CX*2)
-	VMOVUPS      Y2, 64(AX)(CX*2)
-	VMOVUPS      Y3, 96(AX)(CX*2)
-	ADDQ         $+64, CX
-	LEAQ         64(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y0
-	VPAND        table35<>+0(SB), Y0, Y0
-	VPCMPEQW     table35<>+0(SB), Y0, Y0
-	VPAND        table47<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)(CX*2)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
+	VPBROADCASTW (DX)(SI*1), Y2
+	VPAND        Y1, Y2, Y2
+	VPCMPEQW     Y1, Y2, Y2
+	VPAND        Y0, Y2, Y2
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      Y2, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y2, (AX)(CX*2)
+	VMOVNTPS Y3, 32(AX)(CX*2)
+	VMOVNTPS Y4, 64(AX)(CX*2)
+	VMOVNTPS Y5, 96(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y2, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y2, (AX)(CX*2)
+	VMOVUPS Y3, 32(AX)(CX*2)
+	VMOVUPS Y4, 64(AX)(CX*2)
+	VMOVUPS Y5, 96(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y2, (AX)(CX*2)
+	JMP     back13
 
 DATA table47<>+0(SB)/8, $0x3f803f803f803f80
 DATA table47<>+8(SB)/8, $0x3f803f803f803f80
@@ -6410,16 +8174,18 @@ DATA table47<>+16(SB)/8, $0x3f803f803f803f80
 DATA table47<>+24(SB)/8, $0x3f803f803f803f80
 GLOBL table47<>(SB), RODATA|NOPTR, $32
 
-// func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 128(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table48<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    128(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ      CX, SI
@@ -6428,41 +8194,81 @@ loop2:
 	KMOVD     4(DX)(SI*1), K2
 	KMOVD     8(DX)(SI*1), K3
 	KMOVD     12(DX)(SI*1), K4
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMW table48<>+0(SB), Z0, K1, Z1
-	VPBLENDMW table48<>+0(SB), Z0, K2, Z2
-	VPBLENDMW table48<>+0(SB), Z0, K3, Z3
-	VPBLENDMW table48<>+0(SB), Z0, K4, Z0
-	VMOVUPS   Z1, (AX)(CX*2)
-	VMOVUPS   Z2, 64(AX)(CX*2)
-	VMOVUPS   Z3, 128(AX)(CX*2)
-	VMOVUPS   Z0, 192(AX)(CX*2)
-	ADDQ      $+128, CX
-	LEAQ      128(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS   Z0, Z2
+	VPBLENDMW Z1, Z2, K1, Z3
+	VPBLENDMW Z1, Z2, K2, Z4
+	VPBLENDMW Z1, Z2, K3, Z5
+	VPBLENDMW Z1, Z2, K4, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Z3, (AX)(CX*2)
+	VMOVUPS   Z4, 64(AX)(CX*2)
+	VMOVUPS   Z5, 128(AX)(CX*2)
+	VMOVUPS   Z2, 192(AX)(CX*2)
+
+back5:
+	ADDQ $+128, CX
+	LEAQ 128(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVD     (DX)(SI*1), K1
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMW table48<>+0(SB), Z0, K1, Z0
-	VMOVUPS   Z0, (AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+	VMOVUPS   Z0, Z2
+	VPBLENDMW Z1, Z2, K1, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Z2, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*2)
+	VMOVNTPS Z4, 64(AX)(CX*2)
+	VMOVNTPS Z5, 128(AX)(CX*2)
+	VMOVNTPS Z2, 192(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z2, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*2)
+	VMOVUPS Z4, 64(AX)(CX*2)
+	VMOVUPS Z5, 128(AX)(CX*2)
+	VMOVUPS Z2, 192(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z2, (AX)(CX*2)
+	JMP     back13
 
 DATA table48<>+0(SB)/8, $0x3f803f803f803f80
 DATA table48<>+8(SB)/8, $0x3f803f803f803f80
@@ -6474,56 +8280,95 @@ DATA table48<>+48(SB)/8, $0x3f803f803f803f80
 DATA table48<>+56(SB)/8, $0x3f803f803f803f80
 GLOBL table48<>(SB), RODATA|NOPTR, $64
 
-// func float64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·float64ToInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·float64ToInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table49<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS     (DX)(CX*8), Y0
-	VMOVUPS     32(DX)(CX*8), Y1
-	VCMPPD      $0x07, Y0, Y0, Y2
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y1
+	VMOVUPS     32(DX)(CX*8), Y2
 	VCMPPD      $0x07, Y1, Y1, Y3
-	VANDPS      Y0, Y2, Y0
+	VCMPPD      $0x07, Y2, Y2, Y4
 	VANDPS      Y1, Y3, Y1
-	VMINPD      table49<>+0(SB), Y0, Y0
-	VMINPD      table49<>+0(SB), Y1, Y1
-	VCVTTPD2DQY Y0, X0
+	VANDPS      Y2, Y4, Y2
+	VMINPD      Y0, Y1, Y1
+	VMINPD      Y0, Y2, Y2
 	VCVTTPD2DQY Y1, X1
-	VMOVUPS     X0, (AX)(CX*4)
-	VMOVUPS     X1, 16(AX)(CX*4)
-	ADDQ        $+8, CX
-	LEAQ        8(CX), SI
-	CMPQ        SI, BX
-	JLE         loop2
+	VCVTTPD2DQY Y2, X2
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     X1, (AX)(CX*4)
+	VMOVUPS     X2, 16(AX)(CX*4)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS     (DX)(CX*8), Y0
-	VCMPPD      $0x07, Y0, Y0, Y1
-	VANDPS      Y0, Y1, Y0
-	VMINPD      table49<>+0(SB), Y0, Y0
-	VCVTTPD2DQY Y0, X0
-	VMOVUPS     X0, (AX)(CX*4)
-	ADDQ        $+4, CX
-	LEAQ        4(CX), SI
-	CMPQ        SI, BX
-	JLE         loop4
+loop6:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y1
+	VCMPPD      $0x07, Y1, Y1, Y2
+	VANDPS      Y1, Y2, Y1
+	VMINPD      Y0, Y1, Y1
+	VCVTTPD2DQY Y1, X1
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     X1, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X1, (AX)(CX*4)
+	VMOVNTPS X2, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X1, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X1, (AX)(CX*4)
+	VMOVUPS X2, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X1, (AX)(CX*4)
+	JMP     back13
 
 DATA table49<>+0(SB)/8, $0x41dfffffffc00000
 DATA table49<>+8(SB)/8, $0x41dfffffffc00000
@@ -6531,58 +8376,99 @@ DATA table49<>+16(SB)/8, $0x41dfffffffc00000
 DATA table49<>+24(SB)/8, $0x41dfffffffc00000
 GLOBL table49<>(SB), RODATA|NOPTR, $32
 
-// func float64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table50<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z0
-	VPBLENDMQ  Z1, Z2, K2, Z1
-	VMINPD     table50<>+0(SB), Z0, Z0
-	VMINPD     table50<>+0(SB), Z1, Z1
-	VCVTTPD2DQ Z0, Y0
-	VCVTTPD2DQ Z1, Y1
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VMOVUPS    64(DX)(CX*8), Z3
+	VCMPPD     $0x07, Z2, Z2, K1
+	VCMPPD     $0x07, Z3, Z3, K2
+	VMOVUPS    Z0, Z4
+	VPBLENDMQ  Z2, Z4, K1, Z2
+	VPBLENDMQ  Z3, Z4, K2, Z3
+	VMINPD     Z1, Z2, Z2
+	VMINPD     Z1, Z3, Z3
+	VCVTTPD2DQ Z2, Y2
+	VCVTTPD2DQ Z3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y2, (AX)(CX*4)
+	VMOVUPS    Y3, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z0
-	VMINPD     table50<>+0(SB), Z0, Z0
-	VCVTTPD2DQ Z0, Y0
-	VMOVUPS    Y0, (AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VCMPPD     $0x07, Z2, Z2, K1
+	VMOVUPS    Z0, Z3
+	VPBLENDMQ  Z2, Z3, K1, Z2
+	VMINPD     Z1, Z2, Z2
+	VCVTTPD2DQ Z2, Y2
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y2, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y2, (AX)(CX*4)
+	VMOVNTPS Y3, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y2, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y2, (AX)(CX*4)
+	VMOVUPS Y3, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y2, (AX)(CX*4)
+	JMP     back13
 
 DATA table50<>+0(SB)/8, $0x41dfffffffc00000
 DATA table50<>+8(SB)/8, $0x41dfffffffc00000
@@ -6594,78 +8480,80 @@ DATA table50<>+48(SB)/8, $0x41dfffffffc00000
 DATA table50<>+56(SB)/8, $0x41dfffffffc00000
 GLOBL table50<>(SB), RODATA|NOPTR, $64
 
-// func float64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·float64ChangesInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table49<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS     (DX)(CX*8), Y0
-	VMOVUPS     32(DX)(CX*8), Y1
-	VCMPPD      $0x07, Y0, Y0, Y2
-	VCMPPD      $0x07, Y1, Y1, Y3
-	VANDPS      Y0, Y2, Y2
-	VANDPS      Y1, Y3, Y3
-	VMINPD      table49<>+0(SB), Y2, Y2
-	VMINPD      table49<>+0(SB), Y3, Y3
-	VCVTTPD2DQY Y2, X2
-	VCVTTPD2DQY Y3, X3
-	VPMOVSXDQ   X2, Y2
-	VPMOVSXDQ   X3, Y3
-	VCMPPD      $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD      $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD    $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD    $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ      $0x20, Y2, Y8
-	VPSRLQ      $0x20, Y3, Y9
-	VPXOR       table2<>+0(SB), Y8, Y8
-	VPXOR       table2<>+0(SB), Y9, Y9
-	VSUBPD      table3<>+0(SB), Y8, Y8
-	VSUBPD      table3<>+0(SB), Y9, Y9
-	VADDPD      Y6, Y8, Y6
-	VADDPD      Y7, Y9, Y7
-	VCMPPD      $0x04, Y6, Y0, Y6
-	VCMPPD      $0x04, Y7, Y1, Y7
-	VORPS       Y6, Y4, Y4
-	VORPS       Y7, Y5, Y5
-	VANDPS      table4<>+0(SB), Y0, Y6
-	VANDPS      table4<>+0(SB), Y1, Y7
-	VPSRLQ      $0x34, Y6, Y6
-	VPSRLQ      $0x34, Y7, Y7
-	VPSUBQ      table5<>+0(SB), Y6, Y6
-	VPSUBQ      table5<>+0(SB), Y7, Y7
-	VPAND       table6<>+0(SB), Y0, Y8
-	VPAND       table6<>+0(SB), Y1, Y9
-	VPOR        table7<>+0(SB), Y8, Y8
-	VPOR        table7<>+0(SB), Y9, Y9
-	VPSLLVQ     Y6, Y8, Y10
-	VPSLLVQ     Y7, Y9, Y11
-	VMOVUPS     table8<>+0(SB), Y12
-	VPSUBQ      Y6, Y12, Y6
-	VPSUBQ      Y7, Y12, Y7
-	VPSRLVQ     Y6, Y8, Y6
-	VPSRLVQ     Y7, Y9, Y7
-	VPOR        Y6, Y10, Y6
-	VPOR        Y7, Y11, Y7
-	VMOVUPS     table8<>+0(SB), Y8
-	VPSUBQ      Y6, Y8, Y9
-	VPSUBQ      Y7, Y8, Y8
-	VBLENDVPD   Y0, Y9, Y6, Y0
-	VBLENDVPD   Y1, Y8, Y7, Y1
-	VPCMPEQQ    Y0, Y2, Y0
-	VPCMPEQQ    Y1, Y3, Y1
-	VANDNPS     Y0, Y4, Y0
-	VANDNPS     Y1, Y5, Y1
+	VMOVUPS     (DX)(CX*8), Y2
+	VMOVUPS     32(DX)(CX*8), Y3
+	VCMPPD      $0x07, Y2, Y2, Y4
+	VCMPPD      $0x07, Y3, Y3, Y5
+	VANDPS      Y2, Y4, Y4
+	VANDPS      Y3, Y5, Y5
+	VMINPD      Y1, Y4, Y4
+	VMINPD      Y1, Y5, Y5
+	VCVTTPD2DQY Y4, X4
+	VCVTTPD2DQY Y5, X5
+	VPMOVSXDQ   X4, Y4
+	VPMOVSXDQ   X5, Y5
+	VCMPPD      $0x1d, Y0, Y2, Y6
+	VCMPPD      $0x1d, Y0, Y3, Y7
+	VPBLENDD    $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD    $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ      $0x20, Y4, Y10
+	VPSRLQ      $0x20, Y5, Y11
+	VPXOR       table2<>+0(SB), Y10, Y10
+	VPXOR       table2<>+0(SB), Y11, Y11
+	VSUBPD      table3<>+0(SB), Y10, Y10
+	VSUBPD      table3<>+0(SB), Y11, Y11
+	VADDPD      Y8, Y10, Y8
+	VADDPD      Y9, Y11, Y9
+	VCMPPD      $0x04, Y8, Y2, Y8
+	VCMPPD      $0x04, Y9, Y3, Y9
+	VORPS       Y8, Y6, Y6
+	VORPS       Y9, Y7, Y7
+	VANDPS      table4<>+0(SB), Y2, Y8
+	VANDPS      table4<>+0(SB), Y3, Y9
+	VPSRLQ      $0x34, Y8, Y8
+	VPSRLQ      $0x34, Y9, Y9
+	VPSUBQ      table5<>+0(SB), Y8, Y8
+	VPSUBQ      table5<>+0(SB), Y9, Y9
+	VPAND       table6<>+0(SB), Y2, Y10
+	VPAND       table6<>+0(SB), Y3, Y11
+	VPOR        table7<>+0(SB), Y10, Y10
+	VPOR        table7<>+0(SB), Y11, Y11
+	VPSLLVQ     Y8, Y10, Y12
+	VPSLLVQ     Y9, Y11, Y13
+	VMOVUPS     table8<>+0(SB), Y14
+	VPSUBQ      Y8, Y14, Y8
+	VPSUBQ      Y9, Y14, Y9
+	VPSRLVQ     Y8, Y10, Y8
+	VPSRLVQ     Y9, Y11, Y9
+	VPOR        Y8, Y12, Y8
+	VPOR        Y9, Y13, Y9
+	VMOVUPS     table8<>+0(SB), Y10
+	VPSUBQ      Y8, Y10, Y11
+	VPSUBQ      Y9, Y10, Y10
+	VBLENDVPD   Y2, Y11, Y8, Y2
+	VBLENDVPD   Y3, Y10, Y9, Y3
+	VPCMPEQQ    Y2, Y4, Y2
+	VPCMPEQQ    Y3, Y5, Y3
+	VANDNPS     Y2, Y6, Y2
+	VANDNPS     Y3, Y7, Y3
 	MOVQ        CX, SI
 	SHRQ        $0x03, SI
-	VMOVMSKPD   Y0, DI
-	VMOVMSKPD   Y1, R8
+	VMOVMSKPD   Y2, DI
+	VMOVMSKPD   Y3, R8
 	SHLQ        $0x04, R8
 	ORQ         R8, DI
 	NOTQ        DI
@@ -6676,47 +8564,50 @@ loop2:
 	JLE         loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float64ChangesInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table9<>+0(SB), Z1
+	VMOVUPS table50<>+0(SB), Z2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z3
-	VPBLENDMQ  Z1, Z2, K2, Z2
-	VMINPD     table50<>+0(SB), Z3, Z3
-	VMINPD     table50<>+0(SB), Z2, Z2
-	VCVTTPD2DQ Z3, Y3
-	VCVTTPD2DQ Z2, Y2
-	VPMOVSXDQ  Y3, Z3
-	VPMOVSXDQ  Y2, Z2
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z3, Z4
-	VCVTQQ2PD  Z2, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*8), Z3
+	VMOVUPS    64(DX)(CX*8), Z4
+	VCMPPD     $0x07, Z3, Z3, K1
+	VCMPPD     $0x07, Z4, Z4, K2
+	VMOVUPS    Z0, Z5
+	VPBLENDMQ  Z3, Z5, K1, Z6
+	VPBLENDMQ  Z4, Z5, K2, Z5
+	VMINPD     Z2, Z6, Z6
+	VMINPD     Z2, Z5, Z5
+	VCVTTPD2DQ Z6, Y6
+	VCVTTPD2DQ Z5, Y5
+	VPMOVSXDQ  Y6, Z6
+	VPMOVSXDQ  Y5, Z5
+	VCMPPD     $0x1d, Z1, Z3, K1
+	VCMPPD     $0x1d, Z1, Z4, K2
+	VCVTQQ2PD  Z6, Z7
+	VCVTQQ2PD  Z5, Z8
+	VCMPPD     $0x04, Z7, Z3, K3
+	VCMPPD     $0x04, Z8, Z4, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z3, K3
-	VPCMPEQQ   Z1, Z2, K4
+	VCVTTPD2QQ Z3, Z3
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z3, Z6, K3
+	VPCMPEQQ   Z4, Z5, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -6738,19 +8629,19 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z1
-	VMINPD     table50<>+0(SB), Z1, Z1
-	VCVTTPD2DQ Z1, Y1
-	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*8), Z3
+	VCMPPD     $0x07, Z3, Z3, K1
+	VMOVUPS    Z0, Z4
+	VPBLENDMQ  Z3, Z4, K1, Z4
+	VMINPD     Z2, Z4, Z4
+	VCVTTPD2DQ Z4, Y4
+	VPMOVSXDQ  Y4, Z4
+	VCMPPD     $0x1d, Z1, Z3, K1
+	VCVTQQ2PD  Z4, Z5
+	VCMPPD     $0x04, Z5, Z3, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
+	VCVTTPD2QQ Z3, Z3
+	VPCMPEQQ   Z3, Z4, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -6763,66 +8654,107 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX
-TEXT ·float32ToInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float32ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·float32ToInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table52<>+0(SB), Y0
+	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table51<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCMPPS     $0x07, Y0, Y0, Y2
-	VCMPPS     $0x07, Y1, Y1, Y3
-	VANDPS     Y0, Y2, Y0
-	VANDPS     Y1, Y3, Y1
-	VMAXPS     table51<>+0(SB), Y0, Y2
-	VMAXPS     table51<>+0(SB), Y1, Y3
-	VCVTTPS2DQ Y2, Y2
-	VCVTTPS2DQ Y3, Y3
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, Y0
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, Y1
-	VBLENDVPS  Y0, table52<>+0(SB), Y2, Y0
-	VBLENDVPS  Y1, table52<>+0(SB), Y3, Y1
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y3
+	VMOVUPS    32(DX)(CX*4), Y4
+	VCMPPS     $0x07, Y3, Y3, Y5
+	VCMPPS     $0x07, Y4, Y4, Y6
+	VANDPS     Y3, Y5, Y3
+	VANDPS     Y4, Y6, Y4
+	VMAXPS     Y2, Y3, Y5
+	VMAXPS     Y2, Y4, Y6
+	VCVTTPS2DQ Y5, Y5
+	VCVTTPS2DQ Y6, Y6
+	VCMPPS     $0x1d, Y1, Y3, Y3
+	VCMPPS     $0x1d, Y1, Y4, Y4
+	VBLENDVPS  Y3, Y0, Y5, Y3
+	VBLENDVPS  Y4, Y0, Y6, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y3, (AX)(CX*4)
+	VMOVUPS    Y4, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCMPPS     $0x07, Y0, Y0, Y1
-	VANDPS     Y0, Y1, Y0
-	VMAXPS     table51<>+0(SB), Y0, Y1
-	VCVTTPS2DQ Y1, Y1
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, table52<>+0(SB), Y1, Y0
-	VMOVUPS    Y0, (AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y3
+	VCMPPS     $0x07, Y3, Y3, Y4
+	VANDPS     Y3, Y4, Y3
+	VMAXPS     Y2, Y3, Y4
+	VCVTTPS2DQ Y4, Y4
+	VCMPPS     $0x1d, Y1, Y3, Y3
+	VBLENDVPS  Y3, Y0, Y4, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y3, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y3, (AX)(CX*4)
+	VMOVNTPS Y4, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y3, (AX)(CX*4)
+	VMOVUPS Y4, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*4)
+	JMP     back13
 
 DATA table51<>+0(SB)/8, $0xcf000000cf000000
 DATA table51<>+8(SB)/8, $0xcf000000cf000000
@@ -6836,64 +8768,107 @@ DATA table52<>+16(SB)/8, $0x7fffffff7fffffff
 DATA table52<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table52<>(SB), RODATA|NOPTR, $32
 
-// func float32ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float32ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table54<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z2
+	VMOVUPS table53<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Z0
-	VMOVUPS    64(DX)(CX*4), Z1
-	VCMPPS     $0x07, Z0, Z0, K1
-	VCMPPS     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMD  Z0, Z2, K1, Z0
-	VPBLENDMD  Z1, Z2, K2, Z1
-	VMAXPS     table53<>+0(SB), Z0, Z2
-	VMAXPS     table53<>+0(SB), Z1, Z3
-	VCVTTPS2DQ Z2, Z2
-	VCVTTPS2DQ Z3, Z3
-	VCMPPS     $0x1d, table18<>+0(SB), Z0, K1
-	VCMPPS     $0x1d, table18<>+0(SB), Z1, K2
-	VPBLENDMD  table54<>+0(SB), Z2, K1, Z0
-	VPBLENDMD  table54<>+0(SB), Z3, K2, Z1
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	ADDQ       $+32, CX
-	LEAQ       32(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z4
+	VMOVUPS    64(DX)(CX*4), Z5
+	VCMPPS     $0x07, Z4, Z4, K1
+	VCMPPS     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMD  Z4, Z6, K1, Z4
+	VPBLENDMD  Z5, Z6, K2, Z5
+	VMAXPS     Z3, Z4, Z6
+	VMAXPS     Z3, Z5, Z7
+	VCVTTPS2DQ Z6, Z6
+	VCVTTPS2DQ Z7, Z7
+	VCMPPS     $0x1d, Z2, Z4, K1
+	VCMPPS     $0x1d, Z2, Z5, K2
+	VPBLENDMD  Z1, Z6, K1, Z4
+	VPBLENDMD  Z1, Z7, K2, Z5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z4, (AX)(CX*4)
+	VMOVUPS    Z5, 64(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*4), Z0
-	VCMPPS     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMD  Z0, Z1, K1, Z0
-	VMAXPS     table53<>+0(SB), Z0, Z1
-	VCVTTPS2DQ Z1, Z1
-	VCMPPS     $0x1d, table18<>+0(SB), Z0, K1
-	VPBLENDMD  table54<>+0(SB), Z1, K1, Z0
-	VMOVUPS    Z0, (AX)(CX*4)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z4
+	VCMPPS     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMD  Z4, Z5, K1, Z4
+	VMAXPS     Z3, Z4, Z5
+	VCVTTPS2DQ Z5, Z5
+	VCMPPS     $0x1d, Z2, Z4, K1
+	VPBLENDMD  Z1, Z5, K1, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z4, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z4, (AX)(CX*4)
+	VMOVNTPS Z5, 64(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z4, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS Z5, 64(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z4, (AX)(CX*4)
+	JMP     back13
 
 DATA table53<>+0(SB)/8, $0xcf000000cf000000
 DATA table53<>+8(SB)/8, $0xcf000000cf000000
@@ -6915,50 +8890,53 @@ DATA table54<>+48(SB)/8, $0x7fffffff7fffffff
 DATA table54<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table54<>(SB), RODATA|NOPTR, $64
 
-// func float32ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float32ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·float32ChangesInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float32ChangesInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table52<>+0(SB), Y0
+	VMOVUPS table51<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCMPPS     $0x07, Y0, Y0, Y2
-	VCMPPS     $0x07, Y1, Y1, Y3
-	VANDPS     Y0, Y2, Y2
-	VANDPS     Y1, Y3, Y3
-	VMAXPS     table51<>+0(SB), Y2, Y4
-	VMAXPS     table51<>+0(SB), Y3, Y5
+	VMOVUPS    (DX)(CX*4), Y3
+	VMOVUPS    32(DX)(CX*4), Y4
+	VCMPPS     $0x07, Y3, Y3, Y5
+	VCMPPS     $0x07, Y4, Y4, Y6
+	VANDPS     Y3, Y5, Y5
+	VANDPS     Y4, Y6, Y6
+	VMAXPS     Y1, Y5, Y7
+	VMAXPS     Y1, Y6, Y8
+	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y8, Y8
+	VCMPPS     $0x1d, Y2, Y5, Y5
+	VCMPPS     $0x1d, Y2, Y6, Y6
+	VBLENDVPS  Y5, Y0, Y7, Y5
+	VBLENDVPS  Y6, Y0, Y8, Y6
+	VCMPPS     $0x1d, Y2, Y3, Y7
+	VCMPPS     $0x1d, Y2, Y4, Y8
+	VCVTDQ2PS  Y5, Y9
+	VCVTDQ2PS  Y6, Y10
+	VCMPPS     $0x04, Y9, Y3, Y9
+	VCMPPS     $0x04, Y10, Y4, Y10
+	VORPS      Y9, Y7, Y7
+	VORPS      Y10, Y8, Y8
+	VCVTTPS2DQ Y3, Y3
 	VCVTTPS2DQ Y4, Y4
-	VCVTTPS2DQ Y5, Y5
-	VCMPPS     $0x1d, table17<>+0(SB), Y2, Y2
-	VCMPPS     $0x1d, table17<>+0(SB), Y3, Y3
-	VBLENDVPS  Y2, table52<>+0(SB), Y4, Y2
-	VBLENDVPS  Y3, table52<>+0(SB), Y5, Y3
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, Y4
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, Y5
-	VCVTDQ2PS  Y2, Y6
-	VCVTDQ2PS  Y3, Y7
-	VCMPPS     $0x04, Y6, Y0, Y6
-	VCMPPS     $0x04, Y7, Y1, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VCVTTPS2DQ Y0, Y0
-	VCVTTPS2DQ Y1, Y1
-	VPCMPEQD   Y0, Y2, Y0
-	VPCMPEQD   Y1, Y3, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VPCMPEQD   Y3, Y5, Y3
+	VPCMPEQD   Y4, Y6, Y4
+	VANDNPS    Y3, Y7, Y3
+	VANDNPS    Y4, Y8, Y4
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPS  Y0, DI
-	VMOVMSKPS  Y1, R8
+	VMOVMSKPS  Y3, DI
+	VMOVMSKPS  Y4, R8
 	SHLQ       $0x08, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -6974,23 +8952,23 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCMPPS     $0x07, Y0, Y0, Y1
-	VANDPS     Y0, Y1, Y1
-	VMAXPS     table51<>+0(SB), Y1, Y2
-	VCVTTPS2DQ Y2, Y2
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, Y1
-	VBLENDVPS  Y1, table52<>+0(SB), Y2, Y1
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, Y2
-	VCVTDQ2PS  Y1, Y3
-	VCMPPS     $0x04, Y3, Y0, Y3
-	VORPS      Y3, Y2, Y2
-	VCVTTPS2DQ Y0, Y0
-	VPCMPEQD   Y0, Y1, Y0
-	VANDNPS    Y0, Y2, Y0
+	VMOVUPS    (DX)(CX*4), Y3
+	VCMPPS     $0x07, Y3, Y3, Y4
+	VANDPS     Y3, Y4, Y4
+	VMAXPS     Y1, Y4, Y5
+	VCVTTPS2DQ Y5, Y5
+	VCMPPS     $0x1d, Y2, Y4, Y4
+	VBLENDVPS  Y4, Y0, Y5, Y4
+	VCMPPS     $0x1d, Y2, Y3, Y5
+	VCVTDQ2PS  Y4, Y6
+	VCMPPS     $0x04, Y6, Y3, Y6
+	VORPS      Y6, Y5, Y5
+	VCVTTPS2DQ Y3, Y3
+	VPCMPEQD   Y3, Y4, Y3
+	VANDNPS    Y3, Y5, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPS  Y0, DI
+	VMOVMSKPS  Y3, DI
 	NOTQ       DI
 	MOVB       DI, (AX)(SI*1)
 	ADDQ       $+8, CX
@@ -6999,49 +8977,53 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float32ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·float32ChangesInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float32ChangesInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table54<>+0(SB), Z1
+	VMOVUPS table53<>+0(SB), Z2
+	VMOVUPS table18<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Z0
-	VMOVUPS    64(DX)(CX*4), Z1
-	VCMPPS     $0x07, Z0, Z0, K1
-	VCMPPS     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMD  Z0, Z2, K1, Z3
-	VPBLENDMD  Z1, Z2, K2, Z2
-	VMAXPS     table53<>+0(SB), Z3, Z4
-	VMAXPS     table53<>+0(SB), Z2, Z5
-	VCVTTPS2DQ Z4, Z4
-	VCVTTPS2DQ Z5, Z5
-	VCMPPS     $0x1d, table18<>+0(SB), Z3, K1
-	VCMPPS     $0x1d, table18<>+0(SB), Z2, K2
-	VPBLENDMD  table54<>+0(SB), Z4, K1, Z2
-	VPBLENDMD  table54<>+0(SB), Z5, K2, Z3
-	VCMPPS     $0x1d, table18<>+0(SB), Z0, K1
-	VCMPPS     $0x1d, table18<>+0(SB), Z1, K2
-	VCVTDQ2PS  Z2, Z4
-	VCVTDQ2PS  Z3, Z5
-	VCMPPS     $0x04, Z4, Z0, K3
-	VCMPPS     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*4), Z4
+	VMOVUPS    64(DX)(CX*4), Z5
+	VCMPPS     $0x07, Z4, Z4, K1
+	VCMPPS     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMD  Z4, Z6, K1, Z7
+	VPBLENDMD  Z5, Z6, K2, Z6
+	VMAXPS     Z2, Z7, Z8
+	VMAXPS     Z2, Z6, Z9
+	VCVTTPS2DQ Z8, Z8
+	VCVTTPS2DQ Z9, Z9
+	VCMPPS     $0x1d, Z3, Z7, K1
+	VCMPPS     $0x1d, Z3, Z6, K2
+	VPBLENDMD  Z1, Z8, K1, Z6
+	VPBLENDMD  Z1, Z9, K2, Z7
+	VCMPPS     $0x1d, Z3, Z4, K1
+	VCMPPS     $0x1d, Z3, Z5, K2
+	VCVTDQ2PS  Z6, Z8
+	VCVTDQ2PS  Z7, Z9
+	VCMPPS     $0x04, Z8, Z4, K3
+	VCMPPS     $0x04, Z9, Z5, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPS2DQ Z0, Z0
-	VCVTTPS2DQ Z1, Z1
-	VPCMPEQD   Z0, Z2, K3
-	VPCMPEQD   Z1, Z3, K4
+	VCVTTPS2DQ Z4, Z4
+	VCVTTPS2DQ Z5, Z5
+	VPCMPEQD   Z4, Z6, K3
+	VPCMPEQD   Z5, Z7, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -7063,20 +9045,20 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Z0
-	VCMPPS     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMD  Z0, Z1, K1, Z1
-	VMAXPS     table53<>+0(SB), Z1, Z2
-	VCVTTPS2DQ Z2, Z2
-	VCMPPS     $0x1d, table18<>+0(SB), Z1, K1
-	VPBLENDMD  table54<>+0(SB), Z2, K1, Z1
-	VCMPPS     $0x1d, table18<>+0(SB), Z0, K1
-	VCVTDQ2PS  Z1, Z2
-	VCMPPS     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*4), Z4
+	VCMPPS     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMD  Z4, Z5, K1, Z5
+	VMAXPS     Z2, Z5, Z6
+	VCVTTPS2DQ Z6, Z6
+	VCMPPS     $0x1d, Z3, Z5, K1
+	VPBLENDMD  Z1, Z6, K1, Z5
+	VCMPPS     $0x1d, Z3, Z4, K1
+	VCVTDQ2PS  Z5, Z6
+	VCMPPS     $0x04, Z6, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPS2DQ Z0, Z0
-	VPCMPEQD   Z0, Z1, K2
+	VCVTTPS2DQ Z4, Z4
+	VPCMPEQD   Z4, Z5, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -7089,69 +9071,108 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
-TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table57<>+0(SB), X0
+	VMOVUPS table56<>+0(SB), X1
+	VMOVUPS table55<>+0(SB), X2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD     (DX)(CX*2), X0
-	VMOVSD     8(DX)(CX*2), X1
-	VCVTPH2PS  X0, X0
-	VCVTPH2PS  X1, X1
-	VCMPPS     $0x07, X0, X0, X2
-	VCMPPS     $0x07, X1, X1, X3
-	VANDPS     X0, X2, X0
-	VANDPS     X1, X3, X1
-	VMAXPS     table55<>+0(SB), X0, X2
-	VMAXPS     table55<>+0(SB), X1, X3
-	VCVTTPS2DQ X2, X2
-	VCVTTPS2DQ X3, X3
-	VCMPPS     $0x1d, table56<>+0(SB), X0, X0
-	VCMPPS     $0x1d, table56<>+0(SB), X1, X1
-	VBLENDVPS  X0, table57<>+0(SB), X2, X0
-	VBLENDVPS  X1, table57<>+0(SB), X3, X1
-	VMOVUPS    X0, (AX)(CX*4)
-	VMOVUPS    X1, 16(AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	VMOVSD     (DX)(CX*2), X3
+	VMOVSD     8(DX)(CX*2), X4
+	VCVTPH2PS  X3, X3
+	VCVTPH2PS  X4, X4
+	VCMPPS     $0x07, X3, X3, X5
+	VCMPPS     $0x07, X4, X4, X6
+	VANDPS     X3, X5, X3
+	VANDPS     X4, X6, X4
+	VMAXPS     X2, X3, X5
+	VMAXPS     X2, X4, X6
+	VCVTTPS2DQ X5, X5
+	VCVTTPS2DQ X6, X6
+	VCMPPS     $0x1d, X1, X3, X3
+	VCMPPS     $0x1d, X1, X4, X4
+	VBLENDVPS  X3, X0, X5, X3
+	VBLENDVPS  X4, X0, X6, X4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X3, (AX)(CX*4)
+	VMOVUPS    X4, 16(AX)(CX*4)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVSD     (DX)(CX*2), X0
-	VCVTPH2PS  X0, X0
-	VCMPPS     $0x07, X0, X0, X1
-	VANDPS     X0, X1, X0
-	VMAXPS     table55<>+0(SB), X0, X1
-	VCVTTPS2DQ X1, X1
-	VCMPPS     $0x1d, table56<>+0(SB), X0, X0
-	VBLENDVPS  X0, table57<>+0(SB), X1, X0
-	VMOVUPS    X0, (AX)(CX*4)
-	ADDQ       $+4, CX
-	LEAQ       4(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	VMOVSD     (DX)(CX*2), X3
+	VCVTPH2PS  X3, X3
+	VCMPPS     $0x07, X3, X3, X4
+	VANDPS     X3, X4, X3
+	VMAXPS     X2, X3, X4
+	VCVTTPS2DQ X4, X4
+	VCMPPS     $0x1d, X1, X3, X3
+	VBLENDVPS  X3, X0, X4, X3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X3, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X3, (AX)(CX*4)
+	VMOVNTPS X4, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X3, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X3, (AX)(CX*4)
+	VMOVUPS X4, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X3, (AX)(CX*4)
+	JMP     back13
 
 DATA table55<>+0(SB)/8, $0xcf000000cf000000
 DATA table55<>+8(SB)/8, $0xcf000000cf000000
@@ -7165,150 +9186,193 @@ DATA table57<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table57<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL table57<>(SB), RODATA|NOPTR, $16
 
-// func float16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F, AVX512VL, F16C
-TEXT ·float16ToInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, AVX512VL, F16C, MMX+
+TEXT ·float16ToInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table52<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y2
+	VMOVUPS table51<>+0(SB), Y3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VCVTPH2PS  X0, Y0
-	VCVTPH2PS  X1, Y1
-	VCMPPS     $0x07, Y0, Y0, K1
-	VCMPPS     $0x07, Y1, Y1, K2
-	VMOVUPS    table8<>+0(SB), Y2
-	VPBLENDMD  Y0, Y2, K1, Y0
-	VPBLENDMD  Y1, Y2, K2, Y1
-	VMAXPS     table51<>+0(SB), Y0, Y2
-	VMAXPS     table51<>+0(SB), Y1, Y3
-	VCVTTPS2DQ Y2, Y2
-	VCVTTPS2DQ Y3, Y3
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, K1
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, K2
-	VPBLENDMD  table52<>+0(SB), Y2, K1, Y0
-	VPBLENDMD  table52<>+0(SB), Y3, K2, Y1
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X4
+	VMOVUPS    16(DX)(CX*2), X5
+	VCVTPH2PS  X4, Y4
+	VCVTPH2PS  X5, Y5
+	VCMPPS     $0x07, Y4, Y4, K1
+	VCMPPS     $0x07, Y5, Y5, K2
+	VMOVUPS    Y0, Y6
+	VPBLENDMD  Y4, Y6, K1, Y4
+	VPBLENDMD  Y5, Y6, K2, Y5
+	VMAXPS     Y3, Y4, Y6
+	VMAXPS     Y3, Y5, Y7
+	VCVTTPS2DQ Y6, Y6
+	VCVTTPS2DQ Y7, Y7
+	VCMPPS     $0x1d, Y2, Y4, K1
+	VCMPPS     $0x1d, Y2, Y5, K2
+	VPBLENDMD  Y1, Y6, K1, Y4
+	VPBLENDMD  Y1, Y7, K2, Y5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y4, (AX)(CX*4)
+	VMOVUPS    Y5, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VCVTPH2PS  X0, Y0
-	VCMPPS     $0x07, Y0, Y0, K1
-	VMOVUPS    table8<>+0(SB), Y1
-	VPBLENDMD  Y0, Y1, K1, Y0
-	VMAXPS     table51<>+0(SB), Y0, Y1
-	VCVTTPS2DQ Y1, Y1
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, K1
-	VPBLENDMD  table52<>+0(SB), Y1, K1, Y0
-	VMOVUPS    Y0, (AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	VMOVUPS    (DX)(CX*2), X4
+	VCVTPH2PS  X4, Y4
+	VCMPPS     $0x07, Y4, Y4, K1
+	VMOVUPS    Y0, Y5
+	VPBLENDMD  Y4, Y5, K1, Y4
+	VMAXPS     Y3, Y4, Y5
+	VCVTTPS2DQ Y5, Y5
+	VCMPPS     $0x1d, Y2, Y4, K1
+	VPBLENDMD  Y1, Y5, K1, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y4, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*4)
+	VMOVNTPS Y5, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*4)
+	JMP     back13
+
+// func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
-TEXT ·float16ChangesInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float16ChangesInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table56<>+0(SB), X0
+	VMOVUPS table55<>+0(SB), X1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD     (DX)(CX*2), X0
-	VMOVSD     8(DX)(CX*2), X1
-	VCVTPH2PS  X0, X2
-	VCVTPH2PS  X1, X3
-	VCMPPS     $0x07, X2, X2, X4
-	VCMPPS     $0x07, X3, X3, X5
-	VANDPS     X2, X4, X2
-	VANDPS     X3, X5, X3
-	VMAXPS     table55<>+0(SB), X2, X4
-	VMAXPS     table55<>+0(SB), X3, X5
-	VCVTTPS2DQ X4, X4
-	VCVTTPS2DQ X5, X5
-	VCMPPS     $0x1d, table56<>+0(SB), X2, X2
-	VCMPPS     $0x1d, table56<>+0(SB), X3, X3
-	VBLENDVPS  X2, table57<>+0(SB), X4, X2
-	VBLENDVPS  X3, table57<>+0(SB), X5, X3
-	VCVTPH2PS  X0, X0
-	VCVTPH2PS  X1, X1
-	VCVTPS2PD  X0, Y0
-	VCVTPS2PD  X1, Y1
-	VPMOVSXDQ  X2, Y2
-	VPMOVSXDQ  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ     $0x20, Y2, Y8
-	VPSRLQ     $0x20, Y3, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y0, Y6
-	VCMPPD     $0x04, Y7, Y1, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y0, Y6
-	VANDPS     table4<>+0(SB), Y1, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y0, Y8
-	VPAND      table6<>+0(SB), Y1, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y0, Y9, Y6, Y0
-	VBLENDVPD  Y1, Y8, Y7, Y1
-	VPCMPEQQ   Y0, Y2, Y0
-	VPCMPEQQ   Y1, Y3, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VMOVSD     (DX)(CX*2), X2
+	VMOVSD     8(DX)(CX*2), X3
+	VCVTPH2PS  X2, X4
+	VCVTPH2PS  X3, X5
+	VCMPPS     $0x07, X4, X4, X6
+	VCMPPS     $0x07, X5, X5, X7
+	VANDPS     X4, X6, X4
+	VANDPS     X5, X7, X5
+	VMAXPS     X1, X4, X6
+	VMAXPS     X1, X5, X7
+	VCVTTPS2DQ X6, X6
+	VCVTTPS2DQ X7, X7
+	VCMPPS     $0x1d, X0, X4, X4
+	VCMPPS     $0x1d, X0, X5, X5
+	VBLENDVPS  X4, table57<>+0(SB), X6, X4
+	VBLENDVPS  X5, table57<>+0(SB), X7, X5
+	VCVTPH2PS  X2, X2
+	VCVTPH2PS  X3, X3
+	VCVTPS2PD  X2, Y2
+	VCVTPS2PD  X3, Y3
+	VPMOVSXDQ  X4, Y4
+	VPMOVSXDQ  X5, Y5
+	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ     $0x20, Y4, Y10
+	VPSRLQ     $0x20, Y5, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y2, Y8
+	VCMPPD     $0x04, Y9, Y3, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y2, Y8
+	VANDPS     table4<>+0(SB), Y3, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y2, Y10
+	VPAND      table6<>+0(SB), Y3, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    table8<>+0(SB), Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    table8<>+0(SB), Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y2, Y11, Y8, Y2
+	VBLENDVPD  Y3, Y10, Y9, Y3
+	VPCMPEQQ   Y2, Y4, Y2
+	VPCMPEQQ   Y3, Y5, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -7319,57 +9383,62 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, F16C
-TEXT ·float16ChangesInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float16ChangesInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Z1
+	VMOVUPS table52<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table51<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VCVTPH2PS  X0, Y2
-	VCVTPH2PS  X1, Y3
-	VCMPPS     $0x07, Y2, Y2, K1
-	VCMPPS     $0x07, Y3, Y3, K2
-	VMOVUPS    table8<>+0(SB), Y4
-	VPBLENDMD  Y2, Y4, K1, Y2
-	VPBLENDMD  Y3, Y4, K2, Y3
-	VMAXPS     table51<>+0(SB), Y2, Y4
-	VMAXPS     table51<>+0(SB), Y3, Y5
-	VCVTTPS2DQ Y4, Y4
-	VCVTTPS2DQ Y5, Y5
-	VCMPPS     $0x1d, table17<>+0(SB), Y2, K1
-	VCMPPS     $0x1d, table17<>+0(SB), Y3, K2
-	VPBLENDMD  table52<>+0(SB), Y4, K1, Y2
-	VPBLENDMD  table52<>+0(SB), Y5, K2, Y3
-	VCVTPH2PS  X0, Y0
-	VCVTPH2PS  X1, Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VPMOVSXDQ  Y2, Z2
-	VPMOVSXDQ  Y3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z2, Z4
-	VCVTQQ2PD  Z3, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*2), X5
+	VMOVUPS    16(DX)(CX*2), X6
+	VCVTPH2PS  X5, Y7
+	VCVTPH2PS  X6, Y8
+	VCMPPS     $0x07, Y7, Y7, K1
+	VCMPPS     $0x07, Y8, Y8, K2
+	VMOVUPS    Y0, Y9
+	VPBLENDMD  Y7, Y9, K1, Y7
+	VPBLENDMD  Y8, Y9, K2, Y8
+	VMAXPS     Y4, Y7, Y9
+	VMAXPS     Y4, Y8, Y10
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
+	VCMPPS     $0x1d, Y3, Y7, K1
+	VCMPPS     $0x1d, Y3, Y8, K2
+	VPBLENDMD  Y2, Y9, K1, Y7
+	VPBLENDMD  Y2, Y10, K2, Y8
+	VCVTPH2PS  X5, Y5
+	VCVTPH2PS  X6, Y6
+	VCVTPS2PD  Y5, Z5
+	VCVTPS2PD  Y6, Z6
+	VPMOVSXDQ  Y7, Z7
+	VPMOVSXDQ  Y8, Z8
+	VCMPPD     $0x1d, Z1, Z5, K1
+	VCMPPD     $0x1d, Z1, Z6, K2
+	VCVTQQ2PD  Z7, Z9
+	VCVTQQ2PD  Z8, Z10
+	VCMPPD     $0x04, Z9, Z5, K3
+	VCMPPD     $0x04, Z10, Z6, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z2, K3
-	VPCMPEQQ   Z1, Z3, K4
+	VCVTTPD2QQ Z5, Z5
+	VCVTTPD2QQ Z6, Z6
+	VPCMPEQQ   Z5, Z7, K3
+	VPCMPEQQ   Z6, Z8, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -7391,24 +9460,24 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VCVTPH2PS  X0, Y1
-	VCMPPS     $0x07, Y1, Y1, K1
-	VMOVUPS    table8<>+0(SB), Y2
-	VPBLENDMD  Y1, Y2, K1, Y1
-	VMAXPS     table51<>+0(SB), Y1, Y2
-	VCVTTPS2DQ Y2, Y2
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, K1
-	VPBLENDMD  table52<>+0(SB), Y2, K1, Y1
-	VCVTPH2PS  X0, Y0
-	VCVTPS2PD  Y0, Z0
-	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*2), X5
+	VCVTPH2PS  X5, Y6
+	VCMPPS     $0x07, Y6, Y6, K1
+	VMOVUPS    Y0, Y7
+	VPBLENDMD  Y6, Y7, K1, Y6
+	VMAXPS     Y4, Y6, Y7
+	VCVTTPS2DQ Y7, Y7
+	VCMPPS     $0x1d, Y3, Y6, K1
+	VPBLENDMD  Y2, Y7, K1, Y6
+	VCVTPH2PS  X5, Y5
+	VCVTPS2PD  Y5, Z5
+	VPMOVSXDQ  Y6, Z6
+	VCMPPD     $0x1d, Z1, Z5, K1
+	VCVTQQ2PD  Z6, Z7
+	VCMPPD     $0x04, Z7, Z5, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
+	VCVTTPD2QQ Z5, Z5
+	VPCMPEQQ   Z5, Z6, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -7421,224 +9490,306 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table57<>+0(SB), X0
+	VMOVUPS table56<>+0(SB), X1
+	VMOVUPS table55<>+0(SB), X2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD     (DX)(CX*2), X0
-	VMOVSD     8(DX)(CX*2), X1
-	VPMOVZXWD  X0, X0
-	VPMOVZXWD  X1, X1
-	VPSLLD     $0x10, X0, X0
-	VPSLLD     $0x10, X1, X1
-	VCMPPS     $0x07, X0, X0, X2
-	VCMPPS     $0x07, X1, X1, X3
-	VANDPS     X0, X2, X0
-	VANDPS     X1, X3, X1
-	VMAXPS     table55<>+0(SB), X0, X2
-	VMAXPS     table55<>+0(SB), X1, X3
-	VCVTTPS2DQ X2, X2
-	VCVTTPS2DQ X3, X3
-	VCMPPS     $0x1d, table56<>+0(SB), X0, X0
-	VCMPPS     $0x1d, table56<>+0(SB), X1, X1
-	VBLENDVPS  X0, table57<>+0(SB), X2, X0
-	VBLENDVPS  X1, table57<>+0(SB), X3, X1
-	VMOVUPS    X0, (AX)(CX*4)
-	VMOVUPS    X1, 16(AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	VMOVSD     (DX)(CX*2), X3
+	VMOVSD     8(DX)(CX*2), X4
+	VPMOVZXWD  X3, X3
+	VPMOVZXWD  X4, X4
+	VPSLLD     $0x10, X3, X3
+	VPSLLD     $0x10, X4, X4
+	VCMPPS     $0x07, X3, X3, X5
+	VCMPPS     $0x07, X4, X4, X6
+	VANDPS     X3, X5, X3
+	VANDPS     X4, X6, X4
+	VMAXPS     X2, X3, X5
+	VMAXPS     X2, X4, X6
+	VCVTTPS2DQ X5, X5
+	VCVTTPS2DQ X6, X6
+	VCMPPS     $0x1d, X1, X3, X3
+	VCMPPS     $0x1d, X1, X4, X4
+	VBLENDVPS  X3, X0, X5, X3
+	VBLENDVPS  X4, X0, X6, X4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    X3, (AX)(CX*4)
+	VMOVUPS    X4, 16(AX)(CX*4)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVSD     (DX)(CX*2), X0
-	VPMOVZXWD  X0, X0
-	VPSLLD     $0x10, X0, X0
-	VCMPPS     $0x07, X0, X0, X1
-	VANDPS     X0, X1, X0
-	VMAXPS     table55<>+0(SB), X0, X1
-	VCVTTPS2DQ X1, X1
-	VCMPPS     $0x1d, table56<>+0(SB), X0, X0
-	VBLENDVPS  X0, table57<>+0(SB), X1, X0
-	VMOVUPS    X0, (AX)(CX*4)
-	ADDQ       $+4, CX
-	LEAQ       4(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	VMOVSD     (DX)(CX*2), X3
+	VPMOVZXWD  X3, X3
+	VPSLLD     $0x10, X3, X3
+	VCMPPS     $0x07, X3, X3, X4
+	VANDPS     X3, X4, X3
+	VMAXPS     X2, X3, X4
+	VCVTTPS2DQ X4, X4
+	VCMPPS     $0x1d, X1, X3, X3
+	VBLENDVPS  X3, X0, X4, X3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    X3, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512F, AVX512VL
-TEXT ·bFloat16ToInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X3, (AX)(CX*4)
+	VMOVNTPS X4, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X3, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X3, (AX)(CX*4)
+	VMOVUPS X4, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X3, (AX)(CX*4)
+	JMP     back13
+
+// func bFloat16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512F, AVX512VL, MMX+
+TEXT ·bFloat16ToInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table52<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y2
+	VMOVUPS table51<>+0(SB), Y3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VPMOVZXWD  X0, Y0
-	VPMOVZXWD  X1, Y1
-	VPSLLD     $0x10, Y0, Y0
-	VPSLLD     $0x10, Y1, Y1
-	VCMPPS     $0x07, Y0, Y0, K1
-	VCMPPS     $0x07, Y1, Y1, K2
-	VMOVUPS    table8<>+0(SB), Y2
-	VPBLENDMD  Y0, Y2, K1, Y0
-	VPBLENDMD  Y1, Y2, K2, Y1
-	VMAXPS     table51<>+0(SB), Y0, Y2
-	VMAXPS     table51<>+0(SB), Y1, Y3
-	VCVTTPS2DQ Y2, Y2
-	VCVTTPS2DQ Y3, Y3
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, K1
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, K2
-	VPBLENDMD  table52<>+0(SB), Y2, K1, Y0
-	VPBLENDMD  table52<>+0(SB), Y3, K2, Y1
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X4
+	VMOVUPS    16(DX)(CX*2), X5
+	VPMOVZXWD  X4, Y4
+	VPMOVZXWD  X5, Y5
+	VPSLLD     $0x10, Y4, Y4
+	VPSLLD     $0x10, Y5, Y5
+	VCMPPS     $0x07, Y4, Y4, K1
+	VCMPPS     $0x07, Y5, Y5, K2
+	VMOVUPS    Y0, Y6
+	VPBLENDMD  Y4, Y6, K1, Y4
+	VPBLENDMD  Y5, Y6, K2, Y5
+	VMAXPS     Y3, Y4, Y6
+	VMAXPS     Y3, Y5, Y7
+	VCVTTPS2DQ Y6, Y6
+	VCVTTPS2DQ Y7, Y7
+	VCMPPS     $0x1d, Y2, Y4, K1
+	VCMPPS     $0x1d, Y2, Y5, K2
+	VPBLENDMD  Y1, Y6, K1, Y4
+	VPBLENDMD  Y1, Y7, K2, Y5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y4, (AX)(CX*4)
+	VMOVUPS    Y5, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VPMOVZXWD  X0, Y0
-	VPSLLD     $0x10, Y0, Y0
-	VCMPPS     $0x07, Y0, Y0, K1
-	VMOVUPS    table8<>+0(SB), Y1
-	VPBLENDMD  Y0, Y1, K1, Y0
-	VMAXPS     table51<>+0(SB), Y0, Y1
-	VCVTTPS2DQ Y1, Y1
-	VCMPPS     $0x1d, table17<>+0(SB), Y0, K1
-	VPBLENDMD  table52<>+0(SB), Y1, K1, Y0
-	VMOVUPS    Y0, (AX)(CX*4)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	VMOVUPS    (DX)(CX*2), X4
+	VPMOVZXWD  X4, Y4
+	VPSLLD     $0x10, Y4, Y4
+	VCMPPS     $0x07, Y4, Y4, K1
+	VMOVUPS    Y0, Y5
+	VPBLENDMD  Y4, Y5, K1, Y4
+	VMAXPS     Y3, Y4, Y5
+	VCVTTPS2DQ Y5, Y5
+	VCMPPS     $0x1d, Y2, Y4, K1
+	VPBLENDMD  Y1, Y5, K1, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y4, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*4)
+	VMOVNTPS Y5, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*4)
+	JMP     back13
+
+// func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bFloat16ChangesInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bFloat16ChangesInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table56<>+0(SB), X0
+	VMOVUPS table55<>+0(SB), X1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD     (DX)(CX*2), X0
-	VMOVSD     8(DX)(CX*2), X1
-	VPMOVZXWD  X0, X2
-	VPMOVZXWD  X1, X3
+	VMOVSD     (DX)(CX*2), X2
+	VMOVSD     8(DX)(CX*2), X3
+	VPMOVZXWD  X2, X4
+	VPMOVZXWD  X3, X5
+	VPSLLD     $0x10, X4, X4
+	VPSLLD     $0x10, X5, X5
+	VCMPPS     $0x07, X4, X4, X6
+	VCMPPS     $0x07, X5, X5, X7
+	VANDPS     X4, X6, X4
+	VANDPS     X5, X7, X5
+	VMAXPS     X1, X4, X6
+	VMAXPS     X1, X5, X7
+	VCVTTPS2DQ X6, X6
+	VCVTTPS2DQ X7, X7
+	VCMPPS     $0x1d, X0, X4, X4
+	VCMPPS     $0x1d, X0, X5, X5
+	VBLENDVPS  X4, table57<>+0(SB), X6, X4
+	VBLENDVPS  X5, table57<>+0(SB), X7, X5
+	VPMOVZXWD  X2, X2
+	VPMOVZXWD  X3, X3
 	VPSLLD     $0x10, X2, X2
 	VPSLLD     $0x10, X3, X3
-	VCMPPS     $0x07, X2, X2, X4
-	VCMPPS     $0x07, X3, X3, X5
-	VANDPS     X2, X4, X2
-	VANDPS     X3, X5, X3
-	VMAXPS     table55<>+0(SB), X2, X4
-	VMAXPS     table55<>+0(SB), X3, X5
-	VCVTTPS2DQ X4, X4
-	VCVTTPS2DQ X5, X5
-	VCMPPS     $0x1d, table56<>+0(SB), X2, X2
-	VCMPPS     $0x1d, table56<>+0(SB), X3, X3
-	VBLENDVPS  X2, table57<>+0(SB), X4, X2
-	VBLENDVPS  X3, table57<>+0(SB), X5, X3
-	VPMOVZXWD  X0, X0
-	VPMOVZXWD  X1, X1
-	VPSLLD     $0x10, X0, X0
-	VPSLLD     $0x10, X1, X1
-	VCVTPS2PD  X0, Y0
-	VCVTPS2PD  X1, Y1
-	VPMOVSXDQ  X2, Y2
-	VPMOVSXDQ  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ     $0x20, Y2, Y8
-	VPSRLQ     $0x20, Y3, Y9
-	VPXOR      table2<>+0(SB), Y8, Y8
-	VPXOR      table2<>+0(SB), Y9, Y9
-	VSUBPD     table3<>+0(SB), Y8, Y8
-	VSUBPD     table3<>+0(SB), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
-	VCMPPD     $0x04, Y6, Y0, Y6
-	VCMPPD     $0x04, Y7, Y1, Y7
-	VORPS      Y6, Y4, Y4
-	VORPS      Y7, Y5, Y5
-	VANDPS     table4<>+0(SB), Y0, Y6
-	VANDPS     table4<>+0(SB), Y1, Y7
-	VPSRLQ     $0x34, Y6, Y6
-	VPSRLQ     $0x34, Y7, Y7
-	VPSUBQ     table5<>+0(SB), Y6, Y6
-	VPSUBQ     table5<>+0(SB), Y7, Y7
-	VPAND      table6<>+0(SB), Y0, Y8
-	VPAND      table6<>+0(SB), Y1, Y9
-	VPOR       table7<>+0(SB), Y8, Y8
-	VPOR       table7<>+0(SB), Y9, Y9
-	VPSLLVQ    Y6, Y8, Y10
-	VPSLLVQ    Y7, Y9, Y11
-	VMOVUPS    table8<>+0(SB), Y12
-	VPSUBQ     Y6, Y12, Y6
-	VPSUBQ     Y7, Y12, Y7
-	VPSRLVQ    Y6, Y8, Y6
-	VPSRLVQ    Y7, Y9, Y7
-	VPOR       Y6, Y10, Y6
-	VPOR       Y7, Y11, Y7
-	VMOVUPS    table8<>+0(SB), Y8
-	VPSUBQ     Y6, Y8, Y9
-	VPSUBQ     Y7, Y8, Y8
-	VBLENDVPD  Y0, Y9, Y6, Y0
-	VBLENDVPD  Y1, Y8, Y7, Y1
-	VPCMPEQQ   Y0, Y2, Y0
-	VPCMPEQQ   Y1, Y3, Y1
-	VANDNPS    Y0, Y4, Y0
-	VANDNPS    Y1, Y5, Y1
+	VCVTPS2PD  X2, Y2
+	VCVTPS2PD  X3, Y3
+	VPMOVSXDQ  X4, Y4
+	VPMOVSXDQ  X5, Y5
+	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y6
+	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y7
+	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ     $0x20, Y4, Y10
+	VPSRLQ     $0x20, Y5, Y11
+	VPXOR      table2<>+0(SB), Y10, Y10
+	VPXOR      table2<>+0(SB), Y11, Y11
+	VSUBPD     table3<>+0(SB), Y10, Y10
+	VSUBPD     table3<>+0(SB), Y11, Y11
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCMPPD     $0x04, Y8, Y2, Y8
+	VCMPPD     $0x04, Y9, Y3, Y9
+	VORPS      Y8, Y6, Y6
+	VORPS      Y9, Y7, Y7
+	VANDPS     table4<>+0(SB), Y2, Y8
+	VANDPS     table4<>+0(SB), Y3, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     table5<>+0(SB), Y8, Y8
+	VPSUBQ     table5<>+0(SB), Y9, Y9
+	VPAND      table6<>+0(SB), Y2, Y10
+	VPAND      table6<>+0(SB), Y3, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    table8<>+0(SB), Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    table8<>+0(SB), Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y2, Y11, Y8, Y2
+	VBLENDVPD  Y3, Y10, Y9, Y3
+	VPCMPEQQ   Y2, Y4, Y2
+	VPCMPEQQ   Y3, Y5, Y3
+	VANDNPS    Y2, Y6, Y2
+	VANDNPS    Y3, Y7, Y3
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
-	VMOVMSKPD  Y0, DI
-	VMOVMSKPD  Y1, R8
+	VMOVMSKPD  Y2, DI
+	VMOVMSKPD  Y3, R8
 	SHLQ       $0x04, R8
 	ORQ        R8, DI
 	NOTQ       DI
@@ -7649,61 +9800,66 @@ loop2:
 	JLE        loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·bFloat16ChangesInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bFloat16ChangesInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Z1
+	VMOVUPS table52<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table51<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VPMOVZXWD  X0, Y2
-	VPMOVZXWD  X1, Y3
-	VPSLLD     $0x10, Y2, Y2
-	VPSLLD     $0x10, Y3, Y3
-	VCMPPS     $0x07, Y2, Y2, K1
-	VCMPPS     $0x07, Y3, Y3, K2
-	VMOVUPS    table8<>+0(SB), Y4
-	VPBLENDMD  Y2, Y4, K1, Y2
-	VPBLENDMD  Y3, Y4, K2, Y3
-	VMAXPS     table51<>+0(SB), Y2, Y4
-	VMAXPS     table51<>+0(SB), Y3, Y5
-	VCVTTPS2DQ Y4, Y4
-	VCVTTPS2DQ Y5, Y5
-	VCMPPS     $0x1d, table17<>+0(SB), Y2, K1
-	VCMPPS     $0x1d, table17<>+0(SB), Y3, K2
-	VPBLENDMD  table52<>+0(SB), Y4, K1, Y2
-	VPBLENDMD  table52<>+0(SB), Y5, K2, Y3
-	VPMOVZXWD  X0, Y0
-	VPMOVZXWD  X1, Y1
-	VPSLLD     $0x10, Y0, Y0
-	VPSLLD     $0x10, Y1, Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VPMOVSXDQ  Y2, Z2
-	VPMOVSXDQ  Y3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z2, Z4
-	VCVTQQ2PD  Z3, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*2), X5
+	VMOVUPS    16(DX)(CX*2), X6
+	VPMOVZXWD  X5, Y7
+	VPMOVZXWD  X6, Y8
+	VPSLLD     $0x10, Y7, Y7
+	VPSLLD     $0x10, Y8, Y8
+	VCMPPS     $0x07, Y7, Y7, K1
+	VCMPPS     $0x07, Y8, Y8, K2
+	VMOVUPS    Y0, Y9
+	VPBLENDMD  Y7, Y9, K1, Y7
+	VPBLENDMD  Y8, Y9, K2, Y8
+	VMAXPS     Y4, Y7, Y9
+	VMAXPS     Y4, Y8, Y10
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
+	VCMPPS     $0x1d, Y3, Y7, K1
+	VCMPPS     $0x1d, Y3, Y8, K2
+	VPBLENDMD  Y2, Y9, K1, Y7
+	VPBLENDMD  Y2, Y10, K2, Y8
+	VPMOVZXWD  X5, Y5
+	VPMOVZXWD  X6, Y6
+	VPSLLD     $0x10, Y5, Y5
+	VPSLLD     $0x10, Y6, Y6
+	VCVTPS2PD  Y5, Z5
+	VCVTPS2PD  Y6, Z6
+	VPMOVSXDQ  Y7, Z7
+	VPMOVSXDQ  Y8, Z8
+	VCMPPD     $0x1d, Z1, Z5, K1
+	VCMPPD     $0x1d, Z1, Z6, K2
+	VCVTQQ2PD  Z7, Z9
+	VCVTQQ2PD  Z8, Z10
+	VCMPPD     $0x04, Z9, Z5, K3
+	VCMPPD     $0x04, Z10, Z6, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z2, K3
-	VPCMPEQQ   Z1, Z3, K4
+	VCVTTPD2QQ Z5, Z5
+	VCVTTPD2QQ Z6, Z6
+	VPCMPEQQ   Z5, Z7, K3
+	VPCMPEQQ   Z6, Z8, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -7725,26 +9881,26 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VPMOVZXWD  X0, Y1
-	VPSLLD     $0x10, Y1, Y1
-	VCMPPS     $0x07, Y1, Y1, K1
-	VMOVUPS    table8<>+0(SB), Y2
-	VPBLENDMD  Y1, Y2, K1, Y1
-	VMAXPS     table51<>+0(SB), Y1, Y2
-	VCVTTPS2DQ Y2, Y2
-	VCMPPS     $0x1d, table17<>+0(SB), Y1, K1
-	VPBLENDMD  table52<>+0(SB), Y2, K1, Y1
-	VPMOVZXWD  X0, Y0
-	VPSLLD     $0x10, Y0, Y0
-	VCVTPS2PD  Y0, Z0
-	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*2), X5
+	VPMOVZXWD  X5, Y6
+	VPSLLD     $0x10, Y6, Y6
+	VCMPPS     $0x07, Y6, Y6, K1
+	VMOVUPS    Y0, Y7
+	VPBLENDMD  Y6, Y7, K1, Y6
+	VMAXPS     Y4, Y6, Y7
+	VCVTTPS2DQ Y7, Y7
+	VCMPPS     $0x1d, Y3, Y6, K1
+	VPBLENDMD  Y2, Y7, K1, Y6
+	VPMOVZXWD  X5, Y5
+	VPSLLD     $0x10, Y5, Y5
+	VCVTPS2PD  Y5, Z5
+	VPMOVSXDQ  Y6, Z6
+	VCMPPD     $0x1d, Z1, Z5, K1
+	VCVTQQ2PD  Z6, Z7
+	VCMPPD     $0x04, Z7, Z5, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
+	VCVTTPD2QQ Z5, Z5
+	VPCMPEQQ   Z5, Z6, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -7757,13 +9913,13 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·int64ToInt32AVX2(SB), NOSPLIT, $0-120
+// func int64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·int64ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -7773,42 +9929,80 @@ TEXT ·int64ToInt32AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
+	PREFETCHT0   1536(DX)(CX*8)
 	VMOVUPS      (DX)(CX*8), Y0
 	VMOVUPS      32(DX)(CX*8), Y1
 	VEXTRACTI128 $0x01, Y0, X2
 	VEXTRACTI128 $0x01, Y1, X3
 	VSHUFPS      $0x88, X2, X0, X0
 	VSHUFPS      $0x88, X3, X1, X1
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
 	VMOVUPS      X0, (AX)(CX*4)
 	VMOVUPS      X1, 16(AX)(CX*4)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
+	PREFETCHT0   1536(DX)(CX*8)
 	VMOVUPS      (DX)(CX*8), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VSHUFPS      $0x88, X1, X0, X0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      X0, (AX)(CX*4)
-	ADDQ         $+4, CX
-	LEAQ         4(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·int64ToInt32AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside10
+	VMOVNTPS X0, (AX)(CX*4)
+	VMOVNTPS X1, 16(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000000f, SI
+	JNE      aside12
+	VMOVNTPS X0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS X0, (AX)(CX*4)
+	JMP     back13
+
+// func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·int64ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -7818,39 +10012,78 @@ TEXT ·int64ToInt32AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VPMOVQD Z0, Y0
-	VPMOVQD Z1, Y1
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JLE     loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	VPMOVQD    Z0, Y0
+	VPMOVQD    Z1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VPMOVQD Z0, Y0
-	VMOVUPS Y0, (AX)(CX*4)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JLE     loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VPMOVQD    Z0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int64ChangesInt32AVX2(SB), NOSPLIT, $0-120
+TEXT ·int64ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -7884,13 +10117,13 @@ loop2:
 	JLE          loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int64ChangesInt32AVX512(SB), NOSPLIT, $0-120
+TEXT ·int64ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -7942,79 +10175,126 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bitToInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table28<>+0(SB), Y0
+	VMOVUPS table27<>+0(SB), Y1
+	VMOVUPS table26<>+0(SB), Y2
+	VMOVUPS table25<>+0(SB), Y3
+	VMOVUPS table41<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VPBROADCASTD (DX)(SI*1), Y0
-	VPAND        table25<>+0(SB), Y0, Y1
-	VPAND        table26<>+0(SB), Y0, Y2
-	VPAND        table27<>+0(SB), Y0, Y3
-	VPAND        table28<>+0(SB), Y0, Y0
-	VPCMPEQD     table25<>+0(SB), Y1, Y1
-	VPCMPEQD     table26<>+0(SB), Y2, Y2
-	VPCMPEQD     table27<>+0(SB), Y3, Y3
-	VPCMPEQD     table28<>+0(SB), Y0, Y0
-	VPAND        table41<>+0(SB), Y1, Y1
-	VPAND        table41<>+0(SB), Y2, Y2
-	VPAND        table41<>+0(SB), Y3, Y3
-	VPAND        table41<>+0(SB), Y0, Y0
-	VMOVUPS      Y1, (AX)(CX*4)
-	VMOVUPS      Y2, 32(AX)(CX*4)
-	VMOVUPS      Y3, 64(AX)(CX*4)
-	VMOVUPS      Y0, 96(AX)(CX*4)
-	ADDQ         $+32, CX
-	LEAQ         32(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	VPBROADCASTD (DX)(SI*1), Y5
+	VPAND        Y3, Y5, Y6
+	VPAND        Y2, Y5, Y7
+	VPAND        Y1, Y5, Y8
+	VPAND        Y0, Y5, Y5
+	VPCMPEQD     Y3, Y6, Y6
+	VPCMPEQD     Y2, Y7, Y7
+	VPCMPEQD     Y1, Y8, Y8
+	VPCMPEQD     Y0, Y5, Y5
+	VPAND        Y4, Y6, Y6
+	VPAND        Y4, Y7, Y7
+	VPAND        Y4, Y8, Y8
+	VPAND        Y4, Y5, Y5
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y6, (AX)(CX*4)
+	VMOVUPS      Y7, 32(AX)(CX*4)
+	VMOVUPS      Y8, 64(AX)(CX*4)
+	VMOVUPS      Y5, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
-	VPAND        table25<>+0(SB), Y0, Y0
-	VPCMPEQD     table25<>+0(SB), Y0, Y0
-	VPAND        table41<>+0(SB), Y0, Y0
+	VPAND        Y3, Y0, Y0
+	VPCMPEQD     Y3, Y0, Y0
+	VPAND        Y4, Y0, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      Y0, (AX)(CX*4)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y6, (AX)(CX*4)
+	VMOVNTPS Y7, 32(AX)(CX*4)
+	VMOVNTPS Y8, 64(AX)(CX*4)
+	VMOVNTPS Y5, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y6, (AX)(CX*4)
+	VMOVUPS Y7, 32(AX)(CX*4)
+	VMOVUPS Y8, 64(AX)(CX*4)
+	VMOVUPS Y5, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table44<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ      CX, SI
@@ -8023,132 +10303,214 @@ loop2:
 	KMOVW     2(DX)(SI*1), K2
 	KMOVW     4(DX)(SI*1), K3
 	KMOVW     6(DX)(SI*1), K4
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMD table44<>+0(SB), Z0, K1, Z1
-	VPBLENDMD table44<>+0(SB), Z0, K2, Z2
-	VPBLENDMD table44<>+0(SB), Z0, K3, Z3
-	VPBLENDMD table44<>+0(SB), Z0, K4, Z0
-	VMOVUPS   Z1, (AX)(CX*4)
-	VMOVUPS   Z2, 64(AX)(CX*4)
-	VMOVUPS   Z3, 128(AX)(CX*4)
-	VMOVUPS   Z0, 192(AX)(CX*4)
-	ADDQ      $+64, CX
-	LEAQ      64(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS   Z0, Z2
+	VPBLENDMD Z1, Z2, K1, Z3
+	VPBLENDMD Z1, Z2, K2, Z4
+	VPBLENDMD Z1, Z2, K3, Z5
+	VPBLENDMD Z1, Z2, K4, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Z3, (AX)(CX*4)
+	VMOVUPS   Z4, 64(AX)(CX*4)
+	VMOVUPS   Z5, 128(AX)(CX*4)
+	VMOVUPS   Z2, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVW     (DX)(SI*1), K1
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMD table44<>+0(SB), Z0, K1, Z0
-	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+	VMOVUPS   Z0, Z2
+	VPBLENDMD Z1, Z2, K1, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Z2, (AX)(CX*4)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float64ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·float64ToInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*4)
+	VMOVNTPS Z4, 64(AX)(CX*4)
+	VMOVNTPS Z5, 128(AX)(CX*4)
+	VMOVNTPS Z2, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z2, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*4)
+	VMOVUPS Z4, 64(AX)(CX*4)
+	VMOVUPS Z5, 128(AX)(CX*4)
+	VMOVUPS Z2, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z2, (AX)(CX*4)
+	JMP     back13
+
+// func float64ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·float64ToInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table58<>+0(SB), Y1
+	VMOVUPS table8<>+0(SB), Y2
+	VMOVUPS table4<>+0(SB), Y3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VCMPPD    $0x07, Y0, Y0, Y2
-	VCMPPD    $0x07, Y1, Y1, Y3
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	VMAXPD    table58<>+0(SB), Y0, Y2
-	VMAXPD    table58<>+0(SB), Y1, Y3
-	VANDPS    table4<>+0(SB), Y2, Y4
-	VANDPS    table4<>+0(SB), Y3, Y5
-	VPSRLQ    $0x34, Y4, Y4
-	VPSRLQ    $0x34, Y5, Y5
-	VPSUBQ    table5<>+0(SB), Y4, Y4
-	VPSUBQ    table5<>+0(SB), Y5, Y5
-	VPAND     table6<>+0(SB), Y2, Y6
-	VPAND     table6<>+0(SB), Y3, Y7
-	VPOR      table7<>+0(SB), Y6, Y6
-	VPOR      table7<>+0(SB), Y7, Y7
-	VPSLLVQ   Y4, Y6, Y8
-	VPSLLVQ   Y5, Y7, Y9
-	VMOVUPS   table8<>+0(SB), Y10
-	VPSUBQ    Y4, Y10, Y4
-	VPSUBQ    Y5, Y10, Y5
-	VPSRLVQ   Y4, Y6, Y4
-	VPSRLVQ   Y5, Y7, Y5
-	VPOR      Y4, Y8, Y4
-	VPOR      Y5, Y9, Y5
-	VMOVUPS   table8<>+0(SB), Y6
-	VPSUBQ    Y4, Y6, Y7
-	VPSUBQ    Y5, Y6, Y6
-	VBLENDVPD Y2, Y7, Y4, Y2
-	VBLENDVPD Y3, Y6, Y5, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y1
-	VBLENDVPD Y0, table4<>+0(SB), Y2, Y0
-	VBLENDVPD Y1, table4<>+0(SB), Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y4
+	VMOVUPS    32(DX)(CX*8), Y5
+	VCMPPD     $0x07, Y4, Y4, Y6
+	VCMPPD     $0x07, Y5, Y5, Y7
+	VANDPS     Y4, Y6, Y4
+	VANDPS     Y5, Y7, Y5
+	VMAXPD     Y1, Y4, Y6
+	VMAXPD     Y1, Y5, Y7
+	VANDPS     Y3, Y6, Y8
+	VANDPS     Y3, Y7, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     Y0, Y8, Y8
+	VPSUBQ     Y0, Y9, Y9
+	VPAND      table6<>+0(SB), Y6, Y10
+	VPAND      table6<>+0(SB), Y7, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    Y2, Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    Y2, Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y6, Y11, Y8, Y6
+	VBLENDVPD  Y7, Y10, Y9, Y7
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD  Y4, Y3, Y6, Y4
+	VBLENDVPD  Y5, Y3, Y7, Y5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y4, (AX)(CX*8)
+	VMOVUPS    Y5, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VCMPPD    $0x07, Y0, Y0, Y1
-	VANDPS    Y0, Y1, Y0
-	VMAXPD    table58<>+0(SB), Y0, Y1
-	VANDPS    table4<>+0(SB), Y1, Y2
-	VPSRLQ    $0x34, Y2, Y2
-	VPSUBQ    table5<>+0(SB), Y2, Y2
-	VPAND     table6<>+0(SB), Y1, Y3
-	VPOR      table7<>+0(SB), Y3, Y3
-	VPSLLVQ   Y2, Y3, Y4
-	VMOVUPS   table8<>+0(SB), Y5
-	VPSUBQ    Y2, Y5, Y2
-	VPSRLVQ   Y2, Y3, Y2
-	VPOR      Y2, Y4, Y2
-	VMOVUPS   table8<>+0(SB), Y3
-	VPSUBQ    Y2, Y3, Y3
-	VBLENDVPD Y1, Y3, Y2, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VBLENDVPD Y0, table4<>+0(SB), Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y4
+	VCMPPD     $0x07, Y4, Y4, Y5
+	VANDPS     Y4, Y5, Y4
+	VMAXPD     Y1, Y4, Y5
+	VANDPS     Y3, Y5, Y6
+	VPSRLQ     $0x34, Y6, Y6
+	VPSUBQ     Y0, Y6, Y6
+	VPAND      table6<>+0(SB), Y5, Y7
+	VPOR       table7<>+0(SB), Y7, Y7
+	VPSLLVQ    Y6, Y7, Y8
+	VMOVUPS    Y2, Y9
+	VPSUBQ     Y6, Y9, Y6
+	VPSRLVQ    Y6, Y7, Y6
+	VPOR       Y6, Y8, Y6
+	VMOVUPS    Y2, Y7
+	VPSUBQ     Y6, Y7, Y7
+	VBLENDVPD  Y5, Y7, Y6, Y5
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y4
+	VBLENDVPD  Y4, Y3, Y5, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y4, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*8)
+	VMOVNTPS Y5, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*8)
+	JMP     back13
 
 DATA table58<>+0(SB)/8, $0xc3e0000000000000
 DATA table58<>+8(SB)/8, $0xc3e0000000000000
@@ -8156,64 +10518,107 @@ DATA table58<>+16(SB)/8, $0xc3e0000000000000
 DATA table58<>+24(SB)/8, $0xc3e0000000000000
 GLOBL table58<>(SB), RODATA|NOPTR, $32
 
-// func float64ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float64ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table9<>+0(SB), Z2
+	VMOVUPS table59<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z0
-	VPBLENDMQ  Z1, Z2, K2, Z1
-	VMAXPD     table59<>+0(SB), Z0, Z2
-	VMAXPD     table59<>+0(SB), Z1, Z3
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z0
-	VPBLENDMQ  table60<>+0(SB), Z3, K2, Z1
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z4
+	VMOVUPS    64(DX)(CX*8), Z5
+	VCMPPD     $0x07, Z4, Z4, K1
+	VCMPPD     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z4, Z6, K1, Z4
+	VPBLENDMQ  Z5, Z6, K2, Z5
+	VMAXPD     Z3, Z4, Z6
+	VMAXPD     Z3, Z5, Z7
+	VCVTTPD2QQ Z6, Z6
+	VCVTTPD2QQ Z7, Z7
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VCMPPD     $0x1d, Z2, Z5, K2
+	VPBLENDMQ  Z1, Z6, K1, Z4
+	VPBLENDMQ  Z1, Z7, K2, Z5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z0
-	VMAXPD     table59<>+0(SB), Z0, Z1
-	VCVTTPD2QQ Z1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VPBLENDMQ  table60<>+0(SB), Z1, K1, Z0
-	VMOVUPS    Z0, (AX)(CX*8)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z4
+	VCMPPD     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z4
+	VMAXPD     Z3, Z4, Z5
+	VCVTTPD2QQ Z5, Z5
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VPBLENDMQ  Z1, Z5, K1, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z4, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z4, (AX)(CX*8)
+	VMOVNTPS Z5, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z4, (AX)(CX*8)
+	JMP     back13
 
 DATA table59<>+0(SB)/8, $0xc3e0000000000000
 DATA table59<>+8(SB)/8, $0xc3e0000000000000
@@ -8235,462 +10640,104 @@ DATA table60<>+48(SB)/8, $0x7fffffffffffffff
 DATA table60<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table60<>(SB), RODATA|NOPTR, $64
 
-// func float64ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·float64ChangesInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VCMPPD    $0x07, Y0, Y0, Y2
-	VCMPPD    $0x07, Y1, Y1, Y3
-	VANDPS    Y0, Y2, Y2
-	VANDPS    Y1, Y3, Y3
-	VMAXPD    table58<>+0(SB), Y2, Y4
-	VMAXPD    table58<>+0(SB), Y3, Y5
-	VANDPS    table4<>+0(SB), Y4, Y6
-	VANDPS    table4<>+0(SB), Y5, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y4, Y8
-	VPAND     table6<>+0(SB), Y5, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y4, Y9, Y6, Y4
-	VBLENDVPD Y5, Y8, Y7, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y2
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y3
-	VBLENDVPD Y2, table4<>+0(SB), Y4, Y2
-	VBLENDVPD Y3, table4<>+0(SB), Y5, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD  $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD  $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ    $0x20, Y2, Y8
-	VPSRLQ    $0x20, Y3, Y9
-	VPXOR     table2<>+0(SB), Y8, Y8
-	VPXOR     table2<>+0(SB), Y9, Y9
-	VSUBPD    table3<>+0(SB), Y8, Y8
-	VSUBPD    table3<>+0(SB), Y9, Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
-	VCMPPD    $0x04, Y6, Y0, Y6
-	VCMPPD    $0x04, Y7, Y1, Y7
-	VORPS     Y6, Y4, Y4
-	VORPS     Y7, Y5, Y5
-	VANDPS    table4<>+0(SB), Y0, Y6
-	VANDPS    table4<>+0(SB), Y1, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y0, Y8
-	VPAND     table6<>+0(SB), Y1, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y0, Y9, Y6, Y0
-	VBLENDVPD Y1, Y8, Y7, Y1
-	VPCMPEQQ  Y0, Y2, Y0
-	VPCMPEQQ  Y1, Y3, Y1
-	VANDNPS   Y0, Y4, Y0
-	VANDNPS   Y1, Y5, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	NOTQ      DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float64ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float64ChangesInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z3
-	VPBLENDMQ  Z1, Z2, K2, Z2
-	VMAXPD     table59<>+0(SB), Z3, Z4
-	VMAXPD     table59<>+0(SB), Z2, Z5
-	VCVTTPD2QQ Z4, Z4
-	VCVTTPD2QQ Z5, Z5
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K2
-	VPBLENDMQ  table60<>+0(SB), Z4, K1, Z2
-	VPBLENDMQ  table60<>+0(SB), Z5, K2, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z2, Z4
-	VCVTQQ2PD  Z3, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z2, K3
-	VPCMPEQQ   Z1, Z3, K4
-	KANDNW     K3, K1, K1
-	KANDNW     K4, K2, K2
-	MOVQ       CX, SI
-	SHRQ       $0x03, SI
-	KMOVB      K1, DI
-	KMOVB      K2, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	NOTQ       DI
-	MOVW       DI, (AX)(SI*1)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS    (DX)(CX*8), Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z1
-	VMAXPD     table59<>+0(SB), Z1, Z2
-	VCVTTPD2QQ Z2, Z2
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
-	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
-	KANDNW     K2, K1, K1
-	MOVQ       CX, SI
-	SHRQ       $0x03, SI
-	KMOVB      K1, DI
-	NOTQ       DI
-	MOVB       DI, (AX)(SI*1)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·float32ToInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x07, Y0, Y0, Y2
-	VCMPPD    $0x07, Y1, Y1, Y3
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	VMAXPD    table58<>+0(SB), Y0, Y2
-	VMAXPD    table58<>+0(SB), Y1, Y3
-	VANDPS    table4<>+0(SB), Y2, Y4
-	VANDPS    table4<>+0(SB), Y3, Y5
-	VPSRLQ    $0x34, Y4, Y4
-	VPSRLQ    $0x34, Y5, Y5
-	VPSUBQ    table5<>+0(SB), Y4, Y4
-	VPSUBQ    table5<>+0(SB), Y5, Y5
-	VPAND     table6<>+0(SB), Y2, Y6
-	VPAND     table6<>+0(SB), Y3, Y7
-	VPOR      table7<>+0(SB), Y6, Y6
-	VPOR      table7<>+0(SB), Y7, Y7
-	VPSLLVQ   Y4, Y6, Y8
-	VPSLLVQ   Y5, Y7, Y9
-	VMOVUPS   table8<>+0(SB), Y10
-	VPSUBQ    Y4, Y10, Y4
-	VPSUBQ    Y5, Y10, Y5
-	VPSRLVQ   Y4, Y6, Y4
-	VPSRLVQ   Y5, Y7, Y5
-	VPOR      Y4, Y8, Y4
-	VPOR      Y5, Y9, Y5
-	VMOVUPS   table8<>+0(SB), Y6
-	VPSUBQ    Y4, Y6, Y7
-	VPSUBQ    Y5, Y6, Y6
-	VBLENDVPD Y2, Y7, Y4, Y2
-	VBLENDVPD Y3, Y6, Y5, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y1
-	VBLENDVPD Y0, table4<>+0(SB), Y2, Y0
-	VBLENDVPD Y1, table4<>+0(SB), Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*4), X0
-	VCVTPS2PD X0, Y0
-	VCMPPD    $0x07, Y0, Y0, Y1
-	VANDPS    Y0, Y1, Y0
-	VMAXPD    table58<>+0(SB), Y0, Y1
-	VANDPS    table4<>+0(SB), Y1, Y2
-	VPSRLQ    $0x34, Y2, Y2
-	VPSUBQ    table5<>+0(SB), Y2, Y2
-	VPAND     table6<>+0(SB), Y1, Y3
-	VPOR      table7<>+0(SB), Y3, Y3
-	VPSLLVQ   Y2, Y3, Y4
-	VMOVUPS   table8<>+0(SB), Y5
-	VPSUBQ    Y2, Y5, Y2
-	VPSRLVQ   Y2, Y3, Y2
-	VPOR      Y2, Y4, Y2
-	VMOVUPS   table8<>+0(SB), Y3
-	VPSUBQ    Y2, Y3, Y3
-	VBLENDVPD Y1, Y3, Y2, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VBLENDVPD Y0, table4<>+0(SB), Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float32ToInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z0
-	VPBLENDMQ  Z1, Z2, K2, Z1
-	VMAXPD     table59<>+0(SB), Z0, Z2
-	VMAXPD     table59<>+0(SB), Z1, Z3
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z0
-	VPBLENDMQ  table60<>+0(SB), Z3, K2, Z1
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTPS2PD  Y0, Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z0
-	VMAXPD     table59<>+0(SB), Z0, Z1
-	VCVTTPD2QQ Z1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VPBLENDMQ  table60<>+0(SB), Z1, K1, Z0
-	VMOVUPS    Z0, (AX)(CX*8)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func float32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·float32ChangesInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VCVTPS2PD X0, Y2
-	VCVTPS2PD X1, Y3
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
 	VCMPPD    $0x07, Y2, Y2, Y4
 	VCMPPD    $0x07, Y3, Y3, Y5
-	VANDPS    Y2, Y4, Y2
-	VANDPS    Y3, Y5, Y3
-	VMAXPD    table58<>+0(SB), Y2, Y4
-	VMAXPD    table58<>+0(SB), Y3, Y5
-	VANDPS    table4<>+0(SB), Y4, Y6
-	VANDPS    table4<>+0(SB), Y5, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y4, Y8
-	VPAND     table6<>+0(SB), Y5, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y4, Y9, Y6, Y4
-	VBLENDVPD Y5, Y8, Y7, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y2
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y3
-	VBLENDVPD Y2, table4<>+0(SB), Y4, Y2
-	VBLENDVPD Y3, table4<>+0(SB), Y5, Y3
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD  $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD  $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ    $0x20, Y2, Y8
-	VPSRLQ    $0x20, Y3, Y9
-	VPXOR     table2<>+0(SB), Y8, Y8
-	VPXOR     table2<>+0(SB), Y9, Y9
-	VSUBPD    table3<>+0(SB), Y8, Y8
-	VSUBPD    table3<>+0(SB), Y9, Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
-	VCMPPD    $0x04, Y6, Y0, Y6
-	VCMPPD    $0x04, Y7, Y1, Y7
-	VORPS     Y6, Y4, Y4
-	VORPS     Y7, Y5, Y5
-	VANDPS    table4<>+0(SB), Y0, Y6
-	VANDPS    table4<>+0(SB), Y1, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y0, Y8
-	VPAND     table6<>+0(SB), Y1, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y0, Y9, Y6, Y0
-	VBLENDVPD Y1, Y8, Y7, Y1
-	VPCMPEQQ  Y0, Y2, Y0
-	VPCMPEQQ  Y1, Y3, Y1
-	VANDNPS   Y0, Y4, Y0
-	VANDNPS   Y1, Y5, Y1
+	VANDPS    Y2, Y4, Y4
+	VANDPS    Y3, Y5, Y5
+	VMAXPD    table58<>+0(SB), Y4, Y6
+	VMAXPD    table58<>+0(SB), Y5, Y7
+	VANDPS    Y1, Y6, Y8
+	VANDPS    Y1, Y7, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y6, Y10
+	VPAND     table6<>+0(SB), Y7, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y10, Y9, Y7
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, Y1, Y6, Y4
+	VBLENDVPD Y5, Y1, Y7, Y5
+	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ    $0x20, Y4, Y10
+	VPSRLQ    $0x20, Y5, Y11
+	VPXOR     table2<>+0(SB), Y10, Y10
+	VPXOR     table2<>+0(SB), Y11, Y11
+	VSUBPD    table3<>+0(SB), Y10, Y10
+	VSUBPD    table3<>+0(SB), Y11, Y11
+	VADDPD    Y8, Y10, Y8
+	VADDPD    Y9, Y11, Y9
+	VCMPPD    $0x04, Y8, Y2, Y8
+	VCMPPD    $0x04, Y9, Y3, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VANDPS    Y1, Y2, Y8
+	VANDPS    Y1, Y3, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y2, Y10
+	VPAND     table6<>+0(SB), Y3, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y2, Y11, Y8, Y2
+	VBLENDVPD Y3, Y10, Y9, Y3
+	VPCMPEQQ  Y2, Y4, Y2
+	VPCMPEQQ  Y3, Y5, Y3
+	VANDNPS   Y2, Y6, Y2
+	VANDNPS   Y3, Y7, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	NOTQ      DI
@@ -8701,53 +10748,53 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func float64ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float32ChangesInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·float64ChangesInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table59<>+0(SB), Z2
+	VMOVUPS table9<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTPS2PD  Y0, Z2
-	VCVTPS2PD  Y1, Z3
-	VCMPPD     $0x07, Z2, Z2, K1
-	VCMPPD     $0x07, Z3, Z3, K2
-	VMOVUPS    table16<>+0(SB), Z4
-	VPBLENDMQ  Z2, Z4, K1, Z2
-	VPBLENDMQ  Z3, Z4, K2, Z3
-	VMAXPD     table59<>+0(SB), Z2, Z4
-	VMAXPD     table59<>+0(SB), Z3, Z5
-	VCVTTPD2QQ Z4, Z4
-	VCVTTPD2QQ Z5, Z5
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VPBLENDMQ  table60<>+0(SB), Z4, K1, Z2
-	VPBLENDMQ  table60<>+0(SB), Z5, K2, Z3
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z2, Z4
-	VCVTQQ2PD  Z3, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*8), Z4
+	VMOVUPS    64(DX)(CX*8), Z5
+	VCMPPD     $0x07, Z4, Z4, K1
+	VCMPPD     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z4, Z6, K1, Z7
+	VPBLENDMQ  Z5, Z6, K2, Z6
+	VMAXPD     Z2, Z7, Z8
+	VMAXPD     Z2, Z6, Z9
+	VCVTTPD2QQ Z8, Z8
+	VCVTTPD2QQ Z9, Z9
+	VCMPPD     $0x1d, Z3, Z7, K1
+	VCMPPD     $0x1d, Z3, Z6, K2
+	VPBLENDMQ  Z1, Z8, K1, Z6
+	VPBLENDMQ  Z1, Z9, K2, Z7
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCMPPD     $0x1d, Z3, Z5, K2
+	VCVTQQ2PD  Z6, Z8
+	VCVTQQ2PD  Z7, Z9
+	VCMPPD     $0x04, Z8, Z4, K3
+	VCMPPD     $0x04, Z9, Z5, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z2, K3
-	VPCMPEQQ   Z1, Z3, K4
+	VCVTTPD2QQ Z4, Z4
+	VCVTTPD2QQ Z5, Z5
+	VPCMPEQQ   Z4, Z6, K3
+	VPCMPEQQ   Z5, Z7, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -8769,22 +10816,20 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTPS2PD  Y0, Z1
-	VCMPPD     $0x07, Z1, Z1, K1
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z1, Z2, K1, Z1
-	VMAXPD     table59<>+0(SB), Z1, Z2
-	VCVTTPD2QQ Z2, Z2
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z1
-	VCVTPS2PD  Y0, Z0
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*8), Z4
+	VCMPPD     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z5
+	VMAXPD     Z2, Z5, Z6
+	VCVTTPD2QQ Z6, Z6
+	VCMPPD     $0x1d, Z3, Z5, K1
+	VPBLENDMQ  Z1, Z6, K1, Z5
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCVTQQ2PD  Z5, Z6
+	VCMPPD     $0x04, Z6, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z5, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -8797,276 +10842,351 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·float16ToInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·float32ToInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table58<>+0(SB), Y1
+	VMOVUPS table8<>+0(SB), Y2
+	VMOVUPS table4<>+0(SB), Y3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VCVTPH2PS X0, X0
-	VCVTPH2PS X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x07, Y0, Y0, Y2
-	VCMPPD    $0x07, Y1, Y1, Y3
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	VMAXPD    table58<>+0(SB), Y0, Y2
-	VMAXPD    table58<>+0(SB), Y1, Y3
-	VANDPS    table4<>+0(SB), Y2, Y4
-	VANDPS    table4<>+0(SB), Y3, Y5
-	VPSRLQ    $0x34, Y4, Y4
-	VPSRLQ    $0x34, Y5, Y5
-	VPSUBQ    table5<>+0(SB), Y4, Y4
-	VPSUBQ    table5<>+0(SB), Y5, Y5
-	VPAND     table6<>+0(SB), Y2, Y6
-	VPAND     table6<>+0(SB), Y3, Y7
-	VPOR      table7<>+0(SB), Y6, Y6
-	VPOR      table7<>+0(SB), Y7, Y7
-	VPSLLVQ   Y4, Y6, Y8
-	VPSLLVQ   Y5, Y7, Y9
-	VMOVUPS   table8<>+0(SB), Y10
-	VPSUBQ    Y4, Y10, Y4
-	VPSUBQ    Y5, Y10, Y5
-	VPSRLVQ   Y4, Y6, Y4
-	VPSRLVQ   Y5, Y7, Y5
-	VPOR      Y4, Y8, Y4
-	VPOR      Y5, Y9, Y5
-	VMOVUPS   table8<>+0(SB), Y6
-	VPSUBQ    Y4, Y6, Y7
-	VPSUBQ    Y5, Y6, Y6
-	VBLENDVPD Y2, Y7, Y4, Y2
-	VBLENDVPD Y3, Y6, Y5, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y1
-	VBLENDVPD Y0, table4<>+0(SB), Y2, Y0
-	VBLENDVPD Y1, table4<>+0(SB), Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), X4
+	VMOVUPS    16(DX)(CX*4), X5
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCMPPD     $0x07, Y4, Y4, Y6
+	VCMPPD     $0x07, Y5, Y5, Y7
+	VANDPS     Y4, Y6, Y4
+	VANDPS     Y5, Y7, Y5
+	VMAXPD     Y1, Y4, Y6
+	VMAXPD     Y1, Y5, Y7
+	VANDPS     Y3, Y6, Y8
+	VANDPS     Y3, Y7, Y9
+	VPSRLQ     $0x34, Y8, Y8
+	VPSRLQ     $0x34, Y9, Y9
+	VPSUBQ     Y0, Y8, Y8
+	VPSUBQ     Y0, Y9, Y9
+	VPAND      table6<>+0(SB), Y6, Y10
+	VPAND      table6<>+0(SB), Y7, Y11
+	VPOR       table7<>+0(SB), Y10, Y10
+	VPOR       table7<>+0(SB), Y11, Y11
+	VPSLLVQ    Y8, Y10, Y12
+	VPSLLVQ    Y9, Y11, Y13
+	VMOVUPS    Y2, Y14
+	VPSUBQ     Y8, Y14, Y8
+	VPSUBQ     Y9, Y14, Y9
+	VPSRLVQ    Y8, Y10, Y8
+	VPSRLVQ    Y9, Y11, Y9
+	VPOR       Y8, Y12, Y8
+	VPOR       Y9, Y13, Y9
+	VMOVUPS    Y2, Y10
+	VPSUBQ     Y8, Y10, Y11
+	VPSUBQ     Y9, Y10, Y10
+	VBLENDVPD  Y6, Y11, Y8, Y6
+	VBLENDVPD  Y7, Y10, Y9, Y7
+	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD  Y4, Y3, Y6, Y4
+	VBLENDVPD  Y5, Y3, Y7, Y5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y4, (AX)(CX*8)
+	VMOVUPS    Y5, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVSD    (DX)(CX*2), X0
-	VCVTPH2PS X0, X0
-	VCVTPS2PD X0, Y0
-	VCMPPD    $0x07, Y0, Y0, Y1
-	VANDPS    Y0, Y1, Y0
-	VMAXPD    table58<>+0(SB), Y0, Y1
-	VANDPS    table4<>+0(SB), Y1, Y2
-	VPSRLQ    $0x34, Y2, Y2
-	VPSUBQ    table5<>+0(SB), Y2, Y2
-	VPAND     table6<>+0(SB), Y1, Y3
-	VPOR      table7<>+0(SB), Y3, Y3
-	VPSLLVQ   Y2, Y3, Y4
-	VMOVUPS   table8<>+0(SB), Y5
-	VPSUBQ    Y2, Y5, Y2
-	VPSRLVQ   Y2, Y3, Y2
-	VPOR      Y2, Y4, Y2
-	VMOVUPS   table8<>+0(SB), Y3
-	VPSUBQ    Y2, Y3, Y3
-	VBLENDVPD Y1, Y3, Y2, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VBLENDVPD Y0, table4<>+0(SB), Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	VMOVUPS   (DX)(CX*4), X4
+	VCVTPS2PD X4, Y4
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VANDPS    Y4, Y5, Y4
+	VMAXPD    Y1, Y4, Y5
+	VANDPS    Y3, Y5, Y6
+	VPSRLQ    $0x34, Y6, Y6
+	VPSUBQ    Y0, Y6, Y6
+	VPAND     table6<>+0(SB), Y5, Y7
+	VPOR      table7<>+0(SB), Y7, Y7
+	VPSLLVQ   Y6, Y7, Y8
+	VMOVUPS   Y2, Y9
+	VPSUBQ    Y6, Y9, Y6
+	VPSRLVQ   Y6, Y7, Y6
+	VPOR      Y6, Y8, Y6
+	VMOVUPS   Y2, Y7
+	VPSUBQ    Y6, Y7, Y7
+	VBLENDVPD Y5, Y7, Y6, Y5
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VBLENDVPD Y4, Y3, Y5, Y4
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Y4, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·float16ToInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*8)
+	VMOVNTPS Y5, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*8)
+	JMP     back13
+
+// func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·float32ToInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table9<>+0(SB), Z2
+	VMOVUPS table59<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VCVTPH2PS  X0, Y0
-	VCVTPH2PS  X1, Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z0
-	VPBLENDMQ  Z1, Z2, K2, Z1
-	VMAXPD     table59<>+0(SB), Z0, Z2
-	VMAXPD     table59<>+0(SB), Z1, Z3
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z0
-	VPBLENDMQ  table60<>+0(SB), Z3, K2, Z1
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y4
+	VMOVUPS    32(DX)(CX*4), Y5
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x07, Z4, Z4, K1
+	VCMPPD     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z4, Z6, K1, Z4
+	VPBLENDMQ  Z5, Z6, K2, Z5
+	VMAXPD     Z3, Z4, Z6
+	VMAXPD     Z3, Z5, Z7
+	VCVTTPD2QQ Z6, Z6
+	VCVTTPD2QQ Z7, Z7
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VCMPPD     $0x1d, Z2, Z5, K2
+	VPBLENDMQ  Z1, Z6, K1, Z4
+	VPBLENDMQ  Z1, Z7, K2, Z5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VCVTPH2PS  X0, Y0
-	VCVTPS2PD  Y0, Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z0
-	VMAXPD     table59<>+0(SB), Z0, Z1
-	VCVTTPD2QQ Z1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VPBLENDMQ  table60<>+0(SB), Z1, K1, Z0
-	VMOVUPS    Z0, (AX)(CX*8)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y4
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z4
+	VMAXPD     Z3, Z4, Z5
+	VCVTTPD2QQ Z5, Z5
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VPBLENDMQ  Z1, Z5, K1, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z4, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, F16C
-TEXT ·float16ChangesInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z4, (AX)(CX*8)
+	VMOVNTPS Z5, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z4, (AX)(CX*8)
+	JMP     back13
+
+// func float32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·float32ChangesInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VCVTPH2PS X0, X2
-	VCVTPH2PS X1, X3
+	VMOVUPS   (DX)(CX*4), X2
+	VMOVUPS   16(DX)(CX*4), X3
+	VCVTPS2PD X2, Y4
+	VCVTPS2PD X3, Y5
+	VCMPPD    $0x07, Y4, Y4, Y6
+	VCMPPD    $0x07, Y5, Y5, Y7
+	VANDPS    Y4, Y6, Y4
+	VANDPS    Y5, Y7, Y5
+	VMAXPD    table58<>+0(SB), Y4, Y6
+	VMAXPD    table58<>+0(SB), Y5, Y7
+	VANDPS    Y1, Y6, Y8
+	VANDPS    Y1, Y7, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y6, Y10
+	VPAND     table6<>+0(SB), Y7, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y10, Y9, Y7
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, Y1, Y6, Y4
+	VBLENDVPD Y5, Y1, Y7, Y5
 	VCVTPS2PD X2, Y2
 	VCVTPS2PD X3, Y3
-	VCMPPD    $0x07, Y2, Y2, Y4
-	VCMPPD    $0x07, Y3, Y3, Y5
-	VANDPS    Y2, Y4, Y2
-	VANDPS    Y3, Y5, Y3
-	VMAXPD    table58<>+0(SB), Y2, Y4
-	VMAXPD    table58<>+0(SB), Y3, Y5
-	VANDPS    table4<>+0(SB), Y4, Y6
-	VANDPS    table4<>+0(SB), Y5, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y4, Y8
-	VPAND     table6<>+0(SB), Y5, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y4, Y9, Y6, Y4
-	VBLENDVPD Y5, Y8, Y7, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y2
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y3
-	VBLENDVPD Y2, table4<>+0(SB), Y4, Y2
-	VBLENDVPD Y3, table4<>+0(SB), Y5, Y3
-	VCVTPH2PS X0, X0
-	VCVTPH2PS X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD  $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD  $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ    $0x20, Y2, Y8
-	VPSRLQ    $0x20, Y3, Y9
-	VPXOR     table2<>+0(SB), Y8, Y8
-	VPXOR     table2<>+0(SB), Y9, Y9
-	VSUBPD    table3<>+0(SB), Y8, Y8
-	VSUBPD    table3<>+0(SB), Y9, Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
-	VCMPPD    $0x04, Y6, Y0, Y6
-	VCMPPD    $0x04, Y7, Y1, Y7
-	VORPS     Y6, Y4, Y4
-	VORPS     Y7, Y5, Y5
-	VANDPS    table4<>+0(SB), Y0, Y6
-	VANDPS    table4<>+0(SB), Y1, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y0, Y8
-	VPAND     table6<>+0(SB), Y1, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y0, Y9, Y6, Y0
-	VBLENDVPD Y1, Y8, Y7, Y1
-	VPCMPEQQ  Y0, Y2, Y0
-	VPCMPEQQ  Y1, Y3, Y1
-	VANDNPS   Y0, Y4, Y0
-	VANDNPS   Y1, Y5, Y1
+	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ    $0x20, Y4, Y10
+	VPSRLQ    $0x20, Y5, Y11
+	VPXOR     table2<>+0(SB), Y10, Y10
+	VPXOR     table2<>+0(SB), Y11, Y11
+	VSUBPD    table3<>+0(SB), Y10, Y10
+	VSUBPD    table3<>+0(SB), Y11, Y11
+	VADDPD    Y8, Y10, Y8
+	VADDPD    Y9, Y11, Y9
+	VCMPPD    $0x04, Y8, Y2, Y8
+	VCMPPD    $0x04, Y9, Y3, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VANDPS    Y1, Y2, Y8
+	VANDPS    Y1, Y3, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y2, Y10
+	VPAND     table6<>+0(SB), Y3, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y2, Y11, Y8, Y2
+	VBLENDVPD Y3, Y10, Y9, Y3
+	VPCMPEQQ  Y2, Y4, Y2
+	VPCMPEQQ  Y3, Y5, Y3
+	VANDNPS   Y2, Y6, Y2
+	VANDNPS   Y3, Y7, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	NOTQ      DI
@@ -9077,57 +11197,57 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func float16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·float16ChangesInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·float32ChangesInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table59<>+0(SB), Z2
+	VMOVUPS table9<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VCVTPH2PS  X0, Y2
-	VCVTPH2PS  X1, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VCMPPD     $0x07, Z2, Z2, K1
-	VCMPPD     $0x07, Z3, Z3, K2
-	VMOVUPS    table16<>+0(SB), Z4
-	VPBLENDMQ  Z2, Z4, K1, Z2
-	VPBLENDMQ  Z3, Z4, K2, Z3
-	VMAXPD     table59<>+0(SB), Z2, Z4
-	VMAXPD     table59<>+0(SB), Z3, Z5
-	VCVTTPD2QQ Z4, Z4
-	VCVTTPD2QQ Z5, Z5
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VPBLENDMQ  table60<>+0(SB), Z4, K1, Z2
-	VPBLENDMQ  table60<>+0(SB), Z5, K2, Z3
-	VCVTPH2PS  X0, Y0
-	VCVTPH2PS  X1, Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z2, Z4
-	VCVTQQ2PD  Z3, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*4), Y4
+	VMOVUPS    32(DX)(CX*4), Y5
+	VCVTPS2PD  Y4, Z6
+	VCVTPS2PD  Y5, Z7
+	VCMPPD     $0x07, Z6, Z6, K1
+	VCMPPD     $0x07, Z7, Z7, K2
+	VMOVUPS    Z0, Z8
+	VPBLENDMQ  Z6, Z8, K1, Z6
+	VPBLENDMQ  Z7, Z8, K2, Z7
+	VMAXPD     Z2, Z6, Z8
+	VMAXPD     Z2, Z7, Z9
+	VCVTTPD2QQ Z8, Z8
+	VCVTTPD2QQ Z9, Z9
+	VCMPPD     $0x1d, Z3, Z6, K1
+	VCMPPD     $0x1d, Z3, Z7, K2
+	VPBLENDMQ  Z1, Z8, K1, Z6
+	VPBLENDMQ  Z1, Z9, K2, Z7
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCMPPD     $0x1d, Z3, Z5, K2
+	VCVTQQ2PD  Z6, Z8
+	VCVTQQ2PD  Z7, Z9
+	VCMPPD     $0x04, Z8, Z4, K3
+	VCMPPD     $0x04, Z9, Z5, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z2, K3
-	VPCMPEQQ   Z1, Z3, K4
+	VCVTTPD2QQ Z4, Z4
+	VCVTTPD2QQ Z5, Z5
+	VPCMPEQQ   Z4, Z6, K3
+	VPCMPEQQ   Z5, Z7, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -9149,24 +11269,22 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VCVTPH2PS  X0, Y1
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x07, Z1, Z1, K1
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z1, Z2, K1, Z1
-	VMAXPD     table59<>+0(SB), Z1, Z2
-	VCVTTPD2QQ Z2, Z2
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z1
-	VCVTPH2PS  X0, Y0
-	VCVTPS2PD  Y0, Z0
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*4), Y4
+	VCVTPS2PD  Y4, Z5
+	VCMPPD     $0x07, Z5, Z5, K1
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z5, Z6, K1, Z5
+	VMAXPD     Z2, Z5, Z6
+	VCVTTPD2QQ Z6, Z6
+	VCMPPD     $0x1d, Z3, Z5, K1
+	VPBLENDMQ  Z1, Z6, K1, Z5
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCVTQQ2PD  Z5, Z6
+	VCMPPD     $0x04, Z6, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z5, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -9179,145 +11297,434 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·bFloat16ToInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C
+TEXT ·float16ToInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table58<>+0(SB), Y1
+	VMOVUPS table8<>+0(SB), Y2
+	VMOVUPS table4<>+0(SB), Y3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VPMOVZXWD X0, X0
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X0, X0
-	VPSLLD    $0x10, X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x07, Y0, Y0, Y2
-	VCMPPD    $0x07, Y1, Y1, Y3
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	VMAXPD    table58<>+0(SB), Y0, Y2
-	VMAXPD    table58<>+0(SB), Y1, Y3
-	VANDPS    table4<>+0(SB), Y2, Y4
-	VANDPS    table4<>+0(SB), Y3, Y5
-	VPSRLQ    $0x34, Y4, Y4
-	VPSRLQ    $0x34, Y5, Y5
-	VPSUBQ    table5<>+0(SB), Y4, Y4
-	VPSUBQ    table5<>+0(SB), Y5, Y5
-	VPAND     table6<>+0(SB), Y2, Y6
-	VPAND     table6<>+0(SB), Y3, Y7
-	VPOR      table7<>+0(SB), Y6, Y6
+	VMOVSD    (DX)(CX*2), X4
+	VMOVSD    8(DX)(CX*2), X5
+	VCVTPH2PS X4, X4
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X5, Y5
+	VCMPPD    $0x07, Y4, Y4, Y6
+	VCMPPD    $0x07, Y5, Y5, Y7
+	VANDPS    Y4, Y6, Y4
+	VANDPS    Y5, Y7, Y5
+	VMAXPD    Y1, Y4, Y6
+	VMAXPD    Y1, Y5, Y7
+	VANDPS    Y3, Y6, Y8
+	VANDPS    Y3, Y7, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y6, Y10
+	VPAND     table6<>+0(SB), Y7, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   Y2, Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   Y2, Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y10, Y9, Y7
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, Y3, Y6, Y4
+	VBLENDVPD Y5, Y3, Y7, Y5
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Y4, (AX)(CX*8)
+	VMOVUPS   Y5, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	VMOVSD    (DX)(CX*2), X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, Y4
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VANDPS    Y4, Y5, Y4
+	VMAXPD    Y1, Y4, Y5
+	VANDPS    Y3, Y5, Y6
+	VPSRLQ    $0x34, Y6, Y6
+	VPSUBQ    Y0, Y6, Y6
+	VPAND     table6<>+0(SB), Y5, Y7
 	VPOR      table7<>+0(SB), Y7, Y7
-	VPSLLVQ   Y4, Y6, Y8
-	VPSLLVQ   Y5, Y7, Y9
+	VPSLLVQ   Y6, Y7, Y8
+	VMOVUPS   Y2, Y9
+	VPSUBQ    Y6, Y9, Y6
+	VPSRLVQ   Y6, Y7, Y6
+	VPOR      Y6, Y8, Y6
+	VMOVUPS   Y2, Y7
+	VPSUBQ    Y6, Y7, Y7
+	VBLENDVPD Y5, Y7, Y6, Y5
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VBLENDVPD Y4, Y3, Y5, Y4
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Y4, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*8)
+	VMOVNTPS Y5, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*8)
+	JMP     back13
+
+// func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
+TEXT ·float16ToInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table9<>+0(SB), Z2
+	VMOVUPS table59<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X4
+	VMOVUPS    16(DX)(CX*2), X5
+	VCVTPH2PS  X4, Y4
+	VCVTPH2PS  X5, Y5
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x07, Z4, Z4, K1
+	VCMPPD     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z4, Z6, K1, Z4
+	VPBLENDMQ  Z5, Z6, K2, Z5
+	VMAXPD     Z3, Z4, Z6
+	VMAXPD     Z3, Z5, Z7
+	VCVTTPD2QQ Z6, Z6
+	VCVTTPD2QQ Z7, Z7
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VCMPPD     $0x1d, Z2, Z5, K2
+	VPBLENDMQ  Z1, Z6, K1, Z4
+	VPBLENDMQ  Z1, Z7, K2, Z5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	VMOVUPS    (DX)(CX*2), X4
+	VCVTPH2PS  X4, Y4
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z4
+	VMAXPD     Z3, Z4, Z5
+	VCVTTPD2QQ Z5, Z5
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VPBLENDMQ  Z1, Z5, K1, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z4, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z4, (AX)(CX*8)
+	VMOVNTPS Z5, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z4, (AX)(CX*8)
+	JMP     back13
+
+// func float16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, F16C
+TEXT ·float16ChangesInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	VMOVSD    (DX)(CX*2), X2
+	VMOVSD    8(DX)(CX*2), X3
+	VCVTPH2PS X2, X4
+	VCVTPH2PS X3, X5
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X5, Y5
+	VCMPPD    $0x07, Y4, Y4, Y6
+	VCMPPD    $0x07, Y5, Y5, Y7
+	VANDPS    Y4, Y6, Y4
+	VANDPS    Y5, Y7, Y5
+	VMAXPD    table58<>+0(SB), Y4, Y6
+	VMAXPD    table58<>+0(SB), Y5, Y7
+	VANDPS    Y1, Y6, Y8
+	VANDPS    Y1, Y7, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y6, Y10
+	VPAND     table6<>+0(SB), Y7, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
 	VMOVUPS   table8<>+0(SB), Y10
-	VPSUBQ    Y4, Y10, Y4
-	VPSUBQ    Y5, Y10, Y5
-	VPSRLVQ   Y4, Y6, Y4
-	VPSRLVQ   Y5, Y7, Y5
-	VPOR      Y4, Y8, Y4
-	VPOR      Y5, Y9, Y5
-	VMOVUPS   table8<>+0(SB), Y6
-	VPSUBQ    Y4, Y6, Y7
-	VPSUBQ    Y5, Y6, Y6
-	VBLENDVPD Y2, Y7, Y4, Y2
-	VBLENDVPD Y3, Y6, Y5, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y1
-	VBLENDVPD Y0, table4<>+0(SB), Y2, Y0
-	VBLENDVPD Y1, table4<>+0(SB), Y3, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y10, Y9, Y7
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, Y1, Y6, Y4
+	VBLENDVPD Y5, Y1, Y7, Y5
+	VCVTPH2PS X2, X2
+	VCVTPH2PS X3, X3
+	VCVTPS2PD X2, Y2
+	VCVTPS2PD X3, Y3
+	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ    $0x20, Y4, Y10
+	VPSRLQ    $0x20, Y5, Y11
+	VPXOR     table2<>+0(SB), Y10, Y10
+	VPXOR     table2<>+0(SB), Y11, Y11
+	VSUBPD    table3<>+0(SB), Y10, Y10
+	VSUBPD    table3<>+0(SB), Y11, Y11
+	VADDPD    Y8, Y10, Y8
+	VADDPD    Y9, Y11, Y9
+	VCMPPD    $0x04, Y8, Y2, Y8
+	VCMPPD    $0x04, Y9, Y3, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VANDPS    Y1, Y2, Y8
+	VANDPS    Y1, Y3, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y2, Y10
+	VPAND     table6<>+0(SB), Y3, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y2, Y11, Y8, Y2
+	VBLENDVPD Y3, Y10, Y9, Y3
+	VPCMPEQQ  Y2, Y4, Y2
+	VPCMPEQQ  Y3, Y5, Y3
+	VANDNPS   Y2, Y6, Y2
+	VANDNPS   Y3, Y7, Y3
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVSD    (DX)(CX*2), X0
-	VPMOVZXWD X0, X0
-	VPSLLD    $0x10, X0, X0
-	VCVTPS2PD X0, Y0
-	VCMPPD    $0x07, Y0, Y0, Y1
-	VANDPS    Y0, Y1, Y0
-	VMAXPD    table58<>+0(SB), Y0, Y1
-	VANDPS    table4<>+0(SB), Y1, Y2
-	VPSRLQ    $0x34, Y2, Y2
-	VPSUBQ    table5<>+0(SB), Y2, Y2
-	VPAND     table6<>+0(SB), Y1, Y3
-	VPOR      table7<>+0(SB), Y3, Y3
-	VPSLLVQ   Y2, Y3, Y4
-	VMOVUPS   table8<>+0(SB), Y5
-	VPSUBQ    Y2, Y5, Y2
-	VPSRLVQ   Y2, Y3, Y2
-	VPOR      Y2, Y4, Y2
-	VMOVUPS   table8<>+0(SB), Y3
-	VPSUBQ    Y2, Y3, Y3
-	VBLENDVPD Y1, Y3, Y2, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y0
-	VBLENDVPD Y0, table4<>+0(SB), Y1, Y0
-	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·bFloat16ToInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+// func float16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F, F16C
+TEXT ·float16ChangesInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table59<>+0(SB), Z2
+	VMOVUPS table9<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VPMOVZXWD  X0, Y0
-	VPMOVZXWD  X1, Y1
-	VPSLLD     $0x10, Y0, Y0
-	VPSLLD     $0x10, Y1, Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x07, Z0, Z0, K1
-	VCMPPD     $0x07, Z1, Z1, K2
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z0, Z2, K1, Z0
-	VPBLENDMQ  Z1, Z2, K2, Z1
-	VMAXPD     table59<>+0(SB), Z0, Z2
-	VMAXPD     table59<>+0(SB), Z1, Z3
-	VCVTTPD2QQ Z2, Z2
-	VCVTTPD2QQ Z3, Z3
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z0
-	VPBLENDMQ  table60<>+0(SB), Z3, K2, Z1
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    (DX)(CX*2), X4
+	VMOVUPS    16(DX)(CX*2), X5
+	VCVTPH2PS  X4, Y6
+	VCVTPH2PS  X5, Y7
+	VCVTPS2PD  Y6, Z6
+	VCVTPS2PD  Y7, Z7
+	VCMPPD     $0x07, Z6, Z6, K1
+	VCMPPD     $0x07, Z7, Z7, K2
+	VMOVUPS    Z0, Z8
+	VPBLENDMQ  Z6, Z8, K1, Z6
+	VPBLENDMQ  Z7, Z8, K2, Z7
+	VMAXPD     Z2, Z6, Z8
+	VMAXPD     Z2, Z7, Z9
+	VCVTTPD2QQ Z8, Z8
+	VCVTTPD2QQ Z9, Z9
+	VCMPPD     $0x1d, Z3, Z6, K1
+	VCMPPD     $0x1d, Z3, Z7, K2
+	VPBLENDMQ  Z1, Z8, K1, Z6
+	VPBLENDMQ  Z1, Z9, K2, Z7
+	VCVTPH2PS  X4, Y4
+	VCVTPH2PS  X5, Y5
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCMPPD     $0x1d, Z3, Z5, K2
+	VCVTQQ2PD  Z6, Z8
+	VCVTQQ2PD  Z7, Z9
+	VCMPPD     $0x04, Z8, Z4, K3
+	VCMPPD     $0x04, Z9, Z5, K4
+	KORW       K3, K1, K1
+	KORW       K4, K2, K2
+	VCVTTPD2QQ Z4, Z4
+	VCVTTPD2QQ Z5, Z5
+	VPCMPEQQ   Z4, Z6, K3
+	VPCMPEQQ   Z5, Z7, K4
+	KANDNW     K3, K1, K1
+	KANDNW     K4, K2, K2
+	MOVQ       CX, SI
+	SHRQ       $0x03, SI
+	KMOVB      K1, DI
+	KMOVB      K2, R8
+	SHLQ       $0x08, R8
+	ORQ        R8, DI
+	NOTQ       DI
+	MOVW       DI, (AX)(SI*1)
 	ADDQ       $+16, CX
 	LEAQ       16(CX), SI
 	CMPQ       SI, BX
@@ -9329,136 +11736,399 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VPMOVZXWD  X0, Y0
-	VPSLLD     $0x10, Y0, Y0
-	VCVTPS2PD  Y0, Z0
-	VCMPPD     $0x07, Z0, Z0, K1
-	VMOVUPS    table16<>+0(SB), Z1
-	VPBLENDMQ  Z0, Z1, K1, Z0
-	VMAXPD     table59<>+0(SB), Z0, Z1
-	VCVTTPD2QQ Z1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VPBLENDMQ  table60<>+0(SB), Z1, K1, Z0
-	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    (DX)(CX*2), X4
+	VCVTPH2PS  X4, Y5
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x07, Z5, Z5, K1
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z5, Z6, K1, Z5
+	VMAXPD     Z2, Z5, Z6
+	VCVTTPD2QQ Z6, Z6
+	VCMPPD     $0x1d, Z3, Z5, K1
+	VPBLENDMQ  Z1, Z6, K1, Z5
+	VCVTPH2PS  X4, Y4
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCVTQQ2PD  Z5, Z6
+	VCMPPD     $0x04, Z6, Z4, K2
+	KORW       K2, K1, K1
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z5, K2
+	KANDNW     K2, K1, K1
+	MOVQ       CX, SI
+	SHRQ       $0x03, SI
+	KMOVB      K1, DI
+	NOTQ       DI
+	MOVB       DI, (AX)(SI*1)
 	ADDQ       $+8, CX
 	LEAQ       8(CX), SI
 	CMPQ       SI, BX
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bFloat16ChangesInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bFloat16ToInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table58<>+0(SB), Y1
+	VMOVUPS table8<>+0(SB), Y2
+	VMOVUPS table4<>+0(SB), Y3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VPMOVZXWD X0, X2
-	VPMOVZXWD X1, X3
+	VMOVSD    (DX)(CX*2), X4
+	VMOVSD    8(DX)(CX*2), X5
+	VPMOVZXWD X4, X4
+	VPMOVZXWD X5, X5
+	VPSLLD    $0x10, X4, X4
+	VPSLLD    $0x10, X5, X5
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X5, Y5
+	VCMPPD    $0x07, Y4, Y4, Y6
+	VCMPPD    $0x07, Y5, Y5, Y7
+	VANDPS    Y4, Y6, Y4
+	VANDPS    Y5, Y7, Y5
+	VMAXPD    Y1, Y4, Y6
+	VMAXPD    Y1, Y5, Y7
+	VANDPS    Y3, Y6, Y8
+	VANDPS    Y3, Y7, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y6, Y10
+	VPAND     table6<>+0(SB), Y7, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   Y2, Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   Y2, Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y10, Y9, Y7
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, Y3, Y6, Y4
+	VBLENDVPD Y5, Y3, Y7, Y5
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Y4, (AX)(CX*8)
+	VMOVUPS   Y5, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	VMOVSD    (DX)(CX*2), X4
+	VPMOVZXWD X4, X4
+	VPSLLD    $0x10, X4, X4
+	VCVTPS2PD X4, Y4
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VANDPS    Y4, Y5, Y4
+	VMAXPD    Y1, Y4, Y5
+	VANDPS    Y3, Y5, Y6
+	VPSRLQ    $0x34, Y6, Y6
+	VPSUBQ    Y0, Y6, Y6
+	VPAND     table6<>+0(SB), Y5, Y7
+	VPOR      table7<>+0(SB), Y7, Y7
+	VPSLLVQ   Y6, Y7, Y8
+	VMOVUPS   Y2, Y9
+	VPSUBQ    Y6, Y9, Y6
+	VPSRLVQ   Y6, Y7, Y6
+	VPOR      Y6, Y8, Y6
+	VMOVUPS   Y2, Y7
+	VPSUBQ    Y6, Y7, Y7
+	VBLENDVPD Y5, Y7, Y6, Y5
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VBLENDVPD Y4, Y3, Y5, Y4
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Y4, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*8)
+	VMOVNTPS Y5, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y4, (AX)(CX*8)
+	JMP     back13
+
+// func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
+TEXT ·bFloat16ToInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table9<>+0(SB), Z2
+	VMOVUPS table59<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVUPS    (DX)(CX*2), X4
+	VMOVUPS    16(DX)(CX*2), X5
+	VPMOVZXWD  X4, Y4
+	VPMOVZXWD  X5, Y5
+	VPSLLD     $0x10, Y4, Y4
+	VPSLLD     $0x10, Y5, Y5
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x07, Z4, Z4, K1
+	VCMPPD     $0x07, Z5, Z5, K2
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z4, Z6, K1, Z4
+	VPBLENDMQ  Z5, Z6, K2, Z5
+	VMAXPD     Z3, Z4, Z6
+	VMAXPD     Z3, Z5, Z7
+	VCVTTPD2QQ Z6, Z6
+	VCVTTPD2QQ Z7, Z7
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VCMPPD     $0x1d, Z2, Z5, K2
+	VPBLENDMQ  Z1, Z6, K1, Z4
+	VPBLENDMQ  Z1, Z7, K2, Z5
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	VMOVUPS    (DX)(CX*2), X4
+	VPMOVZXWD  X4, Y4
+	VPSLLD     $0x10, Y4, Y4
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x07, Z4, Z4, K1
+	VMOVUPS    Z0, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z4
+	VMAXPD     Z3, Z4, Z5
+	VCVTTPD2QQ Z5, Z5
+	VCMPPD     $0x1d, Z2, Z4, K1
+	VPBLENDMQ  Z1, Z5, K1, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z4, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z4, (AX)(CX*8)
+	VMOVNTPS Z5, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z4, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z4, (AX)(CX*8)
+	JMP     back13
+
+// func bFloat16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·bFloat16ChangesInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	VMOVSD    (DX)(CX*2), X2
+	VMOVSD    8(DX)(CX*2), X3
+	VPMOVZXWD X2, X4
+	VPMOVZXWD X3, X5
+	VPSLLD    $0x10, X4, X4
+	VPSLLD    $0x10, X5, X5
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X5, Y5
+	VCMPPD    $0x07, Y4, Y4, Y6
+	VCMPPD    $0x07, Y5, Y5, Y7
+	VANDPS    Y4, Y6, Y4
+	VANDPS    Y5, Y7, Y5
+	VMAXPD    table58<>+0(SB), Y4, Y6
+	VMAXPD    table58<>+0(SB), Y5, Y7
+	VANDPS    Y1, Y6, Y8
+	VANDPS    Y1, Y7, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y6, Y10
+	VPAND     table6<>+0(SB), Y7, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y10, Y9, Y7
+	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, Y1, Y6, Y4
+	VBLENDVPD Y5, Y1, Y7, Y5
+	VPMOVZXWD X2, X2
+	VPMOVZXWD X3, X3
 	VPSLLD    $0x10, X2, X2
 	VPSLLD    $0x10, X3, X3
 	VCVTPS2PD X2, Y2
 	VCVTPS2PD X3, Y3
-	VCMPPD    $0x07, Y2, Y2, Y4
-	VCMPPD    $0x07, Y3, Y3, Y5
-	VANDPS    Y2, Y4, Y2
-	VANDPS    Y3, Y5, Y3
-	VMAXPD    table58<>+0(SB), Y2, Y4
-	VMAXPD    table58<>+0(SB), Y3, Y5
-	VANDPS    table4<>+0(SB), Y4, Y6
-	VANDPS    table4<>+0(SB), Y5, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y4, Y8
-	VPAND     table6<>+0(SB), Y5, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y4, Y9, Y6, Y4
-	VBLENDVPD Y5, Y8, Y7, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y2
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y3
-	VBLENDVPD Y2, table4<>+0(SB), Y4, Y2
-	VBLENDVPD Y3, table4<>+0(SB), Y5, Y3
-	VPMOVZXWD X0, X0
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X0, X0
-	VPSLLD    $0x10, X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x1d, table0<>+0(SB), Y0, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y1, Y5
-	VPBLENDD  $0xaa, table1<>+0(SB), Y2, Y6
-	VPBLENDD  $0xaa, table1<>+0(SB), Y3, Y7
-	VPSRLQ    $0x20, Y2, Y8
-	VPSRLQ    $0x20, Y3, Y9
-	VPXOR     table2<>+0(SB), Y8, Y8
-	VPXOR     table2<>+0(SB), Y9, Y9
-	VSUBPD    table3<>+0(SB), Y8, Y8
-	VSUBPD    table3<>+0(SB), Y9, Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
-	VCMPPD    $0x04, Y6, Y0, Y6
-	VCMPPD    $0x04, Y7, Y1, Y7
-	VORPS     Y6, Y4, Y4
-	VORPS     Y7, Y5, Y5
-	VANDPS    table4<>+0(SB), Y0, Y6
-	VANDPS    table4<>+0(SB), Y1, Y7
-	VPSRLQ    $0x34, Y6, Y6
-	VPSRLQ    $0x34, Y7, Y7
-	VPSUBQ    table5<>+0(SB), Y6, Y6
-	VPSUBQ    table5<>+0(SB), Y7, Y7
-	VPAND     table6<>+0(SB), Y0, Y8
-	VPAND     table6<>+0(SB), Y1, Y9
-	VPOR      table7<>+0(SB), Y8, Y8
-	VPOR      table7<>+0(SB), Y9, Y9
-	VPSLLVQ   Y6, Y8, Y10
-	VPSLLVQ   Y7, Y9, Y11
-	VMOVUPS   table8<>+0(SB), Y12
-	VPSUBQ    Y6, Y12, Y6
-	VPSUBQ    Y7, Y12, Y7
-	VPSRLVQ   Y6, Y8, Y6
-	VPSRLVQ   Y7, Y9, Y7
-	VPOR      Y6, Y10, Y6
-	VPOR      Y7, Y11, Y7
-	VMOVUPS   table8<>+0(SB), Y8
-	VPSUBQ    Y6, Y8, Y9
-	VPSUBQ    Y7, Y8, Y8
-	VBLENDVPD Y0, Y9, Y6, Y0
-	VBLENDVPD Y1, Y8, Y7, Y1
-	VPCMPEQQ  Y0, Y2, Y0
-	VPCMPEQQ  Y1, Y3, Y1
-	VANDNPS   Y0, Y4, Y0
-	VANDNPS   Y1, Y5, Y1
+	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VPSRLQ    $0x20, Y4, Y10
+	VPSRLQ    $0x20, Y5, Y11
+	VPXOR     table2<>+0(SB), Y10, Y10
+	VPXOR     table2<>+0(SB), Y11, Y11
+	VSUBPD    table3<>+0(SB), Y10, Y10
+	VSUBPD    table3<>+0(SB), Y11, Y11
+	VADDPD    Y8, Y10, Y8
+	VADDPD    Y9, Y11, Y9
+	VCMPPD    $0x04, Y8, Y2, Y8
+	VCMPPD    $0x04, Y9, Y3, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VANDPS    Y1, Y2, Y8
+	VANDPS    Y1, Y3, Y9
+	VPSRLQ    $0x34, Y8, Y8
+	VPSRLQ    $0x34, Y9, Y9
+	VPSUBQ    Y0, Y8, Y8
+	VPSUBQ    Y0, Y9, Y9
+	VPAND     table6<>+0(SB), Y2, Y10
+	VPAND     table6<>+0(SB), Y3, Y11
+	VPOR      table7<>+0(SB), Y10, Y10
+	VPOR      table7<>+0(SB), Y11, Y11
+	VPSLLVQ   Y8, Y10, Y12
+	VPSLLVQ   Y9, Y11, Y13
+	VMOVUPS   table8<>+0(SB), Y14
+	VPSUBQ    Y8, Y14, Y8
+	VPSUBQ    Y9, Y14, Y9
+	VPSRLVQ   Y8, Y10, Y8
+	VPSRLVQ   Y9, Y11, Y9
+	VPOR      Y8, Y12, Y8
+	VPOR      Y9, Y13, Y9
+	VMOVUPS   table8<>+0(SB), Y10
+	VPSUBQ    Y8, Y10, Y11
+	VPSUBQ    Y9, Y10, Y10
+	VBLENDVPD Y2, Y11, Y8, Y2
+	VBLENDVPD Y3, Y10, Y9, Y3
+	VPCMPEQQ  Y2, Y4, Y2
+	VPCMPEQQ  Y3, Y5, Y3
+	VANDNPS   Y2, Y6, Y2
+	VANDNPS   Y3, Y7, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	NOTQ      DI
@@ -9469,61 +12139,65 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bFloat16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·bFloat16ChangesInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bFloat16ChangesInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table60<>+0(SB), Z1
+	VMOVUPS table59<>+0(SB), Z2
+	VMOVUPS table9<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS    (DX)(CX*2), X0
-	VMOVUPS    16(DX)(CX*2), X1
-	VPMOVZXWD  X0, Y2
-	VPMOVZXWD  X1, Y3
-	VPSLLD     $0x10, Y2, Y2
-	VPSLLD     $0x10, Y3, Y3
-	VCVTPS2PD  Y2, Z2
-	VCVTPS2PD  Y3, Z3
-	VCMPPD     $0x07, Z2, Z2, K1
-	VCMPPD     $0x07, Z3, Z3, K2
-	VMOVUPS    table16<>+0(SB), Z4
-	VPBLENDMQ  Z2, Z4, K1, Z2
-	VPBLENDMQ  Z3, Z4, K2, Z3
-	VMAXPD     table59<>+0(SB), Z2, Z4
-	VMAXPD     table59<>+0(SB), Z3, Z5
-	VCVTTPD2QQ Z4, Z4
-	VCVTTPD2QQ Z5, Z5
-	VCMPPD     $0x1d, table9<>+0(SB), Z2, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z3, K2
-	VPBLENDMQ  table60<>+0(SB), Z4, K1, Z2
-	VPBLENDMQ  table60<>+0(SB), Z5, K2, Z3
-	VPMOVZXWD  X0, Y0
-	VPMOVZXWD  X1, Y1
-	VPSLLD     $0x10, Y0, Y0
-	VPSLLD     $0x10, Y1, Y1
-	VCVTPS2PD  Y0, Z0
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K2
-	VCVTQQ2PD  Z2, Z4
-	VCVTQQ2PD  Z3, Z5
-	VCMPPD     $0x04, Z4, Z0, K3
-	VCMPPD     $0x04, Z5, Z1, K4
+	VMOVUPS    (DX)(CX*2), X4
+	VMOVUPS    16(DX)(CX*2), X5
+	VPMOVZXWD  X4, Y6
+	VPMOVZXWD  X5, Y7
+	VPSLLD     $0x10, Y6, Y6
+	VPSLLD     $0x10, Y7, Y7
+	VCVTPS2PD  Y6, Z6
+	VCVTPS2PD  Y7, Z7
+	VCMPPD     $0x07, Z6, Z6, K1
+	VCMPPD     $0x07, Z7, Z7, K2
+	VMOVUPS    Z0, Z8
+	VPBLENDMQ  Z6, Z8, K1, Z6
+	VPBLENDMQ  Z7, Z8, K2, Z7
+	VMAXPD     Z2, Z6, Z8
+	VMAXPD     Z2, Z7, Z9
+	VCVTTPD2QQ Z8, Z8
+	VCVTTPD2QQ Z9, Z9
+	VCMPPD     $0x1d, Z3, Z6, K1
+	VCMPPD     $0x1d, Z3, Z7, K2
+	VPBLENDMQ  Z1, Z8, K1, Z6
+	VPBLENDMQ  Z1, Z9, K2, Z7
+	VPMOVZXWD  X4, Y4
+	VPMOVZXWD  X5, Y5
+	VPSLLD     $0x10, Y4, Y4
+	VPSLLD     $0x10, Y5, Y5
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCMPPD     $0x1d, Z3, Z5, K2
+	VCVTQQ2PD  Z6, Z8
+	VCVTQQ2PD  Z7, Z9
+	VCMPPD     $0x04, Z8, Z4, K3
+	VCMPPD     $0x04, Z9, Z5, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
-	VCVTTPD2QQ Z0, Z0
-	VCVTTPD2QQ Z1, Z1
-	VPCMPEQQ   Z0, Z2, K3
-	VPCMPEQQ   Z1, Z3, K4
+	VCVTTPD2QQ Z4, Z4
+	VCVTTPD2QQ Z5, Z5
+	VPCMPEQQ   Z4, Z6, K3
+	VPCMPEQQ   Z5, Z7, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -9545,26 +12219,26 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*2), X0
-	VPMOVZXWD  X0, Y1
-	VPSLLD     $0x10, Y1, Y1
-	VCVTPS2PD  Y1, Z1
-	VCMPPD     $0x07, Z1, Z1, K1
-	VMOVUPS    table16<>+0(SB), Z2
-	VPBLENDMQ  Z1, Z2, K1, Z1
-	VMAXPD     table59<>+0(SB), Z1, Z2
-	VCVTTPD2QQ Z2, Z2
-	VCMPPD     $0x1d, table9<>+0(SB), Z1, K1
-	VPBLENDMQ  table60<>+0(SB), Z2, K1, Z1
-	VPMOVZXWD  X0, Y0
-	VPSLLD     $0x10, Y0, Y0
-	VCVTPS2PD  Y0, Z0
-	VCMPPD     $0x1d, table9<>+0(SB), Z0, K1
-	VCVTQQ2PD  Z1, Z2
-	VCMPPD     $0x04, Z2, Z0, K2
+	VMOVUPS    (DX)(CX*2), X4
+	VPMOVZXWD  X4, Y5
+	VPSLLD     $0x10, Y5, Y5
+	VCVTPS2PD  Y5, Z5
+	VCMPPD     $0x07, Z5, Z5, K1
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z5, Z6, K1, Z5
+	VMAXPD     Z2, Z5, Z6
+	VCVTTPD2QQ Z6, Z6
+	VCMPPD     $0x1d, Z3, Z5, K1
+	VPBLENDMQ  Z1, Z6, K1, Z5
+	VPMOVZXWD  X4, Y4
+	VPSLLD     $0x10, Y4, Y4
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x1d, Z3, Z4, K1
+	VCVTQQ2PD  Z5, Z6
+	VCMPPD     $0x04, Z6, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z0, Z0
-	VPCMPEQQ   Z0, Z1, K2
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z5, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -9577,13 +12251,13 @@ loop4:
 	JLE        loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX2
-TEXT ·int32ToInt64AVX2(SB), NOSPLIT, $0-120
+// func int32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·int32ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -9593,39 +12267,76 @@ TEXT ·int32ToInt64AVX2(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VPMOVSXDQ X0, Y0
-	VPMOVSXDQ X1, Y1
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), X0
+	VMOVUPS    16(DX)(CX*4), X1
+	VPMOVSXDQ  X0, Y0
+	VPMOVSXDQ  X1, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	VMOVUPS   (DX)(CX*4), X0
 	VPMOVSXDQ X0, Y0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Y0, (AX)(CX*8)
-	ADDQ      $+4, CX
-	LEAQ      4(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
-// Requires: AVX, AVX512F
-TEXT ·int32ToInt64AVX512(SB), NOSPLIT, $0-120
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     back13
+
+// func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·int32ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -9635,39 +12346,77 @@ TEXT ·int32ToInt64AVX512(SB), NOSPLIT, $0-120
 	JGT  done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VPMOVSXDQ Y0, Z0
-	VPMOVSXDQ Y1, Z1
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VPMOVSXDQ  Y0, Z0
+	VPMOVSXDQ  Y1, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VPMOVSXDQ Y0, Z0
-	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VPMOVSXDQ  Y0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func int32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·int32ChangesInt64AVX2(SB), NOSPLIT, $0-120
+TEXT ·int32ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -9699,13 +12448,13 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func int32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func int32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int32ChangesInt64AVX512(SB), NOSPLIT, $0-120
+TEXT ·int32ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -9757,72 +12506,119 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func bitToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·bitToInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table10<>+0(SB), Y3
+	VMOVUPS table61<>+0(SB), Y4
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y0
-	VPAND        table10<>+0(SB), Y0, Y1
-	VPAND        table11<>+0(SB), Y0, Y2
-	VPAND        table12<>+0(SB), Y0, Y3
-	VPAND        table13<>+0(SB), Y0, Y0
-	VPCMPEQQ     table10<>+0(SB), Y1, Y1
-	VPCMPEQQ     table11<>+0(SB), Y2, Y2
-	VPCMPEQQ     table12<>+0(SB), Y3, Y3
-	VPCMPEQQ     table13<>+0(SB), Y0, Y0
-	VPAND        table61<>+0(SB), Y1, Y1
-	VPAND        table61<>+0(SB), Y2, Y2
-	VPAND        table61<>+0(SB), Y3, Y3
-	VPAND        table61<>+0(SB), Y0, Y0
-	VMOVUPS      Y1, (AX)(CX*8)
-	VMOVUPS      Y2, 32(AX)(CX*8)
-	VMOVUPS      Y3, 64(AX)(CX*8)
-	VMOVUPS      Y0, 96(AX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), SI
-	CMPQ         SI, BX
-	JLE          loop2
+	VPBROADCASTW (DX)(SI*1), Y5
+	VPAND        Y3, Y5, Y6
+	VPAND        Y2, Y5, Y7
+	VPAND        Y1, Y5, Y8
+	VPAND        Y0, Y5, Y5
+	VPCMPEQQ     Y3, Y6, Y6
+	VPCMPEQQ     Y2, Y7, Y7
+	VPCMPEQQ     Y1, Y8, Y8
+	VPCMPEQQ     Y0, Y5, Y5
+	VPAND        Y4, Y6, Y6
+	VPAND        Y4, Y7, Y7
+	VPAND        Y4, Y8, Y8
+	VPAND        Y4, Y5, Y5
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y6, (AX)(CX*8)
+	VMOVUPS      Y7, 32(AX)(CX*8)
+	VMOVUPS      Y8, 64(AX)(CX*8)
+	VMOVUPS      Y5, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
-	VPAND        table10<>+0(SB), Y0, Y1
-	VPAND        table11<>+0(SB), Y0, Y0
-	VPCMPEQQ     table10<>+0(SB), Y1, Y1
-	VPCMPEQQ     table11<>+0(SB), Y0, Y0
-	VPAND        table61<>+0(SB), Y1, Y1
-	VPAND        table61<>+0(SB), Y0, Y0
+	VPAND        Y3, Y0, Y1
+	VPAND        Y2, Y0, Y0
+	VPCMPEQQ     Y3, Y1, Y1
+	VPCMPEQQ     Y2, Y0, Y0
+	VPAND        Y4, Y1, Y1
+	VPAND        Y4, Y0, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      Y1, (AX)(CX*8)
 	VMOVUPS      Y0, 32(AX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), SI
-	CMPQ         SI, BX
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside10
+	VMOVNTPS Y6, (AX)(CX*8)
+	VMOVNTPS Y7, 32(AX)(CX*8)
+	VMOVNTPS Y8, 64(AX)(CX*8)
+	VMOVNTPS Y5, 96(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y0, 32(AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y6, (AX)(CX*8)
+	VMOVUPS Y7, 32(AX)(CX*8)
+	VMOVUPS Y8, 64(AX)(CX*8)
+	VMOVUPS Y5, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+	JMP     back13
 
 DATA table61<>+0(SB)/8, $0x0000000000000001
 DATA table61<>+8(SB)/8, $0x0000000000000001
@@ -9830,16 +12626,18 @@ DATA table61<>+16(SB)/8, $0x0000000000000001
 DATA table61<>+24(SB)/8, $0x0000000000000001
 GLOBL table61<>(SB), RODATA|NOPTR, $32
 
-// func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table62<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ      CX, SI
@@ -9848,41 +12646,81 @@ loop2:
 	KMOVB     1(DX)(SI*1), K2
 	KMOVB     2(DX)(SI*1), K3
 	KMOVB     3(DX)(SI*1), K4
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMQ table62<>+0(SB), Z0, K1, Z1
-	VPBLENDMQ table62<>+0(SB), Z0, K2, Z2
-	VPBLENDMQ table62<>+0(SB), Z0, K3, Z3
-	VPBLENDMQ table62<>+0(SB), Z0, K4, Z0
-	VMOVUPS   Z1, (AX)(CX*8)
-	VMOVUPS   Z2, 64(AX)(CX*8)
-	VMOVUPS   Z3, 128(AX)(CX*8)
-	VMOVUPS   Z0, 192(AX)(CX*8)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS   Z0, Z2
+	VPBLENDMQ Z1, Z2, K1, Z3
+	VPBLENDMQ Z1, Z2, K2, Z4
+	VPBLENDMQ Z1, Z2, K3, Z5
+	VPBLENDMQ Z1, Z2, K4, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
+	VMOVUPS   Z3, (AX)(CX*8)
+	VMOVUPS   Z4, 64(AX)(CX*8)
+	VMOVUPS   Z5, 128(AX)(CX*8)
+	VMOVUPS   Z2, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVB     (DX)(SI*1), K1
-	VMOVUPS   table16<>+0(SB), Z0
-	VPBLENDMQ table62<>+0(SB), Z0, K1, Z0
-	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
+	VMOVUPS   Z0, Z2
+	VPBLENDMQ Z1, Z2, K1, Z2
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
+	VMOVUPS   Z2, (AX)(CX*8)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside10
+	VMOVNTPS Z3, (AX)(CX*8)
+	VMOVNTPS Z4, 64(AX)(CX*8)
+	VMOVNTPS Z5, 128(AX)(CX*8)
+	VMOVNTPS Z2, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      aside12
+	VMOVNTPS Z2, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS Z5, 128(AX)(CX*8)
+	VMOVUPS Z2, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z2, (AX)(CX*8)
+	JMP     back13
 
 DATA table62<>+0(SB)/8, $0x0000000000000001
 DATA table62<>+8(SB)/8, $0x0000000000000001

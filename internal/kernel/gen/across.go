@@ -6,87 +6,156 @@ import (
 )
 
 // acrossKernel gives each lane of the block a lane of a vector, and returns
-// its own name. It goes down strips of lanes that get narrower toward the edge,
-// so it needs no masked moves. AVX-512 leaves the narrow strips to AVX2, whose
-// last, one lane wide, takes any strides.
+// its own name. It takes a chunk of steps at a time, in strips of lanes that
+// get narrower toward the edge, so it needs no masked moves. AVX-512 leaves the
+// narrow strips to AVX2, whose last, one lane wide, takes any strides.
 func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
-	name := f.function(op.name(map[bool]string{false: "Across", true: "Marked"}[marked]), l, "(b *Block, from, to, lane int) int")
-	b, running := block{f, op, f.integer("b"), f.integer("lane")}, op.parts[0]
-	copies := 4 / len(op.parts)
+	name := f.function(op.name(map[bool]string{false: "Across", true: "Marked"}[marked]), l,
+		"(b *Block, from, to, lane, end int) int")
+	c := newChunk(f.block(op), marked)
+	running, copies := op.parts[0], 4/len(op.parts)
 	if marked || running == i64 && l == avx2 && !op.indexed {
 		copies /= 2 // for want of registers
 	}
-	sweep := func(u unit) { f.loop(b.lane, b.field("Lanes"), u.width(), func() { b.strip(u, marked) }) }
-
-	f.CMPB(b.field("Adjacent"), operand.U8(0))
-	f.unless("JEQ", func() {
-		if copies > 1 {
-			sweep(f.unitFor(l, running, copies))
-		}
-		u := f.unitFor(l, running, 1)
-		sweep(u)
-		for u.lanes /= 2; l == avx2 && u.lanes > 1; u.lanes /= 2 {
-			sweep(u)
+	c.each(func() {
+		f.CMPB(c.field("Adjacent"), operand.U8(0))
+		f.unless("JEQ", func() {
+			if copies > 1 {
+				c.strips(f.unitFor(l, running, copies))
+			}
+			u := f.unitFor(l, running, 1)
+			c.strips(u)
+			for u.lanes /= 2; l == avx2 && u.lanes > 1; u.lanes /= 2 {
+				c.strips(u)
+			}
+		})
+		if l == avx2 {
+			c.strips(unit{f, l, 1, 1})
 		}
 	})
-	if l == avx2 {
-		sweep(unit{f, l, 1, 1})
-	}
-	f.Store(b.lane, f.ReturnIndex(0))
+	f.Store(c.lane, f.ReturnIndex(0))
 	f.leave()
 	return name
 }
 
-func (b block) strip(u unit, marked bool) {
-	op, one := b.op, u.single()
-	s := b.readState(func(part int, k *kind) value { return u.load(k, b.stateAddress(part)) })
-	position := b.position(one)
-	var exclusive condition
-	if !op.folds {
-		exclusive = b.exclusive(one)
-	}
-	cursors := b.cursors()
-	src, outputs := cursors[0], cursors[1:]
-	var restart, skip cursor
-	if marked {
-		restart = b.cursor("Restart", op.parts[0], b.lane)
-		if cursors = append(cursors, restart); op.indexed {
-			skip = b.cursor("Skip", op.parts[0], b.lane)
-			cursors = append(cursors, skip)
-		}
-	}
-	count := b.steps()
-	var strides []reg.Register
-	for _, c := range cursors {
-		strides = append(strides, b.copyOf(b.field(c.plane).Offset(planeStep)))
-	}
-	marks := func(c cursor) condition { return u.isSet(u.load(c.kind, at(c.pointer, 0))) }
+// A chunk is some steps of all the lanes. What is not in registers is on the stack.
+type chunk struct {
+	block
+	marked               bool
+	planes               []plane
+	steps, left, reached operand.Mem // reached is the position of the first step
+}
 
-	b.repeat(count, 1, func() {
-		before := s
-		if marked {
-			before = u.chooseState(marks(restart), b.empty(one), s)
+type plane struct {
+	cursor
+	corner operand.Mem // the chunk's first step in lane 0
+	stride operand.Op
+}
+
+func newChunk(b block, marked bool) chunk {
+	c := chunk{block: b, marked: marked, steps: b.AllocLocal(8), left: b.local(b.steps()), reached: b.local(b.firstPosition())}
+	cursors := b.cursors()
+	if marked {
+		if cursors = append(cursors, b.cursor("Restart", b.op.parts[0], b.lane)); b.op.indexed {
+			cursors = append(cursors, b.cursor("Skip", b.op.parts[0], b.lane))
 		}
-		after := op.step(u, before, u.loadAs(op.stored, op.parts[0], at(src.pointer, 0)), position)
-		if skip.pointer != nil {
-			after = u.chooseState(marks(skip), before, after)
+	}
+	for _, at := range cursors {
+		p := plane{at, b.local(at.pointer), b.field(at.plane).Offset(planeStep)}
+		if !marked { // marks take the registers
+			p.stride = b.copyOf(p.stride)
 		}
-		var shown state
-		if !op.folds {
-			shown = u.chooseState(exclusive, before, after)
+		c.planes = append(c.planes, p)
+	}
+	return c
+}
+
+func (c chunk) each(body func()) {
+	top, steps := c.label("chunk"), c.GP64()
+	c.place(top)
+	c.MOVQ(c.left, steps)
+	c.CMPQ(steps, c.field("Chunk"))
+	c.CMOVQGT(c.field("Chunk"), steps)
+	c.MOVQ(steps, c.steps)
+	c.Load(c.Param("lane"), c.lane)
+	body()
+	advance := func(by operand.Op, scale int, place operand.Mem) {
+		distance := c.copyOf(c.steps)
+		if c.IMULQ(by, distance); scale > 1 {
+			c.IMUL3Q(operand.U8(scale), distance, distance)
 		}
-		if u.assignState(s, after); !op.folds {
-			b.write(u, shown, outputs, 0)
+		c.ADDQ(distance, place)
+	}
+	for _, p := range c.planes {
+		advance(p.stride, p.size, p.corner)
+	}
+	if c.op.indexed {
+		advance(c.field("Direction"), 1, c.reached)
+	}
+	c.SUBQ(c.copyOf(c.steps), c.left)
+	c.JGT(top)
+}
+
+func (c chunk) strips(u unit) {
+	var exclusive condition
+	if !c.op.folds {
+		exclusive = c.exclusive(u.single())
+	}
+	c.loop(c.lane, c.argument("end"), u.width(), func() { c.strip(u, exclusive) })
+}
+
+func (c chunk) strip(u unit, exclusive condition) {
+	op, one := c.op, u.single()
+	s := c.readState(func(part int, k *kind) value { return u.load(k, c.stateAddress(part)) })
+	var position value
+	if op.indexed {
+		position = one.broadcast(i64, c.reached)
+	}
+	var cursors []cursor
+	for _, p := range c.planes {
+		offset := c.lane
+		if u.width() == 1 {
+			offset = c.copyOf(c.lane)
+			c.IMULQ(c.field(p.plane).Offset(planeLane), offset)
 		}
-		if op.indexed {
-			one.assign(position, one.add(position, one.broadcast(i64, b.field("Direction"))))
+		p.pointer = c.copyOf(p.corner)
+		c.LEAQ(element(p.pointer, offset, p.kind), p.pointer)
+		cursors = append(cursors, p.cursor)
+	}
+	marks := func(at cursor) condition { return u.isSet(u.load(at.kind, at.here())) }
+	restart := 1 + map[bool]int{false: 1, true: 2}[op.indexed]
+
+	count, top := c.copyOf(c.steps), c.label("step")
+	c.place(top)
+	before := s
+	if c.marked {
+		before = u.chooseState(marks(cursors[restart]), c.empty(one), s)
+	}
+	after := op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), position)
+	if c.marked && op.indexed {
+		after = u.chooseState(marks(cursors[restart+1]), before, after)
+	}
+	var shown state
+	if !op.folds {
+		shown = u.chooseState(exclusive, before, after)
+	}
+	if u.assignState(s, after); !op.folds {
+		c.write(u, shown, cursors[1:], 0)
+	}
+	if op.indexed {
+		one.assign(position, one.add(position, one.broadcast(i64, c.field("Direction"))))
+	}
+	for i, at := range cursors {
+		stride, ok := c.planes[i].stride.(reg.Register)
+		if !ok {
+			stride = c.copyOf(c.planes[i].stride)
 		}
-		for i, c := range cursors {
-			b.LEAQ(element(c.pointer, strides[i], c.kind), c.pointer)
-		}
-	})
+		c.LEAQ(element(at.pointer, stride, at.kind), at.pointer)
+	}
+	c.DECQ(count)
+	c.JNE(top)
 	for part, v := range s {
-		u.store(v, b.stateAddress(part))
+		u.store(v, c.stateAddress(part))
 	}
 }
 

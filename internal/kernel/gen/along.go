@@ -20,8 +20,9 @@ func (b block) eachDirection(body func(direction int)) {
 // another, so AVX-512 shares the AVX2 form.
 func interleavedKernel(f *file, l level, op *laneOp) int {
 	b, u := f.block(op), f.unitFor(l, f64, 1)
-	lanes := b.copyOf(b.field("Lanes"))
-	f.ADDQ(operand.U8(u.lanes-1), lanes)
+	end := b.copyOf(b.field("Lanes"))
+	f.ADDQ(operand.U8(u.lanes-1), end)
+	lanes := f.local(end)
 	b.eachDirection(func(direction int) {
 		f.loop(b.lane, lanes, u.lanes, func() { b.interleave(u, direction) })
 	})
@@ -33,9 +34,15 @@ func (b block) interleave(u unit, direction int) {
 	// The last lane stands in for any that are missing, and is stored last.
 	var src, dst []reg.Register
 	lane := b.copyOf(b.lane)
+	start := func(plane string) reg.Register {
+		pointer, lead := b.cursor(plane, op.stored, lane).pointer, b.copyOf(lane)
+		b.ANDQ(operand.U8(u.lanes-1), lead)
+		b.MOVQ(b.field("Lead").Idx(lead, 8), lead)
+		b.LEAQ(element(pointer, lead, op.stored), pointer)
+		return pointer
+	}
 	for range u.lanes {
-		src = append(src, b.cursor("Src", op.stored, lane).pointer)
-		dst = append(dst, b.cursor("Dst", op.stored, lane).pointer)
+		src, dst = append(src, start("Src")), append(dst, start("Dst"))
 		b.INCQ(lane)
 		b.CMPQ(lane, b.field("Lanes"))
 		b.unless("JLT", func() { b.DECQ(lane) })
@@ -47,6 +54,7 @@ func (b block) interleave(u unit, direction int) {
 		var rows []value
 		for _, row := range src {
 			rows = append(rows, u.loadAs(op.stored, f64, element(row, i, op.stored)))
+			b.PREFETCHT0(element(row, i, op.stored).Offset(direction * 512))
 		}
 		columns, running := u.transpose4(rows), s
 		for step := range columns {
@@ -59,7 +67,7 @@ func (b block) interleave(u unit, direction int) {
 		u.assignState(s, running)
 		rows = u.transpose4(columns)
 		for row := len(rows) - 1; row >= 0; row-- {
-			u.store(u.convert(rows[row], op.stored), element(dst[row], i, op.stored))
+			u.storeOrStream(u.convert(rows[row], op.stored), element(dst[row], i, op.stored), b.field("Stream"))
 		}
 		b.ADDQ(operand.I32(direction*u.lanes), i)
 	})
@@ -81,6 +89,9 @@ func (b block) prefix(p prefixer) {
 	op, one := b.op, p.single()
 	carry, cursors, first := b.laneState(one), b.cursors(), b.position(one)
 	lowest := min(0, p.direction*(p.width()-1))
+	special, ahead := b.GP64(), b.copyOf(b.field("Ahead"))
+	b.MOVBQZX(b.field("Discard"), special)
+	b.ORQ(b.field("Exclusive"), special)
 	write := func(s state) { b.write(p.unit, s, cursors[1:], lowest) }
 	unlessDiscarded := func(body func()) {
 		b.CMPB(b.field("Discard"), operand.U8(0))
@@ -88,23 +99,22 @@ func (b block) prefix(p prefixer) {
 	}
 	b.repeat(b.steps(), p.width(), func() {
 		x := p.loadAs(op.stored, op.parts[0], at(cursors[0].pointer, lowest*op.stored.size))
+		p.prefetch(op.stored, cursors[0].here().Idx(ahead, 1))
 		scan := func() {
 			var position value
 			if op.indexed {
 				position = p.add(first, p.pattern(i64, func(element int) uint64 { return uint64(lowest + element) }))
 			}
 			before, after := op.prefix(p, carry, x, position)
-			unlessDiscarded(func() {
-				b.CMPQ(b.field("Exclusive"), operand.U8(0))
-				b.branch("JNE", func() { write(before()) }, func() { write(after) })
-			})
+			b.TESTQ(special, special)
+			b.usually(func() { write(after) }, "JNE", func() { unlessDiscarded(func() { write(before()) }) })
 		}
 		if op.disturbs == nil {
 			scan()
 		} else {
 			// A running extreme seldom changes.
 			p.testAny(op.disturbs(p.unit, carry, x))
-			b.branch("JEQ", func() { unlessDiscarded(func() { write(carry) }) }, scan)
+			b.usually(func() { unlessDiscarded(func() { write(carry) }) }, "JNE", scan)
 		}
 		if op.indexed {
 			one.assign(first, one.add(first, one.number(i64, float64(p.direction*p.width()))))
@@ -114,39 +124,4 @@ func (b block) prefix(p prefixer) {
 		}
 	})
 	b.saveLaneState(one, carry)
-}
-
-// foldKernel reduces one lane at a time, in many interleaved stretches.
-func foldKernel(f *file, l level, op *laneOp) int {
-	b, many := f.block(op), f.unitFor(l, op.parts[0], 4)
-	one := many.single()
-	f.loop(b.lane, b.field("Lanes"), 1, func() {
-		src, count, first := b.cursors()[0], b.steps(), b.position(one)
-		take := func(u unit, s state) {
-			f.repeat(count, u.width(), func() {
-				for i := range u.copies {
-					x := one.loadAs(op.stored, op.parts[0], at(src.pointer, i*u.lanes*src.size))
-					if one.assignState(s.copy(i), op.step(one, s.copy(i), x, first)); op.indexed {
-						one.assign(first, one.add(first, one.number(i64, float64(u.lanes))))
-					}
-				}
-				f.ADDQ(operand.I32(u.width()*src.size), src.pointer)
-			})
-		}
-		if op.indexed {
-			first = one.add(first, one.pattern(i64, func(lane int) uint64 { return uint64(lane) }))
-		}
-		s := b.empty(one).each(func(_ int, v value) value { return many.variable(v) })
-		take(many, s)
-		s = op.merge(one, op.merge(one, s.copy(0), s.copy(1)), op.merge(one, s.copy(2), s.copy(3)))
-		take(one, s)
-		for span := one.lanes / 2; span > 0; span /= 2 {
-			s = op.merge(one, s, s.each(func(_ int, v value) value {
-				return one.permute(v, func(lane int) int { return lane ^ span })
-			}))
-		}
-		b.saveLaneState(one, op.merge(one, b.laneState(one), s))
-	})
-	f.leave()
-	return one.lanes
 }

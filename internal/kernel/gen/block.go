@@ -36,6 +36,8 @@ type cursor struct {
 	pointer reg.Register
 }
 
+func (c cursor) here() operand.Mem { return at(c.pointer, 0) }
+
 // cursor returns a cursor on step "from" of the given lane.
 func (b block) cursor(plane string, k *kind, lane reg.Register) cursor {
 	field := b.field(plane)
@@ -101,15 +103,19 @@ func (b block) position(u unit) value {
 	if !b.op.indexed {
 		return value{}
 	}
+	return u.splat(b.firstPosition())
+}
+
+func (b block) firstPosition() reg.Register {
 	first := b.integer("from")
 	b.IMULQ(b.field("Direction"), first)
 	b.ADDQ(b.field("Position"), first)
-	return u.splat(first)
+	return first
 }
 
 // write stores the outputs for s, each at its cursor plus offset elements.
 func (b block) write(u unit, s state, outputs []cursor, offset int) {
 	for i, v := range b.op.emit(u, s) {
-		u.store(u.convert(v, outputs[i].kind), at(outputs[i].pointer, offset*outputs[i].size))
+		u.storeOrStream(u.convert(v, outputs[i].kind), outputs[i].here().Offset(offset*outputs[i].size), b.field("Stream"))
 	}
 }

@@ -84,6 +84,11 @@ func (u unit) both(a, b condition) condition {
 
 func (u unit) either(a, b condition) condition { return u.both(a.not(), b.not()).not() }
 
+// include makes variable hold where c does too. Neither is negated.
+func (u unit) include(variable, c condition) {
+	u.emit(map[bool]string{false: "VORPS", true: "KORW"}[u.hasMasks()], c.part(0), variable.part(0), variable.part(0))
+}
+
 // choose returns yes where c holds and no elsewhere.
 func (u unit) choose(c condition, yes, no value) value {
 	k := yes.kind
@@ -137,14 +142,20 @@ func (u unit) testAny(c condition) {
 	u.CMPL(u.packed(merged, 0), operand.U32(none))
 }
 
-// storeBits stores c one bit a lane. The unit's width is whole bytes.
-func (u unit) storeBits(c condition, address operand.Mem) {
+// allPacked is packed for all the copies.
+func (u unit) allPacked(c condition) reg.GPVirtual {
 	all := u.packed(c, 0)
 	for i := 1; i < u.copies; i++ {
 		next := u.packed(c, i)
 		u.SHLQ(operand.U8(i*u.lanes), next.As64())
 		u.ORQ(next.As64(), all.As64())
 	}
+	return all
+}
+
+// storeBits stores c one bit a lane. The unit's width is whole bytes.
+func (u unit) storeBits(c condition, address operand.Mem) {
+	all := u.allPacked(c)
 	if c.negated {
 		u.NOTQ(all.As64())
 	}

@@ -63,6 +63,23 @@ func (f *file) branch(jump string, taken, otherwise func()) {
 	f.place(join)
 }
 
+// rarely runs body if the conditional jump is taken. It is placed out of
+// line, so that the usual way takes no jump.
+func (f *file) rarely(jump string, body func()) { f.usually(func() {}, jump, body) }
+
+// usually runs usual, but rare if the conditional jump is taken.
+func (f *file) usually(usual func(), jump string, rare func()) {
+	aside, back := f.label("aside"), f.label("back")
+	f.emit(jump, aside)
+	usual()
+	f.place(back)
+	f.asides = append(f.asides, func() {
+		f.place(aside)
+		rare()
+		f.JMP(back)
+	})
+}
+
 func at(base reg.Register, bytes int) operand.Mem { return operand.Mem{Base: base, Disp: bytes} }
 
 // element returns the address of base[i].

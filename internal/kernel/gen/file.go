@@ -33,10 +33,12 @@ type file struct {
 	tables          map[string]operand.Mem
 	levels          map[string]level // by function
 	labels          int
+	vectorSizes     map[operand.Mem]int // of the tables that are vector constants
+	asides          []func()            // code to place after the return
 }
 
 func newFile(pkg string) *file {
-	f := &file{Context: build.NewContext(), pkg: pkg, tables: map[string]operand.Mem{}, levels: map[string]level{}}
+	f := &file{Context: build.NewContext(), pkg: pkg, tables: map[string]operand.Mem{}, levels: map[string]level{}, vectorSizes: map[operand.Mem]int{}}
 	f.ConstraintExpr(buildTag)
 	return f
 }
@@ -59,6 +61,20 @@ func (f *file) install(format string, args ...any) {
 func (f *file) leave() {
 	f.VZEROUPPER()
 	f.RET()
+	for ; len(f.asides) > 0; f.asides = f.asides[1:] {
+		f.asides[0]()
+	}
+}
+
+func (f *file) vector(bytes int) reg.VecVirtual {
+	return map[int]func() reg.VecVirtual{16: f.XMM, 32: f.YMM, 64: f.ZMM}[bytes]()
+}
+
+// local returns a place on the stack that holds r.
+func (f *file) local(r reg.Register) operand.Mem {
+	place := f.AllocLocal(8)
+	f.MOVQ(r, place)
+	return place
 }
 
 // emit adds an instruction by name, so that callers can compose mnemonics.
@@ -88,6 +104,15 @@ func (f *file) table(data []byte) operand.Mem {
 	return address
 }
 
+// argument returns the address of an argument.
+func (f *file) argument(param string) operand.Mem {
+	basic, err := f.Param(param).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}
+
 func (f *file) integer(param string) reg.Register { return f.Load(f.Param(param), f.GP64()) }
 func (f *file) pointer(param string) reg.Register { return f.Load(f.Param(param).Base(), f.GP64()) }
 
@@ -105,7 +130,7 @@ func (f *file) save(dir string) error {
 	asm.Includes = []string{"go_asm.h", "textflag.h"}
 	var failures []error
 	for _, fn := range asm.Functions() {
-		if err := compile(fn, f.levels[fn.Name]); err != nil {
+		if err := f.compile(fn, f.levels[fn.Name]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", fn.Name, err))
 		}
 	}

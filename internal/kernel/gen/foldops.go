@@ -13,7 +13,9 @@ func foldOps(k *kind, skipsNaN bool) []*laneOp {
 		}
 	}
 	for _, op := range ops {
-		op.folds, op.along = true, foldKernel
+		if op.folds = true; !op.indexed {
+			op.along = foldKernel
+		}
 	}
 	return ops
 }
@@ -42,10 +44,6 @@ func (o order) position(k *kind, skipsNaN bool) *laneOp {
 		step: func(u unit, s state, x, position value) state {
 			return u.chooseState(beats(u, x, s[0]), state{x, position}, s)
 		},
-		// The stretches that foldKernel merges interleave, so positions settle ties.
-		merge: func(u unit, s, t state) state {
-			earlier := u.both(beats(u, s[0], t[0]).not(), u.compare(t[1], less, s[1]))
-			return u.chooseState(u.either(beats(u, t[0], s[0]), earlier), t, s)
-		},
+		along: o.seekKernel(beats),
 	}
 }

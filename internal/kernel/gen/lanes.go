@@ -52,12 +52,16 @@ func laneKernels(f *file) {
 			if !op.folds && !op.isTree {
 				marked = acrossKernel(f, l, op, true)
 			}
+			short := "nil"
+			if !op.folds && len(op.parts) == 1 {
+				short = shortKernel(f, l, op)
+			}
 			if l == avx2 || !op.keepsOrder {
 				along = f.function(op.name("Along"), l, "(b *Block, from, to int)")
 				group = op.along(f, l, op)
 			}
-			f.install("%s.For(elem.%s, %t).kernels[isa.%s] = kernels{%s, %s, %s, %d}",
-				op.family, op.stored.name, op.skipsNaN, l.name, across, marked, along, group)
+			f.install("%s.For(elem.%s, %t).kernels[isa.%s] = kernels{%s, %s, %s, %d, %s}",
+				op.family, op.stored.name, op.skipsNaN, l.name, across, marked, along, group, short)
 		}
 	}
 }

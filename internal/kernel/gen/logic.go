@@ -20,13 +20,24 @@ func logicKernels(f *file) {
 	}
 	comparison := func(table string, rel relation) {
 		predicate(table, natives, 2, func(r run, k *kind) condition {
-			return r.compare(r.input(0, k), rel, r.memory(k, element(r.inputs[1], r.i, k)))
+			return r.compare(r.input(0, k), rel, r.input(1, k))
 		})
 	}
 	comparison("Equal", equal)
 	comparison("NotEqual", notEqual)
 	comparison("Less", less)
 	comparison("LessEqual", lessEqual)
+	// The scalar comes first, so that the elements can come from memory.
+	for i, mirrored := range []relation{equal, notEqual, greater, greaterEqual, less, lessEqual} {
+		name := []string{"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"}[i]
+		for _, k := range natives {
+			m := row("AgainstScalar[elem."+name+"]", k, 2, func(r run) {
+				r.outputBits(r.compare(r.scalar, mirrored, r.memory(k, element(r.inputs[0], r.i, k))))
+			})
+			m.name, m.packs, m.hasScalar = name+"Scalar"+k.name, true, true
+			f.mapKernel(m)
+		}
+	}
 	predicate("IsNaN", floats, 1, func(r run, k *kind) condition { return r.isNaN(r.input(0, k)) })
 	sizeIs := func(rel relation) func(run, *kind) condition {
 		return func(r run, k *kind) condition { return r.compare(r.abs(r.input(0, k)), rel, r.number(k, math.Inf(1))) }
@@ -87,9 +98,7 @@ func countKernel(f *file, l level) {
 			one.assign(total, one.add(total, one.binary("VPSADBW", sum, one.bits(i64, 0))))
 		})
 	}
-	for span := one.lanes / 2; span > 0; span /= 2 {
-		total = one.add(total, one.permute(total, func(lane int) int { return lane ^ span }))
-	}
+	total = one.across(total, one.add)
 	ones := f.GP64()
 	f.VMOVQ(lowBlock(total.part(0)), ones)
 	f.Store(ones, f.Return("ones"))
@@ -100,7 +109,7 @@ func countKernel(f *file, l level) {
 // runningCountKernel turns each byte of marks into eight counts by a table.
 func runningCountKernel(f *file, l level) {
 	f.install("runningCount[isa.%s] = %s", l.name,
-		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64)"))
+		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)"))
 	u := f.unitFor(l, i64, 64/l.bytes)
 	one := u.single()
 	dst, marks, steps := f.pointer("dst"), f.pointer("marks"), f.integer("steps")
@@ -110,7 +119,7 @@ func runningCountKernel(f *file, l level) {
 		f.MOVBQZX(at(marks, 0), entry)
 		f.SHLQ(operand.U8(4), entry)
 		f.ADDQ(steps, entry)
-		u.store(u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, at(entry, 0)))), at(dst, 0))
+		u.storeOrStream(u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, at(entry, 0)))), at(dst, 0), f.argument("stream"))
 		one.assign(count, one.add(count, one.each("VPMOVSXBQ", i64, one.memory(octet, at(entry, 8)))))
 		f.INCQ(marks)
 		f.ADDQ(operand.U8(64), dst)

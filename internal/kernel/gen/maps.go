@@ -14,17 +14,20 @@ type run struct {
 	inputs []reg.Register
 	i      reg.Register
 	exit   operand.LabelRef
+	packs  bool
+	scalar value
 }
 
 // A mapping describes an element-wise kernel; see kernel.Map.
 type mapping struct {
-	name   string
-	entry  string // the kernel.Map, in Go
-	widest *kind  // sets the number of lanes
-	inputs int
-	copies int  // in the main loop, if not 4
-	packs  bool // has an operand of bits, so that each pass must cover whole bytes
-	body   func(r run)
+	name      string
+	entry     string // the kernel.Map, in Go
+	widest    *kind  // sets the number of lanes
+	inputs    int
+	copies    int  // in the main loop, if not 4
+	packs     bool // has an operand of bits, so that each pass must cover whole bytes
+	hasScalar bool // its second input is one element, which the body finds in run.scalar
+	body      func(r run)
 }
 
 // row returns the mapping for one kind's entry in a kernel.Table.
@@ -34,11 +37,14 @@ func row(table string, k *kind, inputs int, body func(run)) mapping {
 
 func (f *file) mapKernel(m mapping) {
 	for _, l := range levels {
-		name := f.function(m.name, l, "(dst, a, b, c []byte, lo, hi int) int")
+		name := f.function(m.name, l, "(dst, a, b, c []byte, lo, hi int, stream bool) int")
 		f.install("%s.Vector[isa.%s] = %s", m.entry, l.name, name)
-		r := run{dst: f.pointer("dst"), i: f.integer("lo"), exit: f.label("exit")}
+		r := run{dst: f.pointer("dst"), i: f.integer("lo"), exit: f.label("exit"), packs: m.packs}
 		for _, param := range []string{"a", "b", "c"}[:m.inputs] {
 			r.inputs = append(r.inputs, f.pointer(param))
+		}
+		if m.hasScalar {
+			r.scalar = f.unitFor(l, m.widest, 1).broadcast(m.widest, at(r.inputs[1], 0))
 		}
 		end := f.integer("hi")
 		for _, r.unit = range m.units(f, l) {
@@ -73,8 +79,15 @@ func (m mapping) units(f *file, l level) []unit {
 	return []unit{most, fewest}
 }
 
-func (r run) input(n int, k *kind) value { return r.load(k, element(r.inputs[n], r.i, k)) }
-func (r run) output(v value)             { r.store(v, element(r.dst, r.i, v.kind)) }
+func (r run) input(n int, k *kind) value {
+	// Kernels that only read do better with the processor's own prefetching.
+	for offset := 0; !r.packs && offset+32 <= r.width()*k.size; offset += 64 {
+		r.PREFETCHT0(element(r.inputs[n], r.i, k).Offset(offset + 1536))
+	}
+	return r.load(k, element(r.inputs[n], r.i, k))
+}
+
+func (r run) output(v value) { r.storeOrStream(v, element(r.dst, r.i, v.kind), r.argument("stream")) }
 
 // bitAddress returns the byte that holds the current element of a mask.
 func (r run) bitAddress(base reg.Register) operand.Mem {

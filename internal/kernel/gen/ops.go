@@ -127,6 +127,19 @@ var (
 	orders   = []order{largest, smallest}
 )
 
+// weakest returns the bits of the element that every other is further than.
+func (o order) weakest(k *kind) uint64 {
+	switch {
+	case k.float && o.isMax:
+		return k.encode(math.Inf(-1))
+	case k.float:
+		return k.encode(math.Inf(1))
+	case o.isMax:
+		return k.signBit()
+	}
+	return k.signBit() - 1
+}
+
 // compare tests whether a stands to b as r says, reading "greater" as
 // "further in this order".
 func (o order) compare(u unit, a value, r relation, b value) condition {
@@ -162,31 +175,38 @@ func (u unit) extreme(o order, a, b value) value {
 	return u.andNot(u.or(one, other), u.and(u.xor(one, other), u.bits(a.kind, a.signBit())))
 }
 
-// permute returns v with lane from(i) of each copy in its lane i.
+// permute returns v with lane from(i) of each copy in its lane i. It prefers
+// shuffles within and of 16-byte blocks, which are quick on every processor.
 func (u unit) permute(v value, from func(lane int) int) value {
 	words := v.size / 4
 	source := func(word int) int { return from(word/words)*words + word%words }
-	inBlock, control := true, 0
+	within, blocks, regular, stays := 0, 0, true, true
 	for word := range u.lanes * words {
-		inBlock = inBlock && source(word) == word&^3+source(word%4) && source(word%4) < 4
+		regular = regular && source(word) == source(word&^3)&^3+source(word%4)%4
+		stays = stays && source(word)/4 == word/4
+		within |= source(word%4) % 4 << (2 * (word % 4))
+		blocks |= source(word) / 4 << (word &^ 3)
 	}
-	switch {
-	case inBlock:
-		for word := range 4 {
-			control |= source(word) << (2 * word)
-		}
-		if v.float {
-			return u.binary("VPERMILPS", v, immediate(control))
-		}
-		return u.binary("VPSHUFD", v, immediate(control))
-	case u.lanes == 4:
-		for lane := range 4 {
-			control |= from(lane) << (2 * lane)
-		}
-		return u.binary("VPERM"+v.suffix, v, immediate(control))
+	if !regular || !stays && u.bytesOf(v.kind) > 32 {
+		sources := unit{u.file, u.level, u.lanes * words, 1}.pattern(i32, func(word int) uint64 { return uint64(source(word)) }).as(v.kind)
+		return u.binary(map[bool]string{false: "VPERMD", true: "VPERMPS"}[v.float], sources, v).as(v.kind)
 	}
-	sources := u.single().pattern(v.raw(), func(lane int) uint64 { return uint64(from(lane)) })
-	return u.binary("VPERM"+v.suffix, sources, v).as(v.kind)
+	const unchanged = 0b11_10_01_00
+	if within != unchanged {
+		v = u.binary(map[bool]string{false: "VPSHUFD", true: "VPERMILPS"}[v.float], v, immediate(within))
+	}
+	if !stays {
+		v = u.each("VPERM2F128", v.kind, immediate(blocks), v, v)
+	}
+	return v
+}
+
+// across returns, in every lane, all the lanes of v combined.
+func (u unit) across(v value, combine func(a, b value) value) value {
+	for span := u.lanes / 2; span > 0; span /= 2 {
+		v = combine(v, u.permute(v, func(lane int) int { return lane ^ span }))
+	}
+	return v
 }
 
 // blend returns yes in the lanes of each copy that are wanted, and no in the others.

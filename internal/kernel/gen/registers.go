@@ -14,15 +14,17 @@ import (
 
 // compile is avo's pass.Compile with allocate as its register allocator, and a
 // check that fn uses nothing that a processor at level l may lack.
-func compile(fn *ir.Function, l level) error {
+func (f *file) compile(fn *ir.Function, l level) error {
 	err := pass.Concat(
 		pass.Verify,
 		pass.FunctionPass(pass.PruneDanglingLabels),
-		pass.FunctionPass(pass.LabelTarget),
-		pass.FunctionPass(pass.CFG),
 		pass.InstructionPass(pass.ZeroExtend32BitOutputs),
 		pass.InstructionPass(blendsOnlyWrite),
-		pass.FunctionPass(pass.Liveness),
+		pass.FunctionPass(analyse),
+		pass.FunctionPass(func(fn *ir.Function) error {
+			f.hoistConstants(fn, l)
+			return analyse(fn)
+		}),
 		pass.FunctionPass(func(fn *ir.Function) error { return allocate(fn, l) }),
 		pass.FunctionPass(pass.BindRegisters),
 		pass.FunctionPass(pass.VerifyAllocation),
@@ -42,6 +44,14 @@ func compile(fn *ir.Function, l level) error {
 		}
 	}
 	return nil
+}
+
+// analyse finds which registers are live where.
+func analyse(fn *ir.Function) error {
+	for _, i := range fn.Instructions() {
+		i.Pred, i.Succ = nil, nil
+	}
+	return errors.Join(pass.LabelTarget(fn), pass.CFG(fn), pass.Liveness(fn))
 }
 
 // blendsOnlyWrite corrects avo, which takes every masked instruction to read its result's register.

@@ -42,7 +42,7 @@ func (u unit) single() unit {
 func (u unit) bytesOf(k *kind) int { return max(16, u.lanes*k.size) }
 
 func (u unit) register(k *kind) reg.VecVirtual {
-	return map[int]func() reg.VecVirtual{16: u.XMM, 32: u.YMM, 64: u.ZMM}[u.bytesOf(k)]()
+	return u.vector(u.bytesOf(k))
 }
 
 // as reinterprets the bits of v.
@@ -124,6 +124,7 @@ func (u unit) pattern(k *kind, bits func(element int) uint64) value {
 			data = append(data, binary.LittleEndian.AppendUint64(nil, bits(i*u.lanes+lane%u.lanes))[:k.size]...)
 		}
 		v.parts = append(v.parts, u.table(data))
+		u.vectorSizes[u.table(data)] = len(data)
 	}
 	return v
 }
@@ -170,6 +171,35 @@ func (u unit) store(v value, address operand.Mem) {
 	v = u.inRegister(v)
 	for i, to := range u.memory(v.kind, address).parts {
 		u.emit(u.mover(v.kind), v.part(i), to)
+	}
+}
+
+// storeOrStream is store, but past the cache if the byte at wanted is set and
+// the address is aligned, as that needs.
+func (u unit) storeOrStream(v value, address, wanted operand.Mem) {
+	v = u.inRegister(v)
+	store := func() { u.store(v, address) }
+	if u.lanes*v.size < 16 {
+		store()
+		return
+	}
+	u.CMPB(wanted, operand.U8(0))
+	u.usually(store, "JNE", func() {
+		start := u.GP64()
+		u.LEAQ(address, start)
+		u.TESTQ(operand.U32(u.lanes*v.size-1), start)
+		u.usually(func() {
+			for i, to := range u.memory(v.kind, address).parts {
+				u.VMOVNTPS(v.part(i), to)
+			}
+		}, "JNE", store)
+	})
+}
+
+// prefetch asks for the cache lines of the unit's elements at address.
+func (u unit) prefetch(k *kind, address operand.Mem) {
+	for offset := 0; offset < u.width()*k.size; offset += 64 {
+		u.PREFETCHT1(address.Offset(offset))
 	}
 }
 

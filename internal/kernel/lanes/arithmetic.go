@@ -10,8 +10,8 @@ import (
 
 // Sums and products. Floats run in float64; the trees are for floats alone.
 var (
-	CumSum   = arithmetics(arithmetic{})
-	CumProd  = arithmetics(arithmetic{product: true})
+	CumSum   = arithmetics(arithmetic{}, Sum)
+	CumProd  = arithmetics(arithmetic{product: true}, Prod)
 	TreeSum  = family(arithmetic{}, elem.Float64, tree[float64], tree[float32])
 	TreeProd = family(arithmetic{product: true}, elem.Float64, tree[float64], tree[float32])
 	Sum      = family(arithmetic{folds: true}, elem.Float64, running[int32, int32], running[int64, int64])
@@ -20,9 +20,13 @@ var (
 
 type arithmetic struct{ product, folds bool }
 
-func arithmetics(rule arithmetic) *Family {
-	return family(rule, elem.Float64,
+func arithmetics(rule arithmetic, totals *Family) *Family {
+	f := family(rule, elem.Float64,
 		running[float64, float64], running[float32, float64], running[int32, int32], running[int64, int64])
+	for _, k := range []elem.Kind{elem.Int32, elem.Int64} {
+		f.For(k, false).Total = totals.For(k, false)
+	}
+	return f
 }
 
 func combine[A elem.Native](product bool, a, b A) A {

@@ -25,9 +25,16 @@ type Block struct {
 	// Position is the index of the first step. Direction is 1 or -1.
 	Position, Direction int64
 	Exclusive           int64 // all ones or zero
-	Marked              bool
-	Adjacent            bool // every plane has Col 1
-	Discard             bool // only the state is wanted; the outputs are scratch
+	// Chunk is how many steps an across kernel takes before it turns to the next lanes.
+	Chunk int
+	// Ahead is how far, in bytes, a prefix kernel asks for Src before it gets there.
+	Ahead int
+	// Lead is how many elements further on each of four interleaved lanes starts.
+	Lead     [4]int
+	Stream   bool // write past the cache where vectors are aligned
+	Marked   bool
+	Adjacent bool // every plane has Col 1
+	Discard  bool // only the state is wanted; the outputs are scratch
 }
 
 // A Split says how a lane may be cut into stretches that run at the same time.
@@ -51,6 +58,8 @@ type Op struct {
 	Split  Split
 	// Merge folds the state of the next stretch, begun empty, into that of each lane.
 	Merge func(state, next [2][]byte, lanes int)
+	// Total, if not nil, is a reduction that gives the same state sooner.
+	Total *Op
 	// Cost is the time for an element, in bytes of memory traffic.
 	Cost int
 
@@ -61,21 +70,28 @@ type Op struct {
 
 // kernels run the steps from "from" to "to".
 type kernels struct {
-	// across takes lanes from the given one on, with any strides, and returns
+	// across takes the lanes from lane to end, with any strides, and returns
 	// the first that it left to the level below. It is fast if they are Adjacent.
-	across, marked func(b *Block, from, to, lane int) int
+	across, marked func(b *Block, from, to, lane, end int) int
 	// along, which may be nil, takes all lanes, whose steps must be neighbours.
 	along func(b *Block, from, to int)
 	group int // along takes so many steps at a time
+	// short, which may be nil, takes whole lanes that lie end to end, between two
+	// elements, and returns where it stopped. Steps numbers the elements from "from" on.
+	short func(b *Block, dst, src []byte, steps []int32, from, to int) int
 }
 
-// everyLane makes an across kernel of a plain one.
-func everyLane(plain func(b *Block, from, to int)) func(b *Block, from, to, lane int) int {
-	return func(b *Block, from, to, _ int) int {
+// everyLane makes an across kernel of a plain one, which is never asked for
+// fewer than all the lanes.
+func everyLane(plain func(b *Block, from, to int)) func(b *Block, from, to, lane, end int) int {
+	return func(b *Block, from, to, _, end int) int {
 		plain(b, from, to)
-		return b.Lanes
+		return end
 	}
 }
+
+// lookAhead is about what memory delivers within its own latency.
+const lookAhead = 1536
 
 // Prepare sets what stays the same in b throughout a call.
 func (op *Op) Prepare(b *Block, reverse, exclusive bool) {
@@ -83,10 +99,18 @@ func (op *Op) Prepare(b *Block, reverse, exclusive bool) {
 	if reverse {
 		b.Direction = -1
 	}
+	b.Ahead = int(b.Direction) * lookAhead
 	if exclusive {
 		if b.Exclusive = -1; op.empty[0] == elem.Float(0) {
 			b.Empty[0] = 0 // an empty sum that is seen is +0
 		}
+	}
+}
+
+// Allot gives state room for n lanes, from a buffer for each part.
+func (op *Op) Allot(state *[2][]byte, buffers []mem.Buffer, n int) {
+	for part, k := range op.State {
+		state[part] = buffers[part].Take(k.Size() * (n + 3))
 	}
 }
 
@@ -98,33 +122,6 @@ func (op *Op) Clear(b *Block) {
 		} else {
 			move.Fill(mem.Cast[uint32](b.State[part]), mem.Cast[uint32](b.Empty[part:])[0])
 		}
-	}
-}
-
-// Across runs b with the lanes side by side.
-func (op *Op) Across(b *Block) { op.across(b, 0) }
-
-func (op *Op) across(b *Block, from int) {
-	for level, lane := isa.Active, 0; lane < b.Lanes; level-- {
-		if k := &op.kernels[level]; b.Marked {
-			lane = k.marked(b, from, b.Steps, lane)
-		} else {
-			lane = k.across(b, from, b.Steps, lane)
-		}
-	}
-}
-
-// Along runs b, which has no marks and whose steps are neighbours in memory.
-func (op *Op) Along(b *Block) {
-	k, done := &op.kernels[isa.Active], 0
-	// A lone lane that must keep its order has nothing to share a vector with.
-	if k.along != nil && (b.Lanes > 1 || op.Split != Never) {
-		if done = b.Steps &^ (k.group - 1); done > 0 {
-			k.along(b, 0, done)
-		}
-	}
-	if done < b.Steps {
-		op.across(b, done)
 	}
 }
 

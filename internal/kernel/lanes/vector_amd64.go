@@ -10,1228 +10,1372 @@ import (
 )
 
 func init() {
-	CumSum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumSumFloat64AcrossAVX2, cumSumFloat64MarkedAVX2, cumSumFloat64AlongAVX2, 4}
-	CumSum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumSumFloat64AcrossAVX512, cumSumFloat64MarkedAVX512, cumSumFloat64AlongAVX2, 4}
-	TreeSum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{treeSumFloat64AcrossAVX2, nil, treeSumFloat64AlongAVX2, 8}
-	TreeSum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{treeSumFloat64AcrossAVX512, nil, treeSumFloat64AlongAVX512, 8}
-	CumProd.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumProdFloat64AcrossAVX2, cumProdFloat64MarkedAVX2, cumProdFloat64AlongAVX2, 4}
-	CumProd.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumProdFloat64AcrossAVX512, cumProdFloat64MarkedAVX512, cumProdFloat64AlongAVX2, 4}
-	TreeProd.For(elem.Float64, false).kernels[isa.AVX2] = kernels{treeProdFloat64AcrossAVX2, nil, treeProdFloat64AlongAVX2, 8}
-	TreeProd.For(elem.Float64, false).kernels[isa.AVX512] = kernels{treeProdFloat64AcrossAVX512, nil, treeProdFloat64AlongAVX512, 8}
-	CumMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMaxFloat64AcrossAVX2, cumMaxFloat64MarkedAVX2, cumMaxFloat64AlongAVX2, 8}
-	CumMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMaxFloat64AcrossAVX512, cumMaxFloat64MarkedAVX512, cumMaxFloat64AlongAVX512, 8}
-	CumMaxIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMaxIndexFloat64AcrossAVX2, cumMaxIndexFloat64MarkedAVX2, cumMaxIndexFloat64AlongAVX2, 8}
-	CumMaxIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMaxIndexFloat64AcrossAVX512, cumMaxIndexFloat64MarkedAVX512, cumMaxIndexFloat64AlongAVX512, 8}
-	CumMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinFloat64AcrossAVX2, cumMinFloat64MarkedAVX2, cumMinFloat64AlongAVX2, 8}
-	CumMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinFloat64AcrossAVX512, cumMinFloat64MarkedAVX512, cumMinFloat64AlongAVX512, 8}
-	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat64AcrossAVX2, cumMinIndexFloat64MarkedAVX2, cumMinIndexFloat64AlongAVX2, 8}
-	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat64AcrossAVX512, cumMinIndexFloat64MarkedAVX512, cumMinIndexFloat64AlongAVX512, 8}
-	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 8}
-	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 8}
-	ArgMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMaxFloat64AcrossAVX2, nil, argMaxFloat64AlongAVX2, 4}
-	ArgMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMaxFloat64AcrossAVX512, nil, argMaxFloat64AlongAVX512, 8}
-	Max.For(elem.Float64, false).kernels[isa.AVX2] = kernels{maxFloat64AcrossAVX2, nil, maxFloat64AlongAVX2, 4}
-	Max.For(elem.Float64, false).kernels[isa.AVX512] = kernels{maxFloat64AcrossAVX512, nil, maxFloat64AlongAVX512, 8}
-	ArgMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4}
-	ArgMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8}
-	Min.For(elem.Float64, false).kernels[isa.AVX2] = kernels{minFloat64AcrossAVX2, nil, minFloat64AlongAVX2, 4}
-	Min.For(elem.Float64, false).kernels[isa.AVX512] = kernels{minFloat64AcrossAVX512, nil, minFloat64AlongAVX512, 8}
-	CumSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumSumFloat64SkipNaNAcrossAVX2, cumSumFloat64SkipNaNMarkedAVX2, cumSumFloat64SkipNaNAlongAVX2, 4}
-	CumSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumSumFloat64SkipNaNAcrossAVX512, cumSumFloat64SkipNaNMarkedAVX512, cumSumFloat64SkipNaNAlongAVX2, 4}
-	TreeSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeSumFloat64SkipNaNAcrossAVX2, nil, treeSumFloat64SkipNaNAlongAVX2, 8}
-	TreeSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{treeSumFloat64SkipNaNAcrossAVX512, nil, treeSumFloat64SkipNaNAlongAVX512, 8}
-	CumProd.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumProdFloat64SkipNaNAcrossAVX2, cumProdFloat64SkipNaNMarkedAVX2, cumProdFloat64SkipNaNAlongAVX2, 4}
-	CumProd.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumProdFloat64SkipNaNAcrossAVX512, cumProdFloat64SkipNaNMarkedAVX512, cumProdFloat64SkipNaNAlongAVX2, 4}
-	TreeProd.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeProdFloat64SkipNaNAcrossAVX2, nil, treeProdFloat64SkipNaNAlongAVX2, 8}
-	TreeProd.For(elem.Float64, true).kernels[isa.AVX512] = kernels{treeProdFloat64SkipNaNAcrossAVX512, nil, treeProdFloat64SkipNaNAlongAVX512, 8}
-	CumMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMaxFloat64SkipNaNAcrossAVX2, cumMaxFloat64SkipNaNMarkedAVX2, cumMaxFloat64SkipNaNAlongAVX2, 8}
-	CumMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMaxFloat64SkipNaNAcrossAVX512, cumMaxFloat64SkipNaNMarkedAVX512, cumMaxFloat64SkipNaNAlongAVX512, 8}
-	CumMaxIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMaxIndexFloat64SkipNaNAcrossAVX2, cumMaxIndexFloat64SkipNaNMarkedAVX2, cumMaxIndexFloat64SkipNaNAlongAVX2, 8}
-	CumMaxIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMaxIndexFloat64SkipNaNAcrossAVX512, cumMaxIndexFloat64SkipNaNMarkedAVX512, cumMaxIndexFloat64SkipNaNAlongAVX512, 8}
-	CumMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinFloat64SkipNaNAcrossAVX2, cumMinFloat64SkipNaNMarkedAVX2, cumMinFloat64SkipNaNAlongAVX2, 8}
-	CumMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinFloat64SkipNaNAcrossAVX512, cumMinFloat64SkipNaNMarkedAVX512, cumMinFloat64SkipNaNAlongAVX512, 8}
-	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX2, cumMinIndexFloat64SkipNaNMarkedAVX2, cumMinIndexFloat64SkipNaNAlongAVX2, 8}
-	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX512, cumMinIndexFloat64SkipNaNMarkedAVX512, cumMinIndexFloat64SkipNaNAlongAVX512, 8}
-	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 8}
-	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 8}
-	ArgMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMaxFloat64SkipNaNAcrossAVX2, nil, argMaxFloat64SkipNaNAlongAVX2, 4}
-	ArgMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMaxFloat64SkipNaNAcrossAVX512, nil, argMaxFloat64SkipNaNAlongAVX512, 8}
-	ArgMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMinFloat64SkipNaNAcrossAVX2, nil, argMinFloat64SkipNaNAlongAVX2, 4}
-	ArgMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMinFloat64SkipNaNAcrossAVX512, nil, argMinFloat64SkipNaNAlongAVX512, 8}
-	CumSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumSumFloat32AcrossAVX2, cumSumFloat32MarkedAVX2, cumSumFloat32AlongAVX2, 4}
-	CumSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumSumFloat32AcrossAVX512, cumSumFloat32MarkedAVX512, cumSumFloat32AlongAVX2, 4}
-	TreeSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeSumFloat32AcrossAVX2, nil, treeSumFloat32AlongAVX2, 8}
-	TreeSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{treeSumFloat32AcrossAVX512, nil, treeSumFloat32AlongAVX512, 8}
-	CumProd.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumProdFloat32AcrossAVX2, cumProdFloat32MarkedAVX2, cumProdFloat32AlongAVX2, 4}
-	CumProd.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumProdFloat32AcrossAVX512, cumProdFloat32MarkedAVX512, cumProdFloat32AlongAVX2, 4}
-	TreeProd.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeProdFloat32AcrossAVX2, nil, treeProdFloat32AlongAVX2, 8}
-	TreeProd.For(elem.Float32, false).kernels[isa.AVX512] = kernels{treeProdFloat32AcrossAVX512, nil, treeProdFloat32AlongAVX512, 8}
-	CumMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMaxFloat32AcrossAVX2, cumMaxFloat32MarkedAVX2, cumMaxFloat32AlongAVX2, 8}
-	CumMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMaxFloat32AcrossAVX512, cumMaxFloat32MarkedAVX512, cumMaxFloat32AlongAVX512, 16}
-	CumMaxIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMaxIndexFloat32AcrossAVX2, cumMaxIndexFloat32MarkedAVX2, cumMaxIndexFloat32AlongAVX2, 8}
-	CumMaxIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMaxIndexFloat32AcrossAVX512, cumMaxIndexFloat32MarkedAVX512, cumMaxIndexFloat32AlongAVX512, 8}
-	CumMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinFloat32AcrossAVX2, cumMinFloat32MarkedAVX2, cumMinFloat32AlongAVX2, 8}
-	CumMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinFloat32AcrossAVX512, cumMinFloat32MarkedAVX512, cumMinFloat32AlongAVX512, 16}
-	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat32AcrossAVX2, cumMinIndexFloat32MarkedAVX2, cumMinIndexFloat32AlongAVX2, 8}
-	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat32AcrossAVX512, cumMinIndexFloat32MarkedAVX512, cumMinIndexFloat32AlongAVX512, 8}
-	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 8}
-	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 8}
-	ArgMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMaxFloat32AcrossAVX2, nil, argMaxFloat32AlongAVX2, 4}
-	ArgMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMaxFloat32AcrossAVX512, nil, argMaxFloat32AlongAVX512, 8}
-	Max.For(elem.Float32, false).kernels[isa.AVX2] = kernels{maxFloat32AcrossAVX2, nil, maxFloat32AlongAVX2, 8}
-	Max.For(elem.Float32, false).kernels[isa.AVX512] = kernels{maxFloat32AcrossAVX512, nil, maxFloat32AlongAVX512, 16}
-	ArgMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 4}
-	ArgMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 8}
-	Min.For(elem.Float32, false).kernels[isa.AVX2] = kernels{minFloat32AcrossAVX2, nil, minFloat32AlongAVX2, 8}
-	Min.For(elem.Float32, false).kernels[isa.AVX512] = kernels{minFloat32AcrossAVX512, nil, minFloat32AlongAVX512, 16}
-	CumSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumSumFloat32SkipNaNAcrossAVX2, cumSumFloat32SkipNaNMarkedAVX2, cumSumFloat32SkipNaNAlongAVX2, 4}
-	CumSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumSumFloat32SkipNaNAcrossAVX512, cumSumFloat32SkipNaNMarkedAVX512, cumSumFloat32SkipNaNAlongAVX2, 4}
-	TreeSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeSumFloat32SkipNaNAcrossAVX2, nil, treeSumFloat32SkipNaNAlongAVX2, 8}
-	TreeSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{treeSumFloat32SkipNaNAcrossAVX512, nil, treeSumFloat32SkipNaNAlongAVX512, 8}
-	CumProd.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumProdFloat32SkipNaNAcrossAVX2, cumProdFloat32SkipNaNMarkedAVX2, cumProdFloat32SkipNaNAlongAVX2, 4}
-	CumProd.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumProdFloat32SkipNaNAcrossAVX512, cumProdFloat32SkipNaNMarkedAVX512, cumProdFloat32SkipNaNAlongAVX2, 4}
-	TreeProd.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeProdFloat32SkipNaNAcrossAVX2, nil, treeProdFloat32SkipNaNAlongAVX2, 8}
-	TreeProd.For(elem.Float32, true).kernels[isa.AVX512] = kernels{treeProdFloat32SkipNaNAcrossAVX512, nil, treeProdFloat32SkipNaNAlongAVX512, 8}
-	CumMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMaxFloat32SkipNaNAcrossAVX2, cumMaxFloat32SkipNaNMarkedAVX2, cumMaxFloat32SkipNaNAlongAVX2, 8}
-	CumMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMaxFloat32SkipNaNAcrossAVX512, cumMaxFloat32SkipNaNMarkedAVX512, cumMaxFloat32SkipNaNAlongAVX512, 16}
-	CumMaxIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMaxIndexFloat32SkipNaNAcrossAVX2, cumMaxIndexFloat32SkipNaNMarkedAVX2, cumMaxIndexFloat32SkipNaNAlongAVX2, 8}
-	CumMaxIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMaxIndexFloat32SkipNaNAcrossAVX512, cumMaxIndexFloat32SkipNaNMarkedAVX512, cumMaxIndexFloat32SkipNaNAlongAVX512, 8}
-	CumMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinFloat32SkipNaNAcrossAVX2, cumMinFloat32SkipNaNMarkedAVX2, cumMinFloat32SkipNaNAlongAVX2, 8}
-	CumMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinFloat32SkipNaNAcrossAVX512, cumMinFloat32SkipNaNMarkedAVX512, cumMinFloat32SkipNaNAlongAVX512, 16}
-	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX2, cumMinIndexFloat32SkipNaNMarkedAVX2, cumMinIndexFloat32SkipNaNAlongAVX2, 8}
-	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX512, cumMinIndexFloat32SkipNaNMarkedAVX512, cumMinIndexFloat32SkipNaNAlongAVX512, 8}
-	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 8}
-	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 8}
-	ArgMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMaxFloat32SkipNaNAcrossAVX2, nil, argMaxFloat32SkipNaNAlongAVX2, 4}
-	ArgMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMaxFloat32SkipNaNAcrossAVX512, nil, argMaxFloat32SkipNaNAlongAVX512, 8}
-	ArgMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMinFloat32SkipNaNAcrossAVX2, nil, argMinFloat32SkipNaNAlongAVX2, 4}
-	ArgMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMinFloat32SkipNaNAcrossAVX512, nil, argMinFloat32SkipNaNAlongAVX512, 8}
-	CumSum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumSumInt32AcrossAVX2, cumSumInt32MarkedAVX2, cumSumInt32AlongAVX2, 8}
-	CumSum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumSumInt32AcrossAVX512, cumSumInt32MarkedAVX512, cumSumInt32AlongAVX512, 16}
-	CumProd.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumProdInt32AcrossAVX2, cumProdInt32MarkedAVX2, cumProdInt32AlongAVX2, 8}
-	CumProd.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumProdInt32AcrossAVX512, cumProdInt32MarkedAVX512, cumProdInt32AlongAVX512, 16}
-	CumMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMaxInt32AcrossAVX2, cumMaxInt32MarkedAVX2, cumMaxInt32AlongAVX2, 8}
-	CumMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMaxInt32AcrossAVX512, cumMaxInt32MarkedAVX512, cumMaxInt32AlongAVX512, 16}
-	CumMaxIndex.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMaxIndexInt32AcrossAVX2, cumMaxIndexInt32MarkedAVX2, cumMaxIndexInt32AlongAVX2, 8}
-	CumMaxIndex.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMaxIndexInt32AcrossAVX512, cumMaxIndexInt32MarkedAVX512, cumMaxIndexInt32AlongAVX512, 8}
-	CumMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMinInt32AcrossAVX2, cumMinInt32MarkedAVX2, cumMinInt32AlongAVX2, 8}
-	CumMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMinInt32AcrossAVX512, cumMinInt32MarkedAVX512, cumMinInt32AlongAVX512, 16}
-	CumMinIndex.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMinIndexInt32AcrossAVX2, cumMinIndexInt32MarkedAVX2, cumMinIndexInt32AlongAVX2, 8}
-	CumMinIndex.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMinIndexInt32AcrossAVX512, cumMinIndexInt32MarkedAVX512, cumMinIndexInt32AlongAVX512, 8}
-	Sum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{sumInt32AcrossAVX2, nil, sumInt32AlongAVX2, 8}
-	Sum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{sumInt32AcrossAVX512, nil, sumInt32AlongAVX512, 16}
-	Prod.For(elem.Int32, false).kernels[isa.AVX2] = kernels{prodInt32AcrossAVX2, nil, prodInt32AlongAVX2, 8}
-	Prod.For(elem.Int32, false).kernels[isa.AVX512] = kernels{prodInt32AcrossAVX512, nil, prodInt32AlongAVX512, 16}
-	ArgMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMaxInt32AcrossAVX2, nil, argMaxInt32AlongAVX2, 4}
-	ArgMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMaxInt32AcrossAVX512, nil, argMaxInt32AlongAVX512, 8}
-	Max.For(elem.Int32, false).kernels[isa.AVX2] = kernels{maxInt32AcrossAVX2, nil, maxInt32AlongAVX2, 8}
-	Max.For(elem.Int32, false).kernels[isa.AVX512] = kernels{maxInt32AcrossAVX512, nil, maxInt32AlongAVX512, 16}
-	ArgMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 4}
-	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 8}
-	Min.For(elem.Int32, false).kernels[isa.AVX2] = kernels{minInt32AcrossAVX2, nil, minInt32AlongAVX2, 8}
-	Min.For(elem.Int32, false).kernels[isa.AVX512] = kernels{minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16}
-	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 8}
-	CumSum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8}
-	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 8}
-	CumProd.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumProdInt64AcrossAVX512, cumProdInt64MarkedAVX512, cumProdInt64AlongAVX512, 8}
-	CumMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxInt64AcrossAVX2, cumMaxInt64MarkedAVX2, cumMaxInt64AlongAVX2, 8}
-	CumMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxInt64AcrossAVX512, cumMaxInt64MarkedAVX512, cumMaxInt64AlongAVX512, 8}
-	CumMaxIndex.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxIndexInt64AcrossAVX2, cumMaxIndexInt64MarkedAVX2, cumMaxIndexInt64AlongAVX2, 8}
-	CumMaxIndex.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxIndexInt64AcrossAVX512, cumMaxIndexInt64MarkedAVX512, cumMaxIndexInt64AlongAVX512, 8}
-	CumMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMinInt64AcrossAVX2, cumMinInt64MarkedAVX2, cumMinInt64AlongAVX2, 8}
-	CumMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMinInt64AcrossAVX512, cumMinInt64MarkedAVX512, cumMinInt64AlongAVX512, 8}
-	CumMinIndex.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMinIndexInt64AcrossAVX2, cumMinIndexInt64MarkedAVX2, cumMinIndexInt64AlongAVX2, 8}
-	CumMinIndex.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMinIndexInt64AcrossAVX512, cumMinIndexInt64MarkedAVX512, cumMinIndexInt64AlongAVX512, 8}
-	Sum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{sumInt64AcrossAVX2, nil, sumInt64AlongAVX2, 4}
-	Sum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{sumInt64AcrossAVX512, nil, sumInt64AlongAVX512, 8}
-	Prod.For(elem.Int64, false).kernels[isa.AVX2] = kernels{prodInt64AcrossAVX2, nil, prodInt64AlongAVX2, 4}
-	Prod.For(elem.Int64, false).kernels[isa.AVX512] = kernels{prodInt64AcrossAVX512, nil, prodInt64AlongAVX512, 8}
-	ArgMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMaxInt64AcrossAVX2, nil, argMaxInt64AlongAVX2, 4}
-	ArgMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMaxInt64AcrossAVX512, nil, argMaxInt64AlongAVX512, 8}
-	Max.For(elem.Int64, false).kernels[isa.AVX2] = kernels{maxInt64AcrossAVX2, nil, maxInt64AlongAVX2, 4}
-	Max.For(elem.Int64, false).kernels[isa.AVX512] = kernels{maxInt64AcrossAVX512, nil, maxInt64AlongAVX512, 8}
-	ArgMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4}
-	ArgMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8}
-	Min.For(elem.Int64, false).kernels[isa.AVX2] = kernels{minInt64AcrossAVX2, nil, minInt64AlongAVX2, 4}
-	Min.For(elem.Int64, false).kernels[isa.AVX512] = kernels{minInt64AcrossAVX512, nil, minInt64AlongAVX512, 8}
+	CumSum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumSumFloat64AcrossAVX2, cumSumFloat64MarkedAVX2, cumSumFloat64AlongAVX2, 4, cumSumFloat64ShortAVX2}
+	CumSum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumSumFloat64AcrossAVX512, cumSumFloat64MarkedAVX512, cumSumFloat64AlongAVX2, 4, cumSumFloat64ShortAVX512}
+	TreeSum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{treeSumFloat64AcrossAVX2, nil, treeSumFloat64AlongAVX2, 8, nil}
+	TreeSum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{treeSumFloat64AcrossAVX512, nil, treeSumFloat64AlongAVX512, 8, nil}
+	CumProd.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumProdFloat64AcrossAVX2, cumProdFloat64MarkedAVX2, cumProdFloat64AlongAVX2, 4, cumProdFloat64ShortAVX2}
+	CumProd.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumProdFloat64AcrossAVX512, cumProdFloat64MarkedAVX512, cumProdFloat64AlongAVX2, 4, cumProdFloat64ShortAVX512}
+	TreeProd.For(elem.Float64, false).kernels[isa.AVX2] = kernels{treeProdFloat64AcrossAVX2, nil, treeProdFloat64AlongAVX2, 8, nil}
+	TreeProd.For(elem.Float64, false).kernels[isa.AVX512] = kernels{treeProdFloat64AcrossAVX512, nil, treeProdFloat64AlongAVX512, 8, nil}
+	CumMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMaxFloat64AcrossAVX2, cumMaxFloat64MarkedAVX2, cumMaxFloat64AlongAVX2, 8, cumMaxFloat64ShortAVX2}
+	CumMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMaxFloat64AcrossAVX512, cumMaxFloat64MarkedAVX512, cumMaxFloat64AlongAVX512, 8, cumMaxFloat64ShortAVX512}
+	CumMaxIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMaxIndexFloat64AcrossAVX2, cumMaxIndexFloat64MarkedAVX2, cumMaxIndexFloat64AlongAVX2, 8, nil}
+	CumMaxIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMaxIndexFloat64AcrossAVX512, cumMaxIndexFloat64MarkedAVX512, cumMaxIndexFloat64AlongAVX512, 8, nil}
+	CumMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinFloat64AcrossAVX2, cumMinFloat64MarkedAVX2, cumMinFloat64AlongAVX2, 8, cumMinFloat64ShortAVX2}
+	CumMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinFloat64AcrossAVX512, cumMinFloat64MarkedAVX512, cumMinFloat64AlongAVX512, 8, cumMinFloat64ShortAVX512}
+	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat64AcrossAVX2, cumMinIndexFloat64MarkedAVX2, cumMinIndexFloat64AlongAVX2, 8, nil}
+	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat64AcrossAVX512, cumMinIndexFloat64MarkedAVX512, cumMinIndexFloat64AlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 8, nil}
+	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 8, nil}
+	ArgMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMaxFloat64AcrossAVX2, nil, argMaxFloat64AlongAVX2, 4, nil}
+	ArgMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMaxFloat64AcrossAVX512, nil, argMaxFloat64AlongAVX512, 8, nil}
+	Max.For(elem.Float64, false).kernels[isa.AVX2] = kernels{maxFloat64AcrossAVX2, nil, maxFloat64AlongAVX2, 4, nil}
+	Max.For(elem.Float64, false).kernels[isa.AVX512] = kernels{maxFloat64AcrossAVX512, nil, maxFloat64AlongAVX512, 8, nil}
+	ArgMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4, nil}
+	ArgMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8, nil}
+	Min.For(elem.Float64, false).kernels[isa.AVX2] = kernels{minFloat64AcrossAVX2, nil, minFloat64AlongAVX2, 4, nil}
+	Min.For(elem.Float64, false).kernels[isa.AVX512] = kernels{minFloat64AcrossAVX512, nil, minFloat64AlongAVX512, 8, nil}
+	CumSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumSumFloat64SkipNaNAcrossAVX2, cumSumFloat64SkipNaNMarkedAVX2, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX2}
+	CumSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumSumFloat64SkipNaNAcrossAVX512, cumSumFloat64SkipNaNMarkedAVX512, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX512}
+	TreeSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeSumFloat64SkipNaNAcrossAVX2, nil, treeSumFloat64SkipNaNAlongAVX2, 8, nil}
+	TreeSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{treeSumFloat64SkipNaNAcrossAVX512, nil, treeSumFloat64SkipNaNAlongAVX512, 8, nil}
+	CumProd.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumProdFloat64SkipNaNAcrossAVX2, cumProdFloat64SkipNaNMarkedAVX2, cumProdFloat64SkipNaNAlongAVX2, 4, cumProdFloat64SkipNaNShortAVX2}
+	CumProd.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumProdFloat64SkipNaNAcrossAVX512, cumProdFloat64SkipNaNMarkedAVX512, cumProdFloat64SkipNaNAlongAVX2, 4, cumProdFloat64SkipNaNShortAVX512}
+	TreeProd.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeProdFloat64SkipNaNAcrossAVX2, nil, treeProdFloat64SkipNaNAlongAVX2, 8, nil}
+	TreeProd.For(elem.Float64, true).kernels[isa.AVX512] = kernels{treeProdFloat64SkipNaNAcrossAVX512, nil, treeProdFloat64SkipNaNAlongAVX512, 8, nil}
+	CumMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMaxFloat64SkipNaNAcrossAVX2, cumMaxFloat64SkipNaNMarkedAVX2, cumMaxFloat64SkipNaNAlongAVX2, 8, cumMaxFloat64SkipNaNShortAVX2}
+	CumMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMaxFloat64SkipNaNAcrossAVX512, cumMaxFloat64SkipNaNMarkedAVX512, cumMaxFloat64SkipNaNAlongAVX512, 8, cumMaxFloat64SkipNaNShortAVX512}
+	CumMaxIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMaxIndexFloat64SkipNaNAcrossAVX2, cumMaxIndexFloat64SkipNaNMarkedAVX2, cumMaxIndexFloat64SkipNaNAlongAVX2, 8, nil}
+	CumMaxIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMaxIndexFloat64SkipNaNAcrossAVX512, cumMaxIndexFloat64SkipNaNMarkedAVX512, cumMaxIndexFloat64SkipNaNAlongAVX512, 8, nil}
+	CumMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinFloat64SkipNaNAcrossAVX2, cumMinFloat64SkipNaNMarkedAVX2, cumMinFloat64SkipNaNAlongAVX2, 8, cumMinFloat64SkipNaNShortAVX2}
+	CumMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinFloat64SkipNaNAcrossAVX512, cumMinFloat64SkipNaNMarkedAVX512, cumMinFloat64SkipNaNAlongAVX512, 8, cumMinFloat64SkipNaNShortAVX512}
+	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX2, cumMinIndexFloat64SkipNaNMarkedAVX2, cumMinIndexFloat64SkipNaNAlongAVX2, 8, nil}
+	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX512, cumMinIndexFloat64SkipNaNMarkedAVX512, cumMinIndexFloat64SkipNaNAlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 8, nil}
+	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 8, nil}
+	ArgMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMaxFloat64SkipNaNAcrossAVX2, nil, argMaxFloat64SkipNaNAlongAVX2, 4, nil}
+	ArgMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMaxFloat64SkipNaNAcrossAVX512, nil, argMaxFloat64SkipNaNAlongAVX512, 8, nil}
+	ArgMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMinFloat64SkipNaNAcrossAVX2, nil, argMinFloat64SkipNaNAlongAVX2, 4, nil}
+	ArgMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMinFloat64SkipNaNAcrossAVX512, nil, argMinFloat64SkipNaNAlongAVX512, 8, nil}
+	CumSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumSumFloat32AcrossAVX2, cumSumFloat32MarkedAVX2, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX2}
+	CumSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumSumFloat32AcrossAVX512, cumSumFloat32MarkedAVX512, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX512}
+	TreeSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeSumFloat32AcrossAVX2, nil, treeSumFloat32AlongAVX2, 8, nil}
+	TreeSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{treeSumFloat32AcrossAVX512, nil, treeSumFloat32AlongAVX512, 8, nil}
+	CumProd.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumProdFloat32AcrossAVX2, cumProdFloat32MarkedAVX2, cumProdFloat32AlongAVX2, 4, cumProdFloat32ShortAVX2}
+	CumProd.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumProdFloat32AcrossAVX512, cumProdFloat32MarkedAVX512, cumProdFloat32AlongAVX2, 4, cumProdFloat32ShortAVX512}
+	TreeProd.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeProdFloat32AcrossAVX2, nil, treeProdFloat32AlongAVX2, 8, nil}
+	TreeProd.For(elem.Float32, false).kernels[isa.AVX512] = kernels{treeProdFloat32AcrossAVX512, nil, treeProdFloat32AlongAVX512, 8, nil}
+	CumMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMaxFloat32AcrossAVX2, cumMaxFloat32MarkedAVX2, cumMaxFloat32AlongAVX2, 8, cumMaxFloat32ShortAVX2}
+	CumMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMaxFloat32AcrossAVX512, cumMaxFloat32MarkedAVX512, cumMaxFloat32AlongAVX512, 16, cumMaxFloat32ShortAVX512}
+	CumMaxIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMaxIndexFloat32AcrossAVX2, cumMaxIndexFloat32MarkedAVX2, cumMaxIndexFloat32AlongAVX2, 8, nil}
+	CumMaxIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMaxIndexFloat32AcrossAVX512, cumMaxIndexFloat32MarkedAVX512, cumMaxIndexFloat32AlongAVX512, 8, nil}
+	CumMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinFloat32AcrossAVX2, cumMinFloat32MarkedAVX2, cumMinFloat32AlongAVX2, 8, cumMinFloat32ShortAVX2}
+	CumMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinFloat32AcrossAVX512, cumMinFloat32MarkedAVX512, cumMinFloat32AlongAVX512, 16, cumMinFloat32ShortAVX512}
+	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat32AcrossAVX2, cumMinIndexFloat32MarkedAVX2, cumMinIndexFloat32AlongAVX2, 8, nil}
+	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat32AcrossAVX512, cumMinIndexFloat32MarkedAVX512, cumMinIndexFloat32AlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 8, nil}
+	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 8, nil}
+	ArgMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMaxFloat32AcrossAVX2, nil, argMaxFloat32AlongAVX2, 8, nil}
+	ArgMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMaxFloat32AcrossAVX512, nil, argMaxFloat32AlongAVX512, 16, nil}
+	Max.For(elem.Float32, false).kernels[isa.AVX2] = kernels{maxFloat32AcrossAVX2, nil, maxFloat32AlongAVX2, 8, nil}
+	Max.For(elem.Float32, false).kernels[isa.AVX512] = kernels{maxFloat32AcrossAVX512, nil, maxFloat32AlongAVX512, 16, nil}
+	ArgMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 8, nil}
+	ArgMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 16, nil}
+	Min.For(elem.Float32, false).kernels[isa.AVX2] = kernels{minFloat32AcrossAVX2, nil, minFloat32AlongAVX2, 8, nil}
+	Min.For(elem.Float32, false).kernels[isa.AVX512] = kernels{minFloat32AcrossAVX512, nil, minFloat32AlongAVX512, 16, nil}
+	CumSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumSumFloat32SkipNaNAcrossAVX2, cumSumFloat32SkipNaNMarkedAVX2, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX2}
+	CumSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumSumFloat32SkipNaNAcrossAVX512, cumSumFloat32SkipNaNMarkedAVX512, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX512}
+	TreeSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeSumFloat32SkipNaNAcrossAVX2, nil, treeSumFloat32SkipNaNAlongAVX2, 8, nil}
+	TreeSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{treeSumFloat32SkipNaNAcrossAVX512, nil, treeSumFloat32SkipNaNAlongAVX512, 8, nil}
+	CumProd.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumProdFloat32SkipNaNAcrossAVX2, cumProdFloat32SkipNaNMarkedAVX2, cumProdFloat32SkipNaNAlongAVX2, 4, cumProdFloat32SkipNaNShortAVX2}
+	CumProd.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumProdFloat32SkipNaNAcrossAVX512, cumProdFloat32SkipNaNMarkedAVX512, cumProdFloat32SkipNaNAlongAVX2, 4, cumProdFloat32SkipNaNShortAVX512}
+	TreeProd.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeProdFloat32SkipNaNAcrossAVX2, nil, treeProdFloat32SkipNaNAlongAVX2, 8, nil}
+	TreeProd.For(elem.Float32, true).kernels[isa.AVX512] = kernels{treeProdFloat32SkipNaNAcrossAVX512, nil, treeProdFloat32SkipNaNAlongAVX512, 8, nil}
+	CumMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMaxFloat32SkipNaNAcrossAVX2, cumMaxFloat32SkipNaNMarkedAVX2, cumMaxFloat32SkipNaNAlongAVX2, 8, cumMaxFloat32SkipNaNShortAVX2}
+	CumMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMaxFloat32SkipNaNAcrossAVX512, cumMaxFloat32SkipNaNMarkedAVX512, cumMaxFloat32SkipNaNAlongAVX512, 16, cumMaxFloat32SkipNaNShortAVX512}
+	CumMaxIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMaxIndexFloat32SkipNaNAcrossAVX2, cumMaxIndexFloat32SkipNaNMarkedAVX2, cumMaxIndexFloat32SkipNaNAlongAVX2, 8, nil}
+	CumMaxIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMaxIndexFloat32SkipNaNAcrossAVX512, cumMaxIndexFloat32SkipNaNMarkedAVX512, cumMaxIndexFloat32SkipNaNAlongAVX512, 8, nil}
+	CumMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinFloat32SkipNaNAcrossAVX2, cumMinFloat32SkipNaNMarkedAVX2, cumMinFloat32SkipNaNAlongAVX2, 8, cumMinFloat32SkipNaNShortAVX2}
+	CumMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinFloat32SkipNaNAcrossAVX512, cumMinFloat32SkipNaNMarkedAVX512, cumMinFloat32SkipNaNAlongAVX512, 16, cumMinFloat32SkipNaNShortAVX512}
+	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX2, cumMinIndexFloat32SkipNaNMarkedAVX2, cumMinIndexFloat32SkipNaNAlongAVX2, 8, nil}
+	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX512, cumMinIndexFloat32SkipNaNMarkedAVX512, cumMinIndexFloat32SkipNaNAlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 8, nil}
+	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 8, nil}
+	ArgMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMaxFloat32SkipNaNAcrossAVX2, nil, argMaxFloat32SkipNaNAlongAVX2, 8, nil}
+	ArgMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMaxFloat32SkipNaNAcrossAVX512, nil, argMaxFloat32SkipNaNAlongAVX512, 16, nil}
+	ArgMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMinFloat32SkipNaNAcrossAVX2, nil, argMinFloat32SkipNaNAlongAVX2, 8, nil}
+	ArgMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMinFloat32SkipNaNAcrossAVX512, nil, argMinFloat32SkipNaNAlongAVX512, 16, nil}
+	CumSum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumSumInt32AcrossAVX2, cumSumInt32MarkedAVX2, cumSumInt32AlongAVX2, 8, cumSumInt32ShortAVX2}
+	CumSum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumSumInt32AcrossAVX512, cumSumInt32MarkedAVX512, cumSumInt32AlongAVX512, 16, cumSumInt32ShortAVX512}
+	CumProd.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumProdInt32AcrossAVX2, cumProdInt32MarkedAVX2, cumProdInt32AlongAVX2, 8, cumProdInt32ShortAVX2}
+	CumProd.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumProdInt32AcrossAVX512, cumProdInt32MarkedAVX512, cumProdInt32AlongAVX512, 16, cumProdInt32ShortAVX512}
+	CumMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMaxInt32AcrossAVX2, cumMaxInt32MarkedAVX2, cumMaxInt32AlongAVX2, 8, cumMaxInt32ShortAVX2}
+	CumMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMaxInt32AcrossAVX512, cumMaxInt32MarkedAVX512, cumMaxInt32AlongAVX512, 16, cumMaxInt32ShortAVX512}
+	CumMaxIndex.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMaxIndexInt32AcrossAVX2, cumMaxIndexInt32MarkedAVX2, cumMaxIndexInt32AlongAVX2, 8, nil}
+	CumMaxIndex.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMaxIndexInt32AcrossAVX512, cumMaxIndexInt32MarkedAVX512, cumMaxIndexInt32AlongAVX512, 8, nil}
+	CumMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMinInt32AcrossAVX2, cumMinInt32MarkedAVX2, cumMinInt32AlongAVX2, 8, cumMinInt32ShortAVX2}
+	CumMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMinInt32AcrossAVX512, cumMinInt32MarkedAVX512, cumMinInt32AlongAVX512, 16, cumMinInt32ShortAVX512}
+	CumMinIndex.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMinIndexInt32AcrossAVX2, cumMinIndexInt32MarkedAVX2, cumMinIndexInt32AlongAVX2, 8, nil}
+	CumMinIndex.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMinIndexInt32AcrossAVX512, cumMinIndexInt32MarkedAVX512, cumMinIndexInt32AlongAVX512, 8, nil}
+	Sum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{sumInt32AcrossAVX2, nil, sumInt32AlongAVX2, 8, nil}
+	Sum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{sumInt32AcrossAVX512, nil, sumInt32AlongAVX512, 16, nil}
+	Prod.For(elem.Int32, false).kernels[isa.AVX2] = kernels{prodInt32AcrossAVX2, nil, prodInt32AlongAVX2, 8, nil}
+	Prod.For(elem.Int32, false).kernels[isa.AVX512] = kernels{prodInt32AcrossAVX512, nil, prodInt32AlongAVX512, 16, nil}
+	ArgMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMaxInt32AcrossAVX2, nil, argMaxInt32AlongAVX2, 8, nil}
+	ArgMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMaxInt32AcrossAVX512, nil, argMaxInt32AlongAVX512, 16, nil}
+	Max.For(elem.Int32, false).kernels[isa.AVX2] = kernels{maxInt32AcrossAVX2, nil, maxInt32AlongAVX2, 8, nil}
+	Max.For(elem.Int32, false).kernels[isa.AVX512] = kernels{maxInt32AcrossAVX512, nil, maxInt32AlongAVX512, 16, nil}
+	ArgMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 8, nil}
+	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil}
+	Min.For(elem.Int32, false).kernels[isa.AVX2] = kernels{minInt32AcrossAVX2, nil, minInt32AlongAVX2, 8, nil}
+	Min.For(elem.Int32, false).kernels[isa.AVX512] = kernels{minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16, nil}
+	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 8, cumSumInt64ShortAVX2}
+	CumSum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8, cumSumInt64ShortAVX512}
+	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 8, cumProdInt64ShortAVX2}
+	CumProd.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumProdInt64AcrossAVX512, cumProdInt64MarkedAVX512, cumProdInt64AlongAVX512, 8, cumProdInt64ShortAVX512}
+	CumMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxInt64AcrossAVX2, cumMaxInt64MarkedAVX2, cumMaxInt64AlongAVX2, 8, cumMaxInt64ShortAVX2}
+	CumMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxInt64AcrossAVX512, cumMaxInt64MarkedAVX512, cumMaxInt64AlongAVX512, 8, cumMaxInt64ShortAVX512}
+	CumMaxIndex.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxIndexInt64AcrossAVX2, cumMaxIndexInt64MarkedAVX2, cumMaxIndexInt64AlongAVX2, 8, nil}
+	CumMaxIndex.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxIndexInt64AcrossAVX512, cumMaxIndexInt64MarkedAVX512, cumMaxIndexInt64AlongAVX512, 8, nil}
+	CumMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMinInt64AcrossAVX2, cumMinInt64MarkedAVX2, cumMinInt64AlongAVX2, 8, cumMinInt64ShortAVX2}
+	CumMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMinInt64AcrossAVX512, cumMinInt64MarkedAVX512, cumMinInt64AlongAVX512, 8, cumMinInt64ShortAVX512}
+	CumMinIndex.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMinIndexInt64AcrossAVX2, cumMinIndexInt64MarkedAVX2, cumMinIndexInt64AlongAVX2, 8, nil}
+	CumMinIndex.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMinIndexInt64AcrossAVX512, cumMinIndexInt64MarkedAVX512, cumMinIndexInt64AlongAVX512, 8, nil}
+	Sum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{sumInt64AcrossAVX2, nil, sumInt64AlongAVX2, 4, nil}
+	Sum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{sumInt64AcrossAVX512, nil, sumInt64AlongAVX512, 8, nil}
+	Prod.For(elem.Int64, false).kernels[isa.AVX2] = kernels{prodInt64AcrossAVX2, nil, prodInt64AlongAVX2, 4, nil}
+	Prod.For(elem.Int64, false).kernels[isa.AVX512] = kernels{prodInt64AcrossAVX512, nil, prodInt64AlongAVX512, 8, nil}
+	ArgMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMaxInt64AcrossAVX2, nil, argMaxInt64AlongAVX2, 4, nil}
+	ArgMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMaxInt64AcrossAVX512, nil, argMaxInt64AlongAVX512, 8, nil}
+	Max.For(elem.Int64, false).kernels[isa.AVX2] = kernels{maxInt64AcrossAVX2, nil, maxInt64AlongAVX2, 4, nil}
+	Max.For(elem.Int64, false).kernels[isa.AVX512] = kernels{maxInt64AcrossAVX512, nil, maxInt64AlongAVX512, 8, nil}
+	ArgMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4, nil}
+	ArgMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8, nil}
+	Min.For(elem.Int64, false).kernels[isa.AVX2] = kernels{minInt64AcrossAVX2, nil, minInt64AlongAVX2, 4, nil}
+	Min.For(elem.Int64, false).kernels[isa.AVX512] = kernels{minInt64AcrossAVX512, nil, minInt64AlongAVX512, 8, nil}
 }
 
 //go:noescape
-func cumSumFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func cumSumFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func cumSumFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func cumSumFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeSumFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeSumFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func treeSumFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func cumProdFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func cumProdFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func cumProdFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeProdFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeProdFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func treeProdFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat64MarkedAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat64MarkedAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func argMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func argMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func maxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func maxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func argMinFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func argMinFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minFloat64AcrossAVX2(b *Block, from, to, lane int) int
+func minFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minFloat64AcrossAVX512(b *Block, from, to, lane int) int
+func minFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumSumFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumSumFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func treeSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumProdFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumProdFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func treeProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMinFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMinFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func argMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func argMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func argMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func argMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func cumSumFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func cumSumFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func cumSumFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeSumFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeSumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func treeSumFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func cumProdFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func cumProdFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func cumProdFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeProdFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeProdFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func treeProdFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat32MarkedAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat32MarkedAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func argMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func argMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func maxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func maxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func argMinFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func argMinFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minFloat32AcrossAVX2(b *Block, from, to, lane int) int
+func minFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minFloat32AcrossAVX512(b *Block, from, to, lane int) int
+func minFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumSumFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumSumFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumSumFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func treeSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeSumFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumProdFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumProdFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func treeProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumProdFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func treeProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func treeProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func treeProdFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMinFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMinFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func cumMinIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func cumMinIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane int) int
+func logCumSumExpFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane int) int
+func logCumSumExpFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func logCumSumExpFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func argMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func argMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane int) int
+func argMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane int) int
+func argMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt32AcrossAVX2(b *Block, from, to, lane int) int
+func cumSumInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumInt32MarkedAVX2(b *Block, from, to, lane int) int
+func cumSumInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt32AcrossAVX512(b *Block, from, to, lane int) int
+func cumSumInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumInt32MarkedAVX512(b *Block, from, to, lane int) int
+func cumSumInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt32AcrossAVX2(b *Block, from, to, lane int) int
+func cumProdInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdInt32MarkedAVX2(b *Block, from, to, lane int) int
+func cumProdInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt32AcrossAVX512(b *Block, from, to, lane int) int
+func cumProdInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdInt32MarkedAVX512(b *Block, from, to, lane int) int
+func cumProdInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxInt32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxInt32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexInt32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexInt32MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexInt32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexInt32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinInt32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinInt32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt32AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinIndexInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexInt32MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinIndexInt32MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt32AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinIndexInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexInt32MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinIndexInt32MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX2(b *Block, from, to, lane int) int
+func sumInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func sumInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX512(b *Block, from, to, lane int) int
+func sumInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func sumInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func prodInt32AcrossAVX2(b *Block, from, to, lane int) int
+func prodInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func prodInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func prodInt32AcrossAVX512(b *Block, from, to, lane int) int
+func prodInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func prodInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX2(b *Block, from, to, lane int) int
+func argMaxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX512(b *Block, from, to, lane int) int
+func argMaxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxInt32AcrossAVX2(b *Block, from, to, lane int) int
+func maxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxInt32AcrossAVX512(b *Block, from, to, lane int) int
+func maxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX2(b *Block, from, to, lane int) int
+func argMinInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX512(b *Block, from, to, lane int) int
+func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minInt32AcrossAVX2(b *Block, from, to, lane int) int
+func minInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minInt32AcrossAVX512(b *Block, from, to, lane int) int
+func minInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt64AcrossAVX2(b *Block, from, to, lane int) int
+func cumSumInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumInt64MarkedAVX2(b *Block, from, to, lane int) int
+func cumSumInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt64AcrossAVX512(b *Block, from, to, lane int) int
+func cumSumInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumSumInt64MarkedAVX512(b *Block, from, to, lane int) int
+func cumSumInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumSumInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumSumInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt64AcrossAVX2(b *Block, from, to, lane int) int
+func cumProdInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdInt64MarkedAVX2(b *Block, from, to, lane int) int
+func cumProdInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt64AcrossAVX512(b *Block, from, to, lane int) int
+func cumProdInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumProdInt64MarkedAVX512(b *Block, from, to, lane int) int
+func cumProdInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumProdInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumProdInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxInt64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxInt64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMaxInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMaxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexInt64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMaxIndexInt64MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMaxIndexInt64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMaxIndexInt64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMaxIndexInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinInt64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinInt64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func cumMinInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
 func cumMinInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt64AcrossAVX2(b *Block, from, to, lane int) int
+func cumMinIndexInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexInt64MarkedAVX2(b *Block, from, to, lane int) int
+func cumMinIndexInt64MarkedAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt64AcrossAVX512(b *Block, from, to, lane int) int
+func cumMinIndexInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func cumMinIndexInt64MarkedAVX512(b *Block, from, to, lane int) int
+func cumMinIndexInt64MarkedAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func cumMinIndexInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX2(b *Block, from, to, lane int) int
+func sumInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func sumInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX512(b *Block, from, to, lane int) int
+func sumInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func sumInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func prodInt64AcrossAVX2(b *Block, from, to, lane int) int
+func prodInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func prodInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func prodInt64AcrossAVX512(b *Block, from, to, lane int) int
+func prodInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func prodInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX2(b *Block, from, to, lane int) int
+func argMaxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX512(b *Block, from, to, lane int) int
+func argMaxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMaxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxInt64AcrossAVX2(b *Block, from, to, lane int) int
+func maxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxInt64AcrossAVX512(b *Block, from, to, lane int) int
+func maxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func maxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX2(b *Block, from, to, lane int) int
+func argMinInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX512(b *Block, from, to, lane int) int
+func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minInt64AcrossAVX2(b *Block, from, to, lane int) int
+func minInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minInt64AcrossAVX512(b *Block, from, to, lane int) int
+func minInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minInt64AlongAVX512(b *Block, from, to int)

@@ -21,6 +21,20 @@ var (
 	Outside = kernel.NewTable(kernel.Predicate(outside[int32]), kernel.Predicate(outside[int64]))
 )
 
+// AgainstScalar has the kernels that compare with one value, by relation.
+var AgainstScalar = func() (tables [elem.GreaterEqual + 1]*kernel.Table) {
+	for r := range tables {
+		tables[r] = kernel.NewTable(against[float64](r), against[float32](r), against[int32](r), against[int64](r))
+	}
+	return tables
+}()
+
+func against[T elem.Native](relation int) *kernel.Map {
+	greater := func(a, b []T) uint64 { return less(b, a) }
+	greaterEqual := func(a, b []T) uint64 { return lessEqual(b, a) }
+	return kernel.ScalarPredicate([]func(a, b []T) uint64{equal[T], notEqual[T], less[T], lessEqual[T], greater, greaterEqual}[relation])
+}
+
 // Comparison returns the kernels for r, and whether they take its operands
 // in the other order.
 func Comparison(r elem.Relation) (t *kernel.Table, swapped bool) {

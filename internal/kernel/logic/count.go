@@ -11,7 +11,7 @@ import (
 
 var (
 	count        [isa.Levels]func(words []uint64) (ones, done int)
-	runningCount [isa.Levels]func(dst []int64, marks []byte, steps *[256][16]int8, start int64)
+	runningCount [isa.Levels]func(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 )
 
 // countRun is the most words for one assembly call, which cannot be preempted.
@@ -53,8 +53,9 @@ func Has(words []uint64, at, n int, value bool) bool {
 
 // A Tally is a way to count along a mask.
 type Tally struct {
-	Down bool // a mark takes one away
-	Late bool // a mark shows from the next element on
+	Down   bool // a mark takes one away
+	Late   bool // a mark shows from the next element on
+	Stream bool // write past the cache
 }
 
 // Run writes to dst the count, from start, over the elements from at on, and
@@ -65,24 +66,19 @@ func (t Tally) Run(dst []int64, words []uint64, at int, start int64) int64 {
 		start = t.plain(dst[:head], words, at, start)
 		at += head
 		steps := &tallySteps()[kernel.BitOf(t.Down)][kernel.BitOf(t.Late)]
-		vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start)
-		// The last element tells the count, with its own mark done over.
-		dst, at = dst[head+body-1:], at+body-1
-		if start = dst[0]; !t.Late {
-			start -= t.step(words, at)
-		}
+		vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, t.Stream)
+		start += int64(Count(words, at, body)) * t.sign()
+		dst, at = dst[head+body:], at+body
 	}
 	return t.plain(dst, words, at, start)
 }
 
-func (t Tally) step(words []uint64, at int) int64 {
-	return int64(kernel.Bit(words, at)) * (1 - 2*int64(kernel.BitOf(t.Down)))
-}
+func (t Tally) sign() int64 { return 1 - 2*int64(kernel.BitOf(t.Down)) }
 
 func (t Tally) plain(dst []int64, words []uint64, at int, count int64) int64 {
 	late := int64(kernel.BitOf(t.Late))
 	for i := range dst {
-		step := t.step(words, at+i)
+		step := int64(kernel.Bit(words, at+i)) * t.sign()
 		count += step
 		dst[i] = count - step*late
 	}
@@ -93,7 +89,7 @@ func (t Tally) plain(dst []int64, words []uint64, at int, count int64) int64 {
 // and then eight times the count after them.
 var tallySteps = sync.OnceValue(func() *[2][2][256][16]int8 {
 	var steps [2][2][256][16]int8
-	for _, t := range []Tally{{false, false}, {false, true}, {true, false}, {true, true}} {
+	for _, t := range []Tally{{}, {Late: true}, {Down: true}, {Down: true, Late: true}} {
 		for marks := range 256 {
 			var counts [8]int64
 			after := t.plain(counts[:], []uint64{uint64(marks)}, 0, 0)

@@ -42,6 +42,54 @@ func init() {
 	LessEqual[elem.Int32].Vector[isa.AVX512] = lessEqualInt32AVX512
 	LessEqual[elem.Int64].Vector[isa.AVX2] = lessEqualInt64AVX2
 	LessEqual[elem.Int64].Vector[isa.AVX512] = lessEqualInt64AVX512
+	AgainstScalar[elem.Equal][elem.Float64].Vector[isa.AVX2] = equalScalarFloat64AVX2
+	AgainstScalar[elem.Equal][elem.Float64].Vector[isa.AVX512] = equalScalarFloat64AVX512
+	AgainstScalar[elem.Equal][elem.Float32].Vector[isa.AVX2] = equalScalarFloat32AVX2
+	AgainstScalar[elem.Equal][elem.Float32].Vector[isa.AVX512] = equalScalarFloat32AVX512
+	AgainstScalar[elem.Equal][elem.Int32].Vector[isa.AVX2] = equalScalarInt32AVX2
+	AgainstScalar[elem.Equal][elem.Int32].Vector[isa.AVX512] = equalScalarInt32AVX512
+	AgainstScalar[elem.Equal][elem.Int64].Vector[isa.AVX2] = equalScalarInt64AVX2
+	AgainstScalar[elem.Equal][elem.Int64].Vector[isa.AVX512] = equalScalarInt64AVX512
+	AgainstScalar[elem.NotEqual][elem.Float64].Vector[isa.AVX2] = notEqualScalarFloat64AVX2
+	AgainstScalar[elem.NotEqual][elem.Float64].Vector[isa.AVX512] = notEqualScalarFloat64AVX512
+	AgainstScalar[elem.NotEqual][elem.Float32].Vector[isa.AVX2] = notEqualScalarFloat32AVX2
+	AgainstScalar[elem.NotEqual][elem.Float32].Vector[isa.AVX512] = notEqualScalarFloat32AVX512
+	AgainstScalar[elem.NotEqual][elem.Int32].Vector[isa.AVX2] = notEqualScalarInt32AVX2
+	AgainstScalar[elem.NotEqual][elem.Int32].Vector[isa.AVX512] = notEqualScalarInt32AVX512
+	AgainstScalar[elem.NotEqual][elem.Int64].Vector[isa.AVX2] = notEqualScalarInt64AVX2
+	AgainstScalar[elem.NotEqual][elem.Int64].Vector[isa.AVX512] = notEqualScalarInt64AVX512
+	AgainstScalar[elem.Less][elem.Float64].Vector[isa.AVX2] = lessScalarFloat64AVX2
+	AgainstScalar[elem.Less][elem.Float64].Vector[isa.AVX512] = lessScalarFloat64AVX512
+	AgainstScalar[elem.Less][elem.Float32].Vector[isa.AVX2] = lessScalarFloat32AVX2
+	AgainstScalar[elem.Less][elem.Float32].Vector[isa.AVX512] = lessScalarFloat32AVX512
+	AgainstScalar[elem.Less][elem.Int32].Vector[isa.AVX2] = lessScalarInt32AVX2
+	AgainstScalar[elem.Less][elem.Int32].Vector[isa.AVX512] = lessScalarInt32AVX512
+	AgainstScalar[elem.Less][elem.Int64].Vector[isa.AVX2] = lessScalarInt64AVX2
+	AgainstScalar[elem.Less][elem.Int64].Vector[isa.AVX512] = lessScalarInt64AVX512
+	AgainstScalar[elem.LessEqual][elem.Float64].Vector[isa.AVX2] = lessEqualScalarFloat64AVX2
+	AgainstScalar[elem.LessEqual][elem.Float64].Vector[isa.AVX512] = lessEqualScalarFloat64AVX512
+	AgainstScalar[elem.LessEqual][elem.Float32].Vector[isa.AVX2] = lessEqualScalarFloat32AVX2
+	AgainstScalar[elem.LessEqual][elem.Float32].Vector[isa.AVX512] = lessEqualScalarFloat32AVX512
+	AgainstScalar[elem.LessEqual][elem.Int32].Vector[isa.AVX2] = lessEqualScalarInt32AVX2
+	AgainstScalar[elem.LessEqual][elem.Int32].Vector[isa.AVX512] = lessEqualScalarInt32AVX512
+	AgainstScalar[elem.LessEqual][elem.Int64].Vector[isa.AVX2] = lessEqualScalarInt64AVX2
+	AgainstScalar[elem.LessEqual][elem.Int64].Vector[isa.AVX512] = lessEqualScalarInt64AVX512
+	AgainstScalar[elem.Greater][elem.Float64].Vector[isa.AVX2] = greaterScalarFloat64AVX2
+	AgainstScalar[elem.Greater][elem.Float64].Vector[isa.AVX512] = greaterScalarFloat64AVX512
+	AgainstScalar[elem.Greater][elem.Float32].Vector[isa.AVX2] = greaterScalarFloat32AVX2
+	AgainstScalar[elem.Greater][elem.Float32].Vector[isa.AVX512] = greaterScalarFloat32AVX512
+	AgainstScalar[elem.Greater][elem.Int32].Vector[isa.AVX2] = greaterScalarInt32AVX2
+	AgainstScalar[elem.Greater][elem.Int32].Vector[isa.AVX512] = greaterScalarInt32AVX512
+	AgainstScalar[elem.Greater][elem.Int64].Vector[isa.AVX2] = greaterScalarInt64AVX2
+	AgainstScalar[elem.Greater][elem.Int64].Vector[isa.AVX512] = greaterScalarInt64AVX512
+	AgainstScalar[elem.GreaterEqual][elem.Float64].Vector[isa.AVX2] = greaterEqualScalarFloat64AVX2
+	AgainstScalar[elem.GreaterEqual][elem.Float64].Vector[isa.AVX512] = greaterEqualScalarFloat64AVX512
+	AgainstScalar[elem.GreaterEqual][elem.Float32].Vector[isa.AVX2] = greaterEqualScalarFloat32AVX2
+	AgainstScalar[elem.GreaterEqual][elem.Float32].Vector[isa.AVX512] = greaterEqualScalarFloat32AVX512
+	AgainstScalar[elem.GreaterEqual][elem.Int32].Vector[isa.AVX2] = greaterEqualScalarInt32AVX2
+	AgainstScalar[elem.GreaterEqual][elem.Int32].Vector[isa.AVX512] = greaterEqualScalarInt32AVX512
+	AgainstScalar[elem.GreaterEqual][elem.Int64].Vector[isa.AVX2] = greaterEqualScalarInt64AVX2
+	AgainstScalar[elem.GreaterEqual][elem.Int64].Vector[isa.AVX512] = greaterEqualScalarInt64AVX512
 	IsNaN[elem.Float64].Vector[isa.AVX2] = isNaNFloat64AVX2
 	IsNaN[elem.Float64].Vector[isa.AVX512] = isNaNFloat64AVX512
 	IsNaN[elem.Float32].Vector[isa.AVX2] = isNaNFloat32AVX2
@@ -93,220 +141,364 @@ func init() {
 }
 
 //go:noescape
-func equalFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func equalInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notEqualInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func lessEqualInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isNaNFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isNaNFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isNaNFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isNaNFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isInfFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isInfFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isInfFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func equalScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isInfFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func equalScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isFiniteFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isFiniteFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isFiniteFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func isFiniteFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func outsideInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func outsideInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func outsideInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func outsideInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func notEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andAVX2(dst, a, b, c []byte, lo, hi int) int
+func lessScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andAVX512(dst, a, b, c []byte, lo, hi int) int
+func lessScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func orAVX2(dst, a, b, c []byte, lo, hi int) int
+func lessScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func orAVX512(dst, a, b, c []byte, lo, hi int) int
+func lessScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func xorAVX2(dst, a, b, c []byte, lo, hi int) int
+func lessScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func xorAVX512(dst, a, b, c []byte, lo, hi int) int
+func lessScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andNotAVX2(dst, a, b, c []byte, lo, hi int) int
+func lessScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func andNotAVX512(dst, a, b, c []byte, lo, hi int) int
+func lessScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notAVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func notAVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereFloat64AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereFloat64AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereFloat32AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereFloat32AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func lessEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereBFloat16AVX2(dst, a, b, c []byte, lo, hi int) int
+func greaterScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereBFloat16AVX512(dst, a, b, c []byte, lo, hi int) int
+func greaterScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereInt32AVX2(dst, a, b, c []byte, lo, hi int) int
+func greaterScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereInt32AVX512(dst, a, b, c []byte, lo, hi int) int
+func greaterScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereInt64AVX2(dst, a, b, c []byte, lo, hi int) int
+func greaterScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func whereInt64AVX512(dst, a, b, c []byte, lo, hi int) int
+func greaterScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func greaterEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isNaNFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isNaNFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isNaNFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isNaNFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isInfFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isInfFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isInfFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isInfFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isFiniteFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isFiniteFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isFiniteFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func isFiniteFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func outsideInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func outsideInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func outsideInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func outsideInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func andAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func andAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func orAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func orAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func xorAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func xorAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func andNotAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func andNotAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func notAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func notAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func whereInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func countAVX2(words []uint64) (ones, done int)
 
 //go:noescape
-func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64)
+func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 
 //go:noescape
 func compressFloat16AVX2(dst, src []byte, marks []uint64, n int) (read, written int)
@@ -321,7 +513,7 @@ func compressInt64AVX2(dst, src []byte, marks []uint64, n int) (read, written in
 func countAVX512(words []uint64) (ones, done int)
 
 //go:noescape
-func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64)
+func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 
 //go:noescape
 func compressFloat16AVX512(dst, src []byte, marks []uint64, n int) (read, written int)

@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func equalFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·equalFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·equalFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -22,10 +22,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VCMPPD    $0x00, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x00, 32(BX)(CX*8), Y1, Y1
-	VCMPPD    $0x00, 64(BX)(CX*8), Y2, Y2
-	VCMPPD    $0x00, 96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VCMPPD    $0x00, Y4, Y0, Y0
+	VCMPPD    $0x00, Y5, Y1, Y1
+	VCMPPD    $0x00, Y6, Y2, Y2
+	VCMPPD    $0x00, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -52,8 +56,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VCMPPD    $0x00, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x00, 32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VCMPPD    $0x00, Y2, Y0, Y0
+	VCMPPD    $0x00, Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -67,13 +73,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·equalFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·equalFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -88,10 +94,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*8), Z1
 	VMOVUPS 128(DX)(CX*8), Z2
 	VMOVUPS 192(DX)(CX*8), Z3
-	VCMPPD  $0x00, (BX)(CX*8), Z0, K1
-	VCMPPD  $0x00, 64(BX)(CX*8), Z1, K2
-	VCMPPD  $0x00, 128(BX)(CX*8), Z2, K3
-	VCMPPD  $0x00, 192(BX)(CX*8), Z3, K4
+	VMOVUPS (BX)(CX*8), Z4
+	VMOVUPS 64(BX)(CX*8), Z5
+	VMOVUPS 128(BX)(CX*8), Z6
+	VMOVUPS 192(BX)(CX*8), Z7
+	VCMPPD  $0x00, Z4, Z0, K1
+	VCMPPD  $0x00, Z5, Z1, K2
+	VCMPPD  $0x00, Z6, Z2, K3
+	VCMPPD  $0x00, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -117,7 +127,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
-	VCMPPD  $0x00, (BX)(CX*8), Z0, K1
+	VMOVUPS (BX)(CX*8), Z1
+	VCMPPD  $0x00, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -128,13 +139,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·equalFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·equalFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -149,10 +160,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VCMPPS    $0x00, (BX)(CX*4), Y0, Y0
-	VCMPPS    $0x00, 32(BX)(CX*4), Y1, Y1
-	VCMPPS    $0x00, 64(BX)(CX*4), Y2, Y2
-	VCMPPS    $0x00, 96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VCMPPS    $0x00, Y4, Y0, Y0
+	VCMPPS    $0x00, Y5, Y1, Y1
+	VCMPPS    $0x00, Y6, Y2, Y2
+	VCMPPS    $0x00, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -178,7 +193,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VCMPPS    $0x00, (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VCMPPS    $0x00, Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -189,13 +205,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·equalFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·equalFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -210,10 +226,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*4), Z1
 	VMOVUPS 128(DX)(CX*4), Z2
 	VMOVUPS 192(DX)(CX*4), Z3
-	VCMPPS  $0x00, (BX)(CX*4), Z0, K1
-	VCMPPS  $0x00, 64(BX)(CX*4), Z1, K2
-	VCMPPS  $0x00, 128(BX)(CX*4), Z2, K3
-	VCMPPS  $0x00, 192(BX)(CX*4), Z3, K4
+	VMOVUPS (BX)(CX*4), Z4
+	VMOVUPS 64(BX)(CX*4), Z5
+	VMOVUPS 128(BX)(CX*4), Z6
+	VMOVUPS 192(BX)(CX*4), Z7
+	VCMPPS  $0x00, Z4, Z0, K1
+	VCMPPS  $0x00, Z5, Z1, K2
+	VCMPPS  $0x00, Z6, Z2, K3
+	VCMPPS  $0x00, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -239,7 +259,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
-	VCMPPS  $0x00, (BX)(CX*4), Z0, K1
+	VMOVUPS (BX)(CX*4), Z1
+	VCMPPS  $0x00, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -250,13 +271,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·equalInt32AVX2(SB), NOSPLIT, $0-120
+TEXT ·equalInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -271,10 +292,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VPCMPEQD  (BX)(CX*4), Y0, Y0
-	VPCMPEQD  32(BX)(CX*4), Y1, Y1
-	VPCMPEQD  64(BX)(CX*4), Y2, Y2
-	VPCMPEQD  96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VPCMPEQD  Y4, Y0, Y0
+	VPCMPEQD  Y5, Y1, Y1
+	VPCMPEQD  Y6, Y2, Y2
+	VPCMPEQD  Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -300,7 +325,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VPCMPEQD  (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VPCMPEQD  Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -311,13 +337,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·equalInt32AVX512(SB), NOSPLIT, $0-120
+TEXT ·equalInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -332,10 +358,14 @@ loop2:
 	VMOVUPS  64(DX)(CX*4), Z1
 	VMOVUPS  128(DX)(CX*4), Z2
 	VMOVUPS  192(DX)(CX*4), Z3
-	VPCMPEQD (BX)(CX*4), Z0, K1
-	VPCMPEQD 64(BX)(CX*4), Z1, K2
-	VPCMPEQD 128(BX)(CX*4), Z2, K3
-	VPCMPEQD 192(BX)(CX*4), Z3, K4
+	VMOVUPS  (BX)(CX*4), Z4
+	VMOVUPS  64(BX)(CX*4), Z5
+	VMOVUPS  128(BX)(CX*4), Z6
+	VMOVUPS  192(BX)(CX*4), Z7
+	VPCMPEQD Z4, Z0, K1
+	VPCMPEQD Z5, Z1, K2
+	VPCMPEQD Z6, Z2, K3
+	VPCMPEQD Z7, Z3, K4
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVW    K1, R8
@@ -361,7 +391,8 @@ done3:
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
-	VPCMPEQD (BX)(CX*4), Z0, K1
+	VMOVUPS  (BX)(CX*4), Z1
+	VPCMPEQD Z1, Z0, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVW    K1, R8
@@ -372,13 +403,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·equalInt64AVX2(SB), NOSPLIT, $0-120
+TEXT ·equalInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -393,10 +424,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VPCMPEQQ  (BX)(CX*8), Y0, Y0
-	VPCMPEQQ  32(BX)(CX*8), Y1, Y1
-	VPCMPEQQ  64(BX)(CX*8), Y2, Y2
-	VPCMPEQQ  96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VPCMPEQQ  Y4, Y0, Y0
+	VPCMPEQQ  Y5, Y1, Y1
+	VPCMPEQQ  Y6, Y2, Y2
+	VPCMPEQQ  Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -423,8 +458,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VPCMPEQQ  (BX)(CX*8), Y0, Y0
-	VPCMPEQQ  32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VPCMPEQQ  Y2, Y0, Y0
+	VPCMPEQQ  Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -438,13 +475,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func equalInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·equalInt64AVX512(SB), NOSPLIT, $0-120
+TEXT ·equalInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -459,10 +496,14 @@ loop2:
 	VMOVUPS  64(DX)(CX*8), Z1
 	VMOVUPS  128(DX)(CX*8), Z2
 	VMOVUPS  192(DX)(CX*8), Z3
-	VPCMPEQQ (BX)(CX*8), Z0, K1
-	VPCMPEQQ 64(BX)(CX*8), Z1, K2
-	VPCMPEQQ 128(BX)(CX*8), Z2, K3
-	VPCMPEQQ 192(BX)(CX*8), Z3, K4
+	VMOVUPS  (BX)(CX*8), Z4
+	VMOVUPS  64(BX)(CX*8), Z5
+	VMOVUPS  128(BX)(CX*8), Z6
+	VMOVUPS  192(BX)(CX*8), Z7
+	VPCMPEQQ Z4, Z0, K1
+	VPCMPEQQ Z5, Z1, K2
+	VPCMPEQQ Z6, Z2, K3
+	VPCMPEQQ Z7, Z3, K4
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVB    K1, R8
@@ -488,7 +529,8 @@ done3:
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
-	VPCMPEQQ (BX)(CX*8), Z0, K1
+	VMOVUPS  (BX)(CX*8), Z1
+	VPCMPEQQ Z1, Z0, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVB    K1, R8
@@ -499,13 +541,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·notEqualFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·notEqualFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -520,10 +562,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VCMPPD    $0x04, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x04, 32(BX)(CX*8), Y1, Y1
-	VCMPPD    $0x04, 64(BX)(CX*8), Y2, Y2
-	VCMPPD    $0x04, 96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VCMPPD    $0x04, Y4, Y0, Y0
+	VCMPPD    $0x04, Y5, Y1, Y1
+	VCMPPD    $0x04, Y6, Y2, Y2
+	VCMPPD    $0x04, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -550,8 +596,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VCMPPD    $0x04, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x04, 32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VCMPPD    $0x04, Y2, Y0, Y0
+	VCMPPD    $0x04, Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -565,13 +613,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·notEqualFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·notEqualFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -586,10 +634,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*8), Z1
 	VMOVUPS 128(DX)(CX*8), Z2
 	VMOVUPS 192(DX)(CX*8), Z3
-	VCMPPD  $0x04, (BX)(CX*8), Z0, K1
-	VCMPPD  $0x04, 64(BX)(CX*8), Z1, K2
-	VCMPPD  $0x04, 128(BX)(CX*8), Z2, K3
-	VCMPPD  $0x04, 192(BX)(CX*8), Z3, K4
+	VMOVUPS (BX)(CX*8), Z4
+	VMOVUPS 64(BX)(CX*8), Z5
+	VMOVUPS 128(BX)(CX*8), Z6
+	VMOVUPS 192(BX)(CX*8), Z7
+	VCMPPD  $0x04, Z4, Z0, K1
+	VCMPPD  $0x04, Z5, Z1, K2
+	VCMPPD  $0x04, Z6, Z2, K3
+	VCMPPD  $0x04, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -615,7 +667,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
-	VCMPPD  $0x04, (BX)(CX*8), Z0, K1
+	VMOVUPS (BX)(CX*8), Z1
+	VCMPPD  $0x04, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -626,13 +679,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·notEqualFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·notEqualFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -647,10 +700,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VCMPPS    $0x04, (BX)(CX*4), Y0, Y0
-	VCMPPS    $0x04, 32(BX)(CX*4), Y1, Y1
-	VCMPPS    $0x04, 64(BX)(CX*4), Y2, Y2
-	VCMPPS    $0x04, 96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VCMPPS    $0x04, Y4, Y0, Y0
+	VCMPPS    $0x04, Y5, Y1, Y1
+	VCMPPS    $0x04, Y6, Y2, Y2
+	VCMPPS    $0x04, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -676,7 +733,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VCMPPS    $0x04, (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VCMPPS    $0x04, Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -687,13 +745,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·notEqualFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·notEqualFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -708,10 +766,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*4), Z1
 	VMOVUPS 128(DX)(CX*4), Z2
 	VMOVUPS 192(DX)(CX*4), Z3
-	VCMPPS  $0x04, (BX)(CX*4), Z0, K1
-	VCMPPS  $0x04, 64(BX)(CX*4), Z1, K2
-	VCMPPS  $0x04, 128(BX)(CX*4), Z2, K3
-	VCMPPS  $0x04, 192(BX)(CX*4), Z3, K4
+	VMOVUPS (BX)(CX*4), Z4
+	VMOVUPS 64(BX)(CX*4), Z5
+	VMOVUPS 128(BX)(CX*4), Z6
+	VMOVUPS 192(BX)(CX*4), Z7
+	VCMPPS  $0x04, Z4, Z0, K1
+	VCMPPS  $0x04, Z5, Z1, K2
+	VCMPPS  $0x04, Z6, Z2, K3
+	VCMPPS  $0x04, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -737,7 +799,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
-	VCMPPS  $0x04, (BX)(CX*4), Z0, K1
+	VMOVUPS (BX)(CX*4), Z1
+	VCMPPS  $0x04, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -748,13 +811,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·notEqualInt32AVX2(SB), NOSPLIT, $0-120
+TEXT ·notEqualInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -769,10 +832,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VPCMPEQD  (BX)(CX*4), Y0, Y0
-	VPCMPEQD  32(BX)(CX*4), Y1, Y1
-	VPCMPEQD  64(BX)(CX*4), Y2, Y2
-	VPCMPEQD  96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VPCMPEQD  Y4, Y0, Y0
+	VPCMPEQD  Y5, Y1, Y1
+	VPCMPEQD  Y6, Y2, Y2
+	VPCMPEQD  Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -799,7 +866,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VPCMPEQD  (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VPCMPEQD  Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -811,13 +879,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·notEqualInt32AVX512(SB), NOSPLIT, $0-120
+TEXT ·notEqualInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -832,10 +900,14 @@ loop2:
 	VMOVUPS  64(DX)(CX*4), Z1
 	VMOVUPS  128(DX)(CX*4), Z2
 	VMOVUPS  192(DX)(CX*4), Z3
-	VPCMPEQD (BX)(CX*4), Z0, K1
-	VPCMPEQD 64(BX)(CX*4), Z1, K2
-	VPCMPEQD 128(BX)(CX*4), Z2, K3
-	VPCMPEQD 192(BX)(CX*4), Z3, K4
+	VMOVUPS  (BX)(CX*4), Z4
+	VMOVUPS  64(BX)(CX*4), Z5
+	VMOVUPS  128(BX)(CX*4), Z6
+	VMOVUPS  192(BX)(CX*4), Z7
+	VPCMPEQD Z4, Z0, K1
+	VPCMPEQD Z5, Z1, K2
+	VPCMPEQD Z6, Z2, K3
+	VPCMPEQD Z7, Z3, K4
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVW    K1, R8
@@ -862,7 +934,8 @@ done3:
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
-	VPCMPEQD (BX)(CX*4), Z0, K1
+	VMOVUPS  (BX)(CX*4), Z1
+	VPCMPEQD Z1, Z0, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVW    K1, R8
@@ -874,13 +947,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·notEqualInt64AVX2(SB), NOSPLIT, $0-120
+TEXT ·notEqualInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -895,10 +968,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VPCMPEQQ  (BX)(CX*8), Y0, Y0
-	VPCMPEQQ  32(BX)(CX*8), Y1, Y1
-	VPCMPEQQ  64(BX)(CX*8), Y2, Y2
-	VPCMPEQQ  96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VPCMPEQQ  Y4, Y0, Y0
+	VPCMPEQQ  Y5, Y1, Y1
+	VPCMPEQQ  Y6, Y2, Y2
+	VPCMPEQQ  Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -926,8 +1003,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VPCMPEQQ  (BX)(CX*8), Y0, Y0
-	VPCMPEQQ  32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VPCMPEQQ  Y2, Y0, Y0
+	VPCMPEQQ  Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -942,13 +1021,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·notEqualInt64AVX512(SB), NOSPLIT, $0-120
+TEXT ·notEqualInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -963,10 +1042,14 @@ loop2:
 	VMOVUPS  64(DX)(CX*8), Z1
 	VMOVUPS  128(DX)(CX*8), Z2
 	VMOVUPS  192(DX)(CX*8), Z3
-	VPCMPEQQ (BX)(CX*8), Z0, K1
-	VPCMPEQQ 64(BX)(CX*8), Z1, K2
-	VPCMPEQQ 128(BX)(CX*8), Z2, K3
-	VPCMPEQQ 192(BX)(CX*8), Z3, K4
+	VMOVUPS  (BX)(CX*8), Z4
+	VMOVUPS  64(BX)(CX*8), Z5
+	VMOVUPS  128(BX)(CX*8), Z6
+	VMOVUPS  192(BX)(CX*8), Z7
+	VPCMPEQQ Z4, Z0, K1
+	VPCMPEQQ Z5, Z1, K2
+	VPCMPEQQ Z6, Z2, K3
+	VPCMPEQQ Z7, Z3, K4
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVB    K1, R8
@@ -993,7 +1076,8 @@ done3:
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
-	VPCMPEQQ (BX)(CX*8), Z0, K1
+	VMOVUPS  (BX)(CX*8), Z1
+	VPCMPEQQ Z1, Z0, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVB    K1, R8
@@ -1005,13 +1089,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·lessFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1026,10 +1110,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VCMPPD    $0x11, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x11, 32(BX)(CX*8), Y1, Y1
-	VCMPPD    $0x11, 64(BX)(CX*8), Y2, Y2
-	VCMPPD    $0x11, 96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VCMPPD    $0x11, Y4, Y0, Y0
+	VCMPPD    $0x11, Y5, Y1, Y1
+	VCMPPD    $0x11, Y6, Y2, Y2
+	VCMPPD    $0x11, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -1056,8 +1144,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VCMPPD    $0x11, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x11, 32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VCMPPD    $0x11, Y2, Y0, Y0
+	VCMPPD    $0x11, Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -1071,13 +1161,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lessFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1092,10 +1182,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*8), Z1
 	VMOVUPS 128(DX)(CX*8), Z2
 	VMOVUPS 192(DX)(CX*8), Z3
-	VCMPPD  $0x11, (BX)(CX*8), Z0, K1
-	VCMPPD  $0x11, 64(BX)(CX*8), Z1, K2
-	VCMPPD  $0x11, 128(BX)(CX*8), Z2, K3
-	VCMPPD  $0x11, 192(BX)(CX*8), Z3, K4
+	VMOVUPS (BX)(CX*8), Z4
+	VMOVUPS 64(BX)(CX*8), Z5
+	VMOVUPS 128(BX)(CX*8), Z6
+	VMOVUPS 192(BX)(CX*8), Z7
+	VCMPPD  $0x11, Z4, Z0, K1
+	VCMPPD  $0x11, Z5, Z1, K2
+	VCMPPD  $0x11, Z6, Z2, K3
+	VCMPPD  $0x11, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -1121,7 +1215,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
-	VCMPPD  $0x11, (BX)(CX*8), Z0, K1
+	VMOVUPS (BX)(CX*8), Z1
+	VCMPPD  $0x11, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -1132,13 +1227,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·lessFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1153,10 +1248,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VCMPPS    $0x11, (BX)(CX*4), Y0, Y0
-	VCMPPS    $0x11, 32(BX)(CX*4), Y1, Y1
-	VCMPPS    $0x11, 64(BX)(CX*4), Y2, Y2
-	VCMPPS    $0x11, 96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VCMPPS    $0x11, Y4, Y0, Y0
+	VCMPPS    $0x11, Y5, Y1, Y1
+	VCMPPS    $0x11, Y6, Y2, Y2
+	VCMPPS    $0x11, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -1182,7 +1281,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VCMPPS    $0x11, (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VCMPPS    $0x11, Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -1193,13 +1293,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·lessFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1214,10 +1314,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*4), Z1
 	VMOVUPS 128(DX)(CX*4), Z2
 	VMOVUPS 192(DX)(CX*4), Z3
-	VCMPPS  $0x11, (BX)(CX*4), Z0, K1
-	VCMPPS  $0x11, 64(BX)(CX*4), Z1, K2
-	VCMPPS  $0x11, 128(BX)(CX*4), Z2, K3
-	VCMPPS  $0x11, 192(BX)(CX*4), Z3, K4
+	VMOVUPS (BX)(CX*4), Z4
+	VMOVUPS 64(BX)(CX*4), Z5
+	VMOVUPS 128(BX)(CX*4), Z6
+	VMOVUPS 192(BX)(CX*4), Z7
+	VCMPPS  $0x11, Z4, Z0, K1
+	VCMPPS  $0x11, Z5, Z1, K2
+	VCMPPS  $0x11, Z6, Z2, K3
+	VCMPPS  $0x11, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -1243,7 +1347,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
-	VCMPPS  $0x11, (BX)(CX*4), Z0, K1
+	VMOVUPS (BX)(CX*4), Z1
+	VCMPPS  $0x11, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -1254,13 +1359,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·lessInt32AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1320,13 +1425,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·lessInt32AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1386,13 +1491,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·lessInt64AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1458,13 +1563,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lessInt64AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1524,13 +1629,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·lessEqualFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessEqualFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1545,10 +1650,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VCMPPD    $0x12, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x12, 32(BX)(CX*8), Y1, Y1
-	VCMPPD    $0x12, 64(BX)(CX*8), Y2, Y2
-	VCMPPD    $0x12, 96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VCMPPD    $0x12, Y4, Y0, Y0
+	VCMPPD    $0x12, Y5, Y1, Y1
+	VCMPPD    $0x12, Y6, Y2, Y2
+	VCMPPD    $0x12, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -1575,8 +1684,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VCMPPD    $0x12, (BX)(CX*8), Y0, Y0
-	VCMPPD    $0x12, 32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VCMPPD    $0x12, Y2, Y0, Y0
+	VCMPPD    $0x12, Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -1590,13 +1701,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lessEqualFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessEqualFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1611,10 +1722,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*8), Z1
 	VMOVUPS 128(DX)(CX*8), Z2
 	VMOVUPS 192(DX)(CX*8), Z3
-	VCMPPD  $0x12, (BX)(CX*8), Z0, K1
-	VCMPPD  $0x12, 64(BX)(CX*8), Z1, K2
-	VCMPPD  $0x12, 128(BX)(CX*8), Z2, K3
-	VCMPPD  $0x12, 192(BX)(CX*8), Z3, K4
+	VMOVUPS (BX)(CX*8), Z4
+	VMOVUPS 64(BX)(CX*8), Z5
+	VMOVUPS 128(BX)(CX*8), Z6
+	VMOVUPS 192(BX)(CX*8), Z7
+	VCMPPD  $0x12, Z4, Z0, K1
+	VCMPPD  $0x12, Z5, Z1, K2
+	VCMPPD  $0x12, Z6, Z2, K3
+	VCMPPD  $0x12, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -1640,7 +1755,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
-	VCMPPD  $0x12, (BX)(CX*8), Z0, K1
+	VMOVUPS (BX)(CX*8), Z1
+	VCMPPD  $0x12, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVB   K1, R8
@@ -1651,13 +1767,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·lessEqualFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessEqualFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1672,10 +1788,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VCMPPS    $0x12, (BX)(CX*4), Y0, Y0
-	VCMPPS    $0x12, 32(BX)(CX*4), Y1, Y1
-	VCMPPS    $0x12, 64(BX)(CX*4), Y2, Y2
-	VCMPPS    $0x12, 96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VCMPPS    $0x12, Y4, Y0, Y0
+	VCMPPS    $0x12, Y5, Y1, Y1
+	VCMPPS    $0x12, Y6, Y2, Y2
+	VCMPPS    $0x12, Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -1701,7 +1821,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VCMPPS    $0x12, (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VCMPPS    $0x12, Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -1712,13 +1833,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·lessEqualFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessEqualFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1733,10 +1854,14 @@ loop2:
 	VMOVUPS 64(DX)(CX*4), Z1
 	VMOVUPS 128(DX)(CX*4), Z2
 	VMOVUPS 192(DX)(CX*4), Z3
-	VCMPPS  $0x12, (BX)(CX*4), Z0, K1
-	VCMPPS  $0x12, 64(BX)(CX*4), Z1, K2
-	VCMPPS  $0x12, 128(BX)(CX*4), Z2, K3
-	VCMPPS  $0x12, 192(BX)(CX*4), Z3, K4
+	VMOVUPS (BX)(CX*4), Z4
+	VMOVUPS 64(BX)(CX*4), Z5
+	VMOVUPS 128(BX)(CX*4), Z6
+	VMOVUPS 192(BX)(CX*4), Z7
+	VCMPPS  $0x12, Z4, Z0, K1
+	VCMPPS  $0x12, Z5, Z1, K2
+	VCMPPS  $0x12, Z6, Z2, K3
+	VCMPPS  $0x12, Z7, Z3, K4
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -1762,7 +1887,8 @@ done3:
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
-	VCMPPS  $0x12, (BX)(CX*4), Z0, K1
+	VMOVUPS (BX)(CX*4), Z1
+	VCMPPS  $0x12, Z1, Z0, K1
 	MOVQ    CX, DI
 	SHRQ    $0x03, DI
 	KMOVW   K1, R8
@@ -1773,13 +1899,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·lessEqualInt32AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessEqualInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1794,10 +1920,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*4), Y1
 	VMOVUPS   64(DX)(CX*4), Y2
 	VMOVUPS   96(DX)(CX*4), Y3
-	VPCMPGTD  (BX)(CX*4), Y0, Y0
-	VPCMPGTD  32(BX)(CX*4), Y1, Y1
-	VPCMPGTD  64(BX)(CX*4), Y2, Y2
-	VPCMPGTD  96(BX)(CX*4), Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   32(BX)(CX*4), Y5
+	VMOVUPS   64(BX)(CX*4), Y6
+	VMOVUPS   96(BX)(CX*4), Y7
+	VPCMPGTD  Y4, Y0, Y0
+	VPCMPGTD  Y5, Y1, Y1
+	VPCMPGTD  Y6, Y2, Y2
+	VPCMPGTD  Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -1824,7 +1954,8 @@ done3:
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
-	VPCMPGTD  (BX)(CX*4), Y0, Y0
+	VMOVUPS   (BX)(CX*4), Y1
+	VPCMPGTD  Y1, Y0, Y0
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPS Y0, R8
@@ -1836,13 +1967,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·lessEqualInt32AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessEqualInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1857,10 +1988,14 @@ loop2:
 	VMOVUPS  64(DX)(CX*4), Z1
 	VMOVUPS  128(DX)(CX*4), Z2
 	VMOVUPS  192(DX)(CX*4), Z3
-	VPCMPGTD (BX)(CX*4), Z0, K1
-	VPCMPGTD 64(BX)(CX*4), Z1, K2
-	VPCMPGTD 128(BX)(CX*4), Z2, K3
-	VPCMPGTD 192(BX)(CX*4), Z3, K4
+	VMOVUPS  (BX)(CX*4), Z4
+	VMOVUPS  64(BX)(CX*4), Z5
+	VMOVUPS  128(BX)(CX*4), Z6
+	VMOVUPS  192(BX)(CX*4), Z7
+	VPCMPGTD Z4, Z0, K1
+	VPCMPGTD Z5, Z1, K2
+	VPCMPGTD Z6, Z2, K3
+	VPCMPGTD Z7, Z3, K4
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVW    K1, R8
@@ -1887,7 +2022,8 @@ done3:
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
-	VPCMPGTD (BX)(CX*4), Z0, K1
+	VMOVUPS  (BX)(CX*4), Z1
+	VPCMPGTD Z1, Z0, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVW    K1, R8
@@ -1899,13 +2035,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·lessEqualInt64AVX2(SB), NOSPLIT, $0-120
+TEXT ·lessEqualInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1920,10 +2056,14 @@ loop2:
 	VMOVUPS   32(DX)(CX*8), Y1
 	VMOVUPS   64(DX)(CX*8), Y2
 	VMOVUPS   96(DX)(CX*8), Y3
-	VPCMPGTQ  (BX)(CX*8), Y0, Y0
-	VPCMPGTQ  32(BX)(CX*8), Y1, Y1
-	VPCMPGTQ  64(BX)(CX*8), Y2, Y2
-	VPCMPGTQ  96(BX)(CX*8), Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y4
+	VMOVUPS   32(BX)(CX*8), Y5
+	VMOVUPS   64(BX)(CX*8), Y6
+	VMOVUPS   96(BX)(CX*8), Y7
+	VPCMPGTQ  Y4, Y0, Y0
+	VPCMPGTQ  Y5, Y1, Y1
+	VPCMPGTQ  Y6, Y2, Y2
+	VPCMPGTQ  Y7, Y3, Y3
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -1951,8 +2091,10 @@ done3:
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y1
-	VPCMPGTQ  (BX)(CX*8), Y0, Y0
-	VPCMPGTQ  32(BX)(CX*8), Y1, Y1
+	VMOVUPS   (BX)(CX*8), Y2
+	VMOVUPS   32(BX)(CX*8), Y3
+	VPCMPGTQ  Y2, Y0, Y0
+	VPCMPGTQ  Y3, Y1, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
 	VMOVMSKPD Y0, R8
@@ -1967,13 +2109,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func lessEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func lessEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lessEqualInt64AVX512(SB), NOSPLIT, $0-120
+TEXT ·lessEqualInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1988,10 +2130,14 @@ loop2:
 	VMOVUPS  64(DX)(CX*8), Z1
 	VMOVUPS  128(DX)(CX*8), Z2
 	VMOVUPS  192(DX)(CX*8), Z3
-	VPCMPGTQ (BX)(CX*8), Z0, K1
-	VPCMPGTQ 64(BX)(CX*8), Z1, K2
-	VPCMPGTQ 128(BX)(CX*8), Z2, K3
-	VPCMPGTQ 192(BX)(CX*8), Z3, K4
+	VMOVUPS  (BX)(CX*8), Z4
+	VMOVUPS  64(BX)(CX*8), Z5
+	VMOVUPS  128(BX)(CX*8), Z6
+	VMOVUPS  192(BX)(CX*8), Z7
+	VPCMPGTQ Z4, Z0, K1
+	VPCMPGTQ Z5, Z1, K2
+	VPCMPGTQ Z6, Z2, K3
+	VPCMPGTQ Z7, Z3, K4
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVB    K1, R8
@@ -2018,7 +2164,8 @@ done3:
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
-	VPCMPGTQ (BX)(CX*8), Z0, K1
+	VMOVUPS  (BX)(CX*8), Z1
+	VPCMPGTQ Z1, Z0, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
 	KMOVB    K1, R8
@@ -2030,13 +2177,2863 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func equalScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·equalScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD    $0x00, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x00, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x00, 64(DX)(CX*8), Y0, Y3
+	VCMPPD    $0x00, 96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD    $0x00, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x00, 32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·equalScalarFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD $0x00, (DX)(CX*8), Z0, K1
+	VCMPPD $0x00, 64(DX)(CX*8), Z0, K2
+	VCMPPD $0x00, 128(DX)(CX*8), Z0, K3
+	VCMPPD $0x00, 192(DX)(CX*8), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	KMOVB  K3, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVB  K4, R8
+	SHLQ   $0x18, R8
+	ORQ    R8, DI
+	MOVL   DI, (AX)(SI*1)
+	ADDQ   $+32, CX
+	LEAQ   32(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD $0x00, (DX)(CX*8), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	MOVB   DI, (AX)(SI*1)
+	ADDQ   $+8, CX
+	LEAQ   8(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·equalScalarFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS    $0x00, (DX)(CX*4), Y0, Y1
+	VCMPPS    $0x00, 32(DX)(CX*4), Y0, Y2
+	VCMPPS    $0x00, 64(DX)(CX*4), Y0, Y3
+	VCMPPS    $0x00, 96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS    $0x00, (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·equalScalarFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS $0x00, (DX)(CX*4), Z0, K1
+	VCMPPS $0x00, 64(DX)(CX*4), Z0, K2
+	VCMPPS $0x00, 128(DX)(CX*4), Z0, K3
+	VCMPPS $0x00, 192(DX)(CX*4), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	KMOVW  K2, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVW  K3, R8
+	SHLQ   $0x20, R8
+	ORQ    R8, DI
+	KMOVW  K4, R8
+	SHLQ   $0x30, R8
+	ORQ    R8, DI
+	MOVQ   DI, (AX)(SI*1)
+	ADDQ   $+64, CX
+	LEAQ   64(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS $0x00, (DX)(CX*4), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	MOVW   DI, (AX)(SI*1)
+	ADDQ   $+16, CX
+	LEAQ   16(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·equalScalarInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQD  (DX)(CX*4), Y0, Y1
+	VPCMPEQD  32(DX)(CX*4), Y0, Y2
+	VPCMPEQD  64(DX)(CX*4), Y0, Y3
+	VPCMPEQD  96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQD  (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·equalScalarInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQD (DX)(CX*4), Z0, K1
+	VPCMPEQD 64(DX)(CX*4), Z0, K2
+	VPCMPEQD 128(DX)(CX*4), Z0, K3
+	VPCMPEQD 192(DX)(CX*4), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	KMOVW    K2, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVW    K3, R8
+	SHLQ     $0x20, R8
+	ORQ      R8, DI
+	KMOVW    K4, R8
+	SHLQ     $0x30, R8
+	ORQ      R8, DI
+	MOVQ     DI, (AX)(SI*1)
+	ADDQ     $+64, CX
+	LEAQ     64(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQD (DX)(CX*4), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	MOVW     DI, (AX)(SI*1)
+	ADDQ     $+16, CX
+	LEAQ     16(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·equalScalarInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQQ  (DX)(CX*8), Y0, Y1
+	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
+	VPCMPEQQ  64(DX)(CX*8), Y0, Y3
+	VPCMPEQQ  96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQQ  (DX)(CX*8), Y0, Y1
+	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func equalScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·equalScalarInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQQ (DX)(CX*8), Z0, K1
+	VPCMPEQQ 64(DX)(CX*8), Z0, K2
+	VPCMPEQQ 128(DX)(CX*8), Z0, K3
+	VPCMPEQQ 192(DX)(CX*8), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	KMOVB    K2, R8
+	SHLQ     $0x08, R8
+	ORQ      R8, DI
+	KMOVB    K3, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVB    K4, R8
+	SHLQ     $0x18, R8
+	ORQ      R8, DI
+	MOVL     DI, (AX)(SI*1)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQQ (DX)(CX*8), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	MOVB     DI, (AX)(SI*1)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·notEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD    $0x04, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x04, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x04, 64(DX)(CX*8), Y0, Y3
+	VCMPPD    $0x04, 96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD    $0x04, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x04, 32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·notEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD $0x04, (DX)(CX*8), Z0, K1
+	VCMPPD $0x04, 64(DX)(CX*8), Z0, K2
+	VCMPPD $0x04, 128(DX)(CX*8), Z0, K3
+	VCMPPD $0x04, 192(DX)(CX*8), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	KMOVB  K3, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVB  K4, R8
+	SHLQ   $0x18, R8
+	ORQ    R8, DI
+	MOVL   DI, (AX)(SI*1)
+	ADDQ   $+32, CX
+	LEAQ   32(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD $0x04, (DX)(CX*8), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	MOVB   DI, (AX)(SI*1)
+	ADDQ   $+8, CX
+	LEAQ   8(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·notEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS    $0x04, (DX)(CX*4), Y0, Y1
+	VCMPPS    $0x04, 32(DX)(CX*4), Y0, Y2
+	VCMPPS    $0x04, 64(DX)(CX*4), Y0, Y3
+	VCMPPS    $0x04, 96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS    $0x04, (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·notEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS $0x04, (DX)(CX*4), Z0, K1
+	VCMPPS $0x04, 64(DX)(CX*4), Z0, K2
+	VCMPPS $0x04, 128(DX)(CX*4), Z0, K3
+	VCMPPS $0x04, 192(DX)(CX*4), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	KMOVW  K2, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVW  K3, R8
+	SHLQ   $0x20, R8
+	ORQ    R8, DI
+	KMOVW  K4, R8
+	SHLQ   $0x30, R8
+	ORQ    R8, DI
+	MOVQ   DI, (AX)(SI*1)
+	ADDQ   $+64, CX
+	LEAQ   64(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS $0x04, (DX)(CX*4), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	MOVW   DI, (AX)(SI*1)
+	ADDQ   $+16, CX
+	LEAQ   16(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·notEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQD  (DX)(CX*4), Y0, Y1
+	VPCMPEQD  32(DX)(CX*4), Y0, Y2
+	VPCMPEQD  64(DX)(CX*4), Y0, Y3
+	VPCMPEQD  96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQD  (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·notEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQD (DX)(CX*4), Z0, K1
+	VPCMPEQD 64(DX)(CX*4), Z0, K2
+	VPCMPEQD 128(DX)(CX*4), Z0, K3
+	VPCMPEQD 192(DX)(CX*4), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	KMOVW    K2, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVW    K3, R8
+	SHLQ     $0x20, R8
+	ORQ      R8, DI
+	KMOVW    K4, R8
+	SHLQ     $0x30, R8
+	ORQ      R8, DI
+	NOTQ     DI
+	MOVQ     DI, (AX)(SI*1)
+	ADDQ     $+64, CX
+	LEAQ     64(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQD (DX)(CX*4), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	NOTQ     DI
+	MOVW     DI, (AX)(SI*1)
+	ADDQ     $+16, CX
+	LEAQ     16(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·notEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQQ  (DX)(CX*8), Y0, Y1
+	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
+	VPCMPEQQ  64(DX)(CX*8), Y0, Y3
+	VPCMPEQQ  96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQQ  (DX)(CX*8), Y0, Y1
+	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func notEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·notEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPEQQ (DX)(CX*8), Z0, K1
+	VPCMPEQQ 64(DX)(CX*8), Z0, K2
+	VPCMPEQQ 128(DX)(CX*8), Z0, K3
+	VPCMPEQQ 192(DX)(CX*8), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	KMOVB    K2, R8
+	SHLQ     $0x08, R8
+	ORQ      R8, DI
+	KMOVB    K3, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVB    K4, R8
+	SHLQ     $0x18, R8
+	ORQ      R8, DI
+	NOTQ     DI
+	MOVL     DI, (AX)(SI*1)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPEQQ (DX)(CX*8), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	NOTQ     DI
+	MOVB     DI, (AX)(SI*1)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD    $0x1e, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x1e, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x1e, 64(DX)(CX*8), Y0, Y3
+	VCMPPD    $0x1e, 96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD    $0x1e, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x1e, 32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lessScalarFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD $0x1e, (DX)(CX*8), Z0, K1
+	VCMPPD $0x1e, 64(DX)(CX*8), Z0, K2
+	VCMPPD $0x1e, 128(DX)(CX*8), Z0, K3
+	VCMPPD $0x1e, 192(DX)(CX*8), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	KMOVB  K3, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVB  K4, R8
+	SHLQ   $0x18, R8
+	ORQ    R8, DI
+	MOVL   DI, (AX)(SI*1)
+	ADDQ   $+32, CX
+	LEAQ   32(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD $0x1e, (DX)(CX*8), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	MOVB   DI, (AX)(SI*1)
+	ADDQ   $+8, CX
+	LEAQ   8(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessScalarFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS    $0x1e, (DX)(CX*4), Y0, Y1
+	VCMPPS    $0x1e, 32(DX)(CX*4), Y0, Y2
+	VCMPPS    $0x1e, 64(DX)(CX*4), Y0, Y3
+	VCMPPS    $0x1e, 96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS    $0x1e, (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·lessScalarFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS $0x1e, (DX)(CX*4), Z0, K1
+	VCMPPS $0x1e, 64(DX)(CX*4), Z0, K2
+	VCMPPS $0x1e, 128(DX)(CX*4), Z0, K3
+	VCMPPS $0x1e, 192(DX)(CX*4), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	KMOVW  K2, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVW  K3, R8
+	SHLQ   $0x20, R8
+	ORQ    R8, DI
+	KMOVW  K4, R8
+	SHLQ   $0x30, R8
+	ORQ    R8, DI
+	MOVQ   DI, (AX)(SI*1)
+	ADDQ   $+64, CX
+	LEAQ   64(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS $0x1e, (DX)(CX*4), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	MOVW   DI, (AX)(SI*1)
+	ADDQ   $+16, CX
+	LEAQ   16(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessScalarInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTD  (DX)(CX*4), Y0, Y1
+	VPCMPGTD  32(DX)(CX*4), Y0, Y2
+	VPCMPGTD  64(DX)(CX*4), Y0, Y3
+	VPCMPGTD  96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTD  (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·lessScalarInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTD (DX)(CX*4), Z0, K1
+	VPCMPGTD 64(DX)(CX*4), Z0, K2
+	VPCMPGTD 128(DX)(CX*4), Z0, K3
+	VPCMPGTD 192(DX)(CX*4), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	KMOVW    K2, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVW    K3, R8
+	SHLQ     $0x20, R8
+	ORQ      R8, DI
+	KMOVW    K4, R8
+	SHLQ     $0x30, R8
+	ORQ      R8, DI
+	MOVQ     DI, (AX)(SI*1)
+	ADDQ     $+64, CX
+	LEAQ     64(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTD (DX)(CX*4), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	MOVW     DI, (AX)(SI*1)
+	ADDQ     $+16, CX
+	LEAQ     16(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessScalarInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTQ  (DX)(CX*8), Y0, Y1
+	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
+	VPCMPGTQ  64(DX)(CX*8), Y0, Y3
+	VPCMPGTQ  96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTQ  (DX)(CX*8), Y0, Y1
+	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lessScalarInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTQ (DX)(CX*8), Z0, K1
+	VPCMPGTQ 64(DX)(CX*8), Z0, K2
+	VPCMPGTQ 128(DX)(CX*8), Z0, K3
+	VPCMPGTQ 192(DX)(CX*8), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	KMOVB    K2, R8
+	SHLQ     $0x08, R8
+	ORQ      R8, DI
+	KMOVB    K3, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVB    K4, R8
+	SHLQ     $0x18, R8
+	ORQ      R8, DI
+	MOVL     DI, (AX)(SI*1)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTQ (DX)(CX*8), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	MOVB     DI, (AX)(SI*1)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD    $0x1d, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x1d, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x1d, 64(DX)(CX*8), Y0, Y3
+	VCMPPD    $0x1d, 96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD    $0x1d, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x1d, 32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lessEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD $0x1d, (DX)(CX*8), Z0, K1
+	VCMPPD $0x1d, 64(DX)(CX*8), Z0, K2
+	VCMPPD $0x1d, 128(DX)(CX*8), Z0, K3
+	VCMPPD $0x1d, 192(DX)(CX*8), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	KMOVB  K3, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVB  K4, R8
+	SHLQ   $0x18, R8
+	ORQ    R8, DI
+	MOVL   DI, (AX)(SI*1)
+	ADDQ   $+32, CX
+	LEAQ   32(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD $0x1d, (DX)(CX*8), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	MOVB   DI, (AX)(SI*1)
+	ADDQ   $+8, CX
+	LEAQ   8(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS    $0x1d, (DX)(CX*4), Y0, Y1
+	VCMPPS    $0x1d, 32(DX)(CX*4), Y0, Y2
+	VCMPPS    $0x1d, 64(DX)(CX*4), Y0, Y3
+	VCMPPS    $0x1d, 96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS    $0x1d, (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·lessEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS $0x1d, (DX)(CX*4), Z0, K1
+	VCMPPS $0x1d, 64(DX)(CX*4), Z0, K2
+	VCMPPS $0x1d, 128(DX)(CX*4), Z0, K3
+	VCMPPS $0x1d, 192(DX)(CX*4), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	KMOVW  K2, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVW  K3, R8
+	SHLQ   $0x20, R8
+	ORQ    R8, DI
+	KMOVW  K4, R8
+	SHLQ   $0x30, R8
+	ORQ    R8, DI
+	MOVQ   DI, (AX)(SI*1)
+	ADDQ   $+64, CX
+	LEAQ   64(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS $0x1d, (DX)(CX*4), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	MOVW   DI, (AX)(SI*1)
+	ADDQ   $+16, CX
+	LEAQ   16(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS   (DX)(CX*4), Y1
+	VMOVUPS   32(DX)(CX*4), Y2
+	VMOVUPS   64(DX)(CX*4), Y3
+	VMOVUPS   96(DX)(CX*4), Y4
+	VPCMPGTD  Y0, Y1, Y1
+	VPCMPGTD  Y0, Y2, Y2
+	VPCMPGTD  Y0, Y3, Y3
+	VPCMPGTD  Y0, Y4, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS   (DX)(CX*4), Y1
+	VPCMPGTD  Y0, Y1, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·lessEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS  (DX)(CX*4), Z1
+	VMOVUPS  64(DX)(CX*4), Z2
+	VMOVUPS  128(DX)(CX*4), Z3
+	VMOVUPS  192(DX)(CX*4), Z4
+	VPCMPGTD Z0, Z1, K1
+	VPCMPGTD Z0, Z2, K2
+	VPCMPGTD Z0, Z3, K3
+	VPCMPGTD Z0, Z4, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	KMOVW    K2, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVW    K3, R8
+	SHLQ     $0x20, R8
+	ORQ      R8, DI
+	KMOVW    K4, R8
+	SHLQ     $0x30, R8
+	ORQ      R8, DI
+	NOTQ     DI
+	MOVQ     DI, (AX)(SI*1)
+	ADDQ     $+64, CX
+	LEAQ     64(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS  (DX)(CX*4), Z1
+	VPCMPGTD Z0, Z1, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	NOTQ     DI
+	MOVW     DI, (AX)(SI*1)
+	ADDQ     $+16, CX
+	LEAQ     16(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·lessEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   32(DX)(CX*8), Y2
+	VMOVUPS   64(DX)(CX*8), Y3
+	VMOVUPS   96(DX)(CX*8), Y4
+	VPCMPGTQ  Y0, Y1, Y1
+	VPCMPGTQ  Y0, Y2, Y2
+	VPCMPGTQ  Y0, Y3, Y3
+	VPCMPGTQ  Y0, Y4, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   32(DX)(CX*8), Y2
+	VPCMPGTQ  Y0, Y1, Y1
+	VPCMPGTQ  Y0, Y2, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lessEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS  (DX)(CX*8), Z1
+	VMOVUPS  64(DX)(CX*8), Z2
+	VMOVUPS  128(DX)(CX*8), Z3
+	VMOVUPS  192(DX)(CX*8), Z4
+	VPCMPGTQ Z0, Z1, K1
+	VPCMPGTQ Z0, Z2, K2
+	VPCMPGTQ Z0, Z3, K3
+	VPCMPGTQ Z0, Z4, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	KMOVB    K2, R8
+	SHLQ     $0x08, R8
+	ORQ      R8, DI
+	KMOVB    K3, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVB    K4, R8
+	SHLQ     $0x18, R8
+	ORQ      R8, DI
+	NOTQ     DI
+	MOVL     DI, (AX)(SI*1)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS  (DX)(CX*8), Z1
+	VPCMPGTQ Z0, Z1, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	NOTQ     DI
+	MOVB     DI, (AX)(SI*1)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD    $0x11, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x11, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x11, 64(DX)(CX*8), Y0, Y3
+	VCMPPD    $0x11, 96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD    $0x11, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x11, 32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·greaterScalarFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD $0x11, (DX)(CX*8), Z0, K1
+	VCMPPD $0x11, 64(DX)(CX*8), Z0, K2
+	VCMPPD $0x11, 128(DX)(CX*8), Z0, K3
+	VCMPPD $0x11, 192(DX)(CX*8), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	KMOVB  K3, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVB  K4, R8
+	SHLQ   $0x18, R8
+	ORQ    R8, DI
+	MOVL   DI, (AX)(SI*1)
+	ADDQ   $+32, CX
+	LEAQ   32(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD $0x11, (DX)(CX*8), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	MOVB   DI, (AX)(SI*1)
+	ADDQ   $+8, CX
+	LEAQ   8(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterScalarFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS    $0x11, (DX)(CX*4), Y0, Y1
+	VCMPPS    $0x11, 32(DX)(CX*4), Y0, Y2
+	VCMPPS    $0x11, 64(DX)(CX*4), Y0, Y3
+	VCMPPS    $0x11, 96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS    $0x11, (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·greaterScalarFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS $0x11, (DX)(CX*4), Z0, K1
+	VCMPPS $0x11, 64(DX)(CX*4), Z0, K2
+	VCMPPS $0x11, 128(DX)(CX*4), Z0, K3
+	VCMPPS $0x11, 192(DX)(CX*4), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	KMOVW  K2, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVW  K3, R8
+	SHLQ   $0x20, R8
+	ORQ    R8, DI
+	KMOVW  K4, R8
+	SHLQ   $0x30, R8
+	ORQ    R8, DI
+	MOVQ   DI, (AX)(SI*1)
+	ADDQ   $+64, CX
+	LEAQ   64(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS $0x11, (DX)(CX*4), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	MOVW   DI, (AX)(SI*1)
+	ADDQ   $+16, CX
+	LEAQ   16(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterScalarInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS   (DX)(CX*4), Y1
+	VMOVUPS   32(DX)(CX*4), Y2
+	VMOVUPS   64(DX)(CX*4), Y3
+	VMOVUPS   96(DX)(CX*4), Y4
+	VPCMPGTD  Y0, Y1, Y1
+	VPCMPGTD  Y0, Y2, Y2
+	VPCMPGTD  Y0, Y3, Y3
+	VPCMPGTD  Y0, Y4, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS   (DX)(CX*4), Y1
+	VPCMPGTD  Y0, Y1, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·greaterScalarInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS  (DX)(CX*4), Z1
+	VMOVUPS  64(DX)(CX*4), Z2
+	VMOVUPS  128(DX)(CX*4), Z3
+	VMOVUPS  192(DX)(CX*4), Z4
+	VPCMPGTD Z0, Z1, K1
+	VPCMPGTD Z0, Z2, K2
+	VPCMPGTD Z0, Z3, K3
+	VPCMPGTD Z0, Z4, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	KMOVW    K2, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVW    K3, R8
+	SHLQ     $0x20, R8
+	ORQ      R8, DI
+	KMOVW    K4, R8
+	SHLQ     $0x30, R8
+	ORQ      R8, DI
+	MOVQ     DI, (AX)(SI*1)
+	ADDQ     $+64, CX
+	LEAQ     64(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS  (DX)(CX*4), Z1
+	VPCMPGTD Z0, Z1, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	MOVW     DI, (AX)(SI*1)
+	ADDQ     $+16, CX
+	LEAQ     16(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterScalarInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   32(DX)(CX*8), Y2
+	VMOVUPS   64(DX)(CX*8), Y3
+	VMOVUPS   96(DX)(CX*8), Y4
+	VPCMPGTQ  Y0, Y1, Y1
+	VPCMPGTQ  Y0, Y2, Y2
+	VPCMPGTQ  Y0, Y3, Y3
+	VPCMPGTQ  Y0, Y4, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   32(DX)(CX*8), Y2
+	VPCMPGTQ  Y0, Y1, Y1
+	VPCMPGTQ  Y0, Y2, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·greaterScalarInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VMOVUPS  (DX)(CX*8), Z1
+	VMOVUPS  64(DX)(CX*8), Z2
+	VMOVUPS  128(DX)(CX*8), Z3
+	VMOVUPS  192(DX)(CX*8), Z4
+	VPCMPGTQ Z0, Z1, K1
+	VPCMPGTQ Z0, Z2, K2
+	VPCMPGTQ Z0, Z3, K3
+	VPCMPGTQ Z0, Z4, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	KMOVB    K2, R8
+	SHLQ     $0x08, R8
+	ORQ      R8, DI
+	KMOVB    K3, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVB    K4, R8
+	SHLQ     $0x18, R8
+	ORQ      R8, DI
+	MOVL     DI, (AX)(SI*1)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VMOVUPS  (DX)(CX*8), Z1
+	VPCMPGTQ Z0, Z1, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	MOVB     DI, (AX)(SI*1)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD    $0x12, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x12, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x12, 64(DX)(CX*8), Y0, Y3
+	VCMPPD    $0x12, 96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD    $0x12, (DX)(CX*8), Y0, Y1
+	VCMPPD    $0x12, 32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·greaterEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPD $0x12, (DX)(CX*8), Z0, K1
+	VCMPPD $0x12, 64(DX)(CX*8), Z0, K2
+	VCMPPD $0x12, 128(DX)(CX*8), Z0, K3
+	VCMPPD $0x12, 192(DX)(CX*8), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	KMOVB  K3, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVB  K4, R8
+	SHLQ   $0x18, R8
+	ORQ    R8, DI
+	MOVL   DI, (AX)(SI*1)
+	ADDQ   $+32, CX
+	LEAQ   32(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPD $0x12, (DX)(CX*8), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVB  K1, DI
+	MOVB   DI, (AX)(SI*1)
+	ADDQ   $+8, CX
+	LEAQ   8(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS    $0x12, (DX)(CX*4), Y0, Y1
+	VCMPPS    $0x12, 32(DX)(CX*4), Y0, Y2
+	VCMPPS    $0x12, 64(DX)(CX*4), Y0, Y3
+	VCMPPS    $0x12, 96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS    $0x12, (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·greaterEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VCMPPS $0x12, (DX)(CX*4), Z0, K1
+	VCMPPS $0x12, 64(DX)(CX*4), Z0, K2
+	VCMPPS $0x12, 128(DX)(CX*4), Z0, K3
+	VCMPPS $0x12, 192(DX)(CX*4), Z0, K4
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	KMOVW  K2, R8
+	SHLQ   $0x10, R8
+	ORQ    R8, DI
+	KMOVW  K3, R8
+	SHLQ   $0x20, R8
+	ORQ    R8, DI
+	KMOVW  K4, R8
+	SHLQ   $0x30, R8
+	ORQ    R8, DI
+	MOVQ   DI, (AX)(SI*1)
+	ADDQ   $+64, CX
+	LEAQ   64(CX), SI
+	CMPQ   SI, BX
+	JLE    loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VCMPPS $0x12, (DX)(CX*4), Z0, K1
+	MOVQ   CX, SI
+	SHRQ   $0x03, SI
+	KMOVW  K1, DI
+	MOVW   DI, (AX)(SI*1)
+	ADDQ   $+16, CX
+	LEAQ   16(CX), SI
+	CMPQ   SI, BX
+	JLE    loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTD  (DX)(CX*4), Y0, Y1
+	VPCMPGTD  32(DX)(CX*4), Y0, Y2
+	VPCMPGTD  64(DX)(CX*4), Y0, Y3
+	VPCMPGTD  96(DX)(CX*4), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	VMOVMSKPS Y2, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y3, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTD  (DX)(CX*4), Y0, Y1
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPS Y1, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F
+TEXT ·greaterEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTD (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTD (DX)(CX*4), Z0, K1
+	VPCMPGTD 64(DX)(CX*4), Z0, K2
+	VPCMPGTD 128(DX)(CX*4), Z0, K3
+	VPCMPGTD 192(DX)(CX*4), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	KMOVW    K2, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVW    K3, R8
+	SHLQ     $0x20, R8
+	ORQ      R8, DI
+	KMOVW    K4, R8
+	SHLQ     $0x30, R8
+	ORQ      R8, DI
+	NOTQ     DI
+	MOVQ     DI, (AX)(SI*1)
+	ADDQ     $+64, CX
+	LEAQ     64(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTD (DX)(CX*4), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVW    K1, DI
+	NOTQ     DI
+	MOVW     DI, (AX)(SI*1)
+	ADDQ     $+16, CX
+	LEAQ     16(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX2
+TEXT ·greaterEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Y0
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTQ  (DX)(CX*8), Y0, Y1
+	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
+	VPCMPGTQ  64(DX)(CX*8), Y0, Y3
+	VPCMPGTQ  96(DX)(CX*8), Y0, Y4
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVW      DI, (AX)(SI*1)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), SI
+	CMPQ      SI, BX
+	JLE       loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTQ  (DX)(CX*8), Y0, Y1
+	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
+	MOVQ      CX, SI
+	SHRQ      $0x03, SI
+	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y2, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	NOTQ      DI
+	MOVB      DI, (AX)(SI*1)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), SI
+	CMPQ      SI, BX
+	JLE       loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func greaterEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·greaterEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	VPBROADCASTQ (BX), Z0
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+
+loop2:
+	VPCMPGTQ (DX)(CX*8), Z0, K1
+	VPCMPGTQ 64(DX)(CX*8), Z0, K2
+	VPCMPGTQ 128(DX)(CX*8), Z0, K3
+	VPCMPGTQ 192(DX)(CX*8), Z0, K4
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	KMOVB    K2, R8
+	SHLQ     $0x08, R8
+	ORQ      R8, DI
+	KMOVB    K3, R8
+	SHLQ     $0x10, R8
+	ORQ      R8, DI
+	KMOVB    K4, R8
+	SHLQ     $0x18, R8
+	ORQ      R8, DI
+	NOTQ     DI
+	MOVL     DI, (AX)(SI*1)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), SI
+	CMPQ     SI, BX
+	JLE      loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done5
+
+loop4:
+	VPCMPGTQ (DX)(CX*8), Z0, K1
+	MOVQ     CX, SI
+	SHRQ     $0x03, SI
+	KMOVB    K1, DI
+	NOTQ     DI
+	MOVB     DI, (AX)(SI*1)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), SI
+	CMPQ     SI, BX
+	JLE      loop4
+
+done5:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func isNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·isNaNFloat64AVX2(SB), NOSPLIT, $0-120
+TEXT ·isNaNFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2095,13 +5092,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·isNaNFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·isNaNFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2155,13 +5152,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·isNaNFloat32AVX2(SB), NOSPLIT, $0-120
+TEXT ·isNaNFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2215,13 +5212,13 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·isNaNFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·isNaNFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -2275,44 +5272,46 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isInfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isInfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·isInfFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isInfFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   64(DX)(CX*8), Y2
-	VMOVUPS   96(DX)(CX*8), Y3
-	VANDPS    table0<>+0(SB), Y0, Y0
-	VANDPS    table0<>+0(SB), Y1, Y1
-	VANDPS    table0<>+0(SB), Y2, Y2
-	VANDPS    table0<>+0(SB), Y3, Y3
-	VCMPPD    $0x00, table1<>+0(SB), Y0, Y0
-	VCMPPD    $0x00, table1<>+0(SB), Y1, Y1
-	VCMPPD    $0x00, table1<>+0(SB), Y2, Y2
-	VCMPPD    $0x00, table1<>+0(SB), Y3, Y3
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VMOVUPS   64(DX)(CX*8), Y4
+	VMOVUPS   96(DX)(CX*8), Y5
+	VANDPS    Y1, Y2, Y2
+	VANDPS    Y1, Y3, Y3
+	VANDPS    Y1, Y4, Y4
+	VANDPS    Y1, Y5, Y5
+	VCMPPD    $0x00, Y0, Y2, Y2
+	VCMPPD    $0x00, Y0, Y3, Y3
+	VCMPPD    $0x00, Y0, Y4, Y4
+	VCMPPD    $0x00, Y0, Y5, Y5
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
-	VMOVMSKPD Y2, R8
+	VMOVMSKPD Y4, R8
 	SHLQ      $0x08, R8
 	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
+	VMOVMSKPD Y5, R8
 	SHLQ      $0x0c, R8
 	ORQ       R8, DI
 	MOVW      DI, (AX)(SI*1)
@@ -2327,16 +5326,16 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VANDPS    table0<>+0(SB), Y0, Y0
-	VANDPS    table0<>+0(SB), Y1, Y1
-	VCMPPD    $0x00, table1<>+0(SB), Y0, Y0
-	VCMPPD    $0x00, table1<>+0(SB), Y1, Y1
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VANDPS    Y1, Y2, Y2
+	VANDPS    Y1, Y3, Y3
+	VCMPPD    $0x00, Y0, Y2, Y2
+	VCMPPD    $0x00, Y0, Y3, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	MOVB      DI, (AX)(SI*1)
@@ -2346,7 +5345,7 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2362,30 +5361,32 @@ DATA table1<>+16(SB)/8, $0x7ff0000000000000
 DATA table1<>+24(SB)/8, $0x7ff0000000000000
 GLOBL table1<>(SB), RODATA|NOPTR, $32
 
-// func isInfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isInfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VANDPS  table2<>+0(SB), Z0, Z0
-	VANDPS  table2<>+0(SB), Z1, Z1
-	VANDPS  table2<>+0(SB), Z2, Z2
-	VANDPS  table2<>+0(SB), Z3, Z3
-	VCMPPD  $0x00, table3<>+0(SB), Z0, K1
-	VCMPPD  $0x00, table3<>+0(SB), Z1, K2
-	VCMPPD  $0x00, table3<>+0(SB), Z2, K3
-	VCMPPD  $0x00, table3<>+0(SB), Z3, K4
+	VMOVUPS (DX)(CX*8), Z2
+	VMOVUPS 64(DX)(CX*8), Z3
+	VMOVUPS 128(DX)(CX*8), Z4
+	VMOVUPS 192(DX)(CX*8), Z5
+	VANDPS  Z1, Z2, Z2
+	VANDPS  Z1, Z3, Z3
+	VANDPS  Z1, Z4, Z4
+	VANDPS  Z1, Z5, Z5
+	VCMPPD  $0x00, Z0, Z2, K1
+	VCMPPD  $0x00, Z0, Z3, K2
+	VCMPPD  $0x00, Z0, Z4, K3
+	VCMPPD  $0x00, Z0, Z5, K4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVB   K1, DI
@@ -2410,9 +5411,9 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VANDPS  table2<>+0(SB), Z0, Z0
-	VCMPPD  $0x00, table3<>+0(SB), Z0, K1
+	VMOVUPS (DX)(CX*8), Z2
+	VANDPS  Z1, Z2, Z2
+	VCMPPD  $0x00, Z0, Z2, K1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVB   K1, DI
@@ -2423,7 +5424,7 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2447,40 +5448,42 @@ DATA table3<>+48(SB)/8, $0x7ff0000000000000
 DATA table3<>+56(SB)/8, $0x7ff0000000000000
 GLOBL table3<>(SB), RODATA|NOPTR, $64
 
-// func isInfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isInfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·isInfFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isInfFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VMOVUPS   64(DX)(CX*4), Y2
-	VMOVUPS   96(DX)(CX*4), Y3
-	VANDPS    table4<>+0(SB), Y0, Y0
-	VANDPS    table4<>+0(SB), Y1, Y1
-	VANDPS    table4<>+0(SB), Y2, Y2
-	VANDPS    table4<>+0(SB), Y3, Y3
-	VCMPPS    $0x00, table5<>+0(SB), Y0, Y0
-	VCMPPS    $0x00, table5<>+0(SB), Y1, Y1
-	VCMPPS    $0x00, table5<>+0(SB), Y2, Y2
-	VCMPPS    $0x00, table5<>+0(SB), Y3, Y3
+	VMOVUPS   (DX)(CX*4), Y2
+	VMOVUPS   32(DX)(CX*4), Y3
+	VMOVUPS   64(DX)(CX*4), Y4
+	VMOVUPS   96(DX)(CX*4), Y5
+	VANDPS    Y1, Y2, Y2
+	VANDPS    Y1, Y3, Y3
+	VANDPS    Y1, Y4, Y4
+	VANDPS    Y1, Y5, Y5
+	VCMPPS    $0x00, Y0, Y2, Y2
+	VCMPPS    $0x00, Y0, Y3, Y3
+	VCMPPS    $0x00, Y0, Y4, Y4
+	VCMPPS    $0x00, Y0, Y5, Y5
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
-	VMOVMSKPS Y1, R8
+	VMOVMSKPS Y2, DI
+	VMOVMSKPS Y3, R8
 	SHLQ      $0x08, R8
 	ORQ       R8, DI
-	VMOVMSKPS Y2, R8
+	VMOVMSKPS Y4, R8
 	SHLQ      $0x10, R8
 	ORQ       R8, DI
-	VMOVMSKPS Y3, R8
+	VMOVMSKPS Y5, R8
 	SHLQ      $0x18, R8
 	ORQ       R8, DI
 	MOVL      DI, (AX)(SI*1)
@@ -2495,12 +5498,12 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VANDPS    table4<>+0(SB), Y0, Y0
-	VCMPPS    $0x00, table5<>+0(SB), Y0, Y0
+	VMOVUPS   (DX)(CX*4), Y2
+	VANDPS    Y1, Y2, Y2
+	VCMPPS    $0x00, Y0, Y2, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
+	VMOVMSKPS Y2, DI
 	MOVB      DI, (AX)(SI*1)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), SI
@@ -2508,7 +5511,7 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2524,30 +5527,32 @@ DATA table5<>+16(SB)/8, $0x7f8000007f800000
 DATA table5<>+24(SB)/8, $0x7f8000007f800000
 GLOBL table5<>(SB), RODATA|NOPTR, $32
 
-// func isInfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isInfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table7<>+0(SB), Z0
+	VMOVUPS table6<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VANDPS  table6<>+0(SB), Z0, Z0
-	VANDPS  table6<>+0(SB), Z1, Z1
-	VANDPS  table6<>+0(SB), Z2, Z2
-	VANDPS  table6<>+0(SB), Z3, Z3
-	VCMPPS  $0x00, table7<>+0(SB), Z0, K1
-	VCMPPS  $0x00, table7<>+0(SB), Z1, K2
-	VCMPPS  $0x00, table7<>+0(SB), Z2, K3
-	VCMPPS  $0x00, table7<>+0(SB), Z3, K4
+	VMOVUPS (DX)(CX*4), Z2
+	VMOVUPS 64(DX)(CX*4), Z3
+	VMOVUPS 128(DX)(CX*4), Z4
+	VMOVUPS 192(DX)(CX*4), Z5
+	VANDPS  Z1, Z2, Z2
+	VANDPS  Z1, Z3, Z3
+	VANDPS  Z1, Z4, Z4
+	VANDPS  Z1, Z5, Z5
+	VCMPPS  $0x00, Z0, Z2, K1
+	VCMPPS  $0x00, Z0, Z3, K2
+	VCMPPS  $0x00, Z0, Z4, K3
+	VCMPPS  $0x00, Z0, Z5, K4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVW   K1, DI
@@ -2572,9 +5577,9 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VANDPS  table6<>+0(SB), Z0, Z0
-	VCMPPS  $0x00, table7<>+0(SB), Z0, K1
+	VMOVUPS (DX)(CX*4), Z2
+	VANDPS  Z1, Z2, Z2
+	VCMPPS  $0x00, Z0, Z2, K1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVW   K1, DI
@@ -2585,7 +5590,7 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2609,40 +5614,42 @@ DATA table7<>+48(SB)/8, $0x7f8000007f800000
 DATA table7<>+56(SB)/8, $0x7f8000007f800000
 GLOBL table7<>(SB), RODATA|NOPTR, $64
 
-// func isFiniteFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isFiniteFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·isFiniteFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isFiniteFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   64(DX)(CX*8), Y2
-	VMOVUPS   96(DX)(CX*8), Y3
-	VANDPS    table0<>+0(SB), Y0, Y0
-	VANDPS    table0<>+0(SB), Y1, Y1
-	VANDPS    table0<>+0(SB), Y2, Y2
-	VANDPS    table0<>+0(SB), Y3, Y3
-	VCMPPD    $0x11, table1<>+0(SB), Y0, Y0
-	VCMPPD    $0x11, table1<>+0(SB), Y1, Y1
-	VCMPPD    $0x11, table1<>+0(SB), Y2, Y2
-	VCMPPD    $0x11, table1<>+0(SB), Y3, Y3
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VMOVUPS   64(DX)(CX*8), Y4
+	VMOVUPS   96(DX)(CX*8), Y5
+	VANDPS    Y1, Y2, Y2
+	VANDPS    Y1, Y3, Y3
+	VANDPS    Y1, Y4, Y4
+	VANDPS    Y1, Y5, Y5
+	VCMPPD    $0x11, Y0, Y2, Y2
+	VCMPPD    $0x11, Y0, Y3, Y3
+	VCMPPD    $0x11, Y0, Y4, Y4
+	VCMPPD    $0x11, Y0, Y5, Y5
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
-	VMOVMSKPD Y2, R8
+	VMOVMSKPD Y4, R8
 	SHLQ      $0x08, R8
 	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
+	VMOVMSKPD Y5, R8
 	SHLQ      $0x0c, R8
 	ORQ       R8, DI
 	MOVW      DI, (AX)(SI*1)
@@ -2657,16 +5664,16 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VANDPS    table0<>+0(SB), Y0, Y0
-	VANDPS    table0<>+0(SB), Y1, Y1
-	VCMPPD    $0x11, table1<>+0(SB), Y0, Y0
-	VCMPPD    $0x11, table1<>+0(SB), Y1, Y1
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VANDPS    Y1, Y2, Y2
+	VANDPS    Y1, Y3, Y3
+	VCMPPD    $0x11, Y0, Y2, Y2
+	VCMPPD    $0x11, Y0, Y3, Y3
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
 	MOVB      DI, (AX)(SI*1)
@@ -2676,34 +5683,36 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isFiniteFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isFiniteFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·isFiniteFloat64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isFiniteFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS (DX)(CX*8), Z0
-	VMOVUPS 64(DX)(CX*8), Z1
-	VMOVUPS 128(DX)(CX*8), Z2
-	VMOVUPS 192(DX)(CX*8), Z3
-	VANDPS  table2<>+0(SB), Z0, Z0
-	VANDPS  table2<>+0(SB), Z1, Z1
-	VANDPS  table2<>+0(SB), Z2, Z2
-	VANDPS  table2<>+0(SB), Z3, Z3
-	VCMPPD  $0x11, table3<>+0(SB), Z0, K1
-	VCMPPD  $0x11, table3<>+0(SB), Z1, K2
-	VCMPPD  $0x11, table3<>+0(SB), Z2, K3
-	VCMPPD  $0x11, table3<>+0(SB), Z3, K4
+	VMOVUPS (DX)(CX*8), Z2
+	VMOVUPS 64(DX)(CX*8), Z3
+	VMOVUPS 128(DX)(CX*8), Z4
+	VMOVUPS 192(DX)(CX*8), Z5
+	VANDPS  Z1, Z2, Z2
+	VANDPS  Z1, Z3, Z3
+	VANDPS  Z1, Z4, Z4
+	VANDPS  Z1, Z5, Z5
+	VCMPPD  $0x11, Z0, Z2, K1
+	VCMPPD  $0x11, Z0, Z3, K2
+	VCMPPD  $0x11, Z0, Z4, K3
+	VCMPPD  $0x11, Z0, Z5, K4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVB   K1, DI
@@ -2728,9 +5737,9 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS (DX)(CX*8), Z0
-	VANDPS  table2<>+0(SB), Z0, Z0
-	VCMPPD  $0x11, table3<>+0(SB), Z0, K1
+	VMOVUPS (DX)(CX*8), Z2
+	VANDPS  Z1, Z2, Z2
+	VCMPPD  $0x11, Z0, Z2, K1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVB   K1, DI
@@ -2741,44 +5750,46 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isFiniteFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isFiniteFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
-TEXT ·isFiniteFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isFiniteFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table5<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VMOVUPS   64(DX)(CX*4), Y2
-	VMOVUPS   96(DX)(CX*4), Y3
-	VANDPS    table4<>+0(SB), Y0, Y0
-	VANDPS    table4<>+0(SB), Y1, Y1
-	VANDPS    table4<>+0(SB), Y2, Y2
-	VANDPS    table4<>+0(SB), Y3, Y3
-	VCMPPS    $0x11, table5<>+0(SB), Y0, Y0
-	VCMPPS    $0x11, table5<>+0(SB), Y1, Y1
-	VCMPPS    $0x11, table5<>+0(SB), Y2, Y2
-	VCMPPS    $0x11, table5<>+0(SB), Y3, Y3
+	VMOVUPS   (DX)(CX*4), Y2
+	VMOVUPS   32(DX)(CX*4), Y3
+	VMOVUPS   64(DX)(CX*4), Y4
+	VMOVUPS   96(DX)(CX*4), Y5
+	VANDPS    Y1, Y2, Y2
+	VANDPS    Y1, Y3, Y3
+	VANDPS    Y1, Y4, Y4
+	VANDPS    Y1, Y5, Y5
+	VCMPPS    $0x11, Y0, Y2, Y2
+	VCMPPS    $0x11, Y0, Y3, Y3
+	VCMPPS    $0x11, Y0, Y4, Y4
+	VCMPPS    $0x11, Y0, Y5, Y5
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
-	VMOVMSKPS Y1, R8
+	VMOVMSKPS Y2, DI
+	VMOVMSKPS Y3, R8
 	SHLQ      $0x08, R8
 	ORQ       R8, DI
-	VMOVMSKPS Y2, R8
+	VMOVMSKPS Y4, R8
 	SHLQ      $0x10, R8
 	ORQ       R8, DI
-	VMOVMSKPS Y3, R8
+	VMOVMSKPS Y5, R8
 	SHLQ      $0x18, R8
 	ORQ       R8, DI
 	MOVL      DI, (AX)(SI*1)
@@ -2793,12 +5804,12 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VANDPS    table4<>+0(SB), Y0, Y0
-	VCMPPS    $0x11, table5<>+0(SB), Y0, Y0
+	VMOVUPS   (DX)(CX*4), Y2
+	VANDPS    Y1, Y2, Y2
+	VCMPPS    $0x11, Y0, Y2, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
+	VMOVMSKPS Y2, DI
 	MOVB      DI, (AX)(SI*1)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), SI
@@ -2806,34 +5817,36 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func isFiniteFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func isFiniteFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·isFiniteFloat32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·isFiniteFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table7<>+0(SB), Z0
+	VMOVUPS table6<>+0(SB), Z1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
-	VMOVUPS (DX)(CX*4), Z0
-	VMOVUPS 64(DX)(CX*4), Z1
-	VMOVUPS 128(DX)(CX*4), Z2
-	VMOVUPS 192(DX)(CX*4), Z3
-	VANDPS  table6<>+0(SB), Z0, Z0
-	VANDPS  table6<>+0(SB), Z1, Z1
-	VANDPS  table6<>+0(SB), Z2, Z2
-	VANDPS  table6<>+0(SB), Z3, Z3
-	VCMPPS  $0x11, table7<>+0(SB), Z0, K1
-	VCMPPS  $0x11, table7<>+0(SB), Z1, K2
-	VCMPPS  $0x11, table7<>+0(SB), Z2, K3
-	VCMPPS  $0x11, table7<>+0(SB), Z3, K4
+	VMOVUPS (DX)(CX*4), Z2
+	VMOVUPS 64(DX)(CX*4), Z3
+	VMOVUPS 128(DX)(CX*4), Z4
+	VMOVUPS 192(DX)(CX*4), Z5
+	VANDPS  Z1, Z2, Z2
+	VANDPS  Z1, Z3, Z3
+	VANDPS  Z1, Z4, Z4
+	VANDPS  Z1, Z5, Z5
+	VCMPPS  $0x11, Z0, Z2, K1
+	VCMPPS  $0x11, Z0, Z3, K2
+	VCMPPS  $0x11, Z0, Z4, K3
+	VCMPPS  $0x11, Z0, Z5, K4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVW   K1, DI
@@ -2858,9 +5871,9 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS (DX)(CX*4), Z0
-	VANDPS  table6<>+0(SB), Z0, Z0
-	VCMPPS  $0x11, table7<>+0(SB), Z0, K1
+	VMOVUPS (DX)(CX*4), Z2
+	VANDPS  Z1, Z2, Z2
+	VCMPPS  $0x11, Z0, Z2, K1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
 	KMOVW   K1, DI
@@ -2871,38 +5884,39 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func outsideInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func outsideInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·outsideInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+TEXT ·outsideInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VMOVUPS   table8<>+0(SB), Y2
-	VPCMPGTD  Y0, Y2, Y3
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVUPS   (BX)(CX*4), Y4
-	VMOVUPS   32(BX)(CX*4), Y5
-	VPCMPGTD  Y4, Y0, Y0
+	VMOVUPS   (DX)(CX*4), Y1
+	VMOVUPS   32(DX)(CX*4), Y2
+	VMOVUPS   Y0, Y3
+	VPCMPGTD  Y1, Y3, Y4
+	VPCMPGTD  Y2, Y3, Y3
+	VMOVUPS   (BX)(CX*4), Y5
+	VMOVUPS   32(BX)(CX*4), Y6
 	VPCMPGTD  Y5, Y1, Y1
-	VPOR      Y0, Y3, Y0
-	VPOR      Y1, Y2, Y1
+	VPCMPGTD  Y6, Y2, Y2
+	VPOR      Y1, Y4, Y1
+	VPOR      Y2, Y3, Y2
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
-	VMOVMSKPS Y0, R8
-	VMOVMSKPS Y1, R9
+	VMOVMSKPS Y1, R8
+	VMOVMSKPS Y2, R9
 	SHLQ      $0x08, R9
 	ORQ       R9, R8
 	MOVW      R8, (AX)(DI*1)
@@ -2917,15 +5931,15 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   table8<>+0(SB), Y1
-	VPCMPGTD  Y0, Y1, Y1
-	VMOVUPS   (BX)(CX*4), Y2
-	VPCMPGTD  Y2, Y0, Y0
-	VPOR      Y0, Y1, Y0
+	VMOVUPS   (DX)(CX*4), Y1
+	VMOVUPS   Y0, Y2
+	VPCMPGTD  Y1, Y2, Y2
+	VMOVUPS   (BX)(CX*4), Y3
+	VPCMPGTD  Y3, Y1, Y1
+	VPOR      Y1, Y2, Y1
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
-	VMOVMSKPS Y0, R8
+	VMOVMSKPS Y1, R8
 	MOVB      R8, (AX)(DI*1)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), DI
@@ -2933,7 +5947,7 @@ loop4:
 	JLE       loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -2943,28 +5957,29 @@ DATA table8<>+16(SB)/8, $0x0000000000000000
 DATA table8<>+24(SB)/8, $0x0000000000000000
 GLOBL table8<>(SB), RODATA|NOPTR, $32
 
-// func outsideInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func outsideInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS  (DX)(CX*4), Z0
-	VMOVUPS  64(DX)(CX*4), Z1
-	VMOVUPS  table9<>+0(SB), Z2
-	VPCMPGTD Z0, Z2, K1
-	VPCMPGTD Z1, Z2, K2
-	VMOVUPS  (BX)(CX*4), Z2
-	VMOVUPS  64(BX)(CX*4), Z3
-	VPCMPGTD Z2, Z0, K3
-	VPCMPGTD Z3, Z1, K4
+	VMOVUPS  (DX)(CX*4), Z1
+	VMOVUPS  64(DX)(CX*4), Z2
+	VMOVUPS  Z0, Z3
+	VPCMPGTD Z1, Z3, K1
+	VPCMPGTD Z2, Z3, K2
+	VMOVUPS  (BX)(CX*4), Z3
+	VMOVUPS  64(BX)(CX*4), Z4
+	VPCMPGTD Z3, Z1, K3
+	VPCMPGTD Z4, Z2, K4
 	KORW     K3, K1, K1
 	KORW     K4, K2, K2
 	MOVQ     CX, DI
@@ -2985,11 +6000,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS  (DX)(CX*4), Z0
-	VMOVUPS  table9<>+0(SB), Z1
-	VPCMPGTD Z0, Z1, K1
-	VMOVUPS  (BX)(CX*4), Z1
-	VPCMPGTD Z1, Z0, K2
+	VMOVUPS  (DX)(CX*4), Z1
+	VMOVUPS  Z0, Z2
+	VPCMPGTD Z1, Z2, K1
+	VMOVUPS  (BX)(CX*4), Z2
+	VPCMPGTD Z2, Z1, K2
 	KORW     K2, K1, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
@@ -3001,7 +6016,7 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -3015,34 +6030,35 @@ DATA table9<>+48(SB)/8, $0x0000000000000000
 DATA table9<>+56(SB)/8, $0x0000000000000000
 GLOBL table9<>(SB), RODATA|NOPTR, $64
 
-// func outsideInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func outsideInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·outsideInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+TEXT ·outsideInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table8<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y0
-	VMOVUPS   32(DX)(CX*8), Y1
-	VMOVUPS   table8<>+0(SB), Y2
-	VPCMPGTQ  Y0, Y2, Y3
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVUPS   (BX)(CX*8), Y4
-	VMOVUPS   32(BX)(CX*8), Y5
-	VPCMPGTQ  Y4, Y0, Y0
+	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   32(DX)(CX*8), Y2
+	VMOVUPS   Y0, Y3
+	VPCMPGTQ  Y1, Y3, Y4
+	VPCMPGTQ  Y2, Y3, Y3
+	VMOVUPS   (BX)(CX*8), Y5
+	VMOVUPS   32(BX)(CX*8), Y6
 	VPCMPGTQ  Y5, Y1, Y1
-	VPOR      Y0, Y3, Y0
-	VPOR      Y1, Y2, Y1
+	VPCMPGTQ  Y6, Y2, Y2
+	VPOR      Y1, Y4, Y1
+	VPOR      Y2, Y3, Y2
 	MOVQ      CX, DI
 	SHRQ      $0x03, DI
-	VMOVMSKPD Y0, R8
-	VMOVMSKPD Y1, R9
+	VMOVMSKPD Y1, R8
+	VMOVMSKPD Y2, R9
 	SHLQ      $0x04, R9
 	ORQ       R9, R8
 	MOVB      R8, (AX)(DI*1)
@@ -3052,32 +6068,33 @@ loop2:
 	JLE       loop2
 
 done3:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func outsideInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func outsideInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table9<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
-	VMOVUPS  (DX)(CX*8), Z0
-	VMOVUPS  64(DX)(CX*8), Z1
-	VMOVUPS  table9<>+0(SB), Z2
-	VPCMPGTQ Z0, Z2, K1
-	VPCMPGTQ Z1, Z2, K2
-	VMOVUPS  (BX)(CX*8), Z2
-	VMOVUPS  64(BX)(CX*8), Z3
-	VPCMPGTQ Z2, Z0, K3
-	VPCMPGTQ Z3, Z1, K4
+	VMOVUPS  (DX)(CX*8), Z1
+	VMOVUPS  64(DX)(CX*8), Z2
+	VMOVUPS  Z0, Z3
+	VPCMPGTQ Z1, Z3, K1
+	VPCMPGTQ Z2, Z3, K2
+	VMOVUPS  (BX)(CX*8), Z3
+	VMOVUPS  64(BX)(CX*8), Z4
+	VPCMPGTQ Z3, Z1, K3
+	VPCMPGTQ Z4, Z2, K4
 	KORW     K3, K1, K1
 	KORW     K4, K2, K2
 	MOVQ     CX, DI
@@ -3098,11 +6115,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS  (DX)(CX*8), Z0
-	VMOVUPS  table9<>+0(SB), Z1
-	VPCMPGTQ Z0, Z1, K1
-	VMOVUPS  (BX)(CX*8), Z1
-	VPCMPGTQ Z1, Z0, K2
+	VMOVUPS  (DX)(CX*8), Z1
+	VMOVUPS  Z0, Z2
+	VPCMPGTQ Z1, Z2, K1
+	VMOVUPS  (BX)(CX*8), Z2
+	VPCMPGTQ Z2, Z1, K2
 	KORW     K2, K1, K1
 	MOVQ     CX, DI
 	SHRQ     $0x03, DI
@@ -3114,13 +6131,13 @@ loop4:
 	JLE      loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func andAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func andAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·andAVX2(SB), NOSPLIT, $0-120
+TEXT ·andAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3175,13 +6192,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func andAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func andAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·andAVX512(SB), NOSPLIT, $0-120
+TEXT ·andAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3236,13 +6253,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func orAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func orAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·orAVX2(SB), NOSPLIT, $0-120
+TEXT ·orAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3297,13 +6314,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func orAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func orAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·orAVX512(SB), NOSPLIT, $0-120
+TEXT ·orAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3358,13 +6375,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func xorAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func xorAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·xorAVX2(SB), NOSPLIT, $0-120
+TEXT ·xorAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3419,13 +6436,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func xorAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func xorAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·xorAVX512(SB), NOSPLIT, $0-120
+TEXT ·xorAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3480,13 +6497,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func andNotAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func andNotAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·andNotAVX2(SB), NOSPLIT, $0-120
+TEXT ·andNotAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3546,13 +6563,13 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func andNotAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func andNotAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·andNotAVX512(SB), NOSPLIT, $0-120
+TEXT ·andNotAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3612,40 +6629,41 @@ loop4:
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func notAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·notAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 1024(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·notAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table10<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    1024(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS (DX)(SI*1), Y0
-	VMOVUPS 32(DX)(SI*1), Y1
-	VMOVUPS 64(DX)(SI*1), Y2
-	VMOVUPS 96(DX)(SI*1), Y3
+	VMOVUPS (DX)(SI*1), Y1
+	VMOVUPS 32(DX)(SI*1), Y2
+	VMOVUPS 64(DX)(SI*1), Y3
+	VMOVUPS 96(DX)(SI*1), Y4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VPXOR   table10<>+0(SB), Y0, Y0
-	VPXOR   table10<>+0(SB), Y1, Y1
-	VPXOR   table10<>+0(SB), Y2, Y2
-	VPXOR   table10<>+0(SB), Y3, Y3
+	VPXOR   Y0, Y1, Y1
+	VPXOR   Y0, Y2, Y2
+	VPXOR   Y0, Y3, Y3
+	VPXOR   Y0, Y4, Y4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS Y0, (AX)(SI*1)
-	VMOVUPS Y1, 32(AX)(SI*1)
-	VMOVUPS Y2, 64(AX)(SI*1)
-	VMOVUPS Y3, 96(AX)(SI*1)
+	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS Y2, 32(AX)(SI*1)
+	VMOVUPS Y3, 64(AX)(SI*1)
+	VMOVUPS Y4, 96(AX)(SI*1)
 	ADDQ    $+1024, CX
 	LEAQ    1024(CX), SI
 	CMPQ    SI, BX
@@ -3659,20 +6677,20 @@ done3:
 loop4:
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS (DX)(SI*1), Y0
+	VMOVUPS (DX)(SI*1), Y1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VPXOR   table10<>+0(SB), Y0, Y0
+	VPXOR   Y0, Y1, Y1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS Y1, (AX)(SI*1)
 	ADDQ    $+256, CX
 	LEAQ    256(CX), SI
 	CMPQ    SI, BX
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -3682,36 +6700,37 @@ DATA table10<>+16(SB)/8, $0xffffffffffffffff
 DATA table10<>+24(SB)/8, $0xffffffffffffffff
 GLOBL table10<>(SB), RODATA|NOPTR, $32
 
-// func notAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func notAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·notAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 2048(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+TEXT ·notAVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table11<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    2048(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS (DX)(SI*1), Z0
-	VMOVUPS 64(DX)(SI*1), Z1
-	VMOVUPS 128(DX)(SI*1), Z2
-	VMOVUPS 192(DX)(SI*1), Z3
+	VMOVUPS (DX)(SI*1), Z1
+	VMOVUPS 64(DX)(SI*1), Z2
+	VMOVUPS 128(DX)(SI*1), Z3
+	VMOVUPS 192(DX)(SI*1), Z4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VXORPS  table11<>+0(SB), Z0, Z0
-	VXORPS  table11<>+0(SB), Z1, Z1
-	VXORPS  table11<>+0(SB), Z2, Z2
-	VXORPS  table11<>+0(SB), Z3, Z3
+	VXORPS  Z0, Z1, Z1
+	VXORPS  Z0, Z2, Z2
+	VXORPS  Z0, Z3, Z3
+	VXORPS  Z0, Z4, Z4
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS Z0, (AX)(SI*1)
-	VMOVUPS Z1, 64(AX)(SI*1)
-	VMOVUPS Z2, 128(AX)(SI*1)
-	VMOVUPS Z3, 192(AX)(SI*1)
+	VMOVUPS Z1, (AX)(SI*1)
+	VMOVUPS Z2, 64(AX)(SI*1)
+	VMOVUPS Z3, 128(AX)(SI*1)
+	VMOVUPS Z4, 192(AX)(SI*1)
 	ADDQ    $+2048, CX
 	LEAQ    2048(CX), SI
 	CMPQ    SI, BX
@@ -3725,20 +6744,20 @@ done3:
 loop4:
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS (DX)(SI*1), Z0
+	VMOVUPS (DX)(SI*1), Z1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VXORPS  table11<>+0(SB), Z0, Z0
+	VXORPS  Z0, Z1, Z1
 	MOVQ    CX, SI
 	SHRQ    $0x03, SI
-	VMOVUPS Z0, (AX)(SI*1)
+	VMOVUPS Z1, (AX)(SI*1)
 	ADDQ    $+512, CX
 	LEAQ    512(CX), SI
 	CMPQ    SI, BX
 	JLE     loop4
 
 done5:
-	MOVQ CX, ret+112(FP)
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
@@ -3752,82 +6771,127 @@ DATA table11<>+48(SB)/8, $0xffffffffffffffff
 DATA table11<>+56(SB)/8, $0xffffffffffffffff
 GLOBL table11<>(SB), RODATA|NOPTR, $64
 
-// func whereFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func whereFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·whereFloat64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+TEXT ·whereFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table12<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y0
-	VPAND        table12<>+0(SB), Y0, Y1
-	VPAND        table13<>+0(SB), Y0, Y2
-	VPAND        table14<>+0(SB), Y0, Y3
-	VPAND        table15<>+0(SB), Y0, Y0
-	VPCMPEQQ     table12<>+0(SB), Y1, Y1
-	VPCMPEQQ     table13<>+0(SB), Y2, Y2
-	VPCMPEQQ     table14<>+0(SB), Y3, Y3
-	VPCMPEQQ     table15<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VMOVUPS      64(BX)(CX*8), Y6
-	VMOVUPS      96(BX)(CX*8), Y7
-	VMOVUPS      (SI)(CX*8), Y8
-	VMOVUPS      32(SI)(CX*8), Y9
-	VMOVUPS      64(SI)(CX*8), Y10
-	VMOVUPS      96(SI)(CX*8), Y11
-	VBLENDVPD    Y1, Y4, Y8, Y1
-	VBLENDVPD    Y2, Y5, Y9, Y2
-	VBLENDVPD    Y3, Y6, Y10, Y3
-	VBLENDVPD    Y0, Y7, Y11, Y0
-	VMOVUPS      Y1, (AX)(CX*8)
-	VMOVUPS      Y2, 32(AX)(CX*8)
-	VMOVUPS      Y3, 64(AX)(CX*8)
-	VMOVUPS      Y0, 96(AX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), R8
-	CMPQ         R8, DI
-	JLE          loop2
+	VPBROADCASTW (DX)(R8*1), Y3
+	VPAND        Y2, Y3, Y4
+	VPAND        Y1, Y3, Y5
+	VPAND        Y0, Y3, Y6
+	VPAND        table15<>+0(SB), Y3, Y3
+	VPCMPEQQ     Y2, Y4, Y4
+	VPCMPEQQ     Y1, Y5, Y5
+	VPCMPEQQ     Y0, Y6, Y6
+	VPCMPEQQ     table15<>+0(SB), Y3, Y3
+	VMOVUPS      (BX)(CX*8), Y7
+	VMOVUPS      32(BX)(CX*8), Y8
+	VMOVUPS      64(BX)(CX*8), Y9
+	VMOVUPS      96(BX)(CX*8), Y10
+	VMOVUPS      (SI)(CX*8), Y11
+	VMOVUPS      32(SI)(CX*8), Y12
+	VMOVUPS      64(SI)(CX*8), Y13
+	VMOVUPS      96(SI)(CX*8), Y14
+	VBLENDVPD    Y4, Y7, Y11, Y4
+	VBLENDVPD    Y5, Y8, Y12, Y5
+	VBLENDVPD    Y6, Y9, Y13, Y6
+	VBLENDVPD    Y3, Y10, Y14, Y3
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y4, (AX)(CX*8)
+	VMOVUPS      Y5, 32(AX)(CX*8)
+	VMOVUPS      Y6, 64(AX)(CX*8)
+	VMOVUPS      Y3, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
-	VPAND        table12<>+0(SB), Y0, Y1
-	VPAND        table13<>+0(SB), Y0, Y0
-	VPCMPEQQ     table12<>+0(SB), Y1, Y1
-	VPCMPEQQ     table13<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*8), Y2
-	VMOVUPS      32(BX)(CX*8), Y3
-	VMOVUPS      (SI)(CX*8), Y4
-	VMOVUPS      32(SI)(CX*8), Y5
-	VBLENDVPD    Y1, Y2, Y4, Y1
-	VBLENDVPD    Y0, Y3, Y5, Y0
-	VMOVUPS      Y1, (AX)(CX*8)
+	VPAND        Y2, Y0, Y3
+	VPAND        Y1, Y0, Y0
+	VPCMPEQQ     Y2, Y3, Y3
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVUPS      (BX)(CX*8), Y4
+	VMOVUPS      32(BX)(CX*8), Y5
+	VMOVUPS      (SI)(CX*8), Y6
+	VMOVUPS      32(SI)(CX*8), Y7
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VBLENDVPD    Y0, Y5, Y7, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      Y3, (AX)(CX*8)
 	VMOVUPS      Y0, 32(AX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), R8
-	CMPQ         R8, DI
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*8)
+	VMOVNTPS Y5, 32(AX)(CX*8)
+	VMOVNTPS Y6, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*8)
+	VMOVNTPS Y0, 32(AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	VMOVUPS Y6, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+	JMP     back13
 
 DATA table12<>+0(SB)/8, $0x0000000000000001
 DATA table12<>+8(SB)/8, $0x0000000000000002
@@ -3853,9 +6917,9 @@ DATA table15<>+16(SB)/8, $0x0000000000004000
 DATA table15<>+24(SB)/8, $0x0000000000008000
 GLOBL table15<>(SB), RODATA|NOPTR, $32
 
-// func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-120
+TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -3885,108 +6949,191 @@ loop2:
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Z0, (AX)(CX*8)
 	VMOVUPS   Z1, 64(AX)(CX*8)
 	VMOVUPS   Z2, 128(AX)(CX*8)
 	VMOVUPS   Z3, 192(AX)(CX*8)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVB     (DX)(R8*1), K1
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
+
+// func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·whereFloat32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+TEXT ·whereFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table18<>+0(SB), Y0
+	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table16<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTD (DX)(R8*1), Y0
-	VPAND        table16<>+0(SB), Y0, Y1
-	VPAND        table17<>+0(SB), Y0, Y2
-	VPAND        table18<>+0(SB), Y0, Y3
-	VPAND        table19<>+0(SB), Y0, Y0
-	VPCMPEQD     table16<>+0(SB), Y1, Y1
-	VPCMPEQD     table17<>+0(SB), Y2, Y2
-	VPCMPEQD     table18<>+0(SB), Y3, Y3
-	VPCMPEQD     table19<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*4), Y4
-	VMOVUPS      32(BX)(CX*4), Y5
-	VMOVUPS      64(BX)(CX*4), Y6
-	VMOVUPS      96(BX)(CX*4), Y7
-	VMOVUPS      (SI)(CX*4), Y8
-	VMOVUPS      32(SI)(CX*4), Y9
-	VMOVUPS      64(SI)(CX*4), Y10
-	VMOVUPS      96(SI)(CX*4), Y11
-	VBLENDVPS    Y1, Y4, Y8, Y1
-	VBLENDVPS    Y2, Y5, Y9, Y2
-	VBLENDVPS    Y3, Y6, Y10, Y3
-	VBLENDVPS    Y0, Y7, Y11, Y0
-	VMOVUPS      Y1, (AX)(CX*4)
-	VMOVUPS      Y2, 32(AX)(CX*4)
-	VMOVUPS      Y3, 64(AX)(CX*4)
-	VMOVUPS      Y0, 96(AX)(CX*4)
-	ADDQ         $+32, CX
-	LEAQ         32(CX), R8
-	CMPQ         R8, DI
-	JLE          loop2
+	VPBROADCASTD (DX)(R8*1), Y3
+	VPAND        Y2, Y3, Y4
+	VPAND        Y1, Y3, Y5
+	VPAND        Y0, Y3, Y6
+	VPAND        table19<>+0(SB), Y3, Y3
+	VPCMPEQD     Y2, Y4, Y4
+	VPCMPEQD     Y1, Y5, Y5
+	VPCMPEQD     Y0, Y6, Y6
+	VPCMPEQD     table19<>+0(SB), Y3, Y3
+	VMOVUPS      (BX)(CX*4), Y7
+	VMOVUPS      32(BX)(CX*4), Y8
+	VMOVUPS      64(BX)(CX*4), Y9
+	VMOVUPS      96(BX)(CX*4), Y10
+	VMOVUPS      (SI)(CX*4), Y11
+	VMOVUPS      32(SI)(CX*4), Y12
+	VMOVUPS      64(SI)(CX*4), Y13
+	VMOVUPS      96(SI)(CX*4), Y14
+	VBLENDVPS    Y4, Y7, Y11, Y4
+	VBLENDVPS    Y5, Y8, Y12, Y5
+	VBLENDVPS    Y6, Y9, Y13, Y6
+	VBLENDVPS    Y3, Y10, Y14, Y3
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y4, (AX)(CX*4)
+	VMOVUPS      Y5, 32(AX)(CX*4)
+	VMOVUPS      Y6, 64(AX)(CX*4)
+	VMOVUPS      Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
-	VPAND        table16<>+0(SB), Y0, Y0
-	VPCMPEQD     table16<>+0(SB), Y0, Y0
+	VPAND        Y2, Y0, Y0
+	VPCMPEQD     Y2, Y0, Y0
 	VMOVUPS      (BX)(CX*4), Y1
-	VMOVUPS      (SI)(CX*4), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      (SI)(CX*4), Y3
+	VBLENDVPS    Y0, Y1, Y3, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      Y0, (AX)(CX*4)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), R8
-	CMPQ         R8, DI
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*4)
+	VMOVNTPS Y5, 32(AX)(CX*4)
+	VMOVNTPS Y6, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	VMOVUPS Y6, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
 
 DATA table16<>+0(SB)/8, $0x0000000200000001
 DATA table16<>+8(SB)/8, $0x0000000800000004
@@ -4012,9 +7159,9 @@ DATA table19<>+16(SB)/8, $0x2000000010000000
 DATA table19<>+24(SB)/8, $0x8000000040000000
 GLOBL table19<>(SB), RODATA|NOPTR, $32
 
-// func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-120
+TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4044,111 +7191,192 @@ loop2:
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Z0, (AX)(CX*4)
 	VMOVUPS   Z1, 64(AX)(CX*4)
 	VMOVUPS   Z2, 128(AX)(CX*4)
 	VMOVUPS   Z3, 192(AX)(CX*4)
-	ADDQ      $+64, CX
-	LEAQ      64(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVW     (DX)(R8*1), K1
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·whereFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+TEXT ·whereFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table20<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    64(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y0
-	VPBROADCASTW 2(DX)(R8*1), Y1
-	VPBROADCASTW 4(DX)(R8*1), Y2
-	VPBROADCASTW 6(DX)(R8*1), Y3
-	VPAND        table20<>+0(SB), Y0, Y0
-	VPAND        table20<>+0(SB), Y1, Y1
-	VPAND        table20<>+0(SB), Y2, Y2
-	VPAND        table20<>+0(SB), Y3, Y3
-	VPCMPEQW     table20<>+0(SB), Y0, Y0
-	VPCMPEQW     table20<>+0(SB), Y1, Y1
-	VPCMPEQW     table20<>+0(SB), Y2, Y2
-	VPCMPEQW     table20<>+0(SB), Y3, Y3
-	VMOVUPS      (BX)(CX*2), Y4
-	VMOVUPS      32(BX)(CX*2), Y5
-	VMOVUPS      64(BX)(CX*2), Y6
-	VMOVUPS      96(BX)(CX*2), Y7
-	VMOVUPS      (SI)(CX*2), Y8
-	VMOVUPS      32(SI)(CX*2), Y9
-	VMOVUPS      64(SI)(CX*2), Y10
-	VMOVUPS      96(SI)(CX*2), Y11
-	VPBLENDVB    Y0, Y4, Y8, Y0
+	VPBROADCASTW (DX)(R8*1), Y1
+	VPBROADCASTW 2(DX)(R8*1), Y2
+	VPBROADCASTW 4(DX)(R8*1), Y3
+	VPBROADCASTW 6(DX)(R8*1), Y4
+	VPAND        Y0, Y1, Y1
+	VPAND        Y0, Y2, Y2
+	VPAND        Y0, Y3, Y3
+	VPAND        Y0, Y4, Y4
+	VPCMPEQW     Y0, Y1, Y1
+	VPCMPEQW     Y0, Y2, Y2
+	VPCMPEQW     Y0, Y3, Y3
+	VPCMPEQW     Y0, Y4, Y4
+	VMOVUPS      (BX)(CX*2), Y5
+	VMOVUPS      32(BX)(CX*2), Y6
+	VMOVUPS      64(BX)(CX*2), Y7
+	VMOVUPS      96(BX)(CX*2), Y8
+	VMOVUPS      (SI)(CX*2), Y9
+	VMOVUPS      32(SI)(CX*2), Y10
+	VMOVUPS      64(SI)(CX*2), Y11
+	VMOVUPS      96(SI)(CX*2), Y12
 	VPBLENDVB    Y1, Y5, Y9, Y1
 	VPBLENDVB    Y2, Y6, Y10, Y2
 	VPBLENDVB    Y3, Y7, Y11, Y3
-	VMOVUPS      Y0, (AX)(CX*2)
-	VMOVUPS      Y1, 32(AX)(CX*2)
-	VMOVUPS      Y2, 64(AX)(CX*2)
-	VMOVUPS      Y3, 96(AX)(CX*2)
-	ADDQ         $+64, CX
-	LEAQ         64(CX), R8
-	CMPQ         R8, DI
-	JLE          loop2
+	VPBLENDVB    Y4, Y8, Y12, Y4
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y1, (AX)(CX*2)
+	VMOVUPS      Y2, 32(AX)(CX*2)
+	VMOVUPS      Y3, 64(AX)(CX*2)
+	VMOVUPS      Y4, 96(AX)(CX*2)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y0
-	VPAND        table20<>+0(SB), Y0, Y0
-	VPCMPEQW     table20<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*2), Y1
-	VMOVUPS      (SI)(CX*2), Y2
-	VPBLENDVB    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(CX*2)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), R8
-	CMPQ         R8, DI
-	JLE          loop4
+	VPBROADCASTW (DX)(R8*1), Y1
+	VPAND        Y0, Y1, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VMOVUPS      (BX)(CX*2), Y2
+	VMOVUPS      (SI)(CX*2), Y3
+	VPBLENDVB    Y1, Y2, Y3, Y1
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      Y1, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*2)
+	VMOVNTPS Y2, 32(AX)(CX*2)
+	VMOVNTPS Y3, 64(AX)(CX*2)
+	VMOVNTPS Y4, 96(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*2)
+	VMOVUPS Y2, 32(AX)(CX*2)
+	VMOVUPS Y3, 64(AX)(CX*2)
+	VMOVUPS Y4, 96(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*2)
+	JMP     back13
 
 DATA table20<>+0(SB)/8, $0x0008000400020001
 DATA table20<>+8(SB)/8, $0x0080004000200010
@@ -4156,9 +7384,9 @@ DATA table20<>+16(SB)/8, $0x0800040002000100
 DATA table20<>+24(SB)/8, $0x8000400020001000
 GLOBL table20<>(SB), RODATA|NOPTR, $32
 
-// func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+// func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·whereFloat16AVX512(SB), NOSPLIT, $0-120
+TEXT ·whereFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4188,115 +7416,196 @@ loop2:
 	VPBLENDMW Z1, Z5, K2, Z1
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Z0, (AX)(CX*2)
 	VMOVUPS   Z1, 64(AX)(CX*2)
 	VMOVUPS   Z2, 128(AX)(CX*2)
 	VMOVUPS   Z3, 192(AX)(CX*2)
-	ADDQ      $+128, CX
-	LEAQ      128(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
+
+back5:
+	ADDQ $+128, CX
+	LEAQ 128(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVD     (DX)(R8*1), K1
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*2)
+	VMOVNTPS Z1, 64(AX)(CX*2)
+	VMOVNTPS Z2, 128(AX)(CX*2)
+	VMOVNTPS Z3, 192(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS Z1, 64(AX)(CX*2)
+	VMOVUPS Z2, 128(AX)(CX*2)
+	VMOVUPS Z3, 192(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*2)
+	JMP     back13
+
+// func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·whereBFloat16AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+TEXT ·whereBFloat16AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table20<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    64(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y0
-	VPBROADCASTW 2(DX)(R8*1), Y1
-	VPBROADCASTW 4(DX)(R8*1), Y2
-	VPBROADCASTW 6(DX)(R8*1), Y3
-	VPAND        table20<>+0(SB), Y0, Y0
-	VPAND        table20<>+0(SB), Y1, Y1
-	VPAND        table20<>+0(SB), Y2, Y2
-	VPAND        table20<>+0(SB), Y3, Y3
-	VPCMPEQW     table20<>+0(SB), Y0, Y0
-	VPCMPEQW     table20<>+0(SB), Y1, Y1
-	VPCMPEQW     table20<>+0(SB), Y2, Y2
-	VPCMPEQW     table20<>+0(SB), Y3, Y3
-	VMOVUPS      (BX)(CX*2), Y4
-	VMOVUPS      32(BX)(CX*2), Y5
-	VMOVUPS      64(BX)(CX*2), Y6
-	VMOVUPS      96(BX)(CX*2), Y7
-	VMOVUPS      (SI)(CX*2), Y8
-	VMOVUPS      32(SI)(CX*2), Y9
-	VMOVUPS      64(SI)(CX*2), Y10
-	VMOVUPS      96(SI)(CX*2), Y11
-	VPBLENDVB    Y0, Y4, Y8, Y0
+	VPBROADCASTW (DX)(R8*1), Y1
+	VPBROADCASTW 2(DX)(R8*1), Y2
+	VPBROADCASTW 4(DX)(R8*1), Y3
+	VPBROADCASTW 6(DX)(R8*1), Y4
+	VPAND        Y0, Y1, Y1
+	VPAND        Y0, Y2, Y2
+	VPAND        Y0, Y3, Y3
+	VPAND        Y0, Y4, Y4
+	VPCMPEQW     Y0, Y1, Y1
+	VPCMPEQW     Y0, Y2, Y2
+	VPCMPEQW     Y0, Y3, Y3
+	VPCMPEQW     Y0, Y4, Y4
+	VMOVUPS      (BX)(CX*2), Y5
+	VMOVUPS      32(BX)(CX*2), Y6
+	VMOVUPS      64(BX)(CX*2), Y7
+	VMOVUPS      96(BX)(CX*2), Y8
+	VMOVUPS      (SI)(CX*2), Y9
+	VMOVUPS      32(SI)(CX*2), Y10
+	VMOVUPS      64(SI)(CX*2), Y11
+	VMOVUPS      96(SI)(CX*2), Y12
 	VPBLENDVB    Y1, Y5, Y9, Y1
 	VPBLENDVB    Y2, Y6, Y10, Y2
 	VPBLENDVB    Y3, Y7, Y11, Y3
-	VMOVUPS      Y0, (AX)(CX*2)
-	VMOVUPS      Y1, 32(AX)(CX*2)
-	VMOVUPS      Y2, 64(AX)(CX*2)
-	VMOVUPS      Y3, 96(AX)(CX*2)
-	ADDQ         $+64, CX
-	LEAQ         64(CX), R8
-	CMPQ         R8, DI
-	JLE          loop2
+	VPBLENDVB    Y4, Y8, Y12, Y4
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y1, (AX)(CX*2)
+	VMOVUPS      Y2, 32(AX)(CX*2)
+	VMOVUPS      Y3, 64(AX)(CX*2)
+	VMOVUPS      Y4, 96(AX)(CX*2)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y0
-	VPAND        table20<>+0(SB), Y0, Y0
-	VPCMPEQW     table20<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*2), Y1
-	VMOVUPS      (SI)(CX*2), Y2
-	VPBLENDVB    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(CX*2)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), R8
-	CMPQ         R8, DI
-	JLE          loop4
+	VPBROADCASTW (DX)(R8*1), Y1
+	VPAND        Y0, Y1, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VMOVUPS      (BX)(CX*2), Y2
+	VMOVUPS      (SI)(CX*2), Y3
+	VPBLENDVB    Y1, Y2, Y3, Y1
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      Y1, (AX)(CX*2)
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y1, (AX)(CX*2)
+	VMOVNTPS Y2, 32(AX)(CX*2)
+	VMOVNTPS Y3, 64(AX)(CX*2)
+	VMOVNTPS Y4, 96(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y1, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y1, (AX)(CX*2)
+	VMOVUPS Y2, 32(AX)(CX*2)
+	VMOVUPS Y3, 64(AX)(CX*2)
+	VMOVUPS Y4, 96(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y1, (AX)(CX*2)
+	JMP     back13
+
+// func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-120
+TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4326,112 +7635,195 @@ loop2:
 	VPBLENDMW Z1, Z5, K2, Z1
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Z0, (AX)(CX*2)
 	VMOVUPS   Z1, 64(AX)(CX*2)
 	VMOVUPS   Z2, 128(AX)(CX*2)
 	VMOVUPS   Z3, 192(AX)(CX*2)
-	ADDQ      $+128, CX
-	LEAQ      128(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
+
+back5:
+	ADDQ $+128, CX
+	LEAQ 128(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVD     (DX)(R8*1), K1
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*2)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*2)
+	VMOVNTPS Z1, 64(AX)(CX*2)
+	VMOVNTPS Z2, 128(AX)(CX*2)
+	VMOVNTPS Z3, 192(AX)(CX*2)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*2), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*2)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS Z1, 64(AX)(CX*2)
+	VMOVUPS Z2, 128(AX)(CX*2)
+	VMOVUPS Z3, 192(AX)(CX*2)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*2)
+	JMP     back13
+
+// func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·whereInt32AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+TEXT ·whereInt32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table18<>+0(SB), Y0
+	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table16<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTD (DX)(R8*1), Y0
-	VPAND        table16<>+0(SB), Y0, Y1
-	VPAND        table17<>+0(SB), Y0, Y2
-	VPAND        table18<>+0(SB), Y0, Y3
-	VPAND        table19<>+0(SB), Y0, Y0
-	VPCMPEQD     table16<>+0(SB), Y1, Y1
-	VPCMPEQD     table17<>+0(SB), Y2, Y2
-	VPCMPEQD     table18<>+0(SB), Y3, Y3
-	VPCMPEQD     table19<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*4), Y4
-	VMOVUPS      32(BX)(CX*4), Y5
-	VMOVUPS      64(BX)(CX*4), Y6
-	VMOVUPS      96(BX)(CX*4), Y7
-	VMOVUPS      (SI)(CX*4), Y8
-	VMOVUPS      32(SI)(CX*4), Y9
-	VMOVUPS      64(SI)(CX*4), Y10
-	VMOVUPS      96(SI)(CX*4), Y11
-	VBLENDVPS    Y1, Y4, Y8, Y1
-	VBLENDVPS    Y2, Y5, Y9, Y2
-	VBLENDVPS    Y3, Y6, Y10, Y3
-	VBLENDVPS    Y0, Y7, Y11, Y0
-	VMOVUPS      Y1, (AX)(CX*4)
-	VMOVUPS      Y2, 32(AX)(CX*4)
-	VMOVUPS      Y3, 64(AX)(CX*4)
-	VMOVUPS      Y0, 96(AX)(CX*4)
-	ADDQ         $+32, CX
-	LEAQ         32(CX), R8
-	CMPQ         R8, DI
-	JLE          loop2
+	VPBROADCASTD (DX)(R8*1), Y3
+	VPAND        Y2, Y3, Y4
+	VPAND        Y1, Y3, Y5
+	VPAND        Y0, Y3, Y6
+	VPAND        table19<>+0(SB), Y3, Y3
+	VPCMPEQD     Y2, Y4, Y4
+	VPCMPEQD     Y1, Y5, Y5
+	VPCMPEQD     Y0, Y6, Y6
+	VPCMPEQD     table19<>+0(SB), Y3, Y3
+	VMOVUPS      (BX)(CX*4), Y7
+	VMOVUPS      32(BX)(CX*4), Y8
+	VMOVUPS      64(BX)(CX*4), Y9
+	VMOVUPS      96(BX)(CX*4), Y10
+	VMOVUPS      (SI)(CX*4), Y11
+	VMOVUPS      32(SI)(CX*4), Y12
+	VMOVUPS      64(SI)(CX*4), Y13
+	VMOVUPS      96(SI)(CX*4), Y14
+	VBLENDVPS    Y4, Y7, Y11, Y4
+	VBLENDVPS    Y5, Y8, Y12, Y5
+	VBLENDVPS    Y6, Y9, Y13, Y6
+	VBLENDVPS    Y3, Y10, Y14, Y3
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y4, (AX)(CX*4)
+	VMOVUPS      Y5, 32(AX)(CX*4)
+	VMOVUPS      Y6, 64(AX)(CX*4)
+	VMOVUPS      Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
-	VPAND        table16<>+0(SB), Y0, Y0
-	VPCMPEQD     table16<>+0(SB), Y0, Y0
+	VPAND        Y2, Y0, Y0
+	VPCMPEQD     Y2, Y0, Y0
 	VMOVUPS      (BX)(CX*4), Y1
-	VMOVUPS      (SI)(CX*4), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      (SI)(CX*4), Y3
+	VBLENDVPS    Y0, Y1, Y3, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
 	VMOVUPS      Y0, (AX)(CX*4)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), R8
-	CMPQ         R8, DI
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*4)
+	VMOVNTPS Y5, 32(AX)(CX*4)
+	VMOVNTPS Y6, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	VMOVUPS Y6, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     back13
+
+// func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
-TEXT ·whereInt32AVX512(SB), NOSPLIT, $0-120
+TEXT ·whereInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4461,118 +7853,203 @@ loop2:
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Z0, (AX)(CX*4)
 	VMOVUPS   Z1, 64(AX)(CX*4)
 	VMOVUPS   Z2, 128(AX)(CX*4)
 	VMOVUPS   Z3, 192(AX)(CX*4)
-	ADDQ      $+64, CX
-	LEAQ      64(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVW     (DX)(R8*1), K1
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*4)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     back13
+
+// func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
-TEXT ·whereInt64AVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+TEXT ·whereInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table12<>+0(SB), Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y0
-	VPAND        table12<>+0(SB), Y0, Y1
-	VPAND        table13<>+0(SB), Y0, Y2
-	VPAND        table14<>+0(SB), Y0, Y3
-	VPAND        table15<>+0(SB), Y0, Y0
-	VPCMPEQQ     table12<>+0(SB), Y1, Y1
-	VPCMPEQQ     table13<>+0(SB), Y2, Y2
-	VPCMPEQQ     table14<>+0(SB), Y3, Y3
-	VPCMPEQQ     table15<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VMOVUPS      64(BX)(CX*8), Y6
-	VMOVUPS      96(BX)(CX*8), Y7
-	VMOVUPS      (SI)(CX*8), Y8
-	VMOVUPS      32(SI)(CX*8), Y9
-	VMOVUPS      64(SI)(CX*8), Y10
-	VMOVUPS      96(SI)(CX*8), Y11
-	VBLENDVPD    Y1, Y4, Y8, Y1
-	VBLENDVPD    Y2, Y5, Y9, Y2
-	VBLENDVPD    Y3, Y6, Y10, Y3
-	VBLENDVPD    Y0, Y7, Y11, Y0
-	VMOVUPS      Y1, (AX)(CX*8)
-	VMOVUPS      Y2, 32(AX)(CX*8)
-	VMOVUPS      Y3, 64(AX)(CX*8)
-	VMOVUPS      Y0, 96(AX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), R8
-	CMPQ         R8, DI
-	JLE          loop2
+	VPBROADCASTW (DX)(R8*1), Y3
+	VPAND        Y2, Y3, Y4
+	VPAND        Y1, Y3, Y5
+	VPAND        Y0, Y3, Y6
+	VPAND        table15<>+0(SB), Y3, Y3
+	VPCMPEQQ     Y2, Y4, Y4
+	VPCMPEQQ     Y1, Y5, Y5
+	VPCMPEQQ     Y0, Y6, Y6
+	VPCMPEQQ     table15<>+0(SB), Y3, Y3
+	VMOVUPS      (BX)(CX*8), Y7
+	VMOVUPS      32(BX)(CX*8), Y8
+	VMOVUPS      64(BX)(CX*8), Y9
+	VMOVUPS      96(BX)(CX*8), Y10
+	VMOVUPS      (SI)(CX*8), Y11
+	VMOVUPS      32(SI)(CX*8), Y12
+	VMOVUPS      64(SI)(CX*8), Y13
+	VMOVUPS      96(SI)(CX*8), Y14
+	VBLENDVPD    Y4, Y7, Y11, Y4
+	VBLENDVPD    Y5, Y8, Y12, Y5
+	VBLENDVPD    Y6, Y9, Y13, Y6
+	VBLENDVPD    Y3, Y10, Y14, Y3
+	CMPB         stream+112(FP), $0x00
+	JNE          aside4
+	VMOVUPS      Y4, (AX)(CX*8)
+	VMOVUPS      Y5, 32(AX)(CX*8)
+	VMOVUPS      Y6, 64(AX)(CX*8)
+	VMOVUPS      Y3, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
-	VPAND        table12<>+0(SB), Y0, Y1
-	VPAND        table13<>+0(SB), Y0, Y0
-	VPCMPEQQ     table12<>+0(SB), Y1, Y1
-	VPCMPEQQ     table13<>+0(SB), Y0, Y0
-	VMOVUPS      (BX)(CX*8), Y2
-	VMOVUPS      32(BX)(CX*8), Y3
-	VMOVUPS      (SI)(CX*8), Y4
-	VMOVUPS      32(SI)(CX*8), Y5
-	VBLENDVPD    Y1, Y2, Y4, Y1
-	VBLENDVPD    Y0, Y3, Y5, Y0
-	VMOVUPS      Y1, (AX)(CX*8)
+	VPAND        Y2, Y0, Y3
+	VPAND        Y1, Y0, Y0
+	VPCMPEQQ     Y2, Y3, Y3
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVUPS      (BX)(CX*8), Y4
+	VMOVUPS      32(BX)(CX*8), Y5
+	VMOVUPS      (SI)(CX*8), Y6
+	VMOVUPS      32(SI)(CX*8), Y7
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VBLENDVPD    Y0, Y5, Y7, Y0
+	CMPB         stream+112(FP), $0x00
+	JNE          aside8
+	VMOVUPS      Y3, (AX)(CX*8)
 	VMOVUPS      Y0, 32(AX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), R8
-	CMPQ         R8, DI
-	JLE          loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-// func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int) int
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside10
+	VMOVNTPS Y4, (AX)(CX*8)
+	VMOVNTPS Y5, 32(AX)(CX*8)
+	VMOVNTPS Y6, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      aside12
+	VMOVNTPS Y3, (AX)(CX*8)
+	VMOVNTPS Y0, 32(AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	VMOVUPS Y6, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+	JMP     back13
+
+// func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·whereInt64AVX512(SB), NOSPLIT, $0-120
+TEXT ·whereInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -4602,85 +8079,126 @@ loop2:
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
+	CMPB      stream+112(FP), $0x00
+	JNE       aside4
 	VMOVUPS   Z0, (AX)(CX*8)
 	VMOVUPS   Z1, 64(AX)(CX*8)
 	VMOVUPS   Z2, 128(AX)(CX*8)
 	VMOVUPS   Z3, 192(AX)(CX*8)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), R8
-	CMPQ      R8, DI
-	JLE       loop2
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
+	JLE  loop2
 
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done5
+	JGT  done7
 
-loop4:
+loop6:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVB     (DX)(R8*1), K1
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside8
 	VMOVUPS   Z0, (AX)(CX*8)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), R8
-	CMPQ      R8, DI
-	JLE       loop4
 
-done5:
-	MOVQ CX, ret+112(FP)
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+back11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      aside12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+back13:
+	JMP back9
+
+aside10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+	JMP     back11
+
+aside12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     back13
 
 // func countAVX2(words []uint64) (ones int, done int)
 // Requires: AVX, AVX2
 TEXT ·countAVX2(SB), NOSPLIT, $0-40
+	VMOVUPS table22<>+0(SB), Y0
+	VMOVUPS table21<>+0(SB), Y1
+	VMOVUPS table8<>+0(SB), Y2
 	MOVQ    words_base+0(FP), AX
 	MOVQ    words_len+8(FP), CX
 	MOVQ    $0x00000000, DX
-	VMOVUPS table21<>+0(SB), Y0
-	VMOVUPS table22<>+0(SB), Y1
-	VMOVUPS table8<>+0(SB), Y2
+	VMOVUPS Y2, Y3
 	LEAQ    16(DX), BX
 	CMPQ    BX, CX
 	JGT     done2
 
 loop1:
-	VMOVUPS (AX)(DX*8), Y3
-	VMOVUPS 32(AX)(DX*8), Y4
-	VMOVUPS 64(AX)(DX*8), Y5
-	VMOVUPS 96(AX)(DX*8), Y6
-	VPAND   Y1, Y3, Y7
-	VPAND   Y1, Y4, Y8
-	VPAND   Y1, Y5, Y9
-	VPAND   Y1, Y6, Y10
-	VPSHUFB Y7, Y0, Y7
-	VPSHUFB Y8, Y0, Y8
-	VPSHUFB Y9, Y0, Y9
-	VPSHUFB Y10, Y0, Y10
-	VPSRLQ  $0x04, Y3, Y3
+	VMOVUPS (AX)(DX*8), Y4
+	VMOVUPS 32(AX)(DX*8), Y5
+	VMOVUPS 64(AX)(DX*8), Y6
+	VMOVUPS 96(AX)(DX*8), Y7
+	VPAND   Y0, Y4, Y8
+	VPAND   Y0, Y5, Y9
+	VPAND   Y0, Y6, Y10
+	VPAND   Y0, Y7, Y11
+	VPSHUFB Y8, Y1, Y8
+	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y10, Y1, Y10
+	VPSHUFB Y11, Y1, Y11
 	VPSRLQ  $0x04, Y4, Y4
 	VPSRLQ  $0x04, Y5, Y5
 	VPSRLQ  $0x04, Y6, Y6
-	VPAND   Y1, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
-	VPAND   Y1, Y6, Y6
-	VPSHUFB Y3, Y0, Y3
-	VPSHUFB Y4, Y0, Y4
-	VPSHUFB Y5, Y0, Y5
-	VPSHUFB Y6, Y0, Y6
-	VPADDB  Y3, Y7, Y3
+	VPSRLQ  $0x04, Y7, Y7
+	VPAND   Y0, Y4, Y4
+	VPAND   Y0, Y5, Y5
+	VPAND   Y0, Y6, Y6
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y4, Y1, Y4
+	VPSHUFB Y5, Y1, Y5
+	VPSHUFB Y6, Y1, Y6
+	VPSHUFB Y7, Y1, Y7
 	VPADDB  Y4, Y8, Y4
 	VPADDB  Y5, Y9, Y5
 	VPADDB  Y6, Y10, Y6
-	VPADDB  Y4, Y3, Y3
-	VPADDB  Y5, Y3, Y3
-	VPADDB  Y6, Y3, Y3
-	VPSADBW table8<>+0(SB), Y3, Y3
-	VPADDQ  Y3, Y2, Y2
+	VPADDB  Y7, Y11, Y7
+	VPADDB  Y5, Y4, Y4
+	VPADDB  Y6, Y4, Y4
+	VPADDB  Y7, Y4, Y4
+	VPSADBW Y2, Y4, Y4
+	VPADDQ  Y4, Y3, Y3
 	ADDQ    $+16, DX
 	LEAQ    16(DX), BX
 	CMPQ    BX, CX
@@ -4692,28 +8210,28 @@ done2:
 	JGT  done4
 
 loop3:
-	VMOVUPS (AX)(DX*8), Y3
-	VPAND   Y1, Y3, Y4
-	VPSHUFB Y4, Y0, Y4
-	VPSRLQ  $0x04, Y3, Y3
-	VPAND   Y1, Y3, Y3
-	VPSHUFB Y3, Y0, Y3
-	VPADDB  Y3, Y4, Y3
-	VPSADBW table8<>+0(SB), Y3, Y3
-	VPADDQ  Y3, Y2, Y2
+	VMOVUPS (AX)(DX*8), Y4
+	VPAND   Y0, Y4, Y5
+	VPSHUFB Y5, Y1, Y5
+	VPSRLQ  $0x04, Y4, Y4
+	VPAND   Y0, Y4, Y4
+	VPSHUFB Y4, Y1, Y4
+	VPADDB  Y4, Y5, Y4
+	VPSADBW Y2, Y4, Y4
+	VPADDQ  Y4, Y3, Y3
 	ADDQ    $+4, DX
 	LEAQ    4(DX), BX
 	CMPQ    BX, CX
 	JLE     loop3
 
 done4:
-	VPERMQ  $0x4e, Y2, Y0
-	VPADDQ  Y0, Y2, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVQ   X0, AX
-	MOVQ    AX, ones+24(FP)
-	MOVQ    DX, done+32(FP)
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VPADDQ     Y0, Y3, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, ones+24(FP)
+	MOVQ       DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4729,9 +8247,9 @@ DATA table22<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA table22<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL table22<>(SB), RODATA|NOPTR, $32
 
-// func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64)
+// func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 // Requires: AVX, AVX2
-TEXT ·runningCountAVX2(SB), NOSPLIT, $0-64
+TEXT ·runningCountAVX2(SB), NOSPLIT, $0-65
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
 	MOVQ         steps+48(FP), DX
@@ -4750,8 +8268,12 @@ loop1:
 	VPMOVSXBQ 4(SI), Y2
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
+	CMPB      stream+64(FP), $0x00
+	JNE       aside3
 	VMOVUPS   Y1, (AX)
 	VMOVUPS   Y2, 32(AX)
+
+back4:
 	VPMOVSXBQ 8(SI), Y1
 	VPADDQ    Y1, Y0, Y0
 	INCQ      CX
@@ -4763,6 +8285,21 @@ done2:
 	ADDQ $+8, BX
 	VZEROUPPER
 	RET
+
+aside3:
+	LEAQ     (AX), DI
+	TESTQ    $0x0000001f, DI
+	JNE      aside5
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+
+back6:
+	JMP back4
+
+aside5:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	JMP     back6
 
 // func compressFloat16AVX2(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX2, POPCNT
@@ -5490,50 +9027,53 @@ GLOBL table24<>(SB), RODATA|NOPTR, $128
 // func countAVX512(words []uint64) (ones int, done int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·countAVX512(SB), NOSPLIT, $0-40
+	VMOVUPS table28<>+0(SB), Z0
+	VMOVUPS table27<>+0(SB), Z1
+	VMOVUPS table26<>+0(SB), Z2
+	VMOVUPS table25<>+0(SB), Z3
+	VMOVUPS table9<>+0(SB), Z4
 	MOVQ    words_base+0(FP), AX
 	MOVQ    words_len+8(FP), CX
 	MOVQ    $0x00000000, DX
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table26<>+0(SB), Z1
-	VMOVUPS table9<>+0(SB), Z2
+	VMOVUPS Z4, Z5
 	LEAQ    32(DX), BX
 	CMPQ    BX, CX
 	JGT     done2
 
 loop1:
-	VMOVUPS (AX)(DX*8), Z3
-	VMOVUPS 64(AX)(DX*8), Z4
-	VMOVUPS 128(AX)(DX*8), Z5
-	VMOVUPS 192(AX)(DX*8), Z6
-	VANDPS  Z1, Z3, Z7
-	VANDPS  Z1, Z4, Z8
-	VANDPS  Z1, Z5, Z9
-	VANDPS  Z1, Z6, Z10
-	VPSHUFB Z7, Z0, Z7
-	VPSHUFB Z8, Z0, Z8
-	VPSHUFB Z9, Z0, Z9
-	VPSHUFB Z10, Z0, Z10
-	VPSRLQ  $0x04, Z3, Z3
-	VPSRLQ  $0x04, Z4, Z4
-	VPSRLQ  $0x04, Z5, Z5
+	VMOVUPS (AX)(DX*8), Z6
+	VMOVUPS 64(AX)(DX*8), Z7
+	VMOVUPS 128(AX)(DX*8), Z8
+	VMOVUPS 192(AX)(DX*8), Z9
+	VANDPS  Z2, Z6, Z10
+	VANDPS  Z2, Z7, Z11
+	VANDPS  Z2, Z8, Z12
+	VANDPS  Z2, Z9, Z13
+	VPSHUFB Z10, Z3, Z10
+	VPSHUFB Z11, Z3, Z11
+	VPSHUFB Z12, Z3, Z12
+	VPSHUFB Z13, Z3, Z13
 	VPSRLQ  $0x04, Z6, Z6
-	VANDPS  Z1, Z3, Z3
-	VANDPS  Z1, Z4, Z4
-	VANDPS  Z1, Z5, Z5
-	VANDPS  Z1, Z6, Z6
-	VPSHUFB Z3, Z0, Z3
-	VPSHUFB Z4, Z0, Z4
-	VPSHUFB Z5, Z0, Z5
-	VPSHUFB Z6, Z0, Z6
-	VPADDB  Z3, Z7, Z3
-	VPADDB  Z4, Z8, Z4
-	VPADDB  Z5, Z9, Z5
+	VPSRLQ  $0x04, Z7, Z7
+	VPSRLQ  $0x04, Z8, Z8
+	VPSRLQ  $0x04, Z9, Z9
+	VANDPS  Z2, Z6, Z6
+	VANDPS  Z2, Z7, Z7
+	VANDPS  Z2, Z8, Z8
+	VANDPS  Z2, Z9, Z9
+	VPSHUFB Z6, Z3, Z6
+	VPSHUFB Z7, Z3, Z7
+	VPSHUFB Z8, Z3, Z8
+	VPSHUFB Z9, Z3, Z9
 	VPADDB  Z6, Z10, Z6
-	VPADDB  Z4, Z3, Z3
-	VPADDB  Z5, Z3, Z3
-	VPADDB  Z6, Z3, Z3
-	VPSADBW table9<>+0(SB), Z3, Z3
-	VPADDQ  Z3, Z2, Z2
+	VPADDB  Z7, Z11, Z7
+	VPADDB  Z8, Z12, Z8
+	VPADDB  Z9, Z13, Z9
+	VPADDB  Z7, Z6, Z6
+	VPADDB  Z8, Z6, Z6
+	VPADDB  Z9, Z6, Z6
+	VPSADBW Z4, Z6, Z6
+	VPADDQ  Z6, Z5, Z5
 	ADDQ    $+32, DX
 	LEAQ    32(DX), BX
 	CMPQ    BX, CX
@@ -5545,27 +9085,25 @@ done2:
 	JGT  done4
 
 loop3:
-	VMOVUPS (AX)(DX*8), Z3
-	VANDPS  Z1, Z3, Z4
-	VPSHUFB Z4, Z0, Z4
-	VPSRLQ  $0x04, Z3, Z3
-	VANDPS  Z1, Z3, Z3
-	VPSHUFB Z3, Z0, Z3
-	VPADDB  Z3, Z4, Z3
-	VPSADBW table9<>+0(SB), Z3, Z3
-	VPADDQ  Z3, Z2, Z2
+	VMOVUPS (AX)(DX*8), Z6
+	VANDPS  Z2, Z6, Z7
+	VPSHUFB Z7, Z3, Z7
+	VPSRLQ  $0x04, Z6, Z6
+	VANDPS  Z2, Z6, Z6
+	VPSHUFB Z6, Z3, Z6
+	VPADDB  Z6, Z7, Z6
+	VPSADBW Z4, Z6, Z6
+	VPADDQ  Z6, Z5, Z5
 	ADDQ    $+8, DX
 	LEAQ    8(DX), BX
 	CMPQ    BX, CX
 	JLE     loop3
 
 done4:
-	VMOVUPS table27<>+0(SB), Z0
-	VPERMQ  Z2, Z0, Z0
-	VPADDQ  Z0, Z2, Z0
-	VMOVUPS table28<>+0(SB), Z1
-	VPERMQ  Z0, Z1, Z1
-	VPADDQ  Z1, Z0, Z0
+	VPERMD  Z5, Z1, Z1
+	VPADDQ  Z1, Z5, Z1
+	VPERMD  Z1, Z0, Z0
+	VPADDQ  Z0, Z1, Z0
 	VPSHUFD $0x4e, Z0, Z1
 	VPADDQ  Z1, Z0, Z0
 	VMOVQ   X0, AX
@@ -5594,29 +9132,29 @@ DATA table26<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA table26<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL table26<>(SB), RODATA|NOPTR, $64
 
-DATA table27<>+0(SB)/8, $0x0000000000000004
-DATA table27<>+8(SB)/8, $0x0000000000000005
-DATA table27<>+16(SB)/8, $0x0000000000000006
-DATA table27<>+24(SB)/8, $0x0000000000000007
-DATA table27<>+32(SB)/8, $0x0000000000000000
-DATA table27<>+40(SB)/8, $0x0000000000000001
-DATA table27<>+48(SB)/8, $0x0000000000000002
-DATA table27<>+56(SB)/8, $0x0000000000000003
+DATA table27<>+0(SB)/8, $0x0000000900000008
+DATA table27<>+8(SB)/8, $0x0000000b0000000a
+DATA table27<>+16(SB)/8, $0x0000000d0000000c
+DATA table27<>+24(SB)/8, $0x0000000f0000000e
+DATA table27<>+32(SB)/8, $0x0000000100000000
+DATA table27<>+40(SB)/8, $0x0000000300000002
+DATA table27<>+48(SB)/8, $0x0000000500000004
+DATA table27<>+56(SB)/8, $0x0000000700000006
 GLOBL table27<>(SB), RODATA|NOPTR, $64
 
-DATA table28<>+0(SB)/8, $0x0000000000000002
-DATA table28<>+8(SB)/8, $0x0000000000000003
-DATA table28<>+16(SB)/8, $0x0000000000000000
-DATA table28<>+24(SB)/8, $0x0000000000000001
-DATA table28<>+32(SB)/8, $0x0000000000000006
-DATA table28<>+40(SB)/8, $0x0000000000000007
-DATA table28<>+48(SB)/8, $0x0000000000000004
-DATA table28<>+56(SB)/8, $0x0000000000000005
+DATA table28<>+0(SB)/8, $0x0000000500000004
+DATA table28<>+8(SB)/8, $0x0000000700000006
+DATA table28<>+16(SB)/8, $0x0000000100000000
+DATA table28<>+24(SB)/8, $0x0000000300000002
+DATA table28<>+32(SB)/8, $0x0000000d0000000c
+DATA table28<>+40(SB)/8, $0x0000000f0000000e
+DATA table28<>+48(SB)/8, $0x0000000900000008
+DATA table28<>+56(SB)/8, $0x0000000b0000000a
 GLOBL table28<>(SB), RODATA|NOPTR, $64
 
-// func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64)
+// func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 // Requires: AVX, AVX512F
-TEXT ·runningCountAVX512(SB), NOSPLIT, $0-64
+TEXT ·runningCountAVX512(SB), NOSPLIT, $0-65
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
 	MOVQ         steps+48(FP), DX
@@ -5633,7 +9171,11 @@ loop1:
 	ADDQ      DX, SI
 	VPMOVSXBQ (SI), Z1
 	VPADDQ    Z1, Z0, Z1
+	CMPB      stream+64(FP), $0x00
+	JNE       aside3
 	VMOVUPS   Z1, (AX)
+
+back4:
 	VPMOVSXBQ 8(SI), Z1
 	VPADDQ    Z1, Z0, Z0
 	INCQ      CX
@@ -5645,6 +9187,19 @@ done2:
 	ADDQ $+8, BX
 	VZEROUPPER
 	RET
+
+aside3:
+	LEAQ     (AX), DI
+	TESTQ    $0x0000003f, DI
+	JNE      aside5
+	VMOVNTPS Z1, (AX)
+
+back6:
+	JMP back4
+
+aside5:
+	VMOVUPS Z1, (AX)
+	JMP     back6
 
 // func compressFloat16AVX512(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX512F, POPCNT

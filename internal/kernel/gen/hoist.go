@@ -1,0 +1,49 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// hoistConstants loads the most used constants of fn once, into the registers
+// that it leaves free. Bodies can then name constants without counting
+// registers. It needs fn's liveness, and makes it stale.
+func (f *file) hoistConstants(fn *ir.Function, l level) {
+	uses, peak := map[operand.Mem]int{}, 0
+	var constants []operand.Mem
+	for _, i := range fn.Instructions() {
+		live := 0
+		for id := range i.LiveOut {
+			if id.Kind() == reg.KindVector {
+				live++
+			}
+		}
+		peak = max(peak, live)
+		for _, op := range i.Operands {
+			if m, ok := op.(operand.Mem); ok && f.vectorSizes[m] > 0 && strings.HasPrefix(i.Opcode, "V") {
+				if uses[m]++; uses[m] == 1 {
+					constants = append(constants, m)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(constants, func(a, b operand.Mem) int { return cmp.Compare(uses[b], uses[a]) })
+	const slack = 1 // the allocator is not perfect around loops
+	for _, m := range constants[:min(len(constants), max(0, l.registers-peak-slack))] {
+		r := f.vector(f.vectorSizes[m])
+		for _, i := range fn.Instructions() {
+			for _, operands := range [][]operand.Op{i.Operands, i.Inputs} {
+				if at := slices.Index(operands, operand.Op(m)); at >= 0 {
+					operands[at] = r
+				}
+			}
+		}
+		load := &ir.Instruction{Opcode: "VMOVUPS", Operands: []operand.Op{m, r}, Inputs: []operand.Op{m}, Outputs: []operand.Op{r}}
+		fn.Nodes = slices.Insert(fn.Nodes, 0, ir.Node(load))
+	}
+}
