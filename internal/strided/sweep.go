@@ -65,6 +65,8 @@ const (
 	// fewestSteps spreads the load and store of a state over several rows,
 	// without more streams than a cache set holds.
 	fewestSteps = 4
+	// conflictStride is a multiple of elements that puts rows into few cache sets.
+	conflictStride = 128
 )
 
 func (s *sweep) has(operand int) bool { return s.views[operand].Data != nil }
@@ -136,9 +138,19 @@ func (s *sweep) wanted(operand int) elem.Kind {
 	return s.op.State[0]
 }
 
-// longRuns reports whether the kernel's vectors run far enough to stream by themselves.
-func (s *sweep) longRuns() bool {
-	return s.shape == endToEnd || s.shape == across && s.lanes.Len >= streamRow/2 || s.shape == along && s.steps.Len >= streamRow/2
+// canStream reports whether the kernel's vectors fill long runs of whole cache
+// lines. A lone ordered lane and a costly operation leave memory time to spare.
+func (s *sweep) canStream() bool {
+	const longRun = 256
+	switch {
+	case !s.direct(dst) || s.op.Cost >= costlyOp:
+		return false
+	case s.shape == across:
+		return s.lanes.Len >= longRun && s.op.Stored.Bytes(s.steps.Stride[dst])%mem.CacheLine == 0
+	case s.shape == along:
+		return s.steps.Len >= longRun && (s.lanes.Len > 1 || s.op.Split != lanes.Never)
+	}
+	return s.shape == endToEnd
 }
 
 // direct reports whether the kernel can use an operand where it lies.
@@ -168,7 +180,7 @@ func (s *sweep) pickTiles() {
 		s.laneTile = min(s.lanes.Len, max(squareSide, capacity/s.steps.Len))
 		s.stepTile = max(squareSide, capacity/s.laneTile)
 	case s.shape == across:
-		s.laneTile = min(s.lanes.Len, widestTile)
+		s.laneTile = min(s.lanes.Len, widestTile/len(s.op.State))
 		s.stepTile = max(fewestSteps, capacity/s.laneTile)
 	default:
 		together := min(s.lanes.Len, fewLanes)
@@ -181,7 +193,7 @@ func (s *sweep) pickTiles() {
 		s.chunk = s.stepTile
 	case s.shape != across || s.lanes.Len < narrowestShare:
 		s.chunk = shortLane
-	case s.folds:
+	case s.folds || s.steps.Stride[src]%conflictStride != 0:
 		s.chunk = 2 * fewestSteps
 	default:
 		s.chunk = fewestSteps
@@ -190,8 +202,7 @@ func (s *sweep) pickTiles() {
 
 func (s *sweep) run(w *walker) {
 	s.pickShape()
-	// A lone ordered lane and a costly operation leave memory time to spare.
-	s.streams = s.streams && s.op.Cost < costlyOp && s.longRuns() && s.direct(dst) && (s.lanes.Len > 1 || s.op.Split != lanes.Never)
+	s.streams = s.streams && s.canStream()
 	s.pickTiles()
 	rectangles, steps := s.outer.Len(), s.steps.Len*s.more.Len()
 	workers := parallel.Workers(int64(rectangles) * int64(s.lanes.Len) * int64(steps) * int64(s.op.Cost))

@@ -66,30 +66,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -154,30 +154,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -240,30 +240,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -328,30 +328,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -414,30 +414,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -502,30 +502,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -588,30 +588,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -676,30 +676,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -762,30 +762,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -850,30 +850,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -936,30 +936,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1024,30 +1024,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1110,30 +1110,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1198,30 +1198,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1284,30 +1284,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1372,30 +1372,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -1458,30 +1458,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1546,30 +1546,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -1632,30 +1632,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1720,30 +1720,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1806,30 +1806,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1894,30 +1894,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -2001,30 +2001,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -2089,30 +2089,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2175,30 +2175,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2263,30 +2263,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2349,30 +2349,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2437,30 +2437,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func maximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2539,30 +2539,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table0<>+0(SB)/8, $0x8000000000000000
 DATA table0<>+8(SB)/8, $0x8000000000000000
@@ -2649,30 +2649,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*8)
 	VMOVUPS Z2, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table1<>+0(SB)/8, $0x8000000000000000
 DATA table1<>+8(SB)/8, $0x8000000000000000
@@ -2761,30 +2761,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table2<>+0(SB)/8, $0x8000000080000000
 DATA table2<>+8(SB)/8, $0x8000000080000000
@@ -2871,30 +2871,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table3<>+0(SB)/8, $0x8000000080000000
 DATA table3<>+8(SB)/8, $0x8000000080000000
@@ -2967,30 +2967,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3055,30 +3055,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -3144,30 +3144,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3232,30 +3232,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -3324,30 +3324,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -3418,30 +3418,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -3510,30 +3510,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -3604,30 +3604,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -3690,30 +3690,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3778,30 +3778,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -3867,30 +3867,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3955,30 +3955,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4041,30 +4041,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4129,30 +4129,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4215,30 +4215,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4303,30 +4303,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4389,30 +4389,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4477,30 +4477,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4563,30 +4563,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4651,30 +4651,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4737,30 +4737,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4825,30 +4825,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4911,30 +4911,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4999,30 +4999,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5085,30 +5085,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -5173,30 +5173,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5259,30 +5259,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -5347,30 +5347,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5433,30 +5433,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -5521,30 +5521,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func shiftRightInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5619,30 +5619,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table4<>+0(SB)/8, $0x0000000000000000
 DATA table4<>+8(SB)/8, $0x0000000000000000
@@ -5713,30 +5713,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func negFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -5801,34 +5801,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
 	VMOVUPS Y3, 64(AX)(CX*8)
 	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -5895,34 +5895,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*8)
 	VMOVUPS Z2, 64(AX)(CX*8)
 	VMOVUPS Z3, 128(AX)(CX*8)
 	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func negFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -5987,34 +5987,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
 	VMOVUPS Y3, 64(AX)(CX*4)
 	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -6081,34 +6081,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
 	VMOVUPS Z3, 128(AX)(CX*4)
 	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func negInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -6175,34 +6175,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
 	VMOVUPS Y3, 64(AX)(CX*4)
 	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -6271,34 +6271,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
 	VMOVUPS Z3, 128(AX)(CX*4)
 	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table5<>+0(SB)/8, $0x0000000000000000
 DATA table5<>+8(SB)/8, $0x0000000000000000
@@ -6375,34 +6375,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
 	VMOVUPS Y3, 64(AX)(CX*8)
 	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -6471,34 +6471,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*8)
 	VMOVUPS Z2, 64(AX)(CX*8)
 	VMOVUPS Z3, 128(AX)(CX*8)
 	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -6563,34 +6563,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
 	VMOVUPS Y3, 64(AX)(CX*8)
 	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table6<>+0(SB)/8, $0x7fffffffffffffff
 DATA table6<>+8(SB)/8, $0x7fffffffffffffff
@@ -6663,34 +6663,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*8)
 	VMOVUPS Z2, 64(AX)(CX*8)
 	VMOVUPS Z3, 128(AX)(CX*8)
 	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table7<>+0(SB)/8, $0x7fffffffffffffff
 DATA table7<>+8(SB)/8, $0x7fffffffffffffff
@@ -6765,34 +6765,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
 	VMOVUPS Y3, 64(AX)(CX*4)
 	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table8<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table8<>+8(SB)/8, $0x7fffffff7fffffff
@@ -6865,34 +6865,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
 	VMOVUPS Z3, 128(AX)(CX*4)
 	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table9<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table9<>+8(SB)/8, $0x7fffffff7fffffff
@@ -6966,34 +6966,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	VMOVNTPS Y2, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
 	VMOVUPS Y2, 64(AX)(CX*4)
 	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -7059,34 +7059,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
 	VMOVUPS Z2, 128(AX)(CX*4)
 	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func absInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -7165,34 +7165,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
 	VMOVUPS Y3, 64(AX)(CX*8)
 	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -7258,34 +7258,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
 	VMOVUPS Z2, 128(AX)(CX*8)
 	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -7350,34 +7350,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
 	VMOVUPS Y3, 64(AX)(CX*4)
 	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table10<>+0(SB)/8, $0xffffffffffffffff
 DATA table10<>+8(SB)/8, $0xffffffffffffffff
@@ -7450,34 +7450,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
 	VMOVUPS Z3, 128(AX)(CX*4)
 	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table11<>+0(SB)/8, $0xffffffffffffffff
 DATA table11<>+8(SB)/8, $0xffffffffffffffff
@@ -7552,34 +7552,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
 	VMOVUPS Y3, 64(AX)(CX*8)
 	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -7646,34 +7646,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*8)
 	VMOVUPS Z2, 64(AX)(CX*8)
 	VMOVUPS Z3, 128(AX)(CX*8)
 	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -7767,30 +7767,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y2, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -7887,30 +7887,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*8)
 	VMOVUPS Z2, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func clampFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8004,30 +8004,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -8124,30 +8124,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -8219,30 +8219,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8317,30 +8317,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -8418,30 +8418,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8516,30 +8516,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8612,30 +8612,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X0, (AX)(CX*4)
 	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8710,30 +8710,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8812,30 +8812,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X0, (AX)(CX*4)
 	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
@@ -8916,30 +8916,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func floorDivInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -9049,30 +9049,30 @@ exit1:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y3, (AX)(CX*8)
 	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table12<>+0(SB)/8, $0x0004000000000000
 DATA table12<>+8(SB)/8, $0x0004000000000000
@@ -9196,30 +9196,30 @@ exit1:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z3, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*8)
 	VMOVUPS Z4, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z3, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table14<>+0(SB)/8, $0x0004000000000000
 DATA table14<>+8(SB)/8, $0x0004000000000000
@@ -9376,30 +9376,30 @@ exit1:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y3, (AX)(CX*8)
 	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -9517,27 +9517,27 @@ exit1:
 aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z3, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*8)
 	VMOVUPS Z4, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z3, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13

@@ -59,30 +59,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -139,30 +139,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
@@ -323,30 +323,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, F16C, MMX+
@@ -405,30 +405,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
@@ -602,30 +602,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
@@ -687,30 +687,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
@@ -889,30 +889,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -969,30 +969,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func int32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -1287,30 +1287,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y3, (AX)(CX*8)
 	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -1368,30 +1368,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -1634,36 +1634,36 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
 	VMOVNTPS Y8, 64(AX)(CX*8)
 	VMOVNTPS Y5, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y6, (AX)(CX*8)
 	VMOVUPS Y7, 32(AX)(CX*8)
 	VMOVUPS Y8, 64(AX)(CX*8)
 	VMOVUPS Y5, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table10<>+0(SB)/8, $0x0000000000000001
 DATA table10<>+8(SB)/8, $0x0000000000000002
@@ -1762,34 +1762,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 	VMOVNTPS Z5, 128(AX)(CX*8)
 	VMOVNTPS Z2, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z2, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*8)
 	VMOVUPS Z4, 64(AX)(CX*8)
 	VMOVUPS Z5, 128(AX)(CX*8)
 	VMOVUPS Z2, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z2, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table15<>+0(SB)/8, $0x3ff0000000000000
 DATA table15<>+8(SB)/8, $0x3ff0000000000000
@@ -1866,30 +1866,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X0, (AX)(CX*4)
 	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1947,30 +1947,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
@@ -2129,30 +2129,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2209,30 +2209,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func float16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
@@ -2415,30 +2415,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2498,30 +2498,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -2714,30 +2714,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2795,30 +2795,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func int32ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -3085,30 +3085,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X7, (AX)(CX*4)
 	VMOVNTPS X8, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X7, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X7, (AX)(CX*4)
 	VMOVUPS X8, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X7, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table19<>+0(SB)/8, $0x0020000000000000
 DATA table19<>+8(SB)/8, $0x0020000000000000
@@ -3215,30 +3215,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*4)
 	VMOVUPS Y5, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table22<>+0(SB)/8, $0x0020000000000000
 DATA table22<>+8(SB)/8, $0x0020000000000000
@@ -3561,34 +3561,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
 	VMOVNTPS Y8, 64(AX)(CX*4)
 	VMOVNTPS Y5, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y6, (AX)(CX*4)
 	VMOVUPS Y7, 32(AX)(CX*4)
 	VMOVUPS Y8, 64(AX)(CX*4)
 	VMOVUPS Y5, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table25<>+0(SB)/8, $0x0000000200000001
 DATA table25<>+8(SB)/8, $0x0000000800000004
@@ -3687,34 +3687,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*4)
 	VMOVNTPS Z4, 64(AX)(CX*4)
 	VMOVNTPS Z5, 128(AX)(CX*4)
 	VMOVNTPS Z2, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z2, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*4)
 	VMOVUPS Z4, 64(AX)(CX*4)
 	VMOVUPS Z5, 128(AX)(CX*4)
 	VMOVUPS Z2, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z2, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table30<>+0(SB)/8, $0x3f8000003f800000
 DATA table30<>+8(SB)/8, $0x3f8000003f800000
@@ -3872,30 +3872,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X2, (AX)(CX*2)
 	VMOVNTPS X3, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X2, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X2, (AX)(CX*2)
 	VMOVUPS X3, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X2, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table33<>+0(SB)/8, $0x000000ffffffffff
 DATA table33<>+8(SB)/8, $0x000000ffffffffff
@@ -4109,30 +4109,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X0, (AX)(CX*2)
 	VMOVNTPS X1, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X0, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X0, (AX)(CX*2)
 	VMOVUPS X1, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X0, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -4190,30 +4190,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*2)
 	VMOVNTPS Y1, 32(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*2)
 	VMOVUPS Y1, 32(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
@@ -4399,30 +4399,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X0, (AX)(CX*2)
 	VMOVNTPS X1, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X0, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X0, (AX)(CX*2)
 	VMOVUPS X1, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X0, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -4485,30 +4485,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*2)
 	VMOVNTPS Y1, 32(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*2)
 	VMOVUPS Y1, 32(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -4796,30 +4796,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X2, (AX)(CX*2)
 	VMOVNTPS X3, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X2, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X2, (AX)(CX*2)
 	VMOVUPS X3, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X2, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func int32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -5233,30 +5233,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X6, (AX)(CX*2)
 	VMOVNTPS X7, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X6, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X6, (AX)(CX*2)
 	VMOVUPS X7, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X6, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func int64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -5581,34 +5581,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y2, (AX)(CX*2)
 	VMOVNTPS Y3, 32(AX)(CX*2)
 	VMOVNTPS Y4, 64(AX)(CX*2)
 	VMOVNTPS Y5, 96(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y2, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y2, (AX)(CX*2)
 	VMOVUPS Y3, 32(AX)(CX*2)
 	VMOVUPS Y4, 64(AX)(CX*2)
 	VMOVUPS Y5, 96(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y2, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table35<>+0(SB)/8, $0x0008000400020001
 DATA table35<>+8(SB)/8, $0x0080004000200010
@@ -5689,34 +5689,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*2)
 	VMOVNTPS Z4, 64(AX)(CX*2)
 	VMOVNTPS Z5, 128(AX)(CX*2)
 	VMOVNTPS Z2, 192(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z2, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*2)
 	VMOVUPS Z4, 64(AX)(CX*2)
 	VMOVUPS Z5, 128(AX)(CX*2)
 	VMOVUPS Z2, 192(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z2, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table37<>+0(SB)/8, $0x3c003c003c003c00
 DATA table37<>+8(SB)/8, $0x3c003c003c003c00
@@ -5928,30 +5928,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X5, (AX)(CX*2)
 	VMOVNTPS X6, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X5, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X5, (AX)(CX*2)
 	VMOVUPS X6, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X5, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table41<>+0(SB)/8, $0x0000000100000001
 DATA table41<>+8(SB)/8, $0x0000000100000001
@@ -6244,30 +6244,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X3, (AX)(CX*2)
 	VMOVNTPS X4, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X3, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X3, (AX)(CX*2)
 	VMOVUPS X4, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X3, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -6352,30 +6352,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y3, (AX)(CX*2)
 	VMOVNTPS Y4, 32(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y3, (AX)(CX*2)
 	VMOVUPS Y4, 32(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table44<>+0(SB)/8, $0x0000000100000001
 DATA table44<>+8(SB)/8, $0x0000000100000001
@@ -6681,30 +6681,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X3, (AX)(CX*2)
 	VMOVNTPS X4, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X3, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X3, (AX)(CX*2)
 	VMOVUPS X4, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X3, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -6791,30 +6791,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y3, (AX)(CX*2)
 	VMOVNTPS Y4, 32(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y3, (AX)(CX*2)
 	VMOVUPS Y4, 32(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -7207,30 +7207,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X5, (AX)(CX*2)
 	VMOVNTPS X6, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X5, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X5, (AX)(CX*2)
 	VMOVUPS X6, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X5, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -7743,30 +7743,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X9, (AX)(CX*2)
 	VMOVNTPS X10, 16(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X9, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X9, (AX)(CX*2)
 	VMOVUPS X10, 16(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X9, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -8139,34 +8139,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y2, (AX)(CX*2)
 	VMOVNTPS Y3, 32(AX)(CX*2)
 	VMOVNTPS Y4, 64(AX)(CX*2)
 	VMOVNTPS Y5, 96(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y2, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y2, (AX)(CX*2)
 	VMOVUPS Y3, 32(AX)(CX*2)
 	VMOVUPS Y4, 64(AX)(CX*2)
 	VMOVUPS Y5, 96(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y2, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table47<>+0(SB)/8, $0x3f803f803f803f80
 DATA table47<>+8(SB)/8, $0x3f803f803f803f80
@@ -8241,34 +8241,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*2)
 	VMOVNTPS Z4, 64(AX)(CX*2)
 	VMOVNTPS Z5, 128(AX)(CX*2)
 	VMOVNTPS Z2, 192(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z2, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*2)
 	VMOVUPS Z4, 64(AX)(CX*2)
 	VMOVUPS Z5, 128(AX)(CX*2)
 	VMOVUPS Z2, 192(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z2, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table48<>+0(SB)/8, $0x3f803f803f803f80
 DATA table48<>+8(SB)/8, $0x3f803f803f803f80
@@ -8345,30 +8345,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X1, (AX)(CX*4)
 	VMOVNTPS X2, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X1, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X1, (AX)(CX*4)
 	VMOVUPS X2, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X1, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table49<>+0(SB)/8, $0x41dfffffffc00000
 DATA table49<>+8(SB)/8, $0x41dfffffffc00000
@@ -8445,30 +8445,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y2, (AX)(CX*4)
 	VMOVNTPS Y3, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y2, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y2, (AX)(CX*4)
 	VMOVUPS Y3, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y2, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table50<>+0(SB)/8, $0x41dfffffffc00000
 DATA table50<>+8(SB)/8, $0x41dfffffffc00000
@@ -8731,30 +8731,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y3, (AX)(CX*4)
 	VMOVUPS Y4, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table51<>+0(SB)/8, $0xcf000000cf000000
 DATA table51<>+8(SB)/8, $0xcf000000cf000000
@@ -8845,30 +8845,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z4, (AX)(CX*4)
 	VMOVNTPS Z5, 64(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z4, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z4, (AX)(CX*4)
 	VMOVUPS Z5, 64(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z4, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table53<>+0(SB)/8, $0xcf000000cf000000
 DATA table53<>+8(SB)/8, $0xcf000000cf000000
@@ -9149,30 +9149,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X3, (AX)(CX*4)
 	VMOVNTPS X4, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X3, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X3, (AX)(CX*4)
 	VMOVUPS X4, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X3, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table55<>+0(SB)/8, $0xcf000000cf000000
 DATA table55<>+8(SB)/8, $0xcf000000cf000000
@@ -9264,30 +9264,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*4)
 	VMOVUPS Y5, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -9571,30 +9571,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X3, (AX)(CX*4)
 	VMOVNTPS X4, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X3, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X3, (AX)(CX*4)
 	VMOVUPS X4, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X3, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512F, AVX512VL, MMX+
@@ -9677,30 +9677,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*4)
 	VMOVUPS Y5, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -9975,30 +9975,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS X0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS X0, (AX)(CX*4)
 	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS X0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -10056,30 +10056,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*4)
 	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -10254,34 +10254,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
 	VMOVNTPS Y8, 64(AX)(CX*4)
 	VMOVNTPS Y5, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y6, (AX)(CX*4)
 	VMOVUPS Y7, 32(AX)(CX*4)
 	VMOVUPS Y8, 64(AX)(CX*4)
 	VMOVUPS Y5, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
@@ -10350,34 +10350,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*4)
 	VMOVNTPS Z4, 64(AX)(CX*4)
 	VMOVNTPS Z5, 128(AX)(CX*4)
 	VMOVNTPS Z2, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z2, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*4)
 	VMOVUPS Z4, 64(AX)(CX*4)
 	VMOVUPS Z5, 128(AX)(CX*4)
 	VMOVUPS Z2, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z2, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func float64ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -10487,30 +10487,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*8)
 	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table58<>+0(SB)/8, $0xc3e0000000000000
 DATA table58<>+8(SB)/8, $0xc3e0000000000000
@@ -10595,30 +10595,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z4, (AX)(CX*8)
 	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table59<>+0(SB)/8, $0xc3e0000000000000
 DATA table59<>+8(SB)/8, $0xc3e0000000000000
@@ -10956,30 +10956,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*8)
 	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -11060,30 +11060,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z4, (AX)(CX*8)
 	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -11413,30 +11413,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*8)
 	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
@@ -11519,30 +11519,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z4, (AX)(CX*8)
 	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func float16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -11885,30 +11885,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*8)
 	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
@@ -11994,30 +11994,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z4, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z4, (AX)(CX*8)
 	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z4, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func bFloat16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -12309,30 +12309,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y0, (AX)(CX*8)
 	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -12389,30 +12389,30 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func int32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -12589,36 +12589,36 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
 	VMOVNTPS Y8, 64(AX)(CX*8)
 	VMOVNTPS Y5, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y6, (AX)(CX*8)
 	VMOVUPS Y7, 32(AX)(CX*8)
 	VMOVUPS Y8, 64(AX)(CX*8)
 	VMOVUPS Y5, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
 	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table61<>+0(SB)/8, $0x0000000000000001
 DATA table61<>+8(SB)/8, $0x0000000000000001
@@ -12693,34 +12693,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 	VMOVNTPS Z5, 128(AX)(CX*8)
 	VMOVNTPS Z2, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z2, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z3, (AX)(CX*8)
 	VMOVUPS Z4, 64(AX)(CX*8)
 	VMOVUPS Z5, 128(AX)(CX*8)
 	VMOVUPS Z2, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z2, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table62<>+0(SB)/8, $0x0000000000000001
 DATA table62<>+8(SB)/8, $0x0000000000000001

@@ -24,13 +24,18 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 				c.strips(f.unitFor(l, running, copies))
 			}
 			u := f.unitFor(l, running, 1)
-			c.strips(u)
-			for u.lanes /= 2; l == avx2 && u.lanes > 1; u.lanes /= 2 {
-				c.strips(u)
+			for c.strips(u); l == avx2 && u.lanes > 2; c.strips(u) {
+				if u.lanes == 4 && !marked {
+					// One pass for three lanes, where two and one would each wait on their latency.
+					three := u
+					three.spare = 1
+					c.strips(three)
+				}
+				u.lanes /= 2
 			}
 		})
 		if l == avx2 {
-			c.strips(unit{f, l, 1, 1})
+			c.strips(f.scalar())
 		}
 	})
 	f.Store(c.lane, f.ReturnIndex(0))
@@ -135,12 +140,23 @@ func (c chunk) strip(u unit, exclusive condition) {
 	if c.marked && op.indexed {
 		after = u.chooseState(marks(cursors[restart+1]), before, after)
 	}
-	var shown state
-	if !op.folds {
-		shown = u.chooseState(exclusive, before, after)
-	}
-	if u.assignState(s, after); !op.folds {
+	switch {
+	case op.folds:
+		u.assignState(s, after)
+	case u.copies > 1 && !c.marked && (len(op.parts) == 1 || op.indexed):
+		// A wide strip is bound by its instructions, so the usual way has no blends.
+		c.CMPQ(c.field("Exclusive"), operand.U8(0))
+		c.usually(func() { c.write(u, after, cursors[1:], 0) }, "JNE", func() { c.write(u, before, cursors[1:], 0) })
+		u.assignState(s, after)
+	default:
+		shown := u.chooseState(exclusive, before, after)
+		u.assignState(s, after)
 		c.write(u, shown, cursors[1:], 0)
+	}
+	if u.width() < 4 && !op.folds {
+		// So few lanes are too slow to keep the processor's own prefetching going.
+		c.PREFETCHT0(cursors[0].here().Offset(2048))
+		c.PREFETCHT0(cursors[1].here().Offset(2048))
 	}
 	if op.indexed {
 		one.assign(position, one.add(position, one.broadcast(i64, c.field("Direction"))))

@@ -66,9 +66,11 @@ func (b block) interleave(u unit, direction int) {
 		}
 		u.assignState(s, running)
 		rows = u.transpose4(columns)
+		var stores []placed
 		for row := len(rows) - 1; row >= 0; row-- {
-			u.storeOrStream(u.convert(rows[row], op.stored), element(dst[row], i, op.stored), b.field("Stream"))
+			stores = append(stores, placed{u.convert(rows[row], op.stored), element(dst[row], i, op.stored)})
 		}
+		u.storeOrStream(b.field("Stream"), stores...)
 		b.ADDQ(operand.I32(direction*u.lanes), i)
 	})
 	u.store(s[0], b.stateAddress(0))
@@ -97,7 +99,17 @@ func (b block) prefix(p prefixer) {
 		b.CMPB(b.field("Discard"), operand.U8(0))
 		b.unless("JNE", body)
 	}
-	b.repeat(b.steps(), p.width(), func() {
+	count := b.steps()
+	if op.total != nil {
+		b.CMPB(b.field("Discard"), operand.U8(0))
+		b.unless("JEQ", func() {
+			b.repeat(count, p.width(), func() {
+				op.total(p.unit, carry, p.loadAs(op.stored, op.parts[0], cursors[0].here().Offset(lowest*op.stored.size)))
+				b.ADDQ(operand.I32(p.direction*p.width()*op.stored.size), cursors[0].pointer)
+			})
+		})
+	}
+	b.repeat(count, p.width(), func() {
 		x := p.loadAs(op.stored, op.parts[0], at(cursors[0].pointer, lowest*op.stored.size))
 		p.prefetch(op.stored, cursors[0].here().Idx(ahead, 1))
 		scan := func() {

@@ -5,6 +5,9 @@ import "fmt"
 // A state is the running value of each lane, in one or two parts.
 type state []value
 
+// A merger joins the states of two stretches, the earlier first.
+type merger func(u unit, a, b state) state
+
 // A laneOp describes a scan or a reduction; see lanes.Op.
 type laneOp struct {
 	family     string
@@ -19,9 +22,10 @@ type laneOp struct {
 	// step takes one element in. The default merges lift's result.
 	step func(u unit, s state, x, position value) state
 	// lift is the state of one element. The default is the element and its position.
-	lift func(u unit, x, position value) state
-	// merge joins the states of two stretches, the earlier first.
-	merge func(u unit, a, b state) state
+	lift  func(u unit, x, position value) state
+	merge merger
+	// total, if set, moves carry past the elements sooner than prefix does.
+	total func(u unit, carry state, x value)
 	// emit gives the outputs. The default is the state.
 	emit func(u unit, s state) state
 	// disturbs, if set, holds where x may change the state.

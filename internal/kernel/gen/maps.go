@@ -87,7 +87,9 @@ func (r run) input(n int, k *kind) value {
 	return r.load(k, element(r.inputs[n], r.i, k))
 }
 
-func (r run) output(v value) { r.storeOrStream(v, element(r.dst, r.i, v.kind), r.argument("stream")) }
+func (r run) output(v value) {
+	r.storeOrStream(r.argument("stream"), placed{v, element(r.dst, r.i, v.kind)})
+}
 
 // bitAddress returns the byte that holds the current element of a mask.
 func (r run) bitAddress(base reg.Register) operand.Mem {

@@ -188,7 +188,7 @@ func (u unit) permute(v value, from func(lane int) int) value {
 		blocks |= source(word) / 4 << (word &^ 3)
 	}
 	if !regular || !stays && u.bytesOf(v.kind) > 32 {
-		sources := unit{u.file, u.level, u.lanes * words, 1}.pattern(i32, func(word int) uint64 { return uint64(source(word)) }).as(v.kind)
+		sources := u.unitFor(u.level, i32, 1).pattern(i32, func(word int) uint64 { return uint64(source(word)) }).as(v.kind)
 		return u.binary(map[bool]string{false: "VPERMD", true: "VPERMPS"}[v.float], sources, v).as(v.kind)
 	}
 	const unchanged = 0b11_10_01_00

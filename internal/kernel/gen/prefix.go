@@ -57,16 +57,25 @@ func (p prefixer) joined(copies []state) state {
 
 // scan merges carry and the steps' own states by a Sklansky tree, and moves
 // carry past them. It returns the state after each step and, on demand, before.
-func (p prefixer) scan(carry, own state, merge func(u unit, a, b state) state) (before func() state, after state) {
+func (p prefixer) scan(carry, own state, merge merger) (before func() state, after state) {
+	return p.scanWith(prefixer.within, carry, own, merge)
+}
+
+// within scans the steps of one register.
+func (p prefixer) within(s state, merge merger) state {
+	for span := 1; span < p.lanes; span *= 2 {
+		earlier := p.fetch(s, func(step int) int { return step&^(2*span-1) + span - 1 })
+		s = p.blendSteps(func(step int) bool { return step&span != 0 }, merge(p.unit, earlier, s), s)
+	}
+	return s
+}
+
+func (p prefixer) scanWith(within func(prefixer, state, merger) state, carry, own state, merge merger) (before func() state, after state) {
 	one := p
 	one.copies = 1
 	copies := p.split(own)
 	for i, s := range copies {
-		for span := 1; span < p.lanes; span *= 2 {
-			earlier := one.fetch(s, func(step int) int { return step&^(2*span-1) + span - 1 })
-			s = one.blendSteps(func(step int) bool { return step&span != 0 }, merge(one.unit, earlier, s), s)
-		}
-		copies[i] = s
+		copies[i] = within(one, s, merge)
 	}
 	last := func(s state) state { return one.fetch(s, func(int) int { return p.lanes - 1 }) }
 	if p.copies == 2 {

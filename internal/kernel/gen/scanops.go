@@ -18,6 +18,8 @@ func scanOps(k *kind, skipsNaN bool) []*laneOp {
 		if ops = append(ops, op); k.float {
 			op.along, op.keepsOrder = interleavedKernel, true
 			ops = append(ops, a.tree(k, skipsNaN))
+		} else {
+			op.along = windowKernel
 		}
 	}
 	for _, o := range orders {
@@ -58,12 +60,44 @@ func (a arithmetic) tree(k *kind, skipsNaN bool) *laneOp {
 	op.step = func(u unit, s state, x, _ value) state {
 		return state{s[0], op.merge(u, s[1:], op.lift(u, x, x))[0]}
 	}
+	// The tree's root alone: swapping the operands of a step changes no bit.
+	op.total = func(u unit, carry state, x value) {
+		one, own := u.single(), op.lift(u, x, x)[0]
+		combine := func(s, t value) value { return a.apply(one, s, t) }
+		spans := []int{1, 2, 4}
+		if u.copies == 2 {
+			own = combine(one.binary("VUNPCKLPD", own.copy(0), own.copy(1)), one.binary("VUNPCKHPD", own.copy(0), own.copy(1)))
+			spans = []int{2, 1}
+		}
+		for _, span := range spans {
+			own = combine(own, one.permute(own, func(lane int) int { return lane ^ span }))
+		}
+		one.assign(carry[1], combine(carry[1], own))
+	}
 	op.emit = func(u unit, s state) state { return op.merge(u, s[:1], s[1:]) }
 	op.prefix = func(p prefixer, carry state, x, _ value) (func() state, state) {
-		before, after := p.scan(carry[1:], op.lift(p.unit, x, x), op.merge)
+		before, after := p.scanWith(a.within, carry[1:], op.lift(p.unit, x, x), op.merge)
 		return func() state { return state{carry[0], before()[0]} }, state{carry[0], after[0]}
 	}
 	return op
+}
+
+// within is prefixer.within in fewer instructions: the steps that a level
+// leaves alone are merged with the identity, which saves blending them back.
+func (a arithmetic) within(p prefixer, s state, merge merger) state {
+	if p.hasMasks() {
+		return p.within(s, merge)
+	}
+	x, identity := s[0], p.number(f64, a.neutral)
+	if a.neutral == 0 {
+		identity = p.bits(f64, f64.signBit())
+	}
+	if p.direction > 0 {
+		x = a.apply(p.unit, p.binary("VUNPCKLPD", identity, x), x)
+		return state{a.apply(p.unit, p.each("VPERM2F128", f64, immediate(0x02), identity, p.binary("VUNPCKHPD", x, x)), x)}
+	}
+	x = a.apply(p.unit, p.binary("VUNPCKHPD", x, identity), x)
+	return state{a.apply(p.unit, p.each("VPERM2F128", f64, immediate(0x21), identity, p.binary("VUNPCKLPD", x, x)), x)}
 }
 
 // takes tests whether x replaces the running extreme: it does on a tie, and

@@ -11,7 +11,7 @@ import (
 func (o order) seekKernel(beats func(u unit, x, best value) condition) func(*file, level, *laneOp) int {
 	return func(f *file, l level, op *laneOp) int {
 		b, many := f.block(op), f.unitFor(l, op.stored, 4)
-		scalar := unit{f, avx2, 1, 1}
+		scalar := f.scalar()
 		f.loop(b.lane, b.field("Lanes"), 1, func() {
 			src := b.cursors()[0].pointer
 			best := b.extremeOf(many, o, src)

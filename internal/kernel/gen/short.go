@@ -12,30 +12,33 @@ func shortKernel(f *file, l level, op *laneOp) string {
 	one := u.single()
 	dst, src, steps, i := f.pointer("dst"), f.pointer("src"), f.pointer("steps"), f.integer("from")
 	empty, phase, period := b.empty(one), f.copyOf(operand.U32(0)), f.Load(f.Param("steps").Len(), f.GP64())
+	length, farthest := one.broadcast(running.raw(), b.field("Steps")), f.copyOf(operand.U32(1))
+	f.SUBQ(b.field("Steps"), farthest)
+	f.IMULQ(b.field("Direction"), farthest)
 	f.loop(i, f.argument("to"), u.width(), func() {
 		s := state{u.variable(empty[0])}
 		step := u.loadAs(i32, running.raw(), element(steps, phase, i32))
-		// Exclusive is -1, and then the element itself is left out.
-		back, nearest := f.copyOf(b.field("Steps")), f.copyOf(b.field("Exclusive"))
-		f.NEGQ(nearest)
-		f.DECQ(back)
-		from, behind := f.copyOf(back), one.variable(one.broadcast(running.raw(), b.field("Steps")))
-		f.IMULQ(b.field("Direction"), from)
-		f.NEGQ(from)
+		from, behind := f.copyOf(farthest), one.variable(length)
 		f.ADDQ(i, from)
+		u.prefetch(op.stored, element(src, i, op.stored).Offset(2048))
+		take := func(screen func(own state, c int) state) {
+			for c := range u.copies {
+				x := one.loadAs(op.stored, running, element(src, from, op.stored).Offset(c*u.lanes*op.stored.size))
+				one.assignState(s.copy(c), op.merge(one, s.copy(c), screen(op.lift(one, x, value{}), c)))
+			}
+		}
 		top := f.label("back")
 		f.place(top)
 		one.assign(behind, one.sub(behind, one.number(behind.kind, 1)))
-		for c := range u.copies {
-			x := one.loadAs(op.stored, running, element(src, from, op.stored).Offset(c*u.lanes*op.stored.size))
-			own := one.chooseState(one.compare(behind, greater, step.copy(c)), empty, op.lift(one, x, value{}))
-			one.assignState(s.copy(c), op.merge(one, s.copy(c), own))
-		}
+		take(func(own state, c int) state {
+			return one.chooseState(one.compare(behind, greater, step.copy(c)), empty, own)
+		})
 		f.ADDQ(b.field("Direction"), from)
-		f.DECQ(back)
-		f.CMPQ(back, nearest)
-		f.JGE(top)
-		u.storeOrStream(u.convert(s[0], op.stored), element(dst, i, op.stored), b.field("Stream"))
+		f.CMPQ(from, i)
+		f.JNE(top)
+		f.CMPQ(b.field("Exclusive"), operand.U8(0))
+		f.unless("JNE", func() { take(func(own state, _ int) state { return own }) })
+		u.storeOrStream(b.field("Stream"), placed{u.convert(s[0], op.stored), element(dst, i, op.stored)})
 		f.ADDQ(operand.U8(u.width()), phase)
 		f.CMPQ(phase, period)
 		f.unless("JLT", func() { f.XORQ(phase, phase) })

@@ -15,6 +15,7 @@ type unit struct {
 	*file
 	level
 	lanes, copies int
+	spare         int // 1 if the last of four lanes is not in memory
 }
 
 // A value is a vector for each copy, in a register or in memory.
@@ -25,12 +26,15 @@ type value struct {
 
 // unitFor returns the unit that fills a register with elements of kind k.
 func (f *file) unitFor(l level, k *kind, copies int) unit {
-	return unit{f, l, l.bytes / k.size, copies}
+	return unit{file: f, level: l, lanes: l.bytes / k.size, copies: copies}
 }
 
-func (u unit) width() int { return u.lanes * u.copies }
+func (u unit) width() int { return u.lanes*u.copies - u.spare }
 
 func (u unit) hasMasks() bool { return u.level == avx512 }
+
+// scalar returns the unit of one element.
+func (f *file) scalar() unit { return unit{file: f, level: avx2, lanes: 1, copies: 1} }
 
 // single returns u with one copy.
 func (u unit) single() unit {
@@ -156,43 +160,73 @@ func (u unit) mover(k *kind) string {
 }
 
 func (u unit) load(k *kind, address operand.Mem) value {
+	if u.spare > 0 {
+		present := u.pattern(k, func(lane int) uint64 { return -uint64(min(1, u.width()-lane)) })
+		return u.each("VMASKMOVPS", k, u.memory(k, address), u.inRegister(present))
+	}
 	return u.each(u.mover(k), k, u.memory(k, address))
 }
 
 // loadAs loads elements of kind k and widens them to kind to.
 func (u unit) loadAs(k, to *kind, address operand.Mem) value {
-	if k == to || u.lanes == 1 {
+	if k == to || u.lanes == 1 || u.spare > 0 {
 		return u.convert(u.load(k, address), to)
 	}
 	return u.convert(u.memory(k, address), to)
 }
 
 func (u unit) store(v value, address operand.Mem) {
-	v = u.inRegister(v)
+	if v = u.inRegister(v); u.spare > 0 {
+		// A masked store is slow on some processors.
+		pair := unit{file: u.file, level: u.level, lanes: 2, copies: 1}
+		pair.store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
+		u.storeFirst(u.permute(v, func(lane int) int { return lane ^ 2 }), address.Offset(2*v.size))
+		return
+	}
 	for i, to := range u.memory(v.kind, address).parts {
 		u.emit(u.mover(v.kind), v.part(i), to)
 	}
 }
 
-// storeOrStream is store, but past the cache if the byte at wanted is set and
-// the address is aligned, as that needs.
-func (u unit) storeOrStream(v value, address, wanted operand.Mem) {
-	v = u.inRegister(v)
-	store := func() { u.store(v, address) }
-	if u.lanes*v.size < 16 {
+// A placed is a value and where it is to be stored.
+type placed struct {
+	value
+	address operand.Mem
+}
+
+// storeOrStream stores values of one kind, past the cache if the byte at
+// wanted is set and the addresses are aligned, as that needs.
+func (u unit) storeOrStream(wanted operand.Mem, values ...placed) {
+	store := func() {
+		for _, v := range values {
+			u.store(v.value, v.address)
+		}
+	}
+	bytes := u.lanes * values[0].size
+	if bytes < 16 || u.spare > 0 {
 		store()
 		return
 	}
 	u.CMPB(wanted, operand.U8(0))
 	u.usually(store, "JNE", func() {
-		start := u.GP64()
-		u.LEAQ(address, start)
-		u.TESTQ(operand.U32(u.lanes*v.size-1), start)
-		u.usually(func() {
-			for i, to := range u.memory(v.kind, address).parts {
+		misaligned, done := u.label("misaligned"), u.label("stored")
+		for _, v := range values {
+			start := u.GP64()
+			u.LEAQ(v.address, start)
+			u.TESTQ(operand.U32(bytes-1), start)
+			u.JNE(misaligned)
+		}
+		for _, v := range values {
+			for i, to := range u.memory(v.kind, v.address).parts {
 				u.VMOVNTPS(v.part(i), to)
 			}
-		}, "JNE", store)
+		}
+		u.asides = append(u.asides, func() {
+			u.place(misaligned)
+			store()
+			u.JMP(done)
+		})
+		u.place(done)
 	})
 }
 
@@ -205,8 +239,7 @@ func (u unit) prefetch(k *kind, address operand.Mem) {
 
 // storeFirst stores the first element of v.
 func (u unit) storeFirst(v value, address operand.Mem) {
-	u.lanes, u.copies = 1, 1
-	u.store(value{v.kind, []operand.Op{v.part(0).(reg.VecVirtual).AsX()}}, address)
+	u.scalar().store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
 }
 
 // broadcast loads one element into every lane.

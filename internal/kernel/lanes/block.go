@@ -58,7 +58,7 @@ type Op struct {
 	Split  Split
 	// Merge folds the state of the next stretch, begun empty, into that of each lane.
 	Merge func(state, next [2][]byte, lanes int)
-	// Total, if not nil, is a reduction that gives the same state sooner.
+	// Total, if not nil, is a reduction that gives the same state sooner, in any order.
 	Total *Op
 	// Cost is the time for an element, in bytes of memory traffic.
 	Cost int

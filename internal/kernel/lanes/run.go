@@ -10,16 +10,12 @@ import (
 
 // Across runs b with the lanes side by side.
 func (op *Op) Across(b *Block) {
-	if !b.Stream {
-		op.across(b, 0, b.Steps, 0, b.Lanes)
-		return
+	head := 0
+	if b.Stream {
+		head = min(b.Lanes, op.toAlignment(b, 0, 0, 1))
+		op.across(b, 0, b.Steps, 0, head)
 	}
-	// Each row's vectors start where its own storage is aligned.
-	for step := range b.Steps {
-		head := min(b.Lanes, op.toAlignment(b, step, 0, 1))
-		op.across(b, step, step+1, 0, head)
-		op.across(b, step, step+1, head, b.Lanes)
-	}
+	op.across(b, 0, b.Steps, head, b.Lanes)
 }
 
 func (op *Op) across(b *Block, from, to, lane, end int) {
@@ -45,8 +41,11 @@ func (op *Op) toAlignment(b *Block, step, lane int, direction int64) int {
 
 // Along runs b, which has no marks and whose steps are neighbours in memory.
 func (op *Op) Along(b *Block) {
-	if b.Discard && op.Total != nil && b.Direction > 0 {
-		op = op.Total
+	if b.Discard && op.Total != nil {
+		if op = op.Total; b.Direction < 0 {
+			b.Src = b.Src.From(b.Steps-1, 0)
+			b.Src.Row = -b.Src.Row
+		}
 	}
 	k, done := &op.kernels[isa.Active], 0
 	switch {

@@ -130,9 +130,9 @@ func init() {
 	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil}
 	Min.For(elem.Int32, false).kernels[isa.AVX2] = kernels{minInt32AcrossAVX2, nil, minInt32AlongAVX2, 8, nil}
 	Min.For(elem.Int32, false).kernels[isa.AVX512] = kernels{minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16, nil}
-	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 8, cumSumInt64ShortAVX2}
+	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 4, cumSumInt64ShortAVX2}
 	CumSum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8, cumSumInt64ShortAVX512}
-	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 8, cumProdInt64ShortAVX2}
+	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 4, cumProdInt64ShortAVX2}
 	CumProd.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumProdInt64AcrossAVX512, cumProdInt64MarkedAVX512, cumProdInt64AlongAVX512, 8, cumProdInt64ShortAVX512}
 	CumMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxInt64AcrossAVX2, cumMaxInt64MarkedAVX2, cumMaxInt64AlongAVX2, 8, cumMaxInt64ShortAVX2}
 	CumMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxInt64AcrossAVX512, cumMaxInt64MarkedAVX512, cumMaxInt64AlongAVX512, 8, cumMaxInt64ShortAVX512}

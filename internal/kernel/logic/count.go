@@ -86,7 +86,7 @@ func (t Tally) plain(dst []int64, words []uint64, at int, count int64) int64 {
 }
 
 // tallySteps has, for each Tally and byte of marks, the eight counts from 0
-// and then eight times the count after them.
+// and then the count after them as a little-endian int64.
 var tallySteps = sync.OnceValue(func() *[2][2][256][16]int8 {
 	var steps [2][2][256][16]int8
 	for _, t := range []Tally{{}, {Late: true}, {Down: true}, {Down: true, Late: true}} {
@@ -95,7 +95,7 @@ var tallySteps = sync.OnceValue(func() *[2][2][256][16]int8 {
 			after := t.plain(counts[:], []uint64{uint64(marks)}, 0, 0)
 			entry := &steps[kernel.BitOf(t.Down)][kernel.BitOf(t.Late)][marks]
 			for i, count := range counts {
-				entry[i], entry[8+i] = int8(count), int8(after)
+				entry[i], entry[8+i] = int8(count), int8(after>>(8*i))
 			}
 		}
 	}

@@ -6862,36 +6862,36 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	VMOVNTPS Y6, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*8)
 	VMOVUPS Y5, 32(AX)(CX*8)
 	VMOVUPS Y6, 64(AX)(CX*8)
 	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
 	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 DATA table12<>+0(SB)/8, $0x0000000000000001
 DATA table12<>+8(SB)/8, $0x0000000000000002
@@ -6992,34 +6992,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
 	VMOVUPS Z2, 128(AX)(CX*8)
 	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -7106,34 +7106,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 	VMOVNTPS Y6, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*4)
 	VMOVUPS Y5, 32(AX)(CX*4)
 	VMOVUPS Y6, 64(AX)(CX*4)
 	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 DATA table16<>+0(SB)/8, $0x0000000200000001
 DATA table16<>+8(SB)/8, $0x0000000800000004
@@ -7234,34 +7234,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
 	VMOVUPS Z2, 128(AX)(CX*4)
 	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -7349,34 +7349,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*2)
 	VMOVNTPS Y2, 32(AX)(CX*2)
 	VMOVNTPS Y3, 64(AX)(CX*2)
 	VMOVNTPS Y4, 96(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*2)
 	VMOVUPS Y2, 32(AX)(CX*2)
 	VMOVUPS Y3, 64(AX)(CX*2)
 	VMOVUPS Y4, 96(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 DATA table20<>+0(SB)/8, $0x0008000400020001
 DATA table20<>+8(SB)/8, $0x0080004000200010
@@ -7459,34 +7459,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*2)
 	VMOVNTPS Z1, 64(AX)(CX*2)
 	VMOVNTPS Z2, 128(AX)(CX*2)
 	VMOVNTPS Z3, 192(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*2)
 	VMOVUPS Z1, 64(AX)(CX*2)
 	VMOVUPS Z2, 128(AX)(CX*2)
 	VMOVUPS Z3, 192(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -7574,34 +7574,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y1, (AX)(CX*2)
 	VMOVNTPS Y2, 32(AX)(CX*2)
 	VMOVNTPS Y3, 64(AX)(CX*2)
 	VMOVNTPS Y4, 96(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y1, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y1, (AX)(CX*2)
 	VMOVUPS Y2, 32(AX)(CX*2)
 	VMOVUPS Y3, 64(AX)(CX*2)
 	VMOVUPS Y4, 96(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y1, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
@@ -7678,34 +7678,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*2)
 	VMOVNTPS Z1, 64(AX)(CX*2)
 	VMOVNTPS Z2, 128(AX)(CX*2)
 	VMOVNTPS Z3, 192(AX)(CX*2)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*2)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*2)
 	VMOVUPS Z1, 64(AX)(CX*2)
 	VMOVUPS Z2, 128(AX)(CX*2)
 	VMOVUPS Z3, 192(AX)(CX*2)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*2)
-	JMP     back13
+	JMP     stored13
 
 // func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -7792,34 +7792,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 	VMOVNTPS Y6, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*4)
 	VMOVUPS Y5, 32(AX)(CX*4)
 	VMOVUPS Y6, 64(AX)(CX*4)
 	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
@@ -7896,34 +7896,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*4)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
 	VMOVUPS Z2, 128(AX)(CX*4)
 	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     back13
+	JMP     stored13
 
 // func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -8016,36 +8016,36 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	VMOVNTPS Y6, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Y4, (AX)(CX*8)
 	VMOVUPS Y5, 32(AX)(CX*8)
 	VMOVUPS Y6, 64(AX)(CX*8)
 	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
 	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -8122,34 +8122,34 @@ done7:
 aside4:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside10
+	JNE      misaligned10
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
 
-back11:
+stored11:
 	JMP back5
 
 aside8:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      aside12
+	JNE      misaligned12
 	VMOVNTPS Z0, (AX)(CX*8)
 
-back13:
+stored13:
 	JMP back9
 
-aside10:
+misaligned10:
 	VMOVUPS Z0, (AX)(CX*8)
 	VMOVUPS Z1, 64(AX)(CX*8)
 	VMOVUPS Z2, 128(AX)(CX*8)
 	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     back11
+	JMP     stored11
 
-aside12:
+misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
-	JMP     back13
+	JMP     stored13
 
 // func countAVX2(words []uint64) (ones int, done int)
 // Requires: AVX, AVX2
@@ -8274,12 +8274,12 @@ loop1:
 	VMOVUPS   Y2, 32(AX)
 
 back4:
-	VPMOVSXBQ 8(SI), Y1
-	VPADDQ    Y1, Y0, Y0
-	INCQ      CX
-	ADDQ      $0x40, AX
-	SUBQ      $+8, BX
-	JGE       loop1
+	VPBROADCASTQ 8(SI), Y1
+	VPADDQ       Y1, Y0, Y0
+	INCQ         CX
+	ADDQ         $0x40, AX
+	SUBQ         $+8, BX
+	JGE          loop1
 
 done2:
 	ADDQ $+8, BX
@@ -8289,17 +8289,17 @@ done2:
 aside3:
 	LEAQ     (AX), DI
 	TESTQ    $0x0000001f, DI
-	JNE      aside5
+	JNE      misaligned5
 	VMOVNTPS Y1, (AX)
 	VMOVNTPS Y2, 32(AX)
 
-back6:
+stored6:
 	JMP back4
 
-aside5:
+misaligned5:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
-	JMP     back6
+	JMP     stored6
 
 // func compressFloat16AVX2(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX2, POPCNT
@@ -9176,12 +9176,12 @@ loop1:
 	VMOVUPS   Z1, (AX)
 
 back4:
-	VPMOVSXBQ 8(SI), Z1
-	VPADDQ    Z1, Z0, Z0
-	INCQ      CX
-	ADDQ      $0x40, AX
-	SUBQ      $+8, BX
-	JGE       loop1
+	VPBROADCASTQ 8(SI), Z1
+	VPADDQ       Z1, Z0, Z0
+	INCQ         CX
+	ADDQ         $0x40, AX
+	SUBQ         $+8, BX
+	JGE          loop1
 
 done2:
 	ADDQ $+8, BX
@@ -9191,15 +9191,15 @@ done2:
 aside3:
 	LEAQ     (AX), DI
 	TESTQ    $0x0000003f, DI
-	JNE      aside5
+	JNE      misaligned5
 	VMOVNTPS Z1, (AX)
 
-back6:
+stored6:
 	JMP back4
 
-aside5:
+misaligned5:
 	VMOVUPS Z1, (AX)
-	JMP     back6
+	JMP     stored6
 
 // func compressFloat16AVX512(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX512F, POPCNT
