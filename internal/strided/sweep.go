@@ -65,7 +65,8 @@ const (
 	// fewestSteps spreads the load and store of a state over several rows,
 	// without more streams than a cache set holds.
 	fewestSteps = 4
-	// conflictStride is a multiple of elements that puts rows into few cache sets.
+	// conflictStride is a multiple of elements that puts rows into few cache
+	// sets. A few times that, each row is also a stream of its own.
 	conflictStride = 128
 )
 
@@ -193,7 +194,7 @@ func (s *sweep) pickTiles() {
 		s.chunk = s.stepTile
 	case s.shape != across || s.lanes.Len < narrowestShare:
 		s.chunk = shortLane
-	case s.folds || s.steps.Stride[src]%conflictStride != 0:
+	case s.folds || s.steps.Stride[src] < 4*conflictStride && s.steps.Stride[src]%conflictStride != 0:
 		s.chunk = 2 * fewestSteps
 	default:
 		s.chunk = fewestSteps
