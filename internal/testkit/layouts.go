@@ -1,0 +1,133 @@
+package testkit
+
+import (
+	"slices"
+
+	gonum "gonum.org/v1/gonum/mat"
+
+	"github.com/cumulus/cumulus/mask"
+	"github.com/cumulus/cumulus/mat"
+)
+
+// Dense returns p in some layout: contiguous, transposed, sliced or strided.
+// When the case ends, the storage around it must be as it was.
+func Dense[T mat.Element](c Case, p Plain[T]) *mat.Dense[T] {
+	rank, order := len(p.Shape), c.Rand.Perm(len(p.Shape))
+	if !c.OneIn(3) {
+		slices.Sort(order)
+	}
+	stored, margins, places := make([]int, rank), make([]int, rank), make([]int, rank)
+	padded, gap := c.OneIn(3), Pick(c, 1, 1, 1, 1, 1, 1, 1, 2)
+	for place, axis := range order {
+		if padded && c.Rand.IntN(rank) < 2 {
+			margins[axis] = c.Rand.IntN(2)
+		}
+		stored[place], places[axis] = p.Shape[axis]+2*margins[axis], place
+	}
+	junk, storage := FromInt[T](77), Guarded[T](c, Len(stored)*gap)
+	d := mat.Must(mat.Must(mat.Must(mat.New(storage, append(stored, gap)...)).Slice(rank, 0, 1)).Squeeze(rank))
+	d = mat.Must(d.Transpose(places...))
+	for axis, margin := range margins {
+		d = mat.Must(d.Slice(axis, margin, margin+p.Shape[axis]))
+	}
+	c.Logf("%s%v with strides %v", d.DType(), p.Shape, stridesOf(d))
+	for i := range storage {
+		storage[i] = junk
+	}
+	write(d, func(k int) T { return p.Data[k] })
+	c.Cleanup(func() {
+		write(d, func(int) T { return junk })
+		if i := slices.IndexFunc(storage, func(x T) bool { return x != junk }); i >= 0 {
+			c.Errorf("element %d of the storage, outside the view, was written", i)
+		}
+	})
+	return d
+}
+
+func stridesOf[T mat.Element](d *mat.Dense[T]) []int {
+	_, strides := d.Raw()
+	return strides
+}
+
+// write fills d without the library's loops.
+func write[T mat.Element](d *mat.Dense[T], element func(k int) T) {
+	data, strides := d.Raw()
+	shape := d.Shape()
+	for k := range d.Len() {
+		offset, rest := 0, k
+		for axis, n := range slices.Backward(shape) {
+			offset, rest = offset+rest%n*strides[axis], rest/n
+		}
+		data[offset] = element(k)
+	}
+}
+
+// Matrix returns p as an input: a Dense, a gonum view, or a type that has only At.
+func Matrix[T mat.Element](c Case, p Plain[T]) mat.Matrix[T] {
+	d := Dense(c, p)
+	if len(p.Shape) != 2 || len(p.Data) == 0 || !c.OneIn(3) {
+		return d
+	}
+	if floats, ok := any(d).(*mat.Dense[float64]); ok {
+		return gonumView(c, floats).(mat.Matrix[T])
+	}
+	return struct{ mat.Matrix[T] }{d}
+}
+
+func gonumView(c Case, a gonum.Matrix) gonum.Matrix {
+	rows, cols := a.Dims()
+	if c.OneIn(3) {
+		return gonumView(c, a.T()).T()
+	}
+	inner := gonum.NewDense(rows+2, cols+3, nil).Slice(1, rows+1, 2, cols+2).(*gonum.Dense)
+	if inner.Copy(a); cols == 1 {
+		return inner.ColView(0)
+	}
+	return inner
+}
+
+// Dst returns nil, or an array of junk with the given shape.
+func Dst[T mat.Element](c Case, shape []int) *mat.Dense[T] {
+	if c.OneIn(4) {
+		return nil
+	}
+	return Dense(c, Tabulate(shape, func(int) T { return FromInt[T](55) }))
+}
+
+// WithDst returns p as an input, and a dst of the given shape that is nil,
+// apart from it, the input itself, or shifted against it in one array.
+func WithDst[T mat.Element](c Case, p Plain[T], shape []int) (*mat.Dense[T], mat.Matrix[T]) {
+	switch {
+	case !slices.Equal(p.Shape, shape) || !c.OneIn(4):
+		return Dst[T](c, shape), Matrix(c, p)
+	case len(shape) == 0 || c.OneIn(2):
+		d := Dense(c, p)
+		return d, d
+	}
+	axis, _ := c.Axis(shape)
+	longer, first := slices.Clone(shape), c.Rand.IntN(2)
+	longer[axis]++
+	whole := Dense(c, Tabulate(longer, func(int) T { return FromInt[T](55) }))
+	a := mat.Must(whole.Slice(axis, first, first+shape[axis]))
+	write(a, func(k int) T { return p.Data[k] })
+	return mat.Must(whole.Slice(axis, 1-first, 1-first+shape[axis])), a
+}
+
+// Mask returns p as a mask.
+func (c Case) Mask(p Plain[bool]) *mask.Dense {
+	words := Guarded[uint64](c, (len(p.Data)+63)/64)
+	for k, marked := range p.Data {
+		if marked {
+			words[k/64] |= 1 << (k % 64)
+		}
+	}
+	return mat.Must(mask.FromWords(words, p.Shape...))
+}
+
+// MaskDst returns nil, or a mask of junk with the given shape.
+func (c Case) MaskDst(shape []int) *mask.Dense {
+	if c.OneIn(4) {
+		return nil
+	}
+	return c.Mask(c.Bools(shape))
+}

@@ -1,0 +1,66 @@
+package mat_test
+
+import (
+	"math"
+	"testing"
+
+	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mat"
+)
+
+func TestArithmeticEqualsThePlainLoop(t *testing.T) {
+	t.Run("float64", testArithmetic[float64])
+	t.Run("float32", testArithmetic[float32])
+	t.Run("float16", testArithmetic[mat.Float16])
+	t.Run("bfloat16", testArithmetic[mat.BFloat16])
+}
+
+// rounded computes in float64, which has the bits to make one more rounding harmless.
+func rounded[T mat.Float](f func(a, b float64) float64) func(a, b T) T {
+	return func(a, b T) T { return kit.FromFloat[T](f(kit.Float(a), kit.Float(b))) }
+}
+
+func testArithmetic[T mat.Float](t *testing.T) {
+	add, mul := rounded[T](func(a, b float64) float64 { return a + b }), rounded[T](func(a, b float64) float64 { return a * b })
+	larger, smaller := rounded[T](func(a, b float64) float64 { return max(a, b) }), rounded[T](func(a, b float64) float64 { return min(a, b) })
+	for name, op := range map[string]kit.Binary[T]{
+		"Add":     {Call: mat.Add[T], Plain: add},
+		"Sub":     {Call: mat.Sub[T], Plain: rounded[T](func(a, b float64) float64 { return a - b })},
+		"MulElem": {Call: mat.MulElem[T], Plain: mul},
+		"DivElem": {Call: mat.DivElem[T], Plain: rounded[T](func(a, b float64) float64 { return a / b })},
+		"Maximum": {Call: mat.Maximum[T], Plain: larger},
+		"Minimum": {Call: mat.Minimum[T], Plain: smaller},
+	} {
+		t.Run(name, func(t *testing.T) {
+			kit.Check(t, func(c kit.Case) {
+				shape, a, b := kit.Operands[T](c)
+				op.Try(c, shape, a, b)
+			})
+		})
+	}
+	type array = *mat.Dense[T]
+	three, zero := kit.FromFloat[T](3), kit.FromFloat[T](0)
+	t.Run("one input", func(t *testing.T) {
+		kit.Check(t, func(c kit.Case) {
+			kit.TryUnary(c, mat.Neg[T], func(x T) T { return kit.FromFloat[T](-kit.Float(x)) })
+			kit.TryUnary(c, mat.Abs[T], func(x T) T { return kit.FromFloat[T](math.Abs(kit.Float(x))) })
+			kit.TryUnary(c, func(dst array, a mat.Matrix[T]) (array, error) { return mat.AddScalar(dst, a, 3) }, func(x T) T { return add(x, three) })
+			kit.TryUnary(c, func(dst array, a mat.Matrix[T]) (array, error) { return mat.Scale(dst, a, three) }, func(x T) T { return mul(x, three) })
+			kit.TryUnary(c, func(dst array, a mat.Matrix[T]) (array, error) { return mat.Clamp(dst, a, 0, 3) }, func(x T) T { return smaller(larger(x, zero), three) })
+		})
+	})
+	t.Run("Max and Min", func(t *testing.T) {
+		kit.Check(t, func(c kit.Case) {
+			kit.TryReduction(c, mat.Max[T], nil, larger)
+			kit.TryReduction(c, mat.Min[T], nil, smaller)
+		})
+	})
+}
+
+func TestAScalarForHalvesKeepsFloat32Precision(t *testing.T) {
+	// As a float16, 2049 would be 2048, and the sum 2048 too.
+	got := mat.Must(mat.AddScalar(nil, mat.Scalar(mat.NewFloat16(1)), 2049)).At(0, 0)
+	if got.Float32() != 2050 {
+		t.Errorf("1 + 2049 is %v", got)
+	}
+}

@@ -1,0 +1,306 @@
+package scan_test
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	gonum "gonum.org/v1/gonum/mat"
+
+	"github.com/cumulus/cumulus/internal/isa"
+	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mask"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+type scanFunc[T mat.Element] func(*mat.Dense[T], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], error)
+
+func TestScansEqualThePlainLoop(t *testing.T) {
+	t.Run("float64", testScans[float64])
+	t.Run("float32", testScans[float32])
+	t.Run("float16", testScans[mat.Float16])
+	t.Run("bfloat16", testScans[mat.BFloat16])
+	t.Run("int32", testScans[int32])
+	t.Run("int64", testScans[int64])
+}
+
+func testScans[T mat.Element](t *testing.T) {
+	values := func(op operation, f scanFunc[T]) func(*testing.T) {
+		return func(t *testing.T) {
+			kit.Check(t, func(c kit.Case) {
+				a := kit.Values[T](c, c.Shape(0))
+				s := drawSetting[T](c, a.Shape)
+				dst, in := kit.WithDst(c, a, a.Shape)
+				got, err := f(dst, in, s.named, s.options...)
+				kit.Expect(c, valuesOf[T](reference(op, a, s)), got, err)
+			})
+		}
+	}
+	t.Run("CumSum", values(sum, scan.CumSum))
+	t.Run("CumProd", values(product, scan.CumProd))
+	t.Run("CumMax", values(maximum, scan.CumMax))
+	t.Run("CumMin", values(minimum, scan.CumMin))
+	t.Run("Index", func(t *testing.T) {
+		kit.Check(t, func(c kit.Case) {
+			op, f := maximum, scan.CumMaxIndex[T]
+			if c.OneIn(2) {
+				op, f = minimum, scan.CumMinIndex[T]
+			}
+			a := kit.Values[T](c, c.Shape(0))
+			s := drawSetting[T](c, a.Shape)
+			dst, in := kit.WithDst(c, a, a.Shape)
+			got, index, err := f(dst, kit.Dst[int64](c, a.Shape), in, s.named, s.options...)
+			want := reference(op, a, s)
+			kit.Expect(c, valuesOf[T](want), got, err)
+			kit.Expect(c, kit.Tabulate(a.Shape, func(k int) int64 { return want.Data[k].index }), index, err)
+		})
+	})
+}
+
+func TestCumCountEqualsASumOfOnes(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		marks := c.Bools(kit.Pick(c, c.Shape(0), []int{kit.Pick(c, 1, 3), 200 + c.Rand.IntN(3000)}))
+		s := drawSetting[int64](c, marks.Shape)
+		ones := kit.Tabulate(marks.Shape, func(k int) int64 { return map[bool]int64{true: 1}[marks.Data[k]] })
+		got, err := scan.CumCount(kit.Dst[int64](c, marks.Shape), c.Mask(marks), s.named, s.options...)
+		kit.Expect(c, valuesOf[int64](reference(sum, ones, s)), got, err)
+	})
+}
+
+// Random shapes and layouts seldom meet the routes that want contiguous arrays.
+func TestContiguousRoutes(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		shape := kit.Pick(c, []int{64 + c.Rand.IntN(2500), 2 + c.Rand.IntN(6)}, []int{1 + c.Rand.IntN(9), 256 + c.Rand.IntN(90)}, []int{9, 272})
+		kit.Pick(c, contiguous[float64], contiguous[float32], contiguous[int32], contiguous[int64])(c, shape)
+	})
+}
+
+func contiguous[T mat.Element](c kit.Case, shape []int) {
+	a, array := kit.Values[T](c, shape), func() *mat.Dense[T] { return mat.Must(mat.New(kit.Guarded[T](c, kit.Len(shape)), shape...)) }
+	in := mat.Must(mat.Copy(array(), mat.Must(mat.New(a.Data, shape...))))
+	for i, f := range []scanFunc[T]{scan.CumSum[T], scan.CumProd[T], scan.CumMin[T]} {
+		s := drawSetting[T](c, shape)
+		got, err := f(array(), in, s.named, s.options...)
+		kit.Expect(c, valuesOf[T](reference([]operation{sum, product, minimum}[i], a, s)), got, err)
+	}
+}
+
+func TestLogCumSumExpIsNearThePlainLoop(t *testing.T) {
+	t.Run("float64", testLogCumSumExp[float64](1e-12))
+	t.Run("float32", testLogCumSumExp[float32](0x1p-22))
+	t.Run("float16", testLogCumSumExp[mat.Float16](0x1p-9))
+	t.Run("bfloat16", testLogCumSumExp[mat.BFloat16](0x1p-6))
+}
+
+func testLogCumSumExp[T mat.Float](tolerance float64) func(*testing.T) {
+	return func(t *testing.T) {
+		kit.Check(t, func(c kit.Case) {
+			a := kit.Values[T](c, c.Shape(0))
+			s := drawSetting[T](c, a.Shape)
+			dst, in := kit.WithDst(c, a, a.Shape)
+			got, err := scan.LogCumSumExp(dst, in, s.named, s.options...)
+			states := reference(logSumExp, a, s)
+			want := kit.Tabulate(a.Shape, func(k int) T {
+				return kit.FromFloat[T](states.Data[k].f + math.Log1p(math.Float64frombits(uint64(states.Data[k].n))))
+			})
+			kit.Compare(c, want, kit.Plain[T]{Shape: got.Shape(), Data: got.Data()}, err, func(want, got T) bool {
+				w := kit.Float(want)
+				return kit.Same(want, got) || !math.IsInf(w, 0) && math.Abs(kit.Float(got)-w) <= tolerance*max(1, math.Abs(w))
+			})
+		})
+	}
+}
+
+// exactExp sums the series in 200 bits, after halving x until it is small.
+func exactExp(x float64) *big.Float {
+	number := func(v float64) *big.Float { return big.NewFloat(v).SetPrec(200) }
+	const halvings = 20
+	small, term, total := number(x/(1<<halvings)), number(1), number(1)
+	for n := 1.0; n < 20; n++ {
+		total.Add(total, term.Quo(term.Mul(term, small), number(n)))
+	}
+	for range halvings {
+		total.Mul(total, total)
+	}
+	return total
+}
+
+func TestLogCumSumExpKeepsTinyTermsToTheLastBits(t *testing.T) {
+	const n = 1500
+	a := mat.Must(mat.Zeros[float64](2, n))
+	for j := range n {
+		a.Set(1, j, -750*math.Pow(float64(j)/n, 2))
+	}
+	kit.Paths(t, func(t *testing.T) {
+		got := mat.Must(scan.LogCumSumExp(nil, a, 0))
+		for j := range n {
+			term, _ := exactExp(a.At(1, j)).Float64()
+			want := math.Log1p(term)
+			if ulp := math.Nextafter(want, 1) - want; math.Abs(got.At(1, j)-want) > 4*ulp {
+				t.Fatalf("log(1 + exp(%v)) is %v, want %v", a.At(1, j), got.At(1, j), want)
+			}
+		}
+	})
+}
+
+// longLane is past the length from which stretches of a lane go to threads.
+func longLane(draw func(*rand.Rand) float64) *mat.Dense[float64] {
+	r := rand.New(rand.NewPCG(1, 2))
+	return mat.Vector(kit.Tabulate([]int{150_013}, func(int) float64 { return draw(r) }).Data)
+}
+
+func onThreads(n int, f func() []float64) []float64 {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(n))
+	return f()
+}
+
+func near(want, got float64) bool { return math.Abs(got-want) <= 1e-11*math.Abs(want) }
+
+func TestReassociateHasOneOrderEverywhere(t *testing.T) {
+	// Magnitudes that differ widely make a careless order step down.
+	sizes := longLane(func(r *rand.Rand) float64 { return math.Ldexp(r.Float64(), -r.IntN(70)) })
+	factors := longLane(func(r *rand.Rand) float64 { return 1 + r.NormFloat64()/1000 })
+	sizes.Set(77, 0, math.NaN())
+	for _, options := range [][]scan.Option{{}, {scan.Reverse()}, {scan.Exclusive(), scan.FromScalar(0.1)}, {scan.Exclusive(), scan.Reverse()}} {
+		options = append(options, scan.SkipNaN())
+		for a, f := range map[*mat.Dense[float64]]scanFunc[float64]{sizes: scan.CumSum[float64], factors: scan.CumProd[float64]} {
+			tree := func() []float64 { return mat.Must(f(nil, a, 0, append(options, scan.Reassociate())...)).Data() }
+			isa.Active = isa.Go
+			want, loop := onThreads(1, tree), mat.Must(f(nil, a, 0, options...)).Data()
+			if slices.Equal(want, loop) || !slices.EqualFunc(loop, want, near) {
+				t.Error("the tree should differ from the loop, in the last bits alone")
+			}
+			if a == sizes && !slices.IsSorted(want) && !slices.IsSortedFunc(want, func(a, b float64) int { return big.NewFloat(b).Cmp(big.NewFloat(a)) }) {
+				t.Error("a sum of non-negative numbers steps down")
+			}
+			kit.Paths(t, func(t *testing.T) {
+				if !slices.Equal(onThreads(1, tree), want) || !slices.Equal(onThreads(3, tree), want) {
+					t.Error("the bits differ from those of plain Go on one thread")
+				}
+			})
+		}
+	}
+}
+
+func TestReassociateIsExactOnSmallWholeNumbers(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		shape := kit.Pick(c, c.Shape(0), []int{1 + c.Rand.IntN(3), 32 + c.Rand.IntN(3000)})
+		kit.Pick(c, reassociated[float64], reassociated[float32], reassociated[mat.BFloat16])(c, shape)
+	})
+}
+
+func reassociated[T mat.Float](c kit.Case, shape []int) {
+	a := kit.Tabulate(shape, func(int) T { return kit.FromFloat[T](kit.Pick(c, -1.0, 2, 3, 0)) })
+	s := drawSetting[T](c, shape)
+	if s.from != nil {
+		return // it is not whole
+	}
+	dst, in := kit.WithDst(c, a, shape)
+	got, err := scan.CumSum(dst, in, s.named, append(s.options, scan.Reassociate())...)
+	kit.Expect(c, valuesOf[T](reference(sum, a, s)), got, err)
+}
+
+func TestLongLogCumSumExpIgnoresTheThreadCount(t *testing.T) {
+	a := longLane(func(r *rand.Rand) float64 { return 2 + r.Float64() })
+	run := func() []float64 { return mat.Must(scan.LogCumSumExp(nil, a, 0)).Data() }
+	want, total := make([]float64, a.Len()), 0.0
+	for i, x := range a.Data() {
+		total += math.Exp(x)
+		want[i] = math.Log(total)
+	}
+	kit.Paths(t, func(t *testing.T) {
+		if one := onThreads(1, run); !slices.Equal(one, onThreads(4, run)) || !slices.EqualFunc(want, one, near) {
+			t.Error("the results differ from each other or from the plain loop")
+		}
+	})
+}
+
+func TestGonumTypesWithJunkInTheirStorage(t *testing.T) {
+	const junk = 1e9
+	for name, a := range map[string]gonum.Matrix{
+		"symmetric":  gonum.NewSymDense(2, []float64{1, 2, junk, 3}),
+		"triangular": gonum.NewTriDense(2, gonum.Upper, []float64{1, 2, junk, 3}).TTri(),
+		"banded":     gonum.NewBandDense(2, 2, 0, 1, []float64{1, 2, 3, junk}),
+		"diagonal":   gonum.NewDiagDense(2, []float64{1, 2}),
+	} {
+		want := gonum.NewDense(2, 2, []float64{a.At(0, 0), a.At(0, 1), a.At(0, 0) + a.At(1, 0), a.At(0, 1) + a.At(1, 1)})
+		if got := mat.Must(scan.CumSum(nil, a, 0)); !gonum.Equal(got, want) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestDstMayBeTheTransposeOfTheInputOrHoldFrom(t *testing.T) {
+	a := mat.Must(mat.New([]int64{1, 2, 3, 4}, 2, 2))
+	got, err := scan.CumSum(mat.Must(a.Transpose()), a, 1, scan.From[int64](mat.Must(a.Slice(1, 1, 2))))
+	kit.Expect(t, kit.Plain[int64]{Shape: []int{2, 2}, Data: []int64{3, 5, 7, 11}}, got, err)
+}
+
+func TestValuesAndIndicesMayInterleave(t *testing.T) {
+	both := mat.Must(mat.Zeros[int64](3, 2))
+	_, _, err := scan.CumMaxIndex(mat.Must(both.Slice(1, 0, 1)), mat.Must(both.Slice(1, 1, 2)), mat.Must(mat.New([]int64{5, 9, 7}, 3, 1)), 0)
+	kit.Expect(t, kit.Plain[int64]{Shape: []int{3, 2}, Data: []int64{5, 0, 9, 1, 9, 1}}, both, err)
+}
+
+func TestLargeScansAllocateLittle(t *testing.T) {
+	n := 4000
+	if testing.Short() {
+		n = 700
+	}
+	a, dst := gonum.NewDense(n, n, nil), mat.Must(mat.Zeros[float64](n, n))
+	marks := mat.Must(mask.Zeros(n, n))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	for _, in := range []mat.Matrix[float64]{a, a.T(), dst} {
+		for axis, options := range [][]scan.Option{{scan.Skip(marks)}, {scan.Exclusive()}} {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			mat.Must(scan.CumSum(dst, in, axis, options...))
+			if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 1e6 {
+				t.Errorf("%T, axis %d: allocated %d bytes", in, axis, after.TotalAlloc-before.TotalAlloc)
+			}
+		}
+	}
+}
+
+type vast struct{ mat.Matrix[float64] }
+
+func (vast) Dims() (r, c int) { return 1 << 30, 1 << 30 }
+
+func TestBadArgumentsLeaveDstAlone(t *testing.T) {
+	a, dst := gonum.NewDense(2, 3, nil), mat.Must(mat.Full[float64](7, 2, 3))
+	row, ints := mat.Must(mask.Zeros(3)), mat.Must(mat.Zeros[int64](2, 3))
+	sum := func(a mat.Matrix[float64], axis int, options ...scan.Option) error {
+		return kit.Failure(scan.CumSum(dst, a, axis, options...))
+	}
+	_, _, overlap := scan.CumMaxIndex(ints, ints, ints.Clone(), 0)
+	_, _, badIndex := scan.CumMinIndex(dst, mat.Scalar[int64](0), a, 0)
+	kit.CheckRefusals(t,
+		kit.Refused(sum(a, 2), mat.ErrAxis, "scan.CumSum: axis 2 is out of range for rank 2"),
+		kit.Refused(sum(&gonum.Dense{}, -3), mat.ErrAxis, "axis -3"),
+		kit.Refused(sum(a.T(), 0), gonum.ErrShape, "dst has shape [2 3], but the result has shape [3 2]"),
+		kit.Refused(sum(nil, 0), mat.ErrArgument, "a is nil"),
+		kit.Refused(sum((*gonum.Dense)(nil), 0), mat.ErrArgument, "a is nil"),
+		kit.Refused(sum((*mat.Dense[float64])(nil), 0), mat.ErrArgument, "a is nil"),
+		kit.Refused(sum(gonum.Transpose{Matrix: (*gonum.SymDense)(nil)}, 0), mat.ErrArgument, "a is nil"),
+		kit.Refused(sum(gonum.TransposeVec{}, 0), mat.ErrArgument, "a is nil"),
+		kit.Refused(sum(vast{}, 0), mat.ErrTooLarge, "above the limit"),
+		kit.Refused(sum(a, 0, scan.Skip(nil)), mat.ErrArgument, "Skip's mask is nil"),
+		kit.Refused(sum(a, 0, scan.From[float64](nil)), mat.ErrArgument, "From's value is nil"),
+		kit.Refused(sum(a, 0, scan.Restart(row)), mat.ErrShape, "does not run along axis 0"),
+		kit.Refused(sum(a, 1, scan.Skip(row), scan.Skip(row)), mat.ErrArgument, "Skip is given twice"),
+		kit.Refused(sum(a, 1, scan.FromScalar(1), scan.From(a)), mat.ErrArgument, "From is given twice"),
+		kit.Refused(sum(a, 1, scan.From(a)), mat.ErrShape, "From has shape [2 3]"),
+		kit.Refused(sum(a, 1, scan.From(ints)), mat.ErrArgument, "From holds int64, but the result holds float64"),
+		kit.Refused(kit.Failure(scan.CumSum(nil, ints, 0, scan.FromScalar(0.5))), mat.ErrRange, "int64 cannot hold 0.5"),
+		kit.Refused(kit.Failure(scan.CumCount(nil, nil, 0)), mat.ErrArgument, "m is nil"),
+		kit.Refused(overlap, mat.ErrArgument, "dst and index overlap"),
+		kit.Refused(badIndex, mat.ErrShape, "index has shape []"),
+	)
+	if !slices.Equal(dst.Data(), []float64{7, 7, 7, 7, 7, 7}) {
+		t.Errorf("dst became %v", dst)
+	}
+}
