@@ -37,5 +37,5 @@ func argument[T mat.Element](c *layout.Check, role scanopt.Role, value any) stri
 	case *mask.Dense:
 		return strided.Operand(c, role.String()+"'s mask", value)
 	}
-	return strided.Input[mat.Dense[T]](c, "From's value", value)
+	return strided.Input[mat.Dense[T]](c, role.String()+"'s value", value)
 }

@@ -3,9 +3,7 @@ package strided
 import (
 	"iter"
 
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // The sizes of tiles, in elements.
@@ -18,8 +16,6 @@ const (
 	squareSide = 64
 	// longRow is where a kernel call for each row starts to beat packing rows together.
 	longRow = 192
-	// tasksPerWorker evens out threads that start late or run slowly.
-	tasksPerWorker = 8
 )
 
 // A grid cuts an element-wise loop into rectangular tiles. Operand 0 leads: it
@@ -113,36 +109,3 @@ func (g *grid) tiles(lo, hi int) iter.Seq[*tile] {
 		}
 	}
 }
-
-// A division cuts a loop into tasks, each a range that starts on a multiple of 64.
-type division struct{ workers, tasks, size, len int }
-
-// divide shares n elements, which move the given number of bits each, between workers.
-func divide(n, bits int) division {
-	workers := parallel.Workers(int64(n) * int64(bits) / 8)
-	if workers == 1 {
-		return division{1, 1, n, n}
-	}
-	size := n/(workers*tasksPerWorker) | 63 + 1
-	return division{workers, ceilDiv(n, size), size, n}
-}
-
-func (d division) run(work func(w *workspace, task, lo, hi int)) {
-	if d.tasks == 1 {
-		w := newWorkspace()
-		work(w, 0, 0, d.len)
-		w.release()
-		return
-	}
-	parallel.Run(d.workers, d.tasks, func(q *parallel.Queue) {
-		w := newWorkspace()
-		defer w.release()
-		for task := range q.Tasks {
-			work(w, task, task*d.size, min(d.len, (task+1)*d.size))
-		}
-	})
-}
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-func bitsOf(k elem.Kind) int { return max(1, 8*k.Size()) }

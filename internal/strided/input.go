@@ -6,6 +6,7 @@ import (
 	gonum "gonum.org/v1/gonum/mat"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/errs"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 )
@@ -51,10 +52,14 @@ func Foreign[D Dense[T], T any](c *layout.Check, name string, a any, mayCopy boo
 		v, shared = Foreign[D](c, name, a.Untranspose(), mayCopy)
 		return transposed(v, shared)
 	}
-	if !mayCopy {
-		return View{Layout: layout.Empty}, false
+	m, onHost := a.(matrix[T])
+	if !onHost {
+		c.Fail(errs.ErrArgument, "%s is a %T, which is not in host memory", name, a)
 	}
-	return read(c, a.(matrix[T])), false
+	if !mayCopy || !onHost {
+		return View{Layout: layout.Empty, Kind: kindOf[T]()}, false
+	}
+	return read(c, m), false
 }
 
 func share(data []float64, l layout.Layout) View {

@@ -54,16 +54,6 @@ func Nonzero(c *layout.Check, m View) View {
 	return result
 }
 
-// starts returns where each task's part of a result starts and, last, where the result ends.
-func (d division) starts(count func(w *workspace, lo, hi int) int) []int {
-	starts := make([]int, d.tasks+1)
-	d.run(func(w *workspace, task, lo, hi int) { starts[task+1] = count(w, lo, hi) })
-	for task := range d.tasks {
-		starts[task+1] += starts[task]
-	}
-	return starts
-}
-
 // Each calls visit, on this goroutine, with runs of a's elements in row-major order.
 func Each[T any](a View, visit func(run []T)) {
 	if a.Len() == 0 {

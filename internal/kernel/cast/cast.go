@@ -11,27 +11,40 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// To[to][from] converts, with one rounding; from may be Bit, which gives 0 or 1.
-// Changes[to][from] marks the elements whose value To does not keep.
-// Both are nil where to is from.
-var To, Changes = tables()
+// The tables are indexed [to][from], and are nil where to is from.
+var (
+	// To converts, with one rounding. From Bit it gives 0 or 1.
+	To = casts()
+	// Changes marks the elements whose value To does not keep. It is also nil
+	// where there are none.
+	Changes = checks()
+)
 
 // A Table has a kernel for each pair of kinds.
 type Table [elem.Kinds][elem.Kinds]*kernel.Map
 
-func tables() (to, changes Table) {
+func casts() (t Table) {
 	for _, m := range slices.Concat(
 		fromNative[float64](), fromNative[float32](), fromNative[int32](), fromNative[int64](),
 		fromHalf[elem.Half](), fromHalf[elem.Brain](),
 	) {
-		if source := m.In[0]; source != m.Out {
-			to[m.Out][source], changes[m.Out][source] = m, changed(m)
-		}
+		t[m.Out][m.In[0]] = m
 	}
 	for k := range elem.Bit {
-		to[k][elem.Bit] = fromBits(k)
+		t[k][k], t[k][elem.Bit] = nil, fromBits(k)
 	}
-	return to, changes
+	return t
+}
+
+func checks() (t Table) {
+	for to := range elem.Bit {
+		for from := range elem.Bit {
+			if !to.Includes(from) {
+				t[to][from] = changed(To[to][from])
+			}
+		}
+	}
+	return t
 }
 
 func fromNative[A elem.Native]() []*kernel.Map {

@@ -12,20 +12,12 @@ import (
 func init() {
 	To[elem.Float64][elem.Float32].Vector[isa.AVX2] = float32ToFloat64AVX2
 	To[elem.Float64][elem.Float32].Vector[isa.AVX512] = float32ToFloat64AVX512
-	Changes[elem.Float64][elem.Float32].Vector[isa.AVX2] = float32ChangesFloat64AVX2
-	Changes[elem.Float64][elem.Float32].Vector[isa.AVX512] = float32ChangesFloat64AVX512
 	To[elem.Float64][elem.Float16].Vector[isa.AVX2] = float16ToFloat64AVX2
 	To[elem.Float64][elem.Float16].Vector[isa.AVX512] = float16ToFloat64AVX512
-	Changes[elem.Float64][elem.Float16].Vector[isa.AVX2] = float16ChangesFloat64AVX2
-	Changes[elem.Float64][elem.Float16].Vector[isa.AVX512] = float16ChangesFloat64AVX512
 	To[elem.Float64][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToFloat64AVX2
 	To[elem.Float64][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToFloat64AVX512
-	Changes[elem.Float64][elem.BFloat16].Vector[isa.AVX2] = bFloat16ChangesFloat64AVX2
-	Changes[elem.Float64][elem.BFloat16].Vector[isa.AVX512] = bFloat16ChangesFloat64AVX512
 	To[elem.Float64][elem.Int32].Vector[isa.AVX2] = int32ToFloat64AVX2
 	To[elem.Float64][elem.Int32].Vector[isa.AVX512] = int32ToFloat64AVX512
-	Changes[elem.Float64][elem.Int32].Vector[isa.AVX2] = int32ChangesFloat64AVX2
-	Changes[elem.Float64][elem.Int32].Vector[isa.AVX512] = int32ChangesFloat64AVX512
 	To[elem.Float64][elem.Int64].Vector[isa.AVX2] = int64ToFloat64AVX2
 	To[elem.Float64][elem.Int64].Vector[isa.AVX512] = int64ToFloat64AVX512
 	Changes[elem.Float64][elem.Int64].Vector[isa.AVX2] = int64ChangesFloat64AVX2
@@ -38,12 +30,8 @@ func init() {
 	Changes[elem.Float32][elem.Float64].Vector[isa.AVX512] = float64ChangesFloat32AVX512
 	To[elem.Float32][elem.Float16].Vector[isa.AVX2] = float16ToFloat32AVX2
 	To[elem.Float32][elem.Float16].Vector[isa.AVX512] = float16ToFloat32AVX512
-	Changes[elem.Float32][elem.Float16].Vector[isa.AVX2] = float16ChangesFloat32AVX2
-	Changes[elem.Float32][elem.Float16].Vector[isa.AVX512] = float16ChangesFloat32AVX512
 	To[elem.Float32][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToFloat32AVX2
 	To[elem.Float32][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToFloat32AVX512
-	Changes[elem.Float32][elem.BFloat16].Vector[isa.AVX2] = bFloat16ChangesFloat32AVX2
-	Changes[elem.Float32][elem.BFloat16].Vector[isa.AVX512] = bFloat16ChangesFloat32AVX512
 	To[elem.Float32][elem.Int32].Vector[isa.AVX2] = int32ToFloat32AVX2
 	To[elem.Float32][elem.Int32].Vector[isa.AVX512] = int32ToFloat32AVX512
 	Changes[elem.Float32][elem.Int32].Vector[isa.AVX2] = int32ChangesFloat32AVX2
@@ -138,8 +126,6 @@ func init() {
 	Changes[elem.Int64][elem.BFloat16].Vector[isa.AVX512] = bFloat16ChangesInt64AVX512
 	To[elem.Int64][elem.Int32].Vector[isa.AVX2] = int32ToInt64AVX2
 	To[elem.Int64][elem.Int32].Vector[isa.AVX512] = int32ToInt64AVX512
-	Changes[elem.Int64][elem.Int32].Vector[isa.AVX2] = int32ChangesInt64AVX2
-	Changes[elem.Int64][elem.Int32].Vector[isa.AVX512] = int32ChangesInt64AVX512
 	To[elem.Int64][elem.Bit].Vector[isa.AVX2] = bitToInt64AVX2
 	To[elem.Int64][elem.Bit].Vector[isa.AVX512] = bitToInt64AVX512
 }
@@ -151,22 +137,10 @@ func float32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 func float32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float32ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func float32ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
 func float16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func float16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func float16ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func float16ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func bFloat16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
@@ -175,22 +149,10 @@ func bFloat16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 func bFloat16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func bFloat16ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func bFloat16ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
 func int32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func int32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func int32ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func int32ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func int64ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
@@ -229,22 +191,10 @@ func float16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 func float16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
-func float16ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func float16ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
 func bFloat16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func bFloat16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func bFloat16ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func bFloat16ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func int32ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
@@ -527,12 +477,6 @@ func int32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func int32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func int32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
-
-//go:noescape
-func int32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func bitToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int

@@ -164,109 +164,6 @@ misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
 	JMP     stored13
 
-// func float32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX
-TEXT ·float32ChangesFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VCVTPS2PD X0, Y2
-	VCVTPS2PD X1, Y3
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x04, Y2, Y0, Y2
-	VCMPPD    $0x04, Y3, Y1, Y3
-	VCMPPD    $0x07, Y0, Y0, Y0
-	VCMPPD    $0x07, Y1, Y1, Y1
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-// func float32ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·float32ChangesFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VCVTPS2PD Y0, Z2
-	VCVTPS2PD Y1, Z3
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VCMPPD    $0x04, Z2, Z0, K1
-	VCMPPD    $0x04, Z3, Z1, K2
-	VCMPPD    $0x07, Z0, Z0, K3
-	VCMPPD    $0x07, Z1, Z1, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	KMOVB     K2, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VCVTPS2PD Y0, Z1
-	VCVTPS2PD Y0, Z0
-	VCMPPD    $0x04, Z1, Z0, K1
-	VCMPPD    $0x07, Z0, Z0, K2
-	KANDW     K2, K1, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
 // func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
 TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
@@ -429,119 +326,6 @@ misaligned10:
 misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
 	JMP     stored13
-
-// func float16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, F16C
-TEXT ·float16ChangesFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VCVTPH2PS X0, X2
-	VCVTPH2PS X1, X3
-	VCVTPS2PD X2, Y2
-	VCVTPS2PD X3, Y3
-	VCVTPH2PS X0, X0
-	VCVTPH2PS X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x04, Y2, Y0, Y2
-	VCMPPD    $0x04, Y3, Y1, Y3
-	VCMPPD    $0x07, Y0, Y0, Y0
-	VCMPPD    $0x07, Y1, Y1, Y1
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-// func float16ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512DQ, AVX512F, F16C
-TEXT ·float16ChangesFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VCVTPH2PS X0, Y2
-	VCVTPH2PS X1, Y3
-	VCVTPS2PD Y2, Z2
-	VCVTPS2PD Y3, Z3
-	VCVTPH2PS X0, Y0
-	VCVTPH2PS X1, Y1
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VCMPPD    $0x04, Z2, Z0, K1
-	VCMPPD    $0x04, Z3, Z1, K2
-	VCMPPD    $0x07, Z0, Z0, K3
-	VCMPPD    $0x07, Z1, Z1, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	KMOVB     K2, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), X0
-	VCVTPH2PS X0, Y1
-	VCVTPS2PD Y1, Z1
-	VCVTPH2PS X0, Y0
-	VCVTPS2PD Y0, Z0
-	VCMPPD    $0x04, Z1, Z0, K1
-	VCMPPD    $0x07, Z0, Z0, K2
-	KANDW     K2, K1, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
 
 // func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
@@ -712,129 +496,6 @@ misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
 	JMP     stored13
 
-// func bFloat16ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX
-TEXT ·bFloat16ChangesFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VPMOVZXWD X0, X2
-	VPMOVZXWD X1, X3
-	VPSLLD    $0x10, X2, X2
-	VPSLLD    $0x10, X3, X3
-	VCVTPS2PD X2, Y2
-	VCVTPS2PD X3, Y3
-	VPMOVZXWD X0, X0
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X0, X0
-	VPSLLD    $0x10, X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	VCMPPD    $0x04, Y2, Y0, Y2
-	VCMPPD    $0x04, Y3, Y1, Y3
-	VCMPPD    $0x07, Y0, Y0, Y0
-	VCMPPD    $0x07, Y1, Y1, Y1
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-// func bFloat16ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·bFloat16ChangesFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VPMOVZXWD X0, Y2
-	VPMOVZXWD X1, Y3
-	VPSLLD    $0x10, Y2, Y2
-	VPSLLD    $0x10, Y3, Y3
-	VCVTPS2PD Y2, Z2
-	VCVTPS2PD Y3, Z3
-	VPMOVZXWD X0, Y0
-	VPMOVZXWD X1, Y1
-	VPSLLD    $0x10, Y0, Y0
-	VPSLLD    $0x10, Y1, Y1
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VCMPPD    $0x04, Z2, Z0, K1
-	VCMPPD    $0x04, Z3, Z1, K2
-	VCMPPD    $0x07, Z0, Z0, K3
-	VCMPPD    $0x07, Z1, Z1, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	KMOVB     K2, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), X0
-	VPMOVZXWD X0, Y1
-	VPSLLD    $0x10, Y1, Y1
-	VCVTPS2PD Y1, Z1
-	VPMOVZXWD X0, Y0
-	VPSLLD    $0x10, Y0, Y0
-	VCVTPS2PD Y0, Z0
-	VCMPPD    $0x04, Z1, Z0, K1
-	VCMPPD    $0x07, Z0, Z0, K2
-	KANDW     K2, K1, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
 // func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
 TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-128
@@ -994,235 +655,12 @@ misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
 	JMP     stored13
 
-// func int32ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX2
-TEXT ·int32ChangesFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), X2
-	VMOVUPS   16(DX)(CX*4), X3
-	VCVTDQ2PD X2, Y4
-	VCVTDQ2PD X3, Y5
-	VPMOVSXDQ X2, Y2
-	VPMOVSXDQ X3, Y3
-	VCMPPD    $0x1d, Y1, Y4, Y6
-	VCMPPD    $0x1d, Y1, Y5, Y7
-	VPBLENDD  $0xaa, Y0, Y2, Y8
-	VPBLENDD  $0xaa, Y0, Y3, Y9
-	VPSRLQ    $0x20, Y2, Y10
-	VPSRLQ    $0x20, Y3, Y11
-	VPXOR     table2<>+0(SB), Y10, Y10
-	VPXOR     table2<>+0(SB), Y11, Y11
-	VSUBPD    table3<>+0(SB), Y10, Y10
-	VSUBPD    table3<>+0(SB), Y11, Y11
-	VADDPD    Y8, Y10, Y8
-	VADDPD    Y9, Y11, Y9
-	VCMPPD    $0x04, Y8, Y4, Y8
-	VCMPPD    $0x04, Y9, Y5, Y9
-	VORPS     Y8, Y6, Y6
-	VORPS     Y9, Y7, Y7
-	VANDPS    table4<>+0(SB), Y4, Y8
-	VANDPS    table4<>+0(SB), Y5, Y9
-	VPSRLQ    $0x34, Y8, Y8
-	VPSRLQ    $0x34, Y9, Y9
-	VPSUBQ    table5<>+0(SB), Y8, Y8
-	VPSUBQ    table5<>+0(SB), Y9, Y9
-	VPAND     table6<>+0(SB), Y4, Y10
-	VPAND     table6<>+0(SB), Y5, Y11
-	VPOR      table7<>+0(SB), Y10, Y10
-	VPOR      table7<>+0(SB), Y11, Y11
-	VPSLLVQ   Y8, Y10, Y12
-	VPSLLVQ   Y9, Y11, Y13
-	VMOVUPS   table8<>+0(SB), Y14
-	VPSUBQ    Y8, Y14, Y8
-	VPSUBQ    Y9, Y14, Y9
-	VPSRLVQ   Y8, Y10, Y8
-	VPSRLVQ   Y9, Y11, Y9
-	VPOR      Y8, Y12, Y8
-	VPOR      Y9, Y13, Y9
-	VMOVUPS   table8<>+0(SB), Y10
-	VPSUBQ    Y8, Y10, Y11
-	VPSUBQ    Y9, Y10, Y10
-	VBLENDVPD Y4, Y11, Y8, Y4
-	VBLENDVPD Y5, Y10, Y9, Y5
-	VPCMPEQQ  Y4, Y2, Y2
-	VPCMPEQQ  Y5, Y3, Y3
-	VANDNPS   Y2, Y6, Y2
-	VANDNPS   Y3, Y7, Y3
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPD Y2, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	NOTQ      DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-DATA table0<>+0(SB)/8, $0x43e0000000000000
-DATA table0<>+8(SB)/8, $0x43e0000000000000
-DATA table0<>+16(SB)/8, $0x43e0000000000000
-DATA table0<>+24(SB)/8, $0x43e0000000000000
-GLOBL table0<>(SB), RODATA|NOPTR, $32
-
-DATA table1<>+0(SB)/8, $0x4330000000000000
-DATA table1<>+8(SB)/8, $0x4330000000000000
-DATA table1<>+16(SB)/8, $0x4330000000000000
-DATA table1<>+24(SB)/8, $0x4330000000000000
-GLOBL table1<>(SB), RODATA|NOPTR, $32
-
-DATA table2<>+0(SB)/8, $0x4530000080000000
-DATA table2<>+8(SB)/8, $0x4530000080000000
-DATA table2<>+16(SB)/8, $0x4530000080000000
-DATA table2<>+24(SB)/8, $0x4530000080000000
-GLOBL table2<>(SB), RODATA|NOPTR, $32
-
-DATA table3<>+0(SB)/8, $0x4530000080100000
-DATA table3<>+8(SB)/8, $0x4530000080100000
-DATA table3<>+16(SB)/8, $0x4530000080100000
-DATA table3<>+24(SB)/8, $0x4530000080100000
-GLOBL table3<>(SB), RODATA|NOPTR, $32
-
-DATA table4<>+0(SB)/8, $0x7fffffffffffffff
-DATA table4<>+8(SB)/8, $0x7fffffffffffffff
-DATA table4<>+16(SB)/8, $0x7fffffffffffffff
-DATA table4<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table4<>(SB), RODATA|NOPTR, $32
-
-DATA table5<>+0(SB)/8, $0x0000000000000433
-DATA table5<>+8(SB)/8, $0x0000000000000433
-DATA table5<>+16(SB)/8, $0x0000000000000433
-DATA table5<>+24(SB)/8, $0x0000000000000433
-GLOBL table5<>(SB), RODATA|NOPTR, $32
-
-DATA table6<>+0(SB)/8, $0x000fffffffffffff
-DATA table6<>+8(SB)/8, $0x000fffffffffffff
-DATA table6<>+16(SB)/8, $0x000fffffffffffff
-DATA table6<>+24(SB)/8, $0x000fffffffffffff
-GLOBL table6<>(SB), RODATA|NOPTR, $32
-
-DATA table7<>+0(SB)/8, $0x0010000000000000
-DATA table7<>+8(SB)/8, $0x0010000000000000
-DATA table7<>+16(SB)/8, $0x0010000000000000
-DATA table7<>+24(SB)/8, $0x0010000000000000
-GLOBL table7<>(SB), RODATA|NOPTR, $32
-
-DATA table8<>+0(SB)/8, $0x0000000000000000
-DATA table8<>+8(SB)/8, $0x0000000000000000
-DATA table8<>+16(SB)/8, $0x0000000000000000
-DATA table8<>+24(SB)/8, $0x0000000000000000
-GLOBL table8<>(SB), RODATA|NOPTR, $32
-
-// func int32ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int32ChangesFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
-
-loop2:
-	VMOVUPS    (DX)(CX*4), Y1
-	VMOVUPS    32(DX)(CX*4), Y2
-	VCVTDQ2PD  Y1, Z3
-	VCVTDQ2PD  Y2, Z4
-	VPMOVSXDQ  Y1, Z1
-	VPMOVSXDQ  Y2, Z2
-	VCMPPD     $0x1d, Z0, Z3, K1
-	VCMPPD     $0x1d, Z0, Z4, K2
-	VCVTQQ2PD  Z1, Z5
-	VCVTQQ2PD  Z2, Z6
-	VCMPPD     $0x04, Z5, Z3, K3
-	VCMPPD     $0x04, Z6, Z4, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
-	VCVTTPD2QQ Z3, Z3
-	VCVTTPD2QQ Z4, Z4
-	VPCMPEQQ   Z3, Z1, K3
-	VPCMPEQQ   Z4, Z2, K4
-	KANDNW     K3, K1, K1
-	KANDNW     K4, K2, K2
-	MOVQ       CX, SI
-	SHRQ       $0x03, SI
-	KMOVB      K1, DI
-	KMOVB      K2, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	NOTQ       DI
-	MOVW       DI, (AX)(SI*1)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS    (DX)(CX*4), Y1
-	VCVTDQ2PD  Y1, Z2
-	VPMOVSXDQ  Y1, Z1
-	VCMPPD     $0x1d, Z0, Z2, K1
-	VCVTQQ2PD  Z1, Z3
-	VCMPPD     $0x04, Z3, Z2, K2
-	KORW       K2, K1, K1
-	VCVTTPD2QQ Z2, Z2
-	VPCMPEQQ   Z2, Z1, K2
-	KANDNW     K2, K1, K1
-	MOVQ       CX, SI
-	SHRQ       $0x03, SI
-	KMOVB      K1, DI
-	NOTQ       DI
-	MOVB       DI, (AX)(SI*1)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
-	CMPQ       SI, BX
-	JLE        loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-DATA table9<>+0(SB)/8, $0x43e0000000000000
-DATA table9<>+8(SB)/8, $0x43e0000000000000
-DATA table9<>+16(SB)/8, $0x43e0000000000000
-DATA table9<>+24(SB)/8, $0x43e0000000000000
-DATA table9<>+32(SB)/8, $0x43e0000000000000
-DATA table9<>+40(SB)/8, $0x43e0000000000000
-DATA table9<>+48(SB)/8, $0x43e0000000000000
-DATA table9<>+56(SB)/8, $0x43e0000000000000
-GLOBL table9<>(SB), RODATA|NOPTR, $64
-
 // func int64ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Y0
-	VMOVUPS table2<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table2<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -1312,6 +750,24 @@ misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
 	JMP     stored13
 
+DATA table0<>+0(SB)/8, $0x4330000000000000
+DATA table0<>+8(SB)/8, $0x4330000000000000
+DATA table0<>+16(SB)/8, $0x4330000000000000
+DATA table0<>+24(SB)/8, $0x4330000000000000
+GLOBL table0<>(SB), RODATA|NOPTR, $32
+
+DATA table1<>+0(SB)/8, $0x4530000080000000
+DATA table1<>+8(SB)/8, $0x4530000080000000
+DATA table1<>+16(SB)/8, $0x4530000080000000
+DATA table1<>+24(SB)/8, $0x4530000080000000
+GLOBL table1<>(SB), RODATA|NOPTR, $32
+
+DATA table2<>+0(SB)/8, $0x4530000080100000
+DATA table2<>+8(SB)/8, $0x4530000080100000
+DATA table2<>+16(SB)/8, $0x4530000080100000
+DATA table2<>+24(SB)/8, $0x4530000080100000
+GLOBL table2<>(SB), RODATA|NOPTR, $32
+
 // func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-128
@@ -1396,8 +852,8 @@ misaligned12:
 // func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·int64ChangesFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table2<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -1415,20 +871,20 @@ loop2:
 	VPSRLQ    $0x20, Y3, Y7
 	VPXOR     Y0, Y6, Y6
 	VPXOR     Y0, Y7, Y7
-	VSUBPD    table3<>+0(SB), Y6, Y6
-	VSUBPD    table3<>+0(SB), Y7, Y7
+	VSUBPD    table2<>+0(SB), Y6, Y6
+	VSUBPD    table2<>+0(SB), Y7, Y7
 	VADDPD    Y4, Y6, Y4
 	VADDPD    Y5, Y7, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y6
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y7
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y6
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y7
 	VPBLENDD  $0xaa, Y1, Y2, Y8
 	VPBLENDD  $0xaa, Y1, Y3, Y9
 	VPSRLQ    $0x20, Y2, Y10
 	VPSRLQ    $0x20, Y3, Y11
 	VPXOR     Y0, Y10, Y10
 	VPXOR     Y0, Y11, Y11
-	VSUBPD    table3<>+0(SB), Y10, Y10
-	VSUBPD    table3<>+0(SB), Y11, Y11
+	VSUBPD    table2<>+0(SB), Y10, Y10
+	VSUBPD    table2<>+0(SB), Y11, Y11
 	VADDPD    Y8, Y10, Y8
 	VADDPD    Y9, Y11, Y9
 	VCMPPD    $0x04, Y8, Y4, Y8
@@ -1480,6 +936,42 @@ done3:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+DATA table3<>+0(SB)/8, $0x43e0000000000000
+DATA table3<>+8(SB)/8, $0x43e0000000000000
+DATA table3<>+16(SB)/8, $0x43e0000000000000
+DATA table3<>+24(SB)/8, $0x43e0000000000000
+GLOBL table3<>(SB), RODATA|NOPTR, $32
+
+DATA table4<>+0(SB)/8, $0x7fffffffffffffff
+DATA table4<>+8(SB)/8, $0x7fffffffffffffff
+DATA table4<>+16(SB)/8, $0x7fffffffffffffff
+DATA table4<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL table4<>(SB), RODATA|NOPTR, $32
+
+DATA table5<>+0(SB)/8, $0x0000000000000433
+DATA table5<>+8(SB)/8, $0x0000000000000433
+DATA table5<>+16(SB)/8, $0x0000000000000433
+DATA table5<>+24(SB)/8, $0x0000000000000433
+GLOBL table5<>(SB), RODATA|NOPTR, $32
+
+DATA table6<>+0(SB)/8, $0x000fffffffffffff
+DATA table6<>+8(SB)/8, $0x000fffffffffffff
+DATA table6<>+16(SB)/8, $0x000fffffffffffff
+DATA table6<>+24(SB)/8, $0x000fffffffffffff
+GLOBL table6<>(SB), RODATA|NOPTR, $32
+
+DATA table7<>+0(SB)/8, $0x0010000000000000
+DATA table7<>+8(SB)/8, $0x0010000000000000
+DATA table7<>+16(SB)/8, $0x0010000000000000
+DATA table7<>+24(SB)/8, $0x0010000000000000
+GLOBL table7<>(SB), RODATA|NOPTR, $32
+
+DATA table8<>+0(SB)/8, $0x0000000000000000
+DATA table8<>+8(SB)/8, $0x0000000000000000
+DATA table8<>+16(SB)/8, $0x0000000000000000
+DATA table8<>+24(SB)/8, $0x0000000000000000
+GLOBL table8<>(SB), RODATA|NOPTR, $32
 
 // func int64ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1554,6 +1046,16 @@ done5:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+DATA table9<>+0(SB)/8, $0x43e0000000000000
+DATA table9<>+8(SB)/8, $0x43e0000000000000
+DATA table9<>+16(SB)/8, $0x43e0000000000000
+DATA table9<>+24(SB)/8, $0x43e0000000000000
+DATA table9<>+32(SB)/8, $0x43e0000000000000
+DATA table9<>+40(SB)/8, $0x43e0000000000000
+DATA table9<>+48(SB)/8, $0x43e0000000000000
+DATA table9<>+56(SB)/8, $0x43e0000000000000
+GLOBL table9<>(SB), RODATA|NOPTR, $64
 
 // func bitToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -2234,130 +1736,6 @@ misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
 	JMP     stored13
 
-// func float16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, F16C
-TEXT ·float16ChangesFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VCVTPH2PS X0, Y2
-	VCVTPH2PS X1, Y3
-	VCVTPH2PS X0, Y0
-	VCVTPH2PS X1, Y1
-	VCMPPS    $0x04, Y2, Y0, Y2
-	VCMPPS    $0x04, Y3, Y1, Y3
-	VCMPPS    $0x07, Y0, Y0, Y0
-	VCMPPS    $0x07, Y1, Y1, Y1
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
-	VMOVMSKPS Y1, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), X0
-	VCVTPH2PS X0, Y1
-	VCVTPH2PS X0, Y0
-	VCMPPS    $0x04, Y1, Y0, Y1
-	VCMPPS    $0x07, Y0, Y0, Y0
-	VANDPS    Y0, Y1, Y0
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-// func float16ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512F
-TEXT ·float16ChangesFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VCVTPH2PS Y0, Z2
-	VCVTPH2PS Y1, Z3
-	VCVTPH2PS Y0, Z0
-	VCVTPH2PS Y1, Z1
-	VCMPPS    $0x04, Z2, Z0, K1
-	VCMPPS    $0x04, Z3, Z1, K2
-	VCMPPS    $0x07, Z0, Z0, K3
-	VCMPPS    $0x07, Z1, Z1, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     K1, DI
-	KMOVW     K2, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	MOVL      DI, (AX)(SI*1)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VCVTPH2PS Y0, Z1
-	VCVTPH2PS Y0, Z0
-	VCMPPS    $0x04, Z1, Z0, K1
-	VCMPPS    $0x07, Z0, Z0, K2
-	KANDW     K2, K1, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     K1, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
 // func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-128
@@ -2522,142 +1900,6 @@ misaligned10:
 misaligned12:
 	VMOVUPS Z0, (AX)(CX*4)
 	JMP     stored13
-
-// func bFloat16ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX2
-TEXT ·bFloat16ChangesFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), X0
-	VMOVUPS   16(DX)(CX*2), X1
-	VPMOVZXWD X0, Y2
-	VPMOVZXWD X1, Y3
-	VPSLLD    $0x10, Y2, Y2
-	VPSLLD    $0x10, Y3, Y3
-	VPMOVZXWD X0, Y0
-	VPMOVZXWD X1, Y1
-	VPSLLD    $0x10, Y0, Y0
-	VPSLLD    $0x10, Y1, Y1
-	VCMPPS    $0x04, Y2, Y0, Y2
-	VCMPPS    $0x04, Y3, Y1, Y3
-	VCMPPS    $0x07, Y0, Y0, Y0
-	VCMPPS    $0x07, Y1, Y1, Y1
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y3, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
-	VMOVMSKPS Y1, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), X0
-	VPMOVZXWD X0, Y1
-	VPSLLD    $0x10, Y1, Y1
-	VPMOVZXWD X0, Y0
-	VPSLLD    $0x10, Y0, Y0
-	VCMPPS    $0x04, Y1, Y0, Y1
-	VCMPPS    $0x07, Y0, Y0, Y0
-	VANDPS    Y0, Y1, Y0
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPS Y0, DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-// func bFloat16ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512F
-TEXT ·bFloat16ChangesFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*2), Y0
-	VMOVUPS   32(DX)(CX*2), Y1
-	VPMOVZXWD Y0, Z2
-	VPMOVZXWD Y1, Z3
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPMOVZXWD Y0, Z0
-	VPMOVZXWD Y1, Z1
-	VPSLLD    $0x10, Z0, Z0
-	VPSLLD    $0x10, Z1, Z1
-	VCMPPS    $0x04, Z2, Z0, K1
-	VCMPPS    $0x04, Z3, Z1, K2
-	VCMPPS    $0x07, Z0, Z0, K3
-	VCMPPS    $0x07, Z1, Z1, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     K1, DI
-	KMOVW     K2, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	MOVL      DI, (AX)(SI*1)
-	ADDQ      $+32, CX
-	LEAQ      32(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*2), Y0
-	VPMOVZXWD Y0, Z1
-	VPSLLD    $0x10, Z1, Z1
-	VPMOVZXWD Y0, Z0
-	VPSLLD    $0x10, Z0, Z0
-	VCMPPS    $0x04, Z1, Z0, K1
-	VCMPPS    $0x07, Z0, Z0, K2
-	KANDW     K2, K1, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     K1, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
 
 // func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2987,9 +2229,9 @@ GLOBL table18<>(SB), RODATA|NOPTR, $64
 // func int64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Y0
-	VMOVUPS table2<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table2<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table21<>+0(SB), Y3
 	VMOVUPS table8<>+0(SB), Y4
 	VMOVUPS table19<>+0(SB), Y5
@@ -3302,30 +2544,30 @@ loop2:
 	VPAND      table21<>+0(SB), Y7, Y7
 	VBLENDVPD  Y4, Y2, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y4, Y6
+	VPBLENDD   $0xaa, table0<>+0(SB), Y5, Y7
 	VPSRLQ     $0x20, Y4, Y4
 	VPSRLQ     $0x20, Y5, Y5
-	VPXOR      table2<>+0(SB), Y4, Y4
-	VPXOR      table2<>+0(SB), Y5, Y5
-	VSUBPD     table3<>+0(SB), Y4, Y4
-	VSUBPD     table3<>+0(SB), Y5, Y5
+	VPXOR      table1<>+0(SB), Y4, Y4
+	VPXOR      table1<>+0(SB), Y5, Y5
+	VSUBPD     table2<>+0(SB), Y4, Y4
+	VSUBPD     table2<>+0(SB), Y5, Y5
 	VADDPD     Y6, Y4, Y4
 	VADDPD     Y7, Y5, Y5
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	VCVTPS2PD  X4, Y4
 	VCVTPS2PD  X5, Y5
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y3, Y9
 	VPSRLQ     $0x20, Y2, Y10
 	VPSRLQ     $0x20, Y3, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y4, Y8
@@ -4857,16 +4099,16 @@ loop2:
 	VCVTPS2PD  X5, Y5
 	VPMOVSXDQ  X2, Y2
 	VPMOVSXDQ  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y3, Y9
 	VPSRLQ     $0x20, Y2, Y10
 	VPSRLQ     $0x20, Y3, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y4, Y8
@@ -5026,9 +4268,9 @@ done5:
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·int64ToFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
-	VMOVUPS table3<>+0(SB), Y1
-	VMOVUPS table2<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table2<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table21<>+0(SB), Y4
 	VMOVUPS table8<>+0(SB), Y5
 	VMOVUPS table19<>+0(SB), Y6
@@ -5290,14 +4532,14 @@ loop2:
 	VPAND      table21<>+0(SB), Y7, Y7
 	VBLENDVPD  Y4, Y2, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y4, Y6
+	VPBLENDD   $0xaa, table0<>+0(SB), Y5, Y7
 	VPSRLQ     $0x20, Y4, Y4
 	VPSRLQ     $0x20, Y5, Y5
-	VPXOR      table2<>+0(SB), Y4, Y4
-	VPXOR      table2<>+0(SB), Y5, Y5
-	VSUBPD     table3<>+0(SB), Y4, Y4
-	VSUBPD     table3<>+0(SB), Y5, Y5
+	VPXOR      table1<>+0(SB), Y4, Y4
+	VPXOR      table1<>+0(SB), Y5, Y5
+	VSUBPD     table2<>+0(SB), Y4, Y4
+	VSUBPD     table2<>+0(SB), Y5, Y5
 	VADDPD     Y6, Y4, Y4
 	VADDPD     Y7, Y5, Y5
 	VPAND      table31<>+0(SB), Y4, Y6
@@ -5316,16 +4558,16 @@ loop2:
 	VCVTPH2PS  X5, X5
 	VCVTPS2PD  X4, Y4
 	VCVTPS2PD  X5, Y5
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y3, Y9
 	VPSRLQ     $0x20, Y2, Y10
 	VPSRLQ     $0x20, Y3, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y4, Y8
@@ -7286,16 +6528,16 @@ loop2:
 	VCVTPS2PD  X5, Y5
 	VPMOVSXDQ  X2, Y2
 	VPMOVSXDQ  X3, Y3
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y3, Y9
 	VPSRLQ     $0x20, Y2, Y10
 	VPSRLQ     $0x20, Y3, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y4, Y8
@@ -7485,9 +6727,9 @@ done5:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
-	VMOVUPS table3<>+0(SB), Y1
-	VMOVUPS table2<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table2<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table21<>+0(SB), Y4
 	VMOVUPS table8<>+0(SB), Y5
 	VMOVUPS table19<>+0(SB), Y6
@@ -7800,14 +7042,14 @@ loop2:
 	VPAND      table21<>+0(SB), Y7, Y7
 	VBLENDVPD  Y4, Y2, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y6
-	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y4, Y6
+	VPBLENDD   $0xaa, table0<>+0(SB), Y5, Y7
 	VPSRLQ     $0x20, Y4, Y4
 	VPSRLQ     $0x20, Y5, Y5
-	VPXOR      table2<>+0(SB), Y4, Y4
-	VPXOR      table2<>+0(SB), Y5, Y5
-	VSUBPD     table3<>+0(SB), Y4, Y4
-	VSUBPD     table3<>+0(SB), Y5, Y5
+	VPXOR      table1<>+0(SB), Y4, Y4
+	VPXOR      table1<>+0(SB), Y5, Y5
+	VSUBPD     table2<>+0(SB), Y4, Y4
+	VSUBPD     table2<>+0(SB), Y5, Y5
 	VADDPD     Y6, Y4, Y4
 	VADDPD     Y7, Y5, Y5
 	VPAND      table31<>+0(SB), Y4, Y6
@@ -7844,16 +7086,16 @@ loop2:
 	VPSLLD     $0x10, X5, X5
 	VCVTPS2PD  X4, Y4
 	VCVTPS2PD  X5, Y5
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y2, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y3, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y2, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y3, Y9
 	VPSRLQ     $0x20, Y2, Y10
 	VPSRLQ     $0x20, Y3, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y4, Y8
@@ -8483,7 +7725,7 @@ GLOBL table50<>(SB), RODATA|NOPTR, $64
 // func float64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·float64ChangesInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table3<>+0(SB), Y0
 	VMOVUPS table49<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -8508,14 +7750,14 @@ loop2:
 	VPMOVSXDQ   X5, Y5
 	VCMPPD      $0x1d, Y0, Y2, Y6
 	VCMPPD      $0x1d, Y0, Y3, Y7
-	VPBLENDD    $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD    $0xaa, table1<>+0(SB), Y5, Y9
+	VPBLENDD    $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD    $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ      $0x20, Y4, Y10
 	VPSRLQ      $0x20, Y5, Y11
-	VPXOR       table2<>+0(SB), Y10, Y10
-	VPXOR       table2<>+0(SB), Y11, Y11
-	VSUBPD      table3<>+0(SB), Y10, Y10
-	VSUBPD      table3<>+0(SB), Y11, Y11
+	VPXOR       table1<>+0(SB), Y10, Y10
+	VPXOR       table1<>+0(SB), Y11, Y11
+	VSUBPD      table2<>+0(SB), Y10, Y10
+	VSUBPD      table2<>+0(SB), Y11, Y11
 	VADDPD      Y8, Y10, Y8
 	VADDPD      Y9, Y11, Y9
 	VCMPPD      $0x04, Y8, Y2, Y8
@@ -9325,16 +8567,16 @@ loop2:
 	VCVTPS2PD  X3, Y3
 	VPMOVSXDQ  X4, Y4
 	VPMOVSXDQ  X5, Y5
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y2, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y3, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ     $0x20, Y4, Y10
 	VPSRLQ     $0x20, Y5, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y2, Y8
@@ -9742,16 +8984,16 @@ loop2:
 	VCVTPS2PD  X3, Y3
 	VPMOVSXDQ  X4, Y4
 	VPMOVSXDQ  X5, Y5
-	VCMPPD     $0x1d, table0<>+0(SB), Y2, Y6
-	VCMPPD     $0x1d, table0<>+0(SB), Y3, Y7
-	VPBLENDD   $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD   $0xaa, table1<>+0(SB), Y5, Y9
+	VCMPPD     $0x1d, table3<>+0(SB), Y2, Y6
+	VCMPPD     $0x1d, table3<>+0(SB), Y3, Y7
+	VPBLENDD   $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD   $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ     $0x20, Y4, Y10
 	VPSRLQ     $0x20, Y5, Y11
-	VPXOR      table2<>+0(SB), Y10, Y10
-	VPXOR      table2<>+0(SB), Y11, Y11
-	VSUBPD     table3<>+0(SB), Y10, Y10
-	VSUBPD     table3<>+0(SB), Y11, Y11
+	VPXOR      table1<>+0(SB), Y10, Y10
+	VPXOR      table1<>+0(SB), Y11, Y11
+	VSUBPD     table2<>+0(SB), Y10, Y10
+	VSUBPD     table2<>+0(SB), Y11, Y11
 	VADDPD     Y8, Y10, Y8
 	VADDPD     Y9, Y11, Y9
 	VCMPPD     $0x04, Y8, Y2, Y8
@@ -10428,8 +9670,8 @@ loop2:
 	VPSUBQ     Y9, Y10, Y10
 	VBLENDVPD  Y6, Y11, Y8, Y6
 	VBLENDVPD  Y7, Y10, Y9, Y7
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
 	CMPB       stream+112(FP), $0x00
@@ -10467,7 +9709,7 @@ loop6:
 	VMOVUPS    Y2, Y7
 	VPSUBQ     Y6, Y7, Y7
 	VBLENDVPD  Y5, Y7, Y6, Y5
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD  Y4, Y3, Y5, Y4
 	CMPB       stream+112(FP), $0x00
 	JNE        aside8
@@ -10686,20 +9928,20 @@ loop2:
 	VPSUBQ    Y9, Y10, Y10
 	VBLENDVPD Y6, Y11, Y8, Y6
 	VBLENDVPD Y7, Y10, Y9, Y7
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y1, Y6, Y4
 	VBLENDVPD Y5, Y1, Y7, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
-	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VCMPPD    $0x1d, table3<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table3<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ    $0x20, Y4, Y10
 	VPSRLQ    $0x20, Y5, Y11
-	VPXOR     table2<>+0(SB), Y10, Y10
-	VPXOR     table2<>+0(SB), Y11, Y11
-	VSUBPD    table3<>+0(SB), Y10, Y10
-	VSUBPD    table3<>+0(SB), Y11, Y11
+	VPXOR     table1<>+0(SB), Y10, Y10
+	VPXOR     table1<>+0(SB), Y11, Y11
+	VSUBPD    table2<>+0(SB), Y10, Y10
+	VSUBPD    table2<>+0(SB), Y11, Y11
 	VADDPD    Y8, Y10, Y8
 	VADDPD    Y9, Y11, Y9
 	VCMPPD    $0x04, Y8, Y2, Y8
@@ -10897,8 +10139,8 @@ loop2:
 	VPSUBQ     Y9, Y10, Y10
 	VBLENDVPD  Y6, Y11, Y8, Y6
 	VBLENDVPD  Y7, Y10, Y9, Y7
-	VCMPPD     $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD     $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
 	CMPB       stream+112(FP), $0x00
@@ -10936,7 +10178,7 @@ loop6:
 	VMOVUPS   Y2, Y7
 	VPSUBQ    Y6, Y7, Y7
 	VBLENDVPD Y5, Y7, Y6, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
 	CMPB      stream+112(FP), $0x00
 	JNE       aside8
@@ -11133,22 +10375,22 @@ loop2:
 	VPSUBQ    Y9, Y10, Y10
 	VBLENDVPD Y6, Y11, Y8, Y6
 	VBLENDVPD Y7, Y10, Y9, Y7
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y1, Y6, Y4
 	VBLENDVPD Y5, Y1, Y7, Y5
 	VCVTPS2PD X2, Y2
 	VCVTPS2PD X3, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
-	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VCMPPD    $0x1d, table3<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table3<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ    $0x20, Y4, Y10
 	VPSRLQ    $0x20, Y5, Y11
-	VPXOR     table2<>+0(SB), Y10, Y10
-	VPXOR     table2<>+0(SB), Y11, Y11
-	VSUBPD    table3<>+0(SB), Y10, Y10
-	VSUBPD    table3<>+0(SB), Y11, Y11
+	VPXOR     table1<>+0(SB), Y10, Y10
+	VPXOR     table1<>+0(SB), Y11, Y11
+	VSUBPD    table2<>+0(SB), Y10, Y10
+	VSUBPD    table2<>+0(SB), Y11, Y11
 	VADDPD    Y8, Y10, Y8
 	VADDPD    Y9, Y11, Y9
 	VCMPPD    $0x04, Y8, Y2, Y8
@@ -11353,8 +10595,8 @@ loop2:
 	VPSUBQ    Y9, Y10, Y10
 	VBLENDVPD Y6, Y11, Y8, Y6
 	VBLENDVPD Y7, Y10, Y9, Y7
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
 	CMPB      stream+112(FP), $0x00
@@ -11393,7 +10635,7 @@ loop6:
 	VMOVUPS   Y2, Y7
 	VPSUBQ    Y6, Y7, Y7
 	VBLENDVPD Y5, Y7, Y6, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
 	CMPB      stream+112(FP), $0x00
 	JNE       aside8
@@ -11594,24 +10836,24 @@ loop2:
 	VPSUBQ    Y9, Y10, Y10
 	VBLENDVPD Y6, Y11, Y8, Y6
 	VBLENDVPD Y7, Y10, Y9, Y7
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y1, Y6, Y4
 	VBLENDVPD Y5, Y1, Y7, Y5
 	VCVTPH2PS X2, X2
 	VCVTPH2PS X3, X3
 	VCVTPS2PD X2, Y2
 	VCVTPS2PD X3, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
-	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VCMPPD    $0x1d, table3<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table3<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ    $0x20, Y4, Y10
 	VPSRLQ    $0x20, Y5, Y11
-	VPXOR     table2<>+0(SB), Y10, Y10
-	VPXOR     table2<>+0(SB), Y11, Y11
-	VSUBPD    table3<>+0(SB), Y10, Y10
-	VSUBPD    table3<>+0(SB), Y11, Y11
+	VPXOR     table1<>+0(SB), Y10, Y10
+	VPXOR     table1<>+0(SB), Y11, Y11
+	VSUBPD    table2<>+0(SB), Y10, Y10
+	VSUBPD    table2<>+0(SB), Y11, Y11
 	VADDPD    Y8, Y10, Y8
 	VADDPD    Y9, Y11, Y9
 	VCMPPD    $0x04, Y8, Y2, Y8
@@ -11824,8 +11066,8 @@ loop2:
 	VPSUBQ    Y9, Y10, Y10
 	VBLENDVPD Y6, Y11, Y8, Y6
 	VBLENDVPD Y7, Y10, Y9, Y7
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
 	CMPB      stream+112(FP), $0x00
@@ -11865,7 +11107,7 @@ loop6:
 	VMOVUPS   Y2, Y7
 	VPSUBQ    Y6, Y7, Y7
 	VBLENDVPD Y5, Y7, Y6, Y5
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
 	CMPB      stream+112(FP), $0x00
 	JNE       aside8
@@ -12071,8 +11313,8 @@ loop2:
 	VPSUBQ    Y9, Y10, Y10
 	VBLENDVPD Y6, Y11, Y8, Y6
 	VBLENDVPD Y7, Y10, Y9, Y7
-	VCMPPD    $0x1d, table0<>+0(SB), Y4, Y4
-	VCMPPD    $0x1d, table0<>+0(SB), Y5, Y5
+	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
+	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y1, Y6, Y4
 	VBLENDVPD Y5, Y1, Y7, Y5
 	VPMOVZXWD X2, X2
@@ -12081,16 +11323,16 @@ loop2:
 	VPSLLD    $0x10, X3, X3
 	VCVTPS2PD X2, Y2
 	VCVTPS2PD X3, Y3
-	VCMPPD    $0x1d, table0<>+0(SB), Y2, Y6
-	VCMPPD    $0x1d, table0<>+0(SB), Y3, Y7
-	VPBLENDD  $0xaa, table1<>+0(SB), Y4, Y8
-	VPBLENDD  $0xaa, table1<>+0(SB), Y5, Y9
+	VCMPPD    $0x1d, table3<>+0(SB), Y2, Y6
+	VCMPPD    $0x1d, table3<>+0(SB), Y3, Y7
+	VPBLENDD  $0xaa, table0<>+0(SB), Y4, Y8
+	VPBLENDD  $0xaa, table0<>+0(SB), Y5, Y9
 	VPSRLQ    $0x20, Y4, Y10
 	VPSRLQ    $0x20, Y5, Y11
-	VPXOR     table2<>+0(SB), Y10, Y10
-	VPXOR     table2<>+0(SB), Y11, Y11
-	VSUBPD    table3<>+0(SB), Y10, Y10
-	VSUBPD    table3<>+0(SB), Y11, Y11
+	VPXOR     table1<>+0(SB), Y10, Y10
+	VPXOR     table1<>+0(SB), Y11, Y11
+	VSUBPD    table2<>+0(SB), Y10, Y10
+	VSUBPD    table2<>+0(SB), Y11, Y11
 	VADDPD    Y8, Y10, Y8
 	VADDPD    Y9, Y11, Y9
 	VCMPPD    $0x04, Y8, Y2, Y8
@@ -12413,102 +11655,6 @@ misaligned10:
 misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
 	JMP     stored13
-
-// func int32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX2
-TEXT ·int32ChangesInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), X0
-	VMOVUPS   16(DX)(CX*4), X1
-	VPMOVSXDQ X0, Y2
-	VPMOVSXDQ X1, Y3
-	VPMOVSXDQ X0, Y0
-	VPMOVSXDQ X1, Y1
-	VPCMPEQQ  Y2, Y0, Y0
-	VPCMPEQQ  Y3, Y1, Y1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	VMOVMSKPD Y0, DI
-	VMOVMSKPD Y1, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	NOTQ      DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-// func int32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·int32ChangesInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVUPS   (DX)(CX*4), Y0
-	VMOVUPS   32(DX)(CX*4), Y1
-	VPMOVSXDQ Y0, Z2
-	VPMOVSXDQ Y1, Z3
-	VPMOVSXDQ Y0, Z0
-	VPMOVSXDQ Y1, Z1
-	VPCMPEQQ  Z2, Z0, K1
-	VPCMPEQQ  Z3, Z1, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	KMOVB     K2, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	NOTQ      DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
-
-loop4:
-	VMOVUPS   (DX)(CX*4), Y0
-	VPMOVSXDQ Y0, Z1
-	VPMOVSXDQ Y0, Z0
-	VPCMPEQQ  Z1, Z0, K1
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	NOTQ      DI
-	MOVB      DI, (AX)(SI*1)
-	ADDQ      $+8, CX
-	LEAQ      8(CX), SI
-	CMPQ      SI, BX
-	JLE       loop4
-
-done5:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
 
 // func bitToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2

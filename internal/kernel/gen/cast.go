@@ -10,9 +10,10 @@ func castKernels(f *file) {
 			}
 			m := pairRow("To", to, from, func(r run) { r.output(r.convert(r.input(0, from), to)) })
 			f.mapKernel(m)
-			m = pairRow("Changes", to, from, func(r run) { r.outputBits(r.changes(r.input(0, from), to)) })
-			m.packs = true
-			f.mapKernel(m)
+			if m = pairRow("Changes", to, from, func(r run) { r.outputBits(r.changes(r.input(0, from), to)) }); !to.includes(from) {
+				m.packs = true
+				f.mapKernel(m)
+			}
 		}
 		m := pairRow("To", to, bit, func(r run) { r.output(r.keep(r.inputBits(0, to), r.one(to))) })
 		m.widest, m.copies, m.packs = to, 4, true

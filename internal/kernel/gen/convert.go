@@ -61,11 +61,12 @@ func (u unit) lowHalves(v value, to *kind) value {
 	if u.hasMasks() {
 		return u.each("VPMOV"+v.raw().suffix+to.suffix, to, v)
 	}
-	low, high := value{kind: to}, value{kind: to}
+	low := value{kind: to}
 	for _, part := range v.parts {
 		low.parts = append(low.parts, lowBlock(part))
 	}
-	if high = low; u.bytesOf(v.kind) > 16 {
+	high := low
+	if u.bytesOf(v.kind) > 16 {
 		high = u.each("VEXTRACTI128", to, immediate(1), v)
 	}
 	if to == i32 {

@@ -1,11 +1,6 @@
 package main
 
-import (
-	"slices"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 // Moving data is bound by the caches, so AVX-512 shares these AVX2 kernels.
 func moveKernels(f *file) {
@@ -29,8 +24,6 @@ func moveKernels(f *file) {
 	f.SFENCE()
 	f.RET()
 }
-
-func lowBlock(r operand.Op) reg.Register { return r.(reg.VecVirtual).AsX() }
 
 // transposeKernel moves blocks of 32 by 16 bytes. The two halves of each
 // register come from different rows, so no shuffle has to cross them.
@@ -58,29 +51,4 @@ func transposeKernel(f *file, k *kind) {
 		f.ADDQ(dstNext, dst)
 	})
 	f.leave()
-}
-
-// transposeBlocks transposes the square in each 16 bytes of rows, by perfect shuffles.
-func (u unit) transposeBlocks(rows []value) []value {
-	suffix := map[int]string{2: "WD", 4: "DQ", 8: "QDQ"}[rows[0].size]
-	half := len(rows) / 2
-	for done := 1; done < len(rows); done *= 2 {
-		before := slices.Clone(rows)
-		rows = nil
-		for i := range half {
-			rows = append(rows, u.binary("VPUNPCKL"+suffix, before[i], before[i+half]), u.binary("VPUNPCKH"+suffix, before[i], before[i+half]))
-		}
-	}
-	return rows
-}
-
-// transpose4 transposes four rows of four 64-bit elements.
-func (u unit) transpose4(rows []value) []value {
-	top, bottom := u.transposeBlocks(rows[:2]), u.transposeBlocks(rows[2:])
-	columns := make([]value, 4)
-	for i := range 2 {
-		columns[i] = u.each("VINSERTF128", top[i].kind, immediate(1), value{parts: []operand.Op{lowBlock(bottom[i].part(0))}}, top[i])
-		columns[i+2] = u.each("VPERM2F128", top[i].kind, immediate(0x31), bottom[i], top[i])
-	}
-	return columns
 }

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-)
+import "math"
 
 // named returns the mnemonic of an operation that floats and integers share.
 func named(operation string, k *kind) string {
@@ -173,57 +169,4 @@ func (u unit) extreme(o order, a, b value) value {
 		return u.or(one, other)
 	}
 	return u.andNot(u.or(one, other), u.and(u.xor(one, other), u.bits(a.kind, a.signBit())))
-}
-
-// permute returns v with lane from(i) of each copy in its lane i. It prefers
-// shuffles within and of 16-byte blocks, which are quick on every processor.
-func (u unit) permute(v value, from func(lane int) int) value {
-	words := v.size / 4
-	source := func(word int) int { return from(word/words)*words + word%words }
-	within, blocks, regular, stays := 0, 0, true, true
-	for word := range u.lanes * words {
-		regular = regular && source(word) == source(word&^3)&^3+source(word%4)%4
-		stays = stays && source(word)/4 == word/4
-		within |= source(word%4) % 4 << (2 * (word % 4))
-		blocks |= source(word) / 4 << (word &^ 3)
-	}
-	if !regular || !stays && u.bytesOf(v.kind) > 32 {
-		sources := u.unitFor(u.level, i32, 1).pattern(i32, func(word int) uint64 { return uint64(source(word)) }).as(v.kind)
-		return u.binary(map[bool]string{false: "VPERMD", true: "VPERMPS"}[v.float], sources, v).as(v.kind)
-	}
-	const unchanged = 0b11_10_01_00
-	if within != unchanged {
-		v = u.binary(map[bool]string{false: "VPSHUFD", true: "VPERMILPS"}[v.float], v, immediate(within))
-	}
-	if !stays {
-		v = u.each("VPERM2F128", v.kind, immediate(blocks), v, v)
-	}
-	return v
-}
-
-// across returns, in every lane, all the lanes of v combined.
-func (u unit) across(v value, combine func(a, b value) value) value {
-	for span := u.lanes / 2; span > 0; span /= 2 {
-		v = combine(v, u.permute(v, func(lane int) int { return lane ^ span }))
-	}
-	return v
-}
-
-// blend returns yes in the lanes of each copy that are wanted, and no in the others.
-func (u unit) blend(wanted func(lane int) bool, yes, no value) value {
-	span, control := yes.size/4, 0
-	if u.hasMasks() {
-		span = 1
-	}
-	for i := range u.lanes * span {
-		if wanted(i / span) {
-			control |= 1 << i
-		}
-	}
-	if !u.hasMasks() {
-		return u.each("VBLENDPS", yes.kind, immediate(control), yes, u.inRegister(no))
-	}
-	k := u.K()
-	u.KMOVW(u.table([]byte{byte(control), byte(control >> 8), 7: 0}), k)
-	return u.choose(condition{value: value{yes.kind, []operand.Op{k}}}, yes, no)
 }

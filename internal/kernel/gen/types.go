@@ -53,6 +53,9 @@ func (k *kind) wide() *kind {
 
 func (k *kind) isInt() bool { return k == i32 || k == i64 }
 
+// includes reports whether k holds every value of a narrower kind.
+func (k *kind) includes(other *kind) bool { return k.size > other.size && (k.float || other.isInt()) }
+
 func (k *kind) signBit() uint64 { return 1 << (8*k.size - 1) }
 
 func (k *kind) encode(v float64) uint64 {

@@ -27,4 +27,4 @@ func marks[A elem.Native](p *kernel.Plane, step, lane int) bool {
 // empty returns a part of the empty state.
 func empty[A elem.Native](b *Block, part int) A { return mem.Cast[A](b.Empty[part:])[0] }
 
-func isNaN[T elem.Native](x T) bool { return x != x } //nolint:staticcheck // math.IsNaN is not generic
+func isNaN[T elem.Native](x T) bool { return x != x }

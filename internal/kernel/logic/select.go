@@ -74,8 +74,8 @@ func Coordinates(dst []int64, marks []uint64, shape []int, lo, hi int) {
 				rowEnd = rowStart + shape[last]
 				advance(row, shape, int64(skipped))
 			}
-			for axis, i := range row {
-				dst[axis] = i
+			for axis := range last { // quicker than copy, for so few
+				dst[axis] = row[axis]
 			}
 			dst[last] = int64(k - rowStart)
 			dst = dst[last+1:]

@@ -1,0 +1,12 @@
+// Package cumulus gives gonum users integer arrays, boolean masks and
+// cumulative operations along any axis, on their gonum matrices as they are.
+//
+// This package holds only documentation. The library is in:
+//
+//   - [github.com/cumulus/cumulus/mat]: the array type, shape and index
+//     operations, float arithmetic, and the conventions that all packages follow
+//   - [github.com/cumulus/cumulus/intmat]: integer arithmetic
+//   - [github.com/cumulus/cumulus/mask]: comparisons and boolean arrays
+//   - [github.com/cumulus/cumulus/scan]: cumulative operations
+//   - [github.com/cumulus/cumulus/convert]: to and from gonum, and casts
+package cumulus

@@ -1,0 +1,71 @@
+// Command drawdown reports how far, and for how long, prices fell below their peak.
+//
+// Usage:
+//
+//	drawdown [-plot FILE.png] [prices.csv]
+//
+// The file has a header, a column of dates or other labels, oldest first, and
+// a column for each series. An empty cell is a gap. Without a file, the prices
+// are simulated.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+func main() {
+	plotFile := flag.String("plot", "", "draw the drawdown curves to this `file` (.png, .svg or .pdf)")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: drawdown [-plot FILE.png] [prices.csv]")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if err := run(os.Stdout, flag.Args(), *plotFile); err != nil {
+		fmt.Fprintln(os.Stderr, "drawdown:", err)
+		os.Exit(1)
+	}
+}
+
+func run(out io.Writer, files []string, plotFile string) error {
+	t, heading, err := load(files)
+	if err != nil {
+		return err
+	}
+	d := analyse(t.prices)
+	if plotFile != "" {
+		if err := draw(plotFile, t, d.curves); err != nil {
+			return fmt.Errorf("%s: %w", plotFile, err)
+		}
+	}
+	_, err = io.WriteString(out, heading+report(t, d))
+	return err
+}
+
+func load(files []string) (t *table, heading string, err error) {
+	switch len(files) {
+	case 0:
+		return simulate(), "No file given: these prices are simulated.\n", nil
+	case 1:
+		t, err = readFile(files[0])
+		return t, "", err
+	}
+	return nil, "", errors.New("give one file, after any flags")
+}
+
+func report(t *table, d drawdowns) string {
+	var lines strings.Builder
+	for j, name := range t.series {
+		days := "days"
+		if d.longest.At(0, j) == 1 {
+			days = "day"
+		}
+		fmt.Fprintf(&lines, "%s %.2f%% from %s to %s, %d %s under water\n",
+			name, 100*d.worst.At(0, j), t.labels[d.peak.At(0, j)], t.labels[d.trough.At(0, j)], d.longest.At(0, j), days)
+	}
+	return lines.String()
+}

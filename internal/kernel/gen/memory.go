@@ -1,0 +1,121 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// memory names the unit's elements from address on, without loading them.
+func (u unit) memory(k *kind, address operand.Mem) value {
+	v := value{kind: k}
+	for i := range u.copies {
+		v.parts = append(v.parts, address.Offset(i*u.lanes*k.size))
+	}
+	return v
+}
+
+// mover returns the move that touches exactly the lanes of kind k.
+func (u unit) mover(k *kind) string {
+	switch u.lanes * k.size {
+	case 4:
+		return "VMOVSS"
+	case 8:
+		return "VMOVSD"
+	}
+	return "VMOVUPS"
+}
+
+func (u unit) load(k *kind, address operand.Mem) value {
+	if u.spare > 0 {
+		present := u.pattern(k, func(lane int) uint64 { return -uint64(min(1, u.width()-lane)) })
+		return u.each("VMASKMOVPS", k, u.memory(k, address), u.inRegister(present))
+	}
+	return u.each(u.mover(k), k, u.memory(k, address))
+}
+
+// loadAs loads elements of kind k and widens them to kind to.
+func (u unit) loadAs(k, to *kind, address operand.Mem) value {
+	if k == to || u.lanes == 1 || u.spare > 0 {
+		return u.convert(u.load(k, address), to)
+	}
+	return u.convert(u.memory(k, address), to)
+}
+
+func (u unit) store(v value, address operand.Mem) {
+	if v = u.inRegister(v); u.spare > 0 {
+		// A masked store is slow on some processors.
+		pair := unit{file: u.file, level: u.level, lanes: 2, copies: 1}
+		pair.store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
+		u.storeFirst(u.permute(v, func(lane int) int { return lane ^ 2 }), address.Offset(2*v.size))
+		return
+	}
+	for i, to := range u.memory(v.kind, address).parts {
+		u.emit(u.mover(v.kind), v.part(i), to)
+	}
+}
+
+// A placed is a value and where it is to be stored.
+type placed struct {
+	value
+	address operand.Mem
+}
+
+// storeOrStream stores values of one kind, past the cache if the byte at
+// wanted is set and the addresses are aligned, as that needs.
+func (u unit) storeOrStream(wanted operand.Mem, values ...placed) {
+	store := func() {
+		for _, v := range values {
+			u.store(v.value, v.address)
+		}
+	}
+	bytes := u.lanes * values[0].size
+	if bytes < 16 || u.spare > 0 {
+		store()
+		return
+	}
+	u.CMPB(wanted, operand.U8(0))
+	u.usually(store, "JNE", func() {
+		misaligned, done := u.label("misaligned"), u.label("stored")
+		for _, v := range values {
+			start := u.GP64()
+			u.LEAQ(v.address, start)
+			u.TESTQ(operand.U32(bytes-1), start)
+			u.JNE(misaligned)
+		}
+		for _, v := range values {
+			for i, to := range u.memory(v.kind, v.address).parts {
+				u.VMOVNTPS(v.part(i), to)
+			}
+		}
+		u.asides = append(u.asides, func() {
+			u.place(misaligned)
+			store()
+			u.JMP(done)
+		})
+		u.place(done)
+	})
+}
+
+// prefetch asks for the cache lines of the unit's elements at address.
+func (u unit) prefetch(k *kind, address operand.Mem) {
+	for offset := 0; offset < u.width()*k.size; offset += 64 {
+		u.PREFETCHT1(address.Offset(offset))
+	}
+}
+
+// storeFirst stores the first element of v.
+func (u unit) storeFirst(v value, address operand.Mem) {
+	u.scalar().store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
+}
+
+// broadcast loads one element into every lane.
+func (u unit) broadcast(k *kind, address operand.Mem) value {
+	return u.each("VPBROADCAST"+k.raw().suffix, k, value{k, []operand.Op{address}})
+}
+
+// splat puts a 64-bit integer into every lane.
+func (u unit) splat(r reg.Register) value {
+	x := u.XMM()
+	u.VMOVQ(r, x)
+	return u.each("VPBROADCASTQ", i64, value{i64, []operand.Op{x}})
+}

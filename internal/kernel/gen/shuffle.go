@@ -1,0 +1,88 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// permute returns v with lane from(i) of each copy in its lane i. It prefers
+// shuffles within and of 16-byte blocks, which are quick on every processor.
+func (u unit) permute(v value, from func(lane int) int) value {
+	words := v.size / 4
+	source := func(word int) int { return from(word/words)*words + word%words }
+	within, blocks, regular, stays := 0, 0, true, true
+	for word := range u.lanes * words {
+		regular = regular && source(word) == source(word&^3)&^3+source(word%4)%4
+		stays = stays && source(word)/4 == word/4
+		within |= source(word%4) % 4 << (2 * (word % 4))
+		blocks |= source(word) / 4 << (word &^ 3)
+	}
+	if !regular || !stays && u.bytesOf(v.kind) > 32 {
+		sources := u.unitFor(u.level, i32, 1).pattern(i32, func(word int) uint64 { return uint64(source(word)) }).as(v.kind)
+		return u.binary(map[bool]string{false: "VPERMD", true: "VPERMPS"}[v.float], sources, v).as(v.kind)
+	}
+	const unchanged = 0b11_10_01_00
+	if within != unchanged {
+		v = u.binary(map[bool]string{false: "VPSHUFD", true: "VPERMILPS"}[v.float], v, immediate(within))
+	}
+	if !stays {
+		v = u.each("VPERM2F128", v.kind, immediate(blocks), v, v)
+	}
+	return v
+}
+
+// across returns, in every lane, all the lanes of v combined.
+func (u unit) across(v value, combine func(a, b value) value) value {
+	for span := u.lanes / 2; span > 0; span /= 2 {
+		v = combine(v, u.permute(v, func(lane int) int { return lane ^ span }))
+	}
+	return v
+}
+
+// blend returns yes in the lanes of each copy that are wanted, and no in the others.
+func (u unit) blend(wanted func(lane int) bool, yes, no value) value {
+	span, control := yes.size/4, 0
+	if u.hasMasks() {
+		span = 1
+	}
+	for i := range u.lanes * span {
+		if wanted(i / span) {
+			control |= 1 << i
+		}
+	}
+	if !u.hasMasks() {
+		return u.each("VBLENDPS", yes.kind, immediate(control), yes, u.inRegister(no))
+	}
+	k := u.K()
+	u.KMOVW(u.table([]byte{byte(control), byte(control >> 8), 7: 0}), k)
+	return u.choose(condition{value: value{yes.kind, []operand.Op{k}}}, yes, no)
+}
+
+func lowBlock(r operand.Op) reg.Register { return r.(reg.VecVirtual).AsX() }
+
+// transposeBlocks transposes the square in each 16 bytes of rows, by perfect shuffles.
+func (u unit) transposeBlocks(rows []value) []value {
+	suffix := map[int]string{2: "WD", 4: "DQ", 8: "QDQ"}[rows[0].size]
+	half := len(rows) / 2
+	for done := 1; done < len(rows); done *= 2 {
+		before := slices.Clone(rows)
+		rows = nil
+		for i := range half {
+			rows = append(rows, u.binary("VPUNPCKL"+suffix, before[i], before[i+half]), u.binary("VPUNPCKH"+suffix, before[i], before[i+half]))
+		}
+	}
+	return rows
+}
+
+// transpose4 transposes four rows of four 64-bit elements.
+func (u unit) transpose4(rows []value) []value {
+	top, bottom := u.transposeBlocks(rows[:2]), u.transposeBlocks(rows[2:])
+	columns := make([]value, 4)
+	for i := range 2 {
+		columns[i] = u.each("VINSERTF128", top[i].kind, immediate(1), value{parts: []operand.Op{lowBlock(bottom[i].part(0))}}, top[i])
+		columns[i+2] = u.each("VPERM2F128", top[i].kind, immediate(0x31), bottom[i], top[i])
+	}
+	return columns
+}

@@ -1,0 +1,52 @@
+package strided
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+// tasksPerWorker evens out threads that start late or run slowly.
+const tasksPerWorker = 8
+
+// A division cuts a loop into tasks, each a range that starts on a multiple of 64.
+type division struct{ workers, tasks, size, len int }
+
+// divide shares n elements, which move the given number of bits each, between workers.
+func divide(n, bits int) division {
+	workers := parallel.Workers(int64(n) * int64(bits) / 8)
+	if workers == 1 {
+		return division{1, 1, n, n}
+	}
+	size := n/(workers*tasksPerWorker) | 63 + 1
+	return division{workers, ceilDiv(n, size), size, n}
+}
+
+func (d division) run(work func(w *workspace, task, lo, hi int)) {
+	if d.tasks == 1 {
+		w := newWorkspace()
+		work(w, 0, 0, d.len)
+		w.release()
+		return
+	}
+	parallel.Run(d.workers, d.tasks, func(q *parallel.Queue) {
+		w := newWorkspace()
+		defer w.release()
+		for task := range q.Tasks {
+			work(w, task, task*d.size, min(d.len, (task+1)*d.size))
+		}
+	})
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+func bitsOf(k elem.Kind) int { return max(1, 8*k.Size()) }
+
+// starts returns where each task's part of a result starts and, last, where the result ends.
+func (d division) starts(count func(w *workspace, lo, hi int) int) []int {
+	starts := make([]int, d.tasks+1)
+	d.run(func(w *workspace, task, lo, hi int) { starts[task+1] = count(w, lo, hi) })
+	for task := range d.tasks {
+		starts[task+1] += starts[task]
+	}
+	return starts
+}
