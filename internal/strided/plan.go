@@ -65,7 +65,7 @@ func (s *sweep) pickShape() {
 	}
 	few, costly := s.lanes.Len < fewLanes, s.op.Cost >= costlyOp
 	switch {
-	case few && s.op.Split == lanes.Evenly && !s.marked:
+	case few && s.op.Split == lanes.Evenly && !s.marked && (costly || !s.folds):
 		s.shape = along
 	case costly && !few:
 		s.shape = across
@@ -142,6 +142,10 @@ func (s *sweep) pickTiles() {
 		}
 	}
 	switch {
+	case s.shape == across && crosswise && s.op.Cost >= costlyOp:
+		// Its own work hides nothing of the memory's, so the runs must be long.
+		s.laneTile = min(s.lanes.Len, max(shortLane, capacity/s.steps.Len))
+		s.stepTile = 4 * capacity / s.laneTile
 	case s.shape == across && crosswise:
 		s.laneTile = min(s.lanes.Len, max(squareSide, capacity/s.steps.Len))
 		s.stepTile = max(squareSide, capacity/s.laneTile)
