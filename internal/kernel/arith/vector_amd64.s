@@ -5653,30 +5653,33 @@ GLOBL table4<>(SB), RODATA|NOPTR, $32
 // func shiftRightInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	VMOVUPS table5<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
 	PREFETCHT0 1536(BX)(CX*8)
 	PREFETCHT0 1600(BX)(CX*8)
-	VMOVUPS    (BX)(CX*8), Z2
-	VMOVUPS    64(BX)(CX*8), Z3
-	VPSRAVQ    Z2, Z0, Z0
+	VMOVUPS    (BX)(CX*8), Z3
+	VMOVUPS    64(BX)(CX*8), Z4
+	VPMINUQ    Z0, Z3, Z3
+	VPMINUQ    Z0, Z4, Z4
 	VPSRAVQ    Z3, Z1, Z1
+	VPSRAVQ    Z4, Z2, Z2
 	CMPB       stream+112(FP), $0x00
 	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
 
 back5:
 	ADDQ $+16, CX
@@ -5691,13 +5694,14 @@ done3:
 
 loop6:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    (DX)(CX*8), Z1
 	PREFETCHT0 1536(BX)(CX*8)
-	VMOVUPS    (BX)(CX*8), Z1
-	VPSRAVQ    Z1, Z0, Z0
+	VMOVUPS    (BX)(CX*8), Z2
+	VPMINUQ    Z0, Z2, Z2
+	VPSRAVQ    Z2, Z1, Z1
 	CMPB       stream+112(FP), $0x00
 	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
 
 back9:
 	ADDQ $+8, CX
@@ -5714,8 +5718,8 @@ aside4:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
 	JNE      misaligned10
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
 
 stored11:
 	JMP back5
@@ -5724,19 +5728,29 @@ aside8:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
 	JNE      misaligned12
-	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, (AX)(CX*8)
 
 stored13:
 	JMP back9
 
 misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 	JMP     stored11
 
 misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 	JMP     stored13
+
+DATA table5<>+0(SB)/8, $0x000000000000003f
+DATA table5<>+8(SB)/8, $0x000000000000003f
+DATA table5<>+16(SB)/8, $0x000000000000003f
+DATA table5<>+24(SB)/8, $0x000000000000003f
+DATA table5<>+32(SB)/8, $0x000000000000003f
+DATA table5<>+40(SB)/8, $0x000000000000003f
+DATA table5<>+48(SB)/8, $0x000000000000003f
+DATA table5<>+56(SB)/8, $0x000000000000003f
+GLOBL table5<>(SB), RODATA|NOPTR, $64
 
 // func negFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -6207,7 +6221,7 @@ misaligned12:
 // func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table6<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6300,15 +6314,15 @@ misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table5<>+0(SB)/8, $0x0000000000000000
-DATA table5<>+8(SB)/8, $0x0000000000000000
-DATA table5<>+16(SB)/8, $0x0000000000000000
-DATA table5<>+24(SB)/8, $0x0000000000000000
-DATA table5<>+32(SB)/8, $0x0000000000000000
-DATA table5<>+40(SB)/8, $0x0000000000000000
-DATA table5<>+48(SB)/8, $0x0000000000000000
-DATA table5<>+56(SB)/8, $0x0000000000000000
-GLOBL table5<>(SB), RODATA|NOPTR, $64
+DATA table6<>+0(SB)/8, $0x0000000000000000
+DATA table6<>+8(SB)/8, $0x0000000000000000
+DATA table6<>+16(SB)/8, $0x0000000000000000
+DATA table6<>+24(SB)/8, $0x0000000000000000
+DATA table6<>+32(SB)/8, $0x0000000000000000
+DATA table6<>+40(SB)/8, $0x0000000000000000
+DATA table6<>+48(SB)/8, $0x0000000000000000
+DATA table6<>+56(SB)/8, $0x0000000000000000
+GLOBL table6<>(SB), RODATA|NOPTR, $64
 
 // func negInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -6407,7 +6421,7 @@ misaligned12:
 // func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table6<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6503,7 +6517,7 @@ misaligned12:
 // func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
 TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Y0
+	VMOVUPS table7<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6592,16 +6606,16 @@ misaligned12:
 	VMOVUPS Y1, (AX)(CX*8)
 	JMP     stored13
 
-DATA table6<>+0(SB)/8, $0x7fffffffffffffff
-DATA table6<>+8(SB)/8, $0x7fffffffffffffff
-DATA table6<>+16(SB)/8, $0x7fffffffffffffff
-DATA table6<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table6<>(SB), RODATA|NOPTR, $32
+DATA table7<>+0(SB)/8, $0x7fffffffffffffff
+DATA table7<>+8(SB)/8, $0x7fffffffffffffff
+DATA table7<>+16(SB)/8, $0x7fffffffffffffff
+DATA table7<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL table7<>(SB), RODATA|NOPTR, $32
 
 // func absFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table7<>+0(SB), Z0
+	VMOVUPS table8<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6692,20 +6706,20 @@ misaligned12:
 	VMOVUPS Z1, (AX)(CX*8)
 	JMP     stored13
 
-DATA table7<>+0(SB)/8, $0x7fffffffffffffff
-DATA table7<>+8(SB)/8, $0x7fffffffffffffff
-DATA table7<>+16(SB)/8, $0x7fffffffffffffff
-DATA table7<>+24(SB)/8, $0x7fffffffffffffff
-DATA table7<>+32(SB)/8, $0x7fffffffffffffff
-DATA table7<>+40(SB)/8, $0x7fffffffffffffff
-DATA table7<>+48(SB)/8, $0x7fffffffffffffff
-DATA table7<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table7<>(SB), RODATA|NOPTR, $64
+DATA table8<>+0(SB)/8, $0x7fffffffffffffff
+DATA table8<>+8(SB)/8, $0x7fffffffffffffff
+DATA table8<>+16(SB)/8, $0x7fffffffffffffff
+DATA table8<>+24(SB)/8, $0x7fffffffffffffff
+DATA table8<>+32(SB)/8, $0x7fffffffffffffff
+DATA table8<>+40(SB)/8, $0x7fffffffffffffff
+DATA table8<>+48(SB)/8, $0x7fffffffffffffff
+DATA table8<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL table8<>(SB), RODATA|NOPTR, $64
 
 // func absFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
 TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6794,16 +6808,16 @@ misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table8<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table8<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table8<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table8<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL table8<>(SB), RODATA|NOPTR, $32
+DATA table9<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table9<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table9<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table9<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL table9<>(SB), RODATA|NOPTR, $32
 
 // func absFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table10<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6894,15 +6908,15 @@ misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table9<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+24(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+32(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+40(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+48(SB)/8, $0x7fffffff7fffffff
-DATA table9<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL table9<>(SB), RODATA|NOPTR, $64
+DATA table10<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+24(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+32(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+40(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+48(SB)/8, $0x7fffffff7fffffff
+DATA table10<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL table10<>(SB), RODATA|NOPTR, $64
 
 // func absInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -7290,7 +7304,7 @@ misaligned12:
 // func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7379,16 +7393,16 @@ misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table10<>+0(SB)/8, $0xffffffffffffffff
-DATA table10<>+8(SB)/8, $0xffffffffffffffff
-DATA table10<>+16(SB)/8, $0xffffffffffffffff
-DATA table10<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table10<>(SB), RODATA|NOPTR, $32
+DATA table11<>+0(SB)/8, $0xffffffffffffffff
+DATA table11<>+8(SB)/8, $0xffffffffffffffff
+DATA table11<>+16(SB)/8, $0xffffffffffffffff
+DATA table11<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table11<>(SB), RODATA|NOPTR, $32
 
 // func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table11<>+0(SB), Z0
+	VMOVUPS table12<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7479,20 +7493,20 @@ misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table11<>+0(SB)/8, $0xffffffffffffffff
-DATA table11<>+8(SB)/8, $0xffffffffffffffff
-DATA table11<>+16(SB)/8, $0xffffffffffffffff
-DATA table11<>+24(SB)/8, $0xffffffffffffffff
-DATA table11<>+32(SB)/8, $0xffffffffffffffff
-DATA table11<>+40(SB)/8, $0xffffffffffffffff
-DATA table11<>+48(SB)/8, $0xffffffffffffffff
-DATA table11<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table11<>(SB), RODATA|NOPTR, $64
+DATA table12<>+0(SB)/8, $0xffffffffffffffff
+DATA table12<>+8(SB)/8, $0xffffffffffffffff
+DATA table12<>+16(SB)/8, $0xffffffffffffffff
+DATA table12<>+24(SB)/8, $0xffffffffffffffff
+DATA table12<>+32(SB)/8, $0xffffffffffffffff
+DATA table12<>+40(SB)/8, $0xffffffffffffffff
+DATA table12<>+48(SB)/8, $0xffffffffffffffff
+DATA table12<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table12<>(SB), RODATA|NOPTR, $64
 
 // func notInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7584,7 +7598,7 @@ misaligned12:
 // func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table11<>+0(SB), Z0
+	VMOVUPS table12<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8945,8 +8959,8 @@ misaligned12:
 // Requires: AVX, AVX2, MMX+
 TEXT ·floorDivInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table14<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9074,24 +9088,24 @@ misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
 	JMP     stored13
 
-DATA table12<>+0(SB)/8, $0x0004000000000000
-DATA table12<>+8(SB)/8, $0x0004000000000000
-DATA table12<>+16(SB)/8, $0x0004000000000000
-DATA table12<>+24(SB)/8, $0x0004000000000000
-GLOBL table12<>(SB), RODATA|NOPTR, $32
-
-DATA table13<>+0(SB)/8, $0x4338000000000000
-DATA table13<>+8(SB)/8, $0x4338000000000000
-DATA table13<>+16(SB)/8, $0x4338000000000000
-DATA table13<>+24(SB)/8, $0x4338000000000000
+DATA table13<>+0(SB)/8, $0x0004000000000000
+DATA table13<>+8(SB)/8, $0x0004000000000000
+DATA table13<>+16(SB)/8, $0x0004000000000000
+DATA table13<>+24(SB)/8, $0x0004000000000000
 GLOBL table13<>(SB), RODATA|NOPTR, $32
+
+DATA table14<>+0(SB)/8, $0x4338000000000000
+DATA table14<>+8(SB)/8, $0x4338000000000000
+DATA table14<>+16(SB)/8, $0x4338000000000000
+DATA table14<>+24(SB)/8, $0x4338000000000000
+GLOBL table14<>(SB), RODATA|NOPTR, $32
 
 // func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Z0
-	VMOVUPS table14<>+0(SB), Z1
-	VMOVUPS table15<>+0(SB), Z2
+	VMOVUPS table6<>+0(SB), Z0
+	VMOVUPS table15<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9221,32 +9235,32 @@ misaligned12:
 	VMOVUPS Z3, (AX)(CX*8)
 	JMP     stored13
 
-DATA table14<>+0(SB)/8, $0x0004000000000000
-DATA table14<>+8(SB)/8, $0x0004000000000000
-DATA table14<>+16(SB)/8, $0x0004000000000000
-DATA table14<>+24(SB)/8, $0x0004000000000000
-DATA table14<>+32(SB)/8, $0x0004000000000000
-DATA table14<>+40(SB)/8, $0x0004000000000000
-DATA table14<>+48(SB)/8, $0x0004000000000000
-DATA table14<>+56(SB)/8, $0x0004000000000000
-GLOBL table14<>(SB), RODATA|NOPTR, $64
-
-DATA table15<>+0(SB)/8, $0x4338000000000000
-DATA table15<>+8(SB)/8, $0x4338000000000000
-DATA table15<>+16(SB)/8, $0x4338000000000000
-DATA table15<>+24(SB)/8, $0x4338000000000000
-DATA table15<>+32(SB)/8, $0x4338000000000000
-DATA table15<>+40(SB)/8, $0x4338000000000000
-DATA table15<>+48(SB)/8, $0x4338000000000000
-DATA table15<>+56(SB)/8, $0x4338000000000000
+DATA table15<>+0(SB)/8, $0x0004000000000000
+DATA table15<>+8(SB)/8, $0x0004000000000000
+DATA table15<>+16(SB)/8, $0x0004000000000000
+DATA table15<>+24(SB)/8, $0x0004000000000000
+DATA table15<>+32(SB)/8, $0x0004000000000000
+DATA table15<>+40(SB)/8, $0x0004000000000000
+DATA table15<>+48(SB)/8, $0x0004000000000000
+DATA table15<>+56(SB)/8, $0x0004000000000000
 GLOBL table15<>(SB), RODATA|NOPTR, $64
+
+DATA table16<>+0(SB)/8, $0x4338000000000000
+DATA table16<>+8(SB)/8, $0x4338000000000000
+DATA table16<>+16(SB)/8, $0x4338000000000000
+DATA table16<>+24(SB)/8, $0x4338000000000000
+DATA table16<>+32(SB)/8, $0x4338000000000000
+DATA table16<>+40(SB)/8, $0x4338000000000000
+DATA table16<>+48(SB)/8, $0x4338000000000000
+DATA table16<>+56(SB)/8, $0x4338000000000000
+GLOBL table16<>(SB), RODATA|NOPTR, $64
 
 // func remainderInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·remainderInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table14<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9404,9 +9418,9 @@ misaligned12:
 // func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Z0
-	VMOVUPS table14<>+0(SB), Z1
-	VMOVUPS table15<>+0(SB), Z2
+	VMOVUPS table6<>+0(SB), Z0
+	VMOVUPS table15<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX

@@ -43,8 +43,12 @@ func arithKernels(f *file) {
 }
 
 func shiftRightSigned(u unit, a, n value) value {
-	if a.kind == i32 || u.hasMasks() {
-		return u.binary(named("SRAV", a.kind), a, n)
+	switch {
+	case a.kind == i32:
+		return u.binary("VPSRAVD", a, n)
+	case u.hasMasks():
+		// A processor needs no limit on the count, but the Bochs emulator does.
+		return u.binary("VPSRAVQ", a, u.binary("VPMINUQ", n, u.number(i64, 63)))
 	}
 	sign := u.isNegative(a).value
 	return u.xor(u.binary("VPSRLVQ", u.xor(a, sign), n), sign)
