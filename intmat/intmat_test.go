@@ -89,32 +89,9 @@ func testOperations[T mat.Int](t *testing.T) {
 			ops[kit.Pick(c, "FloorDiv", "Remainder")].Try(c, shape, a, b)
 		})
 	})
-	t.Run("MatMul", func(t *testing.T) { kit.Check(t, multiplies[T]) })
-}
-
-func multiplies[T mat.Int](c kit.Case) {
-	sizes := []int{kit.Pick(c, 0, 1, 2, 5, 7, 13), kit.Pick(c, 1, 3, 8, 17, 33), kit.Pick(c, 1, 4, 12, 97, 259)}
-	c.Rand.Shuffle(3, func(i, j int) { sizes[i], sizes[j] = sizes[j], sizes[i] })
-	rows, depth, cols := sizes[0], sizes[1], sizes[2]
-	batch := kit.Pick(c, nil, nil, []int{3}, []int{2, 2})
-	left, right := kit.Plain[T]{Shape: batch}, kit.Plain[T]{Shape: c.Shrunk(batch)}
-	a, b := kit.Values[T](c, slices.Concat(left.Shape, []int{rows, depth})), kit.Values[T](c, slices.Concat(right.Shape, []int{depth, cols}))
-	want := kit.Tabulate(slices.Concat(batch, []int{rows, cols}), func(k int) (sum T) {
-		n, i, j := k/(rows*cols), k/cols%rows, k%cols
-		for d := range depth {
-			sum += a.Data[(n*rows+i)*depth+d] * b.Data[(right.Source(batch, n)*depth+d)*cols+j]
-		}
-		return sum
+	t.Run("MatMul", func(t *testing.T) {
+		kit.Check(t, func(c kit.Case) { kit.TryMatMul(c, intmat.MatMul[T]) })
 	})
-	if cols == 1 && len(b.Shape) == 2 {
-		b.Shape, want.Shape = b.Shape[:1], want.Shape[:len(want.Shape)-1]
-	}
-	if rows == 1 && len(a.Shape) == 2 {
-		a.Shape, want.Shape = a.Shape[1:], want.Shape[1:]
-	}
-	dst, in := kit.WithDst(c, a, want.Shape)
-	got, err := intmat.MatMul(dst, in, kit.Matrix(c, b))
-	kit.Expect(c, want, got, err)
 }
 
 func TestTheFirstZeroDivisorIsNamed(t *testing.T) {

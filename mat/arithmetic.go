@@ -64,3 +64,30 @@ func Scale[T Float, S Number](dst *Dense[T], a Matrix[T], s S) (*Dense[T], error
 func Clamp[T Float, S Number](dst *Dense[T], a Matrix[T], lo, hi S) (*Dense[T], error) {
 	return apply.Clamp("mat.Clamp", dst, a, elem.NumberOf(lo), elem.NumberOf(hi))
 }
+
+// Sqrt returns the square root of each element. That of a negative number is
+// NaN.
+func Sqrt[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Sqrt", arith.Sqrt, dst, a)
+}
+
+// Recip returns 1 / a, element by element.
+func Recip[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Recip", arith.Recip, dst, a)
+}
+
+// Floor rounds each element down to a whole number.
+func Floor[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Floor", arith.Floor, dst, a)
+}
+
+// Ceil rounds each element up to a whole number.
+func Ceil[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Ceil", arith.Ceil, dst, a)
+}
+
+// Round rounds each element to the nearest whole number, and a tie to the even
+// one.
+func Round[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return apply.Unary("mat.Round", arith.Round, dst, a)
+}

@@ -53,8 +53,31 @@ func testArithmetic[T mat.Float](t *testing.T) {
 		kit.Check(t, func(c kit.Case) {
 			kit.TryReduction(c, mat.Max[T], nil, larger)
 			kit.TryReduction(c, mat.Min[T], nil, smaller)
+			kit.TryReduction(c, mat.NaNMax[T], nil, withoutNaN(larger))
+			kit.TryReduction(c, mat.NaNMin[T], nil, withoutNaN(smaller))
 		})
 	})
+	t.Run("correctly rounded", func(t *testing.T) {
+		kit.Check(t, func(c kit.Case) {
+			which := c.Rand.IntN(5)
+			plain := []func(float64) float64{math.Sqrt, math.Floor, math.Ceil, math.RoundToEven, func(x float64) float64 { return 1 / x }}[which]
+			call := []func(array, mat.Matrix[T]) (array, error){mat.Sqrt[T], mat.Floor[T], mat.Ceil[T], mat.Round[T], mat.Recip[T]}[which]
+			kit.TryUnary(c, call, func(x T) T { return kit.FromFloat[T](plain(kit.Float(x))) })
+		})
+	})
+	t.Run("MatMul", func(t *testing.T) { kit.Check(t, func(c kit.Case) { kit.TryMatMul(c, mat.MatMul[T]) }) })
+}
+
+func withoutNaN[T mat.Float](pick func(a, b T) T) func(a, b T) T {
+	return func(a, b T) T {
+		switch {
+		case kit.IsNaN(a):
+			return b
+		case kit.IsNaN(b):
+			return a
+		}
+		return pick(a, b)
+	}
 }
 
 func TestAScalarForHalvesKeepsFloat32Precision(t *testing.T) {

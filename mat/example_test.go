@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	gonum "gonum.org/v1/gonum/mat"
+
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -55,4 +57,16 @@ func Example_errors() {
 	_, err := mat.Add(nil, mat.Must(mat.Zeros[float32](3, 4)), mat.Must(mat.Zeros[float32](5)))
 	fmt.Println(err, errors.Is(err, mat.ErrShape))
 	// Output: mat.Add: shapes [3 4] and [5] do not broadcast true
+}
+
+// Standardise the columns of a gonum matrix that has gaps.
+func ExampleNaNMean() {
+	a := gonum.NewDense(3, 2, []float64{1, 10, 2, math.NaN(), 6, 30})
+	centred := mat.Must(mat.Sub(nil, a, mat.Must(mat.NaNMean(nil, a, 0))))
+	variance := mat.Must(mat.NaNMean(nil, mat.Must(mat.MulElem(nil, centred, centred)), 0))
+	fmt.Printf("%.2f\n", mat.Must(mat.DivElem(centred, centred, mat.Must(mat.Sqrt(nil, variance)))))
+	// Output:
+	// [[-0.93 -1.00]
+	//  [-0.46   NaN]
+	//  [ 1.39  1.00]]
 }

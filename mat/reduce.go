@@ -9,13 +9,57 @@ import (
 // Max returns the largest element over the given axes, or over all. NaN wins,
 // and -0 is below +0. An axis of length 0 is [ErrEmpty].
 func Max[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
-	return apply.Reduce("mat.Max", lanes.Max, dst, a, axes)
+	return apply.Reduce("mat.Max", lanes.Max, false, dst, a, axes)
 }
 
 // Min returns the smallest element over the given axes, or over all. NaN wins,
 // and -0 is below +0. An axis of length 0 is [ErrEmpty].
 func Min[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
-	return apply.Reduce("mat.Min", lanes.Min, dst, a, axes)
+	return apply.Reduce("mat.Min", lanes.Min, false, dst, a, axes)
+}
+
+// Sum returns the sum over the given axes, or over all. It adds in float64 and
+// rounds once to T. The sum of nothing is 0.
+func Sum[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.Sum", lanes.Sum, false, dst, a, axes)
+}
+
+// Prod returns the product over the given axes, or over all. It multiplies in
+// float64. The product of nothing is 1.
+func Prod[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.Prod", lanes.Prod, false, dst, a, axes)
+}
+
+// Mean returns the mean over the given axes, or over all, computed in float64.
+// The mean of nothing is NaN.
+func Mean[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.Mean", lanes.Mean, false, dst, a, axes)
+}
+
+// LogSumExp returns log(Sum(exp(a))) over the given axes, or over all, without
+// overflow. Of nothing it is -Inf.
+func LogSumExp[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.LogSumExp", lanes.LogSumExp, false, dst, a, axes)
+}
+
+// NaNSum is [Sum] with NaN left out. A lane with nothing else gives 0.
+func NaNSum[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.NaNSum", lanes.Sum, true, dst, a, axes)
+}
+
+// NaNMean is [Mean] with NaN left out. A lane with nothing else gives NaN.
+func NaNMean[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.NaNMean", lanes.Mean, true, dst, a, axes)
+}
+
+// NaNMax is [Max] with NaN left out. A lane with nothing else gives NaN.
+func NaNMax[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.NaNMax", lanes.Max, true, dst, a, axes)
+}
+
+// NaNMin is [Min] with NaN left out. A lane with nothing else gives NaN.
+func NaNMin[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
+	return apply.Reduce("mat.NaNMin", lanes.Min, true, dst, a, axes)
 }
 
 // ArgMax returns the position of the largest element of each lane along axis:

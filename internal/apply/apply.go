@@ -73,10 +73,10 @@ func Scalar(c *layout.Check, k elem.Kind, n elem.Number) strided.View {
 }
 
 // Reduce folds a over the given axes, or all if there are none.
-func Reduce[D strided.Dense[T], T any](op string, f *lanes.Family, dst *D, a any, axes []int) (*D, error) {
+func Reduce[D strided.Dense[T], T any](op string, f *lanes.Family, skipNaN bool, dst *D, a any, axes []int) (*D, error) {
 	c := layout.Check{Op: op}
 	x := strided.Input[D](&c, "a", a)
-	return Fold(&c, f.For(x.Kind, false), dst, &x, axes)
+	return Fold(&c, f.For(x.Kind, skipNaN), dst, &x, axes)
 }
 
 // Fold ends a reduction whose input has been read.
@@ -88,6 +88,20 @@ func Fold[D strided.Dense[T], T any](c *layout.Check, op *lanes.Op, dst *D, a *s
 	dst, out := strided.Output(c, dst, shape)
 	if c.Err == nil {
 		strided.Reduce(op, &out, a)
+	}
+	return dst, c.Err
+}
+
+// MatMul returns the matrix product of a and b.
+func MatMul[D strided.Dense[T], T any](op string, dst *D, a, b any) (*D, error) {
+	c := layout.Check{Op: op}
+	x, y := strided.Input[D](&c, "a", a), strided.Input[D](&c, "b", b)
+	p := c.MatMul(x.Layout, y.Layout)
+	dst, out := strided.Output(&c, dst, p.Shape)
+	if c.Err == nil {
+		x.Layout, y.Layout = p.A, p.B
+		out.Layout, _ = out.As(p.Full)
+		strided.MatMul(out, x, y)
 	}
 	return dst, c.Err
 }

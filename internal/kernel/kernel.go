@@ -18,6 +18,11 @@ type Map struct {
 	// HasScalar says that the second input is one value throughout, and that
 	// ScalarRun elements of it serve any length.
 	HasScalar bool
+	// Cost is the time for an element beyond that of moving it, in bytes of memory traffic.
+	Cost int
+	// Approximate says that Vector and Plain may differ in the last bits. Such
+	// a Map has one or two inputs, of the output's kind.
+	Approximate bool
 	// Plain computes elements lo to hi. It leaves other bits of a mask alone.
 	Plain func(dst, a, b, c []byte, lo, hi int)
 	// Vector goes from lo toward hi, and returns where it stopped: at the last
@@ -54,7 +59,12 @@ func (m *Map) run(dst, a, b, c []byte, lo, n int, stream bool) {
 		return
 	}
 	for lo < n {
-		if lo = vector(dst, a, b, c, lo, n, stream); lo < n {
+		switch lo = vector(dst, a, b, c, lo, n, stream); {
+		case lo == n:
+		case m.Approximate:
+			m.finish(dst, a, b, lo, min(n, lo+paddedRun))
+			lo += paddedRun
+		default:
 			m.Plain(dst, a, b, c, lo, min(n, lo+plainStretch))
 			lo += plainStretch
 		}

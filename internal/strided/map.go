@@ -14,7 +14,7 @@ func Map(k *kernel.Map, dst *View, inputs ...*View) {
 	if n == 0 {
 		return
 	}
-	inPlace, flat, scalars, bits := false, dst.Kind == k.Out && dst.IsContiguous(), false, bitsOf(dst.Kind)
+	inPlace, flat, scalars, bits := false, dst.Kind == k.Out && dst.IsContiguous(), false, bitsOf(dst.Kind)+8*k.Cost
 	var data [3][]byte
 	for i, in := range inputs {
 		if inPlace = in.detachUnlessSame(dst) || inPlace; in.Len() == 1 && n > 1 {

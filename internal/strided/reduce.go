@@ -12,7 +12,7 @@ func Reduce(op *lanes.Op, out, a *View) {
 		return
 	}
 	if a.Len() == 0 {
-		identity := Scalar(out.Kind, op.Absent)
+		identity := Scalar(out.Kind, op.OfNothing())
 		Copy(out, &identity)
 		return
 	}

@@ -103,8 +103,11 @@ func (w *walker) begin(at layout.Offsets) {
 
 // finish writes a reduction's result, the last part of its state.
 func (w *walker) finish(at layout.Offsets, state [2][]byte) {
-	out := &w.stages[edge]
-	out.write(w.edgeWindow(at), state[len(w.plan.op.State)-1][:out.want.Bytes(w.block.Lanes)])
+	s, out := w.plan, &w.stages[edge]
+	if s.op.Finish != nil {
+		s.op.Finish(state, w.block.Lanes, s.steps.Len*s.more.Len())
+	}
+	out.write(w.edgeWindow(at), state[len(s.op.State)-1][:out.want.Bytes(w.block.Lanes)])
 }
 
 // advance runs the block's lanes through some steps, counted in the order of travel.

@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cumulus/cumulus/mat"
 )
@@ -64,4 +65,45 @@ func ExpectEmpty[T mat.Element](c Case, got *mat.Dense[T], err error) {
 	if !errors.Is(Failure(got, err), mat.ErrEmpty) {
 		c.Fatalf("got %v and %v, want ErrEmpty", got, err)
 	}
+}
+
+// TryMatMul holds a matrix product to the triple loop. Floats are small whole
+// numbers, so that the order of the additions does not show.
+func TryMatMul[T mat.Element](c Case, call func(dst *mat.Dense[T], a, b mat.Matrix[T]) (*mat.Dense[T], error)) {
+	sizes := []int{Pick(c, 0, 1, 2, 5, 7, 13), Pick(c, 1, 3, 8, 17, 33), Pick(c, 1, 4, 12, 97, 259, 521)}
+	c.Rand.Shuffle(3, func(i, j int) { sizes[i], sizes[j] = sizes[j], sizes[i] })
+	rows, depth, cols := sizes[0], sizes[1], sizes[2]
+	batch := Pick(c, nil, nil, []int{3}, []int{2, 2})
+	draw := func(shape []int) Plain[T] {
+		if IsInt[T]() {
+			return Values[T](c, shape)
+		}
+		return Tabulate(shape, func(int) T { return FromInt[T](c.Rand.Int64N(19) - 9) })
+	}
+	left, right := Plain[T]{Shape: batch}, Plain[T]{Shape: c.Shrunk(batch)}
+	a, b := draw(slices.Concat(left.Shape, []int{rows, depth})), draw(slices.Concat(right.Shape, []int{depth, cols}))
+	want := Tabulate(slices.Concat(batch, []int{rows, cols}), func(k int) T {
+		var sum int64
+		n, i, j := k/(rows*cols), k/cols%rows, k%cols
+		for d := range depth {
+			sum += whole(a.Data[(n*rows+i)*depth+d]) * whole(b.Data[(right.Source(batch, n)*depth+d)*cols+j])
+		}
+		return FromInt[T](sum)
+	})
+	if cols == 1 && len(b.Shape) == 2 {
+		b.Shape, want.Shape = b.Shape[:1], want.Shape[:len(want.Shape)-1]
+	}
+	if rows == 1 && len(a.Shape) == 2 {
+		a.Shape, want.Shape = a.Shape[1:], want.Shape[1:]
+	}
+	dst, in := WithDst(c, a, want.Shape)
+	got, err := call(dst, in, Matrix(c, b))
+	Expect(c, want, got, err)
+}
+
+func whole[T mat.Element](x T) int64 {
+	if n := Int(x); n != 0 {
+		return n
+	}
+	return int64(Float(x))
 }

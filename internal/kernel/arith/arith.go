@@ -37,7 +37,7 @@ func mul[T elem.Native](dst, a, b []T) {
 	}
 }
 
-func div[T float64 | float32](dst, a, b []T) {
+func div[T float](dst, a, b []T) {
 	for i := range dst {
 		dst[i] = a[i] / b[i]
 	}

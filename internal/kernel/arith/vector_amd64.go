@@ -90,6 +90,26 @@ func init() {
 	Abs[elem.Int32].Vector[isa.AVX512] = absInt32AVX512
 	Abs[elem.Int64].Vector[isa.AVX2] = absInt64AVX2
 	Abs[elem.Int64].Vector[isa.AVX512] = absInt64AVX512
+	Sqrt[elem.Float64].Vector[isa.AVX2] = sqrtFloat64AVX2
+	Sqrt[elem.Float64].Vector[isa.AVX512] = sqrtFloat64AVX512
+	Sqrt[elem.Float32].Vector[isa.AVX2] = sqrtFloat32AVX2
+	Sqrt[elem.Float32].Vector[isa.AVX512] = sqrtFloat32AVX512
+	Recip[elem.Float64].Vector[isa.AVX2] = recipFloat64AVX2
+	Recip[elem.Float64].Vector[isa.AVX512] = recipFloat64AVX512
+	Recip[elem.Float32].Vector[isa.AVX2] = recipFloat32AVX2
+	Recip[elem.Float32].Vector[isa.AVX512] = recipFloat32AVX512
+	Floor[elem.Float64].Vector[isa.AVX2] = floorFloat64AVX2
+	Floor[elem.Float64].Vector[isa.AVX512] = floorFloat64AVX512
+	Floor[elem.Float32].Vector[isa.AVX2] = floorFloat32AVX2
+	Floor[elem.Float32].Vector[isa.AVX512] = floorFloat32AVX512
+	Ceil[elem.Float64].Vector[isa.AVX2] = ceilFloat64AVX2
+	Ceil[elem.Float64].Vector[isa.AVX512] = ceilFloat64AVX512
+	Ceil[elem.Float32].Vector[isa.AVX2] = ceilFloat32AVX2
+	Ceil[elem.Float32].Vector[isa.AVX512] = ceilFloat32AVX512
+	Round[elem.Float64].Vector[isa.AVX2] = roundFloat64AVX2
+	Round[elem.Float64].Vector[isa.AVX512] = roundFloat64AVX512
+	Round[elem.Float32].Vector[isa.AVX2] = roundFloat32AVX2
+	Round[elem.Float32].Vector[isa.AVX512] = roundFloat32AVX512
 	Not[elem.Int32].Vector[isa.AVX2] = notInt32AVX2
 	Not[elem.Int32].Vector[isa.AVX512] = notInt32AVX512
 	Not[elem.Int64].Vector[isa.AVX2] = notInt64AVX2
@@ -351,6 +371,66 @@ func absInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func absInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func sqrtFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func sqrtFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func sqrtFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func sqrtFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func recipFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func recipFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func recipFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func recipFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func floorFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func floorFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func floorFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func floorFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func ceilFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func ceilFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func ceilFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func ceilFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func roundFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func roundFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func roundFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+
+//go:noescape
+func roundFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 
 //go:noescape
 func notInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int

@@ -7301,10 +7301,1894 @@ misaligned12:
 	VMOVUPS Z0, (AX)(CX*8)
 	JMP     stored13
 
+// func sqrtFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·sqrtFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	VMOVUPS    64(DX)(CX*8), Y2
+	VMOVUPS    96(DX)(CX*8), Y3
+	VSQRTPD    Y0, Y0
+	VSQRTPD    Y1, Y1
+	VSQRTPD    Y2, Y2
+	VSQRTPD    Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+	VMOVUPS    Y2, 64(AX)(CX*8)
+	VMOVUPS    Y3, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VSQRTPD    Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     stored13
+
+// func sqrtFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·sqrtFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	VMOVUPS    128(DX)(CX*8), Z2
+	VMOVUPS    192(DX)(CX*8), Z3
+	VSQRTPD    Z0, Z0
+	VSQRTPD    Z1, Z1
+	VSQRTPD    Z2, Z2
+	VSQRTPD    Z3, Z3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VSQRTPD    Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     stored13
+
+// func sqrtFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·sqrtFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VSQRTPS    Y0, Y0
+	VSQRTPS    Y1, Y1
+	VSQRTPS    Y2, Y2
+	VSQRTPS    Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+	VMOVUPS    Y2, 64(AX)(CX*4)
+	VMOVUPS    Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VSQRTPS    Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     stored13
+
+// func sqrtFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·sqrtFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	VMOVUPS    128(DX)(CX*4), Z2
+	VMOVUPS    192(DX)(CX*4), Z3
+	VSQRTPS    Z0, Z0
+	VSQRTPS    Z1, Z1
+	VSQRTPS    Z2, Z2
+	VSQRTPS    Z3, Z3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VSQRTPS    Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     stored13
+
+// func recipFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·recipFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table11<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    64(DX)(CX*8), Y3
+	VMOVUPS    96(DX)(CX*8), Y4
+	VMOVUPS    Y0, Y5
+	VDIVPD     Y1, Y5, Y1
+	VDIVPD     Y2, Y5, Y2
+	VDIVPD     Y3, Y5, Y3
+	VDIVPD     Y4, Y5, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*8)
+	VMOVUPS    Y2, 32(AX)(CX*8)
+	VMOVUPS    Y3, 64(AX)(CX*8)
+	VMOVUPS    Y4, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    Y0, Y2
+	VDIVPD     Y1, Y2, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y3, 64(AX)(CX*8)
+	VMOVNTPS Y4, 96(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y1, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y1, (AX)(CX*8)
+	JMP     stored13
+
+DATA table11<>+0(SB)/8, $0x3ff0000000000000
+DATA table11<>+8(SB)/8, $0x3ff0000000000000
+DATA table11<>+16(SB)/8, $0x3ff0000000000000
+DATA table11<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table11<>(SB), RODATA|NOPTR, $32
+
+// func recipFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table12<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	VMOVUPS    128(DX)(CX*8), Z3
+	VMOVUPS    192(DX)(CX*8), Z4
+	VMOVUPS    Z0, Z5
+	VDIVPD     Z1, Z5, Z1
+	VDIVPD     Z2, Z5, Z2
+	VDIVPD     Z3, Z5, Z3
+	VDIVPD     Z4, Z5, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    Z0, Z2
+	VDIVPD     Z1, Z2, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+	VMOVNTPS Z3, 128(AX)(CX*8)
+	VMOVNTPS Z4, 192(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z1, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z1, (AX)(CX*8)
+	JMP     stored13
+
+DATA table12<>+0(SB)/8, $0x3ff0000000000000
+DATA table12<>+8(SB)/8, $0x3ff0000000000000
+DATA table12<>+16(SB)/8, $0x3ff0000000000000
+DATA table12<>+24(SB)/8, $0x3ff0000000000000
+DATA table12<>+32(SB)/8, $0x3ff0000000000000
+DATA table12<>+40(SB)/8, $0x3ff0000000000000
+DATA table12<>+48(SB)/8, $0x3ff0000000000000
+DATA table12<>+56(SB)/8, $0x3ff0000000000000
+GLOBL table12<>(SB), RODATA|NOPTR, $64
+
+// func recipFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·recipFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table13<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	VMOVUPS    64(DX)(CX*4), Y3
+	VMOVUPS    96(DX)(CX*4), Y4
+	VMOVUPS    Y0, Y5
+	VDIVPS     Y1, Y5, Y1
+	VDIVPS     Y2, Y5, Y2
+	VDIVPS     Y3, Y5, Y3
+	VDIVPS     Y4, Y5, Y4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y1, (AX)(CX*4)
+	VMOVUPS    Y2, 32(AX)(CX*4)
+	VMOVUPS    Y3, 64(AX)(CX*4)
+	VMOVUPS    Y4, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    Y0, Y2
+	VDIVPS     Y1, Y2, Y1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y1, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	VMOVNTPS Y3, 64(AX)(CX*4)
+	VMOVNTPS Y4, 96(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y1, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y1, (AX)(CX*4)
+	JMP     stored13
+
+DATA table13<>+0(SB)/8, $0x3f8000003f800000
+DATA table13<>+8(SB)/8, $0x3f8000003f800000
+DATA table13<>+16(SB)/8, $0x3f8000003f800000
+DATA table13<>+24(SB)/8, $0x3f8000003f800000
+GLOBL table13<>(SB), RODATA|NOPTR, $32
+
+// func recipFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table14<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	VMOVUPS    128(DX)(CX*4), Z3
+	VMOVUPS    192(DX)(CX*4), Z4
+	VMOVUPS    Z0, Z5
+	VDIVPS     Z1, Z5, Z1
+	VDIVPS     Z2, Z5, Z2
+	VDIVPS     Z3, Z5, Z3
+	VDIVPS     Z4, Z5, Z4
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    Z0, Z2
+	VDIVPS     Z1, Z2, Z1
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Z1, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+	VMOVNTPS Z3, 128(AX)(CX*4)
+	VMOVNTPS Z4, 192(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z1, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z1, (AX)(CX*4)
+	JMP     stored13
+
+DATA table14<>+0(SB)/8, $0x3f8000003f800000
+DATA table14<>+8(SB)/8, $0x3f8000003f800000
+DATA table14<>+16(SB)/8, $0x3f8000003f800000
+DATA table14<>+24(SB)/8, $0x3f8000003f800000
+DATA table14<>+32(SB)/8, $0x3f8000003f800000
+DATA table14<>+40(SB)/8, $0x3f8000003f800000
+DATA table14<>+48(SB)/8, $0x3f8000003f800000
+DATA table14<>+56(SB)/8, $0x3f8000003f800000
+GLOBL table14<>(SB), RODATA|NOPTR, $64
+
+// func floorFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·floorFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	VMOVUPS    64(DX)(CX*8), Y2
+	VMOVUPS    96(DX)(CX*8), Y3
+	VROUNDPD   $0x09, Y0, Y0
+	VROUNDPD   $0x09, Y1, Y1
+	VROUNDPD   $0x09, Y2, Y2
+	VROUNDPD   $0x09, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+	VMOVUPS    Y2, 64(AX)(CX*8)
+	VMOVUPS    Y3, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VROUNDPD   $0x09, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     stored13
+
+// func floorFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·floorFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VMOVUPS     64(DX)(CX*8), Z1
+	VMOVUPS     128(DX)(CX*8), Z2
+	VMOVUPS     192(DX)(CX*8), Z3
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VRNDSCALEPD $0x09, Z2, Z2
+	VRNDSCALEPD $0x09, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z0, (AX)(CX*8)
+	VMOVUPS     Z1, 64(AX)(CX*8)
+	VMOVUPS     Z2, 128(AX)(CX*8)
+	VMOVUPS     Z3, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VRNDSCALEPD $0x09, Z0, Z0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     stored13
+
+// func floorFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·floorFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VROUNDPS   $0x09, Y0, Y0
+	VROUNDPS   $0x09, Y1, Y1
+	VROUNDPS   $0x09, Y2, Y2
+	VROUNDPS   $0x09, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+	VMOVUPS    Y2, 64(AX)(CX*4)
+	VMOVUPS    Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VROUNDPS   $0x09, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     stored13
+
+// func floorFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·floorFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VMOVUPS     64(DX)(CX*4), Z1
+	VMOVUPS     128(DX)(CX*4), Z2
+	VMOVUPS     192(DX)(CX*4), Z3
+	VRNDSCALEPS $0x09, Z0, Z0
+	VRNDSCALEPS $0x09, Z1, Z1
+	VRNDSCALEPS $0x09, Z2, Z2
+	VRNDSCALEPS $0x09, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z0, (AX)(CX*4)
+	VMOVUPS     Z1, 64(AX)(CX*4)
+	VMOVUPS     Z2, 128(AX)(CX*4)
+	VMOVUPS     Z3, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VRNDSCALEPS $0x09, Z0, Z0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     stored13
+
+// func ceilFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·ceilFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	VMOVUPS    64(DX)(CX*8), Y2
+	VMOVUPS    96(DX)(CX*8), Y3
+	VROUNDPD   $0x0a, Y0, Y0
+	VROUNDPD   $0x0a, Y1, Y1
+	VROUNDPD   $0x0a, Y2, Y2
+	VROUNDPD   $0x0a, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+	VMOVUPS    Y2, 64(AX)(CX*8)
+	VMOVUPS    Y3, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VROUNDPD   $0x0a, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     stored13
+
+// func ceilFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·ceilFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VMOVUPS     64(DX)(CX*8), Z1
+	VMOVUPS     128(DX)(CX*8), Z2
+	VMOVUPS     192(DX)(CX*8), Z3
+	VRNDSCALEPD $0x0a, Z0, Z0
+	VRNDSCALEPD $0x0a, Z1, Z1
+	VRNDSCALEPD $0x0a, Z2, Z2
+	VRNDSCALEPD $0x0a, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z0, (AX)(CX*8)
+	VMOVUPS     Z1, 64(AX)(CX*8)
+	VMOVUPS     Z2, 128(AX)(CX*8)
+	VMOVUPS     Z3, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VRNDSCALEPD $0x0a, Z0, Z0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     stored13
+
+// func ceilFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·ceilFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VROUNDPS   $0x0a, Y0, Y0
+	VROUNDPS   $0x0a, Y1, Y1
+	VROUNDPS   $0x0a, Y2, Y2
+	VROUNDPS   $0x0a, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+	VMOVUPS    Y2, 64(AX)(CX*4)
+	VMOVUPS    Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VROUNDPS   $0x0a, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     stored13
+
+// func ceilFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·ceilFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VMOVUPS     64(DX)(CX*4), Z1
+	VMOVUPS     128(DX)(CX*4), Z2
+	VMOVUPS     192(DX)(CX*4), Z3
+	VRNDSCALEPS $0x0a, Z0, Z0
+	VRNDSCALEPS $0x0a, Z1, Z1
+	VRNDSCALEPS $0x0a, Z2, Z2
+	VRNDSCALEPS $0x0a, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z0, (AX)(CX*4)
+	VMOVUPS     Z1, 64(AX)(CX*4)
+	VMOVUPS     Z2, 128(AX)(CX*4)
+	VMOVUPS     Z3, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VRNDSCALEPS $0x0a, Z0, Z0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     stored13
+
+// func roundFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·roundFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	VMOVUPS    64(DX)(CX*8), Y2
+	VMOVUPS    96(DX)(CX*8), Y3
+	VROUNDPD   $0x08, Y0, Y0
+	VROUNDPD   $0x08, Y1, Y1
+	VROUNDPD   $0x08, Y2, Y2
+	VROUNDPD   $0x08, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*8)
+	VMOVUPS    Y1, 32(AX)(CX*8)
+	VMOVUPS    Y2, 64(AX)(CX*8)
+	VMOVUPS    Y3, 96(AX)(CX*8)
+
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VROUNDPD   $0x08, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*8)
+
+back9:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*8)
+	JMP     stored13
+
+// func roundFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·roundFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VMOVUPS     64(DX)(CX*8), Z1
+	VMOVUPS     128(DX)(CX*8), Z2
+	VMOVUPS     192(DX)(CX*8), Z3
+	VRNDSCALEPD $0x08, Z0, Z0
+	VRNDSCALEPD $0x08, Z1, Z1
+	VRNDSCALEPD $0x08, Z2, Z2
+	VRNDSCALEPD $0x08, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z0, (AX)(CX*8)
+	VMOVUPS     Z1, 64(AX)(CX*8)
+	VMOVUPS     Z2, 128(AX)(CX*8)
+	VMOVUPS     Z3, 192(AX)(CX*8)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VRNDSCALEPD $0x08, Z0, Z0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z0, (AX)(CX*8)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*8)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*8)
+	JMP     stored13
+
+// func roundFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·roundFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VROUNDPS   $0x08, Y0, Y0
+	VROUNDPS   $0x08, Y1, Y1
+	VROUNDPS   $0x08, Y2, Y2
+	VROUNDPS   $0x08, Y3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside4
+	VMOVUPS    Y0, (AX)(CX*4)
+	VMOVUPS    Y1, 32(AX)(CX*4)
+	VMOVUPS    Y2, 64(AX)(CX*4)
+	VMOVUPS    Y3, 96(AX)(CX*4)
+
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VROUNDPS   $0x08, Y0, Y0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside8
+	VMOVUPS    Y0, (AX)(CX*4)
+
+back9:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned10
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      misaligned12
+	VMOVNTPS Y0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Y0, (AX)(CX*4)
+	JMP     stored13
+
+// func roundFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·roundFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VMOVUPS     64(DX)(CX*4), Z1
+	VMOVUPS     128(DX)(CX*4), Z2
+	VMOVUPS     192(DX)(CX*4), Z3
+	VRNDSCALEPS $0x08, Z0, Z0
+	VRNDSCALEPS $0x08, Z1, Z1
+	VRNDSCALEPS $0x08, Z2, Z2
+	VRNDSCALEPS $0x08, Z3, Z3
+	CMPB        stream+112(FP), $0x00
+	JNE         aside4
+	VMOVUPS     Z0, (AX)(CX*4)
+	VMOVUPS     Z1, 64(AX)(CX*4)
+	VMOVUPS     Z2, 128(AX)(CX*4)
+	VMOVUPS     Z3, 192(AX)(CX*4)
+
+back5:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done7
+
+loop6:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VRNDSCALEPS $0x08, Z0, Z0
+	CMPB        stream+112(FP), $0x00
+	JNE         aside8
+	VMOVUPS     Z0, (AX)(CX*4)
+
+back9:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop6
+
+done7:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside4:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned10
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+
+stored11:
+	JMP back5
+
+aside8:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      misaligned12
+	VMOVNTPS Z0, (AX)(CX*4)
+
+stored13:
+	JMP back9
+
+misaligned10:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+	JMP     stored11
+
+misaligned12:
+	VMOVUPS Z0, (AX)(CX*4)
+	JMP     stored13
+
 // func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7393,16 +9277,16 @@ misaligned12:
 	VMOVUPS Y1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table11<>+0(SB)/8, $0xffffffffffffffff
-DATA table11<>+8(SB)/8, $0xffffffffffffffff
-DATA table11<>+16(SB)/8, $0xffffffffffffffff
-DATA table11<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table11<>(SB), RODATA|NOPTR, $32
+DATA table15<>+0(SB)/8, $0xffffffffffffffff
+DATA table15<>+8(SB)/8, $0xffffffffffffffff
+DATA table15<>+16(SB)/8, $0xffffffffffffffff
+DATA table15<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table15<>(SB), RODATA|NOPTR, $32
 
 // func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table12<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7493,20 +9377,20 @@ misaligned12:
 	VMOVUPS Z1, (AX)(CX*4)
 	JMP     stored13
 
-DATA table12<>+0(SB)/8, $0xffffffffffffffff
-DATA table12<>+8(SB)/8, $0xffffffffffffffff
-DATA table12<>+16(SB)/8, $0xffffffffffffffff
-DATA table12<>+24(SB)/8, $0xffffffffffffffff
-DATA table12<>+32(SB)/8, $0xffffffffffffffff
-DATA table12<>+40(SB)/8, $0xffffffffffffffff
-DATA table12<>+48(SB)/8, $0xffffffffffffffff
-DATA table12<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table12<>(SB), RODATA|NOPTR, $64
+DATA table16<>+0(SB)/8, $0xffffffffffffffff
+DATA table16<>+8(SB)/8, $0xffffffffffffffff
+DATA table16<>+16(SB)/8, $0xffffffffffffffff
+DATA table16<>+24(SB)/8, $0xffffffffffffffff
+DATA table16<>+32(SB)/8, $0xffffffffffffffff
+DATA table16<>+40(SB)/8, $0xffffffffffffffff
+DATA table16<>+48(SB)/8, $0xffffffffffffffff
+DATA table16<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table16<>(SB), RODATA|NOPTR, $64
 
 // func notInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7598,7 +9482,7 @@ misaligned12:
 // func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table12<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8959,8 +10843,8 @@ misaligned12:
 // Requires: AVX, AVX2, MMX+
 TEXT ·floorDivInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table14<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9088,24 +10972,24 @@ misaligned12:
 	VMOVUPS Y3, (AX)(CX*8)
 	JMP     stored13
 
-DATA table13<>+0(SB)/8, $0x0004000000000000
-DATA table13<>+8(SB)/8, $0x0004000000000000
-DATA table13<>+16(SB)/8, $0x0004000000000000
-DATA table13<>+24(SB)/8, $0x0004000000000000
-GLOBL table13<>(SB), RODATA|NOPTR, $32
+DATA table17<>+0(SB)/8, $0x0004000000000000
+DATA table17<>+8(SB)/8, $0x0004000000000000
+DATA table17<>+16(SB)/8, $0x0004000000000000
+DATA table17<>+24(SB)/8, $0x0004000000000000
+GLOBL table17<>(SB), RODATA|NOPTR, $32
 
-DATA table14<>+0(SB)/8, $0x4338000000000000
-DATA table14<>+8(SB)/8, $0x4338000000000000
-DATA table14<>+16(SB)/8, $0x4338000000000000
-DATA table14<>+24(SB)/8, $0x4338000000000000
-GLOBL table14<>(SB), RODATA|NOPTR, $32
+DATA table18<>+0(SB)/8, $0x4338000000000000
+DATA table18<>+8(SB)/8, $0x4338000000000000
+DATA table18<>+16(SB)/8, $0x4338000000000000
+DATA table18<>+24(SB)/8, $0x4338000000000000
+GLOBL table18<>(SB), RODATA|NOPTR, $32
 
 // func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Z0
-	VMOVUPS table15<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9235,32 +11119,32 @@ misaligned12:
 	VMOVUPS Z3, (AX)(CX*8)
 	JMP     stored13
 
-DATA table15<>+0(SB)/8, $0x0004000000000000
-DATA table15<>+8(SB)/8, $0x0004000000000000
-DATA table15<>+16(SB)/8, $0x0004000000000000
-DATA table15<>+24(SB)/8, $0x0004000000000000
-DATA table15<>+32(SB)/8, $0x0004000000000000
-DATA table15<>+40(SB)/8, $0x0004000000000000
-DATA table15<>+48(SB)/8, $0x0004000000000000
-DATA table15<>+56(SB)/8, $0x0004000000000000
-GLOBL table15<>(SB), RODATA|NOPTR, $64
+DATA table19<>+0(SB)/8, $0x0004000000000000
+DATA table19<>+8(SB)/8, $0x0004000000000000
+DATA table19<>+16(SB)/8, $0x0004000000000000
+DATA table19<>+24(SB)/8, $0x0004000000000000
+DATA table19<>+32(SB)/8, $0x0004000000000000
+DATA table19<>+40(SB)/8, $0x0004000000000000
+DATA table19<>+48(SB)/8, $0x0004000000000000
+DATA table19<>+56(SB)/8, $0x0004000000000000
+GLOBL table19<>(SB), RODATA|NOPTR, $64
 
-DATA table16<>+0(SB)/8, $0x4338000000000000
-DATA table16<>+8(SB)/8, $0x4338000000000000
-DATA table16<>+16(SB)/8, $0x4338000000000000
-DATA table16<>+24(SB)/8, $0x4338000000000000
-DATA table16<>+32(SB)/8, $0x4338000000000000
-DATA table16<>+40(SB)/8, $0x4338000000000000
-DATA table16<>+48(SB)/8, $0x4338000000000000
-DATA table16<>+56(SB)/8, $0x4338000000000000
-GLOBL table16<>(SB), RODATA|NOPTR, $64
+DATA table20<>+0(SB)/8, $0x4338000000000000
+DATA table20<>+8(SB)/8, $0x4338000000000000
+DATA table20<>+16(SB)/8, $0x4338000000000000
+DATA table20<>+24(SB)/8, $0x4338000000000000
+DATA table20<>+32(SB)/8, $0x4338000000000000
+DATA table20<>+40(SB)/8, $0x4338000000000000
+DATA table20<>+48(SB)/8, $0x4338000000000000
+DATA table20<>+56(SB)/8, $0x4338000000000000
+GLOBL table20<>(SB), RODATA|NOPTR, $64
 
 // func remainderInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·remainderInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table14<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9419,8 +11303,8 @@ misaligned12:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Z0
-	VMOVUPS table15<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX

@@ -17,8 +17,10 @@ type Kernel struct {
 
 // Kernels has the kernel for each kind and instruction set.
 var Kernels = [elem.Kinds][isa.Levels]Kernel{
-	elem.Int32: {isa.Go: {2, 4, product[int32]}},
-	elem.Int64: {isa.Go: {2, 4, product[int64]}},
+	elem.Float64: {isa.Go: {2, 4, product[float64]}},
+	elem.Float32: {isa.Go: {2, 4, product[float32]}},
+	elem.Int32:   {isa.Go: {2, 4, product[int32]}},
+	elem.Int64:   {isa.Go: {2, 4, product[int64]}},
 }
 
 func product[T elem.Native](c, a, b []byte, depth, stride int) {
@@ -37,7 +39,7 @@ func product[T elem.Native](c, a, b []byte, depth, stride int) {
 // Thin adds the product of a and b, where they lie, to the packed matrix c. It
 // is for matrices too small or thin to fill a Kernel's block.
 var Thin = [elem.Kinds]func(c []byte, a, b kernel.Plane, rows, cols, depth int){
-	elem.Int32: thin[int32], elem.Int64: thin[int64],
+	elem.Float64: thin[float64], elem.Float32: thin[float32], elem.Int32: thin[int32], elem.Int64: thin[int64],
 }
 
 func thin[T elem.Native](c []byte, a, b kernel.Plane, rows, cols, depth int) {
@@ -48,7 +50,7 @@ func thin[T elem.Native](c []byte, a, b kernel.Plane, rows, cols, depth int) {
 	sums := mem.Cast[T](c)
 	for i := range rows {
 		// The inner loop follows the storage of the larger operand.
-		if b.Col < b.Row && cols > 4 {
+		if b.Col < b.Row {
 			for k := range depth {
 				x, to, from := left[a.From(i, k).At], i*out.Row, b.From(k, 0).At
 				for range cols {

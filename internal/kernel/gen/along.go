@@ -118,8 +118,10 @@ func (b block) prefix(p prefixer) {
 				position = p.add(first, p.pattern(i64, func(element int) uint64 { return uint64(lowest + element) }))
 			}
 			before, after := op.prefix(p, carry, x, position)
-			b.TESTQ(special, special)
-			b.usually(func() { write(after) }, "JNE", func() { unlessDiscarded(func() { write(before()) }) })
+			if !op.folds {
+				b.TESTQ(special, special)
+				b.usually(func() { write(after) }, "JNE", func() { unlessDiscarded(func() { write(before()) }) })
+			}
 		}
 		if op.disturbs == nil {
 			scan()

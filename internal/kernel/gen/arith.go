@@ -27,6 +27,11 @@ func arithKernels(f *file) {
 	binary("ShiftRight", ints, shiftRightSigned)
 	unary("Neg", natives, unit.neg)
 	unary("Abs", natives, unit.abs)
+	unary("Sqrt", floats, func(u unit, a value) value { return u.each(named("SQRT", a.kind), a.kind, a) })
+	unary("Recip", floats, func(u unit, a value) value { return u.div(u.number(a.kind, 1), a) })
+	unary("Floor", floats, func(u unit, a value) value { return u.round(a, down) })
+	unary("Ceil", floats, func(u unit, a value) value { return u.round(a, up) })
+	unary("Round", floats, func(u unit, a value) value { return u.round(a, toEven) })
 	unary("Not", ints, unit.not)
 
 	for _, k := range natives {

@@ -2,52 +2,158 @@ package main
 
 import "math"
 
-const (
-	fractionBits = 52
-	exponentBias = 1023
-	ln2Rest      = 2.3190468138462996e-17 // ln 2 less its float64
-)
+// A precision holds what the elementary functions know of a float kind. The
+// polynomials are Chebyshev fits, highest power first.
+type precision struct {
+	fractionBits, bias int
+	ln2Rest            float64    // ln 2 less its nearest float
+	pi                 [3]float64 // π as a sum
+	largestAngle       float64    // up to which those three parts are enough
 
-// The polynomials are Chebyshev fits, highest power first.
-var (
-	// exp(x) for |x| <= ln(2)/2.
-	expTerms = []float64{
-		2.510038549551032e-08, 2.7620088445409746e-07, 2.7557268459997064e-06, 2.4801521295954376e-05,
-		0.00019841269863053618, 0.0013888888917213717, 0.008333333333330062, 0.04166666666662413,
-		0.16666666666666669, 0.5000000000000001, 1, 1,
-	}
-	// 2 atanh(s)/s in powers of s², for |s| <= (√2-1)/(√2+1).
-	atanhTerms = []float64{
-		0.14616585424888623, 0.15331710618210773, 0.18182889455674947, 0.22222211130259878,
-		0.2857142862600327, 0.39999999999899444, 0.666666666666667, 2,
-	}
-)
-
-// expOfNegative returns exp(x) for x <= 0 or NaN.
-func (u unit) expOfNegative(x value) value {
-	const (
-		underflow = -1076 // the power of two at which the result is 0
-		headroom  = 60    // keeps 2^n normal until the last multiplication
-	)
-	constant := func(v float64) value { return u.number(f64, v) }
-	x = u.pick(largest, constant(underflow*math.Ln2), x)
-	n := u.round(u.mul(x, constant(math.Log2E)), toEven)
-	u.addProduct(x, n, constant(-math.Ln2))
-	u.addProduct(x, n, constant(-ln2Rest))
-	p := u.polynomial(x, expTerms...)
-	// A zero scale spares the processor its slow underflow.
-	n = u.keep(u.compare(n, greater, constant(underflow)), u.add(n, constant(integerShift+exponentBias+headroom)))
-	return u.mul(u.mul(p, u.shiftLeft(n, fractionBits)), constant(math.Ldexp(1, -headroom)))
+	exp   []float64 // (exp(x)-1-x)/x², for |x| <= ln(2)/2
+	atanh []float64 // 2 atanh(s)/s in powers of s², for |s| <= (√2-1)/(√2+1)
+	sin   []float64 // (sin(x)-x)/x³ in powers of x², for |x| <= π/4
+	cos   []float64 // cos(x) in powers of x², for |x| <= π/4
 }
 
-// log1p returns log(1+x) for finite x >= 0 or NaN.
-func (u unit) log1p(x value) value {
-	constant := func(v float64) value { return u.number(f64, v) }
-	// 1+x is 2^n (1+f), with 1+f within a factor √2 of 1.
-	n := u.shiftRight(u.sub(u.add(x, constant(1)).as(i64), constant(math.Sqrt2/2)), fractionBits)
-	scale := u.sub(constant(1).as(i64), u.shiftLeft(n, fractionBits)).as(f64)
-	f := u.sub(scale, constant(1))
-	u.addProduct(f, x, scale)
-	s := u.div(f, u.add(f, constant(2)))
-	return u.fma(u.polynomial(u.mul(s, s), atanhTerms...), s, u.mul(u.smallToFloat(n), constant(math.Ln2)))
+var precisions = map[*kind]precision{
+	f64: {
+		fractionBits: 52, bias: 1023, ln2Rest: 2.3190468138462996e-17,
+		pi: [3]float64{0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109}, largestAngle: 0x1p40,
+		exp: []float64{
+			2.510038549551032e-08, 2.7620088445409746e-07, 2.7557268459997064e-06, 2.4801521295954376e-05,
+			0.00019841269863053618, 0.0013888888917213717, 0.008333333333330062, 0.04166666666662413,
+			0.16666666666666669, 0.5000000000000001,
+		},
+		atanh: []float64{
+			0.14616585424888623, 0.15331710618210773, 0.18182889455674947, 0.22222211130259878,
+			0.2857142862600327, 0.39999999999899444, 0.666666666666667, 2,
+		},
+		sin: []float64{
+			1.591251760707448e-10, -2.5051052396924242e-08, 2.755731571367839e-06,
+			-0.0001984126983599369, 0.008333333333330433, -0.16666666666666663,
+		},
+		cos: []float64{
+			-1.1365952683006258e-11, 2.087585168277852e-09, -2.755731534295768e-07, 2.48015872930439e-05,
+			-0.0013888888888879932, 0.04166666666666663, -0.5, 1,
+		},
+	},
+	f32: {
+		fractionBits: 23, bias: 127, ln2Rest: -1.904654299957768e-09,
+		pi: [3]float64{0x1.921fb6p+1, -0x1.777a5cp-24, -0x1.ee59dap-49}, largestAngle: 0x1p17,
+		exp:   []float64{0.0013926183587713494, 0.008363179052722578, 0.041666554617204574, 0.16666576989698775, 0.5},
+		atanh: []float64{0.2958005304318844, 0.39988778282162807, 0.6666668504515603, 2},
+		sin:   []float64{-0.00019577822092279237, 0.008332700734366587, -0.1666666441280103},
+		cos:   []float64{2.445707651818448e-05, -0.001388753687374041, 0.041666649666961424, -0.49999999966579994, 1},
+	},
+}
+
+// A floating is a unit that computes in one float kind.
+type floating struct {
+	unit
+	precision
+	k *kind
+}
+
+func (u unit) in(k *kind) floating { return floating{u, precisions[k], k} }
+
+func (r floating) constant(v float64) value { return r.number(r.k, v) }
+func (r floating) sign() value              { return r.bits(r.k, r.k.signBit()) }
+
+// shift, added to a small number, leaves it rounded in the low bits.
+func (r floating) shift() float64 { return math.Ldexp(1.5, r.fractionBits) }
+
+// reduce takes multiples n of ln 2 out of x, a variable, and returns n.
+func (r floating) reduce(x value) value {
+	n := r.round(r.mul(x, r.constant(math.Log2E)), toEven)
+	r.addProduct(x, n, r.constant(-math.Ln2))
+	r.addProduct(x, n, r.constant(-r.ln2Rest))
+	return n
+}
+
+func (r floating) expOfReduced(x value) value { return r.polynomial(x, append(r.exp, 1, 1)...) }
+
+// twoTo returns 2^(n+more) for a whole n, if that is a normal number.
+func (r floating) twoTo(n value, more int) value {
+	return r.shiftLeft(r.add(n, r.constant(r.shift()+float64(r.bias+more))), r.fractionBits)
+}
+
+// underflow is the power of two that rounds to 0 whatever it scales.
+func (r floating) underflow() float64 { return -float64(r.bias + r.fractionBits + 1) }
+
+// expOfNegative returns exp(x) for x <= 0 or NaN.
+func (r floating) expOfNegative(x value) value {
+	const headroom = 60 // keeps 2^n normal until the last multiplication
+	x = r.pick(largest, r.constant(r.underflow()*math.Ln2), x)
+	n := r.reduce(x)
+	p := r.expOfReduced(x)
+	// A zero scale spares the processor its slow underflow.
+	scale := r.keep(r.compare(n, greater, r.constant(r.underflow())), r.twoTo(n, headroom))
+	return r.mul(r.mul(p, scale), r.constant(math.Ldexp(1, -headroom)))
+}
+
+// exponential returns exp(x + rest), where rest, if there is one, is a rounding error of x.
+func (r floating) exponential(x value, rest ...value) value {
+	limit := -r.underflow() * math.Ln2
+	x = r.pick(smallest, r.constant(limit), r.pick(largest, r.constant(-limit), x))
+	n := r.reduce(x)
+	for _, more := range rest {
+		x = r.add(x, more)
+	}
+	p := r.expOfReduced(x)
+	// Two factors reach both overflow and the subnormals.
+	half := r.round(r.mul(n, r.constant(0.5)), down)
+	n = r.sub(n, half)
+	return r.mul(r.mul(p, r.twoTo(half, 0)), r.twoTo(n, 0))
+}
+
+// tanh is -e/(2+e) for e = exp(-2|x|) - 1, which cancels nothing.
+func (r floating) tanh(x value) value {
+	const saturated = -80
+	y := r.pick(largest, r.constant(saturated), r.mul(r.abs(x), r.constant(-2)))
+	scale := r.twoTo(r.reduce(y), 0)
+	r.addProduct(y, r.polynomial(y, r.exp...), r.mul(y, y))
+	e := r.sub(scale, r.constant(1))
+	r.addProduct(e, y, scale)
+	return r.or(r.abs(r.div(e, r.add(e, r.constant(2)))), r.and(x, r.sign()))
+}
+
+// split returns the whole n and the f for which a positive normal x is
+// 2^n (1+f), with 1+f within a factor √2 of 1.
+func (r floating) split(x value) (n, f value) {
+	raw, low := r.k.raw(), r.k.encode(math.Sqrt2/2)
+	moved := r.add(x.as(raw), r.bits(raw, r.k.encode(1)-low))
+	f = r.sub(r.add(r.and(moved, r.bits(raw, 1<<r.fractionBits-1)), r.bits(raw, low)).as(r.k), r.constant(1))
+	biased := r.or(r.shiftRight(moved, r.fractionBits), r.constant(r.shift())).as(r.k)
+	return r.sub(biased, r.constant(r.shift()+float64(r.bias))), f
+}
+
+// splitAny is split for any positive finite x.
+func (r floating) splitAny(x value) (n, f value) {
+	tiny := r.compare(x, less, r.constant(math.Ldexp(1, 1-r.bias)))
+	n, f = r.split(r.mul(x, r.choose(tiny, r.constant(math.Ldexp(1, r.fractionBits)), r.constant(1))))
+	return r.sub(n, r.keep(tiny, r.constant(float64(r.fractionBits)))), f
+}
+
+// logOf returns the logarithm of 2^n (1+f).
+func (r floating) logOf(n, f value) value {
+	s := r.div(f, r.add(f, r.constant(2)))
+	return r.fma(r.polynomial(r.mul(s, s), r.atanh...), s, r.mul(n, r.constant(math.Ln2)))
+}
+
+// logAtEdges returns log where x is positive and finite, and else what log(x) is.
+func (r floating) logAtEdges(x, log value) value {
+	log = r.choose(r.compare(x, less, r.constant(math.Inf(1))), log, x)
+	log = r.choose(r.compare(x, equal, r.constant(0)), r.constant(math.Inf(-1)), log)
+	return r.choose(r.isNegative(x), r.constant(math.NaN()), log)
+}
+
+// log1p returns log(1+x) for finite float64 x >= 0 or NaN.
+func (r floating) log1p(x value) value {
+	one := r.constant(1)
+	n := r.shiftRight(r.sub(r.add(x, one).as(i64), r.constant(math.Sqrt2/2)), r.fractionBits)
+	scale := r.sub(one.as(i64), r.shiftLeft(n, r.fractionBits)).as(f64)
+	f := r.sub(scale, one)
+	r.addProduct(f, x, scale)
+	return r.logOf(r.smallToFloat(n), f)
 }

@@ -13,8 +13,13 @@ const streams = 4
 // four quarters.
 func foldKernel(f *file, l level, op *laneOp) int {
 	b, u := f.block(op), f.unitFor(l, op.parts[0], 1)
-	merge := func(a, b value) value { return op.merge(u, state{a}, state{b})[0] }
-	save := func(total value) { b.saveLaneState(u, state{merge(b.laneState(u)[0], u.across(total, merge))}) }
+	merge := func(s, t state) state { return op.merge(u, s, t) }
+	save := func(total state) {
+		for span := u.lanes / 2; span > 0; span /= 2 {
+			total = merge(total, prefixer{u, 1}.fetch(total, func(lane int) int { return lane ^ span }))
+		}
+		b.saveLaneState(u, merge(b.laneState(u), total))
+	}
 	starts := func(apart operand.Op) []reg.Register {
 		all, distance := []reg.Register{b.cursors()[0].pointer}, f.copyOf(apart)
 		for len(all) < streams {
@@ -24,17 +29,17 @@ func foldKernel(f *file, l level, op *laneOp) int {
 		}
 		return all
 	}
-	empties := func() (totals []value) {
+	empties := func() (totals []state) {
 		for range streams {
-			totals = append(totals, b.empty(u)[0])
+			totals = append(totals, b.empty(u))
 		}
 		return totals
 	}
-	take := func(totals []value, from []reg.Register, i reg.Register, end operand.Op) {
+	take := func(totals []state, from []reg.Register, i reg.Register, end operand.Op) {
 		f.loop(i, end, u.lanes, func() {
 			for n, total := range totals {
 				x := u.loadAs(op.stored, op.parts[0], element(from[n], i, op.stored))
-				u.assign(total, op.step(u, state{total}, x, value{})[0])
+				u.assignState(total, op.step(u, total, x, value{}))
 			}
 		})
 	}

@@ -3,27 +3,51 @@ package main
 func foldOps(k *kind, skipsNaN bool) []*laneOp {
 	var ops []*laneOp
 	for _, a := range arithmetics {
-		if !k.float {
+		if !skipsNaN || a.neutral == 0 {
 			ops = append(ops, a.op("", k, skipsNaN))
 		}
 	}
 	for _, o := range orders {
-		if ops = append(ops, o.position(k, skipsNaN)); !skipsNaN {
-			ops = append(ops, o.overall(k))
-		}
+		ops = append(ops, o.overall(k, skipsNaN), o.position(k, skipsNaN))
+	}
+	if skipsNaN {
+		ops = append(ops, sumAndCount())
 	}
 	for _, op := range ops {
 		if op.folds = true; !op.indexed {
 			op.along = foldKernel
 		}
 	}
+	if k.float && !skipsNaN {
+		op := logSumExp(false)
+		op.family, op.folds = "LogSumExp", true
+		ops = append(ops, op)
+	}
 	return ops
 }
 
-func (o order) overall(k *kind) *laneOp {
+func sumAndCount() *laneOp {
+	return &laneOp{
+		family: "Mean", parts: []*kind{f64, f64},
+		lift: func(u unit, x, _ value) state {
+			present := u.isNumber(x)
+			return state{u.keep(present, x), u.keep(present, u.number(f64, 1))}
+		},
+		merge: func(u unit, s, t state) state { return state{u.add(s[0], t[0]), u.add(s[1], t[1])} },
+	}
+}
+
+func (o order) overall(k *kind, skipsNaN bool) *laneOp {
 	return &laneOp{
 		family: o.name, parts: []*kind{k},
-		merge: func(u unit, s, t state) state { return state{u.extreme(o, s[0], t[0])} },
+		merge: func(u unit, s, t state) state {
+			a, b := s[0], t[0]
+			if skipsNaN {
+				b = u.choose(u.isNaN(b), a, b)
+				a = u.choose(u.isNaN(a), b, a)
+			}
+			return state{u.extreme(o, a, b)}
+		},
 	}
 }
 

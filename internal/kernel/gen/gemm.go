@@ -3,7 +3,7 @@ package main
 import "github.com/mmcloughlin/avo/operand"
 
 func gemmKernels(f *file) {
-	for _, k := range ints {
+	for _, k := range natives {
 		for _, l := range levels {
 			productKernel(f, l, k)
 		}

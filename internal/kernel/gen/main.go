@@ -15,12 +15,13 @@ import (
 
 func main() {
 	for pkg, write := range map[string]func(*file){
-		"arith": arithKernels,
-		"cast":  castKernels,
-		"gemm":  gemmKernels,
-		"lanes": laneKernels,
-		"logic": logicKernels,
-		"move":  moveKernels,
+		"arith":      arithKernels,
+		"cast":       castKernels,
+		"elementary": elementaryKernels,
+		"gemm":       gemmKernels,
+		"lanes":      laneKernels,
+		"logic":      logicKernels,
+		"move":       moveKernels,
 	} {
 		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, pkg) {
 			continue

@@ -145,7 +145,7 @@ func logSumExp(skipsNaN bool) *laneOp {
 	terms := func(u unit, largest, x value) (scale, term value) {
 		rises := u.compare(x, greater, largest)
 		distance := u.keep(u.compare(x, notEqual, largest), u.sub(x, largest))
-		term = u.expOfNegative(u.or(distance, u.bits(f64, f64.signBit())))
+		term = u.in(f64).expOfNegative(u.or(distance, u.bits(f64, f64.signBit())))
 		return u.choose(rises, term, u.number(f64, 1)), term
 	}
 	return &laneOp{
@@ -155,7 +155,7 @@ func logSumExp(skipsNaN bool) *laneOp {
 			scale, term := terms(u, s[0], x)
 			return state{u.pick(largest, s[0], x), u.fma(s[1], scale, term)}
 		},
-		emit: func(u unit, s state) state { return state{u.add(u.log1p(s[1]), s[0])} },
+		emit: func(u unit, s state) state { return state{u.add(u.in(f64).log1p(s[1]), s[0])} },
 		prefix: func(p prefixer, carry state, x, _ value) (func() state, state) {
 			x = present(p.unit, x)
 			earlier, largests := p.scan(carry[:1], state{x}, func(u unit, s, t state) state {

@@ -10,19 +10,22 @@ import (
 
 // Sums and products. Floats run in float64; the trees are for floats alone.
 var (
-	CumSum   = arithmetics(arithmetic{}, Sum)
-	CumProd  = arithmetics(arithmetic{product: true}, Prod)
+	CumSum   = arithmetics(arithmetic{}).totalledBy(Sum)
+	CumProd  = arithmetics(arithmetic{product: true}).totalledBy(Prod)
 	TreeSum  = family(arithmetic{}, elem.Float64, tree[float64], tree[float32])
 	TreeProd = family(arithmetic{product: true}, elem.Float64, tree[float64], tree[float32])
-	Sum      = family(arithmetic{folds: true}, elem.Float64, running[int32, int32], running[int64, int64])
-	Prod     = family(arithmetic{product: true, folds: true}, elem.Float64, running[int32, int32], running[int64, int64])
+	Sum      = arithmetics(arithmetic{folds: true})
+	Prod     = arithmetics(arithmetic{product: true, folds: true})
 )
 
 type arithmetic struct{ product, folds bool }
 
-func arithmetics(rule arithmetic, totals *Family) *Family {
-	f := family(rule, elem.Float64,
+func arithmetics(rule arithmetic) *Family {
+	return family(rule, elem.Float64,
 		running[float64, float64], running[float32, float64], running[int32, int32], running[int64, int64])
+}
+
+func (f *Family) totalledBy(totals *Family) *Family {
 	for _, k := range []elem.Kind{elem.Int32, elem.Int64} {
 		f.For(k, false).Total = totals.For(k, false)
 	}
@@ -42,8 +45,13 @@ func running[T, A elem.Native](rule arithmetic, skipNaN bool) *Op {
 	if rule.product {
 		op.Absent, op.empty[0] = elem.Int(1), elem.Int(1)
 	}
+	if rule.folds {
+		op.empty[0] = op.Absent
+	}
 	if !op.Stored.IsInt() {
-		op.Split = Never
+		if op.Split = Never; rule.folds {
+			op.Split = Evenly
+		}
 	}
 	op.Merge = mergeArithmetic[A](rule, 0)
 	return op

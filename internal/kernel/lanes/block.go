@@ -58,6 +58,8 @@ type Op struct {
 	Split  Split
 	// Merge folds the state of the next stretch, begun empty, into that of each lane.
 	Merge func(state, next [2][]byte, lanes int)
+	// Finish, if not nil, turns the last part of a reduction's state into its result.
+	Finish func(state [2][]byte, lanes, steps int)
 	// Total, if not nil, is a reduction that gives the same state sooner, in any order.
 	Total *Op
 	// Cost is the time for an element, in bytes of memory traffic.
@@ -65,7 +67,7 @@ type Op struct {
 
 	empty     [2]elem.Number // the state before any element
 	emptyBits [2]uint64
-	kernels   [isa.Levels]kernels
+	kernels   *[isa.Levels]kernels
 }
 
 // kernels run the steps from "from" to "to".
@@ -114,4 +116,14 @@ func (op *Op) Clear(b *Block) {
 			move.Fill(mem.Cast[uint32](b.State[part]), mem.Cast[uint32](b.Empty[part:])[0])
 		}
 	}
+}
+
+// OfNothing returns the result of a reduction over no elements.
+func (op *Op) OfNothing() elem.Number {
+	bits, last := op.emptyBits, len(op.State)-1
+	state := [2][]byte{mem.Cast[byte](bits[:1]), mem.Cast[byte](bits[1:])}
+	if op.Finish != nil {
+		op.Finish(state, 1, 0)
+	}
+	return elem.Load(op.State[last], state[last], 0)
 }

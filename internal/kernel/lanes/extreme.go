@@ -75,9 +75,14 @@ func takes[A elem.Native](rule extreme, s, x A) bool {
 // beats is takes for a search, which keeps the first of a tie.
 func beats[A elem.Native](rule extreme, s, x A) bool { return takes(rule, s, x) && !takes(rule, x, s) }
 
-// overall is the extreme of two values, with NaN kept and -0 below +0.
+// overall is the extreme of two values, with NaN kept or skipped and -0 below +0.
 func overall[A elem.Native](rule extreme, s, x A) A {
-	if rule.isMax {
+	switch {
+	case rule.skipNaN && isNaN(x):
+		return s
+	case rule.skipNaN && isNaN(s):
+		return x
+	case rule.isMax:
 		return max(s, x)
 	}
 	return min(s, x)

@@ -36,7 +36,7 @@ func family[R any](rule R, half elem.Kind, makers ...func(rule R, skipNaN bool) 
 func newOp[T, A elem.Native](plain func(b *Block, from, to int)) *Op {
 	op := &Op{Stored: elem.KindOf[T](), State: []elem.Kind{elem.KindOf[A]()}, Split: Freely}
 	op.Cost = 2 * op.Stored.Size()
-	op.kernels[isa.Go] = kernels{across: everyLane(plain), marked: everyLane(plain)}
+	op.kernels = &[isa.Levels]kernels{isa.Go: {across: everyLane(plain), marked: everyLane(plain)}}
 	return op
 }
 

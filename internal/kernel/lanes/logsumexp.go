@@ -9,13 +9,16 @@ import (
 
 // LogCumSumExp keeps the largest element and, relative to its exponential,
 // the sum of the others'. Leaving its own 1 out keeps tiny terms.
-var LogCumSumExp = family(struct{}{}, elem.Float64, logSumExp[float64], logSumExp[float32])
+var LogCumSumExp = family(false, elem.Float64, logSumExp[float64], logSumExp[float32])
 
-func logSumExp[T float64 | float32](_ struct{}, skipNaN bool) *Op {
-	op := newOp[T, float64](func(b *Block, from, to int) { addExponentials[T](skipNaN, b, from, to) })
+func logSumExp[T float64 | float32](folds, skipNaN bool) *Op {
+	op := newOp[T, float64](func(b *Block, from, to int) { addExponentials[T](folds, skipNaN, b, from, to) })
 	op.State, op.Split, op.Cost = []elem.Kind{elem.Float64, elem.Float64}, Evenly, 128
 	op.Absent = elem.Float(math.Inf(-1))
 	op.empty = [2]elem.Number{op.Absent, elem.Int(0)}
+	if folds {
+		op.Finish = finishing(func(largest, rest float64) float64 { return largest + math.Log1p(rest) })
+	}
 	op.Merge = func(state, next [2][]byte, lanes int) {
 		largest, rest, more := mem.Cast[float64](state[0]), mem.Cast[float64](state[1]), mem.Cast[float64](next[1])
 		for lane, x := range mem.Cast[float64](next[0])[:lanes] {
@@ -40,7 +43,7 @@ func (s exponentials) with(t exponentials) exponentials {
 	return exponentials{s.largest, s.rest + (1+t.rest)*scale}
 }
 
-func addExponentials[T float64 | float32](skipNaN bool, b *Block, from, to int) {
+func addExponentials[T float64 | float32](folds, skipNaN bool, b *Block, from, to int) {
 	largest, rest := mem.Cast[float64](b.State[0]), mem.Cast[float64](b.State[1])
 	for lane := range b.Lanes {
 		src, dst := cursorOn[T](&b.Src, 0, lane), cursorOn[T](&b.Dst, 0, lane)
@@ -56,7 +59,7 @@ func addExponentials[T float64 | float32](skipNaN bool, b *Block, from, to int) 
 			if b.Exclusive == 0 {
 				shown = s
 			}
-			if !b.Discard {
+			if !folds && !b.Discard {
 				dst.set(i, T(shown.largest+math.Log1p(shown.rest)))
 			}
 		}

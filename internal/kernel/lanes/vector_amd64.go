@@ -28,14 +28,20 @@ func init() {
 	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat64AcrossAVX512, cumMinIndexFloat64MarkedAVX512, cumMinIndexFloat64AlongAVX512, 8, nil}
 	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 8, nil}
 	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 8, nil}
-	ArgMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMaxFloat64AcrossAVX2, nil, argMaxFloat64AlongAVX2, 4, nil}
-	ArgMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMaxFloat64AcrossAVX512, nil, argMaxFloat64AlongAVX512, 8, nil}
+	Sum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{sumFloat64AcrossAVX2, nil, sumFloat64AlongAVX2, 4, nil}
+	Sum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{sumFloat64AcrossAVX512, nil, sumFloat64AlongAVX512, 8, nil}
+	Prod.For(elem.Float64, false).kernels[isa.AVX2] = kernels{prodFloat64AcrossAVX2, nil, prodFloat64AlongAVX2, 4, nil}
+	Prod.For(elem.Float64, false).kernels[isa.AVX512] = kernels{prodFloat64AcrossAVX512, nil, prodFloat64AlongAVX512, 8, nil}
 	Max.For(elem.Float64, false).kernels[isa.AVX2] = kernels{maxFloat64AcrossAVX2, nil, maxFloat64AlongAVX2, 4, nil}
 	Max.For(elem.Float64, false).kernels[isa.AVX512] = kernels{maxFloat64AcrossAVX512, nil, maxFloat64AlongAVX512, 8, nil}
-	ArgMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4, nil}
-	ArgMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8, nil}
+	ArgMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMaxFloat64AcrossAVX2, nil, argMaxFloat64AlongAVX2, 4, nil}
+	ArgMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMaxFloat64AcrossAVX512, nil, argMaxFloat64AlongAVX512, 8, nil}
 	Min.For(elem.Float64, false).kernels[isa.AVX2] = kernels{minFloat64AcrossAVX2, nil, minFloat64AlongAVX2, 4, nil}
 	Min.For(elem.Float64, false).kernels[isa.AVX512] = kernels{minFloat64AcrossAVX512, nil, minFloat64AlongAVX512, 8, nil}
+	ArgMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4, nil}
+	ArgMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8, nil}
+	LogSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logSumExpFloat64AcrossAVX2, nil, logSumExpFloat64AlongAVX2, 8, nil}
+	LogSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logSumExpFloat64AcrossAVX512, nil, logSumExpFloat64AlongAVX512, 8, nil}
 	CumSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumSumFloat64SkipNaNAcrossAVX2, cumSumFloat64SkipNaNMarkedAVX2, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX2}
 	CumSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumSumFloat64SkipNaNAcrossAVX512, cumSumFloat64SkipNaNMarkedAVX512, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX512}
 	TreeSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeSumFloat64SkipNaNAcrossAVX2, nil, treeSumFloat64SkipNaNAlongAVX2, 8, nil}
@@ -54,10 +60,18 @@ func init() {
 	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX512, cumMinIndexFloat64SkipNaNMarkedAVX512, cumMinIndexFloat64SkipNaNAlongAVX512, 8, nil}
 	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 8, nil}
 	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 8, nil}
+	Sum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{sumFloat64SkipNaNAcrossAVX2, nil, sumFloat64SkipNaNAlongAVX2, 4, nil}
+	Sum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{sumFloat64SkipNaNAcrossAVX512, nil, sumFloat64SkipNaNAlongAVX512, 8, nil}
+	Max.For(elem.Float64, true).kernels[isa.AVX2] = kernels{maxFloat64SkipNaNAcrossAVX2, nil, maxFloat64SkipNaNAlongAVX2, 4, nil}
+	Max.For(elem.Float64, true).kernels[isa.AVX512] = kernels{maxFloat64SkipNaNAcrossAVX512, nil, maxFloat64SkipNaNAlongAVX512, 8, nil}
 	ArgMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMaxFloat64SkipNaNAcrossAVX2, nil, argMaxFloat64SkipNaNAlongAVX2, 4, nil}
 	ArgMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMaxFloat64SkipNaNAcrossAVX512, nil, argMaxFloat64SkipNaNAlongAVX512, 8, nil}
+	Min.For(elem.Float64, true).kernels[isa.AVX2] = kernels{minFloat64SkipNaNAcrossAVX2, nil, minFloat64SkipNaNAlongAVX2, 4, nil}
+	Min.For(elem.Float64, true).kernels[isa.AVX512] = kernels{minFloat64SkipNaNAcrossAVX512, nil, minFloat64SkipNaNAlongAVX512, 8, nil}
 	ArgMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMinFloat64SkipNaNAcrossAVX2, nil, argMinFloat64SkipNaNAlongAVX2, 4, nil}
 	ArgMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMinFloat64SkipNaNAcrossAVX512, nil, argMinFloat64SkipNaNAlongAVX512, 8, nil}
+	Mean.For(elem.Float64, true).kernels[isa.AVX2] = kernels{meanFloat64SkipNaNAcrossAVX2, nil, meanFloat64SkipNaNAlongAVX2, 4, nil}
+	Mean.For(elem.Float64, true).kernels[isa.AVX512] = kernels{meanFloat64SkipNaNAcrossAVX512, nil, meanFloat64SkipNaNAlongAVX512, 8, nil}
 	CumSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumSumFloat32AcrossAVX2, cumSumFloat32MarkedAVX2, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX2}
 	CumSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumSumFloat32AcrossAVX512, cumSumFloat32MarkedAVX512, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX512}
 	TreeSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeSumFloat32AcrossAVX2, nil, treeSumFloat32AlongAVX2, 8, nil}
@@ -76,14 +90,20 @@ func init() {
 	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat32AcrossAVX512, cumMinIndexFloat32MarkedAVX512, cumMinIndexFloat32AlongAVX512, 8, nil}
 	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 8, nil}
 	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 8, nil}
-	ArgMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMaxFloat32AcrossAVX2, nil, argMaxFloat32AlongAVX2, 8, nil}
-	ArgMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMaxFloat32AcrossAVX512, nil, argMaxFloat32AlongAVX512, 16, nil}
+	Sum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{sumFloat32AcrossAVX2, nil, sumFloat32AlongAVX2, 4, nil}
+	Sum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{sumFloat32AcrossAVX512, nil, sumFloat32AlongAVX512, 8, nil}
+	Prod.For(elem.Float32, false).kernels[isa.AVX2] = kernels{prodFloat32AcrossAVX2, nil, prodFloat32AlongAVX2, 4, nil}
+	Prod.For(elem.Float32, false).kernels[isa.AVX512] = kernels{prodFloat32AcrossAVX512, nil, prodFloat32AlongAVX512, 8, nil}
 	Max.For(elem.Float32, false).kernels[isa.AVX2] = kernels{maxFloat32AcrossAVX2, nil, maxFloat32AlongAVX2, 8, nil}
 	Max.For(elem.Float32, false).kernels[isa.AVX512] = kernels{maxFloat32AcrossAVX512, nil, maxFloat32AlongAVX512, 16, nil}
-	ArgMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 8, nil}
-	ArgMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 16, nil}
+	ArgMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMaxFloat32AcrossAVX2, nil, argMaxFloat32AlongAVX2, 8, nil}
+	ArgMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMaxFloat32AcrossAVX512, nil, argMaxFloat32AlongAVX512, 16, nil}
 	Min.For(elem.Float32, false).kernels[isa.AVX2] = kernels{minFloat32AcrossAVX2, nil, minFloat32AlongAVX2, 8, nil}
 	Min.For(elem.Float32, false).kernels[isa.AVX512] = kernels{minFloat32AcrossAVX512, nil, minFloat32AlongAVX512, 16, nil}
+	ArgMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 8, nil}
+	ArgMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 16, nil}
+	LogSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logSumExpFloat32AcrossAVX2, nil, logSumExpFloat32AlongAVX2, 8, nil}
+	LogSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logSumExpFloat32AcrossAVX512, nil, logSumExpFloat32AlongAVX512, 8, nil}
 	CumSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumSumFloat32SkipNaNAcrossAVX2, cumSumFloat32SkipNaNMarkedAVX2, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX2}
 	CumSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumSumFloat32SkipNaNAcrossAVX512, cumSumFloat32SkipNaNMarkedAVX512, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX512}
 	TreeSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeSumFloat32SkipNaNAcrossAVX2, nil, treeSumFloat32SkipNaNAlongAVX2, 8, nil}
@@ -102,10 +122,18 @@ func init() {
 	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX512, cumMinIndexFloat32SkipNaNMarkedAVX512, cumMinIndexFloat32SkipNaNAlongAVX512, 8, nil}
 	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 8, nil}
 	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 8, nil}
+	Sum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{sumFloat32SkipNaNAcrossAVX2, nil, sumFloat32SkipNaNAlongAVX2, 4, nil}
+	Sum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{sumFloat32SkipNaNAcrossAVX512, nil, sumFloat32SkipNaNAlongAVX512, 8, nil}
+	Max.For(elem.Float32, true).kernels[isa.AVX2] = kernels{maxFloat32SkipNaNAcrossAVX2, nil, maxFloat32SkipNaNAlongAVX2, 8, nil}
+	Max.For(elem.Float32, true).kernels[isa.AVX512] = kernels{maxFloat32SkipNaNAcrossAVX512, nil, maxFloat32SkipNaNAlongAVX512, 16, nil}
 	ArgMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMaxFloat32SkipNaNAcrossAVX2, nil, argMaxFloat32SkipNaNAlongAVX2, 8, nil}
 	ArgMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMaxFloat32SkipNaNAcrossAVX512, nil, argMaxFloat32SkipNaNAlongAVX512, 16, nil}
+	Min.For(elem.Float32, true).kernels[isa.AVX2] = kernels{minFloat32SkipNaNAcrossAVX2, nil, minFloat32SkipNaNAlongAVX2, 8, nil}
+	Min.For(elem.Float32, true).kernels[isa.AVX512] = kernels{minFloat32SkipNaNAcrossAVX512, nil, minFloat32SkipNaNAlongAVX512, 16, nil}
 	ArgMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMinFloat32SkipNaNAcrossAVX2, nil, argMinFloat32SkipNaNAlongAVX2, 8, nil}
 	ArgMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMinFloat32SkipNaNAcrossAVX512, nil, argMinFloat32SkipNaNAlongAVX512, 16, nil}
+	Mean.For(elem.Float32, true).kernels[isa.AVX2] = kernels{meanFloat32SkipNaNAcrossAVX2, nil, meanFloat32SkipNaNAlongAVX2, 4, nil}
+	Mean.For(elem.Float32, true).kernels[isa.AVX512] = kernels{meanFloat32SkipNaNAcrossAVX512, nil, meanFloat32SkipNaNAlongAVX512, 8, nil}
 	CumSum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumSumInt32AcrossAVX2, cumSumInt32MarkedAVX2, cumSumInt32AlongAVX2, 8, cumSumInt32ShortAVX2}
 	CumSum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumSumInt32AcrossAVX512, cumSumInt32MarkedAVX512, cumSumInt32AlongAVX512, 16, cumSumInt32ShortAVX512}
 	CumProd.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumProdInt32AcrossAVX2, cumProdInt32MarkedAVX2, cumProdInt32AlongAVX2, 8, cumProdInt32ShortAVX2}
@@ -122,14 +150,14 @@ func init() {
 	Sum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{sumInt32AcrossAVX512, nil, sumInt32AlongAVX512, 16, nil}
 	Prod.For(elem.Int32, false).kernels[isa.AVX2] = kernels{prodInt32AcrossAVX2, nil, prodInt32AlongAVX2, 8, nil}
 	Prod.For(elem.Int32, false).kernels[isa.AVX512] = kernels{prodInt32AcrossAVX512, nil, prodInt32AlongAVX512, 16, nil}
-	ArgMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMaxInt32AcrossAVX2, nil, argMaxInt32AlongAVX2, 8, nil}
-	ArgMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMaxInt32AcrossAVX512, nil, argMaxInt32AlongAVX512, 16, nil}
 	Max.For(elem.Int32, false).kernels[isa.AVX2] = kernels{maxInt32AcrossAVX2, nil, maxInt32AlongAVX2, 8, nil}
 	Max.For(elem.Int32, false).kernels[isa.AVX512] = kernels{maxInt32AcrossAVX512, nil, maxInt32AlongAVX512, 16, nil}
-	ArgMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 8, nil}
-	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil}
+	ArgMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMaxInt32AcrossAVX2, nil, argMaxInt32AlongAVX2, 8, nil}
+	ArgMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMaxInt32AcrossAVX512, nil, argMaxInt32AlongAVX512, 16, nil}
 	Min.For(elem.Int32, false).kernels[isa.AVX2] = kernels{minInt32AcrossAVX2, nil, minInt32AlongAVX2, 8, nil}
 	Min.For(elem.Int32, false).kernels[isa.AVX512] = kernels{minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16, nil}
+	ArgMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 8, nil}
+	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil}
 	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 4, cumSumInt64ShortAVX2}
 	CumSum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8, cumSumInt64ShortAVX512}
 	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 4, cumProdInt64ShortAVX2}
@@ -146,14 +174,14 @@ func init() {
 	Sum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{sumInt64AcrossAVX512, nil, sumInt64AlongAVX512, 8, nil}
 	Prod.For(elem.Int64, false).kernels[isa.AVX2] = kernels{prodInt64AcrossAVX2, nil, prodInt64AlongAVX2, 4, nil}
 	Prod.For(elem.Int64, false).kernels[isa.AVX512] = kernels{prodInt64AcrossAVX512, nil, prodInt64AlongAVX512, 8, nil}
-	ArgMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMaxInt64AcrossAVX2, nil, argMaxInt64AlongAVX2, 4, nil}
-	ArgMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMaxInt64AcrossAVX512, nil, argMaxInt64AlongAVX512, 8, nil}
 	Max.For(elem.Int64, false).kernels[isa.AVX2] = kernels{maxInt64AcrossAVX2, nil, maxInt64AlongAVX2, 4, nil}
 	Max.For(elem.Int64, false).kernels[isa.AVX512] = kernels{maxInt64AcrossAVX512, nil, maxInt64AlongAVX512, 8, nil}
-	ArgMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4, nil}
-	ArgMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8, nil}
+	ArgMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMaxInt64AcrossAVX2, nil, argMaxInt64AlongAVX2, 4, nil}
+	ArgMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMaxInt64AcrossAVX512, nil, argMaxInt64AlongAVX512, 8, nil}
 	Min.For(elem.Int64, false).kernels[isa.AVX2] = kernels{minInt64AcrossAVX2, nil, minInt64AlongAVX2, 4, nil}
 	Min.For(elem.Int64, false).kernels[isa.AVX512] = kernels{minInt64AcrossAVX512, nil, minInt64AlongAVX512, 8, nil}
+	ArgMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4, nil}
+	ArgMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8, nil}
 }
 
 //go:noescape
@@ -325,16 +353,28 @@ func logCumSumExpFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
 func logCumSumExpFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func sumFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMaxFloat64AlongAVX2(b *Block, from, to int)
+func sumFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func sumFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMaxFloat64AlongAVX512(b *Block, from, to int)
+func sumFloat64AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func prodFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func prodFloat64AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func prodFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func prodFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func maxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -349,16 +389,16 @@ func maxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 func maxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinFloat64AlongAVX2(b *Block, from, to int)
+func argMaxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinFloat64AlongAVX512(b *Block, from, to int)
+func argMaxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func minFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -371,6 +411,30 @@ func minFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minFloat64AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func argMinFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinFloat64AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func argMinFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinFloat64AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func logSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func logSumExpFloat64AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func logSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func logSumExpFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func cumSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
@@ -541,6 +605,30 @@ func logCumSumExpFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) i
 func logCumSumExpFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
+func sumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func sumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func sumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func sumFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func maxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func maxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func maxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func maxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
 func argMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -553,6 +641,18 @@ func argMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 func argMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
+func minFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func minFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func minFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func minFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
 func argMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -563,6 +663,18 @@ func argMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func meanFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func meanFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func meanFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func meanFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func cumSumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -733,16 +845,28 @@ func logCumSumExpFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
 func logCumSumExpFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func sumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMaxFloat32AlongAVX2(b *Block, from, to int)
+func sumFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func sumFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMaxFloat32AlongAVX512(b *Block, from, to int)
+func sumFloat32AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func prodFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func prodFloat32AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func prodFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func prodFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func maxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -757,16 +881,16 @@ func maxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 func maxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinFloat32AlongAVX2(b *Block, from, to int)
+func argMaxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinFloat32AlongAVX512(b *Block, from, to int)
+func argMaxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func minFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -779,6 +903,30 @@ func minFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minFloat32AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func argMinFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinFloat32AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func argMinFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinFloat32AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func logSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func logSumExpFloat32AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func logSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func logSumExpFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func cumSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
@@ -949,6 +1097,30 @@ func logCumSumExpFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) i
 func logCumSumExpFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
+func sumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func sumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func sumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func sumFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func maxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func maxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func maxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func maxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
 func argMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -961,6 +1133,18 @@ func argMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 func argMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
+func minFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func minFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func minFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func minFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
 func argMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -971,6 +1155,18 @@ func argMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func meanFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func meanFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func meanFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func meanFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func cumSumInt32AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -1129,18 +1325,6 @@ func prodInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 func prodInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
-
-//go:noescape
-func argMaxInt32AlongAVX2(b *Block, from, to int)
-
-//go:noescape
-func argMaxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
-
-//go:noescape
-func argMaxInt32AlongAVX512(b *Block, from, to int)
-
-//go:noescape
 func maxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -1153,16 +1337,16 @@ func maxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 func maxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinInt32AlongAVX2(b *Block, from, to int)
+func argMaxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinInt32AlongAVX512(b *Block, from, to int)
+func argMaxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func minInt32AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -1175,6 +1359,18 @@ func minInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minInt32AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func argMinInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinInt32AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func cumSumInt64AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -1333,18 +1529,6 @@ func prodInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 func prodInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
-
-//go:noescape
-func argMaxInt64AlongAVX2(b *Block, from, to int)
-
-//go:noescape
-func argMaxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
-
-//go:noescape
-func argMaxInt64AlongAVX512(b *Block, from, to int)
-
-//go:noescape
 func maxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -1357,16 +1541,16 @@ func maxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 func maxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinInt64AlongAVX2(b *Block, from, to int)
+func argMaxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
-func argMinInt64AlongAVX512(b *Block, from, to int)
+func argMaxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
 func minInt64AcrossAVX2(b *Block, from, to, lane, end int) int
@@ -1379,3 +1563,15 @@ func minInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func minInt64AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func argMinInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinInt64AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func argMinInt64AlongAVX512(b *Block, from, to int)

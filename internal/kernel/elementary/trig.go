@@ -1,0 +1,67 @@
+package elementary
+
+import (
+	"math"
+	"math/bits"
+)
+
+func sin(x float64) float64 {
+	quarters, rest := reduce(math.Abs(x))
+	return math.Copysign(1, x) * sinAfter(quarters, rest)
+}
+
+func cos(x float64) float64 {
+	quarters, rest := reduce(math.Abs(x))
+	return sinAfter(quarters+1, rest)
+}
+
+func tan(x float64) float64 {
+	quarters, rest := reduce(math.Abs(x))
+	return math.Copysign(1, x) * sinAfter(quarters, rest) / sinAfter(quarters+1, rest)
+}
+
+// sinAfter returns the sine of some quarter turns and rest, which is small
+// enough for Go's math.
+func sinAfter(quarters uint64, rest float64) float64 {
+	sign := 1 - float64(quarters&2)
+	if quarters&1 != 0 {
+		return sign * math.Cos(rest)
+	}
+	return sign * math.Sin(rest)
+}
+
+// twoOverPi has the bits of 2/π, after a word of zeros.
+var twoOverPi = [...]uint64{
+	0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+	0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+	0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
+	0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab,
+}
+
+// reduce returns x >= 0 as quarter turns, modulo 4, and a rest within π/4. As
+// in Payne and Hanek's method, it multiplies by only those bits of 2/π that
+// reach the product's last two whole bits and its fraction.
+func reduce(x float64) (quarters uint64, rest float64) {
+	switch {
+	case x <= math.Pi/4:
+		return 0, x
+	case !isOrdinary(x):
+		return 0, math.NaN()
+	}
+	fraction, exponent := math.Frexp(x)
+	digits, first := uint64(fraction*(1<<53)), uint(exponent-53-2+64)
+	word := func(i uint) uint64 { return twoOverPi[first/64+i]<<(first%64) | twoOverPi[first/64+i+1]>>(64-first%64) }
+	lowest, _ := bits.Mul64(digits, word(2))
+	high, low := bits.Mul64(digits, word(1))
+	low, carry := bits.Add64(low, lowest, 0)
+	high += digits*word(0) + carry
+
+	// The fraction is a signed number of 128 bits, and its size is normalised to 64.
+	quarters, high, low = (high+1<<61)>>62, high<<2|low>>62, low<<2
+	sign := int64(high) >> 63
+	high, low = high^uint64(sign), low^uint64(sign)
+	zeros := bits.LeadingZeros64(high)
+	const halfPi = 0xc90fdaa22168c235 // times 2^63
+	size, _ := bits.Mul64(high<<zeros|low>>(64-zeros), halfPi)
+	return quarters, float64(sign|1) * math.Ldexp(float64(size), -63-zeros)
+}

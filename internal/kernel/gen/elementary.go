@@ -1,0 +1,38 @@
+package main
+
+import "math"
+
+func elementaryKernels(f *file) {
+	function := func(table string, copies int, body func(r run, in floating, x value)) {
+		for _, k := range floats {
+			m := row(table, k, 1, func(r run) { body(r, r.in(k), r.input(0, k)) })
+			m.copies = copies
+			f.mapKernel(m)
+		}
+	}
+	function("Exp", 3, func(r run, in floating, x value) { r.output(in.exponential(x)) })
+	function("Tanh", 2, func(r run, in floating, x value) { r.output(in.tanh(x)) })
+	function("Log", 2, func(r run, in floating, x value) {
+		normal := r.both(r.compare(x, greaterEqual, in.constant(math.Ldexp(1, 1-in.bias))), r.compare(x, less, in.constant(math.Inf(1))))
+		r.testAny(normal.not())
+		r.usually(func() { r.output(in.logOf(in.split(x))) }, "JNE", func() { r.output(in.logAtEdges(x, in.logOf(in.splitAny(x)))) })
+	})
+	angular := func(table string, copies int, body func(floating, value) value) {
+		function(table, copies, func(r run, in floating, x value) {
+			r.giveUp(r.compare(r.abs(x), greater, in.constant(in.largestAngle)))
+			r.output(body(in, x))
+		})
+	}
+	angular("Sin", 2, floating.sine)
+	angular("Cos", 2, floating.cosine)
+	angular("Tan", 2, floating.tangent)
+
+	for _, k := range floats {
+		m := row("Pow", k, 2, func(r run) {
+			x, y := r.convert(r.input(0, k), f64), r.convert(r.input(1, k), f64)
+			r.output(r.convert(r.in(f64).power(x, y, k == f64), k))
+		})
+		m.widest, m.copies = f64, 1
+		f.mapKernel(m)
+	}
+}

@@ -1,0 +1,60 @@
+package lanes
+
+import (
+	"math"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// Reductions of floats whose result is not their state as it stands.
+var (
+	Mean      = family(arithmetic{folds: true}, elem.Float64, mean[float64], mean[float32])
+	LogSumExp = family(true, elem.Float64, logSumExp[float64], logSumExp[float32])
+)
+
+// mean keeps a sum and, if NaN is skipped, a count.
+func mean[T float64 | float32](rule arithmetic, skipNaN bool) *Op {
+	if !skipNaN {
+		op := running[T, float64](rule, skipNaN)
+		op.kernels = Sum.For(op.Stored, false).kernels
+		op.Finish = func(state [2][]byte, lanes, steps int) {
+			sums := mem.Cast[float64](state[0])[:lanes]
+			for lane := range sums {
+				sums[lane] /= float64(steps)
+			}
+		}
+		return op
+	}
+	op := newOp[T, float64](sumAndCount[T])
+	op.State, op.Split = []elem.Kind{elem.Float64, elem.Float64}, Evenly
+	op.Merge = func(state, next [2][]byte, lanes int) {
+		mergeArithmetic[float64](rule, 0)(state, next, lanes)
+		mergeArithmetic[float64](rule, 1)([2][]byte{state[1]}, next, lanes)
+	}
+	op.Finish = finishing(func(sum, count float64) float64 { return sum / count })
+	return op
+}
+
+func sumAndCount[T float64 | float32](b *Block, from, to int) {
+	sums, counts := mem.Cast[float64](b.State[0]), mem.Cast[float64](b.State[1])
+	for lane := range b.Lanes {
+		src := cursorOn[T](&b.Src, 0, lane)
+		for i := from; i < to; i++ {
+			if x := float64(src.get(i)); !math.IsNaN(x) {
+				sums[lane] += x
+				counts[lane]++
+			}
+		}
+	}
+}
+
+// finishing makes a Finish from the result for a state of two floats.
+func finishing(result func(first, second float64) float64) func(state [2][]byte, lanes, steps int) {
+	return func(state [2][]byte, lanes, _ int) {
+		seconds := mem.Cast[float64](state[1])
+		for lane, first := range mem.Cast[float64](state[0])[:lanes] {
+			seconds[lane] = result(first, seconds[lane])
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package mat_test
+
+import (
+	"math"
+	"math/big"
+	"sync"
+)
+
+// The oracles work in 128 bits, and reduce angles in enough for any float64.
+const oracleBits, angleBits = 128, 1400
+
+func exact(x float64) *big.Float { return big.NewFloat(x).SetPrec(oracleBits) }
+
+func fresh() *big.Float { return new(big.Float).SetPrec(oracleBits) }
+
+// series sums first and the terms after it, each the last times ratio over divisor(n).
+func series(first, ratio *big.Float, divisor func(n float64) float64) *big.Float {
+	total, term := fresh().Set(first), fresh().Set(first)
+	for n := 1.0; term.Sign() != 0 && term.MantExp(nil) > total.MantExp(nil)-oracleBits; n++ {
+		total.Add(total, term.Quo(term.Mul(term, ratio), big.NewFloat(divisor(n))))
+	}
+	return total
+}
+
+// bigExpm1 doubles its way up from a small argument.
+func bigExpm1(x *big.Float) *big.Float {
+	const halvings = 16
+	small := fresh().SetMantExp(x, -halvings)
+	e := series(small, small, func(n float64) float64 { return n + 1 })
+	for range halvings {
+		e.Mul(e, fresh().Add(e, exact(2)))
+	}
+	return e
+}
+
+func bigExp(x *big.Float) *big.Float {
+	e := fresh().Add(bigExpm1(fresh().Abs(x)), exact(1))
+	if x.Sign() < 0 {
+		return e.Quo(exact(1), e)
+	}
+	return e
+}
+
+// bigLog corrects a guess by Newton's method.
+func bigLog(x float64) *big.Float {
+	fraction, exponent := math.Frexp(x)
+	y := exact(math.Log(fraction) + float64(exponent)*math.Ln2)
+	for range 2 {
+		e := bigExp(y)
+		y.Add(y, fresh().Quo(fresh().Sub(exact(x), e), e))
+	}
+	return y
+}
+
+func bigTanh(x float64) *big.Float {
+	e := bigExpm1(exact(2 * x))
+	return e.Quo(e, fresh().Add(e, exact(2)))
+}
+
+// halfPi is from Machin's formula, in scaled integers.
+var halfPi = sync.OnceValue(func() *big.Float {
+	atanOfInverse := func(k, times int64) *big.Int {
+		total, power := new(big.Int), new(big.Int).Lsh(big.NewInt(times), angleBits)
+		power.Quo(power, big.NewInt(k))
+		for n := int64(1); power.Sign() != 0; n += 2 {
+			total.Add(total, new(big.Int).Quo(power, big.NewInt(n)))
+			power.Quo(power, big.NewInt(-k*k))
+		}
+		return total
+	}
+	scaled := new(big.Float).SetInt(new(big.Int).Sub(atanOfInverse(5, 8), atanOfInverse(239, 2)))
+	return scaled.SetMantExp(scaled, -angleBits)
+})
+
+// bigSin returns the sine of x and some quarter turns.
+func bigSin(x float64, quarters int64) *big.Float {
+	wide := func() *big.Float { return new(big.Float).SetPrec(angleBits) }
+	turns := wide().Quo(big.NewFloat(x), halfPi())
+	whole, _ := turns.Add(turns, big.NewFloat(math.Copysign(0.5, x))).Int(nil)
+	rest := fresh().Sub(big.NewFloat(x), wide().Mul(wide().SetInt(whole), halfPi()))
+	quarters += whole.And(whole, big.NewInt(3)).Int64()
+	first, offset := rest, 1.0
+	if quarters%2 == 1 {
+		first, offset = exact(1), -1
+	}
+	sum := series(first, fresh().Mul(rest, rest), func(n float64) float64 { return -2 * n * (2*n + offset) })
+	return sum.Mul(sum, exact(float64(1-quarters&2)))
+}
