@@ -8,6 +8,7 @@ linters:
     revive:
       rules:
         - name: exported
+          arguments: [disableStutteringCheck]
         - name: package-comments
         - name: unused-parameter
 formatters:
