@@ -1,0 +1,13 @@
+//go:build !cuda && (amd64 || arm64)
+
+package cuda
+
+import "github.com/ebitengine/purego"
+
+const libraryName = "libcuda.so.1"
+
+func openLibrary() (uintptr, error) {
+	return purego.Dlopen(libraryName, purego.RTLD_NOW|purego.RTLD_LOCAL)
+}
+
+func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
