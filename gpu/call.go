@@ -181,11 +181,17 @@ func (c *call) zeroedScratch(bytes int) uint64 {
 
 // clone returns a row-major copy of v that lasts until the call ends.
 func (c *call) clone(v view) view {
-	clone := c.temporary(v.Kind, v.Shape)
+	clone, _ := c.duplicate(v)
+	return clone
+}
+
+// duplicate is clone, and also returns the storage, for a result to share.
+func (c *call) duplicate(v view) (view, *storage) {
+	clone, s := c.allocate(v.Kind, v.Shape)
 	if c.Err == nil {
 		c.copy(clone, v)
 	}
-	return clone
+	return clone, s
 }
 
 // contiguous returns v, or a clone unless v is row-major without gaps.
