@@ -213,10 +213,15 @@ func (c *call) multiprocessors() int {
 // launch queues a kernel of the given family on grid blocks of block threads.
 // The words are the fields of its parameter. An empty grid does nothing.
 func (c *call) launch(family, kernel string, grid, block int, words ...uint64) {
-	if c.Err == nil && grid != 0 {
-		k := cuda.Kernel{Module: family, Name: kernel}
-		c.driver(c.device.context.Launch(k, kernels.PTX, grid, block, words))
+	if c.Err != nil || grid == 0 {
+		return
 	}
+	k := cuda.Kernel{Module: family, Name: kernel}
+	err := c.device.context.Launch(k, kernels.PTX, grid, block, words)
+	if c.device.pool.madeRoom(err) { // loading a family takes device memory
+		err = c.device.context.Launch(k, kernels.PTX, grid, block, words)
+	}
+	c.driver(err)
 }
 
 // setBytes queues the filling of device memory with one byte.

@@ -90,12 +90,8 @@ func (p *pool) take(bytes int) (*storage, error) {
 		return s, nil
 	}
 	b, err := p.find(bytes)
-	if cuda.IsOutOfMemory(err) {
-		runtime.GC()
-		p.endLeases(func(l *lease) bool { return l.owner.Value() == nil })
-		if err = p.trim(); err == nil {
-			b, err = p.find(bytes)
-		}
+	if p.madeRoom(err) {
+		b, err = p.find(bytes)
 	}
 	if err != nil {
 		return nil, err
@@ -106,6 +102,18 @@ func (p *pool) take(bytes int) (*storage, error) {
 	defer p.mu.Unlock()
 	p.leases[s.lease] = struct{}{}
 	return s, nil
+}
+
+// madeRoom reports whether err is a full device, and what failed is worth
+// another try. Cleanups run some time after a collection, so it does their work.
+func (p *pool) madeRoom(err error) bool {
+	if !cuda.IsOutOfMemory(err) {
+		return false
+	}
+	runtime.GC()
+	p.endLeases(func(l *lease) bool { return l.owner.Value() == nil })
+	_ = p.trim() // a fault recurs in the next try
+	return true
 }
 
 // find returns the smallest idle block that suits, or else a new one.

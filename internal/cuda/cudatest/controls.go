@@ -55,7 +55,7 @@ func Seed(seed int64) {
 // functions below, it skips the test on a card.
 func LimitMemory(t testing.TB, bytes int64) { setForTest(t, "memory", bytes) }
 
-// RefuseAllocation makes the nth allocation from now fail.
+// RefuseAllocation makes the nth allocation or module load from now find no memory.
 func RefuseAllocation(t testing.TB, n int64) { setForTest(t, "refuse allocation", n) }
 
 // RefuseLaunch makes the nth launch from now fail at once, and harm nothing else.

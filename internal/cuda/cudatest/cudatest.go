@@ -75,6 +75,9 @@ const (
 	keepDriver = "CUMULUS_TEST_KEEP_DRIVER"
 )
 
+// bodyDone tells a child that passed from one that skipped.
+const bodyDone = "the child ran its body"
+
 // KeepDriver, in a child's environment, leaves it with whatever driver the system finds.
 const KeepDriver = keepDriver + "=1"
 
@@ -84,6 +87,7 @@ func InChild(t *testing.T, body func(), env ...string) (output string, passed bo
 	t.Helper()
 	if os.Getenv(isChild) != "" {
 		body()
+		fmt.Println(bodyDone)
 		t.SkipNow() // the rest of the test is the parent's
 	}
 	self, err := os.Executable()
@@ -93,5 +97,5 @@ func InChild(t *testing.T, body func(), env ...string) (output string, passed bo
 	child := exec.Command(self, "-test.run=^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$")
 	child.Env = append(append(os.Environ(), isChild+"=1"), env...)
 	text, err := child.CombinedOutput()
-	return string(text), err == nil
+	return string(text), err == nil && strings.Contains(string(text), bodyDone)
 }

@@ -412,6 +412,7 @@ API CUresult cuMemcpyDtoH_v2(void* dst, uint64_t src, size_t bytes) { return cuM
 // The PTX is not run, but a module has only the kernels that it names.
 API CUresult cuModuleLoadData(Module** out, const char* ptx) {
   return in_sound_context([&](Context& context) {
+    if (due("refuse allocation")) return CUDA_ERROR_OUT_OF_MEMORY;
     auto names = entries_of(ptx);
     std::string_view family = family_of(names);
     if (family.empty()) return CUDA_ERROR_INVALID_PTX;

@@ -1,0 +1,32 @@
+// Package gpu keeps arrays and masks on a CUDA device, and offers the
+// operations of the host packages on them under the same names.
+//
+// It needs a driver and a card of compute capability 7.0 or later at run time,
+// and no toolkit or cgo to build. Without them [Open] returns [ErrUnavailable];
+// nothing falls back to the CPU.
+//
+// # Calls
+//
+// An operation takes dst and its inputs as its host twin does, and applies the
+// same rules to shapes, axes and overlap. All its operands come from one
+// [Device] handle, else it returns [ErrDevice]. Any goroutine may call anything.
+//
+// # Transfers and waiting
+//
+// Data moves only in Upload, Download, Item and To. An operation joins the
+// device's stream and returns at once, unless its comment says that it reads a
+// number back. A fault on the device may therefore surface in a later call.
+//
+// # Lifetimes
+//
+// Free is optional: [Device.Close] frees everything, and the garbage collector
+// what is forgotten. Use after Free or Close is [ErrFreed]. A view and its
+// parent share storage, which lasts until both are freed. Freed storage goes to
+// a pool, so a loop that frees its results soon asks the driver for nothing.
+//
+// # Results
+//
+// Integers, masks, comparisons, casts, max, min and indices equal the CPU's bit
+// for bit. Float sums, products and transcendental functions agree within
+// rounding, and have the same bits on every run.
+package gpu
