@@ -78,7 +78,7 @@ const (
 // bodyDone tells a child that passed from one that skipped.
 const bodyDone = "the child ran its body"
 
-// KeepDriver, in a child's environment, leaves it with whatever driver the system finds.
+// KeepDriver is for a child's environment, and leaves it whatever driver the system finds.
 const KeepDriver = keepDriver + "=1"
 
 // InChild runs body in a new process with env added, for what ends a process

@@ -1,6 +1,7 @@
 package standin_test
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -181,3 +182,15 @@ func TestPrimitives(t *testing.T) {
 		}
 	}
 }
+
+func TestGoKeepsItsOwnFaults(t *testing.T) {
+	newBench(t, 1).run("planted_write", 1, 1, 0)
+	defer func() {
+		if _, isFault := recover().(runtime.Error); !isFault {
+			t.Error("a nil dereference did not panic")
+		}
+	}()
+	t.Log(*nowhere)
+}
+
+var nowhere *int
