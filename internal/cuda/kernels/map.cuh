@@ -1,0 +1,71 @@
+// The loop of element-wise kernels: rows cut into packs, and a pack to a thread.
+#pragma once
+
+#include "elements.cuh"
+#include "memory.cuh"
+
+constexpr int mapOperands = 4;
+
+struct Operand {
+  void* data;    // null for a scalar
+  int64 first;   // the offset of the first element
+  int64 stride;  // along a row
+  uint64 value;  // a scalar, encoded in the Computed type
+};
+
+// Operand 0 is the result.
+struct Map {
+  int64 packs;  // in all
+  int64 width;  // of a pack
+  int64 rowLen;
+  Divisor rowPacks;
+  uint64 argument[2];  // each kernel says what these are
+  Operand operand[mapOperands];
+  Nest rows;
+};
+
+// A Place is where one pack lies in each operand.
+template <int width> struct Place {
+  const Map& p;
+  int64 at[mapOperands];
+  int64 column;
+  int count;
+
+  DEVICE Place(const Map& map, int64 pack) : p(map) {
+    int64 row = p.rows.depth ? p.rowPacks.quotient(pack) : 0;
+    column = (pack - row * p.rowPacks.value) * width;
+    count = int(lesser<int64>(width, p.rowLen - column));
+    UNROLL for (int i = 0; i < mapOperands; i++) at[i] = p.operand[i].first + column * p.operand[i].stride;
+    p.rows.move(at, row);
+  }
+
+  // offset returns where element j of the pack is in operand i.
+  DEVICE int64 offset(int i, int j) const { return at[i] + j * p.operand[i].stride; }
+
+  template <class T> DEVICE Pack<T, width> load(int i) const {
+    return loadPack<width>(static_cast<const T*>(p.operand[i].data) + at[i], p.operand[i].stride, count);
+  }
+
+  // read is load for an operand that may be a scalar, and widens halves.
+  template <class T> DEVICE void read(int i, Computed<T> (&values)[width]) const {
+    if (p.operand[i].data) {
+      auto pack = load<T>(i);
+      UNROLL for (int j = 0; j < width; j++) values[j] = widen(pack.at[j]);
+    } else {
+      UNROLL for (int j = 0; j < width; j++) values[j] = fromBits<Computed<T>>(p.operand[i].value);
+    }
+  }
+
+  DEVICE uint32 marks(int i) const { return uint32(loadBits(p.operand[i].data, at[i], p.operand[i].stride, count)); }
+
+  // write sets element j of the result's pack to element(j).
+  template <class T, class F> DEVICE void write(F element) const {
+    Pack<T, width> pack;
+    UNROLL for (int j = 0; j < width; j++) pack.at[j] = element(j);
+    storePack(static_cast<T*>(p.operand[0].data) + at[0], p.operand[0].stride, count, pack);
+  }
+};
+
+template <int width, class F> DEVICE void eachPack(const Map& p, F visit) {
+  NO_UNROLL for (int64 pack = gridThread(); pack < p.packs; pack += gridThreads()) visit(Place<width>(p, pack));
+}

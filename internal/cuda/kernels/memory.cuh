@@ -1,0 +1,105 @@
+// Finding elements in strided storage, and moving them 16 bytes at a time.
+#pragma once
+
+// A Divisor divides by a multiplication, as a card has no division instruction.
+struct Divisor {
+  int64 value;
+  uint64 magic;
+  int64 shift;
+
+  DEVICE int64 quotient(int64 n) const { return int64((__umul64hi(n, magic) + n) >> shift); }
+};
+
+constexpr int maxLoops = 32;
+constexpr int maxOperands = 6;
+
+struct Loop {
+  Divisor len;
+  int64 stride[maxOperands];
+};
+
+// A Nest is a set of nested loops, innermost first, over several operands.
+struct Nest {
+  int64 depth;
+  Loop loop[maxLoops];
+
+  // move adds to at where the first n operands are in run k of loops [from, to).
+  template <int n> DEVICE void move(int64 (&at)[n], int64 k, int from, int to) const {
+    NO_UNROLL for (int i = from; i < to; i++) {
+      int64 outer = i + 1 < to ? loop[i].len.quotient(k) : 0, turn = k - outer * loop[i].len.value;
+      UNROLL for (int j = 0; j < n; j++) at[j] += turn * loop[i].stride[j];
+      k = outer;
+    }
+  }
+
+  template <int n> DEVICE void move(int64 (&at)[n], int64 k) const { move(at, k, 0, int(depth)); }
+};
+
+// The widest access that a thread can make, and the elements that fill it.
+constexpr int packBytes = 16;
+template <class A, class B = A> constexpr int packWidth = packBytes / (sizeof(A) > sizeof(B) ? sizeof(A) : sizeof(B));
+
+template <class T, int width> struct alignas(sizeof(T) * width) Pack { T at[width]; };
+
+// Whatever it holds, a pack crosses the bus as words, which makes it one instruction.
+template <int bytes> struct Words { using Type = Pack<uint32, bytes / 4>; };
+template <> struct Words<2> { using Type = uint16; };
+
+template <int width, class T> DEVICE bool isAligned(const T* first) { return uint64(first) % (sizeof(T) * width) == 0; }
+
+template <int width, class T> DEVICE Pack<T, width> loadAligned(const T* first) {
+  STANDIN_CHECK_ALIGNED(first, sizeof(T) * width);
+  if constexpr (width == 1) {
+    return {*first};
+  } else {
+    auto words = *reinterpret_cast<const typename Words<sizeof(T) * width>::Type*>(first);
+    Pack<T, width> pack;
+    memcpy(&pack, &words, sizeof pack);
+    return pack;
+  }
+}
+
+template <int width, class T> DEVICE void storeAligned(T* first, const Pack<T, width>& pack) {
+  STANDIN_CHECK_ALIGNED(first, sizeof(T) * width);
+  if constexpr (width == 1) {
+    *first = pack.at[0];
+  } else {
+    typename Words<sizeof(T) * width>::Type words;
+    memcpy(&words, &pack, sizeof pack);
+    *reinterpret_cast<decltype(words)*>(first) = words;
+  }
+}
+
+// loadPack reads count elements, at least one, and repeats the last to fill the pack.
+template <int width, class T> DEVICE Pack<T, width> loadPack(const T* first, int64 stride, int count) {
+  if (stride == 1 && count == width && isAligned<width>(first)) return loadAligned<width>(first);
+  Pack<T, width> pack;
+  UNROLL for (int i = 0; i < width; i++) pack.at[i] = first[lesser(i, count - 1) * stride];
+  return pack;
+}
+
+template <int width, class T> DEVICE void storePack(T* first, int64 stride, int count, const Pack<T, width>& pack) {
+  if (stride == 1 && count == width && isAligned<width>(first)) return storeAligned(first, pack);
+  UNROLL for (int i = 0; i < width; i++) {
+    if (i < count) first[i * stride] = pack.at[i];
+  }
+}
+
+// loadBits returns count bits of a mask, from 1 to 64, the first lowest.
+DEVICE uint64 loadBits(const void* mask, int64 first, int64 stride, int count) {
+  const uint64* words = static_cast<const uint64*>(mask);
+  int shift = first & 63;
+  uint64 bits = words[first >> 6] >> shift;
+  if (stride == 0) {
+    bits = -(bits & 1);
+  } else if (stride != 1) {
+    bits &= 1;
+    for (int i = 1; i < count; i++) {
+      first += stride;
+      bits |= (words[first >> 6] >> (first & 63) & 1) << i;
+    }
+  } else if (shift + count > 64) {
+    bits |= words[(first >> 6) + 1] << (64 - shift);
+  }
+  return bits & ~0ull >> (64 - count);
+}
