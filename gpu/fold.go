@@ -1,0 +1,105 @@
+package gpu
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+)
+
+// A folding is what a reduction computes.
+type folding struct {
+	name      string // of its kernel
+	picks     bool   // one of the elements, so there must be one
+	ofNothing int64
+	skipNaN   bool
+}
+
+var summing = folding{name: "sum"}
+
+const (
+	// foldLanes is how many neighbouring lanes a block takes when lanes lie side
+	// by side: a cache line of halves.
+	foldLanes = 64
+	// A thread folds at least fewestFoldPacks before its lane is split for speed,
+	// and at most mostFoldPacks, which bounds the rounding error of a sum.
+	fewestFoldPacks, mostFoldPacks = 8, 1024
+	// foldStateBytes is the size of the largest state, a value and its position.
+	foldStateBytes = 16
+)
+
+// A reduction is one launch of a reduce kernel; reduce.cu describes its fields.
+type reduction struct {
+	dst, src, states        uint64
+	merges, skipNaN, across bool
+	lanes, rows             layout.Nest
+	row                     layout.Loop
+	width                   int
+	blockLanes, chunks      int
+}
+
+// fold queues the reduction of a over the axes on which out has length 1.
+func (c *call) fold(f folding, out, a view) {
+	if a = c.detach(a, out); c.Err != nil || out.Len() == 0 {
+		return
+	}
+	if a.Len() == 0 {
+		c.fill(out, scalar(out.Kind, elem.Int(f.ofNothing)))
+		return
+	}
+	k, r := kernel{"reduce", f.name}.of(a.Kind), newReduction(out, a)
+	if r.skipNaN = f.skipNaN; r.chunks == 1 {
+		c.startReduction(k, &r)
+		return
+	}
+	r.states = c.scratch(r.lanes.Len() * r.chunks * foldStateBytes)
+	c.startReduction(k, &r)
+	merge := reduction{dst: r.dst, src: r.states, merges: true, lanes: r.lanes, row: layout.Loop{Len: r.chunks}, width: 1, chunks: 1}
+	merge.blockLanes = blockThreads / powerOfTwoFor(r.chunks)
+	c.startReduction(k, &merge)
+}
+
+func newReduction(out, a view) reduction {
+	var folded layout.Axes
+	for axis, n := range out.Shape {
+		if n == 1 {
+			folded |= 1 << axis
+		}
+	}
+	loops := func(skip layout.Axes) layout.Nest {
+		return layout.NestOf(nil, a.Shape, skip, &a.Layout, &out.Layout).InStorageOrder(0).Merged()
+	}
+	r := reduction{dst: out.Address, src: a.Address, lanes: loops(folded), rows: loops(^folded), width: packWidth(a.Kind)}
+	r.rows, r.row = r.rows.Without(len(r.rows) - 1)
+	r.across = len(r.lanes) > 0 && r.lanes[len(r.lanes)-1].Stride[0] < r.row.Stride[0]
+
+	r.blockLanes = blockThreads / powerOfTwoFor(ceilDiv(r.packs(), 2))
+	if r.across {
+		r.blockLanes = max(r.blockLanes, powerOfTwoFor(min(r.lanes.Len(), foldLanes)))
+	}
+	threadPacks := ceilDiv(r.packs(), blockThreads/r.blockLanes)
+	// Twice busyBlocks, as these blocks are light enough for eight to share a multiprocessor.
+	forSpeed := min(2*busyBlocks/r.groups(), threadPacks/fewestFoldPacks)
+	r.chunks = max(forSpeed, ceilDiv(threadPacks, mostFoldPacks))
+	return r
+}
+
+// powerOfTwoFor returns the least power of two that covers n, up to a block's threads.
+func powerOfTwoFor(n int) int { return 1 << bits.Len(uint(min(n, blockThreads)-1)) }
+
+func (r *reduction) packs() int  { return r.rows.Len() * ceilDiv(r.row.Len, r.width) }
+func (r *reduction) groups() int { return ceilDiv(r.lanes.Len(), r.blockLanes) }
+
+func (c *call) startReduction(k kernel, r *reduction) {
+	p := newParams()
+	p.words(r.dst, r.src, r.states)
+	p.flags(r.merges, r.skipNaN)
+	p.ints(r.lanes.Len(), r.blockLanes)
+	p.flags(r.across)
+	p.ints(r.chunks, ceilDiv(r.packs(), r.chunks), r.packs(), r.row.Len, r.row.Stride[0])
+	p.divisor(ceilDiv(r.row.Len, r.width))
+	p.ints(len(r.rows))
+	p.nest(slices.Concat(r.lanes, r.rows))
+	c.start(k, r.groups()*r.chunks, p)
+}

@@ -1,0 +1,71 @@
+package gpu
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/mat"
+)
+
+// Sum returns the sum over the given axes, or over all. Integers wrap in T.
+// Floats are added in float64, in an order that the layout fixes. The sum of
+// nothing is 0.
+func Sum[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
+	return reduce("gpu.Sum", summing, dst, a, axes)
+}
+
+// Prod is [Sum] for the product. The product of nothing is 1.
+func Prod[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
+	return reduce("gpu.Prod", folding{name: "prod", ofNothing: 1}, dst, a, axes)
+}
+
+// Max returns the largest element over the given axes, or over all. NaN wins,
+// and -0 is below +0. An axis of length 0 is [mat.ErrEmpty].
+func Max[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
+	return reduce("gpu.Max", folding{name: "max", picks: true}, dst, a, axes)
+}
+
+// Min is [Max] for the smallest element.
+func Min[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
+	return reduce("gpu.Min", folding{name: "min", picks: true}, dst, a, axes)
+}
+
+// ArgMax returns the position of the largest element of each lane along axis:
+// the first NaN if there is one, and else the first of a tie. An axis of length
+// 0 is [mat.ErrEmpty].
+func ArgMax[T mat.Element](dst *Dense[int64], a *Dense[T], axis int) (*Dense[int64], error) {
+	return reduce("gpu.ArgMax", folding{name: "arg_max", picks: true}, dst, a, []int{axis})
+}
+
+// ArgMin is [ArgMax] for the smallest element.
+func ArgMin[T mat.Element](dst *Dense[int64], a *Dense[T], axis int) (*Dense[int64], error) {
+	return reduce("gpu.ArgMin", folding{name: "arg_min", picks: true}, dst, a, []int{axis})
+}
+
+// NaNArgMax is [ArgMax] with NaN left out. A lane with nothing else gives -1.
+func NaNArgMax[T mat.Element](dst *Dense[int64], a *Dense[T], axis int) (*Dense[int64], error) {
+	return reduce("gpu.NaNArgMax", folding{name: "arg_max", picks: true, skipNaN: true}, dst, a, []int{axis})
+}
+
+// NaNArgMin is [ArgMin] with NaN left out. A lane with nothing else gives -1.
+func NaNArgMin[T mat.Element](dst *Dense[int64], a *Dense[T], axis int) (*Dense[int64], error) {
+	return reduce("gpu.NaNArgMin", folding{name: "arg_min", picks: true, skipNaN: true}, dst, a, []int{axis})
+}
+
+func reduce[T mat.Element](op string, f folding, dst *Dense[T], a resident, axes []int) (*Dense[T], error) {
+	c := begin(op)
+	x := c.source(a)
+	shape := c.Reduce(x.Shape, axes)
+	if f.picks {
+		c.NotEmpty(x.Shape, shape)
+	}
+	dst, out := output(c, dst, shape)
+	c.fold(f, out, x)
+	return finish(c, dst)
+}
+
+// source is operand for the only input, which is called a, or m if it is a mask.
+func (c *call) source(r resident) view {
+	if r.kind() == elem.Bit {
+		return c.operand("m", r)
+	}
+	return c.operand("a", r)
+}

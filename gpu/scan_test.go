@@ -1,0 +1,288 @@
+package gpu_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/cumulus/cumulus/gpu"
+	"github.com/cumulus/cumulus/internal/cuda/cudatest"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+type scanCase struct {
+	shape []int
+	axis  int
+}
+
+func (c scanCase) steps() int { return c.shape[c.axis] }
+
+// scanCases reach every plan but those of largeScanCases.
+var scanCases = map[string]scanCase{
+	"one long lane":       {[]int{70_001}, 0},
+	"few long rows":       {[]int{3, 20_000}, 1},
+	"a block to a row":    {[]int{9, 2040}, 1},
+	"a warp to a row":     {[]int{50, 500}, 1},
+	"a thread to a row":   {[]int{1500, 7}, 1},
+	"tall and narrow":     {[]int{15_001, 3}, 0},
+	"tall and wide":       {[]int{700, 136}, 0},
+	"a thread to a lane":  {[]int{5, 2001}, 0},
+	"a middle axis":       {[]int{3, 1100, 2, 10}, 1},
+	"an axis of length 1": {[]int{300, 1, 3}, 1},
+}
+
+// largeScanCases have lanes enough for a block to walk through several tiles.
+var largeScanCases = map[string]scanCase{
+	"many long rows":  {[]int{513, 4100}, 1},
+	"many long lanes": {[]int{140, 16_400}, 0},
+	"very many lanes": {[]int{19, 131_080}, 0},
+}
+
+// forScanCases goes in a fixed order, so that each case keeps its seed.
+func (r *rig) forScanCases(cases map[string]scanCase, f func(r *rig, c scanCase)) {
+	for _, name := range slices.Sorted(maps.Keys(cases)) {
+		r.try(name, func(r *rig) { f(r, cases[name]) })
+	}
+}
+
+// An optionSet has a bit for each option that a scan is given.
+type optionSet int
+
+const (
+	withReverse optionSet = 1 << iota
+	withExclusive
+	withSkipNaN
+	withSkip
+	withRestart
+	withFrom
+	optionSets
+)
+
+func optionsOf[T mat.Element](r *rig, set optionSet, s sampler, c scanCase) (host, device []scan.Option) {
+	add := func(option optionSet, onHost, onDevice scan.Option) {
+		if set&option != 0 {
+			host, device = append(host, onHost), append(device, onDevice)
+		}
+	}
+	add(withReverse, scan.Reverse(), scan.Reverse())
+	add(withExclusive, scan.Exclusive(), scan.Exclusive())
+	add(withSkipNaN, scan.SkipNaN(), scan.SkipNaN())
+
+	maskShapes := [][]int{c.shape, c.shape, {c.steps()}}
+	skip := r.marks(3, maskShapes[r.IntN(3)]...)
+	add(withSkip, scan.Skip(skip.host), gpu.Skip(skip.device))
+	// Segments are shorter than a run, about a team of runs, or several tiles.
+	restart := r.marks([]int{9, 300, c.steps()/3 + 1}[r.IntN(3)], maskShapes[r.IntN(3)]...)
+	add(withRestart, scan.Restart(restart.host), gpu.Restart(restart.device))
+	if from := twinsOf[T](r, s, r.anyPlacement(), layout.WithLength(c.shape, c.axis, 1)...); r.IntN(3) > 0 {
+		add(withFrom, scan.From(from.host), gpu.From(from.device))
+	} else {
+		add(withFrom, scan.FromScalar(-1), scan.FromScalar(-1))
+	}
+	return host, device
+}
+
+// A scanCheck holds one scan to the host's.
+type scanCheck func(r *rig, c scanCase, set optionSet, p placement)
+
+// valueScan draws from the sampler that s gives for the length of a lane. The
+// results must have the same bits, or be within float64ULPs if that is not 0.
+func valueScan[T mat.Element](
+	host func(*mat.Dense[T], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], error),
+	device func(dst, a *gpu.Dense[T], axis int, opts ...scan.Option) (*gpu.Dense[T], error),
+	s func(steps int) sampler, float64ULPs float64,
+) scanCheck {
+	return func(r *rig, c scanCase, set optionSet, p placement) {
+		a := twinsOf[T](r, s(c.steps()), p, c.shape...)
+		dst := a
+		if r.IntN(3) > 0 {
+			dst = twinsOf[T](r, wholeNumbers(9, 9), p*r.anyPlacement()%placements, c.shape...)
+		}
+		onHost, onDevice := optionsOf[T](r, set, s(2), c)
+		mat.Must(host(dst.host, a.host, c.axis, onHost...))
+		mat.Must(device(dst.device, a.device, c.axis, onDevice...))
+		if what := fmt.Sprintf("options %06b, placed %d", set, p); float64ULPs == 0 {
+			dst.agree(r, what)
+		} else {
+			wantCloseArray(r, what, dst.deviceStorage, dst.hostStorage, float64ULPs)
+		}
+	}
+}
+
+func indexScan[T mat.Element](
+	host func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], *mat.Dense[int64], error),
+	device func(*gpu.Dense[T], *gpu.Dense[int64], *gpu.Dense[T], int, ...scan.Option) (*gpu.Dense[T], *gpu.Dense[int64], error),
+) scanCheck {
+	return func(r *rig, c scanCase, set optionSet, p placement) {
+		a, index := twinsOf[T](r, extremeSteps(c.steps()), p, c.shape...), twinsOf[int64](r, wholeNumbers(9, 9), p*r.anyPlacement()%placements, c.shape...)
+		onHost, onDevice := optionsOf[T](r, set, extremeSteps(2), c)
+		want, _, hostErr := host(nil, index.host, a.host, c.axis, onHost...)
+		got, _, err := device(nil, index.device, a.device, c.axis, onDevice...)
+		if err != nil || hostErr != nil {
+			r.Fatal(err, hostErr)
+		}
+		what := fmt.Sprintf("options %06b, placed %d", set, p)
+		wantSameArray(r, what, got, want)
+		index.agree(r, what)
+	}
+}
+
+func countScan(r *rig, c scanCase, set optionSet, p placement) {
+	m, dst := r.marks(2, c.shape...), twinsOf[int64](r, wholeNumbers(9, 9), p, c.shape...)
+	onHost, onDevice := optionsOf[int64](r, set, nil, c)
+	mat.Must(scan.CumCount(dst.host, m.host, c.axis, onHost...))
+	mat.Must(gpu.CumCount(dst.device, m.device, c.axis, onDevice...))
+	dst.agree(r, fmt.Sprintf("options %06b, placed %d", set, p))
+}
+
+// Sums of these, and products of factorSteps, are exact, so their order cannot show.
+func termSteps(steps int) sampler {
+	return wholeNumbers(-9, 9).sprinkled(3, negativeZero).sprinkled(2*steps, math.NaN())
+}
+
+func factorSteps(steps int) sampler {
+	return wholeNumbers(1, 1).sprinkled(3, -1).sprinkled(steps/20+1, 2, 0.5).sprinkled(2*steps, math.NaN())
+}
+
+// extremeSteps sets new records, and ties them, all along a lane.
+func extremeSteps(steps int) sampler {
+	return wholeNumbers(-steps/4, steps/4).sprinkled(9, 0, negativeZero).sprinkled(2*steps, math.NaN(), math.NaN(), math.Inf(1), math.Inf(-1))
+}
+
+func logSteps(steps int) sampler {
+	return sampler((*rand.Rand).NormFloat64).sprinkled(9, math.Inf(-1), -800).sprinkled(2*steps, math.NaN(), math.Inf(1), 800)
+}
+
+type namedScan struct {
+	name  string
+	check scanCheck
+}
+
+func scansOf[T mat.Element](more ...namedScan) []namedScan {
+	factors := factorSteps
+	if elem.KindOf[T]().IsInt() {
+		factors = func(int) sampler { return oddNumbers }
+	}
+	return append(more,
+		namedScan{"CumSum", valueScan(scan.CumSum[T], gpu.CumSum[T], termSteps, 0)},
+		namedScan{"CumProd", valueScan(scan.CumProd[T], gpu.CumProd[T], factors, 0)},
+		namedScan{"CumMax", valueScan(scan.CumMax[T], gpu.CumMax[T], extremeSteps, 0)},
+		namedScan{"CumMin", valueScan(scan.CumMin[T], gpu.CumMin[T], extremeSteps, 0)},
+		namedScan{"CumMaxIndex", indexScan(scan.CumMaxIndex[T], gpu.CumMaxIndex[T])},
+		namedScan{"CumMinIndex", indexScan(scan.CumMinIndex[T], gpu.CumMinIndex[T])})
+}
+
+func floatScansOf[T mat.Float]() []namedScan {
+	// The host's own rounding error grows with the length of a lane.
+	return scansOf[T](namedScan{"LogCumSumExp", valueScan(scan.LogCumSumExp[T], gpu.LogCumSumExp[T], logSteps, 256)})
+}
+
+func TestScansEqualTheHosts(t *testing.T) {
+	each := func(scans []namedScan) func(*rig) {
+		return func(r *rig) {
+			for _, s := range scans {
+				r.try(s.name, func(r *rig) {
+					r.forScanCases(scanCases, func(r *rig, c scanCase) {
+						set := optionSet(r.IntN(int(optionSets)))
+						s.check(r, c, set, dense)
+						s.check(r, c, optionSets-1-set, r.anyPlacement())
+					})
+				})
+			}
+		}
+	}
+	forTypes(t, elem.Float64, each(floatScansOf[float64]()), each(floatScansOf[float32]()), each(floatScansOf[mat.Float16]()),
+		each(floatScansOf[mat.BFloat16]()), each(scansOf[int32]()), each(scansOf[int64](namedScan{"CumCount", countScan})))
+}
+
+var typicalScans = []namedScan{
+	{"CumSum", valueScan(scan.CumSum[float64], gpu.CumSum[float64], termSteps, 0)},
+	{"CumMaxIndex", indexScan(scan.CumMaxIndex[float32], gpu.CumMaxIndex[float32])},
+}
+
+func TestScansTakeEverySetOfOptions(t *testing.T) {
+	r := newRig(t)
+	cases := map[string]scanCase{"look-back": {[]int{17_001}, 0}, "rows": {[]int{12, 600}, 1}, "across": {[]int{800, 20}, 0}}
+	for _, s := range typicalScans {
+		r.try(s.name, func(r *rig) {
+			r.forScanCases(cases, func(r *rig, c scanCase) {
+				for set := range optionSets {
+					s.check(r, c, set, dense)
+				}
+			})
+		})
+	}
+}
+
+func TestBlocksWalkThroughManyLanes(t *testing.T) {
+	r := newRig(t)
+	r.skipIfShort()
+	for i, s := range typicalScans {
+		r.try(s.name, func(r *rig) {
+			r.forScanCases(largeScanCases, func(r *rig, c scanCase) {
+				s.check(r, c, []optionSet{withReverse | withRestart | withSkipNaN, withExclusive | withFrom | withSkipNaN}[i], dense)
+			})
+		})
+	}
+}
+
+func TestLeadingNegativeZerosSurviveManyTiles(t *testing.T) {
+	zeros := func(steps int) sampler {
+		return sampler(func(*rand.Rand) float64 { return negativeZero }).sprinkled(steps, 0)
+	}
+	newRig(t).forScanCases(scanCases, func(r *rig, c scanCase) {
+		for _, set := range []optionSet{0, withExclusive | withFrom, withRestart} {
+			valueScan(scan.CumSum[float64], gpu.CumSum[float64], zeros, 0)(r, c, set, dense)
+		}
+	})
+}
+
+func TestFloatScansHaveTheSameBitsUnderEveryOrder(t *testing.T) {
+	newRig(t).forScanCases(scanCases, func(r *rig, c scanCase) {
+		a := twinsOf[float64](r, func(r *rand.Rand) float64 { return 1 + r.NormFloat64()/1000 }, dense, c.shape...)
+		for name, op := range map[string]struct {
+			host   func(*mat.Dense[float64], mat.Matrix[float64], int, ...scan.Option) (*mat.Dense[float64], error)
+			device func(dst, a *gpu.Dense[float64], axis int, opts ...scan.Option) (*gpu.Dense[float64], error)
+		}{
+			"CumSum":       {scan.CumSum[float64], gpu.CumSum[float64]},
+			"CumProd":      {scan.CumProd[float64], gpu.CumProd[float64]},
+			"LogCumSumExp": {scan.LogCumSumExp[float64], gpu.LogCumSumExp[float64]},
+		} {
+			first := mat.Must(op.device(nil, a.device, c.axis))
+			wantCloseArray(r, name, first, mat.Must(op.host(nil, a.host, c.axis)), 16*math.Sqrt(float64(c.steps())))
+			want := mat.Must(first.Download(nil))
+			for seed := range int64(4) {
+				cudatest.Seed(seed)
+				wantSameArray(r, name, mat.Must(op.device(nil, a.device, c.axis)), want)
+			}
+		}
+	})
+}
+
+func TestSumsOfNonNegativeNumbersNeverStepDown(t *testing.T) {
+	// A step of 0 hides nothing, so any two orders of addition that meet would show.
+	mostlyZero := func(r *rand.Rand) float64 { return r.Float64() * float64(r.IntN(4)/3) }
+	cases := map[string]scanCase{"hundreds of tiles": {[]int{1_200_000}, 0}, "many long rows": largeScanCases["many long rows"]}
+	for _, cases := range []map[string]scanCase{cases, scanCases} {
+		newRig(t).forScanCases(cases, func(r *rig, c scanCase) {
+			a, n := twinsOf[float64](r, mostlyZero, dense, c.shape...), c.steps()
+			for _, reverse := range []bool{false, true} {
+				opts, falls := []scan.Option{scan.FromScalar(0.1)}, gpu.Greater[float64]
+				if reverse {
+					opts, falls = []scan.Option{scan.Reverse(), scan.Exclusive()}, gpu.Less[float64]
+				}
+				sums := mat.Must(gpu.CumSum(nil, a.device, c.axis, opts...))
+				fell := mat.Must(falls(nil, mat.Must(sums.Slice(c.axis, 0, n-1)), mat.Must(sums.Slice(c.axis, 1, n))))
+				if count := mat.Must(fell.Count()); count != 0 {
+					r.Errorf("with reverse %v, the sum steps down %d times", reverse, count)
+				}
+			}
+		})
+	}
+}
