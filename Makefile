@@ -28,3 +28,5 @@ generated-is-current: generate
 
 bench:
 	go test -run '^$$' -bench . -benchtime 200ms .
+
+include gpu.mk

@@ -1,5 +1,5 @@
-// Package cumulus gives gonum users integer arrays, boolean masks and
-// cumulative operations along any axis, on their gonum matrices as they are.
+// Package cumulus gives gonum users integer arrays, boolean masks, cumulative
+// operations along any axis and a GPU, on their gonum matrices as they are.
 //
 // This package holds only documentation. The library is in:
 //
@@ -9,4 +9,5 @@
 //   - [github.com/cumulus/cumulus/mask]: comparisons and boolean arrays
 //   - [github.com/cumulus/cumulus/scan]: cumulative operations
 //   - [github.com/cumulus/cumulus/convert]: to and from gonum, and casts
+//   - [github.com/cumulus/cumulus/gpu]: the same on a CUDA device
 package cumulus

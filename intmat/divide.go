@@ -5,6 +5,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/strided"
@@ -32,10 +33,17 @@ func divide[T mat.Int](op string, t *kernel.Table, dst *Dense[T], a, b mat.Matri
 		c.Dst("dst", dst.Shape(), shape)
 	}
 	if n := c.Size(shape, x.Kind); c.Err == nil && n > 0 {
-		zero := strided.Scalar(y.Kind, elem.Int(0))
-		if k, found := strided.Find(logic.AgainstScalar[elem.Equal][y.Kind], &y, &zero); found {
-			c.ZeroDivisor(layout.Unravel(k, y.Shape))
-		}
+		checkDivisors(&c, &y)
 	}
 	return apply.Map(&c, t[x.Kind], dst, &x, &y)
+}
+
+// checkDivisors looks for the place only if there is a zero, since a reduction
+// reads memory faster than a search does.
+func checkDivisors(c *layout.Check, b *strided.View) {
+	zero, anyZero := strided.Scalar(b.Kind, elem.Int(0)), strided.New(b.Kind, c.Reduce(b.Shape, nil))
+	if strided.Reduce(lanes.AnyZero.For(b.Kind, false), &anyZero, b); anyZero.Number(0) != elem.Int(0) {
+		k, _ := strided.Find(logic.AgainstScalar[elem.Equal][b.Kind], b, &zero)
+		c.ZeroDivisor(layout.Unravel(k, b.Shape))
+	}
 }

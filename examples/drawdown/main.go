@@ -2,7 +2,7 @@
 //
 // Usage:
 //
-//	drawdown [-plot FILE.png] [prices.csv]
+//	drawdown [-gpu] [-plot FILE.png] [prices.csv]
 //
 // The file has a header, a column of dates or other labels, oldest first, and
 // a column for each series. An empty cell is a gap. Without a file, the prices
@@ -20,23 +20,29 @@ import (
 
 func main() {
 	plotFile := flag.String("plot", "", "draw the drawdown curves to this `file` (.png, .svg or .pdf)")
+	onGPU := flag.Bool("gpu", false, "compute on CUDA device 0")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: drawdown [-plot FILE.png] [prices.csv]")
+		fmt.Fprintln(os.Stderr, "usage: drawdown [-gpu] [-plot FILE.png] [prices.csv]")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if err := run(os.Stdout, flag.Args(), *plotFile); err != nil {
+	if err := run(os.Stdout, flag.Args(), *plotFile, *onGPU); err != nil {
 		fmt.Fprintln(os.Stderr, "drawdown:", err)
 		os.Exit(1)
 	}
 }
 
-func run(out io.Writer, files []string, plotFile string) error {
+func run(out io.Writer, files []string, plotFile string, onGPU bool) error {
 	t, heading, err := load(files)
 	if err != nil {
 		return err
 	}
-	d := analyse(t.prices)
+	var d drawdowns
+	if !onGPU {
+		d = analyse(t.prices)
+	} else if d, err = analyseOnGPU(t.prices, plotFile != ""); err != nil {
+		return err
+	}
 	if plotFile != "" {
 		if err := draw(plotFile, t, d.curves); err != nil {
 			return fmt.Errorf("%s: %w", plotFile, err)

@@ -31,7 +31,7 @@ func reportOn(t *testing.T, text string) (string, error) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	err := run(&out, []string{file}, "")
+	err := run(&out, []string{file}, "", false)
 	return out.String(), err
 }
 
@@ -97,7 +97,7 @@ func TestBadFilesGetALineAndACause(t *testing.T) {
 func TestSimulatedPricesAreNamedAsSuchAndPlotted(t *testing.T) {
 	var out strings.Builder
 	file := filepath.Join(t.TempDir(), "curves.png")
-	if err := run(&out, nil, file); err != nil || !strings.Contains(out.String(), "simulated") || strings.Count(out.String(), "under water") != 3 {
+	if err := run(&out, nil, file, false); err != nil || !strings.Contains(out.String(), "simulated") || strings.Count(out.String(), "under water") != 3 {
 		t.Fatalf("got error %v and\n%s", err, &out)
 	}
 	data, err := os.ReadFile(file)

@@ -12,6 +12,8 @@ func foldOps(k *kind, skipsNaN bool) []*laneOp {
 	}
 	if skipsNaN {
 		ops = append(ops, sumAndCount())
+	} else if !k.float {
+		ops = append(ops, anyZero(k))
 	}
 	for _, op := range ops {
 		if op.folds = true; !op.indexed {
@@ -24,6 +26,14 @@ func foldOps(k *kind, skipsNaN bool) []*laneOp {
 		ops = append(ops, op)
 	}
 	return ops
+}
+
+func anyZero(k *kind) *laneOp {
+	return &laneOp{
+		family: "AnyZero", parts: []*kind{k},
+		lift:  func(u unit, x, _ value) state { return state{u.keep(u.isSet(x).not(), u.number(k, -1))} },
+		merge: func(u unit, s, t state) state { return state{u.or(s[0], t[0])} },
+	}
 }
 
 func sumAndCount() *laneOp {

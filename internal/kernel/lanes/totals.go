@@ -7,7 +7,7 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// Reductions of floats whose result is not their state as it stands.
+// Reductions whose result is not their state as it stands.
 var (
 	Mean      = family(arithmetic{folds: true}, elem.Float64, mean[float64], mean[float32])
 	LogSumExp = family(true, elem.Float64, logSumExp[float64], logSumExp[float32])
@@ -57,4 +57,26 @@ func finishing(result func(first, second float64) float64) func(state [2][]byte,
 			seconds[lane] = result(first, seconds[lane])
 		}
 	}
+}
+
+// AnyZero gives, for integers, something other than 0 if an element is 0.
+var AnyZero = family(struct{}{}, elem.Float64, anyZero[int32], anyZero[int64])
+
+func anyZero[T int32 | int64](struct{}, bool) *Op {
+	op := newOp[T, T](func(b *Block, from, to int) {
+		found := mem.Cast[T](b.State[0])
+		for lane := range b.Lanes {
+			for i, src := from, cursorOn[T](&b.Src, 0, lane); i < to; i++ {
+				if src.get(i) == 0 {
+					found[lane] = -1
+				}
+			}
+		}
+	})
+	op.Merge = func(state, next [2][]byte, lanes int) {
+		for lane, more := range mem.Cast[T](next[0])[:lanes] {
+			mem.Cast[T](state[0])[lane] |= more
+		}
+	}
+	return op
 }

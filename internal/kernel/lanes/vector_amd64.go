@@ -158,6 +158,8 @@ func init() {
 	Min.For(elem.Int32, false).kernels[isa.AVX512] = kernels{minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16, nil}
 	ArgMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 8, nil}
 	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil}
+	AnyZero.For(elem.Int32, false).kernels[isa.AVX2] = kernels{anyZeroInt32AcrossAVX2, nil, anyZeroInt32AlongAVX2, 8, nil}
+	AnyZero.For(elem.Int32, false).kernels[isa.AVX512] = kernels{anyZeroInt32AcrossAVX512, nil, anyZeroInt32AlongAVX512, 16, nil}
 	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 4, cumSumInt64ShortAVX2}
 	CumSum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8, cumSumInt64ShortAVX512}
 	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 4, cumProdInt64ShortAVX2}
@@ -182,6 +184,8 @@ func init() {
 	Min.For(elem.Int64, false).kernels[isa.AVX512] = kernels{minInt64AcrossAVX512, nil, minInt64AlongAVX512, 8, nil}
 	ArgMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4, nil}
 	ArgMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8, nil}
+	AnyZero.For(elem.Int64, false).kernels[isa.AVX2] = kernels{anyZeroInt64AcrossAVX2, nil, anyZeroInt64AlongAVX2, 4, nil}
+	AnyZero.For(elem.Int64, false).kernels[isa.AVX512] = kernels{anyZeroInt64AcrossAVX512, nil, anyZeroInt64AlongAVX512, 8, nil}
 }
 
 //go:noescape
@@ -1373,6 +1377,18 @@ func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
 func argMinInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
+func anyZeroInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func anyZeroInt32AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func anyZeroInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func anyZeroInt32AlongAVX512(b *Block, from, to int)
+
+//go:noescape
 func cumSumInt64AcrossAVX2(b *Block, from, to, lane, end int) int
 
 //go:noescape
@@ -1575,3 +1591,15 @@ func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
 
 //go:noescape
 func argMinInt64AlongAVX512(b *Block, from, to int)
+
+//go:noescape
+func anyZeroInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func anyZeroInt64AlongAVX2(b *Block, from, to int)
+
+//go:noescape
+func anyZeroInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+
+//go:noescape
+func anyZeroInt64AlongAVX512(b *Block, from, to int)

@@ -116142,6 +116142,832 @@ done2:
 	VZEROUPPER
 	RET
 
+// func anyZeroInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·anyZeroInt32AcrossAVX2(SB), NOSPLIT, $32-48
+	VMOVUPS table133<>+0(SB), X0
+	VMOVUPS table164<>+0(SB), X1
+	VMOVUPS table2<>+0(SB), X2
+	VMOVUPS table163<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), BX
+	SUBQ    BX, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    from+8(FP), DX
+	IMULQ   Block_Direction+0(AX), DX
+	ADDQ    Block_Position+0(AX), DX
+	MOVQ    DX, 16(SP)
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, CX
+	IMULQ   Block_Src+32(AX), DX
+	IMULQ   Block_Src+40(AX), CX
+	ADDQ    Block_Src+24(AX), DX
+	ADDQ    CX, DX
+	MOVQ    Block_Src+0(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, 24(SP)
+	MOVQ    Block_Src+32(AX), DX
+
+chunk1:
+	MOVQ    8(SP), CX
+	CMPQ    CX, Block_Chunk+0(AX)
+	CMOVQGT Block_Chunk+0(AX), CX
+	MOVQ    CX, (SP)
+	MOVQ    lane+24(FP), CX
+	CMPB    Block_Adjacent+0(AX), $0x00
+	JEQ     skip2
+	LEAQ    32(CX), BX
+	CMPQ    BX, end+32(FP)
+	JGT     done4
+
+loop3:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*4), Y5
+	VMOVUPS 32(BX)(CX*4), Y6
+	VMOVUPS 64(BX)(CX*4), Y7
+	VMOVUPS 96(BX)(CX*4), Y8
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    (SP), SI
+
+step5:
+	VMOVUPS  (BX), Y9
+	VMOVUPS  32(BX), Y10
+	VMOVUPS  64(BX), Y11
+	VMOVUPS  96(BX), Y12
+	VPCMPEQD Y4, Y9, Y9
+	VPCMPEQD Y4, Y10, Y10
+	VPCMPEQD Y4, Y11, Y11
+	VPCMPEQD Y4, Y12, Y12
+	VPAND    Y3, Y9, Y9
+	VPAND    Y3, Y10, Y10
+	VPAND    Y3, Y11, Y11
+	VPAND    Y3, Y12, Y12
+	VPOR     Y9, Y5, Y5
+	VPOR     Y10, Y6, Y6
+	VPOR     Y11, Y7, Y7
+	VPOR     Y12, Y8, Y8
+	LEAQ     (BX)(DX*4), BX
+	DECQ     SI
+	JNE      step5
+	MOVQ     Block_State+0(AX), BX
+	VMOVUPS  Y5, (BX)(CX*4)
+	VMOVUPS  Y6, 32(BX)(CX*4)
+	VMOVUPS  Y7, 64(BX)(CX*4)
+	VMOVUPS  Y8, 96(BX)(CX*4)
+	ADDQ     $+32, CX
+	LEAQ     32(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop3
+
+done4:
+	LEAQ 8(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done7
+
+loop6:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*4), Y5
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    (SP), SI
+
+step8:
+	VMOVUPS  (BX), Y6
+	VPCMPEQD Y4, Y6, Y6
+	VPAND    Y3, Y6, Y6
+	VPOR     Y6, Y5, Y5
+	LEAQ     (BX)(DX*4), BX
+	DECQ     SI
+	JNE      step8
+	MOVQ     Block_State+0(AX), BX
+	VMOVUPS  Y5, (BX)(CX*4)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop6
+
+done7:
+	LEAQ 4(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done10
+
+loop9:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*4), X5
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    (SP), SI
+
+step11:
+	VMOVUPS  (BX), X6
+	VPCMPEQD X2, X6, X6
+	VPAND    X1, X6, X6
+	VPOR     X6, X5, X5
+	LEAQ     (BX)(DX*4), BX
+	DECQ     SI
+	JNE      step11
+	MOVQ     Block_State+0(AX), BX
+	VMOVUPS  X5, (BX)(CX*4)
+	ADDQ     $+4, CX
+	LEAQ     4(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop9
+
+done10:
+	LEAQ 3(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done13
+
+loop12:
+	MOVQ       Block_State+0(AX), BX
+	VMOVUPS    X0, X5
+	VMASKMOVPS (BX)(CX*4), X5, X5
+	MOVQ       24(SP), BX
+	LEAQ       (BX)(CX*4), BX
+	MOVQ       (SP), SI
+
+step14:
+	VMOVUPS    X0, X6
+	VMASKMOVPS (BX), X6, X6
+	VPCMPEQD   X2, X6, X6
+	VPAND      X1, X6, X6
+	VPOR       X6, X5, X5
+	LEAQ       (BX)(DX*4), BX
+	DECQ       SI
+	JNE        step14
+	MOVQ       Block_State+0(AX), BX
+	VMOVSD     X5, (BX)(CX*4)
+	VPSHUFD    $0x4e, X5, X5
+	VMOVSS     X5, 8(BX)(CX*4)
+	ADDQ       $+3, CX
+	LEAQ       3(CX), BX
+	CMPQ       BX, end+32(FP)
+	JLE        loop12
+
+done13:
+	LEAQ 2(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done16
+
+loop15:
+	MOVQ   Block_State+0(AX), BX
+	VMOVSD (BX)(CX*4), X5
+	MOVQ   24(SP), BX
+	LEAQ   (BX)(CX*4), BX
+	MOVQ   (SP), SI
+
+step17:
+	VMOVSD   (BX), X6
+	VPCMPEQD X2, X6, X6
+	VPAND    X1, X6, X6
+	VPOR     X6, X5, X5
+	LEAQ     (BX)(DX*4), BX
+	DECQ     SI
+	JNE      step17
+	MOVQ     Block_State+0(AX), BX
+	VMOVSD   X5, (BX)(CX*4)
+	ADDQ     $+2, CX
+	LEAQ     2(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop15
+
+done16:
+skip2:
+	LEAQ 1(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done19
+
+loop18:
+	MOVQ   Block_State+0(AX), BX
+	VMOVSS (BX)(CX*4), X5
+	MOVQ   CX, BX
+	IMULQ  Block_Src+40(AX), BX
+	MOVQ   24(SP), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   (SP), BX
+
+step20:
+	VMOVSS   (SI), X6
+	VPCMPEQD X2, X6, X6
+	VPAND    X1, X6, X6
+	VPOR     X6, X5, X5
+	LEAQ     (SI)(DX*4), SI
+	DECQ     BX
+	JNE      step20
+	MOVQ     Block_State+0(AX), BX
+	VMOVSS   X5, (BX)(CX*4)
+	ADDQ     $+1, CX
+	LEAQ     1(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop18
+
+done19:
+	MOVQ   (SP), BX
+	IMULQ  DX, BX
+	IMUL3Q $0x04, BX, BX
+	ADDQ   BX, 24(SP)
+	MOVQ   (SP), BX
+	SUBQ   BX, 8(SP)
+	JGT    chunk1
+	MOVQ   CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA table163<>+0(SB)/8, $0xffffffffffffffff
+DATA table163<>+8(SB)/8, $0xffffffffffffffff
+DATA table163<>+16(SB)/8, $0xffffffffffffffff
+DATA table163<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table163<>(SB), RODATA|NOPTR, $32
+
+DATA table164<>+0(SB)/8, $0xffffffffffffffff
+DATA table164<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table164<>(SB), RODATA|NOPTR, $16
+
+// func anyZeroInt32AlongAVX2(b *byte, from int, to int)
+// Requires: AVX, AVX2
+TEXT ·anyZeroInt32AlongAVX2(SB), NOSPLIT, $0-24
+	VMOVUPS table163<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Block_Lanes+0(AX)
+	JGT     done2
+
+loop1:
+	VPBROADCASTD Block_Empty+0(AX), Y2
+	VPBROADCASTD Block_Empty+0(AX), Y3
+	VPBROADCASTD Block_Empty+0(AX), Y4
+	VPBROADCASTD Block_Empty+0(AX), Y5
+	MOVQ         from+8(FP), DX
+	MOVQ         CX, BX
+	IMULQ        Block_Src+32(AX), DX
+	IMULQ        Block_Src+40(AX), BX
+	ADDQ         Block_Src+24(AX), DX
+	ADDQ         BX, DX
+	MOVQ         Block_Src+0(AX), BX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         Block_Src+40(AX), DX
+	LEAQ         (BX)(DX*4), SI
+	LEAQ         (SI)(DX*4), DI
+	LEAQ         (DI)(DX*4), DX
+	MOVQ         $0x00000000, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	LEAQ         8(R8), R10
+	CMPQ         R10, R9
+	JGT          done4
+
+loop3:
+	VMOVUPS  (BX)(R8*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y2, Y2
+	VMOVUPS  (SI)(R8*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y3, Y3
+	VMOVUPS  (DI)(R8*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y4, Y4
+	VMOVUPS  (DX)(R8*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y5, Y5
+	ADDQ     $+8, R8
+	LEAQ     8(R8), R10
+	CMPQ     R10, R9
+	JLE      loop3
+
+done4:
+	VPERM2F128   $0x01, Y2, Y2, Y6
+	VPOR         Y6, Y2, Y2
+	VPSHUFD      $0x4e, Y2, Y6
+	VPOR         Y6, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y6
+	VPOR         Y6, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Y6
+	VPOR         Y2, Y6, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X2, (DX)(CX*4)
+	INCQ         CX
+	VPERM2F128   $0x01, Y3, Y3, Y2
+	VPOR         Y2, Y3, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X2, (DX)(CX*4)
+	INCQ         CX
+	VPERM2F128   $0x01, Y4, Y4, Y2
+	VPOR         Y2, Y4, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X2, (DX)(CX*4)
+	INCQ         CX
+	VPERM2F128   $0x01, Y5, Y5, Y2
+	VPOR         Y2, Y5, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X2, (DX)(CX*4)
+	INCQ         CX
+	SUBQ         $0x04, CX
+	ADDQ         $+4, CX
+	LEAQ         4(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, Block_Lanes+0(AX)
+	JGT  done6
+
+loop5:
+	VPBROADCASTD Block_Empty+0(AX), Y2
+	VPBROADCASTD Block_Empty+0(AX), Y3
+	VPBROADCASTD Block_Empty+0(AX), Y4
+	VPBROADCASTD Block_Empty+0(AX), Y5
+	MOVQ         to+16(FP), DX
+	MOVQ         from+8(FP), BX
+	SUBQ         BX, DX
+	MOVQ         $0x00000000, BX
+	SHRQ         $0x02, DX
+	ANDQ         $-8, DX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Block_Src+32(AX), SI
+	IMULQ        Block_Src+40(AX), DI
+	ADDQ         Block_Src+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Block_Src+0(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	LEAQ         (DI)(SI*4), R8
+	LEAQ         (R8)(SI*4), R9
+	LEAQ         (R9)(SI*4), SI
+	LEAQ         8(BX), R10
+	CMPQ         R10, DX
+	JGT          done8
+
+loop7:
+	VMOVUPS  (DI)(BX*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y2, Y2
+	VMOVUPS  (R8)(BX*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y3, Y3
+	VMOVUPS  (R9)(BX*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y4, Y4
+	VMOVUPS  (SI)(BX*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y5, Y5
+	ADDQ     $+8, BX
+	LEAQ     8(BX), R10
+	CMPQ     R10, DX
+	JLE      loop7
+
+done8:
+	SHLQ $0x02, BX
+	MOVQ to+16(FP), DX
+	MOVQ from+8(FP), SI
+	SUBQ SI, DX
+	LEAQ 8(BX), SI
+	CMPQ SI, DX
+	JGT  done10
+
+loop9:
+	VMOVUPS  (DI)(BX*4), Y6
+	VPCMPEQD Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y2, Y2
+	ADDQ     $+8, BX
+	LEAQ     8(BX), SI
+	CMPQ     SI, DX
+	JLE      loop9
+
+done10:
+	VPOR         Y3, Y2, Y2
+	VPOR         Y5, Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VPERM2F128   $0x01, Y2, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X2, (DX)(CX*4)
+	ADDQ         $+1, CX
+	LEAQ         1(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop5
+
+done6:
+	VZEROUPPER
+	RET
+
+// func anyZeroInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·anyZeroInt32AcrossAVX512(SB), NOSPLIT, $32-48
+	VMOVUPS table165<>+0(SB), Z0
+	VMOVUPS table4<>+0(SB), Z1
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), BX
+	SUBQ    BX, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    from+8(FP), DX
+	IMULQ   Block_Direction+0(AX), DX
+	ADDQ    Block_Position+0(AX), DX
+	MOVQ    DX, 16(SP)
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, CX
+	IMULQ   Block_Src+32(AX), DX
+	IMULQ   Block_Src+40(AX), CX
+	ADDQ    Block_Src+24(AX), DX
+	ADDQ    CX, DX
+	MOVQ    Block_Src+0(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, 24(SP)
+	MOVQ    Block_Src+32(AX), DX
+
+chunk1:
+	MOVQ    8(SP), CX
+	CMPQ    CX, Block_Chunk+0(AX)
+	CMOVQGT Block_Chunk+0(AX), CX
+	MOVQ    CX, (SP)
+	MOVQ    lane+24(FP), CX
+	CMPB    Block_Adjacent+0(AX), $0x00
+	JEQ     skip2
+	LEAQ    64(CX), BX
+	CMPQ    BX, end+32(FP)
+	JGT     done4
+
+loop3:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*4), Z2
+	VMOVUPS 64(BX)(CX*4), Z3
+	VMOVUPS 128(BX)(CX*4), Z4
+	VMOVUPS 192(BX)(CX*4), Z5
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    (SP), SI
+
+step5:
+	VMOVUPS   (BX), Z6
+	VMOVUPS   64(BX), Z7
+	VMOVUPS   128(BX), Z8
+	VMOVUPS   192(BX), Z9
+	VPCMPEQD  Z1, Z6, K1
+	VPCMPEQD  Z1, Z7, K2
+	VPCMPEQD  Z1, Z8, K3
+	VPCMPEQD  Z1, Z9, K4
+	VMOVUPS   Z1, Z6
+	VPBLENDMD Z0, Z6, K1, Z7
+	VPBLENDMD Z0, Z6, K2, Z8
+	VPBLENDMD Z0, Z6, K3, Z9
+	VPBLENDMD Z0, Z6, K4, Z6
+	VORPS     Z7, Z2, Z2
+	VORPS     Z8, Z3, Z3
+	VORPS     Z9, Z4, Z4
+	VORPS     Z6, Z5, Z5
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step5
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z2, (BX)(CX*4)
+	VMOVUPS   Z3, 64(BX)(CX*4)
+	VMOVUPS   Z4, 128(BX)(CX*4)
+	VMOVUPS   Z5, 192(BX)(CX*4)
+	ADDQ      $+64, CX
+	LEAQ      64(CX), BX
+	CMPQ      BX, end+32(FP)
+	JLE       loop3
+
+done4:
+	LEAQ 16(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done7
+
+loop6:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*4), Z2
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    (SP), SI
+
+step8:
+	VMOVUPS   (BX), Z3
+	VPCMPEQD  Z1, Z3, K1
+	VMOVUPS   Z1, Z3
+	VPBLENDMD Z0, Z3, K1, Z3
+	VORPS     Z3, Z2, Z2
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step8
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z2, (BX)(CX*4)
+	ADDQ      $+16, CX
+	LEAQ      16(CX), BX
+	CMPQ      BX, end+32(FP)
+	JLE       loop6
+
+done7:
+skip2:
+	MOVQ   (SP), BX
+	IMULQ  DX, BX
+	IMUL3Q $0x04, BX, BX
+	ADDQ   BX, 24(SP)
+	MOVQ   (SP), BX
+	SUBQ   BX, 8(SP)
+	JGT    chunk1
+	MOVQ   CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA table165<>+0(SB)/8, $0xffffffffffffffff
+DATA table165<>+8(SB)/8, $0xffffffffffffffff
+DATA table165<>+16(SB)/8, $0xffffffffffffffff
+DATA table165<>+24(SB)/8, $0xffffffffffffffff
+DATA table165<>+32(SB)/8, $0xffffffffffffffff
+DATA table165<>+40(SB)/8, $0xffffffffffffffff
+DATA table165<>+48(SB)/8, $0xffffffffffffffff
+DATA table165<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table165<>(SB), RODATA|NOPTR, $64
+
+// func anyZeroInt32AlongAVX512(b *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·anyZeroInt32AlongAVX512(SB), NOSPLIT, $0-24
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table10<>+0(SB), Z1
+	VMOVUPS table165<>+0(SB), Z2
+	VMOVUPS table4<>+0(SB), Z3
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Block_Lanes+0(AX)
+	JGT     done2
+
+loop1:
+	VPBROADCASTD Block_Empty+0(AX), Z4
+	VPBROADCASTD Block_Empty+0(AX), Z5
+	VPBROADCASTD Block_Empty+0(AX), Z6
+	VPBROADCASTD Block_Empty+0(AX), Z7
+	MOVQ         from+8(FP), DX
+	MOVQ         CX, BX
+	IMULQ        Block_Src+32(AX), DX
+	IMULQ        Block_Src+40(AX), BX
+	ADDQ         Block_Src+24(AX), DX
+	ADDQ         BX, DX
+	MOVQ         Block_Src+0(AX), BX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         Block_Src+40(AX), DX
+	LEAQ         (BX)(DX*4), SI
+	LEAQ         (SI)(DX*4), DI
+	LEAQ         (DI)(DX*4), DX
+	MOVQ         $0x00000000, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	LEAQ         16(R8), R10
+	CMPQ         R10, R9
+	JGT          done4
+
+loop3:
+	VMOVUPS   (BX)(R8*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z4, Z4
+	VMOVUPS   (SI)(R8*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z5, Z5
+	VMOVUPS   (DI)(R8*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z6, Z6
+	VMOVUPS   (DX)(R8*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z7, Z7
+	ADDQ      $+16, R8
+	LEAQ      16(R8), R10
+	CMPQ      R10, R9
+	JLE       loop3
+
+done4:
+	VMOVUPS      Z1, Z8
+	VPERMD       Z4, Z8, Z8
+	VORPS        Z8, Z4, Z4
+	VMOVUPS      Z0, Z8
+	VPERMD       Z4, Z8, Z8
+	VORPS        Z8, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z8
+	VORPS        Z8, Z4, Z4
+	VPSHUFD      $0xb1, Z4, Z8
+	VORPS        Z8, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Z8
+	VORPS        Z4, Z8, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X4, (DX)(CX*4)
+	INCQ         CX
+	VMOVUPS      Z1, Z4
+	VPERMD       Z5, Z4, Z4
+	VORPS        Z4, Z5, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0xb1, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X4, (DX)(CX*4)
+	INCQ         CX
+	VMOVUPS      Z1, Z4
+	VPERMD       Z6, Z4, Z4
+	VORPS        Z4, Z6, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0xb1, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X4, (DX)(CX*4)
+	INCQ         CX
+	VMOVUPS      Z1, Z4
+	VPERMD       Z7, Z4, Z4
+	VORPS        Z4, Z7, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0xb1, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X4, (DX)(CX*4)
+	INCQ         CX
+	SUBQ         $0x04, CX
+	ADDQ         $+4, CX
+	LEAQ         4(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, Block_Lanes+0(AX)
+	JGT  done6
+
+loop5:
+	VPBROADCASTD Block_Empty+0(AX), Z4
+	VPBROADCASTD Block_Empty+0(AX), Z5
+	VPBROADCASTD Block_Empty+0(AX), Z6
+	VPBROADCASTD Block_Empty+0(AX), Z7
+	MOVQ         to+16(FP), DX
+	MOVQ         from+8(FP), BX
+	SUBQ         BX, DX
+	MOVQ         $0x00000000, BX
+	SHRQ         $0x02, DX
+	ANDQ         $-16, DX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Block_Src+32(AX), SI
+	IMULQ        Block_Src+40(AX), DI
+	ADDQ         Block_Src+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Block_Src+0(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	LEAQ         (DI)(SI*4), R8
+	LEAQ         (R8)(SI*4), R9
+	LEAQ         (R9)(SI*4), SI
+	LEAQ         16(BX), R10
+	CMPQ         R10, DX
+	JGT          done8
+
+loop7:
+	VMOVUPS   (DI)(BX*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z4, Z4
+	VMOVUPS   (R8)(BX*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z5, Z5
+	VMOVUPS   (R9)(BX*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z6, Z6
+	VMOVUPS   (SI)(BX*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z7, Z7
+	ADDQ      $+16, BX
+	LEAQ      16(BX), R10
+	CMPQ      R10, DX
+	JLE       loop7
+
+done8:
+	SHLQ $0x02, BX
+	MOVQ to+16(FP), DX
+	MOVQ from+8(FP), SI
+	SUBQ SI, DX
+	LEAQ 16(BX), SI
+	CMPQ SI, DX
+	JGT  done10
+
+loop9:
+	VMOVUPS   (DI)(BX*4), Z8
+	VPCMPEQD  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMD Z2, Z8, K1, Z8
+	VORPS     Z8, Z4, Z4
+	ADDQ      $+16, BX
+	LEAQ      16(BX), SI
+	CMPQ      SI, DX
+	JLE       loop9
+
+done10:
+	VORPS        Z5, Z4, Z4
+	VORPS        Z7, Z6, Z5
+	VORPS        Z5, Z4, Z4
+	VMOVUPS      Z1, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0xb1, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTD (DX)(CX*4), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSS       X4, (DX)(CX*4)
+	ADDQ         $+1, CX
+	LEAQ         1(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop5
+
+done6:
+	VZEROUPPER
+	RET
+
 // func cumSumInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·cumSumInt64AcrossAVX2(SB), NOSPLIT, $40-48
@@ -134207,5 +135033,752 @@ skip7:
 	JLE  loop1
 
 done2:
+	VZEROUPPER
+	RET
+
+// func anyZeroInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·anyZeroInt64AcrossAVX2(SB), NOSPLIT, $32-48
+	VMOVUPS table164<>+0(SB), X0
+	VMOVUPS table2<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table163<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), BX
+	SUBQ    BX, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    from+8(FP), DX
+	IMULQ   Block_Direction+0(AX), DX
+	ADDQ    Block_Position+0(AX), DX
+	MOVQ    DX, 16(SP)
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, CX
+	IMULQ   Block_Src+32(AX), DX
+	IMULQ   Block_Src+40(AX), CX
+	ADDQ    Block_Src+24(AX), DX
+	ADDQ    CX, DX
+	MOVQ    Block_Src+0(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 24(SP)
+	MOVQ    Block_Src+32(AX), DX
+
+chunk1:
+	MOVQ    8(SP), CX
+	CMPQ    CX, Block_Chunk+0(AX)
+	CMOVQGT Block_Chunk+0(AX), CX
+	MOVQ    CX, (SP)
+	MOVQ    lane+24(FP), CX
+	CMPB    Block_Adjacent+0(AX), $0x00
+	JEQ     skip2
+	LEAQ    8(CX), BX
+	CMPQ    BX, end+32(FP)
+	JGT     done4
+
+loop3:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*8), Y5
+	VMOVUPS 32(BX)(CX*8), Y6
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    (SP), SI
+
+step5:
+	VMOVUPS  (BX), Y7
+	VMOVUPS  32(BX), Y8
+	VPCMPEQQ Y4, Y7, Y7
+	VPCMPEQQ Y4, Y8, Y8
+	VPAND    Y3, Y7, Y7
+	VPAND    Y3, Y8, Y8
+	VPOR     Y7, Y5, Y5
+	VPOR     Y8, Y6, Y6
+	LEAQ     (BX)(DX*8), BX
+	DECQ     SI
+	JNE      step5
+	MOVQ     Block_State+0(AX), BX
+	VMOVUPS  Y5, (BX)(CX*8)
+	VMOVUPS  Y6, 32(BX)(CX*8)
+	ADDQ     $+8, CX
+	LEAQ     8(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop3
+
+done4:
+	LEAQ 4(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done7
+
+loop6:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*8), Y5
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    (SP), SI
+
+step8:
+	VMOVUPS  (BX), Y6
+	VPCMPEQQ Y4, Y6, Y6
+	VPAND    Y3, Y6, Y6
+	VPOR     Y6, Y5, Y5
+	LEAQ     (BX)(DX*8), BX
+	DECQ     SI
+	JNE      step8
+	MOVQ     Block_State+0(AX), BX
+	VMOVUPS  Y5, (BX)(CX*8)
+	ADDQ     $+4, CX
+	LEAQ     4(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop6
+
+done7:
+	LEAQ 3(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done10
+
+loop9:
+	MOVQ       Block_State+0(AX), BX
+	VMOVUPS    Y2, Y5
+	VMASKMOVPS (BX)(CX*8), Y5, Y5
+	MOVQ       24(SP), BX
+	LEAQ       (BX)(CX*8), BX
+	MOVQ       (SP), SI
+
+step11:
+	VMOVUPS    Y2, Y6
+	VMASKMOVPS (BX), Y6, Y6
+	VPCMPEQQ   Y4, Y6, Y6
+	VPAND      Y3, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	LEAQ       (BX)(DX*8), BX
+	DECQ       SI
+	JNE        step11
+	MOVQ       Block_State+0(AX), BX
+	VMOVUPS    X5, (BX)(CX*8)
+	VPERM2F128 $0x01, Y5, Y5, Y5
+	VMOVSD     X5, 16(BX)(CX*8)
+	ADDQ       $+3, CX
+	LEAQ       3(CX), BX
+	CMPQ       BX, end+32(FP)
+	JLE        loop9
+
+done10:
+	LEAQ 2(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done13
+
+loop12:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*8), X5
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    (SP), SI
+
+step14:
+	VMOVUPS  (BX), X6
+	VPCMPEQQ X1, X6, X6
+	VPAND    X0, X6, X6
+	VPOR     X6, X5, X5
+	LEAQ     (BX)(DX*8), BX
+	DECQ     SI
+	JNE      step14
+	MOVQ     Block_State+0(AX), BX
+	VMOVUPS  X5, (BX)(CX*8)
+	ADDQ     $+2, CX
+	LEAQ     2(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop12
+
+done13:
+skip2:
+	LEAQ 1(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done16
+
+loop15:
+	MOVQ   Block_State+0(AX), BX
+	VMOVSD (BX)(CX*8), X5
+	MOVQ   CX, BX
+	IMULQ  Block_Src+40(AX), BX
+	MOVQ   24(SP), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   (SP), BX
+
+step17:
+	VMOVSD   (SI), X6
+	VPCMPEQQ X1, X6, X6
+	VPAND    X0, X6, X6
+	VPOR     X6, X5, X5
+	LEAQ     (SI)(DX*8), SI
+	DECQ     BX
+	JNE      step17
+	MOVQ     Block_State+0(AX), BX
+	VMOVSD   X5, (BX)(CX*8)
+	ADDQ     $+1, CX
+	LEAQ     1(CX), BX
+	CMPQ     BX, end+32(FP)
+	JLE      loop15
+
+done16:
+	MOVQ   (SP), BX
+	IMULQ  DX, BX
+	IMUL3Q $0x08, BX, BX
+	ADDQ   BX, 24(SP)
+	MOVQ   (SP), BX
+	SUBQ   BX, 8(SP)
+	JGT    chunk1
+	MOVQ   CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func anyZeroInt64AlongAVX2(b *byte, from int, to int)
+// Requires: AVX, AVX2
+TEXT ·anyZeroInt64AlongAVX2(SB), NOSPLIT, $0-24
+	VMOVUPS table163<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Block_Lanes+0(AX)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Block_Empty+0(AX), Y2
+	VPBROADCASTQ Block_Empty+0(AX), Y3
+	VPBROADCASTQ Block_Empty+0(AX), Y4
+	VPBROADCASTQ Block_Empty+0(AX), Y5
+	MOVQ         from+8(FP), DX
+	MOVQ         CX, BX
+	IMULQ        Block_Src+32(AX), DX
+	IMULQ        Block_Src+40(AX), BX
+	ADDQ         Block_Src+24(AX), DX
+	ADDQ         BX, DX
+	MOVQ         Block_Src+0(AX), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         Block_Src+40(AX), DX
+	LEAQ         (BX)(DX*8), SI
+	LEAQ         (SI)(DX*8), DI
+	LEAQ         (DI)(DX*8), DX
+	MOVQ         $0x00000000, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	LEAQ         4(R8), R10
+	CMPQ         R10, R9
+	JGT          done4
+
+loop3:
+	VMOVUPS  (BX)(R8*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y2, Y2
+	VMOVUPS  (SI)(R8*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y3, Y3
+	VMOVUPS  (DI)(R8*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y4, Y4
+	VMOVUPS  (DX)(R8*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y5, Y5
+	ADDQ     $+4, R8
+	LEAQ     4(R8), R10
+	CMPQ     R10, R9
+	JLE      loop3
+
+done4:
+	VPERM2F128   $0x01, Y2, Y2, Y6
+	VPOR         Y6, Y2, Y2
+	VPSHUFD      $0x4e, Y2, Y6
+	VPOR         Y6, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y6
+	VPOR         Y2, Y6, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	VPERM2F128   $0x01, Y3, Y3, Y2
+	VPOR         Y2, Y3, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	VPERM2F128   $0x01, Y4, Y4, Y2
+	VPOR         Y2, Y4, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	VPERM2F128   $0x01, Y5, Y5, Y2
+	VPOR         Y2, Y5, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	SUBQ         $0x04, CX
+	ADDQ         $+4, CX
+	LEAQ         4(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, Block_Lanes+0(AX)
+	JGT  done6
+
+loop5:
+	VPBROADCASTQ Block_Empty+0(AX), Y2
+	VPBROADCASTQ Block_Empty+0(AX), Y3
+	VPBROADCASTQ Block_Empty+0(AX), Y4
+	VPBROADCASTQ Block_Empty+0(AX), Y5
+	MOVQ         to+16(FP), DX
+	MOVQ         from+8(FP), BX
+	SUBQ         BX, DX
+	MOVQ         $0x00000000, BX
+	SHRQ         $0x02, DX
+	ANDQ         $-4, DX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Block_Src+32(AX), SI
+	IMULQ        Block_Src+40(AX), DI
+	ADDQ         Block_Src+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Block_Src+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         DX, SI
+	LEAQ         (DI)(SI*8), R8
+	LEAQ         (R8)(SI*8), R9
+	LEAQ         (R9)(SI*8), SI
+	LEAQ         4(BX), R10
+	CMPQ         R10, DX
+	JGT          done8
+
+loop7:
+	VMOVUPS  (DI)(BX*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y2, Y2
+	VMOVUPS  (R8)(BX*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y3, Y3
+	VMOVUPS  (R9)(BX*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y4, Y4
+	VMOVUPS  (SI)(BX*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y5, Y5
+	ADDQ     $+4, BX
+	LEAQ     4(BX), R10
+	CMPQ     R10, DX
+	JLE      loop7
+
+done8:
+	SHLQ $0x02, BX
+	MOVQ to+16(FP), DX
+	MOVQ from+8(FP), SI
+	SUBQ SI, DX
+	LEAQ 4(BX), SI
+	CMPQ SI, DX
+	JGT  done10
+
+loop9:
+	VMOVUPS  (DI)(BX*8), Y6
+	VPCMPEQQ Y1, Y6, Y6
+	VPAND    Y0, Y6, Y6
+	VPOR     Y6, Y2, Y2
+	ADDQ     $+4, BX
+	LEAQ     4(BX), SI
+	CMPQ     SI, DX
+	JLE      loop9
+
+done10:
+	VPOR         Y3, Y2, Y2
+	VPOR         Y5, Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VPERM2F128   $0x01, Y2, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPOR         Y3, Y2, Y2
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	VPOR         Y2, Y3, Y2
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	ADDQ         $+1, CX
+	LEAQ         1(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop5
+
+done6:
+	VZEROUPPER
+	RET
+
+// func anyZeroInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·anyZeroInt64AcrossAVX512(SB), NOSPLIT, $32-48
+	VMOVUPS table165<>+0(SB), Z0
+	VMOVUPS table4<>+0(SB), Z1
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), BX
+	SUBQ    BX, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    from+8(FP), DX
+	IMULQ   Block_Direction+0(AX), DX
+	ADDQ    Block_Position+0(AX), DX
+	MOVQ    DX, 16(SP)
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, CX
+	IMULQ   Block_Src+32(AX), DX
+	IMULQ   Block_Src+40(AX), CX
+	ADDQ    Block_Src+24(AX), DX
+	ADDQ    CX, DX
+	MOVQ    Block_Src+0(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 24(SP)
+	MOVQ    Block_Src+32(AX), DX
+
+chunk1:
+	MOVQ    8(SP), CX
+	CMPQ    CX, Block_Chunk+0(AX)
+	CMOVQGT Block_Chunk+0(AX), CX
+	MOVQ    CX, (SP)
+	MOVQ    lane+24(FP), CX
+	CMPB    Block_Adjacent+0(AX), $0x00
+	JEQ     skip2
+	LEAQ    32(CX), BX
+	CMPQ    BX, end+32(FP)
+	JGT     done4
+
+loop3:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*8), Z2
+	VMOVUPS 64(BX)(CX*8), Z3
+	VMOVUPS 128(BX)(CX*8), Z4
+	VMOVUPS 192(BX)(CX*8), Z5
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    (SP), SI
+
+step5:
+	VMOVUPS   (BX), Z6
+	VMOVUPS   64(BX), Z7
+	VMOVUPS   128(BX), Z8
+	VMOVUPS   192(BX), Z9
+	VPCMPEQQ  Z1, Z6, K1
+	VPCMPEQQ  Z1, Z7, K2
+	VPCMPEQQ  Z1, Z8, K3
+	VPCMPEQQ  Z1, Z9, K4
+	VMOVUPS   Z1, Z6
+	VPBLENDMQ Z0, Z6, K1, Z7
+	VPBLENDMQ Z0, Z6, K2, Z8
+	VPBLENDMQ Z0, Z6, K3, Z9
+	VPBLENDMQ Z0, Z6, K4, Z6
+	VORPS     Z7, Z2, Z2
+	VORPS     Z8, Z3, Z3
+	VORPS     Z9, Z4, Z4
+	VORPS     Z6, Z5, Z5
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step5
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z2, (BX)(CX*8)
+	VMOVUPS   Z3, 64(BX)(CX*8)
+	VMOVUPS   Z4, 128(BX)(CX*8)
+	VMOVUPS   Z5, 192(BX)(CX*8)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), BX
+	CMPQ      BX, end+32(FP)
+	JLE       loop3
+
+done4:
+	LEAQ 8(CX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done7
+
+loop6:
+	MOVQ    Block_State+0(AX), BX
+	VMOVUPS (BX)(CX*8), Z2
+	MOVQ    24(SP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    (SP), SI
+
+step8:
+	VMOVUPS   (BX), Z3
+	VPCMPEQQ  Z1, Z3, K1
+	VMOVUPS   Z1, Z3
+	VPBLENDMQ Z0, Z3, K1, Z3
+	VORPS     Z3, Z2, Z2
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step8
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z2, (BX)(CX*8)
+	ADDQ      $+8, CX
+	LEAQ      8(CX), BX
+	CMPQ      BX, end+32(FP)
+	JLE       loop6
+
+done7:
+skip2:
+	MOVQ   (SP), BX
+	IMULQ  DX, BX
+	IMUL3Q $0x08, BX, BX
+	ADDQ   BX, 24(SP)
+	MOVQ   (SP), BX
+	SUBQ   BX, 8(SP)
+	JGT    chunk1
+	MOVQ   CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func anyZeroInt64AlongAVX512(b *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·anyZeroInt64AlongAVX512(SB), NOSPLIT, $0-24
+	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table10<>+0(SB), Z1
+	VMOVUPS table165<>+0(SB), Z2
+	VMOVUPS table4<>+0(SB), Z3
+	MOVQ    b+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Block_Lanes+0(AX)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+0(AX), Z5
+	VPBROADCASTQ Block_Empty+0(AX), Z6
+	VPBROADCASTQ Block_Empty+0(AX), Z7
+	MOVQ         from+8(FP), DX
+	MOVQ         CX, BX
+	IMULQ        Block_Src+32(AX), DX
+	IMULQ        Block_Src+40(AX), BX
+	ADDQ         Block_Src+24(AX), DX
+	ADDQ         BX, DX
+	MOVQ         Block_Src+0(AX), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         Block_Src+40(AX), DX
+	LEAQ         (BX)(DX*8), SI
+	LEAQ         (SI)(DX*8), DI
+	LEAQ         (DI)(DX*8), DX
+	MOVQ         $0x00000000, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	LEAQ         8(R8), R10
+	CMPQ         R10, R9
+	JGT          done4
+
+loop3:
+	VMOVUPS   (BX)(R8*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z4, Z4
+	VMOVUPS   (SI)(R8*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z5, Z5
+	VMOVUPS   (DI)(R8*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z6, Z6
+	VMOVUPS   (DX)(R8*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z7, Z7
+	ADDQ      $+8, R8
+	LEAQ      8(R8), R10
+	CMPQ      R10, R9
+	JLE       loop3
+
+done4:
+	VMOVUPS      Z1, Z8
+	VPERMD       Z4, Z8, Z8
+	VORPS        Z8, Z4, Z4
+	VMOVUPS      Z0, Z8
+	VPERMD       Z4, Z8, Z8
+	VORPS        Z8, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z8
+	VORPS        Z8, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Z8
+	VORPS        Z4, Z8, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X4, (DX)(CX*8)
+	INCQ         CX
+	VMOVUPS      Z1, Z4
+	VPERMD       Z5, Z4, Z4
+	VORPS        Z4, Z5, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X4, (DX)(CX*8)
+	INCQ         CX
+	VMOVUPS      Z1, Z4
+	VPERMD       Z6, Z4, Z4
+	VORPS        Z4, Z6, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X4, (DX)(CX*8)
+	INCQ         CX
+	VMOVUPS      Z1, Z4
+	VPERMD       Z7, Z4, Z4
+	VORPS        Z4, Z7, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X4, (DX)(CX*8)
+	INCQ         CX
+	SUBQ         $0x04, CX
+	ADDQ         $+4, CX
+	LEAQ         4(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, Block_Lanes+0(AX)
+	JGT  done6
+
+loop5:
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+0(AX), Z5
+	VPBROADCASTQ Block_Empty+0(AX), Z6
+	VPBROADCASTQ Block_Empty+0(AX), Z7
+	MOVQ         to+16(FP), DX
+	MOVQ         from+8(FP), BX
+	SUBQ         BX, DX
+	MOVQ         $0x00000000, BX
+	SHRQ         $0x02, DX
+	ANDQ         $-8, DX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Block_Src+32(AX), SI
+	IMULQ        Block_Src+40(AX), DI
+	ADDQ         Block_Src+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Block_Src+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         DX, SI
+	LEAQ         (DI)(SI*8), R8
+	LEAQ         (R8)(SI*8), R9
+	LEAQ         (R9)(SI*8), SI
+	LEAQ         8(BX), R10
+	CMPQ         R10, DX
+	JGT          done8
+
+loop7:
+	VMOVUPS   (DI)(BX*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z4, Z4
+	VMOVUPS   (R8)(BX*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z5, Z5
+	VMOVUPS   (R9)(BX*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z6, Z6
+	VMOVUPS   (SI)(BX*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z7, Z7
+	ADDQ      $+8, BX
+	LEAQ      8(BX), R10
+	CMPQ      R10, DX
+	JLE       loop7
+
+done8:
+	SHLQ $0x02, BX
+	MOVQ to+16(FP), DX
+	MOVQ from+8(FP), SI
+	SUBQ SI, DX
+	LEAQ 8(BX), SI
+	CMPQ SI, DX
+	JGT  done10
+
+loop9:
+	VMOVUPS   (DI)(BX*8), Z8
+	VPCMPEQQ  Z3, Z8, K1
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VORPS     Z8, Z4, Z4
+	ADDQ      $+8, BX
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	JLE       loop9
+
+done10:
+	VORPS        Z5, Z4, Z4
+	VORPS        Z7, Z6, Z5
+	VORPS        Z5, Z4, Z4
+	VMOVUPS      Z1, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VMOVUPS      Z0, Z5
+	VPERMD       Z4, Z5, Z5
+	VORPS        Z5, Z4, Z4
+	VPSHUFD      $0x4e, Z4, Z5
+	VORPS        Z5, Z4, Z4
+	MOVQ         Block_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Z5
+	VORPS        Z4, Z5, Z4
+	MOVQ         Block_State+0(AX), DX
+	VMOVSD       X4, (DX)(CX*8)
+	ADDQ         $+1, CX
+	LEAQ         1(CX), DX
+	CMPQ         DX, Block_Lanes+0(AX)
+	JLE          loop5
+
+done6:
 	VZEROUPPER
 	RET
