@@ -202,14 +202,6 @@ func (c *call) contiguous(v view) view {
 	return c.clone(v)
 }
 
-// multiprocessors returns how many the device has, for sizing grids.
-func (c *call) multiprocessors() int {
-	if c.device == nil {
-		return 1
-	}
-	return c.device.multiprocessors
-}
-
 // launch queues a kernel of the given family on grid blocks of block threads.
 // The words are the fields of its parameter. An empty grid does nothing.
 func (c *call) launch(family, kernel string, grid, block int, words ...uint64) {

@@ -43,10 +43,9 @@ func Devices() ([]Info, error) {
 // A Device is a handle on a CUDA device, with a stream and a memory pool of its
 // own. It is safe for use by many goroutines.
 type Device struct {
-	info            Info
-	multiprocessors int
-	context         *cuda.Context
-	pool            *pool
+	info    Info
+	context *cuda.Context
+	pool    *pool
 
 	mu      sync.Mutex // orders enter and Close
 	closed  atomic.Bool
@@ -79,10 +78,9 @@ func Open(ordinal int) (*Device, error) {
 		return nil, errs.New(c.Op, ErrUnavailable, "%v", err)
 	}
 	return &Device{
-		info:            infoOf(ordinal, all[ordinal]),
-		multiprocessors: all[ordinal].Multiprocessors,
-		context:         context,
-		pool:            &pool{context: context, leases: map[*lease]struct{}{}},
+		info:    infoOf(ordinal, all[ordinal]),
+		context: context,
+		pool:    &pool{context: context, leases: map[*lease]struct{}{}},
 	}, nil
 }
 

@@ -22,9 +22,8 @@ const (
 	success          status = 0 // CUDA_SUCCESS
 	errorOutOfMemory status = 2 // CUDA_ERROR_OUT_OF_MEMORY
 
-	attributeMultiprocessors = 16 // CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT
-	attributeMajor           = 75 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
-	attributeMinor           = 76 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
+	attributeMajor = 75 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
+	attributeMinor = 76 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
 
 	// streamDefault is CU_STREAM_DEFAULT. Such a stream keeps in step with the
 	// null stream, on which other libraries work unless told otherwise.

@@ -7,10 +7,9 @@ import (
 
 // Properties describe a device.
 type Properties struct {
-	Name            string
-	Memory          uint64
-	Major, Minor    int
-	Multiprocessors int
+	Name         string
+	Memory       uint64
+	Major, Minor int
 }
 
 // Devices starts the driver and lists its devices, of which there is at least one.
@@ -42,9 +41,7 @@ func (p *Properties) read(ordinal int) error {
 	if p.Memory, s = api.deviceTotalMem(device); s != success {
 		return s.err("cuDeviceTotalMem")
 	}
-	for attribute, value := range map[int]*int{
-		attributeMajor: &p.Major, attributeMinor: &p.Minor, attributeMultiprocessors: &p.Multiprocessors,
-	} {
+	for attribute, value := range map[int]*int{attributeMajor: &p.Major, attributeMinor: &p.Minor} {
 		if *value, s = api.deviceGetAttribute(attribute, device); s != success {
 			return s.err("cuDeviceGetAttribute")
 		}

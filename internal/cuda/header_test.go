@@ -41,7 +41,6 @@ func TestConstantsAreTheHeaders(t *testing.T) {
 	text := header(t)
 	for name, value := range map[string]int{
 		"CUDA_SUCCESS": int(success), "CUDA_ERROR_OUT_OF_MEMORY": int(errorOutOfMemory),
-		"CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT":     attributeMultiprocessors,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR": attributeMajor,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR": attributeMinor,
 		"CU_STREAM_DEFAULT":                            streamDefault,

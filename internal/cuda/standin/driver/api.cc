@@ -33,7 +33,6 @@ CUresult standin::complain(CUresult result, const char* format, ...) {
 namespace {
 
 constexpr int64_t kMemory = int64_t(4) << 30;
-constexpr int kMultiprocessors = 4;  // few, so that small arrays fill the device
 constexpr size_t kQueueLimit = 1024, kMaxParameterBytes = 4096, kMaxNesting = 16;
 constexpr unsigned kMaxGrid = 0x7fffffff;
 
@@ -288,10 +287,9 @@ API CUresult cuDeviceTotalMem_v2(size_t* bytes, int device) {
 }
 
 API CUresult cuDeviceGetAttribute(int* value, int attribute, int device) {
-  enum { kMultiprocessorCount = 16, kMajor = 75, kMinor = 76 };
+  enum { kMajor = 75, kMinor = 76 };
   return on_device(device, [&](Context&) {
     switch (attribute) {
-      case kMultiprocessorCount: return give(value, kMultiprocessors);
       case kMajor: return give(value, 7);
       case kMinor: return give(value, 0);
     }

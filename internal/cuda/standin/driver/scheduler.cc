@@ -50,7 +50,7 @@ constexpr unsigned kOddsOfOtherWarp = 8, kOddsOfOtherBlock = 64, kOddsOfOtherBlo
 
 // A launch is stuck when it sleeps this often with no block ending. Look-back
 // among four blocks sleeps a few dozen times.
-constexpr unsigned kSleepLimit = 200000;
+constexpr unsigned kSleepLimit = 20000;
 
 enum class Meeting : uint8_t { kExchange, kVote };
 
