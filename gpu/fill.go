@@ -24,9 +24,7 @@ func (c *call) fill(out view, value term) {
 // type must hold n-1.
 func Arange[T mat.Element](d *Device, n int) (*Dense[T], error) {
 	c := beginOn("gpu.Arange", d)
-	c.Size([]int{n}, elem.KindOf[T]())
-	c.Fits(elem.Int(int64(n)-1), elem.KindOf[T]())
-	dst, out := output[Dense[T]](c, nil, []int{n})
+	dst, out := output[Dense[T]](c, nil, c.Arange(n, elem.KindOf[T]()))
 	c.apply(kernel{"cast", "arange"}.of(out.Kind), out, numbering(out.Shape))
 	return finish(c, dst)
 }

@@ -69,9 +69,7 @@ func scanPositions[T mat.Element](op string, k kernel, dst *Dense[T], index *Den
 	s := c.configure(c.source(a), dst.kind(), axis, opts)
 	dst, s.operands[scanDst] = output(c, dst, s.shape())
 	index, s.operands[scanIndex] = outputNamed(c, "index", index, s.shape())
-	if c.Err == nil && s.operands[scanDst].overlaps(s.operands[scanIndex]) {
-		c.Fail(mat.ErrArgument, "dst and index overlap")
-	}
+	c.Apart(c.Err == nil && s.operands[scanDst].overlaps(s.operands[scanIndex]))
 	c.scan(k, s)
 	if err := c.end(); err != nil {
 		return nil, nil, err

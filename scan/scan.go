@@ -88,10 +88,8 @@ func positions[T mat.Element](op string, f *lanes.Family, dst *mat.Dense[T], ind
 	}
 	dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape)
 	index, indexView := strided.Output(&c, index, s.Src.Shape)
-	if s.Index = &indexView; c.Err == nil && s.Dst.Overlaps(s.Index) {
-		c.Fail(mat.ErrArgument, "dst and index overlap")
-	}
-	if c.Err != nil {
+	s.Index = &indexView
+	if c.Apart(c.Err == nil && s.Dst.Overlaps(s.Index)); c.Err != nil {
 		return nil, nil, c.Err
 	}
 	s.Run(f.For(s.Src.Kind, s.SkipNaN))

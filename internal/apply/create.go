@@ -50,11 +50,8 @@ func FromRows[D strided.Dense[T], T any](op string, rows [][]T) (*D, error) {
 
 // Arange returns the numbers from 0 to n-1.
 func Arange[D strided.Dense[T], T any](op string, n int) (*D, error) {
-	c, k := layout.Check{Op: op}, elem.KindOf[T]()
-	if c.Size([]int{n}, k); c.Err == nil {
-		c.Fits(elem.Int(int64(n)-1), k)
-	}
-	d, out := strided.Output[D](&c, nil, []int{n})
+	c := layout.Check{Op: op}
+	d, out := strided.Output[D](&c, nil, c.Arange(n, elem.KindOf[T]()))
 	if c.Err == nil {
 		strided.Number(&out)
 	}

@@ -95,10 +95,15 @@ func (n Nest) Move(at Offsets, k int) Offsets {
 	return at
 }
 
-// Move returns at, moved by the given number of iterations.
-func (l *Loop) Move(at Offsets, by int) Offsets {
+// Advance moves at by the given number of iterations.
+func (l *Loop) Advance(at *Offsets, by int) {
 	for i := range at {
 		at[i] += by * l.Stride[i]
 	}
+}
+
+// Move returns at, moved by the given number of iterations.
+func (l *Loop) Move(at Offsets, by int) Offsets {
+	l.Advance(&at, by)
 	return at
 }

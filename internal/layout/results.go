@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/errs"
 )
 
@@ -119,4 +120,18 @@ func (c *Check) MatMul(a, b Layout) Product {
 	p.Full = slices.Concat(batch, []int{p.A.Shape[i], p.B.Shape[j+1]})
 	p.Shape = slices.Concat(batch, kept)
 	return p
+}
+
+// Arange returns the shape of the numbers from 0 to n-1, which kind k must hold.
+func (c *Check) Arange(n int, k elem.Kind) []int {
+	c.Size([]int{n}, k)
+	c.Fits(elem.Int(int64(n)-1), k)
+	return []int{n}
+}
+
+// Apart checks that a scan's two outputs do not overlap.
+func (c *Check) Apart(overlap bool) {
+	if overlap {
+		c.Fail(errs.ErrArgument, "dst and index overlap")
+	}
 }

@@ -49,7 +49,8 @@ const (
 	rowMajor       // so are tiles
 )
 
-// newGrid plans a loop over shape, with tiles of the given capacity.
+// newGrid plans a loop over shape, with tiles of the given capacity. Rows
+// are packed together if they are short, or a tile holds many.
 func newGrid(shape []int, o order, capacity int, operands ...*layout.Layout) *grid {
 	nest := layout.NestOf(nil, shape, 0, operands...)
 	if o == anyOrder {
@@ -74,8 +75,8 @@ func newGrid(shape []int, o order, capacity int, operands ...*layout.Layout) *gr
 		area := squareSide * squareSide
 		g.tileCols = min(g.cols.Len, max(squareSide, area/g.rows.Len&^63))
 		g.tileRows = area / g.tileCols
-	case g.cols.Len < longRow:
-		g.tileRows, g.tileCols = stagedTile/g.cols.Len, g.cols.Len
+	case g.cols.Len < longRow || g.cols.Len <= capacity/4:
+		g.tileRows, g.tileCols = capacity/g.cols.Len, g.cols.Len
 		if g.tileRows > 64 {
 			g.tileRows &^= 63 // keeps a mask's tiles on word boundaries
 		}
@@ -95,14 +96,21 @@ func (g *grid) tiles(lo, hi int) iter.Seq[*tile] {
 			if cols == g.cols.Len {
 				rows = min(g.rows.Len-row, (hi-lo)/cols)
 			}
-			corner := g.cols.Move(g.rows.Move(g.outer.Move(layout.Offsets{}, line/g.rows.Len), row), first)
+			t.at = g.cols.Move(g.rows.Move(g.outer.Move(layout.Offsets{}, line/g.rows.Len), row), first)
 			for i := 0; i < rows; i += g.tileRows {
-				t.at, t.height = g.rows.Move(corner, i), min(g.tileRows, rows-i)
-				for j := 0; j < cols; j += g.tileCols {
+				t.height = min(g.tileRows, rows-i)
+				j := 0
+				for ; ; j += g.tileCols {
 					if t.width = min(g.tileCols, cols-j); !yield(&t) {
 						return
 					}
-					t.at = g.cols.Move(t.at, g.tileCols)
+					if j+t.width == cols {
+						break
+					}
+					g.cols.Advance(&t.at, g.tileCols)
+				}
+				if g.rows.Advance(&t.at, g.tileRows); j > 0 {
+					g.cols.Advance(&t.at, -j)
 				}
 			}
 			lo += rows * cols

@@ -82,11 +82,14 @@ var scalarWindow = window{rows: 1, cols: kernel.ScalarRun}
 
 func (m mapping) grid(o order) *grid {
 	var layouts [4]*layout.Layout
-	widest := 1
+	widest, capacity := 1, stagedTile*64
 	for i := range m.views {
 		layouts[i], widest = &m.views[i].Layout, max(widest, bitsOf(m.wanted(i)))
 	}
-	g := newGrid(m.views[0].Shape, o, stagedTile*64/widest, layouts[:]...)
+	if m.kernel.Out == elem.Bit || m.kernel.In[0] == elem.Bit {
+		capacity *= 4 // every tile ends in a part of a word, which is slow
+	}
+	g := newGrid(m.views[0].Shape, o, capacity/widest, layouts[:]...)
 	direct := g.tileRows == 1
 	for i := range m.views {
 		direct = direct && (m.isScalar(i) || m.views[i].Kind == m.wanted(i) && g.cols.Stride[i] == 1)

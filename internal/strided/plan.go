@@ -61,7 +61,7 @@ func (s *sweep) pickShape() {
 		output = src
 	}
 	stepsInner := func(operand int) bool {
-		return s.lanes.Len == 1 || s.steps.Stride[operand] < s.lanes.Stride[operand]
+		return s.lanes.Len == 1 || s.steps.Len > 1 && s.steps.Stride[operand] < s.lanes.Stride[operand]
 	}
 	few, costly := s.lanes.Len < fewLanes, s.op.Cost >= costlyOp
 	switch {
@@ -153,6 +153,9 @@ func (s *sweep) pickTiles() {
 		s.laneTile = min(s.lanes.Len, widestTile/len(s.op.State))
 		s.stepTile = max(fewestSteps, capacity/s.laneTile)
 	default:
+		if capacity == stagedTile {
+			capacity *= 4 // each of its rows has fixed costs
+		}
 		together := min(s.lanes.Len, fewLanes)
 		s.stepTile = min(s.steps.Len, capacity/together&^63)
 		s.laneTile = min(s.lanes.Len, widestTile, max(together, capacity/s.stepTile&^(fewLanes-1)))

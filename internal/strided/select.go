@@ -13,7 +13,7 @@ func Select(a, m View) View {
 	if a.Len() == 0 {
 		return New(a.Kind, []int{0})
 	}
-	g, d := newGrid(a.Shape, rowMajor, 4*stagedTile, &a.Layout, &m.Layout), divide(a.Len(), 2*bitsOf(a.Kind))
+	g, d := newGrid(a.Shape, rowMajor, 8*stagedTile, &a.Layout, &m.Layout), divide(a.Len(), 2*bitsOf(a.Kind))
 	marksOf := func(w *workspace, t *tile) []uint64 {
 		w.stages[1].open(&m, elem.Bit)
 		return mem.Cast[uint64](w.stages[1].read(t.window(1)))

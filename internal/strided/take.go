@@ -22,7 +22,7 @@ func Take(dst, a, indices View, axis int) {
 	indices.Detach(&dst)
 	stride := a.Strides[axis]
 	a.Layout = layout.Layout{Shape: layout.WithLength(a.Shape, axis, 1), Strides: a.Strides}
-	g := newGrid(dst.Shape, anyOrder, stagedTile, &dst.Layout, &a.Layout, &indices.Layout)
+	g := newGrid(dst.Shape, anyOrder, 2*stagedTile, &dst.Layout, &a.Layout, &indices.Layout)
 	byRows := g.cols.Stride[2] == 0 && g.cols.Len >= wholeRow
 	divide(g.len, 4*bitsOf(dst.Kind)).run(func(w *workspace, _, lo, hi int) {
 		out, in, picks := &w.stages[0], &w.stages[1], &w.stages[2]

@@ -123,7 +123,7 @@ func (w *walker) advance(at layout.Offsets, from, to int, discard bool) {
 		if b.Position = int64(step); s.flags.Reverse {
 			b.Position, step = int64(s.steps.Len-1-step), s.steps.Len-step-b.Steps
 		}
-		corner = s.steps.Move(corner, step)
+		s.steps.Advance(&corner, step)
 		w.tile(&corner)
 		from += b.Steps
 	}

@@ -11,35 +11,67 @@ import (
 
 func init() {
 	Kernels[elem.Float64][isa.AVX2] = Kernel{6, 8, productFloat64AVX2}
+	dots[elem.Float64][isa.AVX2] = dotFloat64AVX2
 	Kernels[elem.Float64][isa.AVX512] = Kernel{12, 16, productFloat64AVX512}
+	dots[elem.Float64][isa.AVX512] = dotFloat64AVX512
 	Kernels[elem.Float32][isa.AVX2] = Kernel{6, 16, productFloat32AVX2}
+	dots[elem.Float32][isa.AVX2] = dotFloat32AVX2
 	Kernels[elem.Float32][isa.AVX512] = Kernel{12, 32, productFloat32AVX512}
+	dots[elem.Float32][isa.AVX512] = dotFloat32AVX512
 	Kernels[elem.Int32][isa.AVX2] = Kernel{6, 16, productInt32AVX2}
+	dots[elem.Int32][isa.AVX2] = dotInt32AVX2
 	Kernels[elem.Int32][isa.AVX512] = Kernel{12, 32, productInt32AVX512}
+	dots[elem.Int32][isa.AVX512] = dotInt32AVX512
 	Kernels[elem.Int64][isa.AVX2] = Kernel{4, 8, productInt64AVX2}
+	dots[elem.Int64][isa.AVX2] = dotInt64AVX2
 	Kernels[elem.Int64][isa.AVX512] = Kernel{12, 16, productInt64AVX512}
+	dots[elem.Int64][isa.AVX512] = dotInt64AVX512
 }
 
 //go:noescape
 func productFloat64AVX2(c, a, b []byte, depth, stride int)
 
 //go:noescape
+func dotFloat64AVX2(sum, a, b []byte, n int) int
+
+//go:noescape
 func productFloat64AVX512(c, a, b []byte, depth, stride int)
+
+//go:noescape
+func dotFloat64AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
 func productFloat32AVX2(c, a, b []byte, depth, stride int)
 
 //go:noescape
+func dotFloat32AVX2(sum, a, b []byte, n int) int
+
+//go:noescape
 func productFloat32AVX512(c, a, b []byte, depth, stride int)
+
+//go:noescape
+func dotFloat32AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
 func productInt32AVX2(c, a, b []byte, depth, stride int)
 
 //go:noescape
+func dotInt32AVX2(sum, a, b []byte, n int) int
+
+//go:noescape
 func productInt32AVX512(c, a, b []byte, depth, stride int)
+
+//go:noescape
+func dotInt32AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
 func productInt64AVX2(c, a, b []byte, depth, stride int)
 
 //go:noescape
+func dotInt64AVX2(sum, a, b []byte, n int) int
+
+//go:noescape
 func productInt64AVX512(c, a, b []byte, depth, stride int)
+
+//go:noescape
+func dotInt64AVX512(sum, a, b []byte, n int) int

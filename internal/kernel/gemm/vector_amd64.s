@@ -95,6 +95,67 @@ DATA table0<>+16(SB)/8, $0x0000000000000000
 DATA table0<>+24(SB)/8, $0x0000000000000000
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
+// func dotFloat64AVX2(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, FMA3
+TEXT ·dotFloat64AVX2(SB), NOSPLIT, $0-88
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	LEAQ    16(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS     (AX)(BX*8), Y4
+	VMOVUPS     (CX)(BX*8), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPS     32(AX)(BX*8), Y4
+	VMOVUPS     32(CX)(BX*8), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     64(AX)(BX*8), Y4
+	VMOVUPS     64(CX)(BX*8), Y5
+	VFMADD231PD Y5, Y4, Y3
+	VMOVUPS     96(AX)(BX*8), Y4
+	VMOVUPS     96(CX)(BX*8), Y5
+	VFMADD231PD Y5, Y4, Y0
+	ADDQ        $+16, BX
+	LEAQ        16(BX), SI
+	CMPQ        SI, DX
+	JLE         loop1
+
+done2:
+	LEAQ 4(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS     (AX)(BX*8), Y4
+	VMOVUPS     (CX)(BX*8), Y5
+	VFMADD231PD Y5, Y4, Y1
+	ADDQ        $+4, BX
+	LEAQ        4(BX), SI
+	CMPQ        SI, DX
+	JLE         loop3
+
+done4:
+	VADDPD     Y2, Y1, Y1
+	VADDPD     Y0, Y3, Y0
+	VADDPD     Y0, Y1, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	MOVQ       sum_base+0(FP), AX
+	VMOVSD     X0, (AX)
+	MOVQ       BX, ret+80(FP)
+	VZEROUPPER
+	RET
+
 // func productFloat64AVX512(c []byte, a []byte, b []byte, depth int, stride int)
 // Requires: AVX, AVX512F
 TEXT ·productFloat64AVX512(SB), NOSPLIT, $0-88
@@ -249,6 +310,91 @@ DATA table1<>+48(SB)/8, $0x0000000000000000
 DATA table1<>+56(SB)/8, $0x0000000000000000
 GLOBL table1<>(SB), RODATA|NOPTR, $64
 
+// func dotFloat64AVX512(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, AVX512F
+TEXT ·dotFloat64AVX512(SB), NOSPLIT, $0-88
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table1<>+0(SB), Z2
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	LEAQ    32(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS     (AX)(BX*8), Z6
+	VMOVUPS     (CX)(BX*8), Z7
+	VFMADD231PD Z7, Z6, Z3
+	VMOVUPS     64(AX)(BX*8), Z6
+	VMOVUPS     64(CX)(BX*8), Z7
+	VFMADD231PD Z7, Z6, Z4
+	VMOVUPS     128(AX)(BX*8), Z6
+	VMOVUPS     128(CX)(BX*8), Z7
+	VFMADD231PD Z7, Z6, Z5
+	VMOVUPS     192(AX)(BX*8), Z6
+	VMOVUPS     192(CX)(BX*8), Z7
+	VFMADD231PD Z7, Z6, Z2
+	ADDQ        $+32, BX
+	LEAQ        32(BX), SI
+	CMPQ        SI, DX
+	JLE         loop1
+
+done2:
+	LEAQ 8(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS     (AX)(BX*8), Z6
+	VMOVUPS     (CX)(BX*8), Z7
+	VFMADD231PD Z7, Z6, Z3
+	ADDQ        $+8, BX
+	LEAQ        8(BX), SI
+	CMPQ        SI, DX
+	JLE         loop3
+
+done4:
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z2, Z5, Z2
+	VADDPD    Z2, Z3, Z2
+	VPERMPS   Z2, Z1, Z1
+	VADDPD    Z1, Z2, Z1
+	VPERMPS   Z1, Z0, Z0
+	VADDPD    Z0, Z1, Z0
+	VPERMILPS $0x4e, Z0, Z1
+	VADDPD    Z1, Z0, Z0
+	MOVQ      sum_base+0(FP), AX
+	VMOVSD    X0, (AX)
+	MOVQ      BX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+DATA table2<>+0(SB)/8, $0x0000000900000008
+DATA table2<>+8(SB)/8, $0x0000000b0000000a
+DATA table2<>+16(SB)/8, $0x0000000d0000000c
+DATA table2<>+24(SB)/8, $0x0000000f0000000e
+DATA table2<>+32(SB)/8, $0x0000000100000000
+DATA table2<>+40(SB)/8, $0x0000000300000002
+DATA table2<>+48(SB)/8, $0x0000000500000004
+DATA table2<>+56(SB)/8, $0x0000000700000006
+GLOBL table2<>(SB), RODATA|NOPTR, $64
+
+DATA table3<>+0(SB)/8, $0x0000000500000004
+DATA table3<>+8(SB)/8, $0x0000000700000006
+DATA table3<>+16(SB)/8, $0x0000000100000000
+DATA table3<>+24(SB)/8, $0x0000000300000002
+DATA table3<>+32(SB)/8, $0x0000000d0000000c
+DATA table3<>+40(SB)/8, $0x0000000f0000000e
+DATA table3<>+48(SB)/8, $0x0000000900000008
+DATA table3<>+56(SB)/8, $0x0000000b0000000a
+GLOBL table3<>(SB), RODATA|NOPTR, $64
+
 // func productFloat32AVX2(c []byte, a []byte, b []byte, depth int, stride int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·productFloat32AVX2(SB), NOSPLIT, $0-88
@@ -330,6 +476,69 @@ done2:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	LEAQ    (AX)(CX*4), AX
+	VZEROUPPER
+	RET
+
+// func dotFloat32AVX2(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, FMA3
+TEXT ·dotFloat32AVX2(SB), NOSPLIT, $0-88
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	LEAQ    32(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS     (AX)(BX*4), Y4
+	VMOVUPS     (CX)(BX*4), Y5
+	VFMADD231PS Y5, Y4, Y1
+	VMOVUPS     32(AX)(BX*4), Y4
+	VMOVUPS     32(CX)(BX*4), Y5
+	VFMADD231PS Y5, Y4, Y2
+	VMOVUPS     64(AX)(BX*4), Y4
+	VMOVUPS     64(CX)(BX*4), Y5
+	VFMADD231PS Y5, Y4, Y3
+	VMOVUPS     96(AX)(BX*4), Y4
+	VMOVUPS     96(CX)(BX*4), Y5
+	VFMADD231PS Y5, Y4, Y0
+	ADDQ        $+32, BX
+	LEAQ        32(BX), SI
+	CMPQ        SI, DX
+	JLE         loop1
+
+done2:
+	LEAQ 8(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS     (AX)(BX*4), Y4
+	VMOVUPS     (CX)(BX*4), Y5
+	VFMADD231PS Y5, Y4, Y1
+	ADDQ        $+8, BX
+	LEAQ        8(BX), SI
+	CMPQ        SI, DX
+	JLE         loop3
+
+done4:
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y0, Y3, Y0
+	VADDPS     Y0, Y1, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	MOVQ       sum_base+0(FP), AX
+	VMOVSS     X0, (AX)
+	MOVQ       BX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -477,6 +686,73 @@ done2:
 	VZEROUPPER
 	RET
 
+// func dotFloat32AVX512(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, AVX512F
+TEXT ·dotFloat32AVX512(SB), NOSPLIT, $0-88
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table1<>+0(SB), Z2
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	LEAQ    64(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS     (AX)(BX*4), Z6
+	VMOVUPS     (CX)(BX*4), Z7
+	VFMADD231PS Z7, Z6, Z3
+	VMOVUPS     64(AX)(BX*4), Z6
+	VMOVUPS     64(CX)(BX*4), Z7
+	VFMADD231PS Z7, Z6, Z4
+	VMOVUPS     128(AX)(BX*4), Z6
+	VMOVUPS     128(CX)(BX*4), Z7
+	VFMADD231PS Z7, Z6, Z5
+	VMOVUPS     192(AX)(BX*4), Z6
+	VMOVUPS     192(CX)(BX*4), Z7
+	VFMADD231PS Z7, Z6, Z2
+	ADDQ        $+64, BX
+	LEAQ        64(BX), SI
+	CMPQ        SI, DX
+	JLE         loop1
+
+done2:
+	LEAQ 16(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS     (AX)(BX*4), Z6
+	VMOVUPS     (CX)(BX*4), Z7
+	VFMADD231PS Z7, Z6, Z3
+	ADDQ        $+16, BX
+	LEAQ        16(BX), SI
+	CMPQ        SI, DX
+	JLE         loop3
+
+done4:
+	VADDPS    Z4, Z3, Z3
+	VADDPS    Z2, Z5, Z2
+	VADDPS    Z2, Z3, Z2
+	VPERMPS   Z2, Z1, Z1
+	VADDPS    Z1, Z2, Z1
+	VPERMPS   Z1, Z0, Z0
+	VADDPS    Z0, Z1, Z0
+	VPERMILPS $0x4e, Z0, Z1
+	VADDPS    Z1, Z0, Z0
+	VPERMILPS $0xb1, Z0, Z1
+	VADDPS    Z1, Z0, Z0
+	MOVQ      sum_base+0(FP), AX
+	VMOVSS    X0, (AX)
+	MOVQ      BX, ret+80(FP)
+	VZEROUPPER
+	RET
+
 // func productInt32AVX2(c []byte, a []byte, b []byte, depth int, stride int)
 // Requires: AVX, AVX2
 TEXT ·productInt32AVX2(SB), NOSPLIT, $0-88
@@ -570,6 +846,74 @@ done2:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	LEAQ    (AX)(CX*4), AX
+	VZEROUPPER
+	RET
+
+// func dotInt32AVX2(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, AVX2
+TEXT ·dotInt32AVX2(SB), NOSPLIT, $0-88
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	LEAQ    32(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS (AX)(BX*4), Y4
+	VMOVUPS (CX)(BX*4), Y5
+	VPMULLD Y5, Y4, Y4
+	VPADDD  Y4, Y1, Y1
+	VMOVUPS 32(AX)(BX*4), Y4
+	VMOVUPS 32(CX)(BX*4), Y5
+	VPMULLD Y5, Y4, Y4
+	VPADDD  Y4, Y2, Y2
+	VMOVUPS 64(AX)(BX*4), Y4
+	VMOVUPS 64(CX)(BX*4), Y5
+	VPMULLD Y5, Y4, Y4
+	VPADDD  Y4, Y3, Y3
+	VMOVUPS 96(AX)(BX*4), Y4
+	VMOVUPS 96(CX)(BX*4), Y5
+	VPMULLD Y5, Y4, Y4
+	VPADDD  Y4, Y0, Y0
+	ADDQ    $+32, BX
+	LEAQ    32(BX), SI
+	CMPQ    SI, DX
+	JLE     loop1
+
+done2:
+	LEAQ 8(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS (AX)(BX*4), Y4
+	VMOVUPS (CX)(BX*4), Y5
+	VPMULLD Y5, Y4, Y4
+	VPADDD  Y4, Y1, Y1
+	ADDQ    $+8, BX
+	LEAQ    8(BX), SI
+	CMPQ    SI, DX
+	JLE     loop3
+
+done4:
+	VPADDD     Y2, Y1, Y1
+	VPADDD     Y0, Y3, Y0
+	VPADDD     Y0, Y1, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VPSHUFD    $0xb1, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	MOVQ       sum_base+0(FP), AX
+	VMOVSS     X0, (AX)
+	MOVQ       BX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -741,6 +1085,78 @@ done2:
 	VZEROUPPER
 	RET
 
+// func dotInt32AVX512(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, AVX512F
+TEXT ·dotInt32AVX512(SB), NOSPLIT, $0-88
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table1<>+0(SB), Z2
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	LEAQ    64(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS (AX)(BX*4), Z6
+	VMOVUPS (CX)(BX*4), Z7
+	VPMULLD Z7, Z6, Z6
+	VPADDD  Z6, Z3, Z3
+	VMOVUPS 64(AX)(BX*4), Z6
+	VMOVUPS 64(CX)(BX*4), Z7
+	VPMULLD Z7, Z6, Z6
+	VPADDD  Z6, Z4, Z4
+	VMOVUPS 128(AX)(BX*4), Z6
+	VMOVUPS 128(CX)(BX*4), Z7
+	VPMULLD Z7, Z6, Z6
+	VPADDD  Z6, Z5, Z5
+	VMOVUPS 192(AX)(BX*4), Z6
+	VMOVUPS 192(CX)(BX*4), Z7
+	VPMULLD Z7, Z6, Z6
+	VPADDD  Z6, Z2, Z2
+	ADDQ    $+64, BX
+	LEAQ    64(BX), SI
+	CMPQ    SI, DX
+	JLE     loop1
+
+done2:
+	LEAQ 16(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS (AX)(BX*4), Z6
+	VMOVUPS (CX)(BX*4), Z7
+	VPMULLD Z7, Z6, Z6
+	VPADDD  Z6, Z3, Z3
+	ADDQ    $+16, BX
+	LEAQ    16(BX), SI
+	CMPQ    SI, DX
+	JLE     loop3
+
+done4:
+	VPADDD  Z4, Z3, Z3
+	VPADDD  Z2, Z5, Z2
+	VPADDD  Z2, Z3, Z2
+	VPERMD  Z2, Z1, Z1
+	VPADDD  Z1, Z2, Z1
+	VPERMD  Z1, Z0, Z0
+	VPADDD  Z0, Z1, Z0
+	VPSHUFD $0x4e, Z0, Z1
+	VPADDD  Z1, Z0, Z0
+	VPSHUFD $0xb1, Z0, Z1
+	VPADDD  Z1, Z0, Z0
+	MOVQ    sum_base+0(FP), AX
+	VMOVSS  X0, (AX)
+	MOVQ    BX, ret+80(FP)
+	VZEROUPPER
+	RET
+
 // func productInt64AVX2(c []byte, a []byte, b []byte, depth int, stride int)
 // Requires: AVX, AVX2
 TEXT ·productInt64AVX2(SB), NOSPLIT, $0-88
@@ -866,6 +1282,107 @@ done2:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y0, 32(AX)
 	LEAQ    (AX)(CX*8), AX
+	VZEROUPPER
+	RET
+
+// func dotInt64AVX2(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, AVX2
+TEXT ·dotInt64AVX2(SB), NOSPLIT, $0-88
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	LEAQ    16(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS  (AX)(BX*8), Y4
+	VMOVUPS  (CX)(BX*8), Y5
+	VPSRLQ   $0x20, Y4, Y6
+	VPMULUDQ Y5, Y6, Y6
+	VPSRLQ   $0x20, Y5, Y7
+	VPMULUDQ Y4, Y7, Y7
+	VPADDQ   Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y6
+	VPMULUDQ Y5, Y4, Y4
+	VPADDQ   Y4, Y6, Y4
+	VPADDQ   Y4, Y1, Y1
+	VMOVUPS  32(AX)(BX*8), Y4
+	VMOVUPS  32(CX)(BX*8), Y5
+	VPSRLQ   $0x20, Y4, Y6
+	VPMULUDQ Y5, Y6, Y6
+	VPSRLQ   $0x20, Y5, Y7
+	VPMULUDQ Y4, Y7, Y7
+	VPADDQ   Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y6
+	VPMULUDQ Y5, Y4, Y4
+	VPADDQ   Y4, Y6, Y4
+	VPADDQ   Y4, Y2, Y2
+	VMOVUPS  64(AX)(BX*8), Y4
+	VMOVUPS  64(CX)(BX*8), Y5
+	VPSRLQ   $0x20, Y4, Y6
+	VPMULUDQ Y5, Y6, Y6
+	VPSRLQ   $0x20, Y5, Y7
+	VPMULUDQ Y4, Y7, Y7
+	VPADDQ   Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y6
+	VPMULUDQ Y5, Y4, Y4
+	VPADDQ   Y4, Y6, Y4
+	VPADDQ   Y4, Y3, Y3
+	VMOVUPS  96(AX)(BX*8), Y4
+	VMOVUPS  96(CX)(BX*8), Y5
+	VPSRLQ   $0x20, Y4, Y6
+	VPMULUDQ Y5, Y6, Y6
+	VPSRLQ   $0x20, Y5, Y7
+	VPMULUDQ Y4, Y7, Y7
+	VPADDQ   Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y6
+	VPMULUDQ Y5, Y4, Y4
+	VPADDQ   Y4, Y6, Y4
+	VPADDQ   Y4, Y0, Y0
+	ADDQ     $+16, BX
+	LEAQ     16(BX), SI
+	CMPQ     SI, DX
+	JLE      loop1
+
+done2:
+	LEAQ 4(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS  (AX)(BX*8), Y4
+	VMOVUPS  (CX)(BX*8), Y5
+	VPSRLQ   $0x20, Y4, Y6
+	VPMULUDQ Y5, Y6, Y6
+	VPSRLQ   $0x20, Y5, Y7
+	VPMULUDQ Y4, Y7, Y7
+	VPADDQ   Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y6
+	VPMULUDQ Y5, Y4, Y4
+	VPADDQ   Y4, Y6, Y4
+	VPADDQ   Y4, Y1, Y1
+	ADDQ     $+4, BX
+	LEAQ     4(BX), SI
+	CMPQ     SI, DX
+	JLE      loop3
+
+done4:
+	VPADDQ     Y2, Y1, Y1
+	VPADDQ     Y0, Y3, Y0
+	VPADDQ     Y0, Y1, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	MOVQ       sum_base+0(FP), AX
+	VMOVSD     X0, (AX)
+	MOVQ       BX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1034,5 +1551,75 @@ done2:
 	VMOVUPS Z1, (AX)
 	VMOVUPS Z0, 64(AX)
 	LEAQ    (AX)(CX*8), AX
+	VZEROUPPER
+	RET
+
+// func dotInt64AVX512(sum []byte, a []byte, b []byte, n int) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dotInt64AVX512(SB), NOSPLIT, $0-88
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table1<>+0(SB), Z2
+	MOVQ    a_base+24(FP), AX
+	MOVQ    b_base+48(FP), CX
+	MOVQ    n+72(FP), DX
+	MOVQ    $0x00000000, BX
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	LEAQ    32(BX), SI
+	CMPQ    SI, DX
+	JGT     done2
+
+loop1:
+	VMOVUPS (AX)(BX*8), Z6
+	VMOVUPS (CX)(BX*8), Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ  Z6, Z3, Z3
+	VMOVUPS 64(AX)(BX*8), Z6
+	VMOVUPS 64(CX)(BX*8), Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ  Z6, Z4, Z4
+	VMOVUPS 128(AX)(BX*8), Z6
+	VMOVUPS 128(CX)(BX*8), Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ  Z6, Z5, Z5
+	VMOVUPS 192(AX)(BX*8), Z6
+	VMOVUPS 192(CX)(BX*8), Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ  Z6, Z2, Z2
+	ADDQ    $+32, BX
+	LEAQ    32(BX), SI
+	CMPQ    SI, DX
+	JLE     loop1
+
+done2:
+	LEAQ 8(BX), SI
+	CMPQ SI, DX
+	JGT  done4
+
+loop3:
+	VMOVUPS (AX)(BX*8), Z6
+	VMOVUPS (CX)(BX*8), Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ  Z6, Z3, Z3
+	ADDQ    $+8, BX
+	LEAQ    8(BX), SI
+	CMPQ    SI, DX
+	JLE     loop3
+
+done4:
+	VPADDQ  Z4, Z3, Z3
+	VPADDQ  Z2, Z5, Z2
+	VPADDQ  Z2, Z3, Z2
+	VPERMD  Z2, Z1, Z1
+	VPADDQ  Z1, Z2, Z1
+	VPERMD  Z1, Z0, Z0
+	VPADDQ  Z0, Z1, Z0
+	VPSHUFD $0x4e, Z0, Z1
+	VPADDQ  Z1, Z0, Z0
+	MOVQ    sum_base+0(FP), AX
+	VMOVSD  X0, (AX)
+	MOVQ    BX, ret+80(FP)
 	VZEROUPPER
 	RET

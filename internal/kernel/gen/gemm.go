@@ -6,6 +6,7 @@ func gemmKernels(f *file) {
 	for _, k := range natives {
 		for _, l := range levels {
 			productKernel(f, l, k)
+			dotKernel(f, l, k)
 		}
 	}
 }
@@ -36,5 +37,26 @@ func productKernel(f *file, l level, k *kind) {
 		u.store(u.add(sum, u.memory(k, at(c, 0))), at(c, 0))
 		f.LEAQ(element(c, stride, k), c)
 	}
+	f.leave()
+}
+
+// dotKernel takes whole vectors, and returns how many elements that was.
+func dotKernel(f *file, l level, k *kind) {
+	f.install("dots[elem.%s][isa.%s] = %s", k.name, l.name, f.function("dot"+k.name, l, "(sum, a, b []byte, n int) int"))
+	u, a, b, n, i := f.unitFor(l, k, 4), f.pointer("a"), f.pointer("b"), f.integer("n"), f.copyOf(operand.U32(0))
+	one, sums := u.single(), u.variable(u.number(k, 0))
+	take := func(u unit) {
+		f.loop(i, n, u.width(), func() {
+			for c := range u.copies {
+				offset := c * u.lanes * k.size
+				one.addProduct(sums.copy(c), one.load(k, element(a, i, k).Offset(offset)), one.load(k, element(b, i, k).Offset(offset)))
+			}
+		})
+	}
+	take(u)
+	take(one)
+	total := one.add(one.add(sums.copy(0), sums.copy(1)), one.add(sums.copy(2), sums.copy(3)))
+	one.storeFirst(one.across(total, one.add), at(f.pointer("sum"), 0))
+	f.Store(i, f.ReturnIndex(0))
 	f.leave()
 }

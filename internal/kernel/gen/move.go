@@ -6,6 +6,7 @@ import "github.com/mmcloughlin/avo/operand"
 func moveKernels(f *file) {
 	for _, k := range bySize {
 		transposeKernel(f, k)
+		spacedKernel(f, k)
 	}
 
 	f.install("stream = %s", f.function("stream", avx2, "(dst, src []byte)"))
@@ -51,4 +52,31 @@ func transposeKernel(f *file, k *kind) {
 		f.ADDQ(dstNext, dst)
 	})
 	f.leave()
+}
+
+// spacedKernel is the plain strided loop, without its bounds checks.
+func spacedKernel(f *file, k *kind) {
+	f.install("spaced[%d] = %s", k.size, f.function("spaced"+k.name, avx2, "(dst, src []byte, dstStep, srcStep, n int)"))
+	dst, src, dstStep, srcStep, n := f.pointer("dst"), f.pointer("src"), f.integer("dstStep"), f.integer("srcStep"), f.integer("n")
+	for _, unrolled := range []int{4, 1} {
+		f.repeat(n, unrolled, func() {
+			for range unrolled {
+				from, to, r := at(src, 0), at(dst, 0), f.GP64()
+				switch k.size {
+				case 8:
+					f.MOVQ(from, r)
+					f.MOVQ(r, to)
+				case 4:
+					f.MOVL(from, r.As32())
+					f.MOVL(r.As32(), to)
+				default:
+					f.MOVWLZX(from, r.As32())
+					f.MOVW(r.As16(), to)
+				}
+				f.LEAQ(element(src, srcStep, k), src)
+				f.LEAQ(element(dst, dstStep, k), dst)
+			}
+		})
+	}
+	f.RET()
 }

@@ -25,8 +25,30 @@ func bitBlock(dst, src kernel.Plane, rows, cols int) {
 		}
 		return
 	}
+	if dst.Row == cols && cols < 64 && src.Col <= 1 {
+		joinRows(out, dst.At, in, src, rows, cols)
+		return
+	}
 	for i := range rows {
 		bitRow(out, dst.At+i*dst.Row, in, src.At+i*src.Row, src.Col, cols)
+	}
+}
+
+// joinRows packs short rows, each a run of bits or one bit repeated, a word's worth at a time.
+func joinRows(out []uint64, to int, in []uint64, src kernel.Plane, rows, cols int) {
+	from, together, field := src.At, 64/cols, kernel.LowBits(cols)
+	for ; rows > 0; rows -= together {
+		var bits uint64
+		n := min(rows, together) * cols
+		for shift := 0; shift < n; shift, from = shift+cols, from+src.Row {
+			if src.Col == 0 {
+				bits |= -kernel.Bit(in, from) & field << (shift & 63)
+			} else {
+				bits |= kernel.GetBits(in, from, cols) << (shift & 63)
+			}
+		}
+		kernel.PutBits(out, to, n, bits)
+		to += n
 	}
 }
 

@@ -12,6 +12,9 @@ import (
 // 16 bytes. Its distances count bytes.
 var transpose [9]func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
 
+// spaced, by element size, copies n elements. Its steps count elements.
+var spaced [9]func(dst, src []byte, dstStep, srcStep, n int)
+
 // Block copies rows×cols elements from src to dst, which do not overlap. The
 // columns of a dst of bits are neighbours.
 func Block(k elem.Kind, dst, src kernel.Plane, rows, cols int) {
@@ -39,29 +42,34 @@ func block[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	}
 	out, in := mem.Cast[T](dst.Data), mem.Cast[T](src.Data)
 	switch {
-	case dst.Col == 1 && src.Col == 1 && cols >= shortRow:
+	case dst.Col == 1 && src.Col == 1 && cols >= 2*shortRow:
 		for i := range rows {
 			copy(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row:][:cols])
 		}
-	case dst.Col == 1 && src.Col == 0 && cols >= shortRow:
+	case dst.Col == 1 && src.Col == 0 && cols >= 4*shortRow:
 		for i := range rows {
 			Fill(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row])
 		}
-	case dst.Col == 1 && src.Row == 1 && isa.Active != isa.Go:
+	case dst.Col == 1 && src.Row == 1 && src.Col > 1 && isa.Active != isa.Go:
 		height, width := transposeBlocks(size, dst, src, rows, cols)
-		strided(out, in, dst.From(0, width), src.From(0, width), height, cols-width)
-		strided(out, in, dst.From(height, 0), src.From(height, 0), rows-height, cols)
+		strided[T](size, dst.From(0, width), src.From(0, width), height, cols-width)
+		strided[T](size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
 	default:
-		strided(out, in, dst, src, rows, cols)
+		strided[T](size, dst, src, rows, cols)
 	}
 }
 
-func strided[T kernel.Raw](out, in []T, dst, src kernel.Plane, rows, cols int) {
-	if cols < shortRow && rows > cols {
+func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
+	if cols < 2*shortRow && rows > cols {
 		dst, src, rows, cols = dst.T(), src.T(), cols, rows
 	}
+	out, in := mem.Cast[T](dst.Data), mem.Cast[T](src.Data)
 	for i := range rows {
 		to, from := dst.At+i*dst.Row, src.At+i*src.Row
+		if isa.Active != isa.Go && cols >= shortRow {
+			spaced[size](dst.Data[to*size:(to+(cols-1)*dst.Col+1)*size], src.Data[from*size:(from+(cols-1)*src.Col+1)*size], dst.Col, src.Col, cols)
+			continue
+		}
 		for range cols {
 			out[to] = in[from]
 			to, from = to+dst.Col, from+src.Col

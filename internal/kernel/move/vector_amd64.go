@@ -8,8 +8,11 @@ import ()
 
 func init() {
 	transpose[2] = transposeFloat16AVX2
+	spaced[2] = spacedFloat16AVX2
 	transpose[4] = transposeInt32AVX2
+	spaced[4] = spacedInt32AVX2
 	transpose[8] = transposeInt64AVX2
+	spaced[8] = spacedInt64AVX2
 	stream = streamAVX2
 	fence = fenceAVX2
 }
@@ -18,10 +21,19 @@ func init() {
 func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
 
 //go:noescape
+func spacedFloat16AVX2(dst, src []byte, dstStep, srcStep, n int)
+
+//go:noescape
 func transposeInt32AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
 
 //go:noescape
+func spacedInt32AVX2(dst, src []byte, dstStep, srcStep, n int)
+
+//go:noescape
 func transposeInt64AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
+
+//go:noescape
+func spacedInt64AVX2(dst, src []byte, dstStep, srcStep, n int)
 
 //go:noescape
 func streamAVX2(dst, src []byte)

@@ -103,6 +103,53 @@ done2:
 	VZEROUPPER
 	RET
 
+// func spacedFloat16AVX2(dst []byte, src []byte, dstStep int, srcStep int, n int)
+TEXT ·spacedFloat16AVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dstStep+48(FP), DX
+	MOVQ srcStep+56(FP), BX
+	MOVQ n+64(FP), SI
+	SUBQ $+4, SI
+	JLT  done2
+
+loop1:
+	MOVWLZX (CX), DI
+	MOVW    DI, (AX)
+	LEAQ    (CX)(BX*2), CX
+	LEAQ    (AX)(DX*2), AX
+	MOVWLZX (CX), DI
+	MOVW    DI, (AX)
+	LEAQ    (CX)(BX*2), CX
+	LEAQ    (AX)(DX*2), AX
+	MOVWLZX (CX), DI
+	MOVW    DI, (AX)
+	LEAQ    (CX)(BX*2), CX
+	LEAQ    (AX)(DX*2), AX
+	MOVWLZX (CX), DI
+	MOVW    DI, (AX)
+	LEAQ    (CX)(BX*2), CX
+	LEAQ    (AX)(DX*2), AX
+	SUBQ    $+4, SI
+	JGE     loop1
+
+done2:
+	ADDQ $+4, SI
+	SUBQ $+1, SI
+	JLT  done4
+
+loop3:
+	MOVWLZX (CX), DI
+	MOVW    DI, (AX)
+	LEAQ    (CX)(BX*2), CX
+	LEAQ    (AX)(DX*2), AX
+	SUBQ    $+1, SI
+	JGE     loop3
+
+done4:
+	ADDQ $+1, SI
+	RET
+
 // func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
 // Requires: AVX, AVX2
 TEXT ·transposeInt32AVX2(SB), NOSPLIT, $0-88
@@ -161,6 +208,53 @@ done2:
 	VZEROUPPER
 	RET
 
+// func spacedInt32AVX2(dst []byte, src []byte, dstStep int, srcStep int, n int)
+TEXT ·spacedInt32AVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dstStep+48(FP), DX
+	MOVQ srcStep+56(FP), BX
+	MOVQ n+64(FP), SI
+	SUBQ $+4, SI
+	JLT  done2
+
+loop1:
+	MOVL (CX), DI
+	MOVL DI, (AX)
+	LEAQ (CX)(BX*4), CX
+	LEAQ (AX)(DX*4), AX
+	MOVL (CX), DI
+	MOVL DI, (AX)
+	LEAQ (CX)(BX*4), CX
+	LEAQ (AX)(DX*4), AX
+	MOVL (CX), DI
+	MOVL DI, (AX)
+	LEAQ (CX)(BX*4), CX
+	LEAQ (AX)(DX*4), AX
+	MOVL (CX), DI
+	MOVL DI, (AX)
+	LEAQ (CX)(BX*4), CX
+	LEAQ (AX)(DX*4), AX
+	SUBQ $+4, SI
+	JGE  loop1
+
+done2:
+	ADDQ $+4, SI
+	SUBQ $+1, SI
+	JLT  done4
+
+loop3:
+	MOVL (CX), DI
+	MOVL DI, (AX)
+	LEAQ (CX)(BX*4), CX
+	LEAQ (AX)(DX*4), AX
+	SUBQ $+1, SI
+	JGE  loop3
+
+done4:
+	ADDQ $+1, SI
+	RET
+
 // func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
 // Requires: AVX, AVX2
 TEXT ·transposeInt64AVX2(SB), NOSPLIT, $0-88
@@ -199,6 +293,53 @@ loop1:
 done2:
 	ADDQ $+1, R8
 	VZEROUPPER
+	RET
+
+// func spacedInt64AVX2(dst []byte, src []byte, dstStep int, srcStep int, n int)
+TEXT ·spacedInt64AVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dstStep+48(FP), DX
+	MOVQ srcStep+56(FP), BX
+	MOVQ n+64(FP), SI
+	SUBQ $+4, SI
+	JLT  done2
+
+loop1:
+	MOVQ (CX), DI
+	MOVQ DI, (AX)
+	LEAQ (CX)(BX*8), CX
+	LEAQ (AX)(DX*8), AX
+	MOVQ (CX), DI
+	MOVQ DI, (AX)
+	LEAQ (CX)(BX*8), CX
+	LEAQ (AX)(DX*8), AX
+	MOVQ (CX), DI
+	MOVQ DI, (AX)
+	LEAQ (CX)(BX*8), CX
+	LEAQ (AX)(DX*8), AX
+	MOVQ (CX), DI
+	MOVQ DI, (AX)
+	LEAQ (CX)(BX*8), CX
+	LEAQ (AX)(DX*8), AX
+	SUBQ $+4, SI
+	JGE  loop1
+
+done2:
+	ADDQ $+4, SI
+	SUBQ $+1, SI
+	JLT  done4
+
+loop3:
+	MOVQ (CX), DI
+	MOVQ DI, (AX)
+	LEAQ (CX)(BX*8), CX
+	LEAQ (AX)(DX*8), AX
+	SUBQ $+1, SI
+	JGE  loop3
+
+done4:
+	ADDQ $+1, SI
 	RET
 
 // func streamAVX2(dst []byte, src []byte)
