@@ -27,11 +27,13 @@ loop2:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -40,56 +42,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VADDPD     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -115,11 +106,13 @@ loop2:
 	VADDPD     Z2, Z0, Z0
 	VADDPD     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -128,56 +121,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VADDPD     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -201,11 +183,13 @@ loop2:
 	VADDPS     Y2, Y0, Y0
 	VADDPS     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -214,56 +198,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VADDPS     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -289,11 +262,13 @@ loop2:
 	VADDPS     Z2, Z0, Z0
 	VADDPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -302,56 +277,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VADDPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -375,11 +339,13 @@ loop2:
 	VPADDD     Y2, Y0, Y0
 	VPADDD     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -388,56 +354,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPADDD     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -463,11 +418,13 @@ loop2:
 	VPADDD     Z2, Z0, Z0
 	VPADDD     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -476,56 +433,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPADDD     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -549,11 +495,13 @@ loop2:
 	VPADDQ     Y2, Y0, Y0
 	VPADDQ     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -562,56 +510,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPADDQ     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -637,11 +574,13 @@ loop2:
 	VPADDQ     Z2, Z0, Z0
 	VPADDQ     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -650,56 +589,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPADDQ     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -723,11 +651,13 @@ loop2:
 	VSUBPD     Y2, Y0, Y0
 	VSUBPD     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -736,56 +666,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VSUBPD     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -811,11 +730,13 @@ loop2:
 	VSUBPD     Z2, Z0, Z0
 	VSUBPD     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -824,56 +745,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VSUBPD     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -897,11 +807,13 @@ loop2:
 	VSUBPS     Y2, Y0, Y0
 	VSUBPS     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -910,56 +822,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VSUBPS     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -985,11 +886,13 @@ loop2:
 	VSUBPS     Z2, Z0, Z0
 	VSUBPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -998,56 +901,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VSUBPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1071,11 +963,13 @@ loop2:
 	VPSUBD     Y2, Y0, Y0
 	VPSUBD     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -1084,56 +978,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSUBD     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1159,11 +1042,13 @@ loop2:
 	VPSUBD     Z2, Z0, Z0
 	VPSUBD     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -1172,56 +1057,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSUBD     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1245,11 +1119,13 @@ loop2:
 	VPSUBQ     Y2, Y0, Y0
 	VPSUBQ     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -1258,56 +1134,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSUBQ     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1333,11 +1198,13 @@ loop2:
 	VPSUBQ     Z2, Z0, Z0
 	VPSUBQ     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -1346,56 +1213,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSUBQ     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -1419,11 +1275,13 @@ loop2:
 	VMULPD     Y2, Y0, Y0
 	VMULPD     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -1432,56 +1290,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VMULPD     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1507,11 +1354,13 @@ loop2:
 	VMULPD     Z2, Z0, Z0
 	VMULPD     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -1520,56 +1369,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VMULPD     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -1593,11 +1431,13 @@ loop2:
 	VMULPS     Y2, Y0, Y0
 	VMULPS     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -1606,56 +1446,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VMULPS     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1681,11 +1510,13 @@ loop2:
 	VMULPS     Z2, Z0, Z0
 	VMULPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -1694,56 +1525,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VMULPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1767,11 +1587,13 @@ loop2:
 	VPMULLD    Y2, Y0, Y0
 	VPMULLD    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -1780,56 +1602,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMULLD    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1855,11 +1666,13 @@ loop2:
 	VPMULLD    Z2, Z0, Z0
 	VPMULLD    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -1868,56 +1681,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMULLD    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1955,11 +1757,13 @@ loop2:
 	VPADDQ     Y0, Y4, Y0
 	VPADDQ     Y1, Y5, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -1968,9 +1772,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -1984,47 +1788,36 @@ loop6:
 	VPMULUDQ   Y1, Y0, Y0
 	VPADDQ     Y0, Y2, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -2050,11 +1843,13 @@ loop2:
 	VPMULLQ    Z2, Z0, Z0
 	VPMULLQ    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -2063,56 +1858,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMULLQ    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2136,11 +1920,13 @@ loop2:
 	VDIVPD     Y2, Y0, Y0
 	VDIVPD     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -2149,56 +1935,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VDIVPD     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2224,11 +1999,13 @@ loop2:
 	VDIVPD     Z2, Z0, Z0
 	VDIVPD     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -2237,56 +2014,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VDIVPD     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2310,11 +2076,13 @@ loop2:
 	VDIVPS     Y2, Y0, Y0
 	VDIVPS     Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -2323,56 +2091,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VDIVPS     Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -2398,11 +2155,13 @@ loop2:
 	VDIVPS     Z2, Z0, Z0
 	VDIVPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -2411,56 +2170,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VDIVPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func maximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -2495,11 +2243,13 @@ loop2:
 	VANDNPS    Y3, Y1, Y1
 	VANDNPS    Y4, Y2, Y2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -2508,9 +2258,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	PREFETCHT0 1536(BX)(CX*8)
@@ -2522,47 +2272,36 @@ loop6:
 	VANDPS     Y0, Y1, Y1
 	VANDNPS    Y2, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table0<>+0(SB)/8, $0x8000000000000000
 DATA table0<>+8(SB)/8, $0x8000000000000000
@@ -2605,11 +2344,13 @@ loop2:
 	VANDNPS    Z3, Z1, Z1
 	VANDNPS    Z4, Z2, Z2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -2618,9 +2359,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	PREFETCHT0 1536(BX)(CX*8)
@@ -2632,47 +2373,36 @@ loop6:
 	VANDPS     Z0, Z1, Z1
 	VANDNPS    Z2, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table1<>+0(SB)/8, $0x8000000000000000
 DATA table1<>+8(SB)/8, $0x8000000000000000
@@ -2717,11 +2447,13 @@ loop2:
 	VANDNPS    Y3, Y1, Y1
 	VANDNPS    Y4, Y2, Y2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -2730,9 +2462,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	PREFETCHT0 1536(BX)(CX*4)
@@ -2744,47 +2476,36 @@ loop6:
 	VANDPS     Y0, Y1, Y1
 	VANDNPS    Y2, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table2<>+0(SB)/8, $0x8000000080000000
 DATA table2<>+8(SB)/8, $0x8000000080000000
@@ -2827,11 +2548,13 @@ loop2:
 	VANDNPS    Z3, Z1, Z1
 	VANDNPS    Z4, Z2, Z2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -2840,9 +2563,9 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	PREFETCHT0 1536(BX)(CX*4)
@@ -2854,47 +2577,36 @@ loop6:
 	VANDPS     Z0, Z1, Z1
 	VANDNPS    Z2, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table3<>+0(SB)/8, $0x8000000080000000
 DATA table3<>+8(SB)/8, $0x8000000080000000
@@ -2928,11 +2640,13 @@ loop2:
 	VPMAXSD    Y2, Y0, Y0
 	VPMAXSD    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -2941,56 +2655,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMAXSD    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3016,11 +2719,13 @@ loop2:
 	VPMAXSD    Z2, Z0, Z0
 	VPMAXSD    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -3029,56 +2734,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMAXSD    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -3104,11 +2798,13 @@ loop2:
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -3117,9 +2813,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -3127,47 +2823,36 @@ loop6:
 	VPCMPGTQ   Y1, Y0, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3193,11 +2878,13 @@ loop2:
 	VPMAXSQ    Z2, Z0, Z0
 	VPMAXSQ    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -3206,56 +2893,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMAXSQ    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -3283,11 +2959,13 @@ loop2:
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -3296,9 +2974,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -3307,47 +2985,36 @@ loop6:
 	VMINPD     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -3377,11 +3044,13 @@ loop2:
 	VORPS      Z0, Z4, Z0
 	VORPS      Z1, Z5, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -3390,9 +3059,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -3401,47 +3070,36 @@ loop6:
 	VMINPD     Z0, Z1, Z0
 	VORPS      Z0, Z2, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -3469,11 +3127,13 @@ loop2:
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -3482,9 +3142,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
@@ -3493,47 +3153,36 @@ loop6:
 	VMINPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -3563,11 +3212,13 @@ loop2:
 	VORPS      Z0, Z4, Z0
 	VORPS      Z1, Z5, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -3576,9 +3227,9 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
@@ -3587,47 +3238,36 @@ loop6:
 	VMINPS     Z0, Z1, Z0
 	VORPS      Z0, Z2, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -3651,11 +3291,13 @@ loop2:
 	VPMINSD    Y2, Y0, Y0
 	VPMINSD    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -3664,56 +3306,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMINSD    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3739,11 +3370,13 @@ loop2:
 	VPMINSD    Z2, Z0, Z0
 	VPMINSD    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -3752,56 +3385,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMINSD    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -3827,11 +3449,13 @@ loop2:
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -3840,9 +3464,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -3850,47 +3474,36 @@ loop6:
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3916,11 +3529,13 @@ loop2:
 	VPMINSQ    Z2, Z0, Z0
 	VPMINSQ    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -3929,56 +3544,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMINSQ    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4002,11 +3606,13 @@ loop2:
 	VPAND      Y2, Y0, Y0
 	VPAND      Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -4015,56 +3621,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPAND      Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4090,11 +3685,13 @@ loop2:
 	VANDPS     Z2, Z0, Z0
 	VANDPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -4103,56 +3700,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VANDPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4176,11 +3762,13 @@ loop2:
 	VPAND      Y2, Y0, Y0
 	VPAND      Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -4189,56 +3777,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPAND      Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4264,11 +3841,13 @@ loop2:
 	VANDPS     Z2, Z0, Z0
 	VANDPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -4277,56 +3856,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VANDPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4350,11 +3918,13 @@ loop2:
 	VPOR       Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -4363,56 +3933,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPOR       Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4438,11 +3997,13 @@ loop2:
 	VORPS      Z2, Z0, Z0
 	VORPS      Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -4451,56 +4012,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VORPS      Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4524,11 +4074,13 @@ loop2:
 	VPOR       Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -4537,56 +4089,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPOR       Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4612,11 +4153,13 @@ loop2:
 	VORPS      Z2, Z0, Z0
 	VORPS      Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -4625,56 +4168,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VORPS      Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4698,11 +4230,13 @@ loop2:
 	VPXOR      Y2, Y0, Y0
 	VPXOR      Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -4711,56 +4245,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPXOR      Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4786,11 +4309,13 @@ loop2:
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -4799,56 +4324,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VXORPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -4872,11 +4386,13 @@ loop2:
 	VPXOR      Y2, Y0, Y0
 	VPXOR      Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -4885,56 +4401,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPXOR      Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -4960,11 +4465,13 @@ loop2:
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -4973,56 +4480,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VXORPS     Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5046,11 +4542,13 @@ loop2:
 	VPSLLVD    Y2, Y0, Y0
 	VPSLLVD    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -5059,56 +4557,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSLLVD    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -5134,11 +4621,13 @@ loop2:
 	VPSLLVD    Z2, Z0, Z0
 	VPSLLVD    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -5147,56 +4636,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSLLVD    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5220,11 +4698,13 @@ loop2:
 	VPSLLVQ    Y2, Y0, Y0
 	VPSLLVQ    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -5233,56 +4713,45 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSLLVQ    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -5308,11 +4777,13 @@ loop2:
 	VPSLLVQ    Z2, Z0, Z0
 	VPSLLVQ    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -5321,56 +4792,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSLLVQ    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5394,11 +4854,13 @@ loop2:
 	VPSRAVD    Y2, Y0, Y0
 	VPSRAVD    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -5407,56 +4869,45 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSRAVD    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -5482,11 +4933,13 @@ loop2:
 	VPSRAVD    Z2, Z0, Z0
 	VPSRAVD    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), DI
 	CMPQ DI, SI
@@ -5495,56 +4948,45 @@ back5:
 done3:
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSRAVD    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func shiftRightInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -5576,11 +5018,13 @@ loop2:
 	VPXOR      Y6, Y1, Y1
 	VPXOR      Y5, Y2, Y2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -5589,9 +5033,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	PREFETCHT0 1536(BX)(CX*8)
@@ -5602,47 +5046,36 @@ loop6:
 	VPSRLVQ    Y2, Y1, Y1
 	VPXOR      Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table4<>+0(SB)/8, $0x0000000000000000
 DATA table4<>+8(SB)/8, $0x0000000000000000
@@ -5677,11 +5110,13 @@ loop2:
 	VPSRAVQ    Z3, Z1, Z1
 	VPSRAVQ    Z4, Z2, Z2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -5690,9 +5125,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	PREFETCHT0 1536(BX)(CX*8)
@@ -5700,47 +5135,36 @@ loop6:
 	VPMINUQ    Z0, Z2, Z2
 	VPSRAVQ    Z2, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table5<>+0(SB)/8, $0x000000000000003f
 DATA table5<>+8(SB)/8, $0x000000000000003f
@@ -5776,13 +5200,15 @@ loop2:
 	VXORPS     Y0, Y3, Y3
 	VXORPS     Y0, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
-	VMOVUPS    Y3, 64(AX)(CX*8)
-	VMOVUPS    Y4, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -5791,58 +5217,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VXORPS     Y0, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	VMOVUPS Y3, 64(AX)(CX*8)
-	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -5870,13 +5283,15 @@ loop2:
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -5885,58 +5300,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VXORPS     Z0, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func negFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -5962,13 +5364,15 @@ loop2:
 	VXORPS     Y0, Y3, Y3
 	VXORPS     Y0, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
-	VMOVUPS    Y3, 64(AX)(CX*4)
-	VMOVUPS    Y4, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -5977,58 +5381,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VXORPS     Y0, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	VMOVUPS Y3, 64(AX)(CX*4)
-	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -6056,13 +5447,15 @@ loop2:
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -6071,58 +5464,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VXORPS     Z0, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func negInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -6149,13 +5529,15 @@ loop2:
 	VPSUBD     Y3, Y5, Y3
 	VPSUBD     Y4, Y5, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
-	VMOVUPS    Y3, 64(AX)(CX*4)
-	VMOVUPS    Y4, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6164,59 +5546,46 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VMOVUPS    Y0, Y2
 	VPSUBD     Y1, Y2, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	VMOVUPS Y3, 64(AX)(CX*4)
-	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -6245,13 +5614,15 @@ loop2:
 	VPSUBD     Z3, Z5, Z3
 	VPSUBD     Z4, Z5, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -6260,59 +5631,46 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VMOVUPS    Z0, Z2
 	VPSUBD     Z1, Z2, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table6<>+0(SB)/8, $0x0000000000000000
 DATA table6<>+8(SB)/8, $0x0000000000000000
@@ -6349,13 +5707,15 @@ loop2:
 	VPSUBQ     Y3, Y5, Y3
 	VPSUBQ     Y4, Y5, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
-	VMOVUPS    Y3, 64(AX)(CX*8)
-	VMOVUPS    Y4, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -6364,59 +5724,46 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
 	VPSUBQ     Y1, Y2, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	VMOVUPS Y3, 64(AX)(CX*8)
-	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -6445,13 +5792,15 @@ loop2:
 	VPSUBQ     Z3, Z5, Z3
 	VPSUBQ     Z4, Z5, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6460,59 +5809,46 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VMOVUPS    Z0, Z2
 	VPSUBQ     Z1, Z2, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -6538,13 +5874,15 @@ loop2:
 	VANDPS     Y0, Y3, Y3
 	VANDPS     Y0, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
-	VMOVUPS    Y3, 64(AX)(CX*8)
-	VMOVUPS    Y4, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -6553,58 +5891,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VANDPS     Y0, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	VMOVUPS Y3, 64(AX)(CX*8)
-	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table7<>+0(SB)/8, $0x7fffffffffffffff
 DATA table7<>+8(SB)/8, $0x7fffffffffffffff
@@ -6638,13 +5963,15 @@ loop2:
 	VANDPS     Z0, Z3, Z3
 	VANDPS     Z0, Z4, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6653,58 +5980,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VANDPS     Z0, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table8<>+0(SB)/8, $0x7fffffffffffffff
 DATA table8<>+8(SB)/8, $0x7fffffffffffffff
@@ -6740,13 +6054,15 @@ loop2:
 	VANDPS     Y0, Y3, Y3
 	VANDPS     Y0, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
-	VMOVUPS    Y3, 64(AX)(CX*4)
-	VMOVUPS    Y4, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6755,58 +6071,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VANDPS     Y0, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	VMOVUPS Y3, 64(AX)(CX*4)
-	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table9<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table9<>+8(SB)/8, $0x7fffffff7fffffff
@@ -6840,13 +6143,15 @@ loop2:
 	VANDPS     Z0, Z3, Z3
 	VANDPS     Z0, Z4, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -6855,58 +6160,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VANDPS     Z0, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table10<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table10<>+8(SB)/8, $0x7fffffff7fffffff
@@ -6941,13 +6233,15 @@ loop2:
 	VPABSD     Y2, Y2
 	VPABSD     Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	VMOVUPS    Y2, 64(AX)(CX*4)
-	VMOVUPS    Y3, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6956,58 +6250,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VPABSD     Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	VMOVNTPS Y2, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -7034,13 +6315,15 @@ loop2:
 	VPABSD     Z2, Z2
 	VPABSD     Z3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -7049,58 +6332,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VPABSD     Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func absInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -7136,13 +6406,15 @@ loop2:
 	VBLENDVPD  Y8, Y12, Y3, Y3
 	VBLENDVPD  Y5, Y9, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
-	VMOVUPS    Y3, 64(AX)(CX*8)
-	VMOVUPS    Y4, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -7151,9 +6423,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
@@ -7162,51 +6434,38 @@ loop6:
 	VPSUBQ     Y1, Y3, Y3
 	VBLENDVPD  Y2, Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	VMOVUPS Y3, 64(AX)(CX*8)
-	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -7233,13 +6492,15 @@ loop2:
 	VPABSQ     Z2, Z2
 	VPABSQ     Z3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -7248,58 +6509,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VPABSQ     Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func sqrtFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -7324,13 +6572,15 @@ loop2:
 	VSQRTPD    Y2, Y2
 	VSQRTPD    Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
-	VMOVUPS    Y2, 64(AX)(CX*8)
-	VMOVUPS    Y3, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -7339,58 +6589,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VSQRTPD    Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	VMOVNTPS Y2, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func sqrtFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -7417,13 +6654,15 @@ loop2:
 	VSQRTPD    Z2, Z2
 	VSQRTPD    Z3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -7432,58 +6671,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VSQRTPD    Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func sqrtFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -7508,13 +6734,15 @@ loop2:
 	VSQRTPS    Y2, Y2
 	VSQRTPS    Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	VMOVUPS    Y2, 64(AX)(CX*4)
-	VMOVUPS    Y3, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -7523,58 +6751,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VSQRTPS    Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	VMOVNTPS Y2, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func sqrtFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -7601,13 +6816,15 @@ loop2:
 	VSQRTPS    Z2, Z2
 	VSQRTPS    Z3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -7616,58 +6833,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VSQRTPS    Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func recipFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -7694,13 +6898,15 @@ loop2:
 	VDIVPD     Y3, Y5, Y3
 	VDIVPD     Y4, Y5, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
-	VMOVUPS    Y3, 64(AX)(CX*8)
-	VMOVUPS    Y4, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -7709,59 +6915,46 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
 	VDIVPD     Y1, Y2, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	VMOVUPS Y3, 64(AX)(CX*8)
-	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table11<>+0(SB)/8, $0x3ff0000000000000
 DATA table11<>+8(SB)/8, $0x3ff0000000000000
@@ -7796,13 +6989,15 @@ loop2:
 	VDIVPD     Z3, Z5, Z3
 	VDIVPD     Z4, Z5, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -7811,59 +7006,46 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VMOVUPS    Z0, Z2
 	VDIVPD     Z1, Z2, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table12<>+0(SB)/8, $0x3ff0000000000000
 DATA table12<>+8(SB)/8, $0x3ff0000000000000
@@ -7900,13 +7082,15 @@ loop2:
 	VDIVPS     Y3, Y5, Y3
 	VDIVPS     Y4, Y5, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
-	VMOVUPS    Y3, 64(AX)(CX*4)
-	VMOVUPS    Y4, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -7915,59 +7099,46 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VMOVUPS    Y0, Y2
 	VDIVPS     Y1, Y2, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	VMOVUPS Y3, 64(AX)(CX*4)
-	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table13<>+0(SB)/8, $0x3f8000003f800000
 DATA table13<>+8(SB)/8, $0x3f8000003f800000
@@ -8002,13 +7173,15 @@ loop2:
 	VDIVPS     Z3, Z5, Z3
 	VDIVPS     Z4, Z5, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -8017,59 +7190,46 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VMOVUPS    Z0, Z2
 	VDIVPS     Z1, Z2, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table14<>+0(SB)/8, $0x3f8000003f800000
 DATA table14<>+8(SB)/8, $0x3f8000003f800000
@@ -8104,13 +7264,15 @@ loop2:
 	VROUNDPD   $0x09, Y2, Y2
 	VROUNDPD   $0x09, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
-	VMOVUPS    Y2, 64(AX)(CX*8)
-	VMOVUPS    Y3, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -8119,58 +7281,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x09, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	VMOVNTPS Y2, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func floorFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8197,13 +7346,15 @@ loop2:
 	VRNDSCALEPD $0x09, Z2, Z2
 	VRNDSCALEPD $0x09, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z0, (AX)(CX*8)
-	VMOVUPS     Z1, 64(AX)(CX*8)
-	VMOVUPS     Z2, 128(AX)(CX*8)
-	VMOVUPS     Z3, 192(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -8212,58 +7363,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z0, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func floorFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8288,13 +7426,15 @@ loop2:
 	VROUNDPS   $0x09, Y2, Y2
 	VROUNDPS   $0x09, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	VMOVUPS    Y2, 64(AX)(CX*4)
-	VMOVUPS    Y3, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -8303,58 +7443,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x09, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	VMOVNTPS Y2, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func floorFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8381,13 +7508,15 @@ loop2:
 	VRNDSCALEPS $0x09, Z2, Z2
 	VRNDSCALEPS $0x09, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z0, (AX)(CX*4)
-	VMOVUPS     Z1, 64(AX)(CX*4)
-	VMOVUPS     Z2, 128(AX)(CX*4)
-	VMOVUPS     Z3, 192(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -8396,58 +7525,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x09, Z0, Z0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func ceilFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8472,13 +7588,15 @@ loop2:
 	VROUNDPD   $0x0a, Y2, Y2
 	VROUNDPD   $0x0a, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
-	VMOVUPS    Y2, 64(AX)(CX*8)
-	VMOVUPS    Y3, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -8487,58 +7605,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x0a, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	VMOVNTPS Y2, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func ceilFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8565,13 +7670,15 @@ loop2:
 	VRNDSCALEPD $0x0a, Z2, Z2
 	VRNDSCALEPD $0x0a, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z0, (AX)(CX*8)
-	VMOVUPS     Z1, 64(AX)(CX*8)
-	VMOVUPS     Z2, 128(AX)(CX*8)
-	VMOVUPS     Z3, 192(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -8580,58 +7687,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x0a, Z0, Z0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z0, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func ceilFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8656,13 +7750,15 @@ loop2:
 	VROUNDPS   $0x0a, Y2, Y2
 	VROUNDPS   $0x0a, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	VMOVUPS    Y2, 64(AX)(CX*4)
-	VMOVUPS    Y3, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -8671,58 +7767,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x0a, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	VMOVNTPS Y2, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func ceilFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8749,13 +7832,15 @@ loop2:
 	VRNDSCALEPS $0x0a, Z2, Z2
 	VRNDSCALEPS $0x0a, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z0, (AX)(CX*4)
-	VMOVUPS     Z1, 64(AX)(CX*4)
-	VMOVUPS     Z2, 128(AX)(CX*4)
-	VMOVUPS     Z3, 192(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -8764,58 +7849,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x0a, Z0, Z0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func roundFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -8840,13 +7912,15 @@ loop2:
 	VROUNDPD   $0x08, Y2, Y2
 	VROUNDPD   $0x08, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
-	VMOVUPS    Y2, 64(AX)(CX*8)
-	VMOVUPS    Y3, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -8855,58 +7929,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x08, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	VMOVNTPS Y2, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	VMOVUPS Y2, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func roundFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -8933,13 +7994,15 @@ loop2:
 	VRNDSCALEPD $0x08, Z2, Z2
 	VRNDSCALEPD $0x08, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z0, (AX)(CX*8)
-	VMOVUPS     Z1, 64(AX)(CX*8)
-	VMOVUPS     Z2, 128(AX)(CX*8)
-	VMOVUPS     Z3, 192(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -8948,58 +8011,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x08, Z0, Z0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z0, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func roundFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -9024,13 +8074,15 @@ loop2:
 	VROUNDPS   $0x08, Y2, Y2
 	VROUNDPS   $0x08, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-	VMOVUPS    Y2, 64(AX)(CX*4)
-	VMOVUPS    Y3, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -9039,58 +8091,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x08, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	VMOVNTPS Y2, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	VMOVUPS Y2, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func roundFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -9117,13 +8156,15 @@ loop2:
 	VRNDSCALEPS $0x08, Z2, Z2
 	VRNDSCALEPS $0x08, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z0, (AX)(CX*4)
-	VMOVUPS     Z1, 64(AX)(CX*4)
-	VMOVUPS     Z2, 128(AX)(CX*4)
-	VMOVUPS     Z3, 192(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -9132,58 +8173,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x08, Z0, Z0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -9209,13 +8237,15 @@ loop2:
 	VPXOR      Y0, Y3, Y3
 	VPXOR      Y0, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
-	VMOVUPS    Y3, 64(AX)(CX*4)
-	VMOVUPS    Y4, 96(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y3, 64(AX)(CX*4)
+	VMOVUPS Y4, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -9224,58 +8254,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VPXOR      Y0, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	VMOVNTPS Y3, 64(AX)(CX*4)
 	VMOVNTPS Y4, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	VMOVUPS Y3, 64(AX)(CX*4)
-	VMOVUPS Y4, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table15<>+0(SB)/8, $0xffffffffffffffff
 DATA table15<>+8(SB)/8, $0xffffffffffffffff
@@ -9309,13 +8326,15 @@ loop2:
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -9324,58 +8343,45 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VXORPS     Z0, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	VMOVNTPS Z3, 128(AX)(CX*4)
 	VMOVNTPS Z4, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table16<>+0(SB)/8, $0xffffffffffffffff
 DATA table16<>+8(SB)/8, $0xffffffffffffffff
@@ -9411,13 +8417,15 @@ loop2:
 	VPXOR      Y0, Y3, Y3
 	VPXOR      Y0, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
-	VMOVUPS    Y3, 64(AX)(CX*8)
-	VMOVUPS    Y4, 96(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y3, 64(AX)(CX*8)
+	VMOVUPS Y4, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -9426,58 +8434,45 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VPXOR      Y0, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	VMOVNTPS Y3, 64(AX)(CX*8)
 	VMOVNTPS Y4, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	VMOVUPS Y3, 64(AX)(CX*8)
-	VMOVUPS Y4, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -9505,13 +8500,15 @@ loop2:
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -9520,58 +8517,45 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VXORPS     Z0, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	VMOVNTPS Z3, 128(AX)(CX*8)
 	VMOVNTPS Z4, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -9616,11 +8600,13 @@ loop2:
 	VORPS      Y1, Y5, Y1
 	VORPS      Y2, Y6, Y2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*8)
-	VMOVUPS    Y2, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
@@ -9629,9 +8615,9 @@ back5:
 done3:
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	PREFETCHT0 1536(BX)(CX*8)
@@ -9648,47 +8634,36 @@ loop6:
 	VMINPD     Y1, Y2, Y1
 	VORPS      Y1, Y3, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -9736,11 +8711,13 @@ loop2:
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
@@ -9749,9 +8726,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	PREFETCHT0 1536(BX)(CX*8)
@@ -9768,47 +8745,36 @@ loop6:
 	VMINPD     Z1, Z2, Z1
 	VORPS      Z1, Z3, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func clampFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -9853,11 +8819,13 @@ loop2:
 	VORPS      Y1, Y5, Y1
 	VORPS      Y2, Y6, Y2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y1, (AX)(CX*4)
-	VMOVUPS    Y2, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
@@ -9866,9 +8834,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	PREFETCHT0 1536(BX)(CX*4)
@@ -9885,47 +8853,36 @@ loop6:
 	VMINPS     Y1, Y2, Y1
 	VORPS      Y1, Y3, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -9973,11 +8930,13 @@ loop2:
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
@@ -9986,9 +8945,9 @@ back5:
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	PREFETCHT0 1536(BX)(CX*4)
@@ -10005,47 +8964,36 @@ loop6:
 	VMINPS     Z1, Z2, Z1
 	VORPS      Z1, Z3, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z1, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -10075,11 +9023,13 @@ loop2:
 	VPMINSD    Y2, Y0, Y0
 	VPMINSD    Y3, Y1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
@@ -10088,9 +9038,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
@@ -10100,47 +9050,36 @@ loop6:
 	VMOVUPS    (SI)(CX*4), Y1
 	VPMINSD    Y1, Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -10173,11 +9112,13 @@ loop2:
 	VPMINSD    Z2, Z0, Z0
 	VPMINSD    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
@@ -10186,9 +9127,9 @@ back5:
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
@@ -10198,47 +9139,36 @@ loop6:
 	VMOVUPS    (SI)(CX*4), Z1
 	VPMINSD    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -10272,11 +9202,13 @@ loop2:
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
@@ -10285,9 +9217,9 @@ back5:
 done3:
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -10299,47 +9231,36 @@ loop6:
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -10372,11 +9293,13 @@ loop2:
 	VPMINSQ    Z2, Z0, Z0
 	VPMINSQ    Z3, Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
@@ -10385,9 +9308,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -10397,47 +9320,36 @@ loop6:
 	VMOVUPS    (SI)(CX*8), Z1
 	VPMINSQ    Z1, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -10469,11 +9381,13 @@ loop2:
 	VCVTTPD2DQY Y0, X0
 	VCVTTPD2DQY Y1, X1
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     X0, (AX)(CX*4)
-	VMOVUPS     X1, 16(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -10482,9 +9396,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS     (DX)(CX*4), X0
 	VMOVUPS     (BX)(CX*4), X1
 	VCVTDQ2PD   X0, Y0
@@ -10493,47 +9407,36 @@ loop6:
 	VROUNDPD    $0x09, Y0, Y0
 	VCVTTPD2DQY Y0, X0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     X0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS X0, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X0, (AX)(CX*4)
-	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -10565,11 +9468,13 @@ loop2:
 	VCVTTPD2DQ  Z0, Y0
 	VCVTTPD2DQ  Z1, Y1
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y0, (AX)(CX*4)
-	VMOVUPS     Y1, 32(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -10578,9 +9483,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y0
 	PREFETCHT0  1536(BX)(CX*4)
@@ -10591,47 +9496,36 @@ loop6:
 	VRNDSCALEPD $0x09, Z0, Z0
 	VCVTTPD2DQ  Z0, Y0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -10667,11 +9561,13 @@ loop2:
 	VPSUBD      X2, X0, X0
 	VPSUBD      X3, X1, X1
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     X0, (AX)(CX*4)
-	VMOVUPS     X1, 16(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -10680,9 +9576,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS     (DX)(CX*4), X0
 	VMOVUPS     (BX)(CX*4), X1
 	VCVTDQ2PD   X0, Y2
@@ -10693,47 +9589,36 @@ loop6:
 	VPMULLD     X1, X2, X1
 	VPSUBD      X1, X0, X0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     X0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS X0, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X0, (AX)(CX*4)
-	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
@@ -10769,11 +9654,13 @@ loop2:
 	VPSUBD      Y2, Y0, Y0
 	VPSUBD      Y3, Y1, Y1
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y0, (AX)(CX*4)
-	VMOVUPS     Y1, 32(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -10782,9 +9669,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y0
 	PREFETCHT0  1536(BX)(CX*4)
@@ -10797,47 +9684,36 @@ loop6:
 	VPMULLD     Y1, Y2, Y1
 	VPSUBD      Y1, Y0, Y0
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y0, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func floorDivInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -10892,11 +9768,13 @@ loop2:
 	VPSUBQ     Y2, Y3, Y3
 	VPSUBQ     Y2, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y3, (AX)(CX*8)
-	VMOVUPS    Y4, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -10905,9 +9783,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y3
 	PREFETCHT0 1536(BX)(CX*8)
@@ -10929,48 +9807,37 @@ loop6:
 	VADDPD     Y2, Y3, Y3
 	VPSUBQ     Y2, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y3, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table17<>+0(SB)/8, $0x0004000000000000
 DATA table17<>+8(SB)/8, $0x0004000000000000
@@ -11039,11 +9906,13 @@ loop2:
 	VPSUBQ      Z2, Z3, Z3
 	VPSUBQ      Z2, Z4, Z4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z3, (AX)(CX*8)
-	VMOVUPS     Z4, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -11052,9 +9921,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z3
 	PREFETCHT0  1536(BX)(CX*8)
@@ -11076,48 +9945,37 @@ loop6:
 	VADDPD      Z2, Z3, Z3
 	VPSUBQ      Z2, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z3, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z3, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table19<>+0(SB)/8, $0x0004000000000000
 DATA table19<>+8(SB)/8, $0x0004000000000000
@@ -11210,11 +10068,13 @@ loop2:
 	VPSUBQ     Y5, Y3, Y3
 	VPSUBQ     Y6, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y3, (AX)(CX*8)
-	VMOVUPS    Y4, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -11223,9 +10083,9 @@ back5:
 done3:
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y3
 	PREFETCHT0 1536(BX)(CX*8)
@@ -11256,48 +10116,37 @@ loop6:
 	VPADDQ     Y4, Y6, Y4
 	VPSUBQ     Y4, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y3, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -11358,11 +10207,13 @@ loop2:
 	VPSUBQ      Z5, Z3, Z3
 	VPSUBQ      Z6, Z4, Z4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z3, (AX)(CX*8)
-	VMOVUPS     Z4, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DI
 	CMPQ DI, SI
@@ -11371,9 +10222,9 @@ back5:
 done3:
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z3
 	PREFETCHT0  1536(BX)(CX*8)
@@ -11397,45 +10248,34 @@ loop6:
 	VPMULLQ     Z4, Z5, Z4
 	VPSUBQ      Z4, Z3, Z3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z3, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z3, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11

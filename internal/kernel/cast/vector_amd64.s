@@ -12,7 +12,7 @@ TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -20,69 +20,68 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), X0
 	VMOVUPS    16(DX)(CX*4), X1
+	VMOVUPS    32(DX)(CX*4), X2
+	VMOVUPS    48(DX)(CX*4), X3
 	VCVTPS2PD  X0, Y0
 	VCVTPS2PD  X1, Y1
+	VCVTPS2PD  X2, Y2
+	VCVTPS2PD  X3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTPS2PD X0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -91,159 +90,161 @@ TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
 	VCVTPS2PD  Y0, Z0
 	VCVTPS2PD  Y1, Z1
+	VCVTPS2PD  Y2, Z2
+	VCVTPS2PD  Y3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VCVTPS2PD  Y0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*8)
+	JMP      back11
+
+// func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, F16C, MMX+
+TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVSD     (DX)(CX*2), X0
+	VMOVSD     8(DX)(CX*2), X1
+	VMOVSD     16(DX)(CX*2), X2
+	VMOVSD     24(DX)(CX*2), X3
+	VCVTPH2PS  X0, X0
+	VCVTPH2PS  X1, X1
+	VCVTPH2PS  X2, X2
+	VCVTPH2PS  X3, X3
+	VCVTPS2PD  X0, Y0
+	VCVTPS2PD  X1, Y1
+	VCVTPS2PD  X2, Y2
+	VCVTPS2PD  X3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done7
-
-loop6:
-	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTPS2PD  Y0, Z0
-	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
-
-back9:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JLE  loop6
-
-done7:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside4:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
-
-stored11:
-	JMP back5
-
-aside8:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
-	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
-
-// func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, F16C
-TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VCVTPH2PS X0, X0
-	VCVTPH2PS X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JLE  loop2
-
-done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVSD    (DX)(CX*2), X0
 	VCVTPH2PS X0, X0
 	VCVTPS2PD X0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, F16C, MMX+
@@ -252,7 +253,7 @@ TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -260,156 +261,161 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X0
 	VMOVUPS    16(DX)(CX*2), X1
+	VMOVUPS    32(DX)(CX*2), X2
+	VMOVUPS    48(DX)(CX*2), X3
 	VCVTPH2PS  X0, Y0
 	VCVTPH2PS  X1, Y1
+	VCVTPH2PS  X2, Y2
+	VCVTPH2PS  X3, Y3
 	VCVTPS2PD  Y0, Z0
 	VCVTPS2PD  Y1, Z1
+	VCVTPS2PD  Y2, Z2
+	VCVTPS2PD  Y3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	VMOVUPS   (DX)(CX*2), X0
+	VCVTPH2PS X0, Y0
+	VCVTPS2PD Y0, Z0
+	CMPB      stream+112(FP), $0x00
+	JNE       aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*8)
+	JMP      back11
+
+// func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, MMX+
+TEXT ·bFloat16ToFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*2)
+	VMOVSD     (DX)(CX*2), X0
+	VMOVSD     8(DX)(CX*2), X1
+	VMOVSD     16(DX)(CX*2), X2
+	VMOVSD     24(DX)(CX*2), X3
+	VPMOVZXWD  X0, X0
+	VPMOVZXWD  X1, X1
+	VPMOVZXWD  X2, X2
+	VPMOVZXWD  X3, X3
+	VPSLLD     $0x10, X0, X0
+	VPSLLD     $0x10, X1, X1
+	VPSLLD     $0x10, X2, X2
+	VPSLLD     $0x10, X3, X3
+	VCVTPS2PD  X0, Y0
+	VCVTPS2PD  X1, Y1
+	VCVTPS2PD  X2, Y2
+	VCVTPS2PD  X3, Y3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done7
-
-loop6:
-	VMOVUPS   (DX)(CX*2), X0
-	VCVTPH2PS X0, Y0
-	VCVTPS2PD Y0, Z0
-	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*8)
-
-back9:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JLE  loop6
-
-done7:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside4:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
-
-stored11:
-	JMP back5
-
-aside8:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
-	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
-
-// func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX
-TEXT ·bFloat16ToFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	VMOVSD    (DX)(CX*2), X0
-	VMOVSD    8(DX)(CX*2), X1
-	VPMOVZXWD X0, X0
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X0, X0
-	VPSLLD    $0x10, X1, X1
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Y0, (AX)(CX*8)
-	VMOVUPS   Y1, 32(AX)(CX*8)
-
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JLE  loop2
-
-done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVSD    (DX)(CX*2), X0
 	VPMOVZXWD X0, X0
 	VPSLLD    $0x10, X0, X0
 	VCVTPS2PD X0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
@@ -418,7 +424,7 @@ TEXT ·bFloat16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -426,75 +432,78 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X0
 	VMOVUPS    16(DX)(CX*2), X1
+	VMOVUPS    32(DX)(CX*2), X2
+	VMOVUPS    48(DX)(CX*2), X3
 	VPMOVZXWD  X0, Y0
 	VPMOVZXWD  X1, Y1
+	VPMOVZXWD  X2, Y2
+	VPMOVZXWD  X3, Y3
 	VPSLLD     $0x10, Y0, Y0
 	VPSLLD     $0x10, Y1, Y1
+	VPSLLD     $0x10, Y2, Y2
+	VPSLLD     $0x10, Y3, Y3
 	VCVTPS2PD  Y0, Z0
 	VCVTPS2PD  Y1, Z1
+	VCVTPS2PD  Y2, Z2
+	VCVTPS2PD  Y3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PD Y0, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
@@ -503,7 +512,7 @@ TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -511,69 +520,68 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), X0
 	VMOVUPS    16(DX)(CX*4), X1
+	VMOVUPS    32(DX)(CX*4), X2
+	VMOVUPS    48(DX)(CX*4), X3
 	VCVTDQ2PD  X0, Y0
 	VCVTDQ2PD  X1, Y1
+	VCVTDQ2PD  X2, Y2
+	VCVTDQ2PD  X3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTDQ2PD X0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -582,78 +590,78 @@ TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
 	VCVTDQ2PD  Y0, Z0
 	VCVTDQ2PD  Y1, Z1
+	VCVTDQ2PD  Y2, Z2
+	VCVTDQ2PD  Y3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTDQ2PD  Y0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func int64ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -684,11 +692,13 @@ loop2:
 	VADDPD     Y5, Y3, Y3
 	VADDPD     Y6, Y4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y3, (AX)(CX*8)
-	VMOVUPS    Y4, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -697,9 +707,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y3
 	VPBLENDD   $0xaa, Y2, Y3, Y4
@@ -708,47 +718,36 @@ loop6:
 	VSUBPD     Y0, Y3, Y3
 	VADDPD     Y4, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y3, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table0<>+0(SB)/8, $0x4330000000000000
 DATA table0<>+8(SB)/8, $0x4330000000000000
@@ -787,11 +786,13 @@ loop2:
 	VCVTQQ2PD  Z0, Z0
 	VCVTQQ2PD  Z1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -800,54 +801,43 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VCVTQQ2PD  Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -1090,13 +1080,15 @@ loop2:
 	VANDPS       Y4, Y8, Y8
 	VANDPS       Y4, Y5, Y5
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y6, (AX)(CX*8)
-	VMOVUPS      Y7, 32(AX)(CX*8)
-	VMOVUPS      Y8, 64(AX)(CX*8)
-	VMOVUPS      Y5, 96(AX)(CX*8)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y6, (AX)(CX*8)
+	VMOVUPS Y7, 32(AX)(CX*8)
+	VMOVUPS Y8, 64(AX)(CX*8)
+	VMOVUPS Y5, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -1105,9 +1097,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
@@ -1118,54 +1110,40 @@ loop6:
 	VANDPS       Y4, Y1, Y1
 	VANDPS       Y4, Y0, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y1, (AX)(CX*8)
-	VMOVUPS      Y0, 32(AX)(CX*8)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
 	VMOVNTPS Y8, 64(AX)(CX*8)
 	VMOVNTPS Y5, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y6, (AX)(CX*8)
-	VMOVUPS Y7, 32(AX)(CX*8)
-	VMOVUPS Y8, 64(AX)(CX*8)
-	VMOVUPS Y5, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table10<>+0(SB)/8, $0x0000000000000001
 DATA table10<>+8(SB)/8, $0x0000000000000002
@@ -1223,13 +1201,15 @@ loop2:
 	VPBLENDMQ Z1, Z2, K3, Z5
 	VPBLENDMQ Z1, Z2, K4, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z3, (AX)(CX*8)
-	VMOVUPS   Z4, 64(AX)(CX*8)
-	VMOVUPS   Z5, 128(AX)(CX*8)
-	VMOVUPS   Z2, 192(AX)(CX*8)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS Z5, 128(AX)(CX*8)
+	VMOVUPS Z2, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -1238,60 +1218,47 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVB     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z2, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z2, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 	VMOVNTPS Z5, 128(AX)(CX*8)
 	VMOVNTPS Z2, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
-	VMOVUPS Z5, 128(AX)(CX*8)
-	VMOVUPS Z2, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z2, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table15<>+0(SB)/8, $0x3ff0000000000000
 DATA table15<>+8(SB)/8, $0x3ff0000000000000
@@ -1320,78 +1287,78 @@ TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VMOVUPS    32(DX)(CX*8), Y1
+	VMOVUPS    64(DX)(CX*8), Y2
+	VMOVUPS    96(DX)(CX*8), Y3
 	VCVTPD2PSY Y0, X0
 	VCVTPD2PSY Y1, X1
+	VCVTPD2PSY Y2, X2
+	VCVTPD2PSY Y3, X3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X0, (AX)(CX*4)
-	VMOVUPS    X1, 16(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
+cached4:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+	VMOVUPS X2, 32(AX)(CX*4)
+	VMOVUPS X3, 48(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VCVTPD2PSY Y0, X0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X0, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
+	VMOVNTPS X2, 32(AX)(CX*4)
+	VMOVNTPS X3, 48(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X0, (AX)(CX*4)
-	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1400,79 +1367,80 @@ TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VMOVUPS    64(DX)(CX*8), Z1
+	VMOVUPS    128(DX)(CX*8), Z2
+	VMOVUPS    192(DX)(CX*8), Z3
 	VCVTPD2PS  Z0, Y0
 	VCVTPD2PS  Z1, Y1
+	VCVTPD2PS  Z2, Y2
+	VCVTPD2PS  Z3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VCVTPD2PS  Z0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
@@ -1584,7 +1552,7 @@ TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -1592,69 +1560,68 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X0
 	VMOVUPS    16(DX)(CX*2), X1
+	VMOVUPS    32(DX)(CX*2), X2
+	VMOVUPS    48(DX)(CX*2), X3
 	VCVTPH2PS  X0, Y0
 	VCVTPH2PS  X1, Y1
+	VCVTPH2PS  X2, Y2
+	VCVTPH2PS  X3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*4)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1663,78 +1630,78 @@ TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
+	PREFETCHT0 1600(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VMOVUPS    32(DX)(CX*2), Y1
+	VMOVUPS    64(DX)(CX*2), Y2
+	VMOVUPS    96(DX)(CX*2), Y3
 	VCVTPH2PS  Y0, Z0
 	VCVTPH2PS  Y1, Z1
+	VCVTPH2PS  Y2, Z2
+	VCVTPH2PS  Y3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+32, CX
-	LEAQ 32(CX), SI
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VCVTPH2PS  Y0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -1743,7 +1710,7 @@ TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -1751,72 +1718,73 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X0
 	VMOVUPS    16(DX)(CX*2), X1
+	VMOVUPS    32(DX)(CX*2), X2
+	VMOVUPS    48(DX)(CX*2), X3
 	VPMOVZXWD  X0, Y0
 	VPMOVZXWD  X1, Y1
+	VPMOVZXWD  X2, Y2
+	VPMOVZXWD  X3, Y3
 	VPSLLD     $0x10, Y0, Y0
 	VPSLLD     $0x10, Y1, Y1
+	VPSLLD     $0x10, Y2, Y2
+	VPSLLD     $0x10, Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*4)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -1825,165 +1793,87 @@ TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
+	PREFETCHT0 1600(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VMOVUPS    32(DX)(CX*2), Y1
+	VMOVUPS    64(DX)(CX*2), Y2
+	VMOVUPS    96(DX)(CX*2), Y3
 	VPMOVZXWD  Y0, Z0
 	VPMOVZXWD  Y1, Z1
+	VPMOVZXWD  Y2, Z2
+	VPMOVZXWD  Y3, Z3
 	VPSLLD     $0x10, Z0, Z0
 	VPSLLD     $0x10, Z1, Z1
+	VPSLLD     $0x10, Z2, Z2
+	VPSLLD     $0x10, Z3, Z3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+32, CX
-	LEAQ 32(CX), SI
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VPMOVZXWD  Y0, Z0
 	VPSLLD     $0x10, Z0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, MMX+
 TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
-
-loop2:
-	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y0
-	VMOVUPS    32(DX)(CX*4), Y1
-	VCVTDQ2PS  Y0, Y0
-	VCVTDQ2PS  Y1, Y1
-	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
-
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JLE  loop2
-
-done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done7
-
-loop6:
-	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y0
-	VCVTDQ2PS  Y0, Y0
-	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
-
-back9:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JLE  loop6
-
-done7:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside4:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
-	VMOVNTPS Y0, (AX)(CX*4)
-	VMOVNTPS Y1, 32(AX)(CX*4)
-
-stored11:
-	JMP back5
-
-aside8:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
-	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
-
-// func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, AVX512F, MMX+
-TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -1995,72 +1885,153 @@ TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	PREFETCHT0 1600(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Z0
-	VMOVUPS    64(DX)(CX*4), Z1
-	VCVTDQ2PS  Z0, Z0
-	VCVTDQ2PS  Z1, Z1
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VCVTDQ2PS  Y0, Y0
+	VCVTDQ2PS  Y1, Y1
+	VCVTDQ2PS  Y2, Y2
+	VCVTDQ2PS  Y3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
+	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Z0
-	VCVTDQ2PS  Z0, Z0
+	VMOVUPS    (DX)(CX*4), Y0
+	VCVTDQ2PS  Y0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
-	VMOVNTPS Z0, (AX)(CX*4)
-	VMOVNTPS Z1, 64(AX)(CX*4)
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
-	VMOVNTPS Z0, (AX)(CX*4)
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
 
-stored13:
-	JMP back9
+// func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JGT  done3
 
-misaligned10:
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	VMOVUPS    128(DX)(CX*4), Z2
+	VMOVUPS    192(DX)(CX*4), Z3
+	VCVTDQ2PS  Z0, Z0
+	VCVTDQ2PS  Z1, Z1
+	VCVTDQ2PS  Z2, Z2
+	VCVTDQ2PS  Z3, Z3
+	CMPB       stream+112(FP), $0x00
+	JNE        aside5
+
+cached4:
 	VMOVUPS Z0, (AX)(CX*4)
 	VMOVUPS Z1, 64(AX)(CX*4)
-	JMP     stored11
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
-misaligned12:
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VCVTDQ2PS  Z0, Z0
+	CMPB       stream+112(FP), $0x00
+	JNE        aside10
+
+cached9:
 	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*4)
+	JMP      back11
 
 // func int32ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -2277,11 +2248,13 @@ loop2:
 	VCVTPD2PSY Y7, X7
 	VCVTPD2PSY Y8, X8
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X7, (AX)(CX*4)
-	VMOVUPS    X8, 16(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS X7, (AX)(CX*4)
+	VMOVUPS X8, 16(AX)(CX*4)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -2290,9 +2263,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y7
 	VPADDQ     Y5, Y7, Y8
@@ -2310,47 +2283,36 @@ loop6:
 	VADDPD     Y8, Y7, Y7
 	VCVTPD2PSY Y7, X7
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X7, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X7, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X7, (AX)(CX*4)
 	VMOVNTPS X8, 16(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X7, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X7, (AX)(CX*4)
-	VMOVUPS X8, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X7, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table19<>+0(SB)/8, $0x0020000000000000
 DATA table19<>+8(SB)/8, $0x0020000000000000
@@ -2411,11 +2373,13 @@ loop2:
 	VCVTPD2PS  Z4, Y4
 	VCVTPD2PS  Z5, Y5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y4, (AX)(CX*4)
-	VMOVUPS    Y5, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -2424,9 +2388,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z4
 	VPADDQ     Z2, Z4, Z5
@@ -2440,47 +2404,36 @@ loop6:
 	VCVTQQ2PD  Z4, Z4
 	VCVTPD2PS  Z4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y4, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*4)
-	VMOVUPS Y5, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table22<>+0(SB)/8, $0x0020000000000000
 DATA table22<>+8(SB)/8, $0x0020000000000000
@@ -2761,13 +2714,15 @@ loop2:
 	VANDPS       Y4, Y8, Y8
 	VANDPS       Y4, Y5, Y5
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y6, (AX)(CX*4)
-	VMOVUPS      Y7, 32(AX)(CX*4)
-	VMOVUPS      Y8, 64(AX)(CX*4)
-	VMOVUPS      Y5, 96(AX)(CX*4)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y6, (AX)(CX*4)
+	VMOVUPS Y7, 32(AX)(CX*4)
+	VMOVUPS Y8, 64(AX)(CX*4)
+	VMOVUPS Y5, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -2776,9 +2731,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
@@ -2786,51 +2741,38 @@ loop6:
 	VPCMPEQD     Y3, Y0, Y0
 	VANDPS       Y4, Y0, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y0, (AX)(CX*4)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
 	VMOVNTPS Y8, 64(AX)(CX*4)
 	VMOVNTPS Y5, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y6, (AX)(CX*4)
-	VMOVUPS Y7, 32(AX)(CX*4)
-	VMOVUPS Y8, 64(AX)(CX*4)
-	VMOVUPS Y5, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table25<>+0(SB)/8, $0x0000000200000001
 DATA table25<>+8(SB)/8, $0x0000000800000004
@@ -2888,13 +2830,15 @@ loop2:
 	VPBLENDMD Z1, Z2, K3, Z5
 	VPBLENDMD Z1, Z2, K4, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z3, (AX)(CX*4)
-	VMOVUPS   Z4, 64(AX)(CX*4)
-	VMOVUPS   Z5, 128(AX)(CX*4)
-	VMOVUPS   Z2, 192(AX)(CX*4)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*4)
+	VMOVUPS Z4, 64(AX)(CX*4)
+	VMOVUPS Z5, 128(AX)(CX*4)
+	VMOVUPS Z2, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -2903,60 +2847,47 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVW     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z2, (AX)(CX*4)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z2, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*4)
 	VMOVNTPS Z4, 64(AX)(CX*4)
 	VMOVNTPS Z5, 128(AX)(CX*4)
 	VMOVNTPS Z2, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*4)
-	VMOVUPS Z4, 64(AX)(CX*4)
-	VMOVUPS Z5, 128(AX)(CX*4)
-	VMOVUPS Z2, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z2, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table30<>+0(SB)/8, $0x3f8000003f800000
 DATA table30<>+8(SB)/8, $0x3f8000003f800000
@@ -2977,30 +2908,47 @@ TEXT ·float64ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
+	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y2
 	VMOVUPS    32(DX)(CX*8), Y3
-	VPAND      Y1, Y2, Y4
-	VPAND      Y1, Y3, Y5
-	VPADDQ     Y1, Y4, Y4
-	VPADDQ     Y1, Y5, Y5
-	VPOR       Y4, Y2, Y2
-	VPOR       Y5, Y3, Y3
+	VMOVUPS    64(DX)(CX*8), Y4
+	VMOVUPS    96(DX)(CX*8), Y5
+	VPAND      Y1, Y2, Y6
+	VPAND      Y1, Y3, Y7
+	VPAND      Y1, Y4, Y8
+	VPAND      Y1, Y5, Y9
+	VPADDQ     Y1, Y6, Y6
+	VPADDQ     Y1, Y7, Y7
+	VPADDQ     Y1, Y8, Y8
+	VPADDQ     Y1, Y9, Y9
+	VPOR       Y6, Y2, Y2
+	VPOR       Y7, Y3, Y3
+	VPOR       Y8, Y4, Y4
+	VPOR       Y9, Y5, Y5
 	VPAND      Y0, Y2, Y2
 	VPAND      Y0, Y3, Y3
+	VPAND      Y0, Y4, Y4
+	VPAND      Y0, Y5, Y5
 	VCVTPD2PSY Y2, X2
 	VCVTPD2PSY Y3, X3
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
 	VCVTPS2PH  $0x00, X2, X2
 	VCVTPS2PH  $0x00, X3, X3
+	VCVTPS2PH  $0x00, X4, X4
+	VCVTPS2PH  $0x00, X5, X5
 	VMOVSD     X2, (AX)(CX*2)
 	VMOVSD     X3, 8(AX)(CX*2)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
+	VMOVSD     X4, 16(AX)(CX*2)
+	VMOVSD     X5, 24(AX)(CX*2)
+	ADDQ       $+16, CX
+	LEAQ       16(CX), SI
 	CMPQ       SI, BX
 	JLE        loop2
 
@@ -3050,44 +2998,64 @@ TEXT ·float64ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
+	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z2
 	VMOVUPS    64(DX)(CX*8), Z3
-	VANDPS     Z1, Z2, Z4
-	VANDPS     Z1, Z3, Z5
-	VPADDQ     Z1, Z4, Z4
-	VPADDQ     Z1, Z5, Z5
-	VORPS      Z4, Z2, Z2
-	VORPS      Z5, Z3, Z3
+	VMOVUPS    128(DX)(CX*8), Z4
+	VMOVUPS    192(DX)(CX*8), Z5
+	VANDPS     Z1, Z2, Z6
+	VANDPS     Z1, Z3, Z7
+	VANDPS     Z1, Z4, Z8
+	VANDPS     Z1, Z5, Z9
+	VPADDQ     Z1, Z6, Z6
+	VPADDQ     Z1, Z7, Z7
+	VPADDQ     Z1, Z8, Z8
+	VPADDQ     Z1, Z9, Z9
+	VORPS      Z6, Z2, Z2
+	VORPS      Z7, Z3, Z3
+	VORPS      Z8, Z4, Z4
+	VORPS      Z9, Z5, Z5
 	VANDPS     Z0, Z2, Z2
 	VANDPS     Z0, Z3, Z3
+	VANDPS     Z0, Z4, Z4
+	VANDPS     Z0, Z5, Z5
 	VCVTPD2PS  Z2, Y2
 	VCVTPD2PS  Z3, Y3
+	VCVTPD2PS  Z4, Y4
+	VCVTPD2PS  Z5, Y5
 	VCVTPS2PH  $0x00, Y2, X2
 	VCVTPS2PH  $0x00, Y3, X3
+	VCVTPS2PH  $0x00, Y4, X4
+	VCVTPS2PH  $0x00, Y5, X5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X2, (AX)(CX*2)
-	VMOVUPS    X3, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS X2, (AX)(CX*2)
+	VMOVUPS X3, 16(AX)(CX*2)
+	VMOVUPS X4, 32(AX)(CX*2)
+	VMOVUPS X5, 48(AX)(CX*2)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z2
 	VANDPS     Z1, Z2, Z3
@@ -3097,47 +3065,38 @@ loop6:
 	VCVTPD2PS  Z2, Y2
 	VCVTPS2PH  $0x00, Y2, X2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X2, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X2, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X2, (AX)(CX*2)
 	VMOVNTPS X3, 16(AX)(CX*2)
+	VMOVNTPS X4, 32(AX)(CX*2)
+	VMOVNTPS X5, 48(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X2, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X2, (AX)(CX*2)
-	VMOVUPS X3, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X2, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table33<>+0(SB)/8, $0x000000ffffffffff
 DATA table33<>+8(SB)/8, $0x000000ffffffffff
@@ -3303,78 +3262,78 @@ TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
 	VCVTPS2PH  $0x00, Y0, X0
 	VCVTPS2PH  $0x00, Y1, X1
+	VCVTPS2PH  $0x00, Y2, X2
+	VCVTPS2PH  $0x00, Y3, X3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X0, (AX)(CX*2)
-	VMOVUPS    X1, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS X0, (AX)(CX*2)
+	VMOVUPS X1, 16(AX)(CX*2)
+	VMOVUPS X2, 32(AX)(CX*2)
+	VMOVUPS X3, 48(AX)(CX*2)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTPS2PH  $0x00, Y0, X0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X0, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X0, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*2)
 	VMOVNTPS X1, 16(AX)(CX*2)
+	VMOVNTPS X2, 32(AX)(CX*2)
+	VMOVNTPS X3, 48(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X0, (AX)(CX*2)
-	VMOVUPS X1, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X0, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3383,79 +3342,80 @@ TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VMOVUPS    64(DX)(CX*4), Z1
+	VMOVUPS    128(DX)(CX*4), Z2
+	VMOVUPS    192(DX)(CX*4), Z3
 	VCVTPS2PH  $0x00, Z0, Y0
 	VCVTPS2PH  $0x00, Z1, Y1
+	VCVTPS2PH  $0x00, Z2, Y2
+	VCVTPS2PH  $0x00, Z3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*2)
-	VMOVUPS    Y1, 32(AX)(CX*2)
+	JNE        aside5
 
-back5:
-	ADDQ $+32, CX
-	LEAQ 32(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*2)
+	VMOVUPS Y1, 32(AX)(CX*2)
+	VMOVUPS Y2, 64(AX)(CX*2)
+	VMOVUPS Y3, 96(AX)(CX*2)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VCVTPS2PH  $0x00, Z0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*2)
 	VMOVNTPS Y1, 32(AX)(CX*2)
+	VMOVNTPS Y2, 64(AX)(CX*2)
+	VMOVNTPS Y3, 96(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*2)
-	VMOVUPS Y1, 32(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, F16C
@@ -3588,7 +3548,7 @@ TEXT ·bFloat16ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
@@ -3596,75 +3556,78 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X0
 	VMOVUPS    16(DX)(CX*2), X1
+	VMOVUPS    32(DX)(CX*2), X2
+	VMOVUPS    48(DX)(CX*2), X3
 	VPMOVZXWD  X0, Y0
 	VPMOVZXWD  X1, Y1
+	VPMOVZXWD  X2, Y2
+	VPMOVZXWD  X3, Y3
 	VPSLLD     $0x10, Y0, Y0
 	VPSLLD     $0x10, Y1, Y1
+	VPSLLD     $0x10, Y2, Y2
+	VPSLLD     $0x10, Y3, Y3
 	VCVTPS2PH  $0x00, Y0, X0
 	VCVTPS2PH  $0x00, Y1, X1
+	VCVTPS2PH  $0x00, Y2, X2
+	VCVTPS2PH  $0x00, Y3, X3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X0, (AX)(CX*2)
-	VMOVUPS    X1, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS X0, (AX)(CX*2)
+	VMOVUPS X1, 16(AX)(CX*2)
+	VMOVUPS X2, 32(AX)(CX*2)
+	VMOVUPS X3, 48(AX)(CX*2)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   X0, (AX)(CX*2)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS X0, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*2)
 	VMOVNTPS X1, 16(AX)(CX*2)
+	VMOVNTPS X2, 32(AX)(CX*2)
+	VMOVNTPS X3, 48(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X0, (AX)(CX*2)
-	VMOVUPS X1, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X0, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -3673,84 +3636,88 @@ TEXT ·bFloat16ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
 	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
+	PREFETCHT0 1600(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VMOVUPS    32(DX)(CX*2), Y1
+	VMOVUPS    64(DX)(CX*2), Y2
+	VMOVUPS    96(DX)(CX*2), Y3
 	VPMOVZXWD  Y0, Z0
 	VPMOVZXWD  Y1, Z1
+	VPMOVZXWD  Y2, Z2
+	VPMOVZXWD  Y3, Z3
 	VPSLLD     $0x10, Z0, Z0
 	VPSLLD     $0x10, Z1, Z1
+	VPSLLD     $0x10, Z2, Z2
+	VPSLLD     $0x10, Z3, Z3
 	VCVTPS2PH  $0x00, Z0, Y0
 	VCVTPS2PH  $0x00, Z1, Y1
+	VCVTPS2PH  $0x00, Z2, Y2
+	VCVTPS2PH  $0x00, Z3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*2)
-	VMOVUPS    Y1, 32(AX)(CX*2)
+	JNE        aside5
 
-back5:
-	ADDQ $+32, CX
-	LEAQ 32(CX), SI
+cached4:
+	VMOVUPS Y0, (AX)(CX*2)
+	VMOVUPS Y1, 32(AX)(CX*2)
+	VMOVUPS Y2, 64(AX)(CX*2)
+	VMOVUPS Y3, 96(AX)(CX*2)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VPMOVZXWD  Y0, Z0
 	VPSLLD     $0x10, Z0, Z0
 	VCVTPS2PH  $0x00, Z0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*2)
 	VMOVNTPS Y1, 32(AX)(CX*2)
+	VMOVNTPS Y2, 64(AX)(CX*2)
+	VMOVNTPS Y3, 96(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*2)
-	VMOVUPS Y1, 32(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -3909,7 +3876,7 @@ TEXT ·int32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
+	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
@@ -3917,24 +3884,42 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), X2
 	VMOVUPS    16(DX)(CX*4), X3
+	VMOVUPS    32(DX)(CX*4), X4
+	VMOVUPS    48(DX)(CX*4), X5
 	VCVTDQ2PD  X2, Y2
 	VCVTDQ2PD  X3, Y3
-	VPAND      Y1, Y2, Y4
-	VPAND      Y1, Y3, Y5
-	VPADDQ     Y1, Y4, Y4
-	VPADDQ     Y1, Y5, Y5
-	VPOR       Y4, Y2, Y2
-	VPOR       Y5, Y3, Y3
+	VCVTDQ2PD  X4, Y4
+	VCVTDQ2PD  X5, Y5
+	VPAND      Y1, Y2, Y6
+	VPAND      Y1, Y3, Y7
+	VPAND      Y1, Y4, Y8
+	VPAND      Y1, Y5, Y9
+	VPADDQ     Y1, Y6, Y6
+	VPADDQ     Y1, Y7, Y7
+	VPADDQ     Y1, Y8, Y8
+	VPADDQ     Y1, Y9, Y9
+	VPOR       Y6, Y2, Y2
+	VPOR       Y7, Y3, Y3
+	VPOR       Y8, Y4, Y4
+	VPOR       Y9, Y5, Y5
 	VPAND      Y0, Y2, Y2
 	VPAND      Y0, Y3, Y3
+	VPAND      Y0, Y4, Y4
+	VPAND      Y0, Y5, Y5
 	VCVTPD2PSY Y2, X2
 	VCVTPD2PSY Y3, X3
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
 	VCVTPS2PH  $0x00, X2, X2
 	VCVTPS2PH  $0x00, X3, X3
+	VCVTPS2PH  $0x00, X4, X4
+	VCVTPS2PH  $0x00, X5, X5
 	VMOVSD     X2, (AX)(CX*2)
 	VMOVSD     X3, 8(AX)(CX*2)
-	ADDQ       $+8, CX
-	LEAQ       8(CX), SI
+	VMOVSD     X4, 16(AX)(CX*2)
+	VMOVSD     X5, 24(AX)(CX*2)
+	ADDQ       $+16, CX
+	LEAQ       16(CX), SI
 	CMPQ       SI, BX
 	JLE        loop2
 
@@ -3972,45 +3957,66 @@ TEXT ·int32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
+	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y2
 	VMOVUPS    32(DX)(CX*4), Y3
+	VMOVUPS    64(DX)(CX*4), Y4
+	VMOVUPS    96(DX)(CX*4), Y5
 	VCVTDQ2PD  Y2, Z2
 	VCVTDQ2PD  Y3, Z3
-	VANDPS     Z1, Z2, Z4
-	VANDPS     Z1, Z3, Z5
-	VPADDQ     Z1, Z4, Z4
-	VPADDQ     Z1, Z5, Z5
-	VORPS      Z4, Z2, Z2
-	VORPS      Z5, Z3, Z3
+	VCVTDQ2PD  Y4, Z4
+	VCVTDQ2PD  Y5, Z5
+	VANDPS     Z1, Z2, Z6
+	VANDPS     Z1, Z3, Z7
+	VANDPS     Z1, Z4, Z8
+	VANDPS     Z1, Z5, Z9
+	VPADDQ     Z1, Z6, Z6
+	VPADDQ     Z1, Z7, Z7
+	VPADDQ     Z1, Z8, Z8
+	VPADDQ     Z1, Z9, Z9
+	VORPS      Z6, Z2, Z2
+	VORPS      Z7, Z3, Z3
+	VORPS      Z8, Z4, Z4
+	VORPS      Z9, Z5, Z5
 	VANDPS     Z0, Z2, Z2
 	VANDPS     Z0, Z3, Z3
+	VANDPS     Z0, Z4, Z4
+	VANDPS     Z0, Z5, Z5
 	VCVTPD2PS  Z2, Y2
 	VCVTPD2PS  Z3, Y3
+	VCVTPD2PS  Z4, Y4
+	VCVTPD2PS  Z5, Y5
 	VCVTPS2PH  $0x00, Y2, X2
 	VCVTPS2PH  $0x00, Y3, X3
+	VCVTPS2PH  $0x00, Y4, X4
+	VCVTPS2PH  $0x00, Y5, X5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X2, (AX)(CX*2)
-	VMOVUPS    X3, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS X2, (AX)(CX*2)
+	VMOVUPS X3, 16(AX)(CX*2)
+	VMOVUPS X4, 32(AX)(CX*2)
+	VMOVUPS X5, 48(AX)(CX*2)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y2
 	VCVTDQ2PD  Y2, Z2
@@ -4021,47 +4027,38 @@ loop6:
 	VCVTPD2PS  Z2, Y2
 	VCVTPS2PH  $0x00, Y2, X2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X2, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X2, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X2, (AX)(CX*2)
 	VMOVNTPS X3, 16(AX)(CX*2)
+	VMOVNTPS X4, 32(AX)(CX*2)
+	VMOVNTPS X5, 48(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X2, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X2, (AX)(CX*2)
-	VMOVUPS X3, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X2, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func int32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -4424,11 +4421,13 @@ loop2:
 	VCVTPS2PH  $0x00, Y6, X6
 	VCVTPS2PH  $0x00, Y7, X7
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X6, (AX)(CX*2)
-	VMOVUPS    X7, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS X6, (AX)(CX*2)
+	VMOVUPS X7, 16(AX)(CX*2)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -4437,9 +4436,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z6
 	VPADDQ     Z3, Z6, Z7
@@ -4458,47 +4457,36 @@ loop6:
 	VCVTPD2PS  Z6, Y6
 	VCVTPS2PH  $0x00, Y6, X6
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X6, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X6, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X6, (AX)(CX*2)
 	VMOVNTPS X7, 16(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X6, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X6, (AX)(CX*2)
-	VMOVUPS X7, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X6, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func int64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -4781,13 +4769,15 @@ loop2:
 	VPAND        Y0, Y4, Y4
 	VPAND        Y0, Y5, Y5
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y2, (AX)(CX*2)
-	VMOVUPS      Y3, 32(AX)(CX*2)
-	VMOVUPS      Y4, 64(AX)(CX*2)
-	VMOVUPS      Y5, 96(AX)(CX*2)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y2, (AX)(CX*2)
+	VMOVUPS Y3, 32(AX)(CX*2)
+	VMOVUPS Y4, 64(AX)(CX*2)
+	VMOVUPS Y5, 96(AX)(CX*2)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -4796,9 +4786,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTW (DX)(SI*1), Y2
@@ -4806,51 +4796,38 @@ loop6:
 	VPCMPEQW     Y1, Y2, Y2
 	VPAND        Y0, Y2, Y2
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y2, (AX)(CX*2)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y2, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*2)
 	VMOVNTPS Y3, 32(AX)(CX*2)
 	VMOVNTPS Y4, 64(AX)(CX*2)
 	VMOVNTPS Y5, 96(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y2, (AX)(CX*2)
-	VMOVUPS Y3, 32(AX)(CX*2)
-	VMOVUPS Y4, 64(AX)(CX*2)
-	VMOVUPS Y5, 96(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y2, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table35<>+0(SB)/8, $0x0008000400020001
 DATA table35<>+8(SB)/8, $0x0080004000200010
@@ -4890,13 +4867,15 @@ loop2:
 	VPBLENDMW Z1, Z2, K3, Z5
 	VPBLENDMW Z1, Z2, K4, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z3, (AX)(CX*2)
-	VMOVUPS   Z4, 64(AX)(CX*2)
-	VMOVUPS   Z5, 128(AX)(CX*2)
-	VMOVUPS   Z2, 192(AX)(CX*2)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*2)
+	VMOVUPS Z4, 64(AX)(CX*2)
+	VMOVUPS Z5, 128(AX)(CX*2)
+	VMOVUPS Z2, 192(AX)(CX*2)
+
+back6:
 	ADDQ $+128, CX
 	LEAQ 128(CX), SI
 	CMPQ SI, BX
@@ -4905,60 +4884,47 @@ back5:
 done3:
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVD     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z2, (AX)(CX*2)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z2, (AX)(CX*2)
+
+back11:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*2)
 	VMOVNTPS Z4, 64(AX)(CX*2)
 	VMOVNTPS Z5, 128(AX)(CX*2)
 	VMOVNTPS Z2, 192(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*2)
-	VMOVUPS Z4, 64(AX)(CX*2)
-	VMOVUPS Z5, 128(AX)(CX*2)
-	VMOVUPS Z2, 192(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z2, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table37<>+0(SB)/8, $0x3c003c003c003c00
 DATA table37<>+8(SB)/8, $0x3c003c003c003c00
@@ -5120,11 +5086,13 @@ loop2:
 	VPMOVDW    Y5, X5
 	VPMOVDW    Y6, X6
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X5, (AX)(CX*2)
-	VMOVUPS    X6, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X6, 16(AX)(CX*2)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -5133,9 +5101,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z5
 	VANDPS     Z4, Z5, Z6
@@ -5153,47 +5121,36 @@ loop6:
 	VPSRLD     $0x10, Y5, Y5
 	VPMOVDW    Y5, X5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X5, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X5, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X5, (AX)(CX*2)
 	VMOVNTPS X6, 16(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X5, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X5, (AX)(CX*2)
-	VMOVUPS X6, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X5, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table41<>+0(SB)/8, $0x0000000100000001
 DATA table41<>+8(SB)/8, $0x0000000100000001
@@ -5440,11 +5397,13 @@ loop2:
 	VPACKUSDW    X5, X3, X3
 	VPACKUSDW    X6, X4, X4
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      X3, (AX)(CX*2)
-	VMOVUPS      X4, 16(AX)(CX*2)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS X3, (AX)(CX*2)
+	VMOVUPS X4, 16(AX)(CX*2)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -5453,9 +5412,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0   1536(DX)(CX*4)
 	VMOVUPS      (DX)(CX*4), Y3
 	VPSRLD       $0x10, Y3, Y4
@@ -5469,47 +5428,36 @@ loop6:
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSDW    X4, X3, X3
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      X3, (AX)(CX*2)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS X3, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*2)
 	VMOVNTPS X4, 16(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X3, (AX)(CX*2)
-	VMOVUPS X4, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X3, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -5549,11 +5497,13 @@ loop2:
 	VPMOVDW    Z3, Y3
 	VPMOVDW    Z4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y3, (AX)(CX*2)
-	VMOVUPS    Y4, 32(AX)(CX*2)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*2)
+	VMOVUPS Y4, 32(AX)(CX*2)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -5562,9 +5512,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z3
 	VPSRLD     $0x10, Z3, Z4
@@ -5577,47 +5527,36 @@ loop6:
 	VPSRLD     $0x10, Z3, Z3
 	VPMOVDW    Z3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y3, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*2)
 	VMOVNTPS Y4, 32(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*2)
-	VMOVUPS Y4, 32(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table44<>+0(SB)/8, $0x0000000100000001
 DATA table44<>+8(SB)/8, $0x0000000100000001
@@ -5877,11 +5816,13 @@ loop2:
 	VPACKUSDW    X5, X3, X3
 	VPACKUSDW    X6, X4, X4
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      X3, (AX)(CX*2)
-	VMOVUPS      X4, 16(AX)(CX*2)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS X3, (AX)(CX*2)
+	VMOVUPS X4, 16(AX)(CX*2)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -5890,9 +5831,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS      (DX)(CX*2), X3
 	VCVTPH2PS    X3, Y3
 	VPSRLD       $0x10, Y3, Y4
@@ -5906,47 +5847,36 @@ loop6:
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSDW    X4, X3, X3
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      X3, (AX)(CX*2)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS X3, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*2)
 	VMOVNTPS X4, 16(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X3, (AX)(CX*2)
-	VMOVUPS X4, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X3, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -5987,11 +5917,13 @@ loop2:
 	VPMOVDW    Z3, Y3
 	VPMOVDW    Z4, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y3, (AX)(CX*2)
-	VMOVUPS    Y4, 32(AX)(CX*2)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*2)
+	VMOVUPS Y4, 32(AX)(CX*2)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6000,9 +5932,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y3
 	VCVTPH2PS  Y3, Z3
@@ -6016,47 +5948,36 @@ loop6:
 	VPSRLD     $0x10, Z3, Z3
 	VPMOVDW    Z3, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y3, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*2)
 	VMOVNTPS Y4, 32(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*2)
-	VMOVUPS Y4, 32(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -6398,11 +6319,13 @@ loop2:
 	VPMOVDW    Y5, X5
 	VPMOVDW    Y6, X6
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X5, (AX)(CX*2)
-	VMOVUPS    X6, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X6, 16(AX)(CX*2)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -6411,9 +6334,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y5
 	VCVTDQ2PD  Y5, Z5
@@ -6432,47 +6355,36 @@ loop6:
 	VPSRLD     $0x10, Y5, Y5
 	VPMOVDW    Y5, X5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X5, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X5, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X5, (AX)(CX*2)
 	VMOVNTPS X6, 16(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X5, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X5, (AX)(CX*2)
-	VMOVUPS X6, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X5, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -6926,11 +6838,13 @@ loop2:
 	VPMOVDW    Y9, X9
 	VPMOVDW    Y10, X10
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X9, (AX)(CX*2)
-	VMOVUPS    X10, 16(AX)(CX*2)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS X9, (AX)(CX*2)
+	VMOVUPS X10, 16(AX)(CX*2)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -6939,9 +6853,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z9
 	VPADDQ     Z6, Z9, Z10
@@ -6968,47 +6882,36 @@ loop6:
 	VPSRLD     $0x10, Y9, Y9
 	VPMOVDW    Y9, X9
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X9, (AX)(CX*2)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X9, (AX)(CX*2)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X9, (AX)(CX*2)
 	VMOVNTPS X10, 16(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X9, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X9, (AX)(CX*2)
-	VMOVUPS X10, 16(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X9, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -7339,13 +7242,15 @@ loop2:
 	VPAND        Y0, Y4, Y4
 	VPAND        Y0, Y5, Y5
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y2, (AX)(CX*2)
-	VMOVUPS      Y3, 32(AX)(CX*2)
-	VMOVUPS      Y4, 64(AX)(CX*2)
-	VMOVUPS      Y5, 96(AX)(CX*2)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y2, (AX)(CX*2)
+	VMOVUPS Y3, 32(AX)(CX*2)
+	VMOVUPS Y4, 64(AX)(CX*2)
+	VMOVUPS Y5, 96(AX)(CX*2)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -7354,9 +7259,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTW (DX)(SI*1), Y2
@@ -7364,51 +7269,38 @@ loop6:
 	VPCMPEQW     Y1, Y2, Y2
 	VPAND        Y0, Y2, Y2
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y2, (AX)(CX*2)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y2, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*2)
 	VMOVNTPS Y3, 32(AX)(CX*2)
 	VMOVNTPS Y4, 64(AX)(CX*2)
 	VMOVNTPS Y5, 96(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y2, (AX)(CX*2)
-	VMOVUPS Y3, 32(AX)(CX*2)
-	VMOVUPS Y4, 64(AX)(CX*2)
-	VMOVUPS Y5, 96(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y2, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table47<>+0(SB)/8, $0x3f803f803f803f80
 DATA table47<>+8(SB)/8, $0x3f803f803f803f80
@@ -7442,13 +7334,15 @@ loop2:
 	VPBLENDMW Z1, Z2, K3, Z5
 	VPBLENDMW Z1, Z2, K4, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z3, (AX)(CX*2)
-	VMOVUPS   Z4, 64(AX)(CX*2)
-	VMOVUPS   Z5, 128(AX)(CX*2)
-	VMOVUPS   Z2, 192(AX)(CX*2)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*2)
+	VMOVUPS Z4, 64(AX)(CX*2)
+	VMOVUPS Z5, 128(AX)(CX*2)
+	VMOVUPS Z2, 192(AX)(CX*2)
+
+back6:
 	ADDQ $+128, CX
 	LEAQ 128(CX), SI
 	CMPQ SI, BX
@@ -7457,60 +7351,47 @@ back5:
 done3:
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVD     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z2, (AX)(CX*2)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z2, (AX)(CX*2)
+
+back11:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*2)
 	VMOVNTPS Z4, 64(AX)(CX*2)
 	VMOVNTPS Z5, 128(AX)(CX*2)
 	VMOVNTPS Z2, 192(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*2)
-	VMOVUPS Z4, 64(AX)(CX*2)
-	VMOVUPS Z5, 128(AX)(CX*2)
-	VMOVUPS Z2, 192(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z2, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 DATA table48<>+0(SB)/8, $0x3f803f803f803f80
 DATA table48<>+8(SB)/8, $0x3f803f803f803f80
@@ -7530,39 +7411,54 @@ TEXT ·float64ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
+	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y1
 	VMOVUPS     32(DX)(CX*8), Y2
-	VCMPPD      $0x07, Y1, Y1, Y3
-	VCMPPD      $0x07, Y2, Y2, Y4
-	VANDPS      Y1, Y3, Y1
-	VANDPS      Y2, Y4, Y2
+	VMOVUPS     64(DX)(CX*8), Y3
+	VMOVUPS     96(DX)(CX*8), Y4
+	VCMPPD      $0x07, Y1, Y1, Y5
+	VCMPPD      $0x07, Y2, Y2, Y6
+	VCMPPD      $0x07, Y3, Y3, Y7
+	VCMPPD      $0x07, Y4, Y4, Y8
+	VANDPS      Y1, Y5, Y1
+	VANDPS      Y2, Y6, Y2
+	VANDPS      Y3, Y7, Y3
+	VANDPS      Y4, Y8, Y4
 	VMINPD      Y0, Y1, Y1
 	VMINPD      Y0, Y2, Y2
+	VMINPD      Y0, Y3, Y3
+	VMINPD      Y0, Y4, Y4
 	VCVTTPD2DQY Y1, X1
 	VCVTTPD2DQY Y2, X2
+	VCVTTPD2DQY Y3, X3
+	VCVTTPD2DQY Y4, X4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     X1, (AX)(CX*4)
-	VMOVUPS     X2, 16(AX)(CX*4)
+	JNE         aside5
 
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
+cached4:
+	VMOVUPS X1, (AX)(CX*4)
+	VMOVUPS X2, 16(AX)(CX*4)
+	VMOVUPS X3, 32(AX)(CX*4)
+	VMOVUPS X4, 48(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y1
 	VCMPPD      $0x07, Y1, Y1, Y2
@@ -7570,47 +7466,38 @@ loop6:
 	VMINPD      Y0, Y1, Y1
 	VCVTTPD2DQY Y1, X1
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     X1, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS X1, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X1, (AX)(CX*4)
 	VMOVNTPS X2, 16(AX)(CX*4)
+	VMOVNTPS X3, 32(AX)(CX*4)
+	VMOVNTPS X4, 48(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X1, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X1, (AX)(CX*4)
-	VMOVUPS X2, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X1, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table49<>+0(SB)/8, $0x41dfffffffc00000
 DATA table49<>+8(SB)/8, $0x41dfffffffc00000
@@ -7627,41 +7514,57 @@ TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
+	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z2
 	VMOVUPS    64(DX)(CX*8), Z3
+	VMOVUPS    128(DX)(CX*8), Z4
+	VMOVUPS    192(DX)(CX*8), Z5
 	VCMPPD     $0x07, Z2, Z2, K1
 	VCMPPD     $0x07, Z3, Z3, K2
-	VMOVUPS    Z0, Z4
-	VPBLENDMQ  Z2, Z4, K1, Z2
-	VPBLENDMQ  Z3, Z4, K2, Z3
+	VCMPPD     $0x07, Z4, Z4, K3
+	VCMPPD     $0x07, Z5, Z5, K4
+	VMOVUPS    Z0, Z6
+	VPBLENDMQ  Z2, Z6, K1, Z2
+	VPBLENDMQ  Z3, Z6, K2, Z3
+	VPBLENDMQ  Z4, Z6, K3, Z4
+	VPBLENDMQ  Z5, Z6, K4, Z5
 	VMINPD     Z1, Z2, Z2
 	VMINPD     Z1, Z3, Z3
+	VMINPD     Z1, Z4, Z4
+	VMINPD     Z1, Z5, Z5
 	VCVTTPD2DQ Z2, Y2
 	VCVTTPD2DQ Z3, Y3
+	VCVTTPD2DQ Z4, Y4
+	VCVTTPD2DQ Z5, Y5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y2, (AX)(CX*4)
-	VMOVUPS    Y3, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y2, (AX)(CX*4)
+	VMOVUPS Y3, 32(AX)(CX*4)
+	VMOVUPS Y4, 64(AX)(CX*4)
+	VMOVUPS Y5, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z2
 	VCMPPD     $0x07, Z2, Z2, K1
@@ -7670,47 +7573,38 @@ loop6:
 	VMINPD     Z1, Z2, Z2
 	VCVTTPD2DQ Z2, Y2
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y2, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y2, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*4)
 	VMOVNTPS Y3, 32(AX)(CX*4)
+	VMOVNTPS Y4, 64(AX)(CX*4)
+	VMOVNTPS Y5, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y2, (AX)(CX*4)
-	VMOVUPS Y3, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y2, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table50<>+0(SB)/8, $0x41dfffffffc00000
 DATA table50<>+8(SB)/8, $0x41dfffffffc00000
@@ -7910,43 +7804,62 @@ TEXT ·float32ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
+	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y3
 	VMOVUPS    32(DX)(CX*4), Y4
-	VCMPPS     $0x07, Y3, Y3, Y5
-	VCMPPS     $0x07, Y4, Y4, Y6
-	VANDPS     Y3, Y5, Y3
-	VANDPS     Y4, Y6, Y4
-	VMAXPS     Y2, Y3, Y5
-	VMAXPS     Y2, Y4, Y6
-	VCVTTPS2DQ Y5, Y5
-	VCVTTPS2DQ Y6, Y6
+	VMOVUPS    64(DX)(CX*4), Y5
+	VMOVUPS    96(DX)(CX*4), Y6
+	VCMPPS     $0x07, Y3, Y3, Y7
+	VCMPPS     $0x07, Y4, Y4, Y8
+	VCMPPS     $0x07, Y5, Y5, Y9
+	VCMPPS     $0x07, Y6, Y6, Y10
+	VANDPS     Y3, Y7, Y3
+	VANDPS     Y4, Y8, Y4
+	VANDPS     Y5, Y9, Y5
+	VANDPS     Y6, Y10, Y6
+	VMAXPS     Y2, Y3, Y7
+	VMAXPS     Y2, Y4, Y8
+	VMAXPS     Y2, Y5, Y9
+	VMAXPS     Y2, Y6, Y10
+	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y8, Y8
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
 	VCMPPS     $0x1d, Y1, Y3, Y3
 	VCMPPS     $0x1d, Y1, Y4, Y4
-	VBLENDVPS  Y3, Y0, Y5, Y3
-	VBLENDVPS  Y4, Y0, Y6, Y4
+	VCMPPS     $0x1d, Y1, Y5, Y5
+	VCMPPS     $0x1d, Y1, Y6, Y6
+	VBLENDVPS  Y3, Y0, Y7, Y3
+	VBLENDVPS  Y4, Y0, Y8, Y4
+	VBLENDVPS  Y5, Y0, Y9, Y5
+	VBLENDVPS  Y6, Y0, Y10, Y6
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y3, (AX)(CX*4)
-	VMOVUPS    Y4, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y3, (AX)(CX*4)
+	VMOVUPS Y4, 32(AX)(CX*4)
+	VMOVUPS Y5, 64(AX)(CX*4)
+	VMOVUPS Y6, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y3
 	VCMPPS     $0x07, Y3, Y3, Y4
@@ -7956,47 +7869,38 @@ loop6:
 	VCMPPS     $0x1d, Y1, Y3, Y3
 	VBLENDVPS  Y3, Y0, Y4, Y3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y3, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
+	VMOVNTPS Y5, 64(AX)(CX*4)
+	VMOVNTPS Y6, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*4)
-	VMOVUPS Y4, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table51<>+0(SB)/8, $0xcf000000cf000000
 DATA table51<>+8(SB)/8, $0xcf000000cf000000
@@ -8021,45 +7925,65 @@ TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
+	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z4
 	VMOVUPS    64(DX)(CX*4), Z5
+	VMOVUPS    128(DX)(CX*4), Z6
+	VMOVUPS    192(DX)(CX*4), Z7
 	VCMPPS     $0x07, Z4, Z4, K1
 	VCMPPS     $0x07, Z5, Z5, K2
-	VMOVUPS    Z0, Z6
-	VPBLENDMD  Z4, Z6, K1, Z4
-	VPBLENDMD  Z5, Z6, K2, Z5
-	VMAXPS     Z3, Z4, Z6
-	VMAXPS     Z3, Z5, Z7
-	VCVTTPS2DQ Z6, Z6
-	VCVTTPS2DQ Z7, Z7
+	VCMPPS     $0x07, Z6, Z6, K3
+	VCMPPS     $0x07, Z7, Z7, K4
+	VMOVUPS    Z0, Z8
+	VPBLENDMD  Z4, Z8, K1, Z4
+	VPBLENDMD  Z5, Z8, K2, Z5
+	VPBLENDMD  Z6, Z8, K3, Z6
+	VPBLENDMD  Z7, Z8, K4, Z7
+	VMAXPS     Z3, Z4, Z8
+	VMAXPS     Z3, Z5, Z9
+	VMAXPS     Z3, Z6, Z10
+	VMAXPS     Z3, Z7, Z11
+	VCVTTPS2DQ Z8, Z8
+	VCVTTPS2DQ Z9, Z9
+	VCVTTPS2DQ Z10, Z10
+	VCVTTPS2DQ Z11, Z11
 	VCMPPS     $0x1d, Z2, Z4, K1
 	VCMPPS     $0x1d, Z2, Z5, K2
-	VPBLENDMD  Z1, Z6, K1, Z4
-	VPBLENDMD  Z1, Z7, K2, Z5
+	VCMPPS     $0x1d, Z2, Z6, K3
+	VCMPPS     $0x1d, Z2, Z7, K4
+	VPBLENDMD  Z1, Z8, K1, Z4
+	VPBLENDMD  Z1, Z9, K2, Z5
+	VPBLENDMD  Z1, Z10, K3, Z6
+	VPBLENDMD  Z1, Z11, K4, Z7
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z4, (AX)(CX*4)
-	VMOVUPS    Z5, 64(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+32, CX
-	LEAQ 32(CX), SI
+cached4:
+	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS Z5, 64(AX)(CX*4)
+	VMOVUPS Z6, 128(AX)(CX*4)
+	VMOVUPS Z7, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z4
 	VCMPPS     $0x07, Z4, Z4, K1
@@ -8070,47 +7994,38 @@ loop6:
 	VCMPPS     $0x1d, Z2, Z4, K1
 	VPBLENDMD  Z1, Z5, K1, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z4, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z4, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*4)
 	VMOVNTPS Z5, 64(AX)(CX*4)
+	VMOVNTPS Z6, 128(AX)(CX*4)
+	VMOVNTPS Z7, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z4, (AX)(CX*4)
-	VMOVUPS Z5, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z4, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table53<>+0(SB)/8, $0xcf000000cf000000
 DATA table53<>+8(SB)/8, $0xcf000000cf000000
@@ -8318,7 +8233,7 @@ done5:
 	RET
 
 // func float16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX, F16C
+// Requires: AVX, F16C, MMX+
 TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table57<>+0(SB), X0
 	VMOVUPS table56<>+0(SB), X1
@@ -8327,44 +8242,65 @@ TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
+	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
+	PREFETCHT0 1536(DX)(CX*2)
 	VMOVSD     (DX)(CX*2), X3
 	VMOVSD     8(DX)(CX*2), X4
+	VMOVSD     16(DX)(CX*2), X5
+	VMOVSD     24(DX)(CX*2), X6
 	VCVTPH2PS  X3, X3
 	VCVTPH2PS  X4, X4
-	VCMPPS     $0x07, X3, X3, X5
-	VCMPPS     $0x07, X4, X4, X6
-	VANDPS     X3, X5, X3
-	VANDPS     X4, X6, X4
-	VMAXPS     X2, X3, X5
-	VMAXPS     X2, X4, X6
-	VCVTTPS2DQ X5, X5
-	VCVTTPS2DQ X6, X6
+	VCVTPH2PS  X5, X5
+	VCVTPH2PS  X6, X6
+	VCMPPS     $0x07, X3, X3, X7
+	VCMPPS     $0x07, X4, X4, X8
+	VCMPPS     $0x07, X5, X5, X9
+	VCMPPS     $0x07, X6, X6, X10
+	VANDPS     X3, X7, X3
+	VANDPS     X4, X8, X4
+	VANDPS     X5, X9, X5
+	VANDPS     X6, X10, X6
+	VMAXPS     X2, X3, X7
+	VMAXPS     X2, X4, X8
+	VMAXPS     X2, X5, X9
+	VMAXPS     X2, X6, X10
+	VCVTTPS2DQ X7, X7
+	VCVTTPS2DQ X8, X8
+	VCVTTPS2DQ X9, X9
+	VCVTTPS2DQ X10, X10
 	VCMPPS     $0x1d, X1, X3, X3
 	VCMPPS     $0x1d, X1, X4, X4
-	VBLENDVPS  X3, X0, X5, X3
-	VBLENDVPS  X4, X0, X6, X4
+	VCMPPS     $0x1d, X1, X5, X5
+	VCMPPS     $0x1d, X1, X6, X6
+	VBLENDVPS  X3, X0, X7, X3
+	VBLENDVPS  X4, X0, X8, X4
+	VBLENDVPS  X5, X0, X9, X5
+	VBLENDVPS  X6, X0, X10, X6
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X3, (AX)(CX*4)
-	VMOVUPS    X4, 16(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
+cached4:
+	VMOVUPS X3, (AX)(CX*4)
+	VMOVUPS X4, 16(AX)(CX*4)
+	VMOVUPS X5, 32(AX)(CX*4)
+	VMOVUPS X6, 48(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVSD     (DX)(CX*2), X3
 	VCVTPH2PS  X3, X3
 	VCMPPS     $0x07, X3, X3, X4
@@ -8374,47 +8310,38 @@ loop6:
 	VCMPPS     $0x1d, X1, X3, X3
 	VBLENDVPS  X3, X0, X4, X3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X3, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X3, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*4)
 	VMOVNTPS X4, 16(AX)(CX*4)
+	VMOVNTPS X5, 32(AX)(CX*4)
+	VMOVNTPS X6, 48(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X3, (AX)(CX*4)
-	VMOVUPS X4, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X3, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table55<>+0(SB)/8, $0xcf000000cf000000
 DATA table55<>+8(SB)/8, $0xcf000000cf000000
@@ -8439,7 +8366,7 @@ TEXT ·float16ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
+	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
@@ -8447,38 +8374,58 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X4
 	VMOVUPS    16(DX)(CX*2), X5
+	VMOVUPS    32(DX)(CX*2), X6
+	VMOVUPS    48(DX)(CX*2), X7
 	VCVTPH2PS  X4, Y4
 	VCVTPH2PS  X5, Y5
+	VCVTPH2PS  X6, Y6
+	VCVTPH2PS  X7, Y7
 	VCMPPS     $0x07, Y4, Y4, K1
 	VCMPPS     $0x07, Y5, Y5, K2
-	VMOVUPS    Y0, Y6
-	VPBLENDMD  Y4, Y6, K1, Y4
-	VPBLENDMD  Y5, Y6, K2, Y5
-	VMAXPS     Y3, Y4, Y6
-	VMAXPS     Y3, Y5, Y7
-	VCVTTPS2DQ Y6, Y6
-	VCVTTPS2DQ Y7, Y7
+	VCMPPS     $0x07, Y6, Y6, K3
+	VCMPPS     $0x07, Y7, Y7, K4
+	VMOVUPS    Y0, Y8
+	VPBLENDMD  Y4, Y8, K1, Y4
+	VPBLENDMD  Y5, Y8, K2, Y5
+	VPBLENDMD  Y6, Y8, K3, Y6
+	VPBLENDMD  Y7, Y8, K4, Y7
+	VMAXPS     Y3, Y4, Y8
+	VMAXPS     Y3, Y5, Y9
+	VMAXPS     Y3, Y6, Y10
+	VMAXPS     Y3, Y7, Y11
+	VCVTTPS2DQ Y8, Y8
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
+	VCVTTPS2DQ Y11, Y11
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VCMPPS     $0x1d, Y2, Y5, K2
-	VPBLENDMD  Y1, Y6, K1, Y4
-	VPBLENDMD  Y1, Y7, K2, Y5
+	VCMPPS     $0x1d, Y2, Y6, K3
+	VCMPPS     $0x1d, Y2, Y7, K4
+	VPBLENDMD  Y1, Y8, K1, Y4
+	VPBLENDMD  Y1, Y9, K2, Y5
+	VPBLENDMD  Y1, Y10, K3, Y6
+	VPBLENDMD  Y1, Y11, K4, Y7
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y4, (AX)(CX*4)
-	VMOVUPS    Y5, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	VMOVUPS Y6, 64(AX)(CX*4)
+	VMOVUPS Y7, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS    (DX)(CX*2), X4
 	VCVTPH2PS  X4, Y4
 	VCMPPS     $0x07, Y4, Y4, K1
@@ -8489,47 +8436,38 @@ loop6:
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VPBLENDMD  Y1, Y5, K1, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y4, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
+	VMOVNTPS Y6, 64(AX)(CX*4)
+	VMOVNTPS Y7, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*4)
-	VMOVUPS Y5, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -8737,7 +8675,7 @@ done5:
 	RET
 
 // func bFloat16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table57<>+0(SB), X0
 	VMOVUPS table56<>+0(SB), X1
@@ -8746,46 +8684,69 @@ TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
+	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
 loop2:
+	PREFETCHT0 1536(DX)(CX*2)
 	VMOVSD     (DX)(CX*2), X3
 	VMOVSD     8(DX)(CX*2), X4
+	VMOVSD     16(DX)(CX*2), X5
+	VMOVSD     24(DX)(CX*2), X6
 	VPMOVZXWD  X3, X3
 	VPMOVZXWD  X4, X4
+	VPMOVZXWD  X5, X5
+	VPMOVZXWD  X6, X6
 	VPSLLD     $0x10, X3, X3
 	VPSLLD     $0x10, X4, X4
-	VCMPPS     $0x07, X3, X3, X5
-	VCMPPS     $0x07, X4, X4, X6
-	VANDPS     X3, X5, X3
-	VANDPS     X4, X6, X4
-	VMAXPS     X2, X3, X5
-	VMAXPS     X2, X4, X6
-	VCVTTPS2DQ X5, X5
-	VCVTTPS2DQ X6, X6
+	VPSLLD     $0x10, X5, X5
+	VPSLLD     $0x10, X6, X6
+	VCMPPS     $0x07, X3, X3, X7
+	VCMPPS     $0x07, X4, X4, X8
+	VCMPPS     $0x07, X5, X5, X9
+	VCMPPS     $0x07, X6, X6, X10
+	VANDPS     X3, X7, X3
+	VANDPS     X4, X8, X4
+	VANDPS     X5, X9, X5
+	VANDPS     X6, X10, X6
+	VMAXPS     X2, X3, X7
+	VMAXPS     X2, X4, X8
+	VMAXPS     X2, X5, X9
+	VMAXPS     X2, X6, X10
+	VCVTTPS2DQ X7, X7
+	VCVTTPS2DQ X8, X8
+	VCVTTPS2DQ X9, X9
+	VCVTTPS2DQ X10, X10
 	VCMPPS     $0x1d, X1, X3, X3
 	VCMPPS     $0x1d, X1, X4, X4
-	VBLENDVPS  X3, X0, X5, X3
-	VBLENDVPS  X4, X0, X6, X4
+	VCMPPS     $0x1d, X1, X5, X5
+	VCMPPS     $0x1d, X1, X6, X6
+	VBLENDVPS  X3, X0, X7, X3
+	VBLENDVPS  X4, X0, X8, X4
+	VBLENDVPS  X5, X0, X9, X5
+	VBLENDVPS  X6, X0, X10, X6
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    X3, (AX)(CX*4)
-	VMOVUPS    X4, 16(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+8, CX
-	LEAQ 8(CX), SI
+cached4:
+	VMOVUPS X3, (AX)(CX*4)
+	VMOVUPS X4, 16(AX)(CX*4)
+	VMOVUPS X5, 32(AX)(CX*4)
+	VMOVUPS X6, 48(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVSD     (DX)(CX*2), X3
 	VPMOVZXWD  X3, X3
 	VPSLLD     $0x10, X3, X3
@@ -8796,47 +8757,38 @@ loop6:
 	VCMPPS     $0x1d, X1, X3, X3
 	VBLENDVPS  X3, X0, X4, X3
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    X3, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS X3, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*4)
 	VMOVNTPS X4, 16(AX)(CX*4)
+	VMOVNTPS X5, 32(AX)(CX*4)
+	VMOVNTPS X6, 48(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X3, (AX)(CX*4)
-	VMOVUPS X4, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X3, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512F, AVX512VL, MMX+
@@ -8849,7 +8801,7 @@ TEXT ·bFloat16ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
+	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
 
@@ -8857,40 +8809,62 @@ loop2:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), X4
 	VMOVUPS    16(DX)(CX*2), X5
+	VMOVUPS    32(DX)(CX*2), X6
+	VMOVUPS    48(DX)(CX*2), X7
 	VPMOVZXWD  X4, Y4
 	VPMOVZXWD  X5, Y5
+	VPMOVZXWD  X6, Y6
+	VPMOVZXWD  X7, Y7
 	VPSLLD     $0x10, Y4, Y4
 	VPSLLD     $0x10, Y5, Y5
+	VPSLLD     $0x10, Y6, Y6
+	VPSLLD     $0x10, Y7, Y7
 	VCMPPS     $0x07, Y4, Y4, K1
 	VCMPPS     $0x07, Y5, Y5, K2
-	VMOVUPS    Y0, Y6
-	VPBLENDMD  Y4, Y6, K1, Y4
-	VPBLENDMD  Y5, Y6, K2, Y5
-	VMAXPS     Y3, Y4, Y6
-	VMAXPS     Y3, Y5, Y7
-	VCVTTPS2DQ Y6, Y6
-	VCVTTPS2DQ Y7, Y7
+	VCMPPS     $0x07, Y6, Y6, K3
+	VCMPPS     $0x07, Y7, Y7, K4
+	VMOVUPS    Y0, Y8
+	VPBLENDMD  Y4, Y8, K1, Y4
+	VPBLENDMD  Y5, Y8, K2, Y5
+	VPBLENDMD  Y6, Y8, K3, Y6
+	VPBLENDMD  Y7, Y8, K4, Y7
+	VMAXPS     Y3, Y4, Y8
+	VMAXPS     Y3, Y5, Y9
+	VMAXPS     Y3, Y6, Y10
+	VMAXPS     Y3, Y7, Y11
+	VCVTTPS2DQ Y8, Y8
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
+	VCVTTPS2DQ Y11, Y11
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VCMPPS     $0x1d, Y2, Y5, K2
-	VPBLENDMD  Y1, Y6, K1, Y4
-	VPBLENDMD  Y1, Y7, K2, Y5
+	VCMPPS     $0x1d, Y2, Y6, K3
+	VCMPPS     $0x1d, Y2, Y7, K4
+	VPBLENDMD  Y1, Y8, K1, Y4
+	VPBLENDMD  Y1, Y9, K2, Y5
+	VPBLENDMD  Y1, Y10, K3, Y6
+	VPBLENDMD  Y1, Y11, K4, Y7
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y4, (AX)(CX*4)
-	VMOVUPS    Y5, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
-	ADDQ $+16, CX
-	LEAQ 16(CX), SI
+cached4:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	VMOVUPS Y6, 64(AX)(CX*4)
+	VMOVUPS Y7, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
 	CMPQ SI, BX
 	JLE  loop2
 
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS    (DX)(CX*2), X4
 	VPMOVZXWD  X4, Y4
 	VPSLLD     $0x10, Y4, Y4
@@ -8902,47 +8876,38 @@ loop6:
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VPBLENDMD  Y1, Y5, K1, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y4, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
+	VMOVNTPS Y6, 64(AX)(CX*4)
+	VMOVNTPS Y7, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*4)
-	VMOVUPS Y5, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -9179,11 +9144,13 @@ loop2:
 	VSHUFPS      $0x88, X2, X0, X0
 	VSHUFPS      $0x88, X3, X1, X1
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      X0, (AX)(CX*4)
-	VMOVUPS      X1, 16(AX)(CX*4)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS X0, (AX)(CX*4)
+	VMOVUPS X1, 16(AX)(CX*4)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -9192,55 +9159,44 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0   1536(DX)(CX*8)
 	VMOVUPS      (DX)(CX*8), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VSHUFPS      $0x88, X1, X0, X0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      X0, (AX)(CX*4)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS X0, (AX)(CX*4)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000000f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS X0, (AX)(CX*4)
-	VMOVUPS X1, 16(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS X0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -9261,11 +9217,13 @@ loop2:
 	VPMOVQD    Z0, Y0
 	VPMOVQD    Z1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*4)
-	VMOVUPS    Y1, 32(AX)(CX*4)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -9274,54 +9232,43 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VPMOVQD    Z0, Y0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y0, (AX)(CX*4)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -9454,13 +9401,15 @@ loop2:
 	VPAND        Y4, Y8, Y8
 	VPAND        Y4, Y5, Y5
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y6, (AX)(CX*4)
-	VMOVUPS      Y7, 32(AX)(CX*4)
-	VMOVUPS      Y8, 64(AX)(CX*4)
-	VMOVUPS      Y5, 96(AX)(CX*4)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y6, (AX)(CX*4)
+	VMOVUPS Y7, 32(AX)(CX*4)
+	VMOVUPS Y8, 64(AX)(CX*4)
+	VMOVUPS Y5, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -9469,9 +9418,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
@@ -9479,51 +9428,38 @@ loop6:
 	VPCMPEQD     Y3, Y0, Y0
 	VPAND        Y4, Y0, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y0, (AX)(CX*4)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
 	VMOVNTPS Y8, 64(AX)(CX*4)
 	VMOVNTPS Y5, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y6, (AX)(CX*4)
-	VMOVUPS Y7, 32(AX)(CX*4)
-	VMOVUPS Y8, 64(AX)(CX*4)
-	VMOVUPS Y5, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
@@ -9551,13 +9487,15 @@ loop2:
 	VPBLENDMD Z1, Z2, K3, Z5
 	VPBLENDMD Z1, Z2, K4, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z3, (AX)(CX*4)
-	VMOVUPS   Z4, 64(AX)(CX*4)
-	VMOVUPS   Z5, 128(AX)(CX*4)
-	VMOVUPS   Z2, 192(AX)(CX*4)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*4)
+	VMOVUPS Z4, 64(AX)(CX*4)
+	VMOVUPS Z5, 128(AX)(CX*4)
+	VMOVUPS Z2, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), SI
 	CMPQ SI, BX
@@ -9566,60 +9504,47 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVW     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z2, (AX)(CX*4)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z2, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*4)
 	VMOVNTPS Z4, 64(AX)(CX*4)
 	VMOVNTPS Z5, 128(AX)(CX*4)
 	VMOVNTPS Z2, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*4)
-	VMOVUPS Z4, 64(AX)(CX*4)
-	VMOVUPS Z5, 128(AX)(CX*4)
-	VMOVUPS Z2, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z2, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func float64ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, MMX+
@@ -9675,11 +9600,13 @@ loop2:
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y4, (AX)(CX*8)
-	VMOVUPS    Y5, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -9688,9 +9615,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y4
 	VCMPPD     $0x07, Y4, Y4, Y5
@@ -9712,47 +9639,36 @@ loop6:
 	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD  Y4, Y3, Y5, Y4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Y4, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table58<>+0(SB)/8, $0xc3e0000000000000
 DATA table58<>+8(SB)/8, $0xc3e0000000000000
@@ -9794,11 +9710,13 @@ loop2:
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -9807,9 +9725,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z4
 	VCMPPD     $0x07, Z4, Z4, K1
@@ -9820,47 +9738,36 @@ loop6:
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z4, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z4, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table59<>+0(SB)/8, $0xc3e0000000000000
 DATA table59<>+8(SB)/8, $0xc3e0000000000000
@@ -10144,11 +10051,13 @@ loop2:
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y4, (AX)(CX*8)
-	VMOVUPS    Y5, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -10157,9 +10066,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*4), X4
 	VCVTPS2PD X4, Y4
 	VCMPPD    $0x07, Y4, Y4, Y5
@@ -10181,47 +10090,36 @@ loop6:
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y4, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -10258,11 +10156,13 @@ loop2:
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -10271,9 +10171,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y4
 	VCVTPS2PD  Y4, Z4
@@ -10285,47 +10185,36 @@ loop6:
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z4, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z4, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func float32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -10600,11 +10489,13 @@ loop2:
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Y4, (AX)(CX*8)
-	VMOVUPS   Y5, 32(AX)(CX*8)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -10613,9 +10504,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVSD    (DX)(CX*2), X4
 	VCVTPH2PS X4, X4
 	VCVTPS2PD X4, Y4
@@ -10638,47 +10529,36 @@ loop6:
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y4, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
@@ -10717,11 +10597,13 @@ loop2:
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -10730,9 +10612,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS    (DX)(CX*2), X4
 	VCVTPH2PS  X4, Y4
 	VCVTPS2PD  Y4, Z4
@@ -10744,47 +10626,36 @@ loop6:
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z4, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z4, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func float16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, F16C
@@ -11071,11 +10942,13 @@ loop2:
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Y4, (AX)(CX*8)
-	VMOVUPS   Y5, 32(AX)(CX*8)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -11084,9 +10957,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVSD    (DX)(CX*2), X4
 	VPMOVZXWD X4, X4
 	VPSLLD    $0x10, X4, X4
@@ -11110,47 +10983,36 @@ loop6:
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y4, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y4, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
@@ -11191,11 +11053,13 @@ loop2:
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -11204,9 +11068,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS    (DX)(CX*2), X4
 	VPMOVZXWD  X4, Y4
 	VPSLLD     $0x10, Y4, Y4
@@ -11219,47 +11083,36 @@ loop6:
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z4, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z4, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z4, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func bFloat16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -11515,11 +11368,13 @@ loop2:
 	VPMOVSXDQ  X0, Y0
 	VPMOVSXDQ  X1, Y1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Y0, (AX)(CX*8)
-	VMOVUPS    Y1, 32(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -11528,53 +11383,42 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VPMOVSXDQ X0, Y0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Y0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F, MMX+
@@ -11594,11 +11438,13 @@ loop2:
 	VPMOVSXDQ  Y0, Z0
 	VPMOVSXDQ  Y1, Z1
 	CMPB       stream+112(FP), $0x00
-	JNE        aside4
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
+	JNE        aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -11607,54 +11453,43 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VPMOVSXDQ  Y0, Z0
 	CMPB       stream+112(FP), $0x00
-	JNE        aside8
-	VMOVUPS    Z0, (AX)(CX*8)
+	JNE        aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func bitToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
@@ -11689,13 +11524,15 @@ loop2:
 	VPAND        Y4, Y8, Y8
 	VPAND        Y4, Y5, Y5
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y6, (AX)(CX*8)
-	VMOVUPS      Y7, 32(AX)(CX*8)
-	VMOVUPS      Y8, 64(AX)(CX*8)
-	VMOVUPS      Y5, 96(AX)(CX*8)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y6, (AX)(CX*8)
+	VMOVUPS Y7, 32(AX)(CX*8)
+	VMOVUPS Y8, 64(AX)(CX*8)
+	VMOVUPS Y5, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -11704,9 +11541,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, SI
 	SHRQ         $0x03, SI
 	VPBROADCASTB (DX)(SI*1), Y0
@@ -11717,54 +11554,40 @@ loop6:
 	VPAND        Y4, Y1, Y1
 	VPAND        Y4, Y0, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y1, (AX)(CX*8)
-	VMOVUPS      Y0, 32(AX)(CX*8)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
 	VMOVNTPS Y8, 64(AX)(CX*8)
 	VMOVNTPS Y5, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y6, (AX)(CX*8)
-	VMOVUPS Y7, 32(AX)(CX*8)
-	VMOVUPS Y8, 64(AX)(CX*8)
-	VMOVUPS Y5, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table61<>+0(SB)/8, $0x0000000000000001
 DATA table61<>+8(SB)/8, $0x0000000000000001
@@ -11798,13 +11621,15 @@ loop2:
 	VPBLENDMQ Z1, Z2, K3, Z5
 	VPBLENDMQ Z1, Z2, K4, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z3, (AX)(CX*8)
-	VMOVUPS   Z4, 64(AX)(CX*8)
-	VMOVUPS   Z5, 128(AX)(CX*8)
-	VMOVUPS   Z2, 192(AX)(CX*8)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS Z5, 128(AX)(CX*8)
+	VMOVUPS Z2, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -11813,60 +11638,47 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
 	KMOVB     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z2, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z2, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 	VMOVNTPS Z5, 128(AX)(CX*8)
 	VMOVNTPS Z2, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
-	VMOVUPS Z5, 128(AX)(CX*8)
-	VMOVUPS Z2, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z2, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table62<>+0(SB)/8, $0x0000000000000001
 DATA table62<>+8(SB)/8, $0x0000000000000001

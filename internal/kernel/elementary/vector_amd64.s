@@ -112,12 +112,14 @@ loop2:
 	VMULPD      Y10, Y7, Y7
 	VMULPD      Y11, Y8, Y8
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y6, (AX)(CX*8)
-	VMOVUPS     Y7, 32(AX)(CX*8)
-	VMOVUPS     Y8, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y6, (AX)(CX*8)
+	VMOVUPS Y7, 32(AX)(CX*8)
+	VMOVUPS Y8, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+12, CX
 	LEAQ 12(CX), SI
 	CMPQ SI, BX
@@ -126,9 +128,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y6
 	VMOVUPS     table1<>+0(SB), Y7
@@ -161,49 +163,37 @@ loop6:
 	VPSLLQ      $0x34, Y7, Y7
 	VMULPD      Y7, Y6, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y6, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y6, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
 	VMOVNTPS Y8, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y6, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y6, (AX)(CX*8)
-	VMOVUPS Y7, 32(AX)(CX*8)
-	VMOVUPS Y8, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y6, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table0<>+0(SB)/8, $0x40874e9c65eceee0
 DATA table0<>+8(SB)/8, $0x40874e9c65eceee0
@@ -433,12 +423,14 @@ loop2:
 	VMULPD      Z22, Z19, Z19
 	VMULPD      Z23, Z20, Z20
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z18, (AX)(CX*8)
-	VMOVUPS     Z19, 64(AX)(CX*8)
-	VMOVUPS     Z20, 128(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z18, (AX)(CX*8)
+	VMOVUPS Z19, 64(AX)(CX*8)
+	VMOVUPS Z20, 128(AX)(CX*8)
+
+back6:
 	ADDQ $+24, CX
 	LEAQ 24(CX), SI
 	CMPQ SI, BX
@@ -447,9 +439,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z18
 	VMOVUPS     Z1, Z19
@@ -482,49 +474,37 @@ loop6:
 	VPSLLQ      $0x34, Z19, Z19
 	VMULPD      Z19, Z18, Z18
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z18, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z18, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z18, (AX)(CX*8)
 	VMOVNTPS Z19, 64(AX)(CX*8)
 	VMOVNTPS Z20, 128(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z18, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z18, (AX)(CX*8)
-	VMOVUPS Z19, 64(AX)(CX*8)
-	VMOVUPS Z20, 128(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z18, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table18<>+0(SB)/8, $0x40874e9c65eceee0
 DATA table18<>+8(SB)/8, $0x40874e9c65eceee0
@@ -798,12 +778,14 @@ loop2:
 	VMULPS      Y10, Y7, Y7
 	VMULPS      Y11, Y8, Y8
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y6, (AX)(CX*4)
-	VMOVUPS     Y7, 32(AX)(CX*4)
-	VMOVUPS     Y8, 64(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y6, (AX)(CX*4)
+	VMOVUPS Y7, 32(AX)(CX*4)
+	VMOVUPS Y8, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+24, CX
 	LEAQ 24(CX), SI
 	CMPQ SI, BX
@@ -812,9 +794,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y6
 	VMOVUPS     table37<>+0(SB), Y7
@@ -842,49 +824,37 @@ loop6:
 	VPSLLD      $0x17, Y7, Y7
 	VMULPS      Y7, Y6, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y6, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y6, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
 	VMOVNTPS Y8, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y6, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y6, (AX)(CX*4)
-	VMOVUPS Y7, 32(AX)(CX*4)
-	VMOVUPS Y8, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y6, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table36<>+0(SB)/8, $0x42d1549842d15498
 DATA table36<>+8(SB)/8, $0x42d1549842d15498
@@ -1057,12 +1027,14 @@ loop2:
 	VMULPS      Z16, Z13, Z13
 	VMULPS      Z17, Z14, Z14
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z12, (AX)(CX*4)
-	VMOVUPS     Z13, 64(AX)(CX*4)
-	VMOVUPS     Z14, 128(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z12, (AX)(CX*4)
+	VMOVUPS Z13, 64(AX)(CX*4)
+	VMOVUPS Z14, 128(AX)(CX*4)
+
+back6:
 	ADDQ $+48, CX
 	LEAQ 48(CX), SI
 	CMPQ SI, BX
@@ -1071,9 +1043,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z12
 	VMOVUPS     Z1, Z13
@@ -1101,49 +1073,37 @@ loop6:
 	VPSLLD      $0x17, Z13, Z13
 	VMULPS      Z13, Z12, Z12
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z12, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z12, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z12, (AX)(CX*4)
 	VMOVNTPS Z13, 64(AX)(CX*4)
 	VMOVNTPS Z14, 128(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z12, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z12, (AX)(CX*4)
-	VMOVUPS Z13, 64(AX)(CX*4)
-	VMOVUPS Z14, 128(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z12, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table48<>+0(SB)/8, $0x42d1549842d15498
 DATA table48<>+8(SB)/8, $0x42d1549842d15498
@@ -1343,11 +1303,13 @@ loop2:
 	VORPS       Y5, Y7, Y5
 	VORPS       Y6, Y8, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y5, (AX)(CX*8)
-	VMOVUPS     Y6, 32(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y5, (AX)(CX*8)
+	VMOVUPS Y6, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -1356,9 +1318,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y5
 	VANDPS      Y4, Y5, Y6
@@ -1391,47 +1353,36 @@ loop6:
 	VANDPS      table64<>+0(SB), Y5, Y5
 	VORPS       Y5, Y6, Y5
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y5, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y5, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y5, (AX)(CX*8)
 	VMOVNTPS Y6, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y5, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y5, (AX)(CX*8)
-	VMOVUPS Y6, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y5, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table60<>+0(SB)/8, $0xc054000000000000
 DATA table60<>+8(SB)/8, $0xc054000000000000
@@ -1557,11 +1508,13 @@ loop2:
 	VORPS       Z20, Z22, Z20
 	VORPS       Z21, Z23, Z21
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z20, (AX)(CX*8)
-	VMOVUPS     Z21, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z20, (AX)(CX*8)
+	VMOVUPS Z21, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -1570,9 +1523,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z20
 	VANDPS      Z19, Z20, Z21
@@ -1605,47 +1558,36 @@ loop6:
 	VANDPS      Z1, Z20, Z20
 	VORPS       Z20, Z21, Z20
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z20, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z20, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z20, (AX)(CX*8)
 	VMOVNTPS Z21, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z20, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z20, (AX)(CX*8)
-	VMOVUPS Z21, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z20, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table65<>+0(SB)/8, $0xc054000000000000
 DATA table65<>+8(SB)/8, $0xc054000000000000
@@ -1765,11 +1707,13 @@ loop2:
 	VORPS       Y5, Y7, Y5
 	VORPS       Y6, Y8, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y5, (AX)(CX*4)
-	VMOVUPS     Y6, 32(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y5, (AX)(CX*4)
+	VMOVUPS Y6, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -1778,9 +1722,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y5
 	VANDPS      Y4, Y5, Y6
@@ -1808,47 +1752,36 @@ loop6:
 	VANDPS      table74<>+0(SB), Y5, Y5
 	VORPS       Y5, Y6, Y5
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y5, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y5, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y5, (AX)(CX*4)
 	VMOVNTPS Y6, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y5, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y5, (AX)(CX*4)
-	VMOVUPS Y6, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y5, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table70<>+0(SB)/8, $0xc2a00000c2a00000
 DATA table70<>+8(SB)/8, $0xc2a00000c2a00000
@@ -1959,11 +1892,13 @@ loop2:
 	VORPS       Z15, Z17, Z15
 	VORPS       Z16, Z18, Z16
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z15, (AX)(CX*4)
-	VMOVUPS     Z16, 64(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -1972,9 +1907,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z15
 	VANDPS      Z14, Z15, Z16
@@ -2002,47 +1937,36 @@ loop6:
 	VANDPS      Z1, Z15, Z15
 	VORPS       Z15, Z16, Z15
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z15, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z15, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z15, (AX)(CX*4)
 	VMOVNTPS Z16, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z15, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z15, (AX)(CX*4)
-	VMOVUPS Z16, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z15, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table75<>+0(SB)/8, $0xc2a00000c2a00000
 DATA table75<>+8(SB)/8, $0xc2a00000c2a00000
@@ -2165,11 +2089,13 @@ loop2:
 	VFMADD213PD Y5, Y7, Y11
 	VFMADD213PD Y6, Y8, Y12
 	CMPB        stream+112(FP), $0x00
-	JNE         aside6
-	VMOVUPS     Y11, (AX)(CX*8)
-	VMOVUPS     Y12, 32(AX)(CX*8)
+	JNE         aside7
 
-back7:
+cached6:
+	VMOVUPS Y11, (AX)(CX*8)
+	VMOVUPS Y12, 32(AX)(CX*8)
+
+back8:
 back5:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
@@ -2179,9 +2105,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done9
+	JGT  done10
 
-loop8:
+loop9:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y5
 	VCMPPD      $0x1d, Y2, Y5, Y6
@@ -2189,7 +2115,7 @@ loop8:
 	VANDPS      Y7, Y6, Y6
 	VMOVMSKPD   Y6, SI
 	CMPL        SI, $0x0000000f
-	JNE         aside10
+	JNE         aside11
 	VPADDQ      Y0, Y5, Y5
 	VPAND       table83<>+0(SB), Y5, Y6
 	VPADDQ      table84<>+0(SB), Y6, Y6
@@ -2211,30 +2137,30 @@ loop8:
 	VMULPD      table93<>+0(SB), Y5, Y5
 	VFMADD213PD Y5, Y6, Y8
 	CMPB        stream+112(FP), $0x00
-	JNE         aside12
-	VMOVUPS     Y8, (AX)(CX*8)
+	JNE         aside14
 
-back13:
-back11:
+cached13:
+	VMOVUPS Y8, (AX)(CX*8)
+
+back15:
+back12:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop8
+	JLE  loop9
 
-done9:
+done10:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside6:
+aside7:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned14
+	JNE      cached6
 	VMOVNTPS Y11, (AX)(CX*8)
 	VMOVNTPS Y12, 32(AX)(CX*8)
-
-stored15:
-	JMP back7
+	JMP      back8
 
 aside4:
 	VCMPPD      $0x11, Y2, Y5, Y7
@@ -2301,23 +2227,23 @@ aside4:
 	VBLENDVPD   Y5, table98<>+0(SB), Y7, Y5
 	VBLENDVPD   Y6, table98<>+0(SB), Y8, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside16
-	VMOVUPS     Y5, (AX)(CX*8)
-	VMOVUPS     Y6, 32(AX)(CX*8)
+	JNE         aside17
 
-back17:
+cached16:
+	VMOVUPS Y5, (AX)(CX*8)
+	VMOVUPS Y6, 32(AX)(CX*8)
+
+back18:
 	JMP back5
 
-aside12:
+aside14:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned18
+	JNE      cached13
 	VMOVNTPS Y8, (AX)(CX*8)
+	JMP      back15
 
-stored19:
-	JMP back13
-
-aside10:
+aside11:
 	VCMPPD      $0x11, Y2, Y5, Y6
 	VMOVUPS     Y3, Y7
 	VBLENDVPD   Y6, table94<>+0(SB), Y7, Y7
@@ -2352,47 +2278,27 @@ aside10:
 	VBLENDVPD   Y5, table98<>+0(SB), Y6, Y5
 	CMPB        stream+112(FP), $0x00
 	JNE         aside20
-	VMOVUPS     Y5, (AX)(CX*8)
+
+cached19:
+	VMOVUPS Y5, (AX)(CX*8)
 
 back21:
-	JMP back11
+	JMP back12
 
-misaligned14:
-	VMOVUPS Y11, (AX)(CX*8)
-	VMOVUPS Y12, 32(AX)(CX*8)
-	JMP     stored15
-
-aside16:
+aside17:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned22
+	JNE      cached16
 	VMOVNTPS Y5, (AX)(CX*8)
 	VMOVNTPS Y6, 32(AX)(CX*8)
-
-stored23:
-	JMP back17
-
-misaligned18:
-	VMOVUPS Y8, (AX)(CX*8)
-	JMP     stored19
+	JMP      back18
 
 aside20:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned24
+	JNE      cached19
 	VMOVNTPS Y5, (AX)(CX*8)
-
-stored25:
-	JMP back21
-
-misaligned22:
-	VMOVUPS Y5, (AX)(CX*8)
-	VMOVUPS Y6, 32(AX)(CX*8)
-	JMP     stored23
-
-misaligned24:
-	VMOVUPS Y5, (AX)(CX*8)
-	JMP     stored25
+	JMP      back21
 
 DATA table80<>+0(SB)/8, $0x0010000000000000
 DATA table80<>+8(SB)/8, $0x0010000000000000
@@ -2596,11 +2502,13 @@ loop2:
 	VFMADD213PD Z21, Z23, Z27
 	VFMADD213PD Z22, Z24, Z28
 	CMPB        stream+112(FP), $0x00
-	JNE         aside6
-	VMOVUPS     Z27, (AX)(CX*8)
-	VMOVUPS     Z28, 64(AX)(CX*8)
+	JNE         aside7
 
-back7:
+cached6:
+	VMOVUPS Z27, (AX)(CX*8)
+	VMOVUPS Z28, 64(AX)(CX*8)
+
+back8:
 back5:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
@@ -2610,9 +2518,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done9
+	JGT  done10
 
-loop8:
+loop9:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z21
 	VCMPPD      $0x1d, Z17, Z21, K1
@@ -2620,7 +2528,7 @@ loop8:
 	KANDW       K2, K1, K1
 	KMOVB       K1, SI
 	CMPL        SI, $0x000000ff
-	JNE         aside10
+	JNE         aside11
 	VPADDQ      Z15, Z21, Z21
 	VANDPS      Z14, Z21, Z22
 	VPADDQ      Z13, Z22, Z22
@@ -2642,30 +2550,30 @@ loop8:
 	VMULPD      Z3, Z21, Z21
 	VFMADD213PD Z21, Z22, Z24
 	CMPB        stream+112(FP), $0x00
-	JNE         aside12
-	VMOVUPS     Z24, (AX)(CX*8)
+	JNE         aside14
 
-back13:
-back11:
+cached13:
+	VMOVUPS Z24, (AX)(CX*8)
+
+back15:
+back12:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop8
+	JLE  loop9
 
-done9:
+done10:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside6:
+aside7:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned14
+	JNE      cached6
 	VMOVNTPS Z27, (AX)(CX*8)
 	VMOVNTPS Z28, 64(AX)(CX*8)
-
-stored15:
-	JMP back7
+	JMP      back8
 
 aside4:
 	VCMPPD      $0x11, Z17, Z21, K1
@@ -2733,23 +2641,23 @@ aside4:
 	VPBLENDMQ   table117<>+0(SB), Z23, K1, Z21
 	VPBLENDMQ   table117<>+0(SB), Z24, K2, Z22
 	CMPB        stream+112(FP), $0x00
-	JNE         aside16
-	VMOVUPS     Z21, (AX)(CX*8)
-	VMOVUPS     Z22, 64(AX)(CX*8)
+	JNE         aside17
 
-back17:
+cached16:
+	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS Z22, 64(AX)(CX*8)
+
+back18:
 	JMP back5
 
-aside12:
+aside14:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned18
+	JNE      cached13
 	VMOVNTPS Z24, (AX)(CX*8)
+	JMP      back15
 
-stored19:
-	JMP back13
-
-aside10:
+aside11:
 	VCMPPD      $0x11, Z17, Z21, K1
 	VMOVUPS     Z19, Z22
 	VPBLENDMQ   Z2, Z22, K1, Z22
@@ -2785,47 +2693,27 @@ aside10:
 	VPBLENDMQ   table117<>+0(SB), Z22, K1, Z21
 	CMPB        stream+112(FP), $0x00
 	JNE         aside20
-	VMOVUPS     Z21, (AX)(CX*8)
+
+cached19:
+	VMOVUPS Z21, (AX)(CX*8)
 
 back21:
-	JMP back11
+	JMP back12
 
-misaligned14:
-	VMOVUPS Z27, (AX)(CX*8)
-	VMOVUPS Z28, 64(AX)(CX*8)
-	JMP     stored15
-
-aside16:
+aside17:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned22
+	JNE      cached16
 	VMOVNTPS Z21, (AX)(CX*8)
 	VMOVNTPS Z22, 64(AX)(CX*8)
-
-stored23:
-	JMP back17
-
-misaligned18:
-	VMOVUPS Z24, (AX)(CX*8)
-	JMP     stored19
+	JMP      back18
 
 aside20:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned24
+	JNE      cached19
 	VMOVNTPS Z21, (AX)(CX*8)
-
-stored25:
-	JMP back21
-
-misaligned22:
-	VMOVUPS Z21, (AX)(CX*8)
-	VMOVUPS Z22, 64(AX)(CX*8)
-	JMP     stored23
-
-misaligned24:
-	VMOVUPS Z21, (AX)(CX*8)
-	JMP     stored25
+	JMP      back21
 
 DATA table99<>+0(SB)/8, $0x0010000000000000
 DATA table99<>+8(SB)/8, $0x0010000000000000
@@ -3080,11 +2968,13 @@ loop2:
 	VFMADD213PS Y5, Y7, Y11
 	VFMADD213PS Y6, Y8, Y12
 	CMPB        stream+112(FP), $0x00
-	JNE         aside6
-	VMOVUPS     Y11, (AX)(CX*4)
-	VMOVUPS     Y12, 32(AX)(CX*4)
+	JNE         aside7
 
-back7:
+cached6:
+	VMOVUPS Y11, (AX)(CX*4)
+	VMOVUPS Y12, 32(AX)(CX*4)
+
+back8:
 back5:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
@@ -3094,9 +2984,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done9
+	JGT  done10
 
-loop8:
+loop9:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y5
 	VCMPPS      $0x1d, Y2, Y5, Y6
@@ -3104,7 +2994,7 @@ loop8:
 	VANDPS      Y7, Y6, Y6
 	VMOVMSKPS   Y6, SI
 	CMPL        SI, $0x000000ff
-	JNE         aside10
+	JNE         aside11
 	VPADDD      Y0, Y5, Y5
 	VPAND       table121<>+0(SB), Y5, Y6
 	VPADDD      table122<>+0(SB), Y6, Y6
@@ -3122,30 +3012,30 @@ loop8:
 	VMULPS      table127<>+0(SB), Y5, Y5
 	VFMADD213PS Y5, Y6, Y8
 	CMPB        stream+112(FP), $0x00
-	JNE         aside12
-	VMOVUPS     Y8, (AX)(CX*4)
+	JNE         aside14
 
-back13:
-back11:
+cached13:
+	VMOVUPS Y8, (AX)(CX*4)
+
+back15:
+back12:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop8
+	JLE  loop9
 
-done9:
+done10:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside6:
+aside7:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned14
+	JNE      cached6
 	VMOVNTPS Y11, (AX)(CX*4)
 	VMOVNTPS Y12, 32(AX)(CX*4)
-
-stored15:
-	JMP back7
+	JMP      back8
 
 aside4:
 	VCMPPS      $0x11, Y2, Y5, Y7
@@ -3204,23 +3094,23 @@ aside4:
 	VBLENDVPS   Y5, table131<>+0(SB), Y7, Y5
 	VBLENDVPS   Y6, table131<>+0(SB), Y8, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside16
-	VMOVUPS     Y5, (AX)(CX*4)
-	VMOVUPS     Y6, 32(AX)(CX*4)
+	JNE         aside17
 
-back17:
+cached16:
+	VMOVUPS Y5, (AX)(CX*4)
+	VMOVUPS Y6, 32(AX)(CX*4)
+
+back18:
 	JMP back5
 
-aside12:
+aside14:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned18
+	JNE      cached13
 	VMOVNTPS Y8, (AX)(CX*4)
+	JMP      back15
 
-stored19:
-	JMP back13
-
-aside10:
+aside11:
 	VCMPPS      $0x11, Y2, Y5, Y6
 	VMOVUPS     Y3, Y7
 	VBLENDVPS   Y6, table128<>+0(SB), Y7, Y7
@@ -3251,47 +3141,27 @@ aside10:
 	VBLENDVPS   Y5, table131<>+0(SB), Y6, Y5
 	CMPB        stream+112(FP), $0x00
 	JNE         aside20
-	VMOVUPS     Y5, (AX)(CX*4)
+
+cached19:
+	VMOVUPS Y5, (AX)(CX*4)
 
 back21:
-	JMP back11
+	JMP back12
 
-misaligned14:
-	VMOVUPS Y11, (AX)(CX*4)
-	VMOVUPS Y12, 32(AX)(CX*4)
-	JMP     stored15
-
-aside16:
+aside17:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned22
+	JNE      cached16
 	VMOVNTPS Y5, (AX)(CX*4)
 	VMOVNTPS Y6, 32(AX)(CX*4)
-
-stored23:
-	JMP back17
-
-misaligned18:
-	VMOVUPS Y8, (AX)(CX*4)
-	JMP     stored19
+	JMP      back18
 
 aside20:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned24
+	JNE      cached19
 	VMOVNTPS Y5, (AX)(CX*4)
-
-stored25:
-	JMP back21
-
-misaligned22:
-	VMOVUPS Y5, (AX)(CX*4)
-	VMOVUPS Y6, 32(AX)(CX*4)
-	JMP     stored23
-
-misaligned24:
-	VMOVUPS Y5, (AX)(CX*4)
-	JMP     stored25
+	JMP      back21
 
 DATA table118<>+0(SB)/8, $0x0080000000800000
 DATA table118<>+8(SB)/8, $0x0080000000800000
@@ -3454,11 +3324,13 @@ loop2:
 	VFMADD213PS Z18, Z20, Z24
 	VFMADD213PS Z19, Z21, Z25
 	CMPB        stream+112(FP), $0x00
-	JNE         aside6
-	VMOVUPS     Z24, (AX)(CX*4)
-	VMOVUPS     Z25, 64(AX)(CX*4)
+	JNE         aside7
 
-back7:
+cached6:
+	VMOVUPS Z24, (AX)(CX*4)
+	VMOVUPS Z25, 64(AX)(CX*4)
+
+back8:
 back5:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
@@ -3468,9 +3340,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done9
+	JGT  done10
 
-loop8:
+loop9:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z18
 	VCMPPS      $0x1d, Z14, Z18, K1
@@ -3478,7 +3350,7 @@ loop8:
 	KANDW       K2, K1, K1
 	KMOVW       K1, SI
 	CMPL        SI, $0x0000ffff
-	JNE         aside10
+	JNE         aside11
 	VPADDD      Z12, Z18, Z18
 	VANDPS      Z11, Z18, Z19
 	VPADDD      Z10, Z19, Z19
@@ -3496,30 +3368,30 @@ loop8:
 	VMULPS      Z4, Z18, Z18
 	VFMADD213PS Z18, Z19, Z21
 	CMPB        stream+112(FP), $0x00
-	JNE         aside12
-	VMOVUPS     Z21, (AX)(CX*4)
+	JNE         aside14
 
-back13:
-back11:
+cached13:
+	VMOVUPS Z21, (AX)(CX*4)
+
+back15:
+back12:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop8
+	JLE  loop9
 
-done9:
+done10:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside6:
+aside7:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned14
+	JNE      cached6
 	VMOVNTPS Z24, (AX)(CX*4)
 	VMOVNTPS Z25, 64(AX)(CX*4)
-
-stored15:
-	JMP back7
+	JMP      back8
 
 aside4:
 	VCMPPS      $0x11, Z14, Z18, K1
@@ -3579,23 +3451,23 @@ aside4:
 	VPBLENDMD   Z0, Z20, K1, Z18
 	VPBLENDMD   Z0, Z21, K2, Z19
 	CMPB        stream+112(FP), $0x00
-	JNE         aside16
-	VMOVUPS     Z18, (AX)(CX*4)
-	VMOVUPS     Z19, 64(AX)(CX*4)
+	JNE         aside17
 
-back17:
+cached16:
+	VMOVUPS Z18, (AX)(CX*4)
+	VMOVUPS Z19, 64(AX)(CX*4)
+
+back18:
 	JMP back5
 
-aside12:
+aside14:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned18
+	JNE      cached13
 	VMOVNTPS Z21, (AX)(CX*4)
+	JMP      back15
 
-stored19:
-	JMP back13
-
-aside10:
+aside11:
 	VCMPPS      $0x11, Z14, Z18, K1
 	VMOVUPS     Z16, Z19
 	VPBLENDMD   Z3, Z19, K1, Z19
@@ -3627,47 +3499,27 @@ aside10:
 	VPBLENDMD   Z0, Z19, K1, Z18
 	CMPB        stream+112(FP), $0x00
 	JNE         aside20
-	VMOVUPS     Z18, (AX)(CX*4)
+
+cached19:
+	VMOVUPS Z18, (AX)(CX*4)
 
 back21:
-	JMP back11
+	JMP back12
 
-misaligned14:
-	VMOVUPS Z24, (AX)(CX*4)
-	VMOVUPS Z25, 64(AX)(CX*4)
-	JMP     stored15
-
-aside16:
+aside17:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned22
+	JNE      cached16
 	VMOVNTPS Z18, (AX)(CX*4)
 	VMOVNTPS Z19, 64(AX)(CX*4)
-
-stored23:
-	JMP back17
-
-misaligned18:
-	VMOVUPS Z21, (AX)(CX*4)
-	JMP     stored19
+	JMP      back18
 
 aside20:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned24
+	JNE      cached19
 	VMOVNTPS Z18, (AX)(CX*4)
-
-stored25:
-	JMP back21
-
-misaligned22:
-	VMOVUPS Z18, (AX)(CX*4)
-	VMOVUPS Z19, 64(AX)(CX*4)
-	JMP     stored23
-
-misaligned24:
-	VMOVUPS Z18, (AX)(CX*4)
-	JMP     stored25
+	JMP      back21
 
 DATA table132<>+0(SB)/8, $0x0080000000800000
 DATA table132<>+8(SB)/8, $0x0080000000800000
@@ -3899,11 +3751,13 @@ loop2:
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y3, (AX)(CX*8)
-	VMOVUPS     Y4, 32(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -3912,9 +3766,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y3
 	VANDPS      Y2, Y3, Y4
@@ -3955,48 +3809,37 @@ loop6:
 	VANDPS      Y0, Y3, Y3
 	VXORPS      Y3, Y4, Y3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y3, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table146<>+0(SB)/8, $0x4270000000000000
 DATA table146<>+8(SB)/8, $0x4270000000000000
@@ -4215,11 +4058,13 @@ loop2:
 	VXORPS      Z19, Z21, Z19
 	VXORPS      Z20, Z22, Z20
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z19, (AX)(CX*8)
-	VMOVUPS     Z20, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS Z20, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -4228,9 +4073,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z19
 	VANDPS      Z18, Z19, Z20
@@ -4272,48 +4117,37 @@ loop6:
 	VANDPS      Z16, Z19, Z19
 	VXORPS      Z19, Z20, Z19
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z19, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z19, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z19, (AX)(CX*8)
 	VMOVNTPS Z20, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z19, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z19, (AX)(CX*8)
-	VMOVUPS Z20, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z19, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table164<>+0(SB)/8, $0x4270000000000000
 DATA table164<>+8(SB)/8, $0x4270000000000000
@@ -4573,11 +4407,13 @@ loop2:
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y3, (AX)(CX*4)
-	VMOVUPS     Y4, 32(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*4)
+	VMOVUPS Y4, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -4586,9 +4422,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y3
 	VANDPS      Y2, Y3, Y4
@@ -4623,48 +4459,37 @@ loop6:
 	VANDPS      Y0, Y3, Y3
 	VXORPS      Y3, Y4, Y3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y3, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*4)
-	VMOVUPS Y4, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table182<>+0(SB)/8, $0x4800000048000000
 DATA table182<>+8(SB)/8, $0x4800000048000000
@@ -4833,11 +4658,13 @@ loop2:
 	VXORPS      Z17, Z19, Z17
 	VXORPS      Z18, Z20, Z18
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z17, (AX)(CX*4)
-	VMOVUPS     Z18, 64(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -4846,9 +4673,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z17
 	VANDPS      Z16, Z17, Z18
@@ -4884,48 +4711,37 @@ loop6:
 	VANDPS      Z14, Z17, Z17
 	VXORPS      Z17, Z18, Z17
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z17, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z17, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z17, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z17, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table194<>+0(SB)/8, $0x4800000048000000
 DATA table194<>+8(SB)/8, $0x4800000048000000
@@ -5137,11 +4953,13 @@ loop2:
 	VXORPS      Y7, Y5, Y5
 	VXORPS      Y8, Y6, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y5, (AX)(CX*8)
-	VMOVUPS     Y6, 32(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y5, (AX)(CX*8)
+	VMOVUPS Y6, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -5150,9 +4968,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y5
 	VANDPS      Y4, Y5, Y6
@@ -5192,48 +5010,37 @@ loop6:
 	VANDPS      table64<>+0(SB), Y6, Y6
 	VXORPS      Y6, Y5, Y5
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y5, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y5, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y5, (AX)(CX*8)
 	VMOVNTPS Y6, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y5, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y5, (AX)(CX*8)
-	VMOVUPS Y6, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y5, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table206<>+0(SB)/8, $0x0000000000000001
 DATA table206<>+8(SB)/8, $0x0000000000000001
@@ -5350,11 +5157,13 @@ loop2:
 	VXORPS      Z23, Z21, Z21
 	VXORPS      Z24, Z22, Z22
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z21, (AX)(CX*8)
-	VMOVUPS     Z22, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS Z22, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -5363,9 +5172,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z21
 	VANDPS      Z20, Z21, Z22
@@ -5406,48 +5215,37 @@ loop6:
 	VANDPS      table69<>+0(SB), Z22, Z22
 	VXORPS      Z22, Z21, Z21
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z21, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z21, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z21, (AX)(CX*8)
 	VMOVNTPS Z22, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z21, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z21, (AX)(CX*8)
-	VMOVUPS Z22, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z21, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 DATA table207<>+0(SB)/8, $0x0000000000000001
 DATA table207<>+8(SB)/8, $0x0000000000000001
@@ -5537,11 +5335,13 @@ loop2:
 	VXORPS      Y7, Y5, Y5
 	VXORPS      Y8, Y6, Y6
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y5, (AX)(CX*4)
-	VMOVUPS     Y6, 32(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y5, (AX)(CX*4)
+	VMOVUPS Y6, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -5550,9 +5350,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y5
 	VANDPS      Y4, Y5, Y6
@@ -5586,48 +5386,37 @@ loop6:
 	VANDPS      table74<>+0(SB), Y6, Y6
 	VXORPS      Y6, Y5, Y5
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y5, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y5, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y5, (AX)(CX*4)
 	VMOVNTPS Y6, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y5, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y5, (AX)(CX*4)
-	VMOVUPS Y6, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y5, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table208<>+0(SB)/8, $0x0000000100000001
 DATA table208<>+8(SB)/8, $0x0000000100000001
@@ -5729,11 +5518,13 @@ loop2:
 	VXORPS      Z20, Z18, Z18
 	VXORPS      Z21, Z19, Z19
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z18, (AX)(CX*4)
-	VMOVUPS     Z19, 64(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z18, (AX)(CX*4)
+	VMOVUPS Z19, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -5742,9 +5533,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z18
 	VANDPS      Z17, Z18, Z19
@@ -5779,48 +5570,37 @@ loop6:
 	VANDPS      Z1, Z19, Z19
 	VXORPS      Z19, Z18, Z18
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z18, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z18, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z18, (AX)(CX*4)
 	VMOVNTPS Z19, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z18, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z18, (AX)(CX*4)
-	VMOVUPS Z19, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z18, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 DATA table209<>+0(SB)/8, $0x0000000100000001
 DATA table209<>+8(SB)/8, $0x0000000100000001
@@ -5926,11 +5706,13 @@ loop2:
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y3, (AX)(CX*8)
-	VMOVUPS     Y4, 32(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -5939,9 +5721,9 @@ back5:
 done3:
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Y3
 	VANDPS      Y2, Y3, Y4
@@ -5984,48 +5766,37 @@ loop6:
 	VANDPS      Y0, Y3, Y3
 	VXORPS      Y3, Y4, Y3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y3, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+
+back11:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y4, 32(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func tanFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -6140,11 +5911,13 @@ loop2:
 	VXORPS      Z19, Z21, Z19
 	VXORPS      Z20, Z22, Z20
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z19, (AX)(CX*8)
-	VMOVUPS     Z20, 64(AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS Z20, 64(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -6153,9 +5926,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z19
 	VANDPS      Z18, Z19, Z20
@@ -6199,48 +5972,37 @@ loop6:
 	VANDPS      Z16, Z19, Z19
 	VXORPS      Z19, Z20, Z19
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z19, (AX)(CX*8)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z19, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z19, (AX)(CX*8)
 	VMOVNTPS Z20, 64(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z19, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z19, (AX)(CX*8)
-	VMOVUPS Z20, 64(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z19, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func tanFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -6324,11 +6086,13 @@ loop2:
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y3, (AX)(CX*4)
-	VMOVUPS     Y4, 32(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y3, (AX)(CX*4)
+	VMOVUPS Y4, 32(AX)(CX*4)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
@@ -6337,9 +6101,9 @@ back5:
 done3:
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y3
 	VANDPS      Y2, Y3, Y4
@@ -6376,48 +6140,37 @@ loop6:
 	VANDPS      Y0, Y3, Y3
 	VXORPS      Y3, Y4, Y3
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Y3, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000001f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y3, (AX)(CX*4)
-	VMOVUPS Y4, 32(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func tanFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -6518,11 +6271,13 @@ loop2:
 	VXORPS      Z17, Z19, Z17
 	VXORPS      Z18, Z20, Z18
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z17, (AX)(CX*4)
-	VMOVUPS     Z18, 64(AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), SI
 	CMPQ SI, BX
@@ -6531,9 +6286,9 @@ back5:
 done3:
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z17
 	VANDPS      Z16, Z17, Z18
@@ -6571,48 +6326,37 @@ loop6:
 	VANDPS      Z14, Z17, Z17
 	VXORPS      Z17, Z18, Z17
 	CMPB        stream+112(FP), $0x00
-	JNE         aside8
-	VMOVUPS     Z17, (AX)(CX*4)
+	JNE         aside10
 
-back9:
+cached9:
+	VMOVUPS Z17, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), SI
 	CMPQ SI, BX
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 exit1:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), SI
 	TESTQ    $0x0000003f, SI
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z17, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z17, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func powFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -6772,10 +6516,12 @@ loop2:
 	VORPS       Y2, Y3, Y2
 	VBLENDVPD   Y2, Y1, Y5, Y2
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y2, (AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y2, (AX)(CX*8)
+
+back6:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
@@ -6786,18 +6532,12 @@ done3:
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned6
+	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*8)
-
-stored7:
-	JMP back5
-
-misaligned6:
-	VMOVUPS Y2, (AX)(CX*8)
-	JMP     stored7
+	JMP      back6
 
 DATA table210<>+0(SB)/8, $0x3fe5555555555555
 DATA table210<>+8(SB)/8, $0x3fe5555555555555
@@ -7048,10 +6788,12 @@ loop2:
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z17, Z21, K1, Z18
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Z18, (AX)(CX*8)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Z18, (AX)(CX*8)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -7062,18 +6804,12 @@ done3:
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned6
+	JNE      cached4
 	VMOVNTPS Z18, (AX)(CX*8)
-
-stored7:
-	JMP back5
-
-misaligned6:
-	VMOVUPS Z18, (AX)(CX*8)
-	JMP     stored7
+	JMP      back6
 
 DATA table222<>+0(SB)/8, $0x3fe5555555555555
 DATA table222<>+8(SB)/8, $0x3fe5555555555555
@@ -7300,10 +7036,12 @@ loop2:
 	VBLENDVPD   Y8, Y7, Y11, Y8
 	VCVTPD2PSY  Y8, X8
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     X8, (AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS X8, (AX)(CX*4)
+
+back6:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DI
 	CMPQ DI, SI
@@ -7314,18 +7052,12 @@ done3:
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000000f, DI
-	JNE      misaligned6
+	JNE      cached4
 	VMOVNTPS X8, (AX)(CX*4)
-
-stored7:
-	JMP back5
-
-misaligned6:
-	VMOVUPS X8, (AX)(CX*4)
-	JMP     stored7
+	JMP      back6
 
 // func powFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -7451,10 +7183,12 @@ loop2:
 	VPBLENDMQ   Z23, Z27, K1, Z24
 	VCVTPD2PS   Z24, Y24
 	CMPB        stream+112(FP), $0x00
-	JNE         aside4
-	VMOVUPS     Y24, (AX)(CX*4)
+	JNE         aside5
 
-back5:
+cached4:
+	VMOVUPS Y24, (AX)(CX*4)
+
+back6:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DI
 	CMPQ DI, SI
@@ -7465,15 +7199,9 @@ done3:
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned6
+	JNE      cached4
 	VMOVNTPS Y24, (AX)(CX*4)
-
-stored7:
-	JMP back5
-
-misaligned6:
-	VMOVUPS Y24, (AX)(CX*4)
-	JMP     stored7
+	JMP      back6

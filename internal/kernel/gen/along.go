@@ -50,30 +50,51 @@ func (b block) interleave(u unit, direction int) {
 	s, exclusive := state{u.load(f64, b.stateAddress(0))}, b.exclusive(u)
 	count := b.steps()
 	i := b.copyOf(operand.I32(min(0, direction*(u.lanes-1))))
-	b.repeat(count, u.lanes, func() {
-		var rows []value
-		for _, row := range src {
-			rows = append(rows, u.loadAs(op.stored, f64, element(row, i, op.stored)))
-			b.PREFETCHT0(element(row, i, op.stored).Offset(direction * 512))
-		}
-		columns, running := u.transpose4(rows), s
-		for step := range columns {
-			if direction < 0 {
-				step = len(columns) - 1 - step
+	run := func(streams bool) {
+		b.repeat(count, u.lanes, func() {
+			var rows []value
+			for _, row := range src {
+				if rows = append(rows, u.loadAs(op.stored, f64, element(row, i, op.stored))); streams {
+					b.PREFETCHT0(element(row, i, op.stored).Offset(direction * 512))
+				}
 			}
-			after := op.step(u, running, columns[step], value{})
-			columns[step], running = u.chooseState(exclusive, running, after)[0], after
-		}
-		u.assignState(s, running)
-		rows = u.transpose4(columns)
-		var stores []placed
-		for row := len(rows) - 1; row >= 0; row-- {
-			stores = append(stores, placed{u.convert(rows[row], op.stored), element(dst[row], i, op.stored)})
-		}
-		u.storeOrStream(b.field("Stream"), stores...)
-		b.ADDQ(operand.I32(direction*u.lanes), i)
-	})
+			rows = u.transpose4(b.stepColumns(u, s, u.transpose4(rows), exclusive, direction))
+			for row := len(rows) - 1; row >= 0; row-- {
+				if v, to := u.convert(rows[row], op.stored), element(dst[row], i, op.stored); streams {
+					b.VMOVNTPS(v.part(0), to)
+				} else {
+					u.store(v, to)
+				}
+			}
+			b.ADDQ(operand.I32(direction*u.lanes), i)
+		})
+	}
+	cached, done := b.label("cached"), b.label("done")
+	b.CMPB(b.field("Stream"), operand.U8(0))
+	b.JEQ(cached)
+	for _, row := range dst {
+		u.jumpIfMisaligned(op.stored, element(row, i, op.stored), cached)
+	}
+	run(true)
+	b.JMP(done)
+	b.place(cached)
+	run(false)
+	b.place(done)
 	u.store(s[0], b.stateAddress(0))
+}
+
+// stepColumns moves s through the columns, and returns their outputs.
+func (b block) stepColumns(u unit, s state, columns []value, exclusive condition, direction int) []value {
+	running := s
+	for step := range columns {
+		if direction < 0 {
+			step = len(columns) - 1 - step
+		}
+		after := b.op.step(u, running, columns[step], value{})
+		columns[step], running = u.chooseState(exclusive, running, after)[0], after
+	}
+	u.assignState(s, running)
+	return columns
 }
 
 // prefixKernel scans one lane at a time, within registers. A tree is the same

@@ -116,6 +116,6 @@ func (b block) firstPosition() reg.Register {
 // write stores the outputs for s, each at its cursor plus offset elements.
 func (b block) write(u unit, s state, outputs []cursor, offset int) {
 	for i, v := range b.op.emit(u, s) {
-		u.storeOrStream(b.field("Stream"), placed{u.convert(v, outputs[i].kind), outputs[i].here().Offset(offset * outputs[i].size)})
+		u.storeOrStream(b.field("Stream"), u.convert(v, outputs[i].kind), outputs[i].here().Offset(offset*outputs[i].size))
 	}
 }

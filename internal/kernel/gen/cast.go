@@ -9,6 +9,9 @@ func castKernels(f *file) {
 				continue
 			}
 			m := pairRow("To", to, from, func(r run) { r.output(r.convert(r.input(0, from), to)) })
+			if from != i64 && to != i64 && to != bf16 {
+				m.copies = 4 // the others need the registers
+			}
 			f.mapKernel(m)
 			if m = pairRow("Changes", to, from, func(r run) { r.outputBits(r.changes(r.input(0, from), to)) }); !to.includes(from) {
 				m.packs = true

@@ -144,12 +144,34 @@ func (u unit) testAny(c condition) {
 
 // allPacked is packed for all the copies.
 func (u unit) allPacked(c condition) reg.GPVirtual {
+	if !u.hasMasks() && c.size == 8 && u.copies == 8 {
+		return u.packedToBytes(c)
+	}
 	all := u.packed(c, 0)
 	for i := 1; i < u.copies; i++ {
 		next := u.packed(c, i)
 		u.SHLQ(operand.U8(i*u.lanes), next.As64())
 		u.ORQ(next.As64(), all.As64())
 	}
+	return all
+}
+
+// packedToBytes narrows eight vectors of 64-bit lanes to one of bytes, so that
+// a single instruction takes their bits out. Packing leaves the first two
+// lanes of every copy in the low block, and the shuffles deal them back.
+func (u unit) packedToBytes(c condition) reg.GPVirtual {
+	one, v := u.single(), c.value
+	for _, pack := range []string{"VPACKSSDW", "VPACKSSDW", "VPACKSSWB"} {
+		var halved []value
+		for i := 0; i < len(v.parts); i += 2 {
+			halved = append(halved, one.binary(pack, v.copy(i), v.copy(i+1)))
+		}
+		v = join(halved...)
+	}
+	octet := &kind{size: 1}
+	order := u.unitFor(u.level, octet, 1).pattern(octet, func(i int) uint64 { return uint64(i%16/4*2 + i%4/2*8 + i%2) })
+	all := u.GP32()
+	u.VPMOVMSKB(one.binary("VPSHUFB", one.binary("VPERMQ", v, immediate(0b11_01_10_00)), order).part(0), all)
 	return all
 }
 

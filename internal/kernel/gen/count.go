@@ -50,7 +50,7 @@ func runningCountKernel(f *file, l level) {
 		f.MOVBQZX(at(marks, 0), entry)
 		f.SHLQ(operand.U8(4), entry)
 		f.ADDQ(steps, entry)
-		u.storeOrStream(f.argument("stream"), placed{u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, at(entry, 0)))), at(dst, 0)})
+		u.storeOrStream(f.argument("stream"), u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, at(entry, 0)))), at(dst, 0))
 		one.assign(count, one.add(count, one.broadcast(i64, at(entry, 8))))
 		f.INCQ(marks)
 		f.ADDQ(operand.U8(64), dst)

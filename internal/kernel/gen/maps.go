@@ -70,6 +70,9 @@ func (m mapping) units(f *file, l level) []unit {
 	if m.copies != 0 {
 		most.copies = m.copies
 	}
+	if m.hasScalar && l == avx2 && k.size == 8 {
+		most.copies = 8 // see packedToBytes
+	}
 	if m.packs {
 		fewest.copies = max(1, 8/fewest.lanes)
 	}
@@ -88,7 +91,7 @@ func (r run) input(n int, k *kind) value {
 }
 
 func (r run) output(v value) {
-	r.storeOrStream(r.argument("stream"), placed{v, element(r.dst, r.i, v.kind)})
+	r.storeOrStream(r.argument("stream"), v, element(r.dst, r.i, v.kind))
 }
 
 // bitAddress returns the byte that holds the current element of a mask.

@@ -54,46 +54,31 @@ func (u unit) store(v value, address operand.Mem) {
 	}
 }
 
-// A placed is a value and where it is to be stored.
-type placed struct {
-	value
-	address operand.Mem
-}
-
-// storeOrStream stores values of one kind, past the cache if the byte at
-// wanted is set and the addresses are aligned, as that needs.
-func (u unit) storeOrStream(wanted operand.Mem, values ...placed) {
-	store := func() {
-		for _, v := range values {
-			u.store(v.value, v.address)
-		}
-	}
-	bytes := u.lanes * values[0].size
-	if bytes < 16 || u.spare > 0 {
-		store()
+// storeOrStream is store, but past the cache if the byte at wanted is set and
+// the address is aligned, as that needs.
+func (u unit) storeOrStream(wanted operand.Mem, v value, address operand.Mem) {
+	if u.lanes*v.size < 16 || u.spare > 0 {
+		u.store(v, address)
 		return
 	}
+	cached := u.label("cached")
 	u.CMPB(wanted, operand.U8(0))
-	u.usually(store, "JNE", func() {
-		misaligned, done := u.label("misaligned"), u.label("stored")
-		for _, v := range values {
-			start := u.GP64()
-			u.LEAQ(v.address, start)
-			u.TESTQ(operand.U32(bytes-1), start)
-			u.JNE(misaligned)
+	u.usually(func() {
+		u.place(cached)
+		u.store(v, address)
+	}, "JNE", func() {
+		u.jumpIfMisaligned(v.kind, address, cached)
+		for i, to := range u.memory(v.kind, address).parts {
+			u.VMOVNTPS(v.part(i), to)
 		}
-		for _, v := range values {
-			for i, to := range u.memory(v.kind, v.address).parts {
-				u.VMOVNTPS(v.part(i), to)
-			}
-		}
-		u.asides = append(u.asides, func() {
-			u.place(misaligned)
-			store()
-			u.JMP(done)
-		})
-		u.place(done)
 	})
+}
+
+func (u unit) jumpIfMisaligned(k *kind, address operand.Mem, to operand.LabelRef) {
+	start := u.GP64()
+	u.LEAQ(address, start)
+	u.TESTQ(operand.U32(u.lanes*k.size-1), start)
+	u.JNE(to)
 }
 
 // prefetch asks for the cache lines of the unit's elements at address.

@@ -38,7 +38,7 @@ func shortKernel(f *file, l level, op *laneOp) string {
 		f.JNE(top)
 		f.CMPQ(b.field("Exclusive"), operand.U8(0))
 		f.unless("JNE", func() { take(func(own state, _ int) state { return own }) })
-		u.storeOrStream(b.field("Stream"), placed{u.convert(s[0], op.stored), element(dst, i, op.stored)})
+		u.storeOrStream(b.field("Stream"), u.convert(s[0], op.stored), element(dst, i, op.stored))
 		f.ADDQ(operand.U8(u.width()), phase)
 		f.CMPQ(phase, period)
 		f.unless("JLT", func() { f.XORQ(phase, phase) })

@@ -2184,36 +2184,41 @@ done5:
 // func equalScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·equalScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VCMPPD    $0x00, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x00, 32(DX)(CX*8), Y0, Y2
-	VCMPPD    $0x00, 64(DX)(CX*8), Y0, Y3
-	VCMPPD    $0x00, 96(DX)(CX*8), Y0, Y4
+	VCMPPD    $0x00, (DX)(CX*8), Y1, Y2
+	VCMPPD    $0x00, 32(DX)(CX*8), Y1, Y3
+	VCMPPD    $0x00, 64(DX)(CX*8), Y1, Y4
+	VCMPPD    $0x00, 96(DX)(CX*8), Y1, Y5
+	VCMPPD    $0x00, 128(DX)(CX*8), Y1, Y6
+	VCMPPD    $0x00, 160(DX)(CX*8), Y1, Y7
+	VCMPPD    $0x00, 192(DX)(CX*8), Y1, Y8
+	VCMPPD    $0x00, 224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -2223,11 +2228,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VCMPPD    $0x00, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x00, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x00, (DX)(CX*8), Y1, Y0
+	VCMPPD    $0x00, 32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -2241,6 +2246,12 @@ done5:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
+
+DATA table0<>+0(SB)/8, $0x0b0a030209080100
+DATA table0<>+8(SB)/8, $0x0f0e07060d0c0504
+DATA table0<>+16(SB)/8, $0x0b0a030209080100
+DATA table0<>+24(SB)/8, $0x0f0e07060d0c0504
+GLOBL table0<>(SB), RODATA|NOPTR, $32
 
 // func equalScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -2530,36 +2541,41 @@ done5:
 // func equalScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·equalScalarInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VPCMPEQQ  (DX)(CX*8), Y0, Y1
-	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
-	VPCMPEQQ  64(DX)(CX*8), Y0, Y3
-	VPCMPEQQ  96(DX)(CX*8), Y0, Y4
+	VPCMPEQQ  (DX)(CX*8), Y1, Y2
+	VPCMPEQQ  32(DX)(CX*8), Y1, Y3
+	VPCMPEQQ  64(DX)(CX*8), Y1, Y4
+	VPCMPEQQ  96(DX)(CX*8), Y1, Y5
+	VPCMPEQQ  128(DX)(CX*8), Y1, Y6
+	VPCMPEQQ  160(DX)(CX*8), Y1, Y7
+	VPCMPEQQ  192(DX)(CX*8), Y1, Y8
+	VPCMPEQQ  224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -2569,11 +2585,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VPCMPEQQ  (DX)(CX*8), Y0, Y1
-	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
+	VPCMPEQQ  (DX)(CX*8), Y1, Y0
+	VPCMPEQQ  32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -2648,36 +2664,41 @@ done5:
 // func notEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VCMPPD    $0x04, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x04, 32(DX)(CX*8), Y0, Y2
-	VCMPPD    $0x04, 64(DX)(CX*8), Y0, Y3
-	VCMPPD    $0x04, 96(DX)(CX*8), Y0, Y4
+	VCMPPD    $0x04, (DX)(CX*8), Y1, Y2
+	VCMPPD    $0x04, 32(DX)(CX*8), Y1, Y3
+	VCMPPD    $0x04, 64(DX)(CX*8), Y1, Y4
+	VCMPPD    $0x04, 96(DX)(CX*8), Y1, Y5
+	VCMPPD    $0x04, 128(DX)(CX*8), Y1, Y6
+	VCMPPD    $0x04, 160(DX)(CX*8), Y1, Y7
+	VCMPPD    $0x04, 192(DX)(CX*8), Y1, Y8
+	VCMPPD    $0x04, 224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -2687,11 +2708,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VCMPPD    $0x04, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x04, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x04, (DX)(CX*8), Y1, Y0
+	VCMPPD    $0x04, 32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -2998,37 +3019,42 @@ done5:
 // func notEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VPCMPEQQ  (DX)(CX*8), Y0, Y1
-	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
-	VPCMPEQQ  64(DX)(CX*8), Y0, Y3
-	VPCMPEQQ  96(DX)(CX*8), Y0, Y4
+	VPCMPEQQ  (DX)(CX*8), Y1, Y2
+	VPCMPEQQ  32(DX)(CX*8), Y1, Y3
+	VPCMPEQQ  64(DX)(CX*8), Y1, Y4
+	VPCMPEQQ  96(DX)(CX*8), Y1, Y5
+	VPCMPEQQ  128(DX)(CX*8), Y1, Y6
+	VPCMPEQQ  160(DX)(CX*8), Y1, Y7
+	VPCMPEQQ  192(DX)(CX*8), Y1, Y8
+	VPCMPEQQ  224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
 	NOTQ      DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -3038,11 +3064,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VPCMPEQQ  (DX)(CX*8), Y0, Y1
-	VPCMPEQQ  32(DX)(CX*8), Y0, Y2
+	VPCMPEQQ  (DX)(CX*8), Y1, Y0
+	VPCMPEQQ  32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -3120,36 +3146,41 @@ done5:
 // func lessScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·lessScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VCMPPD    $0x1e, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x1e, 32(DX)(CX*8), Y0, Y2
-	VCMPPD    $0x1e, 64(DX)(CX*8), Y0, Y3
-	VCMPPD    $0x1e, 96(DX)(CX*8), Y0, Y4
+	VCMPPD    $0x1e, (DX)(CX*8), Y1, Y2
+	VCMPPD    $0x1e, 32(DX)(CX*8), Y1, Y3
+	VCMPPD    $0x1e, 64(DX)(CX*8), Y1, Y4
+	VCMPPD    $0x1e, 96(DX)(CX*8), Y1, Y5
+	VCMPPD    $0x1e, 128(DX)(CX*8), Y1, Y6
+	VCMPPD    $0x1e, 160(DX)(CX*8), Y1, Y7
+	VCMPPD    $0x1e, 192(DX)(CX*8), Y1, Y8
+	VCMPPD    $0x1e, 224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -3159,11 +3190,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VCMPPD    $0x1e, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x1e, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x1e, (DX)(CX*8), Y1, Y0
+	VCMPPD    $0x1e, 32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -3466,36 +3497,41 @@ done5:
 // func lessScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·lessScalarInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VPCMPGTQ  (DX)(CX*8), Y0, Y1
-	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
-	VPCMPGTQ  64(DX)(CX*8), Y0, Y3
-	VPCMPGTQ  96(DX)(CX*8), Y0, Y4
+	VPCMPGTQ  (DX)(CX*8), Y1, Y2
+	VPCMPGTQ  32(DX)(CX*8), Y1, Y3
+	VPCMPGTQ  64(DX)(CX*8), Y1, Y4
+	VPCMPGTQ  96(DX)(CX*8), Y1, Y5
+	VPCMPGTQ  128(DX)(CX*8), Y1, Y6
+	VPCMPGTQ  160(DX)(CX*8), Y1, Y7
+	VPCMPGTQ  192(DX)(CX*8), Y1, Y8
+	VPCMPGTQ  224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -3505,11 +3541,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VPCMPGTQ  (DX)(CX*8), Y0, Y1
-	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
+	VPCMPGTQ  (DX)(CX*8), Y1, Y0
+	VPCMPGTQ  32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -3584,36 +3620,41 @@ done5:
 // func lessEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VCMPPD    $0x1d, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x1d, 32(DX)(CX*8), Y0, Y2
-	VCMPPD    $0x1d, 64(DX)(CX*8), Y0, Y3
-	VCMPPD    $0x1d, 96(DX)(CX*8), Y0, Y4
+	VCMPPD    $0x1d, (DX)(CX*8), Y1, Y2
+	VCMPPD    $0x1d, 32(DX)(CX*8), Y1, Y3
+	VCMPPD    $0x1d, 64(DX)(CX*8), Y1, Y4
+	VCMPPD    $0x1d, 96(DX)(CX*8), Y1, Y5
+	VCMPPD    $0x1d, 128(DX)(CX*8), Y1, Y6
+	VCMPPD    $0x1d, 160(DX)(CX*8), Y1, Y7
+	VCMPPD    $0x1d, 192(DX)(CX*8), Y1, Y8
+	VCMPPD    $0x1d, 224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -3623,11 +3664,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VCMPPD    $0x1d, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x1d, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x1d, (DX)(CX*8), Y1, Y0
+	VCMPPD    $0x1d, 32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -3944,41 +3985,50 @@ done5:
 // func lessEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y1
-	VMOVUPS   32(DX)(CX*8), Y2
-	VMOVUPS   64(DX)(CX*8), Y3
-	VMOVUPS   96(DX)(CX*8), Y4
-	VPCMPGTQ  Y0, Y1, Y1
-	VPCMPGTQ  Y0, Y2, Y2
-	VPCMPGTQ  Y0, Y3, Y3
-	VPCMPGTQ  Y0, Y4, Y4
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VMOVUPS   64(DX)(CX*8), Y4
+	VMOVUPS   96(DX)(CX*8), Y5
+	VMOVUPS   128(DX)(CX*8), Y6
+	VMOVUPS   160(DX)(CX*8), Y7
+	VMOVUPS   192(DX)(CX*8), Y8
+	VMOVUPS   224(DX)(CX*8), Y9
+	VPCMPGTQ  Y1, Y2, Y2
+	VPCMPGTQ  Y1, Y3, Y3
+	VPCMPGTQ  Y1, Y4, Y4
+	VPCMPGTQ  Y1, Y5, Y5
+	VPCMPGTQ  Y1, Y6, Y6
+	VPCMPGTQ  Y1, Y7, Y7
+	VPCMPGTQ  Y1, Y8, Y8
+	VPCMPGTQ  Y1, Y9, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
 	NOTQ      DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -3988,13 +4038,13 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y2
-	VPCMPGTQ  Y0, Y1, Y1
-	VPCMPGTQ  Y0, Y2, Y2
+	VPCMPGTQ  Y1, Y0, Y0
+	VPCMPGTQ  Y1, Y2, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -4077,36 +4127,41 @@ done5:
 // func greaterScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VCMPPD    $0x11, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x11, 32(DX)(CX*8), Y0, Y2
-	VCMPPD    $0x11, 64(DX)(CX*8), Y0, Y3
-	VCMPPD    $0x11, 96(DX)(CX*8), Y0, Y4
+	VCMPPD    $0x11, (DX)(CX*8), Y1, Y2
+	VCMPPD    $0x11, 32(DX)(CX*8), Y1, Y3
+	VCMPPD    $0x11, 64(DX)(CX*8), Y1, Y4
+	VCMPPD    $0x11, 96(DX)(CX*8), Y1, Y5
+	VCMPPD    $0x11, 128(DX)(CX*8), Y1, Y6
+	VCMPPD    $0x11, 160(DX)(CX*8), Y1, Y7
+	VCMPPD    $0x11, 192(DX)(CX*8), Y1, Y8
+	VCMPPD    $0x11, 224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -4116,11 +4171,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VCMPPD    $0x11, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x11, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x11, (DX)(CX*8), Y1, Y0
+	VCMPPD    $0x11, 32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -4433,40 +4488,49 @@ done5:
 // func greaterScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterScalarInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Y1
-	VMOVUPS   32(DX)(CX*8), Y2
-	VMOVUPS   64(DX)(CX*8), Y3
-	VMOVUPS   96(DX)(CX*8), Y4
-	VPCMPGTQ  Y0, Y1, Y1
-	VPCMPGTQ  Y0, Y2, Y2
-	VPCMPGTQ  Y0, Y3, Y3
-	VPCMPGTQ  Y0, Y4, Y4
+	VMOVUPS   (DX)(CX*8), Y2
+	VMOVUPS   32(DX)(CX*8), Y3
+	VMOVUPS   64(DX)(CX*8), Y4
+	VMOVUPS   96(DX)(CX*8), Y5
+	VMOVUPS   128(DX)(CX*8), Y6
+	VMOVUPS   160(DX)(CX*8), Y7
+	VMOVUPS   192(DX)(CX*8), Y8
+	VMOVUPS   224(DX)(CX*8), Y9
+	VPCMPGTQ  Y1, Y2, Y2
+	VPCMPGTQ  Y1, Y3, Y3
+	VPCMPGTQ  Y1, Y4, Y4
+	VPCMPGTQ  Y1, Y5, Y5
+	VPCMPGTQ  Y1, Y6, Y6
+	VPCMPGTQ  Y1, Y7, Y7
+	VPCMPGTQ  Y1, Y8, Y8
+	VPCMPGTQ  Y1, Y9, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -4476,13 +4540,13 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Y1
+	VMOVUPS   (DX)(CX*8), Y0
 	VMOVUPS   32(DX)(CX*8), Y2
-	VPCMPGTQ  Y0, Y1, Y1
-	VPCMPGTQ  Y0, Y2, Y2
+	VPCMPGTQ  Y1, Y0, Y0
+	VPCMPGTQ  Y1, Y2, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -4562,36 +4626,41 @@ done5:
 // func greaterEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VCMPPD    $0x12, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x12, 32(DX)(CX*8), Y0, Y2
-	VCMPPD    $0x12, 64(DX)(CX*8), Y0, Y3
-	VCMPPD    $0x12, 96(DX)(CX*8), Y0, Y4
+	VCMPPD    $0x12, (DX)(CX*8), Y1, Y2
+	VCMPPD    $0x12, 32(DX)(CX*8), Y1, Y3
+	VCMPPD    $0x12, 64(DX)(CX*8), Y1, Y4
+	VCMPPD    $0x12, 96(DX)(CX*8), Y1, Y5
+	VCMPPD    $0x12, 128(DX)(CX*8), Y1, Y6
+	VCMPPD    $0x12, 160(DX)(CX*8), Y1, Y7
+	VCMPPD    $0x12, 192(DX)(CX*8), Y1, Y8
+	VCMPPD    $0x12, 224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -4601,11 +4670,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VCMPPD    $0x12, (DX)(CX*8), Y0, Y1
-	VCMPPD    $0x12, 32(DX)(CX*8), Y0, Y2
+	VCMPPD    $0x12, (DX)(CX*8), Y1, Y0
+	VCMPPD    $0x12, 32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -4912,37 +4981,42 @@ done5:
 // func greaterEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table0<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
-	VPBROADCASTQ (BX), Y0
+	VPBROADCASTQ (BX), Y1
 	MOVQ         hi+104(FP), BX
-	LEAQ         16(CX), SI
+	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
 
 loop2:
-	VPCMPGTQ  (DX)(CX*8), Y0, Y1
-	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
-	VPCMPGTQ  64(DX)(CX*8), Y0, Y3
-	VPCMPGTQ  96(DX)(CX*8), Y0, Y4
+	VPCMPGTQ  (DX)(CX*8), Y1, Y2
+	VPCMPGTQ  32(DX)(CX*8), Y1, Y3
+	VPCMPGTQ  64(DX)(CX*8), Y1, Y4
+	VPCMPGTQ  96(DX)(CX*8), Y1, Y5
+	VPCMPGTQ  128(DX)(CX*8), Y1, Y6
+	VPCMPGTQ  160(DX)(CX*8), Y1, Y7
+	VPCMPGTQ  192(DX)(CX*8), Y1, Y8
+	VPCMPGTQ  224(DX)(CX*8), Y1, Y9
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
-	VMOVMSKPD Y2, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSDW Y7, Y6, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPMOVMSKB Y2, DI
 	NOTQ      DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
+	MOVL      DI, (AX)(SI*1)
+	ADDQ      $+32, CX
+	LEAQ      32(CX), SI
 	CMPQ      SI, BX
 	JLE       loop2
 
@@ -4952,11 +5026,11 @@ done3:
 	JGT  done5
 
 loop4:
-	VPCMPGTQ  (DX)(CX*8), Y0, Y1
-	VPCMPGTQ  32(DX)(CX*8), Y0, Y2
+	VPCMPGTQ  (DX)(CX*8), Y1, Y0
+	VPCMPGTQ  32(DX)(CX*8), Y1, Y2
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
-	VMOVMSKPD Y1, DI
+	VMOVMSKPD Y0, DI
 	VMOVMSKPD Y2, R8
 	SHLQ      $0x04, R8
 	ORQ       R8, DI
@@ -5279,8 +5353,8 @@ done5:
 // func isInfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
 TEXT ·isInfFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5349,23 +5423,23 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table0<>+0(SB)/8, $0x7fffffffffffffff
-DATA table0<>+8(SB)/8, $0x7fffffffffffffff
-DATA table0<>+16(SB)/8, $0x7fffffffffffffff
-DATA table0<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table0<>(SB), RODATA|NOPTR, $32
-
-DATA table1<>+0(SB)/8, $0x7ff0000000000000
-DATA table1<>+8(SB)/8, $0x7ff0000000000000
-DATA table1<>+16(SB)/8, $0x7ff0000000000000
-DATA table1<>+24(SB)/8, $0x7ff0000000000000
+DATA table1<>+0(SB)/8, $0x7fffffffffffffff
+DATA table1<>+8(SB)/8, $0x7fffffffffffffff
+DATA table1<>+16(SB)/8, $0x7fffffffffffffff
+DATA table1<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL table1<>(SB), RODATA|NOPTR, $32
+
+DATA table2<>+0(SB)/8, $0x7ff0000000000000
+DATA table2<>+8(SB)/8, $0x7ff0000000000000
+DATA table2<>+16(SB)/8, $0x7ff0000000000000
+DATA table2<>+24(SB)/8, $0x7ff0000000000000
+GLOBL table2<>(SB), RODATA|NOPTR, $32
 
 // func isInfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table4<>+0(SB), Z0
+	VMOVUPS table3<>+0(SB), Z1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5428,31 +5502,31 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table2<>+0(SB)/8, $0x7fffffffffffffff
-DATA table2<>+8(SB)/8, $0x7fffffffffffffff
-DATA table2<>+16(SB)/8, $0x7fffffffffffffff
-DATA table2<>+24(SB)/8, $0x7fffffffffffffff
-DATA table2<>+32(SB)/8, $0x7fffffffffffffff
-DATA table2<>+40(SB)/8, $0x7fffffffffffffff
-DATA table2<>+48(SB)/8, $0x7fffffffffffffff
-DATA table2<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table2<>(SB), RODATA|NOPTR, $64
-
-DATA table3<>+0(SB)/8, $0x7ff0000000000000
-DATA table3<>+8(SB)/8, $0x7ff0000000000000
-DATA table3<>+16(SB)/8, $0x7ff0000000000000
-DATA table3<>+24(SB)/8, $0x7ff0000000000000
-DATA table3<>+32(SB)/8, $0x7ff0000000000000
-DATA table3<>+40(SB)/8, $0x7ff0000000000000
-DATA table3<>+48(SB)/8, $0x7ff0000000000000
-DATA table3<>+56(SB)/8, $0x7ff0000000000000
+DATA table3<>+0(SB)/8, $0x7fffffffffffffff
+DATA table3<>+8(SB)/8, $0x7fffffffffffffff
+DATA table3<>+16(SB)/8, $0x7fffffffffffffff
+DATA table3<>+24(SB)/8, $0x7fffffffffffffff
+DATA table3<>+32(SB)/8, $0x7fffffffffffffff
+DATA table3<>+40(SB)/8, $0x7fffffffffffffff
+DATA table3<>+48(SB)/8, $0x7fffffffffffffff
+DATA table3<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table3<>(SB), RODATA|NOPTR, $64
+
+DATA table4<>+0(SB)/8, $0x7ff0000000000000
+DATA table4<>+8(SB)/8, $0x7ff0000000000000
+DATA table4<>+16(SB)/8, $0x7ff0000000000000
+DATA table4<>+24(SB)/8, $0x7ff0000000000000
+DATA table4<>+32(SB)/8, $0x7ff0000000000000
+DATA table4<>+40(SB)/8, $0x7ff0000000000000
+DATA table4<>+48(SB)/8, $0x7ff0000000000000
+DATA table4<>+56(SB)/8, $0x7ff0000000000000
+GLOBL table4<>(SB), RODATA|NOPTR, $64
 
 // func isInfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
 TEXT ·isInfFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Y0
-	VMOVUPS table4<>+0(SB), Y1
+	VMOVUPS table6<>+0(SB), Y0
+	VMOVUPS table5<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5515,23 +5589,23 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table4<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table4<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table4<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table4<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL table4<>(SB), RODATA|NOPTR, $32
-
-DATA table5<>+0(SB)/8, $0x7f8000007f800000
-DATA table5<>+8(SB)/8, $0x7f8000007f800000
-DATA table5<>+16(SB)/8, $0x7f8000007f800000
-DATA table5<>+24(SB)/8, $0x7f8000007f800000
+DATA table5<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table5<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table5<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table5<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table5<>(SB), RODATA|NOPTR, $32
+
+DATA table6<>+0(SB)/8, $0x7f8000007f800000
+DATA table6<>+8(SB)/8, $0x7f8000007f800000
+DATA table6<>+16(SB)/8, $0x7f8000007f800000
+DATA table6<>+24(SB)/8, $0x7f8000007f800000
+GLOBL table6<>(SB), RODATA|NOPTR, $32
 
 // func isInfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table6<>+0(SB), Z1
+	VMOVUPS table8<>+0(SB), Z0
+	VMOVUPS table7<>+0(SB), Z1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5594,31 +5668,31 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table6<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+24(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+32(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+40(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+48(SB)/8, $0x7fffffff7fffffff
-DATA table6<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL table6<>(SB), RODATA|NOPTR, $64
-
-DATA table7<>+0(SB)/8, $0x7f8000007f800000
-DATA table7<>+8(SB)/8, $0x7f8000007f800000
-DATA table7<>+16(SB)/8, $0x7f8000007f800000
-DATA table7<>+24(SB)/8, $0x7f8000007f800000
-DATA table7<>+32(SB)/8, $0x7f8000007f800000
-DATA table7<>+40(SB)/8, $0x7f8000007f800000
-DATA table7<>+48(SB)/8, $0x7f8000007f800000
-DATA table7<>+56(SB)/8, $0x7f8000007f800000
+DATA table7<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+24(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+32(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+40(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+48(SB)/8, $0x7fffffff7fffffff
+DATA table7<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table7<>(SB), RODATA|NOPTR, $64
+
+DATA table8<>+0(SB)/8, $0x7f8000007f800000
+DATA table8<>+8(SB)/8, $0x7f8000007f800000
+DATA table8<>+16(SB)/8, $0x7f8000007f800000
+DATA table8<>+24(SB)/8, $0x7f8000007f800000
+DATA table8<>+32(SB)/8, $0x7f8000007f800000
+DATA table8<>+40(SB)/8, $0x7f8000007f800000
+DATA table8<>+48(SB)/8, $0x7f8000007f800000
+DATA table8<>+56(SB)/8, $0x7f8000007f800000
+GLOBL table8<>(SB), RODATA|NOPTR, $64
 
 // func isFiniteFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
 TEXT ·isFiniteFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5690,8 +5764,8 @@ done5:
 // func isFiniteFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isFiniteFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table4<>+0(SB), Z0
+	VMOVUPS table3<>+0(SB), Z1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5757,8 +5831,8 @@ done5:
 // func isFiniteFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX
 TEXT ·isFiniteFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Y0
-	VMOVUPS table4<>+0(SB), Y1
+	VMOVUPS table6<>+0(SB), Y0
+	VMOVUPS table5<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5824,8 +5898,8 @@ done5:
 // func isFiniteFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isFiniteFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table6<>+0(SB), Z1
+	VMOVUPS table8<>+0(SB), Z0
+	VMOVUPS table7<>+0(SB), Z1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5891,7 +5965,7 @@ done5:
 // func outsideInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·outsideInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5951,16 +6025,16 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table8<>+0(SB)/8, $0x0000000000000000
-DATA table8<>+8(SB)/8, $0x0000000000000000
-DATA table8<>+16(SB)/8, $0x0000000000000000
-DATA table8<>+24(SB)/8, $0x0000000000000000
-GLOBL table8<>(SB), RODATA|NOPTR, $32
+DATA table9<>+0(SB)/8, $0x0000000000000000
+DATA table9<>+8(SB)/8, $0x0000000000000000
+DATA table9<>+16(SB)/8, $0x0000000000000000
+DATA table9<>+24(SB)/8, $0x0000000000000000
+GLOBL table9<>(SB), RODATA|NOPTR, $32
 
 // func outsideInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
 TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table10<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6020,20 +6094,20 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table9<>+0(SB)/8, $0x0000000000000000
-DATA table9<>+8(SB)/8, $0x0000000000000000
-DATA table9<>+16(SB)/8, $0x0000000000000000
-DATA table9<>+24(SB)/8, $0x0000000000000000
-DATA table9<>+32(SB)/8, $0x0000000000000000
-DATA table9<>+40(SB)/8, $0x0000000000000000
-DATA table9<>+48(SB)/8, $0x0000000000000000
-DATA table9<>+56(SB)/8, $0x0000000000000000
-GLOBL table9<>(SB), RODATA|NOPTR, $64
+DATA table10<>+0(SB)/8, $0x0000000000000000
+DATA table10<>+8(SB)/8, $0x0000000000000000
+DATA table10<>+16(SB)/8, $0x0000000000000000
+DATA table10<>+24(SB)/8, $0x0000000000000000
+DATA table10<>+32(SB)/8, $0x0000000000000000
+DATA table10<>+40(SB)/8, $0x0000000000000000
+DATA table10<>+48(SB)/8, $0x0000000000000000
+DATA table10<>+56(SB)/8, $0x0000000000000000
+GLOBL table10<>(SB), RODATA|NOPTR, $64
 
 // func outsideInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·outsideInt64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6075,7 +6149,7 @@ done3:
 // func outsideInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
+	VMOVUPS table10<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6636,7 +6710,7 @@ done5:
 // func notAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·notAVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6694,16 +6768,16 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table10<>+0(SB)/8, $0xffffffffffffffff
-DATA table10<>+8(SB)/8, $0xffffffffffffffff
-DATA table10<>+16(SB)/8, $0xffffffffffffffff
-DATA table10<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table10<>(SB), RODATA|NOPTR, $32
+DATA table11<>+0(SB)/8, $0xffffffffffffffff
+DATA table11<>+8(SB)/8, $0xffffffffffffffff
+DATA table11<>+16(SB)/8, $0xffffffffffffffff
+DATA table11<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table11<>(SB), RODATA|NOPTR, $32
 
 // func notAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notAVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table11<>+0(SB), Z0
+	VMOVUPS table12<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6761,22 +6835,22 @@ done5:
 	VZEROUPPER
 	RET
 
-DATA table11<>+0(SB)/8, $0xffffffffffffffff
-DATA table11<>+8(SB)/8, $0xffffffffffffffff
-DATA table11<>+16(SB)/8, $0xffffffffffffffff
-DATA table11<>+24(SB)/8, $0xffffffffffffffff
-DATA table11<>+32(SB)/8, $0xffffffffffffffff
-DATA table11<>+40(SB)/8, $0xffffffffffffffff
-DATA table11<>+48(SB)/8, $0xffffffffffffffff
-DATA table11<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table11<>(SB), RODATA|NOPTR, $64
+DATA table12<>+0(SB)/8, $0xffffffffffffffff
+DATA table12<>+8(SB)/8, $0xffffffffffffffff
+DATA table12<>+16(SB)/8, $0xffffffffffffffff
+DATA table12<>+24(SB)/8, $0xffffffffffffffff
+DATA table12<>+32(SB)/8, $0xffffffffffffffff
+DATA table12<>+40(SB)/8, $0xffffffffffffffff
+DATA table12<>+48(SB)/8, $0xffffffffffffffff
+DATA table12<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table12<>(SB), RODATA|NOPTR, $64
 
 // func whereFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table12<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6794,11 +6868,11 @@ loop2:
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
-	VPAND        table15<>+0(SB), Y3, Y3
+	VPAND        table16<>+0(SB), Y3, Y3
 	VPCMPEQQ     Y2, Y4, Y4
 	VPCMPEQQ     Y1, Y5, Y5
 	VPCMPEQQ     Y0, Y6, Y6
-	VPCMPEQQ     table15<>+0(SB), Y3, Y3
+	VPCMPEQQ     table16<>+0(SB), Y3, Y3
 	VMOVUPS      (BX)(CX*8), Y7
 	VMOVUPS      32(BX)(CX*8), Y8
 	VMOVUPS      64(BX)(CX*8), Y9
@@ -6812,13 +6886,15 @@ loop2:
 	VBLENDVPD    Y6, Y9, Y13, Y6
 	VBLENDVPD    Y3, Y10, Y14, Y3
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y4, (AX)(CX*8)
-	VMOVUPS      Y5, 32(AX)(CX*8)
-	VMOVUPS      Y6, 64(AX)(CX*8)
-	VMOVUPS      Y3, 96(AX)(CX*8)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	VMOVUPS Y6, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
@@ -6827,9 +6903,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
@@ -6844,78 +6920,64 @@ loop6:
 	VBLENDVPD    Y3, Y4, Y6, Y3
 	VBLENDVPD    Y0, Y5, Y7, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y3, (AX)(CX*8)
-	VMOVUPS      Y0, 32(AX)(CX*8)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	VMOVNTPS Y6, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
+	JMP      back11
 
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	VMOVUPS Y6, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     stored13
-
-DATA table12<>+0(SB)/8, $0x0000000000000001
-DATA table12<>+8(SB)/8, $0x0000000000000002
-DATA table12<>+16(SB)/8, $0x0000000000000004
-DATA table12<>+24(SB)/8, $0x0000000000000008
-GLOBL table12<>(SB), RODATA|NOPTR, $32
-
-DATA table13<>+0(SB)/8, $0x0000000000000010
-DATA table13<>+8(SB)/8, $0x0000000000000020
-DATA table13<>+16(SB)/8, $0x0000000000000040
-DATA table13<>+24(SB)/8, $0x0000000000000080
+DATA table13<>+0(SB)/8, $0x0000000000000001
+DATA table13<>+8(SB)/8, $0x0000000000000002
+DATA table13<>+16(SB)/8, $0x0000000000000004
+DATA table13<>+24(SB)/8, $0x0000000000000008
 GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-DATA table14<>+0(SB)/8, $0x0000000000000100
-DATA table14<>+8(SB)/8, $0x0000000000000200
-DATA table14<>+16(SB)/8, $0x0000000000000400
-DATA table14<>+24(SB)/8, $0x0000000000000800
+DATA table14<>+0(SB)/8, $0x0000000000000010
+DATA table14<>+8(SB)/8, $0x0000000000000020
+DATA table14<>+16(SB)/8, $0x0000000000000040
+DATA table14<>+24(SB)/8, $0x0000000000000080
 GLOBL table14<>(SB), RODATA|NOPTR, $32
 
-DATA table15<>+0(SB)/8, $0x0000000000001000
-DATA table15<>+8(SB)/8, $0x0000000000002000
-DATA table15<>+16(SB)/8, $0x0000000000004000
-DATA table15<>+24(SB)/8, $0x0000000000008000
+DATA table15<>+0(SB)/8, $0x0000000000000100
+DATA table15<>+8(SB)/8, $0x0000000000000200
+DATA table15<>+16(SB)/8, $0x0000000000000400
+DATA table15<>+24(SB)/8, $0x0000000000000800
 GLOBL table15<>(SB), RODATA|NOPTR, $32
+
+DATA table16<>+0(SB)/8, $0x0000000000001000
+DATA table16<>+8(SB)/8, $0x0000000000002000
+DATA table16<>+16(SB)/8, $0x0000000000004000
+DATA table16<>+24(SB)/8, $0x0000000000008000
+GLOBL table16<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -6950,13 +7012,15 @@ loop2:
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	VMOVUPS   Z2, 128(AX)(CX*8)
-	VMOVUPS   Z3, 192(AX)(CX*8)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
@@ -6965,9 +7029,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVB     (DX)(R8*1), K1
@@ -6975,58 +7039,45 @@ loop6:
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table18<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table16<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7044,11 +7095,11 @@ loop2:
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
-	VPAND        table19<>+0(SB), Y3, Y3
+	VPAND        table20<>+0(SB), Y3, Y3
 	VPCMPEQD     Y2, Y4, Y4
 	VPCMPEQD     Y1, Y5, Y5
 	VPCMPEQD     Y0, Y6, Y6
-	VPCMPEQD     table19<>+0(SB), Y3, Y3
+	VPCMPEQD     table20<>+0(SB), Y3, Y3
 	VMOVUPS      (BX)(CX*4), Y7
 	VMOVUPS      32(BX)(CX*4), Y8
 	VMOVUPS      64(BX)(CX*4), Y9
@@ -7062,13 +7113,15 @@ loop2:
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y3, Y10, Y14, Y3
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y4, (AX)(CX*4)
-	VMOVUPS      Y5, 32(AX)(CX*4)
-	VMOVUPS      Y6, 64(AX)(CX*4)
-	VMOVUPS      Y3, 96(AX)(CX*4)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	VMOVUPS Y6, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
@@ -7077,9 +7130,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
@@ -7089,75 +7142,62 @@ loop6:
 	VMOVUPS      (SI)(CX*4), Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y0, (AX)(CX*4)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 	VMOVNTPS Y6, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
 
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*4)
-	VMOVUPS Y5, 32(AX)(CX*4)
-	VMOVUPS Y6, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
-
-DATA table16<>+0(SB)/8, $0x0000000200000001
-DATA table16<>+8(SB)/8, $0x0000000800000004
-DATA table16<>+16(SB)/8, $0x0000002000000010
-DATA table16<>+24(SB)/8, $0x0000008000000040
-GLOBL table16<>(SB), RODATA|NOPTR, $32
-
-DATA table17<>+0(SB)/8, $0x0000020000000100
-DATA table17<>+8(SB)/8, $0x0000080000000400
-DATA table17<>+16(SB)/8, $0x0000200000001000
-DATA table17<>+24(SB)/8, $0x0000800000004000
+DATA table17<>+0(SB)/8, $0x0000000200000001
+DATA table17<>+8(SB)/8, $0x0000000800000004
+DATA table17<>+16(SB)/8, $0x0000002000000010
+DATA table17<>+24(SB)/8, $0x0000008000000040
 GLOBL table17<>(SB), RODATA|NOPTR, $32
 
-DATA table18<>+0(SB)/8, $0x0002000000010000
-DATA table18<>+8(SB)/8, $0x0008000000040000
-DATA table18<>+16(SB)/8, $0x0020000000100000
-DATA table18<>+24(SB)/8, $0x0080000000400000
+DATA table18<>+0(SB)/8, $0x0000020000000100
+DATA table18<>+8(SB)/8, $0x0000080000000400
+DATA table18<>+16(SB)/8, $0x0000200000001000
+DATA table18<>+24(SB)/8, $0x0000800000004000
 GLOBL table18<>(SB), RODATA|NOPTR, $32
 
-DATA table19<>+0(SB)/8, $0x0200000001000000
-DATA table19<>+8(SB)/8, $0x0800000004000000
-DATA table19<>+16(SB)/8, $0x2000000010000000
-DATA table19<>+24(SB)/8, $0x8000000040000000
+DATA table19<>+0(SB)/8, $0x0002000000010000
+DATA table19<>+8(SB)/8, $0x0008000000040000
+DATA table19<>+16(SB)/8, $0x0020000000100000
+DATA table19<>+24(SB)/8, $0x0080000000400000
 GLOBL table19<>(SB), RODATA|NOPTR, $32
+
+DATA table20<>+0(SB)/8, $0x0200000001000000
+DATA table20<>+8(SB)/8, $0x0800000004000000
+DATA table20<>+16(SB)/8, $0x2000000010000000
+DATA table20<>+24(SB)/8, $0x8000000040000000
+GLOBL table20<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
@@ -7192,13 +7232,15 @@ loop2:
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z0, (AX)(CX*4)
-	VMOVUPS   Z1, 64(AX)(CX*4)
-	VMOVUPS   Z2, 128(AX)(CX*4)
-	VMOVUPS   Z3, 192(AX)(CX*4)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), R8
 	CMPQ R8, DI
@@ -7207,9 +7249,9 @@ back5:
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVW     (DX)(R8*1), K1
@@ -7217,56 +7259,43 @@ loop6:
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*4)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table20<>+0(SB), Y0
+	VMOVUPS table21<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7305,13 +7334,15 @@ loop2:
 	VPBLENDVB    Y3, Y7, Y11, Y3
 	VPBLENDVB    Y4, Y8, Y12, Y4
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y1, (AX)(CX*2)
-	VMOVUPS      Y2, 32(AX)(CX*2)
-	VMOVUPS      Y3, 64(AX)(CX*2)
-	VMOVUPS      Y4, 96(AX)(CX*2)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*2)
+	VMOVUPS Y2, 32(AX)(CX*2)
+	VMOVUPS Y3, 64(AX)(CX*2)
+	VMOVUPS Y4, 96(AX)(CX*2)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), R8
 	CMPQ R8, DI
@@ -7320,9 +7351,9 @@ back5:
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTW (DX)(R8*1), Y1
@@ -7332,57 +7363,44 @@ loop6:
 	VMOVUPS      (SI)(CX*2), Y3
 	VPBLENDVB    Y1, Y2, Y3, Y1
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y1, (AX)(CX*2)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*2)
 	VMOVNTPS Y2, 32(AX)(CX*2)
 	VMOVNTPS Y3, 64(AX)(CX*2)
 	VMOVNTPS Y4, 96(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*2)
+	JMP      back11
 
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*2)
-	VMOVUPS Y2, 32(AX)(CX*2)
-	VMOVUPS Y3, 64(AX)(CX*2)
-	VMOVUPS Y4, 96(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*2)
-	JMP     stored13
-
-DATA table20<>+0(SB)/8, $0x0008000400020001
-DATA table20<>+8(SB)/8, $0x0080004000200010
-DATA table20<>+16(SB)/8, $0x0800040002000100
-DATA table20<>+24(SB)/8, $0x8000400020001000
-GLOBL table20<>(SB), RODATA|NOPTR, $32
+DATA table21<>+0(SB)/8, $0x0008000400020001
+DATA table21<>+8(SB)/8, $0x0080004000200010
+DATA table21<>+16(SB)/8, $0x0800040002000100
+DATA table21<>+24(SB)/8, $0x8000400020001000
+GLOBL table21<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
@@ -7417,13 +7435,15 @@ loop2:
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z0, (AX)(CX*2)
-	VMOVUPS   Z1, 64(AX)(CX*2)
-	VMOVUPS   Z2, 128(AX)(CX*2)
-	VMOVUPS   Z3, 192(AX)(CX*2)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS Z1, 64(AX)(CX*2)
+	VMOVUPS Z2, 128(AX)(CX*2)
+	VMOVUPS Z3, 192(AX)(CX*2)
+
+back6:
 	ADDQ $+128, CX
 	LEAQ 128(CX), R8
 	CMPQ R8, DI
@@ -7432,9 +7452,9 @@ back5:
 done3:
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVD     (DX)(R8*1), K1
@@ -7442,56 +7462,43 @@ loop6:
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*2)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*2)
+
+back11:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*2)
 	VMOVNTPS Z1, 64(AX)(CX*2)
 	VMOVNTPS Z2, 128(AX)(CX*2)
 	VMOVNTPS Z3, 192(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*2)
-	VMOVUPS Z1, 64(AX)(CX*2)
-	VMOVUPS Z2, 128(AX)(CX*2)
-	VMOVUPS Z3, 192(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·whereBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table20<>+0(SB), Y0
+	VMOVUPS table21<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7530,13 +7537,15 @@ loop2:
 	VPBLENDVB    Y3, Y7, Y11, Y3
 	VPBLENDVB    Y4, Y8, Y12, Y4
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y1, (AX)(CX*2)
-	VMOVUPS      Y2, 32(AX)(CX*2)
-	VMOVUPS      Y3, 64(AX)(CX*2)
-	VMOVUPS      Y4, 96(AX)(CX*2)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y1, (AX)(CX*2)
+	VMOVUPS Y2, 32(AX)(CX*2)
+	VMOVUPS Y3, 64(AX)(CX*2)
+	VMOVUPS Y4, 96(AX)(CX*2)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), R8
 	CMPQ R8, DI
@@ -7545,9 +7554,9 @@ back5:
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTW (DX)(R8*1), Y1
@@ -7557,51 +7566,38 @@ loop6:
 	VMOVUPS      (SI)(CX*2), Y3
 	VPBLENDVB    Y1, Y2, Y3, Y1
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y1, (AX)(CX*2)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y1, (AX)(CX*2)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*2)
 	VMOVNTPS Y2, 32(AX)(CX*2)
 	VMOVNTPS Y3, 64(AX)(CX*2)
 	VMOVNTPS Y4, 96(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y1, (AX)(CX*2)
-	VMOVUPS Y2, 32(AX)(CX*2)
-	VMOVUPS Y3, 64(AX)(CX*2)
-	VMOVUPS Y4, 96(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y1, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512BW, AVX512F
@@ -7636,13 +7632,15 @@ loop2:
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z0, (AX)(CX*2)
-	VMOVUPS   Z1, 64(AX)(CX*2)
-	VMOVUPS   Z2, 128(AX)(CX*2)
-	VMOVUPS   Z3, 192(AX)(CX*2)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS Z1, 64(AX)(CX*2)
+	VMOVUPS Z2, 128(AX)(CX*2)
+	VMOVUPS Z3, 192(AX)(CX*2)
+
+back6:
 	ADDQ $+128, CX
 	LEAQ 128(CX), R8
 	CMPQ R8, DI
@@ -7651,9 +7649,9 @@ back5:
 done3:
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVD     (DX)(R8*1), K1
@@ -7661,58 +7659,45 @@ loop6:
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*2)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*2)
+
+back11:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*2)
 	VMOVNTPS Z1, 64(AX)(CX*2)
 	VMOVNTPS Z2, 128(AX)(CX*2)
 	VMOVNTPS Z3, 192(AX)(CX*2)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*2), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*2)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*2)
-	VMOVUPS Z1, 64(AX)(CX*2)
-	VMOVUPS Z2, 128(AX)(CX*2)
-	VMOVUPS Z3, 192(AX)(CX*2)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*2)
-	JMP     stored13
+	JMP      back11
 
 // func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·whereInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table18<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table16<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7730,11 +7715,11 @@ loop2:
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
-	VPAND        table19<>+0(SB), Y3, Y3
+	VPAND        table20<>+0(SB), Y3, Y3
 	VPCMPEQD     Y2, Y4, Y4
 	VPCMPEQD     Y1, Y5, Y5
 	VPCMPEQD     Y0, Y6, Y6
-	VPCMPEQD     table19<>+0(SB), Y3, Y3
+	VPCMPEQD     table20<>+0(SB), Y3, Y3
 	VMOVUPS      (BX)(CX*4), Y7
 	VMOVUPS      32(BX)(CX*4), Y8
 	VMOVUPS      64(BX)(CX*4), Y9
@@ -7748,13 +7733,15 @@ loop2:
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y3, Y10, Y14, Y3
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y4, (AX)(CX*4)
-	VMOVUPS      Y5, 32(AX)(CX*4)
-	VMOVUPS      Y6, 64(AX)(CX*4)
-	VMOVUPS      Y3, 96(AX)(CX*4)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*4)
+	VMOVUPS Y5, 32(AX)(CX*4)
+	VMOVUPS Y6, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
@@ -7763,9 +7750,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
@@ -7775,51 +7762,38 @@ loop6:
 	VMOVUPS      (SI)(CX*4), Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y0, (AX)(CX*4)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 	VMOVNTPS Y6, 64(AX)(CX*4)
 	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*4)
-	VMOVUPS Y5, 32(AX)(CX*4)
-	VMOVUPS Y6, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512F
@@ -7854,13 +7828,15 @@ loop2:
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z0, (AX)(CX*4)
-	VMOVUPS   Z1, 64(AX)(CX*4)
-	VMOVUPS   Z2, 128(AX)(CX*4)
-	VMOVUPS   Z3, 192(AX)(CX*4)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
 	ADDQ $+64, CX
 	LEAQ 64(CX), R8
 	CMPQ R8, DI
@@ -7869,9 +7845,9 @@ back5:
 done3:
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVW     (DX)(R8*1), K1
@@ -7879,58 +7855,45 @@ loop6:
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*4)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	VMOVNTPS Z2, 128(AX)(CX*4)
 	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*4)
-	JMP     stored13
+	JMP      back11
 
 // func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX2
 TEXT ·whereInt64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table12<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7948,11 +7911,11 @@ loop2:
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
-	VPAND        table15<>+0(SB), Y3, Y3
+	VPAND        table16<>+0(SB), Y3, Y3
 	VPCMPEQQ     Y2, Y4, Y4
 	VPCMPEQQ     Y1, Y5, Y5
 	VPCMPEQQ     Y0, Y6, Y6
-	VPCMPEQQ     table15<>+0(SB), Y3, Y3
+	VPCMPEQQ     table16<>+0(SB), Y3, Y3
 	VMOVUPS      (BX)(CX*8), Y7
 	VMOVUPS      32(BX)(CX*8), Y8
 	VMOVUPS      64(BX)(CX*8), Y9
@@ -7966,13 +7929,15 @@ loop2:
 	VBLENDVPD    Y6, Y9, Y13, Y6
 	VBLENDVPD    Y3, Y10, Y14, Y3
 	CMPB         stream+112(FP), $0x00
-	JNE          aside4
-	VMOVUPS      Y4, (AX)(CX*8)
-	VMOVUPS      Y5, 32(AX)(CX*8)
-	VMOVUPS      Y6, 64(AX)(CX*8)
-	VMOVUPS      Y3, 96(AX)(CX*8)
+	JNE          aside5
 
-back5:
+cached4:
+	VMOVUPS Y4, (AX)(CX*8)
+	VMOVUPS Y5, 32(AX)(CX*8)
+	VMOVUPS Y6, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
@@ -7981,9 +7946,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ         CX, R8
 	SHRQ         $0x03, R8
 	VPBROADCASTB (DX)(R8*1), Y0
@@ -7998,54 +7963,40 @@ loop6:
 	VBLENDVPD    Y3, Y4, Y6, Y3
 	VBLENDVPD    Y0, Y5, Y7, Y0
 	CMPB         stream+112(FP), $0x00
-	JNE          aside8
-	VMOVUPS      Y3, (AX)(CX*8)
-	VMOVUPS      Y0, 32(AX)(CX*8)
+	JNE          aside10
 
-back9:
+cached9:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y0, 32(AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	VMOVNTPS Y6, 64(AX)(CX*8)
 	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	VMOVUPS Y6, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y0, 32(AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -8080,13 +8031,15 @@ loop2:
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
 	CMPB      stream+112(FP), $0x00
-	JNE       aside4
-	VMOVUPS   Z0, (AX)(CX*8)
-	VMOVUPS   Z1, 64(AX)(CX*8)
-	VMOVUPS   Z2, 128(AX)(CX*8)
-	VMOVUPS   Z3, 192(AX)(CX*8)
+	JNE       aside5
 
-back5:
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
 	ADDQ $+32, CX
 	LEAQ 32(CX), R8
 	CMPQ R8, DI
@@ -8095,9 +8048,9 @@ back5:
 done3:
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JGT  done7
+	JGT  done8
 
-loop6:
+loop7:
 	MOVQ      CX, R8
 	SHRQ      $0x03, R8
 	KMOVB     (DX)(R8*1), K1
@@ -8105,58 +8058,45 @@ loop6:
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
 	CMPB      stream+112(FP), $0x00
-	JNE       aside8
-	VMOVUPS   Z0, (AX)(CX*8)
+	JNE       aside10
 
-back9:
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop6
+	JLE  loop7
 
-done7:
+done8:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside4:
+aside5:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned10
+	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	VMOVNTPS Z2, 128(AX)(CX*8)
 	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
 
-stored11:
-	JMP back5
-
-aside8:
+aside10:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      misaligned12
+	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
-
-stored13:
-	JMP back9
-
-misaligned10:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-	JMP     stored11
-
-misaligned12:
-	VMOVUPS Z0, (AX)(CX*8)
-	JMP     stored13
+	JMP      back11
 
 // func countAVX2(words []uint64) (ones int, done int)
 // Requires: AVX, AVX2
 TEXT ·countAVX2(SB), NOSPLIT, $0-40
-	VMOVUPS table22<>+0(SB), Y0
-	VMOVUPS table21<>+0(SB), Y1
-	VMOVUPS table8<>+0(SB), Y2
+	VMOVUPS table23<>+0(SB), Y0
+	VMOVUPS table22<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
 	MOVQ    words_base+0(FP), AX
 	MOVQ    words_len+8(FP), CX
 	MOVQ    $0x00000000, DX
@@ -8235,17 +8175,17 @@ done4:
 	VZEROUPPER
 	RET
 
-DATA table21<>+0(SB)/8, $0x0302020102010100
-DATA table21<>+8(SB)/8, $0x0403030203020201
-DATA table21<>+16(SB)/8, $0x0302020102010100
-DATA table21<>+24(SB)/8, $0x0403030203020201
-GLOBL table21<>(SB), RODATA|NOPTR, $32
-
-DATA table22<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table22<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table22<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table22<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table22<>+0(SB)/8, $0x0302020102010100
+DATA table22<>+8(SB)/8, $0x0403030203020201
+DATA table22<>+16(SB)/8, $0x0302020102010100
+DATA table22<>+24(SB)/8, $0x0403030203020201
 GLOBL table22<>(SB), RODATA|NOPTR, $32
+
+DATA table23<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table23<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table23<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table23<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL table23<>(SB), RODATA|NOPTR, $32
 
 // func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 // Requires: AVX, AVX2
@@ -8269,11 +8209,13 @@ loop1:
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
 	CMPB      stream+64(FP), $0x00
-	JNE       aside3
-	VMOVUPS   Y1, (AX)
-	VMOVUPS   Y2, 32(AX)
+	JNE       aside4
 
-back4:
+cached3:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+
+back5:
 	VPBROADCASTQ 8(SI), Y1
 	VPADDQ       Y1, Y0, Y0
 	INCQ         CX
@@ -8286,20 +8228,13 @@ done2:
 	VZEROUPPER
 	RET
 
-aside3:
+aside4:
 	LEAQ     (AX), DI
 	TESTQ    $0x0000001f, DI
-	JNE      misaligned5
+	JNE      cached3
 	VMOVNTPS Y1, (AX)
 	VMOVNTPS Y2, 32(AX)
-
-stored6:
-	JMP back4
-
-misaligned5:
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	JMP     stored6
+	JMP      back5
 
 // func compressFloat16AVX2(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX2, POPCNT
@@ -8328,7 +8263,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    (CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8340,7 +8275,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    16(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8352,7 +8287,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    32(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8364,7 +8299,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    48(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8376,7 +8311,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    64(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8388,7 +8323,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    80(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8400,7 +8335,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    96(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R11
+	LEAQ         table24<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8412,7 +8347,7 @@ loop2:
 	ANDL         $0x000000ff, R10
 	SHRQ         $0x08, R9
 	VPMOVZXWD    112(CX)(DI*2), Y0
-	LEAQ         table23<>+0(SB), R9
+	LEAQ         table24<>+0(SB), R9
 	VPMOVZXBD    (R9)(R10*8), Y1
 	VPERMD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -8434,263 +8369,263 @@ exit1:
 	VZEROUPPER
 	RET
 
-DATA table23<>+0(SB)/8, $0x0000000000000000
-DATA table23<>+8(SB)/8, $0x0000000000000000
-DATA table23<>+16(SB)/8, $0x0000000000000001
-DATA table23<>+24(SB)/8, $0x0000000000000100
-DATA table23<>+32(SB)/8, $0x0000000000000002
-DATA table23<>+40(SB)/8, $0x0000000000000200
-DATA table23<>+48(SB)/8, $0x0000000000000201
-DATA table23<>+56(SB)/8, $0x0000000000020100
-DATA table23<>+64(SB)/8, $0x0000000000000003
-DATA table23<>+72(SB)/8, $0x0000000000000300
-DATA table23<>+80(SB)/8, $0x0000000000000301
-DATA table23<>+88(SB)/8, $0x0000000000030100
-DATA table23<>+96(SB)/8, $0x0000000000000302
-DATA table23<>+104(SB)/8, $0x0000000000030200
-DATA table23<>+112(SB)/8, $0x0000000000030201
-DATA table23<>+120(SB)/8, $0x0000000003020100
-DATA table23<>+128(SB)/8, $0x0000000000000004
-DATA table23<>+136(SB)/8, $0x0000000000000400
-DATA table23<>+144(SB)/8, $0x0000000000000401
-DATA table23<>+152(SB)/8, $0x0000000000040100
-DATA table23<>+160(SB)/8, $0x0000000000000402
-DATA table23<>+168(SB)/8, $0x0000000000040200
-DATA table23<>+176(SB)/8, $0x0000000000040201
-DATA table23<>+184(SB)/8, $0x0000000004020100
-DATA table23<>+192(SB)/8, $0x0000000000000403
-DATA table23<>+200(SB)/8, $0x0000000000040300
-DATA table23<>+208(SB)/8, $0x0000000000040301
-DATA table23<>+216(SB)/8, $0x0000000004030100
-DATA table23<>+224(SB)/8, $0x0000000000040302
-DATA table23<>+232(SB)/8, $0x0000000004030200
-DATA table23<>+240(SB)/8, $0x0000000004030201
-DATA table23<>+248(SB)/8, $0x0000000403020100
-DATA table23<>+256(SB)/8, $0x0000000000000005
-DATA table23<>+264(SB)/8, $0x0000000000000500
-DATA table23<>+272(SB)/8, $0x0000000000000501
-DATA table23<>+280(SB)/8, $0x0000000000050100
-DATA table23<>+288(SB)/8, $0x0000000000000502
-DATA table23<>+296(SB)/8, $0x0000000000050200
-DATA table23<>+304(SB)/8, $0x0000000000050201
-DATA table23<>+312(SB)/8, $0x0000000005020100
-DATA table23<>+320(SB)/8, $0x0000000000000503
-DATA table23<>+328(SB)/8, $0x0000000000050300
-DATA table23<>+336(SB)/8, $0x0000000000050301
-DATA table23<>+344(SB)/8, $0x0000000005030100
-DATA table23<>+352(SB)/8, $0x0000000000050302
-DATA table23<>+360(SB)/8, $0x0000000005030200
-DATA table23<>+368(SB)/8, $0x0000000005030201
-DATA table23<>+376(SB)/8, $0x0000000503020100
-DATA table23<>+384(SB)/8, $0x0000000000000504
-DATA table23<>+392(SB)/8, $0x0000000000050400
-DATA table23<>+400(SB)/8, $0x0000000000050401
-DATA table23<>+408(SB)/8, $0x0000000005040100
-DATA table23<>+416(SB)/8, $0x0000000000050402
-DATA table23<>+424(SB)/8, $0x0000000005040200
-DATA table23<>+432(SB)/8, $0x0000000005040201
-DATA table23<>+440(SB)/8, $0x0000000504020100
-DATA table23<>+448(SB)/8, $0x0000000000050403
-DATA table23<>+456(SB)/8, $0x0000000005040300
-DATA table23<>+464(SB)/8, $0x0000000005040301
-DATA table23<>+472(SB)/8, $0x0000000504030100
-DATA table23<>+480(SB)/8, $0x0000000005040302
-DATA table23<>+488(SB)/8, $0x0000000504030200
-DATA table23<>+496(SB)/8, $0x0000000504030201
-DATA table23<>+504(SB)/8, $0x0000050403020100
-DATA table23<>+512(SB)/8, $0x0000000000000006
-DATA table23<>+520(SB)/8, $0x0000000000000600
-DATA table23<>+528(SB)/8, $0x0000000000000601
-DATA table23<>+536(SB)/8, $0x0000000000060100
-DATA table23<>+544(SB)/8, $0x0000000000000602
-DATA table23<>+552(SB)/8, $0x0000000000060200
-DATA table23<>+560(SB)/8, $0x0000000000060201
-DATA table23<>+568(SB)/8, $0x0000000006020100
-DATA table23<>+576(SB)/8, $0x0000000000000603
-DATA table23<>+584(SB)/8, $0x0000000000060300
-DATA table23<>+592(SB)/8, $0x0000000000060301
-DATA table23<>+600(SB)/8, $0x0000000006030100
-DATA table23<>+608(SB)/8, $0x0000000000060302
-DATA table23<>+616(SB)/8, $0x0000000006030200
-DATA table23<>+624(SB)/8, $0x0000000006030201
-DATA table23<>+632(SB)/8, $0x0000000603020100
-DATA table23<>+640(SB)/8, $0x0000000000000604
-DATA table23<>+648(SB)/8, $0x0000000000060400
-DATA table23<>+656(SB)/8, $0x0000000000060401
-DATA table23<>+664(SB)/8, $0x0000000006040100
-DATA table23<>+672(SB)/8, $0x0000000000060402
-DATA table23<>+680(SB)/8, $0x0000000006040200
-DATA table23<>+688(SB)/8, $0x0000000006040201
-DATA table23<>+696(SB)/8, $0x0000000604020100
-DATA table23<>+704(SB)/8, $0x0000000000060403
-DATA table23<>+712(SB)/8, $0x0000000006040300
-DATA table23<>+720(SB)/8, $0x0000000006040301
-DATA table23<>+728(SB)/8, $0x0000000604030100
-DATA table23<>+736(SB)/8, $0x0000000006040302
-DATA table23<>+744(SB)/8, $0x0000000604030200
-DATA table23<>+752(SB)/8, $0x0000000604030201
-DATA table23<>+760(SB)/8, $0x0000060403020100
-DATA table23<>+768(SB)/8, $0x0000000000000605
-DATA table23<>+776(SB)/8, $0x0000000000060500
-DATA table23<>+784(SB)/8, $0x0000000000060501
-DATA table23<>+792(SB)/8, $0x0000000006050100
-DATA table23<>+800(SB)/8, $0x0000000000060502
-DATA table23<>+808(SB)/8, $0x0000000006050200
-DATA table23<>+816(SB)/8, $0x0000000006050201
-DATA table23<>+824(SB)/8, $0x0000000605020100
-DATA table23<>+832(SB)/8, $0x0000000000060503
-DATA table23<>+840(SB)/8, $0x0000000006050300
-DATA table23<>+848(SB)/8, $0x0000000006050301
-DATA table23<>+856(SB)/8, $0x0000000605030100
-DATA table23<>+864(SB)/8, $0x0000000006050302
-DATA table23<>+872(SB)/8, $0x0000000605030200
-DATA table23<>+880(SB)/8, $0x0000000605030201
-DATA table23<>+888(SB)/8, $0x0000060503020100
-DATA table23<>+896(SB)/8, $0x0000000000060504
-DATA table23<>+904(SB)/8, $0x0000000006050400
-DATA table23<>+912(SB)/8, $0x0000000006050401
-DATA table23<>+920(SB)/8, $0x0000000605040100
-DATA table23<>+928(SB)/8, $0x0000000006050402
-DATA table23<>+936(SB)/8, $0x0000000605040200
-DATA table23<>+944(SB)/8, $0x0000000605040201
-DATA table23<>+952(SB)/8, $0x0000060504020100
-DATA table23<>+960(SB)/8, $0x0000000006050403
-DATA table23<>+968(SB)/8, $0x0000000605040300
-DATA table23<>+976(SB)/8, $0x0000000605040301
-DATA table23<>+984(SB)/8, $0x0000060504030100
-DATA table23<>+992(SB)/8, $0x0000000605040302
-DATA table23<>+1000(SB)/8, $0x0000060504030200
-DATA table23<>+1008(SB)/8, $0x0000060504030201
-DATA table23<>+1016(SB)/8, $0x0006050403020100
-DATA table23<>+1024(SB)/8, $0x0000000000000007
-DATA table23<>+1032(SB)/8, $0x0000000000000700
-DATA table23<>+1040(SB)/8, $0x0000000000000701
-DATA table23<>+1048(SB)/8, $0x0000000000070100
-DATA table23<>+1056(SB)/8, $0x0000000000000702
-DATA table23<>+1064(SB)/8, $0x0000000000070200
-DATA table23<>+1072(SB)/8, $0x0000000000070201
-DATA table23<>+1080(SB)/8, $0x0000000007020100
-DATA table23<>+1088(SB)/8, $0x0000000000000703
-DATA table23<>+1096(SB)/8, $0x0000000000070300
-DATA table23<>+1104(SB)/8, $0x0000000000070301
-DATA table23<>+1112(SB)/8, $0x0000000007030100
-DATA table23<>+1120(SB)/8, $0x0000000000070302
-DATA table23<>+1128(SB)/8, $0x0000000007030200
-DATA table23<>+1136(SB)/8, $0x0000000007030201
-DATA table23<>+1144(SB)/8, $0x0000000703020100
-DATA table23<>+1152(SB)/8, $0x0000000000000704
-DATA table23<>+1160(SB)/8, $0x0000000000070400
-DATA table23<>+1168(SB)/8, $0x0000000000070401
-DATA table23<>+1176(SB)/8, $0x0000000007040100
-DATA table23<>+1184(SB)/8, $0x0000000000070402
-DATA table23<>+1192(SB)/8, $0x0000000007040200
-DATA table23<>+1200(SB)/8, $0x0000000007040201
-DATA table23<>+1208(SB)/8, $0x0000000704020100
-DATA table23<>+1216(SB)/8, $0x0000000000070403
-DATA table23<>+1224(SB)/8, $0x0000000007040300
-DATA table23<>+1232(SB)/8, $0x0000000007040301
-DATA table23<>+1240(SB)/8, $0x0000000704030100
-DATA table23<>+1248(SB)/8, $0x0000000007040302
-DATA table23<>+1256(SB)/8, $0x0000000704030200
-DATA table23<>+1264(SB)/8, $0x0000000704030201
-DATA table23<>+1272(SB)/8, $0x0000070403020100
-DATA table23<>+1280(SB)/8, $0x0000000000000705
-DATA table23<>+1288(SB)/8, $0x0000000000070500
-DATA table23<>+1296(SB)/8, $0x0000000000070501
-DATA table23<>+1304(SB)/8, $0x0000000007050100
-DATA table23<>+1312(SB)/8, $0x0000000000070502
-DATA table23<>+1320(SB)/8, $0x0000000007050200
-DATA table23<>+1328(SB)/8, $0x0000000007050201
-DATA table23<>+1336(SB)/8, $0x0000000705020100
-DATA table23<>+1344(SB)/8, $0x0000000000070503
-DATA table23<>+1352(SB)/8, $0x0000000007050300
-DATA table23<>+1360(SB)/8, $0x0000000007050301
-DATA table23<>+1368(SB)/8, $0x0000000705030100
-DATA table23<>+1376(SB)/8, $0x0000000007050302
-DATA table23<>+1384(SB)/8, $0x0000000705030200
-DATA table23<>+1392(SB)/8, $0x0000000705030201
-DATA table23<>+1400(SB)/8, $0x0000070503020100
-DATA table23<>+1408(SB)/8, $0x0000000000070504
-DATA table23<>+1416(SB)/8, $0x0000000007050400
-DATA table23<>+1424(SB)/8, $0x0000000007050401
-DATA table23<>+1432(SB)/8, $0x0000000705040100
-DATA table23<>+1440(SB)/8, $0x0000000007050402
-DATA table23<>+1448(SB)/8, $0x0000000705040200
-DATA table23<>+1456(SB)/8, $0x0000000705040201
-DATA table23<>+1464(SB)/8, $0x0000070504020100
-DATA table23<>+1472(SB)/8, $0x0000000007050403
-DATA table23<>+1480(SB)/8, $0x0000000705040300
-DATA table23<>+1488(SB)/8, $0x0000000705040301
-DATA table23<>+1496(SB)/8, $0x0000070504030100
-DATA table23<>+1504(SB)/8, $0x0000000705040302
-DATA table23<>+1512(SB)/8, $0x0000070504030200
-DATA table23<>+1520(SB)/8, $0x0000070504030201
-DATA table23<>+1528(SB)/8, $0x0007050403020100
-DATA table23<>+1536(SB)/8, $0x0000000000000706
-DATA table23<>+1544(SB)/8, $0x0000000000070600
-DATA table23<>+1552(SB)/8, $0x0000000000070601
-DATA table23<>+1560(SB)/8, $0x0000000007060100
-DATA table23<>+1568(SB)/8, $0x0000000000070602
-DATA table23<>+1576(SB)/8, $0x0000000007060200
-DATA table23<>+1584(SB)/8, $0x0000000007060201
-DATA table23<>+1592(SB)/8, $0x0000000706020100
-DATA table23<>+1600(SB)/8, $0x0000000000070603
-DATA table23<>+1608(SB)/8, $0x0000000007060300
-DATA table23<>+1616(SB)/8, $0x0000000007060301
-DATA table23<>+1624(SB)/8, $0x0000000706030100
-DATA table23<>+1632(SB)/8, $0x0000000007060302
-DATA table23<>+1640(SB)/8, $0x0000000706030200
-DATA table23<>+1648(SB)/8, $0x0000000706030201
-DATA table23<>+1656(SB)/8, $0x0000070603020100
-DATA table23<>+1664(SB)/8, $0x0000000000070604
-DATA table23<>+1672(SB)/8, $0x0000000007060400
-DATA table23<>+1680(SB)/8, $0x0000000007060401
-DATA table23<>+1688(SB)/8, $0x0000000706040100
-DATA table23<>+1696(SB)/8, $0x0000000007060402
-DATA table23<>+1704(SB)/8, $0x0000000706040200
-DATA table23<>+1712(SB)/8, $0x0000000706040201
-DATA table23<>+1720(SB)/8, $0x0000070604020100
-DATA table23<>+1728(SB)/8, $0x0000000007060403
-DATA table23<>+1736(SB)/8, $0x0000000706040300
-DATA table23<>+1744(SB)/8, $0x0000000706040301
-DATA table23<>+1752(SB)/8, $0x0000070604030100
-DATA table23<>+1760(SB)/8, $0x0000000706040302
-DATA table23<>+1768(SB)/8, $0x0000070604030200
-DATA table23<>+1776(SB)/8, $0x0000070604030201
-DATA table23<>+1784(SB)/8, $0x0007060403020100
-DATA table23<>+1792(SB)/8, $0x0000000000070605
-DATA table23<>+1800(SB)/8, $0x0000000007060500
-DATA table23<>+1808(SB)/8, $0x0000000007060501
-DATA table23<>+1816(SB)/8, $0x0000000706050100
-DATA table23<>+1824(SB)/8, $0x0000000007060502
-DATA table23<>+1832(SB)/8, $0x0000000706050200
-DATA table23<>+1840(SB)/8, $0x0000000706050201
-DATA table23<>+1848(SB)/8, $0x0000070605020100
-DATA table23<>+1856(SB)/8, $0x0000000007060503
-DATA table23<>+1864(SB)/8, $0x0000000706050300
-DATA table23<>+1872(SB)/8, $0x0000000706050301
-DATA table23<>+1880(SB)/8, $0x0000070605030100
-DATA table23<>+1888(SB)/8, $0x0000000706050302
-DATA table23<>+1896(SB)/8, $0x0000070605030200
-DATA table23<>+1904(SB)/8, $0x0000070605030201
-DATA table23<>+1912(SB)/8, $0x0007060503020100
-DATA table23<>+1920(SB)/8, $0x0000000007060504
-DATA table23<>+1928(SB)/8, $0x0000000706050400
-DATA table23<>+1936(SB)/8, $0x0000000706050401
-DATA table23<>+1944(SB)/8, $0x0000070605040100
-DATA table23<>+1952(SB)/8, $0x0000000706050402
-DATA table23<>+1960(SB)/8, $0x0000070605040200
-DATA table23<>+1968(SB)/8, $0x0000070605040201
-DATA table23<>+1976(SB)/8, $0x0007060504020100
-DATA table23<>+1984(SB)/8, $0x0000000706050403
-DATA table23<>+1992(SB)/8, $0x0000070605040300
-DATA table23<>+2000(SB)/8, $0x0000070605040301
-DATA table23<>+2008(SB)/8, $0x0007060504030100
-DATA table23<>+2016(SB)/8, $0x0000070605040302
-DATA table23<>+2024(SB)/8, $0x0007060504030200
-DATA table23<>+2032(SB)/8, $0x0007060504030201
-DATA table23<>+2040(SB)/8, $0x0706050403020100
-GLOBL table23<>(SB), RODATA|NOPTR, $2048
+DATA table24<>+0(SB)/8, $0x0000000000000000
+DATA table24<>+8(SB)/8, $0x0000000000000000
+DATA table24<>+16(SB)/8, $0x0000000000000001
+DATA table24<>+24(SB)/8, $0x0000000000000100
+DATA table24<>+32(SB)/8, $0x0000000000000002
+DATA table24<>+40(SB)/8, $0x0000000000000200
+DATA table24<>+48(SB)/8, $0x0000000000000201
+DATA table24<>+56(SB)/8, $0x0000000000020100
+DATA table24<>+64(SB)/8, $0x0000000000000003
+DATA table24<>+72(SB)/8, $0x0000000000000300
+DATA table24<>+80(SB)/8, $0x0000000000000301
+DATA table24<>+88(SB)/8, $0x0000000000030100
+DATA table24<>+96(SB)/8, $0x0000000000000302
+DATA table24<>+104(SB)/8, $0x0000000000030200
+DATA table24<>+112(SB)/8, $0x0000000000030201
+DATA table24<>+120(SB)/8, $0x0000000003020100
+DATA table24<>+128(SB)/8, $0x0000000000000004
+DATA table24<>+136(SB)/8, $0x0000000000000400
+DATA table24<>+144(SB)/8, $0x0000000000000401
+DATA table24<>+152(SB)/8, $0x0000000000040100
+DATA table24<>+160(SB)/8, $0x0000000000000402
+DATA table24<>+168(SB)/8, $0x0000000000040200
+DATA table24<>+176(SB)/8, $0x0000000000040201
+DATA table24<>+184(SB)/8, $0x0000000004020100
+DATA table24<>+192(SB)/8, $0x0000000000000403
+DATA table24<>+200(SB)/8, $0x0000000000040300
+DATA table24<>+208(SB)/8, $0x0000000000040301
+DATA table24<>+216(SB)/8, $0x0000000004030100
+DATA table24<>+224(SB)/8, $0x0000000000040302
+DATA table24<>+232(SB)/8, $0x0000000004030200
+DATA table24<>+240(SB)/8, $0x0000000004030201
+DATA table24<>+248(SB)/8, $0x0000000403020100
+DATA table24<>+256(SB)/8, $0x0000000000000005
+DATA table24<>+264(SB)/8, $0x0000000000000500
+DATA table24<>+272(SB)/8, $0x0000000000000501
+DATA table24<>+280(SB)/8, $0x0000000000050100
+DATA table24<>+288(SB)/8, $0x0000000000000502
+DATA table24<>+296(SB)/8, $0x0000000000050200
+DATA table24<>+304(SB)/8, $0x0000000000050201
+DATA table24<>+312(SB)/8, $0x0000000005020100
+DATA table24<>+320(SB)/8, $0x0000000000000503
+DATA table24<>+328(SB)/8, $0x0000000000050300
+DATA table24<>+336(SB)/8, $0x0000000000050301
+DATA table24<>+344(SB)/8, $0x0000000005030100
+DATA table24<>+352(SB)/8, $0x0000000000050302
+DATA table24<>+360(SB)/8, $0x0000000005030200
+DATA table24<>+368(SB)/8, $0x0000000005030201
+DATA table24<>+376(SB)/8, $0x0000000503020100
+DATA table24<>+384(SB)/8, $0x0000000000000504
+DATA table24<>+392(SB)/8, $0x0000000000050400
+DATA table24<>+400(SB)/8, $0x0000000000050401
+DATA table24<>+408(SB)/8, $0x0000000005040100
+DATA table24<>+416(SB)/8, $0x0000000000050402
+DATA table24<>+424(SB)/8, $0x0000000005040200
+DATA table24<>+432(SB)/8, $0x0000000005040201
+DATA table24<>+440(SB)/8, $0x0000000504020100
+DATA table24<>+448(SB)/8, $0x0000000000050403
+DATA table24<>+456(SB)/8, $0x0000000005040300
+DATA table24<>+464(SB)/8, $0x0000000005040301
+DATA table24<>+472(SB)/8, $0x0000000504030100
+DATA table24<>+480(SB)/8, $0x0000000005040302
+DATA table24<>+488(SB)/8, $0x0000000504030200
+DATA table24<>+496(SB)/8, $0x0000000504030201
+DATA table24<>+504(SB)/8, $0x0000050403020100
+DATA table24<>+512(SB)/8, $0x0000000000000006
+DATA table24<>+520(SB)/8, $0x0000000000000600
+DATA table24<>+528(SB)/8, $0x0000000000000601
+DATA table24<>+536(SB)/8, $0x0000000000060100
+DATA table24<>+544(SB)/8, $0x0000000000000602
+DATA table24<>+552(SB)/8, $0x0000000000060200
+DATA table24<>+560(SB)/8, $0x0000000000060201
+DATA table24<>+568(SB)/8, $0x0000000006020100
+DATA table24<>+576(SB)/8, $0x0000000000000603
+DATA table24<>+584(SB)/8, $0x0000000000060300
+DATA table24<>+592(SB)/8, $0x0000000000060301
+DATA table24<>+600(SB)/8, $0x0000000006030100
+DATA table24<>+608(SB)/8, $0x0000000000060302
+DATA table24<>+616(SB)/8, $0x0000000006030200
+DATA table24<>+624(SB)/8, $0x0000000006030201
+DATA table24<>+632(SB)/8, $0x0000000603020100
+DATA table24<>+640(SB)/8, $0x0000000000000604
+DATA table24<>+648(SB)/8, $0x0000000000060400
+DATA table24<>+656(SB)/8, $0x0000000000060401
+DATA table24<>+664(SB)/8, $0x0000000006040100
+DATA table24<>+672(SB)/8, $0x0000000000060402
+DATA table24<>+680(SB)/8, $0x0000000006040200
+DATA table24<>+688(SB)/8, $0x0000000006040201
+DATA table24<>+696(SB)/8, $0x0000000604020100
+DATA table24<>+704(SB)/8, $0x0000000000060403
+DATA table24<>+712(SB)/8, $0x0000000006040300
+DATA table24<>+720(SB)/8, $0x0000000006040301
+DATA table24<>+728(SB)/8, $0x0000000604030100
+DATA table24<>+736(SB)/8, $0x0000000006040302
+DATA table24<>+744(SB)/8, $0x0000000604030200
+DATA table24<>+752(SB)/8, $0x0000000604030201
+DATA table24<>+760(SB)/8, $0x0000060403020100
+DATA table24<>+768(SB)/8, $0x0000000000000605
+DATA table24<>+776(SB)/8, $0x0000000000060500
+DATA table24<>+784(SB)/8, $0x0000000000060501
+DATA table24<>+792(SB)/8, $0x0000000006050100
+DATA table24<>+800(SB)/8, $0x0000000000060502
+DATA table24<>+808(SB)/8, $0x0000000006050200
+DATA table24<>+816(SB)/8, $0x0000000006050201
+DATA table24<>+824(SB)/8, $0x0000000605020100
+DATA table24<>+832(SB)/8, $0x0000000000060503
+DATA table24<>+840(SB)/8, $0x0000000006050300
+DATA table24<>+848(SB)/8, $0x0000000006050301
+DATA table24<>+856(SB)/8, $0x0000000605030100
+DATA table24<>+864(SB)/8, $0x0000000006050302
+DATA table24<>+872(SB)/8, $0x0000000605030200
+DATA table24<>+880(SB)/8, $0x0000000605030201
+DATA table24<>+888(SB)/8, $0x0000060503020100
+DATA table24<>+896(SB)/8, $0x0000000000060504
+DATA table24<>+904(SB)/8, $0x0000000006050400
+DATA table24<>+912(SB)/8, $0x0000000006050401
+DATA table24<>+920(SB)/8, $0x0000000605040100
+DATA table24<>+928(SB)/8, $0x0000000006050402
+DATA table24<>+936(SB)/8, $0x0000000605040200
+DATA table24<>+944(SB)/8, $0x0000000605040201
+DATA table24<>+952(SB)/8, $0x0000060504020100
+DATA table24<>+960(SB)/8, $0x0000000006050403
+DATA table24<>+968(SB)/8, $0x0000000605040300
+DATA table24<>+976(SB)/8, $0x0000000605040301
+DATA table24<>+984(SB)/8, $0x0000060504030100
+DATA table24<>+992(SB)/8, $0x0000000605040302
+DATA table24<>+1000(SB)/8, $0x0000060504030200
+DATA table24<>+1008(SB)/8, $0x0000060504030201
+DATA table24<>+1016(SB)/8, $0x0006050403020100
+DATA table24<>+1024(SB)/8, $0x0000000000000007
+DATA table24<>+1032(SB)/8, $0x0000000000000700
+DATA table24<>+1040(SB)/8, $0x0000000000000701
+DATA table24<>+1048(SB)/8, $0x0000000000070100
+DATA table24<>+1056(SB)/8, $0x0000000000000702
+DATA table24<>+1064(SB)/8, $0x0000000000070200
+DATA table24<>+1072(SB)/8, $0x0000000000070201
+DATA table24<>+1080(SB)/8, $0x0000000007020100
+DATA table24<>+1088(SB)/8, $0x0000000000000703
+DATA table24<>+1096(SB)/8, $0x0000000000070300
+DATA table24<>+1104(SB)/8, $0x0000000000070301
+DATA table24<>+1112(SB)/8, $0x0000000007030100
+DATA table24<>+1120(SB)/8, $0x0000000000070302
+DATA table24<>+1128(SB)/8, $0x0000000007030200
+DATA table24<>+1136(SB)/8, $0x0000000007030201
+DATA table24<>+1144(SB)/8, $0x0000000703020100
+DATA table24<>+1152(SB)/8, $0x0000000000000704
+DATA table24<>+1160(SB)/8, $0x0000000000070400
+DATA table24<>+1168(SB)/8, $0x0000000000070401
+DATA table24<>+1176(SB)/8, $0x0000000007040100
+DATA table24<>+1184(SB)/8, $0x0000000000070402
+DATA table24<>+1192(SB)/8, $0x0000000007040200
+DATA table24<>+1200(SB)/8, $0x0000000007040201
+DATA table24<>+1208(SB)/8, $0x0000000704020100
+DATA table24<>+1216(SB)/8, $0x0000000000070403
+DATA table24<>+1224(SB)/8, $0x0000000007040300
+DATA table24<>+1232(SB)/8, $0x0000000007040301
+DATA table24<>+1240(SB)/8, $0x0000000704030100
+DATA table24<>+1248(SB)/8, $0x0000000007040302
+DATA table24<>+1256(SB)/8, $0x0000000704030200
+DATA table24<>+1264(SB)/8, $0x0000000704030201
+DATA table24<>+1272(SB)/8, $0x0000070403020100
+DATA table24<>+1280(SB)/8, $0x0000000000000705
+DATA table24<>+1288(SB)/8, $0x0000000000070500
+DATA table24<>+1296(SB)/8, $0x0000000000070501
+DATA table24<>+1304(SB)/8, $0x0000000007050100
+DATA table24<>+1312(SB)/8, $0x0000000000070502
+DATA table24<>+1320(SB)/8, $0x0000000007050200
+DATA table24<>+1328(SB)/8, $0x0000000007050201
+DATA table24<>+1336(SB)/8, $0x0000000705020100
+DATA table24<>+1344(SB)/8, $0x0000000000070503
+DATA table24<>+1352(SB)/8, $0x0000000007050300
+DATA table24<>+1360(SB)/8, $0x0000000007050301
+DATA table24<>+1368(SB)/8, $0x0000000705030100
+DATA table24<>+1376(SB)/8, $0x0000000007050302
+DATA table24<>+1384(SB)/8, $0x0000000705030200
+DATA table24<>+1392(SB)/8, $0x0000000705030201
+DATA table24<>+1400(SB)/8, $0x0000070503020100
+DATA table24<>+1408(SB)/8, $0x0000000000070504
+DATA table24<>+1416(SB)/8, $0x0000000007050400
+DATA table24<>+1424(SB)/8, $0x0000000007050401
+DATA table24<>+1432(SB)/8, $0x0000000705040100
+DATA table24<>+1440(SB)/8, $0x0000000007050402
+DATA table24<>+1448(SB)/8, $0x0000000705040200
+DATA table24<>+1456(SB)/8, $0x0000000705040201
+DATA table24<>+1464(SB)/8, $0x0000070504020100
+DATA table24<>+1472(SB)/8, $0x0000000007050403
+DATA table24<>+1480(SB)/8, $0x0000000705040300
+DATA table24<>+1488(SB)/8, $0x0000000705040301
+DATA table24<>+1496(SB)/8, $0x0000070504030100
+DATA table24<>+1504(SB)/8, $0x0000000705040302
+DATA table24<>+1512(SB)/8, $0x0000070504030200
+DATA table24<>+1520(SB)/8, $0x0000070504030201
+DATA table24<>+1528(SB)/8, $0x0007050403020100
+DATA table24<>+1536(SB)/8, $0x0000000000000706
+DATA table24<>+1544(SB)/8, $0x0000000000070600
+DATA table24<>+1552(SB)/8, $0x0000000000070601
+DATA table24<>+1560(SB)/8, $0x0000000007060100
+DATA table24<>+1568(SB)/8, $0x0000000000070602
+DATA table24<>+1576(SB)/8, $0x0000000007060200
+DATA table24<>+1584(SB)/8, $0x0000000007060201
+DATA table24<>+1592(SB)/8, $0x0000000706020100
+DATA table24<>+1600(SB)/8, $0x0000000000070603
+DATA table24<>+1608(SB)/8, $0x0000000007060300
+DATA table24<>+1616(SB)/8, $0x0000000007060301
+DATA table24<>+1624(SB)/8, $0x0000000706030100
+DATA table24<>+1632(SB)/8, $0x0000000007060302
+DATA table24<>+1640(SB)/8, $0x0000000706030200
+DATA table24<>+1648(SB)/8, $0x0000000706030201
+DATA table24<>+1656(SB)/8, $0x0000070603020100
+DATA table24<>+1664(SB)/8, $0x0000000000070604
+DATA table24<>+1672(SB)/8, $0x0000000007060400
+DATA table24<>+1680(SB)/8, $0x0000000007060401
+DATA table24<>+1688(SB)/8, $0x0000000706040100
+DATA table24<>+1696(SB)/8, $0x0000000007060402
+DATA table24<>+1704(SB)/8, $0x0000000706040200
+DATA table24<>+1712(SB)/8, $0x0000000706040201
+DATA table24<>+1720(SB)/8, $0x0000070604020100
+DATA table24<>+1728(SB)/8, $0x0000000007060403
+DATA table24<>+1736(SB)/8, $0x0000000706040300
+DATA table24<>+1744(SB)/8, $0x0000000706040301
+DATA table24<>+1752(SB)/8, $0x0000070604030100
+DATA table24<>+1760(SB)/8, $0x0000000706040302
+DATA table24<>+1768(SB)/8, $0x0000070604030200
+DATA table24<>+1776(SB)/8, $0x0000070604030201
+DATA table24<>+1784(SB)/8, $0x0007060403020100
+DATA table24<>+1792(SB)/8, $0x0000000000070605
+DATA table24<>+1800(SB)/8, $0x0000000007060500
+DATA table24<>+1808(SB)/8, $0x0000000007060501
+DATA table24<>+1816(SB)/8, $0x0000000706050100
+DATA table24<>+1824(SB)/8, $0x0000000007060502
+DATA table24<>+1832(SB)/8, $0x0000000706050200
+DATA table24<>+1840(SB)/8, $0x0000000706050201
+DATA table24<>+1848(SB)/8, $0x0000070605020100
+DATA table24<>+1856(SB)/8, $0x0000000007060503
+DATA table24<>+1864(SB)/8, $0x0000000706050300
+DATA table24<>+1872(SB)/8, $0x0000000706050301
+DATA table24<>+1880(SB)/8, $0x0000070605030100
+DATA table24<>+1888(SB)/8, $0x0000000706050302
+DATA table24<>+1896(SB)/8, $0x0000070605030200
+DATA table24<>+1904(SB)/8, $0x0000070605030201
+DATA table24<>+1912(SB)/8, $0x0007060503020100
+DATA table24<>+1920(SB)/8, $0x0000000007060504
+DATA table24<>+1928(SB)/8, $0x0000000706050400
+DATA table24<>+1936(SB)/8, $0x0000000706050401
+DATA table24<>+1944(SB)/8, $0x0000070605040100
+DATA table24<>+1952(SB)/8, $0x0000000706050402
+DATA table24<>+1960(SB)/8, $0x0000070605040200
+DATA table24<>+1968(SB)/8, $0x0000070605040201
+DATA table24<>+1976(SB)/8, $0x0007060504020100
+DATA table24<>+1984(SB)/8, $0x0000000706050403
+DATA table24<>+1992(SB)/8, $0x0000070605040300
+DATA table24<>+2000(SB)/8, $0x0000070605040301
+DATA table24<>+2008(SB)/8, $0x0007060504030100
+DATA table24<>+2016(SB)/8, $0x0000070605040302
+DATA table24<>+2024(SB)/8, $0x0007060504030200
+DATA table24<>+2032(SB)/8, $0x0007060504030201
+DATA table24<>+2040(SB)/8, $0x0706050403020100
+GLOBL table24<>(SB), RODATA|NOPTR, $2048
 
 // func compressInt32AVX2(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX2, POPCNT
@@ -8719,7 +8654,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   (CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8729,7 +8664,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   32(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8739,7 +8674,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   64(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8749,7 +8684,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   96(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8759,7 +8694,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   128(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8769,7 +8704,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   160(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8779,7 +8714,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   192(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R11
+	LEAQ      table24<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8789,7 +8724,7 @@ loop2:
 	ANDL      $0x000000ff, R10
 	SHRQ      $0x08, R9
 	VMOVUPS   224(CX)(DI*4), Y0
-	LEAQ      table23<>+0(SB), R9
+	LEAQ      table24<>+0(SB), R9
 	VPMOVZXBD (R9)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*4)
@@ -8836,7 +8771,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   (CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8846,7 +8781,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   32(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8856,7 +8791,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   64(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8866,7 +8801,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   96(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8876,7 +8811,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   128(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8886,7 +8821,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   160(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8896,7 +8831,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   192(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8906,7 +8841,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   224(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8916,7 +8851,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   256(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8926,7 +8861,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   288(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8936,7 +8871,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   320(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8946,7 +8881,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   352(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8956,7 +8891,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   384(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8966,7 +8901,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   416(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8976,7 +8911,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   448(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R11
+	LEAQ      table25<>+0(SB), R11
 	VPMOVZXBD (R11)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -8986,7 +8921,7 @@ loop2:
 	ANDL      $0x0000000f, R10
 	SHRQ      $0x04, R9
 	VMOVUPS   480(CX)(DI*8), Y0
-	LEAQ      table24<>+0(SB), R9
+	LEAQ      table25<>+0(SB), R9
 	VPMOVZXBD (R9)(R10*8), Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPS   Y0, (AX)(R8*8)
@@ -9006,32 +8941,32 @@ exit1:
 	VZEROUPPER
 	RET
 
-DATA table24<>+0(SB)/8, $0x0000000000000000
-DATA table24<>+8(SB)/8, $0x0000000000000100
-DATA table24<>+16(SB)/8, $0x0000000000000302
-DATA table24<>+24(SB)/8, $0x0000000003020100
-DATA table24<>+32(SB)/8, $0x0000000000000504
-DATA table24<>+40(SB)/8, $0x0000000005040100
-DATA table24<>+48(SB)/8, $0x0000000005040302
-DATA table24<>+56(SB)/8, $0x0000050403020100
-DATA table24<>+64(SB)/8, $0x0000000000000706
-DATA table24<>+72(SB)/8, $0x0000000007060100
-DATA table24<>+80(SB)/8, $0x0000000007060302
-DATA table24<>+88(SB)/8, $0x0000070603020100
-DATA table24<>+96(SB)/8, $0x0000000007060504
-DATA table24<>+104(SB)/8, $0x0000070605040100
-DATA table24<>+112(SB)/8, $0x0000070605040302
-DATA table24<>+120(SB)/8, $0x0706050403020100
-GLOBL table24<>(SB), RODATA|NOPTR, $128
+DATA table25<>+0(SB)/8, $0x0000000000000000
+DATA table25<>+8(SB)/8, $0x0000000000000100
+DATA table25<>+16(SB)/8, $0x0000000000000302
+DATA table25<>+24(SB)/8, $0x0000000003020100
+DATA table25<>+32(SB)/8, $0x0000000000000504
+DATA table25<>+40(SB)/8, $0x0000000005040100
+DATA table25<>+48(SB)/8, $0x0000000005040302
+DATA table25<>+56(SB)/8, $0x0000050403020100
+DATA table25<>+64(SB)/8, $0x0000000000000706
+DATA table25<>+72(SB)/8, $0x0000000007060100
+DATA table25<>+80(SB)/8, $0x0000000007060302
+DATA table25<>+88(SB)/8, $0x0000070603020100
+DATA table25<>+96(SB)/8, $0x0000000007060504
+DATA table25<>+104(SB)/8, $0x0000070605040100
+DATA table25<>+112(SB)/8, $0x0000070605040302
+DATA table25<>+120(SB)/8, $0x0706050403020100
+GLOBL table25<>(SB), RODATA|NOPTR, $128
 
 // func countAVX512(words []uint64) (ones int, done int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·countAVX512(SB), NOSPLIT, $0-40
-	VMOVUPS table28<>+0(SB), Z0
-	VMOVUPS table27<>+0(SB), Z1
-	VMOVUPS table26<>+0(SB), Z2
-	VMOVUPS table25<>+0(SB), Z3
-	VMOVUPS table9<>+0(SB), Z4
+	VMOVUPS table29<>+0(SB), Z0
+	VMOVUPS table28<>+0(SB), Z1
+	VMOVUPS table27<>+0(SB), Z2
+	VMOVUPS table26<>+0(SB), Z3
+	VMOVUPS table10<>+0(SB), Z4
 	MOVQ    words_base+0(FP), AX
 	MOVQ    words_len+8(FP), CX
 	MOVQ    $0x00000000, DX
@@ -9112,45 +9047,45 @@ done4:
 	VZEROUPPER
 	RET
 
-DATA table25<>+0(SB)/8, $0x0302020102010100
-DATA table25<>+8(SB)/8, $0x0403030203020201
-DATA table25<>+16(SB)/8, $0x0302020102010100
-DATA table25<>+24(SB)/8, $0x0403030203020201
-DATA table25<>+32(SB)/8, $0x0302020102010100
-DATA table25<>+40(SB)/8, $0x0403030203020201
-DATA table25<>+48(SB)/8, $0x0302020102010100
-DATA table25<>+56(SB)/8, $0x0403030203020201
-GLOBL table25<>(SB), RODATA|NOPTR, $64
-
-DATA table26<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA table26<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table26<>+0(SB)/8, $0x0302020102010100
+DATA table26<>+8(SB)/8, $0x0403030203020201
+DATA table26<>+16(SB)/8, $0x0302020102010100
+DATA table26<>+24(SB)/8, $0x0403030203020201
+DATA table26<>+32(SB)/8, $0x0302020102010100
+DATA table26<>+40(SB)/8, $0x0403030203020201
+DATA table26<>+48(SB)/8, $0x0302020102010100
+DATA table26<>+56(SB)/8, $0x0403030203020201
 GLOBL table26<>(SB), RODATA|NOPTR, $64
 
-DATA table27<>+0(SB)/8, $0x0000000900000008
-DATA table27<>+8(SB)/8, $0x0000000b0000000a
-DATA table27<>+16(SB)/8, $0x0000000d0000000c
-DATA table27<>+24(SB)/8, $0x0000000f0000000e
-DATA table27<>+32(SB)/8, $0x0000000100000000
-DATA table27<>+40(SB)/8, $0x0000000300000002
-DATA table27<>+48(SB)/8, $0x0000000500000004
-DATA table27<>+56(SB)/8, $0x0000000700000006
+DATA table27<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA table27<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL table27<>(SB), RODATA|NOPTR, $64
 
-DATA table28<>+0(SB)/8, $0x0000000500000004
-DATA table28<>+8(SB)/8, $0x0000000700000006
-DATA table28<>+16(SB)/8, $0x0000000100000000
-DATA table28<>+24(SB)/8, $0x0000000300000002
-DATA table28<>+32(SB)/8, $0x0000000d0000000c
-DATA table28<>+40(SB)/8, $0x0000000f0000000e
-DATA table28<>+48(SB)/8, $0x0000000900000008
-DATA table28<>+56(SB)/8, $0x0000000b0000000a
+DATA table28<>+0(SB)/8, $0x0000000900000008
+DATA table28<>+8(SB)/8, $0x0000000b0000000a
+DATA table28<>+16(SB)/8, $0x0000000d0000000c
+DATA table28<>+24(SB)/8, $0x0000000f0000000e
+DATA table28<>+32(SB)/8, $0x0000000100000000
+DATA table28<>+40(SB)/8, $0x0000000300000002
+DATA table28<>+48(SB)/8, $0x0000000500000004
+DATA table28<>+56(SB)/8, $0x0000000700000006
 GLOBL table28<>(SB), RODATA|NOPTR, $64
+
+DATA table29<>+0(SB)/8, $0x0000000500000004
+DATA table29<>+8(SB)/8, $0x0000000700000006
+DATA table29<>+16(SB)/8, $0x0000000100000000
+DATA table29<>+24(SB)/8, $0x0000000300000002
+DATA table29<>+32(SB)/8, $0x0000000d0000000c
+DATA table29<>+40(SB)/8, $0x0000000f0000000e
+DATA table29<>+48(SB)/8, $0x0000000900000008
+DATA table29<>+56(SB)/8, $0x0000000b0000000a
+GLOBL table29<>(SB), RODATA|NOPTR, $64
 
 // func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
 // Requires: AVX, AVX512F
@@ -9172,10 +9107,12 @@ loop1:
 	VPMOVSXBQ (SI), Z1
 	VPADDQ    Z1, Z0, Z1
 	CMPB      stream+64(FP), $0x00
-	JNE       aside3
-	VMOVUPS   Z1, (AX)
+	JNE       aside4
 
-back4:
+cached3:
+	VMOVUPS Z1, (AX)
+
+back5:
 	VPBROADCASTQ 8(SI), Z1
 	VPADDQ       Z1, Z0, Z0
 	INCQ         CX
@@ -9188,18 +9125,12 @@ done2:
 	VZEROUPPER
 	RET
 
-aside3:
+aside4:
 	LEAQ     (AX), DI
 	TESTQ    $0x0000003f, DI
-	JNE      misaligned5
+	JNE      cached3
 	VMOVNTPS Z1, (AX)
-
-stored6:
-	JMP back4
-
-misaligned5:
-	VMOVUPS Z1, (AX)
-	JMP     stored6
+	JMP      back5
 
 // func compressFloat16AVX512(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX512F, POPCNT
