@@ -10,7 +10,7 @@ test-race:
 	go test -race -short ./...
 
 test-noasm:
-	go test -tags noasm -short ./...
+	go test -tags noasm -short . ./convert ./intmat ./mask ./mat ./scan
 
 # For a processor without AVX-512.
 test-avx512:

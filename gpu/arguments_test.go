@@ -157,3 +157,13 @@ func TestDstMayOverlapInputs(t *testing.T) {
 	m := r.marks(2, n, n)
 	wantSameMask(r, "Transpose", mat.Must(gpu.Transpose(m.device, m.device)), mat.Must(mask.Transpose(m.host, m.host)))
 }
+
+func TestHostScansRefuseOptionsOnTheDevice(t *testing.T) {
+	r := newRig(t)
+	a, m := twinsOf[float64](r, nil, dense, 1), r.marks(2, 1)
+	for _, option := range []scan.Option{gpu.Skip(m.device), gpu.Restart(m.device), gpu.From(a.device)} {
+		if got, err := scan.CumSum(nil, a.host, 0, option); got != nil || !errors.Is(err, mat.ErrArgument) {
+			t.Errorf("got %v and %v, want ErrArgument", got, err)
+		}
+	}
+}
