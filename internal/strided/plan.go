@@ -26,6 +26,9 @@ const (
 	shortLane = 16
 	// costlyOp is the Cost from which only full vectors will do.
 	costlyOp = 64
+	// longCostlyLane is the number of steps from which such an operation loses
+	// less to its last, scalar steps than to transposing its lanes.
+	longCostlyLane = 1024
 	// widestTile keeps the states of a tile's lanes in the first-level cache.
 	widestTile = 2048
 	// narrowestShare keeps threads that share rows out of each other's cache lines.
@@ -70,7 +73,8 @@ func (s *sweep) pickShape() {
 	}
 	few, costly := s.lanes.Len < fewLanes, s.op.Cost >= costlyOp
 	switch {
-	case few && s.op.Split == lanes.Evenly && !s.marked && (costly || !s.folds):
+	case few && s.op.Split == lanes.Evenly && !s.marked && (costly || !s.folds),
+		costly && !s.marked && s.steps.Len >= longCostlyLane && stepsInner(src):
 		s.shape = along
 	case costly && !few:
 		s.shape = across

@@ -14,8 +14,11 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 		"(b *Block, from, to, lane, end int) int")
 	c := newChunk(f.block(op), marked)
 	running, copies := op.parts[0], 4/len(op.parts)
-	if marked || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1) {
+	switch {
+	case marked || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
 		copies /= 2 // for want of registers
+	case op.isLong && !op.folds:
+		copies *= 2
 	}
 	c.each(func() {
 		f.CMPB(c.field("Adjacent"), operand.U8(0))

@@ -2,18 +2,18 @@ package main
 
 import "math"
 
-// logistic returns 1/(1+exp(-y)), times x if there is one. Only exp(-|y|) is
-// formed, which cannot overflow.
-func (r floating) logistic(y value, x ...value) value {
-	isLow := r.isNegative(y)
+// logistic returns 1/(1+exp(-y)), times x unless that is the zero value. Only
+// exp(-|y|) is formed, which cannot overflow.
+func (r floating) logistic(y, x value) value {
 	raised := r.raisedExp(r.or(y, r.sign()))
 	divisor := r.fma(raised, r.lowering(), r.constant(1))
-	high := r.constant(1)
-	for _, high = range x {
+	if x.parts == nil {
+		x = r.constant(1)
+	} else {
 		// Bounded, so that -Inf times 0 is the limit and not NaN.
-		raised = r.mul(raised, r.pick(largest, r.constant(2*r.underflow()), high))
+		raised = r.mul(raised, r.pick(largest, r.constant(2*r.underflow()), x))
 	}
-	return r.div(r.choose(isLow, r.mul(raised, r.lowering()), high), divisor)
+	return r.div(r.choose(r.isNegative(y), r.mul(raised, r.lowering()), x), divisor)
 }
 
 // geluTanh uses that (1+tanh(u))/2 is the logistic function of 2u.
@@ -28,5 +28,5 @@ func (r floating) gelu(x value) value {
 	s := r.div(a, r.add(a, r.constant(4)))
 	density := r.raisedExpOfBounded(r.mul(r.mul(a, r.constant(-0.5)), a))
 	tail := r.mul(r.polynomial(r.sub(s, r.constant(0.5)), r.normalTail...), r.mul(s, density))
-	return r.fma(tail, r.constant(-math.Ldexp(1, -headroom)), r.pick(largest, r.sign(), x))
+	return r.fma(tail, r.constant(-math.Ldexp(1, -r.headroom())), r.pick(largest, r.sign(), x))
 }

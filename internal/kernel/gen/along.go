@@ -101,7 +101,9 @@ func (b block) stepColumns(u unit, s state, columns []value, exclusive condition
 // on every instruction set only if it is always eight steps wide.
 func prefixKernel(f *file, l level, op *laneOp) int {
 	b, u := f.block(op), f.unitFor(l, op.parts[0], 1)
-	u.copies = max(1, 8/u.lanes)
+	if u.copies = max(1, 8/u.lanes); op.isLong {
+		u.copies *= 2
+	}
 	b.eachDirection(func(direction int) {
 		f.loop(b.lane, b.field("Lanes"), 1, func() { b.prefix(prefixer{u, direction}) })
 	})
@@ -133,23 +135,27 @@ func (b block) prefix(p prefixer) {
 	b.repeat(count, p.width(), func() {
 		x := p.loadAs(op.stored, op.parts[0], at(cursors[0].pointer, lowest*op.stored.size))
 		p.prefetch(op.stored, cursors[0].here().Idx(ahead, 1))
-		scan := func() {
+		scan := func(stretch stretchScan) {
 			var position value
 			if op.indexed {
 				position = p.add(first, p.pattern(i64, func(element int) uint64 { return uint64(lowest + element) }))
 			}
-			before, after := op.prefix(p, carry, x, position)
+			before, after := stretch(p, carry, x, position)
 			if !op.folds {
 				b.TESTQ(special, special)
 				b.usually(func() { write(after) }, "JNE", func() { unlessDiscarded(func() { write(before()) }) })
 			}
 		}
+		settled := func() { unlessDiscarded(func() { write(carry) }) }
+		if op.settled != nil {
+			settled = func() { scan(op.settled) }
+		}
 		if op.disturbs == nil {
-			scan()
+			scan(op.prefix)
 		} else {
 			// A running extreme seldom changes.
 			p.testAny(op.disturbs(p.unit, carry, x))
-			b.usually(func() { unlessDiscarded(func() { write(carry) }) }, "JNE", scan)
+			b.usually(settled, "JNE", func() { scan(op.prefix) })
 		}
 		if op.indexed {
 			one.assign(first, one.add(first, one.number(i64, float64(p.direction*p.width()))))

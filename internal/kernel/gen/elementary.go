@@ -10,12 +10,12 @@ func elementaryKernels(f *file) {
 			f.mapKernel(m)
 		}
 	}
-	function("Exp", 3, func(r run, in floating, x value) { r.output(in.exponential(x)) })
-	function("Tanh", 2, func(r run, in floating, x value) { r.output(in.tanh(x)) })
-	function("Sigmoid", 2, func(r run, in floating, x value) { r.output(in.logistic(x)) })
-	function("SiLU", 2, func(r run, in floating, x value) { r.output(in.logistic(x, x)) })
-	function("GELUTanh", 2, func(r run, in floating, x value) { r.output(in.geluTanh(x)) })
-	function("GELU", 2, func(r run, in floating, x value) { r.output(in.gelu(x)) })
+	function("Exp", 6, func(r run, in floating, x value) { r.output(in.exponential(x)) })
+	function("Tanh", 4, func(r run, in floating, x value) { r.output(in.tanh(x)) })
+	function("Sigmoid", 4, func(r run, in floating, x value) { r.output(in.logistic(x, value{})) })
+	function("SiLU", 4, func(r run, in floating, x value) { r.output(in.logistic(x, x)) })
+	function("GELUTanh", 4, func(r run, in floating, x value) { r.output(in.geluTanh(x)) })
+	function("GELU", 4, func(r run, in floating, x value) { r.output(in.gelu(x)) })
 	function("Log", 2, func(r run, in floating, x value) {
 		normal := r.both(r.compare(x, greaterEqual, in.constant(math.Ldexp(1, 1-in.bias))), r.compare(x, less, in.constant(math.Inf(1))))
 		r.testAny(normal.not())
@@ -43,7 +43,7 @@ func elementaryKernels(f *file) {
 			x, y := r.convert(r.input(0, k), f64), r.convert(r.input(1, k), f64)
 			r.output(r.convert(r.in(f64).power(x, y, k == f64), k))
 		})
-		m.widest, m.copies = f64, 1
+		m.widest, m.copies = f64, 2
 		f.mapKernel(m)
 	}
 }

@@ -78,36 +78,36 @@ func (r floating) sign() value              { return r.bits(r.k, r.k.signBit()) 
 // shift, added to a small number, leaves it rounded in the low bits.
 func (r floating) shift() float64 { return math.Ldexp(1.5, r.fractionBits) }
 
-// reduce takes multiples n of ln 2 out of x, a variable, and returns n.
-func (r floating) reduce(x value) value {
-	n := r.round(r.mul(x, r.constant(math.Log2E)), toEven)
+// reduce takes the nearest multiple n of ln 2 out of x, a variable. It returns
+// an integer whose low bits are n+more.
+func (r floating) reduce(x value, more int) value {
+	shift := r.constant(r.shift() + float64(more))
+	shifted := r.fma(x, r.constant(math.Log2E), shift)
+	n := r.sub(shifted, shift)
 	r.addProduct(x, n, r.constant(-math.Ln2))
 	r.addProduct(x, n, r.constant(-r.ln2Rest))
-	return n
+	return shifted.as(r.k.raw())
 }
 
 func (r floating) expOfReduced(x value) value { return r.polynomial(x, append(r.exp, 1, 1)...) }
 
-// twoTo returns 2^(n+more) for a whole n, if that is a normal number.
-func (r floating) twoTo(n value, more int) value {
-	return r.shiftLeft(r.add(n, r.constant(r.shift()+float64(r.bias+more))), r.fractionBits)
-}
+// withExponent returns the power of two whose biased exponent is the low bits of e.
+func (r floating) withExponent(e value) value { return r.shiftLeft(e, r.fractionBits).as(r.k) }
 
 // underflow is the power of two that rounds to 0 whatever it scales.
 func (r floating) underflow() float64 { return -float64(r.bias + r.fractionBits + 1) }
 
-// headroom is the power of two by which raisedExp keeps its result normal.
-const headroom = 72
-
 // vanishing is the power of two that rounds to 0 even when multiplied by its logarithm.
 func (r floating) vanishing() float64 { return r.underflow() - 11 }
 
+// headroom is the power of two by which raisedExp keeps its result normal. It
+// gives 2^vanishing the exponent of 0, which spares the processor its slow underflow.
+func (r floating) headroom() int { return -int(r.vanishing()) - r.bias }
+
 // raisedExpOfBounded is raisedExp for an x whose exp is not below 2^vanishing.
 func (r floating) raisedExpOfBounded(x value) value {
-	n := r.reduce(x)
-	// A zero scale spares the processor its slow underflow.
-	scale := r.keep(r.compare(n, greater, r.constant(r.vanishing())), r.twoTo(n, headroom))
-	return r.mul(r.expOfReduced(x), scale)
+	exponent := r.reduce(x, r.bias+r.headroom())
+	return r.mul(r.expOfReduced(x), r.withExponent(exponent))
 }
 
 // raisedExp returns exp(x) 2^headroom for x <= 0 or NaN.
@@ -115,7 +115,7 @@ func (r floating) raisedExp(x value) value {
 	return r.raisedExpOfBounded(r.pick(largest, r.constant(r.vanishing()*math.Ln2), x))
 }
 
-func (r floating) lowering() value { return r.constant(math.Ldexp(1, -headroom)) }
+func (r floating) lowering() value { return r.constant(math.Ldexp(1, -r.headroom())) }
 
 // expOfNegative returns exp(x) for x <= 0 or NaN.
 func (r floating) expOfNegative(x value) value { return r.mul(r.raisedExp(x), r.lowering()) }
@@ -124,22 +124,21 @@ func (r floating) expOfNegative(x value) value { return r.mul(r.raisedExp(x), r.
 func (r floating) exponential(x value, rest ...value) value {
 	limit := -r.underflow() * math.Ln2
 	x = r.pick(smallest, r.constant(limit), r.pick(largest, r.constant(-limit), x))
-	n := r.reduce(x)
+	exponents := r.reduce(x, 2*r.bias)
 	for _, more := range rest {
 		x = r.add(x, more)
 	}
 	p := r.expOfReduced(x)
 	// Two factors reach both overflow and the subnormals.
-	half := r.round(r.mul(n, r.constant(0.5)), down)
-	n = r.sub(n, half)
-	return r.mul(r.mul(p, r.twoTo(half, 0)), r.twoTo(n, 0))
+	half := r.shiftRight(exponents, 1)
+	return r.mul(r.mul(p, r.withExponent(half)), r.withExponent(r.sub(exponents, half)))
 }
 
 // tanh is -e/(2+e) for e = exp(-2|x|) - 1, which cancels nothing.
 func (r floating) tanh(x value) value {
 	const saturated = -80
 	y := r.pick(largest, r.constant(saturated), r.mul(r.abs(x), r.constant(-2)))
-	scale := r.twoTo(r.reduce(y), 0)
+	scale := r.withExponent(r.reduce(y, r.bias))
 	r.addProduct(y, r.polynomial(y, r.exp...), r.mul(y, y))
 	e := r.sub(scale, r.constant(1))
 	r.addProduct(e, y, scale)
@@ -165,8 +164,13 @@ func (r floating) splitAny(x value) (n, f value) {
 
 // logOf returns the logarithm of 2^n (1+f).
 func (r floating) logOf(n, f value) value {
+	return r.plusLogOfReduced(r.mul(n, r.constant(math.Ln2)), f)
+}
+
+// plusLogOfReduced returns base + log(1+f), for 1+f within a factor √2 of 1.
+func (r floating) plusLogOfReduced(base, f value) value {
 	s := r.div(f, r.add(f, r.constant(2)))
-	return r.fma(r.polynomial(r.mul(s, s), r.atanh...), s, r.mul(n, r.constant(math.Ln2)))
+	return r.fma(r.polynomial(r.mul(s, s), r.atanh...), s, base)
 }
 
 // logAtEdges returns log where x is positive and finite, and else what log(x) is.
@@ -176,12 +180,12 @@ func (r floating) logAtEdges(x, log value) value {
 	return r.choose(r.isNegative(x), r.constant(math.NaN()), log)
 }
 
-// log1p returns log(1+x) for finite float64 x >= 0 or NaN.
-func (r floating) log1p(x value) value {
+// plusLog1p returns base + log(1+x), for finite float64 x >= 0 or NaN.
+func (r floating) plusLog1p(base, x value) value {
 	one := r.constant(1)
 	n := r.shiftRight(r.sub(r.add(x, one).as(i64), r.constant(math.Sqrt2/2)), r.fractionBits)
 	scale := r.sub(one.as(i64), r.shiftLeft(n, r.fractionBits)).as(f64)
 	f := r.sub(scale, one)
 	r.addProduct(f, x, scale)
-	return r.logOf(r.smallToFloat(n), f)
+	return r.plusLogOfReduced(r.fma(r.smallToFloat(n), r.constant(math.Ln2), base), f)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // hoistConstants loads the most used constants of fn once, into the registers
@@ -17,13 +16,7 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 	uses, peak := map[operand.Mem]int{}, 0
 	var constants []operand.Mem
 	for _, i := range fn.Instructions() {
-		live := 0
-		for id := range i.LiveOut {
-			if id.Kind() == reg.KindVector {
-				live++
-			}
-		}
-		peak = max(peak, live)
+		peak = max(peak, len(liveVectors(i)))
 		for _, op := range i.Operands {
 			if m, ok := op.(operand.Mem); ok && f.vectorSizes[m] > 0 && strings.HasPrefix(i.Opcode, "V") {
 				if uses[m]++; uses[m] == 1 {
@@ -43,7 +36,6 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 				}
 			}
 		}
-		load := &ir.Instruction{Opcode: "VMOVUPS", Operands: []operand.Op{m, r}, Inputs: []operand.Op{m}, Outputs: []operand.Op{r}}
-		fn.Nodes = slices.Insert(fn.Nodes, 0, ir.Node(load))
+		fn.Nodes = slices.Insert(fn.Nodes, 0, transfer("VMOVUPS", m, r))
 	}
 }

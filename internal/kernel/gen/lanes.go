@@ -8,6 +8,10 @@ type state []value
 // A merger joins the states of two stretches, the earlier first.
 type merger func(u unit, a, b state) state
 
+// A stretchScan moves carry past the unit's elements. It returns the state
+// after each and, on demand, before.
+type stretchScan func(p prefixer, carry state, x, position value) (before func() state, after state)
+
 // A laneOp describes a scan or a reduction; see lanes.Op.
 type laneOp struct {
 	family     string
@@ -18,6 +22,7 @@ type laneOp struct {
 	folds      bool    // writes nothing but its state
 	keepsOrder bool    // runs along lanes by interleaving them
 	isTree     bool    // is a fixed tree, which takes no marks
+	isLong     bool    // its step is a long chain, which wants more copies beside it
 
 	// step takes one element in. The default merges lift's result.
 	step func(u unit, s state, x, position value) state
@@ -28,11 +33,12 @@ type laneOp struct {
 	total func(u unit, carry state, x value)
 	// emit gives the outputs. The default is the state.
 	emit func(u unit, s state) state
-	// disturbs, if set, holds where x may change the state.
+	// disturbs, if set, holds where x may change the state's first part.
 	disturbs func(u unit, s state, x value) condition
-	// prefix scans the unit's elements as one stretch of one lane.
-	prefix func(p prefixer, carry state, x, position value) (before func() state, after state)
-	along  func(f *file, l level, op *laneOp) (steps int)
+	// prefix scans the unit's elements as one stretch of one lane. Settled does
+	// where none of them disturbs; without it, the state then stays as it is.
+	prefix, settled stretchScan
+	along           func(f *file, l level, op *laneOp) (steps int)
 }
 
 func laneKernels(f *file) {

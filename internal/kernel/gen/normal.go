@@ -17,7 +17,7 @@ func normalKernels(f *file) {
 	for _, p := range []normalPass{
 		{name: "largest", copies: 4, totals: []string{"Total"}, isMax: true,
 			body: func(_ passRun, x value, _ []value) (value, []value) { return value{}, []value{x} }},
-		{name: "exps", copies: 3, params: []string{"Centre"}, totals: []string{"Total"},
+		{name: "exps", copies: 4, params: []string{"Centre"}, totals: []string{"Total"},
 			body: func(r passRun, x value, p []value) (value, []value) {
 				e := r.in(x.kind).expOfNegative(r.sub(x, p[0]))
 				return e, []value{e}

@@ -49,9 +49,15 @@ func (u unit) addProduct(sum, a, b value) {
 
 // polynomial evaluates at x, with the highest power's coefficient first.
 func (u unit) polynomial(x value, coefficients ...float64) value {
-	p := u.number(x.kind, coefficients[0])
+	coefficient := func(c float64) value {
+		if u.copies > 2 { // a load for each would set the pace
+			return u.inRegister(u.number(x.kind, c))
+		}
+		return u.number(x.kind, c)
+	}
+	p := coefficient(coefficients[0])
 	for _, c := range coefficients[1:] {
-		p = u.fma(p, x, u.number(x.kind, c))
+		p = u.fma(p, x, coefficient(c))
 	}
 	return p
 }

@@ -78,8 +78,8 @@ func (p prefixer) scanWith(within func(prefixer, state, merger) state, carry, ow
 		copies[i] = within(one, s, merge)
 	}
 	last := func(s state) state { return one.fetch(s, func(int) int { return p.lanes - 1 }) }
-	if p.copies == 2 {
-		copies[1] = merge(one.unit, last(copies[0]), copies[1])
+	for i := 1; i < p.copies; i++ {
+		copies[i] = merge(one.unit, last(copies[i-1]), copies[i])
 	}
 	start := carry.each(func(_ int, v value) value { return one.variable(v) })
 	one.assignState(carry, merge(one.unit, start, last(copies[p.copies-1])))

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,7 +24,9 @@ func (f *file) compile(fn *ir.Function, l level) error {
 		pass.InstructionPass(insertsKeepTheLowHalf),
 		pass.FunctionPass(analyse),
 		pass.FunctionPass(func(fn *ir.Function) error {
-			f.hoistConstants(fn, l)
+			if !f.spill(fn, l) {
+				f.hoistConstants(fn, l)
+			}
 			return analyse(fn)
 		}),
 		pass.FunctionPass(func(fn *ir.Function) error { return allocate(fn, l) }),
@@ -53,6 +56,16 @@ func analyse(fn *ir.Function) error {
 		i.Pred, i.Succ = nil, nil
 	}
 	return errors.Join(pass.LabelTarget(fn), pass.CFG(fn), pass.Liveness(fn))
+}
+
+// liveVectors returns the vector registers that are live after i, in order.
+func liveVectors(i *ir.Instruction) []reg.ID {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(i.LiveOut)), func(id reg.ID) bool { return id.Kind() != reg.KindVector })
+}
+
+// transfer returns an instruction that writes its second operand from its first, for a pass to insert.
+func transfer(opcode string, from, to operand.Op) ir.Node {
+	return &ir.Instruction{Opcode: opcode, Operands: []operand.Op{from, to}, Inputs: []operand.Op{from}, Outputs: []operand.Op{to}}
 }
 
 // blendsOnlyWrite corrects avo, which takes every masked instruction to read its result's register.

@@ -9,7 +9,12 @@ type arithmetic struct {
 	neutral float64
 }
 
-var arithmetics = []arithmetic{{"Sum", unit.add, 0}, {"Prod", unit.mul, 1}}
+var (
+	sum         = arithmetic{"Sum", unit.add, 0}
+	arithmetics = []arithmetic{sum, {"Prod", unit.mul, 1}}
+)
+
+func (a arithmetic) merge(u unit, s, t state) state { return state{a.apply(u, s[0], t[0])} }
 
 func scanOps(k *kind, skipsNaN bool) []*laneOp {
 	var ops []*laneOp
@@ -49,7 +54,7 @@ func (a arithmetic) op(prefix string, k *kind, skipsNaN bool) *laneOp {
 	return &laneOp{
 		family: prefix + a.name, parts: []*kind{k}, along: prefixKernel,
 		lift:  func(u unit, x, _ value) state { return state{u.present(x, skipsNaN, a.neutral)} },
-		merge: func(u unit, s, t state) state { return state{a.apply(u, s[0], t[0])} },
+		merge: a.merge,
 	}
 }
 
@@ -143,19 +148,26 @@ func logSumExp(skipsNaN bool) *laneOp {
 	present := func(u unit, x value) value { return u.present(x, skipsNaN, math.Inf(-1)) }
 	// r becomes r*scale + term. Equal infinities count as no distance apart.
 	terms := func(u unit, largest, x value) (scale, term value) {
-		rises := u.compare(x, greater, largest)
 		distance := u.keep(u.compare(x, notEqual, largest), u.sub(x, largest))
 		term = u.in(f64).expOfNegative(u.or(distance, u.bits(f64, f64.signBit())))
-		return u.choose(rises, term, u.number(f64, 1)), term
+		return u.choose(u.compare(x, greater, largest), term, u.number(f64, 1)), term
 	}
 	return &laneOp{
-		family: "LogCumSumExp", parts: []*kind{f64, f64}, along: prefixKernel,
+		family: "LogCumSumExp", parts: []*kind{f64, f64}, along: prefixKernel, isLong: true,
 		step: func(u unit, s state, x, _ value) state {
 			x = present(u, x)
 			scale, term := terms(u, s[0], x)
 			return state{u.pick(largest, s[0], x), u.fma(s[1], scale, term)}
 		},
-		emit: func(u unit, s state) state { return state{u.add(u.in(f64).log1p(s[1]), s[0])} },
+		emit: func(u unit, s state) state { return state{u.in(f64).plusLog1p(s[0], s[1])} },
+		disturbs: func(u unit, s state, x value) condition {
+			return u.compare(u.sub(present(u, x), s[0]), notLessEqual, u.number(f64, 0))
+		},
+		settled: func(p prefixer, carry state, x, _ value) (func() state, state) {
+			term := p.in(f64).expOfNegative(p.sub(present(p.unit, x), carry[0]))
+			before, after := p.scanWith(sum.within, carry[1:], state{term}, sum.merge)
+			return func() state { return state{carry[0], before()[0]} }, state{carry[0], after[0]}
+		},
 		prefix: func(p prefixer, carry state, x, _ value) (func() state, state) {
 			x = present(p.unit, x)
 			earlier, largests := p.scan(carry[:1], state{x}, func(u unit, s, t state) state {

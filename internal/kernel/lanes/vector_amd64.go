@@ -26,8 +26,8 @@ func init() {
 	CumMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinFloat64AcrossAVX512, cumMinFloat64MarkedAVX512, cumMinFloat64AlongAVX512, 8, cumMinFloat64ShortAVX512}
 	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat64AcrossAVX2, cumMinIndexFloat64MarkedAVX2, cumMinIndexFloat64AlongAVX2, 8, nil}
 	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat64AcrossAVX512, cumMinIndexFloat64MarkedAVX512, cumMinIndexFloat64AlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 8, nil}
-	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 16, nil}
+	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 16, nil}
 	Sum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{sumFloat64AcrossAVX2, nil, sumFloat64AlongAVX2, 4, nil}
 	Sum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{sumFloat64AcrossAVX512, nil, sumFloat64AlongAVX512, 8, nil}
 	Prod.For(elem.Float64, false).kernels[isa.AVX2] = kernels{prodFloat64AcrossAVX2, nil, prodFloat64AlongAVX2, 4, nil}
@@ -40,8 +40,8 @@ func init() {
 	Min.For(elem.Float64, false).kernels[isa.AVX512] = kernels{minFloat64AcrossAVX512, nil, minFloat64AlongAVX512, 8, nil}
 	ArgMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4, nil}
 	ArgMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8, nil}
-	LogSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logSumExpFloat64AcrossAVX2, nil, logSumExpFloat64AlongAVX2, 8, nil}
-	LogSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logSumExpFloat64AcrossAVX512, nil, logSumExpFloat64AlongAVX512, 8, nil}
+	LogSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logSumExpFloat64AcrossAVX2, nil, logSumExpFloat64AlongAVX2, 16, nil}
+	LogSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logSumExpFloat64AcrossAVX512, nil, logSumExpFloat64AlongAVX512, 16, nil}
 	CumSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumSumFloat64SkipNaNAcrossAVX2, cumSumFloat64SkipNaNMarkedAVX2, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX2}
 	CumSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumSumFloat64SkipNaNAcrossAVX512, cumSumFloat64SkipNaNMarkedAVX512, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX512}
 	TreeSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeSumFloat64SkipNaNAcrossAVX2, nil, treeSumFloat64SkipNaNAlongAVX2, 8, nil}
@@ -58,8 +58,8 @@ func init() {
 	CumMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinFloat64SkipNaNAcrossAVX512, cumMinFloat64SkipNaNMarkedAVX512, cumMinFloat64SkipNaNAlongAVX512, 8, cumMinFloat64SkipNaNShortAVX512}
 	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX2, cumMinIndexFloat64SkipNaNMarkedAVX2, cumMinIndexFloat64SkipNaNAlongAVX2, 8, nil}
 	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX512, cumMinIndexFloat64SkipNaNMarkedAVX512, cumMinIndexFloat64SkipNaNAlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 8, nil}
-	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 16, nil}
+	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 16, nil}
 	Sum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{sumFloat64SkipNaNAcrossAVX2, nil, sumFloat64SkipNaNAlongAVX2, 4, nil}
 	Sum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{sumFloat64SkipNaNAcrossAVX512, nil, sumFloat64SkipNaNAlongAVX512, 8, nil}
 	Max.For(elem.Float64, true).kernels[isa.AVX2] = kernels{maxFloat64SkipNaNAcrossAVX2, nil, maxFloat64SkipNaNAlongAVX2, 4, nil}
@@ -88,8 +88,8 @@ func init() {
 	CumMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinFloat32AcrossAVX512, cumMinFloat32MarkedAVX512, cumMinFloat32AlongAVX512, 16, cumMinFloat32ShortAVX512}
 	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat32AcrossAVX2, cumMinIndexFloat32MarkedAVX2, cumMinIndexFloat32AlongAVX2, 8, nil}
 	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat32AcrossAVX512, cumMinIndexFloat32MarkedAVX512, cumMinIndexFloat32AlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 8, nil}
-	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 16, nil}
+	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 16, nil}
 	Sum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{sumFloat32AcrossAVX2, nil, sumFloat32AlongAVX2, 4, nil}
 	Sum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{sumFloat32AcrossAVX512, nil, sumFloat32AlongAVX512, 8, nil}
 	Prod.For(elem.Float32, false).kernels[isa.AVX2] = kernels{prodFloat32AcrossAVX2, nil, prodFloat32AlongAVX2, 4, nil}
@@ -102,8 +102,8 @@ func init() {
 	Min.For(elem.Float32, false).kernels[isa.AVX512] = kernels{minFloat32AcrossAVX512, nil, minFloat32AlongAVX512, 16, nil}
 	ArgMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 8, nil}
 	ArgMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 16, nil}
-	LogSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logSumExpFloat32AcrossAVX2, nil, logSumExpFloat32AlongAVX2, 8, nil}
-	LogSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logSumExpFloat32AcrossAVX512, nil, logSumExpFloat32AlongAVX512, 8, nil}
+	LogSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logSumExpFloat32AcrossAVX2, nil, logSumExpFloat32AlongAVX2, 16, nil}
+	LogSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logSumExpFloat32AcrossAVX512, nil, logSumExpFloat32AlongAVX512, 16, nil}
 	CumSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumSumFloat32SkipNaNAcrossAVX2, cumSumFloat32SkipNaNMarkedAVX2, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX2}
 	CumSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumSumFloat32SkipNaNAcrossAVX512, cumSumFloat32SkipNaNMarkedAVX512, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX512}
 	TreeSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeSumFloat32SkipNaNAcrossAVX2, nil, treeSumFloat32SkipNaNAlongAVX2, 8, nil}
@@ -120,8 +120,8 @@ func init() {
 	CumMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinFloat32SkipNaNAcrossAVX512, cumMinFloat32SkipNaNMarkedAVX512, cumMinFloat32SkipNaNAlongAVX512, 16, cumMinFloat32SkipNaNShortAVX512}
 	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX2, cumMinIndexFloat32SkipNaNMarkedAVX2, cumMinIndexFloat32SkipNaNAlongAVX2, 8, nil}
 	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX512, cumMinIndexFloat32SkipNaNMarkedAVX512, cumMinIndexFloat32SkipNaNAlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 8, nil}
-	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 8, nil}
+	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 16, nil}
+	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 16, nil}
 	Sum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{sumFloat32SkipNaNAcrossAVX2, nil, sumFloat32SkipNaNAlongAVX2, 4, nil}
 	Sum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{sumFloat32SkipNaNAcrossAVX512, nil, sumFloat32SkipNaNAlongAVX512, 8, nil}
 	Max.For(elem.Float32, true).kernels[isa.AVX2] = kernels{maxFloat32SkipNaNAcrossAVX2, nil, maxFloat32SkipNaNAlongAVX2, 8, nil}
