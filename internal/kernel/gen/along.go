@@ -5,8 +5,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The kernels here take lanes whose steps are neighbours in memory. Each
-// returns the number of steps that it takes at a time.
+// An alongKernel takes lanes whose steps are neighbours in memory. It returns
+// the number of steps that it takes at a time.
+type alongKernel func(f *file, l level, op *laneOp) (steps int)
 
 // eachDirection emits body for travel up and down memory.
 func (b block) eachDirection(body func(direction int)) {
@@ -95,74 +96,4 @@ func (b block) stepColumns(u unit, s state, columns []value, exclusive condition
 	}
 	u.assignState(s, running)
 	return columns
-}
-
-// prefixKernel scans one lane at a time, within registers. A tree is the same
-// on every instruction set only if it is always eight steps wide.
-func prefixKernel(f *file, l level, op *laneOp) int {
-	b, u := f.block(op), f.unitFor(l, op.parts[0], 1)
-	if u.copies = max(1, 8/u.lanes); op.isLong {
-		u.copies *= 2
-	}
-	b.eachDirection(func(direction int) {
-		f.loop(b.lane, b.field("Lanes"), 1, func() { b.prefix(prefixer{u, direction}) })
-	})
-	return u.width()
-}
-
-func (b block) prefix(p prefixer) {
-	op, one := b.op, p.single()
-	carry, cursors, first := b.laneState(one), b.cursors(), b.position(one)
-	lowest := min(0, p.direction*(p.width()-1))
-	special, ahead := b.GP64(), b.copyOf(b.field("Ahead"))
-	b.MOVBQZX(b.field("Discard"), special)
-	b.ORQ(b.field("Exclusive"), special)
-	write := func(s state) { b.write(p.unit, s, cursors[1:], lowest) }
-	unlessDiscarded := func(body func()) {
-		b.CMPB(b.field("Discard"), operand.U8(0))
-		b.unless("JNE", body)
-	}
-	count := b.steps()
-	if op.total != nil {
-		b.CMPB(b.field("Discard"), operand.U8(0))
-		b.unless("JEQ", func() {
-			b.repeat(count, p.width(), func() {
-				op.total(p.unit, carry, p.loadAs(op.stored, op.parts[0], cursors[0].here().Offset(lowest*op.stored.size)))
-				b.ADDQ(operand.I32(p.direction*p.width()*op.stored.size), cursors[0].pointer)
-			})
-		})
-	}
-	b.repeat(count, p.width(), func() {
-		x := p.loadAs(op.stored, op.parts[0], at(cursors[0].pointer, lowest*op.stored.size))
-		p.prefetch(op.stored, cursors[0].here().Idx(ahead, 1))
-		scan := func(stretch stretchScan) {
-			var position value
-			if op.indexed {
-				position = p.add(first, p.pattern(i64, func(element int) uint64 { return uint64(lowest + element) }))
-			}
-			before, after := stretch(p, carry, x, position)
-			if !op.folds {
-				b.TESTQ(special, special)
-				b.usually(func() { write(after) }, "JNE", func() { unlessDiscarded(func() { write(before()) }) })
-			}
-		}
-		settled := func() { unlessDiscarded(func() { write(carry) }) }
-		if op.settled != nil {
-			settled = func() { scan(op.settled) }
-		}
-		if op.disturbs == nil {
-			scan(op.prefix)
-		} else {
-			// A running extreme seldom changes.
-			p.testAny(op.disturbs(p.unit, carry, x))
-			b.usually(settled, "JNE", func() { scan(op.prefix) })
-		}
-		if op.indexed {
-			one.assign(first, one.add(first, one.number(i64, float64(p.direction*p.width()))))
-		}
-		for _, c := range cursors {
-			b.ADDQ(operand.I32(p.direction*p.width()*c.size), c.pointer)
-		}
-	})
-	b.saveLaneState(one, carry)
 }

@@ -29,10 +29,7 @@ func countKernel(f *file, l level) {
 			one.assign(total, one.add(total, one.binary("VPSADBW", sum, one.bits(i64, 0))))
 		})
 	}
-	total = one.across(total, one.add)
-	ones := f.GP64()
-	f.VMOVQ(lowBlock(total.part(0)), ones)
-	f.Store(ones, f.Return("ones"))
+	f.Store(one.first(one.across(total, one.add)), f.Return("ones"))
 	f.Store(i, f.Return("done"))
 	f.leave()
 }
@@ -40,7 +37,7 @@ func countKernel(f *file, l level) {
 // runningCountKernel turns each byte of marks into eight counts by a table.
 func runningCountKernel(f *file, l level) {
 	f.install("runningCount[isa.%s] = %s", l.name,
-		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)"))
+		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64"))
 	u := f.unitFor(l, i64, 64/l.bytes)
 	one := u.single()
 	dst, marks, steps := f.pointer("dst"), f.pointer("marks"), f.integer("steps")
@@ -55,5 +52,6 @@ func runningCountKernel(f *file, l level) {
 		f.INCQ(marks)
 		f.ADDQ(operand.U8(64), dst)
 	})
+	f.Store(one.first(count), f.ReturnIndex(0))
 	f.leave()
 }

@@ -15,9 +15,7 @@ func foldKernel(f *file, l level, op *laneOp) int {
 	b, u := f.block(op), f.unitFor(l, op.parts[0], 1)
 	merge := func(s, t state) state { return op.merge(u, s, t) }
 	save := func(total state) {
-		for span := u.lanes / 2; span > 0; span /= 2 {
-			total = merge(total, prefixer{u, 1}.fetch(total, func(lane int) int { return lane ^ span }))
-		}
+		total = u.acrossState(total, merge)
 		b.saveLaneState(u, merge(b.laneState(u), total))
 	}
 	starts := func(apart operand.Op) []reg.Register {

@@ -38,7 +38,7 @@ type laneOp struct {
 	// prefix scans the unit's elements as one stretch of one lane. Settled does
 	// where none of them disturbs; without it, the state then stays as it is.
 	prefix, settled stretchScan
-	along           func(f *file, l level, op *laneOp) (steps int)
+	along           alongKernel
 }
 
 func laneKernels(f *file) {

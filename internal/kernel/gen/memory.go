@@ -104,3 +104,10 @@ func (u unit) splat(r reg.Register) value {
 	u.VMOVQ(r, x)
 	return u.each("VPBROADCASTQ", i64, value{i64, []operand.Op{x}})
 }
+
+// first returns the 64-bit integer in the first lane of v.
+func (u unit) first(v value) reg.Register {
+	r := u.GP64()
+	u.VMOVQ(lowBlock(v.part(0)), r)
+	return r
+}

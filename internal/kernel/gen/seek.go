@@ -8,7 +8,7 @@ import (
 // seekKernel returns the along kernel of a search. Carrying positions beside
 // the values costs more than finding the extreme first, and then, if it beats
 // the state, looking for it again in cache.
-func (o order) seekKernel(beats func(u unit, x, best value) condition) func(*file, level, *laneOp) int {
+func (o order) seekKernel(beats func(u unit, x, best value) condition) alongKernel {
 	return func(f *file, l level, op *laneOp) int {
 		b, many := f.block(op), f.unitFor(l, op.stored, 4)
 		scalar := f.scalar()

@@ -35,10 +35,14 @@ func (u unit) permute(v value, from func(lane int) int) value {
 
 // across returns, in every lane, all the lanes of v combined.
 func (u unit) across(v value, combine func(a, b value) value) value {
+	return u.acrossState(state{v}, func(s, t state) state { return state{combine(s[0], t[0])} })[0]
+}
+
+func (u unit) acrossState(s state, merge func(s, t state) state) state {
 	for span := u.lanes / 2; span > 0; span /= 2 {
-		v = combine(v, u.permute(v, func(lane int) int { return lane ^ span }))
+		s = merge(s, s.each(func(_ int, v value) value { return u.permute(v, func(lane int) int { return lane ^ span }) }))
 	}
-	return v
+	return s
 }
 
 // blend returns yes in the lanes of each copy that are wanted, and no in the others.

@@ -11,7 +11,7 @@ import (
 
 var (
 	count        [isa.Levels]func(words []uint64) (ones, done int)
-	runningCount [isa.Levels]func(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
+	runningCount [isa.Levels]func(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
 )
 
 // countRun is the most words for one assembly call, which cannot be preempted.
@@ -66,8 +66,7 @@ func (t Tally) Run(dst []int64, words []uint64, at int, start int64) int64 {
 		start = t.plain(dst[:head], words, at, start)
 		at += head
 		steps := &tallySteps()[kernel.BitOf(t.Down)][kernel.BitOf(t.Late)]
-		vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, t.Stream)
-		start += int64(Count(words, at, body)) * t.sign()
+		start = vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, t.Stream)
 		dst, at = dst[head+body:], at+body
 	}
 	return t.plain(dst, words, at, start)

@@ -498,7 +498,7 @@ func whereInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
 func countAVX2(words []uint64) (ones, done int)
 
 //go:noescape
-func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
+func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
 
 //go:noescape
 func compressFloat16AVX2(dst, src []byte, marks []uint64, n int) (read, written int)
@@ -513,7 +513,7 @@ func compressInt64AVX2(dst, src []byte, marks []uint64, n int) (read, written in
 func countAVX512(words []uint64) (ones, done int)
 
 //go:noescape
-func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
+func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
 
 //go:noescape
 func compressFloat16AVX512(dst, src []byte, marks []uint64, n int) (read, written int)

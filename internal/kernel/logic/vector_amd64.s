@@ -8187,9 +8187,9 @@ DATA table23<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA table23<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL table23<>(SB), RODATA|NOPTR, $32
 
-// func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
+// func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
 // Requires: AVX, AVX2
-TEXT ·runningCountAVX2(SB), NOSPLIT, $0-65
+TEXT ·runningCountAVX2(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
 	MOVQ         steps+48(FP), DX
@@ -8224,7 +8224,9 @@ back5:
 	JGE          loop1
 
 done2:
-	ADDQ $+8, BX
+	ADDQ  $+8, BX
+	VMOVQ X0, AX
+	MOVQ  AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -9087,9 +9089,9 @@ DATA table29<>+48(SB)/8, $0x0000000900000008
 DATA table29<>+56(SB)/8, $0x0000000b0000000a
 GLOBL table29<>(SB), RODATA|NOPTR, $64
 
-// func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool)
+// func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
 // Requires: AVX, AVX512F
-TEXT ·runningCountAVX512(SB), NOSPLIT, $0-65
+TEXT ·runningCountAVX512(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
 	MOVQ         steps+48(FP), DX
@@ -9121,7 +9123,9 @@ back5:
 	JGE          loop1
 
 done2:
-	ADDQ $+8, BX
+	ADDQ  $+8, BX
+	VMOVQ X0, AX
+	MOVQ  AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
