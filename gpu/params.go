@@ -36,11 +36,6 @@ func (k kernel) moving(kind elem.Kind) kernel {
 	return kernel{k.family, k.name + "_uint" + strconv.Itoa(8*kind.Size())}
 }
 
-// start queues k on the given number of blocks.
-func (c *call) start(k kernel, blocks int, p params) {
-	c.launch(k.family, k.name, blocks, blockThreads, p...)
-}
-
 // params are the fields of a kernel's parameter, in the order of its C++ struct.
 type params []uint64
 

@@ -3,7 +3,6 @@ package gpu
 import (
 	"math"
 
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -94,12 +93,4 @@ func reduce[T mat.Element](op string, f folding, dst *Dense[T], a resident, axes
 	dst, out := output(c, dst, shape)
 	c.fold(f, out, x)
 	return finish(c, dst)
-}
-
-// source is operand for the only input, which is called a, or m if it is a mask.
-func (c *call) source(r resident) view {
-	if r.kind() == elem.Bit {
-		return c.operand("m", r)
-	}
-	return c.operand("a", r)
 }

@@ -95,23 +95,6 @@ func (c *call) runOn(threads int, k kernel, s sweep) {
 	c.start(k, min(ceilDiv(threads, blockThreads), maxStridingBlocks), p)
 }
 
-// detach returns v, or a copy if writing out could change it.
-func (c *call) detach(v, out view) view {
-	if c.Err == nil && v.Address != 0 && v.overlaps(out) {
-		return c.clone(v)
-	}
-	return v
-}
-
-// detachUnlessSame is detach for a kernel that reads each element before it
-// writes that element's result.
-func (c *call) detachUnlessSame(v, out view) view {
-	if v.is(out) {
-		return v
-	}
-	return c.detach(v, out)
-}
-
 // termsOf returns out and then the inputs, which are safe to read while it is written.
 func (c *call) termsOf(out view, inputs ...term) []term {
 	terms := append(make([]term, 0, sweepTerms), term{view: out})

@@ -51,6 +51,27 @@ func TestLogCumSumExpKeepsTinyTermsToTheLastBits(t *testing.T) {
 	})
 }
 
+func TestLongRowsKeepTinyTermsToo(t *testing.T) {
+	// The terms grow, so each sum ends in the last few, while the maximum stays the first element.
+	const rows, n = 5, 1100
+	a, want, total := mat.Must(mat.Zeros[float64](rows, n)), make([]float64, n), new(big.Float).SetPrec(200)
+	for j := 1; j < n; j++ {
+		x := -750 * float64(n-j) / n
+		for i := range rows {
+			a.Set(i, j, x)
+		}
+		sum, _ := total.Add(total, exactExp(x)).Float64()
+		want[j] = math.Log1p(sum)
+	}
+	kit.Paths(t, func(t *testing.T) {
+		for k, got := range mat.Must(scan.LogCumSumExp(nil, a, 1)).Data() {
+			if w := want[k%n]; math.Abs(got-w) > 4*(math.Nextafter(w, 1)-w) {
+				t.Fatalf("step %d is %v, want %v", k%n, got, w)
+			}
+		}
+	})
+}
+
 // longLane is past the length from which stretches of a lane go to threads.
 func longLane(draw func(*rand.Rand) float64) *mat.Dense[float64] {
 	r := rand.New(rand.NewPCG(1, 2))

@@ -113,7 +113,7 @@ func TestWithoutADriverItSaysWhyAndFails(t *testing.T) {
 	output, passed := cudatest.InChild(t, func() {
 		os.Args = os.Args[:1]
 		main()
-	}, cudatest.KeepDriver, "LD_LIBRARY_PATH="+dir)
+	}, cudatest.KeepDriver, "LD_LIBRARY_PATH="+dir, "TMPDIR="+dir) // the child exits before it tidies up
 	if passed || !strings.Contains(output, "barrier: gpu.Open: cannot load the CUDA driver") {
 		t.Errorf("it passed: %v, and printed %q", passed, output)
 	}

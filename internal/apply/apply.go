@@ -100,8 +100,7 @@ func MatMul[D strided.Dense[T], T any](op string, dst *D, a, b any) (*D, error) 
 	dst, out := strided.Output(&c, dst, p.Shape)
 	if c.Err == nil {
 		x.Layout, y.Layout = p.A, p.B
-		out.Layout, _ = out.As(p.Full)
-		strided.MatMul(out, x, y)
+		strided.MatMul(out.Reshaped(p.Full), x, y)
 	}
 	return dst, c.Err
 }

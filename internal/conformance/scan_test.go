@@ -32,7 +32,7 @@ func (t *trial) scanShape() []int {
 		return t.shape(0)
 	}
 	return kit.Pick(t.Case, []int{64 + t.below(2500), 2 + t.below(6)}, []int{1 + t.below(9), 256 + t.below(90)},
-		[]int{9, 272}, []int{1 + t.below(3), 32 + t.below(3000)})
+		[]int{9, 272}, []int{5, 1020 + t.below(40)}, []int{1 + t.below(3), 32 + t.below(3000)})
 }
 
 func running[T mat.Element](result kind[T, *mat.Dense[T]], call scanFunc[T], op recurrence, value func(state) T) func(*trial) {

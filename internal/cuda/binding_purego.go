@@ -3,7 +3,6 @@
 package cuda
 
 import (
-	"bytes"
 	"fmt"
 	"runtime"
 	"unsafe"
@@ -105,11 +104,7 @@ func (b *binding) errorText(s status) (name, text string) {
 		if f.call(uintptr(s), uintptr(unsafe.Pointer(&first))) != success {
 			return ""
 		}
-		n := 0
-		for *(*byte)(unsafe.Add(unsafe.Pointer(first), n)) != 0 {
-			n++
-		}
-		return string(unsafe.Slice(first, n))
+		return goString(first)
 	}
 	return lookUp(b.cuGetErrorName), lookUp(b.cuGetErrorString)
 }
@@ -122,9 +117,8 @@ func (b *binding) deviceGet(ordinal int) (int, status) {
 
 func (b *binding) deviceGetName(device int) (string, status) {
 	const room = 256
-	buffer, s := get[[room]byte](b.cuDeviceGetName, room, uintptr(device))
-	name, _, _ := bytes.Cut(buffer[:], []byte{0})
-	return string(name), s
+	buffer, s := get[[room + 1]byte](b.cuDeviceGetName, room, uintptr(device))
+	return goString(&buffer[0]), s
 }
 
 func (b *binding) deviceTotalMem(device int) (uint64, status) {

@@ -2,7 +2,10 @@
 
 package cuda
 
-import "github.com/ebitengine/purego"
+import (
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+)
 
 const libraryName = "libcuda.so.1"
 
@@ -11,3 +14,5 @@ func openLibrary() (uintptr, error) {
 }
 
 func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
+
+func goString(text *byte) string { return unix.BytePtrToString(text) }

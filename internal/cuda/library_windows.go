@@ -14,3 +14,5 @@ func openLibrary() (uintptr, error) {
 func findSymbol(library uintptr, name string) (uintptr, error) {
 	return windows.GetProcAddress(windows.Handle(library), name)
 }
+
+func goString(text *byte) string { return windows.BytePtrToString(text) }

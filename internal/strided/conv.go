@@ -151,7 +151,7 @@ func (c *convolution) slide(w *workspace, b convBlock, row, depth int) panels {
 	b.places = roundUp(b.places, c.Cols) + (depth-1)*c.Dilation
 	run := w.buffers[1].Take(c.stored.Bytes(b.places))
 	c.copyRow(run, b, row)
-	return panels{recast(&w.buffers[2], c.computed, c.stored, run), c.Dilation, 1}
+	return panels{recast(&w.buffers[2], c.computed, c.stored, run, b.places), c.Dilation, 1}
 }
 
 // unroll returns a copy of some rows.
@@ -163,7 +163,7 @@ func (c *convolution) unroll(w *workspace, b convBlock, row, depth int) panels {
 	for i := range depth {
 		c.copyRow(rows[c.stored.Bytes(i*width):][:c.stored.Bytes(width)], b, row+i)
 	}
-	return panels{recast(&w.buffers[2], c.computed, c.stored, rows), width, 1}
+	return panels{recast(&w.buffers[2], c.computed, c.stored, rows, depth*width), width, 1}
 }
 
 // copyRow fills dst with what one channel and tap see from each of the block's places, then zeros.

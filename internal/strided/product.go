@@ -4,10 +4,8 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/cast"
 	"github.com/cumulus/cumulus/internal/kernel/gemm"
 	"github.com/cumulus/cumulus/internal/kernel/move"
-	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
 )
 
@@ -101,22 +99,11 @@ func (p *product) pack(w *workspace, b kernel.Plane, depth, cols, width int) []b
 	for j := 0; j < cols; j += width {
 		move.Block(p.stored, kernel.Plane{Data: packed, At: j * depth, Row: width, Col: 1}, b.From(0, j), depth, min(width, cols-j))
 	}
-	return recast(&w.buffers[2], p.computed, p.stored, packed)
+	return recast(&w.buffers[2], p.computed, p.stored, packed, n)
 }
 
 // narrowed returns sums in the stored kind.
 func (p *product) narrowed(w *workspace, sums kernel.Plane, rows int) kernel.Plane {
-	sums.Data = recast(&w.buffers[1], p.stored, p.computed, sums.Data[:p.computed.Bytes(rows*sums.Row)])
+	sums.Data = recast(&w.buffers[1], p.stored, p.computed, sums.Data, rows*sums.Row)
 	return sums
-}
-
-// recast returns data in another kind, using room if that is not its own.
-func recast(room *mem.Buffer, to, from elem.Kind, data []byte) []byte {
-	if to == from {
-		return data
-	}
-	n := len(data) / from.Size()
-	result := room.Take(to.Bytes(n))
-	cast.To[to][from].Run(result, data, nil, nil, n)
-	return result
 }

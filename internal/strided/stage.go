@@ -69,13 +69,18 @@ func (s *stage) read(w window) []byte {
 			move.Block(s.have, packed(data, w), s.plane(w), w.rows, w.cols)
 		}
 	}
-	if s.have != s.want {
-		cooked := s.cooked.Take(s.want.Bytes(n))
-		cast.To[s.want][s.have].Run(cooked, data, nil, nil, n)
-		data = cooked
+	s.held, s.heldData = w, recast(&s.cooked, s.want, s.have, data, n)
+	return s.heldData
+}
+
+// recast returns n elements in another kind, using room if that is not their own.
+func recast(room *mem.Buffer, to, from elem.Kind, data []byte, n int) []byte {
+	if to == from {
+		return data
 	}
-	s.held, s.heldData = w, data
-	return data
+	result := room.Take(to.Bytes(n))
+	cast.To[to][from].Run(result, data, nil, nil, n)
+	return result
 }
 
 // spaced returns w's own storage if it has the wanted kind and its columns are

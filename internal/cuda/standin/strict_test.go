@@ -170,14 +170,11 @@ func TestSeedDecidesOrder(t *testing.T) {
 
 func TestPrimitives(t *testing.T) {
 	const block = 64
-	got := newBench(t, 8*block).run("planted_primitives", 1, block, 0)
+	got := newBench(t, 4*block).run("planted_primitives", 1, block, 0)
 	pick := func(first bool, a, b int64) int64 { return map[bool]int64{true: a, false: b}[first] }
 	for i := range int64(block) {
-		want := []int64{
-			i&^7 + 3, pick(i%32 < 2, i, i-2), pick(i%16 > 12, i, i+3), i ^ 5,
-			0xaaaa << (i & 16), i / 32, 1 - i/32, 1,
-		}
-		if got := got[8*i:][:8]; !slices.Equal(got, want) {
+		want := []int64{pick(i%32 < 29, i+3, i), i | 16, 0xaaaa << (i & 16), 1}
+		if got := got[4*i:][:4]; !slices.Equal(got, want) {
 			t.Errorf("thread %d: got %v, want %v", i, got, want)
 		}
 	}

@@ -6,28 +6,30 @@ import (
 )
 
 func sin(x float64) float64 {
-	quarters, rest := reduce(math.Abs(x))
-	return math.Copysign(1, x) * sinAfter(quarters, rest)
+	s, _ := sinAndCos(x)
+	return s
 }
 
 func cos(x float64) float64 {
-	quarters, rest := reduce(math.Abs(x))
-	return sinAfter(quarters+1, rest)
+	_, c := sinAndCos(x)
+	return c
 }
 
 func tan(x float64) float64 {
-	quarters, rest := reduce(math.Abs(x))
-	return math.Copysign(1, x) * sinAfter(quarters, rest) / sinAfter(quarters+1, rest)
+	s, c := sinAndCos(x)
+	return s / c
 }
 
-// sinAfter returns the sine of some quarter turns and rest, which is small
-// enough for Go's math.
-func sinAfter(quarters uint64, rest float64) float64 {
-	sign := 1 - float64(quarters&2)
-	if quarters&1 != 0 {
-		return sign * math.Cos(rest)
-	}
-	return sign * math.Sin(rest)
+// sinAndCos sums both Taylor series, since the quadrant is too random to branch on.
+func sinAndCos(x float64) (sin, cos float64) {
+	quarters, rest := reduce(math.Abs(x))
+	z := rest * rest
+	z2 := z * z
+	odd := (-1./6 + z*(1./120)) + z2*((-1./5040+z*(1./362880))+z2*((-1./39916800+z*(1./6227020800))+z2*(-1./1307674368000+z*(1./355687428096000))))
+	even := (1./24 - z*(1./720)) + z2*((1./40320-z*(1./3628800))+z2*((1./479001600-z*(1./87178291200))+z2*(1./20922789888000)))
+	s, c := rest+rest*z*odd, 1-(z/2-z2*even)
+	turned := [4]float64{s, c, -s, -c}
+	return math.Copysign(1, x) * turned[quarters&3], turned[(quarters+1)&3]
 }
 
 // twoOverPi has the bits of 2/π, after a word of zeros.

@@ -79,16 +79,14 @@ func (u unit) lowHalves(v value, to *kind) value {
 	return u.each("VPACKUSDW", to, high, low)
 }
 
-// Adding this to a float64 below 2^51 leaves that number, rounded, in the low bits.
-const integerShift = 0x1.8p52
-
+// smallToFloat and smallToInt convert whole numbers below 2^51.
 func (u unit) smallToFloat(v value) value {
-	shift := u.number(f64, integerShift)
+	shift := u.number(f64, u.in(f64).shift())
 	return u.sub(u.add(v, shift).as(f64), shift)
 }
 
 func (u unit) smallToInt(v value) value {
-	shift := u.number(f64, integerShift)
+	shift := u.number(f64, u.in(f64).shift())
 	return u.sub(u.add(v, shift).as(i64), shift)
 }
 
@@ -150,7 +148,12 @@ func (u unit) loadNarrowed(k *kind, address operand.Mem) value {
 	if k == f64 {
 		return u.memory(k, address)
 	}
-	halves := u.unitFor(u.level, f64, 2*u.copies).loadAs(f64, k, address)
+	return u.narrowed(u.unitFor(u.level, f64, 2*u.copies).memory(f64, address), k)
+}
+
+// narrowed undoes widened.
+func (u unit) narrowed(v value, k *kind) value {
+	halves := u.unitFor(u.level, f64, 2*u.copies).convert(v, k)
 	low, high := value{kind: k}, value{kind: k}
 	for i := range u.copies {
 		low.parts, high.parts = append(low.parts, resized(halves.part(2*i), u.bytes)), append(high.parts, halves.part(2*i+1))

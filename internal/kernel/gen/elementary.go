@@ -21,22 +21,15 @@ func elementaryKernels(f *file) {
 		r.testAny(normal.not())
 		r.usually(func() { r.output(in.logOf(in.split(x))) }, "JNE", func() { r.output(in.logAtEdges(x, in.logOf(in.splitAny(x)))) })
 	})
-	angular := func(table string, copies int, body func(floating, value) value) {
-		function(table, copies, func(r run, in floating, x value) {
-			size := r.abs(x)
-			r.testAny(r.compare(size, greater, in.constant(in.largestAngle)))
-			r.rarely("JNE", func() {
-				r.giveUp(r.both(r.compare(size, greater, in.constant(in.largestAngle)), r.compare(size, less, in.constant(math.Inf(1)))))
-			})
-			r.output(body(in, x))
-		})
+	angular := func(table string, body func(floating, value) value) {
+		function(table, 2, func(r run, in floating, x value) { r.angular(in, x, body) })
 		for _, k := range floats {
-			f.install("%s[elem.%s].Limit = %v", table, k.name, precisions[k].largestAngle)
+			f.install("%s[elem.%s].Limit = %v", table, k.name, precisions[f64].largestAngle)
 		}
 	}
-	angular("Sin", 2, floating.sine)
-	angular("Cos", 2, floating.cosine)
-	angular("Tan", 2, floating.tangent)
+	angular("Sin", floating.sine)
+	angular("Cos", floating.cosine)
+	angular("Tan", floating.tangent)
 
 	for _, k := range floats {
 		m := row("Pow", k, 2, func(r run) {

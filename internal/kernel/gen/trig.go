@@ -1,5 +1,33 @@
 package main
 
+import "math"
+
+// angular writes a function of the angles x. Those too large for float32 are
+// reduced in float64, and those too large for that are left to the plain kernel.
+func (r run) angular(in floating, x value, function func(floating, value) value) {
+	exceeds := func(x value, k *kind) condition {
+		return r.compare(r.abs(x), greater, in.constant(precisions[k].largestAngle))
+	}
+	declineHuge := func() { r.giveUp(r.both(exceeds(x, f64), r.compare(r.abs(x), less, in.constant(math.Inf(1))))) }
+	r.testAny(exceeds(x, in.k))
+	if in.k == f64 {
+		r.rarely("JNE", declineHuge)
+		r.output(function(in, x))
+		return
+	}
+	r.usually(func() { r.output(function(in, x)) }, "JNE", func() {
+		declineHuge()
+		var results []value
+		for i := range x.parts {
+			one := r.single()
+			wide, angles := one.widened(x.copy(i))
+			large := one.narrowed(function(wide.in(f64), angles), in.k)
+			results = append(results, one.choose(exceeds(x.copy(i), in.k), large, function(one.in(in.k), x.copy(i))))
+		}
+		r.output(join(results...))
+	})
+}
+
 // quarters takes the nearest number of quarter turns out of |x|. It returns
 // the sine and cosine of the rest, and that number in the low bits of count.
 func (r floating) quarters(x value) (sin, cos, count value) {

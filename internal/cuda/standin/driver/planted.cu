@@ -33,19 +33,15 @@ KERNEL(planted_chain, Planted) {
 
 // Half of the warp shuffles with the full mask, while the rest wait at a barrier.
 KERNEL(planted_divergence, Planted) {
-  if (threadIdx.x < 16) p.out[0] = __shfl_sync(~0u, p.argument, 0);
+  if (threadIdx.x < 16) p.out[0] = __shfl_down_sync(~0u, p.argument, 1);
   __syncthreads();
 }
 
 // Writes what each warp and block primitive gives one thread.
 KERNEL(planted_primitives, Planted) {
-  long long t = threadIdx.x, *out = p.out + 8 * t;
-  out[0] = __shfl_sync(~0u, t, 3, 8);
-  out[1] = __shfl_up_sync(~0u, double(t), 2);
-  out[2] = __shfl_down_sync(~0u, int(t), 3, 16);
-  out[3] = __shfl_xor_sync(~0u, float(t), 5);
-  out[4] = __ballot_sync(t & 16 ? 0xffff0000 : 0xffff, t & 1);
-  out[5] = __any_sync(~0u, t == 40);
-  out[6] = __all_sync(~0u, t != 40);
-  out[7] = __syncthreads_or(t == 40) + 2 * __syncthreads_or(0);
+  long long t = threadIdx.x, *out = p.out + 4 * t;
+  out[0] = __shfl_down_sync(~0u, int(t), 3);
+  out[1] = __shfl_down_sync(~0u, double(t), 16);
+  out[2] = __ballot_sync(t & 16 ? 0xffff0000 : 0xffff, t & 1);
+  out[3] = __syncthreads_or(t == 40) + 2 * __syncthreads_or(0);
 }

@@ -1,0 +1,58 @@
+package gpu
+
+import (
+	"github.com/cumulus/cumulus/internal/cuda"
+	"github.com/cumulus/cumulus/internal/cuda/kernels"
+)
+
+// start queues k on the given number of blocks. With none it does nothing.
+func (c *call) start(k kernel, blocks int, p params) {
+	if c.Err != nil || blocks == 0 {
+		return
+	}
+	launch := func() error {
+		return c.device.context.Launch(cuda.Kernel{Module: k.family, Name: k.name}, kernels.PTX, blocks, blockThreads, p)
+	}
+	err := launch()
+	if c.device.pool.madeRoom(err) { // loading a family takes device memory
+		err = launch()
+	}
+	c.driver(err)
+}
+
+// setBytes queues the filling of device memory with one byte.
+func (c *call) setBytes(address uint64, value byte, bytes int) {
+	if c.Err == nil && bytes > 0 {
+		c.driver(c.device.context.Set(address, value, bytes))
+	}
+}
+
+// copyBytes queues a copy between parts of device memory that do not overlap.
+func (c *call) copyBytes(dst, src uint64, bytes int) {
+	if c.Err == nil && bytes > 0 {
+		c.driver(c.device.context.Copy(dst, src, bytes))
+	}
+}
+
+// write waits for the queued work, and copies src to the device.
+func (c *call) write(address uint64, src []byte) {
+	if c.Err == nil && len(src) > 0 {
+		c.driver(c.device.context.Write(address, src))
+	}
+}
+
+// read waits for the queued work, and fills dst from the device.
+func (c *call) read(dst []byte, address uint64) {
+	if c.Err == nil && len(dst) > 0 {
+		c.driver(c.device.context.Read(dst, address))
+	}
+}
+
+// sync waits for the queued work.
+func (c *call) sync() {
+	if c.Err == nil {
+		c.driver(c.device.context.Sync())
+	}
+}
+
+func (c *call) driver(err error) { checkDriver(&c.Check, err) }
