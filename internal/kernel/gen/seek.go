@@ -60,13 +60,18 @@ func (b block) seek(many unit, src reg.Register, best, wide value) {
 	k, i, count := b.op.stored, b.copyOf(operand.U32(0)), b.steps()
 	hits, found, done := b.GP64(), b.label("found"), b.label("done")
 	search := func(matches func(u unit, x value) condition) {
-		for _, u := range []unit{many, many.single()} {
-			b.loop(i, count, u.width(), func() {
-				b.MOVQ(u.allPacked(matches(u, u.memory(k, element(src, i, k)))).As64(), hits)
-				b.TESTQ(hits, hits)
-				b.JNE(found)
-			})
+		leaveAtHit := func(u unit, c condition) {
+			b.MOVQ(u.allPacked(c).As64(), hits)
+			b.TESTQ(hits, hits)
+			b.JNE(found)
 		}
+		here, one := element(src, i, k), many.single()
+		b.loop(i, count, many.width(), func() {
+			c := matches(many, many.memory(k, here))
+			many.testAny(c)
+			b.rarely("JNE", func() { leaveAtHit(many, c) })
+		})
+		b.loop(i, count, one.width(), func() { leaveAtHit(one, matches(one, one.memory(k, here))) })
 		b.JMP(done)
 	}
 	if k.float && !b.op.skipsNaN {

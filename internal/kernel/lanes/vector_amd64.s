@@ -25581,30 +25581,25 @@ loop14:
 	VCMPPD    $0x00, 32(BX)(DX*8), Y2, Y4
 	VCMPPD    $0x00, 64(BX)(DX*8), Y2, Y5
 	VCMPPD    $0x00, 96(BX)(DX*8), Y2, Y6
-	VMOVMSKPD Y3, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y5, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y6, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found10
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop14
+	VORPS     Y4, Y3, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPD Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside16
+
+back17:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 4(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPD    $0x00, (BX)(DX*8), Y2, Y3
 	VMOVMSKPD Y3, DI
 	MOVQ      DI, DI
@@ -25613,9 +25608,9 @@ loop16:
 	ADDQ      $+4, DX
 	LEAQ      4(DX), DI
 	CMPQ      DI, SI
-	JLE       loop16
+	JLE       loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -25647,9 +25642,9 @@ aside7:
 aside12:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS   (BX)(DX*8), Y3
 	VMOVUPS   32(BX)(DX*8), Y4
 	VMOVUPS   64(BX)(DX*8), Y5
@@ -25658,6 +25653,41 @@ loop18:
 	VCMPPD    $0x03, 32(BX)(DX*8), Y4, Y4
 	VCMPPD    $0x03, 64(BX)(DX*8), Y5, Y5
 	VCMPPD    $0x03, 96(BX)(DX*8), Y6, Y6
+	VORPS     Y4, Y3, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPD Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside22
+
+back23:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
+	LEAQ 4(DX), DI
+	CMPQ DI, SI
+	JGT  done25
+
+loop24:
+	VMOVUPS   (BX)(DX*8), Y3
+	VCMPPD    $0x03, (BX)(DX*8), Y3, Y3
+	VMOVMSKPD Y3, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found10
+	ADDQ      $+4, DX
+	LEAQ      4(DX), DI
+	CMPQ      DI, SI
+	JLE       loop24
+
+done25:
+	JMP done11
+	JMP back13
+
+aside16:
 	VMOVMSKPD Y3, DI
 	VMOVMSKPD Y4, R8
 	SHLQ      $0x04, R8
@@ -25671,31 +25701,23 @@ loop18:
 	MOVQ      DI, DI
 	TESTQ     DI, DI
 	JNE       found10
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop18
+	JMP       back17
 
-done19:
-	LEAQ 4(DX), DI
-	CMPQ DI, SI
-	JGT  done21
-
-loop20:
-	VMOVUPS   (BX)(DX*8), Y3
-	VCMPPD    $0x03, (BX)(DX*8), Y3, Y3
+aside22:
 	VMOVMSKPD Y3, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y5, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y6, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
 	MOVQ      DI, DI
 	TESTQ     DI, DI
 	JNE       found10
-	ADDQ      $+4, DX
-	LEAQ      4(DX), DI
-	CMPQ      DI, SI
-	JLE       loop20
-
-done21:
-	JMP done11
-	JMP back13
+	JMP       back23
 
 DATA table127<>+0(SB)/8, $0xfff0000000000000
 DATA table127<>+8(SB)/8, $0xfff0000000000000
@@ -25948,30 +25970,25 @@ loop14:
 	VCMPPD $0x00, 64(BX)(DX*8), Z4, K2
 	VCMPPD $0x00, 128(BX)(DX*8), Z4, K3
 	VCMPPD $0x00, 192(BX)(DX*8), Z4, K4
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	KMOVB  K3, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVB  K4, R8
-	SHLQ   $0x18, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found10
-	ADDQ   $+32, DX
-	LEAQ   32(DX), DI
-	CMPQ   DI, SI
-	JLE    loop14
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVB  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside16
+
+back17:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPD $0x00, (BX)(DX*8), Z4, K1
 	KMOVB  K1, DI
 	MOVQ   DI, DI
@@ -25980,9 +25997,9 @@ loop16:
 	ADDQ   $+8, DX
 	LEAQ   8(DX), DI
 	CMPQ   DI, SI
-	JLE    loop16
+	JLE    loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -26014,9 +26031,9 @@ aside7:
 aside12:
 	LEAQ 32(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS (BX)(DX*8), Z5
 	VMOVUPS 64(BX)(DX*8), Z6
 	VMOVUPS 128(BX)(DX*8), Z7
@@ -26025,30 +26042,25 @@ loop18:
 	VCMPPD  $0x03, 64(BX)(DX*8), Z6, K2
 	VCMPPD  $0x03, 128(BX)(DX*8), Z7, K3
 	VCMPPD  $0x03, 192(BX)(DX*8), Z8, K4
-	KMOVB   K1, DI
-	KMOVB   K2, R8
-	SHLQ    $0x08, R8
-	ORQ     R8, DI
-	KMOVB   K3, R8
-	SHLQ    $0x10, R8
-	ORQ     R8, DI
-	KMOVB   K4, R8
-	SHLQ    $0x18, R8
-	ORQ     R8, DI
-	MOVQ    DI, DI
-	TESTQ   DI, DI
-	JNE     found10
-	ADDQ    $+32, DX
-	LEAQ    32(DX), DI
-	CMPQ    DI, SI
-	JLE     loop18
+	KORW    K2, K1, K5
+	KORW    K3, K5, K5
+	KORW    K4, K5, K5
+	KMOVB   K5, DI
+	CMPL    DI, $0x00000000
+	JNE     aside22
 
-done19:
+back23:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done21
+	JGT  done25
 
-loop20:
+loop24:
 	VMOVUPS (BX)(DX*8), Z5
 	VCMPPD  $0x03, (BX)(DX*8), Z5, K1
 	KMOVB   K1, DI
@@ -26058,11 +26070,43 @@ loop20:
 	ADDQ    $+8, DX
 	LEAQ    8(DX), DI
 	CMPQ    DI, SI
-	JLE     loop20
+	JLE     loop24
 
-done21:
+done25:
 	JMP done11
 	JMP back13
+
+aside16:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back17
+
+aside22:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back23
 
 DATA table129<>+0(SB)/8, $0xfff0000000000000
 DATA table129<>+8(SB)/8, $0xfff0000000000000
@@ -27255,30 +27299,25 @@ loop14:
 	VCMPPD    $0x00, 32(BX)(DX*8), Y2, Y4
 	VCMPPD    $0x00, 64(BX)(DX*8), Y2, Y5
 	VCMPPD    $0x00, 96(BX)(DX*8), Y2, Y6
-	VMOVMSKPD Y3, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y5, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y6, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found10
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop14
+	VORPS     Y4, Y3, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPD Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside16
+
+back17:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 4(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPD    $0x00, (BX)(DX*8), Y2, Y3
 	VMOVMSKPD Y3, DI
 	MOVQ      DI, DI
@@ -27287,9 +27326,9 @@ loop16:
 	ADDQ      $+4, DX
 	LEAQ      4(DX), DI
 	CMPQ      DI, SI
-	JLE       loop16
+	JLE       loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -27321,9 +27360,9 @@ aside7:
 aside12:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS   (BX)(DX*8), Y3
 	VMOVUPS   32(BX)(DX*8), Y4
 	VMOVUPS   64(BX)(DX*8), Y5
@@ -27332,6 +27371,41 @@ loop18:
 	VCMPPD    $0x03, 32(BX)(DX*8), Y4, Y4
 	VCMPPD    $0x03, 64(BX)(DX*8), Y5, Y5
 	VCMPPD    $0x03, 96(BX)(DX*8), Y6, Y6
+	VORPS     Y4, Y3, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPD Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside22
+
+back23:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
+	LEAQ 4(DX), DI
+	CMPQ DI, SI
+	JGT  done25
+
+loop24:
+	VMOVUPS   (BX)(DX*8), Y3
+	VCMPPD    $0x03, (BX)(DX*8), Y3, Y3
+	VMOVMSKPD Y3, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found10
+	ADDQ      $+4, DX
+	LEAQ      4(DX), DI
+	CMPQ      DI, SI
+	JLE       loop24
+
+done25:
+	JMP done11
+	JMP back13
+
+aside16:
 	VMOVMSKPD Y3, DI
 	VMOVMSKPD Y4, R8
 	SHLQ      $0x04, R8
@@ -27345,31 +27419,23 @@ loop18:
 	MOVQ      DI, DI
 	TESTQ     DI, DI
 	JNE       found10
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop18
+	JMP       back17
 
-done19:
-	LEAQ 4(DX), DI
-	CMPQ DI, SI
-	JGT  done21
-
-loop20:
-	VMOVUPS   (BX)(DX*8), Y3
-	VCMPPD    $0x03, (BX)(DX*8), Y3, Y3
+aside22:
 	VMOVMSKPD Y3, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y5, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y6, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
 	MOVQ      DI, DI
 	TESTQ     DI, DI
 	JNE       found10
-	ADDQ      $+4, DX
-	LEAQ      4(DX), DI
-	CMPQ      DI, SI
-	JLE       loop20
-
-done21:
-	JMP done11
-	JMP back13
+	JMP       back23
 
 DATA table131<>+0(SB)/8, $0x7ff0000000000000
 DATA table131<>+8(SB)/8, $0x7ff0000000000000
@@ -27616,30 +27682,25 @@ loop14:
 	VCMPPD $0x00, 64(BX)(DX*8), Z4, K2
 	VCMPPD $0x00, 128(BX)(DX*8), Z4, K3
 	VCMPPD $0x00, 192(BX)(DX*8), Z4, K4
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	KMOVB  K3, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVB  K4, R8
-	SHLQ   $0x18, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found10
-	ADDQ   $+32, DX
-	LEAQ   32(DX), DI
-	CMPQ   DI, SI
-	JLE    loop14
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVB  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside16
+
+back17:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPD $0x00, (BX)(DX*8), Z4, K1
 	KMOVB  K1, DI
 	MOVQ   DI, DI
@@ -27648,9 +27709,9 @@ loop16:
 	ADDQ   $+8, DX
 	LEAQ   8(DX), DI
 	CMPQ   DI, SI
-	JLE    loop16
+	JLE    loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -27682,9 +27743,9 @@ aside7:
 aside12:
 	LEAQ 32(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS (BX)(DX*8), Z5
 	VMOVUPS 64(BX)(DX*8), Z6
 	VMOVUPS 128(BX)(DX*8), Z7
@@ -27693,30 +27754,25 @@ loop18:
 	VCMPPD  $0x03, 64(BX)(DX*8), Z6, K2
 	VCMPPD  $0x03, 128(BX)(DX*8), Z7, K3
 	VCMPPD  $0x03, 192(BX)(DX*8), Z8, K4
-	KMOVB   K1, DI
-	KMOVB   K2, R8
-	SHLQ    $0x08, R8
-	ORQ     R8, DI
-	KMOVB   K3, R8
-	SHLQ    $0x10, R8
-	ORQ     R8, DI
-	KMOVB   K4, R8
-	SHLQ    $0x18, R8
-	ORQ     R8, DI
-	MOVQ    DI, DI
-	TESTQ   DI, DI
-	JNE     found10
-	ADDQ    $+32, DX
-	LEAQ    32(DX), DI
-	CMPQ    DI, SI
-	JLE     loop18
+	KORW    K2, K1, K5
+	KORW    K3, K5, K5
+	KORW    K4, K5, K5
+	KMOVB   K5, DI
+	CMPL    DI, $0x00000000
+	JNE     aside22
 
-done19:
+back23:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done21
+	JGT  done25
 
-loop20:
+loop24:
 	VMOVUPS (BX)(DX*8), Z5
 	VCMPPD  $0x03, (BX)(DX*8), Z5, K1
 	KMOVB   K1, DI
@@ -27726,11 +27782,43 @@ loop20:
 	ADDQ    $+8, DX
 	LEAQ    8(DX), DI
 	CMPQ    DI, SI
-	JLE     loop20
+	JLE     loop24
 
-done21:
+done25:
 	JMP done11
 	JMP back13
+
+aside16:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back17
+
+aside22:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back23
 
 DATA table132<>+0(SB)/8, $0x7ff0000000000000
 DATA table132<>+8(SB)/8, $0x7ff0000000000000
@@ -54857,30 +54945,25 @@ loop10:
 	VCMPPD    $0x00, 32(BX)(DX*8), Y1, Y3
 	VCMPPD    $0x00, 64(BX)(DX*8), Y1, Y4
 	VCMPPD    $0x00, 96(BX)(DX*8), Y1, Y5
-	VMOVMSKPD Y2, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y5, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VORPS     Y3, Y2, Y6
+	VORPS     Y4, Y6, Y6
+	VORPS     Y5, Y6, Y6
+	VMOVMSKPD Y6, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 4(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPD    $0x00, (BX)(DX*8), Y1, Y2
 	VMOVMSKPD Y2, DI
 	MOVQ      DI, DI
@@ -54889,9 +54972,9 @@ loop12:
 	ADDQ      $+4, DX
 	LEAQ      4(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -54915,6 +54998,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y5, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMaxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -55136,30 +55235,25 @@ loop10:
 	VCMPPD $0x00, 64(BX)(DX*8), Z3, K2
 	VCMPPD $0x00, 128(BX)(DX*8), Z3, K3
 	VCMPPD $0x00, 192(BX)(DX*8), Z3, K4
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	KMOVB  K3, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVB  K4, R8
-	SHLQ   $0x18, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found8
-	ADDQ   $+32, DX
-	LEAQ   32(DX), DI
-	CMPQ   DI, SI
-	JLE    loop10
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVB  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPD $0x00, (BX)(DX*8), Z3, K1
 	KMOVB  K1, DI
 	MOVQ   DI, DI
@@ -55168,9 +55262,9 @@ loop12:
 	ADDQ   $+8, DX
 	LEAQ   8(DX), DI
 	CMPQ   DI, SI
-	JLE    loop12
+	JLE    loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -55194,6 +55288,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func minFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, CMOV
@@ -56615,30 +56725,25 @@ loop10:
 	VCMPPD    $0x00, 32(BX)(DX*8), Y1, Y3
 	VCMPPD    $0x00, 64(BX)(DX*8), Y1, Y4
 	VCMPPD    $0x00, 96(BX)(DX*8), Y1, Y5
-	VMOVMSKPD Y2, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y5, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VORPS     Y3, Y2, Y6
+	VORPS     Y4, Y6, Y6
+	VORPS     Y5, Y6, Y6
+	VMOVMSKPD Y6, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 4(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPD    $0x00, (BX)(DX*8), Y1, Y2
 	VMOVMSKPD Y2, DI
 	MOVQ      DI, DI
@@ -56647,9 +56752,9 @@ loop12:
 	ADDQ      $+4, DX
 	LEAQ      4(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -56673,6 +56778,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y5, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMinFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -56894,30 +57015,25 @@ loop10:
 	VCMPPD $0x00, 64(BX)(DX*8), Z3, K2
 	VCMPPD $0x00, 128(BX)(DX*8), Z3, K3
 	VCMPPD $0x00, 192(BX)(DX*8), Z3, K4
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	KMOVB  K3, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVB  K4, R8
-	SHLQ   $0x18, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found8
-	ADDQ   $+32, DX
-	LEAQ   32(DX), DI
-	CMPQ   DI, SI
-	JLE    loop10
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVB  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPD $0x00, (BX)(DX*8), Z3, K1
 	KMOVB  K1, DI
 	MOVQ   DI, DI
@@ -56926,9 +57042,9 @@ loop12:
 	ADDQ   $+8, DX
 	LEAQ   8(DX), DI
 	CMPQ   DI, SI
-	JLE    loop12
+	JLE    loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -56952,6 +57068,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func meanFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, CMOV
@@ -82726,30 +82858,25 @@ loop14:
 	VCMPPS    $0x00, 32(BX)(DX*4), Y2, Y5
 	VCMPPS    $0x00, 64(BX)(DX*4), Y2, Y6
 	VCMPPS    $0x00, 96(BX)(DX*4), Y2, Y7
-	VMOVMSKPS Y4, DI
-	VMOVMSKPS Y5, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y6, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y7, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found10
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop14
+	VORPS     Y5, Y4, Y8
+	VORPS     Y6, Y8, Y8
+	VORPS     Y7, Y8, Y8
+	VMOVMSKPS Y8, DI
+	CMPL      DI, $0x00000000
+	JNE       aside16
+
+back17:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPS    $0x00, (BX)(DX*4), Y2, Y4
 	VMOVMSKPS Y4, DI
 	MOVQ      DI, DI
@@ -82758,9 +82885,9 @@ loop16:
 	ADDQ      $+8, DX
 	LEAQ      8(DX), DI
 	CMPQ      DI, SI
-	JLE       loop16
+	JLE       loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -82792,9 +82919,9 @@ aside7:
 aside12:
 	LEAQ 32(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS   (BX)(DX*4), Y2
 	VMOVUPS   32(BX)(DX*4), Y4
 	VMOVUPS   64(BX)(DX*4), Y5
@@ -82803,6 +82930,57 @@ loop18:
 	VCMPPS    $0x03, 32(BX)(DX*4), Y4, Y4
 	VCMPPS    $0x03, 64(BX)(DX*4), Y5, Y5
 	VCMPPS    $0x03, 96(BX)(DX*4), Y6, Y6
+	VORPS     Y4, Y2, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPS Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside22
+
+back23:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
+	LEAQ 8(DX), DI
+	CMPQ DI, SI
+	JGT  done25
+
+loop24:
+	VMOVUPS   (BX)(DX*4), Y2
+	VCMPPS    $0x03, (BX)(DX*4), Y2, Y2
+	VMOVMSKPS Y2, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found10
+	ADDQ      $+8, DX
+	LEAQ      8(DX), DI
+	CMPQ      DI, SI
+	JLE       loop24
+
+done25:
+	JMP done11
+	JMP back13
+
+aside16:
+	VMOVMSKPS Y4, DI
+	VMOVMSKPS Y5, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y6, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y7, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found10
+	JMP       back17
+
+aside22:
 	VMOVMSKPS Y2, DI
 	VMOVMSKPS Y4, R8
 	SHLQ      $0x08, R8
@@ -82816,31 +82994,7 @@ loop18:
 	MOVQ      DI, DI
 	TESTQ     DI, DI
 	JNE       found10
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop18
-
-done19:
-	LEAQ 8(DX), DI
-	CMPQ DI, SI
-	JGT  done21
-
-loop20:
-	VMOVUPS   (BX)(DX*4), Y2
-	VCMPPS    $0x03, (BX)(DX*4), Y2, Y2
-	VMOVMSKPS Y2, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found10
-	ADDQ      $+8, DX
-	LEAQ      8(DX), DI
-	CMPQ      DI, SI
-	JLE       loop20
-
-done21:
-	JMP done11
-	JMP back13
+	JMP       back23
 
 DATA table158<>+0(SB)/8, $0xff800000ff800000
 DATA table158<>+8(SB)/8, $0xff800000ff800000
@@ -83096,30 +83250,25 @@ loop14:
 	VCMPPS $0x00, 64(BX)(DX*4), Z4, K2
 	VCMPPS $0x00, 128(BX)(DX*4), Z4, K3
 	VCMPPS $0x00, 192(BX)(DX*4), Z4, K4
-	KMOVW  K1, DI
-	KMOVW  K2, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVW  K3, R8
-	SHLQ   $0x20, R8
-	ORQ    R8, DI
-	KMOVW  K4, R8
-	SHLQ   $0x30, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found10
-	ADDQ   $+64, DX
-	LEAQ   64(DX), DI
-	CMPQ   DI, SI
-	JLE    loop14
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVW  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside16
+
+back17:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPS $0x00, (BX)(DX*4), Z4, K1
 	KMOVW  K1, DI
 	MOVQ   DI, DI
@@ -83128,9 +83277,9 @@ loop16:
 	ADDQ   $+16, DX
 	LEAQ   16(DX), DI
 	CMPQ   DI, SI
-	JLE    loop16
+	JLE    loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -83162,9 +83311,9 @@ aside7:
 aside12:
 	LEAQ 64(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS (BX)(DX*4), Z4
 	VMOVUPS 64(BX)(DX*4), Z6
 	VMOVUPS 128(BX)(DX*4), Z7
@@ -83173,30 +83322,25 @@ loop18:
 	VCMPPS  $0x03, 64(BX)(DX*4), Z6, K2
 	VCMPPS  $0x03, 128(BX)(DX*4), Z7, K3
 	VCMPPS  $0x03, 192(BX)(DX*4), Z8, K4
-	KMOVW   K1, DI
-	KMOVW   K2, R8
-	SHLQ    $0x10, R8
-	ORQ     R8, DI
-	KMOVW   K3, R8
-	SHLQ    $0x20, R8
-	ORQ     R8, DI
-	KMOVW   K4, R8
-	SHLQ    $0x30, R8
-	ORQ     R8, DI
-	MOVQ    DI, DI
-	TESTQ   DI, DI
-	JNE     found10
-	ADDQ    $+64, DX
-	LEAQ    64(DX), DI
-	CMPQ    DI, SI
-	JLE     loop18
+	KORW    K2, K1, K5
+	KORW    K3, K5, K5
+	KORW    K4, K5, K5
+	KMOVW   K5, DI
+	CMPL    DI, $0x00000000
+	JNE     aside22
 
-done19:
+back23:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done21
+	JGT  done25
 
-loop20:
+loop24:
 	VMOVUPS (BX)(DX*4), Z4
 	VCMPPS  $0x03, (BX)(DX*4), Z4, K1
 	KMOVW   K1, DI
@@ -83206,11 +83350,43 @@ loop20:
 	ADDQ    $+16, DX
 	LEAQ    16(DX), DI
 	CMPQ    DI, SI
-	JLE     loop20
+	JLE     loop24
 
-done21:
+done25:
 	JMP done11
 	JMP back13
+
+aside16:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back17
+
+aside22:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back23
 
 DATA table160<>+0(SB)/8, $0xff800000ff800000
 DATA table160<>+8(SB)/8, $0xff800000ff800000
@@ -84476,30 +84652,25 @@ loop14:
 	VCMPPS    $0x00, 32(BX)(DX*4), Y2, Y5
 	VCMPPS    $0x00, 64(BX)(DX*4), Y2, Y6
 	VCMPPS    $0x00, 96(BX)(DX*4), Y2, Y7
-	VMOVMSKPS Y4, DI
-	VMOVMSKPS Y5, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y6, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y7, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found10
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop14
+	VORPS     Y5, Y4, Y8
+	VORPS     Y6, Y8, Y8
+	VORPS     Y7, Y8, Y8
+	VMOVMSKPS Y8, DI
+	CMPL      DI, $0x00000000
+	JNE       aside16
+
+back17:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPS    $0x00, (BX)(DX*4), Y2, Y4
 	VMOVMSKPS Y4, DI
 	MOVQ      DI, DI
@@ -84508,9 +84679,9 @@ loop16:
 	ADDQ      $+8, DX
 	LEAQ      8(DX), DI
 	CMPQ      DI, SI
-	JLE       loop16
+	JLE       loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -84542,9 +84713,9 @@ aside7:
 aside12:
 	LEAQ 32(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS   (BX)(DX*4), Y2
 	VMOVUPS   32(BX)(DX*4), Y4
 	VMOVUPS   64(BX)(DX*4), Y5
@@ -84553,6 +84724,57 @@ loop18:
 	VCMPPS    $0x03, 32(BX)(DX*4), Y4, Y4
 	VCMPPS    $0x03, 64(BX)(DX*4), Y5, Y5
 	VCMPPS    $0x03, 96(BX)(DX*4), Y6, Y6
+	VORPS     Y4, Y2, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPS Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside22
+
+back23:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
+	LEAQ 8(DX), DI
+	CMPQ DI, SI
+	JGT  done25
+
+loop24:
+	VMOVUPS   (BX)(DX*4), Y2
+	VCMPPS    $0x03, (BX)(DX*4), Y2, Y2
+	VMOVMSKPS Y2, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found10
+	ADDQ      $+8, DX
+	LEAQ      8(DX), DI
+	CMPQ      DI, SI
+	JLE       loop24
+
+done25:
+	JMP done11
+	JMP back13
+
+aside16:
+	VMOVMSKPS Y4, DI
+	VMOVMSKPS Y5, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y6, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y7, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found10
+	JMP       back17
+
+aside22:
 	VMOVMSKPS Y2, DI
 	VMOVMSKPS Y4, R8
 	SHLQ      $0x08, R8
@@ -84566,31 +84788,7 @@ loop18:
 	MOVQ      DI, DI
 	TESTQ     DI, DI
 	JNE       found10
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop18
-
-done19:
-	LEAQ 8(DX), DI
-	CMPQ DI, SI
-	JGT  done21
-
-loop20:
-	VMOVUPS   (BX)(DX*4), Y2
-	VCMPPS    $0x03, (BX)(DX*4), Y2, Y2
-	VMOVMSKPS Y2, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found10
-	ADDQ      $+8, DX
-	LEAQ      8(DX), DI
-	CMPQ      DI, SI
-	JLE       loop20
-
-done21:
-	JMP done11
-	JMP back13
+	JMP       back23
 
 DATA table162<>+0(SB)/8, $0x7f8000007f800000
 DATA table162<>+8(SB)/8, $0x7f8000007f800000
@@ -84840,30 +85038,25 @@ loop14:
 	VCMPPS $0x00, 64(BX)(DX*4), Z4, K2
 	VCMPPS $0x00, 128(BX)(DX*4), Z4, K3
 	VCMPPS $0x00, 192(BX)(DX*4), Z4, K4
-	KMOVW  K1, DI
-	KMOVW  K2, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVW  K3, R8
-	SHLQ   $0x20, R8
-	ORQ    R8, DI
-	KMOVW  K4, R8
-	SHLQ   $0x30, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found10
-	ADDQ   $+64, DX
-	LEAQ   64(DX), DI
-	CMPQ   DI, SI
-	JLE    loop14
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVW  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside16
+
+back17:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop14
 
 done15:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done17
+	JGT  done19
 
-loop16:
+loop18:
 	VCMPPS $0x00, (BX)(DX*4), Z4, K1
 	KMOVW  K1, DI
 	MOVQ   DI, DI
@@ -84872,9 +85065,9 @@ loop16:
 	ADDQ   $+16, DX
 	LEAQ   16(DX), DI
 	CMPQ   DI, SI
-	JLE    loop16
+	JLE    loop18
 
-done17:
+done19:
 	JMP done11
 
 found10:
@@ -84906,9 +85099,9 @@ aside7:
 aside12:
 	LEAQ 64(DX), DI
 	CMPQ DI, SI
-	JGT  done19
+	JGT  done21
 
-loop18:
+loop20:
 	VMOVUPS (BX)(DX*4), Z4
 	VMOVUPS 64(BX)(DX*4), Z6
 	VMOVUPS 128(BX)(DX*4), Z7
@@ -84917,30 +85110,25 @@ loop18:
 	VCMPPS  $0x03, 64(BX)(DX*4), Z6, K2
 	VCMPPS  $0x03, 128(BX)(DX*4), Z7, K3
 	VCMPPS  $0x03, 192(BX)(DX*4), Z8, K4
-	KMOVW   K1, DI
-	KMOVW   K2, R8
-	SHLQ    $0x10, R8
-	ORQ     R8, DI
-	KMOVW   K3, R8
-	SHLQ    $0x20, R8
-	ORQ     R8, DI
-	KMOVW   K4, R8
-	SHLQ    $0x30, R8
-	ORQ     R8, DI
-	MOVQ    DI, DI
-	TESTQ   DI, DI
-	JNE     found10
-	ADDQ    $+64, DX
-	LEAQ    64(DX), DI
-	CMPQ    DI, SI
-	JLE     loop18
+	KORW    K2, K1, K5
+	KORW    K3, K5, K5
+	KORW    K4, K5, K5
+	KMOVW   K5, DI
+	CMPL    DI, $0x00000000
+	JNE     aside22
 
-done19:
+back23:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop20
+
+done21:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done21
+	JGT  done25
 
-loop20:
+loop24:
 	VMOVUPS (BX)(DX*4), Z4
 	VCMPPS  $0x03, (BX)(DX*4), Z4, K1
 	KMOVW   K1, DI
@@ -84950,11 +85138,43 @@ loop20:
 	ADDQ    $+16, DX
 	LEAQ    16(DX), DI
 	CMPQ    DI, SI
-	JLE     loop20
+	JLE     loop24
 
-done21:
+done25:
 	JMP done11
 	JMP back13
+
+aside16:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back17
+
+aside22:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found10
+	JMP   back23
 
 DATA table163<>+0(SB)/8, $0x7f8000007f800000
 DATA table163<>+8(SB)/8, $0x7f8000007f800000
@@ -112060,30 +112280,25 @@ loop10:
 	VCMPPS    $0x00, 32(BX)(DX*4), Y1, Y4
 	VCMPPS    $0x00, 64(BX)(DX*4), Y1, Y5
 	VCMPPS    $0x00, 96(BX)(DX*4), Y1, Y6
-	VMOVMSKPS Y3, DI
-	VMOVMSKPS Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y5, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y6, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VORPS     Y4, Y3, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPS Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPS    $0x00, (BX)(DX*4), Y1, Y3
 	VMOVMSKPS Y3, DI
 	MOVQ      DI, DI
@@ -112092,9 +112307,9 @@ loop12:
 	ADDQ      $+8, DX
 	LEAQ      8(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -112118,6 +112333,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPS Y3, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y5, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y6, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMaxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -112342,30 +112573,25 @@ loop10:
 	VCMPPS $0x00, 64(BX)(DX*4), Z3, K2
 	VCMPPS $0x00, 128(BX)(DX*4), Z3, K3
 	VCMPPS $0x00, 192(BX)(DX*4), Z3, K4
-	KMOVW  K1, DI
-	KMOVW  K2, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVW  K3, R8
-	SHLQ   $0x20, R8
-	ORQ    R8, DI
-	KMOVW  K4, R8
-	SHLQ   $0x30, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found8
-	ADDQ   $+64, DX
-	LEAQ   64(DX), DI
-	CMPQ   DI, SI
-	JLE    loop10
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVW  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside12
+
+back13:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPS $0x00, (BX)(DX*4), Z3, K1
 	KMOVW  K1, DI
 	MOVQ   DI, DI
@@ -112374,9 +112600,9 @@ loop12:
 	ADDQ   $+16, DX
 	LEAQ   16(DX), DI
 	CMPQ   DI, SI
-	JLE    loop12
+	JLE    loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -112400,6 +112626,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func minFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, CMOV
@@ -113938,30 +114180,25 @@ loop10:
 	VCMPPS    $0x00, 32(BX)(DX*4), Y1, Y4
 	VCMPPS    $0x00, 64(BX)(DX*4), Y1, Y5
 	VCMPPS    $0x00, 96(BX)(DX*4), Y1, Y6
-	VMOVMSKPS Y3, DI
-	VMOVMSKPS Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y5, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y6, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VORPS     Y4, Y3, Y7
+	VORPS     Y5, Y7, Y7
+	VORPS     Y6, Y7, Y7
+	VMOVMSKPS Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPS    $0x00, (BX)(DX*4), Y1, Y3
 	VMOVMSKPS Y3, DI
 	MOVQ      DI, DI
@@ -113970,9 +114207,9 @@ loop12:
 	ADDQ      $+8, DX
 	LEAQ      8(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -113996,6 +114233,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPS Y3, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y5, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y6, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMinFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -114220,30 +114473,25 @@ loop10:
 	VCMPPS $0x00, 64(BX)(DX*4), Z3, K2
 	VCMPPS $0x00, 128(BX)(DX*4), Z3, K3
 	VCMPPS $0x00, 192(BX)(DX*4), Z3, K4
-	KMOVW  K1, DI
-	KMOVW  K2, R8
-	SHLQ   $0x10, R8
-	ORQ    R8, DI
-	KMOVW  K3, R8
-	SHLQ   $0x20, R8
-	ORQ    R8, DI
-	KMOVW  K4, R8
-	SHLQ   $0x30, R8
-	ORQ    R8, DI
-	MOVQ   DI, DI
-	TESTQ  DI, DI
-	JNE    found8
-	ADDQ   $+64, DX
-	LEAQ   64(DX), DI
-	CMPQ   DI, SI
-	JLE    loop10
+	KORW   K2, K1, K5
+	KORW   K3, K5, K5
+	KORW   K4, K5, K5
+	KMOVW  K5, DI
+	CMPL   DI, $0x00000000
+	JNE    aside12
+
+back13:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VCMPPS $0x00, (BX)(DX*4), Z3, K1
 	KMOVW  K1, DI
 	MOVQ   DI, DI
@@ -114252,9 +114500,9 @@ loop12:
 	ADDQ   $+16, DX
 	LEAQ   16(DX), DI
 	CMPQ   DI, SI
-	JLE    loop12
+	JLE    loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -114278,6 +114526,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func meanFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, CMOV
@@ -132221,30 +132485,25 @@ loop10:
 	VPCMPEQD  32(BX)(DX*4), Y1, Y4
 	VPCMPEQD  64(BX)(DX*4), Y1, Y5
 	VPCMPEQD  96(BX)(DX*4), Y1, Y6
-	VMOVMSKPS Y3, DI
-	VMOVMSKPS Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y5, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y6, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VPOR      Y4, Y3, Y7
+	VPOR      Y5, Y7, Y7
+	VPOR      Y6, Y7, Y7
+	VMOVMSKPS Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQD  (BX)(DX*4), Y1, Y3
 	VMOVMSKPS Y3, DI
 	MOVQ      DI, DI
@@ -132253,9 +132512,9 @@ loop12:
 	ADDQ      $+8, DX
 	LEAQ      8(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -132279,6 +132538,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPS Y3, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y5, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y6, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMaxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -132495,30 +132770,25 @@ loop10:
 	VPCMPEQD 64(BX)(DX*4), Z3, K2
 	VPCMPEQD 128(BX)(DX*4), Z3, K3
 	VPCMPEQD 192(BX)(DX*4), Z3, K4
-	KMOVW    K1, DI
-	KMOVW    K2, R8
-	SHLQ     $0x10, R8
-	ORQ      R8, DI
-	KMOVW    K3, R8
-	SHLQ     $0x20, R8
-	ORQ      R8, DI
-	KMOVW    K4, R8
-	SHLQ     $0x30, R8
-	ORQ      R8, DI
-	MOVQ     DI, DI
-	TESTQ    DI, DI
-	JNE      found8
-	ADDQ     $+64, DX
-	LEAQ     64(DX), DI
-	CMPQ     DI, SI
-	JLE      loop10
+	KORW     K2, K1, K5
+	KORW     K3, K5, K5
+	KORW     K4, K5, K5
+	KMOVW    K5, DI
+	CMPL     DI, $0x00000000
+	JNE      aside12
+
+back13:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQD (BX)(DX*4), Z3, K1
 	KMOVW    K1, DI
 	MOVQ     DI, DI
@@ -132527,9 +132797,9 @@ loop12:
 	ADDQ     $+16, DX
 	LEAQ     16(DX), DI
 	CMPQ     DI, SI
-	JLE      loop12
+	JLE      loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -132553,6 +132823,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func minInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX2, CMOV
@@ -133599,30 +133885,25 @@ loop10:
 	VPCMPEQD  32(BX)(DX*4), Y1, Y4
 	VPCMPEQD  64(BX)(DX*4), Y1, Y5
 	VPCMPEQD  96(BX)(DX*4), Y1, Y6
-	VMOVMSKPS Y3, DI
-	VMOVMSKPS Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y5, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVMSKPS Y6, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+32, DX
-	LEAQ      32(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VPOR      Y4, Y3, Y7
+	VPOR      Y5, Y7, Y7
+	VPOR      Y6, Y7, Y7
+	VMOVMSKPS Y7, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQD  (BX)(DX*4), Y1, Y3
 	VMOVMSKPS Y3, DI
 	MOVQ      DI, DI
@@ -133631,9 +133912,9 @@ loop12:
 	ADDQ      $+8, DX
 	LEAQ      8(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -133657,6 +133938,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPS Y3, DI
+	VMOVMSKPS Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y5, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVMSKPS Y6, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMinInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -133873,30 +134170,25 @@ loop10:
 	VPCMPEQD 64(BX)(DX*4), Z3, K2
 	VPCMPEQD 128(BX)(DX*4), Z3, K3
 	VPCMPEQD 192(BX)(DX*4), Z3, K4
-	KMOVW    K1, DI
-	KMOVW    K2, R8
-	SHLQ     $0x10, R8
-	ORQ      R8, DI
-	KMOVW    K3, R8
-	SHLQ     $0x20, R8
-	ORQ      R8, DI
-	KMOVW    K4, R8
-	SHLQ     $0x30, R8
-	ORQ      R8, DI
-	MOVQ     DI, DI
-	TESTQ    DI, DI
-	JNE      found8
-	ADDQ     $+64, DX
-	LEAQ     64(DX), DI
-	CMPQ     DI, SI
-	JLE      loop10
+	KORW     K2, K1, K5
+	KORW     K3, K5, K5
+	KORW     K4, K5, K5
+	KMOVW    K5, DI
+	CMPL     DI, $0x00000000
+	JNE      aside12
+
+back13:
+	ADDQ $+64, DX
+	LEAQ 64(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 16(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQD (BX)(DX*4), Z3, K1
 	KMOVW    K1, DI
 	MOVQ     DI, DI
@@ -133905,9 +134197,9 @@ loop12:
 	ADDQ     $+16, DX
 	LEAQ     16(DX), DI
 	CMPQ     DI, SI
-	JLE      loop12
+	JLE      loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -133931,6 +134223,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVW K1, DI
+	KMOVW K2, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVW K3, R8
+	SHLQ  $0x20, R8
+	ORQ   R8, DI
+	KMOVW K4, R8
+	SHLQ  $0x30, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func anyZeroInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX2, CMOV
@@ -152133,30 +152441,25 @@ loop10:
 	VPCMPEQQ  32(BX)(DX*8), Y1, Y3
 	VPCMPEQQ  64(BX)(DX*8), Y1, Y4
 	VPCMPEQQ  96(BX)(DX*8), Y1, Y5
-	VMOVMSKPD Y2, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y5, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VPOR      Y3, Y2, Y6
+	VPOR      Y4, Y6, Y6
+	VPOR      Y5, Y6, Y6
+	VMOVMSKPD Y6, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 4(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQQ  (BX)(DX*8), Y1, Y2
 	VMOVMSKPD Y2, DI
 	MOVQ      DI, DI
@@ -152165,9 +152468,9 @@ loop12:
 	ADDQ      $+4, DX
 	LEAQ      4(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -152191,6 +152494,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y5, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMaxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -152404,30 +152723,25 @@ loop10:
 	VPCMPEQQ 64(BX)(DX*8), Z3, K2
 	VPCMPEQQ 128(BX)(DX*8), Z3, K3
 	VPCMPEQQ 192(BX)(DX*8), Z3, K4
-	KMOVB    K1, DI
-	KMOVB    K2, R8
-	SHLQ     $0x08, R8
-	ORQ      R8, DI
-	KMOVB    K3, R8
-	SHLQ     $0x10, R8
-	ORQ      R8, DI
-	KMOVB    K4, R8
-	SHLQ     $0x18, R8
-	ORQ      R8, DI
-	MOVQ     DI, DI
-	TESTQ    DI, DI
-	JNE      found8
-	ADDQ     $+32, DX
-	LEAQ     32(DX), DI
-	CMPQ     DI, SI
-	JLE      loop10
+	KORW     K2, K1, K5
+	KORW     K3, K5, K5
+	KORW     K4, K5, K5
+	KMOVB    K5, DI
+	CMPL     DI, $0x00000000
+	JNE      aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQQ (BX)(DX*8), Z3, K1
 	KMOVB    K1, DI
 	MOVQ     DI, DI
@@ -152436,9 +152750,9 @@ loop12:
 	ADDQ     $+8, DX
 	LEAQ     8(DX), DI
 	CMPQ     DI, SI
-	JLE      loop12
+	JLE      loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -152462,6 +152776,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func minInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX2, CMOV
@@ -153492,30 +153822,25 @@ loop10:
 	VPCMPEQQ  32(BX)(DX*8), Y1, Y3
 	VPCMPEQQ  64(BX)(DX*8), Y1, Y4
 	VPCMPEQQ  96(BX)(DX*8), Y1, Y5
-	VMOVMSKPD Y2, DI
-	VMOVMSKPD Y3, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y4, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y5, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVQ      DI, DI
-	TESTQ     DI, DI
-	JNE       found8
-	ADDQ      $+16, DX
-	LEAQ      16(DX), DI
-	CMPQ      DI, SI
-	JLE       loop10
+	VPOR      Y3, Y2, Y6
+	VPOR      Y4, Y6, Y6
+	VPOR      Y5, Y6, Y6
+	VMOVMSKPD Y6, DI
+	CMPL      DI, $0x00000000
+	JNE       aside12
+
+back13:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 4(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQQ  (BX)(DX*8), Y1, Y2
 	VMOVMSKPD Y2, DI
 	MOVQ      DI, DI
@@ -153524,9 +153849,9 @@ loop12:
 	ADDQ      $+4, DX
 	LEAQ      4(DX), DI
 	CMPQ      DI, SI
-	JLE       loop12
+	JLE       loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -153550,6 +153875,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VMOVMSKPD Y2, DI
+	VMOVMSKPD Y3, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y4, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y5, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVQ      DI, DI
+	TESTQ     DI, DI
+	JNE       found8
+	JMP       back13
 
 // func argMinInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX512F, CMOV
@@ -153763,30 +154104,25 @@ loop10:
 	VPCMPEQQ 64(BX)(DX*8), Z3, K2
 	VPCMPEQQ 128(BX)(DX*8), Z3, K3
 	VPCMPEQQ 192(BX)(DX*8), Z3, K4
-	KMOVB    K1, DI
-	KMOVB    K2, R8
-	SHLQ     $0x08, R8
-	ORQ      R8, DI
-	KMOVB    K3, R8
-	SHLQ     $0x10, R8
-	ORQ      R8, DI
-	KMOVB    K4, R8
-	SHLQ     $0x18, R8
-	ORQ      R8, DI
-	MOVQ     DI, DI
-	TESTQ    DI, DI
-	JNE      found8
-	ADDQ     $+32, DX
-	LEAQ     32(DX), DI
-	CMPQ     DI, SI
-	JLE      loop10
+	KORW     K2, K1, K5
+	KORW     K3, K5, K5
+	KORW     K4, K5, K5
+	KMOVB    K5, DI
+	CMPL     DI, $0x00000000
+	JNE      aside12
+
+back13:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop10
 
 done11:
 	LEAQ 8(DX), DI
 	CMPQ DI, SI
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	VPCMPEQQ (BX)(DX*8), Z3, K1
 	KMOVB    K1, DI
 	MOVQ     DI, DI
@@ -153795,9 +154131,9 @@ loop12:
 	ADDQ     $+8, DX
 	LEAQ     8(DX), DI
 	CMPQ     DI, SI
-	JLE      loop12
+	JLE      loop14
 
-done13:
+done15:
 	JMP done9
 
 found8:
@@ -153821,6 +154157,22 @@ skip7:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	KMOVB K1, DI
+	KMOVB K2, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, DI
+	KMOVB K3, R8
+	SHLQ  $0x10, R8
+	ORQ   R8, DI
+	KMOVB K4, R8
+	SHLQ  $0x18, R8
+	ORQ   R8, DI
+	MOVQ  DI, DI
+	TESTQ DI, DI
+	JNE   found8
+	JMP   back13
 
 // func anyZeroInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
 // Requires: AVX, AVX2, CMOV
