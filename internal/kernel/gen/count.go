@@ -42,16 +42,21 @@ func runningCountKernel(f *file, l level) {
 	one := u.single()
 	dst, marks, steps := f.pointer("dst"), f.pointer("marks"), f.integer("steps")
 	count := one.variable(one.splat(f.integer("start")))
-	f.repeat(f.Load(f.Param("dst").Len(), f.GP64()), 8, func() {
-		entry, octet := f.GP64(), &kind{size: 1}
-		f.MOVBQZX(at(marks, 0), entry)
-		f.SHLQ(operand.U8(4), entry)
-		f.ADDQ(steps, entry)
-		u.storeOrStream(f.argument("stream"), u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, at(entry, 0)))), at(dst, 0))
-		one.assign(count, one.add(count, one.broadcast(i64, at(entry, 8))))
-		f.INCQ(marks)
-		f.ADDQ(operand.U8(64), dst)
-	})
+	left, octet := f.Load(f.Param("dst").Len(), f.GP64()), &kind{size: 1}
+	for _, bytes := range []int{4, 1} {
+		f.repeat(left, 8*bytes, func() {
+			for i := range bytes {
+				twice := f.GP64()
+				f.MOVBQZX(at(marks, i), twice)
+				f.ADDQ(twice, twice)
+				entry := element(steps, twice, i64)
+				u.storeOrStream(f.argument("stream"), u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, entry))), at(dst, 64*i))
+				one.assign(count, one.add(count, one.broadcast(i64, entry.Offset(8))))
+			}
+			f.ADDQ(operand.U8(bytes), marks)
+			f.ADDQ(operand.U32(64*bytes), dst)
+		})
+	}
 	f.Store(one.first(count), f.ReturnIndex(0))
 	f.leave()
 }

@@ -8197,15 +8197,14 @@ TEXT ·runningCountAVX2(SB), NOSPLIT, $0-80
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         dst_len+8(FP), BX
-	SUBQ         $+8, BX
+	SUBQ         $+32, BX
 	JLT          done2
 
 loop1:
 	MOVBQZX   (CX), SI
-	SHLQ      $0x04, SI
-	ADDQ      DX, SI
-	VPMOVSXBQ (SI), Y1
-	VPMOVSXBQ 4(SI), Y2
+	ADDQ      SI, SI
+	VPMOVSXBQ (DX)(SI*8), Y1
+	VPMOVSXBQ 4(DX)(SI*8), Y2
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
 	CMPB      stream+64(FP), $0x00
@@ -8216,14 +8215,89 @@ cached3:
 	VMOVUPS Y2, 32(AX)
 
 back5:
-	VPBROADCASTQ 8(SI), Y1
+	VPBROADCASTQ 8(DX)(SI*8), Y1
 	VPADDQ       Y1, Y0, Y0
-	INCQ         CX
-	ADDQ         $0x40, AX
-	SUBQ         $+8, BX
+	MOVBQZX      1(CX), SI
+	ADDQ         SI, SI
+	VPMOVSXBQ    (DX)(SI*8), Y1
+	VPMOVSXBQ    4(DX)(SI*8), Y2
+	VPADDQ       Y1, Y0, Y1
+	VPADDQ       Y2, Y0, Y2
+	CMPB         stream+64(FP), $0x00
+	JNE          aside7
+
+cached6:
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y2, 96(AX)
+
+back8:
+	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPADDQ       Y1, Y0, Y0
+	MOVBQZX      2(CX), SI
+	ADDQ         SI, SI
+	VPMOVSXBQ    (DX)(SI*8), Y1
+	VPMOVSXBQ    4(DX)(SI*8), Y2
+	VPADDQ       Y1, Y0, Y1
+	VPADDQ       Y2, Y0, Y2
+	CMPB         stream+64(FP), $0x00
+	JNE          aside10
+
+cached9:
+	VMOVUPS Y1, 128(AX)
+	VMOVUPS Y2, 160(AX)
+
+back11:
+	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPADDQ       Y1, Y0, Y0
+	MOVBQZX      3(CX), SI
+	ADDQ         SI, SI
+	VPMOVSXBQ    (DX)(SI*8), Y1
+	VPMOVSXBQ    4(DX)(SI*8), Y2
+	VPADDQ       Y1, Y0, Y1
+	VPADDQ       Y2, Y0, Y2
+	CMPB         stream+64(FP), $0x00
+	JNE          aside13
+
+cached12:
+	VMOVUPS Y1, 192(AX)
+	VMOVUPS Y2, 224(AX)
+
+back14:
+	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPADDQ       Y1, Y0, Y0
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000100, AX
+	SUBQ         $+32, BX
 	JGE          loop1
 
 done2:
+	ADDQ $+32, BX
+	SUBQ $+8, BX
+	JLT  done16
+
+loop15:
+	MOVBQZX   (CX), SI
+	ADDQ      SI, SI
+	VPMOVSXBQ (DX)(SI*8), Y1
+	VPMOVSXBQ 4(DX)(SI*8), Y2
+	VPADDQ    Y1, Y0, Y1
+	VPADDQ    Y2, Y0, Y2
+	CMPB      stream+64(FP), $0x00
+	JNE       aside18
+
+cached17:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+
+back19:
+	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPADDQ       Y1, Y0, Y0
+	ADDQ         $0x01, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $+8, BX
+	JGE          loop15
+
+done16:
 	ADDQ  $+8, BX
 	VMOVQ X0, AX
 	MOVQ  AX, ret+72(FP)
@@ -8237,6 +8311,38 @@ aside4:
 	VMOVNTPS Y1, (AX)
 	VMOVNTPS Y2, 32(AX)
 	JMP      back5
+
+aside7:
+	LEAQ     64(AX), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached6
+	VMOVNTPS Y1, 64(AX)
+	VMOVNTPS Y2, 96(AX)
+	JMP      back8
+
+aside10:
+	LEAQ     128(AX), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y1, 128(AX)
+	VMOVNTPS Y2, 160(AX)
+	JMP      back11
+
+aside13:
+	LEAQ     192(AX), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached12
+	VMOVNTPS Y1, 192(AX)
+	VMOVNTPS Y2, 224(AX)
+	JMP      back14
+
+aside18:
+	LEAQ     (AX), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached17
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	JMP      back19
 
 // func compressFloat16AVX2(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX2, POPCNT
@@ -9099,14 +9205,13 @@ TEXT ·runningCountAVX512(SB), NOSPLIT, $0-80
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Z0
 	MOVQ         dst_len+8(FP), BX
-	SUBQ         $+8, BX
+	SUBQ         $+32, BX
 	JLT          done2
 
 loop1:
 	MOVBQZX   (CX), SI
-	SHLQ      $0x04, SI
-	ADDQ      DX, SI
-	VPMOVSXBQ (SI), Z1
+	ADDQ      SI, SI
+	VPMOVSXBQ (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z1
 	CMPB      stream+64(FP), $0x00
 	JNE       aside4
@@ -9115,14 +9220,77 @@ cached3:
 	VMOVUPS Z1, (AX)
 
 back5:
-	VPBROADCASTQ 8(SI), Z1
+	VPBROADCASTQ 8(DX)(SI*8), Z1
 	VPADDQ       Z1, Z0, Z0
-	INCQ         CX
-	ADDQ         $0x40, AX
-	SUBQ         $+8, BX
+	MOVBQZX      1(CX), SI
+	ADDQ         SI, SI
+	VPMOVSXBQ    (DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z1
+	CMPB         stream+64(FP), $0x00
+	JNE          aside7
+
+cached6:
+	VMOVUPS Z1, 64(AX)
+
+back8:
+	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z0
+	MOVBQZX      2(CX), SI
+	ADDQ         SI, SI
+	VPMOVSXBQ    (DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z1
+	CMPB         stream+64(FP), $0x00
+	JNE          aside10
+
+cached9:
+	VMOVUPS Z1, 128(AX)
+
+back11:
+	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z0
+	MOVBQZX      3(CX), SI
+	ADDQ         SI, SI
+	VPMOVSXBQ    (DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z1
+	CMPB         stream+64(FP), $0x00
+	JNE          aside13
+
+cached12:
+	VMOVUPS Z1, 192(AX)
+
+back14:
+	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z0
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000100, AX
+	SUBQ         $+32, BX
 	JGE          loop1
 
 done2:
+	ADDQ $+32, BX
+	SUBQ $+8, BX
+	JLT  done16
+
+loop15:
+	MOVBQZX   (CX), SI
+	ADDQ      SI, SI
+	VPMOVSXBQ (DX)(SI*8), Z1
+	VPADDQ    Z1, Z0, Z1
+	CMPB      stream+64(FP), $0x00
+	JNE       aside18
+
+cached17:
+	VMOVUPS Z1, (AX)
+
+back19:
+	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPADDQ       Z1, Z0, Z0
+	ADDQ         $0x01, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $+8, BX
+	JGE          loop15
+
+done16:
 	ADDQ  $+8, BX
 	VMOVQ X0, AX
 	MOVQ  AX, ret+72(FP)
@@ -9135,6 +9303,34 @@ aside4:
 	JNE      cached3
 	VMOVNTPS Z1, (AX)
 	JMP      back5
+
+aside7:
+	LEAQ     64(AX), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached6
+	VMOVNTPS Z1, 64(AX)
+	JMP      back8
+
+aside10:
+	LEAQ     128(AX), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z1, 128(AX)
+	JMP      back11
+
+aside13:
+	LEAQ     192(AX), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached12
+	VMOVNTPS Z1, 192(AX)
+	JMP      back14
+
+aside18:
+	LEAQ     (AX), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached17
+	VMOVNTPS Z1, (AX)
+	JMP      back19
 
 // func compressFloat16AVX512(dst []byte, src []byte, marks []uint64, n int) (read int, written int)
 // Requires: AVX, AVX512F, POPCNT
