@@ -150,28 +150,37 @@ func (c chunk) strip(u unit, exclusive condition) {
 	marks := func(at cursor) condition { return u.isSet(u.load(at.kind, at.here())) }
 	restart := 1 + map[bool]int{false: 1, true: 2}[op.indexed]
 
-	// A step may count on the scan not being exclusive.
-	step := func(inclusive bool) {
-		before := s
-		if c.marked {
+	take := func() (before, after state) {
+		if before = s; c.marked {
 			before = u.chooseState(marks(cursors[restart]), c.empty(one), s)
 		}
-		after := op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), position)
+		after = op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), position)
 		if c.marked && op.indexed {
 			after = u.chooseState(marks(cursors[restart+1]), before, after)
 		}
-		switch {
-		case op.folds:
-			u.assignState(s, after)
-		case inclusive:
-			u.assignState(s, after)
+		return before, after
+	}
+	inclusively := func() {
+		_, after := take()
+		if u.assignState(s, after); !op.folds {
 			c.write(u, s, cursors[1:], 0)
-		case u.copies > 1 && !c.marked && (len(op.parts) == 1 || op.indexed):
-			// A wide strip is bound by its instructions, so the usual way has no blends.
+		}
+	}
+	// A step may count on the scan not being exclusive.
+	step := func(inclusive bool) {
+		switch {
+		case op.folds || inclusive:
+			inclusively()
+		case u.copies > 1 && !c.marked && !op.isLong && !op.isTree:
+			// A wide strip is bound by its instructions, so the usual way has no blends or copies.
 			c.CMPQ(c.field("Exclusive"), operand.U8(0))
-			c.usually(func() { c.write(u, after, cursors[1:], 0) }, "JNE", func() { c.write(u, before, cursors[1:], 0) })
-			u.assignState(s, after)
+			c.usually(inclusively, "JNE", func() {
+				before, after := take()
+				c.write(u, before, cursors[1:], 0)
+				u.assignState(s, after)
+			})
 		default:
+			before, after := take()
 			shown := u.chooseState(exclusive, before, after)
 			u.assignState(s, after)
 			c.write(u, shown, cursors[1:], 0)

@@ -73,31 +73,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y10
-	VADDPD  Y7, Y3, Y7
-	VADDPD  Y8, Y4, Y8
-	VADDPD  Y9, Y5, Y9
-	VADDPD  Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VADDPD  Y7, Y3, Y3
+	VADDPD  Y8, Y4, Y4
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -458,15 +454,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VADDPD  Y7, Y3, Y7
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y9, Y5, Y9
+	VADDPD  Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -475,7 +479,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -1582,31 +1590,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VADDPD  Z5, Z1, Z5
-	VADDPD  Z6, Z2, Z6
-	VADDPD  Z7, Z3, Z7
-	VADDPD  Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VADDPD  Z5, Z1, Z1
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	VADDPD  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -1702,15 +1706,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VADDPD  Z5, Z1, Z5
+	VADDPD  Z6, Z2, Z6
+	VADDPD  Z7, Z3, Z7
+	VADDPD  Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -1719,7 +1731,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -3462,31 +3478,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y10
-	VMULPD  Y7, Y3, Y7
-	VMULPD  Y8, Y4, Y8
-	VMULPD  Y9, Y5, Y9
-	VMULPD  Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VMULPD  Y7, Y3, Y3
+	VMULPD  Y8, Y4, Y4
+	VMULPD  Y9, Y5, Y5
+	VMULPD  Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -3847,15 +3859,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VMULPD  Y7, Y3, Y7
+	VMULPD  Y8, Y4, Y8
+	VMULPD  Y9, Y5, Y9
+	VMULPD  Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -3864,7 +3884,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -4949,31 +4973,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VMULPD  Z5, Z1, Z5
-	VMULPD  Z6, Z2, Z6
-	VMULPD  Z7, Z3, Z7
-	VMULPD  Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VMULPD  Z5, Z1, Z1
+	VMULPD  Z6, Z2, Z2
+	VMULPD  Z7, Z3, Z3
+	VMULPD  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -5069,15 +5089,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VMULPD  Z5, Z1, Z5
+	VMULPD  Z6, Z2, Z6
+	VMULPD  Z7, Z3, Z7
+	VMULPD  Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -5086,7 +5114,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -6673,6 +6705,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -6685,27 +6719,21 @@ step7:
 	VCMPPD    $0x03, Y4, Y4, Y12
 	VCMPPD    $0x03, Y5, Y5, Y13
 	VCMPPD    $0x03, Y6, Y6, Y14
-	VBLENDVPD Y11, Y3, Y7, Y7
-	VBLENDVPD Y12, Y4, Y8, Y8
-	VBLENDVPD Y13, Y5, Y9, Y9
-	VBLENDVPD Y14, Y6, Y10, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y11, Y3, Y7, Y3
+	VBLENDVPD Y12, Y4, Y8, Y4
+	VBLENDVPD Y13, Y5, Y9, Y5
+	VBLENDVPD Y14, Y6, Y10, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -7098,15 +7126,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMAXPD    Y7, Y3, Y7
+	VMAXPD    Y8, Y4, Y8
+	VMAXPD    Y9, Y5, Y9
+	VMAXPD    Y10, Y6, Y10
+	VCMPPD    $0x03, Y3, Y3, Y11
+	VCMPPD    $0x03, Y4, Y4, Y12
+	VCMPPD    $0x03, Y5, Y5, Y13
+	VCMPPD    $0x03, Y6, Y6, Y14
+	VBLENDVPD Y11, Y3, Y7, Y7
+	VBLENDVPD Y12, Y4, Y8, Y8
+	VBLENDVPD Y13, Y5, Y9, Y9
+	VBLENDVPD Y14, Y6, Y10, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -7115,7 +7159,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -8128,6 +8176,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -8140,27 +8190,21 @@ step7:
 	VCMPPD    $0x03, Z2, Z2, K2
 	VCMPPD    $0x03, Z3, Z3, K3
 	VCMPPD    $0x03, Z4, Z4, K4
-	VPBLENDMQ Z1, Z5, K1, Z5
-	VPBLENDMQ Z2, Z6, K2, Z6
-	VPBLENDMQ Z3, Z7, K3, Z7
-	VPBLENDMQ Z4, Z8, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z1, Z5, K1, Z1
+	VPBLENDMQ Z2, Z6, K2, Z2
+	VPBLENDMQ Z3, Z7, K3, Z3
+	VPBLENDMQ Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -8258,15 +8302,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMAXPD    Z5, Z1, Z5
+	VMAXPD    Z6, Z2, Z6
+	VMAXPD    Z7, Z3, Z7
+	VMAXPD    Z8, Z4, Z8
+	VCMPPD    $0x03, Z1, Z1, K1
+	VCMPPD    $0x03, Z2, Z2, K2
+	VCMPPD    $0x03, Z3, Z3, K3
+	VCMPPD    $0x03, Z4, Z4, K4
+	VPBLENDMQ Z1, Z5, K1, Z5
+	VPBLENDMQ Z2, Z6, K2, Z6
+	VPBLENDMQ Z3, Z7, K3, Z7
+	VPBLENDMQ Z4, Z8, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -8275,7 +8335,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -9093,6 +9157,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Y8
 	VMOVUPS   32(DI), Y9
 	VCMPPD    $0x1d, Y3, Y8, Y10
@@ -9101,33 +9167,27 @@ step7:
 	VCMPPD    $0x03, Y9, Y9, Y13
 	VORPS     Y12, Y10, Y10
 	VORPS     Y13, Y11, Y11
-	VBLENDVPD Y10, Y8, Y3, Y8
-	VBLENDVPD Y11, Y9, Y4, Y9
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y11, Y7, Y6, Y11
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y10, Y8, Y3, Y3
+	VBLENDVPD Y11, Y9, Y4, Y4
+	VBLENDVPD Y10, Y7, Y5, Y5
+	VBLENDVPD Y11, Y7, Y6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y8, (R8)
-	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y10, (R9)
-	VMOVUPS Y11, 32(R9)
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y6, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
 	VPBROADCASTQ Block_Direction+0(AX), Y8
 	VPADDQ       Y8, Y7, Y7
 	LEAQ         (DI)(DX*8), DI
@@ -9436,21 +9496,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y8, (R8)
-	VMOVNTPS Y9, 32(R8)
+	VMOVNTPS Y3, (R8)
+	VMOVNTPS Y4, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y10, (R9)
-	VMOVNTPS Y11, 32(R9)
+	VMOVNTPS Y5, (R9)
+	VMOVNTPS Y6, 32(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside48
+	VMOVUPS   (DI), Y8
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x1d, Y3, Y8, Y10
+	VCMPPD    $0x1d, Y4, Y9, Y11
+	VCMPPD    $0x03, Y8, Y8, Y12
+	VCMPPD    $0x03, Y9, Y9, Y13
+	VORPS     Y12, Y10, Y10
+	VORPS     Y13, Y11, Y11
+	VBLENDVPD Y10, Y8, Y3, Y8
+	VBLENDVPD Y11, Y9, Y4, Y9
+	VBLENDVPD Y10, Y7, Y5, Y10
+	VBLENDVPD Y11, Y7, Y6, Y11
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside48
 
 cached47:
 	VMOVUPS Y3, (R8)
@@ -9465,7 +9537,11 @@ cached50:
 	VMOVUPS Y6, 32(R9)
 
 back52:
-	JMP back10
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -10676,6 +10752,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x1d, Z1, Z6, K1
@@ -10684,33 +10762,27 @@ step7:
 	VCMPPD    $0x03, Z7, Z7, K4
 	KORW      K3, K1, K1
 	KORW      K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
@@ -10836,21 +10908,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached11
-	VMOVNTPS Z6, (R8)
-	VMOVNTPS Z7, 64(R8)
+	VMOVNTPS Z1, (R8)
+	VMOVNTPS Z2, 64(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside30
+	VMOVUPS   (DI), Z6
+	VMOVUPS   64(DI), Z7
+	VCMPPD    $0x1d, Z1, Z6, K1
+	VCMPPD    $0x1d, Z2, Z7, K2
+	VCMPPD    $0x03, Z6, Z6, K3
+	VCMPPD    $0x03, Z7, Z7, K4
+	KORW      K3, K1, K1
+	KORW      K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Z1, (R8)
@@ -10865,7 +10949,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -11817,6 +11905,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -11829,27 +11919,21 @@ step7:
 	VCMPPD    $0x03, Y4, Y4, Y12
 	VCMPPD    $0x03, Y5, Y5, Y13
 	VCMPPD    $0x03, Y6, Y6, Y14
-	VBLENDVPD Y11, Y3, Y7, Y7
-	VBLENDVPD Y12, Y4, Y8, Y8
-	VBLENDVPD Y13, Y5, Y9, Y9
-	VBLENDVPD Y14, Y6, Y10, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y11, Y3, Y7, Y3
+	VBLENDVPD Y12, Y4, Y8, Y4
+	VBLENDVPD Y13, Y5, Y9, Y5
+	VBLENDVPD Y14, Y6, Y10, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -12242,15 +12326,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMINPD    Y7, Y3, Y7
+	VMINPD    Y8, Y4, Y8
+	VMINPD    Y9, Y5, Y9
+	VMINPD    Y10, Y6, Y10
+	VCMPPD    $0x03, Y3, Y3, Y11
+	VCMPPD    $0x03, Y4, Y4, Y12
+	VCMPPD    $0x03, Y5, Y5, Y13
+	VCMPPD    $0x03, Y6, Y6, Y14
+	VBLENDVPD Y11, Y3, Y7, Y7
+	VBLENDVPD Y12, Y4, Y8, Y8
+	VBLENDVPD Y13, Y5, Y9, Y9
+	VBLENDVPD Y14, Y6, Y10, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -12259,7 +12359,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -13272,6 +13376,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -13284,27 +13390,21 @@ step7:
 	VCMPPD    $0x03, Z2, Z2, K2
 	VCMPPD    $0x03, Z3, Z3, K3
 	VCMPPD    $0x03, Z4, Z4, K4
-	VPBLENDMQ Z1, Z5, K1, Z5
-	VPBLENDMQ Z2, Z6, K2, Z6
-	VPBLENDMQ Z3, Z7, K3, Z7
-	VPBLENDMQ Z4, Z8, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z1, Z5, K1, Z1
+	VPBLENDMQ Z2, Z6, K2, Z2
+	VPBLENDMQ Z3, Z7, K3, Z3
+	VPBLENDMQ Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -13402,15 +13502,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMINPD    Z5, Z1, Z5
+	VMINPD    Z6, Z2, Z6
+	VMINPD    Z7, Z3, Z7
+	VMINPD    Z8, Z4, Z8
+	VCMPPD    $0x03, Z1, Z1, K1
+	VCMPPD    $0x03, Z2, Z2, K2
+	VCMPPD    $0x03, Z3, Z3, K3
+	VCMPPD    $0x03, Z4, Z4, K4
+	VPBLENDMQ Z1, Z5, K1, Z5
+	VPBLENDMQ Z2, Z6, K2, Z6
+	VPBLENDMQ Z3, Z7, K3, Z7
+	VPBLENDMQ Z4, Z8, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -13419,7 +13535,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -14237,6 +14357,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Y8
 	VMOVUPS   32(DI), Y9
 	VCMPPD    $0x1d, Y8, Y3, Y10
@@ -14245,33 +14367,27 @@ step7:
 	VCMPPD    $0x03, Y9, Y9, Y13
 	VORPS     Y12, Y10, Y10
 	VORPS     Y13, Y11, Y11
-	VBLENDVPD Y10, Y8, Y3, Y8
-	VBLENDVPD Y11, Y9, Y4, Y9
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y11, Y7, Y6, Y11
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y10, Y8, Y3, Y3
+	VBLENDVPD Y11, Y9, Y4, Y4
+	VBLENDVPD Y10, Y7, Y5, Y5
+	VBLENDVPD Y11, Y7, Y6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y8, (R8)
-	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y10, (R9)
-	VMOVUPS Y11, 32(R9)
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y6, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
 	VPBROADCASTQ Block_Direction+0(AX), Y8
 	VPADDQ       Y8, Y7, Y7
 	LEAQ         (DI)(DX*8), DI
@@ -14580,21 +14696,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y8, (R8)
-	VMOVNTPS Y9, 32(R8)
+	VMOVNTPS Y3, (R8)
+	VMOVNTPS Y4, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y10, (R9)
-	VMOVNTPS Y11, 32(R9)
+	VMOVNTPS Y5, (R9)
+	VMOVNTPS Y6, 32(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside48
+	VMOVUPS   (DI), Y8
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x1d, Y8, Y3, Y10
+	VCMPPD    $0x1d, Y9, Y4, Y11
+	VCMPPD    $0x03, Y8, Y8, Y12
+	VCMPPD    $0x03, Y9, Y9, Y13
+	VORPS     Y12, Y10, Y10
+	VORPS     Y13, Y11, Y11
+	VBLENDVPD Y10, Y8, Y3, Y8
+	VBLENDVPD Y11, Y9, Y4, Y9
+	VBLENDVPD Y10, Y7, Y5, Y10
+	VBLENDVPD Y11, Y7, Y6, Y11
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside48
 
 cached47:
 	VMOVUPS Y3, (R8)
@@ -14609,7 +14737,11 @@ cached50:
 	VMOVUPS Y6, 32(R9)
 
 back52:
-	JMP back10
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -15772,6 +15904,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x1d, Z6, Z1, K1
@@ -15780,33 +15914,27 @@ step7:
 	VCMPPD    $0x03, Z7, Z7, K4
 	KORW      K3, K1, K1
 	KORW      K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
@@ -15932,21 +16060,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached11
-	VMOVNTPS Z6, (R8)
-	VMOVNTPS Z7, 64(R8)
+	VMOVNTPS Z1, (R8)
+	VMOVNTPS Z2, 64(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside30
+	VMOVUPS   (DI), Z6
+	VMOVUPS   64(DI), Z7
+	VCMPPD    $0x1d, Z6, Z1, K1
+	VCMPPD    $0x1d, Z7, Z2, K2
+	VCMPPD    $0x03, Z6, Z6, K3
+	VCMPPD    $0x03, Z7, Z7, K4
+	KORW      K3, K1, K1
+	KORW      K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Z1, (R8)
@@ -15961,7 +16101,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -30212,6 +30356,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
@@ -30224,27 +30370,21 @@ step7:
 	VANDPS  Y8, Y12, Y8
 	VANDPS  Y9, Y13, Y9
 	VANDPS  Y10, Y14, Y10
-	VADDPD  Y7, Y3, Y7
-	VADDPD  Y8, Y4, Y8
-	VADDPD  Y9, Y5, Y9
-	VADDPD  Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VADDPD  Y7, Y3, Y3
+	VADDPD  Y8, Y4, Y4
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -30637,15 +30777,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VCMPPD  $0x07, Y7, Y7, Y11
+	VCMPPD  $0x07, Y8, Y8, Y12
+	VCMPPD  $0x07, Y9, Y9, Y13
+	VCMPPD  $0x07, Y10, Y10, Y14
+	VANDPS  Y7, Y11, Y7
+	VANDPS  Y8, Y12, Y8
+	VANDPS  Y9, Y13, Y9
+	VANDPS  Y10, Y14, Y10
+	VADDPD  Y7, Y3, Y7
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y9, Y5, Y9
+	VADDPD  Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -30654,7 +30810,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -31797,6 +31957,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -31810,27 +31972,21 @@ step7:
 	VPBLENDMQ Z6, Z9, K2, Z6
 	VPBLENDMQ Z7, Z9, K3, Z7
 	VPBLENDMQ Z8, Z9, K4, Z8
-	VADDPD    Z5, Z1, Z5
-	VADDPD    Z6, Z2, Z6
-	VADDPD    Z7, Z3, Z7
-	VADDPD    Z8, Z4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VADDPD    Z5, Z1, Z1
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -31929,15 +32085,32 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VCMPPD    $0x07, Z5, Z5, K1
+	VCMPPD    $0x07, Z6, Z6, K2
+	VCMPPD    $0x07, Z7, Z7, K3
+	VCMPPD    $0x07, Z8, Z8, K4
+	VMOVUPS   Z0, Z9
+	VPBLENDMQ Z5, Z9, K1, Z5
+	VPBLENDMQ Z6, Z9, K2, Z6
+	VPBLENDMQ Z7, Z9, K3, Z7
+	VPBLENDMQ Z8, Z9, K4, Z8
+	VADDPD    Z5, Z1, Z5
+	VADDPD    Z6, Z2, Z6
+	VADDPD    Z7, Z3, Z7
+	VADDPD    Z8, Z4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -31946,7 +32119,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -33597,6 +33774,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -33609,27 +33788,21 @@ step7:
 	VBLENDVPD Y12, Y2, Y8, Y8
 	VBLENDVPD Y13, Y2, Y9, Y9
 	VBLENDVPD Y14, Y2, Y10, Y10
-	VMULPD    Y7, Y3, Y7
-	VMULPD    Y8, Y4, Y8
-	VMULPD    Y9, Y5, Y9
-	VMULPD    Y10, Y6, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VMULPD    Y7, Y3, Y3
+	VMULPD    Y8, Y4, Y4
+	VMULPD    Y9, Y5, Y5
+	VMULPD    Y10, Y6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -34022,15 +34195,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VCMPPD    $0x03, Y7, Y7, Y11
+	VCMPPD    $0x03, Y8, Y8, Y12
+	VCMPPD    $0x03, Y9, Y9, Y13
+	VCMPPD    $0x03, Y10, Y10, Y14
+	VBLENDVPD Y11, Y2, Y7, Y7
+	VBLENDVPD Y12, Y2, Y8, Y8
+	VBLENDVPD Y13, Y2, Y9, Y9
+	VBLENDVPD Y14, Y2, Y10, Y10
+	VMULPD    Y7, Y3, Y7
+	VMULPD    Y8, Y4, Y8
+	VMULPD    Y9, Y5, Y9
+	VMULPD    Y10, Y6, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -34039,7 +34228,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -35187,6 +35380,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z6
 	VMOVUPS   64(SI), Z7
 	VMOVUPS   128(SI), Z8
@@ -35199,27 +35394,21 @@ step7:
 	VPBLENDMQ Z1, Z7, K2, Z7
 	VPBLENDMQ Z1, Z8, K3, Z8
 	VPBLENDMQ Z1, Z9, K4, Z9
-	VMULPD    Z6, Z2, Z6
-	VMULPD    Z7, Z3, Z7
-	VMULPD    Z8, Z4, Z8
-	VMULPD    Z9, Z5, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VMULPD    Z6, Z2, Z2
+	VMULPD    Z7, Z3, Z3
+	VMULPD    Z8, Z4, Z4
+	VMULPD    Z9, Z5, Z5
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (DI)
-	VMOVUPS Z7, 64(DI)
-	VMOVUPS Z8, 128(DI)
-	VMOVUPS Z9, 192(DI)
+	VMOVUPS Z2, (DI)
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z5, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z9, Z5
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -35317,15 +35506,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z6, (DI)
-	VMOVNTPS Z7, 64(DI)
-	VMOVNTPS Z8, 128(DI)
-	VMOVNTPS Z9, 192(DI)
+	VMOVNTPS Z2, (DI)
+	VMOVNTPS Z3, 64(DI)
+	VMOVNTPS Z4, 128(DI)
+	VMOVNTPS Z5, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z6
+	VMOVUPS   64(SI), Z7
+	VMOVUPS   128(SI), Z8
+	VMOVUPS   192(SI), Z9
+	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z7, Z7, K2
+	VCMPPD    $0x03, Z8, Z8, K3
+	VCMPPD    $0x03, Z9, Z9, K4
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPBLENDMQ Z1, Z7, K2, Z7
+	VPBLENDMQ Z1, Z8, K3, Z8
+	VPBLENDMQ Z1, Z9, K4, Z9
+	VMULPD    Z6, Z2, Z6
+	VMULPD    Z7, Z3, Z7
+	VMULPD    Z8, Z4, Z8
+	VMULPD    Z9, Z5, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z2, (DI)
@@ -35334,7 +35539,11 @@ cached23:
 	VMOVUPS Z5, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z5
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -36977,6 +37186,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -36989,27 +37200,21 @@ step7:
 	VCMPPD    $0x03, Y8, Y8, Y8
 	VCMPPD    $0x03, Y9, Y9, Y9
 	VCMPPD    $0x03, Y10, Y10, Y10
-	VBLENDVPD Y7, Y3, Y11, Y7
-	VBLENDVPD Y8, Y4, Y12, Y8
-	VBLENDVPD Y9, Y5, Y13, Y9
-	VBLENDVPD Y10, Y6, Y14, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y7, Y3, Y11, Y3
+	VBLENDVPD Y8, Y4, Y12, Y4
+	VBLENDVPD Y9, Y5, Y13, Y5
+	VBLENDVPD Y10, Y6, Y14, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -37402,15 +37607,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMAXPD    Y7, Y3, Y11
+	VMAXPD    Y8, Y4, Y12
+	VMAXPD    Y9, Y5, Y13
+	VMAXPD    Y10, Y6, Y14
+	VCMPPD    $0x03, Y7, Y7, Y7
+	VCMPPD    $0x03, Y8, Y8, Y8
+	VCMPPD    $0x03, Y9, Y9, Y9
+	VCMPPD    $0x03, Y10, Y10, Y10
+	VBLENDVPD Y7, Y3, Y11, Y7
+	VBLENDVPD Y8, Y4, Y12, Y8
+	VBLENDVPD Y9, Y5, Y13, Y9
+	VBLENDVPD Y10, Y6, Y14, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -37419,7 +37640,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -38434,6 +38659,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -38446,27 +38673,21 @@ step7:
 	VCMPPD    $0x03, Z6, Z6, K2
 	VCMPPD    $0x03, Z7, Z7, K3
 	VCMPPD    $0x03, Z8, Z8, K4
-	VPBLENDMQ Z1, Z9, K1, Z5
-	VPBLENDMQ Z2, Z10, K2, Z6
-	VPBLENDMQ Z3, Z11, K3, Z7
-	VPBLENDMQ Z4, Z12, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z1, Z9, K1, Z1
+	VPBLENDMQ Z2, Z10, K2, Z2
+	VPBLENDMQ Z3, Z11, K3, Z3
+	VPBLENDMQ Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -38564,15 +38785,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMAXPD    Z5, Z1, Z9
+	VMAXPD    Z6, Z2, Z10
+	VMAXPD    Z7, Z3, Z11
+	VMAXPD    Z8, Z4, Z12
+	VCMPPD    $0x03, Z5, Z5, K1
+	VCMPPD    $0x03, Z6, Z6, K2
+	VCMPPD    $0x03, Z7, Z7, K3
+	VCMPPD    $0x03, Z8, Z8, K4
+	VPBLENDMQ Z1, Z9, K1, Z5
+	VPBLENDMQ Z2, Z10, K2, Z6
+	VPBLENDMQ Z3, Z11, K3, Z7
+	VPBLENDMQ Z4, Z12, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -38581,7 +38818,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -39399,6 +39640,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Y8
 	VMOVUPS   32(DI), Y9
 	VCMPPD    $0x15, Y3, Y8, Y10
@@ -39407,33 +39650,27 @@ step7:
 	VCMPPD    $0x07, Y9, Y9, Y13
 	VANDPS    Y12, Y10, Y10
 	VANDPS    Y13, Y11, Y11
-	VBLENDVPD Y10, Y8, Y3, Y8
-	VBLENDVPD Y11, Y9, Y4, Y9
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y11, Y7, Y6, Y11
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y10, Y8, Y3, Y3
+	VBLENDVPD Y11, Y9, Y4, Y4
+	VBLENDVPD Y10, Y7, Y5, Y5
+	VBLENDVPD Y11, Y7, Y6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y8, (R8)
-	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y10, (R9)
-	VMOVUPS Y11, 32(R9)
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y6, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
 	VPBROADCASTQ Block_Direction+0(AX), Y8
 	VPADDQ       Y8, Y7, Y7
 	LEAQ         (DI)(DX*8), DI
@@ -39742,21 +39979,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y8, (R8)
-	VMOVNTPS Y9, 32(R8)
+	VMOVNTPS Y3, (R8)
+	VMOVNTPS Y4, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y10, (R9)
-	VMOVNTPS Y11, 32(R9)
+	VMOVNTPS Y5, (R9)
+	VMOVNTPS Y6, 32(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside48
+	VMOVUPS   (DI), Y8
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x15, Y3, Y8, Y10
+	VCMPPD    $0x15, Y4, Y9, Y11
+	VCMPPD    $0x07, Y8, Y8, Y12
+	VCMPPD    $0x07, Y9, Y9, Y13
+	VANDPS    Y12, Y10, Y10
+	VANDPS    Y13, Y11, Y11
+	VBLENDVPD Y10, Y8, Y3, Y8
+	VBLENDVPD Y11, Y9, Y4, Y9
+	VBLENDVPD Y10, Y7, Y5, Y10
+	VBLENDVPD Y11, Y7, Y6, Y11
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside48
 
 cached47:
 	VMOVUPS Y3, (R8)
@@ -39771,7 +40020,11 @@ cached50:
 	VMOVUPS Y6, 32(R9)
 
 back52:
-	JMP back10
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -40934,6 +41187,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x15, Z1, Z6, K1
@@ -40942,33 +41197,27 @@ step7:
 	VCMPPD    $0x07, Z7, Z7, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
@@ -41094,21 +41343,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached11
-	VMOVNTPS Z6, (R8)
-	VMOVNTPS Z7, 64(R8)
+	VMOVNTPS Z1, (R8)
+	VMOVNTPS Z2, 64(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside30
+	VMOVUPS   (DI), Z6
+	VMOVUPS   64(DI), Z7
+	VCMPPD    $0x15, Z1, Z6, K1
+	VCMPPD    $0x15, Z2, Z7, K2
+	VCMPPD    $0x07, Z6, Z6, K3
+	VCMPPD    $0x07, Z7, Z7, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Z1, (R8)
@@ -41123,7 +41384,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -42015,6 +42280,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -42027,27 +42294,21 @@ step7:
 	VCMPPD    $0x03, Y8, Y8, Y8
 	VCMPPD    $0x03, Y9, Y9, Y9
 	VCMPPD    $0x03, Y10, Y10, Y10
-	VBLENDVPD Y7, Y3, Y11, Y7
-	VBLENDVPD Y8, Y4, Y12, Y8
-	VBLENDVPD Y9, Y5, Y13, Y9
-	VBLENDVPD Y10, Y6, Y14, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y7, Y3, Y11, Y3
+	VBLENDVPD Y8, Y4, Y12, Y4
+	VBLENDVPD Y9, Y5, Y13, Y5
+	VBLENDVPD Y10, Y6, Y14, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -42440,15 +42701,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMINPD    Y7, Y3, Y11
+	VMINPD    Y8, Y4, Y12
+	VMINPD    Y9, Y5, Y13
+	VMINPD    Y10, Y6, Y14
+	VCMPPD    $0x03, Y7, Y7, Y7
+	VCMPPD    $0x03, Y8, Y8, Y8
+	VCMPPD    $0x03, Y9, Y9, Y9
+	VCMPPD    $0x03, Y10, Y10, Y10
+	VBLENDVPD Y7, Y3, Y11, Y7
+	VBLENDVPD Y8, Y4, Y12, Y8
+	VBLENDVPD Y9, Y5, Y13, Y9
+	VBLENDVPD Y10, Y6, Y14, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
@@ -42457,7 +42734,11 @@ cached56:
 	VMOVUPS Y6, 96(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -43472,6 +43753,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -43484,27 +43767,21 @@ step7:
 	VCMPPD    $0x03, Z6, Z6, K2
 	VCMPPD    $0x03, Z7, Z7, K3
 	VCMPPD    $0x03, Z8, Z8, K4
-	VPBLENDMQ Z1, Z9, K1, Z5
-	VPBLENDMQ Z2, Z10, K2, Z6
-	VPBLENDMQ Z3, Z11, K3, Z7
-	VPBLENDMQ Z4, Z12, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z1, Z9, K1, Z1
+	VPBLENDMQ Z2, Z10, K2, Z2
+	VPBLENDMQ Z3, Z11, K3, Z3
+	VPBLENDMQ Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -43602,15 +43879,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMINPD    Z5, Z1, Z9
+	VMINPD    Z6, Z2, Z10
+	VMINPD    Z7, Z3, Z11
+	VMINPD    Z8, Z4, Z12
+	VCMPPD    $0x03, Z5, Z5, K1
+	VCMPPD    $0x03, Z6, Z6, K2
+	VCMPPD    $0x03, Z7, Z7, K3
+	VCMPPD    $0x03, Z8, Z8, K4
+	VPBLENDMQ Z1, Z9, K1, Z5
+	VPBLENDMQ Z2, Z10, K2, Z6
+	VPBLENDMQ Z3, Z11, K3, Z7
+	VPBLENDMQ Z4, Z12, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -43619,7 +43912,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -44437,6 +44734,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Y8
 	VMOVUPS   32(DI), Y9
 	VCMPPD    $0x15, Y8, Y3, Y10
@@ -44445,33 +44744,27 @@ step7:
 	VCMPPD    $0x07, Y9, Y9, Y13
 	VANDPS    Y12, Y10, Y10
 	VANDPS    Y13, Y11, Y11
-	VBLENDVPD Y10, Y8, Y3, Y8
-	VBLENDVPD Y11, Y9, Y4, Y9
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y11, Y7, Y6, Y11
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y10, Y8, Y3, Y3
+	VBLENDVPD Y11, Y9, Y4, Y4
+	VBLENDVPD Y10, Y7, Y5, Y5
+	VBLENDVPD Y11, Y7, Y6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y8, (R8)
-	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y10, (R9)
-	VMOVUPS Y11, 32(R9)
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y6, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
 	VPBROADCASTQ Block_Direction+0(AX), Y8
 	VPADDQ       Y8, Y7, Y7
 	LEAQ         (DI)(DX*8), DI
@@ -44780,21 +45073,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y8, (R8)
-	VMOVNTPS Y9, 32(R8)
+	VMOVNTPS Y3, (R8)
+	VMOVNTPS Y4, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y10, (R9)
-	VMOVNTPS Y11, 32(R9)
+	VMOVNTPS Y5, (R9)
+	VMOVNTPS Y6, 32(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside48
+	VMOVUPS   (DI), Y8
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x15, Y8, Y3, Y10
+	VCMPPD    $0x15, Y9, Y4, Y11
+	VCMPPD    $0x07, Y8, Y8, Y12
+	VCMPPD    $0x07, Y9, Y9, Y13
+	VANDPS    Y12, Y10, Y10
+	VANDPS    Y13, Y11, Y11
+	VBLENDVPD Y10, Y8, Y3, Y8
+	VBLENDVPD Y11, Y9, Y4, Y9
+	VBLENDVPD Y10, Y7, Y5, Y10
+	VBLENDVPD Y11, Y7, Y6, Y11
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside48
 
 cached47:
 	VMOVUPS Y3, (R8)
@@ -44809,7 +45114,11 @@ cached50:
 	VMOVUPS Y6, 32(R9)
 
 back52:
-	JMP back10
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -45972,6 +46281,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x15, Z6, Z1, K1
@@ -45980,33 +46291,27 @@ step7:
 	VCMPPD    $0x07, Z7, Z7, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
@@ -46132,21 +46437,33 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached11
-	VMOVNTPS Z6, (R8)
-	VMOVNTPS Z7, 64(R8)
+	VMOVNTPS Z1, (R8)
+	VMOVNTPS Z2, 64(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside30
+	VMOVUPS   (DI), Z6
+	VMOVUPS   64(DI), Z7
+	VCMPPD    $0x15, Z6, Z1, K1
+	VCMPPD    $0x15, Z7, Z2, K2
+	VCMPPD    $0x07, Z6, Z6, K3
+	VCMPPD    $0x07, Z7, Z7, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Z1, (R8)
@@ -46161,7 +46478,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -58118,35 +58439,31 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (SI), Y8
 	VCVTPS2PD  16(SI), Y9
 	VCVTPS2PD  32(SI), Y10
 	VCVTPS2PD  48(SI), Y11
-	VADDPD     Y8, Y4, Y8
-	VADDPD     Y9, Y5, Y9
-	VADDPD     Y10, Y6, Y10
-	VADDPD     Y11, Y7, Y11
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y8, X4
-	VCVTPD2PSY Y9, X5
-	VCVTPD2PSY Y10, X6
-	VCVTPD2PSY Y11, X7
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	VADDPD     Y11, Y7, Y7
+	VCVTPD2PSY Y4, X8
+	VCVTPD2PSY Y5, X9
+	VCVTPD2PSY Y6, X10
+	VCVTPD2PSY Y7, X11
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X4, (DI)
-	VMOVUPS X5, 16(DI)
-	VMOVUPS X6, 32(DI)
-	VMOVUPS X7, 48(DI)
+	VMOVUPS X8, (DI)
+	VMOVUPS X9, 16(DI)
+	VMOVUPS X10, 32(DI)
+	VMOVUPS X11, 48(DI)
 
 back13:
 back10:
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
-	VMOVUPS Y11, Y7
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -58497,13 +58814,21 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000000f, R9
 	JNE      cached11
-	VMOVNTPS X4, (DI)
-	VMOVNTPS X5, 16(DI)
-	VMOVNTPS X6, 32(DI)
-	VMOVNTPS X7, 48(DI)
+	VMOVNTPS X8, (DI)
+	VMOVNTPS X9, 16(DI)
+	VMOVNTPS X10, 32(DI)
+	VMOVNTPS X11, 48(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD  (SI), Y8
+	VCVTPS2PD  16(SI), Y9
+	VCVTPS2PD  32(SI), Y10
+	VCVTPS2PD  48(SI), Y11
+	VADDPD     Y8, Y4, Y8
+	VADDPD     Y9, Y5, Y9
+	VADDPD     Y10, Y6, Y10
+	VADDPD     Y11, Y7, Y11
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	VCVTPD2PSY Y6, X6
@@ -58518,7 +58843,11 @@ cached39:
 	VMOVUPS X7, 48(DI)
 
 back41:
-	JMP back10
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	VMOVUPS Y11, Y7
+	JMP     back10
 
 aside19:
 	LEAQ     (DI), R9
@@ -59558,35 +59887,31 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
 	VCVTPS2PD 96(SI), Z8
-	VADDPD    Z5, Z1, Z5
-	VADDPD    Z6, Z2, Z6
-	VADDPD    Z7, Z3, Z7
-	VADDPD    Z8, Z4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z5, Y1
-	VCVTPD2PS Z6, Y2
-	VCVTPD2PS Z7, Y3
-	VCVTPD2PS Z8, Y4
+	VADDPD    Z5, Z1, Z1
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
+	VCVTPD2PS Z1, Y5
+	VCVTPD2PS Z2, Y6
+	VCVTPD2PS Z3, Y7
+	VCVTPD2PS Z4, Y8
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	VMOVUPS Y3, 64(DI)
-	VMOVUPS Y4, 96(DI)
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y7, 64(DI)
+	VMOVUPS Y8, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -59679,13 +60004,21 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y1, (DI)
-	VMOVNTPS Y2, 32(DI)
-	VMOVNTPS Y3, 64(DI)
-	VMOVNTPS Y4, 96(DI)
+	VMOVNTPS Y5, (DI)
+	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y7, 64(DI)
+	VMOVNTPS Y8, 96(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD (SI), Z5
+	VCVTPS2PD 32(SI), Z6
+	VCVTPS2PD 64(SI), Z7
+	VCVTPS2PD 96(SI), Z8
+	VADDPD    Z5, Z1, Z5
+	VADDPD    Z6, Z2, Z6
+	VADDPD    Z7, Z3, Z7
+	VADDPD    Z8, Z4, Z8
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	VCVTPD2PS Z3, Y3
@@ -59700,7 +60033,11 @@ cached23:
 	VMOVUPS Y4, 96(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -61278,35 +61615,31 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (SI), Y8
 	VCVTPS2PD  16(SI), Y9
 	VCVTPS2PD  32(SI), Y10
 	VCVTPS2PD  48(SI), Y11
-	VMULPD     Y8, Y4, Y8
-	VMULPD     Y9, Y5, Y9
-	VMULPD     Y10, Y6, Y10
-	VMULPD     Y11, Y7, Y11
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y8, X4
-	VCVTPD2PSY Y9, X5
-	VCVTPD2PSY Y10, X6
-	VCVTPD2PSY Y11, X7
+	VMULPD     Y8, Y4, Y4
+	VMULPD     Y9, Y5, Y5
+	VMULPD     Y10, Y6, Y6
+	VMULPD     Y11, Y7, Y7
+	VCVTPD2PSY Y4, X8
+	VCVTPD2PSY Y5, X9
+	VCVTPD2PSY Y6, X10
+	VCVTPD2PSY Y7, X11
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X4, (DI)
-	VMOVUPS X5, 16(DI)
-	VMOVUPS X6, 32(DI)
-	VMOVUPS X7, 48(DI)
+	VMOVUPS X8, (DI)
+	VMOVUPS X9, 16(DI)
+	VMOVUPS X10, 32(DI)
+	VMOVUPS X11, 48(DI)
 
 back13:
 back10:
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
-	VMOVUPS Y11, Y7
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -61657,13 +61990,21 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000000f, R9
 	JNE      cached11
-	VMOVNTPS X4, (DI)
-	VMOVNTPS X5, 16(DI)
-	VMOVNTPS X6, 32(DI)
-	VMOVNTPS X7, 48(DI)
+	VMOVNTPS X8, (DI)
+	VMOVNTPS X9, 16(DI)
+	VMOVNTPS X10, 32(DI)
+	VMOVNTPS X11, 48(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD  (SI), Y8
+	VCVTPS2PD  16(SI), Y9
+	VCVTPS2PD  32(SI), Y10
+	VCVTPS2PD  48(SI), Y11
+	VMULPD     Y8, Y4, Y8
+	VMULPD     Y9, Y5, Y9
+	VMULPD     Y10, Y6, Y10
+	VMULPD     Y11, Y7, Y11
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	VCVTPD2PSY Y6, X6
@@ -61678,7 +62019,11 @@ cached39:
 	VMOVUPS X7, 48(DI)
 
 back41:
-	JMP back10
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	VMOVUPS Y11, Y7
+	JMP     back10
 
 aside19:
 	LEAQ     (DI), R9
@@ -62714,35 +63059,31 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
 	VCVTPS2PD 96(SI), Z8
-	VMULPD    Z5, Z1, Z5
-	VMULPD    Z6, Z2, Z6
-	VMULPD    Z7, Z3, Z7
-	VMULPD    Z8, Z4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z5, Y1
-	VCVTPD2PS Z6, Y2
-	VCVTPD2PS Z7, Y3
-	VCVTPD2PS Z8, Y4
+	VMULPD    Z5, Z1, Z1
+	VMULPD    Z6, Z2, Z2
+	VMULPD    Z7, Z3, Z3
+	VMULPD    Z8, Z4, Z4
+	VCVTPD2PS Z1, Y5
+	VCVTPD2PS Z2, Y6
+	VCVTPD2PS Z3, Y7
+	VCVTPD2PS Z4, Y8
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	VMOVUPS Y3, 64(DI)
-	VMOVUPS Y4, 96(DI)
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y7, 64(DI)
+	VMOVUPS Y8, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -62835,13 +63176,21 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y1, (DI)
-	VMOVNTPS Y2, 32(DI)
-	VMOVNTPS Y3, 64(DI)
-	VMOVNTPS Y4, 96(DI)
+	VMOVNTPS Y5, (DI)
+	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y7, 64(DI)
+	VMOVNTPS Y8, 96(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD (SI), Z5
+	VCVTPS2PD 32(SI), Z6
+	VCVTPS2PD 64(SI), Z7
+	VCVTPS2PD 96(SI), Z8
+	VMULPD    Z5, Z1, Z5
+	VMULPD    Z6, Z2, Z6
+	VMULPD    Z7, Z3, Z7
+	VMULPD    Z8, Z4, Z8
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	VCVTPD2PS Z3, Y3
@@ -62856,7 +63205,11 @@ cached23:
 	VMOVUPS Y4, 96(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -64433,6 +64786,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -64445,27 +64800,21 @@ step7:
 	VCMPPS    $0x03, Y4, Y4, Y12
 	VCMPPS    $0x03, Y5, Y5, Y13
 	VCMPPS    $0x03, Y6, Y6, Y14
-	VBLENDVPS Y11, Y3, Y7, Y7
-	VBLENDVPS Y12, Y4, Y8, Y8
-	VBLENDVPS Y13, Y5, Y9, Y9
-	VBLENDVPS Y14, Y6, Y10, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPS Y11, Y3, Y7, Y3
+	VBLENDVPS Y12, Y4, Y8, Y4
+	VBLENDVPS Y13, Y5, Y9, Y5
+	VBLENDVPS Y14, Y6, Y10, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -64869,15 +65218,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMAXPS    Y7, Y3, Y7
+	VMAXPS    Y8, Y4, Y8
+	VMAXPS    Y9, Y5, Y9
+	VMAXPS    Y10, Y6, Y10
+	VCMPPS    $0x03, Y3, Y3, Y11
+	VCMPPS    $0x03, Y4, Y4, Y12
+	VCMPPS    $0x03, Y5, Y5, Y13
+	VCMPPS    $0x03, Y6, Y6, Y14
+	VBLENDVPS Y11, Y3, Y7, Y7
+	VBLENDVPS Y12, Y4, Y8, Y8
+	VBLENDVPS Y13, Y5, Y9, Y9
+	VBLENDVPS Y14, Y6, Y10, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -64886,7 +65251,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -65882,6 +66251,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -65894,27 +66265,21 @@ step7:
 	VCMPPS    $0x03, Z2, Z2, K2
 	VCMPPS    $0x03, Z3, Z3, K3
 	VCMPPS    $0x03, Z4, Z4, K4
-	VPBLENDMD Z1, Z5, K1, Z5
-	VPBLENDMD Z2, Z6, K2, Z6
-	VPBLENDMD Z3, Z7, K3, Z7
-	VPBLENDMD Z4, Z8, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMD Z1, Z5, K1, Z1
+	VPBLENDMD Z2, Z6, K2, Z2
+	VPBLENDMD Z3, Z7, K3, Z3
+	VPBLENDMD Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -66012,15 +66377,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMAXPS    Z5, Z1, Z5
+	VMAXPS    Z6, Z2, Z6
+	VMAXPS    Z7, Z3, Z7
+	VMAXPS    Z8, Z4, Z8
+	VCMPPS    $0x03, Z1, Z1, K1
+	VCMPPS    $0x03, Z2, Z2, K2
+	VCMPPS    $0x03, Z3, Z3, K3
+	VCMPPS    $0x03, Z4, Z4, K4
+	VPBLENDMD Z1, Z5, K1, Z5
+	VPBLENDMD Z2, Z6, K2, Z6
+	VPBLENDMD Z3, Z7, K3, Z7
+	VPBLENDMD Z4, Z8, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -66029,7 +66410,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -66967,6 +67352,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (DI), Y9
 	VCVTPS2PD  16(DI), Y10
 	VCMPPD     $0x1d, Y4, Y9, Y11
@@ -66975,35 +67362,29 @@ step7:
 	VCMPPD     $0x03, Y10, Y10, Y14
 	VORPS      Y13, Y11, Y11
 	VORPS      Y14, Y12, Y12
-	VBLENDVPD  Y11, Y9, Y4, Y9
-	VBLENDVPD  Y12, Y10, Y5, Y10
-	VBLENDVPD  Y11, Y8, Y6, Y11
-	VBLENDVPD  Y12, Y8, Y7, Y12
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y9, X4
-	VCVTPD2PSY Y10, X5
+	VBLENDVPD  Y11, Y9, Y4, Y4
+	VBLENDVPD  Y12, Y10, Y5, Y5
+	VBLENDVPD  Y11, Y8, Y6, Y6
+	VBLENDVPD  Y12, Y8, Y7, Y7
+	VCVTPD2PSY Y4, X9
+	VCVTPD2PSY Y5, X10
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X4, (R8)
-	VMOVUPS X5, 16(R8)
+	VMOVUPS X9, (R8)
+	VMOVUPS X10, 16(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y11, (R9)
-	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
-	VMOVUPS      Y12, Y7
 	VPBROADCASTQ Block_Direction+0(AX), Y9
 	VPADDQ       Y9, Y8, Y8
 	LEAQ         (DI)(DX*4), DI
@@ -67308,19 +67689,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000000f, R11
 	JNE      cached11
-	VMOVNTPS X4, (R8)
-	VMOVNTPS X5, 16(R8)
+	VMOVNTPS X9, (R8)
+	VMOVNTPS X10, 16(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y11, (R9)
-	VMOVNTPS Y12, 32(R9)
+	VMOVNTPS Y6, (R9)
+	VMOVNTPS Y7, 32(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD  (DI), Y9
+	VCVTPS2PD  16(DI), Y10
+	VCMPPD     $0x1d, Y4, Y9, Y11
+	VCMPPD     $0x1d, Y5, Y10, Y12
+	VCMPPD     $0x03, Y9, Y9, Y13
+	VCMPPD     $0x03, Y10, Y10, Y14
+	VORPS      Y13, Y11, Y11
+	VORPS      Y14, Y12, Y12
+	VBLENDVPD  Y11, Y9, Y4, Y9
+	VBLENDVPD  Y12, Y10, Y5, Y10
+	VBLENDVPD  Y11, Y8, Y6, Y11
+	VBLENDVPD  Y12, Y8, Y7, Y12
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	CMPB       Block_Stream+0(AX), $0x00
@@ -67339,7 +67732,11 @@ cached45:
 	VMOVUPS Y7, 32(R9)
 
 back47:
-	JMP back10
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	VMOVUPS Y12, Y7
+	JMP     back10
 
 aside22:
 	LEAQ     (R8), R11
@@ -68470,6 +68867,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x1d, Z1, Z6, K1
@@ -68478,35 +68877,29 @@ step7:
 	VCMPPD    $0x03, Z7, Z7, K4
 	KORW      K3, K1, K1
 	KORW      K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z6, Y1
-	VCVTPD2PS Z7, Y2
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
+	VCVTPD2PS Z1, Y6
+	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y6, (R8)
+	VMOVUPS Y7, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
@@ -68631,19 +69024,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y1, (R8)
-	VMOVNTPS Y2, 32(R8)
+	VMOVNTPS Y6, (R8)
+	VMOVNTPS Y7, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD (DI), Z6
+	VCVTPS2PD 32(DI), Z7
+	VCMPPD    $0x1d, Z1, Z6, K1
+	VCMPPD    $0x1d, Z2, Z7, K2
+	VCMPPD    $0x03, Z6, Z6, K3
+	VCMPPD    $0x03, Z7, Z7, K4
+	KORW      K3, K1, K1
+	KORW      K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
@@ -68662,7 +69067,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -69561,6 +69970,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -69573,27 +69984,21 @@ step7:
 	VCMPPS    $0x03, Y4, Y4, Y12
 	VCMPPS    $0x03, Y5, Y5, Y13
 	VCMPPS    $0x03, Y6, Y6, Y14
-	VBLENDVPS Y11, Y3, Y7, Y7
-	VBLENDVPS Y12, Y4, Y8, Y8
-	VBLENDVPS Y13, Y5, Y9, Y9
-	VBLENDVPS Y14, Y6, Y10, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPS Y11, Y3, Y7, Y3
+	VBLENDVPS Y12, Y4, Y8, Y4
+	VBLENDVPS Y13, Y5, Y9, Y5
+	VBLENDVPS Y14, Y6, Y10, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -69997,15 +70402,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMINPS    Y7, Y3, Y7
+	VMINPS    Y8, Y4, Y8
+	VMINPS    Y9, Y5, Y9
+	VMINPS    Y10, Y6, Y10
+	VCMPPS    $0x03, Y3, Y3, Y11
+	VCMPPS    $0x03, Y4, Y4, Y12
+	VCMPPS    $0x03, Y5, Y5, Y13
+	VCMPPS    $0x03, Y6, Y6, Y14
+	VBLENDVPS Y11, Y3, Y7, Y7
+	VBLENDVPS Y12, Y4, Y8, Y8
+	VBLENDVPS Y13, Y5, Y9, Y9
+	VBLENDVPS Y14, Y6, Y10, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -70014,7 +70435,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -70992,6 +71417,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -71004,27 +71431,21 @@ step7:
 	VCMPPS    $0x03, Z2, Z2, K2
 	VCMPPS    $0x03, Z3, Z3, K3
 	VCMPPS    $0x03, Z4, Z4, K4
-	VPBLENDMD Z1, Z5, K1, Z5
-	VPBLENDMD Z2, Z6, K2, Z6
-	VPBLENDMD Z3, Z7, K3, Z7
-	VPBLENDMD Z4, Z8, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMD Z1, Z5, K1, Z1
+	VPBLENDMD Z2, Z6, K2, Z2
+	VPBLENDMD Z3, Z7, K3, Z3
+	VPBLENDMD Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -71122,15 +71543,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMINPS    Z5, Z1, Z5
+	VMINPS    Z6, Z2, Z6
+	VMINPS    Z7, Z3, Z7
+	VMINPS    Z8, Z4, Z8
+	VCMPPS    $0x03, Z1, Z1, K1
+	VCMPPS    $0x03, Z2, Z2, K2
+	VCMPPS    $0x03, Z3, Z3, K3
+	VCMPPS    $0x03, Z4, Z4, K4
+	VPBLENDMD Z1, Z5, K1, Z5
+	VPBLENDMD Z2, Z6, K2, Z6
+	VPBLENDMD Z3, Z7, K3, Z7
+	VPBLENDMD Z4, Z8, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -71139,7 +71576,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -71970,6 +72411,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (DI), Y9
 	VCVTPS2PD  16(DI), Y10
 	VCMPPD     $0x1d, Y9, Y4, Y11
@@ -71978,35 +72421,29 @@ step7:
 	VCMPPD     $0x03, Y10, Y10, Y14
 	VORPS      Y13, Y11, Y11
 	VORPS      Y14, Y12, Y12
-	VBLENDVPD  Y11, Y9, Y4, Y9
-	VBLENDVPD  Y12, Y10, Y5, Y10
-	VBLENDVPD  Y11, Y8, Y6, Y11
-	VBLENDVPD  Y12, Y8, Y7, Y12
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y9, X4
-	VCVTPD2PSY Y10, X5
+	VBLENDVPD  Y11, Y9, Y4, Y4
+	VBLENDVPD  Y12, Y10, Y5, Y5
+	VBLENDVPD  Y11, Y8, Y6, Y6
+	VBLENDVPD  Y12, Y8, Y7, Y7
+	VCVTPD2PSY Y4, X9
+	VCVTPD2PSY Y5, X10
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X4, (R8)
-	VMOVUPS X5, 16(R8)
+	VMOVUPS X9, (R8)
+	VMOVUPS X10, 16(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y11, (R9)
-	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
-	VMOVUPS      Y12, Y7
 	VPBROADCASTQ Block_Direction+0(AX), Y9
 	VPADDQ       Y9, Y8, Y8
 	LEAQ         (DI)(DX*4), DI
@@ -72311,19 +72748,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000000f, R11
 	JNE      cached11
-	VMOVNTPS X4, (R8)
-	VMOVNTPS X5, 16(R8)
+	VMOVNTPS X9, (R8)
+	VMOVNTPS X10, 16(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y11, (R9)
-	VMOVNTPS Y12, 32(R9)
+	VMOVNTPS Y6, (R9)
+	VMOVNTPS Y7, 32(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD  (DI), Y9
+	VCVTPS2PD  16(DI), Y10
+	VCMPPD     $0x1d, Y9, Y4, Y11
+	VCMPPD     $0x1d, Y10, Y5, Y12
+	VCMPPD     $0x03, Y9, Y9, Y13
+	VCMPPD     $0x03, Y10, Y10, Y14
+	VORPS      Y13, Y11, Y11
+	VORPS      Y14, Y12, Y12
+	VBLENDVPD  Y11, Y9, Y4, Y9
+	VBLENDVPD  Y12, Y10, Y5, Y10
+	VBLENDVPD  Y11, Y8, Y6, Y11
+	VBLENDVPD  Y12, Y8, Y7, Y12
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	CMPB       Block_Stream+0(AX), $0x00
@@ -72342,7 +72791,11 @@ cached45:
 	VMOVUPS Y7, 32(R9)
 
 back47:
-	JMP back10
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	VMOVUPS Y12, Y7
+	JMP     back10
 
 aside22:
 	LEAQ     (R8), R11
@@ -73473,6 +73926,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x1d, Z6, Z1, K1
@@ -73481,35 +73936,29 @@ step7:
 	VCMPPD    $0x03, Z7, Z7, K4
 	KORW      K3, K1, K1
 	KORW      K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z6, Y1
-	VCVTPD2PS Z7, Y2
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
+	VCVTPD2PS Z1, Y6
+	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y6, (R8)
+	VMOVUPS Y7, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
@@ -73634,19 +74083,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y1, (R8)
-	VMOVNTPS Y2, 32(R8)
+	VMOVNTPS Y6, (R8)
+	VMOVNTPS Y7, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD (DI), Z6
+	VCVTPS2PD 32(DI), Z7
+	VCMPPD    $0x1d, Z6, Z1, K1
+	VCMPPD    $0x1d, Z7, Z2, K2
+	VCMPPD    $0x03, Z6, Z6, K3
+	VCMPPD    $0x03, Z7, Z7, K4
+	KORW      K3, K1, K1
+	KORW      K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
@@ -73665,7 +74126,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -87566,6 +88031,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (SI), Y7
 	VCVTPS2PD  16(SI), Y8
 	VCVTPS2PD  32(SI), Y9
@@ -87578,31 +88045,25 @@ step7:
 	VANDPS     Y8, Y12, Y8
 	VANDPS     Y9, Y13, Y9
 	VANDPS     Y10, Y14, Y10
-	VADDPD     Y7, Y3, Y7
-	VADDPD     Y8, Y4, Y8
-	VADDPD     Y9, Y5, Y9
-	VADDPD     Y10, Y6, Y10
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y7, X3
-	VCVTPD2PSY Y8, X4
-	VCVTPD2PSY Y9, X5
-	VCVTPD2PSY Y10, X6
+	VADDPD     Y7, Y3, Y3
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	VCVTPD2PSY Y3, X7
+	VCVTPD2PSY Y4, X8
+	VCVTPD2PSY Y5, X9
+	VCVTPD2PSY Y6, X10
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X3, (DI)
-	VMOVUPS X4, 16(DI)
-	VMOVUPS X5, 32(DI)
-	VMOVUPS X6, 48(DI)
+	VMOVUPS X7, (DI)
+	VMOVUPS X8, 16(DI)
+	VMOVUPS X9, 32(DI)
+	VMOVUPS X10, 48(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -87985,13 +88446,29 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000000f, R9
 	JNE      cached11
-	VMOVNTPS X3, (DI)
-	VMOVNTPS X4, 16(DI)
-	VMOVNTPS X5, 32(DI)
-	VMOVNTPS X6, 48(DI)
+	VMOVNTPS X7, (DI)
+	VMOVNTPS X8, 16(DI)
+	VMOVNTPS X9, 32(DI)
+	VMOVNTPS X10, 48(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD  (SI), Y7
+	VCVTPS2PD  16(SI), Y8
+	VCVTPS2PD  32(SI), Y9
+	VCVTPS2PD  48(SI), Y10
+	VCMPPD     $0x07, Y7, Y7, Y11
+	VCMPPD     $0x07, Y8, Y8, Y12
+	VCMPPD     $0x07, Y9, Y9, Y13
+	VCMPPD     $0x07, Y10, Y10, Y14
+	VANDPS     Y7, Y11, Y7
+	VANDPS     Y8, Y12, Y8
+	VANDPS     Y9, Y13, Y9
+	VANDPS     Y10, Y14, Y10
+	VADDPD     Y7, Y3, Y7
+	VADDPD     Y8, Y4, Y8
+	VADDPD     Y9, Y5, Y9
+	VADDPD     Y10, Y6, Y10
 	VCVTPD2PSY Y3, X3
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
@@ -88006,7 +88483,11 @@ cached39:
 	VMOVUPS X6, 48(DI)
 
 back41:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside19:
 	LEAQ     (DI), R9
@@ -89100,6 +89581,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -89113,31 +89596,25 @@ step7:
 	VPBLENDMQ Z6, Z9, K2, Z6
 	VPBLENDMQ Z7, Z9, K3, Z7
 	VPBLENDMQ Z8, Z9, K4, Z8
-	VADDPD    Z5, Z1, Z5
-	VADDPD    Z6, Z2, Z6
-	VADDPD    Z7, Z3, Z7
-	VADDPD    Z8, Z4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z5, Y1
-	VCVTPD2PS Z6, Y2
-	VCVTPD2PS Z7, Y3
-	VCVTPD2PS Z8, Y4
+	VADDPD    Z5, Z1, Z1
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
+	VCVTPD2PS Z1, Y5
+	VCVTPD2PS Z2, Y6
+	VCVTPD2PS Z3, Y7
+	VCVTPD2PS Z4, Y8
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	VMOVUPS Y3, 64(DI)
-	VMOVUPS Y4, 96(DI)
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y7, 64(DI)
+	VMOVUPS Y8, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -89233,13 +89710,30 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y1, (DI)
-	VMOVNTPS Y2, 32(DI)
-	VMOVNTPS Y3, 64(DI)
-	VMOVNTPS Y4, 96(DI)
+	VMOVNTPS Y5, (DI)
+	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y7, 64(DI)
+	VMOVNTPS Y8, 96(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD (SI), Z5
+	VCVTPS2PD 32(SI), Z6
+	VCVTPS2PD 64(SI), Z7
+	VCVTPS2PD 96(SI), Z8
+	VCMPPD    $0x07, Z5, Z5, K1
+	VCMPPD    $0x07, Z6, Z6, K2
+	VCMPPD    $0x07, Z7, Z7, K3
+	VCMPPD    $0x07, Z8, Z8, K4
+	VMOVUPS   Z0, Z9
+	VPBLENDMQ Z5, Z9, K1, Z5
+	VPBLENDMQ Z6, Z9, K2, Z6
+	VPBLENDMQ Z7, Z9, K3, Z7
+	VPBLENDMQ Z8, Z9, K4, Z8
+	VADDPD    Z5, Z1, Z5
+	VADDPD    Z6, Z2, Z6
+	VADDPD    Z7, Z3, Z7
+	VADDPD    Z8, Z4, Z8
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	VCVTPD2PS Z3, Y3
@@ -89254,7 +89748,11 @@ cached23:
 	VMOVUPS Y4, 96(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -90901,6 +91399,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (SI), Y7
 	VCVTPS2PD  16(SI), Y8
 	VCVTPS2PD  32(SI), Y9
@@ -90913,31 +91413,25 @@ step7:
 	VBLENDVPD  Y12, Y2, Y8, Y8
 	VBLENDVPD  Y13, Y2, Y9, Y9
 	VBLENDVPD  Y14, Y2, Y10, Y10
-	VMULPD     Y7, Y3, Y7
-	VMULPD     Y8, Y4, Y8
-	VMULPD     Y9, Y5, Y9
-	VMULPD     Y10, Y6, Y10
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y7, X3
-	VCVTPD2PSY Y8, X4
-	VCVTPD2PSY Y9, X5
-	VCVTPD2PSY Y10, X6
+	VMULPD     Y7, Y3, Y3
+	VMULPD     Y8, Y4, Y4
+	VMULPD     Y9, Y5, Y5
+	VMULPD     Y10, Y6, Y6
+	VCVTPD2PSY Y3, X7
+	VCVTPD2PSY Y4, X8
+	VCVTPD2PSY Y5, X9
+	VCVTPD2PSY Y6, X10
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X3, (DI)
-	VMOVUPS X4, 16(DI)
-	VMOVUPS X5, 32(DI)
-	VMOVUPS X6, 48(DI)
+	VMOVUPS X7, (DI)
+	VMOVUPS X8, 16(DI)
+	VMOVUPS X9, 32(DI)
+	VMOVUPS X10, 48(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -91320,13 +91814,29 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000000f, R9
 	JNE      cached11
-	VMOVNTPS X3, (DI)
-	VMOVNTPS X4, 16(DI)
-	VMOVNTPS X5, 32(DI)
-	VMOVNTPS X6, 48(DI)
+	VMOVNTPS X7, (DI)
+	VMOVNTPS X8, 16(DI)
+	VMOVNTPS X9, 32(DI)
+	VMOVNTPS X10, 48(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD  (SI), Y7
+	VCVTPS2PD  16(SI), Y8
+	VCVTPS2PD  32(SI), Y9
+	VCVTPS2PD  48(SI), Y10
+	VCMPPD     $0x03, Y7, Y7, Y11
+	VCMPPD     $0x03, Y8, Y8, Y12
+	VCMPPD     $0x03, Y9, Y9, Y13
+	VCMPPD     $0x03, Y10, Y10, Y14
+	VBLENDVPD  Y11, Y2, Y7, Y7
+	VBLENDVPD  Y12, Y2, Y8, Y8
+	VBLENDVPD  Y13, Y2, Y9, Y9
+	VBLENDVPD  Y14, Y2, Y10, Y10
+	VMULPD     Y7, Y3, Y7
+	VMULPD     Y8, Y4, Y8
+	VMULPD     Y9, Y5, Y9
+	VMULPD     Y10, Y6, Y10
 	VCVTPD2PSY Y3, X3
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
@@ -91341,7 +91851,11 @@ cached39:
 	VMOVUPS X6, 48(DI)
 
 back41:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside19:
 	LEAQ     (DI), R9
@@ -92440,6 +92954,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (SI), Z6
 	VCVTPS2PD 32(SI), Z7
 	VCVTPS2PD 64(SI), Z8
@@ -92452,31 +92968,25 @@ step7:
 	VPBLENDMQ Z1, Z7, K2, Z7
 	VPBLENDMQ Z1, Z8, K3, Z8
 	VPBLENDMQ Z1, Z9, K4, Z9
-	VMULPD    Z6, Z2, Z6
-	VMULPD    Z7, Z3, Z7
-	VMULPD    Z8, Z4, Z8
-	VMULPD    Z9, Z5, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z6, Y2
-	VCVTPD2PS Z7, Y3
-	VCVTPD2PS Z8, Y4
-	VCVTPD2PS Z9, Y5
+	VMULPD    Z6, Z2, Z2
+	VMULPD    Z7, Z3, Z3
+	VMULPD    Z8, Z4, Z4
+	VMULPD    Z9, Z5, Z5
+	VCVTPD2PS Z2, Y6
+	VCVTPD2PS Z3, Y7
+	VCVTPD2PS Z4, Y8
+	VCVTPD2PS Z5, Y9
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y3, 32(DI)
-	VMOVUPS Y4, 64(DI)
-	VMOVUPS Y5, 96(DI)
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	VMOVUPS Y8, 64(DI)
+	VMOVUPS Y9, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z9, Z5
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -92571,13 +93081,29 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y2, (DI)
-	VMOVNTPS Y3, 32(DI)
-	VMOVNTPS Y4, 64(DI)
-	VMOVNTPS Y5, 96(DI)
+	VMOVNTPS Y6, (DI)
+	VMOVNTPS Y7, 32(DI)
+	VMOVNTPS Y8, 64(DI)
+	VMOVNTPS Y9, 96(DI)
 	JMP      back13
 
 aside9:
+	VCVTPS2PD (SI), Z6
+	VCVTPS2PD 32(SI), Z7
+	VCVTPS2PD 64(SI), Z8
+	VCVTPS2PD 96(SI), Z9
+	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z7, Z7, K2
+	VCMPPD    $0x03, Z8, Z8, K3
+	VCMPPD    $0x03, Z9, Z9, K4
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPBLENDMQ Z1, Z7, K2, Z7
+	VPBLENDMQ Z1, Z8, K3, Z8
+	VPBLENDMQ Z1, Z9, K4, Z9
+	VMULPD    Z6, Z2, Z6
+	VMULPD    Z7, Z3, Z7
+	VMULPD    Z8, Z4, Z8
+	VMULPD    Z9, Z5, Z9
 	VCVTPD2PS Z2, Y2
 	VCVTPD2PS Z3, Y3
 	VCVTPD2PS Z4, Y4
@@ -92592,7 +93118,11 @@ cached23:
 	VMOVUPS Y5, 96(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z5
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -94231,6 +94761,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -94243,27 +94775,21 @@ step7:
 	VCMPPS    $0x03, Y8, Y8, Y8
 	VCMPPS    $0x03, Y9, Y9, Y9
 	VCMPPS    $0x03, Y10, Y10, Y10
-	VBLENDVPS Y7, Y3, Y11, Y7
-	VBLENDVPS Y8, Y4, Y12, Y8
-	VBLENDVPS Y9, Y5, Y13, Y9
-	VBLENDVPS Y10, Y6, Y14, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPS Y7, Y3, Y11, Y3
+	VBLENDVPS Y8, Y4, Y12, Y4
+	VBLENDVPS Y9, Y5, Y13, Y5
+	VBLENDVPS Y10, Y6, Y14, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -94667,15 +95193,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMAXPS    Y7, Y3, Y11
+	VMAXPS    Y8, Y4, Y12
+	VMAXPS    Y9, Y5, Y13
+	VMAXPS    Y10, Y6, Y14
+	VCMPPS    $0x03, Y7, Y7, Y7
+	VCMPPS    $0x03, Y8, Y8, Y8
+	VCMPPS    $0x03, Y9, Y9, Y9
+	VCMPPS    $0x03, Y10, Y10, Y10
+	VBLENDVPS Y7, Y3, Y11, Y7
+	VBLENDVPS Y8, Y4, Y12, Y8
+	VBLENDVPS Y9, Y5, Y13, Y9
+	VBLENDVPS Y10, Y6, Y14, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -94684,7 +95226,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -95662,6 +96208,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -95674,27 +96222,21 @@ step7:
 	VCMPPS    $0x03, Z6, Z6, K2
 	VCMPPS    $0x03, Z7, Z7, K3
 	VCMPPS    $0x03, Z8, Z8, K4
-	VPBLENDMD Z1, Z9, K1, Z5
-	VPBLENDMD Z2, Z10, K2, Z6
-	VPBLENDMD Z3, Z11, K3, Z7
-	VPBLENDMD Z4, Z12, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMD Z1, Z9, K1, Z1
+	VPBLENDMD Z2, Z10, K2, Z2
+	VPBLENDMD Z3, Z11, K3, Z3
+	VPBLENDMD Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -95792,15 +96334,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMAXPS    Z5, Z1, Z9
+	VMAXPS    Z6, Z2, Z10
+	VMAXPS    Z7, Z3, Z11
+	VMAXPS    Z8, Z4, Z12
+	VCMPPS    $0x03, Z5, Z5, K1
+	VCMPPS    $0x03, Z6, Z6, K2
+	VCMPPS    $0x03, Z7, Z7, K3
+	VCMPPS    $0x03, Z8, Z8, K4
+	VPBLENDMD Z1, Z9, K1, Z5
+	VPBLENDMD Z2, Z10, K2, Z6
+	VPBLENDMD Z3, Z11, K3, Z7
+	VPBLENDMD Z4, Z12, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -95809,7 +96367,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -96640,6 +97202,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (DI), Y9
 	VCVTPS2PD  16(DI), Y10
 	VCMPPD     $0x15, Y4, Y9, Y11
@@ -96648,35 +97212,29 @@ step7:
 	VCMPPD     $0x07, Y10, Y10, Y14
 	VANDPS     Y13, Y11, Y11
 	VANDPS     Y14, Y12, Y12
-	VBLENDVPD  Y11, Y9, Y4, Y9
-	VBLENDVPD  Y12, Y10, Y5, Y10
-	VBLENDVPD  Y11, Y8, Y6, Y11
-	VBLENDVPD  Y12, Y8, Y7, Y12
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y9, X4
-	VCVTPD2PSY Y10, X5
+	VBLENDVPD  Y11, Y9, Y4, Y4
+	VBLENDVPD  Y12, Y10, Y5, Y5
+	VBLENDVPD  Y11, Y8, Y6, Y6
+	VBLENDVPD  Y12, Y8, Y7, Y7
+	VCVTPD2PSY Y4, X9
+	VCVTPD2PSY Y5, X10
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X4, (R8)
-	VMOVUPS X5, 16(R8)
+	VMOVUPS X9, (R8)
+	VMOVUPS X10, 16(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y11, (R9)
-	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
-	VMOVUPS      Y12, Y7
 	VPBROADCASTQ Block_Direction+0(AX), Y9
 	VPADDQ       Y9, Y8, Y8
 	LEAQ         (DI)(DX*4), DI
@@ -96981,19 +97539,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000000f, R11
 	JNE      cached11
-	VMOVNTPS X4, (R8)
-	VMOVNTPS X5, 16(R8)
+	VMOVNTPS X9, (R8)
+	VMOVNTPS X10, 16(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y11, (R9)
-	VMOVNTPS Y12, 32(R9)
+	VMOVNTPS Y6, (R9)
+	VMOVNTPS Y7, 32(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD  (DI), Y9
+	VCVTPS2PD  16(DI), Y10
+	VCMPPD     $0x15, Y4, Y9, Y11
+	VCMPPD     $0x15, Y5, Y10, Y12
+	VCMPPD     $0x07, Y9, Y9, Y13
+	VCMPPD     $0x07, Y10, Y10, Y14
+	VANDPS     Y13, Y11, Y11
+	VANDPS     Y14, Y12, Y12
+	VBLENDVPD  Y11, Y9, Y4, Y9
+	VBLENDVPD  Y12, Y10, Y5, Y10
+	VBLENDVPD  Y11, Y8, Y6, Y11
+	VBLENDVPD  Y12, Y8, Y7, Y12
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	CMPB       Block_Stream+0(AX), $0x00
@@ -97012,7 +97582,11 @@ cached45:
 	VMOVUPS Y7, 32(R9)
 
 back47:
-	JMP back10
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	VMOVUPS Y12, Y7
+	JMP     back10
 
 aside22:
 	LEAQ     (R8), R11
@@ -98143,6 +98717,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x15, Z1, Z6, K1
@@ -98151,35 +98727,29 @@ step7:
 	VCMPPD    $0x07, Z7, Z7, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z6, Y1
-	VCVTPD2PS Z7, Y2
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
+	VCVTPD2PS Z1, Y6
+	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y6, (R8)
+	VMOVUPS Y7, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
@@ -98304,19 +98874,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y1, (R8)
-	VMOVNTPS Y2, 32(R8)
+	VMOVNTPS Y6, (R8)
+	VMOVNTPS Y7, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD (DI), Z6
+	VCVTPS2PD 32(DI), Z7
+	VCMPPD    $0x15, Z1, Z6, K1
+	VCMPPD    $0x15, Z2, Z7, K2
+	VCMPPD    $0x07, Z6, Z6, K3
+	VCMPPD    $0x07, Z7, Z7, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
@@ -98335,7 +98917,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -99234,6 +99820,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y7
 	VMOVUPS   32(SI), Y8
 	VMOVUPS   64(SI), Y9
@@ -99246,27 +99834,21 @@ step7:
 	VCMPPS    $0x03, Y8, Y8, Y8
 	VCMPPS    $0x03, Y9, Y9, Y9
 	VCMPPS    $0x03, Y10, Y10, Y10
-	VBLENDVPS Y7, Y3, Y11, Y7
-	VBLENDVPS Y8, Y4, Y12, Y8
-	VBLENDVPS Y9, Y5, Y13, Y9
-	VBLENDVPS Y10, Y6, Y14, Y10
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPS Y7, Y3, Y11, Y3
+	VBLENDVPS Y8, Y4, Y12, Y4
+	VBLENDVPS Y9, Y5, Y13, Y5
+	VBLENDVPS Y10, Y6, Y14, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -99670,15 +100252,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS   (SI), Y7
+	VMOVUPS   32(SI), Y8
+	VMOVUPS   64(SI), Y9
+	VMOVUPS   96(SI), Y10
+	VMINPS    Y7, Y3, Y11
+	VMINPS    Y8, Y4, Y12
+	VMINPS    Y9, Y5, Y13
+	VMINPS    Y10, Y6, Y14
+	VCMPPS    $0x03, Y7, Y7, Y7
+	VCMPPS    $0x03, Y8, Y8, Y8
+	VCMPPS    $0x03, Y9, Y9, Y9
+	VCMPPS    $0x03, Y10, Y10, Y10
+	VBLENDVPS Y7, Y3, Y11, Y7
+	VBLENDVPS Y8, Y4, Y12, Y8
+	VBLENDVPS Y9, Y5, Y13, Y9
+	VBLENDVPS Y10, Y6, Y14, Y10
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -99687,7 +100285,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -100665,6 +101267,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -100677,27 +101281,21 @@ step7:
 	VCMPPS    $0x03, Z6, Z6, K2
 	VCMPPS    $0x03, Z7, Z7, K3
 	VCMPPS    $0x03, Z8, Z8, K4
-	VPBLENDMD Z1, Z9, K1, Z5
-	VPBLENDMD Z2, Z10, K2, Z6
-	VPBLENDMD Z3, Z11, K3, Z7
-	VPBLENDMD Z4, Z12, K4, Z8
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMD Z1, Z9, K1, Z1
+	VPBLENDMD Z2, Z10, K2, Z2
+	VPBLENDMD Z3, Z11, K3, Z3
+	VPBLENDMD Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -100795,15 +101393,31 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS   (SI), Z5
+	VMOVUPS   64(SI), Z6
+	VMOVUPS   128(SI), Z7
+	VMOVUPS   192(SI), Z8
+	VMINPS    Z5, Z1, Z9
+	VMINPS    Z6, Z2, Z10
+	VMINPS    Z7, Z3, Z11
+	VMINPS    Z8, Z4, Z12
+	VCMPPS    $0x03, Z5, Z5, K1
+	VCMPPS    $0x03, Z6, Z6, K2
+	VCMPPS    $0x03, Z7, Z7, K3
+	VCMPPS    $0x03, Z8, Z8, K4
+	VPBLENDMD Z1, Z9, K1, Z5
+	VPBLENDMD Z2, Z10, K2, Z6
+	VPBLENDMD Z3, Z11, K3, Z7
+	VPBLENDMD Z4, Z12, K4, Z8
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -100812,7 +101426,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -101643,6 +102261,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ       Block_Exclusive+0(AX), $0x00
+	JNE        aside9
 	VCVTPS2PD  (DI), Y9
 	VCVTPS2PD  16(DI), Y10
 	VCMPPD     $0x15, Y9, Y4, Y11
@@ -101651,35 +102271,29 @@ step7:
 	VCMPPD     $0x07, Y10, Y10, Y14
 	VANDPS     Y13, Y11, Y11
 	VANDPS     Y14, Y12, Y12
-	VBLENDVPD  Y11, Y9, Y4, Y9
-	VBLENDVPD  Y12, Y10, Y5, Y10
-	VBLENDVPD  Y11, Y8, Y6, Y11
-	VBLENDVPD  Y12, Y8, Y7, Y12
-	CMPQ       Block_Exclusive+0(AX), $0x00
-	JNE        aside9
-	VCVTPD2PSY Y9, X4
-	VCVTPD2PSY Y10, X5
+	VBLENDVPD  Y11, Y9, Y4, Y4
+	VBLENDVPD  Y12, Y10, Y5, Y5
+	VBLENDVPD  Y11, Y8, Y6, Y6
+	VBLENDVPD  Y12, Y8, Y7, Y7
+	VCVTPD2PSY Y4, X9
+	VCVTPD2PSY Y5, X10
 	CMPB       Block_Stream+0(AX), $0x00
 	JNE        aside12
 
 cached11:
-	VMOVUPS X4, (R8)
-	VMOVUPS X5, 16(R8)
+	VMOVUPS X9, (R8)
+	VMOVUPS X10, 16(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y11, (R9)
-	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
-	VMOVUPS      Y12, Y7
 	VPBROADCASTQ Block_Direction+0(AX), Y9
 	VPADDQ       Y9, Y8, Y8
 	LEAQ         (DI)(DX*4), DI
@@ -101984,19 +102598,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000000f, R11
 	JNE      cached11
-	VMOVNTPS X4, (R8)
-	VMOVNTPS X5, 16(R8)
+	VMOVNTPS X9, (R8)
+	VMOVNTPS X10, 16(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y11, (R9)
-	VMOVNTPS Y12, 32(R9)
+	VMOVNTPS Y6, (R9)
+	VMOVNTPS Y7, 32(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD  (DI), Y9
+	VCVTPS2PD  16(DI), Y10
+	VCMPPD     $0x15, Y9, Y4, Y11
+	VCMPPD     $0x15, Y10, Y5, Y12
+	VCMPPD     $0x07, Y9, Y9, Y13
+	VCMPPD     $0x07, Y10, Y10, Y14
+	VANDPS     Y13, Y11, Y11
+	VANDPS     Y14, Y12, Y12
+	VBLENDVPD  Y11, Y9, Y4, Y9
+	VBLENDVPD  Y12, Y10, Y5, Y10
+	VBLENDVPD  Y11, Y8, Y6, Y11
+	VBLENDVPD  Y12, Y8, Y7, Y12
 	VCVTPD2PSY Y4, X4
 	VCVTPD2PSY Y5, X5
 	CMPB       Block_Stream+0(AX), $0x00
@@ -102015,7 +102641,11 @@ cached45:
 	VMOVUPS Y7, 32(R9)
 
 back47:
-	JMP back10
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	VMOVUPS Y12, Y7
+	JMP     back10
 
 aside22:
 	LEAQ     (R8), R11
@@ -103146,6 +103776,8 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x15, Z6, Z1, K1
@@ -103154,35 +103786,29 @@ step7:
 	VCMPPD    $0x07, Z7, Z7, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
-	VPBLENDMQ Z6, Z1, K1, Z6
-	VPBLENDMQ Z7, Z2, K2, Z7
-	VPBLENDMQ Z5, Z3, K1, Z8
-	VPBLENDMQ Z5, Z4, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VCVTPD2PS Z6, Y1
-	VCVTPD2PS Z7, Y2
+	VPBLENDMQ Z6, Z1, K1, Z1
+	VPBLENDMQ Z7, Z2, K2, Z2
+	VPBLENDMQ Z5, Z3, K1, Z3
+	VPBLENDMQ Z5, Z4, K2, Z4
+	VCVTPD2PS Z1, Y6
+	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y6, (R8)
+	VMOVUPS Y7, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
@@ -103307,19 +103933,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y1, (R8)
-	VMOVNTPS Y2, 32(R8)
+	VMOVNTPS Y6, (R8)
+	VMOVNTPS Y7, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
+	VCVTPS2PD (DI), Z6
+	VCVTPS2PD 32(DI), Z7
+	VCMPPD    $0x15, Z6, Z1, K1
+	VCMPPD    $0x15, Z7, Z2, K2
+	VCMPPD    $0x07, Z6, Z6, K3
+	VCMPPD    $0x07, Z7, Z7, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z6, Z1, K1, Z6
+	VPBLENDMQ Z7, Z2, K2, Z7
+	VPBLENDMQ Z5, Z3, K1, Z8
+	VPBLENDMQ Z5, Z4, K2, Z9
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
@@ -103338,7 +103976,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -115578,31 +116220,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y10
-	VPADDD  Y7, Y3, Y7
-	VPADDD  Y8, Y4, Y8
-	VPADDD  Y9, Y5, Y9
-	VPADDD  Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPADDD  Y7, Y3, Y3
+	VPADDD  Y8, Y4, Y4
+	VPADDD  Y9, Y5, Y5
+	VPADDD  Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -115972,15 +116610,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VPADDD  Y7, Y3, Y7
+	VPADDD  Y8, Y4, Y8
+	VPADDD  Y9, Y5, Y9
+	VPADDD  Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -115989,7 +116635,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -117059,31 +117709,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPADDD  Z5, Z1, Z5
-	VPADDD  Z6, Z2, Z6
-	VPADDD  Z7, Z3, Z7
-	VPADDD  Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPADDD  Z5, Z1, Z1
+	VPADDD  Z6, Z2, Z2
+	VPADDD  Z7, Z3, Z3
+	VPADDD  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -117179,15 +117825,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPADDD  Z5, Z1, Z5
+	VPADDD  Z6, Z2, Z6
+	VPADDD  Z7, Z3, Z7
+	VPADDD  Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -117196,7 +117850,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -118100,31 +118758,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y10
-	VPMULLD Y7, Y3, Y7
-	VPMULLD Y8, Y4, Y8
-	VPMULLD Y9, Y5, Y9
-	VPMULLD Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMULLD Y7, Y3, Y3
+	VPMULLD Y8, Y4, Y4
+	VPMULLD Y9, Y5, Y5
+	VPMULLD Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -118494,15 +119148,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VPMULLD Y7, Y3, Y7
+	VPMULLD Y8, Y4, Y8
+	VPMULLD Y9, Y5, Y9
+	VPMULLD Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -118511,7 +119173,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -119581,31 +120247,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPMULLD Z5, Z1, Z5
-	VPMULLD Z6, Z2, Z6
-	VPMULLD Z7, Z3, Z7
-	VPMULLD Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMULLD Z5, Z1, Z1
+	VPMULLD Z6, Z2, Z2
+	VPMULLD Z7, Z3, Z3
+	VPMULLD Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -119701,15 +120363,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPMULLD Z5, Z1, Z5
+	VPMULLD Z6, Z2, Z6
+	VPMULLD Z7, Z3, Z7
+	VPMULLD Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -119718,7 +120388,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -120622,31 +121296,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y10
-	VPMAXSD Y7, Y3, Y7
-	VPMAXSD Y8, Y4, Y8
-	VPMAXSD Y9, Y5, Y9
-	VPMAXSD Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMAXSD Y7, Y3, Y3
+	VPMAXSD Y8, Y4, Y4
+	VPMAXSD Y9, Y5, Y5
+	VPMAXSD Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -121016,15 +121686,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VPMAXSD Y7, Y3, Y7
+	VPMAXSD Y8, Y4, Y8
+	VPMAXSD Y9, Y5, Y9
+	VPMAXSD Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -121033,7 +121711,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -121943,31 +122625,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPMAXSD Z5, Z1, Z5
-	VPMAXSD Z6, Z2, Z6
-	VPMAXSD Z7, Z3, Z7
-	VPMAXSD Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMAXSD Z5, Z1, Z1
+	VPMAXSD Z6, Z2, Z2
+	VPMAXSD Z7, Z3, Z3
+	VPMAXSD Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -122063,15 +122741,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPMAXSD Z5, Z1, Z5
+	VPMAXSD Z6, Z2, Z6
+	VPMAXSD Z7, Z3, Z7
+	VPMAXSD Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -122080,7 +122766,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -122853,41 +123543,37 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ         Block_Exclusive+0(AX), $0x00
+	JNE          aside9
 	VPMOVSXDQ    (DI), Y9
 	VPMOVSXDQ    16(DI), Y10
 	VPCMPGTQ     Y9, Y4, Y11
 	VPCMPGTQ     Y10, Y5, Y12
-	VBLENDVPD    Y11, Y4, Y9, Y9
-	VBLENDVPD    Y12, Y5, Y10, Y10
-	VBLENDVPD    Y11, Y6, Y8, Y11
-	VBLENDVPD    Y12, Y7, Y8, Y12
-	CMPQ         Block_Exclusive+0(AX), $0x00
-	JNE          aside9
-	VEXTRACTI128 $0x01, Y9, X4
-	VEXTRACTI128 $0x01, Y10, X5
-	VSHUFPS      $0x88, X4, X9, X4
-	VSHUFPS      $0x88, X5, X10, X5
+	VBLENDVPD    Y11, Y4, Y9, Y4
+	VBLENDVPD    Y12, Y5, Y10, Y5
+	VBLENDVPD    Y11, Y6, Y8, Y6
+	VBLENDVPD    Y12, Y7, Y8, Y7
+	VEXTRACTI128 $0x01, Y4, X9
+	VEXTRACTI128 $0x01, Y5, X10
+	VSHUFPS      $0x88, X9, X4, X9
+	VSHUFPS      $0x88, X10, X5, X10
 	CMPB         Block_Stream+0(AX), $0x00
 	JNE          aside12
 
 cached11:
-	VMOVUPS X4, (R8)
-	VMOVUPS X5, 16(R8)
+	VMOVUPS X9, (R8)
+	VMOVUPS X10, 16(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y11, (R9)
-	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
-	VMOVUPS      Y12, Y7
 	VPBROADCASTQ Block_Direction+0(AX), Y9
 	VPADDQ       Y9, Y8, Y8
 	LEAQ         (DI)(DX*4), DI
@@ -123186,19 +123872,27 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000000f, R11
 	JNE      cached11
-	VMOVNTPS X4, (R8)
-	VMOVNTPS X5, 16(R8)
+	VMOVNTPS X9, (R8)
+	VMOVNTPS X10, 16(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y11, (R9)
-	VMOVNTPS Y12, 32(R9)
+	VMOVNTPS Y6, (R9)
+	VMOVNTPS Y7, 32(R9)
 	JMP      back16
 
 aside9:
+	VPMOVSXDQ    (DI), Y9
+	VPMOVSXDQ    16(DI), Y10
+	VPCMPGTQ     Y9, Y4, Y11
+	VPCMPGTQ     Y10, Y5, Y12
+	VBLENDVPD    Y11, Y4, Y9, Y9
+	VBLENDVPD    Y12, Y5, Y10, Y10
+	VBLENDVPD    Y11, Y6, Y8, Y11
+	VBLENDVPD    Y12, Y7, Y8, Y12
 	VEXTRACTI128 $0x01, Y4, X13
 	VEXTRACTI128 $0x01, Y5, X14
 	VSHUFPS      $0x88, X13, X4, X4
@@ -123219,7 +123913,11 @@ cached45:
 	VMOVUPS Y7, 32(R9)
 
 back47:
-	JMP back10
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	VMOVUPS Y12, Y7
+	JMP     back10
 
 aside22:
 	LEAQ     (R8), R11
@@ -124301,39 +124999,35 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VPMOVSXDQ (DI), Z6
 	VPMOVSXDQ 32(DI), Z7
 	VPCMPGTQ  Z6, Z1, K1
 	VPCMPGTQ  Z7, Z2, K2
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VPBLENDMQ Z2, Z7, K2, Z7
-	VPBLENDMQ Z3, Z5, K1, Z8
-	VPBLENDMQ Z4, Z5, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VPMOVQD   Z6, Y1
-	VPMOVQD   Z7, Y2
+	VPBLENDMQ Z1, Z6, K1, Z1
+	VPBLENDMQ Z2, Z7, K2, Z2
+	VPBLENDMQ Z3, Z5, K1, Z3
+	VPBLENDMQ Z4, Z5, K2, Z4
+	VPMOVQD   Z1, Y6
+	VPMOVQD   Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y6, (R8)
+	VMOVUPS Y7, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
@@ -124456,23 +125150,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y1, (R8)
-	VMOVNTPS Y2, 32(R8)
+	VMOVNTPS Y6, (R8)
+	VMOVNTPS Y7, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	VPMOVQD Z1, Y1
-	VPMOVQD Z2, Y2
-	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside30
+	VPMOVSXDQ (DI), Z6
+	VPMOVSXDQ 32(DI), Z7
+	VPCMPGTQ  Z6, Z1, K1
+	VPCMPGTQ  Z7, Z2, K2
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPBLENDMQ Z2, Z7, K2, Z7
+	VPBLENDMQ Z3, Z5, K1, Z8
+	VPBLENDMQ Z4, Z5, K2, Z9
+	VPMOVQD   Z1, Y1
+	VPMOVQD   Z2, Y2
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Y1, (R8)
@@ -124487,7 +125189,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -125344,31 +126050,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Y7
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y10
-	VPMINSD Y7, Y3, Y7
-	VPMINSD Y8, Y4, Y8
-	VPMINSD Y9, Y5, Y9
-	VPMINSD Y10, Y6, Y10
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMINSD Y7, Y3, Y3
+	VPMINSD Y8, Y4, Y4
+	VPMINSD Y9, Y5, Y5
+	VPMINSD Y10, Y6, Y6
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y7, (DI)
-	VMOVUPS Y8, 32(DI)
-	VMOVUPS Y9, 64(DI)
-	VMOVUPS Y10, 96(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
 
 back13:
 back10:
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y9, Y5
-	VMOVUPS Y10, Y6
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -125738,15 +126440,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y7, (DI)
-	VMOVNTPS Y8, 32(DI)
-	VMOVNTPS Y9, 64(DI)
-	VMOVNTPS Y10, 96(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
+	VMOVNTPS Y5, 64(DI)
+	VMOVNTPS Y6, 96(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside49
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VPMINSD Y7, Y3, Y7
+	VPMINSD Y8, Y4, Y8
+	VPMINSD Y9, Y5, Y9
+	VPMINSD Y10, Y6, Y10
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside49
 
 cached48:
 	VMOVUPS Y3, (DI)
@@ -125755,7 +126465,11 @@ cached48:
 	VMOVUPS Y6, 96(DI)
 
 back50:
-	JMP back10
+	VMOVUPS Y7, Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS Y9, Y5
+	VMOVUPS Y10, Y6
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -126665,31 +127379,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPMINSD Z5, Z1, Z5
-	VPMINSD Z6, Z2, Z6
-	VPMINSD Z7, Z3, Z7
-	VPMINSD Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMINSD Z5, Z1, Z1
+	VPMINSD Z6, Z2, Z2
+	VPMINSD Z7, Z3, Z3
+	VPMINSD Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
@@ -126785,15 +127495,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPMINSD Z5, Z1, Z5
+	VPMINSD Z6, Z2, Z6
+	VPMINSD Z7, Z3, Z7
+	VPMINSD Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -126802,7 +127520,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -127575,41 +128297,37 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ         Block_Exclusive+0(AX), $0x00
+	JNE          aside9
 	VPMOVSXDQ    (DI), Y9
 	VPMOVSXDQ    16(DI), Y10
 	VPCMPGTQ     Y4, Y9, Y11
 	VPCMPGTQ     Y5, Y10, Y12
-	VBLENDVPD    Y11, Y4, Y9, Y9
-	VBLENDVPD    Y12, Y5, Y10, Y10
-	VBLENDVPD    Y11, Y6, Y8, Y11
-	VBLENDVPD    Y12, Y7, Y8, Y12
-	CMPQ         Block_Exclusive+0(AX), $0x00
-	JNE          aside9
-	VEXTRACTI128 $0x01, Y9, X4
-	VEXTRACTI128 $0x01, Y10, X5
-	VSHUFPS      $0x88, X4, X9, X4
-	VSHUFPS      $0x88, X5, X10, X5
+	VBLENDVPD    Y11, Y4, Y9, Y4
+	VBLENDVPD    Y12, Y5, Y10, Y5
+	VBLENDVPD    Y11, Y6, Y8, Y6
+	VBLENDVPD    Y12, Y7, Y8, Y7
+	VEXTRACTI128 $0x01, Y4, X9
+	VEXTRACTI128 $0x01, Y5, X10
+	VSHUFPS      $0x88, X9, X4, X9
+	VSHUFPS      $0x88, X10, X5, X10
 	CMPB         Block_Stream+0(AX), $0x00
 	JNE          aside12
 
 cached11:
-	VMOVUPS X4, (R8)
-	VMOVUPS X5, 16(R8)
+	VMOVUPS X9, (R8)
+	VMOVUPS X10, 16(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y11, (R9)
-	VMOVUPS Y12, 32(R9)
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
-	VMOVUPS      Y12, Y7
 	VPBROADCASTQ Block_Direction+0(AX), Y9
 	VPADDQ       Y9, Y8, Y8
 	LEAQ         (DI)(DX*4), DI
@@ -127908,19 +128626,27 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000000f, R11
 	JNE      cached11
-	VMOVNTPS X4, (R8)
-	VMOVNTPS X5, 16(R8)
+	VMOVNTPS X9, (R8)
+	VMOVNTPS X10, 16(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y11, (R9)
-	VMOVNTPS Y12, 32(R9)
+	VMOVNTPS Y6, (R9)
+	VMOVNTPS Y7, 32(R9)
 	JMP      back16
 
 aside9:
+	VPMOVSXDQ    (DI), Y9
+	VPMOVSXDQ    16(DI), Y10
+	VPCMPGTQ     Y4, Y9, Y11
+	VPCMPGTQ     Y5, Y10, Y12
+	VBLENDVPD    Y11, Y4, Y9, Y9
+	VBLENDVPD    Y12, Y5, Y10, Y10
+	VBLENDVPD    Y11, Y6, Y8, Y11
+	VBLENDVPD    Y12, Y7, Y8, Y12
 	VEXTRACTI128 $0x01, Y4, X13
 	VEXTRACTI128 $0x01, Y5, X14
 	VSHUFPS      $0x88, X13, X4, X4
@@ -127941,7 +128667,11 @@ cached45:
 	VMOVUPS Y7, 32(R9)
 
 back47:
-	JMP back10
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	VMOVUPS Y12, Y7
+	JMP     back10
 
 aside22:
 	LEAQ     (R8), R11
@@ -129023,39 +129753,35 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VPMOVSXDQ (DI), Z6
 	VPMOVSXDQ 32(DI), Z7
 	VPCMPGTQ  Z1, Z6, K1
 	VPCMPGTQ  Z2, Z7, K2
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VPBLENDMQ Z2, Z7, K2, Z7
-	VPBLENDMQ Z3, Z5, K1, Z8
-	VPBLENDMQ Z4, Z5, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
-	VPMOVQD   Z6, Y1
-	VPMOVQD   Z7, Y2
+	VPBLENDMQ Z1, Z6, K1, Z1
+	VPBLENDMQ Z2, Z7, K2, Z2
+	VPBLENDMQ Z3, Z5, K1, Z3
+	VPBLENDMQ Z4, Z5, K2, Z4
+	VPMOVQD   Z1, Y6
+	VPMOVQD   Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y6, (R8)
+	VMOVUPS Y7, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
@@ -129178,23 +129904,31 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y1, (R8)
-	VMOVNTPS Y2, 32(R8)
+	VMOVNTPS Y6, (R8)
+	VMOVNTPS Y7, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	VPMOVQD Z1, Y1
-	VPMOVQD Z2, Y2
-	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside30
+	VPMOVSXDQ (DI), Z6
+	VPMOVSXDQ 32(DI), Z7
+	VPCMPGTQ  Z1, Z6, K1
+	VPCMPGTQ  Z2, Z7, K2
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPBLENDMQ Z2, Z7, K2, Z7
+	VPBLENDMQ Z3, Z5, K1, Z8
+	VPBLENDMQ Z4, Z5, K2, Z9
+	VPMOVQD   Z1, Y1
+	VPMOVQD   Z2, Y2
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Y1, (R8)
@@ -129209,7 +129943,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -135132,23 +135870,21 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
-	VMOVUPS (SI), Y5
-	VMOVUPS 32(SI), Y6
-	VPADDQ  Y5, Y3, Y5
-	VPADDQ  Y6, Y4, Y6
 	CMPQ    Block_Exclusive+0(AX), $0x00
 	JNE     aside9
+	VMOVUPS (SI), Y5
+	VMOVUPS 32(SI), Y6
+	VPADDQ  Y5, Y3, Y3
+	VPADDQ  Y6, Y4, Y4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
 
 back13:
 back10:
-	VMOVUPS Y5, Y3
-	VMOVUPS Y6, Y4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -135505,20 +136241,26 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y5, (DI)
-	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS (SI), Y5
+	VMOVUPS 32(SI), Y6
+	VPADDQ  Y5, Y3, Y5
+	VPADDQ  Y6, Y4, Y6
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
 	VMOVUPS Y4, 32(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y5, Y3
+	VMOVUPS Y6, Y4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -136523,31 +137265,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPADDQ  Z5, Z1, Z5
-	VPADDQ  Z6, Z2, Z6
-	VPADDQ  Z7, Z3, Z7
-	VPADDQ  Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPADDQ  Z5, Z1, Z1
+	VPADDQ  Z6, Z2, Z2
+	VPADDQ  Z7, Z3, Z3
+	VPADDQ  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -136643,15 +137381,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPADDQ  Z5, Z1, Z5
+	VPADDQ  Z6, Z2, Z6
+	VPADDQ  Z7, Z3, Z7
+	VPADDQ  Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -136660,7 +137406,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -137528,6 +138278,8 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ     Block_Exclusive+0(AX), $0x00
+	JNE      aside9
 	VMOVUPS  (SI), Y5
 	VMOVUPS  32(SI), Y6
 	VPSRLQ   $0x20, Y3, Y7
@@ -137542,23 +138294,19 @@ step7:
 	VPADDQ   Y10, Y8, Y8
 	VPSLLQ   $0x20, Y7, Y7
 	VPSLLQ   $0x20, Y8, Y8
-	VPMULUDQ Y5, Y3, Y5
-	VPMULUDQ Y6, Y4, Y6
-	VPADDQ   Y5, Y7, Y5
-	VPADDQ   Y6, Y8, Y6
-	CMPQ     Block_Exclusive+0(AX), $0x00
-	JNE      aside9
+	VPMULUDQ Y5, Y3, Y3
+	VPMULUDQ Y6, Y4, Y4
+	VPADDQ   Y3, Y7, Y3
+	VPADDQ   Y4, Y8, Y4
 	CMPB     Block_Stream+0(AX), $0x00
 	JNE      aside12
 
 cached11:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
 
 back13:
 back10:
-	VMOVUPS Y5, Y3
-	VMOVUPS Y6, Y4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -138027,20 +138775,40 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y5, (DI)
-	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS  (SI), Y5
+	VMOVUPS  32(SI), Y6
+	VPSRLQ   $0x20, Y3, Y7
+	VPSRLQ   $0x20, Y4, Y8
+	VPMULUDQ Y5, Y7, Y7
+	VPMULUDQ Y6, Y8, Y8
+	VPSRLQ   $0x20, Y5, Y9
+	VPSRLQ   $0x20, Y6, Y10
+	VPMULUDQ Y3, Y9, Y9
+	VPMULUDQ Y4, Y10, Y10
+	VPADDQ   Y9, Y7, Y7
+	VPADDQ   Y10, Y8, Y8
+	VPSLLQ   $0x20, Y7, Y7
+	VPSLLQ   $0x20, Y8, Y8
+	VPMULUDQ Y5, Y3, Y5
+	VPMULUDQ Y6, Y4, Y6
+	VPADDQ   Y5, Y7, Y5
+	VPADDQ   Y6, Y8, Y6
+	CMPB     Block_Stream+0(AX), $0x00
+	JNE      aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
 	VMOVUPS Y4, 32(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y5, Y3
+	VMOVUPS Y6, Y4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -139388,31 +140156,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPMULLQ Z5, Z1, Z5
-	VPMULLQ Z6, Z2, Z6
-	VPMULLQ Z7, Z3, Z7
-	VPMULLQ Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMULLQ Z5, Z1, Z1
+	VPMULLQ Z6, Z2, Z2
+	VPMULLQ Z7, Z3, Z3
+	VPMULLQ Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -139508,15 +140272,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPMULLQ Z5, Z1, Z5
+	VPMULLQ Z6, Z2, Z6
+	VPMULLQ Z7, Z3, Z7
+	VPMULLQ Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -139525,7 +140297,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -140393,25 +141169,23 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y5
 	VMOVUPS   32(SI), Y6
 	VPCMPGTQ  Y5, Y3, Y7
 	VPCMPGTQ  Y6, Y4, Y8
-	VBLENDVPD Y7, Y3, Y5, Y5
-	VBLENDVPD Y8, Y4, Y6, Y6
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y7, Y3, Y5, Y3
+	VBLENDVPD Y8, Y4, Y6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
 
 back13:
 back10:
-	VMOVUPS Y5, Y3
-	VMOVUPS Y6, Y4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -140784,20 +141558,28 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y5, (DI)
-	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y5
+	VMOVUPS   32(SI), Y6
+	VPCMPGTQ  Y5, Y3, Y7
+	VPCMPGTQ  Y6, Y4, Y8
+	VBLENDVPD Y7, Y3, Y5, Y5
+	VBLENDVPD Y8, Y4, Y6, Y6
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
 	VMOVUPS Y4, 32(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y5, Y3
+	VMOVUPS Y6, Y4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -141757,31 +142539,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPMAXSQ Z5, Z1, Z5
-	VPMAXSQ Z6, Z2, Z6
-	VPMAXSQ Z7, Z3, Z7
-	VPMAXSQ Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMAXSQ Z5, Z1, Z1
+	VPMAXSQ Z6, Z2, Z2
+	VPMAXSQ Z7, Z3, Z3
+	VPMAXSQ Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -141877,15 +142655,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPMAXSQ Z5, Z1, Z5
+	VPMAXSQ Z6, Z2, Z6
+	VPMAXSQ Z7, Z3, Z7
+	VPMAXSQ Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -141894,7 +142680,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -142658,37 +143448,33 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Y8
 	VMOVUPS   32(DI), Y9
 	VPCMPGTQ  Y8, Y3, Y10
 	VPCMPGTQ  Y9, Y4, Y11
-	VBLENDVPD Y10, Y3, Y8, Y8
-	VBLENDVPD Y11, Y4, Y9, Y9
-	VBLENDVPD Y10, Y5, Y7, Y10
-	VBLENDVPD Y11, Y6, Y7, Y11
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y10, Y3, Y8, Y3
+	VBLENDVPD Y11, Y4, Y9, Y4
+	VBLENDVPD Y10, Y5, Y7, Y5
+	VBLENDVPD Y11, Y6, Y7, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y8, (R8)
-	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y10, (R9)
-	VMOVUPS Y11, 32(R9)
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y6, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
 	VPBROADCASTQ Block_Direction+0(AX), Y8
 	VPADDQ       Y8, Y7, Y7
 	LEAQ         (DI)(DX*8), DI
@@ -142989,21 +143775,29 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y8, (R8)
-	VMOVNTPS Y9, 32(R8)
+	VMOVNTPS Y3, (R8)
+	VMOVNTPS Y4, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y10, (R9)
-	VMOVNTPS Y11, 32(R9)
+	VMOVNTPS Y5, (R9)
+	VMOVNTPS Y6, 32(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside48
+	VMOVUPS   (DI), Y8
+	VMOVUPS   32(DI), Y9
+	VPCMPGTQ  Y8, Y3, Y10
+	VPCMPGTQ  Y9, Y4, Y11
+	VBLENDVPD Y10, Y3, Y8, Y8
+	VBLENDVPD Y11, Y4, Y9, Y9
+	VBLENDVPD Y10, Y5, Y7, Y10
+	VBLENDVPD Y11, Y6, Y7, Y11
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside48
 
 cached47:
 	VMOVUPS Y3, (R8)
@@ -143018,7 +143812,11 @@ cached50:
 	VMOVUPS Y6, 32(R9)
 
 back52:
-	JMP back10
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -144121,37 +144919,33 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VPCMPGTQ  Z6, Z1, K1
 	VPCMPGTQ  Z7, Z2, K2
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VPBLENDMQ Z2, Z7, K2, Z7
-	VPBLENDMQ Z3, Z5, K1, Z8
-	VPBLENDMQ Z4, Z5, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z1, Z6, K1, Z1
+	VPBLENDMQ Z2, Z7, K2, Z2
+	VPBLENDMQ Z3, Z5, K1, Z3
+	VPBLENDMQ Z4, Z5, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
@@ -144275,21 +145069,29 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached11
-	VMOVNTPS Z6, (R8)
-	VMOVNTPS Z7, 64(R8)
+	VMOVNTPS Z1, (R8)
+	VMOVNTPS Z2, 64(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside30
+	VMOVUPS   (DI), Z6
+	VMOVUPS   64(DI), Z7
+	VPCMPGTQ  Z6, Z1, K1
+	VPCMPGTQ  Z7, Z2, K2
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPBLENDMQ Z2, Z7, K2, Z7
+	VPBLENDMQ Z3, Z5, K1, Z8
+	VPBLENDMQ Z4, Z5, K2, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Z1, (R8)
@@ -144304,7 +145106,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -145152,25 +145958,23 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (SI), Y5
 	VMOVUPS   32(SI), Y6
 	VPCMPGTQ  Y3, Y5, Y7
 	VPCMPGTQ  Y4, Y6, Y8
-	VBLENDVPD Y7, Y3, Y5, Y5
-	VBLENDVPD Y8, Y4, Y6, Y6
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y7, Y3, Y5, Y3
+	VBLENDVPD Y8, Y4, Y6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
 
 back13:
 back10:
-	VMOVUPS Y5, Y3
-	VMOVUPS Y6, Y4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -145543,20 +146347,28 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
 	JNE      cached11
-	VMOVNTPS Y5, (DI)
-	VMOVNTPS Y6, 32(DI)
+	VMOVNTPS Y3, (DI)
+	VMOVNTPS Y4, 32(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside57
+	VMOVUPS   (SI), Y5
+	VMOVUPS   32(SI), Y6
+	VPCMPGTQ  Y3, Y5, Y7
+	VPCMPGTQ  Y4, Y6, Y8
+	VBLENDVPD Y7, Y3, Y5, Y5
+	VBLENDVPD Y8, Y4, Y6, Y6
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside57
 
 cached56:
 	VMOVUPS Y3, (DI)
 	VMOVUPS Y4, 32(DI)
 
 back58:
-	JMP back10
+	VMOVUPS Y5, Y3
+	VMOVUPS Y6, Y4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -146516,31 +147328,27 @@ back6:
 	MOVQ    (SP), R8
 
 step7:
+	CMPQ    Block_Exclusive+0(AX), $0x00
+	JNE     aside9
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
 	VMOVUPS 192(SI), Z8
-	VPMINSQ Z5, Z1, Z5
-	VPMINSQ Z6, Z2, Z6
-	VPMINSQ Z7, Z3, Z7
-	VPMINSQ Z8, Z4, Z8
-	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	VPMINSQ Z5, Z1, Z1
+	VPMINSQ Z6, Z2, Z2
+	VPMINSQ Z7, Z3, Z3
+	VPMINSQ Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
 	JNE     aside12
 
 cached11:
-	VMOVUPS Z5, (DI)
-	VMOVUPS Z6, 64(DI)
-	VMOVUPS Z7, 128(DI)
-	VMOVUPS Z8, 192(DI)
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	VMOVUPS Z3, 128(DI)
+	VMOVUPS Z4, 192(DI)
 
 back13:
 back10:
-	VMOVUPS Z5, Z1
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z3
-	VMOVUPS Z8, Z4
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
@@ -146636,15 +147444,23 @@ aside12:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
 	JNE      cached11
-	VMOVNTPS Z5, (DI)
-	VMOVNTPS Z6, 64(DI)
-	VMOVNTPS Z7, 128(DI)
-	VMOVNTPS Z8, 192(DI)
+	VMOVNTPS Z1, (DI)
+	VMOVNTPS Z2, 64(DI)
+	VMOVNTPS Z3, 128(DI)
+	VMOVNTPS Z4, 192(DI)
 	JMP      back13
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside24
+	VMOVUPS (SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 192(SI), Z8
+	VPMINSQ Z5, Z1, Z5
+	VPMINSQ Z6, Z2, Z6
+	VPMINSQ Z7, Z3, Z7
+	VPMINSQ Z8, Z4, Z8
+	CMPB    Block_Stream+0(AX), $0x00
+	JNE     aside24
 
 cached23:
 	VMOVUPS Z1, (DI)
@@ -146653,7 +147469,11 @@ cached23:
 	VMOVUPS Z4, 192(DI)
 
 back25:
-	JMP back10
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	JMP     back10
 
 aside16:
 	MOVQ       Block_Ahead+0(AX), SI
@@ -147417,37 +148237,33 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Y8
 	VMOVUPS   32(DI), Y9
 	VPCMPGTQ  Y3, Y8, Y10
 	VPCMPGTQ  Y4, Y9, Y11
-	VBLENDVPD Y10, Y3, Y8, Y8
-	VBLENDVPD Y11, Y4, Y9, Y9
-	VBLENDVPD Y10, Y5, Y7, Y10
-	VBLENDVPD Y11, Y6, Y7, Y11
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VBLENDVPD Y10, Y3, Y8, Y3
+	VBLENDVPD Y11, Y4, Y9, Y4
+	VBLENDVPD Y10, Y5, Y7, Y5
+	VBLENDVPD Y11, Y6, Y7, Y6
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Y8, (R8)
-	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Y10, (R9)
-	VMOVUPS Y11, 32(R9)
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y6, 32(R9)
 
 back16:
 back10:
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y10, Y5
-	VMOVUPS      Y11, Y6
 	VPBROADCASTQ Block_Direction+0(AX), Y8
 	VPADDQ       Y8, Y7, Y7
 	LEAQ         (DI)(DX*8), DI
@@ -147748,21 +148564,29 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached11
-	VMOVNTPS Y8, (R8)
-	VMOVNTPS Y9, 32(R8)
+	VMOVNTPS Y3, (R8)
+	VMOVNTPS Y4, 32(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000001f, R11
 	JNE      cached14
-	VMOVNTPS Y10, (R9)
-	VMOVNTPS Y11, 32(R9)
+	VMOVNTPS Y5, (R9)
+	VMOVNTPS Y6, 32(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside48
+	VMOVUPS   (DI), Y8
+	VMOVUPS   32(DI), Y9
+	VPCMPGTQ  Y3, Y8, Y10
+	VPCMPGTQ  Y4, Y9, Y11
+	VBLENDVPD Y10, Y3, Y8, Y8
+	VBLENDVPD Y11, Y4, Y9, Y9
+	VBLENDVPD Y10, Y5, Y7, Y10
+	VBLENDVPD Y11, Y6, Y7, Y11
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside48
 
 cached47:
 	VMOVUPS Y3, (R8)
@@ -147777,7 +148601,11 @@ cached50:
 	VMOVUPS Y6, 32(R9)
 
 back52:
-	JMP back10
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, Y4
+	VMOVUPS Y10, Y5
+	VMOVUPS Y11, Y6
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
@@ -148880,37 +149708,33 @@ back6:
 	MOVQ         (SP), R10
 
 step7:
+	CMPQ      Block_Exclusive+0(AX), $0x00
+	JNE       aside9
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VPCMPGTQ  Z1, Z6, K1
 	VPCMPGTQ  Z2, Z7, K2
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VPBLENDMQ Z2, Z7, K2, Z7
-	VPBLENDMQ Z3, Z5, K1, Z8
-	VPBLENDMQ Z4, Z5, K2, Z9
-	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	VPBLENDMQ Z1, Z6, K1, Z1
+	VPBLENDMQ Z2, Z7, K2, Z2
+	VPBLENDMQ Z3, Z5, K1, Z3
+	VPBLENDMQ Z4, Z5, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
 	JNE       aside12
 
 cached11:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
 
 back13:
 	CMPB Block_Stream+0(AX), $0x00
 	JNE  aside15
 
 cached14:
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
 
 back16:
 back10:
-	VMOVUPS      Z6, Z1
-	VMOVUPS      Z7, Z2
-	VMOVUPS      Z8, Z3
-	VMOVUPS      Z9, Z4
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
@@ -149034,21 +149858,29 @@ aside12:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached11
-	VMOVNTPS Z6, (R8)
-	VMOVNTPS Z7, 64(R8)
+	VMOVNTPS Z1, (R8)
+	VMOVNTPS Z2, 64(R8)
 	JMP      back13
 
 aside15:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
 	JNE      cached14
-	VMOVNTPS Z8, (R9)
-	VMOVNTPS Z9, 64(R9)
+	VMOVNTPS Z3, (R9)
+	VMOVNTPS Z4, 64(R9)
 	JMP      back16
 
 aside9:
-	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside30
+	VMOVUPS   (DI), Z6
+	VMOVUPS   64(DI), Z7
+	VPCMPGTQ  Z1, Z6, K1
+	VPCMPGTQ  Z2, Z7, K2
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPBLENDMQ Z2, Z7, K2, Z7
+	VPBLENDMQ Z3, Z5, K1, Z8
+	VPBLENDMQ Z4, Z5, K2, Z9
+	CMPB      Block_Stream+0(AX), $0x00
+	JNE       aside30
 
 cached29:
 	VMOVUPS Z1, (R8)
@@ -149063,7 +149895,11 @@ cached32:
 	VMOVUPS Z4, 64(R9)
 
 back34:
-	JMP back10
+	VMOVUPS Z6, Z1
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	JMP     back10
 
 aside19:
 	MOVQ       Block_Ahead+0(AX), DI
