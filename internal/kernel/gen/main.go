@@ -1,7 +1,7 @@
 // Command gen writes the AVX2 and AVX-512 kernels. Run it with "make generate",
 // or with the names of some kernel packages as arguments.
 //
-// A kernel is a loop shape (maps.go, across.go, stretch.go and others) around a body, and
+// A kernel is a loop shape (maps.go, across.go, journey.go and others) around a body, and
 // a body is written once, in the vector operations of unit, for every element
 // type and instruction set.
 package main

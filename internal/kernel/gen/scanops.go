@@ -10,8 +10,8 @@ type arithmetic struct {
 }
 
 var (
-	sum         = arithmetic{"Sum", unit.add, 0}
-	arithmetics = []arithmetic{sum, {"Prod", unit.mul, 1}}
+	addition    = arithmetic{"Sum", unit.add, 0}
+	arithmetics = []arithmetic{addition, {"Prod", unit.mul, 1}}
 )
 
 func (a arithmetic) merge(u unit, s, t state) state { return state{a.apply(u, s[0], t[0])} }
@@ -165,7 +165,7 @@ func logSumExp(skipsNaN bool) *laneOp {
 		},
 		settled: func(p prefixer, carry state, x, _ value) (func() state, state) {
 			term := p.in(f64).expOfNegative(p.sub(present(p.unit, x), carry[0]))
-			before, after := p.scanWith(sum.within, carry[1:], state{term}, sum.merge)
+			before, after := p.scanWith(addition.within, carry[1:], state{term}, addition.merge)
 			return func() state { return state{carry[0], before()[0]} }, state{carry[0], after[0]}
 		},
 		prefix: func(p prefixer, carry state, x, _ value) (func() state, state) {

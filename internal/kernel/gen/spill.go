@@ -30,7 +30,7 @@ func (f *file) spill(fn *ir.Function, l level) (spilled bool) {
 	// The stack is aligned to 8 bytes, and a vector across two cache lines is slow.
 	base, frame := f.GP64(), fn.AllocLocal(l.bytes*(len(lifetimes)+1))
 	p := parking{
-		file: f, code: code, stretches: straightStretches(fn),
+		file: f, code: code, blocks: basicBlocks(fn),
 		before: map[*ir.Instruction][]ir.Node{}, after: map[*ir.Instruction][]ir.Node{},
 	}
 	for slot, id := range slices.Sorted(maps.Keys(lifetimes)) {
@@ -76,17 +76,17 @@ func chooseParked(code []*ir.Instruction, registers int) map[reg.ID]*lifetime {
 	return parked
 }
 
-// straightStretches numbers the instructions so that those share a number which no label or jump divides.
-func straightStretches(fn *ir.Function) []int {
+// basicBlocks numbers the instructions so that those share a number which no label or jump divides.
+func basicBlocks(fn *ir.Function) []int {
 	var numbers []int
-	stretch := 0
+	block := 0
 	for _, n := range fn.Nodes {
 		i, isInstruction := n.(*ir.Instruction)
 		if isInstruction {
-			numbers = append(numbers, stretch)
+			numbers = append(numbers, block)
 		}
 		if !isInstruction || i.IsBranch {
-			stretch++
+			block++
 		}
 	}
 	return numbers
@@ -96,7 +96,7 @@ func straightStretches(fn *ir.Function) []int {
 type parking struct {
 	*file
 	code          []*ir.Instruction
-	stretches     []int
+	blocks        []int
 	before, after map[*ir.Instruction][]ir.Node
 }
 
@@ -104,7 +104,7 @@ type parking struct {
 func (p parking) park(id reg.ID, life *lifetime, slot operand.Mem) {
 	for touches := life.touches; len(touches) > 0; {
 		n := 1
-		for n < len(touches) && !life.parkedBefore[touches[n]] && p.stretches[touches[n]] == p.stretches[touches[0]] {
+		for n < len(touches) && !life.parkedBefore[touches[n]] && p.blocks[touches[n]] == p.blocks[touches[0]] {
 			n++
 		}
 		p.visit(id, touches[:n], slot)
