@@ -17,7 +17,7 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	switch {
 	case marked || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
 		copies /= 2 // for want of registers
-	case op.isLong && !op.folds:
+	case op.isLong && !op.folds, op.indexed && op.folds:
 		copies *= 2
 	}
 	c.each(func() {
@@ -169,6 +169,12 @@ func (c chunk) strip(u unit, exclusive condition) {
 	// A step may count on the scan not being exclusive.
 	step := func(inclusive bool) {
 		switch {
+		case op.folds && op.indexed:
+			// A copy at a time, since the states leave few registers.
+			for i := range u.copies {
+				x := one.loadAs(op.stored, op.parts[0], cursors[0].here().Offset(i*u.lanes*op.stored.size))
+				one.assignState(s.copy(i), op.step(one, s.copy(i), x, position))
+			}
 		case op.folds || inclusive:
 			inclusively()
 		case u.copies > 1 && !c.marked && !op.isLong && !op.isTree:

@@ -25407,7 +25407,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -25415,40 +25415,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y1
 	VMOVUPS      32(BX)(CX*8), Y2
+	VMOVUPS      64(BX)(CX*8), Y3
+	VMOVUPS      96(BX)(CX*8), Y4
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y3
-	VMOVUPS      32(BX)(CX*8), Y4
-	VPBROADCASTQ 16(SP), Y5
+	VMOVUPS      (BX)(CX*8), Y5
+	VMOVUPS      32(BX)(CX*8), Y6
+	VMOVUPS      64(BX)(CX*8), Y7
+	VMOVUPS      96(BX)(CX*8), Y8
+	VPBROADCASTQ 16(SP), Y9
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VCMPPD       $0x16, Y1, Y6, Y8
-	VCMPPD       $0x16, Y2, Y7, Y9
-	VCMPPD       $0x07, Y1, Y1, Y10
-	VCMPPD       $0x07, Y2, Y2, Y11
-	VANDPS       Y10, Y8, Y8
-	VANDPS       Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y1, Y1
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VBLENDVPD    Y9, Y5, Y4, Y4
-	VPBROADCASTQ Block_Direction+0(AX), Y6
-	VPADDQ       Y6, Y5, Y5
+	VMOVUPS      (BX), Y10
+	VCMPPD       $0x16, Y1, Y10, Y11
+	VCMPPD       $0x07, Y1, Y1, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y1
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x16, Y2, Y10, Y11
+	VCMPPD       $0x07, Y2, Y2, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y2
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VMOVUPS      64(BX), Y10
+	VCMPPD       $0x16, Y3, Y10, Y11
+	VCMPPD       $0x07, Y3, Y3, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y3
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VMOVUPS      96(BX), Y10
+	VCMPPD       $0x16, Y4, Y10, Y11
+	VCMPPD       $0x07, Y4, Y4, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VPBROADCASTQ Block_Direction+0(AX), Y10
+	VPADDQ       Y10, Y9, Y9
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y1, (BX)(CX*8)
 	VMOVUPS      Y2, 32(BX)(CX*8)
+	VMOVUPS      Y3, 64(BX)(CX*8)
+	VMOVUPS      Y4, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y3, (BX)(CX*8)
-	VMOVUPS      Y4, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y5, (BX)(CX*8)
+	VMOVUPS      Y6, 32(BX)(CX*8)
+	VMOVUPS      Y7, 64(BX)(CX*8)
+	VMOVUPS      Y8, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -25907,7 +25927,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -25915,40 +25935,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
-	VCMPPD       $0x16, Z0, Z5, K1
-	VCMPPD       $0x16, Z1, Z6, K2
-	VCMPPD       $0x07, Z0, Z0, K3
-	VCMPPD       $0x07, Z1, Z1, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VMOVUPS      (BX), Z9
+	VCMPPD       $0x16, Z0, Z9, K1
+	VCMPPD       $0x07, Z0, Z0, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VMOVUPS      64(BX), Z9
+	VCMPPD       $0x16, Z1, Z9, K1
+	VCMPPD       $0x07, Z1, Z1, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VMOVUPS      128(BX), Z9
+	VCMPPD       $0x16, Z2, Z9, K1
+	VCMPPD       $0x07, Z2, Z2, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VMOVUPS      192(BX), Z9
+	VCMPPD       $0x16, Z3, Z9, K1
+	VCMPPD       $0x07, Z3, Z3, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -27125,7 +27165,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -27133,40 +27173,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y1
 	VMOVUPS      32(BX)(CX*8), Y2
+	VMOVUPS      64(BX)(CX*8), Y3
+	VMOVUPS      96(BX)(CX*8), Y4
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y3
-	VMOVUPS      32(BX)(CX*8), Y4
-	VPBROADCASTQ 16(SP), Y5
+	VMOVUPS      (BX)(CX*8), Y5
+	VMOVUPS      32(BX)(CX*8), Y6
+	VMOVUPS      64(BX)(CX*8), Y7
+	VMOVUPS      96(BX)(CX*8), Y8
+	VPBROADCASTQ 16(SP), Y9
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VCMPPD       $0x16, Y6, Y1, Y8
-	VCMPPD       $0x16, Y7, Y2, Y9
-	VCMPPD       $0x07, Y1, Y1, Y10
-	VCMPPD       $0x07, Y2, Y2, Y11
-	VANDPS       Y10, Y8, Y8
-	VANDPS       Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y1, Y1
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VBLENDVPD    Y9, Y5, Y4, Y4
-	VPBROADCASTQ Block_Direction+0(AX), Y6
-	VPADDQ       Y6, Y5, Y5
+	VMOVUPS      (BX), Y10
+	VCMPPD       $0x16, Y10, Y1, Y11
+	VCMPPD       $0x07, Y1, Y1, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y1
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x16, Y10, Y2, Y11
+	VCMPPD       $0x07, Y2, Y2, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y2
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VMOVUPS      64(BX), Y10
+	VCMPPD       $0x16, Y10, Y3, Y11
+	VCMPPD       $0x07, Y3, Y3, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y3
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VMOVUPS      96(BX), Y10
+	VCMPPD       $0x16, Y10, Y4, Y11
+	VCMPPD       $0x07, Y4, Y4, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VPBROADCASTQ Block_Direction+0(AX), Y10
+	VPADDQ       Y10, Y9, Y9
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y1, (BX)(CX*8)
 	VMOVUPS      Y2, 32(BX)(CX*8)
+	VMOVUPS      Y3, 64(BX)(CX*8)
+	VMOVUPS      Y4, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y3, (BX)(CX*8)
-	VMOVUPS      Y4, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y5, (BX)(CX*8)
+	VMOVUPS      Y6, 32(BX)(CX*8)
+	VMOVUPS      Y7, 64(BX)(CX*8)
+	VMOVUPS      Y8, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -27619,7 +27679,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -27627,40 +27687,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
-	VCMPPD       $0x16, Z5, Z0, K1
-	VCMPPD       $0x16, Z6, Z1, K2
-	VCMPPD       $0x07, Z0, Z0, K3
-	VCMPPD       $0x07, Z1, Z1, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VMOVUPS      (BX), Z9
+	VCMPPD       $0x16, Z9, Z0, K1
+	VCMPPD       $0x07, Z0, Z0, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VMOVUPS      64(BX), Z9
+	VCMPPD       $0x16, Z9, Z1, K1
+	VCMPPD       $0x07, Z1, Z1, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VMOVUPS      128(BX), Z9
+	VCMPPD       $0x16, Z9, Z2, K1
+	VCMPPD       $0x07, Z2, Z2, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VMOVUPS      192(BX), Z9
+	VCMPPD       $0x16, Z9, Z3, K1
+	VCMPPD       $0x07, Z3, Z3, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -54967,7 +55047,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -54975,40 +55055,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y1
 	VMOVUPS      32(BX)(CX*8), Y2
+	VMOVUPS      64(BX)(CX*8), Y3
+	VMOVUPS      96(BX)(CX*8), Y4
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y3
-	VMOVUPS      32(BX)(CX*8), Y4
-	VPBROADCASTQ 16(SP), Y5
+	VMOVUPS      (BX)(CX*8), Y5
+	VMOVUPS      32(BX)(CX*8), Y6
+	VMOVUPS      64(BX)(CX*8), Y7
+	VMOVUPS      96(BX)(CX*8), Y8
+	VPBROADCASTQ 16(SP), Y9
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VCMPPD       $0x16, Y1, Y6, Y8
-	VCMPPD       $0x16, Y2, Y7, Y9
-	VCMPPD       $0x07, Y6, Y6, Y10
-	VCMPPD       $0x07, Y7, Y7, Y11
-	VANDPS       Y10, Y8, Y8
-	VANDPS       Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y1, Y1
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VBLENDVPD    Y9, Y5, Y4, Y4
-	VPBROADCASTQ Block_Direction+0(AX), Y6
-	VPADDQ       Y6, Y5, Y5
+	VMOVUPS      (BX), Y10
+	VCMPPD       $0x16, Y1, Y10, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y1
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x16, Y2, Y10, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y2
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VMOVUPS      64(BX), Y10
+	VCMPPD       $0x16, Y3, Y10, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y3
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VMOVUPS      96(BX), Y10
+	VCMPPD       $0x16, Y4, Y10, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VPBROADCASTQ Block_Direction+0(AX), Y10
+	VPADDQ       Y10, Y9, Y9
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y1, (BX)(CX*8)
 	VMOVUPS      Y2, 32(BX)(CX*8)
+	VMOVUPS      Y3, 64(BX)(CX*8)
+	VMOVUPS      Y4, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y3, (BX)(CX*8)
-	VMOVUPS      Y4, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y5, (BX)(CX*8)
+	VMOVUPS      Y6, 32(BX)(CX*8)
+	VMOVUPS      Y7, 64(BX)(CX*8)
+	VMOVUPS      Y8, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -55368,7 +55468,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -55376,40 +55476,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
-	VCMPPD       $0x16, Z0, Z5, K1
-	VCMPPD       $0x16, Z1, Z6, K2
-	VCMPPD       $0x07, Z5, Z5, K3
-	VCMPPD       $0x07, Z6, Z6, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VMOVUPS      (BX), Z9
+	VCMPPD       $0x16, Z0, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VMOVUPS      64(BX), Z9
+	VCMPPD       $0x16, Z1, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VMOVUPS      128(BX), Z9
+	VCMPPD       $0x16, Z2, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VMOVUPS      192(BX), Z9
+	VCMPPD       $0x16, Z3, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -56747,7 +56867,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -56755,40 +56875,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y1
 	VMOVUPS      32(BX)(CX*8), Y2
+	VMOVUPS      64(BX)(CX*8), Y3
+	VMOVUPS      96(BX)(CX*8), Y4
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y3
-	VMOVUPS      32(BX)(CX*8), Y4
-	VPBROADCASTQ 16(SP), Y5
+	VMOVUPS      (BX)(CX*8), Y5
+	VMOVUPS      32(BX)(CX*8), Y6
+	VMOVUPS      64(BX)(CX*8), Y7
+	VMOVUPS      96(BX)(CX*8), Y8
+	VPBROADCASTQ 16(SP), Y9
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VCMPPD       $0x16, Y6, Y1, Y8
-	VCMPPD       $0x16, Y7, Y2, Y9
-	VCMPPD       $0x07, Y6, Y6, Y10
-	VCMPPD       $0x07, Y7, Y7, Y11
-	VANDPS       Y10, Y8, Y8
-	VANDPS       Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y1, Y1
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VBLENDVPD    Y9, Y5, Y4, Y4
-	VPBROADCASTQ Block_Direction+0(AX), Y6
-	VPADDQ       Y6, Y5, Y5
+	VMOVUPS      (BX), Y10
+	VCMPPD       $0x16, Y10, Y1, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y1
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x16, Y10, Y2, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y2
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VMOVUPS      64(BX), Y10
+	VCMPPD       $0x16, Y10, Y3, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y3
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VMOVUPS      96(BX), Y10
+	VCMPPD       $0x16, Y10, Y4, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VPBROADCASTQ Block_Direction+0(AX), Y10
+	VPADDQ       Y10, Y9, Y9
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y1, (BX)(CX*8)
 	VMOVUPS      Y2, 32(BX)(CX*8)
+	VMOVUPS      Y3, 64(BX)(CX*8)
+	VMOVUPS      Y4, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y3, (BX)(CX*8)
-	VMOVUPS      Y4, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y5, (BX)(CX*8)
+	VMOVUPS      Y6, 32(BX)(CX*8)
+	VMOVUPS      Y7, 64(BX)(CX*8)
+	VMOVUPS      Y8, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -57148,7 +57288,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -57156,40 +57296,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
-	VCMPPD       $0x16, Z5, Z0, K1
-	VCMPPD       $0x16, Z6, Z1, K2
-	VCMPPD       $0x07, Z5, Z5, K3
-	VCMPPD       $0x07, Z6, Z6, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VMOVUPS      (BX), Z9
+	VCMPPD       $0x16, Z9, Z0, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VMOVUPS      64(BX), Z9
+	VCMPPD       $0x16, Z9, Z1, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VMOVUPS      128(BX), Z9
+	VCMPPD       $0x16, Z9, Z2, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VMOVUPS      192(BX), Z9
+	VCMPPD       $0x16, Z9, Z3, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -83000,7 +83160,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -83008,40 +83168,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y2
 	VMOVUPS      32(BX)(CX*8), Y3
+	VMOVUPS      64(BX)(CX*8), Y4
+	VMOVUPS      96(BX)(CX*8), Y5
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VPBROADCASTQ 16(SP), Y6
+	VMOVUPS      (BX)(CX*8), Y6
+	VMOVUPS      32(BX)(CX*8), Y7
+	VMOVUPS      64(BX)(CX*8), Y8
+	VMOVUPS      96(BX)(CX*8), Y9
+	VPBROADCASTQ 16(SP), Y10
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Y7
-	VCVTPS2PD    16(BX), Y8
-	VCMPPD       $0x16, Y2, Y7, Y9
-	VCMPPD       $0x16, Y3, Y8, Y10
-	VCMPPD       $0x07, Y2, Y2, Y11
-	VCMPPD       $0x07, Y3, Y3, Y12
-	VANDPS       Y11, Y9, Y9
-	VANDPS       Y12, Y10, Y10
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y10, Y8, Y3, Y3
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPBROADCASTQ Block_Direction+0(AX), Y7
-	VPADDQ       Y7, Y6, Y6
+	VCVTPS2PD    (BX), Y11
+	VCMPPD       $0x16, Y2, Y11, Y12
+	VCMPPD       $0x07, Y2, Y2, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VCVTPS2PD    16(BX), Y11
+	VCMPPD       $0x16, Y3, Y11, Y12
+	VCMPPD       $0x07, Y3, Y3, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VBLENDVPD    Y12, Y10, Y7, Y7
+	VCVTPS2PD    32(BX), Y11
+	VCMPPD       $0x16, Y4, Y11, Y12
+	VCMPPD       $0x07, Y4, Y4, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VCVTPS2PD    48(BX), Y11
+	VCMPPD       $0x16, Y5, Y11, Y12
+	VCMPPD       $0x07, Y5, Y5, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VPBROADCASTQ Block_Direction+0(AX), Y11
+	VPADDQ       Y11, Y10, Y10
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y2, (BX)(CX*8)
 	VMOVUPS      Y3, 32(BX)(CX*8)
+	VMOVUPS      Y4, 64(BX)(CX*8)
+	VMOVUPS      Y5, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y4, (BX)(CX*8)
-	VMOVUPS      Y5, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y6, (BX)(CX*8)
+	VMOVUPS      Y7, 32(BX)(CX*8)
+	VMOVUPS      Y8, 64(BX)(CX*8)
+	VMOVUPS      Y9, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -83505,7 +83685,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -83513,40 +83693,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Z5
-	VCVTPS2PD    32(BX), Z6
-	VCMPPD       $0x16, Z0, Z5, K1
-	VCMPPD       $0x16, Z1, Z6, K2
-	VCMPPD       $0x07, Z0, Z0, K3
-	VCMPPD       $0x07, Z1, Z1, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VCVTPS2PD    (BX), Z9
+	VCMPPD       $0x16, Z0, Z9, K1
+	VCMPPD       $0x07, Z0, Z0, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VCVTPS2PD    32(BX), Z9
+	VCMPPD       $0x16, Z1, Z9, K1
+	VCMPPD       $0x07, Z1, Z1, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VCVTPS2PD    64(BX), Z9
+	VCMPPD       $0x16, Z2, Z9, K1
+	VCMPPD       $0x07, Z2, Z2, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VCVTPS2PD    96(BX), Z9
+	VCMPPD       $0x16, Z3, Z9, K1
+	VCMPPD       $0x07, Z3, Z3, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -84794,7 +84994,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -84802,40 +85002,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y2
 	VMOVUPS      32(BX)(CX*8), Y3
+	VMOVUPS      64(BX)(CX*8), Y4
+	VMOVUPS      96(BX)(CX*8), Y5
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VPBROADCASTQ 16(SP), Y6
+	VMOVUPS      (BX)(CX*8), Y6
+	VMOVUPS      32(BX)(CX*8), Y7
+	VMOVUPS      64(BX)(CX*8), Y8
+	VMOVUPS      96(BX)(CX*8), Y9
+	VPBROADCASTQ 16(SP), Y10
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Y7
-	VCVTPS2PD    16(BX), Y8
-	VCMPPD       $0x16, Y7, Y2, Y9
-	VCMPPD       $0x16, Y8, Y3, Y10
-	VCMPPD       $0x07, Y2, Y2, Y11
-	VCMPPD       $0x07, Y3, Y3, Y12
-	VANDPS       Y11, Y9, Y9
-	VANDPS       Y12, Y10, Y10
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y10, Y8, Y3, Y3
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPBROADCASTQ Block_Direction+0(AX), Y7
-	VPADDQ       Y7, Y6, Y6
+	VCVTPS2PD    (BX), Y11
+	VCMPPD       $0x16, Y11, Y2, Y12
+	VCMPPD       $0x07, Y2, Y2, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VCVTPS2PD    16(BX), Y11
+	VCMPPD       $0x16, Y11, Y3, Y12
+	VCMPPD       $0x07, Y3, Y3, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VBLENDVPD    Y12, Y10, Y7, Y7
+	VCVTPS2PD    32(BX), Y11
+	VCMPPD       $0x16, Y11, Y4, Y12
+	VCMPPD       $0x07, Y4, Y4, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VCVTPS2PD    48(BX), Y11
+	VCMPPD       $0x16, Y11, Y5, Y12
+	VCMPPD       $0x07, Y5, Y5, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VPBROADCASTQ Block_Direction+0(AX), Y11
+	VPADDQ       Y11, Y10, Y10
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y2, (BX)(CX*8)
 	VMOVUPS      Y3, 32(BX)(CX*8)
+	VMOVUPS      Y4, 64(BX)(CX*8)
+	VMOVUPS      Y5, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y4, (BX)(CX*8)
-	VMOVUPS      Y5, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y6, (BX)(CX*8)
+	VMOVUPS      Y7, 32(BX)(CX*8)
+	VMOVUPS      Y8, 64(BX)(CX*8)
+	VMOVUPS      Y9, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -85293,7 +85513,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -85301,40 +85521,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Z5
-	VCVTPS2PD    32(BX), Z6
-	VCMPPD       $0x16, Z5, Z0, K1
-	VCMPPD       $0x16, Z6, Z1, K2
-	VCMPPD       $0x07, Z0, Z0, K3
-	VCMPPD       $0x07, Z1, Z1, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VCVTPS2PD    (BX), Z9
+	VCMPPD       $0x16, Z9, Z0, K1
+	VCMPPD       $0x07, Z0, Z0, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VCVTPS2PD    32(BX), Z9
+	VCMPPD       $0x16, Z9, Z1, K1
+	VCMPPD       $0x07, Z1, Z1, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VCVTPS2PD    64(BX), Z9
+	VCMPPD       $0x16, Z9, Z2, K1
+	VCMPPD       $0x07, Z2, Z2, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VCVTPS2PD    96(BX), Z9
+	VCMPPD       $0x16, Z9, Z3, K1
+	VCMPPD       $0x07, Z3, Z3, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -112618,7 +112858,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -112626,40 +112866,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y2
 	VMOVUPS      32(BX)(CX*8), Y3
+	VMOVUPS      64(BX)(CX*8), Y4
+	VMOVUPS      96(BX)(CX*8), Y5
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VPBROADCASTQ 16(SP), Y6
+	VMOVUPS      (BX)(CX*8), Y6
+	VMOVUPS      32(BX)(CX*8), Y7
+	VMOVUPS      64(BX)(CX*8), Y8
+	VMOVUPS      96(BX)(CX*8), Y9
+	VPBROADCASTQ 16(SP), Y10
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Y7
-	VCVTPS2PD    16(BX), Y8
-	VCMPPD       $0x16, Y2, Y7, Y9
-	VCMPPD       $0x16, Y3, Y8, Y10
-	VCMPPD       $0x07, Y7, Y7, Y11
-	VCMPPD       $0x07, Y8, Y8, Y12
-	VANDPS       Y11, Y9, Y9
-	VANDPS       Y12, Y10, Y10
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y10, Y8, Y3, Y3
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPBROADCASTQ Block_Direction+0(AX), Y7
-	VPADDQ       Y7, Y6, Y6
+	VCVTPS2PD    (BX), Y11
+	VCMPPD       $0x16, Y2, Y11, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VCVTPS2PD    16(BX), Y11
+	VCMPPD       $0x16, Y3, Y11, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VBLENDVPD    Y12, Y10, Y7, Y7
+	VCVTPS2PD    32(BX), Y11
+	VCMPPD       $0x16, Y4, Y11, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VCVTPS2PD    48(BX), Y11
+	VCMPPD       $0x16, Y5, Y11, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VPBROADCASTQ Block_Direction+0(AX), Y11
+	VPADDQ       Y11, Y10, Y10
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y2, (BX)(CX*8)
 	VMOVUPS      Y3, 32(BX)(CX*8)
+	VMOVUPS      Y4, 64(BX)(CX*8)
+	VMOVUPS      Y5, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y4, (BX)(CX*8)
-	VMOVUPS      Y5, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y6, (BX)(CX*8)
+	VMOVUPS      Y7, 32(BX)(CX*8)
+	VMOVUPS      Y8, 64(BX)(CX*8)
+	VMOVUPS      Y9, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -113024,7 +113284,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -113032,40 +113292,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Z5
-	VCVTPS2PD    32(BX), Z6
-	VCMPPD       $0x16, Z0, Z5, K1
-	VCMPPD       $0x16, Z1, Z6, K2
-	VCMPPD       $0x07, Z5, Z5, K3
-	VCMPPD       $0x07, Z6, Z6, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VCVTPS2PD    (BX), Z9
+	VCMPPD       $0x16, Z0, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VCVTPS2PD    32(BX), Z9
+	VCMPPD       $0x16, Z1, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VCVTPS2PD    64(BX), Z9
+	VCMPPD       $0x16, Z2, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VCVTPS2PD    96(BX), Z9
+	VCMPPD       $0x16, Z3, Z9, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -114518,7 +114798,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -114526,40 +114806,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y2
 	VMOVUPS      32(BX)(CX*8), Y3
+	VMOVUPS      64(BX)(CX*8), Y4
+	VMOVUPS      96(BX)(CX*8), Y5
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VPBROADCASTQ 16(SP), Y6
+	VMOVUPS      (BX)(CX*8), Y6
+	VMOVUPS      32(BX)(CX*8), Y7
+	VMOVUPS      64(BX)(CX*8), Y8
+	VMOVUPS      96(BX)(CX*8), Y9
+	VPBROADCASTQ 16(SP), Y10
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Y7
-	VCVTPS2PD    16(BX), Y8
-	VCMPPD       $0x16, Y7, Y2, Y9
-	VCMPPD       $0x16, Y8, Y3, Y10
-	VCMPPD       $0x07, Y7, Y7, Y11
-	VCMPPD       $0x07, Y8, Y8, Y12
-	VANDPS       Y11, Y9, Y9
-	VANDPS       Y12, Y10, Y10
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y10, Y8, Y3, Y3
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPBROADCASTQ Block_Direction+0(AX), Y7
-	VPADDQ       Y7, Y6, Y6
+	VCVTPS2PD    (BX), Y11
+	VCMPPD       $0x16, Y11, Y2, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VCVTPS2PD    16(BX), Y11
+	VCMPPD       $0x16, Y11, Y3, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VBLENDVPD    Y12, Y10, Y7, Y7
+	VCVTPS2PD    32(BX), Y11
+	VCMPPD       $0x16, Y11, Y4, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VCVTPS2PD    48(BX), Y11
+	VCMPPD       $0x16, Y11, Y5, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VPBROADCASTQ Block_Direction+0(AX), Y11
+	VPADDQ       Y11, Y10, Y10
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y2, (BX)(CX*8)
 	VMOVUPS      Y3, 32(BX)(CX*8)
+	VMOVUPS      Y4, 64(BX)(CX*8)
+	VMOVUPS      Y5, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y4, (BX)(CX*8)
-	VMOVUPS      Y5, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y6, (BX)(CX*8)
+	VMOVUPS      Y7, 32(BX)(CX*8)
+	VMOVUPS      Y8, 64(BX)(CX*8)
+	VMOVUPS      Y9, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -114924,7 +115224,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -114932,40 +115232,60 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VCVTPS2PD    (BX), Z5
-	VCVTPS2PD    32(BX), Z6
-	VCMPPD       $0x16, Z5, Z0, K1
-	VCMPPD       $0x16, Z6, Z1, K2
-	VCMPPD       $0x07, Z5, Z5, K3
-	VCMPPD       $0x07, Z6, Z6, K4
-	KANDW        K3, K1, K1
-	KANDW        K4, K2, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VCVTPS2PD    (BX), Z9
+	VCMPPD       $0x16, Z9, Z0, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VCVTPS2PD    32(BX), Z9
+	VCMPPD       $0x16, Z9, Z1, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VCVTPS2PD    64(BX), Z9
+	VCMPPD       $0x16, Z9, Z2, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VCVTPS2PD    96(BX), Z9
+	VCMPPD       $0x16, Z9, Z3, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	KANDW        K2, K1, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -132933,7 +133253,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -132941,36 +133261,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y2
 	VMOVUPS      32(BX)(CX*8), Y3
+	VMOVUPS      64(BX)(CX*8), Y4
+	VMOVUPS      96(BX)(CX*8), Y5
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VPBROADCASTQ 16(SP), Y6
+	VMOVUPS      (BX)(CX*8), Y6
+	VMOVUPS      32(BX)(CX*8), Y7
+	VMOVUPS      64(BX)(CX*8), Y8
+	VMOVUPS      96(BX)(CX*8), Y9
+	VPBROADCASTQ 16(SP), Y10
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VPMOVSXDQ    (BX), Y7
-	VPMOVSXDQ    16(BX), Y8
-	VPCMPGTQ     Y2, Y7, Y9
-	VPCMPGTQ     Y3, Y8, Y10
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y10, Y8, Y3, Y3
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPBROADCASTQ Block_Direction+0(AX), Y7
-	VPADDQ       Y7, Y6, Y6
+	VPMOVSXDQ    (BX), Y11
+	VPCMPGTQ     Y2, Y11, Y12
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VPMOVSXDQ    16(BX), Y11
+	VPCMPGTQ     Y3, Y11, Y12
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VBLENDVPD    Y12, Y10, Y7, Y7
+	VPMOVSXDQ    32(BX), Y11
+	VPCMPGTQ     Y4, Y11, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VPMOVSXDQ    48(BX), Y11
+	VPCMPGTQ     Y5, Y11, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VPBROADCASTQ Block_Direction+0(AX), Y11
+	VPADDQ       Y11, Y10, Y10
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y2, (BX)(CX*8)
 	VMOVUPS      Y3, 32(BX)(CX*8)
+	VMOVUPS      Y4, 64(BX)(CX*8)
+	VMOVUPS      Y5, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y4, (BX)(CX*8)
-	VMOVUPS      Y5, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y6, (BX)(CX*8)
+	VMOVUPS      Y7, 32(BX)(CX*8)
+	VMOVUPS      Y8, 64(BX)(CX*8)
+	VMOVUPS      Y9, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -133325,7 +133661,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -133333,36 +133669,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VPMOVSXDQ    (BX), Z5
-	VPMOVSXDQ    32(BX), Z6
-	VPCMPGTQ     Z0, Z5, K1
-	VPCMPGTQ     Z1, Z6, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VPMOVSXDQ    (BX), Z9
+	VPCMPGTQ     Z0, Z9, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VPMOVSXDQ    32(BX), Z9
+	VPCMPGTQ     Z1, Z9, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VPMOVSXDQ    64(BX), Z9
+	VPCMPGTQ     Z2, Z9, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VPMOVSXDQ    96(BX), Z9
+	VPCMPGTQ     Z3, Z9, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -134333,7 +134685,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -134341,36 +134693,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y2
 	VMOVUPS      32(BX)(CX*8), Y3
+	VMOVUPS      64(BX)(CX*8), Y4
+	VMOVUPS      96(BX)(CX*8), Y5
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VPBROADCASTQ 16(SP), Y6
+	VMOVUPS      (BX)(CX*8), Y6
+	VMOVUPS      32(BX)(CX*8), Y7
+	VMOVUPS      64(BX)(CX*8), Y8
+	VMOVUPS      96(BX)(CX*8), Y9
+	VPBROADCASTQ 16(SP), Y10
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VPMOVSXDQ    (BX), Y7
-	VPMOVSXDQ    16(BX), Y8
-	VPCMPGTQ     Y7, Y2, Y9
-	VPCMPGTQ     Y8, Y3, Y10
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y10, Y8, Y3, Y3
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPBROADCASTQ Block_Direction+0(AX), Y7
-	VPADDQ       Y7, Y6, Y6
+	VPMOVSXDQ    (BX), Y11
+	VPCMPGTQ     Y11, Y2, Y12
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VPMOVSXDQ    16(BX), Y11
+	VPCMPGTQ     Y11, Y3, Y12
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VBLENDVPD    Y12, Y10, Y7, Y7
+	VPMOVSXDQ    32(BX), Y11
+	VPCMPGTQ     Y11, Y4, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VPMOVSXDQ    48(BX), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VPBROADCASTQ Block_Direction+0(AX), Y11
+	VPADDQ       Y11, Y10, Y10
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y2, (BX)(CX*8)
 	VMOVUPS      Y3, 32(BX)(CX*8)
+	VMOVUPS      Y4, 64(BX)(CX*8)
+	VMOVUPS      Y5, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y4, (BX)(CX*8)
-	VMOVUPS      Y5, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y6, (BX)(CX*8)
+	VMOVUPS      Y7, 32(BX)(CX*8)
+	VMOVUPS      Y8, 64(BX)(CX*8)
+	VMOVUPS      Y9, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -134725,7 +135093,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -134733,36 +135101,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
 step5:
-	VPMOVSXDQ    (BX), Z5
-	VPMOVSXDQ    32(BX), Z6
-	VPCMPGTQ     Z5, Z0, K1
-	VPCMPGTQ     Z6, Z1, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VPMOVSXDQ    (BX), Z9
+	VPCMPGTQ     Z9, Z0, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VPMOVSXDQ    32(BX), Z9
+	VPCMPGTQ     Z9, Z1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VPMOVSXDQ    64(BX), Z9
+	VPCMPGTQ     Z9, Z2, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VPMOVSXDQ    96(BX), Z9
+	VPCMPGTQ     Z9, Z3, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -152982,7 +153366,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -152990,36 +153374,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y1
 	VMOVUPS      32(BX)(CX*8), Y2
+	VMOVUPS      64(BX)(CX*8), Y3
+	VMOVUPS      96(BX)(CX*8), Y4
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y3
-	VMOVUPS      32(BX)(CX*8), Y4
-	VPBROADCASTQ 16(SP), Y5
+	VMOVUPS      (BX)(CX*8), Y5
+	VMOVUPS      32(BX)(CX*8), Y6
+	VMOVUPS      64(BX)(CX*8), Y7
+	VMOVUPS      96(BX)(CX*8), Y8
+	VPBROADCASTQ 16(SP), Y9
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VPCMPGTQ     Y1, Y6, Y8
-	VPCMPGTQ     Y2, Y7, Y9
-	VBLENDVPD    Y8, Y6, Y1, Y1
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VBLENDVPD    Y9, Y5, Y4, Y4
-	VPBROADCASTQ Block_Direction+0(AX), Y6
-	VPADDQ       Y6, Y5, Y5
+	VMOVUPS      (BX), Y10
+	VPCMPGTQ     Y1, Y10, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y1
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VMOVUPS      32(BX), Y10
+	VPCMPGTQ     Y2, Y10, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y2
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VMOVUPS      64(BX), Y10
+	VPCMPGTQ     Y3, Y10, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y3
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VMOVUPS      96(BX), Y10
+	VPCMPGTQ     Y4, Y10, Y11
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VPBROADCASTQ Block_Direction+0(AX), Y10
+	VPADDQ       Y10, Y9, Y9
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y1, (BX)(CX*8)
 	VMOVUPS      Y2, 32(BX)(CX*8)
+	VMOVUPS      Y3, 64(BX)(CX*8)
+	VMOVUPS      Y4, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y3, (BX)(CX*8)
-	VMOVUPS      Y4, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y5, (BX)(CX*8)
+	VMOVUPS      Y6, 32(BX)(CX*8)
+	VMOVUPS      Y7, 64(BX)(CX*8)
+	VMOVUPS      Y8, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -153379,7 +153779,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -153387,36 +153787,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
-	VPCMPGTQ     Z0, Z5, K1
-	VPCMPGTQ     Z1, Z6, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VMOVUPS      (BX), Z9
+	VPCMPGTQ     Z0, Z9, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VMOVUPS      64(BX), Z9
+	VPCMPGTQ     Z1, Z9, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VMOVUPS      128(BX), Z9
+	VPCMPGTQ     Z2, Z9, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VMOVUPS      192(BX), Z9
+	VPCMPGTQ     Z3, Z9, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -154363,7 +154779,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    8(CX), BX
+	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -154371,36 +154787,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Y1
 	VMOVUPS      32(BX)(CX*8), Y2
+	VMOVUPS      64(BX)(CX*8), Y3
+	VMOVUPS      96(BX)(CX*8), Y4
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Y3
-	VMOVUPS      32(BX)(CX*8), Y4
-	VPBROADCASTQ 16(SP), Y5
+	VMOVUPS      (BX)(CX*8), Y5
+	VMOVUPS      32(BX)(CX*8), Y6
+	VMOVUPS      64(BX)(CX*8), Y7
+	VMOVUPS      96(BX)(CX*8), Y8
+	VPBROADCASTQ 16(SP), Y9
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VPCMPGTQ     Y6, Y1, Y8
-	VPCMPGTQ     Y7, Y2, Y9
-	VBLENDVPD    Y8, Y6, Y1, Y1
-	VBLENDVPD    Y9, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VBLENDVPD    Y9, Y5, Y4, Y4
-	VPBROADCASTQ Block_Direction+0(AX), Y6
-	VPADDQ       Y6, Y5, Y5
+	VMOVUPS      (BX), Y10
+	VPCMPGTQ     Y10, Y1, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y1
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VMOVUPS      32(BX), Y10
+	VPCMPGTQ     Y10, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y2
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VMOVUPS      64(BX), Y10
+	VPCMPGTQ     Y10, Y3, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y3
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VMOVUPS      96(BX), Y10
+	VPCMPGTQ     Y10, Y4, Y11
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VPBROADCASTQ Block_Direction+0(AX), Y10
+	VPADDQ       Y10, Y9, Y9
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Y1, (BX)(CX*8)
 	VMOVUPS      Y2, 32(BX)(CX*8)
+	VMOVUPS      Y3, 64(BX)(CX*8)
+	VMOVUPS      Y4, 96(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Y3, (BX)(CX*8)
-	VMOVUPS      Y4, 32(BX)(CX*8)
-	ADDQ         $+8, CX
-	LEAQ         8(CX), BX
+	VMOVUPS      Y5, (BX)(CX*8)
+	VMOVUPS      Y6, 32(BX)(CX*8)
+	VMOVUPS      Y7, 64(BX)(CX*8)
+	VMOVUPS      Y8, 96(BX)(CX*8)
+	ADDQ         $+16, CX
+	LEAQ         16(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
@@ -154760,7 +155192,7 @@ chunk1:
 	MOVQ    lane+24(FP), CX
 	CMPB    Block_Adjacent+0(AX), $0x00
 	JEQ     skip2
-	LEAQ    16(CX), BX
+	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
 	JGT     done4
 
@@ -154768,36 +155200,52 @@ loop3:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
+	VMOVUPS      128(BX)(CX*8), Z2
+	VMOVUPS      192(BX)(CX*8), Z3
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      (BX)(CX*8), Z2
-	VMOVUPS      64(BX)(CX*8), Z3
-	VPBROADCASTQ 16(SP), Z4
+	VMOVUPS      (BX)(CX*8), Z4
+	VMOVUPS      64(BX)(CX*8), Z5
+	VMOVUPS      128(BX)(CX*8), Z6
+	VMOVUPS      192(BX)(CX*8), Z7
+	VPBROADCASTQ 16(SP), Z8
 	MOVQ         24(SP), BX
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
 step5:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
-	VPCMPGTQ     Z5, Z0, K1
-	VPCMPGTQ     Z6, Z1, K2
-	VPBLENDMQ    Z5, Z0, K1, Z0
-	VPBLENDMQ    Z6, Z1, K2, Z1
-	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBLENDMQ    Z4, Z3, K2, Z3
-	VPBROADCASTQ Block_Direction+0(AX), Z5
-	VPADDQ       Z5, Z4, Z4
+	VMOVUPS      (BX), Z9
+	VPCMPGTQ     Z9, Z0, K1
+	VPBLENDMQ    Z9, Z0, K1, Z0
+	VPBLENDMQ    Z8, Z4, K1, Z4
+	VMOVUPS      64(BX), Z9
+	VPCMPGTQ     Z9, Z1, K1
+	VPBLENDMQ    Z9, Z1, K1, Z1
+	VPBLENDMQ    Z8, Z5, K1, Z5
+	VMOVUPS      128(BX), Z9
+	VPCMPGTQ     Z9, Z2, K1
+	VPBLENDMQ    Z9, Z2, K1, Z2
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VMOVUPS      192(BX), Z9
+	VPCMPGTQ     Z9, Z3, K1
+	VPBLENDMQ    Z9, Z3, K1, Z3
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Block_Direction+0(AX), Z9
+	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
 	JNE          step5
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
+	VMOVUPS      Z2, 128(BX)(CX*8)
+	VMOVUPS      Z3, 192(BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
-	VMOVUPS      Z2, (BX)(CX*8)
-	VMOVUPS      Z3, 64(BX)(CX*8)
-	ADDQ         $+16, CX
-	LEAQ         16(CX), BX
+	VMOVUPS      Z4, (BX)(CX*8)
+	VMOVUPS      Z5, 64(BX)(CX*8)
+	VMOVUPS      Z6, 128(BX)(CX*8)
+	VMOVUPS      Z7, 192(BX)(CX*8)
+	ADDQ         $+32, CX
+	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
 	JLE          loop3
 
