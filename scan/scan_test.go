@@ -126,6 +126,26 @@ func TestLongLogCumSumExpIgnoresTheThreadCount(t *testing.T) {
 	})
 }
 
+// A thread may write a stretch before it knows the maximum so far, and must then write it again.
+// Records in pairs catch one that does so over its own input.
+func TestRareRecordsInALongLane(t *testing.T) {
+	a := mat.Must(mat.Zeros[int64](2_000_000))
+	want, wantIndex := make([]int64, a.Len()), make([]int64, a.Len())
+	for i, peak := 0, 0; i < a.Len(); i++ {
+		if want[i], wantIndex[i] = int64(peak), int64(peak); i%90_001 == 0 || i%90_001 == 17_000 {
+			peak = i
+		}
+		a.Set(i, 0, int64(2*peak-i))
+	}
+	want[0], wantIndex[0] = math.MinInt64, -1
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	for _, dst := range []*mat.Dense[int64]{nil, a} {
+		got, index, err := scan.CumMaxIndex(dst, nil, a, 0, scan.Exclusive())
+		kit.Expect(t, kit.Plain[int64]{Shape: a.Shape(), Data: want}, got, err)
+		kit.Expect(t, kit.Plain[int64]{Shape: a.Shape(), Data: wantIndex}, index, err)
+	}
+}
+
 func TestGonumTypesWithJunkInTheirStorage(t *testing.T) {
 	const junk = 1e9
 	for name, a := range map[string]gonum.Matrix{

@@ -1,6 +1,8 @@
 package strided
 
 import (
+	"bytes"
+
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -38,53 +40,104 @@ func (s *sweep) stretch(workers, rectangles, steps int) int {
 	return 0
 }
 
-// chain gives stretches of the same lanes to several threads. Each finds its
-// stretch's own total, waits for the state before it and passes on the state
-// after it. A scan then goes over the stretch again, in cache, to write. An
-// ordered scan waits before its first pass, and so shares only the writing.
+// A relay passes the state of some lanes from each stretch to the next.
+type relay struct {
+	parallel.Turn
+	at                      layout.Offsets
+	steps, stretch, workers int
+	carry                   [2][]byte
+	room                    [2]mem.Buffer
+}
+
+// A runner is one thread's part in a relay.
+type runner struct {
+	*relay
+	*walker
+	task, from, to int
+	previous       int       // the task that it had before
+	left           [2][]byte // the state that it passed on then
+}
+
+// chain gives stretches of the same lanes to several threads.
 func (s *sweep) chain(workers int, at layout.Offsets, steps, stretch int) {
-	var (
-		turn    parallel.Turn
-		buffers [2]mem.Buffer
-		carry   [2][]byte
-		tasks   = ceilDiv(steps, stretch)
-	)
 	if s.isOrdered() {
 		workers = 2 // more would only wait for their turn
 	}
-	s.op.Allot(&carry, buffers[:], s.lanes.Len)
-	s.parallel(workers, tasks, func(w *walker, task int) {
-		from, to, last := task*stretch, min(steps, (task+1)*stretch), task == tasks-1
-		w.clear(s.lanes.Len)
-		if (s.folds || !last) && !s.isOrdered() {
-			w.advance(at, from, to, true)
-		}
-		total := w.block.State
-		s.op.Allot(&w.block.State, w.buffers[2:], s.lanes.Len)
-		turn.Wait(task)
-		if task == 0 {
-			w.begin(at)
-			copyState(carry, w.block.State)
-		}
-		copyState(w.block.State, carry)
-		if s.isOrdered() {
-			before := w.block.State
-			w.block.State = carry
-			w.advance(at, from, to, true)
-			w.block.State = before
-		} else {
-			s.op.Merge(carry, total, s.lanes.Len)
-		}
-		turn.Done()
-		if !s.folds {
-			// Writing overlaps with reading the stretch that this thread will likely get next.
-			w.block.Ahead = int(w.block.Direction) * workers * stretch * s.op.Stored.Size()
-			w.advance(at, from, to, false)
-		} else if last {
-			w.finish(at, carry)
+	shared := &relay{at: at, steps: steps, stretch: stretch, workers: workers}
+	s.op.Allot(&shared.carry, shared.room[:], s.lanes.Len)
+	mayGuess := s.op.Picks && !s.folds && !s.overwrites
+	s.parallel(workers, ceilDiv(steps, stretch), func(w *walker, q *parallel.Queue) {
+		r, isSettled := runner{relay: shared, walker: w}, false
+		s.op.Allot(&r.left, w.buffers[5:], s.lanes.Len)
+		for r.task = range q.Tasks {
+			r.from, r.to = r.task*stretch, min(steps, (r.task+1)*stretch)
+			if !mayGuess || !isSettled || !r.guess() {
+				isSettled = r.run()
+			}
 		}
 	})
 }
+
+// run finds the stretch's own total, waits for the state before it and passes
+// on the state after it. A scan then goes over the stretch again, in cache, to
+// write. An ordered scan waits before its first pass, and so shares only the
+// writing. It reports whether other threads had left the state alone.
+func (r *runner) run() (isSettled bool) {
+	s, b := r.plan, &r.block
+	r.clear(s.lanes.Len)
+	if (s.folds || r.to < r.steps) && !s.isOrdered() {
+		r.advance(r.at, r.from, r.to, true)
+	}
+	total := b.State
+	s.op.Allot(&b.State, r.buffers[2:], s.lanes.Len)
+	r.Wait(r.task)
+	if r.task == 0 {
+		r.begin(r.at)
+		copyState(r.carry, b.State)
+	}
+	isSettled = r.task > r.previous+1 && sameState(r.carry, r.left)
+	copyState(b.State, r.carry)
+	if s.isOrdered() {
+		before := b.State
+		b.State = r.carry
+		r.advance(r.at, r.from, r.to, true)
+		b.State = before
+	} else {
+		s.op.Merge(r.carry, total, s.lanes.Len)
+	}
+	r.passOn()
+	if !s.folds {
+		// Writing overlaps with reading the stretch that this thread will likely get next.
+		b.Ahead = int(b.Direction) * r.workers * r.stretch * s.op.Stored.Size()
+		r.advance(r.at, r.from, r.to, false)
+	} else if r.to == r.steps {
+		r.finish(r.at, r.carry)
+	}
+	return isSettled
+}
+
+// guess writes the stretch in one pass, as if the other threads' stretches had
+// left the state alone, which they mostly do to a running extreme. It reports
+// whether they had; if not, the turn is still this stretch's.
+func (r *runner) guess() bool {
+	r.plan.op.Prepare(&r.block, r.plan.flags.Reverse, r.plan.flags.Exclusive)
+	copyState(r.block.State, r.left)
+	r.advance(r.at, r.from, r.to, false)
+	if r.Wait(r.task); !sameState(r.carry, r.left) {
+		return false
+	}
+	copyState(r.carry, r.block.State)
+	r.passOn()
+	return true
+}
+
+func (r *runner) passOn() {
+	copyState(r.left, r.carry)
+	r.previous = r.task
+	r.Done()
+}
+
+func sameState(a, b [2][]byte) bool { return bytes.Equal(a[0], b[0]) && bytes.Equal(a[1], b[1]) }
 
 func copyState(to, from [2][]byte) {
 	copy(to[0], from[0])

@@ -62,19 +62,19 @@ func (s *sweep) run(w *walker) {
 	}
 	units := rectangles * tiles
 	each := ceilDiv(units, workers*tasksPerWorker)
-	s.parallel(workers, ceilDiv(units, each), func(w *walker, task int) {
-		w.whole(task*each, min(units, (task+1)*each), tiles)
+	s.parallel(workers, ceilDiv(units, each), func(w *walker, q *parallel.Queue) {
+		for task := range q.Tasks {
+			w.whole(task*each, min(units, (task+1)*each), tiles)
+		}
 	})
 }
 
-func (s *sweep) parallel(workers, tasks int, work func(w *walker, task int)) {
+func (s *sweep) parallel(workers, tasks int, work func(w *walker, q *parallel.Queue)) {
 	parallel.Run(workers, tasks, func(q *parallel.Queue) {
 		w := walkers.Get()
 		defer w.release()
 		w.open(s)
-		for task := range q.Tasks {
-			work(w, task)
-		}
+		work(w, q)
 	})
 }
 

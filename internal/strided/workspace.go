@@ -10,7 +10,7 @@ import (
 // A workspace is the scratch memory of one goroutine.
 type workspace struct {
 	stages  [layout.MaxOperands + 1]stage
-	buffers [5]mem.Buffer
+	buffers [7]mem.Buffer
 	lanes   laneTile
 	pass    normal.Block
 }
