@@ -44,10 +44,14 @@ func (t *trial) factorShapes() (left, right []int) {
 	if t.strays() && t.OneIn(4) {
 		return []int{long, 0}, []int{0, long}
 	}
-	sizes := []int{kit.Pick(t.Case, 0, 1, 2, 5, 7, 13), kit.Pick(t.Case, 1, 3, 8, 17, 33), kit.Pick(t.Case, 1, 4, 12, 97, 259, 521)}
+	sizes := []int{kit.Pick(t.Case, 0, 1, 2, 5, 6+t.Rand.IntN(6), 12+t.Rand.IntN(12)), kit.Pick(t.Case, 1, 3, 8, 16, 17, 33), kit.Pick(t.Case, 1, 4, 12, 97, 259, 521)}
 	t.Rand.Shuffle(3, func(i, j int) { sizes[i], sizes[j] = sizes[j], sizes[i] })
 	batch := kit.Pick(t.Case, nil, nil, []int{3}, []int{2, 2})
-	if t.OneIn(8) {
+	switch t.Rand.IntN(8) {
+	case 0: // several passes over the inner axis, whose rows may be whole pages
+		sizes = []int{1 + t.Rand.IntN(7), kit.Pick(t.Case, 1024, 4099, 40_001), 1 + t.Rand.IntN(7)}
+		batch = nil
+	case 1:
 		sizes, batch = []int{1 + t.Rand.IntN(3), 1 + t.Rand.IntN(3), 1 + t.Rand.IntN(3)}, kit.Pick(t.Case, []int{300}, []int{131, 2})
 	}
 	left, right = slices.Concat(t.Shrunk(batch), sizes[:2]), slices.Concat(t.Shrunk(batch), sizes[1:])

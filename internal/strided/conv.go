@@ -98,7 +98,7 @@ func (c *convolution) large(workers int) {
 	c.slides = c.Stride == 1 && c.Dilation <= widestSlide && length >= 2*c.Cols && (c.taps >= longKernel || c.channels == 1)
 
 	width := convCols
-	if c.slides && c.outs <= packedRows {
+	if c.slides && c.outs <= bandRows {
 		width = slidingCols
 	}
 	places, together := min(length, roundUp(ceilDiv(length, ceilDiv(length, width)), c.Cols)), 1
@@ -121,6 +121,7 @@ func (c *convolution) large(workers int) {
 
 func (c *convolution) block(w *workspace, b convBlock) {
 	first, sums := b.group*c.outs+b.out, c.sums(w, b.outs, b.cols())
+	clear(sums.Data)
 	c.setBias(w, sums, first, b.outs, b.cols())
 	weights := matrixOf(&c.weight, 0).From(first, 0)
 	for done, depth := 0, 0; done < c.depth; done += depth {
@@ -131,7 +132,7 @@ func (c *convolution) block(w *workspace, b convBlock) {
 		} else {
 			right = c.unroll(w, b, done, depth)
 		}
-		c.multiply(w, sums, weights.From(0, done), right, b.outs, b.cols(), depth)
+		c.multiply(w, sums, weights.From(0, done), right, b.outs, sums.Row, depth, true)
 	}
 	sums = c.narrowed(w, sums, b.outs)
 	out := matrixOf(&c.dst, b.batch*c.dst.Strides[0]).From(first, b.place)

@@ -33,9 +33,14 @@ func MatMul(dst, a, b View) {
 	if dst.Len() == 0 {
 		return
 	}
+	rank, depth := len(dst.Shape), a.Shape[len(a.Shape)-1]
+	if depth == 0 {
+		zero := New(dst.Kind, nil)
+		Copy(&dst, &zero)
+		return
+	}
 	a.Detach(&dst)
 	b.Detach(&dst)
-	rank, depth := len(dst.Shape), a.Shape[len(a.Shape)-1]
 	batches := layout.NestOf(nil, dst.Shape, 3<<(rank-2), &dst.Layout, &a.Layout, &b.Layout).Merged()
 	m := matMul{dst: matrixOf(&dst, 0), a: matrixOf(&a, 0), b: matrixOf(&b, 0), rows: dst.Shape[rank-2], cols: dst.Shape[rank-1]}
 	if last := len(batches) - 1; last >= 0 && batches[last].Stride == (layout.Offsets{m.rows * m.dst.Row, m.rows * m.a.Row}) {
@@ -49,7 +54,7 @@ func MatMul(dst, a, b View) {
 	}
 	m.product = newProduct(dst.Kind, m.rows, depth)
 	workers := m.workers(dst.Len())
-	if depth > 0 && m.rows*m.cols <= smallProduct/depth {
+	if m.rows*m.cols <= smallProduct/depth {
 		m.small(batches, workers)
 	} else {
 		m.large(batches, workers)
@@ -129,6 +134,10 @@ func (m matMul) large(batches layout.Nest, workers int) {
 			dst, a, b := m.moved(batches.Move(layout.Offsets{}, block/(down*across)))
 			i, j := block/across%down*height, block%across*width
 			rows, cols := min(height, m.rows-i), min(width, m.cols-j)
+			if m.stored == m.computed && dst.Col == 1 {
+				add(w, dst.From(i, j), a.From(i, 0), b.From(0, j), rows, cols)
+				continue
+			}
 			sums := m.sums(w, rows, cols)
 			add(w, sums, a.From(i, 0), b.From(0, j), rows, cols)
 			move.Block(m.stored, dst.From(i, j), m.narrowed(w, sums, rows), rows, cols)
@@ -141,7 +150,7 @@ func (p *product) addPacked(w *workspace, sums, a, b kernel.Plane, rows, cols in
 		depth := min(gemm.MaxDepth, p.depth-done)
 		if !p.isByRows() {
 			right := panels{p.pack(w, b.From(done, 0), depth, cols, p.Cols), p.Cols, depth}
-			p.multiply(w, sums, a.From(0, done), right, rows, cols, depth)
+			p.multiply(w, sums, a.From(0, done), right, rows, cols, depth, done > 0)
 			continue
 		}
 		// So few rows gain nothing from panels, or from keeping more of b.
@@ -149,7 +158,7 @@ func (p *product) addPacked(w *workspace, sums, a, b kernel.Plane, rows, cols in
 			some := min(width, cols-j)
 			row := roundUp(some, p.Cols)
 			right := panels{p.pack(w, b.From(done, j), depth, some, row), row, 1}
-			p.multiply(w, sums.From(0, j), a.From(0, done), right, rows, some, depth)
+			p.multiply(w, sums.From(0, j), a.From(0, done), right, rows, some, depth, done > 0)
 		}
 	}
 }
@@ -160,7 +169,7 @@ func (p *product) addRows(w *workspace, sums, a, b kernel.Plane, rows, cols int)
 	if whole > 0 {
 		for done := 0; done < p.depth; done += rowStreams {
 			right := panels{b.Data[p.stored.Bytes(b.From(done, 0).At):], b.Row, 1}
-			p.multiply(w, sums, a.From(0, done), right, rows, whole, min(rowStreams, p.depth-done))
+			p.multiply(w, sums, a.From(0, done), right, rows, whole, min(rowStreams, p.depth-done), done > 0)
 		}
 	}
 	p.addPacked(w, sums.From(0, whole), a, b.From(0, whole), rows, cols-whole)
@@ -176,7 +185,7 @@ func (p *product) addDots(w *workspace, sums, a, b kernel.Plane, rows, cols int)
 		for done, some := 0, min(width, cols-j); done < p.depth; done += depth {
 			n := min(depth, p.depth-done)
 			left, right := p.rowsOf(&w.stages[0], a.From(0, done), rows, n), p.rowsOf(&w.stages[1], b.From(done, j).T(), some, n)
-			gemm.Dots[p.computed](sums.From(0, j), left, right, rows, some, n)
+			gemm.Dots[p.computed](sums.From(0, j), left, right, rows, some, n, done > 0)
 		}
 	}
 }

@@ -10,14 +10,17 @@ import (
 )
 
 const (
-	// packedRows of a, a multiple of every kernel's, stay in the second-level cache.
-	packedRows = 72
+	// bandRows of a, a multiple of every kernel's, stay in the second-level cache.
+	bandRows = 72
+	// packedPitch spreads copied rows of a over the cache's sets.
+	packedPitch = gemm.MaxDepth + 16
 	// fewRows is the height up to which single rows beat a padded block.
 	fewRows = 5
 )
 
 // A product multiplies blocks of matrices, for MatMul and Conv1D. Of a
-// workspace's buffers it uses 0 for the sums, 1 and 2 for b, and 3 for a.
+// workspace's buffers it uses 0 for the sums, 1 and 2 for b, 3 for a, and 4 for
+// the columns that do not fill a panel.
 type product struct {
 	stored, computed elem.Kind
 	gemm.Kernel
@@ -47,40 +50,46 @@ type panels struct {
 	row, col int
 }
 
-// sums returns zeros for a result, padded to whole blocks of the kernel.
+// sums returns room for a result, padded to whole panels of the kernel.
 func (p *product) sums(w *workspace, rows, cols int) kernel.Plane {
 	width := roundUp(cols, p.Cols)
-	data := w.buffers[0].Take(p.computed.Bytes(roundUp(rows, p.Rows) * width))
-	clear(data)
-	return kernel.Plane{Data: data, Row: width, Col: 1}
+	return kernel.Plane{Data: w.buffers[0].Take(p.computed.Bytes(rows * width)), Row: width, Col: 1}
 }
 
-// multiply adds the product of a and b to sums.
-func (p *product) multiply(w *workspace, sums, a kernel.Plane, b panels, rows, cols, depth int) {
-	k := p.computed
-	for top := 0; top < rows; top += packedRows {
-		some := min(packedRows, rows-top)
-		left := p.packLeft(w, a.From(top, 0), some, depth)
-		for j := 0; j < cols; j += p.Cols {
-			right, corner := b.data[k.Bytes(j*b.col):][:k.Bytes((depth-1)*b.row+p.Cols)], sums.From(top, j).At
-			for i := 0; i < some; i += p.Rows {
-				p.Run(sums.Data[k.Bytes(corner+i*sums.Row):], left[k.Bytes(i*gemm.Pitch):], right, depth, sums.Row, b.row)
+// multiply stores the product of a and b in sums, or adds it.
+func (p *product) multiply(w *workspace, sums, a kernel.Plane, b panels, rows, cols, depth int, adds bool) {
+	k, whole := p.computed, cols/p.Cols*p.Cols
+	for top := 0; top < rows; top += bandRows {
+		some := min(bandRows, rows-top)
+		left := p.leftRows(w, a.From(top, 0), some, depth)
+		run := func(out kernel.Plane, from, to int) {
+			p.Run(out.Data[k.Bytes(out.At):k.Bytes(out.From(some-1, to-from).At)], left.Data,
+				b.data[k.Bytes(from*b.col):k.Bytes((to-p.Cols)*b.col+(depth-1)*b.row+p.Cols)],
+				some, to-from, depth, out.Row, left.Row, b.row, b.col, adds)
+		}
+		if whole > 0 {
+			run(sums.From(top, 0), 0, whole)
+		}
+		if whole < cols {
+			edge := kernel.Plane{Data: w.buffers[4].Take(k.Bytes(some * p.Cols)), Row: p.Cols, Col: 1}
+			if adds {
+				move.Block(k, edge, sums.From(top, whole), some, cols-whole)
 			}
+			run(edge, whole, whole+p.Cols)
+			move.Block(k, sums.From(top, whole), edge, some, cols-whole)
 		}
 	}
 }
 
-// packLeft copies rows of a as the kernel reads them, and pads them to its height.
-func (p *product) packLeft(w *workspace, a kernel.Plane, rows, depth int) []byte {
-	k, height := p.computed, roundUp(rows, p.Rows)
-	if p.stored != k {
-		a = p.rowsOf(&w.stages[2], a, rows, depth)
+// leftRows returns rows of a as the kernel reads them: where they lie, unless
+// they need converting or gathering, or would all fall into one cache set.
+func (p *product) leftRows(w *workspace, a kernel.Plane, rows, depth int) kernel.Plane {
+	k := p.computed
+	if p.stored != k || a.Col == 1 && (p.isByRows() || k.Bytes(a.Row)%page != 0) {
+		return p.rowsOf(&w.stages[2], a, rows, depth)
 	}
-	left := w.buffers[3].Take(k.Bytes(height * gemm.Pitch))
-	move.Block(k, kernel.Plane{Data: left, Row: gemm.Pitch, Col: 1}, a, rows, depth)
-	for i := rows; i < height; i++ {
-		clear(left[k.Bytes(i*gemm.Pitch):][:k.Bytes(depth)])
-	}
+	left := kernel.Plane{Data: w.buffers[3].Take(k.Bytes(rows * packedPitch)), Row: packedPitch, Col: 1}
+	move.Block(k, left, a, rows, depth)
 	return left
 }
 

@@ -7,19 +7,16 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-const (
-	// MaxDepth keeps a panel of b in the first-level cache.
-	MaxDepth = 256
-	// Pitch is a little more, which spreads the rows of a over the cache's sets.
-	Pitch = 272
-)
+// MaxDepth keeps a panel of b in the first-level cache.
+const MaxDepth = 256
 
-// A Kernel adds a product to a Rows×Cols block c, whose rows are cRow elements
-// apart. It reads depth columns of a, whose rows are Pitch apart, and as many
-// rows of b, bRow apart.
+// A Kernel multiplies rows×depth elements of a by depth×cols of b, and stores
+// the product in c or adds it. It is fastest on a multiple of Rows, and takes
+// only multiples of Cols. The panel of b that starts at column j starts at
+// element j*bCol. Rows are cRow, aRow and bRow elements apart.
 type Kernel struct {
 	Rows, Cols int
-	Run        func(c, a, b []byte, depth, cRow, bRow int)
+	Run        func(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 }
 
 // A Table has a kernel for each kind and instruction set.
@@ -38,17 +35,27 @@ func plain(rows int) Table {
 	}
 }
 
-func product[T elem.Native](rows int) Kernel {
-	return Kernel{rows, 4, func(c, a, b []byte, depth, cRow, bRow int) {
-		left, right := mem.Cast[T](a), mem.Cast[T](b)
-		for i := range rows {
-			var s0, s1, s2, s3 T
-			for k := range depth {
-				x, row := left[i*Pitch+k], (*[4]T)(right[k*bRow:])
-				s0, s1, s2, s3 = s0+x*row[0], s1+x*row[1], s2+x*row[2], s3+x*row[3]
+func product[T elem.Native](height int) Kernel {
+	return Kernel{height, plainCols, func(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool) {
+		sums, left, right := mem.Cast[T](c), mem.Cast[T](a), mem.Cast[T](b)
+		for j := 0; j < cols; j += plainCols {
+			for i := range rows {
+				rowTimesPanel((*[plainCols]T)(sums[i*cRow+j:]), left[i*aRow:][:depth], right[j*bCol:], bRow, adds)
 			}
-			out := (*[4]T)(mem.Cast[T](c)[i*cRow:])
-			*out = [4]T{out[0] + s0, out[1] + s1, out[2] + s2, out[3] + s3}
 		}
 	}}
+}
+
+const plainCols = 4
+
+func rowTimesPanel[T elem.Native](out *[plainCols]T, xs, panel []T, panelRow int, adds bool) {
+	var s0, s1, s2, s3 T
+	for k, x := range xs {
+		row := (*[plainCols]T)(panel[k*panelRow:])
+		s0, s1, s2, s3 = s0+x*row[0], s1+x*row[1], s2+x*row[2], s3+x*row[3]
+	}
+	if adds {
+		s0, s1, s2, s3 = out[0]+s0, out[1]+s1, out[2]+s2, out[3]+s3
+	}
+	*out = [plainCols]T{s0, s1, s2, s3}
 }

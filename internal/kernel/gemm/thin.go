@@ -10,22 +10,25 @@ import (
 // ShortestDot is the length from which a vector dot product pays.
 const ShortestDot = 16
 
-// Dots adds to each element (i, j) of c the dot product of row i of a and row j
-// of b. The columns of those two are neighbours.
-var Dots = [elem.Kinds]func(c, a, b kernel.Plane, rows, cols, depth int){
-	elem.Float64: addDots[float64], elem.Float32: addDots[float32], elem.Int32: addDots[int32], elem.Int64: addDots[int64],
+// Dots stores in each element (i, j) of c, or adds to it, the dot product of
+// row i of a and row j of b. The columns of those two are neighbours.
+var Dots = [elem.Kinds]func(c, a, b kernel.Plane, rows, cols, depth int, adds bool){
+	elem.Float64: dotProducts[float64], elem.Float32: dotProducts[float32], elem.Int32: dotProducts[int32], elem.Int64: dotProducts[int64],
 }
 
 // dots store the dot product of some of the n elements, and return how many.
 var dots [elem.Kinds][isa.Levels]func(sum, a, b []byte, n int) int
 
-func addDots[T elem.Native](c, a, b kernel.Plane, rows, cols, depth int) {
+func dotProducts[T elem.Native](c, a, b kernel.Plane, rows, cols, depth int, adds bool) {
 	sums, left, right := mem.Cast[T](c.Data), mem.Cast[T](a.Data), mem.Cast[T](b.Data)
 	dot := dots[elem.KindOf[T]()][isa.Active]
 	for j := range cols {
 		for i := range rows {
 			sum, xs, ys := sums[c.From(i, j).At:][:1], left[a.At+i*a.Row:][:depth], right[b.At+j*b.Row:][:depth]
-			total, done := sum[0], 0
+			total, done := T(0), 0
+			if adds {
+				total = sum[0]
+			}
 			if dot != nil {
 				done = dot(mem.Cast[byte](sum), mem.Cast[byte](xs), mem.Cast[byte](ys), depth)
 				total += sum[0]

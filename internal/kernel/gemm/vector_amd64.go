@@ -10,7 +10,6 @@ import (
 )
 
 func init() {
-	_ = [1]bool{}[Pitch-272] // the kernels were written for this pitch
 	Block[elem.Float64][isa.AVX2] = Kernel{6, 8, blockFloat64AVX2}
 	Row[elem.Float64][isa.AVX2] = Kernel{1, 32, rowFloat64AVX2}
 	dots[elem.Float64][isa.AVX2] = dotFloat64AVX2
@@ -38,73 +37,73 @@ func init() {
 }
 
 //go:noescape
-func blockFloat64AVX2(c, a, b []byte, depth, cRow, bRow int)
+func blockFloat64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat64AVX2(c, a, b []byte, depth, cRow, bRow int)
+func rowFloat64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat64AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockFloat64AVX512(c, a, b []byte, depth, cRow, bRow int)
+func blockFloat64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat64AVX512(c, a, b []byte, depth, cRow, bRow int)
+func rowFloat64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat64AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockFloat32AVX2(c, a, b []byte, depth, cRow, bRow int)
+func blockFloat32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat32AVX2(c, a, b []byte, depth, cRow, bRow int)
+func rowFloat32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat32AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockFloat32AVX512(c, a, b []byte, depth, cRow, bRow int)
+func blockFloat32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat32AVX512(c, a, b []byte, depth, cRow, bRow int)
+func rowFloat32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat32AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt32AVX2(c, a, b []byte, depth, cRow, bRow int)
+func blockInt32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt32AVX2(c, a, b []byte, depth, cRow, bRow int)
+func rowInt32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt32AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt32AVX512(c, a, b []byte, depth, cRow, bRow int)
+func blockInt32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt32AVX512(c, a, b []byte, depth, cRow, bRow int)
+func rowInt32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt32AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt64AVX2(c, a, b []byte, depth, cRow, bRow int)
+func blockInt64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt64AVX2(c, a, b []byte, depth, cRow, bRow int)
+func rowInt64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt64AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt64AVX512(c, a, b []byte, depth, cRow, bRow int)
+func blockInt64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt64AVX512(c, a, b []byte, depth, cRow, bRow int)
+func rowInt64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt64AVX512(sum, a, b []byte, n int) int

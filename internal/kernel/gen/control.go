@@ -32,7 +32,7 @@ func (f *file) loop(i reg.Register, end operand.Op, step int, body func()) {
 }
 
 // repeat runs body for each whole step in count, which it uses up.
-func (f *file) repeat(count reg.Register, step int, body func()) {
+func (f *file) repeat(count operand.Op, step int, body func()) {
 	top, done := f.label("loop"), f.label("done")
 	f.SUBQ(operand.I32(step), count)
 	f.JLT(done)

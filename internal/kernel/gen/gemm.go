@@ -1,12 +1,11 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
-
-// pitch is gemm.Pitch.
-const pitch = 272
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
 
 func gemmKernels(f *file) {
-	f.install("_ = [1]bool{}[Pitch-%d] // the kernels were written for this pitch", pitch)
 	for _, k := range natives {
 		for _, l := range levels {
 			rows, copies := 6*l.registers/16, 8
@@ -20,37 +19,114 @@ func gemmKernels(f *file) {
 	}
 }
 
-// productKernel keeps a block of the product, as wide as u, in registers.
-func productKernel(f *file, table string, u unit, k *kind, rows int) {
-	name := f.function(table+k.name, u.level, "(c, a, b []byte, depth, cRow, bRow int)")
-	f.install("%s[elem.%s][isa.%s] = Kernel{%d, %d, %s}", table, k.name, u.name, rows, u.width(), name)
-	a, b, bRow := f.pointer("a"), f.pointer("b"), f.integer("bRow")
-	sums := make([]value, rows)
-	for i := range sums {
-		sums[i] = u.variable(u.number(k, 0))
+// productKernel goes down each panel of the product, as wide as u, in blocks that stay in registers.
+func productKernel(f *file, table string, u unit, k *kind, tallest int) {
+	const unrolled = 4
+	name := f.function(table+k.name, u.level, "(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)")
+	f.install("%s[elem.%s][isa.%s] = Kernel{%d, %d, %s}", table, k.name, u.name, tallest, u.width(), name)
+	times := func(param string, factor int) reg.Register {
+		r := f.integer(param)
+		f.IMUL3Q(operand.U32(factor), r, r)
+		return r
 	}
-	depth := f.integer("depth")
-	for _, unrolled := range []int{4, 1} {
-		f.repeat(depth, unrolled, func() {
-			for step := range unrolled {
-				row := u.memory(k, at(b, 0))
-				if rows > 1 {
-					row = u.inRegister(row)
-				}
-				for i, sum := range sums {
-					u.addProduct(sum, u.broadcast(k, at(a, (i*pitch+step)*k.size)), row)
-				}
-				f.LEAQ(element(b, bRow, k), b)
-			}
-			f.ADDQ(operand.U8(unrolled*k.size), a)
-		})
-	}
-	c, stride := f.pointer("c"), f.integer("cRow")
-	for _, sum := range sums {
-		u.store(u.add(sum, u.memory(k, at(c, 0))), at(c, 0))
-		f.LEAQ(element(c, stride, k), c)
-	}
+	top, bNext, left := f.local(f.pointer("c")), f.local(times("bCol", u.width()*k.size)), f.local(f.integer("cols"))
+	p := panel{unit: u, kind: k, tallest: tallest, b: f.local(f.pointer("b")), cRow: f.local(times("cRow", k.size)), aRow: times("aRow", k.size), bRow: times("bRow", k.size)}
+	f.repeat(left, u.width(), func() {
+		p.c, p.a = f.copyOf(top), f.pointer("a")
+		rows := f.integer("rows")
+		if tallest > 1 {
+			// A lone panel spends too little time on each row of a to hide the wait for it.
+			f.CMPQ(f.argument("cols"), operand.U8(u.width()))
+			f.unless("JNE", func() { f.repeat(rows, tallest, func() { p.block(tallest, unrolled, true) }) })
+		}
+		f.repeat(rows, tallest, func() { p.block(tallest, unrolled, false) })
+		for height := tallest - 1; height > 0; height-- {
+			f.repeat(rows, height, func() { p.block(height, 1, false) })
+		}
+		f.ADDQ(operand.I32(u.width()*k.size), top)
+		f.ADDQ(f.copyOf(bNext), p.b)
+	})
 	f.leave()
+}
+
+// A panel has the top of b, the next rows of c and a, and the bytes between rows.
+type panel struct {
+	unit
+	kind             *kind
+	tallest          int
+	c, a, aRow, bRow reg.Register
+	b, cRow          operand.Mem
+}
+
+// reach is how many rows of a one pointer addresses.
+const reach = 3
+
+// block computes some rows and moves past them. If it looks ahead, it
+// prefetches as many bytes of a as it reads, from the next row on.
+func (p panel) block(height, unrolled int, looksAhead bool) {
+	var starts []reg.Register
+	sums, out := make([]value, height), p.copyOf(p.c)
+	for i := range sums {
+		sums[i] = p.variable(p.number(p.kind, 0))
+		if i%reach == 0 {
+			starts = append(starts, p.copyOf(p.a))
+		}
+		p.ADDQ(p.aRow, p.a)
+		if p.tallest > 1 {
+			p.PREFETCHT0(at(out, 0))
+			p.PREFETCHT0(at(out, p.width()*p.kind.size-1))
+			p.ADDQ(p.cRow, out)
+		}
+	}
+	b, depth, ahead := p.copyOf(p.b), p.integer("depth"), p.copyOf(p.a)
+	p.repeat(depth, unrolled, func() {
+		p.accumulate(sums, starts, b, unrolled)
+		if looksAhead {
+			read := unit{file: p.file, lanes: unrolled, copies: height}
+			read.prefetch(p.kind, at(ahead, 0))
+			p.ADDQ(operand.I32(read.width()*p.kind.size), ahead)
+		}
+	})
+	if unrolled > 1 {
+		p.repeat(depth, 1, func() { p.accumulate(sums, starts, b, 1) })
+	}
+	p.write(sums)
+}
+
+// accumulate adds some steps of the product to sums, and moves the pointers past them.
+func (p panel) accumulate(sums []value, starts []reg.Register, b reg.Register, steps int) {
+	for step := range steps {
+		row := p.memory(p.kind, at(b, 0))
+		if len(sums) > 1 {
+			row = p.inRegister(row)
+		}
+		for i, sum := range sums {
+			factor := at(starts[i/reach], step*p.kind.size)
+			if i%reach > 0 {
+				factor = factor.Idx(p.aRow, uint8(i%reach))
+			}
+			p.addProduct(sum, p.broadcast(p.kind, factor), row)
+		}
+		p.ADDQ(p.bRow, b)
+	}
+	for _, start := range starts {
+		p.ADDQ(operand.U8(steps*p.kind.size), start)
+	}
+}
+
+func (p panel) write(sums []value) {
+	p.CMPB(p.argument("adds"), operand.U8(0))
+	p.unless("JEQ", func() {
+		before := p.copyOf(p.c)
+		for _, sum := range sums {
+			p.assign(sum, p.add(sum, p.memory(p.kind, at(before, 0))))
+			p.ADDQ(p.cRow, before)
+		}
+	})
+	for _, sum := range sums {
+		p.store(sum, at(p.c, 0))
+		p.ADDQ(p.cRow, p.c)
+	}
 }
 
 // dotKernel takes whole vectors, and returns how many elements that was.
