@@ -1,13 +1,11 @@
 package logic
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -56,35 +54,4 @@ func keepMarked[T kernel.Raw](dst, src []byte, marks []uint64, lo, hi int) (writ
 		}
 	}
 	return written
-}
-
-// Coordinates writes the index in shape of each set element from lo, a
-// multiple of 64, to hi.
-func Coordinates(dst []int64, marks []uint64, shape []int, lo, hi int) {
-	rank := len(shape)
-	var inverses [layout.MaxRank]uint64
-	for axis, n := range shape {
-		inverses[axis] = math.MaxUint64 / uint64(n)
-	}
-	for at := lo; at < hi; at += 64 {
-		word := marks[at>>6]
-		out := dst[:bits.OnesCount64(word)*rank]
-		for k := 0; k < len(out); k, word = k+rank, word&(word-1) {
-			out[k] = int64(at + bits.TrailingZeros64(word))
-		}
-		for axis := rank - 1; axis > 0; axis-- {
-			splitOff(out, rank, axis, int64(shape[axis]), inverses[axis])
-		}
-		dst = dst[len(out):]
-	}
-}
-
-// splitOff divides the first number of each index by n, and puts the remainder on axis.
-func splitOff(indices []int64, rank, axis int, n int64, inverse uint64) {
-	for k := 0; k < len(indices); k += rank {
-		estimate, _ := bits.Mul64(uint64(indices[k]), inverse) // at most 1 too low
-		rest := indices[k] - int64(estimate)*n
-		isLow := (n - 1 - rest) >> 63
-		indices[k], indices[k+axis] = int64(estimate)-isLow, rest-n&isLow
-	}
 }
