@@ -122,12 +122,12 @@ func (m matMul) large(batches layout.Nest, workers int) {
 	}
 	height, width := roundUp(ceilDiv(m.rows, down), m.Rows), roundUp(ceilDiv(m.cols, across), m.Cols)
 	down, across = ceilDiv(m.rows, height), ceilDiv(m.cols, width)
-	add := m.addPacked
+	compute := m.throughPanels
 	switch few := m.isByRows(); {
 	case m.depth >= gemm.ShortestDot && m.rows*m.cols <= thinProduct, few && m.depth >= m.rows*gemm.ShortestDot && m.b.Row < m.b.Col:
-		add = m.addDots
+		compute = m.throughDots
 	case few && m.b.Col == 1 && m.stored == m.computed:
-		add = m.addRows
+		compute = m.throughRows
 	}
 	apportion(batches.Len()*down*across, workers).run(func(w *workspace, _, lo, hi int) {
 		for block := lo; block < hi; block++ {
@@ -135,17 +135,17 @@ func (m matMul) large(batches layout.Nest, workers int) {
 			i, j := block/across%down*height, block%across*width
 			rows, cols := min(height, m.rows-i), min(width, m.cols-j)
 			if m.stored == m.computed && dst.Col == 1 {
-				add(w, dst.From(i, j), a.From(i, 0), b.From(0, j), rows, cols)
+				compute(w, dst.From(i, j), a.From(i, 0), b.From(0, j), rows, cols)
 				continue
 			}
 			sums := m.sums(w, rows, cols)
-			add(w, sums, a.From(i, 0), b.From(0, j), rows, cols)
+			compute(w, sums, a.From(i, 0), b.From(0, j), rows, cols)
 			move.Block(m.stored, dst.From(i, j), m.narrowed(w, sums, rows), rows, cols)
 		}
 	})
 }
 
-func (p *product) addPacked(w *workspace, sums, a, b kernel.Plane, rows, cols int) {
+func (p *product) throughPanels(w *workspace, sums, a, b kernel.Plane, rows, cols int) {
 	for done := 0; done < p.depth; done += gemm.MaxDepth {
 		depth := min(gemm.MaxDepth, p.depth-done)
 		if !p.isByRows() {
@@ -163,8 +163,8 @@ func (p *product) addPacked(w *workspace, sums, a, b kernel.Plane, rows, cols in
 	}
 }
 
-// addRows reads b where it lies, but for the columns that do not fill the kernel.
-func (p *product) addRows(w *workspace, sums, a, b kernel.Plane, rows, cols int) {
+// throughRows reads b where it lies, but for the columns that do not fill the kernel.
+func (p *product) throughRows(w *workspace, sums, a, b kernel.Plane, rows, cols int) {
 	whole := cols / p.Cols * p.Cols
 	if whole > 0 {
 		for done := 0; done < p.depth; done += rowStreams {
@@ -172,10 +172,10 @@ func (p *product) addRows(w *workspace, sums, a, b kernel.Plane, rows, cols int)
 			p.multiply(w, sums, a.From(0, done), right, rows, whole, min(rowStreams, p.depth-done), done > 0)
 		}
 	}
-	p.addPacked(w, sums.From(0, whole), a, b.From(0, whole), rows, cols-whole)
+	p.throughPanels(w, sums.From(0, whole), a, b.From(0, whole), rows, cols-whole)
 }
 
-func (p *product) addDots(w *workspace, sums, a, b kernel.Plane, rows, cols int) {
+func (p *product) throughDots(w *workspace, sums, a, b kernel.Plane, rows, cols int) {
 	depth := min(p.depth, stagedTile)
 	if a.Col == 1 && b.Row == 1 && p.stored == p.computed {
 		depth = min(p.depth, directTile)

@@ -10,11 +10,11 @@ import (
 )
 
 const (
-	// bandRows of a, a multiple of every kernel's, stay in the second-level cache.
+	// bandRows rows of a, a multiple of every kernel's, stay in the second-level cache.
 	bandRows = 72
 	// packedPitch spreads copied rows of a over the cache's sets.
 	packedPitch = gemm.MaxDepth + 16
-	// fewRows is the height up to which single rows beat a padded block.
+	// fewRows is the height up to which packing panels does not pay.
 	fewRows = 5
 )
 

@@ -17,7 +17,7 @@ const (
 func Coordinates(dst []int64, marks []uint64, shape []int, lo, hi int) {
 	rank := len(shape)
 	for at := lo; at < hi; at += coordinateRun {
-		out := dst[:number(dst, rank, marks[at>>6:(min(hi, at+coordinateRun)+63)>>6], at)]
+		out := dst[:putNumbers(dst, rank, marks[at>>6:(min(hi, at+coordinateRun)+63)>>6], at)]
 		for axis := rank - 1; axis > 0 && len(out) > 0; axis-- {
 			n, spread := int64(shape[axis]), out[len(out)-rank]-out[0]
 			if spread*int64(sharedQuotient*rank) < n*int64(len(out)) {
@@ -30,8 +30,8 @@ func Coordinates(dst []int64, marks []uint64, shape []int, lo, hi int) {
 	}
 }
 
-// number starts each index with its set element's row-major number, and returns where they end.
-func number(indices []int64, rank int, marks []uint64, at int) (k int) {
+// putNumbers starts each index with its set element's row-major number, and returns where they end.
+func putNumbers(indices []int64, rank int, marks []uint64, at int) (k int) {
 	for i, word := range marks {
 		for ; word != 0; k, word = k+rank, word&(word-1) {
 			// TrailingZeros64 is BSF unless GOAMD64 is raised, and that is slow on AMD.
