@@ -6,12 +6,12 @@ import (
 )
 
 // acrossKernel gives each lane of the block a lane of a vector, and returns
-// its own name. It takes a chunk of steps at a time, in strips of lanes that
-// get narrower toward the edge, so it needs no masked moves. AVX-512 leaves the
-// narrow strips to AVX2, whose last, one lane wide, takes any strides.
+// its own name. It takes a chunk of steps at a time, in strips of lanes. AVX-512
+// masks its last strip. AVX2's get narrower toward the edge, and its last, one
+// lane wide, takes any strides.
 func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	name := f.function(op.name(map[bool]string{false: "Across", true: "Marked"}[marked]), l,
-		"(b *Block, from, to, lane, end int) int")
+		"(b *Block, from, to, lane, end int)")
 	c := newChunk(f.block(op), marked)
 	running, copies := op.parts[0], 4/len(op.parts)
 	switch {
@@ -20,28 +20,26 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	case op.isLong && !op.folds, op.indexed && op.folds:
 		copies *= 2
 	}
+	one := f.unitFor(l, running, 1)
+	wholeVectors := func() {
+		if copies > 1 {
+			c.strips(f.unitFor(l, running, copies))
+		}
+		c.strips(one)
+	}
 	c.each(func() {
+		if l == avx512 {
+			wholeVectors()
+			c.maskedStrip(one)
+			return
+		}
 		f.CMPB(c.field("Adjacent"), operand.U8(0))
 		f.unless("JEQ", func() {
-			if copies > 1 {
-				c.strips(f.unitFor(l, running, copies))
-			}
-			u := f.unitFor(l, running, 1)
-			for c.strips(u); l == avx2 && u.lanes > 2; c.strips(u) {
-				if u.lanes == 4 && !marked {
-					// One pass for three lanes, where two and one would each wait on their latency.
-					three := u
-					three.spare = 1
-					c.strips(three)
-				}
-				u.lanes /= 2
-			}
+			wholeVectors()
+			c.narrowStrips(one)
 		})
-		if l == avx2 {
-			c.strips(f.scalar())
-		}
+		c.strips(f.scalar())
 	})
-	f.Store(c.lane, f.ReturnIndex(0))
 	f.leave()
 	return name
 }
@@ -105,11 +103,35 @@ func (c chunk) each(body func()) {
 }
 
 func (c chunk) strips(u unit) {
-	var exclusive condition
-	if !c.op.folds {
-		exclusive = c.exclusive(u.single())
-	}
+	exclusive := c.exclusive(u.single())
 	c.loop(c.lane, c.argument("end"), u.width(), func() { c.strip(u, exclusive) })
+}
+
+// narrowStrips halves u down to two lanes.
+func (c chunk) narrowStrips(u unit) {
+	for u.lanes > 2 {
+		if u.lanes == 4 && !c.marked {
+			// One pass for three lanes, where two and one would each wait on their latency.
+			three := u
+			three.spare = 1
+			c.strips(three)
+		}
+		u.lanes /= 2
+		c.strips(u)
+	}
+}
+
+// maskedStrip takes the lanes that are left, which are fewer than u's.
+func (c chunk) maskedStrip(u unit) {
+	left := c.integer("end")
+	c.SUBQ(c.lane, left)
+	c.unless("JEQ", func() {
+		marks := c.copyOf(operand.I32(-1))
+		c.BZHIQ(left, marks, marks)
+		u.inMemory = c.K()
+		c.KMOVW(marks.As32(), u.inMemory)
+		c.strip(u, c.exclusive(u))
+	})
 }
 
 // lookAhead asks for later rows when they are taken one by one: the processor
@@ -236,5 +258,8 @@ func (c chunk) strip(u unit, exclusive condition) {
 }
 
 func (b block) exclusive(u unit) condition {
+	if b.op.folds {
+		return condition{}
+	}
 	return u.isSet(u.broadcast(b.op.parts[0], b.field("Exclusive")))
 }

@@ -25,7 +25,13 @@ func (u unit) mover(k *kind) string {
 	return "VMOVUPS"
 }
 
+// maskedMover returns the move whose mask has a bit for each element of kind k.
+func maskedMover(k *kind) string { return map[int]string{4: "VMOVUPS", 8: "VMOVUPD"}[k.size] }
+
 func (u unit) load(k *kind, address operand.Mem) value {
+	if u.inMemory != nil {
+		return u.each(maskedMover(k)+"_Z", k, u.memory(k, address), value{parts: []operand.Op{u.inMemory}})
+	}
 	if u.spare > 0 {
 		present := u.pattern(k, func(lane int) uint64 { return -uint64(min(1, u.width()-lane)) })
 		return u.each("VMASKMOVPS", k, u.memory(k, address), u.inRegister(present))
@@ -35,15 +41,19 @@ func (u unit) load(k *kind, address operand.Mem) value {
 
 // loadAs loads elements of kind k and widens them to kind to.
 func (u unit) loadAs(k, to *kind, address operand.Mem) value {
-	if k == to || u.lanes == 1 || u.spare > 0 {
+	if k == to || u.lanes == 1 || u.isPartial() {
 		return u.convert(u.load(k, address), to)
 	}
 	return u.convert(u.memory(k, address), to)
 }
 
 func (u unit) store(v value, address operand.Mem) {
-	if v = u.inRegister(v); u.spare > 0 {
-		// A masked store is slow on some processors.
+	if v = u.inRegister(v); u.inMemory != nil {
+		u.emit(maskedMover(v.kind), v.part(0), u.inMemory, address)
+		return
+	}
+	if u.spare > 0 {
+		// AVX2's masked store is slow on some processors.
 		pair := unit{file: u.file, level: u.level, lanes: 2, copies: 1}
 		pair.store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
 		u.storeFirst(u.permute(v, func(lane int) int { return lane ^ 2 }), address.Offset(2*v.size))
@@ -57,7 +67,7 @@ func (u unit) store(v value, address operand.Mem) {
 // storeOrStream is store, but past the cache if the byte at wanted is set and
 // the address is aligned, as that needs.
 func (u unit) storeOrStream(wanted operand.Mem, v value, address operand.Mem) {
-	if u.lanes*v.size < 16 || u.spare > 0 {
+	if u.lanes*v.size < 16 || u.isPartial() {
 		u.store(v, address)
 		return
 	}

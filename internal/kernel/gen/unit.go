@@ -15,7 +15,8 @@ type unit struct {
 	*file
 	level
 	lanes, copies int
-	spare         int // 1 if the last of four lanes is not in memory
+	spare         int          // 1 if the last of four lanes is not in memory
+	inMemory      reg.Register // if not nil, a mask of the only lanes that are
 }
 
 // A value is a vector for each copy, in a register or in memory.
@@ -30,6 +31,8 @@ func (f *file) unitFor(l level, k *kind, copies int) unit {
 }
 
 func (u unit) width() int { return u.lanes*u.copies - u.spare }
+
+func (u unit) isPartial() bool { return u.spare > 0 || u.inMemory != nil }
 
 func (u unit) hasMasks() bool { return u.level == avx512 }
 

@@ -72,9 +72,9 @@ type Op struct {
 
 // kernels run the steps from "from" to "to".
 type kernels struct {
-	// across takes the lanes from lane to end, with any strides, and returns
-	// the first that it left to the level below. It is fast if they are Adjacent.
-	across, marked func(b *Block, from, to, lane, end int) int
+	// across takes the lanes from lane to end. It is fast if they are Adjacent,
+	// and with AVX-512 they must be.
+	across, marked func(b *Block, from, to, lane, end int)
 	// along, which may be nil, takes all lanes, whose steps must be neighbours.
 	along func(b *Block, from, to int)
 	group int // along takes so many steps at a time

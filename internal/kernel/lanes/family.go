@@ -42,9 +42,6 @@ func newOp[T, A elem.Native](plain func(b *Block, from, to int)) *Op {
 
 // everyLane makes an across kernel of a plain one, which is never asked for
 // fewer than all the lanes.
-func everyLane(plain func(b *Block, from, to int)) func(b *Block, from, to, lane, end int) int {
-	return func(b *Block, from, to, _, end int) int {
-		plain(b, from, to)
-		return end
-	}
+func everyLane(plain func(b *Block, from, to int)) func(b *Block, from, to, lane, end int) {
+	return func(b *Block, from, to, _, _ int) { plain(b, from, to) }
 }

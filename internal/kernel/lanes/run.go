@@ -19,13 +19,40 @@ func (op *Op) Across(b *Block) {
 }
 
 func (op *Op) across(b *Block, from, to, lane, end int) {
-	for level := isa.Active; lane < end && from < to; level-- {
-		if k := &op.kernels[level]; b.Marked {
-			lane = k.marked(b, from, to, lane, end)
-		} else {
-			lane = k.across(b, from, to, lane, end)
-		}
+	if lane >= end || from >= to {
+		return
 	}
+	if k := &op.kernels[op.acrossLevel(b, end-lane)]; b.Marked {
+		k.marked(b, from, to, lane, end)
+	} else {
+		k.across(b, from, to, lane, end)
+	}
+}
+
+// acrossLevel returns the instruction set that is fastest on so many of b's lanes.
+func (op *Op) acrossLevel(b *Block, lanes int) isa.Level {
+	const vector = 64 // bytes in AVX-512
+	switch bytes := op.State[0].Size() * lanes; {
+	case !b.Adjacent || bytes <= vector/2:
+	case bytes < vector && (op.Picks || mem.Address(b.Src.Data) == mem.Address(b.Dst.Data)):
+		// A lone masked strip would wait: on its comparisons, or for each store
+		// to clear the next row, which its vector overlaps.
+	default:
+		return isa.Active
+	}
+	return min(isa.Active, isa.AVX2)
+}
+
+// alongKernels returns the kernels that are fastest on lanes of the given
+// length. Wider groups leave more steps to take one by one, which only a long
+// lane repays.
+func (op *Op) alongKernels(steps int) *kernels {
+	const fewGroups = 16
+	k, narrow := &op.kernels[isa.Active], &op.kernels[min(isa.Active, isa.AVX2)]
+	if narrow.group < k.group && steps < fewGroups*k.group {
+		return narrow
+	}
+	return k
 }
 
 // toAlignment returns how many outputs there are, from one element up or down
@@ -47,12 +74,12 @@ func (op *Op) Along(b *Block) {
 			b.Src.Row = -b.Src.Row
 		}
 	}
-	k, done := &op.kernels[isa.Active], 0
+	k, done := op.alongKernels(b.Steps), 0
 	switch {
 	case k.along == nil || b.Lanes == 1 && op.Split == Never:
 		// A lone lane that must keep its order has nothing to share a vector with.
 	case b.Stream && op.Split != Evenly && b.Steps >= 4*mem.CacheLine:
-		op.alongAligned(b)
+		op.alongAligned(b, k)
 		return
 	default:
 		if done = b.Steps &^ (k.group - 1); done > 0 {
@@ -64,8 +91,8 @@ func (op *Op) Along(b *Block) {
 
 // alongAligned starts each lane's vectors where its own output is aligned. The
 // result of an Op that splits Evenly would change with that place.
-func (op *Op) alongAligned(b *Block) {
-	k, whole, together := &op.kernels[isa.Active], *b, 1
+func (op *Op) alongAligned(b *Block, k *kernels) {
+	whole, together := *b, 1
 	if op.Split == Never {
 		together = len(b.Lead)
 	}

@@ -189,10 +189,10 @@ func init() {
 }
 
 //go:noescape
-func cumSumFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -201,31 +201,31 @@ func cumSumFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to i
 func cumSumFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeSumFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func treeSumFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func treeSumFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -234,31 +234,31 @@ func cumProdFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to 
 func cumProdFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func treeProdFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func treeProdFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -267,10 +267,10 @@ func cumMaxFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMaxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -279,28 +279,28 @@ func cumMaxFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to
 func cumMaxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -309,10 +309,10 @@ func cumMinFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMinFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -321,130 +321,130 @@ func cumMinFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to
 func cumMinFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64MarkedAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64MarkedAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func sumFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func sumFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func prodFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func prodFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func prodFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func prodFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func maxFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func maxFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func minFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func minFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMinFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMinFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int) int
+func logSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logSumExpFloat64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int) int
+func logSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logSumExpFloat64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -453,31 +453,31 @@ func cumSumFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fro
 func cumSumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func treeSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func treeSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -486,31 +486,31 @@ func cumProdFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fr
 func cumProdFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func treeProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func treeProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -519,10 +519,10 @@ func cumMaxFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fro
 func cumMaxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -531,28 +531,28 @@ func cumMaxFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, f
 func cumMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -561,10 +561,10 @@ func cumMinFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fro
 func cumMinFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -573,118 +573,118 @@ func cumMinFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, f
 func cumMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func sumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func sumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func maxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func maxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func minFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func minFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func argMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func argMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func meanFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func meanFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func meanFloat64SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func meanFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func meanFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func meanFloat64SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -693,31 +693,31 @@ func cumSumFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to i
 func cumSumFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeSumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func treeSumFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func treeSumFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -726,31 +726,31 @@ func cumProdFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to 
 func cumProdFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func treeProdFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func treeProdFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -759,10 +759,10 @@ func cumMaxFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMaxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -771,28 +771,28 @@ func cumMaxFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to
 func cumMaxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -801,10 +801,10 @@ func cumMinFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMinFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -813,130 +813,130 @@ func cumMinFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to
 func cumMinFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32MarkedAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32MarkedAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func sumFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func sumFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func prodFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func prodFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func prodFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func prodFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func maxFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func maxFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func minFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func minFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMinFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMinFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int) int
+func logSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logSumExpFloat32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int) int
+func logSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logSumExpFloat32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumSumFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -945,31 +945,31 @@ func cumSumFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fro
 func cumSumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumSumFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func treeSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func treeSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeSumFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumProdFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -978,31 +978,31 @@ func cumProdFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fr
 func cumProdFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumProdFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func treeProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func treeProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func treeProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func treeProdFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1011,10 +1011,10 @@ func cumMaxFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fro
 func cumMaxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1023,28 +1023,28 @@ func cumMaxFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, f
 func cumMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1053,10 +1053,10 @@ func cumMinFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, fro
 func cumMinFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1065,118 +1065,118 @@ func cumMinFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, f
 func cumMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int) int
+func logCumSumExpFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func logCumSumExpFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func sumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func sumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func maxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func maxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func minFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func minFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func argMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func argMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func meanFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int) int
+func meanFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func meanFloat32SkipNaNAlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func meanFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int) int
+func meanFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func meanFloat32SkipNaNAlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumSumInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumSumInt32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1185,10 +1185,10 @@ func cumSumInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int
 func cumSumInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumSumInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumSumInt32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1197,10 +1197,10 @@ func cumSumInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to i
 func cumSumInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumProdInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumProdInt32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1209,10 +1209,10 @@ func cumProdInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to in
 func cumProdInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumProdInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumProdInt32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1221,10 +1221,10 @@ func cumProdInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to 
 func cumProdInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxInt32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1233,10 +1233,10 @@ func cumMaxInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int
 func cumMaxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxInt32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1245,28 +1245,28 @@ func cumMaxInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMaxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinInt32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1275,10 +1275,10 @@ func cumMinInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int
 func cumMinInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinInt32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1287,112 +1287,112 @@ func cumMinInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMinInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt32MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexInt32MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt32MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexInt32MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func sumInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func sumInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func prodInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func prodInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func prodInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func prodInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func maxInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func maxInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func minInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func minInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMinInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func anyZeroInt32AcrossAVX2(b *Block, from, to, lane, end int) int
+func anyZeroInt32AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func anyZeroInt32AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func anyZeroInt32AcrossAVX512(b *Block, from, to, lane, end int) int
+func anyZeroInt32AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func anyZeroInt32AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumSumInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumSumInt64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1401,10 +1401,10 @@ func cumSumInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int
 func cumSumInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumSumInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumSumInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumSumInt64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumSumInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1413,10 +1413,10 @@ func cumSumInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to i
 func cumSumInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumProdInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumProdInt64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1425,10 +1425,10 @@ func cumProdInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to in
 func cumProdInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumProdInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumProdInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumProdInt64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumProdInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1437,10 +1437,10 @@ func cumProdInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to 
 func cumProdInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxInt64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1449,10 +1449,10 @@ func cumMaxInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int
 func cumMaxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxInt64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1461,28 +1461,28 @@ func cumMaxInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMaxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMaxIndexInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMaxIndexInt64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMaxIndexInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinInt64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1491,10 +1491,10 @@ func cumMinInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int
 func cumMinInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinInt64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
@@ -1503,103 +1503,103 @@ func cumMinInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to i
 func cumMinInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt64MarkedAVX2(b *Block, from, to, lane, end int) int
+func cumMinIndexInt64MarkedAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func cumMinIndexInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt64MarkedAVX512(b *Block, from, to, lane, end int) int
+func cumMinIndexInt64MarkedAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func cumMinIndexInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func sumInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func sumInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func sumInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func prodInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func prodInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func prodInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func prodInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func prodInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func maxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func maxInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func maxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func maxInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func maxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMaxInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMaxInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMaxInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func minInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func minInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func minInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func minInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func minInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func argMinInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func argMinInt64AlongAVX512(b *Block, from, to int)
 
 //go:noescape
-func anyZeroInt64AcrossAVX2(b *Block, from, to, lane, end int) int
+func anyZeroInt64AcrossAVX2(b *Block, from, to, lane, end int)
 
 //go:noescape
 func anyZeroInt64AlongAVX2(b *Block, from, to int)
 
 //go:noescape
-func anyZeroInt64AcrossAVX512(b *Block, from, to, lane, end int) int
+func anyZeroInt64AcrossAVX512(b *Block, from, to, lane, end int)
 
 //go:noescape
 func anyZeroInt64AlongAVX512(b *Block, from, to int)

@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func cumSumFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumSumFloat64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -422,18 +422,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -564,9 +563,9 @@ DATA table2<>+0(SB)/8, $0x0000000000000000
 DATA table2<>+8(SB)/8, $0x0000000000000000
 GLOBL table2<>(SB), RODATA|NOPTR, $16
 
-// func cumSumFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumSumFloat64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -834,22 +833,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1524,9 +1522,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumSumFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumSumFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -1565,19 +1563,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -1589,9 +1585,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -1601,20 +1597,20 @@ step7:
 	VADDPD  Z7, Z3, Z3
 	VADDPD  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -1623,20 +1619,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -1645,47 +1641,79 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VADDPD    Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VADDPD    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -1700,19 +1728,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -1722,22 +1750,22 @@ aside9:
 	VADDPD  Z7, Z3, Z7
 	VADDPD  Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -1746,24 +1774,35 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
 DATA table4<>+0(SB)/8, $0x0000000000000000
 DATA table4<>+8(SB)/8, $0x0000000000000000
@@ -1775,9 +1814,9 @@ DATA table4<>+48(SB)/8, $0x0000000000000000
 DATA table4<>+56(SB)/8, $0x0000000000000000
 GLOBL table4<>(SB), RODATA|NOPTR, $64
 
-// func cumSumFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumSumFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -1823,19 +1862,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -1847,7 +1884,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -1864,13 +1901,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -1878,27 +1915,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -1909,7 +1946,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -1919,12 +1956,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -1932,36 +1969,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VADDPD       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -1972,17 +2051,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -1991,14 +2070,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumSumFloat64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -2095,9 +2185,9 @@ DATA table5<>+48(SB)/8, $0x0000000000000001
 DATA table5<>+56(SB)/8, $0x0000000000000001
 GLOBL table5<>(SB), RODATA|NOPTR, $64
 
-// func treeSumFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeSumFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeSumFloat64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeSumFloat64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -2386,18 +2476,17 @@ step34:
 	JLE        loop32
 
 done33:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2778,9 +2867,9 @@ DATA table8<>+16(SB)/8, $0x0000000700000006
 DATA table8<>+24(SB)/8, $0x0000000100000000
 GLOBL table8<>(SB), RODATA|NOPTR, $32
 
-// func treeSumFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeSumFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func treeSumFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·treeSumFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -2819,19 +2908,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -2844,7 +2931,7 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VADDPD    Z5, Z3, Z5
@@ -2856,17 +2943,17 @@ step7:
 	VADDPD    Z7, Z1, Z5
 	VADDPD    Z8, Z2, Z6
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (DI)
 	VMOVUPS Z6, 64(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -2876,20 +2963,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    Block_State+24(AX), SI
@@ -2900,23 +2987,23 @@ back15:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VMOVUPS   (SI), Z3
 	VADDPD    Z3, Z2, Z3
 	VPBLENDMQ Z3, Z2, K1, Z4
 	VMOVUPS   Z3, Z2
 	VADDPD    Z4, Z1, Z3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -2924,26 +3011,63 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPD.Z (SI), K1, Z3
+	VADDPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VADDPD    Z4, Z1, Z3
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -2954,17 +3078,17 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
 	PREFETCHT1 64(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (DI)
 	VMOVNTPS Z6, 64(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -2973,14 +3097,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back22
 
 // func treeSumFloat64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -3410,9 +3545,9 @@ GLOBL table25<>(SB), RODATA|NOPTR, $64
 DATA table26<>+0(SB)/8, $0x0000000000000080
 GLOBL table26<>(SB), RODATA|NOPTR, $8
 
-// func cumProdFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumProdFloat64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -3827,18 +3962,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3953,9 +4087,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumProdFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumProdFloat64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -4223,22 +4357,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4907,9 +5040,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumProdFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumProdFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -4948,19 +5081,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -4972,9 +5103,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -4984,20 +5115,20 @@ step7:
 	VMULPD  Z7, Z3, Z3
 	VMULPD  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -5006,20 +5137,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -5028,47 +5159,79 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMULPD    Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VMULPD    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -5083,19 +5246,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -5105,22 +5268,22 @@ aside9:
 	VMULPD  Z7, Z3, Z7
 	VMULPD  Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -5129,28 +5292,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumProdFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumProdFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -5196,19 +5370,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -5220,7 +5392,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -5237,13 +5409,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -5251,27 +5423,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -5282,7 +5454,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -5292,12 +5464,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -5305,36 +5477,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VMULPD       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -5345,17 +5559,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -5364,14 +5578,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumProdFloat64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -5458,9 +5683,9 @@ aside6:
 	VMOVNTPS Z4, 64(CX)(SI*8)
 	JMP      back7
 
-// func treeProdFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeProdFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeProdFloat64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeProdFloat64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -5749,18 +5974,17 @@ step34:
 	JLE        loop32
 
 done33:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6129,9 +6353,9 @@ DATA table27<>+16(SB)/8, $0x3ff0000000000000
 DATA table27<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table27<>(SB), RODATA|NOPTR, $32
 
-// func treeProdFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeProdFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func treeProdFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·treeProdFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -6170,19 +6394,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -6195,7 +6417,7 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMULPD    Z5, Z3, Z5
@@ -6207,17 +6429,17 @@ step7:
 	VMULPD    Z7, Z1, Z5
 	VMULPD    Z8, Z2, Z6
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (DI)
 	VMOVUPS Z6, 64(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -6227,20 +6449,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    Block_State+24(AX), SI
@@ -6251,23 +6473,23 @@ back15:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VMOVUPS   (SI), Z3
 	VMULPD    Z3, Z2, Z3
 	VPBLENDMQ Z3, Z2, K1, Z4
 	VMOVUPS   Z3, Z2
 	VMULPD    Z4, Z1, Z3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -6275,26 +6497,63 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPD.Z (SI), K1, Z3
+	VMULPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VMULPD    Z4, Z1, Z3
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -6305,17 +6564,17 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
 	PREFETCHT1 64(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (DI)
 	VMOVNTPS Z6, 64(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -6324,14 +6583,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back22
 
 // func treeProdFloat64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -6637,9 +6907,9 @@ aside33:
 	VMOVNTPS Z6, -56(SI)
 	JMP      back34
 
-// func cumMaxFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMaxFloat64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -7094,18 +7364,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7228,9 +7497,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumMaxFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxFloat64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -7508,22 +7777,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -8110,9 +8378,9 @@ aside45:
 	VMOVNTPS Y3, -24(SI)
 	JMP      back46
 
-// func cumMaxFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMaxFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -8151,19 +8419,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -8175,9 +8441,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -8195,20 +8461,20 @@ step7:
 	VPBLENDMQ Z3, Z7, K3, Z3
 	VPBLENDMQ Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -8217,20 +8483,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -8239,7 +8505,7 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMAXPD    Z2, Z1, Z2
 	VCMPPD    $0x03, Z1, Z1, K2
@@ -8247,41 +8513,75 @@ step18:
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VMAXPD    Z2, Z1, Z2
+	VCMPPD    $0x03, Z1, Z1, K3
+	VPBLENDMQ Z1, Z2, K3, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -8296,19 +8596,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -8326,22 +8626,22 @@ aside9:
 	VPBLENDMQ Z3, Z7, K3, Z7
 	VPBLENDMQ Z4, Z8, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -8350,28 +8650,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMaxFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMaxFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -8417,19 +8728,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -8441,7 +8750,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -8462,13 +8771,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -8476,27 +8785,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -8507,7 +8816,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -8519,12 +8828,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -8532,36 +8841,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VMAXPD       Z2, Z1, Z2
+	VCMPPD       $0x03, Z1, Z1, K3
+	VPBLENDMQ    Z1, Z2, K3, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -8572,17 +8925,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -8591,14 +8944,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumMaxFloat64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -9075,9 +9439,9 @@ aside45:
 	VMOVNTPS Z5, -56(SI)
 	JMP      back46
 
-// func cumMaxIndexFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxIndexFloat64AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -9459,25 +9823,24 @@ step45:
 	JLE          loop43
 
 done44:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -9598,9 +9961,9 @@ aside51:
 	VMOVNTPS Y6, 32(R9)
 	JMP      back52
 
-// func cumMaxIndexFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMaxIndexFloat64MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -9923,33 +10286,32 @@ step27:
 	JLE          loop25
 
 done26:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -10672,9 +11034,9 @@ DATA table35<>+16(SB)/8, $0xffffffffffffffff
 DATA table35<>+24(SB)/8, $0x0000000000000000
 GLOBL table35<>(SB), RODATA|NOPTR, $32
 
-// func cumMaxIndexFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMaxIndexFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat64AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -10723,19 +11085,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -10751,9 +11111,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x1d, Z1, Z6, K1
@@ -10767,29 +11127,29 @@ step7:
 	VPBLENDMQ Z5, Z3, K1, Z3
 	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -10799,20 +11159,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -10826,7 +11186,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VMOVUPS   (DI), Z4
 	VCMPPD    $0x1d, Z1, Z4, K2
 	VCMPPD    $0x03, Z4, Z4, K3
@@ -10838,26 +11198,26 @@ step21:
 	VMOVUPS   Z4, Z1
 	VMOVUPS   Z5, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Z6, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -10865,33 +11225,82 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPD.Z    (DI), K1, Z4
+	VCMPPD       $0x1d, Z1, Z4, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*8), DI
+	LEAQ         (R8)(BX*8), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -10902,25 +11311,25 @@ aside5:
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
 	PREFETCHT1 64(DI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x1d, Z1, Z6, K1
@@ -10934,28 +11343,28 @@ aside9:
 	VPBLENDMQ Z5, Z3, K1, Z8
 	VPBLENDMQ Z5, Z4, K2, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -10964,41 +11373,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Z6, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMaxIndexFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMaxIndexFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat64MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -11062,19 +11482,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -11092,7 +11510,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -11114,19 +11532,19 @@ step7:
 	VMOVUPS      Z4, Z1
 	VMOVUPS      Z5, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -11140,7 +11558,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -11148,41 +11566,111 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z4
+	VCMPPD       $0x1d, Z1, Z4, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*8), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -11191,21 +11679,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back16
 
 // func cumMaxIndexFloat64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -11837,9 +12336,9 @@ DATA table41<>+48(SB)/8, $0xffffffffffffffff
 DATA table41<>+56(SB)/8, $0x0000000000000000
 GLOBL table41<>(SB), RODATA|NOPTR, $64
 
-// func cumMinFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMinFloat64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -12294,18 +12793,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -12428,9 +12926,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumMinFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinFloat64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -12708,22 +13206,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -13310,9 +13807,9 @@ aside45:
 	VMOVNTPS Y3, -24(SI)
 	JMP      back46
 
-// func cumMinFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMinFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -13351,19 +13848,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -13375,9 +13870,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -13395,20 +13890,20 @@ step7:
 	VPBLENDMQ Z3, Z7, K3, Z3
 	VPBLENDMQ Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -13417,20 +13912,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -13439,7 +13934,7 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMINPD    Z2, Z1, Z2
 	VCMPPD    $0x03, Z1, Z1, K2
@@ -13447,41 +13942,75 @@ step18:
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VMINPD    Z2, Z1, Z2
+	VCMPPD    $0x03, Z1, Z1, K3
+	VPBLENDMQ Z1, Z2, K3, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -13496,19 +14025,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -13526,22 +14055,22 @@ aside9:
 	VPBLENDMQ Z3, Z7, K3, Z7
 	VPBLENDMQ Z4, Z8, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -13550,28 +14079,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMinFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMinFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -13617,19 +14157,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -13641,7 +14179,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -13662,13 +14200,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -13676,27 +14214,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -13707,7 +14245,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -13719,12 +14257,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -13732,36 +14270,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VMINPD       Z2, Z1, Z2
+	VCMPPD       $0x03, Z1, Z1, K3
+	VPBLENDMQ    Z1, Z2, K3, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -13772,17 +14354,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -13791,14 +14373,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumMinFloat64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -14275,9 +14868,9 @@ aside45:
 	VMOVNTPS Z5, -56(SI)
 	JMP      back46
 
-// func cumMinIndexFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat64AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinIndexFloat64AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -14659,25 +15252,24 @@ step45:
 	JLE          loop43
 
 done44:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -14798,9 +15390,9 @@ aside51:
 	VMOVNTPS Y6, 32(R9)
 	JMP      back52
 
-// func cumMinIndexFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat64MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMinIndexFloat64MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -15123,33 +15715,32 @@ step27:
 	JLE          loop25
 
 done26:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -15824,9 +16415,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMinIndexFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat64AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMinIndexFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat64AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -15875,19 +16466,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -15903,9 +16492,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x1d, Z6, Z1, K1
@@ -15919,29 +16508,29 @@ step7:
 	VPBLENDMQ Z5, Z3, K1, Z3
 	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -15951,20 +16540,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -15978,7 +16567,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VMOVUPS   (DI), Z4
 	VCMPPD    $0x1d, Z4, Z1, K2
 	VCMPPD    $0x03, Z4, Z4, K3
@@ -15990,26 +16579,26 @@ step21:
 	VMOVUPS   Z4, Z1
 	VMOVUPS   Z5, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Z6, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -16017,33 +16606,82 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPD.Z    (DI), K1, Z4
+	VCMPPD       $0x1d, Z4, Z1, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*8), DI
+	LEAQ         (R8)(BX*8), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -16054,25 +16692,25 @@ aside5:
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
 	PREFETCHT1 64(DI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x1d, Z6, Z1, K1
@@ -16086,28 +16724,28 @@ aside9:
 	VPBLENDMQ Z5, Z3, K1, Z8
 	VPBLENDMQ Z5, Z4, K2, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -16116,41 +16754,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Z6, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMinIndexFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat64MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMinIndexFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat64MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -16214,19 +16863,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -16244,7 +16891,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -16266,19 +16913,19 @@ step7:
 	VMOVUPS      Z4, Z1
 	VMOVUPS      Z5, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -16292,7 +16939,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -16300,41 +16947,111 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z4
+	VCMPPD       $0x1d, Z4, Z1, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*8), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -16343,21 +17060,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back16
 
 // func cumMinIndexFloat64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -16929,9 +17657,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func logCumSumExpFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat64AcrossAVX2(SB), $712-48
+TEXT ·logCumSumExpFloat64AcrossAVX2(SB), $712-40
 	LEAQ  72(SP), AX
 	ANDQ  $-32, AX
 	MOVQ  b+0(FP), CX
@@ -17759,18 +18487,17 @@ step34:
 	JLE         loop32
 
 done33:
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), DX
+	IMULQ  BX, DX
+	IMUL3Q $0x08, DX, DX
+	ADDQ   DX, 24(SP)
+	MOVQ   (SP), DX
+	IMULQ  SI, DX
+	IMUL3Q $0x08, DX, DX
+	ADDQ   DX, 32(SP)
+	MOVQ   (SP), DX
+	SUBQ   DX, 8(SP)
 	JGT    chunk1
-	MOVQ   DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -18100,9 +18827,9 @@ DATA table97<>+0(SB)/8, $0x3fe5555555555558
 DATA table97<>+8(SB)/8, $0x3fe5555555555558
 GLOBL table97<>(SB), RODATA|NOPTR, $16
 
-// func logCumSumExpFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·logCumSumExpFloat64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table90<>+0(SB), X1
 	VMOVUPS table88<>+0(SB), X2
@@ -18504,22 +19231,21 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -20682,9 +21408,9 @@ aside49:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back50
 
-// func logCumSumExpFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat64AcrossAVX512(SB), NOSPLIT, $40-48
+// func logCumSumExpFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table117<>+0(SB), Z0
 	VMOVUPS table100<>+0(SB), Z1
 	VMOVUPS table114<>+0(SB), Z2
@@ -20725,19 +21451,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	VMOVUPS 64(SI)(CX*8), Z4
@@ -20754,7 +21478,7 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VMOVUPS     (SI), Z11
 	VMOVUPS     64(SI), Z12
 	VMOVUPS     128(SI), Z13
@@ -21008,19 +21732,19 @@ step7:
 	VFMADD213PD Z13, Z17, Z27
 	VFMADD213PD Z14, Z18, Z23
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside10
+	JNE         aside9
 
-cached9:
+cached8:
 	VMOVUPS Z25, (DI)
 	VMOVUPS Z26, 64(DI)
 	VMOVUPS Z27, 128(DI)
 	VMOVUPS Z23, 192(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	VMOVUPS Z4, 64(SI)(CX*8)
@@ -21034,20 +21758,20 @@ back11:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	MOVQ    Block_State+24(AX), SI
@@ -21058,7 +21782,7 @@ back15:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VMOVUPS     (SI), Z5
 	VCMPPD      $0x04, Z3, Z5, K2
 	VSUBPD      Z3, Z5, Z6
@@ -21123,16 +21847,16 @@ step16:
 	VFMADD213PD table119<>+0(SB), Z7, Z8
 	VFMADD213PD Z5, Z6, Z8
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside19
+	JNE         aside18
 
-cached18:
+cached17:
 	VMOVUPS Z8, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -21140,26 +21864,121 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z3
+	VPCMPEQQ     table4<>+0(SB), Z3, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z3
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z4
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPD.Z   (SI), K1, Z5
+	VCMPPD      $0x04, Z3, Z5, K3
+	VSUBPD      Z3, Z5, Z6
+	VMOVUPS     table4<>+0(SB), Z7
+	VPBLENDMQ   Z6, Z7, K3, Z6
+	VORPS       table98<>+0(SB), Z6, Z6
+	VMOVUPS     table99<>+0(SB), Z7
+	VMAXPD      Z6, Z7, Z6
+	VMOVUPS     table101<>+0(SB), Z7
+	VMOVUPS     Z6, Z8
+	VFMADD213PD Z1, Z7, Z8
+	VSUBPD      Z1, Z8, Z7
+	VFMADD231PD table102<>+0(SB), Z7, Z6
+	VFMADD231PD table103<>+0(SB), Z7, Z6
+	VMOVUPS     table104<>+0(SB), Z7
+	VFMADD213PD table105<>+0(SB), Z6, Z7
+	VFMADD213PD table106<>+0(SB), Z6, Z7
+	VFMADD213PD table107<>+0(SB), Z6, Z7
+	VFMADD213PD table108<>+0(SB), Z6, Z7
+	VFMADD213PD table109<>+0(SB), Z6, Z7
+	VFMADD213PD table110<>+0(SB), Z6, Z7
+	VFMADD213PD table111<>+0(SB), Z6, Z7
+	VFMADD213PD table112<>+0(SB), Z6, Z7
+	VFMADD213PD table113<>+0(SB), Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VPSLLQ      $0x34, Z8, Z6
+	VMULPD      Z6, Z7, Z6
+	VMULPD      table115<>+0(SB), Z6, Z6
+	VCMPPD      $0x1e, Z3, Z5, K3
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z6, Z7, K3, Z7
+	VMAXPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z8
+	VFMADD213PD Z6, Z7, Z8
+	VPBLENDMQ   Z5, Z3, K2, Z6
+	VPBLENDMQ   Z8, Z4, K2, Z7
+	VMOVUPS     Z5, Z3
+	VMOVUPS     Z8, Z4
+	VADDPD      Z2, Z7, Z5
+	VPSUBQ      table116<>+0(SB), Z5, Z5
+	VPSRLQ      $0x34, Z5, Z5
+	VPSLLQ      $0x34, Z5, Z8
+	VMOVUPS     Z2, Z9
+	VPSUBQ      Z8, Z9, Z8
+	VSUBPD      Z2, Z8, Z9
+	VFMADD231PD Z8, Z7, Z9
+	VPADDQ      Z0, Z5, Z5
+	VSUBPD      Z0, Z5, Z5
+	VMOVUPS     table118<>+0(SB), Z7
+	VFMADD213PD Z6, Z7, Z5
+	VADDPD      table119<>+0(SB), Z9, Z6
+	VDIVPD      Z6, Z9, Z6
+	VMULPD      Z6, Z6, Z7
+	VMOVUPS     table120<>+0(SB), Z8
+	VFMADD213PD table121<>+0(SB), Z7, Z8
+	VFMADD213PD table122<>+0(SB), Z7, Z8
+	VFMADD213PD table123<>+0(SB), Z7, Z8
+	VFMADD213PD table124<>+0(SB), Z7, Z8
+	VFMADD213PD table125<>+0(SB), Z7, Z8
+	VFMADD213PD table126<>+0(SB), Z7, Z8
+	VFMADD213PD table119<>+0(SB), Z7, Z8
+	VFMADD213PD Z5, Z6, Z8
+	VMOVUPD     Z8, K1, (DI)
+	LEAQ        (SI)(DX*8), SI
+	LEAQ        (DI)(BX*8), DI
+	DECQ        R8
+	JNE         step23
+	MOVQ        Block_State+0(AX), SI
+	VMOVUPD     Z3, K1, (SI)(CX*8)
+	MOVQ        Block_State+24(AX), SI
+	VMOVUPD     Z4, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -21174,19 +21993,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z25, (DI)
 	VMOVNTPS Z26, 64(DI)
 	VMOVNTPS Z27, 128(DI)
 	VMOVNTPS Z23, 192(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -21195,14 +22014,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z8, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back22
 
 DATA table98<>+0(SB)/8, $0x8000000000000000
 DATA table98<>+8(SB)/8, $0x8000000000000000
@@ -21494,9 +22324,9 @@ DATA table126<>+48(SB)/8, $0x3fe5555555555558
 DATA table126<>+56(SB)/8, $0x3fe5555555555558
 GLOBL table126<>(SB), RODATA|NOPTR, $64
 
-// func logCumSumExpFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat64MarkedAVX512(SB), NOSPLIT, $48-48
+// func logCumSumExpFloat64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table120<>+0(SB), Z0
 	VMOVUPS table118<>+0(SB), Z1
 	VMOVUPS table116<>+0(SB), Z2
@@ -21565,19 +22395,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z24
 	VPCMPEQQ     Z22, Z24, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z24
 	MOVQ    Block_State+24(AX), DX
@@ -21590,7 +22418,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z26
 	VPCMPEQQ     Z22, Z26, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z26
@@ -21661,12 +22489,12 @@ step7:
 	VFMADD213PD  Z19, Z28, Z29
 	VFMADD213PD  Z26, Z27, Z29
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z29, (BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -21674,7 +22502,7 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z24, (DX)(CX*8)
 	MOVQ    Block_State+24(AX), DX
@@ -21682,30 +22510,137 @@ back11:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip11
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z24
+	VPCMPEQQ     Z22, Z24, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside12
+
+back13:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z24
+	MOVQ      Block_State+24(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z25
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step14:
+	VMOVUPD.Z    (SI), K1, Z26
+	VPCMPEQQ     Z22, Z26, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z26
+	VPBROADCASTQ Block_Empty+8(AX), Z27
+	VPBLENDMQ    Z24, Z26, K3, Z24
+	VPBLENDMQ    Z25, Z27, K3, Z25
+	VMOVUPD.Z    (DX), K1, Z26
+	VCMPPD       $0x04, Z24, Z26, K3
+	VSUBPD       Z24, Z26, Z27
+	VMOVUPS      Z22, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z27
+	VORPS        Z18, Z27, Z27
+	VMOVUPS      Z17, Z28
+	VMAXPD       Z27, Z28, Z27
+	VMOVUPS      Z16, Z28
+	VMOVUPS      Z27, Z29
+	VFMADD213PD  Z21, Z28, Z29
+	VSUBPD       Z21, Z29, Z28
+	VFMADD231PD  Z15, Z28, Z27
+	VFMADD231PD  Z14, Z28, Z27
+	VMOVUPS      Z13, Z28
+	VFMADD213PD  Z12, Z27, Z28
+	VFMADD213PD  Z11, Z27, Z28
+	VFMADD213PD  Z10, Z27, Z28
+	VFMADD213PD  Z9, Z27, Z28
+	VFMADD213PD  Z8, Z27, Z28
+	VFMADD213PD  Z7, Z27, Z28
+	VFMADD213PD  Z6, Z27, Z28
+	VFMADD213PD  Z5, Z27, Z28
+	VFMADD213PD  Z4, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VPSLLQ       $0x34, Z29, Z27
+	VMULPD       Z27, Z28, Z27
+	VMULPD       Z3, Z27, Z27
+	VCMPPD       $0x1e, Z24, Z26, K3
+	VMOVUPS      Z23, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z28
+	VMAXPD       Z26, Z24, Z26
+	VMOVUPS      Z25, Z29
+	VFMADD213PD  Z27, Z28, Z29
+	VPBLENDMQ    Z26, Z24, K2, Z27
+	VPBLENDMQ    Z29, Z25, K2, Z28
+	VMOVUPS      Z26, Z24
+	VMOVUPS      Z29, Z25
+	VADDPD       Z23, Z28, Z26
+	VPSUBQ       Z2, Z26, Z26
+	VPSRLQ       $0x34, Z26, Z26
+	VPSLLQ       $0x34, Z26, Z29
+	VMOVUPS      Z23, Z30
+	VPSUBQ       Z29, Z30, Z29
+	VSUBPD       Z23, Z29, Z30
+	VFMADD231PD  Z29, Z28, Z30
+	VPADDQ       Z20, Z26, Z26
+	VSUBPD       Z20, Z26, Z26
+	VMOVUPS      Z1, Z28
+	VFMADD213PD  Z27, Z28, Z26
+	VADDPD       Z19, Z30, Z27
+	VDIVPD       Z27, Z30, Z27
+	VMULPD       Z27, Z27, Z28
+	VMOVUPS      Z0, Z29
+	VFMADD213PD  table121<>+0(SB), Z28, Z29
+	VFMADD213PD  table122<>+0(SB), Z28, Z29
+	VFMADD213PD  table123<>+0(SB), Z28, Z29
+	VFMADD213PD  table124<>+0(SB), Z28, Z29
+	VFMADD213PD  table125<>+0(SB), Z28, Z29
+	VFMADD213PD  table126<>+0(SB), Z28, Z29
+	VFMADD213PD  Z19, Z28, Z29
+	VFMADD213PD  Z26, Z27, Z29
+	VMOVUPD      Z29, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step14
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z24, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z25, K1, (DX)(CX*8)
+
+skip11:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -21714,14 +22649,25 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z29, (BX)
-	JMP      back11
+	JMP      back10
+
+aside12:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back13
 
 // func logCumSumExpFloat64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -22981,9 +23927,9 @@ aside49:
 	VMOVNTPS Z25, -56(SI)
 	JMP      back50
 
-// func sumFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func sumFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·sumFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·sumFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -23158,14 +24104,13 @@ step21:
 	JLE    loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -23349,9 +24294,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·sumFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func sumFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·sumFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -23379,13 +24324,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -23395,7 +24338,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -23406,7 +24349,7 @@ step5:
 	VADDPD  Z7, Z3, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -23415,43 +24358,63 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VADDPD  Z1, Z0, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VADDPD    Z1, Z0, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -23657,9 +24620,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func prodFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·prodFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·prodFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -23834,14 +24797,13 @@ step21:
 	JLE    loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -24025,9 +24987,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·prodFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func prodFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·prodFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -24055,13 +25017,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -24071,7 +25031,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -24082,7 +25042,7 @@ step5:
 	VMULPD  Z7, Z3, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -24091,43 +25051,63 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VMULPD  Z1, Z0, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VMULPD    Z1, Z0, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -24333,9 +25313,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func maxFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·maxFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·maxFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table69<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table6<>+0(SB), Y2
@@ -24552,14 +25532,13 @@ step21:
 	JLE     loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -24879,9 +25858,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·maxFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func maxFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·maxFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table98<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -24910,13 +25889,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	VMOVUPS 64(BX)(CX*8), Z2
@@ -24926,7 +25903,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z5
 	VMOVUPS 64(BX), Z6
 	VMOVUPS 128(BX), Z7
@@ -24957,7 +25934,7 @@ step5:
 	VANDNPS Z8, Z4, Z4
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z1, (BX)(CX*8)
 	VMOVUPS Z2, 64(BX)(CX*8)
@@ -24966,21 +25943,21 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z2
 	VMAXPD  Z2, Z1, Z3
 	VMAXPD  Z1, Z2, Z1
@@ -24990,24 +25967,49 @@ step9:
 	VANDNPS Z2, Z1, Z1
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z1, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z1
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z2
+	VMAXPD    Z2, Z1, Z3
+	VMAXPD    Z1, Z2, Z1
+	VORPS     Z1, Z3, Z2
+	VXORPS    Z1, Z3, Z1
+	VANDPS    Z0, Z1, Z1
+	VANDNPS   Z2, Z1, Z1
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -25374,9 +26376,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMaxFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMaxFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMaxFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMaxFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -25627,17 +26629,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -25895,9 +26896,9 @@ DATA table128<>+16(SB)/8, $0x7fffffffffffffff
 DATA table128<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL table128<>(SB), RODATA|NOPTR, $32
 
-// func argMaxFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMaxFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMaxFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·argMaxFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -25925,13 +26926,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -25947,7 +26946,7 @@ loop3:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VMOVUPS      (BX), Z9
 	VCMPPD       $0x16, Z0, Z9, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -25976,7 +26975,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -25990,14 +26989,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -26007,7 +27006,7 @@ loop7:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VMOVUPS      (BX), Z3
 	VCMPPD       $0x16, Z0, Z3, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -26018,7 +27017,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -26026,21 +27025,52 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPD.Z    (BX), K1, Z3
+	VCMPPD       $0x16, Z0, Z3, K2
+	VCMPPD       $0x07, Z0, Z0, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*8), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -26312,9 +27342,9 @@ DATA table130<>+48(SB)/8, $0x7fffffffffffffff
 DATA table130<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table130<>(SB), RODATA|NOPTR, $64
 
-// func minFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func minFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·minFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·minFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -26505,14 +27535,13 @@ step21:
 	JLE    loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -26750,9 +27779,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func minFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·minFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func minFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·minFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -26780,13 +27809,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -26796,7 +27823,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -26815,7 +27842,7 @@ step5:
 	VORPS   Z3, Z11, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -26824,45 +27851,67 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VMINPD  Z1, Z0, Z2
 	VMINPD  Z0, Z1, Z0
 	VORPS   Z0, Z2, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VORPS     Z0, Z2, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -27132,9 +28181,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMinFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMinFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMinFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMinFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -27385,17 +28434,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -27647,9 +28695,9 @@ DATA table131<>+16(SB)/8, $0x7ff0000000000000
 DATA table131<>+24(SB)/8, $0x7ff0000000000000
 GLOBL table131<>(SB), RODATA|NOPTR, $32
 
-// func argMinFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMinFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMinFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·argMinFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -27677,13 +28725,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -27699,7 +28745,7 @@ loop3:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VMOVUPS      (BX), Z9
 	VCMPPD       $0x16, Z9, Z0, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -27728,7 +28774,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -27742,14 +28788,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -27759,7 +28805,7 @@ loop7:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VMOVUPS      (BX), Z3
 	VCMPPD       $0x16, Z3, Z0, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -27770,7 +28816,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -27778,21 +28824,52 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPD.Z    (BX), K1, Z3
+	VCMPPD       $0x16, Z3, Z0, K2
+	VCMPPD       $0x07, Z0, Z0, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*8), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -28054,9 +29131,9 @@ DATA table132<>+48(SB)/8, $0x7ff0000000000000
 DATA table132<>+56(SB)/8, $0x7ff0000000000000
 GLOBL table132<>(SB), RODATA|NOPTR, $64
 
-// func logSumExpFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func logSumExpFloat64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·logSumExpFloat64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·logSumExpFloat64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table85<>+0(SB), X0
 	VMOVUPS table43<>+0(SB), Y1
 	VMOVUPS table27<>+0(SB), Y2
@@ -28433,14 +29510,13 @@ step21:
 	JLE         loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -29472,9 +30548,9 @@ aside13:
 	VFMADD213PD Y5, Y3, Y7
 	JMP         back14
 
-// func logSumExpFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·logSumExpFloat64AcrossAVX512(SB), NOSPLIT, $32-48
+// func logSumExpFloat64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·logSumExpFloat64AcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table101<>+0(SB), Z0
 	VMOVUPS table99<>+0(SB), Z1
 	VMOVUPS table4<>+0(SB), Z2
@@ -29521,13 +30597,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z19
 	VMOVUPS 64(BX)(CX*8), Z20
@@ -29538,7 +30612,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS     (BX), Z23
 	VMOVUPS     64(BX), Z24
 	VCMPPD      $0x04, Z19, Z23, K1
@@ -29605,7 +30679,7 @@ step5:
 	VFMADD213PD Z26, Z27, Z22
 	LEAQ        (BX)(DX*8), BX
 	DECQ        SI
-	JNE         step5
+	JNE         step4
 	MOVQ        Block_State+0(AX), BX
 	VMOVUPS     Z19, (BX)(CX*8)
 	VMOVUPS     Z20, 64(BX)(CX*8)
@@ -29615,14 +30689,14 @@ step5:
 	ADDQ        $+16, CX
 	LEAQ        16(CX), BX
 	CMPQ        BX, end+32(FP)
-	JLE         loop3
+	JLE         loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z19
 	MOVQ    Block_State+24(AX), BX
@@ -29631,7 +30705,7 @@ loop7:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS     (BX), Z21
 	VCMPPD      $0x04, Z19, Z21, K1
 	VSUBPD      Z19, Z21, Z22
@@ -29668,7 +30742,7 @@ step9:
 	VFMADD213PD Z22, Z23, Z20
 	LEAQ        (BX)(DX*8), BX
 	DECQ        SI
-	JNE         step9
+	JNE         step8
 	MOVQ        Block_State+0(AX), BX
 	VMOVUPS     Z19, (BX)(CX*8)
 	MOVQ        Block_State+24(AX), BX
@@ -29676,18 +30750,74 @@ step9:
 	ADDQ        $+8, CX
 	LEAQ        8(CX), BX
 	CMPQ        BX, end+32(FP)
-	JLE         loop7
+	JLE         loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z19
+	MOVQ      Block_State+24(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z20
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z   (BX), K1, Z21
+	VCMPPD      $0x04, Z19, Z21, K2
+	VSUBPD      Z19, Z21, Z22
+	VMOVUPS     Z2, Z23
+	VPBLENDMQ   Z22, Z23, K2, Z22
+	VORPS       Z16, Z22, Z22
+	VMOVUPS     Z1, Z23
+	VMAXPD      Z22, Z23, Z22
+	VMOVUPS     Z0, Z23
+	VMOVUPS     Z22, Z24
+	VFMADD213PD Z17, Z23, Z24
+	VSUBPD      Z17, Z24, Z23
+	VFMADD231PD Z15, Z23, Z22
+	VFMADD231PD Z14, Z23, Z22
+	VMOVUPS     Z13, Z23
+	VFMADD213PD Z12, Z22, Z23
+	VFMADD213PD Z11, Z22, Z23
+	VFMADD213PD Z10, Z22, Z23
+	VFMADD213PD Z9, Z22, Z23
+	VFMADD213PD Z8, Z22, Z23
+	VFMADD213PD Z7, Z22, Z23
+	VFMADD213PD Z6, Z22, Z23
+	VFMADD213PD Z5, Z22, Z23
+	VFMADD213PD Z4, Z22, Z23
+	VFMADD213PD Z18, Z22, Z23
+	VFMADD213PD Z18, Z22, Z23
+	VPSLLQ      $0x34, Z24, Z22
+	VMULPD      Z22, Z23, Z22
+	VMULPD      Z3, Z22, Z22
+	VCMPPD      $0x1e, Z19, Z21, K2
+	VMOVUPS     Z18, Z23
+	VPBLENDMQ   Z22, Z23, K2, Z23
+	VMAXPD      Z21, Z19, Z19
+	VFMADD213PD Z22, Z23, Z20
+	LEAQ        (BX)(DX*8), BX
+	DECQ        SI
+	JNE         step11
+	MOVQ        Block_State+0(AX), BX
+	VMOVUPD     Z19, K1, (BX)(CX*8)
+	MOVQ        Block_State+24(AX), BX
+	VMOVUPD     Z20, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -30368,9 +31498,9 @@ aside13:
 	VFMADD213PD Z21, Z20, Z3
 	JMP         back14
 
-// func cumSumFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumSumFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -30825,18 +31955,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -30959,9 +32088,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumSumFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumSumFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -31239,22 +32368,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -31971,9 +33099,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumSumFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumSumFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -32012,19 +33140,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -32036,9 +33162,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -32057,20 +33183,20 @@ step7:
 	VADDPD    Z7, Z3, Z3
 	VADDPD    Z8, Z4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -32079,20 +33205,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -32101,7 +33227,7 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VCMPPD    $0x07, Z2, Z2, K2
 	VMOVUPS   Z0, Z3
@@ -32110,41 +33236,76 @@ step18:
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VCMPPD    $0x07, Z2, Z2, K3
+	VMOVUPS   Z0, Z3
+	VPBLENDMQ Z2, Z3, K3, Z2
+	VADDPD    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -32159,19 +33320,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -32190,22 +33351,22 @@ aside9:
 	VADDPD    Z7, Z3, Z7
 	VADDPD    Z8, Z4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -32214,28 +33375,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumSumFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumSumFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -32281,19 +33453,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -32305,7 +33475,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -32327,13 +33497,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -32341,27 +33511,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -32372,7 +33542,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -32385,12 +33555,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -32398,36 +33568,81 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VCMPPD       $0x07, Z2, Z2, K3
+	VMOVUPS      Z0, Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VADDPD       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -32438,17 +33653,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -32457,14 +33672,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumSumFloat64SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -32564,9 +33790,9 @@ aside6:
 	VMOVNTPS Z5, 64(CX)(SI*8)
 	JMP      back7
 
-// func treeSumFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeSumFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeSumFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeSumFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -32867,18 +34093,17 @@ step34:
 	JLE        loop32
 
 done33:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -33257,9 +34482,9 @@ aside33:
 	VMOVNTPS Y5, -24(SI)
 	JMP      back34
 
-// func treeSumFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeSumFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func treeSumFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·treeSumFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -33298,19 +34523,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -33323,7 +34546,7 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VCMPPD    $0x07, Z5, Z5, K2
@@ -33340,17 +34563,17 @@ step7:
 	VADDPD    Z7, Z1, Z5
 	VADDPD    Z8, Z2, Z6
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (DI)
 	VMOVUPS Z6, 64(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -33360,20 +34583,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    Block_State+24(AX), SI
@@ -33384,7 +34607,7 @@ back15:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VMOVUPS   (SI), Z3
 	VCMPPD    $0x07, Z3, Z3, K2
 	VMOVUPS   Z0, Z4
@@ -33394,16 +34617,16 @@ step16:
 	VMOVUPS   Z3, Z2
 	VADDPD    Z4, Z1, Z3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -33411,26 +34634,66 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPD.Z (SI), K1, Z3
+	VCMPPD    $0x07, Z3, Z3, K3
+	VMOVUPS   Z0, Z4
+	VPBLENDMQ Z3, Z4, K3, Z3
+	VADDPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VADDPD    Z4, Z1, Z3
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -33441,17 +34704,17 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
 	PREFETCHT1 64(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (DI)
 	VMOVNTPS Z6, 64(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -33460,14 +34723,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back22
 
 // func treeSumFloat64SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -33786,9 +35060,9 @@ aside33:
 	VMOVNTPS Z6, -56(SI)
 	JMP      back34
 
-// func cumProdFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumProdFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table1<>+0(SB), Y0
 	VMOVUPS table85<>+0(SB), X1
 	VMOVUPS table27<>+0(SB), Y2
@@ -34243,18 +35517,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -34377,9 +35650,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumProdFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumProdFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table85<>+0(SB), X0
 	VMOVUPS table27<>+0(SB), Y1
 	VMOVUPS table2<>+0(SB), X2
@@ -34659,22 +35932,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -35393,9 +36665,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumProdFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumProdFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	VMOVUPS table114<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -35435,19 +36707,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	VMOVUPS 64(SI)(CX*8), Z3
@@ -35459,9 +36729,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z6
 	VMOVUPS   64(SI), Z7
 	VMOVUPS   128(SI), Z8
@@ -35479,20 +36749,20 @@ step7:
 	VMULPD    Z8, Z4, Z4
 	VMULPD    Z9, Z5, Z5
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z2, (DI)
 	VMOVUPS Z3, 64(DI)
 	VMOVUPS Z4, 128(DI)
 	VMOVUPS Z5, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	VMOVUPS Z3, 64(SI)(CX*8)
@@ -35501,20 +36771,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	MOVQ    24(SP), SI
@@ -35523,7 +36793,7 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z3
 	VCMPPD    $0x03, Z3, Z3, K2
 	VPBLENDMQ Z1, Z3, K2, Z3
@@ -35531,41 +36801,75 @@ step18:
 	VPBLENDMQ Z3, Z2, K1, Z4
 	VMOVUPS   Z3, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z4, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z2
+	VPCMPEQQ     Z0, Z2, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z3
+	VCMPPD    $0x03, Z3, Z3, K3
+	VPBLENDMQ Z1, Z3, K3, Z3
+	VMULPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VMOVUPD   Z4, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -35580,19 +36884,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z2, (DI)
 	VMOVNTPS Z3, 64(DI)
 	VMOVNTPS Z4, 128(DI)
 	VMOVNTPS Z5, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z6
 	VMOVUPS   64(SI), Z7
 	VMOVUPS   128(SI), Z8
@@ -35610,22 +36914,22 @@ aside9:
 	VMULPD    Z8, Z4, Z8
 	VMULPD    Z9, Z5, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z2, (DI)
 	VMOVUPS Z3, 64(DI)
 	VMOVUPS Z4, 128(DI)
 	VMOVUPS Z5, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
 	VMOVUPS Z9, Z5
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -35634,28 +36938,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z4, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z2, (DI)
 	VMOVNTPS Z3, 64(DI)
 	VMOVNTPS Z4, 128(DI)
 	VMOVNTPS Z5, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumProdFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumProdFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table114<>+0(SB), Z0
 	VMOVUPS table4<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -35702,19 +37017,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z1, Z2, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z2
 	VMOVUPS 64(DX)(CX*8), Z3
@@ -35726,7 +37039,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z4
 	VMOVUPS      64(SI), Z5
 	VPCMPEQQ     Z1, Z4, K2
@@ -35747,13 +37060,13 @@ step7:
 	VMOVUPS      Z4, Z2
 	VMOVUPS      Z5, Z3
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 	VMOVUPS Z7, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -35761,27 +37074,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z2, (DX)(CX*8)
 	VMOVUPS Z3, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z1, Z2, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z2
 	MOVQ    24(SP), DX
@@ -35792,7 +37105,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z3
 	VPCMPEQQ     Z1, Z3, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z3
@@ -35804,12 +37117,12 @@ step16:
 	VPBLENDMQ    Z3, Z2, K1, Z4
 	VMOVUPS      Z3, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z4, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -35817,36 +37130,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z2, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z2
+	VPCMPEQQ     Z1, Z2, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z2
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z3
+	VPCMPEQQ     Z1, Z3, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z3
+	VCMPPD       $0x03, Z3, Z3, K3
+	VPBLENDMQ    Z0, Z3, K3, Z3
+	VMULPD       Z3, Z2, Z3
+	VPBLENDMQ    Z3, Z2, K2, Z4
+	VMOVUPS      Z3, Z2
+	VMOVUPD      Z4, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -35857,17 +37214,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
 	VMOVNTPS Z7, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -35876,14 +37233,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z4, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumProdFloat64SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -35979,9 +37347,9 @@ aside6:
 	VMOVNTPS Z5, 64(CX)(SI*8)
 	JMP      back7
 
-// func treeProdFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeProdFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeProdFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeProdFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table85<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -36284,18 +37652,17 @@ step34:
 	JLE        loop32
 
 done33:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -36674,9 +38041,9 @@ aside33:
 	VMOVNTPS Y5, -24(SI)
 	JMP      back34
 
-// func treeProdFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeProdFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func treeProdFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·treeProdFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	VMOVUPS table114<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -36716,19 +38083,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	VMOVUPS 64(SI)(CX*8), Z3
@@ -36741,7 +38106,7 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VMOVUPS   (SI), Z6
 	VMOVUPS   64(SI), Z7
 	VCMPPD    $0x03, Z6, Z6, K2
@@ -36757,17 +38122,17 @@ step7:
 	VMULPD    Z8, Z2, Z6
 	VMULPD    Z9, Z3, Z7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (DI)
 	VMOVUPS Z7, 64(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	VMOVUPS Z3, 64(SI)(CX*8)
@@ -36777,20 +38142,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	MOVQ    Block_State+24(AX), SI
@@ -36801,7 +38166,7 @@ back15:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VMOVUPS   (SI), Z4
 	VCMPPD    $0x03, Z4, Z4, K2
 	VPBLENDMQ Z1, Z4, K2, Z4
@@ -36810,16 +38175,16 @@ step16:
 	VMOVUPS   Z4, Z3
 	VMULPD    Z5, Z2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Z4, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -36827,26 +38192,65 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z2
+	VPCMPEQQ     Z0, Z2, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z3
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPD.Z (SI), K1, Z4
+	VCMPPD    $0x03, Z4, Z4, K3
+	VPBLENDMQ Z1, Z4, K3, Z4
+	VMULPD    Z4, Z3, Z4
+	VPBLENDMQ Z4, Z3, K2, Z5
+	VMOVUPS   Z4, Z3
+	VMULPD    Z5, Z2, Z4
+	VMOVUPD   Z4, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z3, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -36857,17 +38261,17 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
 	PREFETCHT1 64(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (DI)
 	VMOVNTPS Z7, 64(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -36876,14 +38280,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z4, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back22
 
 // func treeProdFloat64SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -37198,9 +38613,9 @@ aside33:
 	VMOVNTPS Z6, -56(SI)
 	JMP      back34
 
-// func cumMaxFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMaxFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -37655,18 +39070,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -37789,9 +39203,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumMaxFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -38069,22 +39483,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -38673,9 +40086,9 @@ aside45:
 	VMOVNTPS Y3, -24(SI)
 	JMP      back46
 
-// func cumMaxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMaxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -38714,19 +40127,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -38738,9 +40149,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -38758,20 +40169,20 @@ step7:
 	VPBLENDMQ Z3, Z11, K3, Z3
 	VPBLENDMQ Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -38780,20 +40191,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -38802,7 +40213,7 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMAXPD    Z2, Z1, Z3
 	VCMPPD    $0x03, Z2, Z2, K2
@@ -38810,41 +40221,75 @@ step18:
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VMAXPD    Z2, Z1, Z3
+	VCMPPD    $0x03, Z2, Z2, K3
+	VPBLENDMQ Z1, Z3, K3, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -38859,19 +40304,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -38889,22 +40334,22 @@ aside9:
 	VPBLENDMQ Z3, Z11, K3, Z7
 	VPBLENDMQ Z4, Z12, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -38913,28 +40358,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMaxFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMaxFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -38980,19 +40436,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -39004,7 +40458,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -39025,13 +40479,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -39039,27 +40493,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -39070,7 +40524,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -39082,12 +40536,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -39095,36 +40549,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VMAXPD       Z2, Z1, Z3
+	VCMPPD       $0x03, Z2, Z2, K3
+	VPBLENDMQ    Z1, Z3, K3, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -39135,17 +40633,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -39154,14 +40652,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumMaxFloat64SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -39638,9 +41147,9 @@ aside45:
 	VMOVNTPS Z5, -56(SI)
 	JMP      back46
 
-// func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxIndexFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -40022,25 +41531,24 @@ step45:
 	JLE          loop43
 
 done44:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -40161,9 +41669,9 @@ aside51:
 	VMOVNTPS Y6, 32(R9)
 	JMP      back52
 
-// func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMaxIndexFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -40486,33 +41994,32 @@ step27:
 	JLE          loop25
 
 done26:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -41187,9 +42694,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -41238,19 +42745,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -41266,9 +42771,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x15, Z1, Z6, K1
@@ -41282,29 +42787,29 @@ step7:
 	VPBLENDMQ Z5, Z3, K1, Z3
 	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -41314,20 +42819,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -41341,7 +42846,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VMOVUPS   (DI), Z4
 	VCMPPD    $0x15, Z1, Z4, K2
 	VCMPPD    $0x07, Z4, Z4, K3
@@ -41353,26 +42858,26 @@ step21:
 	VMOVUPS   Z4, Z1
 	VMOVUPS   Z5, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Z6, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -41380,33 +42885,82 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPD.Z    (DI), K1, Z4
+	VCMPPD       $0x15, Z1, Z4, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*8), DI
+	LEAQ         (R8)(BX*8), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -41417,25 +42971,25 @@ aside5:
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
 	PREFETCHT1 64(DI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x15, Z1, Z6, K1
@@ -41449,28 +43003,28 @@ aside9:
 	VPBLENDMQ Z5, Z3, K1, Z8
 	VPBLENDMQ Z5, Z4, K2, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -41479,41 +43033,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Z6, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -41577,19 +43142,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -41607,7 +43170,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -41629,19 +43192,19 @@ step7:
 	VMOVUPS      Z4, Z1
 	VMOVUPS      Z5, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -41655,7 +43218,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -41663,41 +43226,111 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z4
+	VCMPPD       $0x15, Z1, Z4, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*8), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -41706,21 +43339,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back16
 
 // func cumMaxIndexFloat64SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -42292,9 +43936,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func cumMinFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMinFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -42749,18 +44393,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -42883,9 +44526,9 @@ aside57:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back58
 
-// func cumMinFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -43163,22 +44806,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -43767,9 +45409,9 @@ aside45:
 	VMOVNTPS Y3, -24(SI)
 	JMP      back46
 
-// func cumMinFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMinFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -43808,19 +45450,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -43832,9 +45472,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -43852,20 +45492,20 @@ step7:
 	VPBLENDMQ Z3, Z11, K3, Z3
 	VPBLENDMQ Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -43874,20 +45514,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -43896,7 +45536,7 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMINPD    Z2, Z1, Z3
 	VCMPPD    $0x03, Z2, Z2, K2
@@ -43904,41 +45544,75 @@ step18:
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VMINPD    Z2, Z1, Z3
+	VCMPPD    $0x03, Z2, Z2, K3
+	VPBLENDMQ Z1, Z3, K3, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -43953,19 +45627,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -43983,22 +45657,22 @@ aside9:
 	VPBLENDMQ Z3, Z11, K3, Z7
 	VPBLENDMQ Z4, Z12, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -44007,28 +45681,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMinFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMinFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -44074,19 +45759,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -44098,7 +45781,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -44119,13 +45802,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -44133,27 +45816,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -44164,7 +45847,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -44176,12 +45859,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -44189,36 +45872,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VMINPD       Z2, Z1, Z3
+	VCMPPD       $0x03, Z2, Z2, K3
+	VPBLENDMQ    Z1, Z3, K3, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -44229,17 +45956,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -44248,14 +45975,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumMinFloat64SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -44732,9 +46470,9 @@ aside45:
 	VMOVNTPS Z5, -56(SI)
 	JMP      back46
 
-// func cumMinIndexFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinIndexFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -45116,25 +46854,24 @@ step45:
 	JLE          loop43
 
 done44:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -45255,9 +46992,9 @@ aside51:
 	VMOVNTPS Y6, 32(R9)
 	JMP      back52
 
-// func cumMinIndexFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMinIndexFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -45580,33 +47317,32 @@ step27:
 	JLE          loop25
 
 done26:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -46281,9 +48017,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMinIndexFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMinIndexFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -46332,19 +48068,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -46360,9 +48094,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x15, Z6, Z1, K1
@@ -46376,29 +48110,29 @@ step7:
 	VPBLENDMQ Z5, Z3, K1, Z3
 	VPBLENDMQ Z5, Z4, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -46408,20 +48142,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -46435,7 +48169,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VMOVUPS   (DI), Z4
 	VCMPPD    $0x15, Z4, Z1, K2
 	VCMPPD    $0x07, Z4, Z4, K3
@@ -46447,26 +48181,26 @@ step21:
 	VMOVUPS   Z4, Z1
 	VMOVUPS   Z5, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Z6, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -46474,33 +48208,82 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPD.Z    (DI), K1, Z4
+	VCMPPD       $0x15, Z4, Z1, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*8), DI
+	LEAQ         (R8)(BX*8), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -46511,25 +48294,25 @@ aside5:
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
 	PREFETCHT1 64(DI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VCMPPD    $0x15, Z6, Z1, K1
@@ -46543,28 +48326,28 @@ aside9:
 	VPBLENDMQ Z5, Z3, K1, Z8
 	VPBLENDMQ Z5, Z4, K2, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -46573,41 +48356,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Z6, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMinIndexFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMinIndexFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -46671,19 +48465,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -46701,7 +48493,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -46723,19 +48515,19 @@ step7:
 	VMOVUPS      Z4, Z1
 	VMOVUPS      Z5, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -46749,7 +48541,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -46757,41 +48549,111 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z4
+	VCMPPD       $0x15, Z4, Z1, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*8), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -46800,21 +48662,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back16
 
 // func cumMinIndexFloat64SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -47386,9 +49259,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func logCumSumExpFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat64SkipNaNAcrossAVX2(SB), $712-48
+TEXT ·logCumSumExpFloat64SkipNaNAcrossAVX2(SB), $712-40
 	LEAQ  72(SP), AX
 	ANDQ  $-32, AX
 	MOVQ  b+0(FP), CX
@@ -48232,18 +50105,17 @@ step34:
 	JLE         loop32
 
 done33:
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), DX
+	IMULQ  BX, DX
+	IMUL3Q $0x08, DX, DX
+	ADDQ   DX, 24(SP)
+	MOVQ   (SP), DX
+	IMULQ  SI, DX
+	IMUL3Q $0x08, DX, DX
+	ADDQ   DX, 32(SP)
+	MOVQ   (SP), DX
+	SUBQ   DX, 8(SP)
 	JGT    chunk1
-	MOVQ   DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -48299,9 +50171,9 @@ DATA table133<>+0(SB)/8, $0xfff0000000000000
 DATA table133<>+8(SB)/8, $0xfff0000000000000
 GLOBL table133<>(SB), RODATA|NOPTR, $16
 
-// func logCumSumExpFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat64SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·logCumSumExpFloat64SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table90<>+0(SB), X1
 	VMOVUPS table88<>+0(SB), X2
@@ -48709,22 +50581,21 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -50927,9 +52798,9 @@ aside49:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back50
 
-// func logCumSumExpFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func logCumSumExpFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table117<>+0(SB), Z0
 	VMOVUPS table100<>+0(SB), Z1
 	VMOVUPS table114<>+0(SB), Z2
@@ -50970,19 +52841,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	VMOVUPS 64(SI)(CX*8), Z4
@@ -50999,7 +52868,7 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VMOVUPS     (SI), Z11
 	VMOVUPS     64(SI), Z12
 	VMOVUPS     128(SI), Z13
@@ -51261,19 +53130,19 @@ step7:
 	VFMADD213PD Z13, Z17, Z27
 	VFMADD213PD Z14, Z18, Z23
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside10
+	JNE         aside9
 
-cached9:
+cached8:
 	VMOVUPS Z25, (DI)
 	VMOVUPS Z26, 64(DI)
 	VMOVUPS Z27, 128(DI)
 	VMOVUPS Z23, 192(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	VMOVUPS Z4, 64(SI)(CX*8)
@@ -51287,20 +53156,20 @@ back11:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	MOVQ    Block_State+24(AX), SI
@@ -51311,7 +53180,7 @@ back15:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VMOVUPS     (SI), Z5
 	VCMPPD      $0x03, Z5, Z5, K2
 	VPBLENDMQ   table129<>+0(SB), Z5, K2, Z5
@@ -51378,16 +53247,16 @@ step16:
 	VFMADD213PD table119<>+0(SB), Z7, Z8
 	VFMADD213PD Z5, Z6, Z8
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside19
+	JNE         aside18
 
-cached18:
+cached17:
 	VMOVUPS Z8, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -51395,26 +53264,123 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z3
+	VPCMPEQQ     table4<>+0(SB), Z3, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z3
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z4
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPD.Z   (SI), K1, Z5
+	VCMPPD      $0x03, Z5, Z5, K3
+	VPBLENDMQ   table129<>+0(SB), Z5, K3, Z5
+	VCMPPD      $0x04, Z3, Z5, K3
+	VSUBPD      Z3, Z5, Z6
+	VMOVUPS     table4<>+0(SB), Z7
+	VPBLENDMQ   Z6, Z7, K3, Z6
+	VORPS       table98<>+0(SB), Z6, Z6
+	VMOVUPS     table99<>+0(SB), Z7
+	VMAXPD      Z6, Z7, Z6
+	VMOVUPS     table101<>+0(SB), Z7
+	VMOVUPS     Z6, Z8
+	VFMADD213PD Z1, Z7, Z8
+	VSUBPD      Z1, Z8, Z7
+	VFMADD231PD table102<>+0(SB), Z7, Z6
+	VFMADD231PD table103<>+0(SB), Z7, Z6
+	VMOVUPS     table104<>+0(SB), Z7
+	VFMADD213PD table105<>+0(SB), Z6, Z7
+	VFMADD213PD table106<>+0(SB), Z6, Z7
+	VFMADD213PD table107<>+0(SB), Z6, Z7
+	VFMADD213PD table108<>+0(SB), Z6, Z7
+	VFMADD213PD table109<>+0(SB), Z6, Z7
+	VFMADD213PD table110<>+0(SB), Z6, Z7
+	VFMADD213PD table111<>+0(SB), Z6, Z7
+	VFMADD213PD table112<>+0(SB), Z6, Z7
+	VFMADD213PD table113<>+0(SB), Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VPSLLQ      $0x34, Z8, Z6
+	VMULPD      Z6, Z7, Z6
+	VMULPD      table115<>+0(SB), Z6, Z6
+	VCMPPD      $0x1e, Z3, Z5, K3
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z6, Z7, K3, Z7
+	VMAXPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z8
+	VFMADD213PD Z6, Z7, Z8
+	VPBLENDMQ   Z5, Z3, K2, Z6
+	VPBLENDMQ   Z8, Z4, K2, Z7
+	VMOVUPS     Z5, Z3
+	VMOVUPS     Z8, Z4
+	VADDPD      Z2, Z7, Z5
+	VPSUBQ      table116<>+0(SB), Z5, Z5
+	VPSRLQ      $0x34, Z5, Z5
+	VPSLLQ      $0x34, Z5, Z8
+	VMOVUPS     Z2, Z9
+	VPSUBQ      Z8, Z9, Z8
+	VSUBPD      Z2, Z8, Z9
+	VFMADD231PD Z8, Z7, Z9
+	VPADDQ      Z0, Z5, Z5
+	VSUBPD      Z0, Z5, Z5
+	VMOVUPS     table118<>+0(SB), Z7
+	VFMADD213PD Z6, Z7, Z5
+	VADDPD      table119<>+0(SB), Z9, Z6
+	VDIVPD      Z6, Z9, Z6
+	VMULPD      Z6, Z6, Z7
+	VMOVUPS     table120<>+0(SB), Z8
+	VFMADD213PD table121<>+0(SB), Z7, Z8
+	VFMADD213PD table122<>+0(SB), Z7, Z8
+	VFMADD213PD table123<>+0(SB), Z7, Z8
+	VFMADD213PD table124<>+0(SB), Z7, Z8
+	VFMADD213PD table125<>+0(SB), Z7, Z8
+	VFMADD213PD table126<>+0(SB), Z7, Z8
+	VFMADD213PD table119<>+0(SB), Z7, Z8
+	VFMADD213PD Z5, Z6, Z8
+	VMOVUPD     Z8, K1, (DI)
+	LEAQ        (SI)(DX*8), SI
+	LEAQ        (DI)(BX*8), DI
+	DECQ        R8
+	JNE         step23
+	MOVQ        Block_State+0(AX), SI
+	VMOVUPD     Z3, K1, (SI)(CX*8)
+	MOVQ        Block_State+24(AX), SI
+	VMOVUPD     Z4, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -51429,19 +53395,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z25, (DI)
 	VMOVNTPS Z26, 64(DI)
 	VMOVNTPS Z27, 128(DI)
 	VMOVNTPS Z23, 192(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -51450,18 +53416,29 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z8, (DI)
-	JMP      back20
+	JMP      back19
 
-// func logCumSumExpFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back22
+
+// func logCumSumExpFloat64SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat64SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table118<>+0(SB), Z0
 	VMOVUPS table116<>+0(SB), Z1
 	VMOVUPS table115<>+0(SB), Z2
@@ -51530,19 +53507,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z24
 	VPCMPEQQ     Z22, Z24, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z24
 	MOVQ    Block_State+24(AX), DX
@@ -51555,7 +53530,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z26
 	VPCMPEQQ     Z22, Z26, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z26
@@ -51628,12 +53603,12 @@ step7:
 	VFMADD213PD  Z19, Z28, Z29
 	VFMADD213PD  Z26, Z27, Z29
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z29, (BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -51641,7 +53616,7 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z24, (DX)(CX*8)
 	MOVQ    Block_State+24(AX), DX
@@ -51649,30 +53624,139 @@ back11:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip11
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z24
+	VPCMPEQQ     Z22, Z24, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside12
+
+back13:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z24
+	MOVQ      Block_State+24(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z25
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step14:
+	VMOVUPD.Z    (SI), K1, Z26
+	VPCMPEQQ     Z22, Z26, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z26
+	VPBROADCASTQ Block_Empty+8(AX), Z27
+	VPBLENDMQ    Z24, Z26, K3, Z24
+	VPBLENDMQ    Z25, Z27, K3, Z25
+	VMOVUPD.Z    (DX), K1, Z26
+	VCMPPD       $0x03, Z26, Z26, K3
+	VPBLENDMQ    Z18, Z26, K3, Z26
+	VCMPPD       $0x04, Z24, Z26, K3
+	VSUBPD       Z24, Z26, Z27
+	VMOVUPS      Z22, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z27
+	VORPS        Z17, Z27, Z27
+	VMOVUPS      Z16, Z28
+	VMAXPD       Z27, Z28, Z27
+	VMOVUPS      Z15, Z28
+	VMOVUPS      Z27, Z29
+	VFMADD213PD  Z21, Z28, Z29
+	VSUBPD       Z21, Z29, Z28
+	VFMADD231PD  Z14, Z28, Z27
+	VFMADD231PD  Z13, Z28, Z27
+	VMOVUPS      Z12, Z28
+	VFMADD213PD  Z11, Z27, Z28
+	VFMADD213PD  Z10, Z27, Z28
+	VFMADD213PD  Z9, Z27, Z28
+	VFMADD213PD  Z8, Z27, Z28
+	VFMADD213PD  Z7, Z27, Z28
+	VFMADD213PD  Z6, Z27, Z28
+	VFMADD213PD  Z5, Z27, Z28
+	VFMADD213PD  Z4, Z27, Z28
+	VFMADD213PD  Z3, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VPSLLQ       $0x34, Z29, Z27
+	VMULPD       Z27, Z28, Z27
+	VMULPD       Z2, Z27, Z27
+	VCMPPD       $0x1e, Z24, Z26, K3
+	VMOVUPS      Z23, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z28
+	VMAXPD       Z26, Z24, Z26
+	VMOVUPS      Z25, Z29
+	VFMADD213PD  Z27, Z28, Z29
+	VPBLENDMQ    Z26, Z24, K2, Z27
+	VPBLENDMQ    Z29, Z25, K2, Z28
+	VMOVUPS      Z26, Z24
+	VMOVUPS      Z29, Z25
+	VADDPD       Z23, Z28, Z26
+	VPSUBQ       Z1, Z26, Z26
+	VPSRLQ       $0x34, Z26, Z26
+	VPSLLQ       $0x34, Z26, Z29
+	VMOVUPS      Z23, Z30
+	VPSUBQ       Z29, Z30, Z29
+	VSUBPD       Z23, Z29, Z30
+	VFMADD231PD  Z29, Z28, Z30
+	VPADDQ       Z20, Z26, Z26
+	VSUBPD       Z20, Z26, Z26
+	VMOVUPS      Z0, Z28
+	VFMADD213PD  Z27, Z28, Z26
+	VADDPD       Z19, Z30, Z27
+	VDIVPD       Z27, Z30, Z27
+	VMULPD       Z27, Z27, Z28
+	VMOVUPS      table120<>+0(SB), Z29
+	VFMADD213PD  table121<>+0(SB), Z28, Z29
+	VFMADD213PD  table122<>+0(SB), Z28, Z29
+	VFMADD213PD  table123<>+0(SB), Z28, Z29
+	VFMADD213PD  table124<>+0(SB), Z28, Z29
+	VFMADD213PD  table125<>+0(SB), Z28, Z29
+	VFMADD213PD  table126<>+0(SB), Z28, Z29
+	VFMADD213PD  Z19, Z28, Z29
+	VFMADD213PD  Z26, Z27, Z29
+	VMOVUPD      Z29, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step14
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z24, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z25, K1, (DX)(CX*8)
+
+skip11:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -51681,14 +53765,25 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z29, (BX)
-	JMP      back11
+	JMP      back10
+
+aside12:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back13
 
 // func logCumSumExpFloat64SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -52972,9 +55067,9 @@ aside49:
 	VMOVNTPS Z25, -56(SI)
 	JMP      back50
 
-// func sumFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func sumFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·sumFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·sumFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -53153,14 +55248,13 @@ step21:
 	JLE    loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -53362,9 +55456,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·sumFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func sumFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·sumFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -53393,13 +55487,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	VMOVUPS 64(BX)(CX*8), Z2
@@ -53409,7 +55501,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z5
 	VMOVUPS   64(BX), Z6
 	VMOVUPS   128(BX), Z7
@@ -53429,7 +55521,7 @@ step5:
 	VADDPD    Z8, Z4, Z4
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	VMOVUPS   Z2, 64(BX)(CX*8)
@@ -53438,21 +55530,21 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z2
 	VCMPPD    $0x07, Z2, Z2, K1
 	VMOVUPS   Z0, Z3
@@ -53460,24 +55552,47 @@ step9:
 	VADDPD    Z2, Z1, Z1
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z1
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z2
+	VCMPPD    $0x07, Z2, Z2, K2
+	VMOVUPS   Z0, Z3
+	VPBLENDMQ Z2, Z3, K2, Z2
+	VADDPD    Z2, Z1, Z1
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -53711,9 +55826,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func maxFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·maxFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·maxFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table69<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table6<>+0(SB), Y2
@@ -53936,14 +56051,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -54371,9 +56485,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·maxFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func maxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·maxFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table98<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -54402,13 +56516,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	VMOVUPS 64(BX)(CX*8), Z2
@@ -54418,7 +56530,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z5
 	VMOVUPS   64(BX), Z6
 	VMOVUPS   128(BX), Z7
@@ -54465,7 +56577,7 @@ step5:
 	VANDNPS   Z8, Z4, Z4
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	VMOVUPS   Z2, 64(BX)(CX*8)
@@ -54474,21 +56586,21 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z2
 	VCMPPD    $0x03, Z2, Z2, K1
 	VPBLENDMQ Z1, Z2, K1, Z2
@@ -54502,24 +56614,53 @@ step9:
 	VANDNPS   Z2, Z1, Z1
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z1
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z2
+	VCMPPD    $0x03, Z2, Z2, K2
+	VPBLENDMQ Z1, Z2, K2, Z2
+	VCMPPD    $0x03, Z1, Z1, K2
+	VPBLENDMQ Z2, Z1, K2, Z1
+	VMAXPD    Z2, Z1, Z3
+	VMAXPD    Z1, Z2, Z1
+	VORPS     Z1, Z3, Z2
+	VXORPS    Z1, Z3, Z1
+	VANDPS    Z0, Z1, Z1
+	VANDNPS   Z2, Z1, Z1
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -55014,9 +57155,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMaxFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMaxFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMaxFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMaxFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -55267,17 +57408,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -55436,9 +57576,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMaxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMaxFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func argMaxFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·argMaxFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -55466,13 +57606,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -55488,7 +57626,7 @@ loop3:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VMOVUPS      (BX), Z9
 	VCMPPD       $0x16, Z0, Z9, K1
 	VCMPPD       $0x07, Z9, Z9, K2
@@ -55517,7 +57655,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -55531,14 +57669,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -55548,7 +57686,7 @@ loop7:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VMOVUPS      (BX), Z3
 	VCMPPD       $0x16, Z0, Z3, K1
 	VCMPPD       $0x07, Z3, Z3, K2
@@ -55559,7 +57697,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -55567,21 +57705,52 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPD.Z    (BX), K1, Z3
+	VCMPPD       $0x16, Z0, Z3, K2
+	VCMPPD       $0x07, Z3, Z3, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*8), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -55746,9 +57915,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func minFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func minFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·minFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·minFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -55951,14 +58120,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -56304,9 +58472,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func minFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·minFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func minFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·minFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -56334,13 +58502,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -56350,7 +58516,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z4
 	VMOVUPS   64(BX), Z5
 	VMOVUPS   128(BX), Z6
@@ -56385,7 +58551,7 @@ step5:
 	VORPS     Z3, Z11, Z3
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*8)
 	VMOVUPS   Z1, 64(BX)(CX*8)
@@ -56394,21 +58560,21 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z1
 	VCMPPD    $0x03, Z1, Z1, K1
 	VPBLENDMQ Z0, Z1, K1, Z1
@@ -56419,24 +58585,50 @@ step9:
 	VORPS     Z0, Z2, Z0
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VCMPPD    $0x03, Z1, Z1, K2
+	VPBLENDMQ Z0, Z1, K2, Z1
+	VCMPPD    $0x03, Z0, Z0, K2
+	VPBLENDMQ Z1, Z0, K2, Z0
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VORPS     Z0, Z2, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -56834,9 +59026,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMinFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMinFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMinFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMinFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -57087,17 +59279,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -57256,9 +59447,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMinFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMinFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func argMinFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·argMinFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -57286,13 +59477,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -57308,7 +59497,7 @@ loop3:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VMOVUPS      (BX), Z9
 	VCMPPD       $0x16, Z9, Z0, K1
 	VCMPPD       $0x07, Z9, Z9, K2
@@ -57337,7 +59526,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -57351,14 +59540,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -57368,7 +59557,7 @@ loop7:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VMOVUPS      (BX), Z3
 	VCMPPD       $0x16, Z3, Z0, K1
 	VCMPPD       $0x07, Z3, Z3, K2
@@ -57379,7 +59568,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -57387,21 +59576,52 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPD.Z    (BX), K1, Z3
+	VCMPPD       $0x16, Z3, Z0, K2
+	VCMPPD       $0x07, Z3, Z3, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*8), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -57566,9 +59786,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func meanFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func meanFloat64SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·meanFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·meanFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table85<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table27<>+0(SB), Y2
@@ -57786,14 +60006,13 @@ step21:
 	JLE    loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -58070,9 +60289,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func meanFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·meanFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func meanFloat64SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·meanFloat64SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table114<>+0(SB), Z0
 	VMOVUPS table4<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -58102,13 +60321,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
 	VMOVUPS 64(BX)(CX*8), Z3
@@ -58119,7 +60336,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z6
 	VMOVUPS   64(BX), Z7
 	VCMPPD    $0x07, Z6, Z6, K1
@@ -58136,7 +60353,7 @@ step5:
 	VADDPD    Z8, Z5, Z5
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	VMOVUPS   Z3, 64(BX)(CX*8)
@@ -58146,14 +60363,14 @@ step5:
 	ADDQ      $+16, CX
 	LEAQ      16(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
 	MOVQ    Block_State+24(AX), BX
@@ -58162,7 +60379,7 @@ loop7:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z4
 	VCMPPD    $0x07, Z4, Z4, K1
 	VMOVUPS   Z1, Z5
@@ -58173,7 +60390,7 @@ step9:
 	VADDPD    Z5, Z3, Z3
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	MOVQ      Block_State+24(AX), BX
@@ -58181,18 +60398,48 @@ step9:
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z2
+	MOVQ      Block_State+24(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z3
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z4
+	VCMPPD    $0x07, Z4, Z4, K2
+	VMOVUPS   Z1, Z5
+	VPBLENDMQ Z4, Z5, K2, Z4
+	VMOVUPS   Z1, Z5
+	VPBLENDMQ Z0, Z5, K2, Z5
+	VADDPD    Z4, Z2, Z2
+	VADDPD    Z5, Z3, Z3
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z2, K1, (BX)(CX*8)
+	MOVQ      Block_State+24(AX), BX
+	VMOVUPD   Z3, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -58530,9 +60777,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func cumSumFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumSumFloat32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table1<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table0<>+0(SB), Y2
@@ -58944,18 +61191,17 @@ done36:
 	JLE    loop33
 
 done34:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -59030,9 +61276,9 @@ DATA table134<>+0(SB)/8, $0xffffffffffffffff
 DATA table134<>+8(SB)/8, $0x00000000ffffffff
 GLOBL table134<>(SB), RODATA|NOPTR, $16
 
-// func cumSumFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumSumFloat32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -59296,22 +61542,21 @@ step25:
 	JLE          loop23
 
 done24:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -59981,9 +62226,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumSumFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumSumFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -60022,19 +62267,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -60046,9 +62289,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -60062,20 +62305,20 @@ step7:
 	VCVTPD2PS Z3, Y7
 	VCVTPD2PS Z4, Y8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y5, (DI)
 	VMOVUPS Y6, 32(DI)
 	VMOVUPS Y7, 64(DI)
 	VMOVUPS Y8, 96(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -60084,20 +62327,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -60106,48 +62349,82 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VCVTPS2PD (SI), Z2
 	VADDPD    Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	VCVTPD2PS Z3, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Y2, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VADDPD    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VCVTPD2PS Z3, Y2
+	VMOVUPS   Y2, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -60158,19 +62435,19 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
 	PREFETCHT1 64(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y5, (DI)
 	VMOVNTPS Y6, 32(DI)
 	VMOVNTPS Y7, 64(DI)
 	VMOVNTPS Y8, 96(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -60184,22 +62461,22 @@ aside9:
 	VCVTPD2PS Z3, Y3
 	VCVTPD2PS Z4, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Y1, (DI)
 	VMOVUPS Y2, 32(DI)
 	VMOVUPS Y3, 64(DI)
 	VMOVUPS Y4, 96(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -60208,28 +62485,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Y2, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Y1, (DI)
 	VMOVNTPS Y2, 32(DI)
 	VMOVNTPS Y3, 64(DI)
 	VMOVNTPS Y4, 96(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumSumFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumSumFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -60275,19 +62563,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -60299,7 +62585,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -60318,13 +62604,13 @@ step7:
 	VCVTPD2PS    Z5, Y3
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y3, (BX)
 	VMOVUPS Y4, 32(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -60332,27 +62618,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -60363,7 +62649,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -60374,12 +62660,12 @@ step16:
 	VMOVUPS      Z2, Z1
 	VCVTPD2PS    Z3, Y2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Y2, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -60387,36 +62673,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VADDPD       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VCVTPD2PS    Z3, Y2
+	VMOVUPS      Y2, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -60425,17 +62755,17 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y3, (BX)
 	VMOVNTPS Y4, 32(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -60444,14 +62774,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y2, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumSumFloat32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -60539,9 +62880,9 @@ aside6:
 	VMOVNTPS Y4, 32(CX)(SI*4)
 	JMP      back7
 
-// func treeSumFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeSumFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeSumFloat32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeSumFloat32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -60829,18 +63170,17 @@ step29:
 	JLE        loop27
 
 done28:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -61193,9 +63533,9 @@ aside33:
 	VMOVNTPS X5, -12(SI)
 	JMP      back34
 
-// func treeSumFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeSumFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func treeSumFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·treeSumFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -61234,19 +63574,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -61259,7 +63597,7 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VADDPD    Z5, Z3, Z5
@@ -61273,17 +63611,17 @@ step7:
 	VCVTPD2PS Z5, Y5
 	VCVTPD2PS Z6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Y5, (DI)
 	VMOVUPS Y6, 32(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -61293,20 +63631,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    Block_State+24(AX), SI
@@ -61317,7 +63655,7 @@ back15:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VCVTPS2PD (SI), Z3
 	VADDPD    Z3, Z2, Z3
 	VPBLENDMQ Z3, Z2, K1, Z4
@@ -61325,16 +63663,16 @@ step16:
 	VADDPD    Z4, Z1, Z3
 	VCVTPD2PS Z3, Y3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Y3, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -61342,26 +63680,65 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPS.Z (SI), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VADDPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VADDPD    Z4, Z1, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -61370,17 +63747,17 @@ aside5:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y5, (DI)
 	VMOVNTPS Y6, 32(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -61389,14 +63766,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y3, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back22
 
 // func treeSumFloat32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -61706,9 +64094,9 @@ aside33:
 	VMOVNTPS Y6, -28(SI)
 	JMP      back34
 
-// func cumProdFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumProdFloat32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table1<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table0<>+0(SB), Y2
@@ -62120,18 +64508,17 @@ done36:
 	JLE    loop33
 
 done34:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -62202,9 +64589,9 @@ aside40:
 	VMOVNTPS X7, 48(DI)
 	JMP      back41
 
-// func cumProdFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumProdFloat32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -62468,22 +64855,21 @@ step25:
 	JLE          loop23
 
 done24:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -63153,9 +65539,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumProdFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumProdFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -63194,19 +65580,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -63218,9 +65602,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -63234,20 +65618,20 @@ step7:
 	VCVTPD2PS Z3, Y7
 	VCVTPD2PS Z4, Y8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y5, (DI)
 	VMOVUPS Y6, 32(DI)
 	VMOVUPS Y7, 64(DI)
 	VMOVUPS Y8, 96(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -63256,20 +65640,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -63278,48 +65662,82 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VCVTPS2PD (SI), Z2
 	VMULPD    Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	VCVTPD2PS Z3, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Y2, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VMULPD    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VCVTPD2PS Z3, Y2
+	VMOVUPS   Y2, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -63330,19 +65748,19 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
 	PREFETCHT1 64(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y5, (DI)
 	VMOVNTPS Y6, 32(DI)
 	VMOVNTPS Y7, 64(DI)
 	VMOVNTPS Y8, 96(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -63356,22 +65774,22 @@ aside9:
 	VCVTPD2PS Z3, Y3
 	VCVTPD2PS Z4, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Y1, (DI)
 	VMOVUPS Y2, 32(DI)
 	VMOVUPS Y3, 64(DI)
 	VMOVUPS Y4, 96(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -63380,28 +65798,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Y2, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Y1, (DI)
 	VMOVNTPS Y2, 32(DI)
 	VMOVNTPS Y3, 64(DI)
 	VMOVNTPS Y4, 96(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumProdFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumProdFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -63447,19 +65876,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -63471,7 +65898,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -63490,13 +65917,13 @@ step7:
 	VCVTPD2PS    Z5, Y3
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y3, (BX)
 	VMOVUPS Y4, 32(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -63504,27 +65931,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -63535,7 +65962,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -63546,12 +65973,12 @@ step16:
 	VMOVUPS      Z2, Z1
 	VCVTPD2PS    Z3, Y2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Y2, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -63559,36 +65986,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VMULPD       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VCVTPD2PS    Z3, Y2
+	VMOVUPS      Y2, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -63597,17 +66068,17 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y3, (BX)
 	VMOVNTPS Y4, 32(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -63616,14 +66087,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y2, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumProdFloat32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -63711,9 +66193,9 @@ aside6:
 	VMOVNTPS Y4, 32(CX)(SI*4)
 	JMP      back7
 
-// func treeProdFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeProdFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeProdFloat32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeProdFloat32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -64001,18 +66483,17 @@ step29:
 	JLE        loop27
 
 done28:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -64365,9 +66846,9 @@ aside33:
 	VMOVNTPS X5, -12(SI)
 	JMP      back34
 
-// func treeProdFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeProdFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func treeProdFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·treeProdFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -64406,19 +66887,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -64431,7 +66910,7 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VMULPD    Z5, Z3, Z5
@@ -64445,17 +66924,17 @@ step7:
 	VCVTPD2PS Z5, Y5
 	VCVTPD2PS Z6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Y5, (DI)
 	VMOVUPS Y6, 32(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -64465,20 +66944,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    Block_State+24(AX), SI
@@ -64489,7 +66968,7 @@ back15:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VCVTPS2PD (SI), Z3
 	VMULPD    Z3, Z2, Z3
 	VPBLENDMQ Z3, Z2, K1, Z4
@@ -64497,16 +66976,16 @@ step16:
 	VMULPD    Z4, Z1, Z3
 	VCVTPD2PS Z3, Y3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Y3, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -64514,26 +66993,65 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPS.Z (SI), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VMULPD    Z4, Z1, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -64542,17 +67060,17 @@ aside5:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y5, (DI)
 	VMOVNTPS Y6, 32(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -64561,14 +67079,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y3, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back22
 
 // func treeProdFloat32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -64878,9 +67407,9 @@ aside33:
 	VMOVNTPS Y6, -28(SI)
 	JMP      back34
 
-// func cumMaxFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMaxFloat32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -65346,18 +67875,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -65452,9 +67980,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumMaxFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxFloat32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -65777,22 +68305,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -66345,9 +68872,9 @@ DATA table137<>+16(SB)/8, $0x0000000600000005
 DATA table137<>+24(SB)/8, $0x0000000000000007
 GLOBL table137<>(SB), RODATA|NOPTR, $32
 
-// func cumMaxFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMaxFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -66386,19 +68913,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -66410,9 +68935,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -66430,20 +68955,20 @@ step7:
 	VPBLENDMD Z3, Z7, K3, Z3
 	VPBLENDMD Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -66452,20 +68977,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -66474,7 +68999,7 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMAXPS    Z2, Z1, Z2
 	VCMPPS    $0x03, Z1, Z1, K2
@@ -66482,41 +69007,75 @@ step18:
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VMAXPS    Z2, Z1, Z2
+	VCMPPS    $0x03, Z1, Z1, K3
+	VPBLENDMD Z1, Z2, K3, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -66531,19 +69090,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -66561,22 +69120,22 @@ aside9:
 	VPBLENDMD Z3, Z7, K3, Z7
 	VPBLENDMD Z4, Z8, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -66585,28 +69144,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMaxFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMaxFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -66652,19 +69222,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -66676,7 +69244,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -66697,13 +69265,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -66711,27 +69279,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -66742,7 +69310,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -66754,12 +69322,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -66767,36 +69335,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VMAXPS       Z2, Z1, Z2
+	VCMPPS       $0x03, Z1, Z1, K3
+	VPBLENDMD    Z1, Z2, K3, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -66807,17 +69419,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -66826,14 +69438,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumMaxFloat32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -67429,9 +70052,9 @@ GLOBL table153<>(SB), RODATA|NOPTR, $64
 DATA table154<>+0(SB)/8, $0x0000000000008000
 GLOBL table154<>(SB), RODATA|NOPTR, $8
 
-// func cumMaxIndexFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxIndexFloat32AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -67812,25 +70435,24 @@ step40:
 	JLE          loop38
 
 done39:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -67935,9 +70557,9 @@ aside46:
 	VMOVNTPS Y7, 32(R9)
 	JMP      back47
 
-// func cumMaxIndexFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMaxIndexFloat32MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -68254,33 +70876,32 @@ step22:
 	JLE          loop20
 
 done21:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -68947,9 +71568,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMaxIndexFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMaxIndexFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat32AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -68998,19 +71619,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -69026,9 +71645,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x1d, Z1, Z6, K1
@@ -69044,29 +71663,29 @@ step7:
 	VCVTPD2PS Z1, Y6
 	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (R8)
 	VMOVUPS Y7, 32(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -69076,20 +71695,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -69103,7 +71722,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VCVTPS2PD (DI), Z4
 	VCMPPD    $0x1d, Z1, Z4, K2
 	VCMPPD    $0x03, Z4, Z4, K3
@@ -69116,26 +71735,26 @@ step21:
 	VMOVUPS   Z5, Z2
 	VCVTPD2PS Z6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Y4, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -69143,33 +71762,84 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*4), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPS.Z    (DI), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x1d, Z1, Z4, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*4), DI
+	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -69178,25 +71848,25 @@ aside5:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (R8)
 	VMOVNTPS Y7, 32(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x1d, Z1, Z6, K1
@@ -69212,28 +71882,28 @@ aside9:
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -69242,41 +71912,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Y4, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Y1, (R8)
 	VMOVNTPS Y2, 32(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMaxIndexFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMaxIndexFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat32MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -69340,19 +72021,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -69370,7 +72049,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -69393,19 +72072,19 @@ step7:
 	VMOVUPS      Z5, Z2
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -69419,7 +72098,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -69427,41 +72106,113 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*4), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x1d, Z1, Z4, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*4), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -69470,21 +72221,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000001f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back16
 
 // func cumMaxIndexFloat32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -70062,9 +72824,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func cumMinFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMinFloat32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -70530,18 +73292,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -70636,9 +73397,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumMinFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinFloat32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -70961,22 +73722,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -71511,9 +74271,9 @@ aside45:
 	VMOVNTPS Y2, -28(SI)
 	JMP      back46
 
-// func cumMinFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMinFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -71552,19 +74312,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -71576,9 +74334,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -71596,20 +74354,20 @@ step7:
 	VPBLENDMD Z3, Z7, K3, Z3
 	VPBLENDMD Z4, Z8, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -71618,20 +74376,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -71640,7 +74398,7 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMINPS    Z2, Z1, Z2
 	VCMPPS    $0x03, Z1, Z1, K2
@@ -71648,41 +74406,75 @@ step18:
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VMINPS    Z2, Z1, Z2
+	VCMPPS    $0x03, Z1, Z1, K3
+	VPBLENDMD Z1, Z2, K3, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -71697,19 +74489,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -71727,22 +74519,22 @@ aside9:
 	VPBLENDMD Z3, Z7, K3, Z7
 	VPBLENDMD Z4, Z8, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -71751,28 +74543,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMinFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMinFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -71818,19 +74621,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -71842,7 +74643,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -71863,13 +74664,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -71877,27 +74678,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -71908,7 +74709,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -71920,12 +74721,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -71933,36 +74734,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VMINPS       Z2, Z1, Z2
+	VCMPPS       $0x03, Z1, Z1, K3
+	VPBLENDMD    Z1, Z2, K3, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -71973,17 +74818,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -71992,14 +74837,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumMinFloat32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -72488,9 +75344,9 @@ aside45:
 	VMOVNTPS Z5, -60(SI)
 	JMP      back46
 
-// func cumMinIndexFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat32AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinIndexFloat32AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -72871,25 +75727,24 @@ step40:
 	JLE          loop38
 
 done39:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -72994,9 +75849,9 @@ aside46:
 	VMOVNTPS Y7, 32(R9)
 	JMP      back47
 
-// func cumMinIndexFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat32MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMinIndexFloat32MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -73313,33 +76168,32 @@ step22:
 	JLE          loop20
 
 done21:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -74006,9 +76860,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMinIndexFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat32AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMinIndexFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat32AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -74057,19 +76911,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -74085,9 +76937,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x1d, Z6, Z1, K1
@@ -74103,29 +76955,29 @@ step7:
 	VCVTPD2PS Z1, Y6
 	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (R8)
 	VMOVUPS Y7, 32(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -74135,20 +76987,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -74162,7 +77014,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VCVTPS2PD (DI), Z4
 	VCMPPD    $0x1d, Z4, Z1, K2
 	VCMPPD    $0x03, Z4, Z4, K3
@@ -74175,26 +77027,26 @@ step21:
 	VMOVUPS   Z5, Z2
 	VCVTPD2PS Z6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Y4, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -74202,33 +77054,84 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*4), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPS.Z    (DI), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x1d, Z4, Z1, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*4), DI
+	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -74237,25 +77140,25 @@ aside5:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (R8)
 	VMOVNTPS Y7, 32(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x1d, Z6, Z1, K1
@@ -74271,28 +77174,28 @@ aside9:
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -74301,41 +77204,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Y4, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Y1, (R8)
 	VMOVNTPS Y2, 32(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMinIndexFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat32MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMinIndexFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat32MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -74399,19 +77313,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -74429,7 +77341,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -74452,19 +77364,19 @@ step7:
 	VMOVUPS      Z5, Z2
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -74478,7 +77390,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -74486,41 +77398,113 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*4), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x1d, Z4, Z1, K3
+	VCMPPD       $0x03, Z4, Z4, K4
+	KORW         K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*4), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -74529,21 +77513,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000001f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back16
 
 // func cumMinIndexFloat32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -75121,9 +78116,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func logCumSumExpFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat32AcrossAVX2(SB), $712-48
+TEXT ·logCumSumExpFloat32AcrossAVX2(SB), $712-40
 	LEAQ  72(SP), AX
 	ANDQ  $-32, AX
 	MOVQ  b+0(FP), CX
@@ -75951,18 +78946,17 @@ step29:
 	JLE         loop27
 
 done28:
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), DX
+	IMULQ  BX, DX
+	IMUL3Q $0x04, DX, DX
+	ADDQ   DX, 24(SP)
+	MOVQ   (SP), DX
+	IMULQ  SI, DX
+	IMUL3Q $0x04, DX, DX
+	ADDQ   DX, 32(SP)
+	MOVQ   (SP), DX
+	SUBQ   DX, 8(SP)
 	JGT    chunk1
-	MOVQ   DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -75994,9 +78988,9 @@ aside17:
 	VMOVNTPS X3, (R8)
 	JMP      back18
 
-// func logCumSumExpFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·logCumSumExpFloat32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table90<>+0(SB), X1
 	VMOVUPS table88<>+0(SB), X2
@@ -76392,22 +79386,21 @@ step16:
 	JLE          loop14
 
 done15:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -78582,9 +81575,9 @@ aside49:
 	VMOVNTPS X3, -12(DI)
 	JMP      back50
 
-// func logCumSumExpFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat32AcrossAVX512(SB), NOSPLIT, $40-48
+// func logCumSumExpFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table117<>+0(SB), Z0
 	VMOVUPS table100<>+0(SB), Z1
 	VMOVUPS table114<>+0(SB), Z2
@@ -78625,19 +81618,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	VMOVUPS 64(SI)(CX*8), Z4
@@ -78654,7 +81645,7 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VCVTPS2PD   (SI), Z11
 	VCVTPS2PD   32(SI), Z12
 	VCVTPS2PD   64(SI), Z13
@@ -78912,19 +81903,19 @@ step7:
 	VCVTPD2PS   Z27, Y13
 	VCVTPD2PS   Z23, Y14
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside10
+	JNE         aside9
 
-cached9:
+cached8:
 	VMOVUPS Y11, (DI)
 	VMOVUPS Y12, 32(DI)
 	VMOVUPS Y13, 64(DI)
 	VMOVUPS Y14, 96(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	VMOVUPS Z4, 64(SI)(CX*8)
@@ -78938,20 +81929,20 @@ back11:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	MOVQ    Block_State+24(AX), SI
@@ -78962,7 +81953,7 @@ back15:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VCVTPS2PD   (SI), Z5
 	VCMPPD      $0x04, Z3, Z5, K2
 	VSUBPD      Z3, Z5, Z6
@@ -79028,16 +82019,16 @@ step16:
 	VFMADD213PD Z5, Z6, Z8
 	VCVTPD2PS   Z8, Y5
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside19
+	JNE         aside18
 
-cached18:
+cached17:
 	VMOVUPS Y5, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -79045,26 +82036,123 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z3
+	VPCMPEQQ     table4<>+0(SB), Z3, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z3
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z4
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPS.Z   (SI), K1, Y5
+	VCVTPS2PD   Y5, Z5
+	VCMPPD      $0x04, Z3, Z5, K3
+	VSUBPD      Z3, Z5, Z6
+	VMOVUPS     table4<>+0(SB), Z7
+	VPBLENDMQ   Z6, Z7, K3, Z6
+	VORPS       table98<>+0(SB), Z6, Z6
+	VMOVUPS     table99<>+0(SB), Z7
+	VMAXPD      Z6, Z7, Z6
+	VMOVUPS     table101<>+0(SB), Z7
+	VMOVUPS     Z6, Z8
+	VFMADD213PD Z1, Z7, Z8
+	VSUBPD      Z1, Z8, Z7
+	VFMADD231PD table102<>+0(SB), Z7, Z6
+	VFMADD231PD table103<>+0(SB), Z7, Z6
+	VMOVUPS     table104<>+0(SB), Z7
+	VFMADD213PD table105<>+0(SB), Z6, Z7
+	VFMADD213PD table106<>+0(SB), Z6, Z7
+	VFMADD213PD table107<>+0(SB), Z6, Z7
+	VFMADD213PD table108<>+0(SB), Z6, Z7
+	VFMADD213PD table109<>+0(SB), Z6, Z7
+	VFMADD213PD table110<>+0(SB), Z6, Z7
+	VFMADD213PD table111<>+0(SB), Z6, Z7
+	VFMADD213PD table112<>+0(SB), Z6, Z7
+	VFMADD213PD table113<>+0(SB), Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VPSLLQ      $0x34, Z8, Z6
+	VMULPD      Z6, Z7, Z6
+	VMULPD      table115<>+0(SB), Z6, Z6
+	VCMPPD      $0x1e, Z3, Z5, K3
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z6, Z7, K3, Z7
+	VMAXPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z8
+	VFMADD213PD Z6, Z7, Z8
+	VPBLENDMQ   Z5, Z3, K2, Z6
+	VPBLENDMQ   Z8, Z4, K2, Z7
+	VMOVUPS     Z5, Z3
+	VMOVUPS     Z8, Z4
+	VADDPD      Z2, Z7, Z5
+	VPSUBQ      table116<>+0(SB), Z5, Z5
+	VPSRLQ      $0x34, Z5, Z5
+	VPSLLQ      $0x34, Z5, Z8
+	VMOVUPS     Z2, Z9
+	VPSUBQ      Z8, Z9, Z8
+	VSUBPD      Z2, Z8, Z9
+	VFMADD231PD Z8, Z7, Z9
+	VPADDQ      Z0, Z5, Z5
+	VSUBPD      Z0, Z5, Z5
+	VMOVUPS     table118<>+0(SB), Z7
+	VFMADD213PD Z6, Z7, Z5
+	VADDPD      table119<>+0(SB), Z9, Z6
+	VDIVPD      Z6, Z9, Z6
+	VMULPD      Z6, Z6, Z7
+	VMOVUPS     table120<>+0(SB), Z8
+	VFMADD213PD table121<>+0(SB), Z7, Z8
+	VFMADD213PD table122<>+0(SB), Z7, Z8
+	VFMADD213PD table123<>+0(SB), Z7, Z8
+	VFMADD213PD table124<>+0(SB), Z7, Z8
+	VFMADD213PD table125<>+0(SB), Z7, Z8
+	VFMADD213PD table126<>+0(SB), Z7, Z8
+	VFMADD213PD table119<>+0(SB), Z7, Z8
+	VFMADD213PD Z5, Z6, Z8
+	VCVTPD2PS   Z8, Y5
+	VMOVUPS     Y5, K1, (DI)
+	LEAQ        (SI)(DX*4), SI
+	LEAQ        (DI)(BX*4), DI
+	DECQ        R8
+	JNE         step23
+	MOVQ        Block_State+0(AX), SI
+	VMOVUPD     Z3, K1, (SI)(CX*8)
+	MOVQ        Block_State+24(AX), SI
+	VMOVUPD     Z4, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -79075,19 +82163,19 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
 	PREFETCHT1 64(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y11, (DI)
 	VMOVNTPS Y12, 32(DI)
 	VMOVNTPS Y13, 64(DI)
 	VMOVNTPS Y14, 96(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -79096,18 +82184,29 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y5, (DI)
-	JMP      back20
+	JMP      back19
 
-// func logCumSumExpFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat32MarkedAVX512(SB), NOSPLIT, $48-48
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back22
+
+// func logCumSumExpFloat32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table120<>+0(SB), Z0
 	VMOVUPS table118<>+0(SB), Z1
 	VMOVUPS table116<>+0(SB), Z2
@@ -79176,19 +82275,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z24
 	VPCMPEQQ     Z22, Z24, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z24
 	MOVQ    Block_State+24(AX), DX
@@ -79201,7 +82298,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z26
 	VPCMPEQQ     Z22, Z26, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z26
@@ -79273,12 +82370,12 @@ step7:
 	VFMADD213PD  Z26, Z27, Z29
 	VCVTPD2PS    Z29, Y26
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y26, (BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -79286,7 +82383,7 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z24, (DX)(CX*8)
 	MOVQ    Block_State+24(AX), DX
@@ -79294,30 +82391,139 @@ back11:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip11
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z24
+	VPCMPEQQ     Z22, Z24, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside12
+
+back13:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z24
+	MOVQ      Block_State+24(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z25
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step14:
+	VMOVUPD.Z    (SI), K1, Z26
+	VPCMPEQQ     Z22, Z26, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z26
+	VPBROADCASTQ Block_Empty+8(AX), Z27
+	VPBLENDMQ    Z24, Z26, K3, Z24
+	VPBLENDMQ    Z25, Z27, K3, Z25
+	VMOVUPS.Z    (DX), K1, Y26
+	VCVTPS2PD    Y26, Z26
+	VCMPPD       $0x04, Z24, Z26, K3
+	VSUBPD       Z24, Z26, Z27
+	VMOVUPS      Z22, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z27
+	VORPS        Z18, Z27, Z27
+	VMOVUPS      Z17, Z28
+	VMAXPD       Z27, Z28, Z27
+	VMOVUPS      Z16, Z28
+	VMOVUPS      Z27, Z29
+	VFMADD213PD  Z21, Z28, Z29
+	VSUBPD       Z21, Z29, Z28
+	VFMADD231PD  Z15, Z28, Z27
+	VFMADD231PD  Z14, Z28, Z27
+	VMOVUPS      Z13, Z28
+	VFMADD213PD  Z12, Z27, Z28
+	VFMADD213PD  Z11, Z27, Z28
+	VFMADD213PD  Z10, Z27, Z28
+	VFMADD213PD  Z9, Z27, Z28
+	VFMADD213PD  Z8, Z27, Z28
+	VFMADD213PD  Z7, Z27, Z28
+	VFMADD213PD  Z6, Z27, Z28
+	VFMADD213PD  Z5, Z27, Z28
+	VFMADD213PD  Z4, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VPSLLQ       $0x34, Z29, Z27
+	VMULPD       Z27, Z28, Z27
+	VMULPD       Z3, Z27, Z27
+	VCMPPD       $0x1e, Z24, Z26, K3
+	VMOVUPS      Z23, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z28
+	VMAXPD       Z26, Z24, Z26
+	VMOVUPS      Z25, Z29
+	VFMADD213PD  Z27, Z28, Z29
+	VPBLENDMQ    Z26, Z24, K2, Z27
+	VPBLENDMQ    Z29, Z25, K2, Z28
+	VMOVUPS      Z26, Z24
+	VMOVUPS      Z29, Z25
+	VADDPD       Z23, Z28, Z26
+	VPSUBQ       Z2, Z26, Z26
+	VPSRLQ       $0x34, Z26, Z26
+	VPSLLQ       $0x34, Z26, Z29
+	VMOVUPS      Z23, Z30
+	VPSUBQ       Z29, Z30, Z29
+	VSUBPD       Z23, Z29, Z30
+	VFMADD231PD  Z29, Z28, Z30
+	VPADDQ       Z20, Z26, Z26
+	VSUBPD       Z20, Z26, Z26
+	VMOVUPS      Z1, Z28
+	VFMADD213PD  Z27, Z28, Z26
+	VADDPD       Z19, Z30, Z27
+	VDIVPD       Z27, Z30, Z27
+	VMULPD       Z27, Z27, Z28
+	VMOVUPS      Z0, Z29
+	VFMADD213PD  table121<>+0(SB), Z28, Z29
+	VFMADD213PD  table122<>+0(SB), Z28, Z29
+	VFMADD213PD  table123<>+0(SB), Z28, Z29
+	VFMADD213PD  table124<>+0(SB), Z28, Z29
+	VFMADD213PD  table125<>+0(SB), Z28, Z29
+	VFMADD213PD  table126<>+0(SB), Z28, Z29
+	VFMADD213PD  Z19, Z28, Z29
+	VFMADD213PD  Z26, Z27, Z29
+	VCVTPD2PS    Z29, Y26
+	VMOVUPS      Y26, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step14
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z24, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z25, K1, (DX)(CX*8)
+
+skip11:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -79326,14 +82532,25 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y26, (BX)
-	JMP      back11
+	JMP      back10
+
+aside12:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back13
 
 // func logCumSumExpFloat32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -80607,9 +83824,9 @@ aside49:
 	VMOVNTPS Y19, -28(SI)
 	JMP      back50
 
-// func sumFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func sumFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·sumFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·sumFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -80787,14 +84004,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -80978,9 +84194,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·sumFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func sumFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·sumFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -81008,13 +84224,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -81024,7 +84238,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD (BX), Z4
 	VCVTPS2PD 32(BX), Z5
 	VCVTPS2PD 64(BX), Z6
@@ -81035,7 +84249,7 @@ step5:
 	VADDPD    Z7, Z3, Z3
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*8)
 	VMOVUPS   Z1, 64(BX)(CX*8)
@@ -81044,43 +84258,64 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD (BX), Z1
 	VADDPD    Z1, Z0, Z0
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Y1
+	VCVTPS2PD Y1, Z1
+	VADDPD    Z1, Z0, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -81286,9 +84521,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func prodFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·prodFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·prodFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -81466,14 +84701,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -81657,9 +84891,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·prodFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func prodFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·prodFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -81687,13 +84921,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -81703,7 +84935,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD (BX), Z4
 	VCVTPS2PD 32(BX), Z5
 	VCVTPS2PD 64(BX), Z6
@@ -81714,7 +84946,7 @@ step5:
 	VMULPD    Z7, Z3, Z3
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*8)
 	VMOVUPS   Z1, 64(BX)(CX*8)
@@ -81723,43 +84955,64 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD (BX), Z1
 	VMULPD    Z1, Z0, Z0
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Y1
+	VCVTPS2PD Y1, Z1
+	VMULPD    Z1, Z0, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -81965,9 +85218,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func maxFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·maxFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·maxFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table156<>+0(SB), X1
 	VMOVUPS table155<>+0(SB), Y2
@@ -82214,14 +85467,13 @@ step25:
 	JLE     loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -82586,9 +85838,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·maxFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func maxFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·maxFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table157<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -82617,13 +85869,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z1
 	VMOVUPS 64(BX)(CX*4), Z2
@@ -82633,7 +85883,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z5
 	VMOVUPS 64(BX), Z6
 	VMOVUPS 128(BX), Z7
@@ -82664,7 +85914,7 @@ step5:
 	VANDNPS Z8, Z4, Z4
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z1, (BX)(CX*4)
 	VMOVUPS Z2, 64(BX)(CX*4)
@@ -82673,21 +85923,21 @@ step5:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z1
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z2
 	VMAXPS  Z2, Z1, Z3
 	VMAXPS  Z1, Z2, Z1
@@ -82697,24 +85947,49 @@ step9:
 	VANDNPS Z2, Z1, Z1
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z1, (BX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z1
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z2
+	VMAXPS    Z2, Z1, Z3
+	VMAXPS    Z1, Z2, Z1
+	VORPS     Z1, Z3, Z2
+	VXORPS    Z1, Z3, Z1
+	VANDPS    Z0, Z1, Z1
+	VANDNPS   Z2, Z1, Z1
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z1, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -83126,9 +86401,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMaxFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMaxFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMaxFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMaxFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -83382,17 +86657,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -83653,9 +86927,9 @@ DATA table159<>+16(SB)/8, $0x7fffffff7fffffff
 DATA table159<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table159<>(SB), RODATA|NOPTR, $32
 
-// func argMaxFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMaxFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMaxFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·argMaxFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -83683,13 +86957,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -83705,7 +86977,7 @@ loop3:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD    (BX), Z9
 	VCMPPD       $0x16, Z0, Z9, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -83734,7 +87006,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -83748,14 +87020,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -83765,7 +87037,7 @@ loop7:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD    (BX), Z3
 	VCMPPD       $0x16, Z0, Z3, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -83776,7 +87048,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -83784,21 +87056,53 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPS.Z    (BX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VCMPPD       $0x16, Z0, Z3, K2
+	VCMPPD       $0x07, Z0, Z0, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*4), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -84073,9 +87377,9 @@ DATA table161<>+48(SB)/8, $0x7fffffff7fffffff
 DATA table161<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table161<>(SB), RODATA|NOPTR, $64
 
-// func minFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func minFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·minFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·minFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -84293,14 +87597,13 @@ step25:
 	JLE    loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -84558,9 +87861,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func minFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·minFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func minFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·minFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -84588,13 +87891,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	VMOVUPS 64(BX)(CX*4), Z1
@@ -84604,7 +87905,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -84623,7 +87924,7 @@ step5:
 	VORPS   Z3, Z11, Z3
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	VMOVUPS Z1, 64(BX)(CX*4)
@@ -84632,45 +87933,67 @@ step5:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VMINPS  Z1, Z0, Z2
 	VMINPS  Z0, Z1, Z0
 	VORPS   Z0, Z2, Z0
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VORPS     Z0, Z2, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z0, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -84960,9 +88283,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMinFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMinFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMinFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMinFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -85216,17 +88539,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -85481,9 +88803,9 @@ DATA table162<>+16(SB)/8, $0x7f8000007f800000
 DATA table162<>+24(SB)/8, $0x7f8000007f800000
 GLOBL table162<>(SB), RODATA|NOPTR, $32
 
-// func argMinFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMinFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMinFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·argMinFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -85511,13 +88833,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -85533,7 +88853,7 @@ loop3:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD    (BX), Z9
 	VCMPPD       $0x16, Z9, Z0, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -85562,7 +88882,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -85576,14 +88896,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -85593,7 +88913,7 @@ loop7:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD    (BX), Z3
 	VCMPPD       $0x16, Z3, Z0, K1
 	VCMPPD       $0x07, Z0, Z0, K2
@@ -85604,7 +88924,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -85612,21 +88932,53 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPS.Z    (BX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VCMPPD       $0x16, Z3, Z0, K2
+	VCMPPD       $0x07, Z0, Z0, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*4), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -85891,9 +89243,9 @@ DATA table163<>+48(SB)/8, $0x7f8000007f800000
 DATA table163<>+56(SB)/8, $0x7f8000007f800000
 GLOBL table163<>(SB), RODATA|NOPTR, $64
 
-// func logSumExpFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func logSumExpFloat32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·logSumExpFloat32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·logSumExpFloat32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table85<>+0(SB), X0
 	VMOVUPS table43<>+0(SB), Y1
 	VMOVUPS table27<>+0(SB), Y2
@@ -86272,14 +89624,13 @@ step21:
 	JLE         loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -87309,9 +90660,9 @@ aside13:
 	VFMADD213PD Y5, Y3, Y7
 	JMP         back14
 
-// func logSumExpFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·logSumExpFloat32AcrossAVX512(SB), NOSPLIT, $32-48
+// func logSumExpFloat32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·logSumExpFloat32AcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table101<>+0(SB), Z0
 	VMOVUPS table99<>+0(SB), Z1
 	VMOVUPS table4<>+0(SB), Z2
@@ -87358,13 +90709,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z19
 	VMOVUPS 64(BX)(CX*8), Z20
@@ -87375,7 +90724,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD   (BX), Z23
 	VCVTPS2PD   32(BX), Z24
 	VCMPPD      $0x04, Z19, Z23, K1
@@ -87442,7 +90791,7 @@ step5:
 	VFMADD213PD Z26, Z27, Z22
 	LEAQ        (BX)(DX*4), BX
 	DECQ        SI
-	JNE         step5
+	JNE         step4
 	MOVQ        Block_State+0(AX), BX
 	VMOVUPS     Z19, (BX)(CX*8)
 	VMOVUPS     Z20, 64(BX)(CX*8)
@@ -87452,14 +90801,14 @@ step5:
 	ADDQ        $+16, CX
 	LEAQ        16(CX), BX
 	CMPQ        BX, end+32(FP)
-	JLE         loop3
+	JLE         loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z19
 	MOVQ    Block_State+24(AX), BX
@@ -87468,7 +90817,7 @@ loop7:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD   (BX), Z21
 	VCMPPD      $0x04, Z19, Z21, K1
 	VSUBPD      Z19, Z21, Z22
@@ -87505,7 +90854,7 @@ step9:
 	VFMADD213PD Z22, Z23, Z20
 	LEAQ        (BX)(DX*4), BX
 	DECQ        SI
-	JNE         step9
+	JNE         step8
 	MOVQ        Block_State+0(AX), BX
 	VMOVUPS     Z19, (BX)(CX*8)
 	MOVQ        Block_State+24(AX), BX
@@ -87513,18 +90862,75 @@ step9:
 	ADDQ        $+8, CX
 	LEAQ        8(CX), BX
 	CMPQ        BX, end+32(FP)
-	JLE         loop7
+	JLE         loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z19
+	MOVQ      Block_State+24(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z20
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z   (BX), K1, Y21
+	VCVTPS2PD   Y21, Z21
+	VCMPPD      $0x04, Z19, Z21, K2
+	VSUBPD      Z19, Z21, Z22
+	VMOVUPS     Z2, Z23
+	VPBLENDMQ   Z22, Z23, K2, Z22
+	VORPS       Z16, Z22, Z22
+	VMOVUPS     Z1, Z23
+	VMAXPD      Z22, Z23, Z22
+	VMOVUPS     Z0, Z23
+	VMOVUPS     Z22, Z24
+	VFMADD213PD Z17, Z23, Z24
+	VSUBPD      Z17, Z24, Z23
+	VFMADD231PD Z15, Z23, Z22
+	VFMADD231PD Z14, Z23, Z22
+	VMOVUPS     Z13, Z23
+	VFMADD213PD Z12, Z22, Z23
+	VFMADD213PD Z11, Z22, Z23
+	VFMADD213PD Z10, Z22, Z23
+	VFMADD213PD Z9, Z22, Z23
+	VFMADD213PD Z8, Z22, Z23
+	VFMADD213PD Z7, Z22, Z23
+	VFMADD213PD Z6, Z22, Z23
+	VFMADD213PD Z5, Z22, Z23
+	VFMADD213PD Z4, Z22, Z23
+	VFMADD213PD Z18, Z22, Z23
+	VFMADD213PD Z18, Z22, Z23
+	VPSLLQ      $0x34, Z24, Z22
+	VMULPD      Z22, Z23, Z22
+	VMULPD      Z3, Z22, Z22
+	VCMPPD      $0x1e, Z19, Z21, K2
+	VMOVUPS     Z18, Z23
+	VPBLENDMQ   Z22, Z23, K2, Z23
+	VMAXPD      Z21, Z19, Z19
+	VFMADD213PD Z22, Z23, Z20
+	LEAQ        (BX)(DX*4), BX
+	DECQ        SI
+	JNE         step11
+	MOVQ        Block_State+0(AX), BX
+	VMOVUPD     Z19, K1, (BX)(CX*8)
+	MOVQ        Block_State+24(AX), BX
+	VMOVUPD     Z20, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -88203,9 +91609,9 @@ aside13:
 	VFMADD213PD Z21, Z20, Z3
 	JMP         back14
 
-// func cumSumFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumSumFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table134<>+0(SB), X2
@@ -88656,18 +92062,17 @@ done36:
 	JLE    loop33
 
 done34:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -88746,9 +92151,9 @@ aside40:
 	VMOVNTPS X6, 48(DI)
 	JMP      back41
 
-// func cumSumFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumSumFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -89022,22 +92427,21 @@ step25:
 	JLE          loop23
 
 done24:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -89755,9 +93159,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumSumFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumSumFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -89796,19 +93200,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -89820,9 +93222,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -89845,20 +93247,20 @@ step7:
 	VCVTPD2PS Z3, Y7
 	VCVTPD2PS Z4, Y8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y5, (DI)
 	VMOVUPS Y6, 32(DI)
 	VMOVUPS Y7, 64(DI)
 	VMOVUPS Y8, 96(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -89867,20 +93269,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -89889,7 +93291,7 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VCVTPS2PD (SI), Z2
 	VCMPPD    $0x07, Z2, Z2, K2
 	VMOVUPS   Z0, Z3
@@ -89899,41 +93301,78 @@ step18:
 	VMOVUPS   Z2, Z1
 	VCVTPD2PS Z3, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Y2, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VCMPPD    $0x07, Z2, Z2, K3
+	VMOVUPS   Z0, Z3
+	VPBLENDMQ Z2, Z3, K3, Z2
+	VADDPD    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VCVTPD2PS Z3, Y2
+	VMOVUPS   Y2, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -89944,19 +93383,19 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
 	PREFETCHT1 64(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y5, (DI)
 	VMOVNTPS Y6, 32(DI)
 	VMOVNTPS Y7, 64(DI)
 	VMOVNTPS Y8, 96(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCVTPS2PD 64(SI), Z7
@@ -89979,22 +93418,22 @@ aside9:
 	VCVTPD2PS Z3, Y3
 	VCVTPD2PS Z4, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Y1, (DI)
 	VMOVUPS Y2, 32(DI)
 	VMOVUPS Y3, 64(DI)
 	VMOVUPS Y4, 96(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -90003,28 +93442,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Y2, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Y1, (DI)
 	VMOVNTPS Y2, 32(DI)
 	VMOVNTPS Y3, 64(DI)
 	VMOVNTPS Y4, 96(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumSumFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumSumFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumSumFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -90070,19 +93520,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -90094,7 +93542,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -90118,13 +93566,13 @@ step7:
 	VCVTPD2PS    Z5, Y3
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y3, (BX)
 	VMOVUPS Y4, 32(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -90132,27 +93580,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -90163,7 +93611,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -90177,12 +93625,12 @@ step16:
 	VMOVUPS      Z2, Z1
 	VCVTPD2PS    Z3, Y2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Y2, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -90190,36 +93638,83 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VCMPPD       $0x07, Z2, Z2, K3
+	VMOVUPS      Z0, Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VADDPD       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VCVTPD2PS    Z3, Y2
+	VMOVUPS      Y2, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -90228,17 +93723,17 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y3, (BX)
 	VMOVNTPS Y4, 32(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -90247,14 +93742,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y2, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumSumFloat32SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -90355,9 +93861,9 @@ aside6:
 	VMOVNTPS Y5, 32(CX)(SI*4)
 	JMP      back7
 
-// func treeSumFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeSumFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeSumFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeSumFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -90657,18 +94163,17 @@ step29:
 	JLE        loop27
 
 done28:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -91037,9 +94542,9 @@ aside33:
 	VMOVNTPS X5, -12(SI)
 	JMP      back34
 
-// func treeSumFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeSumFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func treeSumFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·treeSumFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -91078,19 +94583,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -91103,7 +94606,7 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VCVTPS2PD (SI), Z5
 	VCVTPS2PD 32(SI), Z6
 	VCMPPD    $0x07, Z5, Z5, K2
@@ -91122,17 +94625,17 @@ step7:
 	VCVTPD2PS Z5, Y5
 	VCVTPD2PS Z6, Y6
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Y5, (DI)
 	VMOVUPS Y6, 32(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -91142,20 +94645,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    Block_State+24(AX), SI
@@ -91166,7 +94669,7 @@ back15:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VCVTPS2PD (SI), Z3
 	VCMPPD    $0x07, Z3, Z3, K2
 	VMOVUPS   Z0, Z4
@@ -91177,16 +94680,16 @@ step16:
 	VADDPD    Z4, Z1, Z3
 	VCVTPD2PS Z3, Y3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Y3, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -91194,26 +94697,68 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPS.Z (SI), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VCMPPD    $0x07, Z3, Z3, K3
+	VMOVUPS   Z0, Z4
+	VPBLENDMQ Z3, Z4, K3, Z3
+	VADDPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VADDPD    Z4, Z1, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -91222,17 +94767,17 @@ aside5:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y5, (DI)
 	VMOVNTPS Y6, 32(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -91241,14 +94786,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y3, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back22
 
 // func treeSumFloat32SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -91571,9 +95127,9 @@ aside33:
 	VMOVNTPS Y6, -28(SI)
 	JMP      back34
 
-// func cumProdFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumProdFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table85<>+0(SB), X1
 	VMOVUPS table27<>+0(SB), Y2
@@ -92024,18 +95580,17 @@ done36:
 	JLE    loop33
 
 done34:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -92114,9 +95669,9 @@ aside40:
 	VMOVNTPS X6, 48(DI)
 	JMP      back41
 
-// func cumProdFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumProdFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table85<>+0(SB), X0
 	VMOVUPS table27<>+0(SB), Y1
 	VMOVUPS table2<>+0(SB), X2
@@ -92392,22 +95947,21 @@ step25:
 	JLE          loop23
 
 done24:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -93127,9 +96681,9 @@ join1:
 	VZEROUPPER
 	RET
 
-// func cumProdFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumProdFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	VMOVUPS table114<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -93169,19 +96723,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	VMOVUPS 64(SI)(CX*8), Z3
@@ -93193,9 +96745,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (SI), Z6
 	VCVTPS2PD 32(SI), Z7
 	VCVTPS2PD 64(SI), Z8
@@ -93217,20 +96769,20 @@ step7:
 	VCVTPD2PS Z4, Y8
 	VCVTPD2PS Z5, Y9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (DI)
 	VMOVUPS Y7, 32(DI)
 	VMOVUPS Y8, 64(DI)
 	VMOVUPS Y9, 96(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	VMOVUPS Z3, 64(SI)(CX*8)
@@ -93239,20 +96791,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	MOVQ    24(SP), SI
@@ -93261,7 +96813,7 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VCVTPS2PD (SI), Z3
 	VCMPPD    $0x03, Z3, Z3, K2
 	VPBLENDMQ Z1, Z3, K2, Z3
@@ -93270,41 +96822,77 @@ step18:
 	VMOVUPS   Z3, Z2
 	VCVTPD2PS Z4, Y3
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Y3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z2
+	VPCMPEQQ     Z0, Z2, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VCMPPD    $0x03, Z3, Z3, K3
+	VPBLENDMQ Z1, Z3, K3, Z3
+	VMULPD    Z3, Z2, Z3
+	VPBLENDMQ Z3, Z2, K2, Z4
+	VMOVUPS   Z3, Z2
+	VCVTPD2PS Z4, Y3
+	VMOVUPS   Y3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -93315,19 +96903,19 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
 	PREFETCHT1 64(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (DI)
 	VMOVNTPS Y7, 32(DI)
 	VMOVNTPS Y8, 64(DI)
 	VMOVNTPS Y9, 96(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VCVTPS2PD (SI), Z6
 	VCVTPS2PD 32(SI), Z7
 	VCVTPS2PD 64(SI), Z8
@@ -93349,22 +96937,22 @@ aside9:
 	VCVTPD2PS Z4, Y4
 	VCVTPD2PS Z5, Y5
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Y2, (DI)
 	VMOVUPS Y3, 32(DI)
 	VMOVUPS Y4, 64(DI)
 	VMOVUPS Y5, 96(DI)
 
-back25:
+back29:
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
 	VMOVUPS Z9, Z5
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -93373,28 +96961,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Y3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Y2, (DI)
 	VMOVNTPS Y3, 32(DI)
 	VMOVNTPS Y4, 64(DI)
 	VMOVNTPS Y5, 96(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumProdFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumProdFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumProdFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table114<>+0(SB), Z0
 	VMOVUPS table4<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -93441,19 +97040,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z1, Z2, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z2
 	VMOVUPS 64(DX)(CX*8), Z3
@@ -93465,7 +97062,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z4
 	VMOVUPS      64(SI), Z5
 	VPCMPEQQ     Z1, Z4, K2
@@ -93488,13 +97085,13 @@ step7:
 	VCVTPD2PS    Z6, Y4
 	VCVTPD2PS    Z7, Y5
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y5, 32(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -93502,27 +97099,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z2, (DX)(CX*8)
 	VMOVUPS Z3, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z1, Z2, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z2
 	MOVQ    24(SP), DX
@@ -93533,7 +97130,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z3
 	VPCMPEQQ     Z1, Z3, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z3
@@ -93546,12 +97143,12 @@ step16:
 	VMOVUPS      Z3, Z2
 	VCVTPD2PS    Z4, Y3
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Y3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -93559,36 +97156,82 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z2, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z2
+	VPCMPEQQ     Z1, Z2, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z2
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z3
+	VPCMPEQQ     Z1, Z3, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VCMPPD       $0x03, Z3, Z3, K3
+	VPBLENDMQ    Z0, Z3, K3, Z3
+	VMULPD       Z3, Z2, Z3
+	VPBLENDMQ    Z3, Z2, K2, Z4
+	VMOVUPS      Z3, Z2
+	VCVTPD2PS    Z4, Y3
+	VMOVUPS      Y3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -93597,17 +97240,17 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
 	VMOVNTPS Y5, 32(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -93616,14 +97259,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumProdFloat32SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -93720,9 +97374,9 @@ aside6:
 	VMOVNTPS Y5, 32(CX)(SI*4)
 	JMP      back7
 
-// func treeProdFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func treeProdFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·treeProdFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·treeProdFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table85<>+0(SB), X1
 	VMOVUPS table2<>+0(SB), X2
@@ -94024,18 +97678,17 @@ step29:
 	JLE        loop27
 
 done28:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -94404,9 +98057,9 @@ aside33:
 	VMOVNTPS X5, -12(SI)
 	JMP      back34
 
-// func treeProdFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·treeProdFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func treeProdFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·treeProdFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	VMOVUPS table114<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -94446,19 +98099,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	VMOVUPS 64(SI)(CX*8), Z3
@@ -94471,7 +98122,7 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VCVTPS2PD (SI), Z6
 	VCVTPS2PD 32(SI), Z7
 	VCMPPD    $0x03, Z6, Z6, K2
@@ -94489,17 +98140,17 @@ step7:
 	VCVTPD2PS Z6, Y6
 	VCVTPD2PS Z7, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside10
+	JNE       aside9
 
-cached9:
+cached8:
 	VMOVUPS Y6, (DI)
 	VMOVUPS Y7, 32(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	VMOVUPS Z3, 64(SI)(CX*8)
@@ -94509,20 +98160,20 @@ back11:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z2
 	VPCMPEQQ     Z0, Z2, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z2
 	MOVQ    Block_State+24(AX), SI
@@ -94533,7 +98184,7 @@ back15:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VCVTPS2PD (SI), Z4
 	VCMPPD    $0x03, Z4, Z4, K2
 	VPBLENDMQ Z1, Z4, K2, Z4
@@ -94543,16 +98194,16 @@ step16:
 	VMULPD    Z5, Z2, Z4
 	VCVTPD2PS Z4, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside19
+	JNE       aside18
 
-cached18:
+cached17:
 	VMOVUPS Y4, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z2, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -94560,26 +98211,67 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z2
+	VPCMPEQQ     Z0, Z2, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z2
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z3
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPS.Z (SI), K1, Y4
+	VCVTPS2PD Y4, Z4
+	VCMPPD    $0x03, Z4, Z4, K3
+	VPBLENDMQ Z1, Z4, K3, Z4
+	VMULPD    Z4, Z3, Z4
+	VPBLENDMQ Z4, Z3, K2, Z5
+	VMOVUPS   Z4, Z3
+	VMULPD    Z5, Z2, Z4
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step23
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z2, K1, (SI)(CX*8)
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD   Z3, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -94588,17 +98280,17 @@ aside5:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y6, (DI)
 	VMOVNTPS Y7, 32(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -94607,14 +98299,25 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y4, (DI)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back22
 
 // func treeProdFloat32SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512F, MMX+
@@ -94933,9 +98636,9 @@ aside33:
 	VMOVNTPS Y6, -28(SI)
 	JMP      back34
 
-// func cumMaxFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMaxFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -95401,18 +99104,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -95507,9 +99209,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumMaxFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -95832,22 +99534,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -96382,9 +100083,9 @@ aside45:
 	VMOVNTPS Y2, -28(SI)
 	JMP      back46
 
-// func cumMaxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMaxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -96423,19 +100124,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -96447,9 +100146,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -96467,20 +100166,20 @@ step7:
 	VPBLENDMD Z3, Z11, K3, Z3
 	VPBLENDMD Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -96489,20 +100188,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -96511,7 +100210,7 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMAXPS    Z2, Z1, Z3
 	VCMPPS    $0x03, Z2, Z2, K2
@@ -96519,41 +100218,75 @@ step18:
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VMAXPS    Z2, Z1, Z3
+	VCMPPS    $0x03, Z2, Z2, K3
+	VPBLENDMD Z1, Z3, K3, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -96568,19 +100301,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -96598,22 +100331,22 @@ aside9:
 	VPBLENDMD Z3, Z11, K3, Z7
 	VPBLENDMD Z4, Z12, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -96622,28 +100355,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMaxFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMaxFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -96689,19 +100433,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -96713,7 +100455,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -96734,13 +100476,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -96748,27 +100490,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -96779,7 +100521,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -96791,12 +100533,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -96804,36 +100546,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VMAXPS       Z2, Z1, Z3
+	VCMPPS       $0x03, Z2, Z2, K3
+	VPBLENDMD    Z1, Z3, K3, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -96844,17 +100630,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -96863,14 +100649,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumMaxFloat32SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -97359,9 +101156,9 @@ aside45:
 	VMOVNTPS Z5, -60(SI)
 	JMP      back46
 
-// func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxIndexFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -97742,25 +101539,24 @@ step40:
 	JLE          loop38
 
 done39:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -97865,9 +101661,9 @@ aside46:
 	VMOVNTPS Y7, 32(R9)
 	JMP      back47
 
-// func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMaxIndexFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -98184,33 +101980,32 @@ step22:
 	JLE          loop20
 
 done21:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -98877,9 +102672,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -98928,19 +102723,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -98956,9 +102749,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x15, Z1, Z6, K1
@@ -98974,29 +102767,29 @@ step7:
 	VCVTPD2PS Z1, Y6
 	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (R8)
 	VMOVUPS Y7, 32(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -99006,20 +102799,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -99033,7 +102826,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VCVTPS2PD (DI), Z4
 	VCMPPD    $0x15, Z1, Z4, K2
 	VCMPPD    $0x07, Z4, Z4, K3
@@ -99046,26 +102839,26 @@ step21:
 	VMOVUPS   Z5, Z2
 	VCVTPD2PS Z6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Y4, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -99073,33 +102866,84 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*4), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPS.Z    (DI), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x15, Z1, Z4, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*4), DI
+	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -99108,25 +102952,25 @@ aside5:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (R8)
 	VMOVNTPS Y7, 32(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x15, Z1, Z6, K1
@@ -99142,28 +102986,28 @@ aside9:
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -99172,41 +103016,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Y4, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Y1, (R8)
 	VMOVNTPS Y2, 32(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -99270,19 +103125,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -99300,7 +103153,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -99323,19 +103176,19 @@ step7:
 	VMOVUPS      Z5, Z2
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -99349,7 +103202,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -99357,41 +103210,113 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*4), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x15, Z1, Z4, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*4), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -99400,21 +103325,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000001f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back16
 
 // func cumMaxIndexFloat32SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -99992,9 +103928,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func cumMinFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMinFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -100460,18 +104396,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -100566,9 +104501,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumMinFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -100891,22 +104826,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -101441,9 +105375,9 @@ aside45:
 	VMOVNTPS Y2, -28(SI)
 	JMP      back46
 
-// func cumMinFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMinFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -101482,19 +105416,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -101506,9 +105438,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -101526,20 +105458,20 @@ step7:
 	VPBLENDMD Z3, Z11, K3, Z3
 	VPBLENDMD Z4, Z12, K4, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -101548,20 +105480,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -101570,7 +105502,7 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VMINPS    Z2, Z1, Z3
 	VCMPPS    $0x03, Z2, Z2, K2
@@ -101578,41 +105510,75 @@ step18:
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VMINPS    Z2, Z1, Z3
+	VCMPPS    $0x03, Z2, Z2, K3
+	VPBLENDMD Z1, Z3, K3, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -101627,19 +105593,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS   (SI), Z5
 	VMOVUPS   64(SI), Z6
 	VMOVUPS   128(SI), Z7
@@ -101657,22 +105623,22 @@ aside9:
 	VPBLENDMD Z3, Z11, K3, Z7
 	VPBLENDMD Z4, Z12, K4, Z8
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -101681,28 +105647,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMinFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMinFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -101748,19 +105725,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -101772,7 +105747,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -101793,13 +105768,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -101807,27 +105782,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -101838,7 +105813,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -101850,12 +105825,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -101863,36 +105838,80 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VMINPS       Z2, Z1, Z3
+	VCMPPS       $0x03, Z2, Z2, K3
+	VPBLENDMD    Z1, Z3, K3, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -101903,17 +105922,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -101922,14 +105941,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumMinFloat32SkipNaNShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -102418,9 +106448,9 @@ aside45:
 	VMOVNTPS Z5, -60(SI)
 	JMP      back46
 
-// func cumMinIndexFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinIndexFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -102801,25 +106831,24 @@ step40:
 	JLE          loop38
 
 done39:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -102924,9 +106953,9 @@ aside46:
 	VMOVNTPS Y7, 32(R9)
 	JMP      back47
 
-// func cumMinIndexFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMinIndexFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -103243,33 +107272,32 @@ step22:
 	JLE          loop20
 
 done21:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -103936,9 +107964,9 @@ aside63:
 	VMOVNTPS Y7, -24(DI)
 	JMP      back64
 
-// func cumMinIndexFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMinIndexFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -103987,19 +108015,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -104015,9 +108041,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x15, Z6, Z1, K1
@@ -104033,29 +108059,29 @@ step7:
 	VCVTPD2PS Z1, Y6
 	VCVTPD2PS Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (R8)
 	VMOVUPS Y7, 32(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -104065,20 +108091,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -104092,7 +108118,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VCVTPS2PD (DI), Z4
 	VCMPPD    $0x15, Z4, Z1, K2
 	VCMPPD    $0x07, Z4, Z4, K3
@@ -104105,26 +108131,26 @@ step21:
 	VMOVUPS   Z5, Z2
 	VCVTPD2PS Z6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Y4, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -104132,33 +108158,84 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*4), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPS.Z    (DI), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x15, Z4, Z1, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*4), DI
+	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -104167,25 +108244,25 @@ aside5:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (R8)
 	VMOVNTPS Y7, 32(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VCVTPS2PD (DI), Z6
 	VCVTPS2PD 32(DI), Z7
 	VCMPPD    $0x15, Z6, Z1, K1
@@ -104201,28 +108278,28 @@ aside9:
 	VCVTPD2PS Z1, Y1
 	VCVTPD2PS Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -104231,41 +108308,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Y4, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Y1, (R8)
 	VMOVNTPS Y2, 32(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMinIndexFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMinIndexFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -104329,19 +108417,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -104359,7 +108445,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -104382,19 +108468,19 @@ step7:
 	VMOVUPS      Z5, Z2
 	VCVTPD2PS    Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -104408,7 +108494,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -104416,41 +108502,113 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*4), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y4
+	VCVTPS2PD    Y4, Z4
+	VCMPPD       $0x15, Z4, Z1, K3
+	VCMPPD       $0x07, Z4, Z4, K4
+	KANDW        K4, K3, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z3, Z2, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VCVTPD2PS    Z6, Y4
+	VMOVUPS      Y4, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*4), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -104459,21 +108617,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000001f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back16
 
 // func cumMinIndexFloat32SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -105051,9 +109220,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func logCumSumExpFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat32SkipNaNAcrossAVX2(SB), $712-48
+TEXT ·logCumSumExpFloat32SkipNaNAcrossAVX2(SB), $712-40
 	LEAQ  72(SP), AX
 	ANDQ  $-32, AX
 	MOVQ  b+0(FP), CX
@@ -105897,18 +110066,17 @@ step29:
 	JLE         loop27
 
 done28:
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), DX
+	IMULQ  BX, DX
+	IMUL3Q $0x04, DX, DX
+	ADDQ   DX, 24(SP)
+	MOVQ   (SP), DX
+	IMULQ  SI, DX
+	IMUL3Q $0x04, DX, DX
+	ADDQ   DX, 32(SP)
+	MOVQ   (SP), DX
+	SUBQ   DX, 8(SP)
 	JGT    chunk1
-	MOVQ   DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -105940,9 +110108,9 @@ aside17:
 	VMOVNTPS X3, (R8)
 	JMP      back18
 
-// func logCumSumExpFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func logCumSumExpFloat32SkipNaNMarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·logCumSumExpFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·logCumSumExpFloat32SkipNaNMarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table90<>+0(SB), X1
 	VMOVUPS table88<>+0(SB), X2
@@ -106344,22 +110512,21 @@ step16:
 	JLE          loop14
 
 done15:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -108574,9 +112741,9 @@ aside49:
 	VMOVNTPS X3, -12(DI)
 	JMP      back50
 
-// func logCumSumExpFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-48
+// func logCumSumExpFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table117<>+0(SB), Z0
 	VMOVUPS table100<>+0(SB), Z1
 	VMOVUPS table114<>+0(SB), Z2
@@ -108617,19 +112784,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	VMOVUPS 64(SI)(CX*8), Z4
@@ -108646,7 +112811,7 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	VCVTPS2PD   (SI), Z11
 	VCVTPS2PD   32(SI), Z12
 	VCVTPS2PD   64(SI), Z13
@@ -108912,19 +113077,19 @@ step7:
 	VCVTPD2PS   Z27, Y13
 	VCVTPD2PS   Z23, Y14
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside10
+	JNE         aside9
 
-cached9:
+cached8:
 	VMOVUPS Y11, (DI)
 	VMOVUPS Y12, 32(DI)
 	VMOVUPS Y13, 64(DI)
 	VMOVUPS Y14, 96(DI)
 
-back11:
+back10:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	VMOVUPS Z4, 64(SI)(CX*8)
@@ -108938,20 +113103,20 @@ back11:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z3
 	VPCMPEQQ     table4<>+0(SB), Z3, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z3
 	MOVQ    Block_State+24(AX), SI
@@ -108962,7 +113127,7 @@ back15:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step16:
+step15:
 	VCVTPS2PD   (SI), Z5
 	VCMPPD      $0x03, Z5, Z5, K2
 	VPBLENDMQ   table129<>+0(SB), Z5, K2, Z5
@@ -109030,16 +113195,16 @@ step16:
 	VFMADD213PD Z5, Z6, Z8
 	VCVTPD2PS   Z8, Y5
 	CMPB        Block_Stream+0(AX), $0x00
-	JNE         aside19
+	JNE         aside18
 
-cached18:
+cached17:
 	VMOVUPS Y5, (DI)
 
-back20:
+back19:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z3, (SI)(CX*8)
 	MOVQ    Block_State+24(AX), SI
@@ -109047,26 +113212,125 @@ back20:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done12:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip20
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z3
+	VPCMPEQQ     table4<>+0(SB), Z3, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z3
+	MOVQ      Block_State+24(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z4
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step23:
+	VMOVUPS.Z   (SI), K1, Y5
+	VCVTPS2PD   Y5, Z5
+	VCMPPD      $0x03, Z5, Z5, K3
+	VPBLENDMQ   table129<>+0(SB), Z5, K3, Z5
+	VCMPPD      $0x04, Z3, Z5, K3
+	VSUBPD      Z3, Z5, Z6
+	VMOVUPS     table4<>+0(SB), Z7
+	VPBLENDMQ   Z6, Z7, K3, Z6
+	VORPS       table98<>+0(SB), Z6, Z6
+	VMOVUPS     table99<>+0(SB), Z7
+	VMAXPD      Z6, Z7, Z6
+	VMOVUPS     table101<>+0(SB), Z7
+	VMOVUPS     Z6, Z8
+	VFMADD213PD Z1, Z7, Z8
+	VSUBPD      Z1, Z8, Z7
+	VFMADD231PD table102<>+0(SB), Z7, Z6
+	VFMADD231PD table103<>+0(SB), Z7, Z6
+	VMOVUPS     table104<>+0(SB), Z7
+	VFMADD213PD table105<>+0(SB), Z6, Z7
+	VFMADD213PD table106<>+0(SB), Z6, Z7
+	VFMADD213PD table107<>+0(SB), Z6, Z7
+	VFMADD213PD table108<>+0(SB), Z6, Z7
+	VFMADD213PD table109<>+0(SB), Z6, Z7
+	VFMADD213PD table110<>+0(SB), Z6, Z7
+	VFMADD213PD table111<>+0(SB), Z6, Z7
+	VFMADD213PD table112<>+0(SB), Z6, Z7
+	VFMADD213PD table113<>+0(SB), Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VPSLLQ      $0x34, Z8, Z6
+	VMULPD      Z6, Z7, Z6
+	VMULPD      table115<>+0(SB), Z6, Z6
+	VCMPPD      $0x1e, Z3, Z5, K3
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z6, Z7, K3, Z7
+	VMAXPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z8
+	VFMADD213PD Z6, Z7, Z8
+	VPBLENDMQ   Z5, Z3, K2, Z6
+	VPBLENDMQ   Z8, Z4, K2, Z7
+	VMOVUPS     Z5, Z3
+	VMOVUPS     Z8, Z4
+	VADDPD      Z2, Z7, Z5
+	VPSUBQ      table116<>+0(SB), Z5, Z5
+	VPSRLQ      $0x34, Z5, Z5
+	VPSLLQ      $0x34, Z5, Z8
+	VMOVUPS     Z2, Z9
+	VPSUBQ      Z8, Z9, Z8
+	VSUBPD      Z2, Z8, Z9
+	VFMADD231PD Z8, Z7, Z9
+	VPADDQ      Z0, Z5, Z5
+	VSUBPD      Z0, Z5, Z5
+	VMOVUPS     table118<>+0(SB), Z7
+	VFMADD213PD Z6, Z7, Z5
+	VADDPD      table119<>+0(SB), Z9, Z6
+	VDIVPD      Z6, Z9, Z6
+	VMULPD      Z6, Z6, Z7
+	VMOVUPS     table120<>+0(SB), Z8
+	VFMADD213PD table121<>+0(SB), Z7, Z8
+	VFMADD213PD table122<>+0(SB), Z7, Z8
+	VFMADD213PD table123<>+0(SB), Z7, Z8
+	VFMADD213PD table124<>+0(SB), Z7, Z8
+	VFMADD213PD table125<>+0(SB), Z7, Z8
+	VFMADD213PD table126<>+0(SB), Z7, Z8
+	VFMADD213PD table119<>+0(SB), Z7, Z8
+	VFMADD213PD Z5, Z6, Z8
+	VCVTPD2PS   Z8, Y5
+	VMOVUPS     Y5, K1, (DI)
+	LEAQ        (SI)(DX*4), SI
+	LEAQ        (DI)(BX*4), DI
+	DECQ        R8
+	JNE         step23
+	MOVQ        Block_State+0(AX), SI
+	VMOVUPD     Z3, K1, (SI)(CX*8)
+	MOVQ        Block_State+24(AX), SI
+	VMOVUPD     Z4, K1, (SI)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -109077,19 +113341,19 @@ aside5:
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
 	PREFETCHT1 64(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y11, (DI)
 	VMOVNTPS Y12, 32(DI)
 	VMOVNTPS Y13, 64(DI)
 	VMOVNTPS Y14, 96(DI)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -109098,18 +113362,29 @@ aside14:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000001f, R9
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Y5, (DI)
-	JMP      back20
+	JMP      back19
 
-// func logCumSumExpFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·logCumSumExpFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-48
+aside21:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back22
+
+// func logCumSumExpFloat32SkipNaNMarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·logCumSumExpFloat32SkipNaNMarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table118<>+0(SB), Z0
 	VMOVUPS table116<>+0(SB), Z1
 	VMOVUPS table115<>+0(SB), Z2
@@ -109178,19 +113453,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z24
 	VPCMPEQQ     Z22, Z24, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z24
 	MOVQ    Block_State+24(AX), DX
@@ -109203,7 +113476,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z26
 	VPCMPEQQ     Z22, Z26, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z26
@@ -109277,12 +113550,12 @@ step7:
 	VFMADD213PD  Z26, Z27, Z29
 	VCVTPD2PS    Z29, Y26
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y26, (BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -109290,7 +113563,7 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z24, (DX)(CX*8)
 	MOVQ    Block_State+24(AX), DX
@@ -109298,30 +113571,141 @@ back11:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip11
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z24
+	VPCMPEQQ     Z22, Z24, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside12
+
+back13:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z24
+	MOVQ      Block_State+24(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z25
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step14:
+	VMOVUPD.Z    (SI), K1, Z26
+	VPCMPEQQ     Z22, Z26, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z26
+	VPBROADCASTQ Block_Empty+8(AX), Z27
+	VPBLENDMQ    Z24, Z26, K3, Z24
+	VPBLENDMQ    Z25, Z27, K3, Z25
+	VMOVUPS.Z    (DX), K1, Y26
+	VCVTPS2PD    Y26, Z26
+	VCMPPD       $0x03, Z26, Z26, K3
+	VPBLENDMQ    Z18, Z26, K3, Z26
+	VCMPPD       $0x04, Z24, Z26, K3
+	VSUBPD       Z24, Z26, Z27
+	VMOVUPS      Z22, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z27
+	VORPS        Z17, Z27, Z27
+	VMOVUPS      Z16, Z28
+	VMAXPD       Z27, Z28, Z27
+	VMOVUPS      Z15, Z28
+	VMOVUPS      Z27, Z29
+	VFMADD213PD  Z21, Z28, Z29
+	VSUBPD       Z21, Z29, Z28
+	VFMADD231PD  Z14, Z28, Z27
+	VFMADD231PD  Z13, Z28, Z27
+	VMOVUPS      Z12, Z28
+	VFMADD213PD  Z11, Z27, Z28
+	VFMADD213PD  Z10, Z27, Z28
+	VFMADD213PD  Z9, Z27, Z28
+	VFMADD213PD  Z8, Z27, Z28
+	VFMADD213PD  Z7, Z27, Z28
+	VFMADD213PD  Z6, Z27, Z28
+	VFMADD213PD  Z5, Z27, Z28
+	VFMADD213PD  Z4, Z27, Z28
+	VFMADD213PD  Z3, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VFMADD213PD  Z23, Z27, Z28
+	VPSLLQ       $0x34, Z29, Z27
+	VMULPD       Z27, Z28, Z27
+	VMULPD       Z2, Z27, Z27
+	VCMPPD       $0x1e, Z24, Z26, K3
+	VMOVUPS      Z23, Z28
+	VPBLENDMQ    Z27, Z28, K3, Z28
+	VMAXPD       Z26, Z24, Z26
+	VMOVUPS      Z25, Z29
+	VFMADD213PD  Z27, Z28, Z29
+	VPBLENDMQ    Z26, Z24, K2, Z27
+	VPBLENDMQ    Z29, Z25, K2, Z28
+	VMOVUPS      Z26, Z24
+	VMOVUPS      Z29, Z25
+	VADDPD       Z23, Z28, Z26
+	VPSUBQ       Z1, Z26, Z26
+	VPSRLQ       $0x34, Z26, Z26
+	VPSLLQ       $0x34, Z26, Z29
+	VMOVUPS      Z23, Z30
+	VPSUBQ       Z29, Z30, Z29
+	VSUBPD       Z23, Z29, Z30
+	VFMADD231PD  Z29, Z28, Z30
+	VPADDQ       Z20, Z26, Z26
+	VSUBPD       Z20, Z26, Z26
+	VMOVUPS      Z0, Z28
+	VFMADD213PD  Z27, Z28, Z26
+	VADDPD       Z19, Z30, Z27
+	VDIVPD       Z27, Z30, Z27
+	VMULPD       Z27, Z27, Z28
+	VMOVUPS      table120<>+0(SB), Z29
+	VFMADD213PD  table121<>+0(SB), Z28, Z29
+	VFMADD213PD  table122<>+0(SB), Z28, Z29
+	VFMADD213PD  table123<>+0(SB), Z28, Z29
+	VFMADD213PD  table124<>+0(SB), Z28, Z29
+	VFMADD213PD  table125<>+0(SB), Z28, Z29
+	VFMADD213PD  table126<>+0(SB), Z28, Z29
+	VFMADD213PD  Z19, Z28, Z29
+	VFMADD213PD  Z26, Z27, Z29
+	VCVTPD2PS    Z29, Y26
+	VMOVUPS      Y26, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step14
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z24, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z25, K1, (DX)(CX*8)
+
+skip11:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -109330,14 +113714,25 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y26, (BX)
-	JMP      back11
+	JMP      back10
+
+aside12:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back13
 
 // func logCumSumExpFloat32SkipNaNAlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -110635,9 +115030,9 @@ aside49:
 	VMOVNTPS Y19, -28(SI)
 	JMP      back50
 
-// func sumFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func sumFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·sumFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·sumFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -110819,14 +115214,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -111028,9 +115422,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·sumFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func sumFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·sumFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -111059,13 +115453,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	VMOVUPS 64(BX)(CX*8), Z2
@@ -111075,7 +115467,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD (BX), Z5
 	VCVTPS2PD 32(BX), Z6
 	VCVTPS2PD 64(BX), Z7
@@ -111095,7 +115487,7 @@ step5:
 	VADDPD    Z8, Z4, Z4
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	VMOVUPS   Z2, 64(BX)(CX*8)
@@ -111104,21 +115496,21 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z1
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD (BX), Z2
 	VCMPPD    $0x07, Z2, Z2, K1
 	VMOVUPS   Z0, Z3
@@ -111126,24 +115518,48 @@ step9:
 	VADDPD    Z2, Z1, Z1
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z1
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VCMPPD    $0x07, Z2, Z2, K2
+	VMOVUPS   Z0, Z3
+	VPBLENDMQ Z2, Z3, K2, Z2
+	VADDPD    Z2, Z1, Z1
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -111377,9 +115793,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func maxFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·maxFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·maxFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table155<>+0(SB), Y1
 	VMOVUPS table156<>+0(SB), X2
@@ -111636,14 +116052,13 @@ step25:
 	JLE       loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -112126,9 +116541,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·maxFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func maxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·maxFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table157<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -112157,13 +116572,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z1
 	VMOVUPS 64(BX)(CX*4), Z2
@@ -112173,7 +116586,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z5
 	VMOVUPS   64(BX), Z6
 	VMOVUPS   128(BX), Z7
@@ -112220,7 +116633,7 @@ step5:
 	VANDNPS   Z8, Z4, Z4
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*4)
 	VMOVUPS   Z2, 64(BX)(CX*4)
@@ -112229,21 +116642,21 @@ step5:
 	ADDQ      $+64, CX
 	LEAQ      64(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z1
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z2
 	VCMPPS    $0x03, Z2, Z2, K1
 	VPBLENDMD Z1, Z2, K1, Z2
@@ -112257,24 +116670,53 @@ step9:
 	VANDNPS   Z2, Z1, Z1
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*4)
 	ADDQ      $+16, CX
 	LEAQ      16(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z1
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z2
+	VCMPPS    $0x03, Z2, Z2, K2
+	VPBLENDMD Z1, Z2, K2, Z2
+	VCMPPS    $0x03, Z1, Z1, K2
+	VPBLENDMD Z2, Z1, K2, Z1
+	VMAXPS    Z2, Z1, Z3
+	VMAXPS    Z1, Z2, Z1
+	VORPS     Z1, Z3, Z2
+	VXORPS    Z1, Z3, Z1
+	VANDPS    Z0, Z1, Z1
+	VANDNPS   Z2, Z1, Z1
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z1, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -112824,9 +117266,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMaxFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMaxFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMaxFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMaxFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -113080,17 +117522,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -113252,9 +117693,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMaxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMaxFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func argMaxFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·argMaxFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -113282,13 +117723,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -113304,7 +117743,7 @@ loop3:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD    (BX), Z9
 	VCMPPD       $0x16, Z0, Z9, K1
 	VCMPPD       $0x07, Z9, Z9, K2
@@ -113333,7 +117772,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -113347,14 +117786,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -113364,7 +117803,7 @@ loop7:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD    (BX), Z3
 	VCMPPD       $0x16, Z0, Z3, K1
 	VCMPPD       $0x07, Z3, Z3, K2
@@ -113375,7 +117814,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -113383,21 +117822,53 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPS.Z    (BX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VCMPPD       $0x16, Z0, Z3, K2
+	VCMPPD       $0x07, Z3, Z3, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*4), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -113565,9 +118036,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func minFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func minFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·minFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·minFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -113801,14 +118272,13 @@ step25:
 	JLE       loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -114194,9 +118664,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func minFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·minFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func minFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·minFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -114224,13 +118694,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	VMOVUPS 64(BX)(CX*4), Z1
@@ -114240,7 +118708,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z4
 	VMOVUPS   64(BX), Z5
 	VMOVUPS   128(BX), Z6
@@ -114275,7 +118743,7 @@ step5:
 	VORPS     Z3, Z11, Z3
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*4)
 	VMOVUPS   Z1, 64(BX)(CX*4)
@@ -114284,21 +118752,21 @@ step5:
 	ADDQ      $+64, CX
 	LEAQ      64(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z1
 	VCMPPS    $0x03, Z1, Z1, K1
 	VPBLENDMD Z0, Z1, K1, Z1
@@ -114309,24 +118777,50 @@ step9:
 	VORPS     Z0, Z2, Z0
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z0, (BX)(CX*4)
 	ADDQ      $+16, CX
 	LEAQ      16(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z1
+	VCMPPS    $0x03, Z1, Z1, K2
+	VPBLENDMD Z0, Z1, K2, Z1
+	VCMPPS    $0x03, Z0, Z0, K2
+	VPBLENDMD Z1, Z0, K2, Z0
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VORPS     Z0, Z2, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z0, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -114764,9 +119258,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMinFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMinFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMinFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMinFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -115020,17 +119514,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -115192,9 +119685,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMinFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMinFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func argMinFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·argMinFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -115222,13 +119715,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -115244,7 +119735,7 @@ loop3:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD    (BX), Z9
 	VCMPPD       $0x16, Z9, Z0, K1
 	VCMPPD       $0x07, Z9, Z9, K2
@@ -115273,7 +119764,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -115287,14 +119778,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -115304,7 +119795,7 @@ loop7:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD    (BX), Z3
 	VCMPPD       $0x16, Z3, Z0, K1
 	VCMPPD       $0x07, Z3, Z3, K2
@@ -115315,7 +119806,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -115323,21 +119814,53 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPS.Z    (BX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VCMPPD       $0x16, Z3, Z0, K2
+	VCMPPD       $0x07, Z3, Z3, K3
+	KANDW        K3, K2, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*4), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -115505,9 +120028,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func meanFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func meanFloat32SkipNaNAcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, CMOV
-TEXT ·meanFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·meanFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table85<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -115728,14 +120251,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -116012,9 +120534,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func meanFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·meanFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-48
+// func meanFloat32SkipNaNAcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·meanFloat32SkipNaNAcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table114<>+0(SB), Z0
 	VMOVUPS table4<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -116044,13 +120566,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
 	VMOVUPS 64(BX)(CX*8), Z3
@@ -116061,7 +120581,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VCVTPS2PD (BX), Z6
 	VCVTPS2PD 32(BX), Z7
 	VCMPPD    $0x07, Z6, Z6, K1
@@ -116078,7 +120598,7 @@ step5:
 	VADDPD    Z8, Z5, Z5
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	VMOVUPS   Z3, 64(BX)(CX*8)
@@ -116088,14 +120608,14 @@ step5:
 	ADDQ      $+16, CX
 	LEAQ      16(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
 	MOVQ    Block_State+24(AX), BX
@@ -116104,7 +120624,7 @@ loop7:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VCVTPS2PD (BX), Z4
 	VCMPPD    $0x07, Z4, Z4, K1
 	VMOVUPS   Z1, Z5
@@ -116115,7 +120635,7 @@ step9:
 	VADDPD    Z5, Z3, Z3
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	MOVQ      Block_State+24(AX), BX
@@ -116123,18 +120643,49 @@ step9:
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z2
+	MOVQ      Block_State+24(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z3
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Y4
+	VCVTPS2PD Y4, Z4
+	VCMPPD    $0x07, Z4, Z4, K2
+	VMOVUPS   Z1, Z5
+	VPBLENDMQ Z4, Z5, K2, Z4
+	VMOVUPS   Z1, Z5
+	VPBLENDMQ Z0, Z5, K2, Z5
+	VADDPD    Z4, Z2, Z2
+	VADDPD    Z5, Z3, Z3
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z2, K1, (BX)(CX*8)
+	MOVQ      Block_State+24(AX), BX
+	VMOVUPD   Z3, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -116472,9 +121023,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func cumSumInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumInt32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumSumInt32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -116898,18 +121449,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -116996,9 +121546,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumSumInt32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumInt32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumInt32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumSumInt32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -117309,22 +121859,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -117963,9 +122512,9 @@ aside49:
 	VMOVNTPS Y7, -28(SI)
 	JMP      back50
 
-// func cumSumInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumInt32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumSumInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumInt32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -118004,19 +122553,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -118028,9 +122575,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -118040,20 +122587,20 @@ step7:
 	VPADDD  Z7, Z3, Z3
 	VPADDD  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -118062,20 +122609,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -118084,47 +122631,79 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPADDD    Z2, Z1, Z2
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VPADDD    Z2, Z1, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -118139,19 +122718,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -118161,22 +122740,22 @@ aside9:
 	VPADDD  Z7, Z3, Z7
 	VPADDD  Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -118185,28 +122764,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumSumInt32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumInt32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumSumInt32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumInt32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -118252,19 +122842,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -118276,7 +122864,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -118293,13 +122881,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -118307,27 +122895,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -118338,7 +122926,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -118348,12 +122936,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -118361,36 +122949,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VPADDD       Z2, Z1, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -118401,17 +123031,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -118420,14 +123050,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumSumInt32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -119010,9 +123651,9 @@ aside49:
 	VMOVNTPS Z10, -60(SI)
 	JMP      back50
 
-// func cumProdInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdInt32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumProdInt32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -119436,18 +124077,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -119534,9 +124174,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumProdInt32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdInt32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdInt32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumProdInt32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -119847,22 +124487,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -120501,9 +125140,9 @@ aside49:
 	VMOVNTPS Y7, -28(SI)
 	JMP      back50
 
-// func cumProdInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdInt32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumProdInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdInt32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -120542,19 +125181,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -120566,9 +125203,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -120578,20 +125215,20 @@ step7:
 	VPMULLD Z7, Z3, Z3
 	VPMULLD Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -120600,20 +125237,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -120622,47 +125259,79 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPMULLD   Z2, Z1, Z2
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VPMULLD   Z2, Z1, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -120677,19 +125346,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -120699,22 +125368,22 @@ aside9:
 	VPMULLD Z7, Z3, Z7
 	VPMULLD Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -120723,28 +125392,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumProdInt32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumProdInt32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumProdInt32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdInt32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -120790,19 +125470,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -120814,7 +125492,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -120831,13 +125509,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -120845,27 +125523,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -120876,7 +125554,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -120886,12 +125564,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -120899,36 +125577,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VPMULLD      Z2, Z1, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -120939,17 +125659,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -120958,14 +125678,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumProdInt32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -121548,9 +126279,9 @@ aside49:
 	VMOVNTPS Z10, -60(SI)
 	JMP      back50
 
-// func cumMaxInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxInt32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMaxInt32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -121974,18 +126705,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -122072,9 +126802,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumMaxInt32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxInt32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxInt32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxInt32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -122385,22 +127115,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -122879,9 +127608,9 @@ aside45:
 	VMOVNTPS Y2, -28(SI)
 	JMP      back46
 
-// func cumMaxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxInt32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMaxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxInt32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -122920,19 +127649,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -122944,9 +127671,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -122956,20 +127683,20 @@ step7:
 	VPMAXSD Z7, Z3, Z3
 	VPMAXSD Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -122978,20 +127705,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -123000,47 +127727,79 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPMAXSD   Z2, Z1, Z2
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VPMAXSD   Z2, Z1, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -123055,19 +127814,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -123077,22 +127836,22 @@ aside9:
 	VPMAXSD Z7, Z3, Z7
 	VPMAXSD Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -123101,28 +127860,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMaxInt32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxInt32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMaxInt32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxInt32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -123168,19 +127938,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -123192,7 +127960,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -123209,13 +127977,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -123223,27 +127991,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -123254,7 +128022,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -123264,12 +128032,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -123277,36 +128045,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VPMAXSD      Z2, Z1, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -123317,17 +128127,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -123336,14 +128146,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumMaxInt32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -123780,9 +128601,9 @@ aside45:
 	VMOVNTPS Z5, -60(SI)
 	JMP      back46
 
-// func cumMaxIndexInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexInt32AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxIndexInt32AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -124155,25 +128976,24 @@ step40:
 	JLE          loop38
 
 done39:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -124276,9 +129096,9 @@ aside46:
 	VMOVNTPS Y7, 32(R9)
 	JMP      back47
 
-// func cumMaxIndexInt32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexInt32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexInt32MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMaxIndexInt32MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -124590,33 +129410,32 @@ step22:
 	JLE          loop20
 
 done21:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -125239,9 +130058,9 @@ aside63:
 	VMOVNTPS Y8, -24(DI)
 	JMP      back64
 
-// func cumMaxIndexInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexInt32AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMaxIndexInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexInt32AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -125290,19 +130109,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -125318,9 +130135,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VPMOVSXDQ (DI), Z6
 	VPMOVSXDQ 32(DI), Z7
 	VPCMPGTQ  Z6, Z1, K1
@@ -125332,29 +130149,29 @@ step7:
 	VPMOVQD   Z1, Y6
 	VPMOVQD   Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (R8)
 	VMOVUPS Y7, 32(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -125364,20 +130181,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -125391,7 +130208,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VPMOVSXDQ (DI), Z4
 	VPCMPGTQ  Z4, Z1, K2
 	VPBLENDMQ Z1, Z4, K2, Z4
@@ -125402,26 +130219,26 @@ step21:
 	VMOVUPS   Z5, Z2
 	VPMOVQD   Z6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Y4, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -125429,33 +130246,82 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*4), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPS.Z    (DI), K1, Y4
+	VPMOVSXDQ    Y4, Z4
+	VPCMPGTQ     Z4, Z1, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VPMOVQD      Z6, Y4
+	VMOVUPS      Y4, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*4), DI
+	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -125464,25 +130330,25 @@ aside5:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (R8)
 	VMOVNTPS Y7, 32(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VPMOVSXDQ (DI), Z6
 	VPMOVSXDQ 32(DI), Z7
 	VPCMPGTQ  Z6, Z1, K1
@@ -125494,28 +130360,28 @@ aside9:
 	VPMOVQD   Z1, Y1
 	VPMOVQD   Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -125524,41 +130390,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Y4, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Y1, (R8)
 	VMOVNTPS Y2, 32(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMaxIndexInt32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexInt32MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMaxIndexInt32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexInt32MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -125622,19 +130499,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -125652,7 +130527,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -125673,19 +130548,19 @@ step7:
 	VMOVUPS      Z5, Z2
 	VPMOVQD      Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -125699,7 +130574,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -125707,41 +130582,111 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*4), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y4
+	VPMOVSXDQ    Y4, Z4
+	VPCMPGTQ     Z4, Z1, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VPMOVQD      Z6, Y4
+	VMOVUPS      Y4, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*4), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -125750,21 +130695,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000001f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back16
 
 // func cumMaxIndexInt32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -126302,9 +131258,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func cumMinInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinInt32AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMinInt32AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table134<>+0(SB), X2
@@ -126728,18 +131684,17 @@ done45:
 	JLE    loop42
 
 done43:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -126826,9 +131781,9 @@ aside49:
 	VMOVNTPS Y6, 96(DI)
 	JMP      back50
 
-// func cumMinInt32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinInt32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinInt32MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinInt32MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -127139,22 +132094,21 @@ step34:
 	JLE          loop32
 
 done33:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -127633,9 +132587,9 @@ aside45:
 	VMOVNTPS Y2, -28(SI)
 	JMP      back46
 
-// func cumMinInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinInt32AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMinInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinInt32AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -127674,19 +132628,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         64(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	VMOVUPS 64(SI)(CX*4), Z2
@@ -127698,9 +132650,9 @@ back6:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -127710,20 +132662,20 @@ step7:
 	VPMINSD Z7, Z3, Z3
 	VPMINSD Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	VMOVUPS Z2, 64(SI)(CX*4)
@@ -127732,20 +132684,20 @@ back10:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*4), Z1
 	MOVQ    24(SP), SI
@@ -127754,47 +132706,79 @@ back17:
 	LEAQ    (DI)(CX*4), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPMINSD   Z2, Z1, Z2
 	VPBLENDMD Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*4), SI
 	LEAQ    (DI)(BX*4), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x04, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS.Z (SI)(CX*4), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*4), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPS.Z (SI), K1, Z2
+	VPMINSD   Z2, Z1, Z2
+	VPBLENDMD Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPS   Z3, K1, (DI)
+	LEAQ      (SI)(DX*4), SI
+	LEAQ      (DI)(BX*4), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPS   Z1, K1, (SI)(CX*4)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -127809,19 +132793,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*4)
 	PREFETCHT1 128(SI)(CX*4)
 	PREFETCHT1 192(SI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -127831,22 +132815,22 @@ aside9:
 	VPMINSD Z7, Z3, Z7
 	VPMINSD Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -127855,28 +132839,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*4)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*4)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMinInt32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinInt32MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMinInt32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinInt32MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -127922,19 +132917,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         32(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	VMOVUPS 64(DX)(CX*4), Z2
@@ -127946,7 +132939,7 @@ back6:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQD     Z0, Z3, K2
@@ -127963,13 +132956,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -127977,27 +132970,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	ADDQ    $+32, CX
 	LEAQ    32(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTD Block_Exclusive+0(AX), Z1
 	VPCMPEQD     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*4), Z1
 	MOVQ    24(SP), DX
@@ -128008,7 +133001,7 @@ back15:
 	LEAQ    (SI)(CX*4), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQD     Z0, Z2, K2
 	VPBROADCASTD Block_Empty+0(AX), Z2
@@ -128018,12 +133011,12 @@ step16:
 	VPBLENDMD    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*4), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -128031,36 +133024,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*4), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTD Block_Exclusive+0(AX), Z1
+	VPCMPEQD     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPS.Z (DX)(CX*4), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*4), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*4), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPS.Z    (SI), K1, Z2
+	VPCMPEQD     Z0, Z2, K3
+	VPBROADCASTD Block_Empty+0(AX), Z2
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VMOVUPS.Z    (DX), K1, Z2
+	VPMINSD      Z2, Z1, Z2
+	VPBLENDMD    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*4), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*4), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -128071,17 +133106,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
 	PREFETCHT1 64(DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -128090,14 +133125,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back22
 
 // func cumMinInt32ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -128534,9 +133580,9 @@ aside45:
 	VMOVNTPS Z5, -60(SI)
 	JMP      back46
 
-// func cumMinIndexInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexInt32AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinIndexInt32AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -128909,25 +133955,24 @@ step40:
 	JLE          loop38
 
 done39:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -129030,9 +134075,9 @@ aside46:
 	VMOVNTPS Y7, 32(R9)
 	JMP      back47
 
-// func cumMinIndexInt32MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexInt32MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexInt32MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMinIndexInt32MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -129344,33 +134389,32 @@ step22:
 	JLE          loop20
 
 done21:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -129993,9 +135037,9 @@ aside63:
 	VMOVNTPS Y8, -24(DI)
 	JMP      back64
 
-// func cumMinIndexInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexInt32AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMinIndexInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexInt32AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -130044,19 +135088,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -130072,9 +135114,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VPMOVSXDQ (DI), Z6
 	VPMOVSXDQ 32(DI), Z7
 	VPCMPGTQ  Z1, Z6, K1
@@ -130086,29 +135128,29 @@ step7:
 	VPMOVQD   Z1, Y6
 	VPMOVQD   Z2, Y7
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Y6, (R8)
 	VMOVUPS Y7, 32(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -130118,20 +135160,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -130145,7 +135187,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VPMOVSXDQ (DI), Z4
 	VPCMPGTQ  Z1, Z4, K2
 	VPBLENDMQ Z1, Z4, K2, Z4
@@ -130156,26 +135198,26 @@ step21:
 	VMOVUPS   Z5, Z2
 	VPMOVQD   Z6, Y4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Y4, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*4), DI
 	LEAQ         (R8)(BX*4), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -130183,33 +135225,82 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x04, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*4), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPS.Z    (DI), K1, Y4
+	VPMOVSXDQ    Y4, Z4
+	VPCMPGTQ     Z1, Z4, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VPMOVQD      Z6, Y4
+	VMOVUPS      Y4, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*4), DI
+	LEAQ         (R8)(BX*4), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -130218,25 +135309,25 @@ aside5:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Y6, (R8)
 	VMOVNTPS Y7, 32(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VPMOVSXDQ (DI), Z6
 	VPMOVSXDQ 32(DI), Z7
 	VPCMPGTQ  Z1, Z6, K1
@@ -130248,28 +135339,28 @@ aside9:
 	VPMOVQD   Z1, Y1
 	VPMOVQD   Z2, Y2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -130278,41 +135369,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*4)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Y4, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*4)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000001f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Y1, (R8)
 	VMOVNTPS Y2, 32(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMinIndexInt32MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexInt32MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMinIndexInt32MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexInt32MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -130376,19 +135478,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -130406,7 +135506,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -130427,19 +135527,19 @@ step7:
 	VMOVUPS      Z5, Z2
 	VPMOVQD      Z6, Y4
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Y4, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -130453,7 +135553,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -130461,41 +135561,111 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x04, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*4), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPS.Z    (DX), K1, Y4
+	VPMOVSXDQ    Y4, Z4
+	VPCMPGTQ     Z1, Z4, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VPMOVQD      Z6, Y4
+	VMOVUPS      Y4, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*4), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -130504,21 +135674,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*4)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000001f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Y4, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*4)
+	JMP        back16
 
 // func cumMinIndexInt32AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -131056,9 +136237,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func sumInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func sumInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sumInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·sumInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -131258,14 +136439,13 @@ step25:
 	JLE    loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -131459,9 +136639,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·sumInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func sumInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·sumInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -131489,13 +136669,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	VMOVUPS 64(BX)(CX*4), Z1
@@ -131505,7 +136683,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -131516,7 +136694,7 @@ step5:
 	VPADDD  Z7, Z3, Z3
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	VMOVUPS Z1, 64(BX)(CX*4)
@@ -131525,43 +136703,63 @@ step5:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPADDD  Z1, Z0, Z0
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z1
+	VPADDD    Z1, Z0, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z0, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -131777,9 +136975,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func prodInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·prodInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·prodInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -131979,14 +137177,13 @@ step25:
 	JLE     loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -132180,9 +137377,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·prodInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func prodInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·prodInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -132210,13 +137407,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	VMOVUPS 64(BX)(CX*4), Z1
@@ -132226,7 +137421,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -132237,7 +137432,7 @@ step5:
 	VPMULLD Z7, Z3, Z3
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	VMOVUPS Z1, 64(BX)(CX*4)
@@ -132246,43 +137441,63 @@ step5:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPMULLD Z1, Z0, Z0
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z1
+	VPMULLD   Z1, Z0, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z0, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -132498,9 +137713,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func maxInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·maxInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·maxInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -132700,14 +137915,13 @@ step25:
 	JLE     loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -132901,9 +138115,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·maxInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func maxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·maxInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -132931,13 +138145,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	VMOVUPS 64(BX)(CX*4), Z1
@@ -132947,7 +138159,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -132958,7 +138170,7 @@ step5:
 	VPMAXSD Z7, Z3, Z3
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	VMOVUPS Z1, 64(BX)(CX*4)
@@ -132967,43 +138179,63 @@ step5:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPMAXSD Z1, Z0, Z0
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z1
+	VPMAXSD   Z1, Z0, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z0, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -133219,9 +138451,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMaxInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMaxInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMaxInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMaxInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -133459,17 +138691,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -133629,9 +138860,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMaxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMaxInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMaxInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·argMaxInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -133659,13 +138890,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -133681,7 +138910,7 @@ loop3:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VPMOVSXDQ    (BX), Z9
 	VPCMPGTQ     Z0, Z9, K1
 	VPBLENDMQ    Z9, Z0, K1, Z0
@@ -133702,7 +138931,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -133716,14 +138945,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -133733,7 +138962,7 @@ loop7:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VPMOVSXDQ    (BX), Z3
 	VPCMPGTQ     Z0, Z3, K1
 	VPBLENDMQ    Z3, Z0, K1, Z0
@@ -133742,7 +138971,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -133750,21 +138979,51 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPS.Z    (BX), K1, Y3
+	VPMOVSXDQ    Y3, Z3
+	VPCMPGTQ     Z0, Z3, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*4), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -133930,9 +139189,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func minInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func minInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·minInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·minInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -134132,14 +139391,13 @@ step25:
 	JLE     loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -134333,9 +139591,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func minInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·minInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func minInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·minInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -134363,13 +139621,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	VMOVUPS 64(BX)(CX*4), Z1
@@ -134379,7 +139635,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -134390,7 +139646,7 @@ step5:
 	VPMINSD Z7, Z3, Z3
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	VMOVUPS Z1, 64(BX)(CX*4)
@@ -134399,43 +139655,63 @@ step5:
 	ADDQ    $+64, CX
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPMINSD Z1, Z0, Z0
 	LEAQ    (BX)(DX*4), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*4)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z1
+	VPMINSD   Z1, Z0, Z0
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z0, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -134651,9 +139927,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMinInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMinInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMinInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMinInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -134891,17 +140167,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -135061,9 +140336,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMinInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMinInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMinInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·argMinInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -135091,13 +140366,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -135113,7 +140386,7 @@ loop3:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VPMOVSXDQ    (BX), Z9
 	VPCMPGTQ     Z9, Z0, K1
 	VPBLENDMQ    Z9, Z0, K1, Z0
@@ -135134,7 +140407,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -135148,14 +140421,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -135165,7 +140438,7 @@ loop7:
 	LEAQ         (BX)(CX*4), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VPMOVSXDQ    (BX), Z3
 	VPCMPGTQ     Z3, Z0, K1
 	VPBLENDMQ    Z3, Z0, K1, Z0
@@ -135174,7 +140447,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*4), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -135182,21 +140455,51 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPS.Z    (BX), K1, Y3
+	VPMOVSXDQ    Y3, Z3
+	VPCMPGTQ     Z3, Z0, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*4), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -135362,9 +140665,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func anyZeroInt32AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func anyZeroInt32AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·anyZeroInt32AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·anyZeroInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table134<>+0(SB), X0
 	VMOVUPS table165<>+0(SB), X1
 	VMOVUPS table2<>+0(SB), X2
@@ -135586,14 +140889,13 @@ step25:
 	JLE      loop23
 
 done24:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -135817,9 +141119,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func anyZeroInt32AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·anyZeroInt32AcrossAVX512(SB), NOSPLIT, $32-48
+// func anyZeroInt32AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·anyZeroInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table166<>+0(SB), Z0
 	VMOVUPS table4<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -135849,13 +141151,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    64(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z2
 	VMOVUPS 64(BX)(CX*4), Z3
@@ -135865,7 +141165,7 @@ loop3:
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z6
 	VMOVUPS   64(BX), Z7
 	VMOVUPS   128(BX), Z8
@@ -135885,7 +141185,7 @@ step5:
 	VORPS     Z6, Z5, Z5
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*4)
 	VMOVUPS   Z3, 64(BX)(CX*4)
@@ -135894,21 +141194,21 @@ step5:
 	ADDQ      $+64, CX
 	LEAQ      64(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 16(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*4), Z2
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z3
 	VPCMPEQD  Z1, Z3, K1
 	VMOVUPS   Z1, Z3
@@ -135916,24 +141216,47 @@ step9:
 	VORPS     Z3, Z2, Z2
 	LEAQ      (BX)(DX*4), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*4)
 	ADDQ      $+16, CX
 	LEAQ      16(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x04, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS.Z (BX)(CX*4), K1, Z2
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPS.Z (BX), K1, Z3
+	VPCMPEQD  Z1, Z3, K2
+	VMOVUPS   Z1, Z3
+	VPBLENDMD Z0, Z3, K2, Z3
+	VORPS     Z3, Z2, Z2
+	LEAQ      (BX)(DX*4), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPS   Z2, K1, (BX)(CX*4)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x04, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -136188,9 +141511,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func cumSumInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumInt64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumSumInt64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -136595,18 +141918,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -136707,9 +142029,9 @@ aside57:
 	VMOVNTPS Y4, 32(DI)
 	JMP      back58
 
-// func cumSumInt64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumSumInt64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumSumInt64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumSumInt64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -136977,22 +142299,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -137583,9 +142904,9 @@ aside49:
 	VMOVNTPS Y5, -24(SI)
 	JMP      back50
 
-// func cumSumInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumInt64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumSumInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumInt64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -137624,19 +142945,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -137648,9 +142967,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -137660,20 +142979,20 @@ step7:
 	VPADDQ  Z7, Z3, Z3
 	VPADDQ  Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -137682,20 +143001,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -137704,47 +143023,79 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPADDQ    Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VPADDQ    Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -137759,19 +143110,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -137781,22 +143132,22 @@ aside9:
 	VPADDQ  Z7, Z3, Z7
 	VPADDQ  Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -137805,28 +143156,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumSumInt64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumSumInt64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumSumInt64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumSumInt64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -137872,19 +143234,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -137896,7 +143256,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -137913,13 +143273,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -137927,27 +143287,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -137958,7 +143318,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -137968,12 +143328,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -137981,36 +143341,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VPADDQ       Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -138021,17 +143423,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -138040,14 +143442,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumSumInt64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -138596,9 +144009,9 @@ aside49:
 	VMOVNTPS Z8, -56(SI)
 	JMP      back50
 
-// func cumProdInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdInt64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumProdInt64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -139129,18 +144542,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -139255,9 +144667,9 @@ aside57:
 	VMOVNTPS Y4, 32(DI)
 	JMP      back58
 
-// func cumProdInt64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumProdInt64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumProdInt64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumProdInt64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -139560,22 +144972,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -140474,9 +145885,9 @@ aside49:
 	VMOVNTPS Y5, -24(SI)
 	JMP      back50
 
-// func cumProdInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·cumProdInt64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumProdInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdInt64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -140515,19 +145926,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -140539,9 +145948,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -140551,20 +145960,20 @@ step7:
 	VPMULLQ Z7, Z3, Z3
 	VPMULLQ Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -140573,20 +145982,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -140595,47 +146004,79 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPMULLQ   Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VPMULLQ   Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -140650,19 +146091,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -140672,22 +146113,22 @@ aside9:
 	VPMULLQ Z7, Z3, Z7
 	VPMULLQ Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -140696,28 +146137,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumProdInt64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·cumProdInt64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumProdInt64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumProdInt64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -140763,19 +146215,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -140787,7 +146237,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -140804,13 +146254,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -140818,27 +146268,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -140849,7 +146299,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -140859,12 +146309,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -140872,36 +146322,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VPMULLQ      Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -140912,17 +146404,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -140931,14 +146423,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumProdInt64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -141487,9 +146990,9 @@ aside49:
 	VMOVNTPS Z8, -56(SI)
 	JMP      back50
 
-// func cumMaxInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxInt64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMaxInt64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -141912,18 +147415,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -142026,9 +147528,9 @@ aside57:
 	VMOVNTPS Y4, 32(DI)
 	JMP      back58
 
-// func cumMaxInt64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxInt64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxInt64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxInt64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -142301,22 +147803,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -142857,9 +148358,9 @@ aside45:
 	VMOVNTPS Y3, -24(SI)
 	JMP      back46
 
-// func cumMaxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxInt64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMaxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxInt64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -142898,19 +148399,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -142922,9 +148421,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -142934,20 +148433,20 @@ step7:
 	VPMAXSQ Z7, Z3, Z3
 	VPMAXSQ Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -142956,20 +148455,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -142978,47 +148477,79 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPMAXSQ   Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VPMAXSQ   Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -143033,19 +148564,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -143055,22 +148586,22 @@ aside9:
 	VPMAXSQ Z7, Z3, Z7
 	VPMAXSQ Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -143079,28 +148610,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMaxInt64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxInt64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMaxInt64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxInt64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -143146,19 +148688,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -143170,7 +148710,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -143187,13 +148727,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -143201,27 +148741,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -143232,7 +148772,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -143242,12 +148782,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -143255,36 +148795,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VPMAXSQ      Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -143295,17 +148877,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -143314,14 +148896,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumMaxInt64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -143750,9 +149343,9 @@ aside45:
 	VMOVNTPS Z5, -56(SI)
 	JMP      back46
 
-// func cumMaxIndexInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexInt64AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMaxIndexInt64AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -144122,25 +149715,24 @@ step45:
 	JLE          loop43
 
 done44:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -144257,9 +149849,9 @@ aside51:
 	VMOVNTPS Y6, 32(R9)
 	JMP      back52
 
-// func cumMaxIndexInt64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMaxIndexInt64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMaxIndexInt64MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMaxIndexInt64MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -144576,33 +150168,32 @@ step27:
 	JLE          loop25
 
 done26:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -145223,9 +150814,9 @@ aside63:
 	VMOVNTPS Y8, -24(DI)
 	JMP      back64
 
-// func cumMaxIndexInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexInt64AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMaxIndexInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexInt64AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -145274,19 +150865,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -145302,9 +150891,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VPCMPGTQ  Z6, Z1, K1
@@ -145314,29 +150903,29 @@ step7:
 	VPBLENDMQ Z3, Z5, K1, Z3
 	VPBLENDMQ Z4, Z5, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -145346,20 +150935,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -145373,7 +150962,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VMOVUPS   (DI), Z4
 	VPCMPGTQ  Z4, Z1, K2
 	VPBLENDMQ Z1, Z4, K2, Z4
@@ -145383,26 +150972,26 @@ step21:
 	VMOVUPS   Z4, Z1
 	VMOVUPS   Z5, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Z6, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -145410,33 +150999,80 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPGTQ     Z4, Z1, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*8), DI
+	LEAQ         (R8)(BX*8), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -145447,25 +151083,25 @@ aside5:
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
 	PREFETCHT1 64(DI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VPCMPGTQ  Z6, Z1, K1
@@ -145475,28 +151111,28 @@ aside9:
 	VPBLENDMQ Z3, Z5, K1, Z8
 	VPBLENDMQ Z4, Z5, K2, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -145505,41 +151141,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Z6, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMaxIndexInt64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMaxIndexInt64MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMaxIndexInt64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMaxIndexInt64MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -145603,19 +151250,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -145633,7 +151278,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -145653,19 +151298,19 @@ step7:
 	VMOVUPS      Z4, Z1
 	VMOVUPS      Z5, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -145679,7 +151324,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -145687,41 +151332,109 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z4
+	VPCMPGTQ     Z4, Z1, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*8), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -145730,21 +151443,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back16
 
 // func cumMaxIndexInt64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -146276,9 +152000,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func cumMinInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinInt64AcrossAVX2(SB), NOSPLIT, $40-48
+TEXT ·cumMinInt64AcrossAVX2(SB), NOSPLIT, $40-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table1<>+0(SB), Y2
@@ -146701,18 +152425,17 @@ done53:
 	JLE    loop50
 
 done51:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -146815,9 +152538,9 @@ aside57:
 	VMOVNTPS Y4, 32(DI)
 	JMP      back58
 
-// func cumMinInt64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinInt64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinInt64MarkedAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinInt64MarkedAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    b+0(FP), AX
@@ -147090,22 +152813,21 @@ step30:
 	JLE          loop28
 
 done29:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -147646,9 +153368,9 @@ aside45:
 	VMOVNTPS Y3, -24(SI)
 	JMP      back46
 
-// func cumMinInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinInt64AcrossAVX512(SB), NOSPLIT, $40-48
+// func cumMinInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinInt64AcrossAVX512(SB), NOSPLIT, $40-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -147687,19 +153409,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         32(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	VMOVUPS 64(SI)(CX*8), Z2
@@ -147711,9 +153431,9 @@ back6:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step7:
+step6:
 	CMPQ    Block_Exclusive+0(AX), $0x00
-	JNE     aside9
+	JNE     aside8
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -147723,20 +153443,20 @@ step7:
 	VPMINSQ Z7, Z3, Z3
 	VPMINSQ Z8, Z4, Z4
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside12
+	JNE     aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back13:
-back10:
+back12:
+back9:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	VMOVUPS Z2, 64(SI)(CX*8)
@@ -147745,20 +153465,20 @@ back10:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), SI
 	CMPQ         SI, end+32(FP)
-	JGT          done15
+	JGT          done14
 
-loop14:
+loop13:
 	CMPQ (SP), $0x01
-	JEQ  aside16
+	JEQ  aside15
 
-back17:
+back16:
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS (SI)(CX*8), Z1
 	MOVQ    24(SP), SI
@@ -147767,47 +153487,79 @@ back17:
 	LEAQ    (DI)(CX*8), DI
 	MOVQ    (SP), R8
 
-step18:
+step17:
 	VMOVUPS   (SI), Z2
 	VPMINSQ   Z2, Z1, Z2
 	VPBLENDMQ Z2, Z1, K1, Z3
 	VMOVUPS   Z2, Z1
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside21
+	JNE       aside20
 
-cached20:
+cached19:
 	VMOVUPS Z3, (DI)
 
-back22:
+back21:
 	LEAQ    (SI)(DX*8), SI
 	LEAQ    (DI)(BX*8), DI
 	DECQ    R8
-	JNE     step18
+	JNE     step17
 	MOVQ    Block_State+0(AX), SI
 	VMOVUPS Z1, (SI)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), SI
 	CMPQ    SI, end+32(FP)
-	JLE     loop14
+	JLE     loop13
 
-done15:
-skip2:
-	MOVQ   (SP), SI
-	IMULQ  DX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 24(SP)
-	MOVQ   (SP), SI
-	IMULQ  BX, SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, 32(SP)
-	MOVQ   (SP), SI
-	SUBQ   SI, 8(SP)
+done14:
+	MOVQ         end+32(FP), SI
+	SUBQ         CX, SI
+	JEQ          skip22
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside23
+
+back24:
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD.Z (SI)(CX*8), K1, Z1
+	MOVQ      24(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      32(SP), DI
+	LEAQ      (DI)(CX*8), DI
+	MOVQ      (SP), R8
+
+step25:
+	VMOVUPD.Z (SI), K1, Z2
+	VPMINSQ   Z2, Z1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z3
+	VMOVUPS   Z2, Z1
+	VMOVUPD   Z3, K1, (DI)
+	LEAQ      (SI)(DX*8), SI
+	LEAQ      (DI)(BX*8), DI
+	DECQ      R8
+	JNE       step25
+	MOVQ      Block_State+0(AX), SI
+	VMOVUPD   Z1, K1, (SI)(CX*8)
+
+skip22:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -147822,19 +153574,19 @@ aside5:
 	PREFETCHT1 64(SI)(CX*8)
 	PREFETCHT1 128(SI)(CX*8)
 	PREFETCHT1 192(SI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back13
+	JMP      back12
 
-aside9:
+aside8:
 	VMOVUPS (SI), Z5
 	VMOVUPS 64(SI), Z6
 	VMOVUPS 128(SI), Z7
@@ -147844,22 +153596,22 @@ aside9:
 	VPMINSQ Z7, Z3, Z7
 	VPMINSQ Z8, Z4, Z8
 	CMPB    Block_Stream+0(AX), $0x00
-	JNE     aside24
+	JNE     aside28
 
-cached23:
+cached27:
 	VMOVUPS Z1, (DI)
 	VMOVUPS Z2, 64(DI)
 	VMOVUPS Z3, 128(DI)
 	VMOVUPS Z4, 192(DI)
 
-back25:
+back29:
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z4
-	JMP     back10
+	JMP     back9
 
-aside16:
+aside15:
 	MOVQ       Block_Ahead+0(AX), SI
 	ADDQ       SI, SI
 	ADDQ       24(SP), SI
@@ -147868,28 +153620,39 @@ aside16:
 	ADDQ       SI, SI
 	ADDQ       32(SP), SI
 	PREFETCHT1 (SI)(CX*8)
-	JMP        back17
+	JMP        back16
 
-aside21:
+aside20:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached20
+	JNE      cached19
 	VMOVNTPS Z3, (DI)
-	JMP      back22
+	JMP      back21
 
-aside24:
+aside23:
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       24(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), SI
+	ADDQ       SI, SI
+	ADDQ       32(SP), SI
+	PREFETCHT1 (SI)(CX*8)
+	JMP        back24
+
+aside28:
 	LEAQ     (DI), R9
 	TESTQ    $0x0000003f, R9
-	JNE      cached23
+	JNE      cached27
 	VMOVNTPS Z1, (DI)
 	VMOVNTPS Z2, 64(DI)
 	VMOVNTPS Z3, 128(DI)
 	VMOVNTPS Z4, 192(DI)
-	JMP      back25
+	JMP      back29
 
-// func cumMinInt64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinInt64MarkedAVX512(SB), NOSPLIT, $48-48
+// func cumMinInt64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinInt64MarkedAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -147935,19 +153698,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	VMOVUPS 64(DX)(CX*8), Z2
@@ -147959,7 +153720,7 @@ back6:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step7:
+step6:
 	VMOVUPS      (SI), Z3
 	VMOVUPS      64(SI), Z4
 	VPCMPEQQ     Z0, Z3, K2
@@ -147976,13 +153737,13 @@ step7:
 	VMOVUPS      Z3, Z1
 	VMOVUPS      Z4, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z5, (BX)
 	VMOVUPS Z6, 64(BX)
 
-back11:
+back10:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -147990,27 +153751,27 @@ back11:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step7
+	JNE     step6
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	VMOVUPS Z2, 64(DX)(CX*8)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done13
+	JGT          done12
 
-loop12:
+loop11:
 	CMPQ (SP), $0x01
-	JEQ  aside14
+	JEQ  aside13
 
-back15:
+back14:
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS (DX)(CX*8), Z1
 	MOVQ    24(SP), DX
@@ -148021,7 +153782,7 @@ back15:
 	LEAQ    (SI)(CX*8), SI
 	MOVQ    (SP), DI
 
-step16:
+step15:
 	VMOVUPS      (SI), Z2
 	VPCMPEQQ     Z0, Z2, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z2
@@ -148031,12 +153792,12 @@ step16:
 	VPBLENDMQ    Z2, Z1, K1, Z3
 	VMOVUPS      Z2, Z1
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside19
+	JNE          aside18
 
-cached18:
+cached17:
 	VMOVUPS Z3, (BX)
 
-back20:
+back19:
 	MOVQ    Block_Src+32(AX), R8
 	LEAQ    (DX)(R8*8), DX
 	MOVQ    Block_Dst+32(AX), R8
@@ -148044,36 +153805,78 @@ back20:
 	MOVQ    Block_Restart+32(AX), R8
 	LEAQ    (SI)(R8*8), SI
 	DECQ    DI
-	JNE     step16
+	JNE     step15
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Z1, (DX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop12
+	JLE     loop11
 
-done13:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done12:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip20
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside21
+
+back22:
+	MOVQ      Block_State+0(AX), DX
+	VMOVUPD.Z (DX)(CX*8), K1, Z1
+	MOVQ      24(SP), DX
+	LEAQ      (DX)(CX*8), DX
+	MOVQ      32(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      40(SP), SI
+	LEAQ      (SI)(CX*8), SI
+	MOVQ      (SP), DI
+
+step23:
+	VMOVUPD.Z    (SI), K1, Z2
+	VPCMPEQQ     Z0, Z2, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VMOVUPD.Z    (DX), K1, Z2
+	VPMINSQ      Z2, Z1, Z2
+	VPBLENDMQ    Z2, Z1, K2, Z3
+	VMOVUPS      Z2, Z1
+	VMOVUPD      Z3, K1, (BX)
+	MOVQ         Block_Src+32(AX), R8
+	LEAQ         (DX)(R8*8), DX
+	MOVQ         Block_Dst+32(AX), R8
+	LEAQ         (BX)(R8*8), BX
+	MOVQ         Block_Restart+32(AX), R8
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DI
+	JNE          step23
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+
+skip20:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -148084,17 +153887,17 @@ aside5:
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
 	PREFETCHT1 64(DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z5, (BX)
 	VMOVNTPS Z6, 64(BX)
-	JMP      back11
+	JMP      back10
 
-aside14:
+aside13:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -148103,14 +153906,25 @@ aside14:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back15
+	JMP        back14
 
-aside19:
+aside18:
 	LEAQ     (BX), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached18
+	JNE      cached17
 	VMOVNTPS Z3, (BX)
-	JMP      back20
+	JMP      back19
+
+aside21:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back22
 
 // func cumMinInt64ShortAVX512(b *byte, dst []byte, src []byte, steps []int32, from int, to int) int
 // Requires: AVX, AVX512F, MMX+
@@ -148539,9 +154353,9 @@ aside45:
 	VMOVNTPS Z5, -56(SI)
 	JMP      back46
 
-// func cumMinIndexInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexInt64AcrossAVX2(SB), NOSPLIT, $48-48
+TEXT ·cumMinIndexInt64AcrossAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table2<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -148911,25 +154725,24 @@ step45:
 	JLE          loop43
 
 done44:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -149046,9 +154859,9 @@ aside51:
 	VMOVNTPS Y6, 32(R9)
 	JMP      back52
 
-// func cumMinIndexInt64MarkedAVX2(b *byte, from int, to int, lane int, end int) int
+// func cumMinIndexInt64MarkedAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·cumMinIndexInt64MarkedAVX2(SB), NOSPLIT, $64-48
+TEXT ·cumMinIndexInt64MarkedAVX2(SB), NOSPLIT, $64-40
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table2<>+0(SB), X1
 	MOVQ    b+0(FP), AX
@@ -149365,33 +155178,32 @@ step27:
 	JLE          loop25
 
 done26:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -150012,9 +155824,9 @@ aside63:
 	VMOVNTPS Y8, -24(DI)
 	JMP      back64
 
-// func cumMinIndexInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexInt64AcrossAVX512(SB), NOSPLIT, $48-48
+// func cumMinIndexInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexInt64AcrossAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -150063,19 +155875,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	VMOVUPS      64(DI)(CX*8), Z2
@@ -150091,9 +155901,9 @@ back6:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step7:
+step6:
 	CMPQ      Block_Exclusive+0(AX), $0x00
-	JNE       aside9
+	JNE       aside8
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VPCMPGTQ  Z1, Z6, K1
@@ -150103,29 +155913,29 @@ step7:
 	VPBLENDMQ Z3, Z5, K1, Z3
 	VPBLENDMQ Z4, Z5, K2, Z4
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside12
+	JNE       aside11
 
-cached11:
+cached10:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back13:
+back12:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside15
+	JNE  aside14
 
-cached14:
+cached13:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back16:
-back10:
+back15:
+back9:
 	VPBROADCASTQ Block_Direction+0(AX), Z6
 	VPADDQ       Z6, Z5, Z5
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	VMOVUPS      Z2, 64(DI)(CX*8)
@@ -150135,20 +155945,20 @@ back10:
 	ADDQ         $+16, CX
 	LEAQ         16(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JGT          done18
+	JGT          done17
 
-loop17:
+loop16:
 	CMPQ (SP), $0x01
-	JEQ  aside19
+	JEQ  aside18
 
-back20:
+back19:
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      (DI)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DI
@@ -150162,7 +155972,7 @@ back20:
 	LEAQ         (R9)(CX*8), R9
 	MOVQ         (SP), R10
 
-step21:
+step20:
 	VMOVUPS   (DI), Z4
 	VPCMPGTQ  Z1, Z4, K2
 	VPBLENDMQ Z1, Z4, K2, Z4
@@ -150172,26 +155982,26 @@ step21:
 	VMOVUPS   Z4, Z1
 	VMOVUPS   Z5, Z2
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside24
+	JNE       aside23
 
-cached23:
+cached22:
 	VMOVUPS Z6, (R8)
 
-back25:
+back24:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside27
+	JNE  aside26
 
-cached26:
+cached25:
 	VMOVUPS Z7, (R9)
 
-back28:
+back27:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	LEAQ         (DI)(DX*8), DI
 	LEAQ         (R8)(BX*8), R8
 	LEAQ         (R9)(SI*8), R9
 	DECQ         R10
-	JNE          step21
+	JNE          step20
 	MOVQ         Block_State+0(AX), DI
 	VMOVUPS      Z1, (DI)(CX*8)
 	MOVQ         Block_State+24(AX), DI
@@ -150199,33 +156009,80 @@ back28:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DI
 	CMPQ         DI, end+32(FP)
-	JLE          loop17
+	JLE          loop16
 
-done18:
-skip2:
-	MOVQ   (SP), DI
-	IMULQ  DX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 24(SP)
-	MOVQ   (SP), DI
-	IMULQ  BX, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 32(SP)
-	MOVQ   (SP), DI
-	IMULQ  SI, DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, 40(SP)
-	MOVQ   (SP), DI
-	IMULQ  Block_Direction+0(AX), DI
-	ADDQ   DI, 16(SP)
-	MOVQ   (SP), DI
-	SUBQ   DI, 8(SP)
+done17:
+	MOVQ         end+32(FP), DI
+	SUBQ         CX, DI
+	JEQ          skip28
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside29
+
+back30:
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD.Z    (DI)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         32(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         40(SP), R9
+	LEAQ         (R9)(CX*8), R9
+	MOVQ         (SP), R10
+
+step31:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPGTQ     Z1, Z4, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (R8)
+	VMOVUPD      Z7, K1, (R9)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (DI)(DX*8), DI
+	LEAQ         (R8)(BX*8), R8
+	LEAQ         (R9)(SI*8), R9
+	DECQ         R10
+	JNE          step31
+	MOVQ         Block_State+0(AX), DI
+	VMOVUPD      Z1, K1, (DI)(CX*8)
+	MOVQ         Block_State+24(AX), DI
+	VMOVUPD      Z2, K1, (DI)(CX*8)
+
+skip28:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  BX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  SI, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -150236,25 +156093,25 @@ aside5:
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
 	PREFETCHT1 64(DI)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside12:
+aside11:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached11
+	JNE      cached10
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back13
+	JMP      back12
 
-aside15:
+aside14:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached14
+	JNE      cached13
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back16
+	JMP      back15
 
-aside9:
+aside8:
 	VMOVUPS   (DI), Z6
 	VMOVUPS   64(DI), Z7
 	VPCMPGTQ  Z1, Z6, K1
@@ -150264,28 +156121,28 @@ aside9:
 	VPBLENDMQ Z3, Z5, K1, Z8
 	VPBLENDMQ Z4, Z5, K2, Z9
 	CMPB      Block_Stream+0(AX), $0x00
-	JNE       aside30
+	JNE       aside34
 
-cached29:
+cached33:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z2, 64(R8)
 
-back31:
+back35:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside33
+	JNE  aside37
 
-cached32:
+cached36:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 
-back34:
+back38:
 	VMOVUPS Z6, Z1
 	VMOVUPS Z7, Z2
 	VMOVUPS Z8, Z3
 	VMOVUPS Z9, Z4
-	JMP     back10
+	JMP     back9
 
-aside19:
+aside18:
 	MOVQ       Block_Ahead+0(AX), DI
 	ADDQ       DI, DI
 	ADDQ       24(SP), DI
@@ -150294,41 +156151,52 @@ aside19:
 	ADDQ       DI, DI
 	ADDQ       32(SP), DI
 	PREFETCHT1 (DI)(CX*8)
-	JMP        back20
+	JMP        back19
 
-aside24:
+aside23:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached23
+	JNE      cached22
 	VMOVNTPS Z6, (R8)
-	JMP      back25
+	JMP      back24
 
-aside27:
+aside26:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached26
+	JNE      cached25
 	VMOVNTPS Z7, (R9)
-	JMP      back28
+	JMP      back27
 
-aside30:
+aside29:
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       24(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DI
+	ADDQ       DI, DI
+	ADDQ       32(SP), DI
+	PREFETCHT1 (DI)(CX*8)
+	JMP        back30
+
+aside34:
 	LEAQ     (R8), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached29
+	JNE      cached33
 	VMOVNTPS Z1, (R8)
 	VMOVNTPS Z2, 64(R8)
-	JMP      back31
+	JMP      back35
 
-aside33:
+aside37:
 	LEAQ     (R9), R11
 	TESTQ    $0x0000003f, R11
-	JNE      cached32
+	JNE      cached36
 	VMOVNTPS Z3, (R9)
 	VMOVNTPS Z4, 64(R9)
-	JMP      back34
+	JMP      back38
 
-// func cumMinIndexInt64MarkedAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·cumMinIndexInt64MarkedAVX512(SB), NOSPLIT, $64-48
+// func cumMinIndexInt64MarkedAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·cumMinIndexInt64MarkedAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table4<>+0(SB), Z0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -150392,19 +156260,17 @@ chunk1:
 	CMOVQGT      Block_Chunk+0(AX), CX
 	MOVQ         CX, (SP)
 	MOVQ         lane+24(FP), CX
-	CMPB         Block_Adjacent+0(AX), $0x00
-	JEQ          skip2
 	VPBROADCASTQ Block_Exclusive+0(AX), Z1
 	VPCMPEQQ     Z0, Z1, K1
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JGT          done4
+	JGT          done3
 
-loop3:
+loop2:
 	CMPQ (SP), $0x01
-	JEQ  aside5
+	JEQ  aside4
 
-back6:
+back5:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Z1
 	MOVQ         Block_State+24(AX), DX
@@ -150422,7 +156288,7 @@ back6:
 	LEAQ         (R8)(CX*8), R8
 	MOVQ         (SP), R9
 
-step7:
+step6:
 	VMOVUPS      (DI), Z4
 	VPCMPEQQ     Z0, Z4, K2
 	VPBROADCASTQ Block_Empty+0(AX), Z4
@@ -150442,19 +156308,19 @@ step7:
 	VMOVUPS      Z4, Z1
 	VMOVUPS      Z5, Z2
 	CMPB         Block_Stream+0(AX), $0x00
-	JNE          aside10
+	JNE          aside9
 
-cached9:
+cached8:
 	VMOVUPS Z6, (BX)
 
-back11:
+back10:
 	CMPB Block_Stream+0(AX), $0x00
-	JNE  aside13
+	JNE  aside12
 
-cached12:
+cached11:
 	VMOVUPS Z7, (SI)
 
-back14:
+back13:
 	VPBROADCASTQ Block_Direction+0(AX), Z4
 	VPADDQ       Z4, Z3, Z3
 	MOVQ         Block_Src+32(AX), R10
@@ -150468,7 +156334,7 @@ back14:
 	MOVQ         Block_Skip+32(AX), R10
 	LEAQ         (R8)(R10*8), R8
 	DECQ         R9
-	JNE          step7
+	JNE          step6
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      Z1, (DX)(CX*8)
 	MOVQ         Block_State+24(AX), DX
@@ -150476,41 +156342,109 @@ back14:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
-skip2:
-	MOVQ   (SP), DX
-	IMULQ  Block_Src+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 24(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Dst+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 32(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Index+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 40(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Restart+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 48(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Skip+32(AX), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   DX, 56(SP)
-	MOVQ   (SP), DX
-	IMULQ  Block_Direction+0(AX), DX
-	ADDQ   DX, 16(SP)
-	MOVQ   (SP), DX
-	SUBQ   DX, 8(SP)
+done3:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	JEQ          skip14
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	VPBROADCASTQ Block_Exclusive+0(AX), Z1
+	VPCMPEQQ     Z0, Z1, K2
+	CMPQ         (SP), $0x01
+	JEQ          aside15
+
+back16:
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z1
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VPBROADCASTQ 16(SP), Z3
+	MOVQ         24(SP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         32(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         40(SP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         48(SP), DI
+	LEAQ         (DI)(CX*8), DI
+	MOVQ         56(SP), R8
+	LEAQ         (R8)(CX*8), R8
+	MOVQ         (SP), R9
+
+step17:
+	VMOVUPD.Z    (DI), K1, Z4
+	VPCMPEQQ     Z0, Z4, K3
+	VPBROADCASTQ Block_Empty+0(AX), Z4
+	VPBROADCASTQ Block_Empty+8(AX), Z5
+	VPBLENDMQ    Z1, Z4, K3, Z1
+	VPBLENDMQ    Z2, Z5, K3, Z2
+	VMOVUPD.Z    (DX), K1, Z4
+	VPCMPGTQ     Z1, Z4, K3
+	VPBLENDMQ    Z1, Z4, K3, Z4
+	VPBLENDMQ    Z2, Z3, K3, Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VPCMPEQQ     Z0, Z6, K3
+	VPBLENDMQ    Z4, Z1, K3, Z4
+	VPBLENDMQ    Z5, Z2, K3, Z5
+	VPBLENDMQ    Z4, Z1, K2, Z6
+	VPBLENDMQ    Z5, Z2, K2, Z7
+	VMOVUPS      Z4, Z1
+	VMOVUPS      Z5, Z2
+	VMOVUPD      Z6, K1, (BX)
+	VMOVUPD      Z7, K1, (SI)
+	VPBROADCASTQ Block_Direction+0(AX), Z4
+	VPADDQ       Z4, Z3, Z3
+	MOVQ         Block_Src+32(AX), R10
+	LEAQ         (DX)(R10*8), DX
+	MOVQ         Block_Dst+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         Block_Index+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Block_Restart+32(AX), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         Block_Skip+32(AX), R10
+	LEAQ         (R8)(R10*8), R8
+	DECQ         R9
+	JNE          step17
+	MOVQ         Block_State+0(AX), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	MOVQ         Block_State+24(AX), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+
+skip14:
+	MOVQ   (SP), CX
+	IMULQ  Block_Src+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Dst+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 32(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Index+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 40(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Restart+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 48(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Skip+32(AX), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 56(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-aside5:
+aside4:
 	MOVQ       Block_Ahead+0(AX), DX
 	ADDQ       DX, DX
 	ADDQ       24(SP), DX
@@ -150519,21 +156453,32 @@ aside5:
 	ADDQ       DX, DX
 	ADDQ       32(SP), DX
 	PREFETCHT1 (DX)(CX*8)
-	JMP        back6
+	JMP        back5
 
-aside10:
+aside9:
 	LEAQ     (BX), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached9
+	JNE      cached8
 	VMOVNTPS Z6, (BX)
-	JMP      back11
+	JMP      back10
 
-aside13:
+aside12:
 	LEAQ     (SI), R10
 	TESTQ    $0x0000003f, R10
-	JNE      cached12
+	JNE      cached11
 	VMOVNTPS Z7, (SI)
-	JMP      back14
+	JMP      back13
+
+aside15:
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       24(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	MOVQ       Block_Ahead+0(AX), DX
+	ADDQ       DX, DX
+	ADDQ       32(SP), DX
+	PREFETCHT1 (DX)(CX*8)
+	JMP        back16
 
 // func cumMinIndexInt64AlongAVX512(b *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -151065,9 +157010,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func sumInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func sumInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sumInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·sumInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -151234,14 +157179,13 @@ step21:
 	JLE    loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -151425,9 +157369,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·sumInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func sumInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·sumInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -151455,13 +157399,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -151471,7 +157413,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -151482,7 +157424,7 @@ step5:
 	VPADDQ  Z7, Z3, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -151491,43 +157433,63 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPADDQ  Z1, Z0, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VPADDQ    Z1, Z0, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -151733,9 +157695,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func prodInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·prodInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·prodInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -151944,14 +157906,13 @@ step21:
 	JLE      loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -152324,9 +158285,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func prodInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·prodInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func prodInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·prodInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -152354,13 +158315,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -152370,7 +158329,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -152381,7 +158340,7 @@ step5:
 	VPMULLQ Z7, Z3, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -152390,43 +158349,63 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPMULLQ Z1, Z0, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VPMULLQ   Z1, Z0, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -152632,9 +158611,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func maxInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·maxInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·maxInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -152807,14 +158786,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -153025,9 +159003,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func maxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·maxInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func maxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·maxInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -153055,13 +159033,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -153071,7 +159047,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -153082,7 +159058,7 @@ step5:
 	VPMAXSQ Z7, Z3, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -153091,43 +159067,63 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPMAXSQ Z1, Z0, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VPMAXSQ   Z1, Z0, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -153333,9 +159329,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMaxInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMaxInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMaxInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMaxInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -153570,17 +159566,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -153747,9 +159742,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMaxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMaxInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMaxInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·argMaxInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -153777,13 +159772,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -153799,7 +159792,7 @@ loop3:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VMOVUPS      (BX), Z9
 	VPCMPGTQ     Z0, Z9, K1
 	VPBLENDMQ    Z9, Z0, K1, Z0
@@ -153820,7 +159813,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -153834,14 +159827,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -153851,7 +159844,7 @@ loop7:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VMOVUPS      (BX), Z3
 	VPCMPGTQ     Z0, Z3, K1
 	VPBLENDMQ    Z3, Z0, K1, Z0
@@ -153860,7 +159853,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -153868,21 +159861,50 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPD.Z    (BX), K1, Z3
+	VPCMPGTQ     Z0, Z3, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*8), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -154045,9 +160067,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func minInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func minInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·minInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·minInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -154220,14 +160242,13 @@ step21:
 	JLE       loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -154438,9 +160459,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func minInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·minInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func minInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·minInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -154468,13 +160489,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	VMOVUPS 64(BX)(CX*8), Z1
@@ -154484,7 +160503,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
 	VMOVUPS 128(BX), Z6
@@ -154495,7 +160514,7 @@ step5:
 	VPMINSQ Z7, Z3, Z3
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step5
+	JNE     step4
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	VMOVUPS Z1, 64(BX)(CX*8)
@@ -154504,43 +160523,63 @@ step5:
 	ADDQ    $+32, CX
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop3
+	JLE     loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z0
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS (BX), Z1
 	VPMINSQ Z1, Z0, Z0
 	LEAQ    (BX)(DX*8), BX
 	DECQ    SI
-	JNE     step9
+	JNE     step8
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS Z0, (BX)(CX*8)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), BX
 	CMPQ    BX, end+32(FP)
-	JLE     loop7
+	JLE     loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z0
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z1
+	VPMINSQ   Z1, Z0, Z0
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z0, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -154746,9 +160785,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func argMinInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func argMinInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·argMinInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·argMinInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    b+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -154983,17 +161022,16 @@ step21:
 	JLE          loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -155160,9 +161198,9 @@ aside12:
 	JNE       found8
 	JMP       back13
 
-// func argMinInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·argMinInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func argMinInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·argMinInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  b+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -155190,13 +161228,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	VMOVUPS      64(BX)(CX*8), Z1
@@ -155212,7 +161248,7 @@ loop3:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step5:
+step4:
 	VMOVUPS      (BX), Z9
 	VPCMPGTQ     Z9, Z0, K1
 	VPBLENDMQ    Z9, Z0, K1, Z0
@@ -155233,7 +161269,7 @@ step5:
 	VPADDQ       Z9, Z8, Z8
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step5
+	JNE          step4
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	VMOVUPS      Z1, 64(BX)(CX*8)
@@ -155247,14 +161283,14 @@ step5:
 	ADDQ         $+32, CX
 	LEAQ         32(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop3
+	JLE          loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      (BX)(CX*8), Z0
 	MOVQ         Block_State+24(AX), BX
@@ -155264,7 +161300,7 @@ loop7:
 	LEAQ         (BX)(CX*8), BX
 	MOVQ         (SP), SI
 
-step9:
+step8:
 	VMOVUPS      (BX), Z3
 	VPCMPGTQ     Z3, Z0, K1
 	VPBLENDMQ    Z3, Z0, K1, Z0
@@ -155273,7 +161309,7 @@ step9:
 	VPADDQ       Z3, Z2, Z2
 	LEAQ         (BX)(DX*8), BX
 	DECQ         SI
-	JNE          step9
+	JNE          step8
 	MOVQ         Block_State+0(AX), BX
 	VMOVUPS      Z0, (BX)(CX*8)
 	MOVQ         Block_State+24(AX), BX
@@ -155281,21 +161317,50 @@ step9:
 	ADDQ         $+8, CX
 	LEAQ         8(CX), BX
 	CMPQ         BX, end+32(FP)
-	JLE          loop7
+	JLE          loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	IMULQ  Block_Direction+0(AX), BX
-	ADDQ   BX, 16(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ         end+32(FP), BX
+	SUBQ         CX, BX
+	JEQ          skip10
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z0
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	VPBROADCASTQ 16(SP), Z2
+	MOVQ         24(SP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         (SP), SI
+
+step11:
+	VMOVUPD.Z    (BX), K1, Z3
+	VPCMPGTQ     Z3, Z0, K2
+	VPBLENDMQ    Z3, Z0, K2, Z0
+	VPBLENDMQ    Z2, Z1, K2, Z1
+	VPBROADCASTQ Block_Direction+0(AX), Z3
+	VPADDQ       Z3, Z2, Z2
+	LEAQ         (BX)(DX*8), BX
+	DECQ         SI
+	JNE          step11
+	MOVQ         Block_State+0(AX), BX
+	VMOVUPD      Z0, K1, (BX)(CX*8)
+	MOVQ         Block_State+24(AX), BX
+	VMOVUPD      Z1, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	IMULQ  Block_Direction+0(AX), CX
+	ADDQ   CX, 16(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -155458,9 +161523,9 @@ aside12:
 	JNE   found8
 	JMP   back13
 
-// func anyZeroInt64AcrossAVX2(b *byte, from int, to int, lane int, end int) int
+// func anyZeroInt64AcrossAVX2(b *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·anyZeroInt64AcrossAVX2(SB), NOSPLIT, $32-48
+TEXT ·anyZeroInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table165<>+0(SB), X0
 	VMOVUPS table2<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), Y2
@@ -155643,14 +161708,13 @@ step21:
 	JLE      loop19
 
 done20:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -155854,9 +161918,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func anyZeroInt64AcrossAVX512(b *byte, from int, to int, lane int, end int) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·anyZeroInt64AcrossAVX512(SB), NOSPLIT, $32-48
+// func anyZeroInt64AcrossAVX512(b *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·anyZeroInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table166<>+0(SB), Z0
 	VMOVUPS table4<>+0(SB), Z1
 	MOVQ    b+0(FP), AX
@@ -155886,13 +161950,11 @@ chunk1:
 	CMOVQGT Block_Chunk+0(AX), CX
 	MOVQ    CX, (SP)
 	MOVQ    lane+24(FP), CX
-	CMPB    Block_Adjacent+0(AX), $0x00
-	JEQ     skip2
 	LEAQ    32(CX), BX
 	CMPQ    BX, end+32(FP)
-	JGT     done4
+	JGT     done3
 
-loop3:
+loop2:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
 	VMOVUPS 64(BX)(CX*8), Z3
@@ -155902,7 +161964,7 @@ loop3:
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step5:
+step4:
 	VMOVUPS   (BX), Z6
 	VMOVUPS   64(BX), Z7
 	VMOVUPS   128(BX), Z8
@@ -155922,7 +161984,7 @@ step5:
 	VORPS     Z6, Z5, Z5
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step5
+	JNE       step4
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	VMOVUPS   Z3, 64(BX)(CX*8)
@@ -155931,21 +161993,21 @@ step5:
 	ADDQ      $+32, CX
 	LEAQ      32(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop3
+	JLE       loop2
 
-done4:
+done3:
 	LEAQ 8(CX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done8
+	JGT  done7
 
-loop7:
+loop6:
 	MOVQ    Block_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
 
-step9:
+step8:
 	VMOVUPS   (BX), Z3
 	VPCMPEQQ  Z1, Z3, K1
 	VMOVUPS   Z1, Z3
@@ -155953,24 +162015,47 @@ step9:
 	VORPS     Z3, Z2, Z2
 	LEAQ      (BX)(DX*8), BX
 	DECQ      SI
-	JNE       step9
+	JNE       step8
 	MOVQ      Block_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	ADDQ      $+8, CX
 	LEAQ      8(CX), BX
 	CMPQ      BX, end+32(FP)
-	JLE       loop7
+	JLE       loop6
 
-done8:
-skip2:
-	MOVQ   (SP), BX
-	IMULQ  DX, BX
-	IMUL3Q $0x08, BX, BX
-	ADDQ   BX, 24(SP)
-	MOVQ   (SP), BX
-	SUBQ   BX, 8(SP)
+done7:
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z2
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
+
+step11:
+	VMOVUPD.Z (BX), K1, Z3
+	VPCMPEQQ  Z1, Z3, K2
+	VMOVUPS   Z1, Z3
+	VPBLENDMQ Z0, Z3, K2, Z3
+	VORPS     Z3, Z2, Z2
+	LEAQ      (BX)(DX*8), BX
+	DECQ      SI
+	JNE       step11
+	MOVQ      Block_State+0(AX), BX
+	VMOVUPD   Z2, K1, (BX)(CX*8)
+
+skip10:
+	MOVQ   (SP), CX
+	IMULQ  DX, CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   CX, 24(SP)
+	MOVQ   (SP), CX
+	SUBQ   CX, 8(SP)
 	JGT    chunk1
-	MOVQ   CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
