@@ -47,7 +47,7 @@ func Conv1D(geometry layout.Convolution, dst, a, weight, bias View) {
 	c := convolution{Convolution: geometry, dst: dst, a: a, bias: bias}
 	c.outs, c.channels, c.taps = weight.Shape[0]/c.Groups, weight.Shape[1], weight.Shape[2]
 	c.weight = weight.Reshaped([]int{weight.Shape[0], c.channels * c.taps})
-	c.product = newProduct(dst.Kind, c.outs, c.channels*c.taps)
+	c.product = newProduct(dst.Kind, c.outs, dst.Shape[0]*dst.Shape[2], c.channels*c.taps)
 	workers := c.workers(dst.Len())
 	if c.depth > 0 && a.Len() > 0 && dst.Len()/c.Groups <= smallGroup/c.depth && a.Len()/c.Groups <= smallGroup {
 		c.small(workers)

@@ -52,7 +52,7 @@ func MatMul(dst, a, b View) {
 			batches[i].Stride[1], batches[i].Stride[2] = batches[i].Stride[2], batches[i].Stride[1]
 		}
 	}
-	m.product = newProduct(dst.Kind, m.rows, depth)
+	m.product = newProduct(dst.Kind, m.rows, m.cols, depth)
 	workers := m.workers(dst.Len())
 	if m.rows*m.cols <= smallProduct/depth {
 		m.small(batches, workers)

@@ -27,12 +27,17 @@ type product struct {
 	depth int
 }
 
-func newProduct(k elem.Kind, rows, depth int) product {
+func newProduct(k elem.Kind, rows, cols, depth int) product {
 	table := &gemm.Block
 	if rows <= fewRows {
 		table = &gemm.Row
 	}
-	return product{stored: k, computed: k.Computed(), Kernel: table[k.Computed()][isa.Active], depth: depth}
+	kernels := &table[k.Computed()]
+	best := kernels[min(isa.Active, isa.AVX2)]
+	if cols > best.Cols { // a wider kernel would otherwise only add padding
+		best = kernels[isa.Active]
+	}
+	return product{stored: k, computed: k.Computed(), Kernel: best, depth: depth}
 }
 
 // workers returns how many goroutines should share a result of n elements.
