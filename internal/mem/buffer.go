@@ -20,7 +20,15 @@ func (b *Buffer) grow(n int) {
 	b.data = data[-Address(data)%CacheLine:]
 }
 
+// hugeFrom is large, since each range of huge pages may use up two of the
+// 65,530 mappings that Linux allows a process.
+const hugeFrom = 16 << 20
+
 // Alloc returns n zero bytes, aligned for any element type.
 func Alloc(n int) []byte {
-	return Cast[byte](make([]uint64, (n+7)/8))[:n]
+	data := Cast[byte](make([]uint64, (n+7)/8))[:n]
+	if n >= hugeFrom {
+		preferHugePages(data)
+	}
+	return data
 }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package mem
+
+func preferHugePages([]byte) {}
