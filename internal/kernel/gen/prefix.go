@@ -63,9 +63,16 @@ func (p prefixer) scan(carry, own state, merge merger) (before func() state, aft
 
 // within scans the steps of one register.
 func (p prefixer) within(s state, merge merger) state {
+	return p.climb(s, func(earlier, s state, takes func(step int) bool) state {
+		return p.blendSteps(takes, merge(p.unit, earlier, s), s)
+	})
+}
+
+// climb goes up the tree. At each level, some steps take an earlier one in.
+func (p prefixer) climb(s state, level func(earlier, s state, takes func(step int) bool) state) state {
 	for span := 1; span < p.lanes; span *= 2 {
 		earlier := p.fetch(s, func(step int) int { return step&^(2*span-1) + span - 1 })
-		s = p.blendSteps(func(step int) bool { return step&span != 0 }, merge(p.unit, earlier, s), s)
+		s = level(earlier, s, func(step int) bool { return step&span != 0 })
 	}
 	return s
 }

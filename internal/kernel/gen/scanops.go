@@ -4,14 +4,14 @@ import "math"
 
 // An arithmetic is a sum or a product.
 type arithmetic struct {
-	name    string
-	apply   func(u unit, a, b value) value
-	neutral float64
+	name, mnemonic string
+	apply          func(u unit, a, b value) value
+	neutral        float64
 }
 
 var (
-	addition    = arithmetic{"Sum", unit.add, 0}
-	arithmetics = []arithmetic{addition, {"Prod", unit.mul, 1}}
+	addition    = arithmetic{"Sum", "ADD", unit.add, 0}
+	arithmetics = []arithmetic{addition, {"Prod", "MUL", unit.mul, 1}}
 )
 
 func (a arithmetic) merge(u unit, s, t state) state { return state{a.apply(u, s[0], t[0])} }
@@ -88,10 +88,14 @@ func (a arithmetic) tree(k *kind, skipsNaN bool) *laneOp {
 }
 
 // within is prefixer.within in fewer instructions: the steps that a level
-// leaves alone are merged with the identity, which saves blending them back.
-func (a arithmetic) within(p prefixer, s state, merge merger) state {
+// leaves alone are masked off or merged with the identity, not blended back.
+func (a arithmetic) within(p prefixer, s state, _ merger) state {
 	if p.hasMasks() {
-		return p.within(s, merge)
+		return p.climb(s, func(earlier, s state, takes func(step int) bool) state {
+			x, k := p.variable(s[0]), p.maskOf(func(lane int) bool { return takes(p.laneOf(lane)) })
+			p.emit(named(a.mnemonic, f64), x.part(0), earlier[0].part(0), k, x.part(0))
+			return state{x}
+		})
 	}
 	x, identity := s[0], p.number(f64, a.neutral)
 	if a.neutral == 0 {

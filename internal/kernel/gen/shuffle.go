@@ -47,21 +47,26 @@ func (u unit) acrossState(s state, merge func(s, t state) state) state {
 
 // blend returns yes in the lanes of each copy that are wanted, and no in the others.
 func (u unit) blend(wanted func(lane int) bool, yes, no value) value {
-	span, control := yes.size/4, 0
 	if u.hasMasks() {
-		span = 1
+		return u.choose(condition{value: value{yes.kind, []operand.Op{u.maskOf(wanted)}}}, yes, no)
 	}
+	return u.each("VBLENDPS", yes.kind, immediate(u.laneBits(wanted, yes.size/4)), yes, u.inRegister(no))
+}
+
+// laneBits returns span bits for each lane, which are set if it is wanted.
+func (u unit) laneBits(wanted func(lane int) bool, span int) (bits int) {
 	for i := range u.lanes * span {
 		if wanted(i / span) {
-			control |= 1 << i
+			bits |= 1 << i
 		}
 	}
-	if !u.hasMasks() {
-		return u.each("VBLENDPS", yes.kind, immediate(control), yes, u.inRegister(no))
-	}
-	k := u.K()
-	u.KMOVW(u.table([]byte{byte(control), byte(control >> 8), 7: 0}), k)
-	return u.choose(condition{value: value{yes.kind, []operand.Op{k}}}, yes, no)
+	return bits
+}
+
+func (u unit) maskOf(wanted func(lane int) bool) reg.Register {
+	k, bits := u.K(), u.laneBits(wanted, 1)
+	u.KMOVW(u.table([]byte{byte(bits), byte(bits >> 8), 7: 0}), k)
+	return k
 }
 
 // resized names the same register with another number of bytes.
