@@ -161,6 +161,9 @@ func (s *sweep) pickTiles() {
 	case s.shape == across:
 		s.laneTile = min(s.lanes.Len, widestTile/len(s.op.State))
 		s.stepTile = max(fewestSteps, capacity/s.laneTile)
+	case s.shape == endToEnd && capacity == directTile:
+		// Its kernel reads no states, and each tile's first and last lanes are slow.
+		s.laneTile, s.stepTile = min(s.lanes.Len, capacity/s.steps.Len), s.steps.Len
 	default:
 		if capacity == stagedTile {
 			capacity *= 4 // each of its rows has fixed costs
