@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -51,36 +53,64 @@ func (b block) interleave(u unit, direction int) {
 	s, exclusive := state{u.load(f64, b.stateAddress(0))}, b.exclusive(u)
 	count := b.steps()
 	i := b.copyOf(operand.I32(min(0, direction*(u.lanes-1))))
-	run := func(streams bool) {
-		b.repeat(count, u.lanes, func() {
-			var rows []value
-			for _, row := range src {
-				if rows = append(rows, u.loadAs(op.stored, f64, element(row, i, op.stored))); streams {
-					b.PREFETCHT0(element(row, i, op.stored).Offset(direction * 512))
-				}
-			}
-			rows = u.transpose4(b.stepColumns(u, s, u.transpose4(rows), exclusive, direction))
-			for row := len(rows) - 1; row >= 0; row-- {
-				if v, to := u.convert(rows[row], op.stored), element(dst[row], i, op.stored); streams {
-					b.VMOVNTPS(v.part(0), to)
-				} else {
-					u.store(v, to)
-				}
-			}
-			b.ADDQ(operand.I32(direction*u.lanes), i)
-		})
+	// A square is as many steps as there are lanes, and a group of them fills a vector of outputs.
+	group := f64.size / op.stored.size
+	squareAt := func(row reg.Register, square int) operand.Mem {
+		return element(row, i, op.stored).Offset(direction * square * u.lanes * op.stored.size)
 	}
-	cached, done := b.label("cached"), b.label("done")
+	groupAt := func(row reg.Register, first int) operand.Mem {
+		return squareAt(row, first+max(0, -direction)*(group-1))
+	}
+	scanSquare := func(square int) (rows []value) {
+		for _, row := range src {
+			rows = append(rows, u.loadAs(op.stored, f64, squareAt(row, square)))
+		}
+		rows = u.transpose4(b.stepColumns(u, s, u.transpose4(rows), exclusive, direction))
+		for row, v := range rows {
+			rows[row] = u.convert(v, op.stored)
+		}
+		return rows
+	}
+	scanGroup := func(first int) []value {
+		rows := scanSquare(first)
+		if group == 1 {
+			return rows
+		}
+		low, high := rows, scanSquare(first+1)
+		if direction < 0 {
+			low, high = high, low
+		}
+		for row := range rows {
+			rows[row] = u.joinBlocks(low[row], high[row])
+		}
+		return rows
+	}
+	cached := b.label("cached")
 	b.CMPB(b.field("Stream"), operand.U8(0))
 	b.JEQ(cached)
 	for _, row := range dst {
-		u.jumpIfMisaligned(op.stored, element(row, i, op.stored), cached)
+		u.jumpIfMisaligned(f64, groupAt(row, 0), cached)
 	}
-	run(true)
-	b.JMP(done)
+	// Each cache line is streamed in one go. Until it is whole it holds one of
+	// the few buffers that Intel's processors also load through.
+	b.repeat(count, 2*group*u.lanes, func() {
+		for _, row := range src {
+			b.PREFETCHT0(squareAt(row, 0).Offset(direction * 512))
+		}
+		first, second := scanGroup(0), scanGroup(group)
+		for row := range slices.Backward(dst) {
+			b.VMOVNTPS(first[row].part(0), groupAt(dst[row], 0))
+			b.VMOVNTPS(second[row].part(0), groupAt(dst[row], group))
+		}
+		b.ADDQ(operand.I32(direction*2*group*u.lanes), i)
+	})
 	b.place(cached)
-	run(false)
-	b.place(done)
+	b.repeat(count, u.lanes, func() {
+		for row, v := range slices.Backward(scanSquare(0)) {
+			u.store(v, squareAt(dst[row], 0))
+		}
+		b.ADDQ(operand.I32(direction*u.lanes), i)
+	})
 	u.store(s[0], b.stateAddress(0))
 }
 

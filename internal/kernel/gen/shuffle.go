@@ -91,12 +91,18 @@ func (u unit) transposeBlocks(rows []value) []value {
 	return rows
 }
 
+// joinBlocks returns the first 16 bytes of low and of high, as 64-bit elements.
+func (u unit) joinBlocks(low, high value) value {
+	return u.each("VINSERTF128", f64, immediate(1),
+		value{parts: []operand.Op{lowBlock(high.part(0))}}, value{parts: []operand.Op{resized(low.part(0), 32)}})
+}
+
 // transpose4 transposes four rows of four 64-bit elements.
 func (u unit) transpose4(rows []value) []value {
 	top, bottom := u.transposeBlocks(rows[:2]), u.transposeBlocks(rows[2:])
 	columns := make([]value, 4)
 	for i := range 2 {
-		columns[i] = u.each("VINSERTF128", top[i].kind, immediate(1), value{parts: []operand.Op{lowBlock(bottom[i].part(0))}}, top[i])
+		columns[i] = u.joinBlocks(top[i], bottom[i])
 		columns[i+2] = u.each("VPERM2F128", top[i].kind, immediate(0x31), bottom[i], top[i])
 	}
 	return columns

@@ -1165,18 +1165,18 @@ skip8:
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+8, DX
+	JLT          done11
 
-loop11:
-	VMOVUPS     (SI)(BX*8), Y3
+loop10:
 	PREFETCHT0  512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y4
 	PREFETCHT0  512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y5
 	PREFETCHT0  512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y6
 	PREFETCHT0  512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y3
+	VMOVUPS     (R8)(BX*8), Y4
+	VMOVUPS     (R10)(BX*8), Y5
+	VMOVUPS     (R12)(BX*8), Y6
 	VPUNPCKLQDQ Y4, Y3, Y7
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPUNPCKLQDQ Y6, Y5, Y4
@@ -1201,23 +1201,54 @@ loop11:
 	VPERM2F128  $0x31, Y6, Y4, Y4
 	VINSERTF128 $0x01, X3, Y5, Y6
 	VPERM2F128  $0x31, Y3, Y5, Y3
+	VMOVUPS     32(SI)(BX*8), Y5
+	VMOVUPS     32(R8)(BX*8), Y8
+	VMOVUPS     32(R10)(BX*8), Y9
+	VMOVUPS     32(R12)(BX*8), Y10
+	VPUNPCKLQDQ Y8, Y5, Y11
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VPUNPCKLQDQ Y10, Y9, Y8
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VINSERTF128 $0x01, X8, Y11, Y10
+	VPERM2F128  $0x31, Y8, Y11, Y8
+	VINSERTF128 $0x01, X9, Y5, Y11
+	VPERM2F128  $0x31, Y9, Y5, Y5
+	VADDPD      Y10, Y1, Y9
+	VBLENDVPD   Y2, Y9, Y1, Y10
+	VADDPD      Y11, Y9, Y1
+	VBLENDVPD   Y2, Y1, Y9, Y9
+	VADDPD      Y8, Y1, Y8
+	VBLENDVPD   Y2, Y8, Y1, Y11
+	VADDPD      Y5, Y8, Y1
+	VBLENDVPD   Y2, Y1, Y8, Y5
+	VPUNPCKLQDQ Y9, Y10, Y8
+	VPUNPCKHQDQ Y9, Y10, Y9
+	VPUNPCKLQDQ Y5, Y11, Y10
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VINSERTF128 $0x01, X10, Y8, Y11
+	VPERM2F128  $0x31, Y10, Y8, Y8
+	VINSERTF128 $0x01, X5, Y9, Y10
+	VPERM2F128  $0x31, Y5, Y9, Y5
 	VMOVNTPS    Y3, (R13)(BX*8)
+	VMOVNTPS    Y5, 32(R13)(BX*8)
 	VMOVNTPS    Y4, (R11)(BX*8)
+	VMOVNTPS    Y8, 32(R11)(BX*8)
 	VMOVNTPS    Y6, (R9)(BX*8)
+	VMOVNTPS    Y10, 32(R9)(BX*8)
 	VMOVNTPS    Y7, (DI)(BX*8)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VMOVNTPS    Y11, 32(DI)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+8, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
+loop12:
 	VMOVUPS     (SI)(BX*8), Y3
 	VMOVUPS     (R8)(BX*8), Y4
 	VMOVUPS     (R10)(BX*8), Y5
@@ -1252,12 +1283,10 @@ loop13:
 	VMOVUPS     Y7, (DI)(BX*8)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y1, (DX)(CX*8)
 	ADDQ    $+4, CX
@@ -1271,9 +1300,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -1301,10 +1330,10 @@ loop15:
 	LEAQ  (DI)(BX*8), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -1331,10 +1360,10 @@ skip17:
 	LEAQ  (R9)(BX*8), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -1361,10 +1390,10 @@ skip18:
 	LEAQ  (R11)(BX*8), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -1391,10 +1420,10 @@ skip19:
 	LEAQ  (R13)(BX*8), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Y1
 	VPBROADCASTQ Block_Exclusive+0(AX), Y2
@@ -1404,31 +1433,31 @@ skip20:
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
+	JEQ          cached20
 	LEAQ         (DI)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R9)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R11)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JNE          cached20
+	SUBQ         $+8, DX
+	JLT          done22
 
-loop23:
-	VMOVUPS     (SI)(BX*8), Y3
+loop21:
 	PREFETCHT0  -512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y4
 	PREFETCHT0  -512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y5
 	PREFETCHT0  -512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y6
 	PREFETCHT0  -512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y3
+	VMOVUPS     (R8)(BX*8), Y4
+	VMOVUPS     (R10)(BX*8), Y5
+	VMOVUPS     (R12)(BX*8), Y6
 	VPUNPCKLQDQ Y4, Y3, Y7
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPUNPCKLQDQ Y6, Y5, Y4
@@ -1453,23 +1482,54 @@ loop23:
 	VPERM2F128  $0x31, Y7, Y6, Y6
 	VINSERTF128 $0x01, X3, Y4, Y7
 	VPERM2F128  $0x31, Y3, Y4, Y3
+	VMOVUPS     -32(SI)(BX*8), Y4
+	VMOVUPS     -32(R8)(BX*8), Y8
+	VMOVUPS     -32(R10)(BX*8), Y9
+	VMOVUPS     -32(R12)(BX*8), Y10
+	VPUNPCKLQDQ Y8, Y4, Y11
+	VPUNPCKHQDQ Y8, Y4, Y4
+	VPUNPCKLQDQ Y10, Y9, Y8
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VINSERTF128 $0x01, X8, Y11, Y10
+	VPERM2F128  $0x31, Y8, Y11, Y8
+	VINSERTF128 $0x01, X9, Y4, Y11
+	VPERM2F128  $0x31, Y9, Y4, Y4
+	VADDPD      Y4, Y1, Y4
+	VBLENDVPD   Y2, Y4, Y1, Y9
+	VADDPD      Y8, Y4, Y1
+	VBLENDVPD   Y2, Y1, Y4, Y4
+	VADDPD      Y11, Y1, Y8
+	VBLENDVPD   Y2, Y8, Y1, Y11
+	VADDPD      Y10, Y8, Y1
+	VBLENDVPD   Y2, Y1, Y8, Y8
+	VPUNPCKLQDQ Y11, Y8, Y10
+	VPUNPCKHQDQ Y11, Y8, Y8
+	VPUNPCKLQDQ Y9, Y4, Y11
+	VPUNPCKHQDQ Y9, Y4, Y4
+	VINSERTF128 $0x01, X11, Y10, Y9
+	VPERM2F128  $0x31, Y11, Y10, Y10
+	VINSERTF128 $0x01, X4, Y8, Y11
+	VPERM2F128  $0x31, Y4, Y8, Y4
 	VMOVNTPS    Y3, (R13)(BX*8)
+	VMOVNTPS    Y4, -32(R13)(BX*8)
 	VMOVNTPS    Y6, (R11)(BX*8)
+	VMOVNTPS    Y10, -32(R11)(BX*8)
 	VMOVNTPS    Y7, (R9)(BX*8)
+	VMOVNTPS    Y11, -32(R9)(BX*8)
 	VMOVNTPS    Y5, (DI)(BX*8)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop23
+	VMOVNTPS    Y9, -32(DI)(BX*8)
+	ADDQ        $-8, BX
+	SUBQ        $+8, DX
+	JGE         loop21
 
-done24:
-	ADDQ $+4, DX
-	JMP  done22
+done22:
+	ADDQ $+8, DX
 
-cached21:
+cached20:
 	SUBQ $+4, DX
-	JLT  done26
+	JLT  done24
 
-loop25:
+loop23:
 	VMOVUPS     (SI)(BX*8), Y3
 	VMOVUPS     (R8)(BX*8), Y4
 	VMOVUPS     (R10)(BX*8), Y5
@@ -1504,20 +1564,18 @@ loop25:
 	VMOVUPS     Y5, (DI)(BX*8)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
-	JGE         loop25
+	JGE         loop23
 
-done26:
-	ADDQ $+4, DX
-
-done22:
+done24:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y1, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -4677,18 +4735,18 @@ skip8:
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+8, DX
+	JLT          done11
 
-loop11:
-	VMOVUPS     (SI)(BX*8), Y3
+loop10:
 	PREFETCHT0  512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y4
 	PREFETCHT0  512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y5
 	PREFETCHT0  512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y6
 	PREFETCHT0  512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y3
+	VMOVUPS     (R8)(BX*8), Y4
+	VMOVUPS     (R10)(BX*8), Y5
+	VMOVUPS     (R12)(BX*8), Y6
 	VPUNPCKLQDQ Y4, Y3, Y7
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPUNPCKLQDQ Y6, Y5, Y4
@@ -4713,23 +4771,54 @@ loop11:
 	VPERM2F128  $0x31, Y6, Y4, Y4
 	VINSERTF128 $0x01, X3, Y5, Y6
 	VPERM2F128  $0x31, Y3, Y5, Y3
+	VMOVUPS     32(SI)(BX*8), Y5
+	VMOVUPS     32(R8)(BX*8), Y8
+	VMOVUPS     32(R10)(BX*8), Y9
+	VMOVUPS     32(R12)(BX*8), Y10
+	VPUNPCKLQDQ Y8, Y5, Y11
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VPUNPCKLQDQ Y10, Y9, Y8
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VINSERTF128 $0x01, X8, Y11, Y10
+	VPERM2F128  $0x31, Y8, Y11, Y8
+	VINSERTF128 $0x01, X9, Y5, Y11
+	VPERM2F128  $0x31, Y9, Y5, Y5
+	VMULPD      Y10, Y1, Y9
+	VBLENDVPD   Y2, Y9, Y1, Y10
+	VMULPD      Y11, Y9, Y1
+	VBLENDVPD   Y2, Y1, Y9, Y9
+	VMULPD      Y8, Y1, Y8
+	VBLENDVPD   Y2, Y8, Y1, Y11
+	VMULPD      Y5, Y8, Y1
+	VBLENDVPD   Y2, Y1, Y8, Y5
+	VPUNPCKLQDQ Y9, Y10, Y8
+	VPUNPCKHQDQ Y9, Y10, Y9
+	VPUNPCKLQDQ Y5, Y11, Y10
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VINSERTF128 $0x01, X10, Y8, Y11
+	VPERM2F128  $0x31, Y10, Y8, Y8
+	VINSERTF128 $0x01, X5, Y9, Y10
+	VPERM2F128  $0x31, Y5, Y9, Y5
 	VMOVNTPS    Y3, (R13)(BX*8)
+	VMOVNTPS    Y5, 32(R13)(BX*8)
 	VMOVNTPS    Y4, (R11)(BX*8)
+	VMOVNTPS    Y8, 32(R11)(BX*8)
 	VMOVNTPS    Y6, (R9)(BX*8)
+	VMOVNTPS    Y10, 32(R9)(BX*8)
 	VMOVNTPS    Y7, (DI)(BX*8)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VMOVNTPS    Y11, 32(DI)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+8, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
+loop12:
 	VMOVUPS     (SI)(BX*8), Y3
 	VMOVUPS     (R8)(BX*8), Y4
 	VMOVUPS     (R10)(BX*8), Y5
@@ -4764,12 +4853,10 @@ loop13:
 	VMOVUPS     Y7, (DI)(BX*8)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y1, (DX)(CX*8)
 	ADDQ    $+4, CX
@@ -4783,9 +4870,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -4813,10 +4900,10 @@ loop15:
 	LEAQ  (DI)(BX*8), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -4843,10 +4930,10 @@ skip17:
 	LEAQ  (R9)(BX*8), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -4873,10 +4960,10 @@ skip18:
 	LEAQ  (R11)(BX*8), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -4903,10 +4990,10 @@ skip19:
 	LEAQ  (R13)(BX*8), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Y1
 	VPBROADCASTQ Block_Exclusive+0(AX), Y2
@@ -4916,31 +5003,31 @@ skip20:
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
+	JEQ          cached20
 	LEAQ         (DI)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R9)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R11)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JNE          cached20
+	SUBQ         $+8, DX
+	JLT          done22
 
-loop23:
-	VMOVUPS     (SI)(BX*8), Y3
+loop21:
 	PREFETCHT0  -512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y4
 	PREFETCHT0  -512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y5
 	PREFETCHT0  -512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y6
 	PREFETCHT0  -512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y3
+	VMOVUPS     (R8)(BX*8), Y4
+	VMOVUPS     (R10)(BX*8), Y5
+	VMOVUPS     (R12)(BX*8), Y6
 	VPUNPCKLQDQ Y4, Y3, Y7
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPUNPCKLQDQ Y6, Y5, Y4
@@ -4965,23 +5052,54 @@ loop23:
 	VPERM2F128  $0x31, Y7, Y6, Y6
 	VINSERTF128 $0x01, X3, Y4, Y7
 	VPERM2F128  $0x31, Y3, Y4, Y3
+	VMOVUPS     -32(SI)(BX*8), Y4
+	VMOVUPS     -32(R8)(BX*8), Y8
+	VMOVUPS     -32(R10)(BX*8), Y9
+	VMOVUPS     -32(R12)(BX*8), Y10
+	VPUNPCKLQDQ Y8, Y4, Y11
+	VPUNPCKHQDQ Y8, Y4, Y4
+	VPUNPCKLQDQ Y10, Y9, Y8
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VINSERTF128 $0x01, X8, Y11, Y10
+	VPERM2F128  $0x31, Y8, Y11, Y8
+	VINSERTF128 $0x01, X9, Y4, Y11
+	VPERM2F128  $0x31, Y9, Y4, Y4
+	VMULPD      Y4, Y1, Y4
+	VBLENDVPD   Y2, Y4, Y1, Y9
+	VMULPD      Y8, Y4, Y1
+	VBLENDVPD   Y2, Y1, Y4, Y4
+	VMULPD      Y11, Y1, Y8
+	VBLENDVPD   Y2, Y8, Y1, Y11
+	VMULPD      Y10, Y8, Y1
+	VBLENDVPD   Y2, Y1, Y8, Y8
+	VPUNPCKLQDQ Y11, Y8, Y10
+	VPUNPCKHQDQ Y11, Y8, Y8
+	VPUNPCKLQDQ Y9, Y4, Y11
+	VPUNPCKHQDQ Y9, Y4, Y4
+	VINSERTF128 $0x01, X11, Y10, Y9
+	VPERM2F128  $0x31, Y11, Y10, Y10
+	VINSERTF128 $0x01, X4, Y8, Y11
+	VPERM2F128  $0x31, Y4, Y8, Y4
 	VMOVNTPS    Y3, (R13)(BX*8)
+	VMOVNTPS    Y4, -32(R13)(BX*8)
 	VMOVNTPS    Y6, (R11)(BX*8)
+	VMOVNTPS    Y10, -32(R11)(BX*8)
 	VMOVNTPS    Y7, (R9)(BX*8)
+	VMOVNTPS    Y11, -32(R9)(BX*8)
 	VMOVNTPS    Y5, (DI)(BX*8)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop23
+	VMOVNTPS    Y9, -32(DI)(BX*8)
+	ADDQ        $-8, BX
+	SUBQ        $+8, DX
+	JGE         loop21
 
-done24:
-	ADDQ $+4, DX
-	JMP  done22
+done22:
+	ADDQ $+8, DX
 
-cached21:
+cached20:
 	SUBQ $+4, DX
-	JLT  done26
+	JLT  done24
 
-loop25:
+loop23:
 	VMOVUPS     (SI)(BX*8), Y3
 	VMOVUPS     (R8)(BX*8), Y4
 	VMOVUPS     (R10)(BX*8), Y5
@@ -5016,20 +5134,18 @@ loop25:
 	VMOVUPS     Y5, (DI)(BX*8)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
-	JGE         loop25
+	JGE         loop23
 
-done26:
-	ADDQ $+4, DX
-
-done22:
+done24:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y1, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -32674,18 +32790,18 @@ skip8:
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+8, DX
+	JLT          done11
 
-loop11:
-	VMOVUPS     (SI)(BX*8), Y3
+loop10:
 	PREFETCHT0  512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y4
 	PREFETCHT0  512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y5
 	PREFETCHT0  512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y6
 	PREFETCHT0  512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y3
+	VMOVUPS     (R8)(BX*8), Y4
+	VMOVUPS     (R10)(BX*8), Y5
+	VMOVUPS     (R12)(BX*8), Y6
 	VPUNPCKLQDQ Y4, Y3, Y7
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPUNPCKLQDQ Y6, Y5, Y4
@@ -32718,23 +32834,62 @@ loop11:
 	VPERM2F128  $0x31, Y6, Y4, Y4
 	VINSERTF128 $0x01, X3, Y5, Y6
 	VPERM2F128  $0x31, Y3, Y5, Y3
+	VMOVUPS     32(SI)(BX*8), Y5
+	VMOVUPS     32(R8)(BX*8), Y8
+	VMOVUPS     32(R10)(BX*8), Y9
+	VMOVUPS     32(R12)(BX*8), Y10
+	VPUNPCKLQDQ Y8, Y5, Y11
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VPUNPCKLQDQ Y10, Y9, Y8
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VINSERTF128 $0x01, X8, Y11, Y10
+	VPERM2F128  $0x31, Y8, Y11, Y8
+	VINSERTF128 $0x01, X9, Y5, Y11
+	VPERM2F128  $0x31, Y9, Y5, Y5
+	VCMPPD      $0x07, Y10, Y10, Y9
+	VANDPS      Y10, Y9, Y9
+	VADDPD      Y9, Y1, Y9
+	VBLENDVPD   Y2, Y9, Y1, Y10
+	VCMPPD      $0x07, Y11, Y11, Y1
+	VANDPS      Y11, Y1, Y1
+	VADDPD      Y1, Y9, Y1
+	VBLENDVPD   Y2, Y1, Y9, Y9
+	VCMPPD      $0x07, Y8, Y8, Y11
+	VANDPS      Y8, Y11, Y8
+	VADDPD      Y8, Y1, Y8
+	VBLENDVPD   Y2, Y8, Y1, Y11
+	VCMPPD      $0x07, Y5, Y5, Y1
+	VANDPS      Y5, Y1, Y1
+	VADDPD      Y1, Y8, Y1
+	VBLENDVPD   Y2, Y1, Y8, Y5
+	VPUNPCKLQDQ Y9, Y10, Y8
+	VPUNPCKHQDQ Y9, Y10, Y9
+	VPUNPCKLQDQ Y5, Y11, Y10
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VINSERTF128 $0x01, X10, Y8, Y11
+	VPERM2F128  $0x31, Y10, Y8, Y8
+	VINSERTF128 $0x01, X5, Y9, Y10
+	VPERM2F128  $0x31, Y5, Y9, Y5
 	VMOVNTPS    Y3, (R13)(BX*8)
+	VMOVNTPS    Y5, 32(R13)(BX*8)
 	VMOVNTPS    Y4, (R11)(BX*8)
+	VMOVNTPS    Y8, 32(R11)(BX*8)
 	VMOVNTPS    Y6, (R9)(BX*8)
+	VMOVNTPS    Y10, 32(R9)(BX*8)
 	VMOVNTPS    Y7, (DI)(BX*8)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VMOVNTPS    Y11, 32(DI)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+8, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
+loop12:
 	VMOVUPS     (SI)(BX*8), Y3
 	VMOVUPS     (R8)(BX*8), Y4
 	VMOVUPS     (R10)(BX*8), Y5
@@ -32777,12 +32932,10 @@ loop13:
 	VMOVUPS     Y7, (DI)(BX*8)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y1, (DX)(CX*8)
 	ADDQ    $+4, CX
@@ -32796,9 +32949,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -32826,10 +32979,10 @@ loop15:
 	LEAQ  (DI)(BX*8), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -32856,10 +33009,10 @@ skip17:
 	LEAQ  (R9)(BX*8), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -32886,10 +33039,10 @@ skip18:
 	LEAQ  (R11)(BX*8), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -32916,10 +33069,10 @@ skip19:
 	LEAQ  (R13)(BX*8), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Y1
 	VPBROADCASTQ Block_Exclusive+0(AX), Y2
@@ -32929,31 +33082,31 @@ skip20:
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
+	JEQ          cached20
 	LEAQ         (DI)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R9)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R11)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JNE          cached20
+	SUBQ         $+8, DX
+	JLT          done22
 
-loop23:
-	VMOVUPS     (SI)(BX*8), Y3
+loop21:
 	PREFETCHT0  -512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y4
 	PREFETCHT0  -512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y5
 	PREFETCHT0  -512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y6
 	PREFETCHT0  -512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y3
+	VMOVUPS     (R8)(BX*8), Y4
+	VMOVUPS     (R10)(BX*8), Y5
+	VMOVUPS     (R12)(BX*8), Y6
 	VPUNPCKLQDQ Y4, Y3, Y7
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPUNPCKLQDQ Y6, Y5, Y4
@@ -32986,23 +33139,62 @@ loop23:
 	VPERM2F128  $0x31, Y7, Y6, Y6
 	VINSERTF128 $0x01, X3, Y4, Y7
 	VPERM2F128  $0x31, Y3, Y4, Y3
+	VMOVUPS     -32(SI)(BX*8), Y4
+	VMOVUPS     -32(R8)(BX*8), Y8
+	VMOVUPS     -32(R10)(BX*8), Y9
+	VMOVUPS     -32(R12)(BX*8), Y10
+	VPUNPCKLQDQ Y8, Y4, Y11
+	VPUNPCKHQDQ Y8, Y4, Y4
+	VPUNPCKLQDQ Y10, Y9, Y8
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VINSERTF128 $0x01, X8, Y11, Y10
+	VPERM2F128  $0x31, Y8, Y11, Y8
+	VINSERTF128 $0x01, X9, Y4, Y11
+	VPERM2F128  $0x31, Y9, Y4, Y4
+	VCMPPD      $0x07, Y4, Y4, Y9
+	VANDPS      Y4, Y9, Y4
+	VADDPD      Y4, Y1, Y4
+	VBLENDVPD   Y2, Y4, Y1, Y9
+	VCMPPD      $0x07, Y8, Y8, Y1
+	VANDPS      Y8, Y1, Y1
+	VADDPD      Y1, Y4, Y1
+	VBLENDVPD   Y2, Y1, Y4, Y4
+	VCMPPD      $0x07, Y11, Y11, Y8
+	VANDPS      Y11, Y8, Y8
+	VADDPD      Y8, Y1, Y8
+	VBLENDVPD   Y2, Y8, Y1, Y11
+	VCMPPD      $0x07, Y10, Y10, Y1
+	VANDPS      Y10, Y1, Y1
+	VADDPD      Y1, Y8, Y1
+	VBLENDVPD   Y2, Y1, Y8, Y8
+	VPUNPCKLQDQ Y11, Y8, Y10
+	VPUNPCKHQDQ Y11, Y8, Y8
+	VPUNPCKLQDQ Y9, Y4, Y11
+	VPUNPCKHQDQ Y9, Y4, Y4
+	VINSERTF128 $0x01, X11, Y10, Y9
+	VPERM2F128  $0x31, Y11, Y10, Y10
+	VINSERTF128 $0x01, X4, Y8, Y11
+	VPERM2F128  $0x31, Y4, Y8, Y4
 	VMOVNTPS    Y3, (R13)(BX*8)
+	VMOVNTPS    Y4, -32(R13)(BX*8)
 	VMOVNTPS    Y6, (R11)(BX*8)
+	VMOVNTPS    Y10, -32(R11)(BX*8)
 	VMOVNTPS    Y7, (R9)(BX*8)
+	VMOVNTPS    Y11, -32(R9)(BX*8)
 	VMOVNTPS    Y5, (DI)(BX*8)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop23
+	VMOVNTPS    Y9, -32(DI)(BX*8)
+	ADDQ        $-8, BX
+	SUBQ        $+8, DX
+	JGE         loop21
 
-done24:
-	ADDQ $+4, DX
-	JMP  done22
+done22:
+	ADDQ $+8, DX
 
-cached21:
+cached20:
 	SUBQ $+4, DX
-	JLT  done26
+	JLT  done24
 
-loop25:
+loop23:
 	VMOVUPS     (SI)(BX*8), Y3
 	VMOVUPS     (R8)(BX*8), Y4
 	VMOVUPS     (R10)(BX*8), Y5
@@ -33045,20 +33237,18 @@ loop25:
 	VMOVUPS     Y5, (DI)(BX*8)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
-	JGE         loop25
+	JGE         loop23
 
-done26:
-	ADDQ $+4, DX
-
-done22:
+done24:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y1, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -36234,18 +36424,18 @@ skip8:
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+8, DX
+	JLT          done11
 
-loop11:
-	VMOVUPS     (SI)(BX*8), Y4
+loop10:
 	PREFETCHT0  512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y5
 	PREFETCHT0  512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y6
 	PREFETCHT0  512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y7
 	PREFETCHT0  512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y4
+	VMOVUPS     (R8)(BX*8), Y5
+	VMOVUPS     (R10)(BX*8), Y6
+	VMOVUPS     (R12)(BX*8), Y7
 	VPUNPCKLQDQ Y5, Y4, Y8
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPUNPCKLQDQ Y7, Y6, Y5
@@ -36278,23 +36468,62 @@ loop11:
 	VPERM2F128  $0x31, Y7, Y5, Y5
 	VINSERTF128 $0x01, X4, Y6, Y7
 	VPERM2F128  $0x31, Y4, Y6, Y4
+	VMOVUPS     32(SI)(BX*8), Y6
+	VMOVUPS     32(R8)(BX*8), Y9
+	VMOVUPS     32(R10)(BX*8), Y10
+	VMOVUPS     32(R12)(BX*8), Y11
+	VPUNPCKLQDQ Y9, Y6, Y12
+	VPUNPCKHQDQ Y9, Y6, Y6
+	VPUNPCKLQDQ Y11, Y10, Y9
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VINSERTF128 $0x01, X9, Y12, Y11
+	VPERM2F128  $0x31, Y9, Y12, Y9
+	VINSERTF128 $0x01, X10, Y6, Y12
+	VPERM2F128  $0x31, Y10, Y6, Y6
+	VCMPPD      $0x03, Y11, Y11, Y10
+	VBLENDVPD   Y10, Y1, Y11, Y10
+	VMULPD      Y10, Y2, Y10
+	VBLENDVPD   Y3, Y10, Y2, Y11
+	VCMPPD      $0x03, Y12, Y12, Y2
+	VBLENDVPD   Y2, Y1, Y12, Y2
+	VMULPD      Y2, Y10, Y2
+	VBLENDVPD   Y3, Y2, Y10, Y10
+	VCMPPD      $0x03, Y9, Y9, Y12
+	VBLENDVPD   Y12, Y1, Y9, Y9
+	VMULPD      Y9, Y2, Y9
+	VBLENDVPD   Y3, Y9, Y2, Y12
+	VCMPPD      $0x03, Y6, Y6, Y2
+	VBLENDVPD   Y2, Y1, Y6, Y2
+	VMULPD      Y2, Y9, Y2
+	VBLENDVPD   Y3, Y2, Y9, Y6
+	VPUNPCKLQDQ Y10, Y11, Y9
+	VPUNPCKHQDQ Y10, Y11, Y10
+	VPUNPCKLQDQ Y6, Y12, Y11
+	VPUNPCKHQDQ Y6, Y12, Y6
+	VINSERTF128 $0x01, X11, Y9, Y12
+	VPERM2F128  $0x31, Y11, Y9, Y9
+	VINSERTF128 $0x01, X6, Y10, Y11
+	VPERM2F128  $0x31, Y6, Y10, Y6
 	VMOVNTPS    Y4, (R13)(BX*8)
+	VMOVNTPS    Y6, 32(R13)(BX*8)
 	VMOVNTPS    Y5, (R11)(BX*8)
+	VMOVNTPS    Y9, 32(R11)(BX*8)
 	VMOVNTPS    Y7, (R9)(BX*8)
+	VMOVNTPS    Y11, 32(R9)(BX*8)
 	VMOVNTPS    Y8, (DI)(BX*8)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VMOVNTPS    Y12, 32(DI)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+8, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
+loop12:
 	VMOVUPS     (SI)(BX*8), Y4
 	VMOVUPS     (R8)(BX*8), Y5
 	VMOVUPS     (R10)(BX*8), Y6
@@ -36337,12 +36566,10 @@ loop13:
 	VMOVUPS     Y8, (DI)(BX*8)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y2, (DX)(CX*8)
 	ADDQ    $+4, CX
@@ -36356,9 +36583,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -36386,10 +36613,10 @@ loop15:
 	LEAQ  (DI)(BX*8), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -36416,10 +36643,10 @@ skip17:
 	LEAQ  (R9)(BX*8), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -36446,10 +36673,10 @@ skip18:
 	LEAQ  (R11)(BX*8), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -36476,10 +36703,10 @@ skip19:
 	LEAQ  (R13)(BX*8), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
 	VMOVUPS      (DX)(CX*8), Y2
 	VPBROADCASTQ Block_Exclusive+0(AX), Y3
@@ -36489,31 +36716,31 @@ skip20:
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
+	JEQ          cached20
 	LEAQ         (DI)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R9)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R11)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
+	JNE          cached20
 	LEAQ         (R13)(BX*8), R14
 	TESTQ        $0x0000001f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JNE          cached20
+	SUBQ         $+8, DX
+	JLT          done22
 
-loop23:
-	VMOVUPS     (SI)(BX*8), Y4
+loop21:
 	PREFETCHT0  -512(SI)(BX*8)
-	VMOVUPS     (R8)(BX*8), Y5
 	PREFETCHT0  -512(R8)(BX*8)
-	VMOVUPS     (R10)(BX*8), Y6
 	PREFETCHT0  -512(R10)(BX*8)
-	VMOVUPS     (R12)(BX*8), Y7
 	PREFETCHT0  -512(R12)(BX*8)
+	VMOVUPS     (SI)(BX*8), Y4
+	VMOVUPS     (R8)(BX*8), Y5
+	VMOVUPS     (R10)(BX*8), Y6
+	VMOVUPS     (R12)(BX*8), Y7
 	VPUNPCKLQDQ Y5, Y4, Y8
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPUNPCKLQDQ Y7, Y6, Y5
@@ -36546,23 +36773,62 @@ loop23:
 	VPERM2F128  $0x31, Y8, Y7, Y7
 	VINSERTF128 $0x01, X4, Y5, Y8
 	VPERM2F128  $0x31, Y4, Y5, Y4
+	VMOVUPS     -32(SI)(BX*8), Y5
+	VMOVUPS     -32(R8)(BX*8), Y9
+	VMOVUPS     -32(R10)(BX*8), Y10
+	VMOVUPS     -32(R12)(BX*8), Y11
+	VPUNPCKLQDQ Y9, Y5, Y12
+	VPUNPCKHQDQ Y9, Y5, Y5
+	VPUNPCKLQDQ Y11, Y10, Y9
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VINSERTF128 $0x01, X9, Y12, Y11
+	VPERM2F128  $0x31, Y9, Y12, Y9
+	VINSERTF128 $0x01, X10, Y5, Y12
+	VPERM2F128  $0x31, Y10, Y5, Y5
+	VCMPPD      $0x03, Y5, Y5, Y10
+	VBLENDVPD   Y10, Y1, Y5, Y5
+	VMULPD      Y5, Y2, Y5
+	VBLENDVPD   Y3, Y5, Y2, Y10
+	VCMPPD      $0x03, Y9, Y9, Y2
+	VBLENDVPD   Y2, Y1, Y9, Y2
+	VMULPD      Y2, Y5, Y2
+	VBLENDVPD   Y3, Y2, Y5, Y5
+	VCMPPD      $0x03, Y12, Y12, Y9
+	VBLENDVPD   Y9, Y1, Y12, Y9
+	VMULPD      Y9, Y2, Y9
+	VBLENDVPD   Y3, Y9, Y2, Y12
+	VCMPPD      $0x03, Y11, Y11, Y2
+	VBLENDVPD   Y2, Y1, Y11, Y2
+	VMULPD      Y2, Y9, Y2
+	VBLENDVPD   Y3, Y2, Y9, Y9
+	VPUNPCKLQDQ Y12, Y9, Y11
+	VPUNPCKHQDQ Y12, Y9, Y9
+	VPUNPCKLQDQ Y10, Y5, Y12
+	VPUNPCKHQDQ Y10, Y5, Y5
+	VINSERTF128 $0x01, X12, Y11, Y10
+	VPERM2F128  $0x31, Y12, Y11, Y11
+	VINSERTF128 $0x01, X5, Y9, Y12
+	VPERM2F128  $0x31, Y5, Y9, Y5
 	VMOVNTPS    Y4, (R13)(BX*8)
+	VMOVNTPS    Y5, -32(R13)(BX*8)
 	VMOVNTPS    Y7, (R11)(BX*8)
+	VMOVNTPS    Y11, -32(R11)(BX*8)
 	VMOVNTPS    Y8, (R9)(BX*8)
+	VMOVNTPS    Y12, -32(R9)(BX*8)
 	VMOVNTPS    Y6, (DI)(BX*8)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop23
+	VMOVNTPS    Y10, -32(DI)(BX*8)
+	ADDQ        $-8, BX
+	SUBQ        $+8, DX
+	JGE         loop21
 
-done24:
-	ADDQ $+4, DX
-	JMP  done22
+done22:
+	ADDQ $+8, DX
 
-cached21:
+cached20:
 	SUBQ $+4, DX
-	JLT  done26
+	JLT  done24
 
-loop25:
+loop23:
 	VMOVUPS     (SI)(BX*8), Y4
 	VMOVUPS     (R8)(BX*8), Y5
 	VMOVUPS     (R10)(BX*8), Y6
@@ -36605,20 +36871,18 @@ loop25:
 	VMOVUPS     Y6, (DI)(BX*8)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
-	JGE         loop25
+	JGE         loop23
 
-done26:
-	ADDQ $+4, DX
-
-done22:
+done24:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
 	VMOVUPS Y2, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -61637,17 +61901,16 @@ aside6:
 // func cumSumFloat32AlongAVX2(b *byte, from int, to int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·cumSumFloat32AlongAVX2(SB), NOSPLIT, $8-24
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    b+0(FP), AX
-	MOVQ    $0x00000000, CX
-	MOVQ    Block_Lanes+0(AX), DX
-	ADDQ    $0x03, DX
-	MOVQ    DX, (SP)
-	CMPQ    Block_Direction+0(AX), $+0
-	JLT     skip2
-	LEAQ    4(CX), DX
-	CMPQ    DX, (SP)
-	JGT     done4
+	MOVQ b+0(FP), AX
+	MOVQ $0x00000000, CX
+	MOVQ Block_Lanes+0(AX), DX
+	ADDQ $0x03, DX
+	MOVQ DX, (SP)
+	CMPQ Block_Direction+0(AX), $+0
+	JLT  skip2
+	LEAQ 4(CX), DX
+	CMPQ DX, (SP)
+	JGT  done4
 
 loop3:
 	MOVQ  CX, DX
@@ -61772,9 +62035,9 @@ skip7:
 
 skip8:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y1
-	VPBROADCASTQ Block_Exclusive+0(AX), Y2
-	VPCMPEQQ     Y0, Y2, Y2
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -61782,120 +62045,225 @@ skip8:
 	CMPB         Block_Stream+0(AX), $0x00
 	JEQ          cached9
 	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+16, DX
+	JLT          done11
 
-loop11:
-	VCVTPS2PD   (SI)(BX*4), Y3
+loop10:
 	PREFETCHT0  512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y4
 	PREFETCHT0  512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y5
 	PREFETCHT0  512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y6
 	PREFETCHT0  512(R12)(BX*4)
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VADDPD      Y5, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VADDPD      Y6, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VADDPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VADDPD      Y2, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
 	VPERM2F128  $0x31, Y5, Y3, Y3
-	VADDPD      Y6, Y1, Y5
-	VBLENDVPD   Y2, Y5, Y1, Y6
-	VADDPD      Y7, Y5, Y1
-	VBLENDVPD   Y2, Y1, Y5, Y5
-	VADDPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VADDPD      Y3, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VPUNPCKLQDQ Y5, Y6, Y4
-	VPUNPCKHQDQ Y5, Y6, Y5
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VINSERTF128 $0x01, X6, Y4, Y7
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VINSERTF128 $0x01, X3, Y5, Y6
-	VPERM2F128  $0x31, Y3, Y5, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
 	VCVTPD2PSY  Y3, X3
-	VMOVNTPS    X3, (R13)(BX*4)
-	VCVTPD2PSY  Y4, X3
-	VMOVNTPS    X3, (R11)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVNTPS    X3, (R9)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVNTPS    X3, (DI)(BX*4)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   16(SI)(BX*4), Y6
+	VCVTPS2PD   16(R8)(BX*4), Y7
+	VCVTPS2PD   16(R10)(BX*4), Y8
+	VCVTPS2PD   16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VADDPD      Y9, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VADDPD      Y10, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VADDPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VADDPD      Y6, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X8, Y4, Y4
+	VINSERTF128 $0x01, X9, Y5, Y5
+	VINSERTF128 $0x01, X7, Y3, Y3
+	VINSERTF128 $0x01, X6, Y2, Y2
+	VCVTPS2PD   32(SI)(BX*4), Y6
+	VCVTPS2PD   32(R8)(BX*4), Y7
+	VCVTPS2PD   32(R10)(BX*4), Y8
+	VCVTPS2PD   32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VADDPD      Y9, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VADDPD      Y10, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VADDPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VADDPD      Y6, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   48(SI)(BX*4), Y10
+	VCVTPS2PD   48(R8)(BX*4), Y11
+	VCVTPS2PD   48(R10)(BX*4), Y12
+	VCVTPS2PD   48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VADDPD      Y13, Y0, Y12
+	VBLENDVPD   Y1, Y12, Y0, Y13
+	VADDPD      Y14, Y12, Y0
+	VBLENDVPD   Y1, Y0, Y12, Y12
+	VADDPD      Y11, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VADDPD      Y10, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y10
+	VPUNPCKLQDQ Y12, Y13, Y11
+	VPUNPCKHQDQ Y12, Y13, Y12
+	VPUNPCKLQDQ Y10, Y14, Y13
+	VPUNPCKHQDQ Y10, Y14, Y10
+	VINSERTF128 $0x01, X13, Y11, Y14
+	VPERM2F128  $0x31, Y13, Y11, Y11
+	VINSERTF128 $0x01, X10, Y12, Y13
+	VPERM2F128  $0x31, Y10, Y12, Y10
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y11, X11
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X12, Y8, Y8
+	VINSERTF128 $0x01, X13, Y9, Y9
+	VINSERTF128 $0x01, X11, Y7, Y7
+	VINSERTF128 $0x01, X10, Y6, Y6
+	VMOVNTPS    Y2, (R13)(BX*4)
+	VMOVNTPS    Y6, 32(R13)(BX*4)
+	VMOVNTPS    Y3, (R11)(BX*4)
+	VMOVNTPS    Y7, 32(R11)(BX*4)
+	VMOVNTPS    Y5, (R9)(BX*4)
+	VMOVNTPS    Y9, 32(R9)(BX*4)
+	VMOVNTPS    Y4, (DI)(BX*4)
+	VMOVNTPS    Y8, 32(DI)(BX*4)
+	ADDQ        $+16, BX
+	SUBQ        $+16, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+16, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	VCVTPS2PD   (R8)(BX*4), Y4
-	VCVTPS2PD   (R10)(BX*4), Y5
-	VCVTPS2PD   (R12)(BX*4), Y6
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
+loop12:
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VADDPD      Y5, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VADDPD      Y6, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VADDPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VADDPD      Y2, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
 	VPERM2F128  $0x31, Y5, Y3, Y3
-	VADDPD      Y6, Y1, Y5
-	VBLENDVPD   Y2, Y5, Y1, Y6
-	VADDPD      Y7, Y5, Y1
-	VBLENDVPD   Y2, Y1, Y5, Y5
-	VADDPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VADDPD      Y3, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VPUNPCKLQDQ Y5, Y6, Y4
-	VPUNPCKHQDQ Y5, Y6, Y5
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VINSERTF128 $0x01, X6, Y4, Y7
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VINSERTF128 $0x01, X3, Y5, Y6
-	VPERM2F128  $0x31, Y3, Y5, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
 	VCVTPD2PSY  Y3, X3
-	VMOVUPS     X3, (R13)(BX*4)
-	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
 	VMOVUPS     X3, (R11)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVUPS     X3, (R9)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVUPS     X3, (DI)(BX*4)
+	VMOVUPS     X5, (R9)(BX*4)
+	VMOVUPS     X4, (DI)(BX*4)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y1, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
@@ -61907,9 +62275,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -61937,10 +62305,10 @@ loop15:
 	LEAQ  (DI)(BX*4), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -61967,10 +62335,10 @@ skip17:
 	LEAQ  (R9)(BX*4), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -61997,10 +62365,10 @@ skip18:
 	LEAQ  (R11)(BX*4), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -62027,141 +62395,246 @@ skip19:
 	LEAQ  (R13)(BX*4), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y1
-	VPBROADCASTQ Block_Exclusive+0(AX), Y2
-	VPCMPEQQ     Y0, Y2, Y2
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
-	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JEQ          cached20
+	LEAQ         -16(DI)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R9)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R11)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R13)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	SUBQ         $+16, DX
+	JLT          done22
+
+loop21:
+	PREFETCHT0  -512(SI)(BX*4)
+	PREFETCHT0  -512(R8)(BX*4)
+	PREFETCHT0  -512(R10)(BX*4)
+	PREFETCHT0  -512(R12)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VADDPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VADDPD      Y3, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VADDPD      Y6, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VADDPD      Y5, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   -16(SI)(BX*4), Y6
+	VCVTPS2PD   -16(R8)(BX*4), Y7
+	VCVTPS2PD   -16(R10)(BX*4), Y8
+	VCVTPS2PD   -16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VADDPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VADDPD      Y7, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VADDPD      Y10, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VADDPD      Y9, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X3, Y7, Y3
+	VINSERTF128 $0x01, X4, Y8, Y4
+	VINSERTF128 $0x01, X5, Y9, Y5
+	VINSERTF128 $0x01, X2, Y6, Y2
+	VCVTPS2PD   -32(SI)(BX*4), Y6
+	VCVTPS2PD   -32(R8)(BX*4), Y7
+	VCVTPS2PD   -32(R10)(BX*4), Y8
+	VCVTPS2PD   -32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VADDPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VADDPD      Y7, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VADDPD      Y10, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VADDPD      Y9, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   -48(SI)(BX*4), Y10
+	VCVTPS2PD   -48(R8)(BX*4), Y11
+	VCVTPS2PD   -48(R10)(BX*4), Y12
+	VCVTPS2PD   -48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VADDPD      Y10, Y0, Y10
+	VBLENDVPD   Y1, Y10, Y0, Y12
+	VADDPD      Y11, Y10, Y0
+	VBLENDVPD   Y1, Y0, Y10, Y10
+	VADDPD      Y14, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VADDPD      Y13, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y11
+	VPUNPCKLQDQ Y14, Y11, Y13
+	VPUNPCKHQDQ Y14, Y11, Y11
+	VPUNPCKLQDQ Y12, Y10, Y14
+	VPUNPCKHQDQ Y12, Y10, Y10
+	VINSERTF128 $0x01, X14, Y13, Y12
+	VPERM2F128  $0x31, Y14, Y13, Y13
+	VINSERTF128 $0x01, X10, Y11, Y14
+	VPERM2F128  $0x31, Y10, Y11, Y10
+	VCVTPD2PSY  Y12, X11
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X7, Y11, Y7
+	VINSERTF128 $0x01, X8, Y12, Y8
+	VINSERTF128 $0x01, X9, Y13, Y9
+	VINSERTF128 $0x01, X6, Y10, Y6
+	VMOVNTPS    Y2, -16(R13)(BX*4)
+	VMOVNTPS    Y6, -48(R13)(BX*4)
+	VMOVNTPS    Y5, -16(R11)(BX*4)
+	VMOVNTPS    Y9, -48(R11)(BX*4)
+	VMOVNTPS    Y4, -16(R9)(BX*4)
+	VMOVNTPS    Y8, -48(R9)(BX*4)
+	VMOVNTPS    Y3, -16(DI)(BX*4)
+	VMOVNTPS    Y7, -48(DI)(BX*4)
+	ADDQ        $-16, BX
+	SUBQ        $+16, DX
+	JGE         loop21
+
+done22:
+	ADDQ $+16, DX
+
+cached20:
+	SUBQ $+4, DX
+	JLT  done24
 
 loop23:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	PREFETCHT0  -512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y4
-	PREFETCHT0  -512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y5
-	PREFETCHT0  -512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y6
-	PREFETCHT0  -512(R12)(BX*4)
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
-	VPERM2F128  $0x31, Y5, Y3, Y3
-	VADDPD      Y3, Y1, Y3
-	VBLENDVPD   Y2, Y3, Y1, Y5
-	VADDPD      Y4, Y3, Y1
-	VBLENDVPD   Y2, Y1, Y3, Y3
-	VADDPD      Y7, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VADDPD      Y6, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y4
-	VPUNPCKLQDQ Y7, Y4, Y6
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VPUNPCKLQDQ Y5, Y3, Y7
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VINSERTF128 $0x01, X7, Y6, Y5
-	VPERM2F128  $0x31, Y7, Y6, Y6
-	VINSERTF128 $0x01, X3, Y4, Y7
-	VPERM2F128  $0x31, Y3, Y4, Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVNTPS    X3, (R13)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVNTPS    X3, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVNTPS    X3, (R9)(BX*4)
-	VCVTPD2PSY  Y5, X3
-	VMOVNTPS    X3, (DI)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VADDPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VADDPD      Y3, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VADDPD      Y6, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VADDPD      Y5, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
+	VMOVUPS     X5, (R11)(BX*4)
+	VMOVUPS     X4, (R9)(BX*4)
+	VMOVUPS     X3, (DI)(BX*4)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
 	JGE         loop23
 
 done24:
-	ADDQ $+4, DX
-	JMP  done22
-
-cached21:
-	SUBQ $+4, DX
-	JLT  done26
-
-loop25:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	VCVTPS2PD   (R8)(BX*4), Y4
-	VCVTPS2PD   (R10)(BX*4), Y5
-	VCVTPS2PD   (R12)(BX*4), Y6
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
-	VPERM2F128  $0x31, Y5, Y3, Y3
-	VADDPD      Y3, Y1, Y3
-	VBLENDVPD   Y2, Y3, Y1, Y5
-	VADDPD      Y4, Y3, Y1
-	VBLENDVPD   Y2, Y1, Y3, Y3
-	VADDPD      Y7, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VADDPD      Y6, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y4
-	VPUNPCKLQDQ Y7, Y4, Y6
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VPUNPCKLQDQ Y5, Y3, Y7
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VINSERTF128 $0x01, X7, Y6, Y5
-	VPERM2F128  $0x31, Y7, Y6, Y6
-	VINSERTF128 $0x01, X3, Y4, Y7
-	VPERM2F128  $0x31, Y3, Y4, Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVUPS     X3, (R13)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVUPS     X3, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVUPS     X3, (R9)(BX*4)
-	VCVTPD2PSY  Y5, X3
-	VMOVUPS     X3, (DI)(BX*4)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop25
-
-done26:
-	ADDQ $+4, DX
-
-done22:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y1, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -64944,17 +65417,16 @@ aside6:
 // func cumProdFloat32AlongAVX2(b *byte, from int, to int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·cumProdFloat32AlongAVX2(SB), NOSPLIT, $8-24
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    b+0(FP), AX
-	MOVQ    $0x00000000, CX
-	MOVQ    Block_Lanes+0(AX), DX
-	ADDQ    $0x03, DX
-	MOVQ    DX, (SP)
-	CMPQ    Block_Direction+0(AX), $+0
-	JLT     skip2
-	LEAQ    4(CX), DX
-	CMPQ    DX, (SP)
-	JGT     done4
+	MOVQ b+0(FP), AX
+	MOVQ $0x00000000, CX
+	MOVQ Block_Lanes+0(AX), DX
+	ADDQ $0x03, DX
+	MOVQ DX, (SP)
+	CMPQ Block_Direction+0(AX), $+0
+	JLT  skip2
+	LEAQ 4(CX), DX
+	CMPQ DX, (SP)
+	JGT  done4
 
 loop3:
 	MOVQ  CX, DX
@@ -65079,9 +65551,9 @@ skip7:
 
 skip8:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y1
-	VPBROADCASTQ Block_Exclusive+0(AX), Y2
-	VPCMPEQQ     Y0, Y2, Y2
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -65089,120 +65561,225 @@ skip8:
 	CMPB         Block_Stream+0(AX), $0x00
 	JEQ          cached9
 	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+16, DX
+	JLT          done11
 
-loop11:
-	VCVTPS2PD   (SI)(BX*4), Y3
+loop10:
 	PREFETCHT0  512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y4
 	PREFETCHT0  512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y5
 	PREFETCHT0  512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y6
 	PREFETCHT0  512(R12)(BX*4)
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VMULPD      Y5, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VMULPD      Y6, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VMULPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VMULPD      Y2, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
 	VPERM2F128  $0x31, Y5, Y3, Y3
-	VMULPD      Y6, Y1, Y5
-	VBLENDVPD   Y2, Y5, Y1, Y6
-	VMULPD      Y7, Y5, Y1
-	VBLENDVPD   Y2, Y1, Y5, Y5
-	VMULPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VMULPD      Y3, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VPUNPCKLQDQ Y5, Y6, Y4
-	VPUNPCKHQDQ Y5, Y6, Y5
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VINSERTF128 $0x01, X6, Y4, Y7
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VINSERTF128 $0x01, X3, Y5, Y6
-	VPERM2F128  $0x31, Y3, Y5, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
 	VCVTPD2PSY  Y3, X3
-	VMOVNTPS    X3, (R13)(BX*4)
-	VCVTPD2PSY  Y4, X3
-	VMOVNTPS    X3, (R11)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVNTPS    X3, (R9)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVNTPS    X3, (DI)(BX*4)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   16(SI)(BX*4), Y6
+	VCVTPS2PD   16(R8)(BX*4), Y7
+	VCVTPS2PD   16(R10)(BX*4), Y8
+	VCVTPS2PD   16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VMULPD      Y9, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VMULPD      Y10, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VMULPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VMULPD      Y6, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X8, Y4, Y4
+	VINSERTF128 $0x01, X9, Y5, Y5
+	VINSERTF128 $0x01, X7, Y3, Y3
+	VINSERTF128 $0x01, X6, Y2, Y2
+	VCVTPS2PD   32(SI)(BX*4), Y6
+	VCVTPS2PD   32(R8)(BX*4), Y7
+	VCVTPS2PD   32(R10)(BX*4), Y8
+	VCVTPS2PD   32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VMULPD      Y9, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VMULPD      Y10, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VMULPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VMULPD      Y6, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   48(SI)(BX*4), Y10
+	VCVTPS2PD   48(R8)(BX*4), Y11
+	VCVTPS2PD   48(R10)(BX*4), Y12
+	VCVTPS2PD   48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VMULPD      Y13, Y0, Y12
+	VBLENDVPD   Y1, Y12, Y0, Y13
+	VMULPD      Y14, Y12, Y0
+	VBLENDVPD   Y1, Y0, Y12, Y12
+	VMULPD      Y11, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VMULPD      Y10, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y10
+	VPUNPCKLQDQ Y12, Y13, Y11
+	VPUNPCKHQDQ Y12, Y13, Y12
+	VPUNPCKLQDQ Y10, Y14, Y13
+	VPUNPCKHQDQ Y10, Y14, Y10
+	VINSERTF128 $0x01, X13, Y11, Y14
+	VPERM2F128  $0x31, Y13, Y11, Y11
+	VINSERTF128 $0x01, X10, Y12, Y13
+	VPERM2F128  $0x31, Y10, Y12, Y10
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y11, X11
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X12, Y8, Y8
+	VINSERTF128 $0x01, X13, Y9, Y9
+	VINSERTF128 $0x01, X11, Y7, Y7
+	VINSERTF128 $0x01, X10, Y6, Y6
+	VMOVNTPS    Y2, (R13)(BX*4)
+	VMOVNTPS    Y6, 32(R13)(BX*4)
+	VMOVNTPS    Y3, (R11)(BX*4)
+	VMOVNTPS    Y7, 32(R11)(BX*4)
+	VMOVNTPS    Y5, (R9)(BX*4)
+	VMOVNTPS    Y9, 32(R9)(BX*4)
+	VMOVNTPS    Y4, (DI)(BX*4)
+	VMOVNTPS    Y8, 32(DI)(BX*4)
+	ADDQ        $+16, BX
+	SUBQ        $+16, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+16, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	VCVTPS2PD   (R8)(BX*4), Y4
-	VCVTPS2PD   (R10)(BX*4), Y5
-	VCVTPS2PD   (R12)(BX*4), Y6
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
+loop12:
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VMULPD      Y5, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VMULPD      Y6, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VMULPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VMULPD      Y2, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
 	VPERM2F128  $0x31, Y5, Y3, Y3
-	VMULPD      Y6, Y1, Y5
-	VBLENDVPD   Y2, Y5, Y1, Y6
-	VMULPD      Y7, Y5, Y1
-	VBLENDVPD   Y2, Y1, Y5, Y5
-	VMULPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VMULPD      Y3, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VPUNPCKLQDQ Y5, Y6, Y4
-	VPUNPCKHQDQ Y5, Y6, Y5
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VINSERTF128 $0x01, X6, Y4, Y7
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VINSERTF128 $0x01, X3, Y5, Y6
-	VPERM2F128  $0x31, Y3, Y5, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
 	VCVTPD2PSY  Y3, X3
-	VMOVUPS     X3, (R13)(BX*4)
-	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
 	VMOVUPS     X3, (R11)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVUPS     X3, (R9)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVUPS     X3, (DI)(BX*4)
+	VMOVUPS     X5, (R9)(BX*4)
+	VMOVUPS     X4, (DI)(BX*4)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y1, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
@@ -65214,9 +65791,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -65244,10 +65821,10 @@ loop15:
 	LEAQ  (DI)(BX*4), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -65274,10 +65851,10 @@ skip17:
 	LEAQ  (R9)(BX*4), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -65304,10 +65881,10 @@ skip18:
 	LEAQ  (R11)(BX*4), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -65334,141 +65911,246 @@ skip19:
 	LEAQ  (R13)(BX*4), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y1
-	VPBROADCASTQ Block_Exclusive+0(AX), Y2
-	VPCMPEQQ     Y0, Y2, Y2
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
-	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JEQ          cached20
+	LEAQ         -16(DI)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R9)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R11)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R13)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	SUBQ         $+16, DX
+	JLT          done22
+
+loop21:
+	PREFETCHT0  -512(SI)(BX*4)
+	PREFETCHT0  -512(R8)(BX*4)
+	PREFETCHT0  -512(R10)(BX*4)
+	PREFETCHT0  -512(R12)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VMULPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VMULPD      Y3, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VMULPD      Y6, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VMULPD      Y5, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   -16(SI)(BX*4), Y6
+	VCVTPS2PD   -16(R8)(BX*4), Y7
+	VCVTPS2PD   -16(R10)(BX*4), Y8
+	VCVTPS2PD   -16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VMULPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VMULPD      Y7, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VMULPD      Y10, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VMULPD      Y9, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X3, Y7, Y3
+	VINSERTF128 $0x01, X4, Y8, Y4
+	VINSERTF128 $0x01, X5, Y9, Y5
+	VINSERTF128 $0x01, X2, Y6, Y2
+	VCVTPS2PD   -32(SI)(BX*4), Y6
+	VCVTPS2PD   -32(R8)(BX*4), Y7
+	VCVTPS2PD   -32(R10)(BX*4), Y8
+	VCVTPS2PD   -32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VMULPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VMULPD      Y7, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VMULPD      Y10, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VMULPD      Y9, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   -48(SI)(BX*4), Y10
+	VCVTPS2PD   -48(R8)(BX*4), Y11
+	VCVTPS2PD   -48(R10)(BX*4), Y12
+	VCVTPS2PD   -48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VMULPD      Y10, Y0, Y10
+	VBLENDVPD   Y1, Y10, Y0, Y12
+	VMULPD      Y11, Y10, Y0
+	VBLENDVPD   Y1, Y0, Y10, Y10
+	VMULPD      Y14, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VMULPD      Y13, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y11
+	VPUNPCKLQDQ Y14, Y11, Y13
+	VPUNPCKHQDQ Y14, Y11, Y11
+	VPUNPCKLQDQ Y12, Y10, Y14
+	VPUNPCKHQDQ Y12, Y10, Y10
+	VINSERTF128 $0x01, X14, Y13, Y12
+	VPERM2F128  $0x31, Y14, Y13, Y13
+	VINSERTF128 $0x01, X10, Y11, Y14
+	VPERM2F128  $0x31, Y10, Y11, Y10
+	VCVTPD2PSY  Y12, X11
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X7, Y11, Y7
+	VINSERTF128 $0x01, X8, Y12, Y8
+	VINSERTF128 $0x01, X9, Y13, Y9
+	VINSERTF128 $0x01, X6, Y10, Y6
+	VMOVNTPS    Y2, -16(R13)(BX*4)
+	VMOVNTPS    Y6, -48(R13)(BX*4)
+	VMOVNTPS    Y5, -16(R11)(BX*4)
+	VMOVNTPS    Y9, -48(R11)(BX*4)
+	VMOVNTPS    Y4, -16(R9)(BX*4)
+	VMOVNTPS    Y8, -48(R9)(BX*4)
+	VMOVNTPS    Y3, -16(DI)(BX*4)
+	VMOVNTPS    Y7, -48(DI)(BX*4)
+	ADDQ        $-16, BX
+	SUBQ        $+16, DX
+	JGE         loop21
+
+done22:
+	ADDQ $+16, DX
+
+cached20:
+	SUBQ $+4, DX
+	JLT  done24
 
 loop23:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	PREFETCHT0  -512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y4
-	PREFETCHT0  -512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y5
-	PREFETCHT0  -512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y6
-	PREFETCHT0  -512(R12)(BX*4)
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
-	VPERM2F128  $0x31, Y5, Y3, Y3
-	VMULPD      Y3, Y1, Y3
-	VBLENDVPD   Y2, Y3, Y1, Y5
-	VMULPD      Y4, Y3, Y1
-	VBLENDVPD   Y2, Y1, Y3, Y3
-	VMULPD      Y7, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VMULPD      Y6, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y4
-	VPUNPCKLQDQ Y7, Y4, Y6
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VPUNPCKLQDQ Y5, Y3, Y7
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VINSERTF128 $0x01, X7, Y6, Y5
-	VPERM2F128  $0x31, Y7, Y6, Y6
-	VINSERTF128 $0x01, X3, Y4, Y7
-	VPERM2F128  $0x31, Y3, Y4, Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVNTPS    X3, (R13)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVNTPS    X3, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVNTPS    X3, (R9)(BX*4)
-	VCVTPD2PSY  Y5, X3
-	VMOVNTPS    X3, (DI)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VMULPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VMULPD      Y3, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VMULPD      Y6, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VMULPD      Y5, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
+	VMOVUPS     X5, (R11)(BX*4)
+	VMOVUPS     X4, (R9)(BX*4)
+	VMOVUPS     X3, (DI)(BX*4)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
 	JGE         loop23
 
 done24:
-	ADDQ $+4, DX
-	JMP  done22
-
-cached21:
-	SUBQ $+4, DX
-	JLT  done26
-
-loop25:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	VCVTPS2PD   (R8)(BX*4), Y4
-	VCVTPS2PD   (R10)(BX*4), Y5
-	VCVTPS2PD   (R12)(BX*4), Y6
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
-	VPERM2F128  $0x31, Y5, Y3, Y3
-	VMULPD      Y3, Y1, Y3
-	VBLENDVPD   Y2, Y3, Y1, Y5
-	VMULPD      Y4, Y3, Y1
-	VBLENDVPD   Y2, Y1, Y3, Y3
-	VMULPD      Y7, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VMULPD      Y6, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y4
-	VPUNPCKLQDQ Y7, Y4, Y6
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VPUNPCKLQDQ Y5, Y3, Y7
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VINSERTF128 $0x01, X7, Y6, Y5
-	VPERM2F128  $0x31, Y7, Y6, Y6
-	VINSERTF128 $0x01, X3, Y4, Y7
-	VPERM2F128  $0x31, Y3, Y4, Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVUPS     X3, (R13)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVUPS     X3, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVUPS     X3, (R9)(BX*4)
-	VCVTPD2PSY  Y5, X3
-	VMOVUPS     X3, (DI)(BX*4)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop25
-
-done26:
-	ADDQ $+4, DX
-
-done22:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y1, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -92502,17 +93184,16 @@ aside6:
 // func cumSumFloat32SkipNaNAlongAVX2(b *byte, from int, to int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·cumSumFloat32SkipNaNAlongAVX2(SB), NOSPLIT, $8-24
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    b+0(FP), AX
-	MOVQ    $0x00000000, CX
-	MOVQ    Block_Lanes+0(AX), DX
-	ADDQ    $0x03, DX
-	MOVQ    DX, (SP)
-	CMPQ    Block_Direction+0(AX), $+0
-	JLT     skip2
-	LEAQ    4(CX), DX
-	CMPQ    DX, (SP)
-	JGT     done4
+	MOVQ b+0(FP), AX
+	MOVQ $0x00000000, CX
+	MOVQ Block_Lanes+0(AX), DX
+	ADDQ $0x03, DX
+	MOVQ DX, (SP)
+	CMPQ Block_Direction+0(AX), $+0
+	JLT  skip2
+	LEAQ 4(CX), DX
+	CMPQ DX, (SP)
+	JGT  done4
 
 loop3:
 	MOVQ  CX, DX
@@ -92637,9 +93318,9 @@ skip7:
 
 skip8:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y1
-	VPBROADCASTQ Block_Exclusive+0(AX), Y2
-	VPCMPEQQ     Y0, Y2, Y2
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -92647,136 +93328,265 @@ skip8:
 	CMPB         Block_Stream+0(AX), $0x00
 	JEQ          cached9
 	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+16, DX
+	JLT          done11
 
-loop11:
-	VCVTPS2PD   (SI)(BX*4), Y3
+loop10:
 	PREFETCHT0  512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y4
 	PREFETCHT0  512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y5
 	PREFETCHT0  512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y6
 	PREFETCHT0  512(R12)(BX*4)
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x07, Y5, Y5, Y4
+	VANDPS      Y5, Y4, Y4
+	VADDPD      Y4, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VCMPPD      $0x07, Y6, Y6, Y0
+	VANDPS      Y6, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VCMPPD      $0x07, Y3, Y3, Y6
+	VANDPS      Y3, Y6, Y3
+	VADDPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x07, Y2, Y2, Y0
+	VANDPS      Y2, Y0, Y0
+	VADDPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
 	VPERM2F128  $0x31, Y5, Y3, Y3
-	VCMPPD      $0x07, Y6, Y6, Y5
-	VANDPS      Y6, Y5, Y5
-	VADDPD      Y5, Y1, Y5
-	VBLENDVPD   Y2, Y5, Y1, Y6
-	VCMPPD      $0x07, Y7, Y7, Y1
-	VANDPS      Y7, Y1, Y1
-	VADDPD      Y1, Y5, Y1
-	VBLENDVPD   Y2, Y1, Y5, Y5
-	VCMPPD      $0x07, Y4, Y4, Y7
-	VANDPS      Y4, Y7, Y4
-	VADDPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VCMPPD      $0x07, Y3, Y3, Y1
-	VANDPS      Y3, Y1, Y1
-	VADDPD      Y1, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VPUNPCKLQDQ Y5, Y6, Y4
-	VPUNPCKHQDQ Y5, Y6, Y5
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VINSERTF128 $0x01, X6, Y4, Y7
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VINSERTF128 $0x01, X3, Y5, Y6
-	VPERM2F128  $0x31, Y3, Y5, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
 	VCVTPD2PSY  Y3, X3
-	VMOVNTPS    X3, (R13)(BX*4)
-	VCVTPD2PSY  Y4, X3
-	VMOVNTPS    X3, (R11)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVNTPS    X3, (R9)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVNTPS    X3, (DI)(BX*4)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   16(SI)(BX*4), Y6
+	VCVTPS2PD   16(R8)(BX*4), Y7
+	VCVTPS2PD   16(R10)(BX*4), Y8
+	VCVTPS2PD   16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x07, Y9, Y9, Y8
+	VANDPS      Y9, Y8, Y8
+	VADDPD      Y8, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VCMPPD      $0x07, Y10, Y10, Y0
+	VANDPS      Y10, Y0, Y0
+	VADDPD      Y0, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VCMPPD      $0x07, Y7, Y7, Y10
+	VANDPS      Y7, Y10, Y7
+	VADDPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x07, Y6, Y6, Y0
+	VANDPS      Y6, Y0, Y0
+	VADDPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X8, Y4, Y4
+	VINSERTF128 $0x01, X9, Y5, Y5
+	VINSERTF128 $0x01, X7, Y3, Y3
+	VINSERTF128 $0x01, X6, Y2, Y2
+	VCVTPS2PD   32(SI)(BX*4), Y6
+	VCVTPS2PD   32(R8)(BX*4), Y7
+	VCVTPS2PD   32(R10)(BX*4), Y8
+	VCVTPS2PD   32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x07, Y9, Y9, Y8
+	VANDPS      Y9, Y8, Y8
+	VADDPD      Y8, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VCMPPD      $0x07, Y10, Y10, Y0
+	VANDPS      Y10, Y0, Y0
+	VADDPD      Y0, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VCMPPD      $0x07, Y7, Y7, Y10
+	VANDPS      Y7, Y10, Y7
+	VADDPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x07, Y6, Y6, Y0
+	VANDPS      Y6, Y0, Y0
+	VADDPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   48(SI)(BX*4), Y10
+	VCVTPS2PD   48(R8)(BX*4), Y11
+	VCVTPS2PD   48(R10)(BX*4), Y12
+	VCVTPS2PD   48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VCMPPD      $0x07, Y13, Y13, Y12
+	VANDPS      Y13, Y12, Y12
+	VADDPD      Y12, Y0, Y12
+	VBLENDVPD   Y1, Y12, Y0, Y13
+	VCMPPD      $0x07, Y14, Y14, Y0
+	VANDPS      Y14, Y0, Y0
+	VADDPD      Y0, Y12, Y0
+	VBLENDVPD   Y1, Y0, Y12, Y12
+	VCMPPD      $0x07, Y11, Y11, Y14
+	VANDPS      Y11, Y14, Y11
+	VADDPD      Y11, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VCMPPD      $0x07, Y10, Y10, Y0
+	VANDPS      Y10, Y0, Y0
+	VADDPD      Y0, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y10
+	VPUNPCKLQDQ Y12, Y13, Y11
+	VPUNPCKHQDQ Y12, Y13, Y12
+	VPUNPCKLQDQ Y10, Y14, Y13
+	VPUNPCKHQDQ Y10, Y14, Y10
+	VINSERTF128 $0x01, X13, Y11, Y14
+	VPERM2F128  $0x31, Y13, Y11, Y11
+	VINSERTF128 $0x01, X10, Y12, Y13
+	VPERM2F128  $0x31, Y10, Y12, Y10
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y11, X11
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X12, Y8, Y8
+	VINSERTF128 $0x01, X13, Y9, Y9
+	VINSERTF128 $0x01, X11, Y7, Y7
+	VINSERTF128 $0x01, X10, Y6, Y6
+	VMOVNTPS    Y2, (R13)(BX*4)
+	VMOVNTPS    Y6, 32(R13)(BX*4)
+	VMOVNTPS    Y3, (R11)(BX*4)
+	VMOVNTPS    Y7, 32(R11)(BX*4)
+	VMOVNTPS    Y5, (R9)(BX*4)
+	VMOVNTPS    Y9, 32(R9)(BX*4)
+	VMOVNTPS    Y4, (DI)(BX*4)
+	VMOVNTPS    Y8, 32(DI)(BX*4)
+	ADDQ        $+16, BX
+	SUBQ        $+16, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+16, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	VCVTPS2PD   (R8)(BX*4), Y4
-	VCVTPS2PD   (R10)(BX*4), Y5
-	VCVTPS2PD   (R12)(BX*4), Y6
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
+loop12:
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x07, Y5, Y5, Y4
+	VANDPS      Y5, Y4, Y4
+	VADDPD      Y4, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VCMPPD      $0x07, Y6, Y6, Y0
+	VANDPS      Y6, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VCMPPD      $0x07, Y3, Y3, Y6
+	VANDPS      Y3, Y6, Y3
+	VADDPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x07, Y2, Y2, Y0
+	VANDPS      Y2, Y0, Y0
+	VADDPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
 	VPERM2F128  $0x31, Y5, Y3, Y3
-	VCMPPD      $0x07, Y6, Y6, Y5
-	VANDPS      Y6, Y5, Y5
-	VADDPD      Y5, Y1, Y5
-	VBLENDVPD   Y2, Y5, Y1, Y6
-	VCMPPD      $0x07, Y7, Y7, Y1
-	VANDPS      Y7, Y1, Y1
-	VADDPD      Y1, Y5, Y1
-	VBLENDVPD   Y2, Y1, Y5, Y5
-	VCMPPD      $0x07, Y4, Y4, Y7
-	VANDPS      Y4, Y7, Y4
-	VADDPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VCMPPD      $0x07, Y3, Y3, Y1
-	VANDPS      Y3, Y1, Y1
-	VADDPD      Y1, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VPUNPCKLQDQ Y5, Y6, Y4
-	VPUNPCKHQDQ Y5, Y6, Y5
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VINSERTF128 $0x01, X6, Y4, Y7
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VINSERTF128 $0x01, X3, Y5, Y6
-	VPERM2F128  $0x31, Y3, Y5, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
 	VCVTPD2PSY  Y3, X3
-	VMOVUPS     X3, (R13)(BX*4)
-	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
 	VMOVUPS     X3, (R11)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVUPS     X3, (R9)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVUPS     X3, (DI)(BX*4)
+	VMOVUPS     X5, (R9)(BX*4)
+	VMOVUPS     X4, (DI)(BX*4)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y1, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
@@ -92788,9 +93598,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -92818,10 +93628,10 @@ loop15:
 	LEAQ  (DI)(BX*4), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -92848,10 +93658,10 @@ skip17:
 	LEAQ  (R9)(BX*4), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -92878,10 +93688,10 @@ skip18:
 	LEAQ  (R11)(BX*4), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -92908,157 +93718,286 @@ skip19:
 	LEAQ  (R13)(BX*4), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y1
-	VPBROADCASTQ Block_Exclusive+0(AX), Y2
-	VPCMPEQQ     Y0, Y2, Y2
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
-	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JEQ          cached20
+	LEAQ         -16(DI)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R9)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R11)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R13)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	SUBQ         $+16, DX
+	JLT          done22
+
+loop21:
+	PREFETCHT0  -512(SI)(BX*4)
+	PREFETCHT0  -512(R8)(BX*4)
+	PREFETCHT0  -512(R10)(BX*4)
+	PREFETCHT0  -512(R12)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x07, Y2, Y2, Y4
+	VANDPS      Y2, Y4, Y2
+	VADDPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VCMPPD      $0x07, Y3, Y3, Y0
+	VANDPS      Y3, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VCMPPD      $0x07, Y6, Y6, Y3
+	VANDPS      Y6, Y3, Y3
+	VADDPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x07, Y5, Y5, Y0
+	VANDPS      Y5, Y0, Y0
+	VADDPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   -16(SI)(BX*4), Y6
+	VCVTPS2PD   -16(R8)(BX*4), Y7
+	VCVTPS2PD   -16(R10)(BX*4), Y8
+	VCVTPS2PD   -16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x07, Y6, Y6, Y8
+	VANDPS      Y6, Y8, Y6
+	VADDPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VCMPPD      $0x07, Y7, Y7, Y0
+	VANDPS      Y7, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VCMPPD      $0x07, Y10, Y10, Y7
+	VANDPS      Y10, Y7, Y7
+	VADDPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x07, Y9, Y9, Y0
+	VANDPS      Y9, Y0, Y0
+	VADDPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X3, Y7, Y3
+	VINSERTF128 $0x01, X4, Y8, Y4
+	VINSERTF128 $0x01, X5, Y9, Y5
+	VINSERTF128 $0x01, X2, Y6, Y2
+	VCVTPS2PD   -32(SI)(BX*4), Y6
+	VCVTPS2PD   -32(R8)(BX*4), Y7
+	VCVTPS2PD   -32(R10)(BX*4), Y8
+	VCVTPS2PD   -32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x07, Y6, Y6, Y8
+	VANDPS      Y6, Y8, Y6
+	VADDPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VCMPPD      $0x07, Y7, Y7, Y0
+	VANDPS      Y7, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VCMPPD      $0x07, Y10, Y10, Y7
+	VANDPS      Y10, Y7, Y7
+	VADDPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x07, Y9, Y9, Y0
+	VANDPS      Y9, Y0, Y0
+	VADDPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   -48(SI)(BX*4), Y10
+	VCVTPS2PD   -48(R8)(BX*4), Y11
+	VCVTPS2PD   -48(R10)(BX*4), Y12
+	VCVTPS2PD   -48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VANDPS      Y10, Y12, Y10
+	VADDPD      Y10, Y0, Y10
+	VBLENDVPD   Y1, Y10, Y0, Y12
+	VCMPPD      $0x07, Y11, Y11, Y0
+	VANDPS      Y11, Y0, Y0
+	VADDPD      Y0, Y10, Y0
+	VBLENDVPD   Y1, Y0, Y10, Y10
+	VCMPPD      $0x07, Y14, Y14, Y11
+	VANDPS      Y14, Y11, Y11
+	VADDPD      Y11, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VCMPPD      $0x07, Y13, Y13, Y0
+	VANDPS      Y13, Y0, Y0
+	VADDPD      Y0, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y11
+	VPUNPCKLQDQ Y14, Y11, Y13
+	VPUNPCKHQDQ Y14, Y11, Y11
+	VPUNPCKLQDQ Y12, Y10, Y14
+	VPUNPCKHQDQ Y12, Y10, Y10
+	VINSERTF128 $0x01, X14, Y13, Y12
+	VPERM2F128  $0x31, Y14, Y13, Y13
+	VINSERTF128 $0x01, X10, Y11, Y14
+	VPERM2F128  $0x31, Y10, Y11, Y10
+	VCVTPD2PSY  Y12, X11
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X7, Y11, Y7
+	VINSERTF128 $0x01, X8, Y12, Y8
+	VINSERTF128 $0x01, X9, Y13, Y9
+	VINSERTF128 $0x01, X6, Y10, Y6
+	VMOVNTPS    Y2, -16(R13)(BX*4)
+	VMOVNTPS    Y6, -48(R13)(BX*4)
+	VMOVNTPS    Y5, -16(R11)(BX*4)
+	VMOVNTPS    Y9, -48(R11)(BX*4)
+	VMOVNTPS    Y4, -16(R9)(BX*4)
+	VMOVNTPS    Y8, -48(R9)(BX*4)
+	VMOVNTPS    Y3, -16(DI)(BX*4)
+	VMOVNTPS    Y7, -48(DI)(BX*4)
+	ADDQ        $-16, BX
+	SUBQ        $+16, DX
+	JGE         loop21
+
+done22:
+	ADDQ $+16, DX
+
+cached20:
+	SUBQ $+4, DX
+	JLT  done24
 
 loop23:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	PREFETCHT0  -512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y4
-	PREFETCHT0  -512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y5
-	PREFETCHT0  -512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y6
-	PREFETCHT0  -512(R12)(BX*4)
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
-	VPERM2F128  $0x31, Y5, Y3, Y3
-	VCMPPD      $0x07, Y3, Y3, Y5
-	VANDPS      Y3, Y5, Y3
-	VADDPD      Y3, Y1, Y3
-	VBLENDVPD   Y2, Y3, Y1, Y5
-	VCMPPD      $0x07, Y4, Y4, Y1
-	VANDPS      Y4, Y1, Y1
-	VADDPD      Y1, Y3, Y1
-	VBLENDVPD   Y2, Y1, Y3, Y3
-	VCMPPD      $0x07, Y7, Y7, Y4
-	VANDPS      Y7, Y4, Y4
-	VADDPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VCMPPD      $0x07, Y6, Y6, Y1
-	VANDPS      Y6, Y1, Y1
-	VADDPD      Y1, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y4
-	VPUNPCKLQDQ Y7, Y4, Y6
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VPUNPCKLQDQ Y5, Y3, Y7
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VINSERTF128 $0x01, X7, Y6, Y5
-	VPERM2F128  $0x31, Y7, Y6, Y6
-	VINSERTF128 $0x01, X3, Y4, Y7
-	VPERM2F128  $0x31, Y3, Y4, Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVNTPS    X3, (R13)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVNTPS    X3, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVNTPS    X3, (R9)(BX*4)
-	VCVTPD2PSY  Y5, X3
-	VMOVNTPS    X3, (DI)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x07, Y2, Y2, Y4
+	VANDPS      Y2, Y4, Y2
+	VADDPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VCMPPD      $0x07, Y3, Y3, Y0
+	VANDPS      Y3, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VCMPPD      $0x07, Y6, Y6, Y3
+	VANDPS      Y6, Y3, Y3
+	VADDPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x07, Y5, Y5, Y0
+	VANDPS      Y5, Y0, Y0
+	VADDPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
+	VMOVUPS     X5, (R11)(BX*4)
+	VMOVUPS     X4, (R9)(BX*4)
+	VMOVUPS     X3, (DI)(BX*4)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
 	JGE         loop23
 
 done24:
-	ADDQ $+4, DX
-	JMP  done22
-
-cached21:
-	SUBQ $+4, DX
-	JLT  done26
-
-loop25:
-	VCVTPS2PD   (SI)(BX*4), Y3
-	VCVTPS2PD   (R8)(BX*4), Y4
-	VCVTPS2PD   (R10)(BX*4), Y5
-	VCVTPS2PD   (R12)(BX*4), Y6
-	VPUNPCKLQDQ Y4, Y3, Y7
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y5, Y4
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VINSERTF128 $0x01, X4, Y7, Y6
-	VPERM2F128  $0x31, Y4, Y7, Y4
-	VINSERTF128 $0x01, X5, Y3, Y7
-	VPERM2F128  $0x31, Y5, Y3, Y3
-	VCMPPD      $0x07, Y3, Y3, Y5
-	VANDPS      Y3, Y5, Y3
-	VADDPD      Y3, Y1, Y3
-	VBLENDVPD   Y2, Y3, Y1, Y5
-	VCMPPD      $0x07, Y4, Y4, Y1
-	VANDPS      Y4, Y1, Y1
-	VADDPD      Y1, Y3, Y1
-	VBLENDVPD   Y2, Y1, Y3, Y3
-	VCMPPD      $0x07, Y7, Y7, Y4
-	VANDPS      Y7, Y4, Y4
-	VADDPD      Y4, Y1, Y4
-	VBLENDVPD   Y2, Y4, Y1, Y7
-	VCMPPD      $0x07, Y6, Y6, Y1
-	VANDPS      Y6, Y1, Y1
-	VADDPD      Y1, Y4, Y1
-	VBLENDVPD   Y2, Y1, Y4, Y4
-	VPUNPCKLQDQ Y7, Y4, Y6
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VPUNPCKLQDQ Y5, Y3, Y7
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VINSERTF128 $0x01, X7, Y6, Y5
-	VPERM2F128  $0x31, Y7, Y6, Y6
-	VINSERTF128 $0x01, X3, Y4, Y7
-	VPERM2F128  $0x31, Y3, Y4, Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVUPS     X3, (R13)(BX*4)
-	VCVTPD2PSY  Y6, X3
-	VMOVUPS     X3, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X3
-	VMOVUPS     X3, (R9)(BX*4)
-	VCVTPD2PSY  Y5, X3
-	VMOVUPS     X3, (DI)(BX*4)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop25
-
-done26:
-	ADDQ $+4, DX
-
-done22:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y1, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
@@ -96017,18 +96956,16 @@ aside6:
 // func cumProdFloat32SkipNaNAlongAVX2(b *byte, from int, to int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·cumProdFloat32SkipNaNAlongAVX2(SB), NOSPLIT, $8-24
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table27<>+0(SB), Y1
-	MOVQ    b+0(FP), AX
-	MOVQ    $0x00000000, CX
-	MOVQ    Block_Lanes+0(AX), DX
-	ADDQ    $0x03, DX
-	MOVQ    DX, (SP)
-	CMPQ    Block_Direction+0(AX), $+0
-	JLT     skip2
-	LEAQ    4(CX), DX
-	CMPQ    DX, (SP)
-	JGT     done4
+	MOVQ b+0(FP), AX
+	MOVQ $0x00000000, CX
+	MOVQ Block_Lanes+0(AX), DX
+	ADDQ $0x03, DX
+	MOVQ DX, (SP)
+	CMPQ Block_Direction+0(AX), $+0
+	JLT  skip2
+	LEAQ 4(CX), DX
+	CMPQ DX, (SP)
+	JGT  done4
 
 loop3:
 	MOVQ  CX, DX
@@ -96153,9 +97090,9 @@ skip7:
 
 skip8:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y2
-	VPBROADCASTQ Block_Exclusive+0(AX), Y3
-	VPCMPEQQ     Y0, Y3, Y3
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -96163,136 +97100,265 @@ skip8:
 	CMPB         Block_Stream+0(AX), $0x00
 	JEQ          cached9
 	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
 	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
+	TESTQ        $0x0000001f, R14
 	JNE          cached9
-	SUBQ         $+4, DX
-	JLT          done12
+	SUBQ         $+16, DX
+	JLT          done11
 
-loop11:
-	VCVTPS2PD   (SI)(BX*4), Y4
+loop10:
 	PREFETCHT0  512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y5
 	PREFETCHT0  512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y6
 	PREFETCHT0  512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y7
 	PREFETCHT0  512(R12)(BX*4)
-	VPUNPCKLQDQ Y5, Y4, Y8
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
-	VPUNPCKLQDQ Y7, Y6, Y5
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x03, Y5, Y5, Y4
+	VBLENDVPD   Y4, table27<>+0(SB), Y5, Y4
+	VMULPD      Y4, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VCMPPD      $0x03, Y6, Y6, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y6, Y0
+	VMULPD      Y0, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VCMPPD      $0x03, Y3, Y3, Y6
+	VBLENDVPD   Y6, table27<>+0(SB), Y3, Y3
+	VMULPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x03, Y2, Y2, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y2, Y0
+	VMULPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
+	VPERM2F128  $0x31, Y5, Y3, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y3, X3
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   16(SI)(BX*4), Y6
+	VCVTPS2PD   16(R8)(BX*4), Y7
+	VCVTPS2PD   16(R10)(BX*4), Y8
+	VCVTPS2PD   16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
 	VPUNPCKHQDQ Y7, Y6, Y6
-	VINSERTF128 $0x01, X5, Y8, Y7
-	VPERM2F128  $0x31, Y5, Y8, Y5
-	VINSERTF128 $0x01, X6, Y4, Y8
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VCMPPD      $0x03, Y7, Y7, Y6
-	VBLENDVPD   Y6, Y1, Y7, Y6
-	VMULPD      Y6, Y2, Y6
-	VBLENDVPD   Y3, Y6, Y2, Y7
-	VCMPPD      $0x03, Y8, Y8, Y2
-	VBLENDVPD   Y2, Y1, Y8, Y2
-	VMULPD      Y2, Y6, Y2
-	VBLENDVPD   Y3, Y2, Y6, Y6
-	VCMPPD      $0x03, Y5, Y5, Y8
-	VBLENDVPD   Y8, Y1, Y5, Y5
-	VMULPD      Y5, Y2, Y5
-	VBLENDVPD   Y3, Y5, Y2, Y8
-	VCMPPD      $0x03, Y4, Y4, Y2
-	VBLENDVPD   Y2, Y1, Y4, Y2
-	VMULPD      Y2, Y5, Y2
-	VBLENDVPD   Y3, Y2, Y5, Y4
-	VPUNPCKLQDQ Y6, Y7, Y5
-	VPUNPCKHQDQ Y6, Y7, Y6
-	VPUNPCKLQDQ Y4, Y8, Y7
-	VPUNPCKHQDQ Y4, Y8, Y4
-	VINSERTF128 $0x01, X7, Y5, Y8
-	VPERM2F128  $0x31, Y7, Y5, Y5
-	VINSERTF128 $0x01, X4, Y6, Y7
-	VPERM2F128  $0x31, Y4, Y6, Y4
-	VCVTPD2PSY  Y4, X4
-	VMOVNTPS    X4, (R13)(BX*4)
-	VCVTPD2PSY  Y5, X4
-	VMOVNTPS    X4, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X4
-	VMOVNTPS    X4, (R9)(BX*4)
-	VCVTPD2PSY  Y8, X4
-	VMOVNTPS    X4, (DI)(BX*4)
-	ADDQ        $+4, BX
-	SUBQ        $+4, DX
-	JGE         loop11
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x03, Y9, Y9, Y8
+	VBLENDVPD   Y8, table27<>+0(SB), Y9, Y8
+	VMULPD      Y8, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VCMPPD      $0x03, Y10, Y10, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y10, Y0
+	VMULPD      Y0, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VCMPPD      $0x03, Y7, Y7, Y10
+	VBLENDVPD   Y10, table27<>+0(SB), Y7, Y7
+	VMULPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x03, Y6, Y6, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y6, Y0
+	VMULPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X8, Y4, Y4
+	VINSERTF128 $0x01, X9, Y5, Y5
+	VINSERTF128 $0x01, X7, Y3, Y3
+	VINSERTF128 $0x01, X6, Y2, Y2
+	VCVTPS2PD   32(SI)(BX*4), Y6
+	VCVTPS2PD   32(R8)(BX*4), Y7
+	VCVTPS2PD   32(R10)(BX*4), Y8
+	VCVTPS2PD   32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x03, Y9, Y9, Y8
+	VBLENDVPD   Y8, table27<>+0(SB), Y9, Y8
+	VMULPD      Y8, Y0, Y8
+	VBLENDVPD   Y1, Y8, Y0, Y9
+	VCMPPD      $0x03, Y10, Y10, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y10, Y0
+	VMULPD      Y0, Y8, Y0
+	VBLENDVPD   Y1, Y0, Y8, Y8
+	VCMPPD      $0x03, Y7, Y7, Y10
+	VBLENDVPD   Y10, table27<>+0(SB), Y7, Y7
+	VMULPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x03, Y6, Y6, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y6, Y0
+	VMULPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y6
+	VPUNPCKLQDQ Y8, Y9, Y7
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VPUNPCKLQDQ Y6, Y10, Y9
+	VPUNPCKHQDQ Y6, Y10, Y6
+	VINSERTF128 $0x01, X9, Y7, Y10
+	VPERM2F128  $0x31, Y9, Y7, Y7
+	VINSERTF128 $0x01, X6, Y8, Y9
+	VPERM2F128  $0x31, Y6, Y8, Y6
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y7, X7
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   48(SI)(BX*4), Y10
+	VCVTPS2PD   48(R8)(BX*4), Y11
+	VCVTPS2PD   48(R10)(BX*4), Y12
+	VCVTPS2PD   48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VCMPPD      $0x03, Y13, Y13, Y12
+	VBLENDVPD   Y12, table27<>+0(SB), Y13, Y12
+	VMULPD      Y12, Y0, Y12
+	VBLENDVPD   Y1, Y12, Y0, Y13
+	VCMPPD      $0x03, Y14, Y14, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y14, Y0
+	VMULPD      Y0, Y12, Y0
+	VBLENDVPD   Y1, Y0, Y12, Y12
+	VCMPPD      $0x03, Y11, Y11, Y14
+	VBLENDVPD   Y14, table27<>+0(SB), Y11, Y11
+	VMULPD      Y11, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VCMPPD      $0x03, Y10, Y10, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y10, Y0
+	VMULPD      Y0, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y10
+	VPUNPCKLQDQ Y12, Y13, Y11
+	VPUNPCKHQDQ Y12, Y13, Y12
+	VPUNPCKLQDQ Y10, Y14, Y13
+	VPUNPCKHQDQ Y10, Y14, Y10
+	VINSERTF128 $0x01, X13, Y11, Y14
+	VPERM2F128  $0x31, Y13, Y11, Y11
+	VINSERTF128 $0x01, X10, Y12, Y13
+	VPERM2F128  $0x31, Y10, Y12, Y10
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y11, X11
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X12, Y8, Y8
+	VINSERTF128 $0x01, X13, Y9, Y9
+	VINSERTF128 $0x01, X11, Y7, Y7
+	VINSERTF128 $0x01, X10, Y6, Y6
+	VMOVNTPS    Y2, (R13)(BX*4)
+	VMOVNTPS    Y6, 32(R13)(BX*4)
+	VMOVNTPS    Y3, (R11)(BX*4)
+	VMOVNTPS    Y7, 32(R11)(BX*4)
+	VMOVNTPS    Y5, (R9)(BX*4)
+	VMOVNTPS    Y9, 32(R9)(BX*4)
+	VMOVNTPS    Y4, (DI)(BX*4)
+	VMOVNTPS    Y8, 32(DI)(BX*4)
+	ADDQ        $+16, BX
+	SUBQ        $+16, DX
+	JGE         loop10
 
-done12:
-	ADDQ $+4, DX
-	JMP  done10
+done11:
+	ADDQ $+16, DX
 
 cached9:
 	SUBQ $+4, DX
-	JLT  done14
+	JLT  done13
 
-loop13:
-	VCVTPS2PD   (SI)(BX*4), Y4
-	VCVTPS2PD   (R8)(BX*4), Y5
-	VCVTPS2PD   (R10)(BX*4), Y6
-	VCVTPS2PD   (R12)(BX*4), Y7
-	VPUNPCKLQDQ Y5, Y4, Y8
+loop12:
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
-	VPUNPCKLQDQ Y7, Y6, Y5
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VINSERTF128 $0x01, X5, Y8, Y7
-	VPERM2F128  $0x31, Y5, Y8, Y5
-	VINSERTF128 $0x01, X6, Y4, Y8
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VCMPPD      $0x03, Y7, Y7, Y6
-	VBLENDVPD   Y6, Y1, Y7, Y6
-	VMULPD      Y6, Y2, Y6
-	VBLENDVPD   Y3, Y6, Y2, Y7
-	VCMPPD      $0x03, Y8, Y8, Y2
-	VBLENDVPD   Y2, Y1, Y8, Y2
-	VMULPD      Y2, Y6, Y2
-	VBLENDVPD   Y3, Y2, Y6, Y6
-	VCMPPD      $0x03, Y5, Y5, Y8
-	VBLENDVPD   Y8, Y1, Y5, Y5
-	VMULPD      Y5, Y2, Y5
-	VBLENDVPD   Y3, Y5, Y2, Y8
-	VCMPPD      $0x03, Y4, Y4, Y2
-	VBLENDVPD   Y2, Y1, Y4, Y2
-	VMULPD      Y2, Y5, Y2
-	VBLENDVPD   Y3, Y2, Y5, Y4
-	VPUNPCKLQDQ Y6, Y7, Y5
-	VPUNPCKHQDQ Y6, Y7, Y6
-	VPUNPCKLQDQ Y4, Y8, Y7
-	VPUNPCKHQDQ Y4, Y8, Y4
-	VINSERTF128 $0x01, X7, Y5, Y8
-	VPERM2F128  $0x31, Y7, Y5, Y5
-	VINSERTF128 $0x01, X4, Y6, Y7
-	VPERM2F128  $0x31, Y4, Y6, Y4
-	VCVTPD2PSY  Y4, X4
-	VMOVUPS     X4, (R13)(BX*4)
-	VCVTPD2PSY  Y5, X4
-	VMOVUPS     X4, (R11)(BX*4)
-	VCVTPD2PSY  Y7, X4
-	VMOVUPS     X4, (R9)(BX*4)
-	VCVTPD2PSY  Y8, X4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x03, Y5, Y5, Y4
+	VBLENDVPD   Y4, table27<>+0(SB), Y5, Y4
+	VMULPD      Y4, Y0, Y4
+	VBLENDVPD   Y1, Y4, Y0, Y5
+	VCMPPD      $0x03, Y6, Y6, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y6, Y0
+	VMULPD      Y0, Y4, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VCMPPD      $0x03, Y3, Y3, Y6
+	VBLENDVPD   Y6, table27<>+0(SB), Y3, Y3
+	VMULPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x03, Y2, Y2, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y2, Y0
+	VMULPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y6, Y5
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTF128 $0x01, X5, Y3, Y6
+	VPERM2F128  $0x31, Y5, Y3, Y3
+	VINSERTF128 $0x01, X2, Y4, Y5
+	VPERM2F128  $0x31, Y2, Y4, Y2
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y3, X3
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
+	VMOVUPS     X3, (R11)(BX*4)
+	VMOVUPS     X5, (R9)(BX*4)
 	VMOVUPS     X4, (DI)(BX*4)
 	ADDQ        $+4, BX
 	SUBQ        $+4, DX
-	JGE         loop13
+	JGE         loop12
 
-done14:
-	ADDQ $+4, DX
-
-done10:
+done13:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y2, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
@@ -96304,9 +97370,9 @@ done4:
 skip2:
 	LEAQ 4(CX), DX
 	CMPQ DX, (SP)
-	JGT  done16
+	JGT  done15
 
-loop15:
+loop14:
 	MOVQ  CX, DX
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, SI
@@ -96334,10 +97400,10 @@ loop15:
 	LEAQ  (DI)(BX*4), DI
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip17
+	JLT   skip16
 	DECQ  DX
 
-skip17:
+skip16:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R8
 	IMULQ Block_Src+32(AX), BX
@@ -96364,10 +97430,10 @@ skip17:
 	LEAQ  (R9)(BX*4), R9
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip18
+	JLT   skip17
 	DECQ  DX
 
-skip18:
+skip17:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R10
 	IMULQ Block_Src+32(AX), BX
@@ -96394,10 +97460,10 @@ skip18:
 	LEAQ  (R11)(BX*4), R11
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip19
+	JLT   skip18
 	DECQ  DX
 
-skip19:
+skip18:
 	MOVQ  from+8(FP), BX
 	MOVQ  DX, R12
 	IMULQ Block_Src+32(AX), BX
@@ -96424,157 +97490,286 @@ skip19:
 	LEAQ  (R13)(BX*4), R13
 	INCQ  DX
 	CMPQ  DX, Block_Lanes+0(AX)
-	JLT   skip20
+	JLT   skip19
 	DECQ  DX
 
-skip20:
+skip19:
 	MOVQ         Block_State+0(AX), DX
-	VMOVUPS      (DX)(CX*8), Y2
-	VPBROADCASTQ Block_Exclusive+0(AX), Y3
-	VPCMPEQQ     Y0, Y3, Y3
+	VMOVUPS      (DX)(CX*8), Y0
+	VPBROADCASTQ Block_Exclusive+0(AX), Y1
+	VPCMPEQQ     table0<>+0(SB), Y1, Y1
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
 	MOVQ         $-3, BX
 	CMPB         Block_Stream+0(AX), $0x00
-	JEQ          cached21
-	LEAQ         (DI)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R9)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R11)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	LEAQ         (R13)(BX*4), R14
-	TESTQ        $0x0000000f, R14
-	JNE          cached21
-	SUBQ         $+4, DX
-	JLT          done24
+	JEQ          cached20
+	LEAQ         -16(DI)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R9)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R11)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	LEAQ         -16(R13)(BX*4), R14
+	TESTQ        $0x0000001f, R14
+	JNE          cached20
+	SUBQ         $+16, DX
+	JLT          done22
+
+loop21:
+	PREFETCHT0  -512(SI)(BX*4)
+	PREFETCHT0  -512(R8)(BX*4)
+	PREFETCHT0  -512(R10)(BX*4)
+	PREFETCHT0  -512(R12)(BX*4)
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x03, Y2, Y2, Y4
+	VBLENDVPD   Y4, table27<>+0(SB), Y2, Y2
+	VMULPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VCMPPD      $0x03, Y3, Y3, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y3, Y0
+	VMULPD      Y0, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VCMPPD      $0x03, Y6, Y6, Y3
+	VBLENDVPD   Y3, table27<>+0(SB), Y6, Y3
+	VMULPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x03, Y5, Y5, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y5, Y0
+	VMULPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y6, X4
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VCVTPS2PD   -16(SI)(BX*4), Y6
+	VCVTPS2PD   -16(R8)(BX*4), Y7
+	VCVTPS2PD   -16(R10)(BX*4), Y8
+	VCVTPS2PD   -16(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x03, Y6, Y6, Y8
+	VBLENDVPD   Y8, table27<>+0(SB), Y6, Y6
+	VMULPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VCMPPD      $0x03, Y7, Y7, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y7, Y0
+	VMULPD      Y0, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VCMPPD      $0x03, Y10, Y10, Y7
+	VBLENDVPD   Y7, table27<>+0(SB), Y10, Y7
+	VMULPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x03, Y9, Y9, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y9, Y0
+	VMULPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VINSERTF128 $0x01, X3, Y7, Y3
+	VINSERTF128 $0x01, X4, Y8, Y4
+	VINSERTF128 $0x01, X5, Y9, Y5
+	VINSERTF128 $0x01, X2, Y6, Y2
+	VCVTPS2PD   -32(SI)(BX*4), Y6
+	VCVTPS2PD   -32(R8)(BX*4), Y7
+	VCVTPS2PD   -32(R10)(BX*4), Y8
+	VCVTPS2PD   -32(R12)(BX*4), Y9
+	VPUNPCKLQDQ Y7, Y6, Y10
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y9, Y8, Y7
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VINSERTF128 $0x01, X7, Y10, Y9
+	VPERM2F128  $0x31, Y7, Y10, Y7
+	VINSERTF128 $0x01, X8, Y6, Y10
+	VPERM2F128  $0x31, Y8, Y6, Y6
+	VCMPPD      $0x03, Y6, Y6, Y8
+	VBLENDVPD   Y8, table27<>+0(SB), Y6, Y6
+	VMULPD      Y6, Y0, Y6
+	VBLENDVPD   Y1, Y6, Y0, Y8
+	VCMPPD      $0x03, Y7, Y7, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y7, Y0
+	VMULPD      Y0, Y6, Y0
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VCMPPD      $0x03, Y10, Y10, Y7
+	VBLENDVPD   Y7, table27<>+0(SB), Y10, Y7
+	VMULPD      Y7, Y0, Y7
+	VBLENDVPD   Y1, Y7, Y0, Y10
+	VCMPPD      $0x03, Y9, Y9, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y9, Y0
+	VMULPD      Y0, Y7, Y0
+	VBLENDVPD   Y1, Y0, Y7, Y7
+	VPUNPCKLQDQ Y10, Y7, Y9
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VPUNPCKLQDQ Y8, Y6, Y10
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VINSERTF128 $0x01, X10, Y9, Y8
+	VPERM2F128  $0x31, Y10, Y9, Y9
+	VINSERTF128 $0x01, X6, Y7, Y10
+	VPERM2F128  $0x31, Y6, Y7, Y6
+	VCVTPD2PSY  Y8, X7
+	VCVTPD2PSY  Y10, X8
+	VCVTPD2PSY  Y9, X9
+	VCVTPD2PSY  Y6, X6
+	VCVTPS2PD   -48(SI)(BX*4), Y10
+	VCVTPS2PD   -48(R8)(BX*4), Y11
+	VCVTPS2PD   -48(R10)(BX*4), Y12
+	VCVTPS2PD   -48(R12)(BX*4), Y13
+	VPUNPCKLQDQ Y11, Y10, Y14
+	VPUNPCKHQDQ Y11, Y10, Y10
+	VPUNPCKLQDQ Y13, Y12, Y11
+	VPUNPCKHQDQ Y13, Y12, Y12
+	VINSERTF128 $0x01, X11, Y14, Y13
+	VPERM2F128  $0x31, Y11, Y14, Y11
+	VINSERTF128 $0x01, X12, Y10, Y14
+	VPERM2F128  $0x31, Y12, Y10, Y10
+	VCMPPD      $0x03, Y10, Y10, Y12
+	VBLENDVPD   Y12, table27<>+0(SB), Y10, Y10
+	VMULPD      Y10, Y0, Y10
+	VBLENDVPD   Y1, Y10, Y0, Y12
+	VCMPPD      $0x03, Y11, Y11, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y11, Y0
+	VMULPD      Y0, Y10, Y0
+	VBLENDVPD   Y1, Y0, Y10, Y10
+	VCMPPD      $0x03, Y14, Y14, Y11
+	VBLENDVPD   Y11, table27<>+0(SB), Y14, Y11
+	VMULPD      Y11, Y0, Y11
+	VBLENDVPD   Y1, Y11, Y0, Y14
+	VCMPPD      $0x03, Y13, Y13, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y13, Y0
+	VMULPD      Y0, Y11, Y0
+	VBLENDVPD   Y1, Y0, Y11, Y11
+	VPUNPCKLQDQ Y14, Y11, Y13
+	VPUNPCKHQDQ Y14, Y11, Y11
+	VPUNPCKLQDQ Y12, Y10, Y14
+	VPUNPCKHQDQ Y12, Y10, Y10
+	VINSERTF128 $0x01, X14, Y13, Y12
+	VPERM2F128  $0x31, Y14, Y13, Y13
+	VINSERTF128 $0x01, X10, Y11, Y14
+	VPERM2F128  $0x31, Y10, Y11, Y10
+	VCVTPD2PSY  Y12, X11
+	VCVTPD2PSY  Y14, X12
+	VCVTPD2PSY  Y13, X13
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X7, Y11, Y7
+	VINSERTF128 $0x01, X8, Y12, Y8
+	VINSERTF128 $0x01, X9, Y13, Y9
+	VINSERTF128 $0x01, X6, Y10, Y6
+	VMOVNTPS    Y2, -16(R13)(BX*4)
+	VMOVNTPS    Y6, -48(R13)(BX*4)
+	VMOVNTPS    Y5, -16(R11)(BX*4)
+	VMOVNTPS    Y9, -48(R11)(BX*4)
+	VMOVNTPS    Y4, -16(R9)(BX*4)
+	VMOVNTPS    Y8, -48(R9)(BX*4)
+	VMOVNTPS    Y3, -16(DI)(BX*4)
+	VMOVNTPS    Y7, -48(DI)(BX*4)
+	ADDQ        $-16, BX
+	SUBQ        $+16, DX
+	JGE         loop21
+
+done22:
+	ADDQ $+16, DX
+
+cached20:
+	SUBQ $+4, DX
+	JLT  done24
 
 loop23:
-	VCVTPS2PD   (SI)(BX*4), Y4
-	PREFETCHT0  -512(SI)(BX*4)
-	VCVTPS2PD   (R8)(BX*4), Y5
-	PREFETCHT0  -512(R8)(BX*4)
-	VCVTPS2PD   (R10)(BX*4), Y6
-	PREFETCHT0  -512(R10)(BX*4)
-	VCVTPS2PD   (R12)(BX*4), Y7
-	PREFETCHT0  -512(R12)(BX*4)
-	VPUNPCKLQDQ Y5, Y4, Y8
+	VCVTPS2PD   (SI)(BX*4), Y2
+	VCVTPS2PD   (R8)(BX*4), Y3
+	VCVTPS2PD   (R10)(BX*4), Y4
+	VCVTPS2PD   (R12)(BX*4), Y5
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
-	VPUNPCKLQDQ Y7, Y6, Y5
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VINSERTF128 $0x01, X5, Y8, Y7
-	VPERM2F128  $0x31, Y5, Y8, Y5
-	VINSERTF128 $0x01, X6, Y4, Y8
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VCMPPD      $0x03, Y4, Y4, Y6
-	VBLENDVPD   Y6, Y1, Y4, Y4
-	VMULPD      Y4, Y2, Y4
-	VBLENDVPD   Y3, Y4, Y2, Y6
-	VCMPPD      $0x03, Y5, Y5, Y2
-	VBLENDVPD   Y2, Y1, Y5, Y2
-	VMULPD      Y2, Y4, Y2
-	VBLENDVPD   Y3, Y2, Y4, Y4
-	VCMPPD      $0x03, Y8, Y8, Y5
-	VBLENDVPD   Y5, Y1, Y8, Y5
-	VMULPD      Y5, Y2, Y5
-	VBLENDVPD   Y3, Y5, Y2, Y8
-	VCMPPD      $0x03, Y7, Y7, Y2
-	VBLENDVPD   Y2, Y1, Y7, Y2
-	VMULPD      Y2, Y5, Y2
-	VBLENDVPD   Y3, Y2, Y5, Y5
-	VPUNPCKLQDQ Y8, Y5, Y7
-	VPUNPCKHQDQ Y8, Y5, Y5
-	VPUNPCKLQDQ Y6, Y4, Y8
-	VPUNPCKHQDQ Y6, Y4, Y4
-	VINSERTF128 $0x01, X8, Y7, Y6
-	VPERM2F128  $0x31, Y8, Y7, Y7
-	VINSERTF128 $0x01, X4, Y5, Y8
-	VPERM2F128  $0x31, Y4, Y5, Y4
-	VCVTPD2PSY  Y4, X4
-	VMOVNTPS    X4, (R13)(BX*4)
-	VCVTPD2PSY  Y7, X4
-	VMOVNTPS    X4, (R11)(BX*4)
-	VCVTPD2PSY  Y8, X4
-	VMOVNTPS    X4, (R9)(BX*4)
+	VINSERTF128 $0x01, X3, Y6, Y5
+	VPERM2F128  $0x31, Y3, Y6, Y3
+	VINSERTF128 $0x01, X4, Y2, Y6
+	VPERM2F128  $0x31, Y4, Y2, Y2
+	VCMPPD      $0x03, Y2, Y2, Y4
+	VBLENDVPD   Y4, table27<>+0(SB), Y2, Y2
+	VMULPD      Y2, Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y4
+	VCMPPD      $0x03, Y3, Y3, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y3, Y0
+	VMULPD      Y0, Y2, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VCMPPD      $0x03, Y6, Y6, Y3
+	VBLENDVPD   Y3, table27<>+0(SB), Y6, Y3
+	VMULPD      Y3, Y0, Y3
+	VBLENDVPD   Y1, Y3, Y0, Y6
+	VCMPPD      $0x03, Y5, Y5, Y0
+	VBLENDVPD   Y0, table27<>+0(SB), Y5, Y0
+	VMULPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y3, Y3
+	VPUNPCKLQDQ Y6, Y3, Y5
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y2, Y6
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VINSERTF128 $0x01, X6, Y5, Y4
+	VPERM2F128  $0x31, Y6, Y5, Y5
+	VINSERTF128 $0x01, X2, Y3, Y6
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VCVTPD2PSY  Y4, X3
 	VCVTPD2PSY  Y6, X4
-	VMOVNTPS    X4, (DI)(BX*4)
+	VCVTPD2PSY  Y5, X5
+	VCVTPD2PSY  Y2, X2
+	VMOVUPS     X2, (R13)(BX*4)
+	VMOVUPS     X5, (R11)(BX*4)
+	VMOVUPS     X4, (R9)(BX*4)
+	VMOVUPS     X3, (DI)(BX*4)
 	ADDQ        $-4, BX
 	SUBQ        $+4, DX
 	JGE         loop23
 
 done24:
-	ADDQ $+4, DX
-	JMP  done22
-
-cached21:
-	SUBQ $+4, DX
-	JLT  done26
-
-loop25:
-	VCVTPS2PD   (SI)(BX*4), Y4
-	VCVTPS2PD   (R8)(BX*4), Y5
-	VCVTPS2PD   (R10)(BX*4), Y6
-	VCVTPS2PD   (R12)(BX*4), Y7
-	VPUNPCKLQDQ Y5, Y4, Y8
-	VPUNPCKHQDQ Y5, Y4, Y4
-	VPUNPCKLQDQ Y7, Y6, Y5
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VINSERTF128 $0x01, X5, Y8, Y7
-	VPERM2F128  $0x31, Y5, Y8, Y5
-	VINSERTF128 $0x01, X6, Y4, Y8
-	VPERM2F128  $0x31, Y6, Y4, Y4
-	VCMPPD      $0x03, Y4, Y4, Y6
-	VBLENDVPD   Y6, Y1, Y4, Y4
-	VMULPD      Y4, Y2, Y4
-	VBLENDVPD   Y3, Y4, Y2, Y6
-	VCMPPD      $0x03, Y5, Y5, Y2
-	VBLENDVPD   Y2, Y1, Y5, Y2
-	VMULPD      Y2, Y4, Y2
-	VBLENDVPD   Y3, Y2, Y4, Y4
-	VCMPPD      $0x03, Y8, Y8, Y5
-	VBLENDVPD   Y5, Y1, Y8, Y5
-	VMULPD      Y5, Y2, Y5
-	VBLENDVPD   Y3, Y5, Y2, Y8
-	VCMPPD      $0x03, Y7, Y7, Y2
-	VBLENDVPD   Y2, Y1, Y7, Y2
-	VMULPD      Y2, Y5, Y2
-	VBLENDVPD   Y3, Y2, Y5, Y5
-	VPUNPCKLQDQ Y8, Y5, Y7
-	VPUNPCKHQDQ Y8, Y5, Y5
-	VPUNPCKLQDQ Y6, Y4, Y8
-	VPUNPCKHQDQ Y6, Y4, Y4
-	VINSERTF128 $0x01, X8, Y7, Y6
-	VPERM2F128  $0x31, Y8, Y7, Y7
-	VINSERTF128 $0x01, X4, Y5, Y8
-	VPERM2F128  $0x31, Y4, Y5, Y4
-	VCVTPD2PSY  Y4, X4
-	VMOVUPS     X4, (R13)(BX*4)
-	VCVTPD2PSY  Y7, X4
-	VMOVUPS     X4, (R11)(BX*4)
-	VCVTPD2PSY  Y8, X4
-	VMOVUPS     X4, (R9)(BX*4)
-	VCVTPD2PSY  Y6, X4
-	VMOVUPS     X4, (DI)(BX*4)
-	ADDQ        $-4, BX
-	SUBQ        $+4, DX
-	JGE         loop25
-
-done26:
-	ADDQ $+4, DX
-
-done22:
+	ADDQ    $+4, DX
 	MOVQ    Block_State+0(AX), DX
-	VMOVUPS Y2, (DX)(CX*8)
+	VMOVUPS Y0, (DX)(CX*8)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, (SP)
-	JLE     loop15
+	JLE     loop14
 
-done16:
+done15:
 join1:
 	VZEROUPPER
 	RET
