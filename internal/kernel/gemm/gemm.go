@@ -7,7 +7,7 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// MaxDepth keeps a panel of b in the first-level cache.
+// MaxDepth keeps a panel of b within the size of the first-level cache.
 const MaxDepth = 256
 
 // A Kernel multiplies rows×depth elements of a by depth×cols of b, and stores

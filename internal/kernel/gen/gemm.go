@@ -100,6 +100,12 @@ func (p panel) accumulate(sums []value, starts []reg.Register, b reg.Register, s
 		if len(sums) > 1 {
 			row = p.inRegister(row)
 		}
+		if p.tallest > 1 && p.level == avx512 {
+			// Its panel alone fills the first-level cache, so a's rows push some of it out.
+			for c := range p.copies {
+				p.PREFETCHT0(at(b, c*p.bytes).Idx(p.bRow, 8))
+			}
+		}
 		for i, sum := range sums {
 			factor := at(starts[i/reach], step*p.kind.size)
 			if i%reach > 0 {
