@@ -2,6 +2,7 @@ package strided
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -44,6 +45,9 @@ const (
 	// cachedScan is the size of input, in parallel.Grains, up to which a scan was measured to run at the caches' pace.
 	cachedScan = 4
 )
+
+// costlyStrip is the number of lanes whose chains a costly operation overlaps.
+var costlyStrip = [isa.Levels]int{isa.Go: 16, isa.AVX2: 16, isa.AVX512: 32}
 
 // pickLanes takes the lanes out of nest, which is in storage order. They are
 // its innermost loop, unless that would leave tiles of only a few elements.
@@ -153,7 +157,7 @@ func (s *sweep) pickTiles() {
 	switch {
 	case s.shape == across && crosswise && s.op.Cost >= costlyOp:
 		// Its own work hides nothing of the memory's, so the runs must be long.
-		s.laneTile = min(s.lanes.Len, max(shortLane, capacity/s.steps.Len))
+		s.laneTile = min(s.lanes.Len, roundUp(ceilDiv(capacity, s.steps.Len), costlyStrip[isa.Active]))
 		s.stepTile = 4 * capacity / s.laneTile
 	case s.shape == across && crosswise:
 		s.laneTile = min(s.lanes.Len, max(squareSide, capacity/s.steps.Len))
