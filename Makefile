@@ -17,8 +17,9 @@ test:
 	go test ./...
 
 # Goroutines are in the loops of the CPU operations, and among the users of a device.
+# The detector sees what a kernel touches only in its plain Go form.
 test-race:
-	go test -race -short ./internal/conformance -rapid.checks=50
+	go test -race -tags noasm -short ./internal/conformance -rapid.checks=50
 	go test -race -short -run 'Goroutines|Race' ./gpu
 
 test-noasm:
