@@ -57,13 +57,14 @@ lint-cuda:
 lint-version:
 	@echo $(LINT_VERSION)
 
-# The library and its tests; the programs would bring gonum/plot in each time.
+# Only the library: the programs would bring gonum/plot in each time. The tests
+# are vetted where an int has 32 bits.
 cross-build:
 	@for platform in $(PLATFORMS); do \
-		echo "go build and go vet for $$platform"; \
-		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
-		go build $(CPU_TESTS) ./gpu && go vet $(CPU_TESTS) ./gpu || exit 1; \
+		echo "go build for $$platform"; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $(CPU_TESTS) ./gpu || exit 1; \
 	done
+	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(CPU_TESTS) ./gpu
 
 generate:
 	cd $(GENERATOR) && go run .
