@@ -18,4 +18,7 @@ var Best = detect()
 // Active is the level in use. Only tests change it.
 var Active = Best
 
+// Narrow returns the level for work that would not fill AVX-512's vectors.
+func Narrow() Level { return min(Active, AVX2) }
+
 func (l Level) String() string { return [...]string{"Go", "AVX2", "AVX512"}[l] }

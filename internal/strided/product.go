@@ -33,7 +33,7 @@ func newProduct(k elem.Kind, rows, cols, depth int) product {
 		table = &gemm.Row
 	}
 	kernels := &table[k.Computed()]
-	best := kernels[min(isa.Active, isa.AVX2)]
+	best := kernels[isa.Narrow()]
 	if cols > best.Cols { // a wider kernel would otherwise only add padding
 		best = kernels[isa.Active]
 	}

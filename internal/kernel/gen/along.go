@@ -32,98 +32,130 @@ func interleavedKernel(f *file, l level, op *laneOp) int {
 	return u.lanes
 }
 
+// A quartet is the place of an interleaved kernel in four lanes. It moves a
+// square at a time: as many steps as there are lanes.
+type quartet struct {
+	block
+	u         unit
+	direction int
+	src, dst  []reg.Register
+	offset    reg.Register // of the next square, in elements
+	running   state
+	excludes  condition
+}
+
 func (b block) interleave(u unit, direction int) {
-	op := b.op
-	// The last lane stands in for any that are missing, and is stored last.
-	var src, dst []reg.Register
+	q := quartet{block: b, u: u, direction: direction}
+	q.src, q.dst = b.rows(u.lanes)
+	q.running, q.excludes = state{u.load(f64, b.stateAddress(0))}, b.exclusive(u)
+	count := b.steps()
+	q.offset = b.copyOf(operand.I32(min(0, direction*(u.lanes-1))))
+	cached := b.label("cached")
+	b.CMPB(b.field("Stream"), operand.U8(0))
+	b.JEQ(cached)
+	for _, row := range q.dst {
+		u.jumpIfMisaligned(f64, q.groupAt(row, 0), cached)
+	}
+	b.repeat(count, 2*q.group()*u.lanes, q.streamLines)
+	b.place(cached)
+	b.repeat(count, u.lanes, q.storeSquare)
+	u.store(q.running[0], b.stateAddress(0))
+}
+
+// rows returns where each of n lanes is read and written. The last lane stands
+// in for any that are missing, and so must be stored last.
+func (b block) rows(n int) (src, dst []reg.Register) {
 	lane := b.copyOf(b.lane)
 	start := func(plane string) reg.Register {
-		pointer, lead := b.cursor(plane, op.stored, lane).pointer, b.copyOf(lane)
-		b.ANDQ(operand.U8(u.lanes-1), lead)
+		pointer, lead := b.cursor(plane, b.op.stored, lane).pointer, b.copyOf(lane)
+		b.ANDQ(operand.U8(n-1), lead)
 		b.MOVQ(b.field("Lead").Idx(lead, 8), lead)
-		b.LEAQ(element(pointer, lead, op.stored), pointer)
+		b.LEAQ(element(pointer, lead, b.op.stored), pointer)
 		return pointer
 	}
-	for range u.lanes {
+	for range n {
 		src, dst = append(src, start("Src")), append(dst, start("Dst"))
 		b.INCQ(lane)
 		b.CMPQ(lane, b.field("Lanes"))
 		b.unless("JLT", func() { b.DECQ(lane) })
 	}
-	s, exclusive := state{u.load(f64, b.stateAddress(0))}, b.exclusive(u)
-	count := b.steps()
-	i := b.copyOf(operand.I32(min(0, direction*(u.lanes-1))))
-	// A square is as many steps as there are lanes, and a group of them fills a vector of outputs.
-	group := f64.size / op.stored.size
-	squareAt := func(row reg.Register, square int) operand.Mem {
-		return element(row, i, op.stored).Offset(direction * square * u.lanes * op.stored.size)
-	}
-	groupAt := func(row reg.Register, first int) operand.Mem {
-		return squareAt(row, first+max(0, -direction)*(group-1))
-	}
-	scanSquare := func(square int) (rows []value) {
-		for _, row := range src {
-			rows = append(rows, u.loadAs(op.stored, f64, squareAt(row, square)))
-		}
-		rows = u.transpose4(b.stepColumns(u, s, u.transpose4(rows), exclusive, direction))
-		for row, v := range rows {
-			rows[row] = u.convert(v, op.stored)
-		}
-		return rows
-	}
-	scanGroup := func(first int) []value {
-		rows := scanSquare(first)
-		if group == 1 {
-			return rows
-		}
-		low, high := rows, scanSquare(first+1)
-		if direction < 0 {
-			low, high = high, low
-		}
-		for row := range rows {
-			rows[row] = u.joinBlocks(low[row], high[row])
-		}
-		return rows
-	}
-	cached := b.label("cached")
-	b.CMPB(b.field("Stream"), operand.U8(0))
-	b.JEQ(cached)
-	for _, row := range dst {
-		u.jumpIfMisaligned(f64, groupAt(row, 0), cached)
-	}
-	// Each cache line is streamed in one go. Until it is whole it holds one of
-	// the few buffers that Intel's processors also load through.
-	b.repeat(count, 2*group*u.lanes, func() {
-		for _, row := range src {
-			b.PREFETCHT0(squareAt(row, 0).Offset(direction * 512))
-		}
-		first, second := scanGroup(0), scanGroup(group)
-		for row := range slices.Backward(dst) {
-			b.VMOVNTPS(first[row].part(0), groupAt(dst[row], 0))
-			b.VMOVNTPS(second[row].part(0), groupAt(dst[row], group))
-		}
-		b.ADDQ(operand.I32(direction*2*group*u.lanes), i)
-	})
-	b.place(cached)
-	b.repeat(count, u.lanes, func() {
-		for row, v := range slices.Backward(scanSquare(0)) {
-			u.store(v, squareAt(dst[row], 0))
-		}
-		b.ADDQ(operand.I32(direction*u.lanes), i)
-	})
-	u.store(s[0], b.stateAddress(0))
+	return src, dst
 }
 
-// stepColumns moves s through the columns, and returns their outputs.
-func (b block) stepColumns(u unit, s state, columns []value, exclusive condition, direction int) []value {
-	running := s
+func (q quartet) storeSquare() {
+	for row, v := range slices.Backward(q.scanSquare(0)) {
+		q.u.store(v, q.squareAt(q.dst[row], 0))
+	}
+	q.advance(1)
+}
+
+// streamLines writes a cache line of each lane in one go. Until a line is whole
+// it holds one of the few buffers that Intel's processors also load through.
+func (q quartet) streamLines() {
+	for _, row := range q.src {
+		q.PREFETCHT0(q.squareAt(row, 0).Offset(q.direction * 512))
+	}
+	first, second := q.scanGroup(0), q.scanGroup(q.group())
+	for row, to := range slices.Backward(q.dst) {
+		q.VMOVNTPS(first[row].part(0), q.groupAt(to, 0))
+		q.VMOVNTPS(second[row].part(0), q.groupAt(to, q.group()))
+	}
+	q.advance(2 * q.group())
+}
+
+// group returns how many squares fill a vector of outputs.
+func (q quartet) group() int { return f64.size / q.op.stored.size }
+
+func (q quartet) advance(squares int) {
+	q.ADDQ(operand.I32(q.direction*squares*q.u.lanes), q.offset)
+}
+
+func (q quartet) squareAt(row reg.Register, square int) operand.Mem {
+	return element(row, q.offset, q.op.stored).Offset(q.direction * square * q.u.lanes * q.op.stored.size)
+}
+
+// groupAt returns the lowest address of the group that starts with the given square.
+func (q quartet) groupAt(row reg.Register, first int) operand.Mem {
+	return q.squareAt(row, first+max(0, -q.direction)*(q.group()-1))
+}
+
+// scanSquare returns each lane's outputs.
+func (q quartet) scanSquare(square int) (rows []value) {
+	for _, row := range q.src {
+		rows = append(rows, q.u.loadAs(q.op.stored, f64, q.squareAt(row, square)))
+	}
+	rows = q.u.transpose4(q.stepColumns(q.u.transpose4(rows)))
+	for row, v := range rows {
+		rows[row] = q.u.convert(v, q.op.stored)
+	}
+	return rows
+}
+
+func (q quartet) scanGroup(first int) []value {
+	rows := q.scanSquare(first)
+	if q.group() == 1 {
+		return rows
+	}
+	low, high := rows, q.scanSquare(first+1)
+	if q.direction < 0 {
+		low, high = high, low
+	}
+	for row := range rows {
+		rows[row] = q.u.joinBlocks(low[row], high[row])
+	}
+	return rows
+}
+
+// stepColumns moves the state through the columns, and returns their outputs.
+func (q quartet) stepColumns(columns []value) []value {
+	before := q.running
 	for step := range columns {
-		if direction < 0 {
+		if q.direction < 0 {
 			step = len(columns) - 1 - step
 		}
-		after := b.op.step(u, running, columns[step], value{})
-		columns[step], running = u.chooseState(exclusive, running, after)[0], after
+		after := q.op.step(q.u, before, columns[step], value{})
+		columns[step], before = q.u.chooseState(q.excludes, before, after)[0], after
 	}
-	u.assignState(s, running)
+	q.u.assignState(q.running, before)
 	return columns
 }

@@ -40,7 +40,7 @@ func (op *Op) acrossLevel(b *Block, lanes int) isa.Level {
 	default:
 		return isa.Active
 	}
-	return min(isa.Active, isa.AVX2)
+	return isa.Narrow()
 }
 
 // alongKernels returns the kernels that are fastest on lanes of the given
@@ -48,7 +48,7 @@ func (op *Op) acrossLevel(b *Block, lanes int) isa.Level {
 // lane repays.
 func (op *Op) alongKernels(steps int) *kernels {
 	const fewGroups = 16
-	k, narrow := &op.kernels[isa.Active], &op.kernels[min(isa.Active, isa.AVX2)]
+	k, narrow := &op.kernels[isa.Active], &op.kernels[isa.Narrow()]
 	if narrow.group < k.group && steps < fewGroups*k.group {
 		return narrow
 	}
