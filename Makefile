@@ -1,5 +1,6 @@
 GENERATOR := internal/kernel/gen
 FUZZTIME ?= 10m
+BASE ?= HEAD
 
 # Compiling the linter takes minutes, so .ci/run installs this version instead.
 LINT_VERSION := 2.12.2
@@ -10,7 +11,7 @@ CPU_TESTS := ./convert ./intmat ./mask ./mat/... ./scan ./internal/conformance .
 # One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
 PLATFORMS := linux/386 js/wasm windows/amd64
 
-.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz bench
+.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz bench compare record
 .PHONY: lint lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
@@ -44,6 +45,13 @@ fuzz:
 
 bench:
 	go run ./internal/bench
+
+# Holds the speed of the working tree to that of a revision.
+compare:
+	.ci/compare '$(BASE)' '$(ONLY)'
+
+record:
+	go run ./internal/record -write internal/record/testdata
 
 lint:
 	go build ./... && go vet -tags long ./... && $(LINT) run --build-tags long ./...
