@@ -55,7 +55,8 @@ func toGonum(c *layout.Check, v strided.View) (*gonum.Dense, error) {
 	if len(v.Shape) > 2 {
 		c.Fail(mat.ErrShape, "shape %v has more than gonum's two axes", v.Shape)
 	}
-	if c.Size(v.Shape, elem.Float64); c.Err != nil {
+	c.Size(v.Shape, elem.Float64)
+	if c.Err != nil {
 		return nil, c.Err
 	}
 	var d gonum.Dense

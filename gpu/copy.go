@@ -52,7 +52,8 @@ func (c *call) copy(dst, src view) {
 	if dst.is(src) {
 		return
 	}
-	if src = c.detach(src, dst); c.Err != nil {
+	src = c.detach(src, dst)
+	if c.Err != nil {
 		return
 	}
 	if dst.Len() == src.Len() && dst.IsContiguous() && src.IsContiguous() {

@@ -41,7 +41,8 @@ type reduction struct {
 
 // fold queues the reduction of a over the axes on which out has length 1.
 func (c *call) fold(f folding, out, a view) {
-	if a = c.detach(a, out); c.Err != nil || out.Len() == 0 {
+	a = c.detach(a, out)
+	if c.Err != nil || out.Len() == 0 {
 		return
 	}
 	if a.Len() == 0 {
@@ -55,7 +56,8 @@ func (c *call) fold(f folding, out, a view) {
 		}
 	}
 	k, r := kernel{"reduce", f.name}.of(a.Kind), newReduction(out, a, folded)
-	if r.skipNaN = f.skipNaN; r.chunks > 1 {
+	r.skipNaN = f.skipNaN
+	if r.chunks > 1 {
 		r.states = c.foldStates(&r, r.chunks)
 		c.startReduction(k, newParams(), &r)
 		r = r.merger()

@@ -48,7 +48,8 @@ func takeList[T mat.Element](c *call, dst *Dense[T], a, list view, axis int) (*D
 // take ends an operation that picks from a by indices that are in range.
 func take[T mat.Element](c *call, dst *Dense[T], shape []int, a, indices view, axis int) (*Dense[T], error) {
 	dst, out := output(c, dst, shape)
-	if a, indices = c.detach(a, out), c.detach(indices, out); c.Err == nil {
+	a, indices = c.detach(a, out), c.detach(indices, out)
+	if c.Err == nil {
 		a.Shape = layout.WithLength(a.Shape, axis, 1)
 		s := inStorageOrder(packWidth(out.Kind), term{view: out}, term{view: a}, term{view: indices})
 		s.arguments[0] = uint64(a.Strides[axis])
@@ -67,7 +68,8 @@ func OneHot[T mat.Element, I mat.Int](dst *Dense[T], indices *Dense[I], classes 
 	c.Size(shape, dst.kind())
 	c.checkIndices(picks, classes)
 	dst, out := output(c, dst, shape)
-	if picks = c.detach(picks, out); c.Err == nil {
+	picks = c.detach(picks, out)
+	if c.Err == nil {
 		picks.Layout = c.Unsqueeze(picks.Layout, -1)
 		c.run(kernel{"move", "one_hot"}.of(picks.Kind).moving(out.Kind), inStorageOrder(packWidth(out.Kind),
 			term{view: out}, term{view: picks}, numbering([]int{classes}), scalar(out.Kind, elem.Int(1))))

@@ -149,7 +149,8 @@ func TestFreeAndCloseMayRaceWithCalls(t *testing.T) {
 				}
 			})
 		}
-		if started.Wait(); closes {
+		started.Wait()
+		if closes {
 			wantSuccess(t, d.Close())
 		}
 		wantSuccess(t, a.Free())

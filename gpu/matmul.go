@@ -23,7 +23,8 @@ func MatMul[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
 	x, y := c.operand("a", a), c.operand("b", b)
 	p := c.MatMul(x.Layout, y.Layout)
 	dst, out := output(c, dst, p.Shape)
-	if x, y = c.detach(x.with(p.A, 0), out), c.detach(y.with(p.B, 0), out); c.Err == nil && out.Len() > 0 {
+	x, y = c.detach(x.with(p.A, 0), out), c.detach(y.with(p.B, 0), out)
+	if c.Err == nil && out.Len() > 0 {
 		out.Layout, _ = out.As(p.Full)
 		c.multiply(out, x, y)
 	}

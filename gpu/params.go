@@ -63,7 +63,8 @@ func (p *params) list(v view) {
 
 func (p *params) flags(flags ...bool) {
 	for _, flag := range flags {
-		if p.words(0); flag {
+		p.words(0)
+		if flag {
 			(*p)[len(*p)-1] = 1
 		}
 	}

@@ -74,7 +74,8 @@ func (s *scanning) plan() scanPlan {
 
 	n, limit, width := p.steps.Len, s.runLimit(), packWidth(s.operands[scanDst].Kind)
 	p.runs = min(blockThreads/p.sideBySide(), ceilDiv(n, limit))
-	if p.runSteps = min(ceilDiv(n, p.runs), limit); n >= width {
+	p.runSteps = min(ceilDiv(n, p.runs), limit)
+	if n >= width {
 		p.runSteps = ceilDiv(p.runSteps, width) * width
 	}
 	p.tileLanes = min(blockThreads/p.runs, p.lanes.Len())

@@ -26,7 +26,8 @@ func (c *call) take(bytes int) *storage {
 		return nil
 	}
 	s, err := c.device.pool.take(bytes)
-	if c.driver(err); c.Err == nil {
+	c.driver(err)
+	if c.Err == nil {
 		c.held = append(c.held, s)
 	}
 	return s

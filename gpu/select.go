@@ -57,7 +57,8 @@ func Select[T mat.Element](a *Dense[T], m *Mask) (*Dense[T], error) {
 func Compress[T mat.Element](a *Dense[T], m *Mask, axis int) (*Dense[T], error) {
 	c := begin("gpu.Compress")
 	x, marks := c.operand("a", a), c.operand("m", m)
-	if _, axis = c.Compress(x.Shape, marks.Layout, axis); c.Err != nil {
+	_, axis = c.Compress(x.Shape, marks.Layout, axis)
+	if c.Err != nil {
 		return nil, c.end()
 	}
 	marks.Layout = layout.RowMajor([]int{marks.Len()})

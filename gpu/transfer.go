@@ -52,7 +52,8 @@ func (c *call) upload(dst view, host strided.View) {
 		return
 	}
 	packed := c.temporary(dst.Kind, dst.Shape)
-	if c.write(packed.Address, host.Data[:packed.bytes()]); c.Err == nil {
+	c.write(packed.Address, host.Data[:packed.bytes()])
+	if c.Err == nil {
 		c.copy(dst, packed)
 	}
 }
@@ -76,7 +77,8 @@ func download[D strided.Dense[T], T any](r resident, dst *D) (*D, error) {
 		c.read(out.Data[:x.bytes()], x.Address)
 	default:
 		packed := strided.New(x.Kind, x.Shape)
-		if c.read(packed.Data, x.Address); c.Err == nil {
+		c.read(packed.Data, x.Address)
+		if c.Err == nil {
 			strided.Copy(&out, &packed)
 		}
 	}

@@ -16,7 +16,8 @@ type view struct {
 
 // with returns another arrangement of v's storage, from the given offset on.
 func (v view) with(l layout.Layout, offset int) view {
-	if v.Layout = l; v.Kind == elem.Bit {
+	v.Layout = l
+	if v.Kind == elem.Bit {
 		v.At += offset
 	} else {
 		v.Address += uint64(v.Kind.Bytes(offset))

@@ -42,7 +42,8 @@ func divide[T mat.Int](op string, t *kernel.Table, dst *Dense[T], a, b mat.Matri
 // reads memory faster than a search does.
 func checkDivisors(c *layout.Check, b *strided.View) {
 	zero, anyZero := strided.Scalar(b.Kind, elem.Int(0)), strided.New(b.Kind, c.Reduce(b.Shape, nil))
-	if strided.Reduce(lanes.AnyZero.For(b.Kind, false), &anyZero, b); anyZero.Number(0) != elem.Int(0) {
+	strided.Reduce(lanes.AnyZero.For(b.Kind, false), &anyZero, b)
+	if anyZero.Number(0) != elem.Int(0) {
 		k, _ := strided.Find(logic.AgainstScalar[elem.Equal][b.Kind], b, &zero)
 		c.ZeroDivisor(layout.Unravel(k, b.Shape))
 	}

@@ -64,7 +64,8 @@ func FromFunc[T mat.Element](dst *Dense, a mat.Matrix[T], keep func(T) bool) (*D
 	if keep == nil {
 		c.Fail(mat.ErrArgument, "keep is nil")
 	}
-	if dst, _ = strided.Output(&c, dst, x.Shape); c.Err != nil {
+	dst, _ = strided.Output(&c, dst, x.Shape)
+	if c.Err != nil {
 		return nil, c.Err
 	}
 	k, words := 0, dst.Words()

@@ -49,7 +49,8 @@ func masked[T mat.Element](c *layout.Check, a mat.Matrix[T], m *Dense) (x, marks
 func Compress[T mat.Element](a mat.Matrix[T], m *Dense, axis int) (*mat.Dense[T], error) {
 	c := layout.Check{Op: "mask.Compress"}
 	x, marks := input(&c, "a", a), strided.Operand(&c, "m", m)
-	if marks.Layout, axis = c.Compress(x.Shape, marks.Layout, axis); c.Err != nil {
+	marks.Layout, axis = c.Compress(x.Shape, marks.Layout, axis)
+	if c.Err != nil {
 		return nil, c.Err
 	}
 	kept := strided.Select(x, marks)

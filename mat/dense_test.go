@@ -29,7 +29,8 @@ func TestViewsShareStorage(t *testing.T) {
 	if data, strides := view.Raw(); data[0] != 1 || !slices.Equal(strides, []int{1, 2, 6, 12}) {
 		t.Errorf("Raw gives %v and %v", data, strides)
 	}
-	if d.Set(0, 0, 9); &d.Data()[0] != &mat.Must(d.Reshape(-1)).Data()[0] || d.Data()[0] != 9 {
+	d.Set(0, 0, 9)
+	if &d.Data()[0] != &mat.Must(d.Reshape(-1)).Data()[0] || d.Data()[0] != 9 {
 		t.Error("Data copied a contiguous array")
 	}
 }

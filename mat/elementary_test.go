@@ -68,7 +68,8 @@ func functions[T mat.Float]() map[string]function[T] {
 		}),
 		"Pow": {mat.Pow[T], math.Pow, func(x, y float64) *big.Float { return bigExp(fresh().Mul(bigLog(x), exact(y))) },
 			func(r *rand.Rand, f format) (x, y float64) {
-				if x = kit.Float(kit.FromFloat[T](positive(r, f))); x == 1 {
+				x = kit.Float(kit.FromFloat[T](positive(r, f)))
+				if x == 1 {
 					x = 2
 				}
 				log, _ := bigLog(x).Float64()
@@ -127,7 +128,8 @@ func measure[T float](t *testing.T, fn function[T], f format) {
 	kit.Paths(t, func(t *testing.T) {
 		worst := 0.0
 		for i, got := range mat.Must(fn.call(nil, mat.Vector(xs), mat.Vector(ys))).Data() {
-			if worst = max(worst, f.ulps(float64(got), wants[i])); worst > 4 {
+			worst = max(worst, f.ulps(float64(got), wants[i]))
+			if worst > 4 {
 				t.Fatalf("for (%v, %v) got %v, want %.20g: %.2f ulp", xs[i], ys[i], got, wants[i], worst)
 			}
 		}

@@ -11,7 +11,8 @@ import (
 
 // configure checks the axis and options of s, whose result holds T, and sets them.
 func configure[T mat.Element](c *layout.Check, s *strided.Scan, axis int, opts []Option) {
-	if s.Axis = c.LaneAxis(axis, len(s.Src.Shape)); len(opts) == 0 {
+	s.Axis = c.LaneAxis(axis, len(s.Src.Shape))
+	if len(opts) == 0 {
 		return
 	}
 	var set scanopt.Set

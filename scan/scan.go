@@ -57,7 +57,8 @@ func CumCount(dst *mat.Dense[int64], m *mask.Dense, axis int, opts ...Option) (*
 	c := layout.Check{Op: "scan.CumCount"}
 	s := strided.Scan{Src: strided.Operand(&c, "m", m)}
 	configure[int64](&c, &s, axis, opts)
-	if dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape); c.Err == nil {
+	dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape)
+	if c.Err == nil {
 		s.Count()
 	}
 	return dst, c.Err
@@ -69,7 +70,8 @@ func values[T mat.Element](op string, f, tree *lanes.Family, dst *mat.Dense[T], 
 	var s strided.Scan
 	strided.InputTo[mat.Dense[T]](&s.Src, &c, "a", a)
 	configure[T](&c, &s, axis, opts)
-	if dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape); c.Err != nil {
+	dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape)
+	if c.Err != nil {
 		return nil, c.Err
 	}
 	if tree != nil && s.WantsTree() {
@@ -83,13 +85,15 @@ func positions[T mat.Element](op string, f *lanes.Family, dst *mat.Dense[T], ind
 	c := layout.Check{Op: op}
 	var s strided.Scan
 	strided.InputTo[mat.Dense[T]](&s.Src, &c, "a", a)
-	if configure[T](&c, &s, axis, opts); index != nil {
+	configure[T](&c, &s, axis, opts)
+	if index != nil {
 		c.Dst("index", strided.ViewOf(index).Shape, s.Src.Shape)
 	}
 	dst = strided.OutputTo(&s.Dst, &c, dst, s.Src.Shape)
 	index, indexView := strided.Output(&c, index, s.Src.Shape)
 	s.Index = &indexView
-	if c.Apart(c.Err == nil && s.Dst.Overlaps(s.Index)); c.Err != nil {
+	c.Apart(c.Err == nil && s.Dst.Overlaps(s.Index))
+	if c.Err != nil {
 		return nil, nil, c.Err
 	}
 	s.Run(f.For(s.Src.Kind, s.SkipNaN))

@@ -132,7 +132,8 @@ func TestRareRecordsInALongLane(t *testing.T) {
 	a := mat.Must(mat.Zeros[int64](2_000_000))
 	want, wantIndex := make([]int64, a.Len()), make([]int64, a.Len())
 	for i, peak := 0, 0; i < a.Len(); i++ {
-		if want[i], wantIndex[i] = int64(peak), int64(peak); i%90_001 == 0 || i%90_001 == 17_000 {
+		want[i], wantIndex[i] = int64(peak), int64(peak)
+		if i%90_001 == 0 || i%90_001 == 17_000 {
 			peak = i
 		}
 		a.Set(i, 0, int64(2*peak-i))
@@ -186,7 +187,8 @@ func TestLargeScansAllocateLittle(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			mat.Must(scan.CumSum(dst, in, axis, options...))
-			if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 1e6 {
+			runtime.ReadMemStats(&after)
+			if after.TotalAlloc-before.TotalAlloc > 1e6 {
 				t.Errorf("%T, axis %d: allocated %d bytes", in, axis, after.TotalAlloc-before.TotalAlloc)
 			}
 		}

@@ -13,7 +13,8 @@ import (
 // New returns the row-major array that shares data.
 func New[D strided.Dense[T], T any](op string, data []T, shape []int) (*D, error) {
 	c := layout.Check{Op: op}
-	if c.Holds(shape, elem.KindOf[T](), len(data)); c.Err != nil {
+	c.Holds(shape, elem.KindOf[T](), len(data))
+	if c.Err != nil {
 		return nil, c.Err
 	}
 	return strided.Make[D](slices.Clip(data), layout.RowMajor(shape)), nil
@@ -37,7 +38,8 @@ func Full[D strided.Dense[T], T any](op string, v elem.Number, shape []int) (*D,
 func FromRows[D strided.Dense[T], T any](op string, rows [][]T) (*D, error) {
 	c, cols := layout.Check{Op: op}, 0
 	for i, row := range rows {
-		if cols = len(rows[0]); len(row) != cols {
+		cols = len(rows[0])
+		if len(row) != cols {
 			return nil, errs.New(op, errs.ErrShape, "row %d has %d elements, but row 0 has %d", i, len(row), cols)
 		}
 	}

@@ -45,7 +45,8 @@ func (t *trial) matrixShape() []int {
 }
 
 func (t *trial) checkGonum(got *gonum.Dense, err error, shape []int, want func(k int) float64) {
-	if t.faultIf(len(shape) > 2, mat.ErrShape); !t.succeeded(got != nil, err) {
+	t.faultIf(len(shape) > 2, mat.ErrShape)
+	if !t.succeeded(got != nil, err) {
 		return
 	}
 	rows, cols := dims(shape)

@@ -16,7 +16,8 @@ func lengthOf(shape []int, axis int) int {
 }
 
 func withLength(shape []int, axis, n int) []int {
-	if shape = slices.Clone(shape); axis < len(shape) {
+	shape = slices.Clone(shape)
+	if axis < len(shape) {
 		shape[axis] = n
 	}
 	return shape

@@ -118,7 +118,8 @@ func packed(c kit.Case, p kit.Plain[bool]) *mask.Dense {
 
 func (t *trial) marks(shape []int) *marks {
 	m := new(marks)
-	if m.Plain, m.in = masks().receiver(t, shape); m.in != nil {
+	m.Plain, m.in = masks().receiver(t, shape)
+	if m.in != nil {
 		t.inputs = append(t.inputs, m)
 	}
 	return m
@@ -127,7 +128,8 @@ func (t *trial) marks(shape []int) *marks {
 // takeInput gives up one input of type I for a dst to overlap, if there is any.
 func takeInput[I input](t *trial) (taken I, ok bool) {
 	for _, i := range t.Rand.Perm(len(t.inputs)) {
-		if taken, ok = t.inputs[i].(I); ok {
+		taken, ok = t.inputs[i].(I)
+		if ok {
 			t.inputs = slices.Delete(t.inputs, i, i+1)
 			break
 		}

@@ -71,7 +71,8 @@ func (k kind[E, D]) draw(t *trial, shape []int) kit.Plain[E] {
 // receiver returns an array, or nil if it strays.
 func (k kind[E, D]) receiver(t *trial, shape []int) (p kit.Plain[E], d D) {
 	t.Logf("an input of shape %v", shape)
-	if p = k.draw(t, shape); !t.faultIf(t.strays() && t.OneIn(3), mat.ErrArgument) {
+	p = k.draw(t, shape)
+	if !t.faultIf(t.strays() && t.OneIn(3), mat.ErrArgument) {
 		d = k.build(t.Case, p)
 	}
 	return p, d
@@ -85,7 +86,8 @@ func (k kind[E, D]) fits(t *trial, shape []int) bool {
 
 // dst returns nil or an array for a result, which has the wrong shape if it strays.
 func (k kind[E, D]) dst(t *trial, shape []int) (dst D) {
-	if k.fits(t, shape); t.OneIn(4) || !isAffordable(shape) && !t.strays() {
+	k.fits(t, shape)
+	if t.OneIn(4) || !isAffordable(shape) && !t.strays() {
 		return dst
 	}
 	own := t.near(shape)
@@ -99,7 +101,8 @@ func (k kind[E, D]) output(t *trial, shape []int) (dst D) {
 	if t.OneIn(3) {
 		dst = k.overlapping(t, shape)
 	}
-	if t.Logf("a dst of shape %v; it overlaps an input: %t", shape, dst != none); dst == none {
+	t.Logf("a dst of shape %v; it overlaps an input: %t", shape, dst != none)
+	if dst == none {
 		dst = k.build(t.Case, k.values(t.Case, shape))
 	}
 	before := slices.Clone(k.elements(dst))

@@ -30,7 +30,8 @@ func drawSetting[T mat.Element](t *trial, op recurrence, shape []int) *setting[T
 		return true
 	}
 	s.reverse, s.exclusive, s.skipNaN = flag(scan.Reverse(), 3), flag(scan.Exclusive(), 3), flag(scan.SkipNaN(), 3)
-	if flag(scan.Option{}, 9); flag(scan.Reassociate(), 6) && !kit.IsInt[T]() {
+	flag(scan.Option{}, 9)
+	if flag(scan.Reassociate(), 6) && !kit.IsInt[T]() {
 		s.exact = op.exact
 	}
 	s.skip, s.restart = s.drawMarks(t, shape, scan.Skip), s.drawMarks(t, shape, scan.Restart)

@@ -27,12 +27,14 @@ func (k kind[E, D]) reshape(t *trial) {
 			asked = slices.Replace(asked, at, at+1, factor, asked[at]/factor)
 		}
 	}
-	if asked = t.lengths(t.near(asked)); t.OneIn(3) {
+	asked = t.lengths(t.near(asked))
+	if t.OneIn(3) {
 		asked = withLength(asked, t.below(len(asked)), -1)
 	}
 	shape := asked
 	if unknown := slices.Index(asked, -1); unknown >= 0 {
-		if shape = withLength(asked, unknown, 1); k.fits(t, shape) && !t.faultIf(kit.Len(shape) == 0, mat.ErrShape) {
+		shape = withLength(asked, unknown, 1)
+		if k.fits(t, shape) && !t.faultIf(kit.Len(shape) == 0, mat.ErrShape) {
 			shape[unknown] = n / kit.Len(shape)
 		}
 	}
@@ -81,7 +83,8 @@ func slicing[E any](t *trial, p kit.Plain[E]) (b bounds, shape []int, want func(
 	n := lengthOf(p.Shape, axis)
 	end := t.integer(n-t.below(n), n)
 	start := t.integer(t.below(end+1), end)
-	if shape = p.Shape; !t.faultIf(start < 0 || start > end || end > n, mat.ErrIndex) {
+	shape = p.Shape
+	if !t.faultIf(start < 0 || start > end || end > n, mat.ErrIndex) {
 		shape = withLength(shape, axis, end-start)
 	}
 	return bounds{named, start, end}, shape, func(k int) E { return inLane(p, shape, axis, k, start+position(shape, axis, k)) }

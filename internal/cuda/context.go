@@ -25,10 +25,12 @@ func Open(ordinal int) (*Context, error) {
 	}
 	c := &Context{modules: map[string]handle{}, functions: map[Kernel]handle{}}
 	var s status
-	if c.device, s = api.deviceGet(ordinal); s != success {
+	c.device, s = api.deviceGet(ordinal)
+	if s != success {
 		return nil, s.err("cuDeviceGet")
 	}
-	if c.context, s = api.primaryCtxRetain(c.device); s != success {
+	c.context, s = api.primaryCtxRetain(c.device)
+	if s != success {
 		return nil, s.err("cuDevicePrimaryCtxRetain")
 	}
 	err := c.do("cuStreamCreate", func() status {

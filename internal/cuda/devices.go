@@ -35,14 +35,17 @@ func (p *Properties) read(ordinal int) error {
 	if s != success {
 		return s.err("cuDeviceGet")
 	}
-	if p.Name, s = api.deviceGetName(device); s != success {
+	p.Name, s = api.deviceGetName(device)
+	if s != success {
 		return s.err("cuDeviceGetName")
 	}
-	if p.Memory, s = api.deviceTotalMem(device); s != success {
+	p.Memory, s = api.deviceTotalMem(device)
+	if s != success {
 		return s.err("cuDeviceTotalMem")
 	}
 	for attribute, value := range map[int]*int{attributeMajor: &p.Major, attributeMinor: &p.Minor} {
-		if *value, s = api.deviceGetAttribute(attribute, device); s != success {
+		*value, s = api.deviceGetAttribute(attribute, device)
+		if s != success {
 			return s.err("cuDeviceGetAttribute")
 		}
 	}

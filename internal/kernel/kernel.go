@@ -61,7 +61,8 @@ func (m *Map) run(dst, a, b, c []byte, lo, n int, stream bool) {
 		return
 	}
 	for lo < n {
-		switch lo = vector(dst, a, b, c, lo, n, stream); {
+		lo = vector(dst, a, b, c, lo, n, stream)
+		switch {
 		case lo == n:
 		case m.Approximate:
 			m.finish(dst, a, b, lo, min(n, lo+paddedRun))

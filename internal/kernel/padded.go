@@ -23,7 +23,8 @@ func (m *Map) finish(dst, a, b []byte, lo, hi int) {
 	*scratch = [3][paddedRun]uint64{}
 	out, x, y := mem.Cast[byte](scratch[0][:]), mem.Cast[byte](scratch[1][:]), mem.Cast[byte](scratch[2][:])
 	from, to := m.Out.Bytes(lo), m.Out.Bytes(hi)
-	if copy(x, a[from:to]); b != nil {
+	copy(x, a[from:to])
+	if b != nil {
 		copy(y, b[from:to])
 	}
 	var declined uint

@@ -48,7 +48,8 @@ func (c *Check) Size(shape []int, k elem.Kind) int {
 		room = math.MaxInt // no storage, but Dims and strides must not overflow
 	}
 	for _, n := range shape {
-		if room /= int64(max(n, 1)); room == 0 {
+		room /= int64(max(n, 1))
+		if room == 0 {
 			c.Fail(errs.ErrTooLarge, "shape %v of %v is above the limit of %d bytes",
 				slices.Clone(shape), k, min(MaxBytes, int64(math.MaxInt)))
 			return 0

@@ -21,7 +21,8 @@ func (c *Check) Norm(shape []int, eps float64) int {
 	if !(eps >= 0) {
 		c.Fail(errs.ErrArgument, "eps is %v, but must be 0 or more", eps)
 	}
-	if c.Axis(-1, len(shape)); len(shape) == 0 {
+	c.Axis(-1, len(shape))
+	if len(shape) == 0 {
 		return 0
 	}
 	return shape[len(shape)-1]
@@ -29,7 +30,8 @@ func (c *Check) Norm(shape []int, eps float64) int {
 
 // ListOf is List for an argument that must have n elements.
 func (c *Check) ListOf(name string, l Layout, n int) Layout {
-	if l = c.List(name, l); l.Shape[0] != n {
+	l = c.List(name, l)
+	if l.Shape[0] != n {
 		c.Fail(errs.ErrShape, "%s has %d elements, but needs %d", name, l.Shape[0], n)
 	}
 	return l

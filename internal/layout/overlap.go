@@ -77,7 +77,8 @@ func reaches(terms []term, distance int, effort *int) bool {
 		rest += t.step * t.count
 	}
 	for n := min(first.count, distance/first.step); n >= 0 && distance-n*first.step <= rest; n-- {
-		if *effort--; *effort < 0 || reaches(terms, distance-n*first.step, effort) {
+		*effort--
+		if *effort < 0 || reaches(terms, distance-n*first.step, effort) {
 			return true
 		}
 	}

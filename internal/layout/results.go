@@ -15,7 +15,8 @@ func (c *Check) Concat(parts []Layout, axis int) ([]int, int) {
 		return nil, 0
 	}
 	first := parts[0].Shape
-	if axis = c.Axis(axis, len(first)); c.Err != nil {
+	axis = c.Axis(axis, len(first))
+	if c.Err != nil {
 		return nil, 0
 	}
 	total := 0
@@ -51,7 +52,8 @@ func sameBeside(a, b []int, axis int) bool {
 
 // Assign checks that src fits into shape from start on axis, and returns the axis.
 func (c *Check) Assign(shape, src []int, axis, start int) int {
-	switch axis = c.Axis(axis, len(shape)); {
+	axis = c.Axis(axis, len(shape))
+	switch {
 	case c.Err != nil:
 	case !sameBeside(src, shape, axis):
 		c.Fail(errs.ErrShape, "src has shape %v, which differs from %v beside axis %d", src, shape, axis)
@@ -63,7 +65,8 @@ func (c *Check) Assign(shape, src []int, axis, start int) int {
 
 // Take returns the shape that indices pick from shape along axis, and the axis.
 func (c *Check) Take(shape, indices []int, axis int) ([]int, int) {
-	if axis = c.Axis(axis, len(shape)); len(indices) != len(shape) {
+	axis = c.Axis(axis, len(shape))
+	if len(indices) != len(shape) {
 		c.Fail(errs.ErrShape, "indices of shape %v do not have the rank of shape %v", indices, shape)
 	}
 	if c.Err != nil {

@@ -16,7 +16,8 @@ func (c *Check) Transpose(l Layout, axes []int) Layout {
 	if len(axes) != rank {
 		c.Fail(errs.ErrAxis, "axes %v are not an order of %d axes", slices.Clone(axes), rank)
 	}
-	if c.distinct(axes, rank, rank); c.Err != nil {
+	c.distinct(axes, rank, rank)
+	if c.Err != nil {
 		return l
 	}
 	t := withRank(rank)
@@ -37,7 +38,8 @@ func (l Layout) Reversed() Layout {
 
 // Slice returns the part of l from start to end on axis, and its offset in l.
 func (c *Check) Slice(l Layout, axis, start, end int) (part Layout, offset int) {
-	if axis = c.Axis(axis, len(l.Shape)); c.Err != nil {
+	axis = c.Axis(axis, len(l.Shape))
+	if c.Err != nil {
 		return l, 0
 	}
 	if start < 0 || start > end || end > l.Shape[axis] {
@@ -122,7 +124,8 @@ func (l Layout) As(shape []int) (reshaped Layout, isView bool) {
 		}
 		reshaped.Strides[axis] = run.Stride[0]
 		run.Stride[0] *= n
-		if run.Len /= n; run.Len == 1 {
+		run.Len /= n
+		if run.Len == 1 {
 			runs = runs[:len(runs)-1]
 		}
 	}

@@ -123,7 +123,8 @@ func (r *runner) guess() bool {
 	r.plan.op.Prepare(&r.block, r.plan.flags.Reverse, r.plan.flags.Exclusive)
 	copyState(r.block.State, r.left)
 	r.advance(r.at, r.from, r.to, false)
-	if r.Wait(r.task); !sameState(r.carry, r.left) {
+	r.Wait(r.task)
+	if !sameState(r.carry, r.left) {
 		return false
 	}
 	copyState(r.carry, r.block.State)

@@ -126,7 +126,8 @@ func (c *convolution) block(w *workspace, b convBlock) {
 	weights := matrixOf(&c.weight, 0).From(first, 0)
 	for done, depth := 0, 0; done < c.depth; done += depth {
 		var right panels
-		if depth = min(gemm.MaxDepth, c.depth-done); c.slides {
+		depth = min(gemm.MaxDepth, c.depth-done)
+		if c.slides {
 			depth = min(depth, c.taps-done%c.taps)
 			right = c.slide(w, b, done, depth)
 		} else {

@@ -99,7 +99,8 @@ func (g *grid) plan(shape []int, o order, capacity int, operands ...*layout.Layo
 	case crosswise:
 		// Whole rows spare the other operands their staging.
 		area := squareSide * squareSide
-		if g.tileCols = g.cols.Len; g.tileCols > 2*crosswiseRow {
+		g.tileCols = g.cols.Len
+		if g.tileCols > 2*crosswiseRow {
 			g.tileCols = min(g.cols.Len, max(crosswiseRow, area/g.rows.Len&^63))
 		}
 		g.tileRows = max(area/g.tileCols, min(squareSide, squareSide*crosswiseRow/g.tileCols))
@@ -139,7 +140,8 @@ func (g *grid) fold(around layout.Loop) {
 		}
 		places := make([]int, g.cols.Len)
 		for j := range places {
-			if places[j] = j/n*step + j%n*stride; inner != nil {
+			places[j] = j/n*step + j%n*stride
+			if inner != nil {
 				places[j] += inner[j%n]
 			}
 		}
@@ -167,7 +169,8 @@ func (g *grid) tiles(lo, hi int) iter.Seq[*tile] {
 				t.height = min(g.tileRows, rows-i)
 				j := 0
 				for ; ; j += g.tileCols {
-					if t.width = min(g.tileCols, cols-j); !yield(&t) {
+					t.width = min(g.tileCols, cols-j)
+					if !yield(&t) {
 						return
 					}
 					if j+t.width == cols {
@@ -175,7 +178,8 @@ func (g *grid) tiles(lo, hi int) iter.Seq[*tile] {
 					}
 					g.cols.Advance(&t.at, g.tileCols)
 				}
-				if g.rows.Advance(&t.at, g.tileRows); j > 0 {
+				g.rows.Advance(&t.at, g.tileRows)
+				if j > 0 {
 					g.cols.Advance(&t.at, -j)
 				}
 			}

@@ -107,7 +107,8 @@ type matrix[T any] interface {
 func read[T any](c *layout.Check, a matrix[T]) View {
 	rows, cols := a.Dims()
 	shape := []int{rows, cols}
-	if c.Size(shape, kindOf[T]()); c.Err != nil {
+	c.Size(shape, kindOf[T]())
+	if c.Err != nil {
 		return View{Layout: layout.Empty, Kind: kindOf[T]()}
 	}
 	v := New(kindOf[T](), shape)

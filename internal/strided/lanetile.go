@@ -50,7 +50,8 @@ func (t *laneTile) First(dst []float64) {
 }
 
 func (t *laneTile) Gather(p *normal.Pass) {
-	if p.Clear(&t.statistics); t.chunks == 1 {
+	p.Clear(&t.statistics)
+	if t.chunks == 1 {
 		t.pass(t.w, p, &t.statistics, 0, false)
 		return
 	}
@@ -131,7 +132,8 @@ func (t *laneTile) pass(w *workspace, p *normal.Pass, s *normal.Statistics, chun
 	to, out := t.window(dst, lo, hi), &w.stages[dst]
 	out.open(&t.Dst, t.kind)
 	out.streams = t.streams
-	if b.Dst = out.spaced(to); b.Dst != nil && !t.streams && (!t.inPlace || p.After != nil) {
+	b.Dst = out.spaced(to)
+	if b.Dst != nil && !t.streams && (!t.inPlace || p.After != nil) {
 		b.DstRow = t.kind.Bytes(to.row)
 		p.Run(t.kind, b)
 		return

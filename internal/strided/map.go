@@ -18,7 +18,8 @@ func Map(k *kernel.Map, dst *View, inputs ...*View) {
 	inPlace, flat, scalars, bits := false, dst.Kind == k.Out && dst.IsContiguous(), false, bitsOf(dst.Kind)+8*k.Cost
 	var data [3][]byte
 	for i, in := range inputs {
-		if inPlace = in.detachUnlessSame(dst) || inPlace; in.Len() == 1 && n > 1 {
+		inPlace = in.detachUnlessSame(dst) || inPlace
+		if in.Len() == 1 && n > 1 {
 			scalars = true
 			continue
 		}
@@ -32,7 +33,8 @@ func Map(k *kernel.Map, dst *View, inputs ...*View) {
 	}
 
 	m := newMapping(k, dst, inputs...)
-	if m.streams = !inPlace && shouldStream(dst); flat {
+	m.streams = !inPlace && shouldStream(dst)
+	if flat {
 		m.runAndRelease(d, (*mapping).flat)
 	} else {
 		m.plan(orderOf(dst))
@@ -156,7 +158,8 @@ func (m *mapping) flat(w *workspace, lo, hi int) {
 	}
 	for ; lo < hi; lo += run {
 		for i := range m.views[1:] {
-			if data[i] = repeated[i]; data[i] == nil {
+			data[i] = repeated[i]
+			if data[i] == nil {
 				data[i] = m.views[i+1].Data[m.kernel.In[i].Bytes(lo):]
 			}
 		}

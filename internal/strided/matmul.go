@@ -82,7 +82,8 @@ func (m matMul) small(batches layout.Nest, workers int) {
 		for run := lo; run < hi; run++ {
 			first := run % runs * together
 			p.C, p.A, p.B = m.moved(inner.Move(outer.Move(layout.Offsets{}, run/runs), first))
-			if p.Count = min(together, inner.Len-first); m.stored == m.computed {
+			p.Count = min(together, inner.Len-first)
+			if m.stored == m.computed {
 				gemm.Small[m.stored](p)
 			} else {
 				m.smallHalves(w, p)
@@ -99,7 +100,8 @@ func (m *matMul) smallHalves(w *workspace, p gemm.Batch) {
 		rows, cols := sizes[i][0], sizes[i][1]
 		shape, whole := []int{p.Count, rows, cols}, View{Data: plane.Data, Kind: m.stored}
 		wide[i] = View{Layout: layout.RowMajor(shape), Data: w.buffers[i].Take(m.computed.Bytes(p.Count * rows * cols)), Kind: m.computed}
-		if stored[i] = whole.With(layout.Layout{Shape: shape, Strides: []int{p.Next[i], plane.Row, plane.Col}}, plane.At); i > 0 {
+		stored[i] = whole.With(layout.Layout{Shape: shape, Strides: []int{p.Next[i], plane.Row, plane.Col}}, plane.At)
+		if i > 0 {
 			Copy(&wide[i], &stored[i])
 		}
 		*plane, p.Next[i] = matrixOf(&wide[i], 0), rows*cols

@@ -66,7 +66,8 @@ func (n *Normalization) Run() {
 // plan does not look at the number of threads, so results cannot depend on it.
 func (n *Normalization) plan() {
 	shape, layouts := n.Dst.Shape, [...]*layout.Layout{src: &n.Src.Layout, dst: &n.Dst.Layout}
-	if n.steps.Len = 1; len(shape) > 0 {
+	n.steps.Len = 1
+	if len(shape) > 0 {
 		n.steps = layout.LoopOf(shape, n.Axis, layouts[:]...)
 	}
 	nest := layout.NestOf(n.loops[:], shape, 1<<n.Axis, layouts[:]...).InStorageOrder(src).Merged()

@@ -83,7 +83,8 @@ func (s *sweep) pickShape() {
 	case costly && !few:
 		s.shape = across
 	case !stepsInner(src) || !stepsInner(output):
-		if s.shape = across; few && (s.lanes.Stride[src] != 1 || s.lanes.Stride[output] != 1) {
+		s.shape = across
+		if few && (s.lanes.Stride[src] != 1 || s.lanes.Stride[output] != 1) {
 			s.shape = serial
 		}
 	case s.isEndToEnd():

@@ -87,7 +87,8 @@ func CountBits(out, m *View) {
 func SeekBits(out, m *View, value bool) {
 	m.Detach(out)
 	found := mem.Cast[uint64](out.Data)
-	if clear(found); m.Len() > 0 {
+	clear(found)
+	if m.Len() > 0 {
 		r := bitRowsOf(out, m)
 		r.seek(found, mem.Cast[uint64](m.Data), value)
 	}

@@ -34,7 +34,8 @@ func (a *Scan) Run(op *lanes.Op) {
 	}
 	s.flags, s.marked = a.Flags, a.Restart != nil || a.Skip != nil && op.Indexed
 	s.overwrites, s.streams = inPlace, !inPlace && shouldStream(&a.Dst)
-	if s.steps.Len = 1; len(a.Src.Shape) > 0 {
+	s.steps.Len = 1
+	if len(a.Src.Shape) > 0 {
 		s.steps = layout.LoopOf(a.Src.Shape, a.Axis, layouts[:]...)
 	}
 	s.pickLanes(layout.NestOf(s.loops[0][:], a.Src.Shape, 1<<a.Axis, layouts[:]...).InStorageOrder(dst).Merged())
@@ -47,7 +48,8 @@ func (a *Scan) detach() (inPlace bool) {
 		if out == nil {
 			continue
 		}
-		if inPlace = a.Src.detachUnlessSame(out) || inPlace; a.From != nil {
+		inPlace = a.Src.detachUnlessSame(out) || inPlace
+		if a.From != nil {
 			a.From.Detach(out)
 		}
 	}

@@ -42,7 +42,8 @@ func Nonzero(c *layout.Check, m View) View {
 	words, rank, d := mem.Cast[uint64](m.Data), len(m.Shape), divide(m.Len(), 64)
 	starts := d.starts(func(_ *workspace, lo, hi int) int { return logic.Count(words, lo, hi-lo) })
 	shape := []int{starts[d.tasks], rank}
-	if c.Size(shape, elem.Int64); c.Err != nil {
+	c.Size(shape, elem.Int64)
+	if c.Err != nil {
 		return View{}
 	}
 	result := New(elem.Int64, shape)

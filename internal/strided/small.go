@@ -30,7 +30,8 @@ func (a *Scan) runSmall(op *lanes.Op) {
 	if len(a.Src.Shape) == 2 {
 		b.Lanes = a.Src.Shape[1-a.Axis]
 	}
-	if b.Chunk = b.Steps; a.Reverse {
+	b.Chunk = b.Steps
+	if a.Reverse {
 		b.Position = int64(b.Steps - 1)
 	}
 	place := func(p *kernel.Plane, v *View) (adjacent bool) {
@@ -41,7 +42,8 @@ func (a *Scan) runSmall(op *lanes.Op) {
 		return p.Col == 1
 	}
 	b.Adjacent = place(&b.Src, &a.Src)
-	if b.Adjacent = place(&b.Dst, &a.Dst) && b.Adjacent; op.Indexed {
+	b.Adjacent = place(&b.Dst, &a.Dst) && b.Adjacent
+	if op.Indexed {
 		b.Adjacent = place(&b.Index, a.Index) && b.Adjacent
 	}
 	op.Prepare(&b.Block, a.Reverse, a.Exclusive)

@@ -63,7 +63,8 @@ func (s *stage) read(w window) []byte {
 	}
 	n, data := w.rows*w.cols, s.inPlace(w)
 	if data == nil {
-		if data = s.raw.Take(s.have.Bytes(n)); w.places != nil {
+		data = s.raw.Take(s.have.Bytes(n))
+		if w.places != nil {
 			move.Pick(s.have, data, s.plane(w), w.rows, w.columns())
 		} else {
 			move.Block(s.have, packed(data, w), s.plane(w), w.rows, w.cols)

@@ -61,10 +61,12 @@ func (w *walker) whole(first, end, perRectangle int) {
 		w.block.Lanes = min(s.laneTile, s.lanes.Len-lane)
 		s.op.Allot(&w.block.State, w.buffers[:], w.block.Lanes)
 		w.begin(at)
-		if w.advance(at, 0, s.steps.Len*s.more.Len(), false); s.folds {
+		w.advance(at, 0, s.steps.Len*s.more.Len(), false)
+		if s.folds {
 			w.finish(at, w.block.State)
 		}
-		if tile++; tile == perRectangle {
+		tile++
+		if tile == perRectangle {
 			turn, tile = turn+1, 0
 		}
 	}
@@ -84,7 +86,8 @@ func (w *walker) edgeWindow(at layout.Offsets) window {
 // begin sets the state that comes before the first step.
 func (w *walker) begin(at layout.Offsets) {
 	s, b := w.plan, &w.block
-	if s.op.Clear(b); s.folds || !s.has(edge) {
+	s.op.Clear(b)
+	if s.folds || !s.has(edge) {
 		return
 	}
 	initial, k := w.stages[edge].read(w.edgeWindow(at)), s.op.State[0]
@@ -124,7 +127,8 @@ func (w *walker) advance(at layout.Offsets, from, to int, discard bool) {
 			continue
 		}
 		b.Steps = min(s.stepTile, to-from, s.steps.Len-step)
-		if b.Position = int64(step); s.flags.Reverse {
+		b.Position = int64(step)
+		if s.flags.Reverse {
 			b.Position, step = int64(s.steps.Len-1-step), s.steps.Len-step-b.Steps
 		}
 		s.steps.Advance(&corner, step)
@@ -142,12 +146,14 @@ func (w *walker) tile(at *layout.Offsets) {
 		b.Src = w.input(src, at)
 	}
 	if s.marked {
-		if b.Restart = w.input(restart, at); s.op.Indexed {
+		b.Restart = w.input(restart, at)
+		if s.op.Indexed {
 			b.Skip = w.input(skip, at)
 		}
 	}
 	if !s.folds {
-		if b.Dst = w.output(dst, at); s.op.Indexed {
+		b.Dst = w.output(dst, at)
+		if s.op.Indexed {
 			b.Index = w.output(index, at)
 		}
 	}
@@ -160,7 +166,8 @@ func (w *walker) tile(at *layout.Offsets) {
 		s.op.Across(b)
 	}
 	if !s.folds && !b.Discard {
-		if w.flush(dst, at, &b.Dst); s.op.Indexed {
+		w.flush(dst, at, &b.Dst)
+		if s.op.Indexed {
 			w.flush(index, at, &b.Index)
 		}
 	}

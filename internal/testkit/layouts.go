@@ -82,7 +82,8 @@ func gonumView(c Case, a gonum.Matrix) gonum.Matrix {
 	top, left := c.Rand.IntN(2), c.Rand.IntN(3)
 	height, width := rows+2*top, cols+2*left
 	inner := gonum.NewDense(height, width, Guarded[float64](c, height*width)).Slice(top, top+rows, left, left+cols).(*gonum.Dense)
-	if inner.Copy(a); cols == 1 {
+	inner.Copy(a)
+	if cols == 1 {
 		return inner.ColView(0)
 	}
 	return inner

@@ -19,7 +19,8 @@ func (c Case) Shape(minRank int) []int {
 	for _, axis := range c.Rand.Perm(len(shape)) {
 		fit, _ := slices.BinarySearch(lengths, room+1)
 		shape[axis] = Pick(c, lengths[:fit]...)
-		if room /= shape[axis]; c.OneIn(60) {
+		room /= shape[axis]
+		if c.OneIn(60) {
 			shape[axis] = 0
 		}
 	}

@@ -27,7 +27,8 @@ func along[T mat.Float](op string, method normal.Method, dst *mat.Dense[T], a ma
 }
 
 func normalize[T mat.Float](c *layout.Check, n *strided.Normalization, dst *mat.Dense[T]) (*mat.Dense[T], error) {
-	if dst = strided.OutputTo(&n.Dst, c, dst, n.Src.Shape); c.Err == nil {
+	dst = strided.OutputTo(&n.Dst, c, dst, n.Src.Shape)
+	if c.Err == nil {
 		n.Run()
 	}
 	return dst, c.Err

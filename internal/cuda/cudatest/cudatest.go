@@ -61,7 +61,8 @@ func Need(t testing.TB) {
 // NeedStandin skips the test unless the driver is the stand-in.
 func NeedStandin(t testing.TB) {
 	t.Helper()
-	if Need(t); !OnStandin() {
+	Need(t)
+	if !OnStandin() {
 		t.Skip("needs the stand-in driver, and there is a card")
 	}
 }

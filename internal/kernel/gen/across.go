@@ -62,7 +62,8 @@ func newChunk(b block, marked bool) chunk {
 	c := chunk{block: b, marked: marked, steps: b.AllocLocal(8), left: b.local(b.steps()), reached: b.local(b.firstPosition())}
 	cursors := b.cursors()
 	if marked {
-		if cursors = append(cursors, b.cursor("Restart", b.op.parts[0], b.lane)); b.op.indexed {
+		cursors = append(cursors, b.cursor("Restart", b.op.parts[0], b.lane))
+		if b.op.indexed {
 			cursors = append(cursors, b.cursor("Skip", b.op.parts[0], b.lane))
 		}
 	}
@@ -87,7 +88,8 @@ func (c chunk) each(body func()) {
 	body()
 	advance := func(by operand.Op, scale int, place operand.Mem) {
 		distance := c.copyOf(c.steps)
-		if c.IMULQ(by, distance); scale > 1 {
+		c.IMULQ(by, distance)
+		if scale > 1 {
 			c.IMUL3Q(operand.U8(scale), distance, distance)
 		}
 		c.ADDQ(distance, place)
@@ -173,7 +175,8 @@ func (c chunk) strip(u unit, exclusive condition) {
 	restart := 1 + map[bool]int{false: 1, true: 2}[op.indexed]
 
 	take := func() (before, after state) {
-		if before = s; c.marked {
+		before = s
+		if c.marked {
 			before = u.chooseState(marks(cursors[restart]), c.empty(one), s)
 		}
 		after = op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), position)
@@ -184,7 +187,8 @@ func (c chunk) strip(u unit, exclusive condition) {
 	}
 	inclusively := func() {
 		_, after := take()
-		if u.assignState(s, after); !op.folds {
+		u.assignState(s, after)
+		if !op.folds {
 			c.write(u, s, cursors[1:], 0)
 		}
 	}
@@ -239,7 +243,8 @@ func (c chunk) strip(u unit, exclusive condition) {
 		c.JNE(top)
 		c.repeat(count, 4, func() {
 			for i := range 4 {
-				if step(true); i == 0 || i == 2 && u.width() > 1 {
+				step(true)
+				if i == 0 || i == 2 && u.width() > 1 {
 					prefetch()
 				}
 			}

@@ -55,7 +55,8 @@ func (b block) cursor(plane string, k *kind, lane reg.Register) cursor {
 func (b block) cursors() []cursor {
 	all := []cursor{b.cursor("Src", b.op.stored, b.lane)}
 	if !b.op.folds {
-		if all = append(all, b.cursor("Dst", b.op.stored, b.lane)); b.op.indexed {
+		all = append(all, b.cursor("Dst", b.op.stored, b.lane))
+		if b.op.indexed {
 			all = append(all, b.cursor("Index", i64, b.lane))
 		}
 	}

@@ -13,7 +13,8 @@ func castKernels(f *file) {
 				m.copies = 4 // the others need the registers
 			}
 			f.mapKernel(m)
-			if m = pairRow("Changes", to, from, func(r run) { r.outputBits(r.changes(r.input(0, from), to)) }); !to.includes(from) {
+			m = pairRow("Changes", to, from, func(r run) { r.outputBits(r.changes(r.input(0, from), to)) })
+			if !to.includes(from) {
 				m.packs = true
 				f.mapKernel(m)
 			}

@@ -95,7 +95,8 @@ func (u unit) choose(c condition, yes, no value) value {
 	if c.negated {
 		yes, no = no, yes
 	}
-	if no = u.inRegister(no); u.hasMasks() {
+	no = u.inRegister(no)
+	if u.hasMasks() {
 		return u.each(named("BLENDM", k.raw()), k, yes, no, c.value)
 	}
 	return u.each(map[int]string{2: "VPBLENDVB", 4: "VBLENDVPS", 8: "VBLENDVPD"}[k.size], k, c.value, yes, no)

@@ -16,7 +16,8 @@ func foldOps(k *kind, skipsNaN bool) []*laneOp {
 		ops = append(ops, anyZero(k))
 	}
 	for _, op := range ops {
-		if op.folds = true; !op.indexed {
+		op.folds = true
+		if !op.indexed {
 			op.along = foldKernel
 		}
 	}

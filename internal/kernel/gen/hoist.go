@@ -19,7 +19,8 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 		peak = max(peak, len(liveVectors(i)))
 		for _, op := range i.Operands {
 			if m, ok := op.(operand.Mem); ok && f.vectorSizes[m] > 0 && strings.HasPrefix(i.Opcode, "V") {
-				if uses[m]++; uses[m] == 1 {
+				uses[m]++
+				if uses[m] == 1 {
 					constants = append(constants, m)
 				}
 			}

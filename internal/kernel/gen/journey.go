@@ -9,7 +9,8 @@ import (
 // on every instruction set only if it is always eight steps wide.
 func prefixKernel(f *file, l level, op *laneOp) int {
 	b, u := f.block(op), f.unitFor(l, op.parts[0], 1)
-	if u.copies = max(1, 8/u.lanes); op.isLong {
+	u.copies = max(1, 8/u.lanes)
+	if op.isLong {
 		u.copies *= 2
 	}
 	b.eachDirection(func(direction int) {

@@ -48,7 +48,8 @@ func (u unit) loadAs(k, to *kind, address operand.Mem) value {
 }
 
 func (u unit) store(v value, address operand.Mem) {
-	if v = u.inRegister(v); u.inMemory != nil {
+	v = u.inRegister(v)
+	if u.inMemory != nil {
 		u.emit(maskedMover(v.kind), v.part(0), u.inMemory, address)
 		return
 	}

@@ -20,7 +20,8 @@ func scanOps(k *kind, skipsNaN bool) []*laneOp {
 	var ops []*laneOp
 	for _, a := range arithmetics {
 		op := a.op("Cum", k, skipsNaN)
-		if ops = append(ops, op); k.float {
+		ops = append(ops, op)
+		if k.float {
 			op.along, op.keepsOrder = interleavedKernel, true
 			ops = append(ops, a.tree(k, skipsNaN))
 		} else {

@@ -36,7 +36,8 @@ func (b block) slide(p prefixer) {
 					window, earlier[n] = merge(p.shiftIn(earlier[n], window, 1<<n), window), window
 				}
 				next := merge(last, window)
-				if shown[i] = (state{next}); exclusive {
+				shown[i] = (state{next})
+				if exclusive {
 					shown[i] = state{p.shiftIn(last, next, 1)}
 				}
 				last = next

@@ -49,7 +49,8 @@ func running[T, A elem.Native](rule arithmetic, skipNaN bool) *Op {
 		op.empty[0] = op.Absent
 	}
 	if !op.Stored.IsInt() {
-		if op.Split = Never; rule.folds {
+		op.Split = Never
+		if rule.folds {
 			op.Split = Evenly
 		}
 	}
@@ -86,7 +87,8 @@ func accumulate[T, A elem.Native](rule arithmetic, skipNaN bool, b *Block, from,
 				s = empty[A](b, 0)
 			}
 			before := s
-			switch s = combine(rule.product, s, element(rule, skipNaN, A(src.get(i)))); {
+			s = combine(rule.product, s, element(rule, skipNaN, A(src.get(i))))
+			switch {
 			case rule.folds:
 			case b.Exclusive != 0:
 				dst.set(i, T(before))
@@ -131,7 +133,8 @@ func climb[T float64 | float32](rule arithmetic, skipNaN bool, width int, b *Blo
 			start := carry
 			for i, partial := range group[:width] {
 				shown := carry
-				if carry = combine(rule.product, start, partial); b.Exclusive == 0 {
+				carry = combine(rule.product, start, partial)
+				if b.Exclusive == 0 {
 					shown = carry
 				}
 				dst.set(first+i, T(combine(rule.product, base, shown)))

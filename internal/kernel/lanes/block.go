@@ -94,7 +94,8 @@ func (op *Op) Prepare(b *Block, reverse, exclusive bool) {
 	}
 	b.Ahead = int(b.Direction) * lookAhead
 	if exclusive {
-		if b.Exclusive = -1; op.empty[0] == elem.Float(0) {
+		b.Exclusive = -1
+		if op.empty[0] == elem.Float(0) {
 			b.Empty[0] = 0 // an empty sum that is seen is +0
 		}
 	}

@@ -113,7 +113,8 @@ func follow[T, A elem.Native](rule extreme, b *Block, from, to int) {
 		for i := from; i < to; i++ {
 			present := true
 			if b.Marked {
-				if present = !rule.indexed || !marks[A](&b.Skip, i, lane); marks[A](&b.Restart, i, lane) {
+				present = !rule.indexed || !marks[A](&b.Skip, i, lane)
+				if marks[A](&b.Restart, i, lane) {
 					s, at = empty[A](b, 0), -1
 				}
 			}
@@ -124,11 +125,13 @@ func follow[T, A elem.Native](rule extreme, b *Block, from, to int) {
 			if b.Exclusive == 0 {
 				shown, shownAt = s, at
 			}
-			if dst.set(i, T(shown)); rule.indexed {
+			dst.set(i, T(shown))
+			if rule.indexed {
 				index.set(i, shownAt)
 			}
 		}
-		if values[lane] = s; rule.indexed {
+		values[lane] = s
+		if rule.indexed {
 			indices[lane] = at
 		}
 	}

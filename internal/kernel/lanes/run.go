@@ -69,7 +69,8 @@ func (op *Op) toAlignment(b *Block, step, lane int, direction int64) int {
 // Along runs b, which has no marks and whose steps are neighbours in memory.
 func (op *Op) Along(b *Block) {
 	if b.Discard && op.Total != nil {
-		if op = op.Total; b.Direction < 0 {
+		op = op.Total
+		if b.Direction < 0 {
 			b.Src = b.Src.From(b.Steps-1, 0)
 			b.Src.Row = -b.Src.Row
 		}
@@ -82,7 +83,8 @@ func (op *Op) Along(b *Block) {
 		op.alongAligned(b, k)
 		return
 	default:
-		if done = b.Steps &^ (k.group - 1); done > 0 {
+		done = b.Steps &^ (k.group - 1)
+		if done > 0 {
 			k.along(b, 0, done)
 		}
 	}

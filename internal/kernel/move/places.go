@@ -34,7 +34,8 @@ func pickBits(out []uint64, src kernel.Plane, rows int, places []int) {
 	for i := range rows {
 		for _, place := range places {
 			word |= kernel.Bit(in, src.At+i*src.Row+place) << (k & 63)
-			if k++; k&63 == 0 {
+			k++
+			if k&63 == 0 {
 				out[k>>6-1], word = word, 0
 			}
 		}
