@@ -4,7 +4,7 @@ linters:
   enable: [errorlint, misspell, nolintlint, revive, unconvert, unparam]
   settings:
     errcheck:
-      exclude-functions: [fmt.Fprint]
+      exclude-functions: [fmt.Fprint, fmt.Fprintf]
     revive:
       rules:
         - name: exported

@@ -78,7 +78,7 @@ generate:
 	cd $(GENERATOR) && go run .
 
 generated-is-current: generate
-	git diff --exit-code --stat -- 'internal/kernel/*/vector_amd64.*'
+	git diff --exit-code --stat -- 'internal/kernel/*/vector_*'
 
 api:
 	.ci/api write

@@ -2,114 +2,111 @@ package gpu
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
 // Add returns a + b. Integers wrap.
 func Add[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
-	return binary("gpu.Add", "add", dst, a, b)
+	return binary(&op.Add, "add", dst, a, b)
 }
 
 // Sub returns a - b. Integers wrap.
 func Sub[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
-	return binary("gpu.Sub", "sub", dst, a, b)
+	return binary(&op.Sub, "sub", dst, a, b)
 }
 
 // MulElem returns a * b, element by element. Integers wrap.
 func MulElem[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
-	return binary("gpu.MulElem", "mul", dst, a, b)
+	return binary(&op.MulElem, "mul", dst, a, b)
 }
 
 // DivElem returns a / b, element by element. A zero divisor gives an infinity
 // or NaN.
 func DivElem[T mat.Float](dst, a, b *Dense[T]) (*Dense[T], error) {
-	return binary("gpu.DivElem", "div", dst, a, b)
+	return binary(&op.DivElem, "div", dst, a, b)
 }
 
 // Maximum returns the larger of each pair of elements. NaN wins, and -0 is
 // below +0.
 func Maximum[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
-	return binary("gpu.Maximum", "maximum", dst, a, b)
+	return binary(&op.Maximum, "maximum", dst, a, b)
 }
 
 // Minimum returns the smaller of each pair of elements. NaN wins, and -0 is
 // below +0.
 func Minimum[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
-	return binary("gpu.Minimum", "minimum", dst, a, b)
+	return binary(&op.Minimum, "minimum", dst, a, b)
 }
 
 // Neg returns -a. The lowest integer stays as it is.
 func Neg[T mat.Element](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Neg", "neg", dst, a)
+	return unary(&op.Neg, "neg", dst, a)
 }
 
 // Abs returns the magnitude of each element. The lowest integer stays as it is.
 func Abs[T mat.Element](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Abs", "abs", dst, a)
+	return unary(&op.Abs, "abs", dst, a)
 }
 
 // AddScalar returns a + s. For the half types s is rounded to float32. Integers
 // wrap, and an s that they cannot hold is [mat.ErrRange].
 func AddScalar[T mat.Element, S mat.Number](dst, a *Dense[T], s S) (*Dense[T], error) {
-	return withScalar("gpu.AddScalar", "add", dst, a, elem.NumberOf(s))
+	return withScalar(&op.AddScalar, "add", dst, a, elem.NumberOf(s))
 }
 
 // Scale returns a * s, with s as for [AddScalar].
 func Scale[T mat.Element, S mat.Number](dst, a *Dense[T], s S) (*Dense[T], error) {
-	return withScalar("gpu.Scale", "mul", dst, a, elem.NumberOf(s))
+	return withScalar(&op.Scale, "mul", dst, a, elem.NumberOf(s))
 }
 
 // Clamp limits each element to the interval from lo to hi. NaN stays NaN. A NaN
-// bound, or lo above hi, is [mat.ErrArgument], and a bound that an integer T
-// cannot hold is [mat.ErrRange].
+// bound, or lo above hi, is [mat.ErrArgument]. A bound past an integer T's range
+// on its own side does not bind, and any other that T cannot hold is [mat.ErrRange].
 func Clamp[T mat.Element, S mat.Number](dst, a *Dense[T], lo, hi S) (*Dense[T], error) {
-	c := begin("gpu.Clamp")
-	x, low, high := c.term("a", a), elem.NumberOf(lo), elem.NumberOf(hi)
-	c.Bounds(low, high)
-	return arithmetic(c, "clamp", dst, x, c.scalarArgument(x.Kind, low).widened(), c.scalarArgument(x.Kind, high).widened())
+	c := begin(op.Clamp.Name)
+	x := c.term("a", a)
+	low, high := op.Clamp.Check(&c.Check, x.Kind, elem.NumberOf(lo), elem.NumberOf(hi))
+	return mapTo(c, kernel{"arith", "clamp"}.of(x.Kind), dst, x.Shape, x, checked(low).widened(), checked(high).widened())
 }
 
 // Sqrt returns the square root of each element. That of a negative number is
 // NaN.
 func Sqrt[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Sqrt", "sqrt", dst, a)
+	return unary(&op.Sqrt, "sqrt", dst, a)
 }
 
 // Recip returns 1 / a, element by element.
 func Recip[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Recip", "recip", dst, a)
+	return unary(&op.Recip, "recip", dst, a)
 }
 
 // Floor rounds each element down to a whole number.
 func Floor[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Floor", "floor", dst, a)
+	return unary(&op.Floor, "floor", dst, a)
 }
 
 // Ceil rounds each element up to a whole number.
 func Ceil[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Ceil", "ceil", dst, a)
+	return unary(&op.Ceil, "ceil", dst, a)
 }
 
 // Round rounds each element to the nearest whole number, and a tie to the even
 // one.
 func Round[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
-	return unary("gpu.Round", "round", dst, a)
+	return unary(&op.Round, "round", dst, a)
 }
 
-func unary[T mat.Element](op, name string, dst, a *Dense[T]) (*Dense[T], error) {
-	return mapOne(op, kernel{"arith", name}, dst, a)
+func unary[T mat.Element](d *op.Elementwise, name string, dst, a *Dense[T]) (*Dense[T], error) {
+	return mapOne(d, kernel{"arith", name}, dst, a)
 }
 
-func binary[T mat.Element](op, name string, dst, a, b *Dense[T]) (*Dense[T], error) {
-	return mapTwo(op, kernel{"arith", name}, dst, a, b)
+func binary[T mat.Element](d *op.Elementwise, name string, dst, a, b *Dense[T]) (*Dense[T], error) {
+	return mapTwo(d, kernel{"arith", name}, dst, a, b)
 }
 
-func withScalar[T mat.Element](op, name string, dst, a *Dense[T], s elem.Number) (*Dense[T], error) {
-	c := begin(op)
+func withScalar[T mat.Element](d *op.WithScalar, name string, dst, a *Dense[T], s elem.Number) (*Dense[T], error) {
+	c := begin(d.Name)
 	x := c.term("a", a)
-	return arithmetic(c, name, dst, x, c.scalarArgument(x.Kind.Computed(), s))
-}
-
-func arithmetic[T mat.Element](c *call, name string, dst *Dense[T], inputs ...term) (*Dense[T], error) {
-	return mapTo(c, kernel{"arith", name}.of(dst.kind()), dst, inputs...)
+	return mapTo(c, kernel{"arith", name}.of(x.Kind), dst, x.Shape, x, checked(d.Check(&c.Check, x.Kind, s)))
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/cumulus/cumulus/internal/layout"
 )
 
-// An array is what Dense and Mask are defined as. Its accessors take nil.
-type array struct {
+// A deviceArray is what Dense and Mask are defined as. Its accessors take nil.
+type deviceArray struct {
 	view    view
 	device  *Device
 	storage atomic.Pointer[storage] // nil once freed
@@ -17,7 +17,7 @@ type array struct {
 
 // A resident is a *Dense or a *Mask, which may be nil.
 type resident interface {
-	core() *array
+	core() *deviceArray
 	kind() elem.Kind
 }
 
@@ -27,32 +27,32 @@ type pointer[D any] interface {
 	resident
 }
 
-func (a *array) arrangement() *layout.Layout {
+func (a *deviceArray) arrangement() *layout.Layout {
 	if a.owner() == nil {
 		return &layout.Empty
 	}
 	return &a.view.Layout
 }
 
-func (a *array) owner() *Device {
+func (a *deviceArray) owner() *Device {
 	if a == nil {
 		return nil
 	}
 	return a.device
 }
 
-func (a *array) usable() bool {
+func (a *deviceArray) usable() bool {
 	return a.owner() != nil && a.storage.Load() != nil && !a.device.closed.Load()
 }
 
-func (a *array) ptr() uintptr {
+func (a *deviceArray) ptr() uintptr {
 	if !a.usable() {
 		return 0
 	}
 	return uintptr(a.view.Address)
 }
 
-func (a *array) free() {
+func (a *deviceArray) free() {
 	if a != nil {
 		a.storage.Swap(nil).release()
 	}

@@ -9,9 +9,9 @@ import (
 // first failure, after which its methods queue nothing and return views of no
 // storage. Every call ends in end or finish:
 //
-//	c := begin("gpu.Neg")
+//	c := begin(op.Neg.Name)
 //	x := c.operand("a", a)
-//	dst, out := output(c, dst, x.Shape)
+//	dst, out := output(c, dst, op.Neg.Check(&c.Check, x.Kind, x.Shape))
 //	c.apply(kernel{"arith", "neg"}.of(x.Kind), out, term{view: x})
 //	return finish(c, dst)
 //
@@ -20,22 +20,22 @@ import (
 // queued, so whoever has that memory next queues behind it.
 type call struct {
 	layout.Check
-	device  *Device    // that of the first operand
-	held    []*storage // operands and scratch
-	results []*array   // freed if the call fails
+	device  *Device        // that of the first operand
+	held    []*storage     // operands and scratch
+	results []*deviceArray // freed if the call fails
 	room    [6]*storage
 }
 
-// begin starts the operation with the given name, such as "gpu.CumSum".
-func begin(op string) *call {
-	c := &call{Check: layout.Check{Op: op}}
+// begin starts the operation with the given name, such as "CumSum".
+func begin(name string) *call {
+	c := &call{Check: layout.Check{Package: "gpu", Op: name}}
 	c.held = c.room[:0]
 	return c
 }
 
 // beginOn is begin for an operation that takes a device and no operand.
-func beginOn(op string, d *Device) *call {
-	c := begin(op)
+func beginOn(name string, d *Device) *call {
+	c := begin(name)
 	if d == nil || d.context == nil {
 		c.Fail(mat.ErrArgument, "the device is nil or was not made by Open")
 	} else {

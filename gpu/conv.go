@@ -3,7 +3,7 @@ package gpu
 import (
 	"strconv"
 
-	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/mat/nn"
 )
@@ -14,13 +14,12 @@ import (
 // The padding is zeros, so an infinite weight makes NaN of it. Groups that do not
 // divide the channels, or a kernel longer than the padded input, are [mat.ErrShape].
 func Conv1D[T mat.Float](dst, a, weight, bias *Dense[T], conv nn.Conv) (*Dense[T], error) {
-	c := begin("gpu.Conv1D")
-	x, w := c.operand("a", a), c.operand("weight", weight)
-	v := c.Conv1D(x.Layout, w.Shape, layout.ConvOptions(conv))
+	c := begin(op.Conv1D.Name)
+	x, w, b := c.operand("a", a), c.operand("weight", weight), c.optional("bias", bias)
+	v := op.Conv1D.Check(&c.Check, x.Kind, x.Layout, w.Shape, &b.Layout, op.ConvOptions(conv))
 	if c.Err != nil {
 		return finish(c, dst)
 	}
-	b := c.optionalList("bias", bias, w.Shape[0])
 	dst, out := output(c, dst, v.Shape)
 	x, w, b = c.detach(x.with(v.Input, 0), out), c.detach(c.contiguous(w), out), c.detach(b, out)
 	if c.Err == nil && out.Len() > 0 {
@@ -31,7 +30,7 @@ func Conv1D[T mat.Float](dst, a, weight, bias *Dense[T], conv nn.Conv) (*Dense[T
 }
 
 // convolve queues one launch; conv.cu describes its fields.
-func (c *call) convolve(v *layout.Convolution, out, a, weight, bias view) {
+func (c *call) convolve(v *op.Geometry, out, a, weight, bias view) {
 	channels, outputs, taps := v.Full[1], v.Full[2], weight.Shape[2]
 	plan := planConvolution(v, taps)
 	p := newParams()
@@ -64,7 +63,7 @@ type convolutionPlan struct {
 	span, stretchTaps  int
 }
 
-func planConvolution(v *layout.Convolution, taps int) convolutionPlan {
+func planConvolution(v *op.Geometry, taps int) convolutionPlan {
 	groupChannels, columns := v.Full[1]/v.Groups, v.Full[0]*v.Full[2]
 	if groupChannels < flatTileRows/2 { // most of any tile would be empty
 		return planSliding(v, taps)
@@ -84,7 +83,7 @@ func planConvolution(v *layout.Convolution, taps int) convolutionPlan {
 // planSliding gives a channel the fewest threads that cover it, so that short
 // channels share a block. A span's inputs take at most half of the team's room,
 // and the rest is for taps.
-func planSliding(v *layout.Convolution, taps int) convolutionPlan {
+func planSliding(v *op.Geometry, taps int) convolutionPlan {
 	outputs := v.Full[2]
 	read := (outputs-1)*v.Stride + (taps-1)*v.Dilation + 1
 	team := powerOfTwoFor(max(ceilDiv(outputs, slideOutputs), ceilDiv(read, slideRoom/2)))

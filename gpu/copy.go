@@ -5,19 +5,15 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
 // Copy copies a to dst. Unlike any other operation, it broadcasts to dst's shape.
 func Copy[T mat.Element](dst, a *Dense[T]) (*Dense[T], error) {
-	c := begin("gpu.Copy")
+	c := begin(op.Copy.Name)
 	x := c.operand("a", a)
-	shape := x.Shape
-	if dst != nil {
-		shape = c.operand("dst", dst).Shape
-		c.BroadcastTo("a", x.Shape, shape)
-	}
-	return copyTo(c, dst, x, shape)
+	return copyTo(c, dst, x, op.Copy.Check(&c.Check, x.Kind, x.Shape, c.optional("dst", dst).Shape))
 }
 
 // Clone returns a row-major copy of a on the same device.
@@ -27,7 +23,7 @@ func (a *Dense[T]) Clone() (*Dense[T], error) { return cloneOf(a) }
 func (m *Mask) Clone() (*Mask, error) { return cloneOf(m) }
 
 func cloneOf[D any, P pointer[D]](a P) (P, error) {
-	c := begin("gpu.Clone")
+	c := begin("Clone")
 	x := c.operand("the array", a)
 	return copyTo[D, P](c, nil, x, x.Shape)
 }
@@ -73,7 +69,7 @@ func (c *call) copy(dst, src view) {
 const transposeFrom = warpThreads / 2
 
 // transpose queues a copy whose source is contiguous along one of s.rows.
-func (c *call) transpose(s sweep, column int) {
+func (c *call) transpose(s mapLoop, column int) {
 	matrices, down := s.rows.Without(column)
 	tiles := matrices.Len() * ceilDiv(down.Len, warpThreads) * ceilDiv(s.row.Len, warpThreads)
 	p := newParams()

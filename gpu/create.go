@@ -10,12 +10,12 @@ import (
 
 // Zeros returns an array of zeros on d.
 func Zeros[T mat.Element](d *Device, shape ...int) (*Dense[T], error) {
-	return zeros[Dense[T]](beginOn("gpu.Zeros", d), shape)
+	return zeros[Dense[T]](beginOn("Zeros", d), shape)
 }
 
 // ZerosMask returns a mask on d with no element marked.
 func ZerosMask(d *Device, shape ...int) (*Mask, error) {
-	return zeros[Mask](beginOn("gpu.ZerosMask", d), shape)
+	return zeros[Mask](beginOn("ZerosMask", d), shape)
 }
 
 func zeros[D any, P pointer[D]](c *call, shape []int) (P, error) {
@@ -26,7 +26,7 @@ func zeros[D any, P pointer[D]](c *call, shape []int) (P, error) {
 
 // OnesMask returns a mask on d with every element marked.
 func OnesMask(d *Device, shape ...int) (*Mask, error) {
-	c := beginOn("gpu.OnesMask", d)
+	c := beginOn("OnesMask", d)
 	m, out := output(c, (*Mask)(nil), shape)
 	whole, rest := out.Len()/8, out.Len()%8
 	c.setBytes(out.Address, 0xff, whole)
@@ -40,13 +40,13 @@ func OnesMask(d *Device, shape ...int) (*Mask, error) {
 // keeps it allocated until the work queued on it is done. A ptr that is not
 // aligned for T, or is 0 for a shape with elements, is [mat.ErrArgument].
 func Wrap[T mat.Element](d *Device, ptr uintptr, shape ...int) (*Dense[T], error) {
-	return wrap[Dense[T]](beginOn("gpu.Wrap", d), elem.KindOf[T](), ptr, shape)
+	return wrap[Dense[T]](beginOn("Wrap", d), elem.KindOf[T](), ptr, shape)
 }
 
 // WrapMask is [Wrap] for 64-bit words that are packed as [Mask] says. The
 // caller vouches that the spare bits are 0.
 func WrapMask(d *Device, ptr uintptr, shape ...int) (*Mask, error) {
-	return wrap[Mask](beginOn("gpu.WrapMask", d), elem.Bit, ptr, shape)
+	return wrap[Mask](beginOn("WrapMask", d), elem.Bit, ptr, shape)
 }
 
 func wrap[D any, P pointer[D]](c *call, k elem.Kind, ptr uintptr, shape []int) (P, error) {

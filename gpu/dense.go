@@ -10,10 +10,10 @@ import (
 // A Dense is a strided array of rank 0 to 32 in a device's memory. It has no
 // At, so that no element is read back unasked. The zero Dense is on no device,
 // and is no operand.
-type Dense[T mat.Element] array
+type Dense[T mat.Element] deviceArray
 
-func (a *Dense[T]) core() *array    { return (*array)(a) }
-func (a *Dense[T]) kind() elem.Kind { return elem.KindOf[T]() }
+func (a *Dense[T]) core() *deviceArray { return (*deviceArray)(a) }
+func (a *Dense[T]) kind() elem.Kind    { return elem.KindOf[T]() }
 
 // Shape returns the length of each axis, in a new slice.
 func (a *Dense[T]) Shape() []int { return slices.Clone(a.core().arrangement().Shape) }

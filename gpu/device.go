@@ -57,7 +57,7 @@ type Device struct {
 // primary context. It returns [ErrUnavailable], with the reason, if there is no
 // driver or no such device, or if its compute capability is below 7.0.
 func Open(ordinal int) (*Device, error) {
-	c := layout.Check{Op: "gpu.Open"}
+	c := layout.Check{Package: "gpu", Op: "Open"}
 	all, err := cuda.Devices()
 	switch {
 	case ordinal < 0:
@@ -75,7 +75,7 @@ func Open(ordinal int) (*Device, error) {
 	}
 	context, err := cuda.Open(ordinal)
 	if err != nil {
-		return nil, errs.New(c.Op, ErrUnavailable, "%v", err)
+		return nil, errs.New("gpu.Open", ErrUnavailable, "%v", err)
 	}
 	return &Device{
 		info:    infoOf(ordinal, all[ordinal]),
@@ -102,7 +102,7 @@ func (d *Device) String() string {
 
 // Sync waits for all the work queued through d, and reports a fault in it.
 func (d *Device) Sync() error {
-	c := beginOn("gpu.Sync", d)
+	c := beginOn("Sync", d)
 	c.sync()
 	return c.end()
 }
@@ -110,7 +110,7 @@ func (d *Device) Sync() error {
 // Trim waits for the queued work and gives the memory of freed arrays back to
 // the driver, for other handles and libraries to use.
 func (d *Device) Trim() error {
-	c := beginOn("gpu.Trim", d)
+	c := beginOn("Trim", d)
 	if c.Err == nil {
 		c.driver(d.pool.trim())
 	}
@@ -123,7 +123,7 @@ func (d *Device) Close() error {
 	if d == nil || d.context == nil {
 		return nil
 	}
-	c := layout.Check{Op: "gpu.Close"}
+	c := layout.Check{Package: "gpu", Op: "Close"}
 	d.closing.Do(func() {
 		d.mu.Lock()
 		d.closed.Store(true)

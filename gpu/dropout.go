@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -9,9 +10,9 @@ import (
 // rest by 1/(1-p). For one seed it has the same bits as nn.Dropout, whatever the
 // layout. A p outside [0, 1] is [mat.ErrArgument].
 func Dropout[T mat.Float](dst, a *Dense[T], p float64, seed uint64) (*Dense[T], error) {
-	c := begin("gpu.Dropout")
+	c := begin(op.Dropout.Name)
 	x := c.term("a", a)
-	threshold, scale := c.Dropout(p)
+	threshold, scale := op.Dropout.Check(&c.Check, x.Kind, p)
 	dst, out := output(c, dst, x.Shape)
 	if terms := c.termsOf(out, x, numbering(x.Shape), scalar(x.Kind.Computed(), elem.Float(scale))); c.Err == nil {
 		s := inStorageOrder(packWidth(x.Kind), terms...)

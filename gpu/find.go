@@ -2,21 +2,21 @@ package gpu
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 // The checks that look at elements. Each waits, and reads one number back.
 
-func (c *call) checkDivisors(divisors view) {
+func (c *call) checkDivisors(d *op.Division, divisors view) {
 	if k, found := c.find(kernel{"find", "zero"}, divisors, 0); found {
-		c.ZeroDivisor(layout.Unravel(k, divisors.Shape))
+		d.ZeroDivisor(&c.Check, k, divisors.Shape)
 	}
 }
 
 func (c *call) checkIndices(indices view, n int) {
 	if k, found := c.find(kernel{"find", "outside"}, indices, n); found {
-		c.BadIndex(c.number(indices, k), layout.Unravel(k, indices.Shape), n)
+		op.BadIndex(&c.Check, c.load(indices, k), k, indices.Shape, n)
 	}
 }
 
@@ -25,7 +25,7 @@ func (c *call) checkExact(a view, to elem.Kind) {
 		return
 	}
 	if k, found := c.find(kernel{"find", "inexact"}.of(to), a, 0); found {
-		c.Inexact(c.number(a, k), layout.Unravel(k, a.Shape), to)
+		op.CastExact.Inexact(&c.Check, to, c.load(a, k), k, a.Shape)
 	}
 }
 
@@ -39,7 +39,7 @@ func (c *call) find(test kernel, a view, argument int) (k int, found bool) {
 	numbers := numbering(a.Shape)
 	numbers.Address = first.Address
 	terms := []term{numbers, {view: a}}
-	s := newSweep(packWidth(a.Kind), terms, loopsOver(terms).InStorageOrder(1))
+	s := newMapLoop(packWidth(a.Kind), terms, loopsOver(terms).InStorageOrder(1))
 	s.arguments[0] = uint64(argument)
 	c.run(test.of(a.Kind), s)
 	k = c.readInt(first)
@@ -53,8 +53,8 @@ func (c *call) readInt(v view) int {
 	return int(n[0])
 }
 
-// number reads back element k, in row-major order, of v.
-func (c *call) number(v view, k int) elem.Number {
+// load reads back element k, in row-major order, of v.
+func (c *call) load(v view, k int) elem.Number {
 	data := mem.Cast[byte](make([]uint64, 1))[:v.Kind.Size()]
 	c.read(data, v.with(v.Layout, v.Offset(k)).Address)
 	return elem.Load(v.Kind, data, 0)

@@ -4,19 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 )
-
-// A folding is what a reduction computes.
-type folding struct {
-	name      string // of its kernel
-	picks     bool   // one of the elements, so there must be one
-	ofNothing float64
-	skipNaN   bool
-}
-
-var summing = folding{name: "sum"}
 
 const (
 	// foldLanes is how many neighbouring lanes a block takes when lanes lie side
@@ -39,14 +29,14 @@ type reduction struct {
 	blockLanes, chunks      int
 }
 
-// fold queues the reduction of a over the axes on which out has length 1.
-func (c *call) fold(f folding, out, a view) {
+// fold queues the reduction of a over the axes on which out has length 1, by the named kernel.
+func (c *call) fold(d *op.Reduction, name string, out, a view) {
 	a = c.detach(a, out)
 	if c.Err != nil || out.Len() == 0 {
 		return
 	}
 	if a.Len() == 0 {
-		c.fill(out, scalar(out.Kind, elem.Float(f.ofNothing)))
+		c.fill(out, scalar(out.Kind, d.Empty.Number()))
 		return
 	}
 	var folded layout.Axes
@@ -55,8 +45,8 @@ func (c *call) fold(f folding, out, a view) {
 			folded |= 1 << axis
 		}
 	}
-	k, r := kernel{"reduce", f.name}.of(a.Kind), newReduction(out, a, folded)
-	r.skipNaN = f.skipNaN
+	k, r := kernel{"reduce", name}.of(a.Kind), newReduction(out, a, folded)
+	r.skipNaN = d.SkipsNaN
 	if r.chunks > 1 {
 		r.states = c.foldStates(&r, r.chunks)
 		c.startReduction(k, newParams(), &r)

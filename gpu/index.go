@@ -1,10 +1,9 @@
 package gpu
 
 import (
-	"slices"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -13,46 +12,33 @@ import (
 // index that is negative or past the axis is [mat.ErrIndex]; that check reads
 // one number back.
 func IndexSelect[T mat.Element, I mat.Int](dst, a *Dense[T], axis int, indices *Dense[I]) (*Dense[T], error) {
-	c := begin("gpu.IndexSelect")
-	x, picks := c.operand("a", a), c.operand("indices", indices)
-	axis = c.Axis(axis, len(x.Shape))
-	list := picks.with(c.List("indices", picks.Layout), 0)
-	if c.Err == nil {
-		c.checkIndices(picks, x.Shape[axis])
-	}
-	return takeList(c, dst, x, list, axis)
+	return takeChecked(&op.IndexSelect, dst, a, axis, indices)
 }
 
 // TakeAlong picks from each lane of a along axis the elements that the same
 // lane of indices names, as [mat.TakeAlong] does. An index that is negative or
 // past the axis is [mat.ErrIndex]; that check reads one number back.
 func TakeAlong[T mat.Element, I mat.Int](dst, a *Dense[T], axis int, indices *Dense[I]) (*Dense[T], error) {
-	c := begin("gpu.TakeAlong")
-	x, picks := c.operand("a", a), c.operand("indices", indices)
-	shape, axis := c.Take(x.Shape, picks.Shape, axis)
-	if c.Err == nil {
-		c.checkIndices(picks, x.Shape[axis])
-	}
-	return take(c, dst, shape, x, picks, axis)
+	return takeChecked(&op.TakeAlong, dst, a, axis, indices)
 }
 
-// takeList is take for indices of rank 1.
-func takeList[T mat.Element](c *call, dst *Dense[T], a, list view, axis int) (*Dense[T], error) {
-	if c.Err != nil {
-		return nil, c.end()
-	}
-	list.Layout = list.Along(axis, len(a.Shape))
-	return take(c, dst, layout.WithLength(a.Shape, axis, list.Len()), a, list, axis)
+func takeChecked[T mat.Element](d *op.Take, dst, a *Dense[T], axis int, indices resident) (*Dense[T], error) {
+	c := begin(d.Name)
+	x, given := c.operand("a", a), c.operand("indices", indices)
+	picks := d.Check(&c.Check, x.Kind, x.Shape, given.Layout, axis)
+	c.checkIndices(given, picks.Limit)
+	return take(c, dst, x, given, picks)
 }
 
 // take ends an operation that picks from a by indices that are in range.
-func take[T mat.Element](c *call, dst *Dense[T], shape []int, a, indices view, axis int) (*Dense[T], error) {
-	dst, out := output(c, dst, shape)
+func take[T mat.Element](c *call, dst *Dense[T], a, indices view, picks op.Picks) (*Dense[T], error) {
+	indices.Layout = picks.Indices
+	dst, out := output(c, dst, picks.Shape)
 	a, indices = c.detach(a, out), c.detach(indices, out)
 	if c.Err == nil {
-		a.Shape = layout.WithLength(a.Shape, axis, 1)
+		a.Shape = layout.WithLength(a.Shape, picks.Axis, 1)
 		s := inStorageOrder(packWidth(out.Kind), term{view: out}, term{view: a}, term{view: indices})
-		s.arguments[0] = uint64(a.Strides[axis])
+		s.arguments[0] = uint64(a.Strides[picks.Axis])
 		c.run(kernel{"move", "take"}.of(indices.Kind).moving(out.Kind), s)
 	}
 	return finish(c, dst)
@@ -62,10 +48,9 @@ func take[T mat.Element](c *call, dst *Dense[T], shape []int, a, indices view, a
 // classes, which is 1 at each index and 0 elsewhere. An index that is not a
 // class is [mat.ErrIndex]; that check reads one number back.
 func OneHot[T mat.Element, I mat.Int](dst *Dense[T], indices *Dense[I], classes int) (*Dense[T], error) {
-	c := begin("gpu.OneHot")
+	c := begin(op.OneHot.Name)
 	picks := c.operand("indices", indices)
-	shape := append(slices.Clip(picks.Shape), classes)
-	c.Size(shape, dst.kind())
+	shape := op.OneHot.Check(&c.Check, dst.kind(), picks.Shape, classes)
 	c.checkIndices(picks, classes)
 	dst, out := output(c, dst, shape)
 	picks = c.detach(picks, out)

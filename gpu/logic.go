@@ -1,33 +1,37 @@
 package gpu
 
-import "github.com/cumulus/cumulus/internal/elem"
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/op"
+)
 
 // Not marks what m does not.
 func Not(dst, m *Mask) (*Mask, error) {
-	c := begin("gpu.Not")
-	return combineTo(c, neither, dst, c.term("m", m), term{})
+	c := begin(op.Not.Name)
+	x := c.term("m", m)
+	return combineTo(c, neither, dst, op.Not.Check(&c.Check, x.Kind, x.Shape), x, term{})
 }
 
 // And marks what both a and b mark.
-func And(dst, a, b *Mask) (*Mask, error) { return combine("gpu.And", both, dst, a, b) }
+func And(dst, a, b *Mask) (*Mask, error) { return combine(&op.And, both, dst, a, b) }
 
 // Or marks what a or b marks.
 func Or(dst, a, b *Mask) (*Mask, error) {
-	return combine("gpu.Or", firstAlone|secondAlone|both, dst, a, b)
+	return combine(&op.Or, firstAlone|secondAlone|both, dst, a, b)
 }
 
 // Xor marks what exactly one of a and b marks.
 func Xor(dst, a, b *Mask) (*Mask, error) {
-	return combine("gpu.Xor", firstAlone|secondAlone, dst, a, b)
+	return combine(&op.Xor, firstAlone|secondAlone, dst, a, b)
 }
 
 // AndNot marks what a marks and b does not.
-func AndNot(dst, a, b *Mask) (*Mask, error) { return combine("gpu.AndNot", firstAlone, dst, a, b) }
+func AndNot(dst, a, b *Mask) (*Mask, error) { return combine(&op.AndNot, firstAlone, dst, a, b) }
 
 // Transpose returns the mask whose axis i is m's axes[i]. With no axes it
 // reverses them. Packed bits have no strided views, so it copies.
 func Transpose(dst, m *Mask, axes ...int) (*Mask, error) {
-	c := begin("gpu.Transpose")
+	c := begin("Transpose")
 	v := c.operand("m", m)
 	v.Layout = c.Transpose(v.Layout, axes)
 	return copyTo(c, dst, v, v.Shape)
@@ -36,7 +40,7 @@ func Transpose(dst, m *Mask, axes ...int) (*Mask, error) {
 // Slice returns a copy of positions start to end-1 of m on axis. It needs
 // 0 ≤ start ≤ end ≤ the axis's length.
 func Slice(dst, m *Mask, axis, start, end int) (*Mask, error) {
-	c := begin("gpu.Slice")
+	c := begin("Slice")
 	v := c.operand("m", m)
 	v = v.with(c.Slice(v.Layout, axis, start, end))
 	return copyTo(c, dst, v, v.Shape)
@@ -52,13 +56,14 @@ const (
 	both
 )
 
-func combine(op string, t truthTable, dst, a, b *Mask) (*Mask, error) {
-	c := begin(op)
-	return combineTo(c, t, dst, c.term("a", a), c.term("b", b))
+func combine(d *op.Elementwise, t truthTable, dst, a, b *Mask) (*Mask, error) {
+	c := begin(d.Name)
+	x, y := c.term("a", a), c.term("b", b)
+	return combineTo(c, t, dst, d.Check(&c.Check, x.Kind, x.Shape, y.Shape), x, y)
 }
 
-func combineTo(c *call, t truthTable, dst *Mask, a, b term) (*Mask, error) {
-	dst, out := output(c, dst, c.broadcast(a, b))
+func combineTo(c *call, t truthTable, dst *Mask, shape []int, a, b term) (*Mask, error) {
+	dst, out := output(c, dst, shape)
 	c.combine(t, out, a, b)
 	return finish(c, dst)
 }

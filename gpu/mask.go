@@ -9,10 +9,10 @@ import (
 // A Mask is a boolean array in a device's memory, packed as a host mask is:
 // element k is bit k%64 of word k/64, and the spare bits are 0. The zero Mask
 // is on no device, and is no operand.
-type Mask array
+type Mask deviceArray
 
-func (m *Mask) core() *array    { return (*array)(m) }
-func (m *Mask) kind() elem.Kind { return elem.Bit }
+func (m *Mask) core() *deviceArray { return (*deviceArray)(m) }
+func (m *Mask) kind() elem.Kind    { return elem.Bit }
 
 // Shape returns the length of each axis, in a new slice.
 func (m *Mask) Shape() []int { return slices.Clone(m.core().arrangement().Shape) }

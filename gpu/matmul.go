@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -19,9 +20,9 @@ const (
 // Floats accumulate in T, the half types in float32, and 0×Inf is NaN. A
 // long inner axis with few outputs is summed in pieces, in a fixed order.
 func MatMul[T mat.Element](dst, a, b *Dense[T]) (*Dense[T], error) {
-	c := begin("gpu.MatMul")
+	c := begin(op.MatMul.Name)
 	x, y := c.operand("a", a), c.operand("b", b)
-	p := c.MatMul(x.Layout, y.Layout)
+	p := op.MatMul.Check(&c.Check, x.Kind, x.Layout, y.Layout)
 	dst, out := output(c, dst, p.Shape)
 	x, y = c.detach(x.with(p.A, 0), out), c.detach(y.with(p.B, 0), out)
 	if c.Err == nil && out.Len() > 0 {
@@ -41,7 +42,7 @@ func (c *call) multiply(out, a, b view) {
 	wide, whole := out.Kind.Computed(), layout.RowMajor(out.Shape)
 	partial, sums := c.temporary(wide, []int{pieces, out.Len()}), c.temporary(wide, []int{1, out.Len()})
 	c.multiplyPieces(partial.with(whole, 0), a, b, pieces)
-	c.fold(summing, sums, partial)
+	c.fold(&op.Sum, "sum", sums, partial)
 	c.apply(casting(out.Kind, wide), out, term{view: sums.with(whole, 0)})
 }
 

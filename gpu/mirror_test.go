@@ -31,6 +31,7 @@ var hostOnly = map[string]string{
 	"no element moves unasked": "mat.Dense.At mat.Dense.Set mat.Dense.SetItem mask.Dense.At mask.Dense.Set mask.Dense.SetItem",
 	"it serves both sides": "mat.Must mat.NewFloat16 mat.NewBFloat16 mat.Float16FromBits mat.BFloat16FromBits " +
 		"scan.Reverse scan.Exclusive scan.SkipNaN scan.Reassociate scan.FromScalar",
+	"a Carry is on the host": "scan.Resume",
 	"gpu takes no interface": "mat.Matrices",
 }
 

@@ -3,45 +3,47 @@ package gpu
 import (
 	"math"
 
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
 // Softmax returns exp(a) divided by its sum along axis, without overflow. A lane
 // that holds NaN or +Inf, or nothing but -Inf, is NaN throughout.
 func Softmax[T mat.Float](dst, a *Dense[T], axis int) (*Dense[T], error) {
-	return softmax("gpu.Softmax", "softmax", dst, a, axis)
+	return softmax(&op.Softmax, "softmax", dst, a, axis)
 }
 
 // LogSoftmax returns the logarithm of [Softmax], also where that underflows.
 func LogSoftmax[T mat.Float](dst, a *Dense[T], axis int) (*Dense[T], error) {
-	return softmax("gpu.LogSoftmax", "log_softmax", dst, a, axis)
+	return softmax(&op.LogSoftmax, "log_softmax", dst, a, axis)
 }
 
 // RMSNorm returns a / sqrt(mean(a²) + eps) * weight, with the mean taken over
 // the last axis, in float64. The weight is a list as long as that axis, or nil
 // to leave it out. A negative or NaN eps is [mat.ErrArgument].
 func RMSNorm[T mat.Float](dst, a, weight *Dense[T], eps float64) (*Dense[T], error) {
-	return norm("gpu.RMSNorm", "rms_norm", dst, a, weight, nil, eps)
+	return norm(&op.RMSNorm, "rms_norm", dst, a, weight, nil, eps)
 }
 
 // LayerNorm returns (a - mean) / sqrt(variance + eps) * weight + bias, with the
 // mean and the biased variance taken over the last axis, in float64. The weight,
 // the bias and eps are as the weight and eps of [RMSNorm].
 func LayerNorm[T mat.Float](dst, a, weight, bias *Dense[T], eps float64) (*Dense[T], error) {
-	return norm("gpu.LayerNorm", "layer_norm", dst, a, weight, bias, eps)
+	return norm(&op.LayerNorm, "layer_norm", dst, a, weight, bias, eps)
 }
 
-func softmax[T mat.Float](op, name string, dst, a *Dense[T], axis int) (*Dense[T], error) {
-	c := begin(op)
+func softmax[T mat.Float](d *op.Softmaxing, name string, dst, a *Dense[T], axis int) (*Dense[T], error) {
+	c := begin(d.Name)
 	x := c.operand("a", a)
-	return normalize(c, normalization{name: name, axis: c.LaneAxis(axis, len(x.Shape))}, dst, x)
+	return normalize(c, normalization{name: name, axis: d.Check(&c.Check, x.Kind, x.Shape, axis)}, dst, x)
 }
 
-func norm[T mat.Float](op, name string, dst, a, weight, bias *Dense[T], eps float64) (*Dense[T], error) {
-	c := begin(op)
+func norm[T mat.Float](d *op.Norm, name string, dst, a, weight, bias *Dense[T], eps float64) (*Dense[T], error) {
+	c := begin(d.Name)
 	x := c.operand("a", a)
-	n := c.Norm(x.Shape, eps)
-	return normalize(c, normalization{name, len(x.Shape) - 1, eps, c.optionalList("weight", weight, n), c.optionalList("bias", bias, n)}, dst, x)
+	n := normalization{name: name, eps: eps, weight: c.optional("weight", weight), bias: c.optional("bias", bias)}
+	n.axis = d.Check(&c.Check, x.Kind, x.Shape, eps, &n.weight.Layout, &n.bias.Layout)
+	return normalize(c, n, dst, x)
 }
 
 // A normalization scales each lane along an axis by what it folds to.

@@ -21,14 +21,12 @@ func (c *call) source(r resident) view {
 	return c.operand("a", r)
 }
 
-// optionalList is operand for a list of n elements that may be nil. It then
-// returns the zero view.
-func (c *call) optionalList(name string, r resident, n int) view {
+// optional is operand for an argument that may be nil. It then returns the zero view.
+func (c *call) optional(name string, r resident) view {
 	if r.core() == nil {
 		return view{}
 	}
-	v := c.operand(name, r)
-	return v.with(c.ListOf(name, v.Layout, n), 0)
+	return c.operand(name, r)
 }
 
 // hold is operand, and also returns the storage, which is nil after a failure.

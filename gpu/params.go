@@ -13,6 +13,7 @@ import (
 const (
 	blockThreads = 256
 	warpThreads  = 32
+	maxOperands  = 6  // of a Nest
 	packBytes    = 16 // the widest access that a thread can make
 )
 
@@ -40,7 +41,7 @@ func (k kernel) moving(kind elem.Kind) kernel {
 type params []uint64
 
 const (
-	loopWords = 3 + layout.MaxOperands
+	loopWords = 3 + maxOperands
 	nestWords = 1 + layout.MaxRank*loopWords
 )
 
@@ -83,7 +84,7 @@ func (p *params) nest(n layout.Nest) {
 	p.ints(len(n))
 	for _, loop := range slices.Backward(n) {
 		p.divisor(loop.Len)
-		p.ints(loop.Stride[:]...)
+		p.ints(loop.Stride[:maxOperands]...)
 	}
 	*p = append(*p, make(params, (layout.MaxRank-len(n))*loopWords)...)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 func TestConvolutionPlanSuitsTheShape(t *testing.T) {
@@ -20,7 +21,7 @@ func TestConvolutionPlanSuitsTheShape(t *testing.T) {
 		{"a block slides along a long channel", []int{8, 64, 5000}, []int{64, 1, 4}, 64, "slide", 256},
 		{"short channels share a block", []int{8, 4096, 19}, []int{4096, 1, 4}, 4096, "slide", 4},
 	} {
-		v := new(layout.Check).Conv1D(layout.RowMajor(c.input), c.weight, layout.ConvOptions{Groups: c.groups})
+		v := op.Conv1D.Check(new(layout.Check), elem.Float32, layout.RowMajor(c.input), c.weight, new(layout.Layout), op.ConvOptions{Groups: c.groups})
 		if p := planConvolution(&v, c.weight[2]); p.name != c.kernel || p.teamThreads != c.teamThreads {
 			t.Errorf("%s: got %+v", c.name, p)
 		}
@@ -34,7 +35,7 @@ func TestSlidingKeepsToItsRoom(t *testing.T) {
 		for _, stride := range steps {
 			for _, dilation := range steps {
 				for _, taps := range []int{1, 4, 5000} {
-					p := planSliding(&layout.Convolution{Full: []int{1, 1, outputs}, Stride: stride, Dilation: dilation}, taps)
+					p := planSliding(&op.Geometry{Full: []int{1, 1, outputs}, Stride: stride, Dilation: dilation}, taps)
 					stretch := (p.span-1)*stride + (p.stretchTaps-1)*dilation + 1
 					if p.span < 1 || p.stretchTaps < 1 || p.span > p.teamThreads*slideOutputs || stretch > p.teamThreads*slideRoom {
 						t.Fatalf("%d outputs, stride %d, dilation %d, %d taps: %+v", outputs, stride, dilation, taps, p)

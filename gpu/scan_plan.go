@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 // A scanPlan cuts a scan into tiles; scan_tile.cuh describes them. Its three
@@ -47,7 +48,7 @@ func (c *call) scan(k kernel, s *scanning) {
 		p.words(v.Address, uint64(plan.steps.Stride[i]))
 		p.flags(plan.liesAcross(i), plan.isPacked(i, v))
 	}
-	p.flags(s.Reverse, s.Exclusive, s.SkipNaN, s.hasInitial)
+	p.flags(s.Has(op.Reverse), s.Has(op.Exclusive), s.Has(op.SkipNaN), s.hasInitial)
 	p.words(s.initial.value)
 	p.ints(plan.lanes.Len(), plan.steps.Len)
 	for _, extent := range [...]int{plan.tileLanes, plan.runs * plan.runSteps, plan.runs, plan.runSteps} {
@@ -61,14 +62,14 @@ func (c *call) scan(k kernel, s *scanning) {
 }
 
 func (s *scanning) plan() scanPlan {
-	var layouts [layout.MaxOperands]*layout.Layout
+	var layouts [maxOperands]*layout.Layout
 	for i := range s.operands {
 		layouts[i] = &s.operands[i].Layout
 	}
 	p := scanPlan{steps: layout.Loop{Len: 1}}
-	p.lanes = layout.NestOf(nil, s.shape(), 1<<s.axis, layouts[:]...).InStorageOrder(scanDst).Merged()
+	p.lanes = layout.NestOf(nil, s.shape(), 1<<s.Axis, layouts[:]...).InStorageOrder(scanDst).Merged()
 	if len(s.shape()) > 0 {
-		p.steps = layout.LoopOf(s.shape(), s.axis, layouts[:]...)
+		p.steps = layout.LoopOf(s.shape(), s.Axis, layouts[:]...)
 	}
 	p.across = p.liesAcross(scanSrc) || p.liesAcross(scanDst)
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 func TestScanPlanSuitsTheShape(t *testing.T) {
@@ -27,7 +28,7 @@ func TestScanPlanSuitsTheShape(t *testing.T) {
 		{"a thread takes one of very many lanes", []int{19, 131_080}, 0, method{1, 256, true, false, true}},
 	} {
 		v := view{Layout: layout.RowMajor(c.shape), Kind: elem.Float64, Address: 256}
-		s := scanning{axis: c.axis, operands: [layout.MaxOperands]view{scanSrc: v, scanDst: v}}
+		s := scanning{ScanCall: op.ScanCall{Axis: c.axis}, operands: [maxOperands]view{scanSrc: v, scanDst: v}}
 		p := s.plan()
 		if got := (method{p.runs, p.tileLanes, p.across, p.looksBack(), p.isPacked(scanSrc, v)}); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)

@@ -3,7 +3,8 @@ package gpu
 import (
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/strided"
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 )
@@ -11,17 +12,17 @@ import (
 // Upload returns a row-major copy of a on d. Any gonum matrix or view will do.
 // It waits for the queued work and the copy, so a may be changed at once.
 func Upload[T mat.Element](d *Device, a mat.Matrix[T]) (*Dense[T], error) {
-	c := beginOn("gpu.Upload", d)
-	return uploadNew[Dense[T]](c, strided.Input[mat.Dense[T]](&c.Check, "a", a))
+	c := beginOn("Upload", d)
+	return uploadNew[Dense[T]](c, array.Input[mat.Dense[T]](&c.Check, "a", a))
 }
 
 // UploadMask returns a copy of m on d. It waits as [Upload] does.
 func UploadMask(d *Device, m *mask.Dense) (*Mask, error) {
-	c := beginOn("gpu.UploadMask", d)
-	return uploadNew[Mask](c, strided.Operand(&c.Check, "m", m))
+	c := beginOn("UploadMask", d)
+	return uploadNew[Mask](c, array.Operand(&c.Check, "m", m))
 }
 
-func uploadNew[D any, P pointer[D]](c *call, host strided.View) (P, error) {
+func uploadNew[D any, P pointer[D]](c *call, host array.View) (P, error) {
 	p, out := output(c, P(nil), host.Shape)
 	c.upload(out, host)
 	return finish(c, p)
@@ -30,8 +31,8 @@ func uploadNew[D any, P pointer[D]](c *call, host strided.View) (P, error) {
 // Upload refills a, which may be a view, from src, which has exactly its
 // shape. It waits for the queued work and the copy.
 func (a *Dense[T]) Upload(src mat.Matrix[T]) error {
-	c := begin("gpu.Upload")
-	out, host := c.operand("the array", a), strided.Input[mat.Dense[T]](&c.Check, "src", src)
+	c := begin("Upload")
+	out, host := c.operand("the array", a), array.Input[mat.Dense[T]](&c.Check, "src", src)
 	if !slices.Equal(host.Shape, out.Shape) {
 		c.Fail(mat.ErrShape, "src has shape %v, but the array has shape %v", host.Shape, out.Shape)
 	}
@@ -39,13 +40,29 @@ func (a *Dense[T]) Upload(src mat.Matrix[T]) error {
 	return c.end()
 }
 
-// upload makes one transfer, by packing whichever side has gaps.
-func (c *call) upload(dst view, host strided.View) {
+// expandedElements is about how many of a matrix that stores only its bands are sent at a time.
+const expandedElements = 1 << 20
+
+// upload makes one transfer, by packing whichever side has gaps. A matrix that
+// stores only its bands goes some rows at a time.
+func (c *call) upload(dst view, host array.View) {
 	if c.Err != nil {
 		return
 	}
-	if !host.IsContiguous() {
-		host = host.Clone()
+	if host.Bands == nil {
+		c.uploadWhole(dst, host)
+		return
+	}
+	rows, each := host.Shape[0], ceilDiv(expandedElements, host.Shape[1])
+	for first := 0; first < rows && c.Err == nil; first += each {
+		end := min(rows, first+each)
+		c.uploadWhole(dst.with(c.Slice(dst.Layout, 0, first, end)), host.With(c.Slice(host.Layout, 0, first, end)))
+	}
+}
+
+func (c *call) uploadWhole(dst view, host array.View) {
+	if !host.IsFlat() {
+		host = elementwise.Clone(&host)
 	}
 	if dst.IsContiguous() {
 		c.write(dst.Address, host.Data[:dst.bytes()])
@@ -65,10 +82,10 @@ func (a *Dense[T]) Download(dst *mat.Dense[T]) (*mat.Dense[T], error) { return d
 // Download waits for the queued work and copies m to dst, or to a new mask if dst is nil.
 func (m *Mask) Download(dst *mask.Dense) (*mask.Dense, error) { return download(m, dst) }
 
-func download[D strided.Dense[T], T any](r resident, dst *D) (*D, error) {
-	c := begin("gpu.Download")
+func download[D array.Dense[T], T any](r resident, dst *D) (*D, error) {
+	c := begin("Download")
 	x := c.operand("the array", r)
-	dst, out := strided.Output(&c.Check, dst, x.Shape)
+	dst, out := array.Output(&c.Check, dst, x.Shape)
 	x = c.contiguous(x)
 	c.sync() // so that an earlier fault leaves dst untouched
 	switch {
@@ -76,10 +93,10 @@ func download[D strided.Dense[T], T any](r resident, dst *D) (*D, error) {
 	case out.IsContiguous():
 		c.read(out.Data[:x.bytes()], x.Address)
 	default:
-		packed := strided.New(x.Kind, x.Shape)
+		packed := array.New(x.Kind, x.Shape)
 		c.read(packed.Data, x.Address)
 		if c.Err == nil {
-			strided.Copy(&out, &packed)
+			elementwise.Copy(&out, &packed)
 		}
 	}
 	return finish(c, dst)
@@ -88,16 +105,16 @@ func download[D strided.Dense[T], T any](r resident, dst *D) (*D, error) {
 // Item waits for the queued work and reads back the element with one index for
 // each axis. With no index it reads the only element of an array of any rank.
 func (a *Dense[T]) Item(index ...int) (T, error) {
-	c := begin("gpu.Item")
+	c := begin("Item")
 	x := c.operand("the array", a)
 	item := mat.Scalar(*new(T))
-	c.read(strided.ViewOf(item).Data, x.with(x.Layout, c.Item(x.Layout, index)).Address)
+	c.read(array.ViewOf(item).Data, x.with(x.Layout, c.Item(x.Layout, index)).Address)
 	return finish(c, item.At(0, 0))
 }
 
 // Item reports whether the element at index is marked, on the terms of [Dense.Item].
 func (m *Mask) Item(index ...int) (bool, error) {
-	c := begin("gpu.Item")
+	c := begin("Item")
 	x := c.operand("the mask", m)
 	var bits [1]byte
 	k := c.Item(x.Layout, index)
@@ -113,7 +130,7 @@ func (a *Dense[T]) To(d *Device) (*Dense[T], error) { return move(a, d) }
 func (m *Mask) To(d *Device) (*Mask, error) { return move(m, d) }
 
 func move[D any, P pointer[D]](p P, d *Device) (P, error) {
-	from, to := begin("gpu.To"), beginOn("gpu.To", d)
+	from, to := begin("To"), beginOn("To", d)
 	from.Err = to.Err
 	x := from.contiguous(from.operand("the array", p))
 	across := from.device != to.device

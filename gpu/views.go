@@ -8,13 +8,13 @@ func (a *Dense[T]) Reshape(shape ...int) (*Dense[T], error) { return reshape(a, 
 // Transpose returns the view whose axis i is a's axes[i]. With no axes it
 // reverses them.
 func (a *Dense[T]) Transpose(axes ...int) (*Dense[T], error) {
-	return rearrange("gpu.Transpose", a, func(c *call, v view) view { return v.with(c.Transpose(v.Layout, axes), 0) })
+	return rearrange("Transpose", a, func(c *call, v view) view { return v.with(c.Transpose(v.Layout, axes), 0) })
 }
 
 // Slice returns the view of positions start to end-1 on axis. It needs
 // 0 ≤ start ≤ end ≤ the axis's length.
 func (a *Dense[T]) Slice(axis, start, end int) (*Dense[T], error) {
-	return rearrange("gpu.Slice", a, func(c *call, v view) view { return v.with(c.Slice(v.Layout, axis, start, end)) })
+	return rearrange("Slice", a, func(c *call, v view) view { return v.with(c.Slice(v.Layout, axis, start, end)) })
 }
 
 // Squeeze returns the view without the given axes, which must have length 1.
@@ -35,22 +35,22 @@ func (m *Mask) Squeeze(axes ...int) (*Mask, error) { return squeeze(m, axes) }
 func (m *Mask) Unsqueeze(axis int) (*Mask, error) { return unsqueeze(m, axis) }
 
 // rearrange returns the view that arrange makes of p's elements.
-func rearrange[D any, P pointer[D]](op string, p P, arrange func(c *call, v view) view) (P, error) {
-	c := begin(op)
+func rearrange[D any, P pointer[D]](name string, p P, arrange func(c *call, v view) view) (P, error) {
+	c := begin(name)
 	v, s := c.hold("the array", p)
 	return finish(c, result[D, P](c, arrange(c, v), s))
 }
 
 func squeeze[D any, P pointer[D]](p P, axes []int) (P, error) {
-	return rearrange("gpu.Squeeze", p, func(c *call, v view) view { return v.with(c.Squeeze(v.Layout, axes), 0) })
+	return rearrange("Squeeze", p, func(c *call, v view) view { return v.with(c.Squeeze(v.Layout, axes), 0) })
 }
 
 func unsqueeze[D any, P pointer[D]](p P, axis int) (P, error) {
-	return rearrange("gpu.Unsqueeze", p, func(c *call, v view) view { return v.with(c.Unsqueeze(v.Layout, axis), 0) })
+	return rearrange("Unsqueeze", p, func(c *call, v view) view { return v.with(c.Unsqueeze(v.Layout, axis), 0) })
 }
 
 func reshape[D any, P pointer[D]](p P, shape []int) (P, error) {
-	c := begin("gpu.Reshape")
+	c := begin("Reshape")
 	v, s := c.hold("the array", p)
 	l, isView := c.Reshape(v.Layout, v.Kind, shape)
 	if !isView {

@@ -1,7 +1,8 @@
 package intmat
 
 import (
-	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/host"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -10,5 +11,5 @@ import (
 // a row on the left and a column on the right, and that axis is dropped from
 // the result.
 func MatMul[T mat.Int](dst *Dense[T], a, b mat.Matrix[T]) (*Dense[T], error) {
-	return apply.MatMul("intmat.MatMul", dst, a, b)
+	return host.MatMul("intmat", &op.MatMul, dst, a, b)
 }

@@ -3,20 +3,20 @@ package mask
 import (
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/host"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/strided"
 	"github.com/cumulus/cumulus/mat"
 )
 
 // New returns the mask of the given shape with a copy of data, in row-major
 // order. No shape means rank 0, which has one element.
 func New(data []bool, shape ...int) (*Dense, error) {
-	c := layout.Check{Op: "mask.New"}
+	c := layout.Check{Package: "mask", Op: "New"}
 	c.Holds(shape, elem.Bit, len(data))
-	m, _ := strided.Output[Dense](&c, nil, shape)
+	m, _ := array.Output[Dense](&c, nil, shape)
 	for i := range m.Words() {
 		var word uint64
 		for j, v := range data[64*i : min(len(data), 64*i+64)] {
@@ -31,7 +31,7 @@ func New(data []bool, shape ...int) (*Dense, error) {
 // says. Too many or too few are [mat.ErrShape], and a spare bit that is set is
 // [mat.ErrArgument].
 func FromWords(words []uint64, shape ...int) (*Dense, error) {
-	c := layout.Check{Op: "mask.FromWords"}
+	c := layout.Check{Package: "mask", Op: "FromWords"}
 	n := c.Size(shape, elem.Bit)
 	if want := (n + 63) / 64; len(words) != want {
 		c.Fail(mat.ErrShape, "shape %v takes %d words, but there are %d", slices.Clone(shape), want, len(words))
@@ -41,15 +41,15 @@ func FromWords(words []uint64, shape ...int) (*Dense, error) {
 	if c.Err != nil {
 		return nil, c.Err
 	}
-	return strided.Make[Dense](slices.Clip(words), layout.RowMajor(shape)), nil
+	return array.Make[Dense](slices.Clip(words), layout.RowMajor(shape)), nil
 }
 
 // Zeros returns a mask with no element marked.
-func Zeros(shape ...int) (*Dense, error) { return apply.Zeros[Dense]("mask.Zeros", shape) }
+func Zeros(shape ...int) (*Dense, error) { return host.Zeros[Dense]("mask", "Zeros", shape) }
 
 // Ones returns a mask with every element marked.
 func Ones(shape ...int) (*Dense, error) {
-	m, err := apply.Zeros[Dense]("mask.Ones", shape)
+	m, err := host.Zeros[Dense]("mask", "Ones", shape)
 	if err != nil {
 		return nil, err
 	}
@@ -59,25 +59,5 @@ func Ones(shape ...int) (*Dense, error) {
 // FromFunc marks the elements of a for which keep returns true. It calls keep
 // once for each, in row-major order, on the calling goroutine.
 func FromFunc[T mat.Element](dst *Dense, a mat.Matrix[T], keep func(T) bool) (*Dense, error) {
-	c := layout.Check{Op: "mask.FromFunc"}
-	x := input(&c, "a", a)
-	if keep == nil {
-		c.Fail(mat.ErrArgument, "keep is nil")
-	}
-	dst, _ = strided.Output(&c, dst, x.Shape)
-	if c.Err != nil {
-		return nil, c.Err
-	}
-	k, words := 0, dst.Words()
-	strided.Each(x, func(run []T) {
-		for part := range slices.Chunk(run, 64) {
-			var marks uint64
-			for j, v := range part {
-				marks |= kernel.BitOf(keep(v)) << (j & 63)
-			}
-			kernel.PutBits(words, k, len(part), marks)
-			k += len(part)
-		}
-	})
-	return dst, nil
+	return host.MarkIf[mat.Dense[T]]("mask", "FromFunc", dst, a, keep)
 }

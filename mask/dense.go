@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/format"
+	"github.com/cumulus/cumulus/internal/host"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/strided"
 )
 
 // A Dense is a boolean array of rank 0 to 32. It is row-major without padding:
@@ -16,12 +16,12 @@ import (
 // of the last word are 0. The zero Dense is an empty 0×0 mask.
 //
 // Neighbours share a word, so two goroutines may not Set the same mask at once.
-type Dense strided.Array[uint64]
+type Dense array.Array[uint64]
 
-func (m *Dense) arrangement() *layout.Layout { return (*strided.Array[uint64])(m).Layout() }
+func (m *Dense) arrangement() *layout.Layout { return (*array.Array[uint64])(m).Layout() }
 
 // Words returns the storage. Whoever writes to it must keep the spare bits 0.
-func (m *Dense) Words() []uint64 { return (*strided.Array[uint64])(m).Data() }
+func (m *Dense) Words() []uint64 { return (*array.Array[uint64])(m).Data() }
 
 // Shape returns the length of each axis, in a new slice.
 func (m *Dense) Shape() []int { return slices.Clone(m.arrangement().Shape) }
@@ -35,12 +35,12 @@ func (m *Dense) Len() int { return m.arrangement().Len() }
 // Dims returns the size of m as a matrix, as [mat.Dense.Dims] does.
 func (m *Dense) Dims() (r, c int) { return m.arrangement().Dims() }
 
-// At returns element (i, j) of the matrix that Dims describes. It panics if
-// there is no such element.
-func (m *Dense) At(i, j int) bool { return m.get(m.arrangement().At("mask.At", i, j)) }
+// At returns element (i, j) of the matrix that Dims describes. It panics as
+// [mat.Dense.At] does if there is no such element.
+func (m *Dense) At(i, j int) bool { return m.get(m.arrangement().At(i, j)) }
 
 // Set sets the element that At returns.
-func (m *Dense) Set(i, j int, v bool) { m.put(m.arrangement().At("mask.Set", i, j), v) }
+func (m *Dense) Set(i, j int, v bool) { m.put(m.arrangement().At(i, j), v) }
 
 func (m *Dense) get(k int) bool    { return kernel.Bit(m.Words(), k) != 0 }
 func (m *Dense) put(k int, v bool) { kernel.PutBits(m.Words(), k, 1, kernel.BitOf(v)) }
@@ -48,13 +48,13 @@ func (m *Dense) put(k int, v bool) { kernel.PutBits(m.Words(), k, 1, kernel.BitO
 // Item returns the element with one index for each axis. With no index it
 // returns the only element of a mask of any rank.
 func (m *Dense) Item(index ...int) (bool, error) {
-	k, err := apply.Item("mask.Item", m, index)
+	k, err := host.Item("mask", "Item", m, index)
 	return err == nil && m.get(k), err
 }
 
 // SetItem sets the element that Item returns.
 func (m *Dense) SetItem(v bool, index ...int) error {
-	k, err := apply.Item("mask.SetItem", m, index)
+	k, err := host.Item("mask", "SetItem", m, index)
 	if err == nil {
 		m.put(k, v)
 	}
@@ -71,11 +71,11 @@ func (m *Dense) Bools() []bool {
 }
 
 // Clone returns a copy of m.
-func (m *Dense) Clone() *Dense { return strided.Make[Dense](slices.Clone(m.Words()), *m.arrangement()) }
+func (m *Dense) Clone() *Dense { return array.Make[Dense](slices.Clone(m.Words()), *m.arrangement()) }
 
 // Format prints m as [mat.Dense.Format] prints an array: %v as true and false,
 // and %d as 1 and 0.
-func (m *Dense) Format(f fmt.State, verb rune) {
+func (m Dense) Format(f fmt.State, verb rune) {
 	format.Array(f, verb, m.arrangement(), func(k int) any {
 		if verb == 'd' {
 			return kernel.Bit(m.Words(), k)

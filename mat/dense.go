@@ -3,21 +3,19 @@ package mat
 import (
 	"slices"
 
-	gonum "gonum.org/v1/gonum/mat"
-
-	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/host"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/strided"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
 )
 
 // A Dense is a strided array of rank 0 to 32, which may have no elements. Its
 // shape never changes. The zero Dense is an empty 0×0 array.
-type Dense[T Element] strided.Array[T]
+type Dense[T Element] array.Array[T]
 
-func (d *Dense[T]) arrangement() *layout.Layout { return (*strided.Array[T])(d).Layout() }
-func (d *Dense[T]) storage() []T                { return (*strided.Array[T])(d).Data() }
+func (d *Dense[T]) arrangement() *layout.Layout { return (*array.Array[T])(d).Layout() }
+func (d *Dense[T]) storage() []T                { return (*array.Array[T])(d).Data() }
 
 // Shape returns the length of each axis, in a new slice.
 func (d *Dense[T]) Shape() []int { return slices.Clone(d.arrangement().Shape) }
@@ -36,17 +34,17 @@ func (d *Dense[T]) DType() string { return elem.KindOf[T]().String() }
 // above rank 2, the leading axes together are the rows.
 func (d *Dense[T]) Dims() (r, c int) { return d.arrangement().Dims() }
 
-// At returns element (i, j) of the matrix that Dims describes. It panics if
-// there is no such element.
-func (d *Dense[T]) At(i, j int) T { return d.storage()[d.arrangement().At("mat.At", i, j)] }
+// At returns element (i, j) of the matrix that Dims describes. If there is no
+// such element it panics with [ErrIndex], which gonum's Maybe recovers.
+func (d *Dense[T]) At(i, j int) T { return d.storage()[d.arrangement().At(i, j)] }
 
 // Set sets the element that At returns.
-func (d *Dense[T]) Set(i, j int, v T) { d.storage()[d.arrangement().At("mat.Set", i, j)] = v }
+func (d *Dense[T]) Set(i, j int, v T) { d.storage()[d.arrangement().At(i, j)] = v }
 
 // Item returns the element with one index for each axis. With no index it
 // returns the only element of an array of any rank.
 func (d *Dense[T]) Item(index ...int) (T, error) {
-	offset, err := apply.Item("mat.Item", d, index)
+	offset, err := host.Item("mat", "Item", d, index)
 	if err != nil {
 		var zero T
 		return zero, err
@@ -56,7 +54,7 @@ func (d *Dense[T]) Item(index ...int) (T, error) {
 
 // SetItem sets the element that Item returns.
 func (d *Dense[T]) SetItem(v T, index ...int) error {
-	offset, err := apply.Item("mat.SetItem", d, index)
+	offset, err := host.Item("mat", "SetItem", d, index)
 	if err == nil {
 		d.storage()[offset] = v
 	}
@@ -80,25 +78,6 @@ func (d *Dense[T]) Raw() (data []T, strides []int) {
 
 // Clone returns a contiguous copy of d.
 func (d *Dense[T]) Clone() *Dense[T] {
-	v := strided.ViewOf(d)
-	return strided.Wrap[Dense[T]](v.Clone())
-}
-
-// T returns, for gonum, the transpose of the matrix that Dims describes. It is
-// a live, read-only view with float64 elements; [Dense.Transpose] keeps the
-// element type.
-func (d *Dense[E]) T() gonum.Matrix {
-	if floats, ok := any(d).(*Dense[float64]); ok {
-		return gonum.Transpose{Matrix: floats}
-	}
-	return widened[E]{d}.T()
-}
-
-// widened shows an array to gonum.
-type widened[E Element] struct{ *Dense[E] }
-
-func (w widened[E]) T() gonum.Matrix { return gonum.Transpose{Matrix: w} }
-
-func (w widened[E]) At(i, j int) float64 {
-	return elem.Load(elem.KindOf[E](), mem.Cast[byte](w.storage()), w.arrangement().At("mat.At", i, j)).Float64()
+	v := array.ViewOf(d)
+	return array.Wrap[Dense[T]](elementwise.Clone(&v))
 }

@@ -10,7 +10,9 @@ import (
 
 	gonum "gonum.org/v1/gonum/mat"
 
+	"github.com/cumulus/cumulus/convert"
 	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -78,6 +80,13 @@ func TestFormat(t *testing.T) {
 		{"%v", counting[int64](2, 1000), "[[   0    1    2 ...  997  998  999]\n [1000 1001 1002 ... 1997 1998 1999]]"},
 		{"%v", mat.Must(mat.Zeros[int32](1<<30, 0)), "[]"},
 		{"%v", mat.NewFloat16(0.1), "0.099975586"},
+		{"%.2f", mat.NewFloat16(1.5), "1.50"},
+		{"%v", *counting[int32](2, 2), "[[0 1]\n [2 3]]"},
+		{"%v", counting[float64](2, 3).T(), "[[0 3]\n [1 4]\n [2 5]]"},
+		{"%d", counting[int32](3).T(), "[[0 1 2]]"},
+		{"%.1f", counting[mat.Float16](1, 2).T().T(), "[[0.0 1.0]]"},
+		{"%v", mat.Must(counting[float64](2, 1, 2).Transpose()).T(), "[[0 1]\n [2 3]]"},
+		{"%d", *mat.Must(mask.Ones(2)), "[1 1]"},
 	} {
 		if got := fmt.Sprintf(test.format, test.array); got != test.want {
 			t.Errorf("got\n%s\nwant\n%s", got, test.want)
@@ -106,7 +115,11 @@ func TestBadArgumentsLeaveDstAlone(t *testing.T) {
 		kit.Refused(noIndex, mat.ErrShape, "does not name one element"),
 		kit.Refused(dst.SetItem(1, 0, -1), mat.ErrIndex, "[0 -1]"),
 		kit.Refused(kit.Failure(a.Reshape(4, -1)), mat.ErrShape, "shape [4 -1] cannot be made from shape [2 3]"),
-		kit.Refused(kit.Failure(a.Reshape(-1, -1)), mat.ErrShape, "negative"),
+		kit.Refused(kit.Failure(a.Reshape(-1, -1)), mat.ErrShape, "shape [-1 -1] has a negative"),
+		kit.Refused(kit.Failure(a.Reshape(math.MaxInt, -1)), mat.ErrTooLarge, " -1] of float64"),
+		kit.Refused(kit.Failure(mat.MatMul(nil, counting[float64](2, 1, 1), counting[float64](3, 1, 1))), mat.ErrShape, "[2 1 1] and [3 1 1]"),
+		kit.Refused(kit.Failure(mask.Where(nil, mat.Must(mask.Ones(2, 1)), counting[float64](1, 3), counting[float64](1, 4))), mat.ErrShape, "[1 3] and [1 4]"),
+		kit.Refused(kit.Failure(mat.Neg(mat.Must(convert.View(gonum.NewVecDense(3, nil))), counting[float64](3))), mat.ErrShape, "use Reshape(3) on dst"),
 		kit.Refused(kit.Failure(new(mat.Dense[int32]).Reshape(0, -1)), mat.ErrShape, "undetermined"),
 		kit.Refused(kit.Failure(a.Transpose(0, -2)), mat.ErrAxis, "twice"),
 		kit.Refused(kit.Failure(a.Slice(1, 2, 1)), mat.ErrIndex, "[2:1]"),

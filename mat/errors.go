@@ -8,7 +8,8 @@ var (
 	ErrShape = errs.ErrShape
 	// ErrAxis means that an axis does not exist or is repeated.
 	ErrAxis = errs.ErrAxis
-	// ErrIndex means that a position or a slice bound is out of range.
+	// ErrIndex means that a position or a slice bound is out of range. It is
+	// gonum's ErrIndexOutOfRange.
 	ErrIndex = errs.ErrIndex
 	// ErrEmpty means that an element was to be picked from none.
 	ErrEmpty = errs.ErrEmpty
@@ -18,7 +19,8 @@ var (
 	ErrDivideByZero = errs.ErrDivideByZero
 	// ErrArgument means a nil input or another bad parameter.
 	ErrArgument = errs.ErrArgument
-	// ErrTooLarge means a shape of more than 32 axes or 2^40 bytes.
+	// ErrTooLarge means a shape of more than 32 axes or 2^40 bytes, or a result
+	// that is larger than the machine's memory and swap.
 	ErrTooLarge = errs.ErrTooLarge
 )
 

@@ -27,21 +27,35 @@ func (h Float16) Float32() float32 { return elem.Half(h).Float32() }
 // String formats h as its float32.
 func (h Float16) String() string { return fmt.Sprint(h.Float32()) }
 
+// Format formats h as its float32, and for %s and %q as its String.
+func (h Float16) Format(f fmt.State, verb rune) { formatHalf(f, verb, h.Float32()) }
+
 // A BFloat16 is a number with the range of a float32 and 8 significant bits.
 // As with [Float16], == compares bits.
-type BFloat16 elem.Brain
+type BFloat16 elem.BFloat
 
 // NewBFloat16 rounds v to nearest, ties to even, once.
-func NewBFloat16(v float64) BFloat16 { return BFloat16(elem.NewBrain(v)) }
+func NewBFloat16(v float64) BFloat16 { return BFloat16(elem.NewBFloat(v)) }
 
 // BFloat16FromBits returns the number with the given encoding.
-func BFloat16FromBits(bits uint16) BFloat16 { return BFloat16(elem.BrainFromBits(bits)) }
+func BFloat16FromBits(bits uint16) BFloat16 { return BFloat16(elem.BFloatFromBits(bits)) }
 
 // Bits returns the encoding of h.
-func (h BFloat16) Bits() uint16 { return elem.Brain(h).Bits() }
+func (h BFloat16) Bits() uint16 { return elem.BFloat(h).Bits() }
 
 // Float32 returns h, exactly.
-func (h BFloat16) Float32() float32 { return elem.Brain(h).Float32() }
+func (h BFloat16) Float32() float32 { return elem.BFloat(h).Float32() }
 
 // String formats h as its float32.
 func (h BFloat16) String() string { return fmt.Sprint(h.Float32()) }
+
+// Format formats h as its float32, and for %s and %q as its String.
+func (h BFloat16) Format(f fmt.State, verb rune) { formatHalf(f, verb, h.Float32()) }
+
+func formatHalf(f fmt.State, verb rune, exact float32) {
+	var value any = exact
+	if verb == 's' || verb == 'q' {
+		value = fmt.Sprint(exact)
+	}
+	fmt.Fprintf(f, fmt.FormatString(f, verb), value)
+}

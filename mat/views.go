@@ -1,22 +1,22 @@
 package mat
 
 import (
-	"github.com/cumulus/cumulus/internal/apply"
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/host"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/strided"
 )
 
 // Reshape returns d's elements, in row-major order, in another shape. One
 // length may be -1, and is then inferred. The result is a view if strides can
 // describe it, as they always can for a contiguous d, and else a copy.
 func (d *Dense[T]) Reshape(shape ...int) (*Dense[T], error) {
-	return apply.Reshape("mat.Reshape", d, shape)
+	return host.Reshape("mat", d, shape)
 }
 
 // Transpose returns the view whose axis i is d's axes[i]. With no axes it
 // reverses them.
 func (d *Dense[T]) Transpose(axes ...int) (*Dense[T], error) {
-	return apply.View("mat.Transpose", d, func(c *layout.Check, v strided.View) strided.View {
+	return host.View("mat", "Transpose", d, func(c *layout.Check, v array.View) array.View {
 		return v.With(c.Transpose(v.Layout, axes), 0)
 	})
 }
@@ -24,7 +24,7 @@ func (d *Dense[T]) Transpose(axes ...int) (*Dense[T], error) {
 // Slice returns the view of positions start to end-1 on axis. It needs
 // 0 ≤ start ≤ end ≤ the axis's length.
 func (d *Dense[T]) Slice(axis, start, end int) (*Dense[T], error) {
-	return apply.View("mat.Slice", d, func(c *layout.Check, v strided.View) strided.View {
+	return host.View("mat", "Slice", d, func(c *layout.Check, v array.View) array.View {
 		return v.With(c.Slice(v.Layout, axis, start, end))
 	})
 }
@@ -32,10 +32,10 @@ func (d *Dense[T]) Slice(axis, start, end int) (*Dense[T], error) {
 // Squeeze returns the view without the given axes, which must have length 1.
 // With no axes it drops all of length 1.
 func (d *Dense[T]) Squeeze(axes ...int) (*Dense[T], error) {
-	return apply.Squeeze("mat.Squeeze", d, axes)
+	return host.Squeeze("mat", d, axes)
 }
 
 // Unsqueeze returns the view with a new axis of length 1, which is axis of the result.
 func (d *Dense[T]) Unsqueeze(axis int) (*Dense[T], error) {
-	return apply.Unsqueeze("mat.Unsqueeze", d, axis)
+	return host.Unsqueeze("mat", d, axis)
 }

@@ -41,10 +41,23 @@ func ExampleRestart() {
 	// Output: [1 2 0 1 2 3]
 }
 
-// A series that arrives in pieces.
+// A balance that has an opening value.
 func ExampleFrom() {
-	first := xmat.Must(scan.CumSum(nil, mat.NewDense(2, 2, []float64{1, 10, 2, 20}), 0))
-	last := xmat.Must(first.Slice(0, 1, 2))
-	fmt.Println(xmat.Must(scan.CumSum(nil, mat.NewDense(1, 2, []float64{3, 30}), 0, scan.From(last))))
-	// Output: [[ 6 60]]
+	opening := mat.NewDense(1, 2, []float64{100, 1000})
+	fmt.Println(xmat.Must(scan.CumSum(nil, mat.NewDense(2, 2, []float64{1, 10, 2, 20}), 0, scan.From(opening))))
+	// Output:
+	// [[ 101 1010]
+	//  [ 103 1030]]
+}
+
+// A series that arrives in pieces.
+func ExampleResume() {
+	var c scan.Carry
+	for _, piece := range [][]float64{{3, 1}, {}, {4, 1, 5}} {
+		fmt.Println(scan.CumMaxIndex(nil, nil, xmat.Vector(piece), 0, scan.Resume(&c)))
+	}
+	// Output:
+	// [3 3] [0 0] <nil>
+	// [] [] <nil>
+	// [4 4 5] [2 2 4] <nil>
 }

@@ -64,10 +64,18 @@ func clamp[T, S mat.Element](call func(*mat.Dense[T], mat.Matrix[T], S, S) (*mat
 			lo, hi = hi, lo
 		}
 		t.faultIf(kit.IsNaN(lo) || kit.IsNaN(hi) || kit.Less(hi, lo), mat.ErrArgument)
-		low, high := element[T](t, lo), element[T](t, hi)
+		low, high := bound[T](t, lo, -1), bound[T](t, hi, 1)
 		unary(func(dst *mat.Dense[T], a mat.Matrix[T]) (*mat.Dense[T], error) { return call(dst, a, lo, hi) },
 			func(x T) T { return smaller(larger(x, low), high) })(t)
 	}
+}
+
+// bound is element for the lower (-1) or upper (1) end of an interval, which may lie past T's range on that side.
+func bound[T, S mat.Element](t *trial, s S, side int) T {
+	if end := kit.Cast[T](math.Inf(side)); kit.IsInt[T]() && !kit.IsNaN(s) && kit.Exact(s).Cmp(kit.Exact(end)) == side {
+		return end
+	}
+	return element[T](t, s)
 }
 
 // Go's max and min, like the library's, propagate NaN and put -0 below +0.

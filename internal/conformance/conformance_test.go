@@ -46,6 +46,7 @@ func addUntyped(ops table) {
 	addHalves(ops)
 	addForeign(ops)
 	ops.add("scan.CumCount", cumCount)
+	ops.add("scan.Resume", resumedCount)
 	ops.add("intmat.FromInts", fromInts)
 	ops.add("mat.Must", must)
 }
@@ -57,7 +58,7 @@ func addFloats[T mat.Float, S mat.Element](ops table) {
 	addFloatReductions[T](ops)
 	addClasses[T](ops)
 	addNetwork[T](ops)
-	ops.add("scan.LogCumSumExp", logCumSumExp[T])
+	addLogCumSumExp[T](ops)
 }
 
 func addInts[T mat.Int, S mat.Element](ops table) {

@@ -75,7 +75,7 @@ func fromGonum(call func(gonum.Matrix) (*mat.Dense[float64], error), mustShare b
 		}
 		_, isAtOnly := in.(atOnly)
 		_, isSymmetric := in.(*gonum.SymDense)
-		t.faultIf(mustShare && (isAtOnly || isSymmetric), mat.ErrArgument)
+		t.faultIf(mustShare && (isAtOnly || isSymmetric || kit.IsBanded(in)), mat.ErrArgument)
 		got, err := call(in)
 		numbers[float64]().check(t, got, err, a.Shape, elementsOf(a.Data))
 	}
@@ -115,8 +115,12 @@ func half[H interface {
 }](round func(float64) H, fromBits func(uint16) H) func(*trial) {
 	return func(t *trial) {
 		bits := uint16(t.Rand.Uint32())
-		if h := fromBits(bits); h.Bits() != bits || !kit.Same(round(float64(h.Float32())), h) || h.String() != fmt.Sprint(h.Float32()) {
+		h := fromBits(bits)
+		if h.Bits() != bits || !kit.Same(round(float64(h.Float32())), h) || h.String() != fmt.Sprint(h.Float32()) {
 			t.Fatalf("the bits %#x give %s, with the bits %#x", bits, h.String(), h.Bits())
+		}
+		if got := fmt.Sprintf("%v %+9.2f %g %q", h, h, h, h); got != fmt.Sprintf("%v %+9.2f %g %q", h.Float32(), h.Float32(), h.Float32(), h.String()) {
+			t.Fatalf("%s is printed as %s", h.String(), got)
 		}
 		if x := scalar[float64](t); !kit.Same(round(x), kit.Cast[H](x)) {
 			t.Fatalf("%v rounds to %v, want %v", x, round(x), kit.Cast[H](x))

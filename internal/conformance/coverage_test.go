@@ -16,11 +16,12 @@ var triedWith = map[string][]string{
 	"mat.Concat":       {"mat.Matrices"},
 	"mat.Dense.Shape":  {"mat.Dense.Rank", "mat.Dense.Len", "mat.Dense.Dims"},
 	"mat.Dense.Raw":    {"mat.Dense.Data", "mat.Dense.DType"},
-	"mat.NewFloat16":   {"mat.Float16FromBits", "mat.Float16.Bits", "mat.Float16.Float32", "mat.Float16.String"},
-	"mat.NewBFloat16":  {"mat.BFloat16FromBits", "mat.BFloat16.Bits", "mat.BFloat16.Float32", "mat.BFloat16.String"},
+	"mat.NewFloat16":   {"mat.Float16FromBits", "mat.Float16.Bits", "mat.Float16.Float32", "mat.Float16.String", "mat.Float16.Format"},
+	"mat.NewBFloat16":  {"mat.BFloat16FromBits", "mat.BFloat16.Bits", "mat.BFloat16.Float32", "mat.BFloat16.String", "mat.BFloat16.Format"},
 	"mask.Dense.Shape": {"mask.Dense.Rank", "mask.Dense.Len", "mask.Dense.Dims"},
 	"mask.Dense.Count": {"mask.Dense.Any", "mask.Dense.All"},
 	"mask.FromWords":   {"mask.Dense.Words", "mask.Dense.Bools"},
+	"scan.Resume":      {"scan.Carry.Clone"},
 	"scan.CumSum": {
 		"scan.Reverse", "scan.Exclusive", "scan.SkipNaN", "scan.Reassociate",
 		"scan.Skip", "scan.Restart", "scan.From", "scan.FromScalar",
@@ -53,7 +54,7 @@ func exportedFunctions(t *testing.T) (names []string) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", "build", "examples", "gpu", "internal"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{".git", "build", "examples", "gpu", "internal", "testdata"}, entry.Name()):
 			return fs.SkipDir
 		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
 			return nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	gonum "gonum.org/v1/gonum/mat"
+
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
@@ -94,7 +96,7 @@ func (k kind[E, D]) addMethods(ops table, prefix string) {
 		p, d := k.anyArray(t)
 		i, j, place := t.cell(p.Shape)
 		var got E
-		err := panicOf(func() { got = d.At(i, j) })
+		err := t.maybe(func() { got = d.At(i, j) })
 		k.checkElement(t, err, got, p, place)
 	})
 	ops.add(prefix+"Item", func(t *trial) {
@@ -106,13 +108,22 @@ func (k kind[E, D]) addMethods(ops table, prefix string) {
 	ops.add(prefix+"Set", func(t *trial) {
 		p, d := k.anyArray(t)
 		i, j, place := t.cell(p.Shape)
-		k.trySet(t, p, d, place, func(v E) error { return panicOf(func() { d.Set(i, j, v) }) })
+		k.trySet(t, p, d, place, func(v E) error { return t.maybe(func() { d.Set(i, j, v) }) })
 	})
 	ops.add(prefix+"SetItem", func(t *trial) {
 		p, d := k.receiver(t, t.shape(0))
 		index, place := t.index(p.Shape)
 		k.trySet(t, p, d, place, func(v E) error { return d.SetItem(v, index...) })
 	})
+}
+
+// maybe returns the panic that gonum's Maybe recovers from f, as an error of the operation.
+func (t *trial) maybe(f func()) error {
+	var recovered gonum.ErrorStack
+	if !errors.As(gonum.Maybe(f), &recovered) {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", strings.Replace(t.op, ".Dense.", ".", 1), recovered.Err)
 }
 
 // cell returns a row and a column of shape as a matrix, and which element that is.
@@ -163,6 +174,10 @@ func (k kind[E, D]) format(t *trial) {
 	p, d := k.anyArray(t)
 	words := strings.FieldsFunc(fmt.Sprint(d), func(r rune) bool { return strings.ContainsRune("[] \n", r) })
 	switch {
+	case d == *new(D):
+		if !slices.Equal(words, []string{"<nil>"}) {
+			t.Fatalf("nil is printed as %v", words)
+		}
 	case len(p.Data) > 1000:
 		if !slices.Contains(words, "...") || words[0] != fmt.Sprint(p.Data[0]) {
 			t.Fatalf("shape %v is not shown by its corners: %v", p.Shape, words)

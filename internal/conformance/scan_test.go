@@ -10,6 +10,8 @@ import (
 
 type scanFunc[T mat.Element] = func(*mat.Dense[T], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], error)
 
+type indexScanFunc[T mat.Element] = func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], *mat.Dense[int64], error)
+
 func addScans[T mat.Element](ops table) {
 	value := func(s state) T { return either[T](s.n, s.f) }
 	ops.add("scan.CumSum", running(numbers[T](), scan.CumSum[T], sum, value))
@@ -18,12 +20,16 @@ func addScans[T mat.Element](ops table) {
 	ops.add("scan.CumMin", running(numbers[T](), scan.CumMin[T], minimum, value))
 	ops.add("scan.CumMaxIndex", runningIndex(scan.CumMaxIndex[T], maximum, value))
 	ops.add("scan.CumMinIndex", runningIndex(scan.CumMinIndex[T], minimum, value))
+	ops.add("scan.Resume", oneOf(
+		resumed(numbers[T](), scan.CumSum[T], sum, value), resumed(numbers[T](), scan.CumProd[T], product, value),
+		resumed(numbers[T](), scan.CumMax[T], maximum, value), resumed(numbers[T](), scan.CumMin[T], minimum, value),
+		resumedIndex(scan.CumMaxIndex[T], maximum), resumedIndex(scan.CumMinIndex[T], minimum)))
 }
 
-func logCumSumExp[T mat.Float](t *trial) {
-	running(approximate[T](), scan.LogCumSumExp[T], logSumExp, func(s state) T {
-		return kit.FromFloat[T](s.f + math.Log1p(math.Float64frombits(uint64(s.n))))
-	})(t)
+func addLogCumSumExp[T mat.Float](ops table) {
+	value := func(s state) T { return kit.FromFloat[T](s.f + math.Log1p(math.Float64frombits(uint64(s.n)))) }
+	ops.add("scan.LogCumSumExp", oneOf(
+		running(approximate[T](), scan.LogCumSumExp[T], logSumExp, value), resumed(approximate[T](), scan.LogCumSumExp[T], logSumExp, value)))
 }
 
 // scanShape often has tall and narrow, or few and long, lanes, which have routes of their own.
@@ -46,10 +52,7 @@ func running[T mat.Element](result kind[T, *mat.Dense[T]], call scanFunc[T], op 
 	}
 }
 
-func runningIndex[T mat.Element](
-	call func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], *mat.Dense[int64], error),
-	op recurrence, value func(state) T,
-) func(*trial) {
+func runningIndex[T mat.Element](call indexScanFunc[T], op recurrence, value func(state) T) func(*trial) {
 	return func(t *trial) {
 		shape := t.scanShape()
 		s := drawSetting[T](t, op, shape)

@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"slices"
+
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
@@ -15,7 +17,8 @@ type setting[T mat.Element] struct {
 	from                        *kit.Plain[T]
 
 	exact  []float64 // the only elements to draw, if any
-	fixed  []scan.Option
+	flags  []scan.Option
+	fixed  []scan.Option // the others, but for From
 	fromIn *operand[T]
 }
 
@@ -26,7 +29,7 @@ func drawSetting[T mat.Element](t *trial, op recurrence, shape []int) *setting[T
 		if !t.OneIn(odds) {
 			return false
 		}
-		s.fixed = append(s.fixed, option)
+		s.flags = append(s.flags, option)
 		return true
 	}
 	s.reverse, s.exclusive, s.skipNaN = flag(scan.Reverse(), 3), flag(scan.Exclusive(), 3), flag(scan.SkipNaN(), 3)
@@ -90,7 +93,7 @@ func (s *setting[T]) operand(t *trial, shape []int) *operand[T] {
 
 // options returns them in any order. It comes after the dst, which may overlap From's value.
 func (s *setting[T]) options(t *trial) []scan.Option {
-	options := s.fixed
+	options := slices.Concat(s.flags, s.fixed)
 	if s.fromIn != nil {
 		options = append(options, scan.From(s.fromIn.in))
 	}

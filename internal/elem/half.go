@@ -21,27 +21,27 @@ func (h Half) Bits() uint16 { return h.v.Bits() }
 // Float32 returns h, exactly.
 func (h Half) Float32() float32 { return h.v.Float32() }
 
-// Brain is a bfloat16 number: the upper half of a float32.
-type Brain struct{ bits uint16 }
+// BFloat is a bfloat16 number: the upper half of a float32.
+type BFloat struct{ bits uint16 }
 
-// NewBrain rounds v to nearest, ties to even.
-func NewBrain(v float64) Brain {
+// NewBFloat rounds v to nearest, ties to even.
+func NewBFloat(v float64) BFloat {
 	bits := math.Float32bits(shorten(v))
 	if math.IsNaN(v) {
 		const quiet = 0x40
-		return Brain{uint16(bits>>16) | quiet}
+		return BFloat{uint16(bits>>16) | quiet}
 	}
-	return Brain{uint16((bits + 0x7fff + bits>>16&1) >> 16)}
+	return BFloat{uint16((bits + 0x7fff + bits>>16&1) >> 16)}
 }
 
-// BrainFromBits returns the number with the given encoding.
-func BrainFromBits(bits uint16) Brain { return Brain{bits} }
+// BFloatFromBits returns the number with the given encoding.
+func BFloatFromBits(bits uint16) BFloat { return BFloat{bits} }
 
 // Bits returns the encoding of b.
-func (b Brain) Bits() uint16 { return b.bits }
+func (b BFloat) Bits() uint16 { return b.bits }
 
 // Float32 returns b, exactly.
-func (b Brain) Float32() float32 { return math.Float32frombits(uint32(b.bits) << 16) }
+func (b BFloat) Float32() float32 { return math.Float32frombits(uint32(b.bits) << 16) }
 
 // shorten returns a float32 that rounds to the same half as v does. It keeps
 // 13 significant bits: two more than a half has, and few enough to be exact

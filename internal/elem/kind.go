@@ -24,7 +24,7 @@ type Native interface {
 	float64 | float32 | int32 | int64
 }
 
-// KindOf returns the kind of T, which is Native or defined from Half or Brain.
+// KindOf returns the kind of T, which is Native or defined from Half or BFloat.
 func KindOf[T any]() Kind {
 	switch any((*T)(nil)).(type) {
 	case *float64:
@@ -50,6 +50,9 @@ var sizes = [Kinds]int{Float64: 8, Float32: 4, Float16: 2, BFloat16: 2, Int32: 4
 
 // Size returns the bytes in one element, or 0 for Bit.
 func (k Kind) Size() int { return sizes[k] }
+
+// Bits returns the bits in one element.
+func (k Kind) Bits() int { return max(1, 8*sizes[k]) }
 
 // Bytes returns the storage that n elements take. Bits take whole words.
 func (k Kind) Bytes(n int) int {
@@ -85,3 +88,17 @@ func (k Kind) Includes(other Kind) bool {
 	}
 	return k == other
 }
+
+// A Set is some kinds.
+type Set uint8
+
+// The sets that operations take.
+const (
+	Floats  Set = 1<<Float64 | 1<<Float32 | 1<<Float16 | 1<<BFloat16
+	Ints    Set = 1<<Int32 | 1<<Int64
+	Numbers     = Floats | Ints
+	Bits    Set = 1 << Bit
+)
+
+// Has reports whether k is in s.
+func (s Set) Has(k Kind) bool { return s>>k&1 != 0 }

@@ -42,7 +42,7 @@ func Load(k Kind, data []byte, i int) Number {
 	case Float16:
 		return Float(float64(mem.Cast[Half](data)[i].Float32()))
 	case BFloat16:
-		return Float(float64(mem.Cast[Brain](data)[i].Float32()))
+		return Float(float64(mem.Cast[BFloat](data)[i].Float32()))
 	case Int32:
 		return Int(int64(mem.Cast[int32](data)[i]))
 	}
@@ -64,7 +64,7 @@ func (n Number) Store(k Kind, data []byte) {
 	case Float16:
 		mem.Cast[Half](data)[0] = NewHalf(wide)
 	case BFloat16:
-		mem.Cast[Brain](data)[0] = NewBrain(wide)
+		mem.Cast[BFloat](data)[0] = NewBFloat(wide)
 	case Int32:
 		mem.Cast[int32](data)[0] = int32(whole)
 	default:
@@ -101,6 +101,15 @@ func (n Number) Same(m Number) bool {
 // number, integers the whole numbers in their range.
 func (n Number) Fits(k Kind) bool {
 	return !k.IsInt() || n.side(k) == 0 && n.f == math.Trunc(n.f)
+}
+
+// IsBelow reports whether n is less than every value of kind k.
+func (n Number) IsBelow(k Kind) bool { return k.IsInt() && n.side(k) < 0 }
+
+// IsAbove reports whether n is greater than every value of kind k.
+func (n Number) IsAbove(k Kind) bool {
+	_, highest := Limits(k)
+	return k.IsInt() && (n.side(k) > 0 || n.f > highest.Float64())
 }
 
 // side returns -1 or 1 if the floor of n is below or above the range of the

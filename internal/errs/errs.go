@@ -12,7 +12,7 @@ import (
 var (
 	ErrShape        error = gonum.ErrShape
 	ErrAxis               = errors.New("mat: bad axis")
-	ErrIndex              = errors.New("mat: index out of range")
+	ErrIndex        error = gonum.ErrIndexOutOfRange
 	ErrEmpty              = errors.New("mat: no elements")
 	ErrRange              = errors.New("mat: value out of range")
 	ErrDivideByZero       = errors.New("mat: division by zero")

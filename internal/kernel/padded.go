@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -35,10 +34,10 @@ func (m *Map) finish(dst, a, b []byte, lo, hi int) {
 	default:
 		declined = decline(mem.Cast[float32](x)[:hi-lo], m.Limit)
 	}
-	m.Vector[isa.Active](out, x, y, nil, 0, paddedRun, false)
+	m.Vector(out, x, y, nil, 0, paddedRun, false)
 	for ; declined != 0; declined &= declined - 1 {
 		i := bits.TrailingZeros(declined)
-		m.Plain(out, a[from:], nil, nil, i, i+1)
+		m.Plain.Run(out, a[from:], nil, nil, i, i+1)
 	}
 	copy(dst[from:to], out)
 }

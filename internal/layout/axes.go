@@ -53,12 +53,3 @@ func (c *Check) Reduce(shape, axes []int) []int {
 	}
 	return reduced
 }
-
-// NotEmpty checks that no lane is empty when shape is reduced to reduced.
-func (c *Check) NotEmpty(shape, reduced []int) {
-	for axis, n := range shape {
-		if n == 0 && reduced[axis] == 1 {
-			c.Fail(errs.ErrEmpty, "axis %d of shape %v has no elements", axis, shape)
-		}
-	}
-}

@@ -11,32 +11,43 @@ import (
 func (c *Check) Broadcast(shapes ...[]int) []int {
 	result := shapes[0]
 	for i, shape := range shapes[1:] {
+		stretched, ok := Stretch(result, shape)
 		for _, earlier := range shapes[:i+1] {
 			c.seam(earlier, shape)
+			if !ok {
+				c.pair(earlier, shape)
+			}
 		}
-		result = c.broadcast(result, shape)
+		result = stretched
 	}
 	return result
 }
 
-func (c *Check) broadcast(a, b []int) []int {
+func (c *Check) pair(a, b []int) {
+	if _, ok := Stretch(a, b); !ok {
+		c.Fail(errs.ErrShape, "shapes %v and %v do not broadcast", a, b)
+	}
+}
+
+// Stretch is NumPy's rule of broadcasting alone. The result may be a or b.
+func Stretch(a, b []int) (result []int, ok bool) {
 	switch {
 	case stretches(b, a):
-		return a
+		return a, true
 	case stretches(a, b):
-		return b
+		return b, true
 	}
-	result := make([]int, max(len(a), len(b)))
+	result, ok = make([]int, max(len(a), len(b))), true
 	for back := range result {
 		m, n := fromEnd(a, back), fromEnd(b, back)
 		if m == 1 {
 			m = n
 		} else if n != 1 && n != m {
-			c.Fail(errs.ErrShape, "shapes %v and %v do not broadcast", a, b)
+			ok = false
 		}
 		result[len(result)-1-back] = m
 	}
-	return result
+	return result, ok
 }
 
 // seam refuses rank 1 against a column. Gonum's vectors are columns, so the
@@ -46,7 +57,7 @@ func (c *Check) seam(a, b []int) {
 		a, b = b, a
 	}
 	if len(a) == 1 && len(b) == 2 && a[0] > 1 && b[0] > 1 && b[1] == 1 {
-		c.Fail(errs.ErrShape, "shape %v against the column %v is ambiguous: use Unsqueeze to make it a row or a column", a, b)
+		c.Fail(errs.ErrShape, "shape %v against the column %v is ambiguous: use Unsqueeze to make it a row or a column, or Reshape the column to rank 1", a, b)
 	}
 }
 

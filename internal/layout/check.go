@@ -18,26 +18,29 @@ const (
 // failure. After a failure its methods are still safe to call, but their
 // results mean nothing, so a caller makes all its checks and tests Err once.
 type Check struct {
-	Op  string
-	Err error
+	Package, Op string // name the function that was called
+	Err         error
 }
 
 // Fail records an error that wraps sentinel, unless there is one already.
 func (c *Check) Fail(sentinel error, format string, args ...any) {
 	if c.Err == nil {
-		c.Err = errs.New(c.Op, sentinel, format, args...)
+		c.Err = errs.New(c.Package+"."+c.Op, sentinel, format, args...)
 	}
 }
 
 // Size checks that an array of this shape and kind may exist, and returns its
 // number of elements.
-func (c *Check) Size(shape []int, k elem.Kind) int {
+func (c *Check) Size(shape []int, k elem.Kind) int { return c.size(shape, shape, k) }
+
+// size is Size for a shape that the caller gave in another form, which errors quote.
+func (c *Check) size(shape, given []int, k elem.Kind) int {
 	if len(shape) > MaxRank {
 		c.Fail(errs.ErrTooLarge, "rank %d is above the limit of %d", len(shape), MaxRank)
 		return 0
 	}
 	if slices.ContainsFunc(shape, func(n int) bool { return n < 0 }) {
-		c.Fail(errs.ErrShape, "shape %v has a negative length", slices.Clone(shape))
+		c.Fail(errs.ErrShape, "shape %v has a negative length", slices.Clone(given))
 		return 0
 	}
 	room := min(MaxBytes*8, int64(math.MaxInt-63))
@@ -51,7 +54,7 @@ func (c *Check) Size(shape []int, k elem.Kind) int {
 		room /= int64(max(n, 1))
 		if room == 0 {
 			c.Fail(errs.ErrTooLarge, "shape %v of %v is above the limit of %d bytes",
-				slices.Clone(shape), k, min(MaxBytes, int64(math.MaxInt)))
+				slices.Clone(given), k, min(MaxBytes, int64(math.MaxInt)))
 			return 0
 		}
 	}
@@ -68,22 +71,17 @@ func (c *Check) Holds(shape []int, k elem.Kind, n int) {
 // Dst checks that the output with the given name has the result's shape.
 func (c *Check) Dst(name string, have, want []int) {
 	if !slices.Equal(have, want) {
-		c.Fail(errs.ErrShape, "%s has shape %v, but the result has shape %v", name, have, slices.Clone(want))
+		c.wrongDst(name, have, want)
 	}
 }
 
-// Fits checks that the scalar n may stand for an element of kind k.
-func (c *Check) Fits(n elem.Number, k elem.Kind) {
-	if !n.Fits(k) {
-		c.Fail(errs.ErrRange, "%v cannot hold %v", k, n)
+func (c *Check) wrongDst(name string, have, want []int) {
+	const mismatch = "%s has shape %v, but the result has shape %v"
+	if len(want) == 1 && len(have) == 2 && slices.Contains(have, 1) && Len(have) == want[0] {
+		// This is how a view of gonum's VecDense meets a result of rank 1.
+		c.Fail(errs.ErrShape, mismatch+": use Reshape(%d) on %[1]s for a view of rank 1", name, have, slices.Clone(want), want[0])
 	}
-}
-
-// Bounds checks that lo and hi are an interval.
-func (c *Check) Bounds(lo, hi elem.Number) {
-	if lo.IsNaN() || hi.IsNaN() || hi.Less(lo) {
-		c.Fail(errs.ErrArgument, "bounds %v and %v are not an interval", lo, hi)
-	}
+	c.Fail(errs.ErrShape, mismatch, name, have, slices.Clone(want))
 }
 
 // Item returns the offset of the element at index. No index means the only element.
@@ -106,14 +104,14 @@ func (c *Check) Item(l Layout, index []int) int {
 }
 
 // At returns the offset of element (i, j) of the matrix that Dims describes.
-// It panics outside the matrix, as gonum does.
-func (l *Layout) At(op string, i, j int) int {
+// Outside the matrix it panics as gonum does, with a value that its Maybe recovers.
+func (l *Layout) At(i, j int) int {
 	if s := l.Shape; len(s) == 2 && uint(i) < uint(s[0]) && uint(j) < uint(s[1]) {
 		return i*l.Strides[0] + j*l.Strides[1]
 	}
 	rows, cols := l.Dims()
 	if uint(i) >= uint(rows) || uint(j) >= uint(cols) {
-		panic(errs.New(op, errs.ErrIndex, "(%d, %d) is outside a %d×%d matrix", i, j, rows, cols))
+		panic(errs.ErrIndex)
 	}
 	return l.Offset(i*cols + j)
 }

@@ -9,7 +9,7 @@ import "slices"
 type Layout struct{ Shape, Strides []int }
 
 // Empty is the 0×0 layout that a zero array has.
-var Empty = RowMajor([]int{0, 0})
+var Empty = Layout{Shape: []int{0, 0}, Strides: []int{0, 1}}
 
 // RowMajor returns the contiguous layout of a copy of shape.
 func RowMajor(shape []int) Layout {
@@ -116,3 +116,9 @@ func WithLength(shape []int, axis, n int) []int {
 	}
 	return shape
 }
+
+// CeilDiv returns a/b rounded up, for a that is not negative.
+func CeilDiv(a, b int) int { return (a + b - 1) / b }
+
+// RoundUp returns the least multiple of unit that is n or more.
+func RoundUp(n, unit int) int { return CeilDiv(n, unit) * unit }

@@ -2,9 +2,9 @@ package layout
 
 import "slices"
 
-// MaxOperands is the most arrays that one loop walks: a scan's input, two
-// outputs, two masks and initial values.
-const MaxOperands = 6
+// MaxOperands is the most arrays that one loop walks: a scan's two inputs, two
+// outputs, two masks, initial values and carried state.
+const MaxOperands = 8
 
 // Offsets holds a position or a step for each operand of a loop.
 type Offsets [MaxOperands]int
@@ -106,4 +106,17 @@ func (l *Loop) Advance(at *Offsets, by int) {
 func (l *Loop) Move(at Offsets, by int) Offsets {
 	l.Advance(&at, by)
 	return at
+}
+
+// Roomiest returns the innermost loop of n, which is in storage order. If that
+// has only a few elements, even times the given length, it returns the longest.
+func (n Nest) Roomiest(times int) int {
+	const tinyTile = 64
+	best := len(n) - 1
+	for i := range n {
+		if n[len(n)-1].Len*times < tinyTile && n[i].Len > n[best].Len {
+			best = i
+		}
+	}
+	return best
 }

@@ -91,13 +91,13 @@ func (c *Check) Reshape(l Layout, k elem.Kind, shape []int) (reshaped Layout, is
 	want, n := slices.Clone(shape), l.Len()
 	if unknown := slices.Index(want, -1); unknown >= 0 {
 		want[unknown] = 1
-		rest := c.Size(want, k)
+		rest := c.size(want, shape, k)
 		if rest == 0 {
 			c.Fail(errs.ErrShape, "shape %v leaves -1 undetermined", slices.Clone(shape))
 		}
 		want[unknown] = n / max(rest, 1)
 	}
-	if c.Size(want, k) != n {
+	if c.size(want, shape, k) != n {
 		c.Fail(errs.ErrShape, "shape %v cannot be made from shape %v", slices.Clone(shape), l.Shape)
 	}
 	if c.Err != nil {

@@ -42,29 +42,15 @@ func (q *Queue) Tasks(yield func(task int) bool) {
 // Run calls work on up to the given number of goroutines, the caller's among
 // them, and waits. Each takes tasks from the one queue, so a thread that
 // starts late or runs slowly does less.
-func Run(workers, tasks int, work func(*Queue)) {
+func Run(workers, tasks int, work func(q *Queue, isCaller bool)) {
 	var shared struct {
 		Queue
 		sync.WaitGroup
 	}
 	shared.tasks = tasks
 	for range min(workers, tasks) - 1 {
-		shared.Go(func() { work(&shared.Queue) })
+		shared.Go(func() { work(&shared.Queue, false) })
 	}
-	work(&shared.Queue)
+	work(&shared.Queue, true)
 	shared.Wait()
 }
-
-// A Turn lets the tasks of a Queue through a section one by one, in order.
-type Turn struct{ next atomic.Int64 }
-
-// Wait returns when every earlier task is Done. It spins, since those tasks
-// are already running and about to arrive.
-func (t *Turn) Wait(task int) {
-	for t.next.Load() != int64(task) {
-		runtime.Gosched()
-	}
-}
-
-// Done admits the next task.
-func (t *Turn) Done() { t.next.Add(1) }

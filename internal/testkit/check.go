@@ -14,8 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/parallel"
-	"github.com/cumulus/cumulus/internal/strided"
 )
 
 // Runs repeat unless -rapid.seed says otherwise.
@@ -50,17 +50,17 @@ func Check(t *testing.T, property func(c Case)) {
 }
 
 // Try runs one case of a property. In most cases the sizes that bring threads
-// and streaming in are lowered, so that small arrays reach them.
+// and non-temporal writes in are lowered, so that small arrays reach them.
 func Try(t *rapid.T, property func(c Case)) {
 	seed := rapid.Uint64().Draw(t, "seed")
 	c := Case{t, rand.New(rand.NewPCG(seed, rapid.Uint64().Draw(t, "stream")))}
-	grain, streamAbove := parallel.Grain, strided.StreamAbove
+	grain, nonTemporalFrom := parallel.Grain, loop.NonTemporalFrom
 	threads := runtime.GOMAXPROCS(Pick(c, 1, 2, 3, 5))
 	defer func() {
-		parallel.Grain, strided.StreamAbove = grain, streamAbove
+		parallel.Grain, loop.NonTemporalFrom = grain, nonTemporalFrom
 		runtime.GOMAXPROCS(threads)
 	}()
-	parallel.Grain, strided.StreamAbove = Pick(c, grain, 64, 4096), Pick(c, streamAbove, 1)
+	parallel.Grain, loop.NonTemporalFrom = Pick(c, grain, 64, 4096), Pick(c, nonTemporalFrom, 1)
 	property(c)
 }
 

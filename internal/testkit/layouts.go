@@ -79,6 +79,9 @@ func gonumView(c Case, a gonum.Matrix) gonum.Matrix {
 	if c.OneIn(3) {
 		return gonumView(c, a.T()).T()
 	}
+	if (rows+cols)*rows < 1<<16 && c.OneIn(3) {
+		return fullBand(c, a)
+	}
 	top, left := c.Rand.IntN(2), c.Rand.IntN(3)
 	height, width := rows+2*top, cols+2*left
 	inner := gonum.NewDense(height, width, Guarded[float64](c, height*width)).Slice(top, top+rows, left, left+cols).(*gonum.Dense)
@@ -87,6 +90,26 @@ func gonumView(c Case, a gonum.Matrix) gonum.Matrix {
 		return inner.ColView(0)
 	}
 	return inner
+}
+
+// fullBand returns a as a band matrix that has every diagonal.
+func fullBand(c Case, a gonum.Matrix) gonum.Matrix {
+	rows, cols := a.Dims()
+	band := gonum.NewBandDense(rows, cols, rows-1, cols-1, Guarded[float64](c, rows*(rows+cols-1)))
+	for k := range rows * cols {
+		band.SetBand(k/cols, k%cols, a.At(k/cols, k%cols))
+	}
+	c.Logf("as a band matrix")
+	return band
+}
+
+// IsBanded reports whether a is a band matrix, or any number of transposes of one.
+func IsBanded(a gonum.Matrix) bool {
+	if t, ok := a.(gonum.Transpose); ok {
+		return IsBanded(t.Matrix)
+	}
+	_, ok := a.(*gonum.BandDense)
+	return ok
 }
 
 // Aliased returns p as an input, and a dst that is the input itself or shifted

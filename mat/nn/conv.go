@@ -1,8 +1,8 @@
 package nn
 
 import (
-	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/strided"
+	"github.com/cumulus/cumulus/internal/host"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -30,17 +30,5 @@ type Conv struct {
 // Groups that do not divide the channels, and a kernel that spans more than the
 // padded input, give [mat.ErrShape].
 func Conv1D[T mat.Float](dst *mat.Dense[T], a, weight, bias mat.Matrix[T], c Conv) (*mat.Dense[T], error) {
-	check := layout.Check{Op: "nn.Conv1D"}
-	x, w := strided.Input[mat.Dense[T]](&check, "a", a), strided.Input[mat.Dense[T]](&check, "weight", weight)
-	geometry := check.Conv1D(x.Layout, w.Shape, layout.ConvOptions(c))
-	if check.Err != nil {
-		return nil, check.Err
-	}
-	b := strided.OptionalList[mat.Dense[T]](&check, "bias", bias, w.Shape[0])
-	dst, out := strided.Output(&check, dst, geometry.Shape)
-	if check.Err == nil {
-		x.Layout = geometry.Input
-		strided.Conv1D(geometry, out.Reshaped(geometry.Full), x, w, b)
-	}
-	return dst, check.Err
+	return host.Conv1D("nn", &op.Conv1D, dst, a, weight, bias, op.ConvOptions(c))
 }

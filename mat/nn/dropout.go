@@ -1,9 +1,8 @@
 package nn
 
 import (
-	"github.com/cumulus/cumulus/internal/kernel/random"
-	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/strided"
+	"github.com/cumulus/cumulus/internal/host"
+	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -14,12 +13,5 @@ import (
 // seed for its key and k/4 for its counter, low words first, is below p·2^32. So
 // a seed drops the same elements on every machine, on the GPU and in every release.
 func Dropout[T mat.Float](dst *mat.Dense[T], a mat.Matrix[T], p float64, seed uint64) (*mat.Dense[T], error) {
-	c := layout.Check{Op: "nn.Dropout"}
-	x := strided.Input[mat.Dense[T]](&c, "a", a)
-	threshold, scale := c.Dropout(p)
-	dst, out := strided.Output(&c, dst, x.Shape)
-	if c.Err == nil {
-		strided.Dropout(out, x, random.NewStream(seed), threshold, scale)
-	}
-	return dst, c.Err
+	return host.Dropout("nn", &op.Dropout, dst, a, p, seed)
 }

@@ -8,15 +8,15 @@ import (
 
 // The arithmetic that floats and integers share.
 var (
-	Add     = kernel.NewTable(kernel.Binary(add[float64]), kernel.Binary(add[float32]), kernel.Binary(add[int32]), kernel.Binary(add[int64]))
-	Sub     = kernel.NewTable(kernel.Binary(sub[float64]), kernel.Binary(sub[float32]), kernel.Binary(sub[int32]), kernel.Binary(sub[int64]))
-	Mul     = kernel.NewTable(kernel.Binary(mul[float64]), kernel.Binary(mul[float32]), kernel.Binary(mul[int32]), kernel.Binary(mul[int64]))
-	Div     = kernel.NewTable(kernel.Binary(div[float64]), kernel.Binary(div[float32]))
-	Maximum = kernel.NewTable(kernel.Binary(maximum[float64]), kernel.Binary(maximum[float32]), kernel.Binary(maximum[int32]), kernel.Binary(maximum[int64]))
-	Minimum = kernel.NewTable(kernel.Binary(minimum[float64]), kernel.Binary(minimum[float32]), kernel.Binary(minimum[int32]), kernel.Binary(minimum[int64]))
-	Neg     = kernel.NewTable(kernel.Unary(neg[float64]), kernel.Unary(neg[float32]), kernel.Unary(neg[int32]), kernel.Unary(neg[int64]))
-	Abs     = kernel.NewTable(kernel.Unary(abs[float64]), kernel.Unary(abs[float32]), kernel.Unary(abs[int32]), kernel.Unary(abs[int64]))
-	Clamp   = kernel.NewTable(kernel.Ternary(clamp[float64]), kernel.Ternary(clamp[float32]), kernel.Ternary(clamp[int32]), kernel.Ternary(clamp[int64]))
+	Add     = kernel.Binary{Float64: add[float64], Float32: add[float32], Int32: add[int32], Int64: add[int64], Vectors: &vectorAdd}
+	Sub     = kernel.Binary{Float64: sub[float64], Float32: sub[float32], Int32: sub[int32], Int64: sub[int64], Vectors: &vectorSub}
+	Mul     = kernel.Binary{Float64: mul[float64], Float32: mul[float32], Int32: mul[int32], Int64: mul[int64], Vectors: &vectorMul}
+	Div     = kernel.Binary{Float64: div[float64], Float32: div[float32], Vectors: &vectorDiv}
+	Maximum = kernel.Binary{Float64: maximum[float64], Float32: maximum[float32], Int32: maximum[int32], Int64: maximum[int64], Vectors: &vectorMaximum}
+	Minimum = kernel.Binary{Float64: minimum[float64], Float32: minimum[float32], Int32: minimum[int32], Int64: minimum[int64], Vectors: &vectorMinimum}
+	Neg     = kernel.Unary{Float64: neg[float64], Float32: neg[float32], Int32: neg[int32], Int64: neg[int64], Vectors: &vectorNeg}
+	Abs     = kernel.Unary{Float64: abs[float64], Float32: abs[float32], Int32: abs[int32], Int64: abs[int64], Vectors: &vectorAbs}
+	Clamp   = kernel.Ternary{Float64: clamp[float64], Float32: clamp[float32], Int32: clamp[int32], Int64: clamp[int64], Vectors: &vectorClamp}
 )
 
 func add[T elem.Native](dst, a, b []T) {

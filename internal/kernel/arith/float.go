@@ -10,11 +10,11 @@ type float interface{ float64 | float32 }
 
 // The correctly rounded operations on floats alone.
 var (
-	Sqrt  = kernel.NewTable(kernel.Unary(sqrt[float64]), kernel.Unary(sqrt[float32]))
-	Recip = kernel.NewTable(kernel.Unary(recip[float64]), kernel.Unary(recip[float32]))
-	Floor = kernel.NewTable(kernel.Unary(floor[float64]), kernel.Unary(floor[float32]))
-	Ceil  = kernel.NewTable(kernel.Unary(ceil[float64]), kernel.Unary(ceil[float32]))
-	Round = kernel.NewTable(kernel.Unary(round[float64]), kernel.Unary(round[float32]))
+	Sqrt  = kernel.Unary{Float64: sqrt[float64], Float32: sqrt[float32], Vectors: &vectorSqrt}
+	Recip = kernel.Unary{Float64: recip[float64], Float32: recip[float32], Vectors: &vectorRecip}
+	Floor = kernel.Unary{Float64: floor[float64], Float32: floor[float32], Vectors: &vectorFloor}
+	Ceil  = kernel.Unary{Float64: ceil[float64], Float32: ceil[float32], Vectors: &vectorCeil}
+	Round = kernel.Unary{Float64: round[float64], Float32: round[float32], Vectors: &vectorRound}
 )
 
 func sqrt[T float](dst, a []T) {

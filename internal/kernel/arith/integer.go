@@ -6,14 +6,14 @@ type integer interface{ int32 | int64 }
 
 // The operations on integers alone. Divisors must not be zero.
 var (
-	And        = kernel.NewTable(kernel.Binary(and[int32]), kernel.Binary(and[int64]))
-	Or         = kernel.NewTable(kernel.Binary(or[int32]), kernel.Binary(or[int64]))
-	Xor        = kernel.NewTable(kernel.Binary(xor[int32]), kernel.Binary(xor[int64]))
-	Not        = kernel.NewTable(kernel.Unary(not[int32]), kernel.Unary(not[int64]))
-	ShiftLeft  = kernel.NewTable(kernel.Binary(shiftLeft[int32]), kernel.Binary(shiftLeft[int64]))
-	ShiftRight = kernel.NewTable(kernel.Binary(shiftRight[int32]), kernel.Binary(shiftRight[int64]))
-	FloorDiv   = kernel.NewTable(kernel.Binary(floorDiv[int32]), kernel.Binary(floorDiv[int64]))
-	Remainder  = kernel.NewTable(kernel.Binary(remainder[int32]), kernel.Binary(remainder[int64]))
+	And        = kernel.Binary{Int32: and[int32], Int64: and[int64], Vectors: &vectorAnd}
+	Or         = kernel.Binary{Int32: or[int32], Int64: or[int64], Vectors: &vectorOr}
+	Xor        = kernel.Binary{Int32: xor[int32], Int64: xor[int64], Vectors: &vectorXor}
+	Not        = kernel.Unary{Int32: not[int32], Int64: not[int64], Vectors: &vectorNot}
+	ShiftLeft  = kernel.Binary{Int32: shiftLeft[int32], Int64: shiftLeft[int64], Vectors: &vectorShiftLeft}
+	ShiftRight = kernel.Binary{Int32: shiftRight[int32], Int64: shiftRight[int64], Vectors: &vectorShiftRight}
+	FloorDiv   = kernel.Binary{Int32: floorDiv[int32], Int64: floorDiv[int64], Vectors: &vectorFloorDiv}
+	Remainder  = kernel.Binary{Int32: remainder[int32], Int64: remainder[int64], Vectors: &vectorRemainder}
 )
 
 func and[T integer](dst, a, b []T) {

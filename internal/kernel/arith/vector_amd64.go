@@ -7,487 +7,671 @@ package arith
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 )
 
-func init() {
-	Add[elem.Float64].Vector[isa.AVX2] = addFloat64AVX2
-	Add[elem.Float64].Vector[isa.AVX512] = addFloat64AVX512
-	Add[elem.Float32].Vector[isa.AVX2] = addFloat32AVX2
-	Add[elem.Float32].Vector[isa.AVX512] = addFloat32AVX512
-	Add[elem.Int32].Vector[isa.AVX2] = addInt32AVX2
-	Add[elem.Int32].Vector[isa.AVX512] = addInt32AVX512
-	Add[elem.Int64].Vector[isa.AVX2] = addInt64AVX2
-	Add[elem.Int64].Vector[isa.AVX512] = addInt64AVX512
-	Sub[elem.Float64].Vector[isa.AVX2] = subFloat64AVX2
-	Sub[elem.Float64].Vector[isa.AVX512] = subFloat64AVX512
-	Sub[elem.Float32].Vector[isa.AVX2] = subFloat32AVX2
-	Sub[elem.Float32].Vector[isa.AVX512] = subFloat32AVX512
-	Sub[elem.Int32].Vector[isa.AVX2] = subInt32AVX2
-	Sub[elem.Int32].Vector[isa.AVX512] = subInt32AVX512
-	Sub[elem.Int64].Vector[isa.AVX2] = subInt64AVX2
-	Sub[elem.Int64].Vector[isa.AVX512] = subInt64AVX512
-	Mul[elem.Float64].Vector[isa.AVX2] = mulFloat64AVX2
-	Mul[elem.Float64].Vector[isa.AVX512] = mulFloat64AVX512
-	Mul[elem.Float32].Vector[isa.AVX2] = mulFloat32AVX2
-	Mul[elem.Float32].Vector[isa.AVX512] = mulFloat32AVX512
-	Mul[elem.Int32].Vector[isa.AVX2] = mulInt32AVX2
-	Mul[elem.Int32].Vector[isa.AVX512] = mulInt32AVX512
-	Mul[elem.Int64].Vector[isa.AVX2] = mulInt64AVX2
-	Mul[elem.Int64].Vector[isa.AVX512] = mulInt64AVX512
-	Div[elem.Float64].Vector[isa.AVX2] = divFloat64AVX2
-	Div[elem.Float64].Vector[isa.AVX512] = divFloat64AVX512
-	Div[elem.Float32].Vector[isa.AVX2] = divFloat32AVX2
-	Div[elem.Float32].Vector[isa.AVX512] = divFloat32AVX512
-	Maximum[elem.Float64].Vector[isa.AVX2] = maximumFloat64AVX2
-	Maximum[elem.Float64].Vector[isa.AVX512] = maximumFloat64AVX512
-	Maximum[elem.Float32].Vector[isa.AVX2] = maximumFloat32AVX2
-	Maximum[elem.Float32].Vector[isa.AVX512] = maximumFloat32AVX512
-	Maximum[elem.Int32].Vector[isa.AVX2] = maximumInt32AVX2
-	Maximum[elem.Int32].Vector[isa.AVX512] = maximumInt32AVX512
-	Maximum[elem.Int64].Vector[isa.AVX2] = maximumInt64AVX2
-	Maximum[elem.Int64].Vector[isa.AVX512] = maximumInt64AVX512
-	Minimum[elem.Float64].Vector[isa.AVX2] = minimumFloat64AVX2
-	Minimum[elem.Float64].Vector[isa.AVX512] = minimumFloat64AVX512
-	Minimum[elem.Float32].Vector[isa.AVX2] = minimumFloat32AVX2
-	Minimum[elem.Float32].Vector[isa.AVX512] = minimumFloat32AVX512
-	Minimum[elem.Int32].Vector[isa.AVX2] = minimumInt32AVX2
-	Minimum[elem.Int32].Vector[isa.AVX512] = minimumInt32AVX512
-	Minimum[elem.Int64].Vector[isa.AVX2] = minimumInt64AVX2
-	Minimum[elem.Int64].Vector[isa.AVX512] = minimumInt64AVX512
-	And[elem.Int32].Vector[isa.AVX2] = andInt32AVX2
-	And[elem.Int32].Vector[isa.AVX512] = andInt32AVX512
-	And[elem.Int64].Vector[isa.AVX2] = andInt64AVX2
-	And[elem.Int64].Vector[isa.AVX512] = andInt64AVX512
-	Or[elem.Int32].Vector[isa.AVX2] = orInt32AVX2
-	Or[elem.Int32].Vector[isa.AVX512] = orInt32AVX512
-	Or[elem.Int64].Vector[isa.AVX2] = orInt64AVX2
-	Or[elem.Int64].Vector[isa.AVX512] = orInt64AVX512
-	Xor[elem.Int32].Vector[isa.AVX2] = xorInt32AVX2
-	Xor[elem.Int32].Vector[isa.AVX512] = xorInt32AVX512
-	Xor[elem.Int64].Vector[isa.AVX2] = xorInt64AVX2
-	Xor[elem.Int64].Vector[isa.AVX512] = xorInt64AVX512
-	ShiftLeft[elem.Int32].Vector[isa.AVX2] = shiftLeftInt32AVX2
-	ShiftLeft[elem.Int32].Vector[isa.AVX512] = shiftLeftInt32AVX512
-	ShiftLeft[elem.Int64].Vector[isa.AVX2] = shiftLeftInt64AVX2
-	ShiftLeft[elem.Int64].Vector[isa.AVX512] = shiftLeftInt64AVX512
-	ShiftRight[elem.Int32].Vector[isa.AVX2] = shiftRightInt32AVX2
-	ShiftRight[elem.Int32].Vector[isa.AVX512] = shiftRightInt32AVX512
-	ShiftRight[elem.Int64].Vector[isa.AVX2] = shiftRightInt64AVX2
-	ShiftRight[elem.Int64].Vector[isa.AVX512] = shiftRightInt64AVX512
-	Neg[elem.Float64].Vector[isa.AVX2] = negFloat64AVX2
-	Neg[elem.Float64].Vector[isa.AVX512] = negFloat64AVX512
-	Neg[elem.Float32].Vector[isa.AVX2] = negFloat32AVX2
-	Neg[elem.Float32].Vector[isa.AVX512] = negFloat32AVX512
-	Neg[elem.Int32].Vector[isa.AVX2] = negInt32AVX2
-	Neg[elem.Int32].Vector[isa.AVX512] = negInt32AVX512
-	Neg[elem.Int64].Vector[isa.AVX2] = negInt64AVX2
-	Neg[elem.Int64].Vector[isa.AVX512] = negInt64AVX512
-	Abs[elem.Float64].Vector[isa.AVX2] = absFloat64AVX2
-	Abs[elem.Float64].Vector[isa.AVX512] = absFloat64AVX512
-	Abs[elem.Float32].Vector[isa.AVX2] = absFloat32AVX2
-	Abs[elem.Float32].Vector[isa.AVX512] = absFloat32AVX512
-	Abs[elem.Int32].Vector[isa.AVX2] = absInt32AVX2
-	Abs[elem.Int32].Vector[isa.AVX512] = absInt32AVX512
-	Abs[elem.Int64].Vector[isa.AVX2] = absInt64AVX2
-	Abs[elem.Int64].Vector[isa.AVX512] = absInt64AVX512
-	Sqrt[elem.Float64].Vector[isa.AVX2] = sqrtFloat64AVX2
-	Sqrt[elem.Float64].Vector[isa.AVX512] = sqrtFloat64AVX512
-	Sqrt[elem.Float32].Vector[isa.AVX2] = sqrtFloat32AVX2
-	Sqrt[elem.Float32].Vector[isa.AVX512] = sqrtFloat32AVX512
-	Recip[elem.Float64].Vector[isa.AVX2] = recipFloat64AVX2
-	Recip[elem.Float64].Vector[isa.AVX512] = recipFloat64AVX512
-	Recip[elem.Float32].Vector[isa.AVX2] = recipFloat32AVX2
-	Recip[elem.Float32].Vector[isa.AVX512] = recipFloat32AVX512
-	Floor[elem.Float64].Vector[isa.AVX2] = floorFloat64AVX2
-	Floor[elem.Float64].Vector[isa.AVX512] = floorFloat64AVX512
-	Floor[elem.Float32].Vector[isa.AVX2] = floorFloat32AVX2
-	Floor[elem.Float32].Vector[isa.AVX512] = floorFloat32AVX512
-	Ceil[elem.Float64].Vector[isa.AVX2] = ceilFloat64AVX2
-	Ceil[elem.Float64].Vector[isa.AVX512] = ceilFloat64AVX512
-	Ceil[elem.Float32].Vector[isa.AVX2] = ceilFloat32AVX2
-	Ceil[elem.Float32].Vector[isa.AVX512] = ceilFloat32AVX512
-	Round[elem.Float64].Vector[isa.AVX2] = roundFloat64AVX2
-	Round[elem.Float64].Vector[isa.AVX512] = roundFloat64AVX512
-	Round[elem.Float32].Vector[isa.AVX2] = roundFloat32AVX2
-	Round[elem.Float32].Vector[isa.AVX512] = roundFloat32AVX512
-	Not[elem.Int32].Vector[isa.AVX2] = notInt32AVX2
-	Not[elem.Int32].Vector[isa.AVX512] = notInt32AVX512
-	Not[elem.Int64].Vector[isa.AVX2] = notInt64AVX2
-	Not[elem.Int64].Vector[isa.AVX512] = notInt64AVX512
-	Clamp[elem.Float64].Vector[isa.AVX2] = clampFloat64AVX2
-	Clamp[elem.Float64].Vector[isa.AVX512] = clampFloat64AVX512
-	Clamp[elem.Float32].Vector[isa.AVX2] = clampFloat32AVX2
-	Clamp[elem.Float32].Vector[isa.AVX512] = clampFloat32AVX512
-	Clamp[elem.Int32].Vector[isa.AVX2] = clampInt32AVX2
-	Clamp[elem.Int32].Vector[isa.AVX512] = clampInt32AVX512
-	Clamp[elem.Int64].Vector[isa.AVX2] = clampInt64AVX2
-	Clamp[elem.Int64].Vector[isa.AVX512] = clampInt64AVX512
-	FloorDiv[elem.Int32].Vector[isa.AVX2] = floorDivInt32AVX2
-	FloorDiv[elem.Int32].Vector[isa.AVX512] = floorDivInt32AVX512
-	Remainder[elem.Int32].Vector[isa.AVX2] = remainderInt32AVX2
-	Remainder[elem.Int32].Vector[isa.AVX512] = remainderInt32AVX512
-	FloorDiv[elem.Int64].Vector[isa.AVX2] = floorDivInt64AVX2
-	FloorDiv[elem.Int64].Vector[isa.AVX512] = floorDivInt64AVX512
-	Remainder[elem.Int64].Vector[isa.AVX2] = remainderInt64AVX2
-	Remainder[elem.Int64].Vector[isa.AVX512] = remainderInt64AVX512
+var vectorAdd = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   addFloat64AVX2,
+		isa.AVX512: addFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   addFloat32AVX2,
+		isa.AVX512: addFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   addInt32AVX2,
+		isa.AVX512: addInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   addInt64AVX2,
+		isa.AVX512: addInt64AVX512,
+	},
+}
+
+var vectorSub = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   subFloat64AVX2,
+		isa.AVX512: subFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   subFloat32AVX2,
+		isa.AVX512: subFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   subInt32AVX2,
+		isa.AVX512: subInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   subInt64AVX2,
+		isa.AVX512: subInt64AVX512,
+	},
+}
+
+var vectorMul = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   mulFloat64AVX2,
+		isa.AVX512: mulFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   mulFloat32AVX2,
+		isa.AVX512: mulFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   mulInt32AVX2,
+		isa.AVX512: mulInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   mulInt64AVX2,
+		isa.AVX512: mulInt64AVX512,
+	},
+}
+
+var vectorDiv = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   divFloat64AVX2,
+		isa.AVX512: divFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   divFloat32AVX2,
+		isa.AVX512: divFloat32AVX512,
+	},
+}
+
+var vectorMaximum = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   maximumFloat64AVX2,
+		isa.AVX512: maximumFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   maximumFloat32AVX2,
+		isa.AVX512: maximumFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   maximumInt32AVX2,
+		isa.AVX512: maximumInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   maximumInt64AVX2,
+		isa.AVX512: maximumInt64AVX512,
+	},
+}
+
+var vectorMinimum = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   minimumFloat64AVX2,
+		isa.AVX512: minimumFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   minimumFloat32AVX2,
+		isa.AVX512: minimumFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   minimumInt32AVX2,
+		isa.AVX512: minimumInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   minimumInt64AVX2,
+		isa.AVX512: minimumInt64AVX512,
+	},
+}
+
+var vectorAnd = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   andInt32AVX2,
+		isa.AVX512: andInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   andInt64AVX2,
+		isa.AVX512: andInt64AVX512,
+	},
+}
+
+var vectorOr = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   orInt32AVX2,
+		isa.AVX512: orInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   orInt64AVX2,
+		isa.AVX512: orInt64AVX512,
+	},
+}
+
+var vectorXor = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   xorInt32AVX2,
+		isa.AVX512: xorInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   xorInt64AVX2,
+		isa.AVX512: xorInt64AVX512,
+	},
+}
+
+var vectorShiftLeft = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   shiftLeftInt32AVX2,
+		isa.AVX512: shiftLeftInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   shiftLeftInt64AVX2,
+		isa.AVX512: shiftLeftInt64AVX512,
+	},
+}
+
+var vectorShiftRight = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   shiftRightInt32AVX2,
+		isa.AVX512: shiftRightInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   shiftRightInt64AVX2,
+		isa.AVX512: shiftRightInt64AVX512,
+	},
+}
+
+var vectorNeg = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   negFloat64AVX2,
+		isa.AVX512: negFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   negFloat32AVX2,
+		isa.AVX512: negFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   negInt32AVX2,
+		isa.AVX512: negInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   negInt64AVX2,
+		isa.AVX512: negInt64AVX512,
+	},
+}
+
+var vectorAbs = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   absFloat64AVX2,
+		isa.AVX512: absFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   absFloat32AVX2,
+		isa.AVX512: absFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   absInt32AVX2,
+		isa.AVX512: absInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   absInt64AVX2,
+		isa.AVX512: absInt64AVX512,
+	},
+}
+
+var vectorSqrt = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   sqrtFloat64AVX2,
+		isa.AVX512: sqrtFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   sqrtFloat32AVX2,
+		isa.AVX512: sqrtFloat32AVX512,
+	},
+}
+
+var vectorRecip = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   recipFloat64AVX2,
+		isa.AVX512: recipFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   recipFloat32AVX2,
+		isa.AVX512: recipFloat32AVX512,
+	},
+}
+
+var vectorFloor = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   floorFloat64AVX2,
+		isa.AVX512: floorFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   floorFloat32AVX2,
+		isa.AVX512: floorFloat32AVX512,
+	},
+}
+
+var vectorCeil = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   ceilFloat64AVX2,
+		isa.AVX512: ceilFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   ceilFloat32AVX2,
+		isa.AVX512: ceilFloat32AVX512,
+	},
+}
+
+var vectorRound = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   roundFloat64AVX2,
+		isa.AVX512: roundFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   roundFloat32AVX2,
+		isa.AVX512: roundFloat32AVX512,
+	},
+}
+
+var vectorNot = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   notInt32AVX2,
+		isa.AVX512: notInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   notInt64AVX2,
+		isa.AVX512: notInt64AVX512,
+	},
+}
+
+var vectorClamp = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   clampFloat64AVX2,
+		isa.AVX512: clampFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   clampFloat32AVX2,
+		isa.AVX512: clampFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   clampInt32AVX2,
+		isa.AVX512: clampInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   clampInt64AVX2,
+		isa.AVX512: clampInt64AVX512,
+	},
+}
+
+var vectorFloorDiv = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   floorDivInt32AVX2,
+		isa.AVX512: floorDivInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   floorDivInt64AVX2,
+		isa.AVX512: floorDivInt64AVX512,
+	},
+}
+
+var vectorRemainder = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   remainderInt32AVX2,
+		isa.AVX512: remainderInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   remainderInt64AVX2,
+		isa.AVX512: remainderInt64AVX512,
+	},
 }
 
 //go:noescape
-func addFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func addInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func addInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func subInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func subInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func mulInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func mulInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func divFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func divFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func divFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func divFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func divFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func divFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func divFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func divFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func maximumInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func maximumInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func minimumInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func minimumInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func orInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func orInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func orInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func orInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func orInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func orInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func orInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func orInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func xorInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func xorInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func xorInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func xorInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func xorInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func xorInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func xorInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func xorInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftLeftInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftLeftInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftLeftInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftLeftInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftLeftInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftLeftInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftLeftInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftLeftInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftRightInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftRightInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftRightInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftRightInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftRightInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftRightInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func shiftRightInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func shiftRightInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func negInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func negInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func absInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func absInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sqrtFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sqrtFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sqrtFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sqrtFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sqrtFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sqrtFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sqrtFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sqrtFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func recipFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func recipFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func recipFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func recipFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func recipFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func recipFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func recipFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func recipFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func ceilFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func ceilFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func ceilFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func ceilFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func ceilFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func ceilFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func ceilFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func ceilFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func roundFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func roundFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func roundFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func roundFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func roundFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func roundFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func roundFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func roundFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func clampInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func clampInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorDivInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorDivInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorDivInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorDivInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func remainderInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func remainderInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func remainderInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func remainderInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorDivInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorDivInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func floorDivInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func floorDivInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func remainderInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func remainderInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func remainderInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func remainderInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

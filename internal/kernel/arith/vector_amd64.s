@@ -5,7 +5,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func addFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·addFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -26,7 +26,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -50,7 +50,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VADDPD     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -82,7 +82,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -105,7 +105,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VADDPD     Z2, Z0, Z0
 	VADDPD     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -129,7 +129,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VADDPD     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -161,7 +161,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -182,7 +182,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VADDPS     Y2, Y0, Y0
 	VADDPS     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -206,7 +206,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VADDPS     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -238,7 +238,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -261,7 +261,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VADDPS     Z2, Z0, Z0
 	VADDPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -285,7 +285,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VADDPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -317,7 +317,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·addInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -338,7 +338,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPADDD     Y2, Y0, Y0
 	VPADDD     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -362,7 +362,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPADDD     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -394,7 +394,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -417,7 +417,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPADDD     Z2, Z0, Z0
 	VPADDD     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -441,7 +441,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPADDD     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -473,7 +473,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·addInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -494,7 +494,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPADDQ     Y2, Y0, Y0
 	VPADDQ     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -518,7 +518,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPADDQ     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -550,7 +550,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -573,7 +573,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPADDQ     Z2, Z0, Z0
 	VPADDQ     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -597,7 +597,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPADDQ     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -629,7 +629,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -650,7 +650,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VSUBPD     Y2, Y0, Y0
 	VSUBPD     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -674,7 +674,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VSUBPD     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -706,7 +706,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -729,7 +729,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VSUBPD     Z2, Z0, Z0
 	VSUBPD     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -753,7 +753,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VSUBPD     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -785,7 +785,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -806,7 +806,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VSUBPS     Y2, Y0, Y0
 	VSUBPS     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -830,7 +830,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VSUBPS     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -862,7 +862,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -885,7 +885,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VSUBPS     Z2, Z0, Z0
 	VSUBPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -909,7 +909,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VSUBPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -941,7 +941,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·subInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -962,7 +962,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSUBD     Y2, Y0, Y0
 	VPSUBD     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -986,7 +986,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSUBD     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1018,7 +1018,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1041,7 +1041,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSUBD     Z2, Z0, Z0
 	VPSUBD     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1065,7 +1065,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSUBD     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1097,7 +1097,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·subInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1118,7 +1118,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPSUBQ     Y2, Y0, Y0
 	VPSUBQ     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1142,7 +1142,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSUBQ     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1174,7 +1174,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1197,7 +1197,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPSUBQ     Z2, Z0, Z0
 	VPSUBQ     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1221,7 +1221,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSUBQ     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1253,7 +1253,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·mulFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1274,7 +1274,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VMULPD     Y2, Y0, Y0
 	VMULPD     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1298,7 +1298,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VMULPD     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1330,7 +1330,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mulFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1353,7 +1353,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VMULPD     Z2, Z0, Z0
 	VMULPD     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1377,7 +1377,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VMULPD     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1409,7 +1409,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·mulFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1430,7 +1430,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VMULPS     Y2, Y0, Y0
 	VMULPS     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1454,7 +1454,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VMULPS     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1486,7 +1486,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mulFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1509,7 +1509,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VMULPS     Z2, Z0, Z0
 	VMULPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1533,7 +1533,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VMULPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1565,7 +1565,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·mulInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1586,7 +1586,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPMULLD    Y2, Y0, Y0
 	VPMULLD    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1610,7 +1610,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMULLD    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1642,7 +1642,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mulInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1665,7 +1665,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPMULLD    Z2, Z0, Z0
 	VPMULLD    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1689,7 +1689,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMULLD    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1721,7 +1721,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·mulInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1756,7 +1756,7 @@ loop2:
 	VPMULUDQ   Y3, Y1, Y1
 	VPADDQ     Y0, Y4, Y0
 	VPADDQ     Y1, Y5, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1787,7 +1787,7 @@ loop7:
 	VPSLLQ     $0x20, Y2, Y2
 	VPMULUDQ   Y1, Y0, Y0
 	VPADDQ     Y0, Y2, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1819,7 +1819,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·mulInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1842,7 +1842,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPMULLQ    Z2, Z0, Z0
 	VPMULLQ    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1866,7 +1866,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMULLQ    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1898,7 +1898,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·divFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1919,7 +1919,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VDIVPD     Y2, Y0, Y0
 	VDIVPD     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1943,7 +1943,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VDIVPD     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1975,7 +1975,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·divFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1998,7 +1998,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VDIVPD     Z2, Z0, Z0
 	VDIVPD     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2022,7 +2022,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VDIVPD     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2054,7 +2054,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·divFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2075,7 +2075,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VDIVPS     Y2, Y0, Y0
 	VDIVPS     Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2099,7 +2099,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VDIVPS     Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2131,7 +2131,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·divFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2154,7 +2154,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VDIVPS     Z2, Z0, Z0
 	VDIVPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2178,7 +2178,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VDIVPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2210,7 +2210,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func maximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·maximumFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table0<>+0(SB), Y0
@@ -2242,7 +2242,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDNPS    Y3, Y1, Y1
 	VANDNPS    Y4, Y2, Y2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2271,7 +2271,7 @@ loop7:
 	VXORPS     Y1, Y3, Y1
 	VANDPS     Y0, Y1, Y1
 	VANDNPS    Y2, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2309,7 +2309,7 @@ DATA table0<>+16(SB)/8, $0x8000000000000000
 DATA table0<>+24(SB)/8, $0x8000000000000000
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-// func maximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·maximumFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table1<>+0(SB), Z0
@@ -2343,7 +2343,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDNPS    Z3, Z1, Z1
 	VANDNPS    Z4, Z2, Z2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2372,7 +2372,7 @@ loop7:
 	VXORPS     Z1, Z3, Z1
 	VANDPS     Z0, Z1, Z1
 	VANDNPS    Z2, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2414,7 +2414,7 @@ DATA table1<>+48(SB)/8, $0x8000000000000000
 DATA table1<>+56(SB)/8, $0x8000000000000000
 GLOBL table1<>(SB), RODATA|NOPTR, $64
 
-// func maximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·maximumFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -2446,7 +2446,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDNPS    Y3, Y1, Y1
 	VANDNPS    Y4, Y2, Y2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2475,7 +2475,7 @@ loop7:
 	VXORPS     Y1, Y3, Y1
 	VANDPS     Y0, Y1, Y1
 	VANDNPS    Y2, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2513,7 +2513,7 @@ DATA table2<>+16(SB)/8, $0x8000000080000000
 DATA table2<>+24(SB)/8, $0x8000000080000000
 GLOBL table2<>(SB), RODATA|NOPTR, $32
 
-// func maximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·maximumFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table3<>+0(SB), Z0
@@ -2547,7 +2547,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDNPS    Z3, Z1, Z1
 	VANDNPS    Z4, Z2, Z2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2576,7 +2576,7 @@ loop7:
 	VXORPS     Z1, Z3, Z1
 	VANDPS     Z0, Z1, Z1
 	VANDNPS    Z2, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2618,7 +2618,7 @@ DATA table3<>+48(SB)/8, $0x8000000080000000
 DATA table3<>+56(SB)/8, $0x8000000080000000
 GLOBL table3<>(SB), RODATA|NOPTR, $64
 
-// func maximumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·maximumInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2639,7 +2639,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPMAXSD    Y2, Y0, Y0
 	VPMAXSD    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2663,7 +2663,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMAXSD    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2695,7 +2695,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·maximumInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2718,7 +2718,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPMAXSD    Z2, Z0, Z0
 	VPMAXSD    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2742,7 +2742,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMAXSD    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2774,7 +2774,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·maximumInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2797,7 +2797,7 @@ loop2:
 	VPCMPGTQ   Y3, Y1, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2822,7 +2822,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VPCMPGTQ   Y1, Y0, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2854,7 +2854,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·maximumInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2877,7 +2877,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPMAXSQ    Z2, Z0, Z0
 	VPMAXSQ    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2901,7 +2901,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMAXSQ    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2933,7 +2933,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·minimumFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2958,7 +2958,7 @@ loop2:
 	VMINPD     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2984,7 +2984,7 @@ loop7:
 	VMINPD     Y1, Y0, Y2
 	VMINPD     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3016,7 +3016,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·minimumFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3043,7 +3043,7 @@ loop2:
 	VMINPD     Z1, Z3, Z1
 	VORPS      Z0, Z4, Z0
 	VORPS      Z1, Z5, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3069,7 +3069,7 @@ loop7:
 	VMINPD     Z1, Z0, Z2
 	VMINPD     Z0, Z1, Z0
 	VORPS      Z0, Z2, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3101,7 +3101,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·minimumFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3126,7 +3126,7 @@ loop2:
 	VMINPS     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3152,7 +3152,7 @@ loop7:
 	VMINPS     Y1, Y0, Y2
 	VMINPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3184,7 +3184,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·minimumFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3211,7 +3211,7 @@ loop2:
 	VMINPS     Z1, Z3, Z1
 	VORPS      Z0, Z4, Z0
 	VORPS      Z1, Z5, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3237,7 +3237,7 @@ loop7:
 	VMINPS     Z1, Z0, Z2
 	VMINPS     Z0, Z1, Z0
 	VORPS      Z0, Z2, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3269,7 +3269,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·minimumInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3290,7 +3290,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPMINSD    Y2, Y0, Y0
 	VPMINSD    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3314,7 +3314,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMINSD    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3346,7 +3346,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·minimumInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3369,7 +3369,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPMINSD    Z2, Z0, Z0
 	VPMINSD    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3393,7 +3393,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMINSD    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3425,7 +3425,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·minimumInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3448,7 +3448,7 @@ loop2:
 	VPCMPGTQ   Y1, Y3, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3473,7 +3473,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3505,7 +3505,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·minimumInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3528,7 +3528,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPMINSQ    Z2, Z0, Z0
 	VPMINSQ    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3552,7 +3552,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMINSQ    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3584,7 +3584,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·andInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3605,7 +3605,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPAND      Y2, Y0, Y0
 	VPAND      Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3629,7 +3629,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPAND      Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3661,7 +3661,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·andInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3684,7 +3684,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VANDPS     Z2, Z0, Z0
 	VANDPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3708,7 +3708,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VANDPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3740,7 +3740,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·andInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3761,7 +3761,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPAND      Y2, Y0, Y0
 	VPAND      Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3785,7 +3785,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPAND      Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3817,7 +3817,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·andInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3840,7 +3840,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VANDPS     Z2, Z0, Z0
 	VANDPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3864,7 +3864,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VANDPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3896,7 +3896,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·orInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3917,7 +3917,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPOR       Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3941,7 +3941,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPOR       Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3973,7 +3973,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·orInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3996,7 +3996,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VORPS      Z2, Z0, Z0
 	VORPS      Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4020,7 +4020,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VORPS      Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4052,7 +4052,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·orInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4073,7 +4073,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPOR       Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4097,7 +4097,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPOR       Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4129,7 +4129,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·orInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4152,7 +4152,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VORPS      Z2, Z0, Z0
 	VORPS      Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4176,7 +4176,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VORPS      Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4208,7 +4208,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·xorInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4229,7 +4229,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPXOR      Y2, Y0, Y0
 	VPXOR      Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4253,7 +4253,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPXOR      Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4285,7 +4285,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·xorInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4308,7 +4308,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4332,7 +4332,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VXORPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4364,7 +4364,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·xorInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4385,7 +4385,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPXOR      Y2, Y0, Y0
 	VPXOR      Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4409,7 +4409,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPXOR      Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4441,7 +4441,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·xorInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4464,7 +4464,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4488,7 +4488,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VXORPS     Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4520,7 +4520,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftLeftInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4541,7 +4541,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSLLVD    Y2, Y0, Y0
 	VPSLLVD    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4565,7 +4565,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSLLVD    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4597,7 +4597,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftLeftInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4620,7 +4620,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSLLVD    Z2, Z0, Z0
 	VPSLLVD    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4644,7 +4644,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSLLVD    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4676,7 +4676,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftLeftInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4697,7 +4697,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPSLLVQ    Y2, Y0, Y0
 	VPSLLVQ    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4721,7 +4721,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSLLVQ    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4753,7 +4753,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftLeftInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4776,7 +4776,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPSLLVQ    Z2, Z0, Z0
 	VPSLLVQ    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4800,7 +4800,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSLLVQ    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4832,7 +4832,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftRightInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4853,7 +4853,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSRAVD    Y2, Y0, Y0
 	VPSRAVD    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4877,7 +4877,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSRAVD    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4909,7 +4909,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftRightInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -4932,7 +4932,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSRAVD    Z2, Z0, Z0
 	VPSRAVD    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4956,7 +4956,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSRAVD    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4988,7 +4988,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func shiftRightInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftRightInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftRightInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
@@ -5017,7 +5017,7 @@ loop2:
 	VPSRLVQ    Y4, Y2, Y2
 	VPXOR      Y6, Y1, Y1
 	VPXOR      Y5, Y2, Y2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5045,7 +5045,7 @@ loop7:
 	VPXOR      Y3, Y1, Y1
 	VPSRLVQ    Y2, Y1, Y1
 	VPXOR      Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5083,7 +5083,7 @@ DATA table4<>+16(SB)/8, $0x0000000000000000
 DATA table4<>+24(SB)/8, $0x0000000000000000
 GLOBL table4<>(SB), RODATA|NOPTR, $32
 
-// func shiftRightInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func shiftRightInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Z0
@@ -5109,7 +5109,7 @@ loop2:
 	VPMINUQ    Z0, Z4, Z4
 	VPSRAVQ    Z3, Z1, Z1
 	VPSRAVQ    Z4, Z2, Z2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5134,7 +5134,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Z2
 	VPMINUQ    Z0, Z2, Z2
 	VPSRAVQ    Z2, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5176,7 +5176,7 @@ DATA table5<>+48(SB)/8, $0x000000000000003f
 DATA table5<>+56(SB)/8, $0x000000000000003f
 GLOBL table5<>(SB), RODATA|NOPTR, $64
 
-// func negFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·negFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table0<>+0(SB), Y0
@@ -5199,7 +5199,7 @@ loop2:
 	VXORPS     Y0, Y2, Y2
 	VXORPS     Y0, Y3, Y3
 	VXORPS     Y0, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5223,7 +5223,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VXORPS     Y0, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5257,7 +5257,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
 
-// func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table1<>+0(SB), Z0
@@ -5282,7 +5282,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5306,7 +5306,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5340,7 +5340,7 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
 
-// func negFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·negFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -5363,7 +5363,7 @@ loop2:
 	VXORPS     Y0, Y2, Y2
 	VXORPS     Y0, Y3, Y3
 	VXORPS     Y0, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5387,7 +5387,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VXORPS     Y0, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5421,7 +5421,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
 
-// func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table3<>+0(SB), Z0
@@ -5446,7 +5446,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5470,7 +5470,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5504,7 +5504,7 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
 
-// func negInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·negInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
@@ -5528,7 +5528,7 @@ loop2:
 	VPSUBD     Y2, Y5, Y2
 	VPSUBD     Y3, Y5, Y3
 	VPSUBD     Y4, Y5, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5553,7 +5553,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Y1
 	VMOVUPS    Y0, Y2
 	VPSUBD     Y1, Y2, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5587,7 +5587,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
 
-// func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Z0
@@ -5613,7 +5613,7 @@ loop2:
 	VPSUBD     Z2, Z5, Z2
 	VPSUBD     Z3, Z5, Z3
 	VPSUBD     Z4, Z5, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5638,7 +5638,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Z1
 	VMOVUPS    Z0, Z2
 	VPSUBD     Z1, Z2, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5682,7 +5682,7 @@ DATA table6<>+48(SB)/8, $0x0000000000000000
 DATA table6<>+56(SB)/8, $0x0000000000000000
 GLOBL table6<>(SB), RODATA|NOPTR, $64
 
-// func negInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·negInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
@@ -5706,7 +5706,7 @@ loop2:
 	VPSUBQ     Y2, Y5, Y2
 	VPSUBQ     Y3, Y5, Y3
 	VPSUBQ     Y4, Y5, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5731,7 +5731,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
 	VPSUBQ     Y1, Y2, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5765,7 +5765,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
 
-// func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Z0
@@ -5791,7 +5791,7 @@ loop2:
 	VPSUBQ     Z2, Z5, Z2
 	VPSUBQ     Z3, Z5, Z3
 	VPSUBQ     Z4, Z5, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5816,7 +5816,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Z1
 	VMOVUPS    Z0, Z2
 	VPSUBQ     Z1, Z2, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5850,7 +5850,7 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
 
-// func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table7<>+0(SB), Y0
@@ -5873,7 +5873,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDPS     Y0, Y3, Y3
 	VANDPS     Y0, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5897,7 +5897,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VANDPS     Y0, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5937,7 +5937,7 @@ DATA table7<>+16(SB)/8, $0x7fffffffffffffff
 DATA table7<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL table7<>(SB), RODATA|NOPTR, $32
 
-// func absFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Z0
@@ -5962,7 +5962,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDPS     Z0, Z3, Z3
 	VANDPS     Z0, Z4, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5986,7 +5986,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VANDPS     Z0, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6030,7 +6030,7 @@ DATA table8<>+48(SB)/8, $0x7fffffffffffffff
 DATA table8<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table8<>(SB), RODATA|NOPTR, $64
 
-// func absFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Y0
@@ -6053,7 +6053,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDPS     Y0, Y3, Y3
 	VANDPS     Y0, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6077,7 +6077,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VANDPS     Y0, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6117,7 +6117,7 @@ DATA table9<>+16(SB)/8, $0x7fffffff7fffffff
 DATA table9<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table9<>(SB), RODATA|NOPTR, $32
 
-// func absFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table10<>+0(SB), Z0
@@ -6142,7 +6142,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDPS     Z0, Z3, Z3
 	VANDPS     Z0, Z4, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6166,7 +6166,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VANDPS     Z0, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6210,7 +6210,7 @@ DATA table10<>+48(SB)/8, $0x7fffffff7fffffff
 DATA table10<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table10<>(SB), RODATA|NOPTR, $64
 
-// func absInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·absInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6232,7 +6232,7 @@ loop2:
 	VPABSD     Y1, Y1
 	VPABSD     Y2, Y2
 	VPABSD     Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6256,7 +6256,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VPABSD     Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6290,7 +6290,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·absInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6314,7 +6314,7 @@ loop2:
 	VPABSD     Z1, Z1
 	VPABSD     Z2, Z2
 	VPABSD     Z3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6338,7 +6338,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VPABSD     Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6372,7 +6372,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func absInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·absInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
@@ -6405,7 +6405,7 @@ loop2:
 	VBLENDVPD  Y7, Y11, Y2, Y2
 	VBLENDVPD  Y8, Y12, Y3, Y3
 	VBLENDVPD  Y5, Y9, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6433,7 +6433,7 @@ loop7:
 	VMOVUPS    Y0, Y3
 	VPSUBQ     Y1, Y3, Y3
 	VBLENDVPD  Y2, Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6467,7 +6467,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
 
-// func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·absInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6491,7 +6491,7 @@ loop2:
 	VPABSQ     Z1, Z1
 	VPABSQ     Z2, Z2
 	VPABSQ     Z3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6515,7 +6515,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VPABSQ     Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6549,7 +6549,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func sqrtFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sqrtFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·sqrtFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6571,7 +6571,7 @@ loop2:
 	VSQRTPD    Y1, Y1
 	VSQRTPD    Y2, Y2
 	VSQRTPD    Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6595,7 +6595,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VSQRTPD    Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6629,7 +6629,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func sqrtFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sqrtFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·sqrtFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6653,7 +6653,7 @@ loop2:
 	VSQRTPD    Z1, Z1
 	VSQRTPD    Z2, Z2
 	VSQRTPD    Z3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6677,7 +6677,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VSQRTPD    Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6711,7 +6711,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func sqrtFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sqrtFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·sqrtFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6733,7 +6733,7 @@ loop2:
 	VSQRTPS    Y1, Y1
 	VSQRTPS    Y2, Y2
 	VSQRTPS    Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6757,7 +6757,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VSQRTPS    Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6791,7 +6791,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func sqrtFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sqrtFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·sqrtFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -6815,7 +6815,7 @@ loop2:
 	VSQRTPS    Z1, Z1
 	VSQRTPS    Z2, Z2
 	VSQRTPS    Z3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6839,7 +6839,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VSQRTPS    Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6873,7 +6873,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func recipFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func recipFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·recipFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table11<>+0(SB), Y0
@@ -6897,7 +6897,7 @@ loop2:
 	VDIVPD     Y2, Y5, Y2
 	VDIVPD     Y3, Y5, Y3
 	VDIVPD     Y4, Y5, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6922,7 +6922,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
 	VDIVPD     Y1, Y2, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6962,7 +6962,7 @@ DATA table11<>+16(SB)/8, $0x3ff0000000000000
 DATA table11<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table11<>(SB), RODATA|NOPTR, $32
 
-// func recipFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func recipFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table12<>+0(SB), Z0
@@ -6988,7 +6988,7 @@ loop2:
 	VDIVPD     Z2, Z5, Z2
 	VDIVPD     Z3, Z5, Z3
 	VDIVPD     Z4, Z5, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7013,7 +7013,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Z1
 	VMOVUPS    Z0, Z2
 	VDIVPD     Z1, Z2, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7057,7 +7057,7 @@ DATA table12<>+48(SB)/8, $0x3ff0000000000000
 DATA table12<>+56(SB)/8, $0x3ff0000000000000
 GLOBL table12<>(SB), RODATA|NOPTR, $64
 
-// func recipFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func recipFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·recipFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table13<>+0(SB), Y0
@@ -7081,7 +7081,7 @@ loop2:
 	VDIVPS     Y2, Y5, Y2
 	VDIVPS     Y3, Y5, Y3
 	VDIVPS     Y4, Y5, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7106,7 +7106,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Y1
 	VMOVUPS    Y0, Y2
 	VDIVPS     Y1, Y2, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7146,7 +7146,7 @@ DATA table13<>+16(SB)/8, $0x3f8000003f800000
 DATA table13<>+24(SB)/8, $0x3f8000003f800000
 GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-// func recipFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func recipFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table14<>+0(SB), Z0
@@ -7172,7 +7172,7 @@ loop2:
 	VDIVPS     Z2, Z5, Z2
 	VDIVPS     Z3, Z5, Z3
 	VDIVPS     Z4, Z5, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7197,7 +7197,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Z1
 	VMOVUPS    Z0, Z2
 	VDIVPS     Z1, Z2, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7241,7 +7241,7 @@ DATA table14<>+48(SB)/8, $0x3f8000003f800000
 DATA table14<>+56(SB)/8, $0x3f8000003f800000
 GLOBL table14<>(SB), RODATA|NOPTR, $64
 
-// func floorFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·floorFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7263,7 +7263,7 @@ loop2:
 	VROUNDPD   $0x09, Y1, Y1
 	VROUNDPD   $0x09, Y2, Y2
 	VROUNDPD   $0x09, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7287,7 +7287,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x09, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7321,7 +7321,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func floorFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floorFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7345,7 +7345,7 @@ loop2:
 	VRNDSCALEPD $0x09, Z1, Z1
 	VRNDSCALEPD $0x09, Z2, Z2
 	VRNDSCALEPD $0x09, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7369,7 +7369,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x09, Z0, Z0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7403,7 +7403,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func floorFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·floorFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7425,7 +7425,7 @@ loop2:
 	VROUNDPS   $0x09, Y1, Y1
 	VROUNDPS   $0x09, Y2, Y2
 	VROUNDPS   $0x09, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7449,7 +7449,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x09, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7483,7 +7483,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func floorFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floorFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7507,7 +7507,7 @@ loop2:
 	VRNDSCALEPS $0x09, Z1, Z1
 	VRNDSCALEPS $0x09, Z2, Z2
 	VRNDSCALEPS $0x09, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7531,7 +7531,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x09, Z0, Z0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7565,7 +7565,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func ceilFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func ceilFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·ceilFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7587,7 +7587,7 @@ loop2:
 	VROUNDPD   $0x0a, Y1, Y1
 	VROUNDPD   $0x0a, Y2, Y2
 	VROUNDPD   $0x0a, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7611,7 +7611,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x0a, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7645,7 +7645,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func ceilFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func ceilFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·ceilFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7669,7 +7669,7 @@ loop2:
 	VRNDSCALEPD $0x0a, Z1, Z1
 	VRNDSCALEPD $0x0a, Z2, Z2
 	VRNDSCALEPD $0x0a, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7693,7 +7693,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x0a, Z0, Z0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7727,7 +7727,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func ceilFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func ceilFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·ceilFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7749,7 +7749,7 @@ loop2:
 	VROUNDPS   $0x0a, Y1, Y1
 	VROUNDPS   $0x0a, Y2, Y2
 	VROUNDPS   $0x0a, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7773,7 +7773,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x0a, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7807,7 +7807,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func ceilFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func ceilFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·ceilFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7831,7 +7831,7 @@ loop2:
 	VRNDSCALEPS $0x0a, Z1, Z1
 	VRNDSCALEPS $0x0a, Z2, Z2
 	VRNDSCALEPS $0x0a, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7855,7 +7855,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x0a, Z0, Z0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7889,7 +7889,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func roundFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func roundFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·roundFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7911,7 +7911,7 @@ loop2:
 	VROUNDPD   $0x08, Y1, Y1
 	VROUNDPD   $0x08, Y2, Y2
 	VROUNDPD   $0x08, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7935,7 +7935,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x08, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7969,7 +7969,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func roundFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func roundFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·roundFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7993,7 +7993,7 @@ loop2:
 	VRNDSCALEPD $0x08, Z1, Z1
 	VRNDSCALEPD $0x08, Z2, Z2
 	VRNDSCALEPD $0x08, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -8017,7 +8017,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x08, Z0, Z0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -8051,7 +8051,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func roundFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func roundFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·roundFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -8073,7 +8073,7 @@ loop2:
 	VROUNDPS   $0x08, Y1, Y1
 	VROUNDPS   $0x08, Y2, Y2
 	VROUNDPS   $0x08, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8097,7 +8097,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x08, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8131,7 +8131,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func roundFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func roundFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·roundFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -8155,7 +8155,7 @@ loop2:
 	VRNDSCALEPS $0x08, Z1, Z1
 	VRNDSCALEPS $0x08, Z2, Z2
 	VRNDSCALEPS $0x08, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -8179,7 +8179,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x08, Z0, Z0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -8213,7 +8213,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table15<>+0(SB), Y0
@@ -8236,7 +8236,7 @@ loop2:
 	VPXOR      Y0, Y2, Y2
 	VPXOR      Y0, Y3, Y3
 	VPXOR      Y0, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8260,7 +8260,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VPXOR      Y0, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8300,7 +8300,7 @@ DATA table15<>+16(SB)/8, $0xffffffffffffffff
 DATA table15<>+24(SB)/8, $0xffffffffffffffff
 GLOBL table15<>(SB), RODATA|NOPTR, $32
 
-// func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -8325,7 +8325,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8349,7 +8349,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8393,7 +8393,7 @@ DATA table16<>+48(SB)/8, $0xffffffffffffffff
 DATA table16<>+56(SB)/8, $0xffffffffffffffff
 GLOBL table16<>(SB), RODATA|NOPTR, $64
 
-// func notInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table15<>+0(SB), Y0
@@ -8416,7 +8416,7 @@ loop2:
 	VPXOR      Y0, Y2, Y2
 	VPXOR      Y0, Y3, Y3
 	VPXOR      Y0, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8440,7 +8440,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VPXOR      Y0, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8474,7 +8474,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
 
-// func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -8499,7 +8499,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8523,7 +8523,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8557,7 +8557,7 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
 
-// func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·clampFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table0<>+0(SB), Y0
@@ -8599,7 +8599,7 @@ loop2:
 	VMINPD     Y2, Y4, Y2
 	VORPS      Y1, Y5, Y1
 	VORPS      Y2, Y6, Y2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8633,7 +8633,7 @@ loop7:
 	VMINPD     Y2, Y1, Y3
 	VMINPD     Y1, Y2, Y1
 	VORPS      Y1, Y3, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8665,7 +8665,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
 
-// func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·clampFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table1<>+0(SB), Z0
@@ -8710,7 +8710,7 @@ loop2:
 	VMINPD     Z2, Z4, Z2
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8744,7 +8744,7 @@ loop7:
 	VMINPD     Z2, Z1, Z3
 	VMINPD     Z1, Z2, Z1
 	VORPS      Z1, Z3, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8776,7 +8776,7 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
 
-// func clampFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·clampFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -8818,7 +8818,7 @@ loop2:
 	VMINPS     Y2, Y4, Y2
 	VORPS      Y1, Y5, Y1
 	VORPS      Y2, Y6, Y2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8852,7 +8852,7 @@ loop7:
 	VMINPS     Y2, Y1, Y3
 	VMINPS     Y1, Y2, Y1
 	VORPS      Y1, Y3, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8884,7 +8884,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
 
-// func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·clampFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table3<>+0(SB), Z0
@@ -8929,7 +8929,7 @@ loop2:
 	VMINPS     Z2, Z4, Z2
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8963,7 +8963,7 @@ loop7:
 	VMINPS     Z2, Z1, Z3
 	VMINPS     Z1, Z2, Z1
 	VORPS      Z1, Z3, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8995,7 +8995,7 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
 
-// func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·clampInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9022,7 +9022,7 @@ loop2:
 	VMOVUPS    32(SI)(CX*4), Y3
 	VPMINSD    Y2, Y0, Y0
 	VPMINSD    Y3, Y1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9049,7 +9049,7 @@ loop7:
 	PREFETCHT0 1536(SI)(CX*4)
 	VMOVUPS    (SI)(CX*4), Y1
 	VPMINSD    Y1, Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9081,7 +9081,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9111,7 +9111,7 @@ loop2:
 	VMOVUPS    64(SI)(CX*4), Z3
 	VPMINSD    Z2, Z0, Z0
 	VPMINSD    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9138,7 +9138,7 @@ loop7:
 	PREFETCHT0 1536(SI)(CX*4)
 	VMOVUPS    (SI)(CX*4), Z1
 	VPMINSD    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9170,7 +9170,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·clampInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9201,7 +9201,7 @@ loop2:
 	VPCMPGTQ   Y1, Y3, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9230,7 +9230,7 @@ loop7:
 	VMOVUPS    (SI)(CX*8), Y1
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9262,7 +9262,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9292,7 +9292,7 @@ loop2:
 	VMOVUPS    64(SI)(CX*8), Z3
 	VPMINSQ    Z2, Z0, Z0
 	VPMINSQ    Z3, Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9319,7 +9319,7 @@ loop7:
 	PREFETCHT0 1536(SI)(CX*8)
 	VMOVUPS    (SI)(CX*8), Z1
 	VPMINSQ    Z1, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9351,7 +9351,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·floorDivInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9380,7 +9380,7 @@ loop2:
 	VROUNDPD    $0x09, Y1, Y1
 	VCVTTPD2DQY Y0, X0
 	VCVTTPD2DQY Y1, X1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -9406,7 +9406,7 @@ loop7:
 	VDIVPD      Y1, Y0, Y0
 	VROUNDPD    $0x09, Y0, Y0
 	VCVTTPD2DQY Y0, X0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -9438,7 +9438,7 @@ aside10:
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
 
-// func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floorDivInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9467,7 +9467,7 @@ loop2:
 	VRNDSCALEPD $0x09, Z1, Z1
 	VCVTTPD2DQ  Z0, Y0
 	VCVTTPD2DQ  Z1, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -9495,7 +9495,7 @@ loop7:
 	VDIVPD      Z1, Z0, Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	VCVTTPD2DQ  Z0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -9527,7 +9527,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·remainderInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9560,7 +9560,7 @@ loop2:
 	VPMULLD     X3, X5, X3
 	VPSUBD      X2, X0, X0
 	VPSUBD      X3, X1, X1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -9588,7 +9588,7 @@ loop7:
 	VCVTTPD2DQY Y2, X2
 	VPMULLD     X1, X2, X1
 	VPSUBD      X1, X0, X0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -9620,7 +9620,7 @@ aside10:
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
 
-// func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·remainderInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9653,7 +9653,7 @@ loop2:
 	VPMULLD     Y3, Y5, Y3
 	VPSUBD      Y2, Y0, Y0
 	VPSUBD      Y3, Y1, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -9683,7 +9683,7 @@ loop7:
 	VCVTTPD2DQ  Z2, Y2
 	VPMULLD     Y1, Y2, Y1
 	VPSUBD      Y1, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -9715,7 +9715,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func floorDivInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorDivInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·floorDivInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
@@ -9767,7 +9767,7 @@ loop2:
 	VADDPD     Y2, Y4, Y4
 	VPSUBQ     Y2, Y3, Y3
 	VPSUBQ     Y2, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9806,7 +9806,7 @@ loop7:
 	VROUNDPD   $0x09, Y3, Y3
 	VADDPD     Y2, Y3, Y3
 	VPSUBQ     Y2, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9851,7 +9851,7 @@ DATA table18<>+16(SB)/8, $0x4338000000000000
 DATA table18<>+24(SB)/8, $0x4338000000000000
 GLOBL table18<>(SB), RODATA|NOPTR, $32
 
-// func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Z0
@@ -9905,7 +9905,7 @@ loop2:
 	VADDPD      Z2, Z4, Z4
 	VPSUBQ      Z2, Z3, Z3
 	VPSUBQ      Z2, Z4, Z4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -9944,7 +9944,7 @@ loop7:
 	VRNDSCALEPD $0x09, Z3, Z3
 	VADDPD      Z2, Z3, Z3
 	VPSUBQ      Z2, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -9997,7 +9997,7 @@ DATA table20<>+48(SB)/8, $0x4338000000000000
 DATA table20<>+56(SB)/8, $0x4338000000000000
 GLOBL table20<>(SB), RODATA|NOPTR, $64
 
-// func remainderInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func remainderInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·remainderInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Y0
@@ -10067,7 +10067,7 @@ loop2:
 	VPADDQ     Y6, Y10, Y6
 	VPSUBQ     Y5, Y3, Y3
 	VPSUBQ     Y6, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -10115,7 +10115,7 @@ loop7:
 	VPMULUDQ   Y4, Y5, Y4
 	VPADDQ     Y4, Y6, Y4
 	VPSUBQ     Y4, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -10148,7 +10148,7 @@ aside10:
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back11
 
-// func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Z0
@@ -10206,7 +10206,7 @@ loop2:
 	VPMULLQ     Z6, Z8, Z6
 	VPSUBQ      Z5, Z3, Z3
 	VPSUBQ      Z6, Z4, Z4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -10247,7 +10247,7 @@ loop7:
 	VPSUBQ      Z2, Z5, Z5
 	VPMULLQ     Z4, Z5, Z4
 	VPSUBQ      Z4, Z3, Z3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:

@@ -3,59 +3,51 @@ package cast
 
 import (
 	"math"
-	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// The tables are indexed [to][from], and are nil where to is from.
-var (
-	// To converts, with one rounding. From Bit it gives 0 or 1.
-	To = casts()
-	// Changes marks the elements whose value To does not keep. It is also nil
-	// where there are none.
-	Changes = checks()
-)
-
-// A Table has a kernel for each pair of kinds.
-type Table [elem.Kinds][elem.Kinds]*kernel.Map
-
-func casts() (t Table) {
-	for _, m := range slices.Concat(
-		fromNative[float64](), fromNative[float32](), fromNative[int32](), fromNative[int64](),
-		fromHalf[elem.Half](), fromHalf[elem.Brain](),
-	) {
-		t[m.Out][m.In[0]] = m
+// To returns the kernel that converts to a different kind, with one rounding.
+// From Bit it gives 0 or 1.
+func To(to, from elem.Kind) kernel.Map {
+	m := kernel.Map{Out: to, In: [3]elem.Kind{from}, Vector: vectorTo[to].For(from)}
+	switch from {
+	case elem.Float16:
+		m.Plain = fromHalf[elem.Half](to)
+	case elem.BFloat16:
+		m.Plain = fromHalf[elem.BFloat](to)
+	case elem.Bit:
+		m.Plain = fromBits(to)
+	default:
+		m.Plain = fromNative[from][to]
 	}
-	for k := range elem.Bit {
-		t[k][k], t[k][elem.Bit] = nil, fromBits(k)
-	}
-	return t
+	return m
 }
 
-func checks() (t Table) {
-	for to := range elem.Bit {
-		for from := range elem.Bit {
-			if !to.Includes(from) {
-				t[to][from] = changed(To[to][from])
-			}
-		}
-	}
-	return t
+// Changes returns the kernel that marks the elements whose value To does not
+// keep. It is for a kind that does not include the other.
+func Changes(to, from elem.Kind) kernel.Map {
+	return kernel.Map{Out: elem.Bit, In: [3]elem.Kind{from}, Plain: changes{to, from}, Vector: vectorChanges[to].For(from)}
 }
 
-func fromNative[A elem.Native]() []*kernel.Map {
-	return []*kernel.Map{
-		kernel.Unary(convert[float64, A]), kernel.Unary(toFloat32[A]), kernel.Unary(toHalf[A]), kernel.Unary(toBrain[A]),
-		kernel.Unary(toInt[int32, A]), kernel.Unary(toInt[int64, A]),
-	}
+// fromNative has a row for each source, with the targets in the order of their kinds.
+var fromNative = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
+	elem.Float64: {convert[float64, float64], toFloat32[float64], toHalf[float64], toBFloat[float64], saturate[int32, float64], saturate[int64, float64]},
+	elem.Float32: {convert[float64, float32], toFloat32[float32], toHalf[float32], toBFloat[float32], saturate[int32, float32], saturate[int64, float32]},
+	elem.Int32:   {convert[float64, int32], toFloat32[int32], toHalf[int32], toBFloat[int32], convert[int32, int32], convert[int64, int32]},
+	elem.Int64:   {convert[float64, int64], toFloat32[int64], toHalf[int64], toBFloat[int64], convert[int32, int64], convert[int64, int64]},
 }
 
-func convert[D, A elem.Native](dst []D, a []A) {
-	for i, x := range a {
-		dst[i] = D(x)
+func typed[D, A any](dst, a []byte, lo, hi int) ([]D, []A) {
+	return mem.Cast[D](dst)[lo:hi], mem.Cast[A](a)[lo:hi]
+}
+
+func convert[D, A elem.Native](dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[D, A](dst, a, lo, hi)
+	for i, x := range in {
+		out[i] = D(x)
 	}
 }
 
@@ -67,105 +59,103 @@ func widen[A elem.Native](x A) float64 {
 	return float64(x)
 }
 
-func toFloat32[A elem.Native](dst []float32, a []A) {
-	for i, x := range a {
-		dst[i] = float32(widen(x))
+func toFloat32[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[float32, A](dst, a, lo, hi)
+	for i, x := range in {
+		out[i] = float32(widen(x))
 	}
 }
 
-func toHalf[A elem.Native](dst []elem.Half, a []A) {
-	for i, x := range a {
-		dst[i] = elem.NewHalf(widen(x))
+func toHalf[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[elem.Half, A](dst, a, lo, hi)
+	for i, x := range in {
+		out[i] = elem.NewHalf(widen(x))
 	}
 }
 
-func toBrain[A elem.Native](dst []elem.Brain, a []A) {
-	for i, x := range a {
-		dst[i] = elem.NewBrain(widen(x))
+func toBFloat[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[elem.BFloat, A](dst, a, lo, hi)
+	for i, x := range in {
+		out[i] = elem.NewBFloat(widen(x))
 	}
 }
 
-// toInt wraps integers and saturates floats.
-func toInt[D int32 | int64, A elem.Native](dst []D, a []A) {
-	if elem.KindOf[A]().IsInt() {
-		convert(dst, a)
-		return
-	}
+func saturate[D int32 | int64, A float64 | float32](dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[D, A](dst, a, lo, hi)
 	lowest := D(1) << (8*elem.KindOf[D]().Size() - 1)
-	for i, x := range a {
+	for i, x := range in {
 		switch v := float64(x); {
 		case math.Abs(v) < -float64(lowest):
-			dst[i] = D(v)
+			out[i] = D(v)
 		case v > 0:
-			dst[i] = ^lowest
+			out[i] = ^lowest
 		case v < 0:
-			dst[i] = lowest
+			out[i] = lowest
 		default:
-			dst[i] = 0
+			out[i] = 0
 		}
 	}
 }
 
-type half interface{ Float32() float32 }
+// fromHalf casts to the kind that it is. Float32 holds a half exactly, so only the second step rounds.
+type fromHalf[H interface{ Float32() float32 }] elem.Kind
 
-func fromHalf[H half]() []*kernel.Map {
-	var maps []*kernel.Map
-	for _, next := range fromNative[float32]() {
-		// Float32 holds a half exactly, so only the next cast rounds.
-		plain := func(dst, a, _, _ []byte, lo, hi int) {
-			inStretches(lo, hi, func(scratch []byte, at, n int) {
-				exact := mem.Cast[float32](scratch)
-				for i, x := range mem.Cast[H](a)[at:][:n] {
-					exact[i] = x.Float32()
-				}
-				next.Plain(dst[next.Out.Bytes(at):], scratch, nil, nil, 0, n)
-			})
+func (to fromHalf[H]) Run(dst, a, _, _ []byte, lo, hi int) {
+	inRuns(lo, hi, func(scratch []byte, at, n int) {
+		exact := mem.Cast[float32](scratch)
+		for i, x := range mem.Cast[H](a)[at:][:n] {
+			exact[i] = x.Float32()
 		}
-		maps = append(maps, &kernel.Map{Out: next.Out, In: [3]elem.Kind{elem.KindOf[H]()}, Plain: plain})
+		fromNative[elem.Float32][to](dst[elem.Kind(to).Bytes(at):], scratch, nil, nil, 0, n)
+	})
+}
+
+// fromBits casts to the kind that it is.
+type fromBits elem.Kind
+
+func (to fromBits) Run(dst, a, _, _ []byte, lo, hi int) {
+	switch k := elem.Kind(to); k.Size() {
+	case 8:
+		spread(k, mem.Cast[uint64](dst), mem.Cast[uint64](a), lo, hi)
+	case 4:
+		spread(k, mem.Cast[uint32](dst), mem.Cast[uint64](a), lo, hi)
+	default:
+		spread(k, mem.Cast[uint16](dst), mem.Cast[uint64](a), lo, hi)
 	}
-	return maps
 }
 
-func fromBits(k elem.Kind) *kernel.Map {
-	plain := [...]func(elem.Kind) func(dst, a, _, _ []byte, lo, hi int){2: spread[uint16], 4: spread[uint32], 8: spread[uint64]}
-	return &kernel.Map{Out: k, In: [3]elem.Kind{elem.Bit}, Plain: plain[k.Size()](k)}
+func spread[T kernel.Raw](k elem.Kind, out []T, words []uint64, lo, hi int) {
+	var one [1]T
+	elem.Int(1).Store(k, mem.Cast[byte](one[:]))
+	for i := lo; i < hi; i++ {
+		out[i] = one[0] * T(kernel.Bit(words, i))
+	}
 }
 
-func spread[T kernel.Raw](k elem.Kind) func(dst, a, _, _ []byte, lo, hi int) {
-	one := make([]T, 1)
-	elem.Int(1).Store(k, mem.Cast[byte](one))
-	return func(dst, a, _, _ []byte, lo, hi int) {
-		out, words := mem.Cast[T](dst), mem.Cast[uint64](a)
-		for i := lo; i < hi; i++ {
-			out[i] = one[0] * T(kernel.Bit(words, i))
+type changes struct{ to, from elem.Kind }
+
+func (c changes) Run(dst, a, _, _ []byte, lo, hi int) {
+	cast := To(c.to, c.from).Plain
+	inRuns(lo, hi, func(scratch []byte, at, n int) {
+		cast.Run(scratch, a[c.from.Bytes(at):], nil, nil, 0, n)
+		var marks uint64
+		for i := range n {
+			marks |= kernel.BitOf(!elem.Load(c.from, a, at+i).Same(elem.Load(c.to, scratch, i))) << i
 		}
-	}
+		kernel.PutBits(mem.Cast[uint64](dst), at, n, marks)
+	})
 }
 
-func changed(cast *kernel.Map) *kernel.Map {
-	from := cast.In[0]
-	plain := func(dst, a, _, _ []byte, lo, hi int) {
-		inStretches(lo, hi, func(scratch []byte, at, n int) {
-			cast.Plain(scratch, a[from.Bytes(at):], nil, nil, 0, n)
-			var marks uint64
-			for i := range n {
-				marks |= kernel.BitOf(!elem.Load(from, a, at+i).Same(elem.Load(cast.Out, scratch, i))) << i
-			}
-			kernel.PutBits(mem.Cast[uint64](dst), at, n, marks)
-		})
-	}
-	return &kernel.Map{Out: elem.Bit, In: cast.In, Plain: plain}
-}
+// scratchRun is a word of a mask.
+const scratchRun = 64
 
-const stretch = 64
+var scratchPool mem.Pool[[scratchRun]uint64]
 
-var scratchPool mem.Pool[[stretch]uint64]
-
-// inStretches covers lo to hi with calls of body, which gets room for its n elements.
-func inStretches(lo, hi int, body func(scratch []byte, at, n int)) {
+// inRuns covers lo to hi with calls of body, which gets room for its n elements.
+func inRuns(lo, hi int, body func(scratch []byte, at, n int)) {
 	scratch := scratchPool.Get()
-	for at := lo; at < hi; at += stretch {
-		body(mem.Cast[byte](scratch[:]), at, min(stretch, hi-at))
+	for at := lo; at < hi; at += scratchRun {
+		body(mem.Cast[byte](scratch[:]), at, min(scratchRun, hi-at))
 	}
 	scratchPool.Put(scratch)
 }

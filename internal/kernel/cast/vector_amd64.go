@@ -7,479 +7,625 @@ package cast
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 )
 
-func init() {
-	To[elem.Float64][elem.Float32].Vector[isa.AVX2] = float32ToFloat64AVX2
-	To[elem.Float64][elem.Float32].Vector[isa.AVX512] = float32ToFloat64AVX512
-	To[elem.Float64][elem.Float16].Vector[isa.AVX2] = float16ToFloat64AVX2
-	To[elem.Float64][elem.Float16].Vector[isa.AVX512] = float16ToFloat64AVX512
-	To[elem.Float64][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToFloat64AVX2
-	To[elem.Float64][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToFloat64AVX512
-	To[elem.Float64][elem.Int32].Vector[isa.AVX2] = int32ToFloat64AVX2
-	To[elem.Float64][elem.Int32].Vector[isa.AVX512] = int32ToFloat64AVX512
-	To[elem.Float64][elem.Int64].Vector[isa.AVX2] = int64ToFloat64AVX2
-	To[elem.Float64][elem.Int64].Vector[isa.AVX512] = int64ToFloat64AVX512
-	Changes[elem.Float64][elem.Int64].Vector[isa.AVX2] = int64ChangesFloat64AVX2
-	Changes[elem.Float64][elem.Int64].Vector[isa.AVX512] = int64ChangesFloat64AVX512
-	To[elem.Float64][elem.Bit].Vector[isa.AVX2] = bitToFloat64AVX2
-	To[elem.Float64][elem.Bit].Vector[isa.AVX512] = bitToFloat64AVX512
-	To[elem.Float32][elem.Float64].Vector[isa.AVX2] = float64ToFloat32AVX2
-	To[elem.Float32][elem.Float64].Vector[isa.AVX512] = float64ToFloat32AVX512
-	Changes[elem.Float32][elem.Float64].Vector[isa.AVX2] = float64ChangesFloat32AVX2
-	Changes[elem.Float32][elem.Float64].Vector[isa.AVX512] = float64ChangesFloat32AVX512
-	To[elem.Float32][elem.Float16].Vector[isa.AVX2] = float16ToFloat32AVX2
-	To[elem.Float32][elem.Float16].Vector[isa.AVX512] = float16ToFloat32AVX512
-	To[elem.Float32][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToFloat32AVX2
-	To[elem.Float32][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToFloat32AVX512
-	To[elem.Float32][elem.Int32].Vector[isa.AVX2] = int32ToFloat32AVX2
-	To[elem.Float32][elem.Int32].Vector[isa.AVX512] = int32ToFloat32AVX512
-	Changes[elem.Float32][elem.Int32].Vector[isa.AVX2] = int32ChangesFloat32AVX2
-	Changes[elem.Float32][elem.Int32].Vector[isa.AVX512] = int32ChangesFloat32AVX512
-	To[elem.Float32][elem.Int64].Vector[isa.AVX2] = int64ToFloat32AVX2
-	To[elem.Float32][elem.Int64].Vector[isa.AVX512] = int64ToFloat32AVX512
-	Changes[elem.Float32][elem.Int64].Vector[isa.AVX2] = int64ChangesFloat32AVX2
-	Changes[elem.Float32][elem.Int64].Vector[isa.AVX512] = int64ChangesFloat32AVX512
-	To[elem.Float32][elem.Bit].Vector[isa.AVX2] = bitToFloat32AVX2
-	To[elem.Float32][elem.Bit].Vector[isa.AVX512] = bitToFloat32AVX512
-	To[elem.Float16][elem.Float64].Vector[isa.AVX2] = float64ToFloat16AVX2
-	To[elem.Float16][elem.Float64].Vector[isa.AVX512] = float64ToFloat16AVX512
-	Changes[elem.Float16][elem.Float64].Vector[isa.AVX2] = float64ChangesFloat16AVX2
-	Changes[elem.Float16][elem.Float64].Vector[isa.AVX512] = float64ChangesFloat16AVX512
-	To[elem.Float16][elem.Float32].Vector[isa.AVX2] = float32ToFloat16AVX2
-	To[elem.Float16][elem.Float32].Vector[isa.AVX512] = float32ToFloat16AVX512
-	Changes[elem.Float16][elem.Float32].Vector[isa.AVX2] = float32ChangesFloat16AVX2
-	Changes[elem.Float16][elem.Float32].Vector[isa.AVX512] = float32ChangesFloat16AVX512
-	To[elem.Float16][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToFloat16AVX2
-	To[elem.Float16][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToFloat16AVX512
-	Changes[elem.Float16][elem.BFloat16].Vector[isa.AVX2] = bFloat16ChangesFloat16AVX2
-	Changes[elem.Float16][elem.BFloat16].Vector[isa.AVX512] = bFloat16ChangesFloat16AVX512
-	To[elem.Float16][elem.Int32].Vector[isa.AVX2] = int32ToFloat16AVX2
-	To[elem.Float16][elem.Int32].Vector[isa.AVX512] = int32ToFloat16AVX512
-	Changes[elem.Float16][elem.Int32].Vector[isa.AVX2] = int32ChangesFloat16AVX2
-	Changes[elem.Float16][elem.Int32].Vector[isa.AVX512] = int32ChangesFloat16AVX512
-	To[elem.Float16][elem.Int64].Vector[isa.AVX2] = int64ToFloat16AVX2
-	To[elem.Float16][elem.Int64].Vector[isa.AVX512] = int64ToFloat16AVX512
-	Changes[elem.Float16][elem.Int64].Vector[isa.AVX2] = int64ChangesFloat16AVX2
-	Changes[elem.Float16][elem.Int64].Vector[isa.AVX512] = int64ChangesFloat16AVX512
-	To[elem.Float16][elem.Bit].Vector[isa.AVX2] = bitToFloat16AVX2
-	To[elem.Float16][elem.Bit].Vector[isa.AVX512] = bitToFloat16AVX512
-	To[elem.BFloat16][elem.Float64].Vector[isa.AVX2] = float64ToBFloat16AVX2
-	To[elem.BFloat16][elem.Float64].Vector[isa.AVX512] = float64ToBFloat16AVX512
-	Changes[elem.BFloat16][elem.Float64].Vector[isa.AVX2] = float64ChangesBFloat16AVX2
-	Changes[elem.BFloat16][elem.Float64].Vector[isa.AVX512] = float64ChangesBFloat16AVX512
-	To[elem.BFloat16][elem.Float32].Vector[isa.AVX2] = float32ToBFloat16AVX2
-	To[elem.BFloat16][elem.Float32].Vector[isa.AVX512] = float32ToBFloat16AVX512
-	Changes[elem.BFloat16][elem.Float32].Vector[isa.AVX2] = float32ChangesBFloat16AVX2
-	Changes[elem.BFloat16][elem.Float32].Vector[isa.AVX512] = float32ChangesBFloat16AVX512
-	To[elem.BFloat16][elem.Float16].Vector[isa.AVX2] = float16ToBFloat16AVX2
-	To[elem.BFloat16][elem.Float16].Vector[isa.AVX512] = float16ToBFloat16AVX512
-	Changes[elem.BFloat16][elem.Float16].Vector[isa.AVX2] = float16ChangesBFloat16AVX2
-	Changes[elem.BFloat16][elem.Float16].Vector[isa.AVX512] = float16ChangesBFloat16AVX512
-	To[elem.BFloat16][elem.Int32].Vector[isa.AVX2] = int32ToBFloat16AVX2
-	To[elem.BFloat16][elem.Int32].Vector[isa.AVX512] = int32ToBFloat16AVX512
-	Changes[elem.BFloat16][elem.Int32].Vector[isa.AVX2] = int32ChangesBFloat16AVX2
-	Changes[elem.BFloat16][elem.Int32].Vector[isa.AVX512] = int32ChangesBFloat16AVX512
-	To[elem.BFloat16][elem.Int64].Vector[isa.AVX2] = int64ToBFloat16AVX2
-	To[elem.BFloat16][elem.Int64].Vector[isa.AVX512] = int64ToBFloat16AVX512
-	Changes[elem.BFloat16][elem.Int64].Vector[isa.AVX2] = int64ChangesBFloat16AVX2
-	Changes[elem.BFloat16][elem.Int64].Vector[isa.AVX512] = int64ChangesBFloat16AVX512
-	To[elem.BFloat16][elem.Bit].Vector[isa.AVX2] = bitToBFloat16AVX2
-	To[elem.BFloat16][elem.Bit].Vector[isa.AVX512] = bitToBFloat16AVX512
-	To[elem.Int32][elem.Float64].Vector[isa.AVX2] = float64ToInt32AVX2
-	To[elem.Int32][elem.Float64].Vector[isa.AVX512] = float64ToInt32AVX512
-	Changes[elem.Int32][elem.Float64].Vector[isa.AVX2] = float64ChangesInt32AVX2
-	Changes[elem.Int32][elem.Float64].Vector[isa.AVX512] = float64ChangesInt32AVX512
-	To[elem.Int32][elem.Float32].Vector[isa.AVX2] = float32ToInt32AVX2
-	To[elem.Int32][elem.Float32].Vector[isa.AVX512] = float32ToInt32AVX512
-	Changes[elem.Int32][elem.Float32].Vector[isa.AVX2] = float32ChangesInt32AVX2
-	Changes[elem.Int32][elem.Float32].Vector[isa.AVX512] = float32ChangesInt32AVX512
-	To[elem.Int32][elem.Float16].Vector[isa.AVX2] = float16ToInt32AVX2
-	To[elem.Int32][elem.Float16].Vector[isa.AVX512] = float16ToInt32AVX512
-	Changes[elem.Int32][elem.Float16].Vector[isa.AVX2] = float16ChangesInt32AVX2
-	Changes[elem.Int32][elem.Float16].Vector[isa.AVX512] = float16ChangesInt32AVX512
-	To[elem.Int32][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToInt32AVX2
-	To[elem.Int32][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToInt32AVX512
-	Changes[elem.Int32][elem.BFloat16].Vector[isa.AVX2] = bFloat16ChangesInt32AVX2
-	Changes[elem.Int32][elem.BFloat16].Vector[isa.AVX512] = bFloat16ChangesInt32AVX512
-	To[elem.Int32][elem.Int64].Vector[isa.AVX2] = int64ToInt32AVX2
-	To[elem.Int32][elem.Int64].Vector[isa.AVX512] = int64ToInt32AVX512
-	Changes[elem.Int32][elem.Int64].Vector[isa.AVX2] = int64ChangesInt32AVX2
-	Changes[elem.Int32][elem.Int64].Vector[isa.AVX512] = int64ChangesInt32AVX512
-	To[elem.Int32][elem.Bit].Vector[isa.AVX2] = bitToInt32AVX2
-	To[elem.Int32][elem.Bit].Vector[isa.AVX512] = bitToInt32AVX512
-	To[elem.Int64][elem.Float64].Vector[isa.AVX2] = float64ToInt64AVX2
-	To[elem.Int64][elem.Float64].Vector[isa.AVX512] = float64ToInt64AVX512
-	Changes[elem.Int64][elem.Float64].Vector[isa.AVX2] = float64ChangesInt64AVX2
-	Changes[elem.Int64][elem.Float64].Vector[isa.AVX512] = float64ChangesInt64AVX512
-	To[elem.Int64][elem.Float32].Vector[isa.AVX2] = float32ToInt64AVX2
-	To[elem.Int64][elem.Float32].Vector[isa.AVX512] = float32ToInt64AVX512
-	Changes[elem.Int64][elem.Float32].Vector[isa.AVX2] = float32ChangesInt64AVX2
-	Changes[elem.Int64][elem.Float32].Vector[isa.AVX512] = float32ChangesInt64AVX512
-	To[elem.Int64][elem.Float16].Vector[isa.AVX2] = float16ToInt64AVX2
-	To[elem.Int64][elem.Float16].Vector[isa.AVX512] = float16ToInt64AVX512
-	Changes[elem.Int64][elem.Float16].Vector[isa.AVX2] = float16ChangesInt64AVX2
-	Changes[elem.Int64][elem.Float16].Vector[isa.AVX512] = float16ChangesInt64AVX512
-	To[elem.Int64][elem.BFloat16].Vector[isa.AVX2] = bFloat16ToInt64AVX2
-	To[elem.Int64][elem.BFloat16].Vector[isa.AVX512] = bFloat16ToInt64AVX512
-	Changes[elem.Int64][elem.BFloat16].Vector[isa.AVX2] = bFloat16ChangesInt64AVX2
-	Changes[elem.Int64][elem.BFloat16].Vector[isa.AVX512] = bFloat16ChangesInt64AVX512
-	To[elem.Int64][elem.Int32].Vector[isa.AVX2] = int32ToInt64AVX2
-	To[elem.Int64][elem.Int32].Vector[isa.AVX512] = int32ToInt64AVX512
-	To[elem.Int64][elem.Bit].Vector[isa.AVX2] = bitToInt64AVX2
-	To[elem.Int64][elem.Bit].Vector[isa.AVX512] = bitToInt64AVX512
+var vectorTo = [elem.Kinds]kernel.Vectors{
+	elem.Float64: {
+		elem.Float32: {
+			isa.AVX2:   float32ToFloat64AVX2,
+			isa.AVX512: float32ToFloat64AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToFloat64AVX2,
+			isa.AVX512: float16ToFloat64AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToFloat64AVX2,
+			isa.AVX512: bFloat16ToFloat64AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ToFloat64AVX2,
+			isa.AVX512: int32ToFloat64AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ToFloat64AVX2,
+			isa.AVX512: int64ToFloat64AVX512,
+		},
+		elem.Bit: {
+			isa.AVX2:   bitToFloat64AVX2,
+			isa.AVX512: bitToFloat64AVX512,
+		},
+	},
+	elem.Float32: {
+		elem.Float64: {
+			isa.AVX2:   float64ToFloat32AVX2,
+			isa.AVX512: float64ToFloat32AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToFloat32AVX2,
+			isa.AVX512: float16ToFloat32AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToFloat32AVX2,
+			isa.AVX512: bFloat16ToFloat32AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ToFloat32AVX2,
+			isa.AVX512: int32ToFloat32AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ToFloat32AVX2,
+			isa.AVX512: int64ToFloat32AVX512,
+		},
+		elem.Bit: {
+			isa.AVX2:   bitToFloat32AVX2,
+			isa.AVX512: bitToFloat32AVX512,
+		},
+	},
+	elem.Float16: {
+		elem.Float64: {
+			isa.AVX2:   float64ToFloat16AVX2,
+			isa.AVX512: float64ToFloat16AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ToFloat16AVX2,
+			isa.AVX512: float32ToFloat16AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToFloat16AVX2,
+			isa.AVX512: bFloat16ToFloat16AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ToFloat16AVX2,
+			isa.AVX512: int32ToFloat16AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ToFloat16AVX2,
+			isa.AVX512: int64ToFloat16AVX512,
+		},
+		elem.Bit: {
+			isa.AVX2:   bitToFloat16AVX2,
+			isa.AVX512: bitToFloat16AVX512,
+		},
+	},
+	elem.BFloat16: {
+		elem.Float64: {
+			isa.AVX2:   float64ToBFloat16AVX2,
+			isa.AVX512: float64ToBFloat16AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ToBFloat16AVX2,
+			isa.AVX512: float32ToBFloat16AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToBFloat16AVX2,
+			isa.AVX512: float16ToBFloat16AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ToBFloat16AVX2,
+			isa.AVX512: int32ToBFloat16AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ToBFloat16AVX2,
+			isa.AVX512: int64ToBFloat16AVX512,
+		},
+		elem.Bit: {
+			isa.AVX2:   bitToBFloat16AVX2,
+			isa.AVX512: bitToBFloat16AVX512,
+		},
+	},
+	elem.Int32: {
+		elem.Float64: {
+			isa.AVX2:   float64ToInt32AVX2,
+			isa.AVX512: float64ToInt32AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ToInt32AVX2,
+			isa.AVX512: float32ToInt32AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToInt32AVX2,
+			isa.AVX512: float16ToInt32AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToInt32AVX2,
+			isa.AVX512: bFloat16ToInt32AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ToInt32AVX2,
+			isa.AVX512: int64ToInt32AVX512,
+		},
+		elem.Bit: {
+			isa.AVX2:   bitToInt32AVX2,
+			isa.AVX512: bitToInt32AVX512,
+		},
+	},
+	elem.Int64: {
+		elem.Float64: {
+			isa.AVX2:   float64ToInt64AVX2,
+			isa.AVX512: float64ToInt64AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ToInt64AVX2,
+			isa.AVX512: float32ToInt64AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToInt64AVX2,
+			isa.AVX512: float16ToInt64AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToInt64AVX2,
+			isa.AVX512: bFloat16ToInt64AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ToInt64AVX2,
+			isa.AVX512: int32ToInt64AVX512,
+		},
+		elem.Bit: {
+			isa.AVX2:   bitToInt64AVX2,
+			isa.AVX512: bitToInt64AVX512,
+		},
+	},
+}
+
+var vectorChanges = [elem.Kinds]kernel.Vectors{
+	elem.Float64: {
+		elem.Int64: {
+			isa.AVX2:   int64ChangesFloat64AVX2,
+			isa.AVX512: int64ChangesFloat64AVX512,
+		},
+	},
+	elem.Float32: {
+		elem.Float64: {
+			isa.AVX2:   float64ChangesFloat32AVX2,
+			isa.AVX512: float64ChangesFloat32AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ChangesFloat32AVX2,
+			isa.AVX512: int32ChangesFloat32AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ChangesFloat32AVX2,
+			isa.AVX512: int64ChangesFloat32AVX512,
+		},
+	},
+	elem.Float16: {
+		elem.Float64: {
+			isa.AVX2:   float64ChangesFloat16AVX2,
+			isa.AVX512: float64ChangesFloat16AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ChangesFloat16AVX2,
+			isa.AVX512: float32ChangesFloat16AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ChangesFloat16AVX2,
+			isa.AVX512: bFloat16ChangesFloat16AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ChangesFloat16AVX2,
+			isa.AVX512: int32ChangesFloat16AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ChangesFloat16AVX2,
+			isa.AVX512: int64ChangesFloat16AVX512,
+		},
+	},
+	elem.BFloat16: {
+		elem.Float64: {
+			isa.AVX2:   float64ChangesBFloat16AVX2,
+			isa.AVX512: float64ChangesBFloat16AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ChangesBFloat16AVX2,
+			isa.AVX512: float32ChangesBFloat16AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ChangesBFloat16AVX2,
+			isa.AVX512: float16ChangesBFloat16AVX512,
+		},
+		elem.Int32: {
+			isa.AVX2:   int32ChangesBFloat16AVX2,
+			isa.AVX512: int32ChangesBFloat16AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ChangesBFloat16AVX2,
+			isa.AVX512: int64ChangesBFloat16AVX512,
+		},
+	},
+	elem.Int32: {
+		elem.Float64: {
+			isa.AVX2:   float64ChangesInt32AVX2,
+			isa.AVX512: float64ChangesInt32AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ChangesInt32AVX2,
+			isa.AVX512: float32ChangesInt32AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ChangesInt32AVX2,
+			isa.AVX512: float16ChangesInt32AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ChangesInt32AVX2,
+			isa.AVX512: bFloat16ChangesInt32AVX512,
+		},
+		elem.Int64: {
+			isa.AVX2:   int64ChangesInt32AVX2,
+			isa.AVX512: int64ChangesInt32AVX512,
+		},
+	},
+	elem.Int64: {
+		elem.Float64: {
+			isa.AVX2:   float64ChangesInt64AVX2,
+			isa.AVX512: float64ChangesInt64AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ChangesInt64AVX2,
+			isa.AVX512: float32ChangesInt64AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ChangesInt64AVX2,
+			isa.AVX512: float16ChangesInt64AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ChangesInt64AVX2,
+			isa.AVX512: bFloat16ChangesInt64AVX512,
+		},
+	},
 }
 
 //go:noescape
-func float32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ToInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int64ChangesInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ToInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float64ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float64ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float32ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ToInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func float16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func float16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ToInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ChangesInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bFloat16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bFloat16ChangesInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func int32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func int32ToInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func bitToInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func bitToInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

@@ -5,7 +5,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func float32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -26,7 +26,7 @@ loop2:
 	VCVTPS2PD  X1, Y1
 	VCVTPS2PD  X2, Y2
 	VCVTPS2PD  X3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -49,7 +49,7 @@ done3:
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTPS2PD X0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -83,7 +83,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -105,7 +105,7 @@ loop2:
 	VCVTPS2PD  Y1, Z1
 	VCVTPS2PD  Y2, Z2
 	VCVTPS2PD  Y3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -129,7 +129,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTPS2PD  Y0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -163,7 +163,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -188,7 +188,7 @@ loop2:
 	VCVTPS2PD  X1, Y1
 	VCVTPS2PD  X2, Y2
 	VCVTPS2PD  X3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -212,7 +212,7 @@ loop7:
 	VMOVSD    (DX)(CX*2), X0
 	VCVTPH2PS X0, X0
 	VCVTPS2PD X0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -246,7 +246,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, F16C, MMX+
 TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -271,7 +271,7 @@ loop2:
 	VCVTPS2PD  Y1, Z1
 	VCVTPS2PD  Y2, Z2
 	VCVTPS2PD  Y3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -295,7 +295,7 @@ loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
 	VCVTPS2PD Y0, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -329,7 +329,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·bFloat16ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -358,7 +358,7 @@ loop2:
 	VCVTPS2PD  X1, Y1
 	VCVTPS2PD  X2, Y2
 	VCVTPS2PD  X3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -383,7 +383,7 @@ loop7:
 	VPMOVZXWD X0, X0
 	VPSLLD    $0x10, X0, X0
 	VCVTPS2PD X0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -417,7 +417,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·bFloat16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -446,7 +446,7 @@ loop2:
 	VCVTPS2PD  Y1, Z1
 	VCVTPS2PD  Y2, Z2
 	VCVTPS2PD  Y3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -471,7 +471,7 @@ loop7:
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PD Y0, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -505,7 +505,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -526,7 +526,7 @@ loop2:
 	VCVTDQ2PD  X1, Y1
 	VCVTDQ2PD  X2, Y2
 	VCVTDQ2PD  X3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -549,7 +549,7 @@ done3:
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTDQ2PD X0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -583,7 +583,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -605,7 +605,7 @@ loop2:
 	VCVTDQ2PD  Y1, Z1
 	VCVTDQ2PD  Y2, Z2
 	VCVTDQ2PD  Y3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -629,7 +629,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTDQ2PD  Y0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -663,7 +663,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func int64ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -691,7 +691,7 @@ loop2:
 	VSUBPD     Y0, Y4, Y4
 	VADDPD     Y5, Y3, Y3
 	VADDPD     Y6, Y4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -717,7 +717,7 @@ loop7:
 	VPXOR      Y1, Y3, Y3
 	VSUBPD     Y0, Y3, Y3
 	VADDPD     Y4, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -767,7 +767,7 @@ DATA table2<>+16(SB)/8, $0x4530000080100000
 DATA table2<>+24(SB)/8, $0x4530000080100000
 GLOBL table2<>(SB), RODATA|NOPTR, $32
 
-// func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -785,7 +785,7 @@ loop2:
 	VMOVUPS    64(DX)(CX*8), Z1
 	VCVTQQ2PD  Z0, Z0
 	VCVTQQ2PD  Z1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -807,7 +807,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VCVTQQ2PD  Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -839,7 +839,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int64ChangesFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table1<>+0(SB), Y0
@@ -963,7 +963,7 @@ DATA table8<>+16(SB)/8, $0x0000000000000000
 DATA table8<>+24(SB)/8, $0x0000000000000000
 GLOBL table8<>(SB), RODATA|NOPTR, $32
 
-// func int64ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·int64ChangesFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Z0
@@ -1047,7 +1047,7 @@ DATA table9<>+48(SB)/8, $0x43e0000000000000
 DATA table9<>+56(SB)/8, $0x43e0000000000000
 GLOBL table9<>(SB), RODATA|NOPTR, $64
 
-// func bitToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table13<>+0(SB), Y0
@@ -1079,7 +1079,7 @@ loop2:
 	VANDPS       Y4, Y7, Y7
 	VANDPS       Y4, Y8, Y8
 	VANDPS       Y4, Y5, Y5
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -1109,7 +1109,7 @@ loop7:
 	VPCMPEQQ     Y2, Y0, Y0
 	VANDPS       Y4, Y1, Y1
 	VANDPS       Y4, Y0, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -1175,7 +1175,7 @@ DATA table14<>+16(SB)/8, $0x3ff0000000000000
 DATA table14<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table14<>(SB), RODATA|NOPTR, $32
 
-// func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -1200,7 +1200,7 @@ loop2:
 	VPBLENDMQ Z1, Z2, K2, Z4
 	VPBLENDMQ Z1, Z2, K3, Z5
 	VPBLENDMQ Z1, Z2, K4, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -1226,7 +1226,7 @@ loop7:
 	KMOVB     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -1280,7 +1280,7 @@ DATA table16<>+48(SB)/8, $0x0000000000000000
 DATA table16<>+56(SB)/8, $0x0000000000000000
 GLOBL table16<>(SB), RODATA|NOPTR, $64
 
-// func float64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1302,7 +1302,7 @@ loop2:
 	VCVTPD2PSY Y1, X1
 	VCVTPD2PSY Y2, X2
 	VCVTPD2PSY Y3, X3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1326,7 +1326,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VCVTPD2PSY Y0, X0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1360,7 +1360,7 @@ aside10:
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
 
-// func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1384,7 +1384,7 @@ loop2:
 	VCVTPD2PS  Z1, Y1
 	VCVTPD2PS  Z2, Y2
 	VCVTPD2PS  Z3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1408,7 +1408,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VCVTPD2PS  Z0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1442,7 +1442,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·float64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1483,7 +1483,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1545,7 +1545,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1566,7 +1566,7 @@ loop2:
 	VCVTPH2PS  X1, Y1
 	VCVTPH2PS  X2, Y2
 	VCVTPH2PS  X3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1589,7 +1589,7 @@ done3:
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -1623,7 +1623,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1645,7 +1645,7 @@ loop2:
 	VCVTPH2PS  Y1, Z1
 	VCVTPH2PS  Y2, Z2
 	VCVTPH2PS  Y3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1669,7 +1669,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VCVTPH2PS  Y0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1703,7 +1703,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1728,7 +1728,7 @@ loop2:
 	VPSLLD     $0x10, Y1, Y1
 	VPSLLD     $0x10, Y2, Y2
 	VPSLLD     $0x10, Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1752,7 +1752,7 @@ loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -1786,7 +1786,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1812,7 +1812,7 @@ loop2:
 	VPSLLD     $0x10, Z1, Z1
 	VPSLLD     $0x10, Z2, Z2
 	VPSLLD     $0x10, Z3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1837,7 +1837,7 @@ loop7:
 	VMOVUPS    (DX)(CX*2), Y0
 	VPMOVZXWD  Y0, Z0
 	VPSLLD     $0x10, Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1871,7 +1871,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1893,7 +1893,7 @@ loop2:
 	VCVTDQ2PS  Y1, Y1
 	VCVTDQ2PS  Y2, Y2
 	VCVTDQ2PS  Y3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1917,7 +1917,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTDQ2PS  Y0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -1951,7 +1951,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1975,7 +1975,7 @@ loop2:
 	VCVTDQ2PS  Z1, Z1
 	VCVTDQ2PS  Z2, Z2
 	VCVTDQ2PS  Z3, Z3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -1999,7 +1999,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VCVTDQ2PS  Z0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2033,7 +2033,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func int32ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int32ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table17<>+0(SB), Y0
@@ -2113,7 +2113,7 @@ DATA table17<>+16(SB)/8, $0x4f0000004f000000
 DATA table17<>+24(SB)/8, $0x4f0000004f000000
 GLOBL table17<>(SB), RODATA|NOPTR, $32
 
-// func int32ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·int32ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table18<>+0(SB), Z0
@@ -2197,7 +2197,7 @@ DATA table18<>+48(SB)/8, $0x4f0000004f000000
 DATA table18<>+56(SB)/8, $0x4f0000004f000000
 GLOBL table18<>(SB), RODATA|NOPTR, $64
 
-// func int64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -2247,7 +2247,7 @@ loop2:
 	VADDPD     Y10, Y8, Y8
 	VCVTPD2PSY Y7, X7
 	VCVTPD2PSY Y8, X8
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2282,7 +2282,7 @@ loop7:
 	VSUBPD     Y0, Y7, Y7
 	VADDPD     Y8, Y7, Y7
 	VCVTPD2PSY Y7, X7
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2332,7 +2332,7 @@ DATA table21<>+16(SB)/8, $0xfffffffffffff800
 DATA table21<>+24(SB)/8, $0xfffffffffffff800
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
-// func int64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·int64ToFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table24<>+0(SB), Z0
@@ -2372,7 +2372,7 @@ loop2:
 	VCVTQQ2PD  Z5, Z5
 	VCVTPD2PS  Z4, Y4
 	VCVTPD2PS  Z5, Y5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -2403,7 +2403,7 @@ loop7:
 	VPBLENDMQ  Z4, Z5, K1, Z4
 	VCVTQQ2PD  Z4, Z4
 	VCVTPD2PS  Z4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -2465,7 +2465,7 @@ DATA table24<>+48(SB)/8, $0xfffffffffffff800
 DATA table24<>+56(SB)/8, $0xfffffffffffff800
 GLOBL table24<>(SB), RODATA|NOPTR, $64
 
-// func int64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table20<>+0(SB), Y0
@@ -2573,7 +2573,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·int64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Z0
@@ -2681,7 +2681,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bitToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table28<>+0(SB), Y0
@@ -2713,7 +2713,7 @@ loop2:
 	VANDPS       Y4, Y7, Y7
 	VANDPS       Y4, Y8, Y8
 	VANDPS       Y4, Y5, Y5
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -2740,7 +2740,7 @@ loop7:
 	VPAND        Y3, Y0, Y0
 	VPCMPEQD     Y3, Y0, Y0
 	VANDPS       Y4, Y0, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -2804,7 +2804,7 @@ DATA table29<>+16(SB)/8, $0x3f8000003f800000
 DATA table29<>+24(SB)/8, $0x3f8000003f800000
 GLOBL table29<>(SB), RODATA|NOPTR, $32
 
-// func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -2829,7 +2829,7 @@ loop2:
 	VPBLENDMD Z1, Z2, K2, Z4
 	VPBLENDMD Z1, Z2, K3, Z5
 	VPBLENDMD Z1, Z2, K4, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -2855,7 +2855,7 @@ loop7:
 	KMOVW     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -2899,7 +2899,7 @@ DATA table30<>+48(SB)/8, $0x3f8000003f800000
 DATA table30<>+56(SB)/8, $0x3f8000003f800000
 GLOBL table30<>(SB), RODATA|NOPTR, $64
 
-// func float64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·float64ToFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -2989,7 +2989,7 @@ DATA table32<>+16(SB)/8, $0xffffff0000000000
 DATA table32<>+24(SB)/8, $0xffffff0000000000
 GLOBL table32<>(SB), RODATA|NOPTR, $32
 
-// func float64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·float64ToFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table34<>+0(SB), Z0
@@ -3035,7 +3035,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y3, X3
 	VCVTPS2PH  $0x00, Y4, X4
 	VCVTPS2PH  $0x00, Y5, X5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3064,7 +3064,7 @@ loop7:
 	VANDPS     Z0, Z2, Z2
 	VCVTPD2PS  Z2, Y2
 	VCVTPS2PH  $0x00, Y2, X2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3118,7 +3118,7 @@ DATA table34<>+48(SB)/8, $0xffffff0000000000
 DATA table34<>+56(SB)/8, $0xffffff0000000000
 GLOBL table34<>(SB), RODATA|NOPTR, $64
 
-// func float64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float64ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -3173,7 +3173,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·float64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table34<>+0(SB), Z0
@@ -3255,7 +3255,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3277,7 +3277,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y1, X1
 	VCVTPS2PH  $0x00, Y2, X2
 	VCVTPS2PH  $0x00, Y3, X3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3301,7 +3301,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTPS2PH  $0x00, Y0, X0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3335,7 +3335,7 @@ aside10:
 	VMOVNTPS X0, (AX)(CX*2)
 	JMP      back11
 
-// func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3359,7 +3359,7 @@ loop2:
 	VCVTPS2PH  $0x00, Z1, Y1
 	VCVTPS2PH  $0x00, Z2, Y2
 	VCVTPS2PH  $0x00, Z3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3383,7 +3383,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VCVTPS2PH  $0x00, Z0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3417,7 +3417,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*2)
 	JMP      back11
 
-// func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C
 TEXT ·float32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3479,7 +3479,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·float32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3541,7 +3541,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bFloat16ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·bFloat16ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3570,7 +3570,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y1, X1
 	VCVTPS2PH  $0x00, Y2, X2
 	VCVTPS2PH  $0x00, Y3, X3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3595,7 +3595,7 @@ loop7:
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -3629,7 +3629,7 @@ aside10:
 	VMOVNTPS X0, (AX)(CX*2)
 	JMP      back11
 
-// func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·bFloat16ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3659,7 +3659,7 @@ loop2:
 	VCVTPS2PH  $0x00, Z1, Y1
 	VCVTPS2PH  $0x00, Z2, Y2
 	VCVTPS2PH  $0x00, Z3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -3685,7 +3685,7 @@ loop7:
 	VPMOVZXWD  Y0, Z0
 	VPSLLD     $0x10, Z0, Z0
 	VCVTPS2PH  $0x00, Z0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -3719,7 +3719,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*2)
 	JMP      back11
 
-// func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·bFloat16ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3793,7 +3793,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·bFloat16ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -3867,7 +3867,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·int32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -3948,7 +3948,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·int32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table34<>+0(SB), Z0
@@ -3996,7 +3996,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y3, X3
 	VCVTPS2PH  $0x00, Y4, X4
 	VCVTPS2PH  $0x00, Y5, X5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4026,7 +4026,7 @@ loop7:
 	VANDPS     Z0, Z2, Z2
 	VCVTPD2PS  Z2, Y2
 	VCVTPS2PH  $0x00, Y2, X2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4060,7 +4060,7 @@ aside10:
 	VMOVNTPS X2, (AX)(CX*2)
 	JMP      back11
 
-// func int32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·int32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -4158,7 +4158,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func int32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·int32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Z0
@@ -4261,7 +4261,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·int64ToFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -4368,7 +4368,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·int64ToFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table34<>+0(SB), Z0
@@ -4420,7 +4420,7 @@ loop2:
 	VCVTPD2PS  Z7, Y7
 	VCVTPS2PH  $0x00, Y6, X6
 	VCVTPS2PH  $0x00, Y7, X7
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -4456,7 +4456,7 @@ loop7:
 	VANDPS     Z0, Z6, Z6
 	VCVTPD2PS  Z6, Y6
 	VCVTPS2PH  $0x00, Y6, X6
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -4488,7 +4488,7 @@ aside10:
 	VMOVNTPS X6, (AX)(CX*2)
 	JMP      back11
 
-// func int64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·int64ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table20<>+0(SB), Y0
@@ -4608,7 +4608,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func int64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·int64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Z0
@@ -4736,7 +4736,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bitToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table36<>+0(SB), Y0
@@ -4768,7 +4768,7 @@ loop2:
 	VPAND        Y0, Y3, Y3
 	VPAND        Y0, Y4, Y4
 	VPAND        Y0, Y5, Y5
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -4795,7 +4795,7 @@ loop7:
 	VPAND        Y1, Y2, Y2
 	VPCMPEQW     Y1, Y2, Y2
 	VPAND        Y0, Y2, Y2
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -4841,7 +4841,7 @@ DATA table36<>+16(SB)/8, $0x3c003c003c003c00
 DATA table36<>+24(SB)/8, $0x3c003c003c003c00
 GLOBL table36<>(SB), RODATA|NOPTR, $32
 
-// func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -4866,7 +4866,7 @@ loop2:
 	VPBLENDMW Z1, Z2, K2, Z4
 	VPBLENDMW Z1, Z2, K3, Z5
 	VPBLENDMW Z1, Z2, K4, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -4892,7 +4892,7 @@ loop7:
 	KMOVD     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -4936,7 +4936,7 @@ DATA table37<>+48(SB)/8, $0x3c003c003c003c00
 DATA table37<>+56(SB)/8, $0x3c003c003c003c00
 GLOBL table37<>(SB), RODATA|NOPTR, $64
 
-// func float64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·float64ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table40<>+0(SB), X0
@@ -5036,7 +5036,7 @@ DATA table40<>+0(SB)/8, $0x0040000000400000
 DATA table40<>+8(SB)/8, $0x0040000000400000
 GLOBL table40<>(SB), RODATA|NOPTR, $16
 
-// func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -5085,7 +5085,7 @@ loop2:
 	VPSRLD     $0x10, Y6, Y6
 	VPMOVDW    Y5, X5
 	VPMOVDW    Y6, X6
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5120,7 +5120,7 @@ loop7:
 	VPBLENDMD  Y7, Y6, K1, Y5
 	VPSRLD     $0x10, Y5, Y5
 	VPMOVDW    Y5, X5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5170,7 +5170,7 @@ DATA table43<>+16(SB)/8, $0x0040000000400000
 DATA table43<>+24(SB)/8, $0x0040000000400000
 GLOBL table43<>(SB), RODATA|NOPTR, $32
 
-// func float64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float64ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table40<>+0(SB), X0
@@ -5246,7 +5246,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -5358,7 +5358,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·float32ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -5396,7 +5396,7 @@ loop2:
 	VEXTRACTI128 $0x01, Y4, X6
 	VPACKUSDW    X5, X3, X3
 	VPACKUSDW    X6, X4, X4
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -5427,7 +5427,7 @@ loop7:
 	VPSRLD       $0x10, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSDW    X4, X3, X3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -5459,7 +5459,7 @@ aside10:
 	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
 
-// func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table46<>+0(SB), Z0
@@ -5496,7 +5496,7 @@ loop2:
 	VPSRLD     $0x10, Z4, Z4
 	VPMOVDW    Z3, Y3
 	VPMOVDW    Z4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5526,7 +5526,7 @@ loop7:
 	VPBLENDMD  Z5, Z4, K1, Z3
 	VPSRLD     $0x10, Z3, Z3
 	VPMOVDW    Z3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5588,7 +5588,7 @@ DATA table46<>+48(SB)/8, $0x0040000000400000
 DATA table46<>+56(SB)/8, $0x0040000000400000
 GLOBL table46<>(SB), RODATA|NOPTR, $64
 
-// func float32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -5683,7 +5683,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table46<>+0(SB), Z0
@@ -5775,7 +5775,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float16ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·float16ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -5815,7 +5815,7 @@ loop2:
 	VEXTRACTI128 $0x01, Y4, X6
 	VPACKUSDW    X5, X3, X3
 	VPACKUSDW    X6, X4, X4
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -5846,7 +5846,7 @@ loop7:
 	VPSRLD       $0x10, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSDW    X4, X3, X3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -5878,7 +5878,7 @@ aside10:
 	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
 
-// func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table46<>+0(SB), Z0
@@ -5916,7 +5916,7 @@ loop2:
 	VPSRLD     $0x10, Z4, Z4
 	VPMOVDW    Z3, Y3
 	VPMOVDW    Z4, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -5947,7 +5947,7 @@ loop7:
 	VPBLENDMD  Z5, Z4, K1, Z3
 	VPSRLD     $0x10, Z3, Z3
 	VPMOVDW    Z3, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -5979,7 +5979,7 @@ aside10:
 	VMOVNTPS Y3, (AX)(CX*2)
 	JMP      back11
 
-// func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -6080,7 +6080,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table46<>+0(SB), Z0
@@ -6178,7 +6178,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int32ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table40<>+0(SB), X0
@@ -6268,7 +6268,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -6318,7 +6318,7 @@ loop2:
 	VPSRLD     $0x10, Y6, Y6
 	VPMOVDW    Y5, X5
 	VPMOVDW    Y6, X6
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6354,7 +6354,7 @@ loop7:
 	VPBLENDMD  Y7, Y6, K1, Y5
 	VPSRLD     $0x10, Y5, Y5
 	VPMOVDW    Y5, X5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6386,7 +6386,7 @@ aside10:
 	VMOVNTPS X5, (AX)(CX*2)
 	JMP      back11
 
-// func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -6502,7 +6502,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Z0
@@ -6635,7 +6635,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table32<>+0(SB), Y0
@@ -6766,7 +6766,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table43<>+0(SB), Y0
@@ -6837,7 +6837,7 @@ loop2:
 	VPSRLD     $0x10, Y10, Y10
 	VPMOVDW    Y9, X9
 	VPMOVDW    Y10, X10
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -6881,7 +6881,7 @@ loop7:
 	VPBLENDMD  Y11, Y10, K1, Y9
 	VPSRLD     $0x10, Y9, Y9
 	VPMOVDW    Y9, X9
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -6913,7 +6913,7 @@ aside10:
 	VMOVNTPS X9, (AX)(CX*2)
 	JMP      back11
 
-// func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int64ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table20<>+0(SB), Y0
@@ -7051,7 +7051,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Z0
@@ -7209,7 +7209,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bitToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table47<>+0(SB), Y0
@@ -7241,7 +7241,7 @@ loop2:
 	VPAND        Y0, Y3, Y3
 	VPAND        Y0, Y4, Y4
 	VPAND        Y0, Y5, Y5
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -7268,7 +7268,7 @@ loop7:
 	VPAND        Y1, Y2, Y2
 	VPCMPEQW     Y1, Y2, Y2
 	VPAND        Y0, Y2, Y2
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -7308,7 +7308,7 @@ DATA table47<>+16(SB)/8, $0x3f803f803f803f80
 DATA table47<>+24(SB)/8, $0x3f803f803f803f80
 GLOBL table47<>(SB), RODATA|NOPTR, $32
 
-// func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -7333,7 +7333,7 @@ loop2:
 	VPBLENDMW Z1, Z2, K2, Z4
 	VPBLENDMW Z1, Z2, K3, Z5
 	VPBLENDMW Z1, Z2, K4, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -7359,7 +7359,7 @@ loop7:
 	KMOVD     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -7403,7 +7403,7 @@ DATA table48<>+48(SB)/8, $0x3f803f803f803f80
 DATA table48<>+56(SB)/8, $0x3f803f803f803f80
 GLOBL table48<>(SB), RODATA|NOPTR, $64
 
-// func float64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float64ToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table49<>+0(SB), Y0
@@ -7438,7 +7438,7 @@ loop2:
 	VCVTTPD2DQY Y2, X2
 	VCVTTPD2DQY Y3, X3
 	VCVTTPD2DQY Y4, X4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7465,7 +7465,7 @@ loop7:
 	VANDPS      Y1, Y2, Y1
 	VMINPD      Y0, Y1, Y1
 	VCVTTPD2DQY Y1, X1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7505,7 +7505,7 @@ DATA table49<>+16(SB)/8, $0x41dfffffffc00000
 DATA table49<>+24(SB)/8, $0x41dfffffffc00000
 GLOBL table49<>(SB), RODATA|NOPTR, $32
 
-// func float64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -7544,7 +7544,7 @@ loop2:
 	VCVTTPD2DQ Z3, Y3
 	VCVTTPD2DQ Z4, Y4
 	VCVTTPD2DQ Z5, Y5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7572,7 +7572,7 @@ loop7:
 	VPBLENDMQ  Z2, Z3, K1, Z2
 	VMINPD     Z1, Z2, Z2
 	VCVTTPD2DQ Z2, Y2
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7616,7 +7616,7 @@ DATA table50<>+48(SB)/8, $0x41dfffffffc00000
 DATA table50<>+56(SB)/8, $0x41dfffffffc00000
 GLOBL table50<>(SB), RODATA|NOPTR, $64
 
-// func float64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float64ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table3<>+0(SB), Y0
@@ -7704,7 +7704,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -7794,7 +7794,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float32ToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table52<>+0(SB), Y0
@@ -7839,7 +7839,7 @@ loop2:
 	VBLENDVPS  Y4, Y0, Y8, Y4
 	VBLENDVPS  Y5, Y0, Y9, Y5
 	VBLENDVPS  Y6, Y0, Y10, Y6
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7868,7 +7868,7 @@ loop7:
 	VCVTTPS2DQ Y4, Y4
 	VCMPPS     $0x1d, Y1, Y3, Y3
 	VBLENDVPS  Y3, Y0, Y4, Y3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -7914,7 +7914,7 @@ DATA table52<>+16(SB)/8, $0x7fffffff7fffffff
 DATA table52<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table52<>(SB), RODATA|NOPTR, $32
 
-// func float32ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -7963,7 +7963,7 @@ loop2:
 	VPBLENDMD  Z1, Z9, K2, Z5
 	VPBLENDMD  Z1, Z10, K3, Z6
 	VPBLENDMD  Z1, Z11, K4, Z7
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -7993,7 +7993,7 @@ loop7:
 	VCVTTPS2DQ Z5, Z5
 	VCMPPS     $0x1d, Z2, Z4, K1
 	VPBLENDMD  Z1, Z5, K1, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8047,7 +8047,7 @@ DATA table54<>+48(SB)/8, $0x7fffffff7fffffff
 DATA table54<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table54<>(SB), RODATA|NOPTR, $64
 
-// func float32ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float32ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table52<>+0(SB), Y0
@@ -8138,7 +8138,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·float32ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -8232,7 +8232,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table57<>+0(SB), X0
@@ -8280,7 +8280,7 @@ loop2:
 	VBLENDVPS  X4, X0, X8, X4
 	VBLENDVPS  X5, X0, X9, X5
 	VBLENDVPS  X6, X0, X10, X6
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8309,7 +8309,7 @@ loop7:
 	VCVTTPS2DQ X4, X4
 	VCMPPS     $0x1d, X1, X3, X3
 	VBLENDVPS  X3, X0, X4, X3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8355,7 +8355,7 @@ DATA table57<>+0(SB)/8, $0x7fffffff7fffffff
 DATA table57<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL table57<>(SB), RODATA|NOPTR, $16
 
-// func float16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, AVX512VL, F16C, MMX+
 TEXT ·float16ToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Y0
@@ -8405,7 +8405,7 @@ loop2:
 	VPBLENDMD  Y1, Y9, K2, Y5
 	VPBLENDMD  Y1, Y10, K3, Y6
 	VPBLENDMD  Y1, Y11, K4, Y7
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8435,7 +8435,7 @@ loop7:
 	VCVTTPS2DQ Y5, Y5
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VPBLENDMD  Y1, Y5, K1, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8469,7 +8469,7 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*4)
 	JMP      back11
 
-// func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table56<>+0(SB), X0
@@ -8567,7 +8567,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, F16C
 TEXT ·float16ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Y0
@@ -8674,7 +8674,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bFloat16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table57<>+0(SB), X0
@@ -8726,7 +8726,7 @@ loop2:
 	VBLENDVPS  X4, X0, X8, X4
 	VBLENDVPS  X5, X0, X9, X5
 	VBLENDVPS  X6, X0, X10, X6
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8756,7 +8756,7 @@ loop7:
 	VCVTTPS2DQ X4, X4
 	VCMPPS     $0x1d, X1, X3, X3
 	VBLENDVPS  X3, X0, X4, X3
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8790,7 +8790,7 @@ aside10:
 	VMOVNTPS X3, (AX)(CX*4)
 	JMP      back11
 
-// func bFloat16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512F, AVX512VL, MMX+
 TEXT ·bFloat16ToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Y0
@@ -8844,7 +8844,7 @@ loop2:
 	VPBLENDMD  Y1, Y9, K2, Y5
 	VPBLENDMD  Y1, Y10, K3, Y6
 	VPBLENDMD  Y1, Y11, K4, Y7
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -8875,7 +8875,7 @@ loop7:
 	VCVTTPS2DQ Y5, Y5
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VPBLENDMD  Y1, Y5, K1, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -8909,7 +8909,7 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*4)
 	JMP      back11
 
-// func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bFloat16ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table56<>+0(SB), X0
@@ -9011,7 +9011,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·bFloat16ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Y0
@@ -9124,7 +9124,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9143,7 +9143,7 @@ loop2:
 	VEXTRACTI128 $0x01, Y1, X3
 	VSHUFPS      $0x88, X2, X0, X0
 	VSHUFPS      $0x88, X3, X1, X1
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -9166,7 +9166,7 @@ loop7:
 	VMOVUPS      (DX)(CX*8), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VSHUFPS      $0x88, X1, X0, X0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -9198,7 +9198,7 @@ aside10:
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
 
-// func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int64ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9216,7 +9216,7 @@ loop2:
 	VMOVUPS    64(DX)(CX*8), Z1
 	VPMOVQD    Z0, Y0
 	VPMOVQD    Z1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9238,7 +9238,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VPMOVQD    Z0, Y0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9270,7 +9270,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int64ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9310,7 +9310,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func int64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·int64ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -9368,7 +9368,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bitToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table28<>+0(SB), Y0
@@ -9400,7 +9400,7 @@ loop2:
 	VPAND        Y4, Y7, Y7
 	VPAND        Y4, Y8, Y8
 	VPAND        Y4, Y5, Y5
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -9427,7 +9427,7 @@ loop7:
 	VPAND        Y3, Y0, Y0
 	VPCMPEQD     Y3, Y0, Y0
 	VPAND        Y4, Y0, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -9461,7 +9461,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -9486,7 +9486,7 @@ loop2:
 	VPBLENDMD Z1, Z2, K2, Z4
 	VPBLENDMD Z1, Z2, K3, Z5
 	VPBLENDMD Z1, Z2, K4, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -9512,7 +9512,7 @@ loop7:
 	KMOVW     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -9546,7 +9546,7 @@ aside10:
 	VMOVNTPS Z2, (AX)(CX*4)
 	JMP      back11
 
-// func float64ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·float64ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -9599,7 +9599,7 @@ loop2:
 	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9638,7 +9638,7 @@ loop7:
 	VBLENDVPD  Y5, Y7, Y6, Y5
 	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD  Y4, Y3, Y5, Y4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9676,7 +9676,7 @@ DATA table58<>+16(SB)/8, $0xc3e0000000000000
 DATA table58<>+24(SB)/8, $0xc3e0000000000000
 GLOBL table58<>(SB), RODATA|NOPTR, $32
 
-// func float64ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -9709,7 +9709,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -9737,7 +9737,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -9789,7 +9789,7 @@ DATA table60<>+48(SB)/8, $0x7fffffffffffffff
 DATA table60<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table60<>(SB), RODATA|NOPTR, $64
 
-// func float64ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float64ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -9901,7 +9901,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float64ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float64ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -9995,7 +9995,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·float32ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -10050,7 +10050,7 @@ loop2:
 	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -10089,7 +10089,7 @@ loop7:
 	VBLENDVPD Y5, Y7, Y6, Y5
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -10121,7 +10121,7 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
 
-// func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -10155,7 +10155,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -10184,7 +10184,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -10216,7 +10216,7 @@ aside10:
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
 
-// func float32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float32ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -10332,7 +10332,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float32ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -10432,7 +10432,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func float16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -10488,7 +10488,7 @@ loop2:
 	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -10528,7 +10528,7 @@ loop7:
 	VBLENDVPD Y5, Y7, Y6, Y5
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -10560,7 +10560,7 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
 
-// func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·float16ToInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -10596,7 +10596,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -10625,7 +10625,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -10657,7 +10657,7 @@ aside10:
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
 
-// func float16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -10777,7 +10777,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func float16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func float16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·float16ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -10883,7 +10883,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func bFloat16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bFloat16ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -10941,7 +10941,7 @@ loop2:
 	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -10982,7 +10982,7 @@ loop7:
 	VBLENDVPD Y5, Y7, Y6, Y5
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -11014,7 +11014,7 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
 
-// func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
 TEXT ·bFloat16ToInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -11052,7 +11052,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -11082,7 +11082,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -11114,7 +11114,7 @@ aside10:
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
 
-// func bFloat16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bFloat16ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
@@ -11238,7 +11238,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func bFloat16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bFloat16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·bFloat16ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -11350,7 +11350,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func int32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int32ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -11367,7 +11367,7 @@ loop2:
 	VMOVUPS    16(DX)(CX*4), X1
 	VPMOVSXDQ  X0, Y0
 	VPMOVSXDQ  X1, Y1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -11388,7 +11388,7 @@ done3:
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VPMOVSXDQ X0, Y0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -11420,7 +11420,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
-// func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int32ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -11437,7 +11437,7 @@ loop2:
 	VMOVUPS    32(DX)(CX*4), Y1
 	VPMOVSXDQ  Y0, Z0
 	VPMOVSXDQ  Y1, Z1
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
@@ -11459,7 +11459,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VPMOVSXDQ  Y0, Z0
-	CMPB       stream+112(FP), $0x00
+	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
@@ -11491,7 +11491,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func bitToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table13<>+0(SB), Y0
@@ -11523,7 +11523,7 @@ loop2:
 	VPAND        Y4, Y7, Y7
 	VPAND        Y4, Y8, Y8
 	VPAND        Y4, Y5, Y5
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -11553,7 +11553,7 @@ loop7:
 	VPCMPEQQ     Y2, Y0, Y0
 	VPAND        Y4, Y1, Y1
 	VPAND        Y4, Y0, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -11595,7 +11595,7 @@ DATA table61<>+16(SB)/8, $0x0000000000000001
 DATA table61<>+24(SB)/8, $0x0000000000000001
 GLOBL table61<>(SB), RODATA|NOPTR, $32
 
-// func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Z0
@@ -11620,7 +11620,7 @@ loop2:
 	VPBLENDMQ Z1, Z2, K2, Z4
 	VPBLENDMQ Z1, Z2, K3, Z5
 	VPBLENDMQ Z1, Z2, K4, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -11646,7 +11646,7 @@ loop7:
 	KMOVB     (DX)(SI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:

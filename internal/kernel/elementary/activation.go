@@ -5,10 +5,10 @@ import "math"
 // The activations. GELU and GELUTanh are within 4 ulp of the larger of their
 // result and 1.
 var (
-	Sigmoid  = unary(func(x float64) float64 { return logistic(x, 1) })
-	SiLU     = unary(func(x float64) float64 { return logistic(x, x) })
-	GELU     = unary(gelu)
-	GELUTanh = unary(func(x float64) float64 { return logistic(math.Sqrt(8/math.Pi)*x*(1+0.044715*x*x), x) })
+	Sigmoid  = Function{plain: func(x float64) float64 { return logistic(x, 1) }, vectors: &vectorSigmoid}
+	SiLU     = Function{plain: func(x float64) float64 { return logistic(x, x) }, vectors: &vectorSiLU}
+	GELU     = Function{plain: gelu, vectors: &vectorGELU}
+	GELUTanh = Function{plain: geluTanh, vectors: &vectorGELUTanh}
 )
 
 // logistic returns x/(1+exp(-y)).
@@ -27,3 +27,5 @@ func logistic(y, x float64) float64 {
 func gelu(x float64) float64 {
 	return max(x, -math.MaxFloat64) * (math.Erfc(-x/math.Sqrt2) / 2)
 }
+
+func geluTanh(x float64) float64 { return logistic(math.Sqrt(8/math.Pi)*x*(1+0.044715*x*x), x) }

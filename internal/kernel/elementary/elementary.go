@@ -4,40 +4,77 @@
 // A vector form need not give the bits of the plain one.
 package elementary
 
-import "github.com/cumulus/cumulus/internal/kernel"
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
+)
 
 // The functions.
 var (
-	Exp  = unary(func(x float64) float64 { return exp(x, 0) })
-	Log  = unary(log)
-	Sin  = unary(sin)
-	Cos  = unary(cos)
-	Tan  = unary(tan)
-	Tanh = unary(tanh)
-	Pow  = approximate(kernel.Binary(powers[float64]), kernel.Binary(powers[float32]))
+	Exp  = Function{plain: func(x float64) float64 { return exp(x, 0) }, vectors: &vectorExp}
+	Log  = Function{plain: log, vectors: &vectorLog}
+	Sin  = Function{plain: sin, vectors: &vectorSin, takesAngle: true}
+	Cos  = Function{plain: cos, vectors: &vectorCos, takesAngle: true}
+	Tan  = Function{plain: tan, vectors: &vectorTan, takesAngle: true}
+	Tanh = Function{plain: tanh, vectors: &vectorTanh}
+	Pow  = Approximate{kernel.Binary{Float64: powers[float64], Float32: powers[float32], Vectors: &vectorPow}}
 )
 
-func unary(f func(float64) float64) *kernel.Table {
-	return approximate(kernel.Unary(each[float64](f)), kernel.Unary(each[float32](f)))
+// A Function is the kernel.Table of a function that plain Go computes in float64.
+type Function struct {
+	plain      func(float64) float64
+	vectors    *kernel.Vectors
+	takesAngle bool // the vector forms leave the largest to plain
 }
 
-func approximate(maps ...*kernel.Map) *kernel.Table {
-	for _, m := range maps {
-		m.Approximate, m.Cost = true, 4*m.Out.Size()
+// For implements kernel.Table.
+func (f *Function) For(k elem.Kind) kernel.Map {
+	k = k.Computed()
+	m := kernel.Map{Out: k, In: [3]elem.Kind{k}, Approximate: true, Plain: each[float64](f.plain), Vector: f.vectors.For(k)}
+	if k == elem.Float32 {
+		m.Plain = each[float32](f.plain)
 	}
-	return kernel.NewTable(maps...)
+	if f.takesAngle {
+		m.Limit = largestAngle
+	}
+	return m
 }
 
-func each[T float64 | float32](f func(float64) float64) func(dst, a []T) {
-	return func(dst, a []T) {
-		for i, x := range a {
-			dst[i] = T(f(float64(x)))
-		}
+type each[T float64 | float32] func(float64) float64
+
+func (f each[T]) Run(dst, a, _, _ []byte, lo, hi int) {
+	out := mem.Cast[T](dst)[lo:hi]
+	for i, x := range mem.Cast[T](a)[lo:hi] {
+		out[i] = T(f(float64(x)))
 	}
+}
+
+// Approximate is the kernel.Table of a function of two arguments.
+type Approximate struct{ table kernel.Binary }
+
+// For implements kernel.Table.
+func (a *Approximate) For(k elem.Kind) kernel.Map {
+	m := a.table.For(k)
+	m.Approximate = true
+	return m
 }
 
 func powers[T float64 | float32](dst, a, b []T) {
 	for i, x := range a {
 		dst[i] = T(pow(float64(x), float64(b[i])))
+	}
+}
+
+// PlusLog1p adds log(1+r) to each base, with what the rounding of 1+r loses. It overwrites rest.
+func PlusLog1p(base, rest []float64) {
+	for i, r := range rest {
+		sum := 1 + r
+		base[i], rest[i] = base[i]+(r-(sum-1))/sum, sum
+	}
+	logs := mem.Cast[byte](rest)
+	Log.For(elem.Float64).Run(logs, logs, nil, nil, len(rest))
+	for i, log := range rest {
+		base[i] += log
 	}
 }

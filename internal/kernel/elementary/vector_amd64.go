@@ -7,189 +7,260 @@ package elementary
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 )
 
-func init() {
-	Exp[elem.Float64].Vector[isa.AVX2] = expFloat64AVX2
-	Exp[elem.Float64].Vector[isa.AVX512] = expFloat64AVX512
-	Exp[elem.Float32].Vector[isa.AVX2] = expFloat32AVX2
-	Exp[elem.Float32].Vector[isa.AVX512] = expFloat32AVX512
-	Tanh[elem.Float64].Vector[isa.AVX2] = tanhFloat64AVX2
-	Tanh[elem.Float64].Vector[isa.AVX512] = tanhFloat64AVX512
-	Tanh[elem.Float32].Vector[isa.AVX2] = tanhFloat32AVX2
-	Tanh[elem.Float32].Vector[isa.AVX512] = tanhFloat32AVX512
-	Sigmoid[elem.Float64].Vector[isa.AVX2] = sigmoidFloat64AVX2
-	Sigmoid[elem.Float64].Vector[isa.AVX512] = sigmoidFloat64AVX512
-	Sigmoid[elem.Float32].Vector[isa.AVX2] = sigmoidFloat32AVX2
-	Sigmoid[elem.Float32].Vector[isa.AVX512] = sigmoidFloat32AVX512
-	SiLU[elem.Float64].Vector[isa.AVX2] = siLUFloat64AVX2
-	SiLU[elem.Float64].Vector[isa.AVX512] = siLUFloat64AVX512
-	SiLU[elem.Float32].Vector[isa.AVX2] = siLUFloat32AVX2
-	SiLU[elem.Float32].Vector[isa.AVX512] = siLUFloat32AVX512
-	GELUTanh[elem.Float64].Vector[isa.AVX2] = gELUTanhFloat64AVX2
-	GELUTanh[elem.Float64].Vector[isa.AVX512] = gELUTanhFloat64AVX512
-	GELUTanh[elem.Float32].Vector[isa.AVX2] = gELUTanhFloat32AVX2
-	GELUTanh[elem.Float32].Vector[isa.AVX512] = gELUTanhFloat32AVX512
-	GELU[elem.Float64].Vector[isa.AVX2] = gELUFloat64AVX2
-	GELU[elem.Float64].Vector[isa.AVX512] = gELUFloat64AVX512
-	GELU[elem.Float32].Vector[isa.AVX2] = gELUFloat32AVX2
-	GELU[elem.Float32].Vector[isa.AVX512] = gELUFloat32AVX512
-	Log[elem.Float64].Vector[isa.AVX2] = logFloat64AVX2
-	Log[elem.Float64].Vector[isa.AVX512] = logFloat64AVX512
-	Log[elem.Float32].Vector[isa.AVX2] = logFloat32AVX2
-	Log[elem.Float32].Vector[isa.AVX512] = logFloat32AVX512
-	Sin[elem.Float64].Vector[isa.AVX2] = sinFloat64AVX2
-	Sin[elem.Float64].Vector[isa.AVX512] = sinFloat64AVX512
-	Sin[elem.Float32].Vector[isa.AVX2] = sinFloat32AVX2
-	Sin[elem.Float32].Vector[isa.AVX512] = sinFloat32AVX512
-	Sin[elem.Float64].Limit = 1.099511627776e+12
-	Sin[elem.Float32].Limit = 1.099511627776e+12
-	Cos[elem.Float64].Vector[isa.AVX2] = cosFloat64AVX2
-	Cos[elem.Float64].Vector[isa.AVX512] = cosFloat64AVX512
-	Cos[elem.Float32].Vector[isa.AVX2] = cosFloat32AVX2
-	Cos[elem.Float32].Vector[isa.AVX512] = cosFloat32AVX512
-	Cos[elem.Float64].Limit = 1.099511627776e+12
-	Cos[elem.Float32].Limit = 1.099511627776e+12
-	Tan[elem.Float64].Vector[isa.AVX2] = tanFloat64AVX2
-	Tan[elem.Float64].Vector[isa.AVX512] = tanFloat64AVX512
-	Tan[elem.Float32].Vector[isa.AVX2] = tanFloat32AVX2
-	Tan[elem.Float32].Vector[isa.AVX512] = tanFloat32AVX512
-	Tan[elem.Float64].Limit = 1.099511627776e+12
-	Tan[elem.Float32].Limit = 1.099511627776e+12
-	Pow[elem.Float64].Vector[isa.AVX2] = powFloat64AVX2
-	Pow[elem.Float64].Vector[isa.AVX512] = powFloat64AVX512
-	Pow[elem.Float32].Vector[isa.AVX2] = powFloat32AVX2
-	Pow[elem.Float32].Vector[isa.AVX512] = powFloat32AVX512
+var vectorExp = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   expFloat64AVX2,
+		isa.AVX512: expFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   expFloat32AVX2,
+		isa.AVX512: expFloat32AVX512,
+	},
+}
+
+var vectorTanh = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   tanhFloat64AVX2,
+		isa.AVX512: tanhFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   tanhFloat32AVX2,
+		isa.AVX512: tanhFloat32AVX512,
+	},
+}
+
+var vectorSigmoid = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   sigmoidFloat64AVX2,
+		isa.AVX512: sigmoidFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   sigmoidFloat32AVX2,
+		isa.AVX512: sigmoidFloat32AVX512,
+	},
+}
+
+var vectorSiLU = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   siLUFloat64AVX2,
+		isa.AVX512: siLUFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   siLUFloat32AVX2,
+		isa.AVX512: siLUFloat32AVX512,
+	},
+}
+
+var vectorGELUTanh = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   gELUTanhFloat64AVX2,
+		isa.AVX512: gELUTanhFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   gELUTanhFloat32AVX2,
+		isa.AVX512: gELUTanhFloat32AVX512,
+	},
+}
+
+var vectorGELU = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   gELUFloat64AVX2,
+		isa.AVX512: gELUFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   gELUFloat32AVX2,
+		isa.AVX512: gELUFloat32AVX512,
+	},
+}
+
+var vectorLog = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   logFloat64AVX2,
+		isa.AVX512: logFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   logFloat32AVX2,
+		isa.AVX512: logFloat32AVX512,
+	},
+}
+
+var largestAngle float64 = 1.099511627776e+12
+
+var vectorSin = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   sinFloat64AVX2,
+		isa.AVX512: sinFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   sinFloat32AVX2,
+		isa.AVX512: sinFloat32AVX512,
+	},
+}
+
+var vectorCos = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   cosFloat64AVX2,
+		isa.AVX512: cosFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   cosFloat32AVX2,
+		isa.AVX512: cosFloat32AVX512,
+	},
+}
+
+var vectorTan = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   tanFloat64AVX2,
+		isa.AVX512: tanFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   tanFloat32AVX2,
+		isa.AVX512: tanFloat32AVX512,
+	},
+}
+
+var vectorPow = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   powFloat64AVX2,
+		isa.AVX512: powFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   powFloat32AVX2,
+		isa.AVX512: powFloat32AVX512,
+	},
 }
 
 //go:noescape
-func expFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func expFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func expFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func expFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func expFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func expFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func expFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func expFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanhFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanhFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanhFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanhFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanhFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanhFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanhFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanhFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sigmoidFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sigmoidFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sigmoidFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sigmoidFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sigmoidFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sigmoidFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sigmoidFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sigmoidFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func siLUFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func siLUFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func siLUFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func siLUFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func siLUFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func siLUFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func siLUFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func siLUFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUTanhFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUTanhFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUTanhFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUTanhFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUTanhFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUTanhFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUTanhFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUTanhFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func gELUFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func gELUFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func logFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func logFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func logFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func logFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func logFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func logFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func logFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func logFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sinFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sinFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sinFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sinFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sinFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sinFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func sinFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func sinFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func cosFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func cosFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func cosFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func cosFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func cosFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func cosFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func cosFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func cosFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func tanFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func tanFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func powFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func powFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func powFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func powFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func powFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func powFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func powFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func powFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

@@ -5,7 +5,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func expFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func expFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expFloat64AVX2(SB), $288-128
 	LEAQ 32(SP), AX
@@ -211,7 +211,7 @@ loop2:
 	VMULPD      Y8, Y2, Y2
 	VMULPD      Y11, Y3, Y3
 	VMULPD      Y5, Y4, Y4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -264,7 +264,7 @@ loop7:
 	VPSUBQ      Y0, Y2, Y0
 	VPSLLQ      $0x34, Y0, Y0
 	VMULPD      Y0, Y1, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -402,7 +402,7 @@ DATA table16<>+16(SB)/8, $0x3ff0000000000000
 DATA table16<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table16<>(SB), RODATA|NOPTR, $32
 
-// func expFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func expFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·expFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table20<>+0(SB), Z0
@@ -597,7 +597,7 @@ loop2:
 	VMULPD      Z10, Z23, Z10
 	VMULPD      Z11, Z24, Z11
 	VMULPD      Z12, Z13, Z12
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -650,7 +650,7 @@ loop7:
 	VPSUBQ      Z7, Z9, Z7
 	VPSLLQ      $0x34, Z7, Z7
 	VMULPD      Z7, Z8, Z7
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -856,7 +856,7 @@ DATA table33<>+48(SB)/8, $0x3ff0000000000000
 DATA table33<>+56(SB)/8, $0x3ff0000000000000
 GLOBL table33<>(SB), RODATA|NOPTR, $64
 
-// func expFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func expFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expFloat32AVX2(SB), $288-128
 	LEAQ 32(SP), AX
@@ -1027,7 +1027,7 @@ loop2:
 	VMULPS      Y8, Y2, Y2
 	VMULPS      Y11, Y3, Y3
 	VMULPS      Y5, Y4, Y4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -1075,7 +1075,7 @@ loop7:
 	VPSUBD      Y0, Y2, Y0
 	VPSLLD      $0x17, Y0, Y0
 	VMULPS      Y0, Y1, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -1183,7 +1183,7 @@ DATA table45<>+16(SB)/8, $0x3f8000003f800000
 DATA table45<>+24(SB)/8, $0x3f8000003f800000
 GLOBL table45<>(SB), RODATA|NOPTR, $32
 
-// func expFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func expFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·expFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table49<>+0(SB), Z0
@@ -1343,7 +1343,7 @@ loop2:
 	VMULPS      Z10, Z23, Z10
 	VMULPS      Z11, Z24, Z11
 	VMULPS      Z12, Z13, Z12
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -1391,7 +1391,7 @@ loop7:
 	VPSUBD      Z7, Z9, Z7
 	VPSLLD      $0x17, Z7, Z7
 	VMULPS      Z7, Z8, Z7
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -1547,7 +1547,7 @@ DATA table57<>+48(SB)/8, $0x3f8000003f800000
 DATA table57<>+56(SB)/8, $0x3f8000003f800000
 GLOBL table57<>(SB), RODATA|NOPTR, $64
 
-// func tanhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanhFloat64AVX2(SB), $160-128
 	LEAQ 32(SP), AX
@@ -1698,7 +1698,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -1751,7 +1751,7 @@ loop7:
 	VANDPS      table59<>+0(SB), Y1, Y1
 	VANDPS      table63<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -1821,7 +1821,7 @@ DATA table63<>+16(SB)/8, $0x8000000000000000
 DATA table63<>+24(SB)/8, $0x8000000000000000
 GLOBL table63<>(SB), RODATA|NOPTR, $32
 
-// func tanhFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanhFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tanhFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table23<>+0(SB), Z0
@@ -1975,7 +1975,7 @@ loop2:
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
 	VORPS       Z14, Z18, Z14
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -2028,7 +2028,7 @@ loop7:
 	VANDPS      Z10, Z12, Z12
 	VANDPS      Z3, Z11, Z11
 	VORPS       Z11, Z12, Z11
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -2122,7 +2122,7 @@ DATA table69<>+48(SB)/8, $0x8000000000000000
 DATA table69<>+56(SB)/8, $0x8000000000000000
 GLOBL table69<>(SB), RODATA|NOPTR, $64
 
-// func tanhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanhFloat32AVX2(SB), $160-128
 	LEAQ 32(SP), AX
@@ -2248,7 +2248,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -2296,7 +2296,7 @@ loop7:
 	VANDPS      table71<>+0(SB), Y1, Y1
 	VANDPS      table75<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -2366,7 +2366,7 @@ DATA table75<>+16(SB)/8, $0x8000000080000000
 DATA table75<>+24(SB)/8, $0x8000000080000000
 GLOBL table75<>(SB), RODATA|NOPTR, $32
 
-// func tanhFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanhFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tanhFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table52<>+0(SB), Z0
@@ -2495,7 +2495,7 @@ loop2:
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
 	VORPS       Z14, Z18, Z14
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -2543,7 +2543,7 @@ loop7:
 	VANDPS      Z10, Z12, Z12
 	VANDPS      Z3, Z11, Z11
 	VORPS       Z11, Z12, Z11
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -2637,7 +2637,7 @@ DATA table81<>+48(SB)/8, $0x8000000080000000
 DATA table81<>+56(SB)/8, $0x8000000080000000
 GLOBL table81<>(SB), RODATA|NOPTR, $64
 
-// func sigmoidFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sigmoidFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sigmoidFloat64AVX2(SB), $64-128
 	LEAQ 32(SP), AX
@@ -2782,7 +2782,7 @@ loop2:
 	VDIVPD      Y9, Y1, Y1
 	VDIVPD      Y10, Y2, Y2
 	VDIVPD      Y11, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -2836,7 +2836,7 @@ loop7:
 	VMOVUPS     table16<>+0(SB), Y2
 	VBLENDVPD   Y0, Y1, Y2, Y0
 	VDIVPD      Y3, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -2894,7 +2894,7 @@ DATA table85<>+16(SB)/8, $0x0000000000000000
 DATA table85<>+24(SB)/8, $0x0000000000000000
 GLOBL table85<>(SB), RODATA|NOPTR, $32
 
-// func sigmoidFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sigmoidFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sigmoidFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table27<>+0(SB), Z0
@@ -3051,7 +3051,7 @@ loop2:
 	VDIVPD      Z24, Z15, Z15
 	VDIVPD      Z25, Z16, Z16
 	VDIVPD      Z26, Z17, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -3105,7 +3105,7 @@ loop7:
 	VMOVUPS     Z13, Z15
 	VPBLENDMQ   Z14, Z15, K1, Z14
 	VDIVPD      Z17, Z14, Z14
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -3179,7 +3179,7 @@ DATA table89<>+48(SB)/8, $0x0000000000000000
 DATA table89<>+56(SB)/8, $0x0000000000000000
 GLOBL table89<>(SB), RODATA|NOPTR, $64
 
-// func sigmoidFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sigmoidFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sigmoidFloat32AVX2(SB), $64-128
 	LEAQ 32(SP), AX
@@ -3299,7 +3299,7 @@ loop2:
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -3348,7 +3348,7 @@ loop7:
 	VMOVUPS     table45<>+0(SB), Y2
 	VBLENDVPS   Y0, Y1, Y2, Y0
 	VDIVPS      Y3, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -3400,7 +3400,7 @@ DATA table92<>+16(SB)/8, $0x2e0000002e000000
 DATA table92<>+24(SB)/8, $0x2e0000002e000000
 GLOBL table92<>(SB), RODATA|NOPTR, $32
 
-// func sigmoidFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sigmoidFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sigmoidFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table56<>+0(SB), Z0
@@ -3532,7 +3532,7 @@ loop2:
 	VDIVPS      Z24, Z15, Z15
 	VDIVPS      Z25, Z16, Z16
 	VDIVPS      Z26, Z17, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -3581,7 +3581,7 @@ loop7:
 	VMOVUPS     Z13, Z15
 	VPBLENDMD   Z14, Z15, K1, Z14
 	VDIVPS      Z17, Z14, Z14
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -3645,7 +3645,7 @@ DATA table95<>+48(SB)/8, $0x2e0000002e000000
 DATA table95<>+56(SB)/8, $0x2e0000002e000000
 GLOBL table95<>(SB), RODATA|NOPTR, $64
 
-// func siLUFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func siLUFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·siLUFloat64AVX2(SB), $64-128
 	LEAQ 32(SP), AX
@@ -3798,7 +3798,7 @@ loop2:
 	VDIVPD      Y9, Y1, Y1
 	VDIVPD      Y10, Y2, Y2
 	VDIVPD      Y11, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -3854,7 +3854,7 @@ loop7:
 	VMULPD      table84<>+0(SB), Y1, Y1
 	VBLENDVPD   Y2, Y1, Y0, Y0
 	VDIVPD      Y3, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -3894,7 +3894,7 @@ DATA table96<>+16(SB)/8, $0xc0a0d00000000000
 DATA table96<>+24(SB)/8, $0xc0a0d00000000000
 GLOBL table96<>(SB), RODATA|NOPTR, $32
 
-// func siLUFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func siLUFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·siLUFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table27<>+0(SB), Z0
@@ -4059,7 +4059,7 @@ loop2:
 	VDIVPD      Z24, Z15, Z15
 	VDIVPD      Z25, Z16, Z16
 	VDIVPD      Z26, Z17, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -4115,7 +4115,7 @@ loop7:
 	VMULPD      Z11, Z15, Z15
 	VPBLENDMQ   Z15, Z14, K1, Z14
 	VDIVPD      Z17, Z14, Z14
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -4159,7 +4159,7 @@ DATA table97<>+48(SB)/8, $0xc0a0d00000000000
 DATA table97<>+56(SB)/8, $0xc0a0d00000000000
 GLOBL table97<>(SB), RODATA|NOPTR, $64
 
-// func siLUFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func siLUFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·siLUFloat32AVX2(SB), $64-128
 	LEAQ 32(SP), AX
@@ -4287,7 +4287,7 @@ loop2:
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -4338,7 +4338,7 @@ loop7:
 	VMULPS      table92<>+0(SB), Y1, Y1
 	VBLENDVPS   Y2, Y1, Y0, Y0
 	VDIVPS      Y3, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -4378,7 +4378,7 @@ DATA table98<>+16(SB)/8, $0xc3970000c3970000
 DATA table98<>+24(SB)/8, $0xc3970000c3970000
 GLOBL table98<>(SB), RODATA|NOPTR, $32
 
-// func siLUFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func siLUFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·siLUFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table56<>+0(SB), Z0
@@ -4518,7 +4518,7 @@ loop2:
 	VDIVPS      Z24, Z15, Z15
 	VDIVPS      Z25, Z16, Z16
 	VDIVPS      Z26, Z17, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -4569,7 +4569,7 @@ loop7:
 	VMULPS      Z11, Z15, Z15
 	VPBLENDMD   Z15, Z14, K1, Z14
 	VDIVPS      Z17, Z14, Z14
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -4613,7 +4613,7 @@ DATA table99<>+48(SB)/8, $0xc3970000c3970000
 DATA table99<>+56(SB)/8, $0xc3970000c3970000
 GLOBL table99<>(SB), RODATA|NOPTR, $64
 
-// func gELUTanhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUTanhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUTanhFloat64AVX2(SB), $192-128
 	LEAQ 32(SP), AX
@@ -4791,7 +4791,7 @@ loop2:
 	VDIVPD      Y9, Y1, Y1
 	VDIVPD      Y10, Y2, Y2
 	VDIVPD      Y11, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -4851,7 +4851,7 @@ loop7:
 	VMULPD      table84<>+0(SB), Y2, Y2
 	VBLENDVPD   Y1, Y2, Y0, Y0
 	VDIVPD      Y4, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -4897,7 +4897,7 @@ DATA table101<>+16(SB)/8, $0x3ff9884533d43651
 DATA table101<>+24(SB)/8, $0x3ff9884533d43651
 GLOBL table101<>(SB), RODATA|NOPTR, $32
 
-// func gELUTanhFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUTanhFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gELUTanhFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table86<>+0(SB), Z0
@@ -5075,7 +5075,7 @@ loop2:
 	VDIVPD      Z24, Z11, Z11
 	VDIVPD      Z25, Z12, Z12
 	VDIVPD      Z26, Z13, Z13
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -5135,7 +5135,7 @@ loop7:
 	VMULPD      Z7, Z12, Z11
 	VPBLENDMQ   Z11, Z10, K1, Z10
 	VDIVPD      Z14, Z10, Z10
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -5189,7 +5189,7 @@ DATA table103<>+48(SB)/8, $0x3ff9884533d43651
 DATA table103<>+56(SB)/8, $0x3ff9884533d43651
 GLOBL table103<>(SB), RODATA|NOPTR, $64
 
-// func gELUTanhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUTanhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUTanhFloat32AVX2(SB), $192-128
 	LEAQ 32(SP), AX
@@ -5342,7 +5342,7 @@ loop2:
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -5397,7 +5397,7 @@ loop7:
 	VMULPS      table92<>+0(SB), Y2, Y2
 	VBLENDVPS   Y1, Y2, Y0, Y0
 	VDIVPS      Y4, Y0, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -5443,7 +5443,7 @@ DATA table105<>+16(SB)/8, $0x3fcc422a3fcc422a
 DATA table105<>+24(SB)/8, $0x3fcc422a3fcc422a
 GLOBL table105<>(SB), RODATA|NOPTR, $32
 
-// func gELUTanhFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUTanhFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gELUTanhFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table93<>+0(SB), Z0
@@ -5596,7 +5596,7 @@ loop2:
 	VDIVPS      Z24, Z11, Z11
 	VDIVPS      Z25, Z12, Z12
 	VDIVPS      Z26, Z13, Z13
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -5651,7 +5651,7 @@ loop7:
 	VMULPS      Z7, Z12, Z11
 	VPBLENDMD   Z11, Z10, K1, Z10
 	VDIVPS      Z14, Z10, Z10
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -5705,7 +5705,7 @@ DATA table107<>+48(SB)/8, $0x3fcc422a3fcc422a
 DATA table107<>+56(SB)/8, $0x3fcc422a3fcc422a
 GLOBL table107<>(SB), RODATA|NOPTR, $64
 
-// func gELUFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUFloat64AVX2(SB), $224-128
 	LEAQ 32(SP), AX
@@ -5981,7 +5981,7 @@ loop2:
 	VFMADD213PD Y6, Y8, Y1
 	VFMADD213PD Y7, Y8, Y2
 	VFMADD213PD Y4, Y8, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -6060,7 +6060,7 @@ loop7:
 	VMAXPD      Y0, Y2, Y0
 	VMOVUPS     table134<>+0(SB), Y2
 	VFMADD213PD Y0, Y2, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -6256,7 +6256,7 @@ DATA table134<>+16(SB)/8, $0xbbf0000000000000
 DATA table134<>+24(SB)/8, $0xbbf0000000000000
 GLOBL table134<>(SB), RODATA|NOPTR, $32
 
-// func gELUFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gELUFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table20<>+0(SB), Z0
@@ -6530,7 +6530,7 @@ loop2:
 	VFMADD213PD Z11, Z18, Z15
 	VFMADD213PD Z12, Z18, Z16
 	VFMADD213PD Z13, Z18, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -6609,7 +6609,7 @@ loop7:
 	VMAXPD      Z10, Z12, Z10
 	VMOVUPS     table161<>+0(SB), Z12
 	VFMADD213PD Z10, Z12, Z11
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -6913,7 +6913,7 @@ DATA table161<>+48(SB)/8, $0xbbf0000000000000
 DATA table161<>+56(SB)/8, $0xbbf0000000000000
 GLOBL table161<>(SB), RODATA|NOPTR, $64
 
-// func gELUFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUFloat32AVX2(SB), $224-128
 	LEAQ 32(SP), AX
@@ -7099,7 +7099,7 @@ loop2:
 	VFMADD213PS Y6, Y8, Y1
 	VFMADD213PS Y7, Y8, Y2
 	VFMADD213PS Y4, Y8, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7160,7 +7160,7 @@ loop7:
 	VMAXPS      Y0, Y2, Y0
 	VMOVUPS     table174<>+0(SB), Y2
 	VFMADD213PS Y0, Y2, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7272,7 +7272,7 @@ DATA table174<>+16(SB)/8, $0xae000000ae000000
 DATA table174<>+24(SB)/8, $0xae000000ae000000
 GLOBL table174<>(SB), RODATA|NOPTR, $32
 
-// func gELUFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func gELUFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gELUFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table49<>+0(SB), Z0
@@ -7456,7 +7456,7 @@ loop2:
 	VFMADD213PS Z11, Z18, Z15
 	VFMADD213PS Z12, Z18, Z16
 	VFMADD213PS Z13, Z18, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -7517,7 +7517,7 @@ loop7:
 	VMAXPS      Z10, Z12, Z10
 	VMOVUPS     table187<>+0(SB), Z12
 	VFMADD213PS Z10, Z12, Z11
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -7681,7 +7681,7 @@ DATA table187<>+48(SB)/8, $0xae000000ae000000
 DATA table187<>+56(SB)/8, $0xae000000ae000000
 GLOBL table187<>(SB), RODATA|NOPTR, $64
 
-// func logFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func logFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·logFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table190<>+0(SB), Y0
@@ -7751,7 +7751,7 @@ loop2:
 	VFMADD213PD Y4, Y10, Y12
 	VFMADD213PD Y5, Y7, Y11
 	VFMADD213PD Y6, Y8, Y12
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -7799,7 +7799,7 @@ loop9:
 	VFMADD213PD table201<>+0(SB), Y7, Y8
 	VFMADD213PD Y4, Y7, Y8
 	VFMADD213PD Y5, Y6, Y8
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -7889,7 +7889,7 @@ aside4:
 	VCMPPD      $0x11, table85<>+0(SB), Y6, Y6
 	VBLENDVPD   Y5, table205<>+0(SB), Y7, Y5
 	VBLENDVPD   Y6, table205<>+0(SB), Y8, Y6
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside17
 
 cached16:
@@ -7939,7 +7939,7 @@ aside11:
 	VBLENDVPD   Y7, table204<>+0(SB), Y6, Y6
 	VCMPPD      $0x11, table85<>+0(SB), Y5, Y5
 	VBLENDVPD   Y5, table205<>+0(SB), Y6, Y5
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside20
 
 cached19:
@@ -8071,7 +8071,7 @@ DATA table205<>+16(SB)/8, $0x7ff8000000000001
 DATA table205<>+24(SB)/8, $0x7ff8000000000001
 GLOBL table205<>(SB), RODATA|NOPTR, $32
 
-// func logFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func logFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·logFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table222<>+0(SB), Z0
@@ -8158,7 +8158,7 @@ loop2:
 	VFMADD213PD Z20, Z26, Z28
 	VFMADD213PD Z21, Z23, Z27
 	VFMADD213PD Z22, Z24, Z28
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -8206,7 +8206,7 @@ loop9:
 	VFMADD213PD Z3, Z23, Z24
 	VFMADD213PD Z20, Z23, Z24
 	VFMADD213PD Z21, Z22, Z24
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -8297,7 +8297,7 @@ aside4:
 	VCMPPD      $0x11, Z18, Z22, K2
 	VPBLENDMQ   table223<>+0(SB), Z23, K1, Z21
 	VPBLENDMQ   table223<>+0(SB), Z24, K2, Z22
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside17
 
 cached16:
@@ -8348,7 +8348,7 @@ aside11:
 	VPBLENDMQ   Z0, Z22, K1, Z22
 	VCMPPD      $0x11, Z18, Z21, K1
 	VPBLENDMQ   table223<>+0(SB), Z22, K1, Z21
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside20
 
 cached19:
@@ -8552,7 +8552,7 @@ DATA table223<>+48(SB)/8, $0x7ff8000000000001
 DATA table223<>+56(SB)/8, $0x7ff8000000000001
 GLOBL table223<>(SB), RODATA|NOPTR, $64
 
-// func logFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func logFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·logFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table226<>+0(SB), Y0
@@ -8614,7 +8614,7 @@ loop2:
 	VFMADD213PS Y4, Y10, Y12
 	VFMADD213PS Y5, Y7, Y11
 	VFMADD213PS Y6, Y8, Y12
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -8658,7 +8658,7 @@ loop9:
 	VFMADD213PS table233<>+0(SB), Y7, Y8
 	VFMADD213PS Y4, Y7, Y8
 	VFMADD213PS Y5, Y6, Y8
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -8740,7 +8740,7 @@ aside4:
 	VCMPPS      $0x11, table85<>+0(SB), Y6, Y6
 	VBLENDVPS   Y5, table237<>+0(SB), Y7, Y5
 	VBLENDVPS   Y6, table237<>+0(SB), Y8, Y6
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside17
 
 cached16:
@@ -8786,7 +8786,7 @@ aside11:
 	VBLENDVPS   Y7, table236<>+0(SB), Y6, Y6
 	VCMPPS      $0x11, table85<>+0(SB), Y5, Y5
 	VBLENDVPS   Y5, table237<>+0(SB), Y6, Y5
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside20
 
 cached19:
@@ -8894,7 +8894,7 @@ DATA table237<>+16(SB)/8, $0x7fc000007fc00000
 DATA table237<>+24(SB)/8, $0x7fc000007fc00000
 GLOBL table237<>(SB), RODATA|NOPTR, $32
 
-// func logFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func logFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·logFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table251<>+0(SB), Z0
@@ -8970,7 +8970,7 @@ loop2:
 	VFMADD213PS Z17, Z23, Z25
 	VFMADD213PS Z18, Z20, Z24
 	VFMADD213PS Z19, Z21, Z25
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -9014,7 +9014,7 @@ loop9:
 	VFMADD213PS Z4, Z20, Z21
 	VFMADD213PS Z17, Z20, Z21
 	VFMADD213PS Z18, Z19, Z21
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -9097,7 +9097,7 @@ aside4:
 	VCMPPS      $0x11, Z15, Z19, K2
 	VPBLENDMD   Z0, Z20, K1, Z18
 	VPBLENDMD   Z0, Z21, K2, Z19
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside17
 
 cached16:
@@ -9144,7 +9144,7 @@ aside11:
 	VPBLENDMD   Z1, Z19, K1, Z19
 	VCMPPS      $0x11, Z15, Z18, K1
 	VPBLENDMD   Z0, Z19, K1, Z18
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside20
 
 cached19:
@@ -9308,7 +9308,7 @@ DATA table251<>+48(SB)/8, $0x7fc000007fc00000
 DATA table251<>+56(SB)/8, $0x7fc000007fc00000
 GLOBL table251<>(SB), RODATA|NOPTR, $64
 
-// func sinFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sinFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sinFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
@@ -9399,7 +9399,7 @@ back5:
 	VANDPS      table63<>+0(SB), Y4, Y4
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -9459,7 +9459,7 @@ back12:
 	VXORPS      Y5, Y4, Y4
 	VANDPS      table63<>+0(SB), Y3, Y3
 	VXORPS      Y3, Y4, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -9622,7 +9622,7 @@ DATA table268<>+16(SB)/8, $0x3fa5555555555550
 DATA table268<>+24(SB)/8, $0x3fa5555555555550
 GLOBL table268<>(SB), RODATA|NOPTR, $32
 
-// func sinFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sinFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sinFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table285<>+0(SB), Z0
@@ -9732,7 +9732,7 @@ back5:
 	VANDPS      Z15, Z20, Z20
 	VXORPS      Z19, Z21, Z19
 	VXORPS      Z20, Z22, Z20
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -9793,7 +9793,7 @@ back12:
 	VXORPS      Z21, Z20, Z20
 	VANDPS      Z15, Z19, Z19
 	VXORPS      Z19, Z20, Z19
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -10024,7 +10024,7 @@ DATA table285<>+48(SB)/8, $0x3fa5555555555550
 DATA table285<>+56(SB)/8, $0x3fa5555555555550
 GLOBL table285<>(SB), RODATA|NOPTR, $64
 
-// func sinFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sinFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sinFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table71<>+0(SB), Y0
@@ -10099,7 +10099,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y2, Y2
 	VXORPS      Y1, Y3, Y1
 	VXORPS      Y2, Y4, Y2
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -10152,7 +10152,7 @@ loop9:
 	VXORPS      Y3, Y2, Y2
 	VANDPS      table75<>+0(SB), Y1, Y1
 	VXORPS      Y1, Y2, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -10390,7 +10390,7 @@ aside4:
 	VANDPS       table75<>+0(SB), Y2, Y2
 	VXORPS       Y2, Y5, Y2
 	VBLENDVPS    Y4, Y3, Y2, Y2
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside17
 
 cached16:
@@ -10514,7 +10514,7 @@ aside11:
 	VANDPS       table75<>+0(SB), Y1, Y1
 	VXORPS       Y1, Y4, Y1
 	VBLENDVPS    Y3, Y2, Y1, Y1
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside20
 
 cached19:
@@ -10610,7 +10610,7 @@ DATA table297<>+16(SB)/8, $0x5380000053800000
 DATA table297<>+24(SB)/8, $0x5380000053800000
 GLOBL table297<>(SB), RODATA|NOPTR, $32
 
-// func sinFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func sinFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sinFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table177<>+0(SB), Z0
@@ -10704,7 +10704,7 @@ loop2:
 	VANDPS      Z13, Z18, Z18
 	VXORPS      Z17, Z19, Z17
 	VXORPS      Z18, Z20, Z18
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -10758,7 +10758,7 @@ loop9:
 	VXORPS      Z19, Z18, Z18
 	VANDPS      Z13, Z17, Z17
 	VXORPS      Z17, Z18, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -11002,7 +11002,7 @@ aside4:
 	VANDPS        Z13, Z18, Z18
 	VXORPS        Z18, Z20, Z18
 	VPBLENDMD     Z19, Z18, K1, Z18
-	CMPB          stream+112(FP), $0x00
+	CMPB          nonTemporal+112(FP), $0x00
 	JNE           aside17
 
 cached16:
@@ -11129,7 +11129,7 @@ aside11:
 	VANDPS        Z13, Z17, Z17
 	VXORPS        Z17, Z19, Z17
 	VPBLENDMD     Z18, Z17, K1, Z17
-	CMPB          stream+112(FP), $0x00
+	CMPB          nonTemporal+112(FP), $0x00
 	JNE           aside20
 
 cached19:
@@ -11273,7 +11273,7 @@ DATA table309<>+48(SB)/8, $0x5380000053800000
 DATA table309<>+56(SB)/8, $0x5380000053800000
 GLOBL table309<>(SB), RODATA|NOPTR, $64
 
-// func cosFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func cosFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·cosFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table255<>+0(SB), Y0
@@ -11364,7 +11364,7 @@ back5:
 	VANDPS      table63<>+0(SB), Y8, Y8
 	VXORPS      Y7, Y5, Y5
 	VXORPS      Y8, Y6, Y6
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -11423,7 +11423,7 @@ back12:
 	VPSLLQ      $0x3e, Y6, Y6
 	VANDPS      table63<>+0(SB), Y6, Y6
 	VXORPS      Y6, Y5, Y5
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -11490,7 +11490,7 @@ DATA table310<>+16(SB)/8, $0x0000000000000001
 DATA table310<>+24(SB)/8, $0x0000000000000001
 GLOBL table310<>(SB), RODATA|NOPTR, $32
 
-// func cosFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func cosFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·cosFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table89<>+0(SB), Z0
@@ -11600,7 +11600,7 @@ back5:
 	VANDPS      table69<>+0(SB), Z24, Z24
 	VXORPS      Z23, Z21, Z21
 	VXORPS      Z24, Z22, Z22
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -11660,7 +11660,7 @@ back12:
 	VPSLLQ      $0x3e, Z22, Z22
 	VANDPS      table69<>+0(SB), Z22, Z22
 	VXORPS      Z22, Z21, Z21
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -11731,7 +11731,7 @@ DATA table311<>+48(SB)/8, $0x0000000000000001
 DATA table311<>+56(SB)/8, $0x0000000000000001
 GLOBL table311<>(SB), RODATA|NOPTR, $64
 
-// func cosFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func cosFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·cosFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
@@ -11806,7 +11806,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y6, Y6
 	VXORPS      Y5, Y3, Y3
 	VXORPS      Y6, Y4, Y4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -11858,7 +11858,7 @@ loop9:
 	VPSLLD      $0x1e, Y4, Y4
 	VANDPS      table75<>+0(SB), Y4, Y4
 	VXORPS      Y4, Y3, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -12090,7 +12090,7 @@ aside4:
 	VANDPS       table75<>+0(SB), Y7, Y7
 	VXORPS       Y7, Y4, Y4
 	VBLENDVPS    Y6, Y5, Y4, Y4
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside17
 
 cached16:
@@ -12211,7 +12211,7 @@ aside11:
 	VANDPS       table75<>+0(SB), Y6, Y6
 	VXORPS       Y6, Y3, Y3
 	VBLENDVPS    Y5, Y4, Y3, Y3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside20
 
 cached19:
@@ -12241,7 +12241,7 @@ DATA table312<>+16(SB)/8, $0x0000000100000001
 DATA table312<>+24(SB)/8, $0x0000000100000001
 GLOBL table312<>(SB), RODATA|NOPTR, $32
 
-// func cosFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func cosFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·cosFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table65<>+0(SB), Z0
@@ -12335,7 +12335,7 @@ loop2:
 	VANDPS      Z1, Z22, Z22
 	VXORPS      Z21, Z19, Z19
 	VXORPS      Z22, Z20, Z20
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -12388,7 +12388,7 @@ loop9:
 	VPSLLD      $0x1e, Z20, Z20
 	VANDPS      Z1, Z20, Z20
 	VXORPS      Z20, Z19, Z19
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -12626,7 +12626,7 @@ aside4:
 	VANDPS        Z1, Z22, Z22
 	VXORPS        Z22, Z20, Z20
 	VPBLENDMD     Z21, Z20, K1, Z20
-	CMPB          stream+112(FP), $0x00
+	CMPB          nonTemporal+112(FP), $0x00
 	JNE           aside17
 
 cached16:
@@ -12750,7 +12750,7 @@ aside11:
 	VANDPS        Z1, Z21, Z21
 	VXORPS        Z21, Z19, Z19
 	VPBLENDMD     Z20, Z19, K1, Z19
-	CMPB          stream+112(FP), $0x00
+	CMPB          nonTemporal+112(FP), $0x00
 	JNE           aside20
 
 cached19:
@@ -12784,7 +12784,7 @@ DATA table313<>+48(SB)/8, $0x0000000100000001
 DATA table313<>+56(SB)/8, $0x0000000100000001
 GLOBL table313<>(SB), RODATA|NOPTR, $64
 
-// func tanFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
@@ -12879,7 +12879,7 @@ back5:
 	VANDPS      table63<>+0(SB), Y4, Y4
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -12941,7 +12941,7 @@ back12:
 	VXORPS      Y5, Y4, Y4
 	VANDPS      table63<>+0(SB), Y3, Y3
 	VXORPS      Y3, Y4, Y3
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -13002,7 +13002,7 @@ aside14:
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back15
 
-// func tanFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tanFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table285<>+0(SB), Z0
@@ -13116,7 +13116,7 @@ back5:
 	VANDPS      Z15, Z20, Z20
 	VXORPS      Z19, Z21, Z19
 	VXORPS      Z20, Z22, Z20
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -13179,7 +13179,7 @@ back12:
 	VXORPS      Z21, Z20, Z20
 	VANDPS      Z15, Z19, Z19
 	VXORPS      Z19, Z20, Z19
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -13240,7 +13240,7 @@ aside14:
 	VMOVNTPS Z19, (AX)(CX*8)
 	JMP      back15
 
-// func tanFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table71<>+0(SB), Y0
@@ -13319,7 +13319,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y2, Y2
 	VXORPS      Y1, Y3, Y1
 	VXORPS      Y2, Y4, Y2
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -13374,7 +13374,7 @@ loop9:
 	VXORPS      Y3, Y2, Y2
 	VANDPS      table75<>+0(SB), Y1, Y1
 	VXORPS      Y1, Y2, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -13624,7 +13624,7 @@ aside4:
 	VANDPS       table75<>+0(SB), Y2, Y2
 	VXORPS       Y2, Y5, Y2
 	VBLENDVPS    Y4, Y3, Y2, Y2
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside17
 
 cached16:
@@ -13754,7 +13754,7 @@ aside11:
 	VANDPS       table75<>+0(SB), Y1, Y1
 	VXORPS       Y1, Y4, Y1
 	VBLENDVPS    Y3, Y2, Y1, Y1
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside20
 
 cached19:
@@ -13778,7 +13778,7 @@ aside20:
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back21
 
-// func tanFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func tanFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tanFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table177<>+0(SB), Z0
@@ -13876,7 +13876,7 @@ loop2:
 	VANDPS      Z13, Z18, Z18
 	VXORPS      Z17, Z19, Z17
 	VXORPS      Z18, Z20, Z18
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside7
 
 cached6:
@@ -13932,7 +13932,7 @@ loop9:
 	VXORPS      Z19, Z18, Z18
 	VANDPS      Z13, Z17, Z17
 	VXORPS      Z17, Z18, Z17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside14
 
 cached13:
@@ -14188,7 +14188,7 @@ aside4:
 	VANDPS        Z13, Z18, Z18
 	VXORPS        Z18, Z20, Z18
 	VPBLENDMD     Z19, Z18, K1, Z18
-	CMPB          stream+112(FP), $0x00
+	CMPB          nonTemporal+112(FP), $0x00
 	JNE           aside17
 
 cached16:
@@ -14321,7 +14321,7 @@ aside11:
 	VANDPS        Z13, Z17, Z17
 	VXORPS        Z17, Z19, Z17
 	VPBLENDMD     Z18, Z17, K1, Z17
-	CMPB          stream+112(FP), $0x00
+	CMPB          nonTemporal+112(FP), $0x00
 	JNE           aside20
 
 cached19:
@@ -14345,7 +14345,7 @@ aside20:
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back21
 
-// func powFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func powFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·powFloat64AVX2(SB), $320-128
 	LEAQ 32(SP), AX
@@ -14649,7 +14649,7 @@ loop2:
 	VORPS       Y3, Y5, Y3
 	VBLENDVPD   Y2, table16<>+0(SB), Y0, Y0
 	VBLENDVPD   Y3, table16<>+0(SB), Y1, Y1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -14809,7 +14809,7 @@ loop7:
 	VCMPPD      $0x00, table16<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
 	VBLENDVPD   Y0, table16<>+0(SB), Y3, Y0
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -14913,7 +14913,7 @@ DATA table325<>+16(SB)/8, $0x408f400000000000
 DATA table325<>+24(SB)/8, $0x408f400000000000
 GLOBL table325<>(SB), RODATA|NOPTR, $32
 
-// func powFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func powFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·powFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table326<>+0(SB), Z0
@@ -15208,7 +15208,7 @@ loop2:
 	KORW        K4, K2, K2
 	VPBLENDMQ   Z5, Z12, K1, Z6
 	VPBLENDMQ   Z5, Z13, K2, Z7
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -15371,7 +15371,7 @@ loop7:
 	VCMPPD      $0x00, Z5, Z6, K2
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z5, Z9, K1, Z6
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -15523,7 +15523,7 @@ DATA table337<>+48(SB)/8, $0x408f400000000000
 DATA table337<>+56(SB)/8, $0x408f400000000000
 GLOBL table337<>(SB), RODATA|NOPTR, $64
 
-// func powFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func powFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·powFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table16<>+0(SB), Y0
@@ -15700,7 +15700,7 @@ loop2:
 	VBLENDVPD   Y2, Y0, Y8, Y2
 	VCVTPD2PSY  Y1, X1
 	VCVTPD2PSY  Y2, X2
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -15801,7 +15801,7 @@ loop7:
 	VORPS       Y1, Y2, Y1
 	VBLENDVPD   Y1, Y0, Y4, Y1
 	VCVTPD2PSY  Y1, X1
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:
@@ -15833,7 +15833,7 @@ aside10:
 	VMOVNTPS X1, (AX)(CX*4)
 	JMP      back11
 
-// func powFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func powFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·powFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table216<>+0(SB), Z0
@@ -16027,7 +16027,7 @@ loop2:
 	VPBLENDMQ   Z16, Z24, K2, Z18
 	VCVTPD2PS   Z17, Y17
 	VCVTPD2PS   Z18, Y18
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside5
 
 cached4:
@@ -16131,7 +16131,7 @@ loop7:
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z16, Z20, K1, Z17
 	VCVTPD2PS   Z17, Y17
-	CMPB        stream+112(FP), $0x00
+	CMPB        nonTemporal+112(FP), $0x00
 	JNE         aside10
 
 cached9:

@@ -19,31 +19,33 @@ type Kernel struct {
 	Run        func(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 }
 
-// A Table has a kernel for each kind and instruction set.
-type Table [elem.Kinds][isa.Levels]Kernel
-
-// Block has the fastest kernels.
-var Block = plain(2)
-
-// Row has the kernels for a single row.
-var Row = plain(1)
-
-func plain(rows int) Table {
-	return Table{
-		elem.Float64: {isa.Go: product[float64](rows)}, elem.Float32: {isa.Go: product[float32](rows)},
-		elem.Int32: {isa.Go: product[int32](rows)}, elem.Int64: {isa.Go: product[int64](rows)},
+// ManyRows returns the fastest kernel for kind k on an instruction set.
+func ManyRows(k elem.Kind, level isa.Level) Kernel {
+	if level == isa.Go {
+		return Kernel{2, plainCols, plain[k]}
 	}
+	return vectorManyRows[k][level]
 }
 
-func product[T elem.Native](height int) Kernel {
-	return Kernel{height, plainCols, func(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool) {
-		sums, left, right := mem.Cast[T](c), mem.Cast[T](a), mem.Cast[T](b)
-		for j := 0; j < cols; j += plainCols {
-			for i := range rows {
-				rowTimesPanel((*[plainCols]T)(sums[i*cRow+j:]), left[i*aRow:][:depth], right[j*bCol:], bRow, adds)
-			}
+// OneRow is ManyRows for a kernel that takes one row at a time.
+func OneRow(k elem.Kind, level isa.Level) Kernel {
+	if level == isa.Go {
+		return Kernel{1, plainCols, plain[k]}
+	}
+	return vectorOneRow[k][level]
+}
+
+var plain = [elem.Kinds]func(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool){
+	elem.Float64: product[float64], elem.Float32: product[float32], elem.Int32: product[int32], elem.Int64: product[int64],
+}
+
+func product[T elem.Native](c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool) {
+	sums, left, right := mem.Cast[T](c), mem.Cast[T](a), mem.Cast[T](b)
+	for j := 0; j < cols; j += plainCols {
+		for i := range rows {
+			rowTimesPanel((*[plainCols]T)(sums[i*cRow+j:]), left[i*aRow:][:depth], right[j*bCol:], bRow, adds)
 		}
-	}}
+	}
 }
 
 const plainCols = 4

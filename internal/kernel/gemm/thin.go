@@ -16,12 +16,12 @@ var Dots = [elem.Kinds]func(c, a, b kernel.Plane, rows, cols, depth int, adds bo
 	elem.Float64: dotProducts[float64], elem.Float32: dotProducts[float32], elem.Int32: dotProducts[int32], elem.Int64: dotProducts[int64],
 }
 
-// dots store the dot product of some of the n elements, and return how many.
-var dots [elem.Kinds][isa.Levels]func(sum, a, b []byte, n int) int
+// A dotKernel stores the dot product of some of the n elements, and returns how many.
+type dotKernel func(sum, a, b []byte, n int) int
 
 func dotProducts[T elem.Native](c, a, b kernel.Plane, rows, cols, depth int, adds bool) {
 	sums, left, right := mem.Cast[T](c.Data), mem.Cast[T](a.Data), mem.Cast[T](b.Data)
-	dot := dots[elem.KindOf[T]()][isa.Active]
+	dot := vectorDot[elem.KindOf[T]()][isa.Active]
 	for j := range cols {
 		for i := range rows {
 			sum, xs, ys := sums[c.From(i, j).At:][:1], left[a.At+i*a.Row:][:depth], right[b.At+j*b.Row:][:depth]

@@ -9,101 +9,131 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
-func init() {
-	Block[elem.Float64][isa.AVX2] = Kernel{6, 8, blockFloat64AVX2}
-	Row[elem.Float64][isa.AVX2] = Kernel{1, 32, rowFloat64AVX2}
-	dots[elem.Float64][isa.AVX2] = dotFloat64AVX2
-	Block[elem.Float64][isa.AVX512] = Kernel{12, 16, blockFloat64AVX512}
-	Row[elem.Float64][isa.AVX512] = Kernel{1, 64, rowFloat64AVX512}
-	dots[elem.Float64][isa.AVX512] = dotFloat64AVX512
-	Block[elem.Float32][isa.AVX2] = Kernel{6, 16, blockFloat32AVX2}
-	Row[elem.Float32][isa.AVX2] = Kernel{1, 64, rowFloat32AVX2}
-	dots[elem.Float32][isa.AVX2] = dotFloat32AVX2
-	Block[elem.Float32][isa.AVX512] = Kernel{12, 32, blockFloat32AVX512}
-	Row[elem.Float32][isa.AVX512] = Kernel{1, 128, rowFloat32AVX512}
-	dots[elem.Float32][isa.AVX512] = dotFloat32AVX512
-	Block[elem.Int32][isa.AVX2] = Kernel{6, 16, blockInt32AVX2}
-	Row[elem.Int32][isa.AVX2] = Kernel{1, 64, rowInt32AVX2}
-	dots[elem.Int32][isa.AVX2] = dotInt32AVX2
-	Block[elem.Int32][isa.AVX512] = Kernel{12, 32, blockInt32AVX512}
-	Row[elem.Int32][isa.AVX512] = Kernel{1, 128, rowInt32AVX512}
-	dots[elem.Int32][isa.AVX512] = dotInt32AVX512
-	Block[elem.Int64][isa.AVX2] = Kernel{4, 8, blockInt64AVX2}
-	Row[elem.Int64][isa.AVX2] = Kernel{1, 8, rowInt64AVX2}
-	dots[elem.Int64][isa.AVX2] = dotInt64AVX2
-	Block[elem.Int64][isa.AVX512] = Kernel{12, 16, blockInt64AVX512}
-	Row[elem.Int64][isa.AVX512] = Kernel{1, 64, rowInt64AVX512}
-	dots[elem.Int64][isa.AVX512] = dotInt64AVX512
+var vectorManyRows = [elem.Kinds][isa.Levels]Kernel{
+	elem.Float64: {
+		isa.AVX2:   {6, 8, manyRowsFloat64AVX2},
+		isa.AVX512: {12, 16, manyRowsFloat64AVX512},
+	},
+	elem.Float32: {
+		isa.AVX2:   {6, 16, manyRowsFloat32AVX2},
+		isa.AVX512: {12, 32, manyRowsFloat32AVX512},
+	},
+	elem.Int32: {
+		isa.AVX2:   {6, 16, manyRowsInt32AVX2},
+		isa.AVX512: {12, 32, manyRowsInt32AVX512},
+	},
+	elem.Int64: {
+		isa.AVX2:   {4, 8, manyRowsInt64AVX2},
+		isa.AVX512: {12, 16, manyRowsInt64AVX512},
+	},
+}
+
+var vectorOneRow = [elem.Kinds][isa.Levels]Kernel{
+	elem.Float64: {
+		isa.AVX2:   {1, 32, oneRowFloat64AVX2},
+		isa.AVX512: {1, 64, oneRowFloat64AVX512},
+	},
+	elem.Float32: {
+		isa.AVX2:   {1, 64, oneRowFloat32AVX2},
+		isa.AVX512: {1, 128, oneRowFloat32AVX512},
+	},
+	elem.Int32: {
+		isa.AVX2:   {1, 64, oneRowInt32AVX2},
+		isa.AVX512: {1, 128, oneRowInt32AVX512},
+	},
+	elem.Int64: {
+		isa.AVX2:   {1, 8, oneRowInt64AVX2},
+		isa.AVX512: {1, 64, oneRowInt64AVX512},
+	},
+}
+
+var vectorDot = [elem.Kinds][isa.Levels]dotKernel{
+	elem.Float64: {
+		isa.AVX2:   dotFloat64AVX2,
+		isa.AVX512: dotFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   dotFloat32AVX2,
+		isa.AVX512: dotFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   dotInt32AVX2,
+		isa.AVX512: dotInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   dotInt64AVX2,
+		isa.AVX512: dotInt64AVX512,
+	},
 }
 
 //go:noescape
-func blockFloat64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsFloat64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowFloat64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat64AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockFloat64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsFloat64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowFloat64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat64AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockFloat32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsFloat32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowFloat32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat32AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockFloat32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsFloat32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowFloat32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowFloat32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotFloat32AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsInt32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowInt32AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt32AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsInt32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowInt32AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt32AVX512(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsInt64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowInt64AVX2(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt64AVX2(sum, a, b []byte, n int) int
 
 //go:noescape
-func blockInt64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func manyRowsInt64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
-func rowInt64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
+func oneRowInt64AVX512(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)
 
 //go:noescape
 func dotInt64AVX512(sum, a, b []byte, n int) int

@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func blockFloat64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsFloat64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·blockFloat64AVX2(SB), NOSPLIT, $40-129
+TEXT ·manyRowsFloat64AVX2(SB), NOSPLIT, $40-129
 	MOVQ   c_base+0(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   bCol+120(FP), AX
@@ -881,9 +881,9 @@ DATA table0<>+16(SB)/8, $0x0000000000000000
 DATA table0<>+24(SB)/8, $0x0000000000000000
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-// func rowFloat64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowFloat64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2, FMA3
-TEXT ·rowFloat64AVX2(SB), NOSPLIT, $40-129
+TEXT ·oneRowFloat64AVX2(SB), NOSPLIT, $40-129
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -1096,9 +1096,9 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blockFloat64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsFloat64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·blockFloat64AVX512(SB), NOSPLIT, $40-129
+TEXT ·manyRowsFloat64AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -3341,9 +3341,9 @@ DATA table1<>+48(SB)/8, $0x0000000000000000
 DATA table1<>+56(SB)/8, $0x0000000000000000
 GLOBL table1<>(SB), RODATA|NOPTR, $64
 
-// func rowFloat64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowFloat64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F
-TEXT ·rowFloat64AVX512(SB), NOSPLIT, $40-129
+TEXT ·oneRowFloat64AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -3580,9 +3580,9 @@ DATA table3<>+48(SB)/8, $0x0000000900000008
 DATA table3<>+56(SB)/8, $0x0000000b0000000a
 GLOBL table3<>(SB), RODATA|NOPTR, $64
 
-// func blockFloat32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsFloat32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·blockFloat32AVX2(SB), NOSPLIT, $40-129
+TEXT ·manyRowsFloat32AVX2(SB), NOSPLIT, $40-129
 	MOVQ   c_base+0(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   bCol+120(FP), AX
@@ -4449,9 +4449,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func rowFloat32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowFloat32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2, FMA3
-TEXT ·rowFloat32AVX2(SB), NOSPLIT, $40-129
+TEXT ·oneRowFloat32AVX2(SB), NOSPLIT, $40-129
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -4666,9 +4666,9 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blockFloat32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsFloat32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·blockFloat32AVX512(SB), NOSPLIT, $40-129
+TEXT ·manyRowsFloat32AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -6898,9 +6898,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func rowFloat32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowFloat32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F
-TEXT ·rowFloat32AVX512(SB), NOSPLIT, $40-129
+TEXT ·oneRowFloat32AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -7119,9 +7119,9 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blockInt32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsInt32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2, MMX+
-TEXT ·blockInt32AVX2(SB), NOSPLIT, $40-129
+TEXT ·manyRowsInt32AVX2(SB), NOSPLIT, $40-129
 	MOVQ   c_base+0(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   bCol+120(FP), AX
@@ -8138,9 +8138,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func rowInt32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowInt32AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2
-TEXT ·rowInt32AVX2(SB), NOSPLIT, $40-129
+TEXT ·oneRowInt32AVX2(SB), NOSPLIT, $40-129
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -8400,9 +8400,9 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blockInt32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsInt32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·blockInt32AVX512(SB), NOSPLIT, $40-129
+TEXT ·manyRowsInt32AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -11004,9 +11004,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func rowInt32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowInt32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F
-TEXT ·rowInt32AVX512(SB), NOSPLIT, $40-129
+TEXT ·oneRowInt32AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -11270,9 +11270,9 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blockInt64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsInt64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2, MMX+
-TEXT ·blockInt64AVX2(SB), NOSPLIT, $40-129
+TEXT ·manyRowsInt64AVX2(SB), NOSPLIT, $40-129
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -12567,9 +12567,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func rowInt64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowInt64AVX2(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX2
-TEXT ·rowInt64AVX2(SB), NOSPLIT, $40-129
+TEXT ·oneRowInt64AVX2(SB), NOSPLIT, $40-129
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -12864,9 +12864,9 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blockInt64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func manyRowsInt64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·blockInt64AVX512(SB), NOSPLIT, $40-129
+TEXT ·manyRowsInt64AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)
@@ -15471,9 +15471,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func rowInt64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
+// func oneRowInt64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·rowInt64AVX512(SB), NOSPLIT, $40-129
+TEXT ·oneRowInt64AVX512(SB), NOSPLIT, $40-129
 	VMOVUPS table1<>+0(SB), Z0
 	MOVQ    c_base+0(FP), AX
 	MOVQ    AX, (SP)

@@ -5,14 +5,14 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// acrossKernel gives each lane of the block a lane of a vector, and returns
-// its own name. It takes a chunk of steps at a time, in strips of lanes. AVX-512
+// acrossKernel gives each lane of the tile a lane of a vector, and returns
+// its own name. It takes a few steps at a time, in strips of lanes. AVX-512
 // masks its last strip. AVX2's get narrower toward the edge, and its last, one
 // lane wide, takes any strides.
 func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	name := f.function(op.name(map[bool]string{false: "Across", true: "Marked"}[marked]), l,
-		"(b *Block, from, to, lane, end int)")
-	c := newChunk(f.block(op), marked)
+		"(t *Tile, from, to, lane, end int)")
+	c := newStripRow(f.tile(op), marked)
 	running, copies := op.parts[0], 4/len(op.parts)
 	switch {
 	case marked || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
@@ -44,9 +44,9 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	return name
 }
 
-// A chunk is some steps of all the lanes. What is not in registers is on the stack.
-type chunk struct {
-	block
+// A stripRow is some steps of all the lanes. What is not in registers is on the stack.
+type stripRow struct {
+	tile
 	marked               bool
 	planes               []plane
 	steps, left, reached operand.Mem // reached is the position of the first step
@@ -54,35 +54,35 @@ type chunk struct {
 
 type plane struct {
 	cursor
-	corner operand.Mem // the chunk's first step in lane 0
+	corner operand.Mem // the stripRow's first step in lane 0
 	stride operand.Op
 }
 
-func newChunk(b block, marked bool) chunk {
-	c := chunk{block: b, marked: marked, steps: b.AllocLocal(8), left: b.local(b.steps()), reached: b.local(b.firstPosition())}
-	cursors := b.cursors()
+func newStripRow(t tile, marked bool) stripRow {
+	c := stripRow{tile: t, marked: marked, steps: t.AllocLocal(8), left: t.local(t.steps()), reached: t.local(t.firstPosition())}
+	cursors := t.cursors()
 	if marked {
-		cursors = append(cursors, b.cursor("Restart", b.op.parts[0], b.lane))
-		if b.op.indexed {
-			cursors = append(cursors, b.cursor("Skip", b.op.parts[0], b.lane))
+		cursors = append(cursors, t.cursor("Restart", t.op.parts[0], t.lane))
+		if t.op.indexed {
+			cursors = append(cursors, t.cursor("Skip", t.op.parts[0], t.lane))
 		}
 	}
 	for _, at := range cursors {
-		p := plane{at, b.local(at.pointer), b.field(at.plane).Offset(planeStep)}
+		p := plane{at, t.local(at.pointer), t.field(at.plane).Offset(planeStep)}
 		if !marked { // marks take the registers
-			p.stride = b.copyOf(p.stride)
+			p.stride = t.copyOf(p.stride)
 		}
 		c.planes = append(c.planes, p)
 	}
 	return c
 }
 
-func (c chunk) each(body func()) {
-	top, steps := c.label("chunk"), c.GP64()
+func (c stripRow) each(body func()) {
+	top, steps := c.label("stripRow"), c.GP64()
 	c.place(top)
 	c.MOVQ(c.left, steps)
-	c.CMPQ(steps, c.field("Chunk"))
-	c.CMOVQGT(c.field("Chunk"), steps)
+	c.CMPQ(steps, c.field("StripSteps"))
+	c.CMOVQGT(c.field("StripSteps"), steps)
 	c.MOVQ(steps, c.steps)
 	c.Load(c.Param("lane"), c.lane)
 	body()
@@ -104,13 +104,13 @@ func (c chunk) each(body func()) {
 	c.JGT(top)
 }
 
-func (c chunk) strips(u unit) {
+func (c stripRow) strips(u unit) {
 	exclusive := c.exclusive(u.single())
 	c.loop(c.lane, c.argument("end"), u.width(), func() { c.strip(u, exclusive) })
 }
 
 // narrowStrips halves u down to two lanes.
-func (c chunk) narrowStrips(u unit) {
+func (c stripRow) narrowStrips(u unit) {
 	for u.lanes > 2 {
 		if u.lanes == 4 && !c.marked {
 			// One pass for three lanes, where two and one would each wait on their latency.
@@ -124,7 +124,7 @@ func (c chunk) narrowStrips(u unit) {
 }
 
 // maskedStrip takes the lanes that are left, which are fewer than u's.
-func (c chunk) maskedStrip(u unit) {
+func (c stripRow) maskedStrip(u unit) {
 	left := c.integer("end")
 	c.SUBQ(c.lane, left)
 	c.unless("JEQ", func() {
@@ -138,7 +138,7 @@ func (c chunk) maskedStrip(u unit) {
 
 // lookAhead asks for later rows when they are taken one by one: the processor
 // does not foresee rows that go down memory while their elements go up.
-func (c chunk) lookAhead(u unit) {
+func (c stripRow) lookAhead(u unit) {
 	c.CMPQ(c.steps, operand.U8(1))
 	c.rarely("JEQ", func() {
 		for _, p := range c.planes[:2] {
@@ -150,12 +150,18 @@ func (c chunk) lookAhead(u unit) {
 	})
 }
 
-func (c chunk) strip(u unit, exclusive condition) {
+func (c stripRow) strip(u unit, exclusive condition) {
 	op, one := c.op, u.single()
 	if !op.folds && u.width()*op.stored.size >= 32 {
 		c.lookAhead(u)
 	}
-	s := c.readState(func(part int, k *kind) value { return u.load(k, c.stateAddress(part)) })
+	stored := func(part int, k *kind) value { return u.load(k, c.stateAddress(part)) }
+	var s state
+	if op.subtotals {
+		s = c.readState(func(_ int, k *kind) value { return u.variable(u.number(k, 0)) })
+	} else {
+		s = c.readState(stored)
+	}
 	var position value
 	if op.indexed {
 		position = one.broadcast(i64, c.reached)
@@ -257,14 +263,17 @@ func (c chunk) strip(u unit, exclusive condition) {
 	c.DECQ(count)
 	c.JNE(top)
 	c.place(done)
+	if op.subtotals {
+		s = op.merge(u, c.readState(stored), s)
+	}
 	for part, v := range s {
 		u.store(v, c.stateAddress(part))
 	}
 }
 
-func (b block) exclusive(u unit) condition {
-	if b.op.folds {
+func (t tile) exclusive(u unit) condition {
+	if t.op.folds {
 		return condition{}
 	}
-	return u.isSet(u.broadcast(b.op.parts[0], b.field("Exclusive")))
+	return u.isSet(u.broadcast(t.op.parts[0], t.field("Exclusive")))
 }

@@ -1,14 +1,14 @@
 package main
 
 func arithKernels(f *file) {
-	unary := func(table string, kinds []*kind, body func(u unit, a value) value) {
+	unary := func(op string, kinds []*kind, body func(u unit, a value) value) {
 		for _, k := range kinds {
-			f.mapKernel(row(table, k, 1, func(r run) { r.output(body(r.unit, r.input(0, k))) }))
+			f.mapKernel(row(op, k, 1, func(r run) { r.output(body(r.unit, r.input(0, k))) }))
 		}
 	}
-	binary := func(table string, kinds []*kind, body func(u unit, a, b value) value) {
+	binary := func(op string, kinds []*kind, body func(u unit, a, b value) value) {
 		for _, k := range kinds {
-			m := row(table, k, 2, func(r run) { r.output(body(r.unit, r.input(0, k), r.input(1, k))) })
+			m := row(op, k, 2, func(r run) { r.output(body(r.unit, r.input(0, k), r.input(1, k))) })
 			m.copies = 2
 			f.mapKernel(m)
 		}
@@ -61,8 +61,8 @@ func shiftRightSigned(u unit, a, n value) value {
 
 // division divides in float64. Below 2^51 the rounded quotient cannot cross a
 // whole number, so its floor is exact; larger operands go to the plain kernel.
-func division(table string, k *kind, result func(u unit, a, b, quotient value) value) mapping {
-	m := row(table, k, 2, func(r run) {
+func division(op string, k *kind, result func(u unit, a, b, quotient value) value) mapping {
+	m := row(op, k, 2, func(r run) {
 		a, b := r.input(0, k), r.input(1, k)
 		var quotient value
 		if k == i32 {

@@ -1,7 +1,5 @@
 package main
 
-import "fmt"
-
 func castKernels(f *file) {
 	for _, to := range elements {
 		for _, from := range elements {
@@ -25,14 +23,14 @@ func castKernels(f *file) {
 	}
 }
 
-func pairRow(table string, to, from *kind, body func(run)) mapping {
+func pairRow(op string, to, from *kind, body func(run)) mapping {
 	widest := f64
 	// An int32 reaches a half through float64.
 	if max(to.size, from.size) < 8 && (from != i32 && to != i32 || from == f32 || to == f32) {
 		widest = f32
 	}
 	return mapping{
-		name: from.name + table + to.name, entry: fmt.Sprintf("%s[elem.%s][elem.%s]", table, to.name, from.name),
+		name: from.name + op + to.name, table: table{"vector" + op, "[elem.Kinds]kernel.Vectors"}, keys: []string{to.key(), from.key()},
 		widest: widest, inputs: 1, copies: 2, body: body,
 	}
 }

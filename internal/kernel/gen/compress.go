@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/mmcloughlin/avo/operand"
@@ -9,8 +10,8 @@ import (
 
 // compressKernel stores whole vectors, and so stops while dst has room for a word's worth.
 func compressKernel(f *file, l level, k *kind) {
-	f.install("compress[%d][isa.%s] = %s", k.size, l.name,
-		f.function("compress"+k.name, l, "(dst, src []byte, marks []uint64, n int) (read, written int)"))
+	f.install(table{"vectorCompress", "[9][isa.Levels]compressKernel"},
+		f.function("compress"+k.name, l, "(dst, src []byte, marks []uint64, n int) (read, written int)"), fmt.Sprint(k.size), l.key())
 	held := map[int]*kind{2: i32, 4: i32, 8: i64}[k.size]
 	u := f.unitFor(l, held, 1)
 	dst, src, marks, n := f.pointer("dst"), f.pointer("src"), f.pointer("marks"), f.integer("n")
@@ -66,6 +67,6 @@ func (u unit) toFront(v value, chosen reg.GPVirtual) value {
 		sources = append(sources, append(entry, make([]byte, 8)...)[:8]...)
 	}
 	table := u.GP64()
-	u.LEAQ(u.table(sources), table)
+	u.LEAQ(u.readOnly(sources), table)
 	return u.binary("VPERMD", u.each("VPMOVZXBD", v.kind, u.memory(i64, element(table, chosen, i64))), v)
 }

@@ -39,7 +39,7 @@ func (u unit) convert(v value, to *kind) value {
 	case to == f16:
 		return u.each("VCVTPS2PH", f16, immediate(toEven), v)
 	}
-	return u.toBrain(v)
+	return u.toBFloat(v)
 }
 
 // sourceSuffix tells the assembler the size of a narrowing conversion's source.
@@ -52,7 +52,7 @@ func (u unit) roundToOdd(v value, n int) value {
 	return u.and(u.or(x, u.add(u.and(x, low), low)), u.bits(i64, ^uint64(1<<n-1))).as(v.kind)
 }
 
-func (u unit) toBrain(v value) value {
+func (u unit) toBFloat(v value) value {
 	x := v.as(i32)
 	odd := u.and(u.shiftRight(x, 16), u.bits(i32, 1))
 	rounded := u.add(u.add(x, u.bits(i32, 0x7fff)), odd)
@@ -67,7 +67,7 @@ func (u unit) lowHalves(v value, to *kind) value {
 	}
 	low := value{kind: to}
 	for _, part := range v.parts {
-		low.parts = append(low.parts, lowBlock(part))
+		low.parts = append(low.parts, low128(part))
 	}
 	high := low
 	if u.bytesOf(v.kind) > 16 {

@@ -8,7 +8,7 @@ import (
 
 // countKernel looks up the population of each half byte.
 func countKernel(f *file, l level) {
-	f.install("count[isa.%s] = %s", l.name, f.function("count", l, "(words []uint64) (ones, done int)"))
+	f.install(table{"vectorCount", "[isa.Levels]countKernel"}, f.function("count", l, "(words []uint64) (ones, done int)"), l.key())
 	words, end, i := f.pointer("words"), f.Load(f.Param("words").Len(), f.GP64()), f.copyOf(operand.U32(0))
 	one, octet := f.unitFor(l, i64, 1), &kind{size: 1}
 	table := one.inRegister(f.unitFor(l, octet, 1).pattern(octet, func(i int) uint64 {
@@ -36,8 +36,8 @@ func countKernel(f *file, l level) {
 
 // runningCountKernel turns each byte of marks into eight counts by a table.
 func runningCountKernel(f *file, l level) {
-	f.install("runningCount[isa.%s] = %s", l.name,
-		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64"))
+	f.install(table{"vectorRunningCount", "[isa.Levels]runningCountKernel"},
+		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64"), l.key())
 	u := f.unitFor(l, i64, 64/l.bytes)
 	one := u.single()
 	dst, marks, steps := f.pointer("dst"), f.pointer("marks"), f.integer("steps")
@@ -50,7 +50,7 @@ func runningCountKernel(f *file, l level) {
 				f.MOVBQZX(at(marks, i), twice)
 				f.ADDQ(twice, twice)
 				entry := element(steps, twice, i64)
-				u.storeOrStream(f.argument("stream"), u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, entry))), at(dst, 64*i))
+				u.storeOutput(f.argument("nonTemporal"), u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, entry))), at(dst, 64*i))
 				one.assign(count, one.add(count, one.broadcast(i64, entry.Offset(8))))
 			}
 			f.ADDQ(operand.U8(bytes), marks)

@@ -1,11 +1,14 @@
 package main
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 func elementaryKernels(f *file) {
-	function := func(table string, copies int, body func(r run, in floating, x value)) {
+	function := func(op string, copies int, body func(r run, in floating, x value)) {
 		for _, k := range floats {
-			m := row(table, k, 1, func(r run) { body(r, r.in(k), r.input(0, k)) })
+			m := row(op, k, 1, func(r run) { body(r, r.in(k), r.input(0, k)) })
 			m.copies = copies
 			f.mapKernel(m)
 		}
@@ -21,12 +24,10 @@ func elementaryKernels(f *file) {
 		r.testAny(normal.not())
 		r.usually(func() { r.output(in.logOf(in.split(x))) }, "JNE", func() { r.output(in.logAtEdges(x, in.logOf(in.splitAny(x)))) })
 	})
-	angular := func(table string, body func(floating, value) value) {
-		function(table, 2, func(r run, in floating, x value) { r.angular(in, x, body) })
-		for _, k := range floats {
-			f.install("%s[elem.%s].Limit = %v", table, k.name, precisions[f64].largestAngle)
-		}
+	angular := func(op string, body func(floating, value) value) {
+		function(op, 2, func(r run, in floating, x value) { r.angular(in, x, body) })
 	}
+	f.install(table{"largestAngle", "float64"}, fmt.Sprint(precisions[f64].largestAngle))
 	angular("Sin", floating.sine)
 	angular("Cos", floating.cosine)
 	angular("Tan", floating.tangent)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -12,18 +14,18 @@ func gemmKernels(f *file) {
 			if k == i64 && l == avx2 {
 				rows, copies = 4, 2 // leaves registers for a multiplication in parts
 			}
-			productKernel(f, "Block", f.unitFor(l, k, 2), k, rows)
-			productKernel(f, "Row", f.unitFor(l, k, copies), k, 1)
+			productKernel(f, "ManyRows", f.unitFor(l, k, 2), k, rows)
+			productKernel(f, "OneRow", f.unitFor(l, k, copies), k, 1)
 			dotKernel(f, l, k)
 		}
 	}
 }
 
 // productKernel goes down each panel of the product, as wide as u, in blocks that stay in registers.
-func productKernel(f *file, table string, u unit, k *kind, tallest int) {
+func productKernel(f *file, form string, u unit, k *kind, tallest int) {
 	const unrolled = 4
-	name := f.function(table+k.name, u.level, "(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)")
-	f.install("%s[elem.%s][isa.%s] = Kernel{%d, %d, %s}", table, k.name, u.name, tallest, u.width(), name)
+	name := f.function(form+k.name, u.level, "(c, a, b []byte, rows, cols, depth, cRow, aRow, bRow, bCol int, adds bool)")
+	f.install(table{"vector" + form, "[elem.Kinds][isa.Levels]Kernel"}, fmt.Sprintf("{%d, %d, %s}", tallest, u.width(), name), k.key(), u.key())
 	times := func(param string, factor int) reg.Register {
 		r := f.integer(param)
 		f.IMUL3Q(operand.U32(factor), r, r)
@@ -137,7 +139,7 @@ func (p panel) write(sums []value) {
 
 // dotKernel takes whole vectors, and returns how many elements that was.
 func dotKernel(f *file, l level, k *kind) {
-	f.install("dots[elem.%s][isa.%s] = %s", k.name, l.name, f.function("dot"+k.name, l, "(sum, a, b []byte, n int) int"))
+	f.install(table{"vectorDot", "[elem.Kinds][isa.Levels]dotKernel"}, f.function("dot"+k.name, l, "(sum, a, b []byte, n int) int"), k.key(), l.key())
 	u, a, b, n, i := f.unitFor(l, k, 4), f.pointer("a"), f.pointer("b"), f.integer("n"), f.copyOf(operand.U32(0))
 	one, sums := u.single(), u.variable(u.number(k, 0))
 	take := func(u unit) {

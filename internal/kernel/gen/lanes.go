@@ -2,17 +2,17 @@ package main
 
 import "fmt"
 
-// A state is the running value of each lane, in one or two parts.
+// A state is the running value of each lane, in one or more parts.
 type state []value
 
-// A merger joins the states of two stretches, the earlier first.
+// A merger joins the states of two runs of steps, the earlier first.
 type merger func(u unit, a, b state) state
 
-// A stretchScan moves carry past the unit's elements. It returns the state
+// A runScan moves carry past the unit's elements. It returns the state
 // after each and, on demand, before.
-type stretchScan func(p prefixer, carry state, x, position value) (before func() state, after state)
+type runScan func(p prefixer, carry state, x, position value) (before func() state, after state)
 
-// A laneOp describes a scan or a reduction; see lanes.Op.
+// A laneOp describes a scan or a reduction; see lanes.Family.
 type laneOp struct {
 	family     string
 	skipsNaN   bool
@@ -20,6 +20,7 @@ type laneOp struct {
 	parts      []*kind // of the state
 	indexed    bool    // the second part is a position
 	folds      bool    // writes nothing but its state
+	subtotals  bool    // adds a few steps up on their own before the state takes them, which loses fewer digits
 	keepsOrder bool    // runs along lanes by interleaving them
 	isTree     bool    // is a fixed tree, which takes no marks
 	isLong     bool    // its step is a long chain, which wants more copies beside it
@@ -35,10 +36,10 @@ type laneOp struct {
 	emit func(u unit, s state) state
 	// disturbs, if set, holds where x may change the state's first part.
 	disturbs func(u unit, s state, x value) condition
-	// prefix scans the unit's elements as one stretch of one lane. Settled does
+	// prefix scans the unit's elements as consecutive steps of one lane. Settled does
 	// where none of them disturbs; without it, the state then stays as it is.
-	prefix, settled stretchScan
-	along           alongKernel
+	prefix, settled runScan
+	along           alongKernel // may be nil
 }
 
 func laneKernels(f *file) {
@@ -55,8 +56,7 @@ func laneKernels(f *file) {
 		}
 	}
 	for _, op := range ops {
-		var along string
-		var group int
+		along, group, skipping := "nil", 0, map[bool]string{false: "keepingNaN", true: "skippingNaN"}[op.skipsNaN]
 		for _, l := range levels {
 			across, marked := acrossKernel(f, l, op, false), "nil"
 			if !op.folds && !op.isTree {
@@ -66,21 +66,21 @@ func laneKernels(f *file) {
 			if !op.folds && len(op.parts) == 1 {
 				short = shortKernel(f, l, op)
 			}
-			if l == avx2 || !op.keepsOrder {
-				along = f.function(op.name("Along"), l, "(b *Block, from, to int)")
+			if op.along != nil && (l == avx2 || !op.keepsOrder) {
+				along = f.function(op.name("Along"), l, "(t *Tile, from, to int)")
 				group = op.along(f, l, op)
 			}
-			f.install("%s.For(elem.%s, %t).kernels[isa.%s] = kernels{%s, %s, %s, %d, %s}",
-				op.family, op.stored.name, op.skipsNaN, l.name, across, marked, along, group, short)
+			f.install(table{"vector" + op.family, "vectors"}, fmt.Sprintf("{%s, %s, %s, %d, %s}", across, marked, along, group, short),
+				op.stored.key(), skipping, l.key())
 		}
 	}
 }
 
-func (op *laneOp) name(shape string) string {
+func (op *laneOp) name(form string) string {
 	if op.skipsNaN {
-		shape = "SkipNaN" + shape
+		form = "SkipNaN" + form
 	}
-	return fmt.Sprint(op.family, op.stored.name, shape)
+	return fmt.Sprint(op.family, op.stored.name, form)
 }
 
 func (op *laneOp) withDefaults() *laneOp {

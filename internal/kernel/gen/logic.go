@@ -3,15 +3,15 @@ package main
 import "math"
 
 func logicKernels(f *file) {
-	predicate := func(table string, kinds []*kind, inputs, copies int, body func(r run, k *kind) condition) {
+	predicate := func(op string, kinds []*kind, inputs, copies int, body func(r run, k *kind) condition) {
 		for _, k := range kinds {
-			m := row(table, k, inputs, func(r run) { r.outputBits(body(r, k)) })
+			m := row(op, k, inputs, func(r run) { r.outputBits(body(r, k)) })
 			m.packs, m.copies = true, copies
 			f.mapKernel(m)
 		}
 	}
-	comparison := func(table string, rel relation) {
-		predicate(table, natives, 2, 4, func(r run, k *kind) condition {
+	comparison := func(op string, rel relation) {
+		predicate(op, natives, 2, 4, func(r run, k *kind) condition {
 			return r.compare(r.input(0, k), rel, r.input(1, k))
 		})
 	}
@@ -23,10 +23,10 @@ func logicKernels(f *file) {
 	for i, mirrored := range []relation{equal, notEqual, greater, greaterEqual, less, lessEqual} {
 		name := []string{"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"}[i]
 		for _, k := range natives {
-			m := row("AgainstScalar[elem."+name+"]", k, 2, func(r run) {
+			m := row(name+"Scalar", k, 2, func(r run) {
 				r.outputBits(r.compare(r.scalar, mirrored, r.memory(k, element(r.inputs[0], r.i, k))))
 			})
-			m.name, m.packs, m.hasScalar = name+"Scalar"+k.name, true, true
+			m.packs, m.hasScalar = true, true
 			f.mapKernel(m)
 		}
 	}
@@ -43,10 +43,10 @@ func logicKernels(f *file) {
 	})
 
 	wordwise := func(name string, inputs int, body func(u unit, a, b value) value) {
-		f.mapKernel(mapping{name: name, entry: name, widest: bit, inputs: inputs, body: func(r run) {
+		f.mapKernel(row(name, bit, inputs, func(r run) {
 			a, b := r.load(i64, r.bitAddress(r.inputs[0])), r.memory(i64, r.bitAddress(r.inputs[inputs-1]))
 			r.store(body(r.unit, a, b), r.bitAddress(r.dst))
-		}})
+		}))
 	}
 	wordwise("And", 2, unit.and)
 	wordwise("Or", 2, unit.or)

@@ -1,9 +1,10 @@
 // Command gen writes the AVX2 and AVX-512 kernels. Run it with "make generate",
 // or with the names of some kernel packages as arguments.
 //
-// A kernel is a loop shape (maps.go, across.go, journey.go and others) around a body, and
-// a body is written once, in the vector operations of unit, for every element
-// type and instruction set.
+// A kernel is a loop (maps.go, across.go, prefixscan.go and others) around a
+// body. A body is written in the vector operations of unit, and serves every
+// element type and instruction set; a few branch on those to use an instruction
+// that only one has.
 package main
 
 import (
@@ -22,7 +23,7 @@ func main() {
 		"lanes":      laneKernels,
 		"logic":      logicKernels,
 		"move":       moveKernels,
-		"normal":     normalKernels,
+		"norm":       normKernels,
 		"random":     randomKernels,
 	} {
 		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, pkg) {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -21,8 +19,9 @@ type run struct {
 // A mapping describes an element-wise kernel; see kernel.Map.
 type mapping struct {
 	name      string
-	entry     string // the kernel.Map, in Go
-	widest    *kind  // sets the number of lanes
+	table     table
+	keys      []string // its place in the table, but for the instruction set
+	widest    *kind    // sets the number of lanes
 	inputs    int
 	copies    int  // in the main loop, if not 4
 	packs     bool // has an operand of bits, so that each pass must cover whole bytes
@@ -30,15 +29,15 @@ type mapping struct {
 	body      func(r run)
 }
 
-// row returns the mapping for one kind's entry in a kernel.Table.
-func row(table string, k *kind, inputs int, body func(run)) mapping {
-	return mapping{name: table + k.name, entry: fmt.Sprintf("%s[elem.%s]", table, k.name), widest: k, inputs: inputs, body: body}
+// row returns the mapping for one kind's entry in an operation's kernel.Vectors.
+func row(op string, k *kind, inputs int, body func(run)) mapping {
+	return mapping{name: op + k.name, table: table{"vector" + op, "kernel.Vectors"}, keys: []string{k.key()}, widest: k, inputs: inputs, body: body}
 }
 
 func (f *file) mapKernel(m mapping) {
 	for _, l := range levels {
-		name := f.function(m.name, l, "(dst, a, b, c []byte, lo, hi int, stream bool) int")
-		f.install("%s.Vector[isa.%s] = %s", m.entry, l.name, name)
+		name := f.function(m.name, l, "(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int")
+		f.install(m.table, name, append(m.keys, l.key())...)
 		r := run{dst: f.pointer("dst"), i: f.integer("lo"), exit: f.label("exit"), packs: m.packs}
 		for _, param := range []string{"a", "b", "c"}[:m.inputs] {
 			r.inputs = append(r.inputs, f.pointer(param))
@@ -91,7 +90,7 @@ func (r run) input(n int, k *kind) value {
 }
 
 func (r run) output(v value) {
-	r.storeOrStream(r.argument("stream"), v, element(r.dst, r.i, v.kind))
+	r.storeOutput(r.argument("nonTemporal"), v, element(r.dst, r.i, v.kind))
 }
 
 // bitAddress returns the byte that holds the current element of a mask.

@@ -56,7 +56,7 @@ func (u unit) store(v value, address operand.Mem) {
 	if u.spare > 0 {
 		// AVX2's masked store is slow on some processors.
 		pair := unit{file: u.file, level: u.level, lanes: 2, copies: 1}
-		pair.store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
+		pair.store(value{v.kind, []operand.Op{low128(v.part(0))}}, address)
 		u.storeFirst(u.permute(v, func(lane int) int { return lane ^ 2 }), address.Offset(2*v.size))
 		return
 	}
@@ -65,9 +65,9 @@ func (u unit) store(v value, address operand.Mem) {
 	}
 }
 
-// storeOrStream is store, but past the cache if the byte at wanted is set and
+// storeOutput is store, but past the cache if the byte at wanted is set and
 // the address is aligned, as that needs.
-func (u unit) storeOrStream(wanted operand.Mem, v value, address operand.Mem) {
+func (u unit) storeOutput(wanted operand.Mem, v value, address operand.Mem) {
 	if u.lanes*v.size < 16 || u.isPartial() {
 		u.store(v, address)
 		return
@@ -101,7 +101,7 @@ func (u unit) prefetch(k *kind, address operand.Mem) {
 
 // storeFirst stores the first element of v.
 func (u unit) storeFirst(v value, address operand.Mem) {
-	u.scalar().store(value{v.kind, []operand.Op{lowBlock(v.part(0))}}, address)
+	u.scalar().store(value{v.kind, []operand.Op{low128(v.part(0))}}, address)
 }
 
 // broadcast loads one element into every lane.
@@ -119,6 +119,6 @@ func (u unit) splat(r reg.Register) value {
 // first returns the 64-bit integer in the first lane of v.
 func (u unit) first(v value) reg.Register {
 	r := u.GP64()
-	u.VMOVQ(lowBlock(v.part(0)), r)
+	u.VMOVQ(low128(v.part(0)), r)
 	return r
 }

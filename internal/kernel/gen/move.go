@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -14,7 +16,7 @@ func moveKernels(f *file) {
 
 	shortRowsKernel(f)
 
-	f.install("stream = %s", f.function("stream", avx2, "(dst, src []byte)"))
+	f.install(table{"vectorNonTemporal", "func(dst, src []byte)"}, f.function("nonTemporal", avx2, "(dst, src []byte)"))
 	u := f.unitFor(avx2, i64, 2)
 	dst, src, i := f.pointer("dst"), f.pointer("src"), f.copyOf(operand.U32(0))
 	octet := &kind{size: 1}
@@ -26,7 +28,7 @@ func moveKernels(f *file) {
 	})
 	f.leave()
 
-	f.install("fence = %s", f.function("fence", avx2, "()"))
+	f.install(table{"vectorFence", "func()"}, f.function("fence", avx2, "()"))
 	f.SFENCE()
 	f.RET()
 }
@@ -34,8 +36,8 @@ func moveKernels(f *file) {
 // transposeKernel moves blocks of 32 by 16 bytes. The two halves of each
 // register come from different rows, so no shuffle has to cross them.
 func transposeKernel(f *file, k *kind) {
-	f.install("transpose[%d] = %s", k.size,
-		f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)"))
+	f.install(table{"vectorTranspose", "[9]transposeKernel"},
+		f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)"), fmt.Sprint(k.size))
 	u, side := f.unitFor(avx2, k, 1), 16/k.size
 	dst, src, dstRow, srcRow := f.pointer("dst"), f.pointer("src"), f.integer("dstRow"), f.integer("srcRow")
 	dstNext, srcNext := f.integer("dstNext"), f.integer("srcNext")
@@ -49,7 +51,7 @@ func transposeKernel(f *file, k *kind) {
 			}
 			f.ADDQ(srcRow, from)
 		}
-		for _, column := range u.transposeBlocks(rows) {
+		for _, column := range u.transpose128(rows) {
 			u.store(column, at(to, 0))
 			f.ADDQ(dstRow, to)
 		}
@@ -62,7 +64,7 @@ func transposeKernel(f *file, k *kind) {
 // shortRowsKernel copies each row in moves of one size, the last of which overlaps the one before.
 // The first size that fits uses the rows up.
 func shortRowsKernel(f *file) {
-	f.install("shortRows = %s", f.function("shortRows", avx2, "(dst, src []byte, dstRow, srcRow, rows, bytes int)"))
+	f.install(table{"vectorShortRows", "shortRowsKernel"}, f.function("shortRows", avx2, "(dst, src []byte, dstRow, srcRow, rows, bytes int)"))
 	dst, src, dstRow, srcRow := f.pointer("dst"), f.pointer("src"), f.integer("dstRow"), f.integer("srcRow")
 	rows, bytes, octet := f.integer("rows"), f.integer("bytes"), &kind{size: 1}
 	for _, size := range []int{32, 16, 8} {
@@ -92,7 +94,7 @@ func shortRowsKernel(f *file) {
 
 // spacedKernel is the plain strided loop, without its bounds checks.
 func spacedKernel(f *file, k *kind) {
-	f.install("spaced[%d] = %s", k.size, f.function("spaced"+k.name, avx2, "(dst, src []byte, dstStep, srcStep, n int)"))
+	f.install(table{"vectorSpaced", "[9]spacedKernel"}, f.function("spaced"+k.name, avx2, "(dst, src []byte, dstStep, srcStep, n int)"), fmt.Sprint(k.size))
 	dst, src, dstStep, srcStep, n := f.pointer("dst"), f.pointer("src"), f.integer("dstStep"), f.integer("srcStep"), f.integer("n")
 	for _, unrolled := range []int{4, 1} {
 		f.repeat(n, unrolled, func() {

@@ -7,27 +7,27 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A passRun is the place of a pass in its normal.Block.
+// A passRun is the place of a pass in its norm.Tile.
 type passRun struct {
 	unit
-	normalPass
+	normPass
 	stored, computed *kind
 	isAcross         bool
-	block            block
+	tile             tile
 	row, col         reg.Register
 	pointers         map[string]reg.Register
 }
 
-// passKernel goes through the rows of a block. A row's last vector overlaps
+// passKernel goes through the rows of a tile. A row's last vector overlaps
 // the one before it, and its repeated elements are kept out of the sums.
-func passKernel(f *file, l level, p normalPass, k *kind, isAcross bool) {
-	shape := map[bool]string{false: "Along", true: "Across"}[isAcross]
-	f.install("%s.vector[elem.%s][isa.%s][is%s] = %s", p.name, k.name, l.name, shape, f.function(p.name+k.name+shape, l, "(b *Block)"))
-	r := passRun{normalPass: p, stored: k, computed: k, isAcross: isAcross, block: f.block(nil), pointers: map[string]reg.Register{}}
+func passKernel(f *file, l level, p normPass, k *kind, isAcross bool) {
+	way := map[bool]string{false: "Along", true: "Across"}[isAcross]
+	f.install(table{"vector" + p.name, "vectors"}, f.function(p.name+k.name+way, l, "(t *Tile)"), k.key(), l.key(), "is"+way)
+	r := passRun{normPass: p, stored: k, computed: k, isAcross: isAcross, tile: f.tile(nil), pointers: map[string]reg.Register{}}
 	if p.wide {
 		r.computed = f64
 	}
-	r.row, r.col = r.block.lane, f.GP64()
+	r.row, r.col = r.tile.lane, f.GP64()
 	one, most := f.unitFor(l, r.computed, 1), f.unitFor(l, r.computed, p.copies)
 	if isAcross {
 		most.copies = min(p.copies, 3) // each has its own parameters
@@ -37,14 +37,14 @@ func passKernel(f *file, l level, p normalPass, k *kind, isAcross bool) {
 		fields = append(fields, "Weight", "Bias")
 	}
 	for _, name := range fields {
-		r.pointers[name] = f.copyOf(r.block.field(name))
+		r.pointers[name] = f.copyOf(r.tile.field(name))
 	}
-	cols := f.copyOf(r.block.field("Cols"))
+	cols := f.copyOf(r.tile.field("Cols"))
 	var isNew value
 	if len(p.totals) > 0 && !p.isMax {
 		isNew = lastLanes(one, r.computed, cols)
 	}
-	f.loop(r.row, r.block.field("Rows"), 1, func() {
+	f.loop(r.row, r.tile.field("Rows"), 1, func() {
 		r.unit = one
 		params, totals := r.open(most)
 		f.XORQ(r.col, r.col)
@@ -57,8 +57,8 @@ func passKernel(f *file, l level, p normalPass, k *kind, isAcross bool) {
 			r.step(params, totals, isNew)
 		})
 		r.close(totals)
-		f.ADDQ(r.block.field("SrcRow"), r.pointers["Src"])
-		f.ADDQ(r.block.field("DstRow"), r.pointers["Dst"])
+		f.ADDQ(r.tile.field("SrcRow"), r.pointers["Src"])
+		f.ADDQ(r.tile.field("DstRow"), r.pointers["Dst"])
 	})
 	f.leave()
 }
@@ -70,7 +70,7 @@ func lastLanes(u unit, k *kind, n reg.Register) value {
 		steps[u.bytes+i] = 0xff
 	}
 	table, rest := u.GP64(), u.copyOf(n)
-	u.LEAQ(u.table(steps), table)
+	u.LEAQ(u.readOnly(steps), table)
 	u.ANDQ(operand.U8(u.lanes-1), rest)
 	return u.load(k, element(table, rest, k))
 }
@@ -100,7 +100,7 @@ func (r passRun) open(most unit) (params, totals []value) {
 	for _, name := range r.params {
 		param := wide.broadcast(f64, r.perLane(name))
 		if r.computed != f64 {
-			narrow := lowBlock(wide.convert(param, r.computed).part(0))
+			narrow := low128(wide.convert(param, r.computed).part(0))
 			param = r.each("VBROADCASTSS", r.computed, value{parts: []operand.Op{narrow}})
 		}
 		params = append(params, param)
@@ -126,7 +126,7 @@ func (r passRun) step(params, totals []value, isNew value) {
 	here := element(r.pointers["Src"], r.col, r.stored)
 	if r.unit.copies > 1 && r.isAcross {
 		// The rows of tall lanes are far apart, and each is over before the processor has noticed it.
-		next := r.copyOf(r.block.field("SrcRow"))
+		next := r.copyOf(r.tile.field("SrcRow"))
 		r.ADDQ(r.pointers["Src"], next)
 		r.prefetch(r.stored, element(next, r.col, r.stored))
 	}
@@ -153,7 +153,7 @@ func (r passRun) step(params, totals []value, isNew value) {
 	}
 }
 
-func (p normalPass) addTerm(u unit, total, term value, squares bool) {
+func (p normPass) addTerm(u unit, total, term value, squares bool) {
 	if squares {
 		u.addProduct(total, term, term)
 	} else {
@@ -171,7 +171,7 @@ func (r passRun) close(totals []value) {
 	}
 }
 
-func (p normalPass) combine(u unit, a, b value) value {
+func (p normPass) combine(u unit, a, b value) value {
 	if p.isMax {
 		return u.pick(largest, a, b)
 	}
@@ -179,7 +179,7 @@ func (p normalPass) combine(u unit, a, b value) value {
 }
 
 // folded combines the copies of v, in pairs.
-func (p normalPass) folded(u unit, v value) value {
+func (p normPass) folded(u unit, v value) value {
 	if len(v.parts) == 1 {
 		return v
 	}

@@ -11,7 +11,7 @@ func randomKernels(f *file) {
 // philoxKernel gives each counter a 64-bit lane. A word lives in the low half
 // of one, and the multiplication ignores what is above it.
 func philoxKernel(f *file, l level) {
-	f.install("above[isa.%s] = %s", l.name, f.function("above", l, "(marks []uint64, keys *[10][2]uint32, counter, limit uint64)"))
+	f.install(table{"vectorAbove", "[isa.Levels]aboveKernel"}, f.function("above", l, "(marks []uint64, keys *[10][2]uint32, counter, limit uint64)"), l.key())
 	u := f.unitFor(l, i64, 2)
 	one, words := u.single(), f.unitFor(l, i32, 2*u.copies)
 	marks, keys, remaining := f.pointer("marks"), f.integer("keys"), f.Load(f.Param("marks").Len(), f.GP64())
@@ -32,7 +32,7 @@ func philoxKernel(f *file, l level) {
 			a, b, c, d = mix(byC, b, 0), byC, mix(byA, d, 1), byA
 		}
 		pair := func(low, high value) value { return u.or(u.and(low, u.bits(i64, 1<<32-1)), u.shiftLeft(high, 32)) }
-		halves := u.transposeBlocks([]value{pair(a, b), pair(c, d)})
+		halves := u.transpose128([]value{pair(a, b), pair(c, d)})
 		inOrder := join(halves[0].copy(0), halves[1].copy(0), halves[0].copy(1), halves[1].copy(1)).as(i32)
 		words.storeBits(words.compare(words.xor(inOrder, words.bits(i32, i32.signBit())), greater, limit), at(marks, 0))
 		one.assign(start, one.add(start, one.bits(i64, uint64(u.width()))))

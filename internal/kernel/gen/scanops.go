@@ -10,8 +10,9 @@ type arithmetic struct {
 }
 
 var (
-	addition    = arithmetic{"Sum", "ADD", unit.add, 0}
-	arithmetics = []arithmetic{addition, {"Prod", "MUL", unit.mul, 1}}
+	addition       = arithmetic{"Sum", "ADD", unit.add, 0}
+	multiplication = arithmetic{"Prod", "MUL", unit.mul, 1}
+	arithmetics    = []arithmetic{addition, multiplication}
 )
 
 func (a arithmetic) merge(u unit, s, t state) state { return state{a.apply(u, s[0], t[0])} }
@@ -25,7 +26,7 @@ func scanOps(k *kind, skipsNaN bool) []*laneOp {
 			op.along, op.keepsOrder = interleavedKernel, true
 			ops = append(ops, a.tree(k, skipsNaN))
 		} else {
-			op.along = windowKernel
+			op.along = doublingKernel
 		}
 	}
 	for _, o := range orders {
@@ -59,7 +60,7 @@ func (a arithmetic) op(prefix string, k *kind, skipsNaN bool) *laneOp {
 	}
 }
 
-// tree keeps the total of earlier blocks apart from the running value in this one.
+// tree keeps the total of earlier chunks apart from the running value in this one.
 func (a arithmetic) tree(k *kind, skipsNaN bool) *laneOp {
 	op := a.op("Tree", k, skipsNaN)
 	op.parts, op.isTree = []*kind{f64, f64}, true

@@ -65,7 +65,7 @@ func (u unit) laneBits(wanted func(lane int) bool, span int) (bits int) {
 
 func (u unit) maskOf(wanted func(lane int) bool) reg.Register {
 	k, bits := u.K(), u.laneBits(wanted, 1)
-	u.KMOVW(u.table([]byte{byte(bits), byte(bits >> 8), 7: 0}), k)
+	u.KMOVW(u.readOnly([]byte{byte(bits), byte(bits >> 8), 7: 0}), k)
 	return k
 }
 
@@ -75,10 +75,10 @@ func resized(r operand.Op, bytes int) reg.Register {
 	return map[int]func() reg.Register{16: v.AsX, 32: v.AsY, 64: v.AsZ}[bytes]()
 }
 
-func lowBlock(r operand.Op) reg.Register { return resized(r, 16) }
+func low128(r operand.Op) reg.Register { return resized(r, 16) }
 
-// transposeBlocks transposes the square in each 16 bytes of rows, by perfect shuffles.
-func (u unit) transposeBlocks(rows []value) []value {
+// transpose128 transposes the square in each 16 bytes of rows, by perfect shuffles.
+func (u unit) transpose128(rows []value) []value {
 	suffix := map[int]string{2: "WD", 4: "DQ", 8: "QDQ"}[rows[0].size]
 	half := len(rows) / 2
 	for done := 1; done < len(rows); done *= 2 {
@@ -91,18 +91,18 @@ func (u unit) transposeBlocks(rows []value) []value {
 	return rows
 }
 
-// joinBlocks returns the first 16 bytes of low and of high, as 64-bit elements.
-func (u unit) joinBlocks(low, high value) value {
+// join128 returns the first 16 bytes of low and of high, as 64-bit elements.
+func (u unit) join128(low, high value) value {
 	return u.each("VINSERTF128", f64, immediate(1),
-		value{parts: []operand.Op{lowBlock(high.part(0))}}, value{parts: []operand.Op{resized(low.part(0), 32)}})
+		value{parts: []operand.Op{low128(high.part(0))}}, value{parts: []operand.Op{resized(low.part(0), 32)}})
 }
 
 // transpose4 transposes four rows of four 64-bit elements.
 func (u unit) transpose4(rows []value) []value {
-	top, bottom := u.transposeBlocks(rows[:2]), u.transposeBlocks(rows[2:])
+	top, bottom := u.transpose128(rows[:2]), u.transpose128(rows[2:])
 	columns := make([]value, 4)
 	for i := range 2 {
-		columns[i] = u.joinBlocks(top[i], bottom[i])
+		columns[i] = u.join128(top[i], bottom[i])
 		columns[i+2] = u.each("VPERM2F128", top[i].kind, immediate(0x31), bottom[i], top[i])
 	}
 	return columns

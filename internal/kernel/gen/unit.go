@@ -130,8 +130,8 @@ func (u unit) pattern(k *kind, bits func(element int) uint64) value {
 		for lane := range u.bytesOf(k) / k.size {
 			data = append(data, binary.LittleEndian.AppendUint64(nil, bits(i*u.lanes+lane%u.lanes))[:k.size]...)
 		}
-		v.parts = append(v.parts, u.table(data))
-		u.vectorSizes[u.table(data)] = len(data)
+		v.parts = append(v.parts, u.readOnly(data))
+		u.vectorSizes[u.readOnly(data)] = len(data)
 	}
 	return v
 }

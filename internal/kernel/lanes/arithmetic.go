@@ -1,96 +1,77 @@
 package lanes
 
 import (
-	"math"
-
 	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/isa"
-	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
 )
 
-// Sums and products. Floats run in float64; the trees are for floats alone.
+// Sums and products. Floats run in float64.
 var (
-	CumSum   = arithmetics(arithmetic{}).totalledBy(Sum)
-	CumProd  = arithmetics(arithmetic{product: true}).totalledBy(Prod)
-	TreeSum  = family(arithmetic{}, elem.Float64, tree[float64], tree[float32])
-	TreeProd = family(arithmetic{product: true}, elem.Float64, tree[float64], tree[float32])
-	Sum      = arithmetics(arithmetic{folds: true})
-	Prod     = arithmetics(arithmetic{product: true, folds: true})
+	CumSum = Family{
+		Parts: 1, Empty: [2]Identity{MinusZero}, FloatSplit: Nowhere,
+		Plain: &accumulators, vectors: &vectorCumSum, Merge: mergeSums, IntTotal: &Sum,
+	}
+	CumProd = Family{
+		Parts: 1, Empty: [2]Identity{One}, FloatSplit: Nowhere,
+		Plain: &accumulators, vectors: &vectorCumProd, Merge: mergeProducts, IntTotal: &IntProd,
+	}
+	Sum = Family{
+		Parts: 1, Reduces: true, FloatSplit: AtFixedPlaces,
+		Plain: &adders, vectors: &vectorSum, Merge: mergeSums, Ordered: &orderedSum,
+	}
+	IntProd = Family{
+		Parts: 1, Empty: [2]Identity{One}, Reduces: true,
+		Plain: &accumulators, vectors: &vectorIntProd, Merge: mergeProducts,
+	}
 )
 
-type arithmetic struct{ product, folds bool }
-
-func arithmetics(rule arithmetic) *Family {
-	return family(rule, elem.Float64,
-		running[float64, float64], running[float32, float64], running[int32, int32], running[int64, int64])
-}
-
-func (f *Family) totalledBy(totals *Family) *Family {
-	for _, k := range []elem.Kind{elem.Int32, elem.Int64} {
-		f.For(k, false).Total = totals.For(k, false)
+var (
+	accumulators = Plain{
+		elem.Float64: accumulate[float64, float64], elem.Float32: accumulate[float32, float64],
+		elem.Int32: accumulate[int32, int32], elem.Int64: accumulate[int64, int64],
 	}
-	return f
-}
+	adders = Plain{
+		elem.Float64: addUp[float64, float64], elem.Float32: addUp[float32, float64],
+		elem.Int32: addUp[int32, int32], elem.Int64: addUp[int64, int64],
+	}
+)
 
-func combine[A elem.Native](product bool, a, b A) A {
-	if product {
+// An arithmetic is what the plain kernels need to know of a sum or a product.
+type arithmetic struct{ multiplies, skipNaN bool }
+
+func (op *Op) arithmetic() arithmetic { return arithmetic{op.Empty[0] == One, op.SkipNaN} }
+
+func combine[A elem.Native](rule arithmetic, a, b A) A {
+	if rule.multiplies {
 		return a * b
 	}
 	return a + b
 }
 
-func running[T, A elem.Native](rule arithmetic, skipNaN bool) *Op {
-	op := newOp[T, A](func(b *Block, from, to int) { accumulate[T, A](rule, skipNaN, b, from, to) })
-	op.Absent, op.empty[0] = elem.Int(0), elem.Float(math.Copysign(0, -1))
-	if rule.product {
-		op.Absent, op.empty[0] = elem.Int(1), elem.Int(1)
-	}
-	if rule.folds {
-		op.empty[0] = op.Absent
-	}
-	if !op.Stored.IsInt() {
-		op.Split = Never
-		if rule.folds {
-			op.Split = Evenly
-		}
-	}
-	op.Merge = mergeArithmetic[A](rule, 0)
-	return op
-}
-
-func mergeArithmetic[A elem.Native](rule arithmetic, part int) func(state, next [2][]byte, lanes int) {
-	return func(state, next [2][]byte, lanes int) {
-		totals := mem.Cast[A](state[0])
-		for lane, more := range mem.Cast[A](next[part])[:lanes] {
-			totals[lane] = combine(rule.product, totals[lane], more)
-		}
-	}
-}
-
 // element returns x, or what changes nothing if x is a NaN to skip.
-func element[A elem.Native](rule arithmetic, skipNaN bool, x A) A {
+func element[A elem.Native](rule arithmetic, x A) A {
 	switch {
-	case !skipNaN || !isNaN(x):
+	case !rule.skipNaN || !isNaN(x):
 		return x
-	case rule.product:
+	case rule.multiplies:
 		return 1
 	}
 	return 0
 }
 
-func accumulate[T, A elem.Native](rule arithmetic, skipNaN bool, b *Block, from, to int) {
-	states := mem.Cast[A](b.State[0])[:b.Lanes]
-	for lane, s := range states {
-		src, dst := cursorOn[T](&b.Src, 0, lane), cursorOn[T](&b.Dst, 0, lane)
+func accumulate[T, A elem.Native](t *Tile, from, to, lane, end int) {
+	rule, reduces, states := t.Op.arithmetic(), t.Op.Reduces, Part[A](t.State, 0)
+	for ; lane < end; lane++ {
+		src, dst, s := cursorOn[T](&t.Src[0], 0, lane), cursorOn[T](&t.Dst, 0, lane), states[lane]
 		for i := from; i < to; i++ {
-			if b.Marked && marks[A](&b.Restart, i, lane) {
-				s = empty[A](b, 0)
+			if t.Marked && marks[A](&t.Restart, i, lane) {
+				s = empty[A](t, 0)
 			}
 			before := s
-			s = combine(rule.product, s, element(rule, skipNaN, A(src.get(i))))
+			s = combine(rule, s, element(rule, A(src.get(i))))
 			switch {
-			case rule.folds:
-			case b.Exclusive != 0:
+			case reduces:
+			case t.Exclusive != 0:
 				dst.set(i, T(before))
 			default:
 				dst.set(i, T(s))
@@ -100,46 +81,30 @@ func accumulate[T, A elem.Native](rule arithmetic, skipNaN bool, b *Block, from,
 	}
 }
 
-// treeWidth is the number of steps that one Sklansky tree combines.
-const treeWidth = 8
+// subtotalSteps are added up on their own before a total takes them, which loses fewer digits.
+const subtotalSteps = 128
 
-// tree is the order of Reassociate. Its state is the total of the earlier
-// stretches and the running value in this one; an output combines the two.
-func tree[T float64 | float32](rule arithmetic, skipNaN bool) *Op {
-	op := running[T, float64](rule, skipNaN)
-	op.State, op.empty[1] = []elem.Kind{elem.Float64, elem.Float64}, op.empty[0]
-	op.Split, op.Merge = Evenly, mergeArithmetic[float64](rule, 1)
-	inGroups := func(width int) func(b *Block, from, to int) {
-		return func(b *Block, from, to int) { climb[T](rule, skipNaN, width, b, from, to) }
+func addUp[T, A elem.Native](t *Tile, from, to, lane, end int) {
+	rule, totals := arithmetic{skipNaN: t.Op.SkipNaN}, Part[A](t.State, 0)
+	for ; lane < end; lane++ {
+		src := cursorOn[T](&t.Src[0], 0, lane)
+		for first := from; first < to; first += subtotalSteps {
+			var subtotal A
+			for i := first; i < min(to, first+subtotalSteps); i++ {
+				subtotal += element(rule, A(src.get(i)))
+			}
+			totals[lane] += subtotal
+		}
 	}
-	op.kernels[isa.Go] = kernels{across: everyLane(inGroups(1)), along: inGroups(treeWidth), group: treeWidth}
-	return op
 }
 
-func climb[T float64 | float32](rule arithmetic, skipNaN bool, width int, b *Block, from, to int) {
-	carries := mem.Cast[float64](b.State[1])
-	for lane, base := range mem.Cast[float64](b.State[0])[:b.Lanes] {
-		src, dst, carry := cursorOn[T](&b.Src, 0, lane), cursorOn[T](&b.Dst, 0, lane), carries[lane]
-		for first := from; first < to; first += width {
-			var group [treeWidth]float64
-			for i := range width {
-				group[i] = element(rule, skipNaN, float64(src.get(first+i)))
-			}
-			for span := 1; span < width; span *= 2 {
-				for i := span; i < width; i = (i + 1) | span {
-					group[i] = combine(rule.product, group[i&^(span-1)-1], group[i])
-				}
-			}
-			start := carry
-			for i, partial := range group[:width] {
-				shown := carry
-				carry = combine(rule.product, start, partial)
-				if b.Exclusive == 0 {
-					shown = carry
-				}
-				dst.set(first+i, T(combine(rule.product, base, shown)))
-			}
-		}
-		carries[lane] = carry
+// mergeSums adds each part to its like.
+func mergeSums(op *Op, state, next State, lanes int) {
+	for part := range op.Parts {
+		arith.Add.For(op.Running).Run(state.Bytes(part), state.Bytes(part), next.Bytes(part), nil, lanes)
 	}
+}
+
+func mergeProducts(op *Op, state, next State, lanes int) {
+	arith.Mul.For(op.Running).Run(state.Data, state.Data, next.Data, nil, lanes)
 }

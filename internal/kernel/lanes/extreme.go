@@ -1,61 +1,67 @@
 package lanes
 
-import (
-	"math"
-
-	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/mem"
-)
+import "github.com/cumulus/cumulus/internal/elem"
 
 // Maxima and minima. Those with a position run in 64 bits, as it does.
 var (
-	CumMax      = extremes(extreme{isMax: true})
-	CumMin      = extremes(extreme{})
-	CumMaxIndex = positions(extreme{isMax: true, indexed: true})
-	CumMinIndex = positions(extreme{indexed: true})
-	Max         = extremes(extreme{isMax: true, folds: true})
-	Min         = extremes(extreme{folds: true})
-	ArgMax      = positions(extreme{isMax: true, folds: true, indexed: true})
-	ArgMin      = positions(extreme{folds: true, indexed: true})
+	CumMax = Family{
+		Parts: 1, Empty: [2]Identity{Lowest},
+		Plain: &followers, vectors: &vectorCumMax, Merge: mergeExtremes,
+	}
+	CumMin = Family{
+		Parts: 1, Empty: [2]Identity{Highest},
+		Plain: &followers, vectors: &vectorCumMin, Merge: mergeExtremes,
+	}
+	CumMaxIndex = Family{
+		Parts: 2, Empty: [2]Identity{Lowest, NoPosition}, Indexed: true, ReadsSkip: true,
+		Plain: &wideFollowers, vectors: &vectorCumMaxIndex, Merge: mergeExtremes,
+	}
+	CumMinIndex = Family{
+		Parts: 2, Empty: [2]Identity{Highest, NoPosition}, Indexed: true, ReadsSkip: true,
+		Plain: &wideFollowers, vectors: &vectorCumMinIndex, Merge: mergeExtremes,
+	}
+	Max = Family{
+		Parts: 1, Empty: [2]Identity{Lowest}, Reduces: true,
+		Plain: &searchers, vectors: &vectorMax, Merge: mergeExtremes,
+	}
+	Min = Family{
+		Parts: 1, Empty: [2]Identity{Highest}, Reduces: true,
+		Plain: &searchers, vectors: &vectorMin, Merge: mergeExtremes,
+	}
+	ArgMax = Family{
+		Parts: 2, Empty: [2]Identity{Lowest, FirstPosition}, Reduces: true, Indexed: true,
+		Plain: &wideSearchers, vectors: &vectorArgMax, Merge: mergeExtremes,
+	}
+	ArgMin = Family{
+		Parts: 2, Empty: [2]Identity{Highest, FirstPosition}, Reduces: true, Indexed: true,
+		Plain: &wideSearchers, vectors: &vectorArgMin, Merge: mergeExtremes,
+	}
 )
 
-type extreme struct{ isMax, indexed, folds, skipNaN bool }
+var (
+	followers = Plain{
+		elem.Float64: follow[float64, float64], elem.Float32: follow[float32, float32],
+		elem.Int32: follow[int32, int32], elem.Int64: follow[int64, int64],
+	}
+	wideFollowers = Plain{
+		elem.Float64: follow[float64, float64], elem.Float32: follow[float32, float64],
+		elem.Int32: follow[int32, int64], elem.Int64: follow[int64, int64],
+	}
+	searchers = Plain{
+		elem.Float64: search[float64, float64], elem.Float32: search[float32, float32],
+		elem.Int32: search[int32, int32], elem.Int64: search[int64, int64],
+	}
+	wideSearchers = Plain{
+		elem.Float64: search[float64, float64], elem.Float32: search[float32, float64],
+		elem.Int32: search[int32, int64], elem.Int64: search[int64, int64],
+	}
+)
 
-func extremes(rule extreme) *Family {
-	return family(rule, elem.Float32,
-		best[float64, float64], best[float32, float32], best[int32, int32], best[int64, int64])
-}
+// An extreme is what the plain kernels need to know of a maximum or a minimum.
+type extreme struct{ isMax, indexed, reduces, skipNaN bool }
 
-func positions(rule extreme) *Family {
-	return family(rule, elem.Float32,
-		best[float64, float64], best[float32, float64], best[int32, int64], best[int64, int64])
-}
-
-func best[T, A elem.Native](rule extreme, skipNaN bool) *Op {
-	rule.skipNaN = skipNaN
-	plain := follow[T, A]
-	if rule.folds {
-		plain = search[T, A]
-	}
-	op := newOp[T, A](func(b *Block, from, to int) { plain(rule, b, from, to) })
-	lowest, highest := elem.Limits(op.Stored)
-	switch {
-	case skipNaN && !op.Stored.IsInt():
-		op.Absent = elem.Float(math.NaN())
-	case rule.isMax:
-		op.Absent = lowest
-	default:
-		op.Absent = highest
-	}
-	op.Picks, op.empty = true, [2]elem.Number{op.Absent, elem.Int(-1)}
-	if rule.folds && !skipNaN {
-		op.empty[1] = elem.Int(0) // right if no element beats the empty value
-	}
-	if rule.indexed {
-		op.State, op.Indexed, op.Cost = append(op.State, elem.Int64), true, op.Cost+8
-	}
-	op.Merge = func(state, next [2][]byte, lanes int) { mergeExtremes[A](rule, state, next, lanes) }
-	return op
+func (op *Op) extreme() extreme {
+	return extreme{op.Empty[0] == Lowest, op.Indexed, op.Reduces, op.SkipNaN}
 }
 
 // takes reports whether x replaces s in a scan: the later of a tie does, and
@@ -88,41 +94,60 @@ func overall[A elem.Native](rule extreme, s, x A) A {
 	return min(s, x)
 }
 
-func mergeExtremes[A elem.Native](rule extreme, state, next [2][]byte, lanes int) {
-	values, indices, nextIndices := mem.Cast[A](state[0]), mem.Cast[int64](state[1]), mem.Cast[int64](next[1])
-	for lane, x := range mem.Cast[A](next[0])[:lanes] {
+func mergeExtremes(op *Op, state, next State, lanes int) {
+	switch rule := op.extreme(); op.Running {
+	case elem.Float64:
+		mergeExtremesOf[float64](rule, state, next, lanes)
+	case elem.Float32:
+		mergeExtremesOf[float32](rule, state, next, lanes)
+	case elem.Int32:
+		mergeExtremesOf[int32](rule, state, next, lanes)
+	default:
+		mergeExtremesOf[int64](rule, state, next, lanes)
+	}
+}
+
+// positions returns the second part of s, if it has one.
+func (rule extreme) positions(s State) []int64 {
+	if !rule.indexed {
+		return nil
+	}
+	return Part[int64](s, 1)
+}
+
+func mergeExtremesOf[A elem.Native](rule extreme, state, next State, lanes int) {
+	values, indices, nextIndices := Part[A](state, 0), rule.positions(state), rule.positions(next)
+	for lane, x := range Part[A](next, 0)[:lanes] {
 		switch s := values[lane]; {
-		case !rule.indexed && rule.folds:
+		case !rule.indexed && rule.reduces:
 			values[lane] = overall(rule, s, x)
 		case !rule.indexed && takes(rule, s, x):
 			values[lane] = x
-		case rule.indexed && nextIndices[lane] >= 0 && takes(rule, s, x) && (!rule.folds || beats(rule, s, x)):
+		case rule.indexed && nextIndices[lane] >= 0 && takes(rule, s, x) && (!rule.reduces || beats(rule, s, x)):
 			values[lane], indices[lane] = x, nextIndices[lane]
 		}
 	}
 }
 
-func follow[T, A elem.Native](rule extreme, b *Block, from, to int) {
-	values, indices := mem.Cast[A](b.State[0])[:b.Lanes], mem.Cast[int64](b.State[1])
-	for lane, s := range values {
-		src, dst, index := cursorOn[T](&b.Src, 0, lane), cursorOn[T](&b.Dst, 0, lane), cursorOn[int64](&b.Index, 0, lane)
-		var at int64
+func follow[T, A elem.Native](t *Tile, from, to, lane, end int) {
+	rule := t.Op.extreme()
+	values, indices := Part[A](t.State, 0), rule.positions(t.State)
+	for ; lane < end; lane++ {
+		src, dst, index := cursorOn[T](&t.Src[0], 0, lane), cursorOn[T](&t.Dst, 0, lane), cursorOn[int64](&t.Index, 0, lane)
+		s, at := values[lane], int64(0)
 		if rule.indexed {
 			at = indices[lane]
 		}
 		for i := from; i < to; i++ {
-			present := true
-			if b.Marked {
-				present = !rule.indexed || !marks[A](&b.Skip, i, lane)
-				if marks[A](&b.Restart, i, lane) {
-					s, at = empty[A](b, 0), -1
-				}
+			if t.Marked && marks[A](&t.Restart, i, lane) {
+				s, at = empty[A](t, 0), -1
 			}
+			isAbsent := t.Marked && rule.indexed && marks[A](&t.Skip, i, lane)
 			shown, shownAt := s, at
-			if x := A(src.get(i)); present && takes(rule, s, x) {
-				s, at = x, b.Position+int64(i)*b.Direction
+			if x := A(src.get(i)); !isAbsent && takes(rule, s, x) {
+				s, at = x, t.Position+int64(i)*t.Direction
 			}
-			if b.Exclusive == 0 {
+			if t.Exclusive == 0 {
 				shown, shownAt = s, at
 			}
 			dst.set(i, T(shown))
@@ -137,15 +162,16 @@ func follow[T, A elem.Native](rule extreme, b *Block, from, to int) {
 	}
 }
 
-func search[T, A elem.Native](rule extreme, b *Block, from, to int) {
-	values, indices := mem.Cast[A](b.State[0])[:b.Lanes], mem.Cast[int64](b.State[1])
-	for lane, s := range values {
-		src := cursorOn[T](&b.Src, 0, lane)
+func search[T, A elem.Native](t *Tile, from, to, lane, end int) {
+	rule := t.Op.extreme()
+	values, indices := Part[A](t.State, 0), rule.positions(t.State)
+	for ; lane < end; lane++ {
+		src, s := cursorOn[T](&t.Src[0], 0, lane), values[lane]
 		for i := from; i < to; i++ {
 			if x := A(src.get(i)); !rule.indexed {
 				s = overall(rule, s, x)
 			} else if beats(rule, s, x) {
-				s, indices[lane] = x, b.Position+int64(i)
+				s, indices[lane] = x, t.Position+int64(i)
 			}
 		}
 		values[lane] = s

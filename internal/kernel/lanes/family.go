@@ -1,47 +1,210 @@
 package lanes
 
 import (
+	"math"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
-	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// A Family has an operation's Op for each element type, without and with
-// skipping NaN.
-type Family [elem.Kinds][2]*Op
+// A Family is a scan or a reduction, for every element type.
+type Family struct {
+	// MoreInputs is the number of inputs after the first. All have one kind.
+	MoreInputs int
+	// Parts is the number of values in a lane's state. The first is what a
+	// scan starts From, and the result of a reduction that is not Indexed.
+	Parts int
+	// Empty is the start of the state before any element. The rest is zeros.
+	Empty   [2]Identity
+	Reduces bool // there is no output for each step
+	Indexed bool // the second part is a position, which is an output
+	// ReadsSkip says that no element can stand in for an absent one, so the
+	// kernels read Tile.Skip.
+	ReadsSkip bool
+	// FloatSplit says where a lane of floats may be cut. Integers are exact anywhere.
+	FloatSplit Split
+	// FloatCost, if not 0, replaces the usual Op.Cost.
+	FloatCost int
 
-// For returns the Op for elements of kind k, or nil.
-func (f *Family) For(k elem.Kind, skipNaN bool) *Op {
-	return f[k][kernel.BitOf(skipNaN && !k.IsInt())]
+	Plain *Plain
+	// PlainAlong, if not nil, is the definition along a lane, in groups of treeWidth steps.
+	PlainAlong *Plain
+	vectors    *vectors
+
+	// Merge moves each lane's state past a chunk whose state, begun empty, is
+	// next. A family that is cut Nowhere has none.
+	Merge func(op *Op, state, next State, lanes int)
+	// Finish, if not nil, puts into the first part what the whole state comes to.
+	Finish func(op *Op, state State, lanes int, steps int64)
+	// IntTotal, if not nil, is a reduction that gives a scan's state sooner, for integers.
+	IntTotal *Family
+	// Ordered, if not nil, takes the steps in order, for lanes in which this
+	// family's own order leaves the range of float64.
+	Ordered *Family
 }
 
-// family makes an Op for each kind. The halves share that of kind half.
-func family[R any](rule R, half elem.Kind, makers ...func(rule R, skipNaN bool) *Op) *Family {
-	var f Family
-	for _, newOp := range makers {
-		for i, skipNaN := range []bool{false, true} {
-			op := newOp(rule, skipNaN)
-			for part, k := range op.State {
-				op.empty[part].Store(k, mem.Cast[byte](op.emptyBits[part:]))
-			}
-			f[op.Stored][i] = op
-		}
+// A Kernel takes the steps from "from" to "to" of t's lanes from lane to end.
+type Kernel func(t *Tile, from, to, lane, end int)
+
+// Plain has a family's definition for each stored kind. It takes any strides.
+type Plain [elem.Kinds]Kernel
+
+// vectors has a family's assembly by stored kind, treatment of NaN and instruction set.
+type vectors [elem.Kinds][2][isa.Levels]kernels
+
+const keepingNaN, skippingNaN = 0, 1
+
+// kernels are one instruction set's. Any may be nil.
+type kernels struct {
+	// across is fast if the lanes are Adjacent, and with AVX-512 they must be.
+	// Marked is its form for a tile that is Marked.
+	across, marked Kernel
+	// along takes all lanes, whose steps must be neighbours.
+	along func(t *Tile, from, to int)
+	group int // along takes so many steps at a time
+	// short takes whole lanes that lie end to end, between two elements, and
+	// returns where it stopped. Steps numbers the elements from "from" on.
+	short func(t *Tile, dst, src []byte, steps []int32, from, to int) int
+}
+
+var noKernels kernels
+
+// A Split says where a lane may be cut into chunks that run at the same time.
+type Split uint8
+
+// The splits.
+const (
+	Anywhere      Split = iota // the operation is exactly associative
+	AtFixedPlaces              // whatever the number of threads, since it changes the rounding
+	Nowhere                    // the order is part of the result
+)
+
+// An Identity is a value that a part of the state starts with.
+type Identity uint8
+
+// The identities.
+const (
+	Zero Identity = iota
+	// MinusZero lets a leading -0 survive a sum. It is +0 where an exclusive scan shows it.
+	MinusZero
+	One
+	MinusInfinity
+	// Lowest and Highest are the limits of the stored kind, but NaN if that is skipped.
+	Lowest
+	Highest
+	// NoPosition is -1.
+	NoPosition
+	// FirstPosition is 0, which is right if no element beats the first part. It is -1 if NaN is skipped.
+	FirstPosition
+)
+
+// An Op is a family's form for one element type.
+type Op struct {
+	*Family
+	Stored  elem.Kind // of Src and Dst
+	Running elem.Kind // of the state, but for a position
+	SkipNaN bool
+	// Params are the numbers that the family's kernels take beside the elements.
+	Params []float64
+
+	isNarrow bool // its elements are narrower than float64, or integers
+}
+
+// For returns the Op for elements of kind k.
+func (f *Family) For(k elem.Kind, skipNaN bool) Op {
+	op := Op{Family: f, Stored: k, Running: elem.Float64, SkipNaN: skipNaN && !k.IsInt(), isNarrow: k != elem.Float64}
+	switch {
+	case f.Picks():
+		op.Stored = k.Computed()
+	case k.IsHalf():
+		op.Stored = elem.Float64
 	}
-	f[elem.Float16], f[elem.BFloat16] = f[half], f[half]
-	return &f
-}
-
-// newOp returns an Op on elements T with a state of kind A.
-func newOp[T, A elem.Native](plain func(b *Block, from, to int)) *Op {
-	op := &Op{Stored: elem.KindOf[T](), State: []elem.Kind{elem.KindOf[A]()}, Split: Freely}
-	op.Cost = 2 * op.Stored.Size()
-	op.kernels = &[isa.Levels]kernels{isa.Go: {across: everyLane(plain), marked: everyLane(plain)}}
+	switch {
+	case f.Indexed && k.IsInt():
+		op.Running = elem.Int64
+	case !f.Indexed && (k.IsInt() || f.Picks()):
+		op.Running = op.Stored
+	}
 	return op
 }
 
-// everyLane makes an across kernel of a plain one, which is never asked for
-// fewer than all the lanes.
-func everyLane(plain func(b *Block, from, to int)) func(b *Block, from, to, lane, end int) {
-	return func(b *Block, from, to, _, _ int) { plain(b, from, to) }
+// Picks reports whether the running value is one of the elements.
+func (f *Family) Picks() bool { return f.Empty[0] == Lowest || f.Empty[0] == Highest }
+
+// Split returns where a lane may be cut.
+func (op *Op) Split() Split {
+	if op.Stored.IsInt() {
+		return Anywhere
+	}
+	return op.FloatSplit
+}
+
+// Cost returns the time for an element, in bytes of memory traffic.
+func (op *Op) Cost() int {
+	switch traffic := (2 + op.MoreInputs) * op.Stored.Size(); {
+	case op.FloatCost != 0:
+		return op.FloatCost
+	case op.Indexed:
+		return traffic + elem.Int64.Size()
+	default:
+		return traffic
+	}
+}
+
+// KindOfPart returns the kind of a part of the state.
+func (op *Op) KindOfPart(part int) elem.Kind {
+	if op.Indexed && part == 1 {
+		return elem.Int64
+	}
+	return op.Running
+}
+
+// ResultPart returns the part of a finished state that is a reduction's result.
+func (op *Op) ResultPart() int {
+	if op.Indexed {
+		return 1
+	}
+	return 0
+}
+
+// Absent returns an element that leaves the state as a skipped one must.
+func (op *Op) Absent() elem.Number { return op.empty(0, true) }
+
+// empty returns a part of the empty state, which an output may show.
+func (op *Op) empty(part int, isShown bool) elem.Number {
+	switch identity := op.Empty[part]; identity {
+	case MinusZero:
+		if !isShown {
+			return elem.Float(math.Copysign(0, -1))
+		}
+	case One:
+		return elem.Int(1)
+	case MinusInfinity:
+		return elem.Float(math.Inf(-1))
+	case Lowest, Highest:
+		lowest, highest := elem.Limits(op.Stored)
+		switch {
+		case op.SkipNaN:
+			return elem.Float(math.NaN())
+		case identity == Lowest:
+			return lowest
+		}
+		return highest
+	case NoPosition, FirstPosition:
+		if identity == NoPosition || op.SkipNaN {
+			return elem.Int(-1)
+		}
+	}
+	return elem.Int(0)
+}
+
+// kernelsOn returns op's assembly for an instruction set.
+func (op *Op) kernelsOn(level isa.Level) *kernels {
+	switch {
+	case op.vectors == nil:
+		return &noKernels
+	case op.SkipNaN:
+		return &op.vectors[op.Stored][skippingNaN][level]
+	}
+	return &op.vectors[op.Stored][keepingNaN][level]
 }

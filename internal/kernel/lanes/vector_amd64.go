@@ -9,1597 +9,2024 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
-func init() {
-	CumSum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumSumFloat64AcrossAVX2, cumSumFloat64MarkedAVX2, cumSumFloat64AlongAVX2, 4, cumSumFloat64ShortAVX2}
-	CumSum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumSumFloat64AcrossAVX512, cumSumFloat64MarkedAVX512, cumSumFloat64AlongAVX2, 4, cumSumFloat64ShortAVX512}
-	TreeSum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{treeSumFloat64AcrossAVX2, nil, treeSumFloat64AlongAVX2, 8, nil}
-	TreeSum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{treeSumFloat64AcrossAVX512, nil, treeSumFloat64AlongAVX512, 8, nil}
-	CumProd.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumProdFloat64AcrossAVX2, cumProdFloat64MarkedAVX2, cumProdFloat64AlongAVX2, 4, cumProdFloat64ShortAVX2}
-	CumProd.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumProdFloat64AcrossAVX512, cumProdFloat64MarkedAVX512, cumProdFloat64AlongAVX2, 4, cumProdFloat64ShortAVX512}
-	TreeProd.For(elem.Float64, false).kernels[isa.AVX2] = kernels{treeProdFloat64AcrossAVX2, nil, treeProdFloat64AlongAVX2, 8, nil}
-	TreeProd.For(elem.Float64, false).kernels[isa.AVX512] = kernels{treeProdFloat64AcrossAVX512, nil, treeProdFloat64AlongAVX512, 8, nil}
-	CumMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMaxFloat64AcrossAVX2, cumMaxFloat64MarkedAVX2, cumMaxFloat64AlongAVX2, 8, cumMaxFloat64ShortAVX2}
-	CumMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMaxFloat64AcrossAVX512, cumMaxFloat64MarkedAVX512, cumMaxFloat64AlongAVX512, 8, cumMaxFloat64ShortAVX512}
-	CumMaxIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMaxIndexFloat64AcrossAVX2, cumMaxIndexFloat64MarkedAVX2, cumMaxIndexFloat64AlongAVX2, 8, nil}
-	CumMaxIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMaxIndexFloat64AcrossAVX512, cumMaxIndexFloat64MarkedAVX512, cumMaxIndexFloat64AlongAVX512, 8, nil}
-	CumMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinFloat64AcrossAVX2, cumMinFloat64MarkedAVX2, cumMinFloat64AlongAVX2, 8, cumMinFloat64ShortAVX2}
-	CumMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinFloat64AcrossAVX512, cumMinFloat64MarkedAVX512, cumMinFloat64AlongAVX512, 8, cumMinFloat64ShortAVX512}
-	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat64AcrossAVX2, cumMinIndexFloat64MarkedAVX2, cumMinIndexFloat64AlongAVX2, 8, nil}
-	CumMinIndex.For(elem.Float64, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat64AcrossAVX512, cumMinIndexFloat64MarkedAVX512, cumMinIndexFloat64AlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 16, nil}
-	LogCumSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 16, nil}
-	Sum.For(elem.Float64, false).kernels[isa.AVX2] = kernels{sumFloat64AcrossAVX2, nil, sumFloat64AlongAVX2, 4, nil}
-	Sum.For(elem.Float64, false).kernels[isa.AVX512] = kernels{sumFloat64AcrossAVX512, nil, sumFloat64AlongAVX512, 8, nil}
-	Prod.For(elem.Float64, false).kernels[isa.AVX2] = kernels{prodFloat64AcrossAVX2, nil, prodFloat64AlongAVX2, 4, nil}
-	Prod.For(elem.Float64, false).kernels[isa.AVX512] = kernels{prodFloat64AcrossAVX512, nil, prodFloat64AlongAVX512, 8, nil}
-	Max.For(elem.Float64, false).kernels[isa.AVX2] = kernels{maxFloat64AcrossAVX2, nil, maxFloat64AlongAVX2, 4, nil}
-	Max.For(elem.Float64, false).kernels[isa.AVX512] = kernels{maxFloat64AcrossAVX512, nil, maxFloat64AlongAVX512, 8, nil}
-	ArgMax.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMaxFloat64AcrossAVX2, nil, argMaxFloat64AlongAVX2, 4, nil}
-	ArgMax.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMaxFloat64AcrossAVX512, nil, argMaxFloat64AlongAVX512, 8, nil}
-	Min.For(elem.Float64, false).kernels[isa.AVX2] = kernels{minFloat64AcrossAVX2, nil, minFloat64AlongAVX2, 4, nil}
-	Min.For(elem.Float64, false).kernels[isa.AVX512] = kernels{minFloat64AcrossAVX512, nil, minFloat64AlongAVX512, 8, nil}
-	ArgMin.For(elem.Float64, false).kernels[isa.AVX2] = kernels{argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4, nil}
-	ArgMin.For(elem.Float64, false).kernels[isa.AVX512] = kernels{argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8, nil}
-	LogSumExp.For(elem.Float64, false).kernels[isa.AVX2] = kernels{logSumExpFloat64AcrossAVX2, nil, logSumExpFloat64AlongAVX2, 16, nil}
-	LogSumExp.For(elem.Float64, false).kernels[isa.AVX512] = kernels{logSumExpFloat64AcrossAVX512, nil, logSumExpFloat64AlongAVX512, 16, nil}
-	CumSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumSumFloat64SkipNaNAcrossAVX2, cumSumFloat64SkipNaNMarkedAVX2, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX2}
-	CumSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumSumFloat64SkipNaNAcrossAVX512, cumSumFloat64SkipNaNMarkedAVX512, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX512}
-	TreeSum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeSumFloat64SkipNaNAcrossAVX2, nil, treeSumFloat64SkipNaNAlongAVX2, 8, nil}
-	TreeSum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{treeSumFloat64SkipNaNAcrossAVX512, nil, treeSumFloat64SkipNaNAlongAVX512, 8, nil}
-	CumProd.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumProdFloat64SkipNaNAcrossAVX2, cumProdFloat64SkipNaNMarkedAVX2, cumProdFloat64SkipNaNAlongAVX2, 4, cumProdFloat64SkipNaNShortAVX2}
-	CumProd.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumProdFloat64SkipNaNAcrossAVX512, cumProdFloat64SkipNaNMarkedAVX512, cumProdFloat64SkipNaNAlongAVX2, 4, cumProdFloat64SkipNaNShortAVX512}
-	TreeProd.For(elem.Float64, true).kernels[isa.AVX2] = kernels{treeProdFloat64SkipNaNAcrossAVX2, nil, treeProdFloat64SkipNaNAlongAVX2, 8, nil}
-	TreeProd.For(elem.Float64, true).kernels[isa.AVX512] = kernels{treeProdFloat64SkipNaNAcrossAVX512, nil, treeProdFloat64SkipNaNAlongAVX512, 8, nil}
-	CumMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMaxFloat64SkipNaNAcrossAVX2, cumMaxFloat64SkipNaNMarkedAVX2, cumMaxFloat64SkipNaNAlongAVX2, 8, cumMaxFloat64SkipNaNShortAVX2}
-	CumMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMaxFloat64SkipNaNAcrossAVX512, cumMaxFloat64SkipNaNMarkedAVX512, cumMaxFloat64SkipNaNAlongAVX512, 8, cumMaxFloat64SkipNaNShortAVX512}
-	CumMaxIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMaxIndexFloat64SkipNaNAcrossAVX2, cumMaxIndexFloat64SkipNaNMarkedAVX2, cumMaxIndexFloat64SkipNaNAlongAVX2, 8, nil}
-	CumMaxIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMaxIndexFloat64SkipNaNAcrossAVX512, cumMaxIndexFloat64SkipNaNMarkedAVX512, cumMaxIndexFloat64SkipNaNAlongAVX512, 8, nil}
-	CumMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinFloat64SkipNaNAcrossAVX2, cumMinFloat64SkipNaNMarkedAVX2, cumMinFloat64SkipNaNAlongAVX2, 8, cumMinFloat64SkipNaNShortAVX2}
-	CumMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinFloat64SkipNaNAcrossAVX512, cumMinFloat64SkipNaNMarkedAVX512, cumMinFloat64SkipNaNAlongAVX512, 8, cumMinFloat64SkipNaNShortAVX512}
-	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX2, cumMinIndexFloat64SkipNaNMarkedAVX2, cumMinIndexFloat64SkipNaNAlongAVX2, 8, nil}
-	CumMinIndex.For(elem.Float64, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat64SkipNaNAcrossAVX512, cumMinIndexFloat64SkipNaNMarkedAVX512, cumMinIndexFloat64SkipNaNAlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 16, nil}
-	LogCumSumExp.For(elem.Float64, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 16, nil}
-	Sum.For(elem.Float64, true).kernels[isa.AVX2] = kernels{sumFloat64SkipNaNAcrossAVX2, nil, sumFloat64SkipNaNAlongAVX2, 4, nil}
-	Sum.For(elem.Float64, true).kernels[isa.AVX512] = kernels{sumFloat64SkipNaNAcrossAVX512, nil, sumFloat64SkipNaNAlongAVX512, 8, nil}
-	Max.For(elem.Float64, true).kernels[isa.AVX2] = kernels{maxFloat64SkipNaNAcrossAVX2, nil, maxFloat64SkipNaNAlongAVX2, 4, nil}
-	Max.For(elem.Float64, true).kernels[isa.AVX512] = kernels{maxFloat64SkipNaNAcrossAVX512, nil, maxFloat64SkipNaNAlongAVX512, 8, nil}
-	ArgMax.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMaxFloat64SkipNaNAcrossAVX2, nil, argMaxFloat64SkipNaNAlongAVX2, 4, nil}
-	ArgMax.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMaxFloat64SkipNaNAcrossAVX512, nil, argMaxFloat64SkipNaNAlongAVX512, 8, nil}
-	Min.For(elem.Float64, true).kernels[isa.AVX2] = kernels{minFloat64SkipNaNAcrossAVX2, nil, minFloat64SkipNaNAlongAVX2, 4, nil}
-	Min.For(elem.Float64, true).kernels[isa.AVX512] = kernels{minFloat64SkipNaNAcrossAVX512, nil, minFloat64SkipNaNAlongAVX512, 8, nil}
-	ArgMin.For(elem.Float64, true).kernels[isa.AVX2] = kernels{argMinFloat64SkipNaNAcrossAVX2, nil, argMinFloat64SkipNaNAlongAVX2, 4, nil}
-	ArgMin.For(elem.Float64, true).kernels[isa.AVX512] = kernels{argMinFloat64SkipNaNAcrossAVX512, nil, argMinFloat64SkipNaNAlongAVX512, 8, nil}
-	Mean.For(elem.Float64, true).kernels[isa.AVX2] = kernels{meanFloat64SkipNaNAcrossAVX2, nil, meanFloat64SkipNaNAlongAVX2, 4, nil}
-	Mean.For(elem.Float64, true).kernels[isa.AVX512] = kernels{meanFloat64SkipNaNAcrossAVX512, nil, meanFloat64SkipNaNAlongAVX512, 8, nil}
-	CumSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumSumFloat32AcrossAVX2, cumSumFloat32MarkedAVX2, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX2}
-	CumSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumSumFloat32AcrossAVX512, cumSumFloat32MarkedAVX512, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX512}
-	TreeSum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeSumFloat32AcrossAVX2, nil, treeSumFloat32AlongAVX2, 8, nil}
-	TreeSum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{treeSumFloat32AcrossAVX512, nil, treeSumFloat32AlongAVX512, 8, nil}
-	CumProd.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumProdFloat32AcrossAVX2, cumProdFloat32MarkedAVX2, cumProdFloat32AlongAVX2, 4, cumProdFloat32ShortAVX2}
-	CumProd.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumProdFloat32AcrossAVX512, cumProdFloat32MarkedAVX512, cumProdFloat32AlongAVX2, 4, cumProdFloat32ShortAVX512}
-	TreeProd.For(elem.Float32, false).kernels[isa.AVX2] = kernels{treeProdFloat32AcrossAVX2, nil, treeProdFloat32AlongAVX2, 8, nil}
-	TreeProd.For(elem.Float32, false).kernels[isa.AVX512] = kernels{treeProdFloat32AcrossAVX512, nil, treeProdFloat32AlongAVX512, 8, nil}
-	CumMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMaxFloat32AcrossAVX2, cumMaxFloat32MarkedAVX2, cumMaxFloat32AlongAVX2, 8, cumMaxFloat32ShortAVX2}
-	CumMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMaxFloat32AcrossAVX512, cumMaxFloat32MarkedAVX512, cumMaxFloat32AlongAVX512, 16, cumMaxFloat32ShortAVX512}
-	CumMaxIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMaxIndexFloat32AcrossAVX2, cumMaxIndexFloat32MarkedAVX2, cumMaxIndexFloat32AlongAVX2, 8, nil}
-	CumMaxIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMaxIndexFloat32AcrossAVX512, cumMaxIndexFloat32MarkedAVX512, cumMaxIndexFloat32AlongAVX512, 8, nil}
-	CumMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinFloat32AcrossAVX2, cumMinFloat32MarkedAVX2, cumMinFloat32AlongAVX2, 8, cumMinFloat32ShortAVX2}
-	CumMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinFloat32AcrossAVX512, cumMinFloat32MarkedAVX512, cumMinFloat32AlongAVX512, 16, cumMinFloat32ShortAVX512}
-	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX2] = kernels{cumMinIndexFloat32AcrossAVX2, cumMinIndexFloat32MarkedAVX2, cumMinIndexFloat32AlongAVX2, 8, nil}
-	CumMinIndex.For(elem.Float32, false).kernels[isa.AVX512] = kernels{cumMinIndexFloat32AcrossAVX512, cumMinIndexFloat32MarkedAVX512, cumMinIndexFloat32AlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 16, nil}
-	LogCumSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 16, nil}
-	Sum.For(elem.Float32, false).kernels[isa.AVX2] = kernels{sumFloat32AcrossAVX2, nil, sumFloat32AlongAVX2, 4, nil}
-	Sum.For(elem.Float32, false).kernels[isa.AVX512] = kernels{sumFloat32AcrossAVX512, nil, sumFloat32AlongAVX512, 8, nil}
-	Prod.For(elem.Float32, false).kernels[isa.AVX2] = kernels{prodFloat32AcrossAVX2, nil, prodFloat32AlongAVX2, 4, nil}
-	Prod.For(elem.Float32, false).kernels[isa.AVX512] = kernels{prodFloat32AcrossAVX512, nil, prodFloat32AlongAVX512, 8, nil}
-	Max.For(elem.Float32, false).kernels[isa.AVX2] = kernels{maxFloat32AcrossAVX2, nil, maxFloat32AlongAVX2, 8, nil}
-	Max.For(elem.Float32, false).kernels[isa.AVX512] = kernels{maxFloat32AcrossAVX512, nil, maxFloat32AlongAVX512, 16, nil}
-	ArgMax.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMaxFloat32AcrossAVX2, nil, argMaxFloat32AlongAVX2, 8, nil}
-	ArgMax.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMaxFloat32AcrossAVX512, nil, argMaxFloat32AlongAVX512, 16, nil}
-	Min.For(elem.Float32, false).kernels[isa.AVX2] = kernels{minFloat32AcrossAVX2, nil, minFloat32AlongAVX2, 8, nil}
-	Min.For(elem.Float32, false).kernels[isa.AVX512] = kernels{minFloat32AcrossAVX512, nil, minFloat32AlongAVX512, 16, nil}
-	ArgMin.For(elem.Float32, false).kernels[isa.AVX2] = kernels{argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 8, nil}
-	ArgMin.For(elem.Float32, false).kernels[isa.AVX512] = kernels{argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 16, nil}
-	LogSumExp.For(elem.Float32, false).kernels[isa.AVX2] = kernels{logSumExpFloat32AcrossAVX2, nil, logSumExpFloat32AlongAVX2, 16, nil}
-	LogSumExp.For(elem.Float32, false).kernels[isa.AVX512] = kernels{logSumExpFloat32AcrossAVX512, nil, logSumExpFloat32AlongAVX512, 16, nil}
-	CumSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumSumFloat32SkipNaNAcrossAVX2, cumSumFloat32SkipNaNMarkedAVX2, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX2}
-	CumSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumSumFloat32SkipNaNAcrossAVX512, cumSumFloat32SkipNaNMarkedAVX512, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX512}
-	TreeSum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeSumFloat32SkipNaNAcrossAVX2, nil, treeSumFloat32SkipNaNAlongAVX2, 8, nil}
-	TreeSum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{treeSumFloat32SkipNaNAcrossAVX512, nil, treeSumFloat32SkipNaNAlongAVX512, 8, nil}
-	CumProd.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumProdFloat32SkipNaNAcrossAVX2, cumProdFloat32SkipNaNMarkedAVX2, cumProdFloat32SkipNaNAlongAVX2, 4, cumProdFloat32SkipNaNShortAVX2}
-	CumProd.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumProdFloat32SkipNaNAcrossAVX512, cumProdFloat32SkipNaNMarkedAVX512, cumProdFloat32SkipNaNAlongAVX2, 4, cumProdFloat32SkipNaNShortAVX512}
-	TreeProd.For(elem.Float32, true).kernels[isa.AVX2] = kernels{treeProdFloat32SkipNaNAcrossAVX2, nil, treeProdFloat32SkipNaNAlongAVX2, 8, nil}
-	TreeProd.For(elem.Float32, true).kernels[isa.AVX512] = kernels{treeProdFloat32SkipNaNAcrossAVX512, nil, treeProdFloat32SkipNaNAlongAVX512, 8, nil}
-	CumMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMaxFloat32SkipNaNAcrossAVX2, cumMaxFloat32SkipNaNMarkedAVX2, cumMaxFloat32SkipNaNAlongAVX2, 8, cumMaxFloat32SkipNaNShortAVX2}
-	CumMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMaxFloat32SkipNaNAcrossAVX512, cumMaxFloat32SkipNaNMarkedAVX512, cumMaxFloat32SkipNaNAlongAVX512, 16, cumMaxFloat32SkipNaNShortAVX512}
-	CumMaxIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMaxIndexFloat32SkipNaNAcrossAVX2, cumMaxIndexFloat32SkipNaNMarkedAVX2, cumMaxIndexFloat32SkipNaNAlongAVX2, 8, nil}
-	CumMaxIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMaxIndexFloat32SkipNaNAcrossAVX512, cumMaxIndexFloat32SkipNaNMarkedAVX512, cumMaxIndexFloat32SkipNaNAlongAVX512, 8, nil}
-	CumMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinFloat32SkipNaNAcrossAVX2, cumMinFloat32SkipNaNMarkedAVX2, cumMinFloat32SkipNaNAlongAVX2, 8, cumMinFloat32SkipNaNShortAVX2}
-	CumMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinFloat32SkipNaNAcrossAVX512, cumMinFloat32SkipNaNMarkedAVX512, cumMinFloat32SkipNaNAlongAVX512, 16, cumMinFloat32SkipNaNShortAVX512}
-	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX2] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX2, cumMinIndexFloat32SkipNaNMarkedAVX2, cumMinIndexFloat32SkipNaNAlongAVX2, 8, nil}
-	CumMinIndex.For(elem.Float32, true).kernels[isa.AVX512] = kernels{cumMinIndexFloat32SkipNaNAcrossAVX512, cumMinIndexFloat32SkipNaNMarkedAVX512, cumMinIndexFloat32SkipNaNAlongAVX512, 8, nil}
-	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX2] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 16, nil}
-	LogCumSumExp.For(elem.Float32, true).kernels[isa.AVX512] = kernels{logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 16, nil}
-	Sum.For(elem.Float32, true).kernels[isa.AVX2] = kernels{sumFloat32SkipNaNAcrossAVX2, nil, sumFloat32SkipNaNAlongAVX2, 4, nil}
-	Sum.For(elem.Float32, true).kernels[isa.AVX512] = kernels{sumFloat32SkipNaNAcrossAVX512, nil, sumFloat32SkipNaNAlongAVX512, 8, nil}
-	Max.For(elem.Float32, true).kernels[isa.AVX2] = kernels{maxFloat32SkipNaNAcrossAVX2, nil, maxFloat32SkipNaNAlongAVX2, 8, nil}
-	Max.For(elem.Float32, true).kernels[isa.AVX512] = kernels{maxFloat32SkipNaNAcrossAVX512, nil, maxFloat32SkipNaNAlongAVX512, 16, nil}
-	ArgMax.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMaxFloat32SkipNaNAcrossAVX2, nil, argMaxFloat32SkipNaNAlongAVX2, 8, nil}
-	ArgMax.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMaxFloat32SkipNaNAcrossAVX512, nil, argMaxFloat32SkipNaNAlongAVX512, 16, nil}
-	Min.For(elem.Float32, true).kernels[isa.AVX2] = kernels{minFloat32SkipNaNAcrossAVX2, nil, minFloat32SkipNaNAlongAVX2, 8, nil}
-	Min.For(elem.Float32, true).kernels[isa.AVX512] = kernels{minFloat32SkipNaNAcrossAVX512, nil, minFloat32SkipNaNAlongAVX512, 16, nil}
-	ArgMin.For(elem.Float32, true).kernels[isa.AVX2] = kernels{argMinFloat32SkipNaNAcrossAVX2, nil, argMinFloat32SkipNaNAlongAVX2, 8, nil}
-	ArgMin.For(elem.Float32, true).kernels[isa.AVX512] = kernels{argMinFloat32SkipNaNAcrossAVX512, nil, argMinFloat32SkipNaNAlongAVX512, 16, nil}
-	Mean.For(elem.Float32, true).kernels[isa.AVX2] = kernels{meanFloat32SkipNaNAcrossAVX2, nil, meanFloat32SkipNaNAlongAVX2, 4, nil}
-	Mean.For(elem.Float32, true).kernels[isa.AVX512] = kernels{meanFloat32SkipNaNAcrossAVX512, nil, meanFloat32SkipNaNAlongAVX512, 8, nil}
-	CumSum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumSumInt32AcrossAVX2, cumSumInt32MarkedAVX2, cumSumInt32AlongAVX2, 8, cumSumInt32ShortAVX2}
-	CumSum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumSumInt32AcrossAVX512, cumSumInt32MarkedAVX512, cumSumInt32AlongAVX512, 16, cumSumInt32ShortAVX512}
-	CumProd.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumProdInt32AcrossAVX2, cumProdInt32MarkedAVX2, cumProdInt32AlongAVX2, 8, cumProdInt32ShortAVX2}
-	CumProd.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumProdInt32AcrossAVX512, cumProdInt32MarkedAVX512, cumProdInt32AlongAVX512, 16, cumProdInt32ShortAVX512}
-	CumMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMaxInt32AcrossAVX2, cumMaxInt32MarkedAVX2, cumMaxInt32AlongAVX2, 8, cumMaxInt32ShortAVX2}
-	CumMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMaxInt32AcrossAVX512, cumMaxInt32MarkedAVX512, cumMaxInt32AlongAVX512, 16, cumMaxInt32ShortAVX512}
-	CumMaxIndex.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMaxIndexInt32AcrossAVX2, cumMaxIndexInt32MarkedAVX2, cumMaxIndexInt32AlongAVX2, 8, nil}
-	CumMaxIndex.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMaxIndexInt32AcrossAVX512, cumMaxIndexInt32MarkedAVX512, cumMaxIndexInt32AlongAVX512, 8, nil}
-	CumMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMinInt32AcrossAVX2, cumMinInt32MarkedAVX2, cumMinInt32AlongAVX2, 8, cumMinInt32ShortAVX2}
-	CumMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMinInt32AcrossAVX512, cumMinInt32MarkedAVX512, cumMinInt32AlongAVX512, 16, cumMinInt32ShortAVX512}
-	CumMinIndex.For(elem.Int32, false).kernels[isa.AVX2] = kernels{cumMinIndexInt32AcrossAVX2, cumMinIndexInt32MarkedAVX2, cumMinIndexInt32AlongAVX2, 8, nil}
-	CumMinIndex.For(elem.Int32, false).kernels[isa.AVX512] = kernels{cumMinIndexInt32AcrossAVX512, cumMinIndexInt32MarkedAVX512, cumMinIndexInt32AlongAVX512, 8, nil}
-	Sum.For(elem.Int32, false).kernels[isa.AVX2] = kernels{sumInt32AcrossAVX2, nil, sumInt32AlongAVX2, 8, nil}
-	Sum.For(elem.Int32, false).kernels[isa.AVX512] = kernels{sumInt32AcrossAVX512, nil, sumInt32AlongAVX512, 16, nil}
-	Prod.For(elem.Int32, false).kernels[isa.AVX2] = kernels{prodInt32AcrossAVX2, nil, prodInt32AlongAVX2, 8, nil}
-	Prod.For(elem.Int32, false).kernels[isa.AVX512] = kernels{prodInt32AcrossAVX512, nil, prodInt32AlongAVX512, 16, nil}
-	Max.For(elem.Int32, false).kernels[isa.AVX2] = kernels{maxInt32AcrossAVX2, nil, maxInt32AlongAVX2, 8, nil}
-	Max.For(elem.Int32, false).kernels[isa.AVX512] = kernels{maxInt32AcrossAVX512, nil, maxInt32AlongAVX512, 16, nil}
-	ArgMax.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMaxInt32AcrossAVX2, nil, argMaxInt32AlongAVX2, 8, nil}
-	ArgMax.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMaxInt32AcrossAVX512, nil, argMaxInt32AlongAVX512, 16, nil}
-	Min.For(elem.Int32, false).kernels[isa.AVX2] = kernels{minInt32AcrossAVX2, nil, minInt32AlongAVX2, 8, nil}
-	Min.For(elem.Int32, false).kernels[isa.AVX512] = kernels{minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16, nil}
-	ArgMin.For(elem.Int32, false).kernels[isa.AVX2] = kernels{argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 8, nil}
-	ArgMin.For(elem.Int32, false).kernels[isa.AVX512] = kernels{argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil}
-	AnyZero.For(elem.Int32, false).kernels[isa.AVX2] = kernels{anyZeroInt32AcrossAVX2, nil, anyZeroInt32AlongAVX2, 8, nil}
-	AnyZero.For(elem.Int32, false).kernels[isa.AVX512] = kernels{anyZeroInt32AcrossAVX512, nil, anyZeroInt32AlongAVX512, 16, nil}
-	CumSum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 4, cumSumInt64ShortAVX2}
-	CumSum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8, cumSumInt64ShortAVX512}
-	CumProd.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 4, cumProdInt64ShortAVX2}
-	CumProd.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumProdInt64AcrossAVX512, cumProdInt64MarkedAVX512, cumProdInt64AlongAVX512, 8, cumProdInt64ShortAVX512}
-	CumMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxInt64AcrossAVX2, cumMaxInt64MarkedAVX2, cumMaxInt64AlongAVX2, 8, cumMaxInt64ShortAVX2}
-	CumMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxInt64AcrossAVX512, cumMaxInt64MarkedAVX512, cumMaxInt64AlongAVX512, 8, cumMaxInt64ShortAVX512}
-	CumMaxIndex.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMaxIndexInt64AcrossAVX2, cumMaxIndexInt64MarkedAVX2, cumMaxIndexInt64AlongAVX2, 8, nil}
-	CumMaxIndex.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMaxIndexInt64AcrossAVX512, cumMaxIndexInt64MarkedAVX512, cumMaxIndexInt64AlongAVX512, 8, nil}
-	CumMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMinInt64AcrossAVX2, cumMinInt64MarkedAVX2, cumMinInt64AlongAVX2, 8, cumMinInt64ShortAVX2}
-	CumMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMinInt64AcrossAVX512, cumMinInt64MarkedAVX512, cumMinInt64AlongAVX512, 8, cumMinInt64ShortAVX512}
-	CumMinIndex.For(elem.Int64, false).kernels[isa.AVX2] = kernels{cumMinIndexInt64AcrossAVX2, cumMinIndexInt64MarkedAVX2, cumMinIndexInt64AlongAVX2, 8, nil}
-	CumMinIndex.For(elem.Int64, false).kernels[isa.AVX512] = kernels{cumMinIndexInt64AcrossAVX512, cumMinIndexInt64MarkedAVX512, cumMinIndexInt64AlongAVX512, 8, nil}
-	Sum.For(elem.Int64, false).kernels[isa.AVX2] = kernels{sumInt64AcrossAVX2, nil, sumInt64AlongAVX2, 4, nil}
-	Sum.For(elem.Int64, false).kernels[isa.AVX512] = kernels{sumInt64AcrossAVX512, nil, sumInt64AlongAVX512, 8, nil}
-	Prod.For(elem.Int64, false).kernels[isa.AVX2] = kernels{prodInt64AcrossAVX2, nil, prodInt64AlongAVX2, 4, nil}
-	Prod.For(elem.Int64, false).kernels[isa.AVX512] = kernels{prodInt64AcrossAVX512, nil, prodInt64AlongAVX512, 8, nil}
-	Max.For(elem.Int64, false).kernels[isa.AVX2] = kernels{maxInt64AcrossAVX2, nil, maxInt64AlongAVX2, 4, nil}
-	Max.For(elem.Int64, false).kernels[isa.AVX512] = kernels{maxInt64AcrossAVX512, nil, maxInt64AlongAVX512, 8, nil}
-	ArgMax.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMaxInt64AcrossAVX2, nil, argMaxInt64AlongAVX2, 4, nil}
-	ArgMax.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMaxInt64AcrossAVX512, nil, argMaxInt64AlongAVX512, 8, nil}
-	Min.For(elem.Int64, false).kernels[isa.AVX2] = kernels{minInt64AcrossAVX2, nil, minInt64AlongAVX2, 4, nil}
-	Min.For(elem.Int64, false).kernels[isa.AVX512] = kernels{minInt64AcrossAVX512, nil, minInt64AlongAVX512, 8, nil}
-	ArgMin.For(elem.Int64, false).kernels[isa.AVX2] = kernels{argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4, nil}
-	ArgMin.For(elem.Int64, false).kernels[isa.AVX512] = kernels{argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8, nil}
-	AnyZero.For(elem.Int64, false).kernels[isa.AVX2] = kernels{anyZeroInt64AcrossAVX2, nil, anyZeroInt64AlongAVX2, 4, nil}
-	AnyZero.For(elem.Int64, false).kernels[isa.AVX512] = kernels{anyZeroInt64AcrossAVX512, nil, anyZeroInt64AlongAVX512, 8, nil}
+var vectorCumSum = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {cumSumFloat64AcrossAVX2, cumSumFloat64MarkedAVX2, cumSumFloat64AlongAVX2, 4, cumSumFloat64ShortAVX2},
+			isa.AVX512: {cumSumFloat64AcrossAVX512, cumSumFloat64MarkedAVX512, cumSumFloat64AlongAVX2, 4, cumSumFloat64ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumSumFloat64SkipNaNAcrossAVX2, cumSumFloat64SkipNaNMarkedAVX2, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX2},
+			isa.AVX512: {cumSumFloat64SkipNaNAcrossAVX512, cumSumFloat64SkipNaNMarkedAVX512, cumSumFloat64SkipNaNAlongAVX2, 4, cumSumFloat64SkipNaNShortAVX512},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {cumSumFloat32AcrossAVX2, cumSumFloat32MarkedAVX2, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX2},
+			isa.AVX512: {cumSumFloat32AcrossAVX512, cumSumFloat32MarkedAVX512, cumSumFloat32AlongAVX2, 4, cumSumFloat32ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumSumFloat32SkipNaNAcrossAVX2, cumSumFloat32SkipNaNMarkedAVX2, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX2},
+			isa.AVX512: {cumSumFloat32SkipNaNAcrossAVX512, cumSumFloat32SkipNaNMarkedAVX512, cumSumFloat32SkipNaNAlongAVX2, 4, cumSumFloat32SkipNaNShortAVX512},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {cumSumInt32AcrossAVX2, cumSumInt32MarkedAVX2, cumSumInt32AlongAVX2, 8, cumSumInt32ShortAVX2},
+			isa.AVX512: {cumSumInt32AcrossAVX512, cumSumInt32MarkedAVX512, cumSumInt32AlongAVX512, 16, cumSumInt32ShortAVX512},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {cumSumInt64AcrossAVX2, cumSumInt64MarkedAVX2, cumSumInt64AlongAVX2, 4, cumSumInt64ShortAVX2},
+			isa.AVX512: {cumSumInt64AcrossAVX512, cumSumInt64MarkedAVX512, cumSumInt64AlongAVX512, 8, cumSumInt64ShortAVX512},
+		},
+	},
+}
+
+var vectorTreeSum = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {treeSumFloat64AcrossAVX2, nil, treeSumFloat64AlongAVX2, 8, nil},
+			isa.AVX512: {treeSumFloat64AcrossAVX512, nil, treeSumFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {treeSumFloat64SkipNaNAcrossAVX2, nil, treeSumFloat64SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {treeSumFloat64SkipNaNAcrossAVX512, nil, treeSumFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {treeSumFloat32AcrossAVX2, nil, treeSumFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {treeSumFloat32AcrossAVX512, nil, treeSumFloat32AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {treeSumFloat32SkipNaNAcrossAVX2, nil, treeSumFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {treeSumFloat32SkipNaNAcrossAVX512, nil, treeSumFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorCumProd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {cumProdFloat64AcrossAVX2, cumProdFloat64MarkedAVX2, cumProdFloat64AlongAVX2, 4, cumProdFloat64ShortAVX2},
+			isa.AVX512: {cumProdFloat64AcrossAVX512, cumProdFloat64MarkedAVX512, cumProdFloat64AlongAVX2, 4, cumProdFloat64ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumProdFloat64SkipNaNAcrossAVX2, cumProdFloat64SkipNaNMarkedAVX2, cumProdFloat64SkipNaNAlongAVX2, 4, cumProdFloat64SkipNaNShortAVX2},
+			isa.AVX512: {cumProdFloat64SkipNaNAcrossAVX512, cumProdFloat64SkipNaNMarkedAVX512, cumProdFloat64SkipNaNAlongAVX2, 4, cumProdFloat64SkipNaNShortAVX512},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {cumProdFloat32AcrossAVX2, cumProdFloat32MarkedAVX2, cumProdFloat32AlongAVX2, 4, cumProdFloat32ShortAVX2},
+			isa.AVX512: {cumProdFloat32AcrossAVX512, cumProdFloat32MarkedAVX512, cumProdFloat32AlongAVX2, 4, cumProdFloat32ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumProdFloat32SkipNaNAcrossAVX2, cumProdFloat32SkipNaNMarkedAVX2, cumProdFloat32SkipNaNAlongAVX2, 4, cumProdFloat32SkipNaNShortAVX2},
+			isa.AVX512: {cumProdFloat32SkipNaNAcrossAVX512, cumProdFloat32SkipNaNMarkedAVX512, cumProdFloat32SkipNaNAlongAVX2, 4, cumProdFloat32SkipNaNShortAVX512},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {cumProdInt32AcrossAVX2, cumProdInt32MarkedAVX2, cumProdInt32AlongAVX2, 8, cumProdInt32ShortAVX2},
+			isa.AVX512: {cumProdInt32AcrossAVX512, cumProdInt32MarkedAVX512, cumProdInt32AlongAVX512, 16, cumProdInt32ShortAVX512},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 4, cumProdInt64ShortAVX2},
+			isa.AVX512: {cumProdInt64AcrossAVX512, cumProdInt64MarkedAVX512, cumProdInt64AlongAVX512, 8, cumProdInt64ShortAVX512},
+		},
+	},
+}
+
+var vectorTreeProd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {treeProdFloat64AcrossAVX2, nil, treeProdFloat64AlongAVX2, 8, nil},
+			isa.AVX512: {treeProdFloat64AcrossAVX512, nil, treeProdFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {treeProdFloat64SkipNaNAcrossAVX2, nil, treeProdFloat64SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {treeProdFloat64SkipNaNAcrossAVX512, nil, treeProdFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {treeProdFloat32AcrossAVX2, nil, treeProdFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {treeProdFloat32AcrossAVX512, nil, treeProdFloat32AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {treeProdFloat32SkipNaNAcrossAVX2, nil, treeProdFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {treeProdFloat32SkipNaNAcrossAVX512, nil, treeProdFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorCumMax = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxFloat64AcrossAVX2, cumMaxFloat64MarkedAVX2, cumMaxFloat64AlongAVX2, 8, cumMaxFloat64ShortAVX2},
+			isa.AVX512: {cumMaxFloat64AcrossAVX512, cumMaxFloat64MarkedAVX512, cumMaxFloat64AlongAVX512, 8, cumMaxFloat64ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMaxFloat64SkipNaNAcrossAVX2, cumMaxFloat64SkipNaNMarkedAVX2, cumMaxFloat64SkipNaNAlongAVX2, 8, cumMaxFloat64SkipNaNShortAVX2},
+			isa.AVX512: {cumMaxFloat64SkipNaNAcrossAVX512, cumMaxFloat64SkipNaNMarkedAVX512, cumMaxFloat64SkipNaNAlongAVX512, 8, cumMaxFloat64SkipNaNShortAVX512},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxFloat32AcrossAVX2, cumMaxFloat32MarkedAVX2, cumMaxFloat32AlongAVX2, 8, cumMaxFloat32ShortAVX2},
+			isa.AVX512: {cumMaxFloat32AcrossAVX512, cumMaxFloat32MarkedAVX512, cumMaxFloat32AlongAVX512, 16, cumMaxFloat32ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMaxFloat32SkipNaNAcrossAVX2, cumMaxFloat32SkipNaNMarkedAVX2, cumMaxFloat32SkipNaNAlongAVX2, 8, cumMaxFloat32SkipNaNShortAVX2},
+			isa.AVX512: {cumMaxFloat32SkipNaNAcrossAVX512, cumMaxFloat32SkipNaNMarkedAVX512, cumMaxFloat32SkipNaNAlongAVX512, 16, cumMaxFloat32SkipNaNShortAVX512},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxInt32AcrossAVX2, cumMaxInt32MarkedAVX2, cumMaxInt32AlongAVX2, 8, cumMaxInt32ShortAVX2},
+			isa.AVX512: {cumMaxInt32AcrossAVX512, cumMaxInt32MarkedAVX512, cumMaxInt32AlongAVX512, 16, cumMaxInt32ShortAVX512},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxInt64AcrossAVX2, cumMaxInt64MarkedAVX2, cumMaxInt64AlongAVX2, 8, cumMaxInt64ShortAVX2},
+			isa.AVX512: {cumMaxInt64AcrossAVX512, cumMaxInt64MarkedAVX512, cumMaxInt64AlongAVX512, 8, cumMaxInt64ShortAVX512},
+		},
+	},
+}
+
+var vectorCumMaxIndex = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxIndexFloat64AcrossAVX2, cumMaxIndexFloat64MarkedAVX2, cumMaxIndexFloat64AlongAVX2, 8, nil},
+			isa.AVX512: {cumMaxIndexFloat64AcrossAVX512, cumMaxIndexFloat64MarkedAVX512, cumMaxIndexFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMaxIndexFloat64SkipNaNAcrossAVX2, cumMaxIndexFloat64SkipNaNMarkedAVX2, cumMaxIndexFloat64SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {cumMaxIndexFloat64SkipNaNAcrossAVX512, cumMaxIndexFloat64SkipNaNMarkedAVX512, cumMaxIndexFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxIndexFloat32AcrossAVX2, cumMaxIndexFloat32MarkedAVX2, cumMaxIndexFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {cumMaxIndexFloat32AcrossAVX512, cumMaxIndexFloat32MarkedAVX512, cumMaxIndexFloat32AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMaxIndexFloat32SkipNaNAcrossAVX2, cumMaxIndexFloat32SkipNaNMarkedAVX2, cumMaxIndexFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {cumMaxIndexFloat32SkipNaNAcrossAVX512, cumMaxIndexFloat32SkipNaNMarkedAVX512, cumMaxIndexFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxIndexInt32AcrossAVX2, cumMaxIndexInt32MarkedAVX2, cumMaxIndexInt32AlongAVX2, 8, nil},
+			isa.AVX512: {cumMaxIndexInt32AcrossAVX512, cumMaxIndexInt32MarkedAVX512, cumMaxIndexInt32AlongAVX512, 8, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMaxIndexInt64AcrossAVX2, cumMaxIndexInt64MarkedAVX2, cumMaxIndexInt64AlongAVX2, 8, nil},
+			isa.AVX512: {cumMaxIndexInt64AcrossAVX512, cumMaxIndexInt64MarkedAVX512, cumMaxIndexInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorCumMin = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinFloat64AcrossAVX2, cumMinFloat64MarkedAVX2, cumMinFloat64AlongAVX2, 8, cumMinFloat64ShortAVX2},
+			isa.AVX512: {cumMinFloat64AcrossAVX512, cumMinFloat64MarkedAVX512, cumMinFloat64AlongAVX512, 8, cumMinFloat64ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMinFloat64SkipNaNAcrossAVX2, cumMinFloat64SkipNaNMarkedAVX2, cumMinFloat64SkipNaNAlongAVX2, 8, cumMinFloat64SkipNaNShortAVX2},
+			isa.AVX512: {cumMinFloat64SkipNaNAcrossAVX512, cumMinFloat64SkipNaNMarkedAVX512, cumMinFloat64SkipNaNAlongAVX512, 8, cumMinFloat64SkipNaNShortAVX512},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinFloat32AcrossAVX2, cumMinFloat32MarkedAVX2, cumMinFloat32AlongAVX2, 8, cumMinFloat32ShortAVX2},
+			isa.AVX512: {cumMinFloat32AcrossAVX512, cumMinFloat32MarkedAVX512, cumMinFloat32AlongAVX512, 16, cumMinFloat32ShortAVX512},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMinFloat32SkipNaNAcrossAVX2, cumMinFloat32SkipNaNMarkedAVX2, cumMinFloat32SkipNaNAlongAVX2, 8, cumMinFloat32SkipNaNShortAVX2},
+			isa.AVX512: {cumMinFloat32SkipNaNAcrossAVX512, cumMinFloat32SkipNaNMarkedAVX512, cumMinFloat32SkipNaNAlongAVX512, 16, cumMinFloat32SkipNaNShortAVX512},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinInt32AcrossAVX2, cumMinInt32MarkedAVX2, cumMinInt32AlongAVX2, 8, cumMinInt32ShortAVX2},
+			isa.AVX512: {cumMinInt32AcrossAVX512, cumMinInt32MarkedAVX512, cumMinInt32AlongAVX512, 16, cumMinInt32ShortAVX512},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinInt64AcrossAVX2, cumMinInt64MarkedAVX2, cumMinInt64AlongAVX2, 8, cumMinInt64ShortAVX2},
+			isa.AVX512: {cumMinInt64AcrossAVX512, cumMinInt64MarkedAVX512, cumMinInt64AlongAVX512, 8, cumMinInt64ShortAVX512},
+		},
+	},
+}
+
+var vectorCumMinIndex = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinIndexFloat64AcrossAVX2, cumMinIndexFloat64MarkedAVX2, cumMinIndexFloat64AlongAVX2, 8, nil},
+			isa.AVX512: {cumMinIndexFloat64AcrossAVX512, cumMinIndexFloat64MarkedAVX512, cumMinIndexFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMinIndexFloat64SkipNaNAcrossAVX2, cumMinIndexFloat64SkipNaNMarkedAVX2, cumMinIndexFloat64SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {cumMinIndexFloat64SkipNaNAcrossAVX512, cumMinIndexFloat64SkipNaNMarkedAVX512, cumMinIndexFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinIndexFloat32AcrossAVX2, cumMinIndexFloat32MarkedAVX2, cumMinIndexFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {cumMinIndexFloat32AcrossAVX512, cumMinIndexFloat32MarkedAVX512, cumMinIndexFloat32AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {cumMinIndexFloat32SkipNaNAcrossAVX2, cumMinIndexFloat32SkipNaNMarkedAVX2, cumMinIndexFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {cumMinIndexFloat32SkipNaNAcrossAVX512, cumMinIndexFloat32SkipNaNMarkedAVX512, cumMinIndexFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinIndexInt32AcrossAVX2, cumMinIndexInt32MarkedAVX2, cumMinIndexInt32AlongAVX2, 8, nil},
+			isa.AVX512: {cumMinIndexInt32AcrossAVX512, cumMinIndexInt32MarkedAVX512, cumMinIndexInt32AlongAVX512, 8, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {cumMinIndexInt64AcrossAVX2, cumMinIndexInt64MarkedAVX2, cumMinIndexInt64AlongAVX2, 8, nil},
+			isa.AVX512: {cumMinIndexInt64AcrossAVX512, cumMinIndexInt64MarkedAVX512, cumMinIndexInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorLogCumSumExp = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {logCumSumExpFloat64AcrossAVX2, logCumSumExpFloat64MarkedAVX2, logCumSumExpFloat64AlongAVX2, 16, nil},
+			isa.AVX512: {logCumSumExpFloat64AcrossAVX512, logCumSumExpFloat64MarkedAVX512, logCumSumExpFloat64AlongAVX512, 16, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {logCumSumExpFloat64SkipNaNAcrossAVX2, logCumSumExpFloat64SkipNaNMarkedAVX2, logCumSumExpFloat64SkipNaNAlongAVX2, 16, nil},
+			isa.AVX512: {logCumSumExpFloat64SkipNaNAcrossAVX512, logCumSumExpFloat64SkipNaNMarkedAVX512, logCumSumExpFloat64SkipNaNAlongAVX512, 16, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {logCumSumExpFloat32AcrossAVX2, logCumSumExpFloat32MarkedAVX2, logCumSumExpFloat32AlongAVX2, 16, nil},
+			isa.AVX512: {logCumSumExpFloat32AcrossAVX512, logCumSumExpFloat32MarkedAVX512, logCumSumExpFloat32AlongAVX512, 16, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {logCumSumExpFloat32SkipNaNAcrossAVX2, logCumSumExpFloat32SkipNaNMarkedAVX2, logCumSumExpFloat32SkipNaNAlongAVX2, 16, nil},
+			isa.AVX512: {logCumSumExpFloat32SkipNaNAcrossAVX512, logCumSumExpFloat32SkipNaNMarkedAVX512, logCumSumExpFloat32SkipNaNAlongAVX512, 16, nil},
+		},
+	},
+}
+
+var vectorSum = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {sumFloat64AcrossAVX2, nil, sumFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {sumFloat64AcrossAVX512, nil, sumFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {sumFloat64SkipNaNAcrossAVX2, nil, sumFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {sumFloat64SkipNaNAcrossAVX512, nil, sumFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {sumFloat32AcrossAVX2, nil, sumFloat32AlongAVX2, 4, nil},
+			isa.AVX512: {sumFloat32AcrossAVX512, nil, sumFloat32AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {sumFloat32SkipNaNAcrossAVX2, nil, sumFloat32SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {sumFloat32SkipNaNAcrossAVX512, nil, sumFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {sumInt32AcrossAVX2, nil, sumInt32AlongAVX2, 8, nil},
+			isa.AVX512: {sumInt32AcrossAVX512, nil, sumInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {sumInt64AcrossAVX2, nil, sumInt64AlongAVX2, 4, nil},
+			isa.AVX512: {sumInt64AcrossAVX512, nil, sumInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorMax = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {maxFloat64AcrossAVX2, nil, maxFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {maxFloat64AcrossAVX512, nil, maxFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {maxFloat64SkipNaNAcrossAVX2, nil, maxFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {maxFloat64SkipNaNAcrossAVX512, nil, maxFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {maxFloat32AcrossAVX2, nil, maxFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {maxFloat32AcrossAVX512, nil, maxFloat32AlongAVX512, 16, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {maxFloat32SkipNaNAcrossAVX2, nil, maxFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {maxFloat32SkipNaNAcrossAVX512, nil, maxFloat32SkipNaNAlongAVX512, 16, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {maxInt32AcrossAVX2, nil, maxInt32AlongAVX2, 8, nil},
+			isa.AVX512: {maxInt32AcrossAVX512, nil, maxInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {maxInt64AcrossAVX2, nil, maxInt64AlongAVX2, 4, nil},
+			isa.AVX512: {maxInt64AcrossAVX512, nil, maxInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorArgMax = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {argMaxFloat64AcrossAVX2, nil, argMaxFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {argMaxFloat64AcrossAVX512, nil, argMaxFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {argMaxFloat64SkipNaNAcrossAVX2, nil, argMaxFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {argMaxFloat64SkipNaNAcrossAVX512, nil, argMaxFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {argMaxFloat32AcrossAVX2, nil, argMaxFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {argMaxFloat32AcrossAVX512, nil, argMaxFloat32AlongAVX512, 16, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {argMaxFloat32SkipNaNAcrossAVX2, nil, argMaxFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {argMaxFloat32SkipNaNAcrossAVX512, nil, argMaxFloat32SkipNaNAlongAVX512, 16, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {argMaxInt32AcrossAVX2, nil, argMaxInt32AlongAVX2, 8, nil},
+			isa.AVX512: {argMaxInt32AcrossAVX512, nil, argMaxInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {argMaxInt64AcrossAVX2, nil, argMaxInt64AlongAVX2, 4, nil},
+			isa.AVX512: {argMaxInt64AcrossAVX512, nil, argMaxInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorMin = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {minFloat64AcrossAVX2, nil, minFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {minFloat64AcrossAVX512, nil, minFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {minFloat64SkipNaNAcrossAVX2, nil, minFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {minFloat64SkipNaNAcrossAVX512, nil, minFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {minFloat32AcrossAVX2, nil, minFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {minFloat32AcrossAVX512, nil, minFloat32AlongAVX512, 16, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {minFloat32SkipNaNAcrossAVX2, nil, minFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {minFloat32SkipNaNAcrossAVX512, nil, minFloat32SkipNaNAlongAVX512, 16, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {minInt32AcrossAVX2, nil, minInt32AlongAVX2, 8, nil},
+			isa.AVX512: {minInt32AcrossAVX512, nil, minInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {minInt64AcrossAVX2, nil, minInt64AlongAVX2, 4, nil},
+			isa.AVX512: {minInt64AcrossAVX512, nil, minInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorArgMin = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {argMinFloat64AcrossAVX2, nil, argMinFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {argMinFloat64AcrossAVX512, nil, argMinFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {argMinFloat64SkipNaNAcrossAVX2, nil, argMinFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {argMinFloat64SkipNaNAcrossAVX512, nil, argMinFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {argMinFloat32AcrossAVX2, nil, argMinFloat32AlongAVX2, 8, nil},
+			isa.AVX512: {argMinFloat32AcrossAVX512, nil, argMinFloat32AlongAVX512, 16, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {argMinFloat32SkipNaNAcrossAVX2, nil, argMinFloat32SkipNaNAlongAVX2, 8, nil},
+			isa.AVX512: {argMinFloat32SkipNaNAcrossAVX512, nil, argMinFloat32SkipNaNAlongAVX512, 16, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {argMinInt32AcrossAVX2, nil, argMinInt32AlongAVX2, 8, nil},
+			isa.AVX512: {argMinInt32AcrossAVX512, nil, argMinInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {argMinInt64AcrossAVX2, nil, argMinInt64AlongAVX2, 4, nil},
+			isa.AVX512: {argMinInt64AcrossAVX512, nil, argMinInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorProd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {prodFloat64AcrossAVX2, nil, prodFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {prodFloat64AcrossAVX512, nil, prodFloat64AlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {prodFloat32AcrossAVX2, nil, prodFloat32AlongAVX2, 4, nil},
+			isa.AVX512: {prodFloat32AcrossAVX512, nil, prodFloat32AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorLogSumExp = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {logSumExpFloat64AcrossAVX2, nil, logSumExpFloat64AlongAVX2, 16, nil},
+			isa.AVX512: {logSumExpFloat64AcrossAVX512, nil, logSumExpFloat64AlongAVX512, 16, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {logSumExpFloat32AcrossAVX2, nil, logSumExpFloat32AlongAVX2, 16, nil},
+			isa.AVX512: {logSumExpFloat32AcrossAVX512, nil, logSumExpFloat32AlongAVX512, 16, nil},
+		},
+	},
+}
+
+var vectorOrderedSum = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {orderedSumFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {orderedSumFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {orderedSumFloat64SkipNaNAcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {orderedSumFloat64SkipNaNAcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorOrderedMean = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {orderedMeanFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {orderedMeanFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {orderedMeanFloat64SkipNaNAcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {orderedMeanFloat64SkipNaNAcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorOrderedProd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {orderedProdFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {orderedProdFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {orderedProdFloat32AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {orderedProdFloat32AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorNaNMean = vectors{
+	elem.Float64: {
+		skippingNaN: {
+			isa.AVX2:   {naNMeanFloat64SkipNaNAcrossAVX2, nil, naNMeanFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {naNMeanFloat64SkipNaNAcrossAVX512, nil, naNMeanFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		skippingNaN: {
+			isa.AVX2:   {naNMeanFloat32SkipNaNAcrossAVX2, nil, naNMeanFloat32SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {naNMeanFloat32SkipNaNAcrossAVX512, nil, naNMeanFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorIntProd = vectors{
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {intProdInt32AcrossAVX2, nil, intProdInt32AlongAVX2, 8, nil},
+			isa.AVX512: {intProdInt32AcrossAVX512, nil, intProdInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {intProdInt64AcrossAVX2, nil, intProdInt64AlongAVX2, 4, nil},
+			isa.AVX512: {intProdInt64AcrossAVX512, nil, intProdInt64AlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorAnyZero = vectors{
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {anyZeroInt32AcrossAVX2, nil, anyZeroInt32AlongAVX2, 8, nil},
+			isa.AVX512: {anyZeroInt32AcrossAVX512, nil, anyZeroInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {anyZeroInt64AcrossAVX2, nil, anyZeroInt64AlongAVX2, 4, nil},
+			isa.AVX512: {anyZeroInt64AcrossAVX512, nil, anyZeroInt64AlongAVX512, 8, nil},
+		},
+	},
 }
 
 //go:noescape
-func cumSumFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumFloat64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumSumFloat64AlongAVX2(b *Block, from, to int)
+func cumSumFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumFloat64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeSumFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func treeSumFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat64AlongAVX2(b *Block, from, to int)
+func treeSumFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeSumFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func treeSumFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat64AlongAVX512(b *Block, from, to int)
+func treeSumFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumProdFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdFloat64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdFloat64AlongAVX2(b *Block, from, to int)
+func cumProdFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumProdFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdFloat64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func treeProdFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat64AlongAVX2(b *Block, from, to int)
+func treeProdFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeProdFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func treeProdFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat64AlongAVX512(b *Block, from, to int)
+func treeProdFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxFloat64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxFloat64AlongAVX2(b *Block, from, to int)
+func cumMaxFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxFloat64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxFloat64AlongAVX512(b *Block, from, to int)
+func cumMaxFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64AlongAVX2(b *Block, from, to int)
+func cumMaxIndexFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64AlongAVX512(b *Block, from, to int)
+func cumMaxIndexFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMinFloat64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinFloat64AlongAVX2(b *Block, from, to int)
+func cumMinFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMinFloat64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinFloat64AlongAVX512(b *Block, from, to int)
+func cumMinFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64AlongAVX2(b *Block, from, to int)
+func cumMinIndexFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64AlongAVX512(b *Block, from, to int)
+func cumMinIndexFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64MarkedAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64AlongAVX2(b *Block, from, to int)
+func logCumSumExpFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64MarkedAVX512(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64AlongAVX512(b *Block, from, to int)
+func logCumSumExpFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func sumFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat64AlongAVX2(b *Block, from, to int)
+func sumFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func sumFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat64AlongAVX512(b *Block, from, to int)
+func sumFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func prodFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func maxFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodFloat64AlongAVX2(b *Block, from, to int)
+func maxFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func prodFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func maxFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodFloat64AlongAVX512(b *Block, from, to int)
+func maxFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func maxFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func argMaxFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat64AlongAVX2(b *Block, from, to int)
+func argMaxFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func maxFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func argMaxFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat64AlongAVX512(b *Block, from, to int)
+func argMaxFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func minFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat64AlongAVX2(b *Block, from, to int)
+func minFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func minFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat64AlongAVX512(b *Block, from, to int)
+func minFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func minFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func argMinFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat64AlongAVX2(b *Block, from, to int)
+func argMinFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func minFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func argMinFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat64AlongAVX512(b *Block, from, to int)
+func argMinFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func prodFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat64AlongAVX2(b *Block, from, to int)
+func prodFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func prodFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat64AlongAVX512(b *Block, from, to int)
+func prodFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func logSumExpFloat64AcrossAVX2(b *Block, from, to, lane, end int)
+func logSumExpFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logSumExpFloat64AlongAVX2(b *Block, from, to int)
+func logSumExpFloat64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func logSumExpFloat64AcrossAVX512(b *Block, from, to, lane, end int)
+func logSumExpFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logSumExpFloat64AlongAVX512(b *Block, from, to int)
+func logSumExpFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func orderedSumFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func orderedSumFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func orderedMeanFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func orderedMeanFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func orderedProdFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func orderedProdFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func cumSumFloat64SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeSumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeSumFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumSumFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat64SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func treeSumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func treeSumFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func treeSumFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func treeSumFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumProdFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func cumProdFloat64SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeProdFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumProdFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat64SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func treeProdFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func treeProdFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func treeProdFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func treeProdFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMaxFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat64SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMaxFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat64SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxIndexFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMaxFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxIndexFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMaxIndexFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat64SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMinFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMinFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat64SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMinFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat64SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinIndexFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMinFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMinIndexFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMinIndexFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func logCumSumExpFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func logCumSumExpFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func logCumSumExpFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func maxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func sumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func sumFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func sumFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func sumFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func maxFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func maxFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func minFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func maxFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func maxFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func minFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func argMaxFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func argMaxFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func argMaxFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func argMaxFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func minFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func minFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func meanFloat64SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func minFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func meanFloat64SkipNaNAlongAVX2(b *Block, from, to int)
+func minFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func meanFloat64SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func argMinFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func meanFloat64SkipNaNAlongAVX512(b *Block, from, to int)
+func argMinFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func argMinFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func argMinFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func naNMeanFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32AlongAVX2(b *Block, from, to int)
+func naNMeanFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func naNMeanFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func naNMeanFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func orderedSumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func orderedSumFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat32AlongAVX2(b *Block, from, to int)
+func orderedMeanFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func orderedMeanFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat32AlongAVX512(b *Block, from, to int)
+func cumSumFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumProdFloat32AlongAVX2(b *Block, from, to int)
+func cumSumFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func treeSumFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func treeSumFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeProdFloat32AlongAVX2(b *Block, from, to int)
+func treeSumFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func treeSumFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func treeProdFloat32AlongAVX512(b *Block, from, to int)
+func cumProdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat32AlongAVX2(b *Block, from, to int)
+func cumProdFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func treeProdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32AlongAVX512(b *Block, from, to int)
+func treeProdFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func treeProdFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func treeProdFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32AlongAVX2(b *Block, from, to int)
+func cumMaxFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxIndexFloat32AlongAVX512(b *Block, from, to int)
+func cumMaxFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxFloat32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinFloat32AlongAVX2(b *Block, from, to int)
+func cumMaxFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxIndexFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat32AlongAVX512(b *Block, from, to int)
+func cumMaxIndexFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32AlongAVX2(b *Block, from, to int)
+func cumMinFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinIndexFloat32AlongAVX512(b *Block, from, to int)
+func cumMinFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32AlongAVX2(b *Block, from, to int)
+func cumMinFloat32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func logCumSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32AlongAVX512(b *Block, from, to int)
+func cumMinIndexFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat32AlongAVX2(b *Block, from, to int)
+func cumMinIndexFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat32AlongAVX512(b *Block, from, to int)
+func cumMinIndexFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func prodFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodFloat32AlongAVX2(b *Block, from, to int)
+func logCumSumExpFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func logCumSumExpFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func prodFloat32AlongAVX512(b *Block, from, to int)
+func logCumSumExpFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat32AlongAVX2(b *Block, from, to int)
+func logCumSumExpFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func maxFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func sumFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat32AlongAVX512(b *Block, from, to int)
+func sumFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func sumFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat32AlongAVX2(b *Block, from, to int)
+func sumFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func maxFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat32AlongAVX512(b *Block, from, to int)
+func maxFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func minFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func maxFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat32AlongAVX2(b *Block, from, to int)
+func maxFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func minFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func argMaxFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat32AlongAVX512(b *Block, from, to int)
+func argMaxFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func argMaxFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat32AlongAVX2(b *Block, from, to int)
+func argMaxFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func minFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat32AlongAVX512(b *Block, from, to int)
+func minFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func logSumExpFloat32AcrossAVX2(b *Block, from, to, lane, end int)
+func minFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logSumExpFloat32AlongAVX2(b *Block, from, to int)
+func minFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func logSumExpFloat32AcrossAVX512(b *Block, from, to, lane, end int)
+func argMinFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logSumExpFloat32AlongAVX512(b *Block, from, to int)
+func argMinFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func argMinFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func argMinFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func prodFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func prodFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func prodFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func prodFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func logSumExpFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func logSumExpFloat32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeSumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func logSumExpFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeSumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func logSumExpFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func treeSumFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func orderedProdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func orderedProdFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumSumFloat32SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumProdFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumSumFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumFloat32SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func treeProdFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func treeSumFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func treeProdFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func treeSumFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func treeProdFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func treeSumFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func treeSumFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumProdFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumProdFloat32SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumProdFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func cumProdFloat32SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func treeProdFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func treeProdFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func treeProdFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func treeProdFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMaxFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat32SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat32SkipNaNShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMaxFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat32SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinFloat32SkipNaNShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxIndexFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMaxIndexFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMaxIndexFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMinFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat32SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNMarkedAVX2(b *Block, from, to, lane, end int)
+func cumMinFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMinFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNMarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinFloat32SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func logCumSumExpFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMinFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMinIndexFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func cumMinIndexFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func cumMinIndexFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func maxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func logCumSumExpFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func logCumSumExpFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func logCumSumExpFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func logCumSumExpFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func logCumSumExpFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func logCumSumExpFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func minFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func sumFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func sumFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func minFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func sumFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func sumFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func maxFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func maxFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMinFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func maxFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func maxFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func meanFloat32SkipNaNAcrossAVX2(b *Block, from, to, lane, end int)
+func argMaxFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func meanFloat32SkipNaNAlongAVX2(b *Block, from, to int)
+func argMaxFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func meanFloat32SkipNaNAcrossAVX512(b *Block, from, to, lane, end int)
+func argMaxFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func meanFloat32SkipNaNAlongAVX512(b *Block, from, to int)
+func argMaxFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func minFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt32MarkedAVX2(b *Block, from, to, lane, end int)
+func minFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func minFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt32AlongAVX2(b *Block, from, to int)
+func minFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func argMinFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt32MarkedAVX512(b *Block, from, to, lane, end int)
+func argMinFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func argMinFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt32AlongAVX512(b *Block, from, to int)
+func argMinFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumProdInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func naNMeanFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt32MarkedAVX2(b *Block, from, to, lane, end int)
+func naNMeanFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumProdInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func naNMeanFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt32AlongAVX2(b *Block, from, to int)
+func naNMeanFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumProdInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumSumInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumSumInt32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumInt32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdInt32AlongAVX512(b *Block, from, to int)
+func cumSumInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumSumInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumInt32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxInt32AlongAVX2(b *Block, from, to int)
+func cumSumInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumProdInt32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdInt32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxInt32AlongAVX512(b *Block, from, to int)
+func cumProdInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumProdInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumProdInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt32AlongAVX2(b *Block, from, to int)
+func cumProdInt32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxIndexInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexInt32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt32AlongAVX512(b *Block, from, to int)
+func cumMaxInt32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxInt32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinInt32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinInt32ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt32AlongAVX2(b *Block, from, to int)
+func cumMaxInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxInt32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinInt32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinInt32ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxIndexInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt32AlongAVX512(b *Block, from, to int)
+func cumMaxIndexInt32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexInt32MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt32AlongAVX2(b *Block, from, to int)
+func cumMaxIndexInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexInt32MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt32AlongAVX512(b *Block, from, to int)
+func cumMinInt32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinInt32ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func sumInt32AlongAVX2(b *Block, from, to int)
+func cumMinInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt32AlongAVX512(b *Block, from, to int)
+func cumMinInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinInt32ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func prodInt32AlongAVX2(b *Block, from, to int)
+func cumMinInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func prodInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodInt32AlongAVX512(b *Block, from, to int)
+func cumMinIndexInt32MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func maxInt32AlongAVX2(b *Block, from, to int)
+func cumMinIndexInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxInt32AlongAVX512(b *Block, from, to int)
+func cumMinIndexInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func sumInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxInt32AlongAVX2(b *Block, from, to int)
+func sumInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMaxInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func sumInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxInt32AlongAVX512(b *Block, from, to int)
+func sumInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func minInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func maxInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minInt32AlongAVX2(b *Block, from, to int)
+func maxInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func minInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func maxInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minInt32AlongAVX512(b *Block, from, to int)
+func maxInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func argMaxInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinInt32AlongAVX2(b *Block, from, to int)
+func argMaxInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMinInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func argMaxInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinInt32AlongAVX512(b *Block, from, to int)
+func argMaxInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func anyZeroInt32AcrossAVX2(b *Block, from, to, lane, end int)
+func minInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func anyZeroInt32AlongAVX2(b *Block, from, to int)
+func minInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func anyZeroInt32AcrossAVX512(b *Block, from, to, lane, end int)
+func minInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func anyZeroInt32AlongAVX512(b *Block, from, to int)
+func minInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func argMinInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt64MarkedAVX2(b *Block, from, to, lane, end int)
+func argMinInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func argMinInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt64AlongAVX2(b *Block, from, to int)
+func argMinInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func intProdInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt64MarkedAVX512(b *Block, from, to, lane, end int)
+func intProdInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumSumInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func intProdInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumSumInt64AlongAVX512(b *Block, from, to int)
+func intProdInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumProdInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func anyZeroInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt64MarkedAVX2(b *Block, from, to, lane, end int)
+func anyZeroInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumProdInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func anyZeroInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt64AlongAVX2(b *Block, from, to int)
+func anyZeroInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumProdInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumSumInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumSumInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumProdInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumInt64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumProdInt64AlongAVX512(b *Block, from, to int)
+func cumSumInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumSumInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumSumInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumSumInt64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxInt64AlongAVX2(b *Block, from, to int)
+func cumSumInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumProdInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumProdInt64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxInt64AlongAVX512(b *Block, from, to int)
+func cumProdInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumProdInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumProdInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt64AlongAVX2(b *Block, from, to int)
+func cumProdInt64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMaxIndexInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumProdInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMaxIndexInt64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMaxIndexInt64AlongAVX512(b *Block, from, to int)
+func cumMaxInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxInt64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinInt64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinInt64ShortAVX2(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt64AlongAVX2(b *Block, from, to int)
+func cumMaxInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxInt64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func cumMinInt64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMaxInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinInt64ShortAVX512(b *Block, dst, src []byte, steps []int32, from, to int) int
+func cumMaxIndexInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinInt64AlongAVX512(b *Block, from, to int)
+func cumMaxIndexInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexInt64MarkedAVX2(b *Block, from, to, lane, end int)
+func cumMaxIndexInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt64AlongAVX2(b *Block, from, to int)
+func cumMaxIndexInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMaxIndexInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func cumMinIndexInt64MarkedAVX512(b *Block, from, to, lane, end int)
+func cumMinInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func cumMinIndexInt64AlongAVX512(b *Block, from, to int)
+func cumMinInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinInt64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func sumInt64AlongAVX2(b *Block, from, to int)
+func cumMinInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt64AlongAVX512(b *Block, from, to int)
+func cumMinInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinInt64ShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
 
 //go:noescape
-func prodInt64AlongAVX2(b *Block, from, to int)
+func cumMinInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func prodInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func prodInt64AlongAVX512(b *Block, from, to int)
+func cumMinIndexInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func cumMinIndexInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func maxInt64AlongAVX2(b *Block, from, to int)
+func cumMinIndexInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func cumMinIndexInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func maxInt64AlongAVX512(b *Block, from, to int)
+func cumMinIndexInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func sumInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxInt64AlongAVX2(b *Block, from, to int)
+func sumInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMaxInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func sumInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMaxInt64AlongAVX512(b *Block, from, to int)
+func sumInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func minInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func maxInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minInt64AlongAVX2(b *Block, from, to int)
+func maxInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func minInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func maxInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func minInt64AlongAVX512(b *Block, from, to int)
+func maxInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func argMaxInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinInt64AlongAVX2(b *Block, from, to int)
+func argMaxInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func argMinInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func argMaxInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func argMinInt64AlongAVX512(b *Block, from, to int)
+func argMaxInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func anyZeroInt64AcrossAVX2(b *Block, from, to, lane, end int)
+func minInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func anyZeroInt64AlongAVX2(b *Block, from, to int)
+func minInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func anyZeroInt64AcrossAVX512(b *Block, from, to, lane, end int)
+func minInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func anyZeroInt64AlongAVX512(b *Block, from, to int)
+func minInt64AlongAVX512(t *Tile, from, to int)
+
+//go:noescape
+func argMinInt64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func argMinInt64AlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func argMinInt64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func argMinInt64AlongAVX512(t *Tile, from, to int)
+
+//go:noescape
+func intProdInt64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func intProdInt64AlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func intProdInt64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func intProdInt64AlongAVX512(t *Tile, from, to int)
+
+//go:noescape
+func anyZeroInt64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func anyZeroInt64AlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func anyZeroInt64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func anyZeroInt64AlongAVX512(t *Tile, from, to int)

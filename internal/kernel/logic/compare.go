@@ -10,35 +10,31 @@ import (
 
 // The tests of elements.
 var (
-	Equal     = kernel.NewTable(kernel.Predicate(equal[float64]), kernel.Predicate(equal[float32]), kernel.Predicate(equal[int32]), kernel.Predicate(equal[int64]))
-	NotEqual  = kernel.NewTable(kernel.Predicate(notEqual[float64]), kernel.Predicate(notEqual[float32]), kernel.Predicate(notEqual[int32]), kernel.Predicate(notEqual[int64]))
-	Less      = kernel.NewTable(kernel.Predicate(less[float64]), kernel.Predicate(less[float32]), kernel.Predicate(less[int32]), kernel.Predicate(less[int64]))
-	LessEqual = kernel.NewTable(kernel.Predicate(lessEqual[float64]), kernel.Predicate(lessEqual[float32]), kernel.Predicate(lessEqual[int32]), kernel.Predicate(lessEqual[int64]))
-	IsNaN     = kernel.NewTable(kernel.Predicate(isNaN[float64]), kernel.Predicate(isNaN[float32]))
-	IsInf     = kernel.NewTable(kernel.Predicate(isInf[float64]), kernel.Predicate(isInf[float32]))
-	IsFinite  = kernel.NewTable(kernel.Predicate(isFinite[float64]), kernel.Predicate(isFinite[float32]))
+	Equal     = kernel.Predicate{Float64: equal[float64], Float32: equal[float32], Int32: equal[int32], Int64: equal[int64], Vectors: &vectorEqual}
+	NotEqual  = kernel.Predicate{Float64: notEqual[float64], Float32: notEqual[float32], Int32: notEqual[int32], Int64: notEqual[int64], Vectors: &vectorNotEqual}
+	Less      = kernel.Predicate{Float64: less[float64], Float32: less[float32], Int32: less[int32], Int64: less[int64], Vectors: &vectorLess}
+	LessEqual = kernel.Predicate{Float64: lessEqual[float64], Float32: lessEqual[float32], Int32: lessEqual[int32], Int64: lessEqual[int64], Vectors: &vectorLessEqual}
+	IsNaN     = kernel.Predicate{Float64: isNaN[float64], Float32: isNaN[float32], Vectors: &vectorIsNaN}
+	IsInf     = kernel.Predicate{Float64: isInf[float64], Float32: isInf[float32], Vectors: &vectorIsInf}
+	IsFinite  = kernel.Predicate{Float64: isFinite[float64], Float32: isFinite[float32], Vectors: &vectorIsFinite}
 	// Outside marks the indices that are not from 0 to b.
-	Outside = kernel.NewTable(kernel.Predicate(outside[int32]), kernel.Predicate(outside[int64]))
+	Outside = kernel.Predicate{Int32: outside[int32], Int64: outside[int64], Vectors: &vectorOutside}
 )
 
 // AgainstScalar has the kernels that compare with one value, by relation.
-var AgainstScalar = func() (tables [elem.GreaterEqual + 1]*kernel.Table) {
-	for r := range tables {
-		tables[r] = kernel.NewTable(against[float64](r), against[float32](r), against[int32](r), against[int64](r))
-	}
-	return tables
-}()
-
-func against[T elem.Native](relation int) *kernel.Map {
-	greater := func(a, b []T) uint64 { return less(b, a) }
-	greaterEqual := func(a, b []T) uint64 { return lessEqual(b, a) }
-	return kernel.ScalarPredicate([]func(a, b []T) uint64{equal[T], notEqual[T], less[T], lessEqual[T], greater, greaterEqual}[relation])
+var AgainstScalar = [...]kernel.Predicate{
+	elem.Equal:        {Float64: equal[float64], Float32: equal[float32], Int32: equal[int32], Int64: equal[int64], Vectors: &vectorEqualScalar, HasScalar: true},
+	elem.NotEqual:     {Float64: notEqual[float64], Float32: notEqual[float32], Int32: notEqual[int32], Int64: notEqual[int64], Vectors: &vectorNotEqualScalar, HasScalar: true},
+	elem.Less:         {Float64: less[float64], Float32: less[float32], Int32: less[int32], Int64: less[int64], Vectors: &vectorLessScalar, HasScalar: true},
+	elem.LessEqual:    {Float64: lessEqual[float64], Float32: lessEqual[float32], Int32: lessEqual[int32], Int64: lessEqual[int64], Vectors: &vectorLessEqualScalar, HasScalar: true},
+	elem.Greater:      {Float64: greater[float64], Float32: greater[float32], Int32: greater[int32], Int64: greater[int64], Vectors: &vectorGreaterScalar, HasScalar: true},
+	elem.GreaterEqual: {Float64: greaterEqual[float64], Float32: greaterEqual[float32], Int32: greaterEqual[int32], Int64: greaterEqual[int64], Vectors: &vectorGreaterEqualScalar, HasScalar: true},
 }
 
 // Comparison returns the kernels for r, and whether they take its operands
 // in the other order.
-func Comparison(r elem.Relation) (t *kernel.Table, swapped bool) {
-	return [...]*kernel.Table{Equal, NotEqual, Less, LessEqual, Less, LessEqual}[r], r >= elem.Greater
+func Comparison(r elem.Relation) (t *kernel.Predicate, swapped bool) {
+	return [...]*kernel.Predicate{&Equal, &NotEqual, &Less, &LessEqual, &Less, &LessEqual}[r], r >= elem.Greater
 }
 
 func equal[T elem.Native](a, b []T) (marks uint64) {
@@ -68,6 +64,9 @@ func lessEqual[T elem.Native](a, b []T) (marks uint64) {
 	}
 	return marks
 }
+
+func greater[T elem.Native](a, b []T) uint64      { return less(b, a) }
+func greaterEqual[T elem.Native](a, b []T) uint64 { return lessEqual(b, a) }
 
 func isNaN[T elem.Native](a, _ []T) (marks uint64) {
 	for i, x := range a {

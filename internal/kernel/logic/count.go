@@ -9,9 +9,10 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-var (
-	count        [isa.Levels]func(words []uint64) (ones, done int)
-	runningCount [isa.Levels]func(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
+// The vector kernels, which take whole vectors of words and whole bytes of marks.
+type (
+	countKernel        func(words []uint64) (ones, done int)
+	runningCountKernel func(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64
 )
 
 // countRun is the most words for one assembly call, which cannot be preempted.
@@ -28,7 +29,7 @@ func Count(words []uint64, at, n int) int {
 		ones += bits.OnesCount64(kernel.GetBits(words, at+n-tail, tail))
 	}
 	words = words[at>>6:][:n>>6]
-	for vector := count[isa.Active]; vector != nil && len(words) >= 16; {
+	for vector := vectorCount[isa.Active]; vector != nil && len(words) >= 16; {
 		more, done := vector(words[:min(len(words), countRun)])
 		ones, words = ones+more, words[done:]
 	}
@@ -40,59 +41,59 @@ func Count(words []uint64, at, n int) int {
 
 // Has reports whether any of the n elements from at on equals value.
 func Has(words []uint64, at, n int, value bool) bool {
-	// Growing stretches find an early answer early and count the rest quickly.
-	for stretch := 64; n > 0; stretch = min(8*stretch, 64*countRun) {
-		stretch = min(stretch, n)
-		if ones := Count(words, at, stretch); value && ones > 0 || !value && ones < stretch {
+	// Growing runs find an early answer early and count the rest quickly.
+	for run := 64; n > 0; run = min(8*run, 64*countRun) {
+		run = min(run, n)
+		if ones := Count(words, at, run); value && ones > 0 || !value && ones < run {
 			return true
 		}
-		at, n = at+stretch, n-stretch
+		at, n = at+run, n-run
 	}
 	return false
 }
 
-// A Tally is a way to count along a mask.
-type Tally struct {
-	Down   bool // a mark takes one away
-	Late   bool // a mark shows from the next element on
-	Stream bool // write past the cache
+// A Counter is a way to count along a mask.
+type Counter struct {
+	Down        bool // a mark takes one away
+	Late        bool // a mark shows from the next element on
+	NonTemporal bool // write around the cache
 }
 
 // Run writes to dst the count, from start, over the elements from at on, and
 // returns the count after the last.
-func (t Tally) Run(dst []int64, words []uint64, at int, start int64) int64 {
-	vector, head := runningCount[isa.Active], -at&7
+func (c Counter) Run(dst []int64, words []uint64, at int, start int64) int64 {
+	vector, head := vectorRunningCount[isa.Active], -at&7
 	if body := (len(dst) - head) &^ 7; vector != nil && body > 0 {
-		start = t.plain(dst[:head], words, at, start)
+		start = c.plain(dst[:head], words, at, start)
 		at += head
-		steps := &tallySteps()[kernel.BitOf(t.Down)][kernel.BitOf(t.Late)]
-		start = vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, t.Stream)
+		steps := &counterSteps()[kernel.BitOf(c.Down)][kernel.BitOf(c.Late)]
+		start = vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, c.NonTemporal)
 		dst, at = dst[head+body:], at+body
 	}
-	return t.plain(dst, words, at, start)
+	return c.plain(dst, words, at, start)
 }
 
-func (t Tally) sign() int64 { return 1 - 2*int64(kernel.BitOf(t.Down)) }
+func (c Counter) sign() int64 { return 1 - 2*int64(kernel.BitOf(c.Down)) }
 
-func (t Tally) plain(dst []int64, words []uint64, at int, count int64) int64 {
-	late := int64(kernel.BitOf(t.Late))
+func (c Counter) plain(dst []int64, words []uint64, at int, count int64) int64 {
+	late := int64(kernel.BitOf(c.Late))
 	for i := range dst {
-		step := int64(kernel.Bit(words, at+i)) * t.sign()
+		step := int64(kernel.Bit(words, at+i)) * c.sign()
 		count += step
 		dst[i] = count - step*late
 	}
 	return count
 }
 
-// tallySteps has, for each Tally and byte of marks, the eight counts from 0
+// counterSteps has, for each Counter and byte of marks, the eight counts from 0
 // and then the count after them as a little-endian int64.
-var tallySteps = sync.OnceValue(func() *[2][2][256][16]int8 {
+var counterSteps = sync.OnceValue(func() *[2][2][256][16]int8 {
 	var steps [2][2][256][16]int8
-	for _, t := range []Tally{{}, {Late: true}, {Down: true}, {Down: true, Late: true}} {
+	for _, c := range [...]Counter{{}, {Late: true}, {Down: true}, {Down: true, Late: true}} {
 		for marks := range 256 {
 			var counts [8]int64
-			after := t.plain(counts[:], []uint64{uint64(marks)}, 0, 0)
-			entry := &steps[kernel.BitOf(t.Down)][kernel.BitOf(t.Late)][marks]
+			after := c.plain(counts[:], []uint64{uint64(marks)}, 0, 0)
+			entry := &steps[kernel.BitOf(c.Down)][kernel.BitOf(c.Late)][marks]
 			for i, count := range counts {
 				entry[i], entry[8+i] = int8(count), int8(after>>(8*i))
 			}

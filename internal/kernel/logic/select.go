@@ -9,36 +9,34 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// Where takes its second input where the first is set, and else its third.
-var Where = &kernel.Table{
-	elem.Float64: where[uint64](elem.Float64), elem.Int64: where[uint64](elem.Int64),
-	elem.Float32: where[uint32](elem.Float32), elem.Int32: where[uint32](elem.Int32),
-	elem.Float16: where[uint16](elem.Float16), elem.BFloat16: where[uint16](elem.BFloat16),
-}
-
-func where[T kernel.Raw](k elem.Kind) *kernel.Map {
-	plain := func(dst, m, a, b []byte, lo, hi int) {
-		out, words, yes, no := mem.Cast[T](dst), mem.Cast[uint64](m), mem.Cast[T](a), mem.Cast[T](b)
-		for i := lo; i < hi; i++ {
-			out[i] = no[i] ^ (no[i]^yes[i])&-T(kernel.Bit(words, i))
-		}
-	}
-	return &kernel.Map{Out: k, In: [3]elem.Kind{elem.Bit, k, k}, Plain: plain}
+// Where returns the kernel that takes its second input where the first is set, and else its third.
+func Where(k elem.Kind) kernel.Map {
+	return kernel.Map{Out: k, In: [3]elem.Kind{elem.Bit, k, k}, Plain: plainWhere[k.Size()], Vector: vectorWhere.For(k)}
 }
 
 // By element size.
 var (
-	compress      [9][isa.Levels]func(dst, src []byte, marks []uint64, n int) (read, written int)
+	plainWhere    = [9]kernel.PlainFunc{2: where[uint16], 4: where[uint32], 8: where[uint64]}
 	plainCompress = [9]func(dst, src []byte, marks []uint64, lo, hi int) int{
 		2: keepMarked[uint16], 4: keepMarked[uint32], 8: keepMarked[uint64],
 	}
 )
 
+func where[T kernel.Raw](dst, m, a, b []byte, lo, hi int) {
+	out, words, yes, no := mem.Cast[T](dst), mem.Cast[uint64](m), mem.Cast[T](a), mem.Cast[T](b)
+	for i := lo; i < hi; i++ {
+		out[i] = no[i] ^ (no[i]^yes[i])&-T(kernel.Bit(words, i))
+	}
+}
+
+// A compressKernel stops while dst has room for a word's worth of elements.
+type compressKernel func(dst, src []byte, marks []uint64, n int) (read, written int)
+
 // Compress copies the marked ones of n elements of src to the front of dst,
 // and returns the rest of dst, in which it may have left junk.
 func Compress(k elem.Kind, dst, src []byte, marks []uint64, n int) []byte {
 	size, read, written := k.Size(), 0, 0
-	if vector := compress[size][isa.Active]; vector != nil {
+	if vector := vectorCompress[size][isa.Active]; vector != nil {
 		read, written = vector(dst, src, marks, n)
 	}
 	dst = dst[written*size:]

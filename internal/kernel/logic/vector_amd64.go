@@ -7,498 +7,689 @@ package logic
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 )
 
-func init() {
-	Equal[elem.Float64].Vector[isa.AVX2] = equalFloat64AVX2
-	Equal[elem.Float64].Vector[isa.AVX512] = equalFloat64AVX512
-	Equal[elem.Float32].Vector[isa.AVX2] = equalFloat32AVX2
-	Equal[elem.Float32].Vector[isa.AVX512] = equalFloat32AVX512
-	Equal[elem.Int32].Vector[isa.AVX2] = equalInt32AVX2
-	Equal[elem.Int32].Vector[isa.AVX512] = equalInt32AVX512
-	Equal[elem.Int64].Vector[isa.AVX2] = equalInt64AVX2
-	Equal[elem.Int64].Vector[isa.AVX512] = equalInt64AVX512
-	NotEqual[elem.Float64].Vector[isa.AVX2] = notEqualFloat64AVX2
-	NotEqual[elem.Float64].Vector[isa.AVX512] = notEqualFloat64AVX512
-	NotEqual[elem.Float32].Vector[isa.AVX2] = notEqualFloat32AVX2
-	NotEqual[elem.Float32].Vector[isa.AVX512] = notEqualFloat32AVX512
-	NotEqual[elem.Int32].Vector[isa.AVX2] = notEqualInt32AVX2
-	NotEqual[elem.Int32].Vector[isa.AVX512] = notEqualInt32AVX512
-	NotEqual[elem.Int64].Vector[isa.AVX2] = notEqualInt64AVX2
-	NotEqual[elem.Int64].Vector[isa.AVX512] = notEqualInt64AVX512
-	Less[elem.Float64].Vector[isa.AVX2] = lessFloat64AVX2
-	Less[elem.Float64].Vector[isa.AVX512] = lessFloat64AVX512
-	Less[elem.Float32].Vector[isa.AVX2] = lessFloat32AVX2
-	Less[elem.Float32].Vector[isa.AVX512] = lessFloat32AVX512
-	Less[elem.Int32].Vector[isa.AVX2] = lessInt32AVX2
-	Less[elem.Int32].Vector[isa.AVX512] = lessInt32AVX512
-	Less[elem.Int64].Vector[isa.AVX2] = lessInt64AVX2
-	Less[elem.Int64].Vector[isa.AVX512] = lessInt64AVX512
-	LessEqual[elem.Float64].Vector[isa.AVX2] = lessEqualFloat64AVX2
-	LessEqual[elem.Float64].Vector[isa.AVX512] = lessEqualFloat64AVX512
-	LessEqual[elem.Float32].Vector[isa.AVX2] = lessEqualFloat32AVX2
-	LessEqual[elem.Float32].Vector[isa.AVX512] = lessEqualFloat32AVX512
-	LessEqual[elem.Int32].Vector[isa.AVX2] = lessEqualInt32AVX2
-	LessEqual[elem.Int32].Vector[isa.AVX512] = lessEqualInt32AVX512
-	LessEqual[elem.Int64].Vector[isa.AVX2] = lessEqualInt64AVX2
-	LessEqual[elem.Int64].Vector[isa.AVX512] = lessEqualInt64AVX512
-	AgainstScalar[elem.Equal][elem.Float64].Vector[isa.AVX2] = equalScalarFloat64AVX2
-	AgainstScalar[elem.Equal][elem.Float64].Vector[isa.AVX512] = equalScalarFloat64AVX512
-	AgainstScalar[elem.Equal][elem.Float32].Vector[isa.AVX2] = equalScalarFloat32AVX2
-	AgainstScalar[elem.Equal][elem.Float32].Vector[isa.AVX512] = equalScalarFloat32AVX512
-	AgainstScalar[elem.Equal][elem.Int32].Vector[isa.AVX2] = equalScalarInt32AVX2
-	AgainstScalar[elem.Equal][elem.Int32].Vector[isa.AVX512] = equalScalarInt32AVX512
-	AgainstScalar[elem.Equal][elem.Int64].Vector[isa.AVX2] = equalScalarInt64AVX2
-	AgainstScalar[elem.Equal][elem.Int64].Vector[isa.AVX512] = equalScalarInt64AVX512
-	AgainstScalar[elem.NotEqual][elem.Float64].Vector[isa.AVX2] = notEqualScalarFloat64AVX2
-	AgainstScalar[elem.NotEqual][elem.Float64].Vector[isa.AVX512] = notEqualScalarFloat64AVX512
-	AgainstScalar[elem.NotEqual][elem.Float32].Vector[isa.AVX2] = notEqualScalarFloat32AVX2
-	AgainstScalar[elem.NotEqual][elem.Float32].Vector[isa.AVX512] = notEqualScalarFloat32AVX512
-	AgainstScalar[elem.NotEqual][elem.Int32].Vector[isa.AVX2] = notEqualScalarInt32AVX2
-	AgainstScalar[elem.NotEqual][elem.Int32].Vector[isa.AVX512] = notEqualScalarInt32AVX512
-	AgainstScalar[elem.NotEqual][elem.Int64].Vector[isa.AVX2] = notEqualScalarInt64AVX2
-	AgainstScalar[elem.NotEqual][elem.Int64].Vector[isa.AVX512] = notEqualScalarInt64AVX512
-	AgainstScalar[elem.Less][elem.Float64].Vector[isa.AVX2] = lessScalarFloat64AVX2
-	AgainstScalar[elem.Less][elem.Float64].Vector[isa.AVX512] = lessScalarFloat64AVX512
-	AgainstScalar[elem.Less][elem.Float32].Vector[isa.AVX2] = lessScalarFloat32AVX2
-	AgainstScalar[elem.Less][elem.Float32].Vector[isa.AVX512] = lessScalarFloat32AVX512
-	AgainstScalar[elem.Less][elem.Int32].Vector[isa.AVX2] = lessScalarInt32AVX2
-	AgainstScalar[elem.Less][elem.Int32].Vector[isa.AVX512] = lessScalarInt32AVX512
-	AgainstScalar[elem.Less][elem.Int64].Vector[isa.AVX2] = lessScalarInt64AVX2
-	AgainstScalar[elem.Less][elem.Int64].Vector[isa.AVX512] = lessScalarInt64AVX512
-	AgainstScalar[elem.LessEqual][elem.Float64].Vector[isa.AVX2] = lessEqualScalarFloat64AVX2
-	AgainstScalar[elem.LessEqual][elem.Float64].Vector[isa.AVX512] = lessEqualScalarFloat64AVX512
-	AgainstScalar[elem.LessEqual][elem.Float32].Vector[isa.AVX2] = lessEqualScalarFloat32AVX2
-	AgainstScalar[elem.LessEqual][elem.Float32].Vector[isa.AVX512] = lessEqualScalarFloat32AVX512
-	AgainstScalar[elem.LessEqual][elem.Int32].Vector[isa.AVX2] = lessEqualScalarInt32AVX2
-	AgainstScalar[elem.LessEqual][elem.Int32].Vector[isa.AVX512] = lessEqualScalarInt32AVX512
-	AgainstScalar[elem.LessEqual][elem.Int64].Vector[isa.AVX2] = lessEqualScalarInt64AVX2
-	AgainstScalar[elem.LessEqual][elem.Int64].Vector[isa.AVX512] = lessEqualScalarInt64AVX512
-	AgainstScalar[elem.Greater][elem.Float64].Vector[isa.AVX2] = greaterScalarFloat64AVX2
-	AgainstScalar[elem.Greater][elem.Float64].Vector[isa.AVX512] = greaterScalarFloat64AVX512
-	AgainstScalar[elem.Greater][elem.Float32].Vector[isa.AVX2] = greaterScalarFloat32AVX2
-	AgainstScalar[elem.Greater][elem.Float32].Vector[isa.AVX512] = greaterScalarFloat32AVX512
-	AgainstScalar[elem.Greater][elem.Int32].Vector[isa.AVX2] = greaterScalarInt32AVX2
-	AgainstScalar[elem.Greater][elem.Int32].Vector[isa.AVX512] = greaterScalarInt32AVX512
-	AgainstScalar[elem.Greater][elem.Int64].Vector[isa.AVX2] = greaterScalarInt64AVX2
-	AgainstScalar[elem.Greater][elem.Int64].Vector[isa.AVX512] = greaterScalarInt64AVX512
-	AgainstScalar[elem.GreaterEqual][elem.Float64].Vector[isa.AVX2] = greaterEqualScalarFloat64AVX2
-	AgainstScalar[elem.GreaterEqual][elem.Float64].Vector[isa.AVX512] = greaterEqualScalarFloat64AVX512
-	AgainstScalar[elem.GreaterEqual][elem.Float32].Vector[isa.AVX2] = greaterEqualScalarFloat32AVX2
-	AgainstScalar[elem.GreaterEqual][elem.Float32].Vector[isa.AVX512] = greaterEqualScalarFloat32AVX512
-	AgainstScalar[elem.GreaterEqual][elem.Int32].Vector[isa.AVX2] = greaterEqualScalarInt32AVX2
-	AgainstScalar[elem.GreaterEqual][elem.Int32].Vector[isa.AVX512] = greaterEqualScalarInt32AVX512
-	AgainstScalar[elem.GreaterEqual][elem.Int64].Vector[isa.AVX2] = greaterEqualScalarInt64AVX2
-	AgainstScalar[elem.GreaterEqual][elem.Int64].Vector[isa.AVX512] = greaterEqualScalarInt64AVX512
-	IsNaN[elem.Float64].Vector[isa.AVX2] = isNaNFloat64AVX2
-	IsNaN[elem.Float64].Vector[isa.AVX512] = isNaNFloat64AVX512
-	IsNaN[elem.Float32].Vector[isa.AVX2] = isNaNFloat32AVX2
-	IsNaN[elem.Float32].Vector[isa.AVX512] = isNaNFloat32AVX512
-	IsInf[elem.Float64].Vector[isa.AVX2] = isInfFloat64AVX2
-	IsInf[elem.Float64].Vector[isa.AVX512] = isInfFloat64AVX512
-	IsInf[elem.Float32].Vector[isa.AVX2] = isInfFloat32AVX2
-	IsInf[elem.Float32].Vector[isa.AVX512] = isInfFloat32AVX512
-	IsFinite[elem.Float64].Vector[isa.AVX2] = isFiniteFloat64AVX2
-	IsFinite[elem.Float64].Vector[isa.AVX512] = isFiniteFloat64AVX512
-	IsFinite[elem.Float32].Vector[isa.AVX2] = isFiniteFloat32AVX2
-	IsFinite[elem.Float32].Vector[isa.AVX512] = isFiniteFloat32AVX512
-	Outside[elem.Int32].Vector[isa.AVX2] = outsideInt32AVX2
-	Outside[elem.Int32].Vector[isa.AVX512] = outsideInt32AVX512
-	Outside[elem.Int64].Vector[isa.AVX2] = outsideInt64AVX2
-	Outside[elem.Int64].Vector[isa.AVX512] = outsideInt64AVX512
-	And.Vector[isa.AVX2] = andAVX2
-	And.Vector[isa.AVX512] = andAVX512
-	Or.Vector[isa.AVX2] = orAVX2
-	Or.Vector[isa.AVX512] = orAVX512
-	Xor.Vector[isa.AVX2] = xorAVX2
-	Xor.Vector[isa.AVX512] = xorAVX512
-	AndNot.Vector[isa.AVX2] = andNotAVX2
-	AndNot.Vector[isa.AVX512] = andNotAVX512
-	Not.Vector[isa.AVX2] = notAVX2
-	Not.Vector[isa.AVX512] = notAVX512
-	Where[elem.Float64].Vector[isa.AVX2] = whereFloat64AVX2
-	Where[elem.Float64].Vector[isa.AVX512] = whereFloat64AVX512
-	Where[elem.Float32].Vector[isa.AVX2] = whereFloat32AVX2
-	Where[elem.Float32].Vector[isa.AVX512] = whereFloat32AVX512
-	Where[elem.Float16].Vector[isa.AVX2] = whereFloat16AVX2
-	Where[elem.Float16].Vector[isa.AVX512] = whereFloat16AVX512
-	Where[elem.BFloat16].Vector[isa.AVX2] = whereBFloat16AVX2
-	Where[elem.BFloat16].Vector[isa.AVX512] = whereBFloat16AVX512
-	Where[elem.Int32].Vector[isa.AVX2] = whereInt32AVX2
-	Where[elem.Int32].Vector[isa.AVX512] = whereInt32AVX512
-	Where[elem.Int64].Vector[isa.AVX2] = whereInt64AVX2
-	Where[elem.Int64].Vector[isa.AVX512] = whereInt64AVX512
-	count[isa.AVX2] = countAVX2
-	runningCount[isa.AVX2] = runningCountAVX2
-	compress[2][isa.AVX2] = compressFloat16AVX2
-	compress[4][isa.AVX2] = compressInt32AVX2
-	compress[8][isa.AVX2] = compressInt64AVX2
-	count[isa.AVX512] = countAVX512
-	runningCount[isa.AVX512] = runningCountAVX512
-	compress[2][isa.AVX512] = compressFloat16AVX512
-	compress[4][isa.AVX512] = compressInt32AVX512
-	compress[8][isa.AVX512] = compressInt64AVX512
+var vectorEqual = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   equalFloat64AVX2,
+		isa.AVX512: equalFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   equalFloat32AVX2,
+		isa.AVX512: equalFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   equalInt32AVX2,
+		isa.AVX512: equalInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   equalInt64AVX2,
+		isa.AVX512: equalInt64AVX512,
+	},
+}
+
+var vectorNotEqual = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   notEqualFloat64AVX2,
+		isa.AVX512: notEqualFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   notEqualFloat32AVX2,
+		isa.AVX512: notEqualFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   notEqualInt32AVX2,
+		isa.AVX512: notEqualInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   notEqualInt64AVX2,
+		isa.AVX512: notEqualInt64AVX512,
+	},
+}
+
+var vectorLess = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   lessFloat64AVX2,
+		isa.AVX512: lessFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   lessFloat32AVX2,
+		isa.AVX512: lessFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   lessInt32AVX2,
+		isa.AVX512: lessInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   lessInt64AVX2,
+		isa.AVX512: lessInt64AVX512,
+	},
+}
+
+var vectorLessEqual = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   lessEqualFloat64AVX2,
+		isa.AVX512: lessEqualFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   lessEqualFloat32AVX2,
+		isa.AVX512: lessEqualFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   lessEqualInt32AVX2,
+		isa.AVX512: lessEqualInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   lessEqualInt64AVX2,
+		isa.AVX512: lessEqualInt64AVX512,
+	},
+}
+
+var vectorEqualScalar = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   equalScalarFloat64AVX2,
+		isa.AVX512: equalScalarFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   equalScalarFloat32AVX2,
+		isa.AVX512: equalScalarFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   equalScalarInt32AVX2,
+		isa.AVX512: equalScalarInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   equalScalarInt64AVX2,
+		isa.AVX512: equalScalarInt64AVX512,
+	},
+}
+
+var vectorNotEqualScalar = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   notEqualScalarFloat64AVX2,
+		isa.AVX512: notEqualScalarFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   notEqualScalarFloat32AVX2,
+		isa.AVX512: notEqualScalarFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   notEqualScalarInt32AVX2,
+		isa.AVX512: notEqualScalarInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   notEqualScalarInt64AVX2,
+		isa.AVX512: notEqualScalarInt64AVX512,
+	},
+}
+
+var vectorLessScalar = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   lessScalarFloat64AVX2,
+		isa.AVX512: lessScalarFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   lessScalarFloat32AVX2,
+		isa.AVX512: lessScalarFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   lessScalarInt32AVX2,
+		isa.AVX512: lessScalarInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   lessScalarInt64AVX2,
+		isa.AVX512: lessScalarInt64AVX512,
+	},
+}
+
+var vectorLessEqualScalar = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   lessEqualScalarFloat64AVX2,
+		isa.AVX512: lessEqualScalarFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   lessEqualScalarFloat32AVX2,
+		isa.AVX512: lessEqualScalarFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   lessEqualScalarInt32AVX2,
+		isa.AVX512: lessEqualScalarInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   lessEqualScalarInt64AVX2,
+		isa.AVX512: lessEqualScalarInt64AVX512,
+	},
+}
+
+var vectorGreaterScalar = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   greaterScalarFloat64AVX2,
+		isa.AVX512: greaterScalarFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   greaterScalarFloat32AVX2,
+		isa.AVX512: greaterScalarFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   greaterScalarInt32AVX2,
+		isa.AVX512: greaterScalarInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   greaterScalarInt64AVX2,
+		isa.AVX512: greaterScalarInt64AVX512,
+	},
+}
+
+var vectorGreaterEqualScalar = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   greaterEqualScalarFloat64AVX2,
+		isa.AVX512: greaterEqualScalarFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   greaterEqualScalarFloat32AVX2,
+		isa.AVX512: greaterEqualScalarFloat32AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   greaterEqualScalarInt32AVX2,
+		isa.AVX512: greaterEqualScalarInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   greaterEqualScalarInt64AVX2,
+		isa.AVX512: greaterEqualScalarInt64AVX512,
+	},
+}
+
+var vectorIsNaN = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   isNaNFloat64AVX2,
+		isa.AVX512: isNaNFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   isNaNFloat32AVX2,
+		isa.AVX512: isNaNFloat32AVX512,
+	},
+}
+
+var vectorIsInf = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   isInfFloat64AVX2,
+		isa.AVX512: isInfFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   isInfFloat32AVX2,
+		isa.AVX512: isInfFloat32AVX512,
+	},
+}
+
+var vectorIsFinite = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   isFiniteFloat64AVX2,
+		isa.AVX512: isFiniteFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   isFiniteFloat32AVX2,
+		isa.AVX512: isFiniteFloat32AVX512,
+	},
+}
+
+var vectorOutside = kernel.Vectors{
+	elem.Int32: {
+		isa.AVX2:   outsideInt32AVX2,
+		isa.AVX512: outsideInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   outsideInt64AVX2,
+		isa.AVX512: outsideInt64AVX512,
+	},
+}
+
+var vectorAnd = kernel.Vectors{
+	elem.Bit: {
+		isa.AVX2:   andBitAVX2,
+		isa.AVX512: andBitAVX512,
+	},
+}
+
+var vectorOr = kernel.Vectors{
+	elem.Bit: {
+		isa.AVX2:   orBitAVX2,
+		isa.AVX512: orBitAVX512,
+	},
+}
+
+var vectorXor = kernel.Vectors{
+	elem.Bit: {
+		isa.AVX2:   xorBitAVX2,
+		isa.AVX512: xorBitAVX512,
+	},
+}
+
+var vectorAndNot = kernel.Vectors{
+	elem.Bit: {
+		isa.AVX2:   andNotBitAVX2,
+		isa.AVX512: andNotBitAVX512,
+	},
+}
+
+var vectorNot = kernel.Vectors{
+	elem.Bit: {
+		isa.AVX2:   notBitAVX2,
+		isa.AVX512: notBitAVX512,
+	},
+}
+
+var vectorWhere = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   whereFloat64AVX2,
+		isa.AVX512: whereFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   whereFloat32AVX2,
+		isa.AVX512: whereFloat32AVX512,
+	},
+	elem.Float16: {
+		isa.AVX2:   whereFloat16AVX2,
+		isa.AVX512: whereFloat16AVX512,
+	},
+	elem.BFloat16: {
+		isa.AVX2:   whereBFloat16AVX2,
+		isa.AVX512: whereBFloat16AVX512,
+	},
+	elem.Int32: {
+		isa.AVX2:   whereInt32AVX2,
+		isa.AVX512: whereInt32AVX512,
+	},
+	elem.Int64: {
+		isa.AVX2:   whereInt64AVX2,
+		isa.AVX512: whereInt64AVX512,
+	},
+}
+
+var vectorCount = [isa.Levels]countKernel{
+	isa.AVX2:   countAVX2,
+	isa.AVX512: countAVX512,
+}
+
+var vectorRunningCount = [isa.Levels]runningCountKernel{
+	isa.AVX2:   runningCountAVX2,
+	isa.AVX512: runningCountAVX512,
+}
+
+var vectorCompress = [9][isa.Levels]compressKernel{
+	2: {
+		isa.AVX2:   compressFloat16AVX2,
+		isa.AVX512: compressFloat16AVX512,
+	},
+	4: {
+		isa.AVX2:   compressInt32AVX2,
+		isa.AVX512: compressInt32AVX512,
+	},
+	8: {
+		isa.AVX2:   compressInt64AVX2,
+		isa.AVX512: compressInt64AVX512,
+	},
 }
 
 //go:noescape
-func equalFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func equalScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func equalScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func lessEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func lessEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func greaterEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func greaterEqualScalarInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isNaNFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isNaNFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isNaNFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isNaNFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isNaNFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isNaNFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isNaNFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isNaNFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isInfFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isInfFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isInfFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isInfFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isInfFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isInfFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isInfFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isInfFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isFiniteFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isFiniteFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isFiniteFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isFiniteFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isFiniteFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isFiniteFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func isFiniteFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func isFiniteFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func outsideInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func outsideInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func outsideInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func outsideInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func outsideInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func outsideInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func outsideInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func outsideInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andBitAVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andBitAVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func orAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func orBitAVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func orAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func orBitAVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func xorAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func xorBitAVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func xorAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func xorBitAVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andNotAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andNotBitAVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func andNotAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func andNotBitAVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notAVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notBitAVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func notAVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func notBitAVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereBFloat16AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereBFloat16AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereInt32AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereInt32AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereInt32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereInt64AVX2(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereInt64AVX512(dst, a, b, c []byte, lo, hi int, stream bool) int
+func whereInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func countAVX2(words []uint64) (ones, done int)
 
 //go:noescape
-func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
+func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64
 
 //go:noescape
 func compressFloat16AVX2(dst, src []byte, marks []uint64, n int) (read, written int)
@@ -513,7 +704,7 @@ func compressInt64AVX2(dst, src []byte, marks []uint64, n int) (read, written in
 func countAVX512(words []uint64) (ones, done int)
 
 //go:noescape
-func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
+func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64
 
 //go:noescape
 func compressFloat16AVX512(dst, src []byte, marks []uint64, n int) (read, written int)

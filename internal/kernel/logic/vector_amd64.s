@@ -5,7 +5,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func equalFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·equalFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -77,7 +77,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·equalFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -143,7 +143,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·equalFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -209,7 +209,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·equalFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -275,7 +275,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -341,7 +341,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·equalInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -407,7 +407,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -479,7 +479,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·equalInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -545,7 +545,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·notEqualFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -617,7 +617,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notEqualFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -683,7 +683,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·notEqualFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -749,7 +749,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·notEqualFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -815,7 +815,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -883,7 +883,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·notEqualInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -951,7 +951,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1025,7 +1025,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notEqualInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1093,7 +1093,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1165,7 +1165,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1231,7 +1231,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1297,7 +1297,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1363,7 +1363,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1429,7 +1429,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1495,7 +1495,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1567,7 +1567,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1633,7 +1633,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessEqualFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1705,7 +1705,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessEqualFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1771,7 +1771,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessEqualFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1837,7 +1837,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessEqualFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1903,7 +1903,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -1971,7 +1971,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessEqualInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2039,7 +2039,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2113,7 +2113,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessEqualInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -2181,7 +2181,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -2253,7 +2253,7 @@ DATA table0<>+16(SB)/8, $0x0b0a030209080100
 DATA table0<>+24(SB)/8, $0x0f0e07060d0c0504
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-// func equalScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·equalScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2310,7 +2310,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2367,7 +2367,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·equalScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2424,7 +2424,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2481,7 +2481,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·equalScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2538,7 +2538,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalScalarInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -2604,7 +2604,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func equalScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func equalScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·equalScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2661,7 +2661,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -2727,7 +2727,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2784,7 +2784,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2841,7 +2841,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·notEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2898,7 +2898,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -2957,7 +2957,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·notEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3016,7 +3016,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -3084,7 +3084,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3143,7 +3143,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -3209,7 +3209,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3266,7 +3266,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3323,7 +3323,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3380,7 +3380,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3437,7 +3437,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3494,7 +3494,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessScalarInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -3560,7 +3560,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3617,7 +3617,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -3683,7 +3683,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3740,7 +3740,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3797,7 +3797,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3854,7 +3854,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3918,7 +3918,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -3982,7 +3982,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -4060,7 +4060,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func lessEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func lessEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4124,7 +4124,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -4190,7 +4190,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·greaterScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4247,7 +4247,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4304,7 +4304,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·greaterScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4361,7 +4361,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4423,7 +4423,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·greaterScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4485,7 +4485,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterScalarInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -4561,7 +4561,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·greaterScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4623,7 +4623,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -4689,7 +4689,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·greaterEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4746,7 +4746,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4803,7 +4803,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·greaterEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4860,7 +4860,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4919,7 +4919,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·greaterEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -4978,7 +4978,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·greaterEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS      table0<>+0(SB), Y0
@@ -5046,7 +5046,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func greaterEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func greaterEqualScalarInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·greaterEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), AX
@@ -5105,7 +5105,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isNaNFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -5170,7 +5170,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isNaNFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -5230,7 +5230,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isNaNFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -5290,7 +5290,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·isNaNFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -5350,7 +5350,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isInfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isInfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isInfFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -5435,7 +5435,7 @@ DATA table2<>+16(SB)/8, $0x7ff0000000000000
 DATA table2<>+24(SB)/8, $0x7ff0000000000000
 GLOBL table2<>(SB), RODATA|NOPTR, $32
 
-// func isInfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isInfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Z0
@@ -5522,7 +5522,7 @@ DATA table4<>+48(SB)/8, $0x7ff0000000000000
 DATA table4<>+56(SB)/8, $0x7ff0000000000000
 GLOBL table4<>(SB), RODATA|NOPTR, $64
 
-// func isInfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isInfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isInfFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Y0
@@ -5601,7 +5601,7 @@ DATA table6<>+16(SB)/8, $0x7f8000007f800000
 DATA table6<>+24(SB)/8, $0x7f8000007f800000
 GLOBL table6<>(SB), RODATA|NOPTR, $32
 
-// func isInfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isInfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Z0
@@ -5688,7 +5688,7 @@ DATA table8<>+48(SB)/8, $0x7f8000007f800000
 DATA table8<>+56(SB)/8, $0x7f8000007f800000
 GLOBL table8<>(SB), RODATA|NOPTR, $64
 
-// func isFiniteFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isFiniteFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isFiniteFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table2<>+0(SB), Y0
@@ -5761,7 +5761,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isFiniteFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isFiniteFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isFiniteFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table4<>+0(SB), Z0
@@ -5828,7 +5828,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isFiniteFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isFiniteFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isFiniteFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table6<>+0(SB), Y0
@@ -5895,7 +5895,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func isFiniteFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func isFiniteFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isFiniteFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Z0
@@ -5962,7 +5962,7 @@ done5:
 	VZEROUPPER
 	RET
 
-// func outsideInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func outsideInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·outsideInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Y0
@@ -6031,7 +6031,7 @@ DATA table9<>+16(SB)/8, $0x0000000000000000
 DATA table9<>+24(SB)/8, $0x0000000000000000
 GLOBL table9<>(SB), RODATA|NOPTR, $32
 
-// func outsideInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func outsideInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table10<>+0(SB), Z0
@@ -6104,7 +6104,7 @@ DATA table10<>+48(SB)/8, $0x0000000000000000
 DATA table10<>+56(SB)/8, $0x0000000000000000
 GLOBL table10<>(SB), RODATA|NOPTR, $64
 
-// func outsideInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func outsideInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·outsideInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table9<>+0(SB), Y0
@@ -6146,7 +6146,7 @@ done3:
 	VZEROUPPER
 	RET
 
-// func outsideInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func outsideInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table10<>+0(SB), Z0
@@ -6209,9 +6209,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func andAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
-TEXT ·andAVX2(SB), NOSPLIT, $0-128
+TEXT ·andBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6270,9 +6270,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func andAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·andAVX512(SB), NOSPLIT, $0-128
+TEXT ·andBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6331,9 +6331,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func orAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func orBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
-TEXT ·orAVX2(SB), NOSPLIT, $0-128
+TEXT ·orBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6392,9 +6392,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func orAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func orBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·orAVX512(SB), NOSPLIT, $0-128
+TEXT ·orBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6453,9 +6453,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func xorAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func xorBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
-TEXT ·xorAVX2(SB), NOSPLIT, $0-128
+TEXT ·xorBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6514,9 +6514,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func xorAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func xorBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·xorAVX512(SB), NOSPLIT, $0-128
+TEXT ·xorBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6575,9 +6575,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func andNotAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andNotBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
-TEXT ·andNotAVX2(SB), NOSPLIT, $0-128
+TEXT ·andNotBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6641,9 +6641,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func andNotAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func andNotBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·andNotAVX512(SB), NOSPLIT, $0-128
+TEXT ·andNotBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ lo+96(FP), CX
 	MOVQ a_base+24(FP), DX
@@ -6707,9 +6707,9 @@ done5:
 	VZEROUPPER
 	RET
 
-// func notAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
-TEXT ·notAVX2(SB), NOSPLIT, $0-128
+TEXT ·notBitAVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table11<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -6774,9 +6774,9 @@ DATA table11<>+16(SB)/8, $0xffffffffffffffff
 DATA table11<>+24(SB)/8, $0xffffffffffffffff
 GLOBL table11<>(SB), RODATA|NOPTR, $32
 
-// func notAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func notBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·notAVX512(SB), NOSPLIT, $0-128
+TEXT ·notBitAVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table12<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -6845,7 +6845,7 @@ DATA table12<>+48(SB)/8, $0xffffffffffffffff
 DATA table12<>+56(SB)/8, $0xffffffffffffffff
 GLOBL table12<>(SB), RODATA|NOPTR, $64
 
-// func whereFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table15<>+0(SB), Y0
@@ -6885,7 +6885,7 @@ loop2:
 	VBLENDVPD    Y5, Y8, Y12, Y5
 	VBLENDVPD    Y6, Y9, Y13, Y6
 	VBLENDVPD    Y3, Y10, Y14, Y3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -6919,7 +6919,7 @@ loop7:
 	VMOVUPS      32(SI)(CX*8), Y7
 	VBLENDVPD    Y3, Y4, Y6, Y3
 	VBLENDVPD    Y0, Y5, Y7, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -6979,7 +6979,7 @@ DATA table16<>+16(SB)/8, $0x0000000000004000
 DATA table16<>+24(SB)/8, $0x0000000000008000
 GLOBL table16<>(SB), RODATA|NOPTR, $32
 
-// func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7011,7 +7011,7 @@ loop2:
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -7038,7 +7038,7 @@ loop7:
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -7072,7 +7072,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
 
-// func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table19<>+0(SB), Y0
@@ -7112,7 +7112,7 @@ loop2:
 	VBLENDVPS    Y5, Y8, Y12, Y5
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y3, Y10, Y14, Y3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -7141,7 +7141,7 @@ loop7:
 	VMOVUPS      (BX)(CX*4), Y1
 	VMOVUPS      (SI)(CX*4), Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -7199,7 +7199,7 @@ DATA table20<>+16(SB)/8, $0x2000000010000000
 DATA table20<>+24(SB)/8, $0x8000000040000000
 GLOBL table20<>(SB), RODATA|NOPTR, $32
 
-// func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7231,7 +7231,7 @@ loop2:
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -7258,7 +7258,7 @@ loop7:
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -7292,7 +7292,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table21<>+0(SB), Y0
@@ -7333,7 +7333,7 @@ loop2:
 	VPBLENDVB    Y2, Y6, Y10, Y2
 	VPBLENDVB    Y3, Y7, Y11, Y3
 	VPBLENDVB    Y4, Y8, Y12, Y4
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -7362,7 +7362,7 @@ loop7:
 	VMOVUPS      (BX)(CX*2), Y2
 	VMOVUPS      (SI)(CX*2), Y3
 	VPBLENDVB    Y1, Y2, Y3, Y1
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -7402,7 +7402,7 @@ DATA table21<>+16(SB)/8, $0x0800040002000100
 DATA table21<>+24(SB)/8, $0x8000400020001000
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
-// func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·whereFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7434,7 +7434,7 @@ loop2:
 	VPBLENDMW Z1, Z5, K2, Z1
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -7461,7 +7461,7 @@ loop7:
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -7495,7 +7495,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*2)
 	JMP      back11
 
-// func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereBFloat16AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table21<>+0(SB), Y0
@@ -7536,7 +7536,7 @@ loop2:
 	VPBLENDVB    Y2, Y6, Y10, Y2
 	VPBLENDVB    Y3, Y7, Y11, Y3
 	VPBLENDVB    Y4, Y8, Y12, Y4
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -7565,7 +7565,7 @@ loop7:
 	VMOVUPS      (BX)(CX*2), Y2
 	VMOVUPS      (SI)(CX*2), Y3
 	VPBLENDVB    Y1, Y2, Y3, Y1
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -7599,7 +7599,7 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*2)
 	JMP      back11
 
-// func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7631,7 +7631,7 @@ loop2:
 	VPBLENDMW Z1, Z5, K2, Z1
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -7658,7 +7658,7 @@ loop7:
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -7692,7 +7692,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*2)
 	JMP      back11
 
-// func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table19<>+0(SB), Y0
@@ -7732,7 +7732,7 @@ loop2:
 	VBLENDVPS    Y5, Y8, Y12, Y5
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y3, Y10, Y14, Y3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -7761,7 +7761,7 @@ loop7:
 	VMOVUPS      (BX)(CX*4), Y1
 	VMOVUPS      (SI)(CX*4), Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -7795,7 +7795,7 @@ aside10:
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
-// func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·whereInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -7827,7 +7827,7 @@ loop2:
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -7854,7 +7854,7 @@ loop7:
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -7888,7 +7888,7 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
-// func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table15<>+0(SB), Y0
@@ -7928,7 +7928,7 @@ loop2:
 	VBLENDVPD    Y5, Y8, Y12, Y5
 	VBLENDVPD    Y6, Y9, Y13, Y6
 	VBLENDVPD    Y3, Y10, Y14, Y3
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside5
 
 cached4:
@@ -7962,7 +7962,7 @@ loop7:
 	VMOVUPS      32(SI)(CX*8), Y7
 	VBLENDVPD    Y3, Y4, Y6, Y3
 	VBLENDVPD    Y0, Y5, Y7, Y0
-	CMPB         stream+112(FP), $0x00
+	CMPB         nonTemporal+112(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -7998,7 +7998,7 @@ aside10:
 	VMOVNTPS Y0, 32(AX)(CX*8)
 	JMP      back11
 
-// func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, stream bool) int
+// func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·whereInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_base+0(FP), AX
@@ -8030,7 +8030,7 @@ loop2:
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside5
 
 cached4:
@@ -8057,7 +8057,7 @@ loop7:
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	CMPB      stream+112(FP), $0x00
+	CMPB      nonTemporal+112(FP), $0x00
 	JNE       aside10
 
 cached9:
@@ -8187,7 +8187,7 @@ DATA table23<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA table23<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL table23<>(SB), RODATA|NOPTR, $32
 
-// func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
+// func runningCountAVX2(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64
 // Requires: AVX, AVX2
 TEXT ·runningCountAVX2(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), AX
@@ -8207,7 +8207,7 @@ loop1:
 	VPMOVSXBQ 4(DX)(SI*8), Y2
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
-	CMPB      stream+64(FP), $0x00
+	CMPB      nonTemporal+64(FP), $0x00
 	JNE       aside4
 
 cached3:
@@ -8223,7 +8223,7 @@ back5:
 	VPMOVSXBQ    4(DX)(SI*8), Y2
 	VPADDQ       Y1, Y0, Y1
 	VPADDQ       Y2, Y0, Y2
-	CMPB         stream+64(FP), $0x00
+	CMPB         nonTemporal+64(FP), $0x00
 	JNE          aside7
 
 cached6:
@@ -8239,7 +8239,7 @@ back8:
 	VPMOVSXBQ    4(DX)(SI*8), Y2
 	VPADDQ       Y1, Y0, Y1
 	VPADDQ       Y2, Y0, Y2
-	CMPB         stream+64(FP), $0x00
+	CMPB         nonTemporal+64(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -8255,7 +8255,7 @@ back11:
 	VPMOVSXBQ    4(DX)(SI*8), Y2
 	VPADDQ       Y1, Y0, Y1
 	VPADDQ       Y2, Y0, Y2
-	CMPB         stream+64(FP), $0x00
+	CMPB         nonTemporal+64(FP), $0x00
 	JNE          aside13
 
 cached12:
@@ -8282,7 +8282,7 @@ loop15:
 	VPMOVSXBQ 4(DX)(SI*8), Y2
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
-	CMPB      stream+64(FP), $0x00
+	CMPB      nonTemporal+64(FP), $0x00
 	JNE       aside18
 
 cached17:
@@ -9195,7 +9195,7 @@ DATA table29<>+48(SB)/8, $0x0000000900000008
 DATA table29<>+56(SB)/8, $0x0000000b0000000a
 GLOBL table29<>(SB), RODATA|NOPTR, $64
 
-// func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, stream bool) int64
+// func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64
 // Requires: AVX, AVX512F
 TEXT ·runningCountAVX512(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), AX
@@ -9213,7 +9213,7 @@ loop1:
 	ADDQ      SI, SI
 	VPMOVSXBQ (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z1
-	CMPB      stream+64(FP), $0x00
+	CMPB      nonTemporal+64(FP), $0x00
 	JNE       aside4
 
 cached3:
@@ -9226,7 +9226,7 @@ back5:
 	ADDQ         SI, SI
 	VPMOVSXBQ    (DX)(SI*8), Z1
 	VPADDQ       Z1, Z0, Z1
-	CMPB         stream+64(FP), $0x00
+	CMPB         nonTemporal+64(FP), $0x00
 	JNE          aside7
 
 cached6:
@@ -9239,7 +9239,7 @@ back8:
 	ADDQ         SI, SI
 	VPMOVSXBQ    (DX)(SI*8), Z1
 	VPADDQ       Z1, Z0, Z1
-	CMPB         stream+64(FP), $0x00
+	CMPB         nonTemporal+64(FP), $0x00
 	JNE          aside10
 
 cached9:
@@ -9252,7 +9252,7 @@ back11:
 	ADDQ         SI, SI
 	VPMOVSXBQ    (DX)(SI*8), Z1
 	VPADDQ       Z1, Z0, Z1
-	CMPB         stream+64(FP), $0x00
+	CMPB         nonTemporal+64(FP), $0x00
 	JNE          aside13
 
 cached12:
@@ -9276,7 +9276,7 @@ loop15:
 	ADDQ      SI, SI
 	VPMOVSXBQ (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z1
-	CMPB      stream+64(FP), $0x00
+	CMPB      nonTemporal+64(FP), $0x00
 	JNE       aside18
 
 cached17:

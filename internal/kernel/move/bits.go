@@ -9,7 +9,7 @@ import (
 // 64×64 transpose takes.
 const bitSquareCost = 400
 
-func bitBlock(dst, src kernel.Plane, rows, cols int) {
+func bitRect(dst, src kernel.Plane, rows, cols int) {
 	if cols == 1 && dst.Row == 1 {
 		dst, src, rows, cols = dst.T(), src.T(), 1, rows
 	}

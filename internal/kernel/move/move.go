@@ -8,38 +8,39 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// transpose, by element size, moves blocks of src, 32 bytes' worth of rows by
-// 16 bytes. Its distances count bytes.
-var transpose [9]func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
-
-// spaced, by element size, copies n elements. Its steps count elements.
-var spaced [9]func(dst, src []byte, dstStep, srcStep, n int)
-
-// shortRows copies rows of 8 bytes or more. Its distances count bytes.
-var shortRows func(dst, src []byte, dstRow, srcRow, rows, bytes int)
+// The vector kernels. Their tables are indexed by element size.
+type (
+	// A transposeKernel moves parts of src that are 32 bytes' worth of rows by
+	// 16 bytes. Its distances count bytes.
+	transposeKernel func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
+	// A spacedKernel copies n elements. Its steps count elements.
+	spacedKernel func(dst, src []byte, dstStep, srcStep, n int)
+	// A shortRowsKernel copies rows of 8 bytes or more. Its distances count bytes.
+	shortRowsKernel func(dst, src []byte, dstRow, srcRow, rows, bytes int)
+)
 
 // longRow is the length in bytes from which a call of copy for each row is as quick.
 const longRow = 512
 
-// Block copies rows×cols elements from src to dst, which do not overlap. The
+// Rect copies rows×cols elements from src to dst, which do not overlap. The
 // columns of a dst of bits are neighbours.
-func Block(k elem.Kind, dst, src kernel.Plane, rows, cols int) {
+func Rect(k elem.Kind, dst, src kernel.Plane, rows, cols int) {
 	switch k.Size() {
 	case 8:
-		block[uint64](8, dst, src, rows, cols)
+		rect[uint64](8, dst, src, rows, cols)
 	case 4:
-		block[uint32](4, dst, src, rows, cols)
+		rect[uint32](4, dst, src, rows, cols)
 	case 2:
-		block[uint16](2, dst, src, rows, cols)
+		rect[uint16](2, dst, src, rows, cols)
 	default:
-		bitBlock(dst, src, rows, cols)
+		bitRect(dst, src, rows, cols)
 	}
 }
 
 // shortRow is the length below which a call for each row costs more than a loop.
 const shortRow = 8
 
-func block[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
+func rect[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	if cols == 1 || rows > 1 && dst.Row < dst.Col {
 		dst, src, rows, cols = dst.T(), src.T(), cols, rows
 	}
@@ -50,7 +51,7 @@ func block[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	switch bytes := cols * size; {
 	case dst.Col == 1 && src.Col == 1 && rows > 1 && bytes >= 8 && bytes < longRow && isa.Active != isa.Go:
 		to, from := dst.Data[dst.At*size:dst.From(rows-1, cols).At*size], src.Data[src.At*size:src.From(rows-1, cols).At*size]
-		shortRows(to, from, dst.Row*size, src.Row*size, rows, bytes)
+		vectorShortRows(to, from, dst.Row*size, src.Row*size, rows, bytes)
 	case dst.Col == 1 && src.Col == 1 && cols >= 2*shortRow:
 		for i := range rows {
 			copy(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row:][:cols])
@@ -76,7 +77,7 @@ func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	for i := range rows {
 		to, from := dst.At+i*dst.Row, src.At+i*src.Row
 		if isa.Active != isa.Go && cols >= shortRow {
-			spaced[size](dst.Data[to*size:(to+(cols-1)*dst.Col+1)*size], src.Data[from*size:(from+(cols-1)*src.Col+1)*size], dst.Col, src.Col, cols)
+			vectorSpaced[size](dst.Data[to*size:(to+(cols-1)*dst.Col+1)*size], src.Data[from*size:(from+(cols-1)*src.Col+1)*size], dst.Col, src.Col, cols)
 			continue
 		}
 		for range cols {
@@ -112,11 +113,11 @@ func transposeBlocks(size int, dst, src kernel.Plane, rows, cols int) (height, w
 	// may all fall into one cache set.
 	if dstRow > srcRow {
 		for i := range down {
-			transpose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, 32, wide*srcRow, across)
+			vectorTranspose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, 32, wide*srcRow, across)
 		}
 	} else {
 		for j := range across {
-			transpose[size](out[j*32:], in[j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, down)
+			vectorTranspose[size](out[j*32:], in[j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, down)
 		}
 	}
 	return height, width

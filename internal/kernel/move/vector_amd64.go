@@ -4,19 +4,23 @@
 
 package move
 
-import ()
-
-func init() {
-	transpose[2] = transposeFloat16AVX2
-	spaced[2] = spacedFloat16AVX2
-	transpose[4] = transposeInt32AVX2
-	spaced[4] = spacedInt32AVX2
-	transpose[8] = transposeInt64AVX2
-	spaced[8] = spacedInt64AVX2
-	shortRows = shortRowsAVX2
-	stream = streamAVX2
-	fence = fenceAVX2
+var vectorTranspose = [9]transposeKernel{
+	2: transposeFloat16AVX2,
+	4: transposeInt32AVX2,
+	8: transposeInt64AVX2,
 }
+
+var vectorSpaced = [9]spacedKernel{
+	2: spacedFloat16AVX2,
+	4: spacedInt32AVX2,
+	8: spacedInt64AVX2,
+}
+
+var vectorShortRows shortRowsKernel = shortRowsAVX2
+
+var vectorNonTemporal func(dst, src []byte) = nonTemporalAVX2
+
+var vectorFence func() = fenceAVX2
 
 //go:noescape
 func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
@@ -40,7 +44,7 @@ func spacedInt64AVX2(dst, src []byte, dstStep, srcStep, n int)
 func shortRowsAVX2(dst, src []byte, dstRow, srcRow, rows, bytes int)
 
 //go:noescape
-func streamAVX2(dst, src []byte)
+func nonTemporalAVX2(dst, src []byte)
 
 //go:noescape
 func fenceAVX2()

@@ -432,9 +432,9 @@ skip9:
 	VZEROUPPER
 	RET
 
-// func streamAVX2(dst []byte, src []byte)
+// func nonTemporalAVX2(dst []byte, src []byte)
 // Requires: AVX
-TEXT ·streamAVX2(SB), NOSPLIT, $0-48
+TEXT ·nonTemporalAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ $0x00000000, DX

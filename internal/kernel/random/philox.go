@@ -11,19 +11,19 @@ import (
 
 const rounds = 10
 
-// A Stream is the words of one seed. Word k is word k%4 of the block for counter k/4.
-type Stream [rounds][2]uint32
+// A Philox is the generator of one seed, as its round keys. Word k is word k%4 of the block for counter k/4.
+type Philox [rounds][2]uint32
 
-// NewStream returns the stream whose key is seed, low word first.
-func NewStream(seed uint64) *Stream {
-	var s Stream
+// NewPhilox returns the generator whose key is seed, low word first.
+func NewPhilox(seed uint64) *Philox {
+	var s Philox
 	for round := range uint32(rounds) {
 		s[round] = [2]uint32{uint32(seed) + round*0x9E3779B9, uint32(seed>>32) + round*0xBB67AE85}
 	}
 	return &s
 }
 
-func (s *Stream) block(counter [4]uint32) [4]uint32 {
+func (s *Philox) block(counter [4]uint32) [4]uint32 {
 	a, b, c, d := counter[0], counter[1], counter[2], counter[3]
 	for i := range s {
 		highA, lowA := bits.Mul32(a, 0xD2511F53)
@@ -33,12 +33,12 @@ func (s *Stream) block(counter [4]uint32) [4]uint32 {
 	return [4]uint32{a, b, c, d}
 }
 
-var above [isa.Levels]func(marks []uint64, keys *[10][2]uint32, counter, limit uint64)
+type aboveKernel func(marks []uint64, keys *[10][2]uint32, counter, limit uint64)
 
 // Above marks which words are above limit, from word first on, a multiple of 4.
-func (s *Stream) Above(marks []uint64, first int, limit uint32) {
+func (s *Philox) Above(marks []uint64, first int, limit uint32) {
 	counter := uint64(first / 4)
-	if vector := above[isa.Active]; vector != nil {
+	if vector := vectorAbove[isa.Active]; vector != nil {
 		vector(marks, (*[rounds][2]uint32)(s), counter, uint64(limit))
 		return
 	}

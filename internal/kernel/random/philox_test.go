@@ -18,7 +18,7 @@ func TestBlocksAreThePublishedOnes(t *testing.T) {
 		{1<<64 - 1, [4]uint32{ones, ones, ones, ones}, [4]uint32{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd}},
 		{0x299f31d0_a4093822, [4]uint32{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, [4]uint32{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}},
 	} {
-		if got := NewStream(c.seed).block(c.counter); got != c.want {
+		if got := NewPhilox(c.seed).block(c.counter); got != c.want {
 			t.Errorf("seed %x and counter %x give %x, want %x", c.seed, c.counter, got, c.want)
 		}
 	}
@@ -27,7 +27,7 @@ func TestBlocksAreThePublishedOnes(t *testing.T) {
 func TestMarksFollowTheBlocksAcrossTheCountersLowWord(t *testing.T) {
 	defer func() { isa.Active = isa.Best }()
 	const first = min(4<<32-100, int64(^uint(0)>>3)&^3)
-	s, marks := NewStream(12345<<32|678), make([]uint64, 5)
+	s, marks := NewPhilox(12345<<32|678), make([]uint64, 5)
 	word := func(k int64) uint32 { return s.block([4]uint32{uint32(k / 4), uint32(k / 4 >> 32)})[k%4] }
 	for isa.Active = range isa.Best + 1 {
 		for _, limit := range []uint32{0, word(first + 7), word(first+7) - 1, 1 << 31, 1<<32 - 1} {

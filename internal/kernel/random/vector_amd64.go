@@ -8,9 +8,9 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
-func init() {
-	above[isa.AVX2] = aboveAVX2
-	above[isa.AVX512] = aboveAVX512
+var vectorAbove = [isa.Levels]aboveKernel{
+	isa.AVX2:   aboveAVX2,
+	isa.AVX512: aboveAVX512,
 }
 
 //go:noescape

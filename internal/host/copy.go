@@ -1,0 +1,109 @@
+package host
+
+import (
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/kernel/cast"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// copyTo ends an operation whose result is src, broadcast to shape and cast to T.
+func copyTo[D array.Dense[T], T any](c *layout.Check, dst *D, src *array.View, shape []int) (*D, error) {
+	var out array.View
+	dst = array.OutputTo(&out, c, dst, shape)
+	if c.Err == nil {
+		elementwise.Copy(&out, src)
+	}
+	return dst, c.Err
+}
+
+// Copy broadcasts a to dst.
+func Copy[D array.Dense[T], T any](pkg string, d *op.Copying, dst *D, a any) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	x := array.Input[D](&c, "a", a)
+	var target []int
+	if dst != nil {
+		target = array.ViewOf(dst).Shape
+	}
+	return copyTo(&c, dst, &x, d.Check(&c, x.Kind, x.Shape, target))
+}
+
+// Cast returns a, whose array type is A, with elements of type T.
+func Cast[A array.Dense[From], D array.Dense[T], From, T any](pkg string, d *op.Info, dst *D, a any) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	x := array.Input[A](&c, "a", a)
+	d.Check(&c, x.Kind)
+	return copyTo(&c, dst, &x, x.Shape)
+}
+
+// CastExact is Cast, but refuses to change a value.
+func CastExact[A array.Dense[From], D array.Dense[T], From, T any](pkg string, d *op.ExactCast, dst *D, a any) (*D, error) {
+	c, to := layout.Check{Package: pkg, Op: d.Name}, array.KindOf[T]()
+	x := array.Input[A](&c, "a", a)
+	d.Check(&c, x.Kind)
+	array.CheckOutput(&c, "dst", dst, x.Shape)
+	if c.Err == nil && !to.Includes(x.Kind) {
+		if n, found := elementwise.Find(cast.Changes(to, x.Kind), &x); found {
+			d.Inexact(&c, to, x.Load(n), n, x.Shape)
+		}
+	}
+	return copyTo(&c, dst, &x, x.Shape)
+}
+
+// FromMask returns 1 where m is marked and 0 elsewhere.
+func FromMask[D array.Dense[T], M array.Dense[uint64], T any](pkg string, d *op.Elementwise, dst *D, m *M) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	x := array.Operand(&c, "m", m)
+	return copyTo(&c, dst, &x, d.Check(&c, x.Kind, x.Shape))
+}
+
+// Join lays the parts one after another along axis.
+func Join[D array.Dense[T], T, P any](pkg string, d *op.Join, dst *D, axis int, parts []P) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	views, layouts := make([]array.View, len(parts)), make([]layout.Layout, len(parts))
+	for i, part := range parts {
+		array.InputTo[D](&views[i], &c, "a part", part)
+		layouts[i] = views[i].Layout
+	}
+	shape, axis := d.Check(&c, array.KindOf[T](), layouts, axis)
+	dst, out := array.Output(&c, dst, shape)
+	if c.Err != nil {
+		return nil, c.Err
+	}
+	for i := range views {
+		views[i].Layout = layouts[i]
+		elementwise.Detach(&views[i], &out)
+	}
+	start := 0
+	for i := range views {
+		place(&out, &views[i], axis, start)
+		start += views[i].Shape[axis]
+	}
+	return dst, nil
+}
+
+// place copies part into out from start on axis.
+func place(out, part *array.View, axis, start int) {
+	if part.Len() > 0 {
+		room := out.With(layout.Layout{Shape: part.Shape, Strides: out.Strides}, start*out.Strides[axis])
+		elementwise.Copy(&room, part)
+	}
+}
+
+// Assign returns a with src in place from start on axis.
+func Assign[D array.Dense[T], T any](pkg string, d *op.Assignment, dst *D, a, src any, axis, start int) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	x, part := array.Input[D](&c, "a", a), array.Input[D](&c, "src", src)
+	axis = d.Check(&c, x.Kind, x.Shape, part.Shape, axis, start)
+	dst, out := array.Output(&c, dst, x.Shape)
+	if c.Err != nil {
+		return nil, c.Err
+	}
+	if !x.Is(&out) {
+		elementwise.Detach(&part, &out)
+		elementwise.Copy(&out, &x)
+	}
+	place(&out, &part, axis, start)
+	return dst, nil
+}

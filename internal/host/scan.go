@@ -1,0 +1,135 @@
+package host
+
+import (
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/lanes"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/marks"
+	"github.com/cumulus/cumulus/internal/loop/sweep"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// A scanning is a call of a scan, as its arguments are read.
+type scanning struct {
+	op.ScanCall
+	src, dst            array.View
+	skip, restart, from *array.View
+}
+
+// Scan runs a scan with one result. Tree, if not nil, is f's form under Reassociate.
+func Scan[D array.Dense[T], T any, O op.AnyOption](pkg string, d *op.Scan, f, tree *lanes.Family, dst *D, a any, axis int, opts []O) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	var s scanning
+	array.InputTo[D](&s.src, &c, "a", a)
+	configure[D](&c, d, &s, axis, opts)
+	dst = array.OutputTo(&s.dst, &c, dst, s.src.Shape)
+	if c.Err == nil {
+		s.run(d, f, tree, nil)
+	}
+	return dst, c.Err
+}
+
+// IndexedScan runs a scan whose second result is a position.
+func IndexedScan[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](pkg string, d *op.Scan, f *lanes.Family, dst *D, index *L, a any, axis int, opts []O) (*D, *L, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	var s scanning
+	array.InputTo[D](&s.src, &c, "a", a)
+	configure[D](&c, d, &s, axis, opts)
+	array.CheckOutput(&c, "index", index, s.src.Shape)
+	dst = array.OutputTo(&s.dst, &c, dst, s.src.Shape)
+	var positions array.View
+	index = array.OutputTo(&positions, &c, index, s.src.Shape)
+	if c.Err == nil && s.dst.Overlaps(&positions) {
+		d.OutputsOverlap(&c)
+	}
+	if c.Err != nil {
+		return nil, nil, c.Err
+	}
+	s.run(d, f, nil, &positions)
+	return dst, index, nil
+}
+
+// CumCount runs the scan that counts the marks of m.
+func CumCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg string, d *op.Scan, dst *L, m *M, axis int, opts []O) (*L, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	s := scanning{src: array.Operand(&c, "m", m)}
+	configure[L](&c, d, &s, axis, opts)
+	dst = array.OutputTo(&s.dst, &c, dst, s.src.Shape)
+	switch {
+	case c.Err != nil:
+		return nil, c.Err
+	case !s.Has(op.Skip|op.Restart|op.From|op.Resume) && marks.HasLongRows(&s.dst, s.Axis):
+		marks.CumCount(s.dst, s.src, s.course())
+	default:
+		s.run(d, &lanes.CumSum, nil, nil)
+	}
+	return dst, nil
+}
+
+// configure checks the axis and the options, and reads their arrays. The result's type is D.
+func configure[D array.Dense[T], T any, O op.AnyOption](c *layout.Check, d *op.Scan, s *scanning, axis int, opts []O) {
+	op.AddOptions(c, &s.ScanCall, opts)
+	d.Check(c, s.src.Kind, s.src.Shape, axis, &s.ScanCall)
+	if s.Has(op.Resume) && c.Err == nil && s.src.Len() == 0 {
+		// An input without elements may have any number of lanes.
+		array.CheckRoom(c, layout.WithLength(s.src.Shape, s.Axis, d.Parts), elem.Float64)
+	}
+	if s.Has(op.Skip | op.Restart | op.From) {
+		s.skip = optionArray[D](c, s, op.Skip, "Skip's mask")
+		s.restart = optionArray[D](c, s, op.Restart, "Restart's mask")
+		s.from = optionArray[D](c, s, op.From, "From's value")
+	}
+}
+
+// optionArray returns an option's argument as it broadcasts to the input, or nil if there is none.
+func optionArray[D array.Dense[T], T any](c *layout.Check, s *scanning, which op.Options, name string) *array.View {
+	if !s.Has(which) || c.Err != nil {
+		return nil
+	}
+	var v array.View
+	switch value := s.Argument(which).(type) {
+	case elem.Number:
+		v = array.Scalar(array.KindOf[T](), value)
+	case *array.Array[uint64]:
+		v = array.Operand(c, name, value)
+	default:
+		v = array.Input[D](c, name, value)
+	}
+	v.Layout = s.Place(c, which, v.Layout, s.src.Shape)
+	return &v
+}
+
+func (s *scanning) course() sweep.Course {
+	return sweep.Course{Axis: s.Axis, Reverse: s.Has(op.Reverse), Exclusive: s.Has(op.Exclusive)}
+}
+
+func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
+	k, shape := s.src.Kind, s.src.Shape
+	kernels, position := f.For(s.dst.Kind, s.Has(op.SkipNaN)), int64(0)
+	o := sweep.Operands{Dst: &s.dst, Index: index, Skip: s.skip, Restart: s.restart, From: s.from}
+	o.Src[0] = &s.src
+	if s.Has(op.Resume) {
+		position, o.Carry = s.Carry().Steps(), s.carried(&kernels)
+	}
+	if tree != nil && s.Has(op.Reassociate) && sweep.GainsFromTree(k, s.Axis, &o) {
+		kernels = tree.For(k, s.Has(op.SkipNaN))
+	}
+	sweep.Scan(&kernels, s.course(), &o, position)
+	if s.Has(op.Resume) {
+		d.Advance(k, shape, &s.ScanCall, (*carriedState)(o.Carry))
+	}
+}
+
+// carriedState is the op.State of a Carry on the host.
+type carriedState sweep.Carry
+
+func (s *carriedState) Clone() op.State { return (*carriedState)((*sweep.Carry)(s).Clone()) }
+
+// carried returns the state that the last piece left, or room for the first one's.
+func (s *scanning) carried(kernels *lanes.Op) *sweep.Carry {
+	if state, ok := s.Carry().State().(*carriedState); ok {
+		return (*sweep.Carry)(state)
+	}
+	return sweep.NewCarry(kernels, layout.WithLength(s.src.Shape, s.Axis, 1))
+}

@@ -1,0 +1,59 @@
+// Package lanes holds the kernels that carry a running value along each lane
+// of an array: scans, which write it at every step, and reductions.
+package lanes
+
+import (
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// MaxInputs is the most arrays whose elements one step takes.
+const MaxInputs = 2
+
+// A Tile is some steps of some lanes. In each plane a row is a step, in the
+// order of travel, and a column is a lane. The assembly reads these fields.
+type Tile struct {
+	Steps, Lanes int
+	Src          [MaxInputs]kernel.Plane
+	Dst, Index   kernel.Plane
+	// Restart and Skip, of the state's kind, are not zero where marked. They
+	// count if the tile is Marked, and Skip only for a family that ReadsSkip.
+	Restart, Skip kernel.Plane
+	State         State
+	// Empty has the bits of the first parts of the empty state, at each word's start.
+	Empty [2]uint64
+	// Position is the index of the first step. Direction is 1 or -1.
+	Position, Direction int64
+	Exclusive           int64 // all ones or zero
+	// StripSteps is how many steps an across kernel takes before it turns to the next lanes.
+	StripSteps int
+	// Ahead is how far, in bytes, a prefix kernel asks for Src before it gets there.
+	Ahead int
+	// Lead is how many elements further on each of four interleaved lanes starts.
+	Lead        [4]int
+	NonTemporal bool // write around the cache where vectors are aligned
+	Marked      bool
+	Adjacent    bool // every plane has Col 1
+	Discard     bool // only the state is wanted; the outputs are scratch
+	Op          *Op
+
+	total Op // see alongForTotal
+}
+
+// lookAhead is about what memory delivers within its own latency.
+const lookAhead = 1536
+
+// Prepare sets what stays the same in t throughout a call.
+func (t *Tile) Prepare(op *Op, reverse, exclusive bool) {
+	t.Op, t.Direction, t.Exclusive = op, 1, 0
+	if reverse {
+		t.Direction = -1
+	}
+	t.Ahead = int(t.Direction) * lookAhead
+	if exclusive {
+		t.Exclusive = -1
+	}
+	for part := range min(op.Parts, len(t.Empty)) {
+		op.empty(part, exclusive).Store(op.KindOfPart(part), mem.Cast[byte](t.Empty[part:]))
+	}
+}

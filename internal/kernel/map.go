@@ -1,0 +1,111 @@
+// Package kernel defines what the kernel families below it share.
+//
+// Every kernel has a plain Go form, which is its definition. On amd64 the
+// files that "make generate" writes hold vector forms. All tables are static
+// literals, with no constructor or init, so that the linker keeps only those
+// that a program uses.
+package kernel
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// A Map is an element-wise kernel on up to three contiguous inputs, for one
+// element type and instruction set. Its output may be exactly one of them.
+type Map struct {
+	Out elem.Kind
+	In  [3]elem.Kind
+	// HasScalar says that the second input is one value throughout, and that
+	// ScalarRun elements of it serve any length.
+	HasScalar bool
+	// Approximate says that Vector and Plain may differ in the last bits. Such
+	// a Map has one or two inputs, of the output's kind.
+	Approximate bool
+	// Limit, if not 0, is the largest finite size that the Vector of an Approximate Map takes.
+	Limit  float64
+	Plain  Plain
+	Vector Vector // may be nil
+}
+
+// Plain is the definition of a Map.
+type Plain interface {
+	// Run computes elements lo to hi. It leaves other bits of a mask alone.
+	Run(dst, a, b, c []byte, lo, hi int)
+}
+
+// A PlainFunc is a Plain that is written on bytes.
+type PlainFunc func(dst, a, b, c []byte, lo, hi int)
+
+// Run calls f.
+func (f PlainFunc) Run(dst, a, b, c []byte, lo, hi int) { f(dst, a, b, c, lo, hi) }
+
+// A Vector goes from lo toward hi, and returns where it stopped: at the last
+// whole vector, or at arguments it does not take. With a mask, lo is a
+// multiple of 8.
+type Vector func(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+// Vectors has an operation's Vector for each element type and instruction set.
+type Vectors [elem.Kinds][isa.Levels]Vector
+
+// For returns the Vector for kind k on the active instruction set, or nil.
+func (v *Vectors) For(k elem.Kind) Vector {
+	if v == nil {
+		return nil
+	}
+	return v[k][isa.Active]
+}
+
+// ScalarRun is a word of a mask; see Map.HasScalar.
+const ScalarRun = 64
+
+// plainRun is how far Plain goes before Vector is tried again.
+const plainRun = 256
+
+// Cost returns the time for an element beyond that of moving it, in bytes of memory traffic.
+func (m *Map) Cost() int {
+	if m.Approximate {
+		return 4 * m.Out.Size()
+	}
+	return 0
+}
+
+// Run computes the first n elements. The inputs that m does not have are nil.
+func (m Map) Run(dst, a, b, c []byte, n int) { m.run(dst, a, b, c, 0, n, false) }
+
+// RunNonTemporal is Run, writing around the cache where it can; see move.NonTemporal.
+func (m *Map) RunNonTemporal(dst, a, b, c []byte, n int) {
+	head := min(n, int(-mem.Address(dst)%mem.CacheLine)/m.Out.Size())
+	if m.In[0] == elem.Bit && head%8 != 0 {
+		head = 0
+	}
+	if head > 0 {
+		m.run(dst, a, b, c, 0, head, false)
+	}
+	m.run(dst, a, b, c, head, n, true)
+}
+
+func (m *Map) run(dst, a, b, c []byte, lo, n int, nonTemporal bool) {
+	if m.Vector == nil {
+		m.Plain.Run(dst, a, b, c, lo, n)
+		return
+	}
+	if len(dst) < m.Out.Bytes(n) || len(a) < m.In[0].Bytes(n) ||
+		b != nil && !m.HasScalar && len(b) < m.In[1].Bytes(n) || c != nil && len(c) < m.In[2].Bytes(n) {
+		panic("kernel: an operand is shorter than the run")
+	}
+	for lo < n {
+		lo = m.Vector(dst, a, b, c, lo, n, nonTemporal)
+		switch {
+		case lo == n:
+			return
+		case m.Approximate:
+			m.finish(dst, a, b, lo, min(n, lo+paddedRun))
+			lo += paddedRun
+		default:
+			m.Plain.Run(dst, a, b, c, lo, min(n, lo+plainRun))
+			lo += plainRun
+		}
+	}
+}

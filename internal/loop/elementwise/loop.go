@@ -1,0 +1,224 @@
+// Package elementwise is the traversal in which each element of the result
+// comes from the elements in its place, to which the inputs broadcast.
+package elementwise
+
+import (
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+	"github.com/cumulus/cumulus/internal/tile"
+)
+
+// A Loop is a prepared element-wise operation; see package loop. Its operands
+// are the output and then the inputs, and those of other kinds than the kernel's
+// are cast on the way.
+type Loop struct {
+	kernel      kernel.Map
+	operands    int
+	isSingle    [tile.GridOperands]bool // it has one element, which is repeated
+	nonTemporal bool
+	division    loop.Division
+	traverse    func(l *Loop, s *Scratch, lo, hi int)
+	grid        tile.Grid // unless the loop is flat
+}
+
+// A Scratch is one goroutine's memory for any Loop.
+type Scratch struct {
+	stages       [tile.GridOperands]tile.Stage
+	marks, drawn mem.Buffer
+}
+
+// Close implements loop.Scratch.
+func (s *Scratch) Close() {
+	for i := range s.stages {
+		s.stages[i].Close()
+	}
+}
+
+var scratches loop.Pool[Scratch, *Scratch]
+
+// A call is pooled, so that one on a single goroutine allocates nothing.
+type call struct {
+	Loop
+	scratch Scratch
+}
+
+var calls mem.Pool[call]
+
+// Map sets dst to k applied to the inputs, which may overlap it.
+func Map(k kernel.Map, dst *array.View, inputs ...*array.View) {
+	n := dst.Len()
+	if n == 0 {
+		return
+	}
+	var data [3][]byte
+	inPlace := false
+	for i, in := range inputs {
+		isDst := DetachUnlessSame(in, dst)
+		inPlace, data[i] = inPlace || isDst, in.Data
+	}
+	work := survey(&k, dst, inputs)
+	if work.isOneRun() {
+		k.Run(dst.Data, data[0], data[1], data[2], n)
+		return
+	}
+	c := calls.Get()
+	c.prepare(&k, loop.PolicyFor(dst, inPlace), &work, dst, inputs)
+	c.Run(&c.scratch, dst, inputs...)
+	calls.Put(c)
+}
+
+// A workload is what the layouts and kinds of the operands say about a loop.
+type workload struct {
+	len, bits int  // the elements, and the memory traffic for each
+	isFlat    bool // every operand is single, or lies as the kernel takes it
+	isSingle  [tile.GridOperands]bool
+}
+
+func survey(k *kernel.Map, dst *array.View, inputs []*array.View) workload {
+	w := workload{len: dst.Len(), bits: dst.Kind.Bits() + 8*k.Cost(), isFlat: dst.Kind == k.Out && dst.IsContiguous()}
+	for i, in := range inputs {
+		if n := in.Len(); n == 1 && w.len > 1 {
+			w.isSingle[i+1] = true
+		} else {
+			w.isFlat = w.isFlat && in.Kind == k.In[i] && n == w.len && in.IsFlat()
+			w.bits += in.Kind.Bits()
+		}
+	}
+	return w
+}
+
+// isOneRun reports whether one call of the kernel serves, without scratch or threads.
+func (w *workload) isOneRun() bool {
+	return w.isFlat && w.isSingle == [tile.GridOperands]bool{} && int64(w.len)*int64(w.bits)/8 < 2*parallel.Grain
+}
+
+// Prepare plans the application of k to operands like these, which have elements.
+func (l *Loop) Prepare(k kernel.Map, p loop.Policy, dst *array.View, inputs ...*array.View) {
+	work := survey(&k, dst, inputs)
+	l.prepare(&k, p, &work, dst, inputs)
+}
+
+func (l *Loop) prepare(k *kernel.Map, p loop.Policy, work *workload, dst *array.View, inputs []*array.View) {
+	l.kernel, l.operands, l.isSingle = *k, 1+len(inputs), work.isSingle
+	l.nonTemporal, l.division = p.IsNonTemporal() && dst.Kind != elem.Bit, p.Divide(work.len, work.bits)
+	if work.isFlat {
+		l.traverse = (*Loop).flat
+		return
+	}
+	l.traverse = (*Loop).tiled
+	l.planGrid(orderOf(dst), dst, inputs)
+}
+
+// Run carries l out on operands with the layouts and kinds that it was prepared
+// for. An input is exactly dst, or apart from it.
+func (l *Loop) Run(s *Scratch, dst *array.View, inputs ...*array.View) {
+	if l.division.Tasks == 1 {
+		l.open(s, dst, inputs)
+		l.traverse(l, s, 0, l.division.Len)
+		s.Close()
+		return
+	}
+	l.share(s, dst, inputs)
+}
+
+// share runs l on several goroutines. They get copies of the views, so
+// that the caller's can stay on its stack.
+func (l *Loop) share(own *Scratch, dst *array.View, inputs []*array.View) {
+	views := [tile.GridOperands]array.View{*dst}
+	for i, in := range inputs {
+		views[i+1] = *in
+	}
+	scratches.Run(l.division, own, func(s *Scratch, _, lo, hi int) {
+		l.open(s, &views[0], []*array.View{&views[1], &views[2], &views[3]}[:l.operands-1])
+		l.traverse(l, s, lo, hi)
+	})
+}
+
+func (l *Loop) open(s *Scratch, dst *array.View, inputs []*array.View) {
+	s.stages[0].Open(dst, l.kernel.Out)
+	s.stages[0].NonTemporal = l.nonTemporal
+	for i, in := range inputs {
+		s.stages[i+1].Open(in, l.kernel.In[i])
+	}
+}
+
+func orderOf(dst *array.View) tile.Order {
+	if dst.Kind == elem.Bit {
+		return tile.ByWords
+	}
+	return tile.AnyOrder
+}
+
+// isScalar reports whether the kernel takes an operand as one value; see kernel.Map.HasScalar.
+func (l *Loop) isScalar(operand int) bool { return operand == 2 && l.kernel.HasScalar }
+
+var scalarRun = tile.Rect{Rows: 1, Cols: kernel.ScalarRun}
+
+func (l *Loop) planGrid(o tile.Order, dst *array.View, inputs []*array.View) {
+	k, layouts := &l.kernel, [tile.GridOperands]*layout.Layout{&dst.Layout}
+	widest, capacity := k.Out.Bits(), tile.Staged*64
+	for i, in := range inputs {
+		layouts[i+1], widest = &in.Layout, max(widest, k.In[i].Bits())
+	}
+	if k.Out == elem.Bit || k.In[0] == elem.Bit {
+		capacity *= 4 // every tile ends in a part of a word, which is slow
+	}
+	strides := &l.grid.Plan(dst.Shape, o, capacity/widest, layouts[:]...).Cols().Stride
+	isDirect := dst.Kind == k.Out && strides[0] == 1
+	for i, in := range inputs {
+		isDirect = isDirect && (l.isScalar(i+1) || in.Kind == k.In[i] && strides[i+1] == 1 && in.Bands == nil)
+	}
+	if isDirect {
+		l.grid.LengthenRows()
+	}
+}
+
+func (l *Loop) tiled(s *Scratch, lo, hi int) {
+	out := &s.stages[0]
+	for t := range l.grid.Tiles(lo, hi) {
+		result := out.Target(t.Rect(0))
+		l.apply(s, t, result)
+		out.Write(t.Rect(0), result)
+	}
+}
+
+func (l *Loop) apply(s *Scratch, t *tile.Tile, result []byte) {
+	var data [3][]byte
+	for operand := 1; operand < l.operands; operand++ {
+		part := t.Rect(operand)
+		if l.isScalar(operand) {
+			part = scalarRun
+		}
+		data[operand-1] = s.stages[operand].Read(part)
+	}
+	s.stages[0].Apply(&l.kernel, result, &data, t.Len())
+}
+
+// flat is the traversal for operands that are contiguous or single, which is
+// so light that a grid's bookkeeping would show.
+func (l *Loop) flat(s *Scratch, lo, hi int) {
+	out, inputs, run := &s.stages[0], s.stages[1:l.operands], tile.Direct
+	var data, repeated [3][]byte
+	for i := range inputs {
+		if l.isScalar(i + 1) {
+			repeated[i] = inputs[i].Read(scalarRun)
+		} else if l.isSingle[i+1] {
+			run = tile.Staged
+			repeated[i] = inputs[i].Read(tile.Run(0, 0, min(run, hi-lo)))
+		}
+	}
+	for ; lo < hi; lo += run {
+		for i := range inputs {
+			data[i] = repeated[i]
+			if data[i] == nil {
+				data[i] = inputs[i].Data()[l.kernel.In[i].Bytes(lo):]
+			}
+		}
+		out.Apply(&l.kernel, out.Data()[l.kernel.Out.Bytes(lo):], &data, min(run, hi-lo))
+	}
+}

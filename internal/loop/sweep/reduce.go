@@ -1,0 +1,204 @@
+package sweep
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/lanes"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+// Reduce carries a whole reduction out, over the axes on which out has length 1.
+// A has elements, and may overlap out. An op that finds a position takes only one axis.
+//
+// Where the order that is fast gives a lane an infinity or NaN that may be its
+// own doing, that lane is taken again in the order of the plain loop.
+func Reduce(op *lanes.Op, out, a *array.View) {
+	elementwise.Detach(a, out)
+	c, o := calls.Get(), Operands{Src: [lanes.MaxInputs]*array.View{a}, Dst: out}
+	c.PrepareReduction(op, loop.Policy{}, &o)
+	isDoubtful := c.Run(&c.scratch, &o, 0)
+	if isDoubtful {
+		inOrder := op.InOrder()
+		c.PrepareReduction(&inOrder, loop.Policy{}, &o)
+		c.redoes = true
+		c.Run(&c.scratch, &o, 0)
+	}
+	calls.Put(c)
+}
+
+// PrepareReduction plans a reduction of operands like these, which have elements.
+func (l *Loop) PrepareReduction(op *lanes.Op, p loop.Policy, o *Operands) {
+	views := o.bySlot(true)
+	layouts, shape := l.begin(op, o, &views), o.Src[0].Shape
+	var kept layout.Axes
+	for axis, n := range o.Dst.Shape {
+		if n != 1 {
+			kept |= 1 << axis
+		}
+	}
+	steps := layout.NestOf(l.moreRoom[:], shape, kept, layouts[:]...)
+	switch {
+	case op.Split() == lanes.Nowhere:
+		steps = steps.Merged()
+		l.more, l.steps = steps.Without(len(steps) - 1)
+	case kept == 0:
+		steps = steps.InStorageOrder(src).Merged()
+		l.more, l.steps = steps.Without(len(steps) - 1) // see packedRuns
+	default:
+		steps = steps.InStorageOrder(src).Merged()
+		l.more, l.steps = steps.Without(steps.Roomiest(shortLane / fewLanes))
+	}
+	l.length = l.more.Len() * l.steps.Len
+	l.pickLanes(layout.NestOf(l.outerRoom[:], shape, ^kept, layouts[:]...).InStorageOrder(src).Merged())
+	if op.IsAsGoodInOrder() && o.Carry == nil && l.fillsVectorsInOrder(shape, kept) {
+		l.op = op.InOrder()
+	}
+	l.finishPlan(p)
+}
+
+// fillsVectorsInOrder reports whether the fastest traversal is also the plain
+// loop's: across the lanes, and along one axis.
+func (l *Loop) fillsVectorsInOrder(shape []int, kept layout.Axes) bool {
+	swept := 0
+	for axis, n := range shape {
+		if n != 1 && !kept.Has(axis) {
+			swept++
+		}
+	}
+	isAcross := l.lanes.Stride[src] < l.steps.Stride[src] || l.steps.Len < shortLane
+	return swept <= 1 && l.lanes.Len > 1 && isAcross
+}
+
+// reduce moves the tile's state past all the steps of its lanes.
+func (s *Scratch) reduce(at *layout.Offsets) {
+	l, t := s.loop, &s.tile
+	switch {
+	case l.redoes:
+		s.redo(at)
+	case l.length <= l.leafSteps:
+		s.advance(at, 0, l.length, false)
+	default:
+		state := t.State
+		total := s.total(at, 0, l.length, 0)
+		t.State = state
+		l.op.Merge(&l.op, state, total, t.Lanes)
+	}
+}
+
+// total returns the state, begun empty, after the steps from "from" to "to". It
+// combines leaves of leafSteps in pairs, so that a sum's error grows only with
+// the logarithm of its length. The left side of a pair has a power of two of them:
+//
+//	((0 1) (2 3)) ((4 5) 6)
+func (s *Scratch) total(at *layout.Offsets, from, to, depth int) lanes.State {
+	l, t := s.loop, &s.tile
+	if to-from > l.leafSteps {
+		leaves := layout.CeilDiv(to-from, l.leafSteps)
+		middle := from + l.leafSteps<<(bits.Len(uint(leaves-1))-1)
+		left := s.total(at, from, middle, depth)
+		l.op.Merge(&l.op, left, s.total(at, middle, to, depth+1), t.Lanes)
+		return left
+	}
+	for len(s.subtotals) <= depth {
+		s.subtotals = append(s.subtotals, mem.Buffer{})
+	}
+	t.State = l.op.StateIn(&s.subtotals[depth], t.Lanes)
+	t.Clear()
+	s.advance(at, from, to, false)
+	return t.State
+}
+
+// reduceInChunks gives chunks of the same lanes to several goroutines. A chunk
+// is a power of two of leaves, so the tree is the one that total makes.
+func (t *team) reduceInChunks(at layout.Offsets) {
+	op, n, chunks := &t.op, t.lanes.Len, layout.CeilDiv(t.length, t.chunkSteps)
+	totals := t.own.chunkTotals.Take(chunks * op.StateBytes(n))
+	totalOf := func(chunk int) lanes.State { return op.StateAt(totals[chunk*op.StateBytes(n):], n) }
+	t.run(t.workers, chunks, func(s *Scratch, q *parallel.Queue, _ bool) {
+		s.tile.Lanes = n
+		for chunk := range q.Tasks {
+			copy(totalOf(chunk).Data, s.total(&at, chunk*t.chunkSteps, min(t.length, (chunk+1)*t.chunkSteps), 0).Data)
+		}
+	})
+	for span := 1; span < chunks; span *= 2 {
+		for left := 0; left+span < chunks; left += 2 * span {
+			op.Merge(op, totalOf(left), totalOf(left+span), n)
+		}
+	}
+	t.run(1, 1, func(s *Scratch, _ *parallel.Queue, _ bool) {
+		s.begin(&at, n)
+		op.Merge(op, s.tile.State, totalOf(0), n)
+		s.end(&at)
+	})
+}
+
+// redo is reduce for the lanes whose results are not finite. It gives the others
+// NaN, and stops when all have that, as they soon do if the cause is gaps in the data.
+func (s *Scratch) redo(at *layout.Offsets) {
+	l, t := s.loop, &s.tile
+	running := lanes.Part[float64](t.State, 0)[:t.Lanes]
+	for lane, earlier := range s.earlierResults(at) {
+		if lanes.IsFinite(earlier) {
+			running[lane] = math.NaN()
+		}
+	}
+	for from := 0; from < l.length; from += l.stepTile {
+		for len(running) > 0 && math.IsNaN(running[0]) {
+			running = running[1:]
+		}
+		if len(running) == 0 {
+			return
+		}
+		s.advance(at, from, min(l.length, from+l.stepTile), false)
+	}
+}
+
+func (s *Scratch) earlierResults(at *layout.Offsets) []float64 {
+	return mem.Cast[float64](s.stages[result].Read(s.perLane(result, at)))
+}
+
+// writeResults finishes the tile's state, and writes it to the lanes' results.
+func (s *Scratch) writeResults(at *layout.Offsets) {
+	l, t := s.loop, &s.tile
+	if l.op.Finish != nil {
+		l.op.Finish(&l.op, t.State, t.Lanes, s.position+int64(l.length))
+	}
+	part := l.op.ResultPart()
+	results := t.State.Bytes(part)[:l.op.KindOfPart(part).Bytes(t.Lanes)]
+	switch {
+	case l.redoes:
+		redone := mem.Cast[float64](results)
+		for lane, earlier := range s.earlierResults(at) {
+			if lanes.IsFinite(earlier) {
+				redone[lane] = earlier
+			}
+		}
+	case l.op.MayLeaveRange() && !s.isDoubtful:
+		s.isDoubtful = !s.areFinite(results)
+	}
+	s.stages[result].Write(s.perLane(result, at), results)
+}
+
+func (s *Scratch) areFinite(results []byte) bool {
+	const few = 64 // numbers, which a loop tests before a kernel has started
+	numbers := mem.Cast[float64](results)
+	if len(numbers) > few {
+		marks := s.marks.Take(elem.Bit.Bytes(len(numbers)))
+		logic.IsFinite.For(elem.Float64).Run(marks, results, nil, nil, len(numbers))
+		return logic.Count(mem.Cast[uint64](marks), 0, len(numbers)) == len(numbers)
+	}
+	for _, x := range numbers {
+		if !lanes.IsFinite(x) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,284 @@
+package sweep
+
+import (
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/lanes"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/tile"
+)
+
+// A Scratch is one goroutine's memory for any Loop, and its place in the one that is running.
+type Scratch struct {
+	loop *Loop
+	block
+	tile       lanes.Tile
+	isDoubtful bool // see Loop.Run
+
+	stages      [slots]tile.Stage
+	absents     tile.Stage // repeats absent
+	absent      [1]uint64  // the element that stands in for skipped ones
+	state       mem.Buffer
+	subtotals   []mem.Buffer // see total
+	chunkTotals mem.Buffer   // see reduceInChunks
+	handoff     handoffRoom
+	present     mem.Buffer          // the first input, without skipped elements
+	marks       mem.Buffer          // a bit for each lane
+	spareRows   [initial]mem.Buffer // stand in for masks that are missing and outputs that are not wanted
+}
+
+// Close implements loop.Scratch.
+func (s *Scratch) Close() {
+	for slot := range s.stages {
+		s.stages[slot].Close()
+	}
+	s.absents.Close()
+	t := &s.tile
+	for i := range t.Src {
+		t.Src[i].Data = nil
+	}
+	s.loop, t.Op, t.Dst.Data, t.Index.Data = nil, nil, nil, nil
+}
+
+func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
+	s.loop, s.block, s.isDoubtful = l, b, false
+	for slot, v := range views {
+		if v != nil {
+			s.stages[slot].Open(v, l.wanted(slot))
+		}
+	}
+	s.stages[dst].NonTemporal = l.nonTemporal
+	if l.has[skip] && !l.op.ReadsSkip {
+		v := array.View{Data: mem.Cast[byte](s.absent[:]), Kind: l.op.Stored}
+		l.op.Absent().Store(v.Kind, v.Data)
+		s.absents.Open(&v, v.Kind)
+	}
+	t := &s.tile
+	t.Prepare(&l.op, l.reverse, l.exclusive)
+	t.StripSteps, t.Marked, t.Adjacent = l.stripSteps, l.marked, l.traversal == across
+}
+
+// runLanes runs lanes from start to end, for some of the tiles of lanes that
+// are numbered through all rectangles.
+func (s *Scratch) runLanes(first, end int) {
+	l := s.loop
+	rectangle, laneTile := first/l.laneTiles, first%l.laneTiles
+	for ; first < end; first++ {
+		var at layout.Offsets
+		if rectangle > 0 {
+			at = l.outer.Move(at, rectangle)
+		}
+		lane := laneTile * l.laneTile
+		if lane > 0 {
+			l.lanes.Advance(&at, lane)
+		}
+		s.begin(&at, min(l.laneTile, l.lanes.Len-lane))
+		if l.op.Reduces {
+			s.reduce(&at)
+		} else {
+			s.advance(&at, 0, l.length, false)
+		}
+		s.end(&at)
+		laneTile++
+		if laneTile == l.laneTiles {
+			rectangle, laneTile = rectangle+1, 0
+		}
+	}
+}
+
+// perLane returns the tile's part of an operand that has an element for each lane.
+func (s *Scratch) perLane(slot int, at *layout.Offsets) tile.Rect {
+	return tile.Run(at[slot], s.loop.lanes.Stride[slot], s.tile.Lanes)
+}
+
+// begin gives the tile n lanes, with the state that comes before their first step.
+func (s *Scratch) begin(at *layout.Offsets, n int) {
+	l, t := s.loop, &s.tile
+	t.Lanes, t.State = n, l.op.StateIn(&s.state, n)
+	t.Clear()
+	switch {
+	case s.resumes:
+		s.takeCarried(at)
+	case l.has[initial] && !l.op.Reduces:
+		s.takeInitial(at)
+	}
+}
+
+func (s *Scratch) takeInitial(at *layout.Offsets) {
+	op, t := &s.loop.op, &s.tile
+	values, first := s.stages[initial].Read(s.perLane(initial, at)), t.State.Bytes(0)
+	if !op.SkipNaN {
+		copy(first, values)
+		return
+	}
+	isNaN := s.marks.Take(elem.Bit.Bytes(t.Lanes))
+	logic.IsNaN.For(op.Running).Run(isNaN, values, nil, nil, t.Lanes)
+	logic.Where(op.Running).Run(first, isNaN, first, values, t.Lanes)
+}
+
+// end does what is to be done with the tile's state after its last step.
+func (s *Scratch) end(at *layout.Offsets) {
+	l, t := s.loop, &s.tile
+	if l.has[carried] {
+		if l.carriedParts < l.op.Parts {
+			l.op.Finish(&l.op, t.State, t.Lanes, s.position+int64(l.length))
+		}
+		s.handBack(at)
+	}
+	if l.op.Reduces {
+		s.writeResults(at)
+	}
+}
+
+// advance runs the tile's lanes through some steps, counted in the order of
+// travel. With discard, a scan finds only its state.
+func (s *Scratch) advance(at *layout.Offsets, from, to int, discard bool) {
+	l, t := s.loop, &s.tile
+	t.Discard, t.NonTemporal = discard, l.nonTemporal && !discard
+	for from < to {
+		corner, step := *at, from
+		if len(l.more) > 0 {
+			corner, step = l.more.Move(corner, from/l.steps.Len), from%l.steps.Len
+			if runs := l.packedRuns(from, to); runs > 1 {
+				s.runPacked(&corner, runs)
+				from += t.Steps
+				continue
+			}
+		}
+		t.Steps, t.Position = min(l.stepTile, to-from, l.steps.Len-step), s.position+int64(step)
+		if l.reverse {
+			t.Position, step = int64(l.steps.Len-1-step), l.steps.Len-step-t.Steps
+		}
+		if step > 0 {
+			l.steps.Advance(&corner, step)
+		}
+		s.runTile(&corner)
+		from += t.Steps
+	}
+}
+
+// runPacked takes several short runs of a lone lane's steps as one.
+func (s *Scratch) runPacked(at *layout.Offsets, runs int) {
+	l, t := s.loop, &s.tile
+	t.Steps = runs * l.steps.Len
+	for i := range 1 + l.op.MoreInputs {
+		slot := slotOfInput(i)
+		part := tile.RectOf(at[slot], l.more[len(l.more)-1].Stride[slot], l.steps.Stride[slot], runs, l.steps.Len)
+		t.Src[i] = s.staged(s.stages[slot].Read(part))
+	}
+	t.Along()
+}
+
+// runTile runs the kernel on the tile, whose lowest element is at the given offsets.
+func (s *Scratch) runTile(at *layout.Offsets) {
+	l, t := s.loop, &s.tile
+	if l.has[skip] && !l.op.ReadsSkip {
+		t.Src[0] = s.staged(s.withoutSkipped(at))
+	} else {
+		t.Src[0] = s.input(src, at)
+	}
+	for i := 1; i <= l.op.MoreInputs; i++ {
+		t.Src[i] = s.input(slotOfInput(i), at)
+	}
+	if l.marked {
+		t.Restart = s.input(restart, at)
+		if l.op.ReadsSkip {
+			t.Skip = s.input(skip, at)
+		}
+	}
+	if l.has[dst] {
+		t.Dst = s.output(dst, at)
+	}
+	if l.has[index] {
+		t.Index = s.output(index, at)
+	}
+	switch l.traversal {
+	case along:
+		t.Along()
+	case endToEnd:
+		t.EndToEnd()
+	default:
+		t.Across()
+	}
+	s.flush(dst, at, &t.Dst)
+	s.flush(index, at, &t.Index)
+}
+
+// rect returns an operand's part of the tile, turned so that its rows run the
+// way the kernel's vectors do.
+func (s *Scratch) rect(slot int, at *layout.Offsets) tile.Rect {
+	l := s.loop
+	part := tile.RectOf(at[slot], l.steps.Stride[slot], l.lanes.Stride[slot], s.tile.Steps, s.tile.Lanes)
+	if l.traversal != across {
+		return part.T()
+	}
+	return part
+}
+
+// travelled returns the plane whose first row is the first step of the tile.
+func (s *Scratch) travelled(data []byte, at, step, lane int) kernel.Plane {
+	if s.loop.reverse {
+		at, step = at+(s.tile.Steps-1)*step, -step
+	}
+	return kernel.Plane{Data: data, At: at, Row: step, Col: lane}
+}
+
+func (s *Scratch) staged(data []byte) kernel.Plane {
+	if s.loop.traversal == across {
+		return s.travelled(data, 0, s.tile.Lanes, 1)
+	}
+	return s.travelled(data, 0, 1, s.tile.Steps)
+}
+
+func (s *Scratch) inPlace(slot int, at *layout.Offsets) kernel.Plane {
+	l, data := s.loop, s.stages[slot].Data()
+	step, lane := l.steps.Stride[slot], l.lanes.Stride[slot]
+	// Slicing to the last element checks the bounds for the assembly.
+	end := at[slot] + (s.tile.Steps-1)*step + (s.tile.Lanes-1)*lane + 1
+	return s.travelled(data[:end*l.kinds[slot].Size():len(data)], at[slot], step, lane)
+}
+
+// spareRow returns a plane of scratch whose steps all share one row.
+func (s *Scratch) spareRow(slot int) kernel.Plane {
+	return kernel.Plane{Data: s.spareRows[slot].Take(8 * s.tile.Lanes), Col: 1}
+}
+
+func (s *Scratch) input(slot int, at *layout.Offsets) kernel.Plane {
+	switch {
+	case !s.loop.has[slot]:
+		unmarked := s.spareRow(slot)
+		clear(unmarked.Data)
+		return unmarked
+	case s.loop.isDirect[slot]:
+		return s.inPlace(slot, at)
+	}
+	return s.staged(s.stages[slot].Read(s.rect(slot, at)))
+}
+
+func (s *Scratch) withoutSkipped(at *layout.Offsets) []byte {
+	k, n := s.loop.op.Stored, s.tile.Steps*s.tile.Lanes
+	present := s.present.Take(k.Bytes(n))
+	marks, absents := s.stages[skip].Read(s.rect(skip, at)), s.absents.Read(tile.Run(0, 0, n))
+	logic.Where(k).Run(present, marks, absents, s.stages[src].Read(s.rect(src, at)), n)
+	return present
+}
+
+func (s *Scratch) output(slot int, at *layout.Offsets) kernel.Plane {
+	switch {
+	case s.tile.Discard:
+		return s.spareRow(slot)
+	case s.loop.isDirect[slot]:
+		return s.inPlace(slot, at)
+	}
+	return s.staged(s.stages[slot].Target(s.rect(slot, at)))
+}
+
+// flush writes an output that the kernel left in scratch.
+func (s *Scratch) flush(slot int, at *layout.Offsets, output *kernel.Plane) {
+	if s.loop.has[slot] && !s.loop.isDirect[slot] && !s.tile.Discard {
+		s.stages[slot].Write(s.rect(slot, at), output.Data)
+	}
+}

@@ -1,0 +1,51 @@
+package scan_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+func TestACarryBelongsToItsFirstCall(t *testing.T) {
+	piece, dst := mat.Must(mat.Full[float64](1, 2, 2)), mat.Must(mat.Zeros[float64](2, 2))
+	var c scan.Carry
+	resume := scan.Resume(&c)
+	mat.Must(scan.CumSum(nil, piece, 0, resume))
+	_, _, reversed := scan.CumMaxIndex(dst, nil, piece, 0, scan.Reverse(), scan.Resume(new(scan.Carry)))
+	kit.CheckRefusals(t,
+		kit.Refused(kit.Failure(scan.CumProd(dst, piece, 0, resume)), mat.ErrArgument, "scan.CumProd: the Carry belongs to CumSum"),
+		kit.Refused(kit.Failure(scan.CumSum(nil, mat.Must(mat.Zeros[float32](2, 2)), 0, resume)), mat.ErrArgument, "of float64, not float32"),
+		kit.Refused(kit.Failure(scan.CumSum(dst, piece, 0, resume, scan.SkipNaN(), scan.Exclusive())), mat.ErrArgument, "with no options, not Exclusive and SkipNaN"),
+		kit.Refused(kit.Failure(scan.CumSum(dst, piece, 1, resume)), mat.ErrArgument, "along axis 0, not 1"),
+		kit.Refused(kit.Failure(scan.CumSum(nil, mat.Must(mat.Zeros[float64](2, 3)), 0, resume)), mat.ErrArgument, "shape [1 2], not [1 3]"),
+		kit.Refused(kit.Failure(scan.CumSum(dst, piece, 0, resume, resume)), mat.ErrArgument, "Resume is given twice"),
+		kit.Refused(kit.Failure(scan.CumSum(dst, piece, 0, scan.Resume(nil))), mat.ErrArgument, "Resume's Carry is nil"),
+		kit.Refused(kit.Failure(scan.CumSum(mat.Scalar(0.0), piece, 0, resume)), mat.ErrShape, "dst has shape []"),
+		kit.Refused(kit.Failure(scan.CumSum(nil, mat.Must(mat.Zeros[float64](0, math.MaxInt/2)), 0, scan.Resume(new(scan.Carry)))), mat.ErrTooLarge, "shape"),
+		kit.Refused(reversed, mat.ErrArgument, "with Reverse it depends on later pieces"),
+	)
+	if got := mat.Must(scan.CumSum(nil, piece, -2, resume)).Data(); !slices.Equal(got, []float64{3, 3, 4, 4}) || slices.Max(dst.Data()) != 0 {
+		t.Errorf("after the errors the series goes on with %v, and dst is %v", got, dst)
+	}
+}
+
+func TestReassociatedPiecesNeverStepDown(t *testing.T) {
+	lane := longLane((*rand.Rand).Float64)
+	whole := mat.Must(scan.CumSum(nil, lane, -1)).Data()
+	kit.Paths(t, func(t *testing.T) {
+		var c scan.Carry
+		var got []float64
+		for _, end := range []int{100, 103, 150_000, 150_000, lane.Len()} {
+			piece := mat.Must(lane.Slice(-1, len(got), end))
+			got = append(got, mat.Must(scan.CumSum(nil, piece, -1, scan.Reassociate(), scan.Resume(&c))).Data()...)
+		}
+		if !slices.IsSorted(got) || !slices.EqualFunc(whole, got, near) {
+			t.Errorf("the pieces end in %v, and the loop in %v", got[len(got)-1], whole[len(whole)-1])
+		}
+	})
+}
