@@ -56,7 +56,7 @@ func All(dst, m *Mask, axes ...int) (*Mask, error) {
 func quantify(d *op.Reduction, dst, m *Mask, axes []int, enough func(laneLen int) int) (*Mask, error) {
 	c := begin(d.Name)
 	marks := c.operand("m", m)
-	dst, out := output(c, dst, d.Check(&c.Check, marks.Kind, marks.Shape, axes))
+	dst, out := output(c, dst, d.Check(&c.Check, marks.Kind, marks.Shape, axes, nil))
 	least := scalar(elem.Int64, elem.Int(int64(enough(marks.Len()/max(out.Len(), 1)))))
 	c.compare(level|above, out, term{view: c.countMarks(marks, out.Shape)}, least)
 	return finish(c, dst)

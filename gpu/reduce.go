@@ -85,7 +85,7 @@ func NaNArgMin[T mat.Element](dst *Dense[int64], a *Dense[T], axis int) (*Dense[
 func reduce[T mat.Element](d *op.Reduction, name string, dst *Dense[T], a resident, axes []int) (*Dense[T], error) {
 	c := begin(d.Name)
 	x := c.source(a)
-	dst, out := output(c, dst, d.Check(&c.Check, x.Kind, x.Shape, axes))
+	dst, out := output(c, dst, d.Check(&c.Check, x.Kind, x.Shape, axes, nil))
 	c.fold(d, name, out, x)
 	return finish(c, dst)
 }

@@ -10,7 +10,7 @@ import (
 // Sum returns the sum over the given axes, or over all. It wraps in T; cast to
 // int64 first for more room. The sum of nothing is 0.
 func Sum[T mat.Int](dst *Dense[T], a mat.Matrix[T], axes ...int) (*Dense[T], error) {
-	return host.Reduce[Dense[T]]("intmat", &op.Sum, &lanes.Sum, dst, a, axes)
+	return host.Reduce[Dense[T]]("intmat", &op.Sum, &lanes.IntSum, dst, a, axes)
 }
 
 // Prod returns the product over the given axes, or over all. It wraps in T. The

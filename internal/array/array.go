@@ -13,6 +13,7 @@ import (
 type Array[T any] struct {
 	data   []T
 	layout layout.Layout
+	kind   elem.Kind // T's, which is quicker read than found; not set in the zero Array
 }
 
 // Dense is any type defined as an Array.
@@ -20,11 +21,14 @@ type Dense[T any] interface {
 	~struct {
 		data   []T
 		layout layout.Layout
+		kind   elem.Kind
 	}
 }
 
 // Make returns the array with the given storage.
-func Make[D Dense[T], T any](data []T, l layout.Layout) *D { return &D{data: data, layout: l} }
+func Make[D Dense[T], T any](data []T, l layout.Layout) *D {
+	return &D{data: data, layout: l, kind: elem.KindOf[T]()}
+}
 
 // Wrap returns the array that shares v's storage.
 func Wrap[D Dense[T], T any](v View) *D { return Make[D](mem.Cast[T](v.Data), v.Layout) }
@@ -54,22 +58,12 @@ func ViewOf[D Dense[T], T any](d *D) (v View) {
 // load fills v field by field. A small call would otherwise spend most of its
 // time copying Views.
 func load[D Dense[T], T any](v *View, d *D) {
-	v.Kind = KindOf[T]()
-	if d != nil {
-		v.Shape, v.Strides = Array[T](*d).layout.Shape, Array[T](*d).layout.Strides
-		v.Data = mem.Cast[byte](Array[T](*d).data)
+	if d == nil || Array[T](*d).layout.Shape == nil {
+		v.Layout, v.Kind = layout.Empty, elem.KindOf[T]()
+		return
 	}
-	if v.Shape == nil {
-		v.Layout = layout.Empty
-	}
-}
-
-// KindOf returns the kind of an Array's elements.
-func KindOf[T any]() elem.Kind {
-	if _, isWord := any((*T)(nil)).(*uint64); isWord {
-		return elem.Bit
-	}
-	return elem.KindOf[T]()
+	v.Shape, v.Strides, v.Kind = Array[T](*d).layout.Shape, Array[T](*d).layout.Strides, Array[T](*d).kind
+	v.Data = mem.Cast[byte](Array[T](*d).data)
 }
 
 // Operand returns the elements of d, the argument with the given name.
@@ -82,5 +76,5 @@ func Operand[D Dense[T], T any](c *layout.Check, name string, d *D) View {
 
 func missing[T any](c *layout.Check, name string) View {
 	c.Fail(errs.ErrArgument, "%s is nil", name)
-	return View{Layout: layout.Empty, Kind: KindOf[T]()}
+	return View{Layout: layout.Empty, Kind: elem.KindOf[T]()}
 }

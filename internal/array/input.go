@@ -62,7 +62,7 @@ func Foreign[D Dense[T], T any](c *layout.Check, name string, a any, mayCopy boo
 		c.Fail(errs.ErrArgument, "%s is a %T, which is not in host memory", name, a)
 	}
 	if !mayCopy || !onHost {
-		return View{Layout: layout.Empty, Kind: KindOf[T]()}, false
+		return View{Layout: layout.Empty, Kind: elem.KindOf[T]()}, false
 	}
 	return read(c, m), false
 }
@@ -116,11 +116,11 @@ type matrix[T any] interface {
 func read[T any](c *layout.Check, a matrix[T]) View {
 	rows, cols := a.Dims()
 	shape := []int{rows, cols}
-	CheckRoom(c, shape, KindOf[T]())
+	CheckRoom(c, shape, elem.KindOf[T]())
 	if c.Err != nil {
-		return View{Layout: layout.Empty, Kind: KindOf[T]()}
+		return View{Layout: layout.Empty, Kind: elem.KindOf[T]()}
 	}
-	v := New(KindOf[T](), shape)
+	v := New(elem.KindOf[T](), shape)
 	data := mem.Cast[T](v.Data)
 	for i := 0; len(data) > 0; i++ {
 		for j := range data[:cols] {

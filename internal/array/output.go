@@ -29,7 +29,7 @@ func CheckRoom(c *layout.Check, shape []int, k elem.Kind) {
 // shape, or that there is room for the result if dst is nil.
 func CheckOutput[D Dense[T], T any](c *layout.Check, name string, dst *D, shape []int) {
 	if dst == nil {
-		CheckRoom(c, shape, KindOf[T]())
+		CheckRoom(c, shape, elem.KindOf[T]())
 		return
 	}
 	a := Array[T](*dst)
@@ -49,13 +49,13 @@ func OutputTo[D Dense[T], T any](v *View, c *layout.Check, dst *D, shape []int) 
 		load(v, dst)
 		c.Dst("dst", v.Shape, shape)
 	} else {
-		CheckRoom(c, shape, KindOf[T]())
+		CheckRoom(c, shape, elem.KindOf[T]())
 	}
 	switch {
 	case c.Err != nil:
 		return nil
 	case dst == nil:
-		*v = New(KindOf[T](), shape)
+		*v = New(elem.KindOf[T](), shape)
 		return Wrap[D](*v)
 	}
 	return dst

@@ -7,13 +7,21 @@ import (
 )
 
 // Half is an IEEE 754 binary16 number.
-type Half struct{ v float16.Float16 }
+type Half struct {
+	halfTag
+	v float16.Float16
+}
+
+// halfTag lets KindOf know the types that are defined from Half, which keep the methods of its fields.
+type halfTag struct{}
+
+func (halfTag) isHalf() {}
 
 // NewHalf rounds v to nearest, ties to even.
-func NewHalf(v float64) Half { return Half{float16.Fromfloat32(shorten(v))} }
+func NewHalf(v float64) Half { return Half{v: float16.Fromfloat32(shorten(v))} }
 
 // HalfFromBits returns the number with the given encoding.
-func HalfFromBits(bits uint16) Half { return Half{float16.Frombits(bits)} }
+func HalfFromBits(bits uint16) Half { return Half{v: float16.Frombits(bits)} }
 
 // Bits returns the encoding of h.
 func (h Half) Bits() uint16 { return h.v.Bits() }

@@ -2,8 +2,6 @@
 // between them.
 package elem
 
-import "reflect"
-
 // A Kind is an element type, known at run time.
 type Kind uint8
 
@@ -24,7 +22,7 @@ type Native interface {
 	float64 | float32 | int32 | int64
 }
 
-// KindOf returns the kind of T, which is Native or defined from Half or BFloat.
+// KindOf returns the kind of T, which is Native, defined from Half or BFloat, or the word of a mask.
 func KindOf[T any]() Kind {
 	switch any((*T)(nil)).(type) {
 	case *float64:
@@ -35,8 +33,9 @@ func KindOf[T any]() Kind {
 		return Int32
 	case *int64:
 		return Int64
-	}
-	if reflect.TypeFor[T]().ConvertibleTo(reflect.TypeFor[Half]()) {
+	case *uint64:
+		return Bit
+	case interface{ isHalf() }:
 		return Float16
 	}
 	return BFloat16
@@ -46,13 +45,16 @@ func (k Kind) String() string {
 	return [...]string{"float64", "float32", "float16", "bfloat16", "int32", "int64", "bool"}[k]
 }
 
-var sizes = [Kinds]int{Float64: 8, Float32: 4, Float16: 2, BFloat16: 2, Int32: 4, Int64: 8}
+var (
+	sizes  = [Kinds]int{Float64: 8, Float32: 4, Float16: 2, BFloat16: 2, Int32: 4, Int64: 8}
+	widths = [Kinds]int{Float64: 64, Float32: 32, Float16: 16, BFloat16: 16, Int32: 32, Int64: 64, Bit: 1}
+)
 
 // Size returns the bytes in one element, or 0 for Bit.
 func (k Kind) Size() int { return sizes[k] }
 
 // Bits returns the bits in one element.
-func (k Kind) Bits() int { return max(1, 8*sizes[k]) }
+func (k Kind) Bits() int { return widths[k] }
 
 // Bytes returns the storage that n elements take. Bits take whole words.
 func (k Kind) Bytes(n int) int {

@@ -2,6 +2,7 @@ package host
 
 import (
 	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/cast"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
@@ -39,7 +40,7 @@ func Cast[A array.Dense[From], D array.Dense[T], From, T any](pkg string, d *op.
 
 // CastExact is Cast, but refuses to change a value.
 func CastExact[A array.Dense[From], D array.Dense[T], From, T any](pkg string, d *op.ExactCast, dst *D, a any) (*D, error) {
-	c, to := layout.Check{Package: pkg, Op: d.Name}, array.KindOf[T]()
+	c, to := layout.Check{Package: pkg, Op: d.Name}, elem.KindOf[T]()
 	x := array.Input[A](&c, "a", a)
 	d.Check(&c, x.Kind)
 	array.CheckOutput(&c, "dst", dst, x.Shape)
@@ -66,7 +67,7 @@ func Join[D array.Dense[T], T, P any](pkg string, d *op.Join, dst *D, axis int, 
 		array.InputTo[D](&views[i], &c, "a part", part)
 		layouts[i] = views[i].Layout
 	}
-	shape, axis := d.Check(&c, array.KindOf[T](), layouts, axis)
+	shape, axis := d.Check(&c, elem.KindOf[T](), layouts, axis)
 	dst, out := array.Output(&c, dst, shape)
 	if c.Err != nil {
 		return nil, c.Err

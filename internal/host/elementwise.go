@@ -73,8 +73,8 @@ func Divide[D array.Dense[T], T any](pkg string, d *op.Division, t kernel.Table,
 // checkDivisors looks for the place only if there is a zero, since a reduction
 // reads memory faster than a search does.
 func checkDivisors(c *layout.Check, d *op.Division, b *array.View) {
-	seek, found := lanes.AnyZero.For(b.Kind, false), array.New(b.Kind, c.Reduce(b.Shape, nil))
-	sweep.Reduce(&seek, &found, b)
+	found := array.New(b.Kind, c.Reduce(b.Shape, nil))
+	sweep.Reduce(lanes.AnyZero.For(b.Kind, false), &found, b)
 	if found.Load(0) != elem.Int(0) {
 		zero := array.Scalar(b.Kind, elem.Int(0))
 		n, _ := elementwise.Find(logic.AgainstScalar[elem.Equal].For(b.Kind), b, &zero)

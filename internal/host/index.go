@@ -28,7 +28,7 @@ func Take[N array.Dense[I], D array.Dense[T], I, T any](pkg string, d *op.Take, 
 func OneHot[N array.Dense[I], D array.Dense[T], I, T any](pkg string, d *op.Encoding, dst *D, indices any, classes int) (*D, error) {
 	c := layout.Check{Package: pkg, Op: d.Name}
 	given := array.Input[N](&c, "indices", indices)
-	shape := d.Check(&c, array.KindOf[T](), given.Shape, classes)
+	shape := d.Check(&c, elem.KindOf[T](), given.Shape, classes)
 	checkIndices(&c, &given, classes)
 	isZeros := dst == nil
 	dst, out := array.Output(&c, dst, shape)

@@ -59,7 +59,7 @@ func CumCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg s
 	switch {
 	case c.Err != nil:
 		return nil, c.Err
-	case !s.Has(op.Skip|op.Restart|op.From|op.Resume) && marks.HasLongRows(&s.dst, s.Axis):
+	case !s.Has(op.WithArguments) && marks.HasLongRows(&s.dst, s.Axis):
 		marks.CumCount(s.dst, s.src, s.course())
 	default:
 		s.run(d, &lanes.CumSum, nil, nil)
@@ -71,15 +71,19 @@ func CumCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg s
 func configure[D array.Dense[T], T any, O op.AnyOption](c *layout.Check, d *op.Scan, s *scanning, axis int, opts []O) {
 	op.AddOptions(c, &s.ScanCall, opts)
 	d.Check(c, s.src.Kind, s.src.Shape, axis, &s.ScanCall)
+	if s.Has(op.WithArguments) {
+		readArguments[D](c, d, s)
+	}
+}
+
+func readArguments[D array.Dense[T], T any](c *layout.Check, d *op.Scan, s *scanning) {
 	if s.Has(op.Resume) && c.Err == nil && s.src.Len() == 0 {
 		// An input without elements may have any number of lanes.
 		array.CheckRoom(c, layout.WithLength(s.src.Shape, s.Axis, d.Parts), elem.Float64)
 	}
-	if s.Has(op.Skip | op.Restart | op.From) {
-		s.skip = optionArray[D](c, s, op.Skip, "Skip's mask")
-		s.restart = optionArray[D](c, s, op.Restart, "Restart's mask")
-		s.from = optionArray[D](c, s, op.From, "From's value")
-	}
+	s.skip = optionArray[D](c, s, op.Skip, "Skip's mask")
+	s.restart = optionArray[D](c, s, op.Restart, "Restart's mask")
+	s.from = optionArray[D](c, s, op.From, "From's value")
 }
 
 // optionArray returns an option's argument as it broadcasts to the input, or nil if there is none.
@@ -90,7 +94,7 @@ func optionArray[D array.Dense[T], T any](c *layout.Check, s *scanning, which op
 	var v array.View
 	switch value := s.Argument(which).(type) {
 	case elem.Number:
-		v = array.Scalar(array.KindOf[T](), value)
+		v = array.Scalar(elem.KindOf[T](), value)
 	case *array.Array[uint64]:
 		v = array.Operand(c, name, value)
 	default:
@@ -105,19 +109,32 @@ func (s *scanning) course() sweep.Course {
 }
 
 func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
-	k, shape := s.src.Kind, s.src.Shape
-	kernels, position := f.For(s.dst.Kind, s.Has(op.SkipNaN)), int64(0)
-	o := sweep.Operands{Dst: &s.dst, Index: index, Skip: s.skip, Restart: s.restart, From: s.from}
-	o.Src[0] = &s.src
-	if s.Has(op.Resume) {
-		position, o.Carry = s.Carry().Steps(), s.carried(&kernels)
+	done := false
+	if !s.Has(op.WithArguments | op.Reassociate) {
+		done = sweep.ScanIfSmall(f.For(s.dst.Kind, s.Has(op.SkipNaN)), s.course(), &s.src, &s.dst, index)
 	}
+	if !done {
+		s.sweep(d, f, tree, index)
+	}
+}
+
+func (s *scanning) sweep(d *op.Scan, f, tree *lanes.Family, index *array.View) {
+	k, skipNaN := s.dst.Kind, s.Has(op.SkipNaN)
+	var (
+		o        sweep.Operands
+		carry    *sweep.Carry
+		position int64
+	)
+	if s.Has(op.Resume) {
+		position, carry = s.Carry().Steps(), s.carried(f.For(k, skipNaN))
+	}
+	o.Src[0], o.Dst, o.Index, o.Skip, o.Restart, o.From, o.Carry = &s.src, &s.dst, index, s.skip, s.restart, s.from, carry
 	if tree != nil && s.Has(op.Reassociate) && sweep.GainsFromTree(k, s.Axis, &o) {
-		kernels = tree.For(k, s.Has(op.SkipNaN))
+		f = tree
 	}
-	sweep.Scan(&kernels, s.course(), &o, position)
-	if s.Has(op.Resume) {
-		d.Advance(k, shape, &s.ScanCall, (*carriedState)(o.Carry))
+	sweep.Scan(f.For(k, skipNaN), s.course(), &o, position)
+	if carry != nil {
+		d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, (*carriedState)(carry))
 	}
 }
 
@@ -127,7 +144,7 @@ type carriedState sweep.Carry
 func (s *carriedState) Clone() op.State { return (*carriedState)((*sweep.Carry)(s).Clone()) }
 
 // carried returns the state that the last piece left, or room for the first one's.
-func (s *scanning) carried(kernels *lanes.Op) *sweep.Carry {
+func (s *scanning) carried(kernels lanes.Op) *sweep.Carry {
 	if state, ok := s.Carry().State().(*carriedState); ok {
 		return (*sweep.Carry)(state)
 	}

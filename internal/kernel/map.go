@@ -14,20 +14,37 @@ import (
 
 // A Map is an element-wise kernel on up to three contiguous inputs, for one
 // element type and instruction set. Its output may be exactly one of them.
+//
+// It is four words with no array, which Go passes in registers; a small call
+// would otherwise spend a fifth of its time copying it.
 type Map struct {
+	Signature
+	Plain  Plain
+	Vector Vector // may be nil
+}
+
+// A Signature is what a loop needs to know of a Map.
+type Signature struct {
+	in  uint32 // a byte for each input
 	Out elem.Kind
-	In  [3]elem.Kind
 	// HasScalar says that the second input is one value throughout, and that
 	// ScalarRun elements of it serve any length.
 	HasScalar bool
 	// Approximate says that Vector and Plain may differ in the last bits. Such
 	// a Map has one or two inputs, of the output's kind.
 	Approximate bool
-	// Limit, if not 0, is the largest finite size that the Vector of an Approximate Map takes.
-	Limit  float64
-	Plain  Plain
-	Vector Vector // may be nil
 }
+
+// SignatureOf returns the Signature with the given kinds for the output, the first input and any others.
+func SignatureOf(out, first, others elem.Kind) Signature {
+	return Signature{Out: out, in: uint32(first) | uint32(others)<<8 | uint32(others)<<16}
+}
+
+// In returns the kind of input i.
+func (s Signature) In(i int) elem.Kind { return elem.Kind(s.in >> (8 * i & 31)) }
+
+// A Limited is the Plain of an Approximate Map whose Vector takes only finite sizes up to Limit.
+type Limited interface{ Limit() float64 }
 
 // Plain is the definition of a Map.
 type Plain interface {
@@ -64,9 +81,9 @@ const ScalarRun = 64
 const plainRun = 256
 
 // Cost returns the time for an element beyond that of moving it, in bytes of memory traffic.
-func (m *Map) Cost() int {
-	if m.Approximate {
-		return 4 * m.Out.Size()
+func (s Signature) Cost() int {
+	if s.Approximate {
+		return 4 * s.Out.Size()
 	}
 	return 0
 }
@@ -77,7 +94,7 @@ func (m Map) Run(dst, a, b, c []byte, n int) { m.run(dst, a, b, c, 0, n, false) 
 // RunNonTemporal is Run, writing around the cache where it can; see move.NonTemporal.
 func (m *Map) RunNonTemporal(dst, a, b, c []byte, n int) {
 	head := min(n, int(-mem.Address(dst)%mem.CacheLine)/m.Out.Size())
-	if m.In[0] == elem.Bit && head%8 != 0 {
+	if m.In(0) == elem.Bit && head%8 != 0 {
 		head = 0
 	}
 	if head > 0 {
@@ -91,8 +108,8 @@ func (m *Map) run(dst, a, b, c []byte, lo, n int, nonTemporal bool) {
 		m.Plain.Run(dst, a, b, c, lo, n)
 		return
 	}
-	if len(dst) < m.Out.Bytes(n) || len(a) < m.In[0].Bytes(n) ||
-		b != nil && !m.HasScalar && len(b) < m.In[1].Bytes(n) || c != nil && len(c) < m.In[2].Bytes(n) {
+	isShort := func(data []byte, k elem.Kind) bool { return len(data) < k.Bytes(n) }
+	if isShort(dst, m.Out) || isShort(a, m.In(0)) || b != nil && !m.HasScalar && isShort(b, m.In(1)) || c != nil && isShort(c, m.In(2)) {
 		panic("kernel: an operand is shorter than the run")
 	}
 	for lo < n {

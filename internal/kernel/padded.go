@@ -27,12 +27,11 @@ func (m *Map) finish(dst, a, b []byte, lo, hi int) {
 		copy(y, b[from:to])
 	}
 	var declined uint
-	switch {
-	case m.Limit == 0:
-	case m.Out == elem.Float64:
-		declined = decline(mem.Cast[float64](x)[:hi-lo], m.Limit)
-	default:
-		declined = decline(mem.Cast[float32](x)[:hi-lo], m.Limit)
+	switch limited, isLimited := m.Plain.(Limited); {
+	case isLimited && m.Out == elem.Float64:
+		declined = decline(mem.Cast[float64](x)[:hi-lo], limited.Limit())
+	case isLimited:
+		declined = decline(mem.Cast[float32](x)[:hi-lo], limited.Limit())
 	}
 	m.Vector(out, x, y, nil, 0, paddedRun, false)
 	for ; declined != 0; declined &= declined - 1 {

@@ -121,7 +121,7 @@ func (f predicate[T]) byWords(dst, a, b []byte, bStride, lo, hi int) {
 
 func pick(k elem.Kind, vectors *Vectors, float64s, float32s, int32s, int64s Plain) Map {
 	k = k.Computed()
-	m := Map{Out: k, In: [3]elem.Kind{k, k, k}, Vector: vectors.For(k)}
+	m := Map{Signature: SignatureOf(k, k, k), Vector: vectors.For(k)}
 	switch k {
 	case elem.Float64:
 		m.Plain = float64s

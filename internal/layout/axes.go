@@ -43,9 +43,12 @@ func (c *Check) distinct(axes []int, rank, count int) Axes {
 }
 
 // Reduce returns shape with length 1 on the given axes, or on all if there are none.
-func (c *Check) Reduce(shape, axes []int) []int {
+func (c *Check) Reduce(shape, axes []int) []int { return c.ReduceIn(nil, shape, axes) }
+
+// ReduceIn is Reduce, with the result in room if it fits.
+func (c *Check) ReduceIn(room, shape, axes []int) []int {
 	set := c.distinct(axes, len(shape), max(len(shape), 1))
-	reduced := slices.Clone(shape)
+	reduced := append(room[:0], shape...)
 	for axis := range reduced {
 		if len(axes) == 0 || set.Has(axis) {
 			reduced[axis] = 1

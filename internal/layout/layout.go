@@ -65,16 +65,19 @@ func (l *Layout) Span() int {
 }
 
 // IsContiguous reports whether the elements are row-major without gaps.
-func (l *Layout) IsContiguous() bool {
-	stride := 1
+func (l *Layout) IsContiguous() bool { return l.ContiguousLen() >= 0 || l.Len() == 0 }
+
+// ContiguousLen is Len if the elements are row-major without gaps, and else -1.
+// If there are none it may be either.
+func (l *Layout) ContiguousLen() int {
+	n := 1
 	for axis := len(l.Shape) - 1; axis >= 0; axis-- {
-		n := l.Shape[axis]
-		if n != 1 && l.Strides[axis] != stride {
-			return l.Len() == 0
+		if l.Shape[axis] != 1 && l.Strides[axis] != n {
+			return -1
 		}
-		stride *= n
+		n *= l.Shape[axis]
 	}
-	return true
+	return n
 }
 
 // Dims returns the size as a matrix: rank 0 is 1×1, rank 1 a column, and

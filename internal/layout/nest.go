@@ -1,7 +1,5 @@
 package layout
 
-import "slices"
-
 // MaxOperands is the most arrays that one loop walks: a scan's two inputs, two
 // outputs, two masks, initial values and carried state.
 const MaxOperands = 8
@@ -24,21 +22,27 @@ func NestOf(buf Nest, shape []int, skip Axes, operands ...*Layout) Nest {
 	nest := buf[:0]
 	for axis, n := range shape {
 		if n != 1 && !skip.Has(axis) {
-			nest = append(nest, LoopOf(shape, axis, operands...))
+			nest = append(nest, Loop{})
+			nest[len(nest)-1].set(shape, axis, operands)
 		}
 	}
 	return nest
 }
 
 // LoopOf returns the loop over one axis of shape. A nil operand stands still.
-func LoopOf(shape []int, axis int, operands ...*Layout) Loop {
-	loop := Loop{Len: shape[axis]}
-	for i, l := range operands {
-		if l != nil {
-			loop.Stride[i] = l.StrideAlong(axis, len(shape))
+func LoopOf(shape []int, axis int, operands ...*Layout) (loop Loop) {
+	loop.set(shape, axis, operands)
+	return loop
+}
+
+// set fills in l, which is zero, as LoopOf would.
+func (l *Loop) set(shape []int, axis int, operands []*Layout) {
+	l.Len = shape[axis]
+	for i, operand := range operands {
+		if operand != nil {
+			l.Stride[i] = operand.StrideAlong(axis, len(shape))
 		}
 	}
-	return loop
 }
 
 // InStorageOrder sorts n so that one operand is walked as it is stored.
@@ -59,8 +63,10 @@ func (n Nest) Merged() Nest {
 	merged := n[:1]
 	for i := range n[1:] {
 		outer, inner := &merged[len(merged)-1], &n[i+1]
-		if outer.Stride == inner.Move(Offsets{}, inner.Len) {
+		if outer.continues(inner) {
 			outer.Len, outer.Stride = outer.Len*inner.Len, inner.Stride
+		} else if len(merged) == i+1 {
+			merged = n[:i+2] // it is in its place already
 		} else {
 			merged = append(merged, *inner)
 		}
@@ -68,13 +74,34 @@ func (n Nest) Merged() Nest {
 	return merged
 }
 
-// Without removes loop i, in place, and returns it. Index -1 gives a loop that runs once.
-func (n Nest) Without(i int) (Nest, Loop) {
-	if i < 0 {
-		return n, Loop{Len: 1}
+// continues reports whether a step of l moves every operand just past the end of inner.
+func (l *Loop) continues(inner *Loop) bool {
+	for i := range l.Stride {
+		if l.Stride[i] != inner.Len*inner.Stride[i] {
+			return false
+		}
 	}
-	loop := n[i]
-	return append(n[:i], n[i+1:]...), loop
+	return true
+}
+
+// Without removes loop i, in place, and returns it. Index -1 gives a loop that runs once.
+func (n Nest) Without(i int) (rest Nest, loop Loop) {
+	rest = n.Extract(i, &loop)
+	return rest, loop
+}
+
+// Extract is Without for a Loop that exists already, which spares a small call two copies.
+func (n Nest) Extract(i int, loop *Loop) Nest {
+	if i < 0 {
+		*loop = Loop{}
+		loop.Len = 1
+		return n
+	}
+	*loop = n[i]
+	if i < len(n)-1 {
+		copy(n[i:], n[i+1:])
+	}
+	return n[:len(n)-1]
 }
 
 // Len returns how many times the innermost body runs.
@@ -88,15 +115,23 @@ func (n Nest) Len() int {
 
 // Move returns at, moved to the body's kth run.
 func (n Nest) Move(at Offsets, k int) Offsets {
-	for i := range slices.Backward(n) {
-		at = n[i].Move(at, k%n[i].Len)
+	n.Advance(&at, k)
+	return at
+}
+
+// Advance is Move in place.
+func (n Nest) Advance(at *Offsets, k int) {
+	for i := len(n) - 1; i >= 0 && k > 0; i-- {
+		n[i].Advance(at, k%n[i].Len)
 		k /= n[i].Len
 	}
-	return at
 }
 
 // Advance moves at by the given number of iterations.
 func (l *Loop) Advance(at *Offsets, by int) {
+	if by == 0 {
+		return
+	}
 	for i := range at {
 		at[i] += by * l.Stride[i]
 	}

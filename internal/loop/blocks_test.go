@@ -83,11 +83,11 @@ func TestReductionsCountFromTheStartOfTheWhole(t *testing.T) {
 			op := f.For(elem.Float64, false)
 			var l sweep.Loop
 			var s sweep.Scratch
-			o := sweep.Operands{Dst: dst, Carry: sweep.NewCarry(&op, dst.Shape)}
+			o := sweep.Operands{Dst: dst, Carry: sweep.NewCarry(op, dst.Shape)}
 			rowBlocks(rows, func(first int, blocks ...*array.View) {
 				o.Src[0] = blocks[0]
 				if first == 0 {
-					l.PrepareReduction(&op, anyPolicy(c), &o)
+					l.PrepareReduction(op, anyPolicy(c), &o)
 				}
 				l.Run(&s, &o, int64(first))
 			}, a)
@@ -107,7 +107,7 @@ func delayedProducts(delay int) *lanes.Family {
 		element := func(p kernel.Plane, i int) *float64 { return &mem.Cast[float64](p.Data)[p.From(i, lane).At] }
 		for ; lane < end; lane++ {
 			for i := from; i < to; i++ {
-				next := t.Op.Params[0] * *element(t.Src[0], i) * *element(t.Src[1], i)
+				next := (*t.Op.Params)[0] * *element(t.Src[0], i) * *element(t.Src[1], i)
 				for part := range delay {
 					held := &lanes.Part[float64](t.State, part)[lane]
 					*held, next = next, *held
@@ -126,10 +126,10 @@ func TestAScanMayHaveTwoInputsAndAStateOfAnySize(t *testing.T) {
 		a, b := wholeNumbers(c, shape...), wholeNumbers(c, 3*rows, kit.Pick(c, 1, cols))
 		got := kit.Dense(c, wholeNumbers(c, shape...))
 		op := delayedProducts(delay).For(elem.Float64, false)
-		op.Params = []float64{3}
-		carry := sweep.NewCarry(&op, []int{1, cols})
+		op.Params = &lanes.Params{3}
+		carry := sweep.NewCarry(op, []int{1, cols})
 		rowBlocks(rows, func(first int, blocks ...*array.View) {
-			sweep.Scan(&op, sweep.Course{}, &sweep.Operands{Dst: blocks[0], Src: [2]*array.View(blocks[1:]), Carry: carry}, int64(first))
+			sweep.Scan(op, sweep.Course{}, &sweep.Operands{Dst: blocks[0], Src: [2]*array.View(blocks[1:]), Carry: carry}, int64(first))
 		}, got, kit.Dense(c, a), kit.Dense(c, b))
 		kit.Expect(c, kit.Tabulate(shape, func(k int) float64 {
 			if k < delay*cols {

@@ -58,16 +58,16 @@ func newStripe(worst, prices floats, blockLen int) *stripe {
 	s := &stripe{
 		prices: array.ViewOf(prices), worst: array.ViewOf(worst),
 		work: array.New(elem.Float64, []int{rows, shape[1]}), minusOne: array.Scalar(elem.Float64, elem.Int(-1)),
-		peaks: sweep.NewCarry(&peak, worst.Shape()), troughs: sweep.NewCarry(&least, worst.Shape()),
+		peaks: sweep.NewCarry(peak, worst.Shape()), troughs: sweep.NewCarry(least, worst.Shape()),
 	}
 	prepare := func(rows int) *chain {
 		block, alone := []int{rows, shape[1]}, loop.Policy{Threads: 1}
 		c := &chain{prices: layout.Layout{Shape: block, Strides: s.prices.Strides}, work: layout.RowMajor(block)}
 		in, work := s.prices.With(c.prices, 0), s.work.With(c.work, 0)
-		c.peak.PrepareScan(&peak, sweep.Course{}, alone, &sweep.Operands{Src: [2]*array.View{&in}, Dst: &work, Carry: s.peaks}, false)
+		c.peak.PrepareScan(peak, sweep.Course{}, alone, &sweep.Operands{Src: [2]*array.View{&in}, Dst: &work, Carry: s.peaks}, false)
 		c.divide.Prepare(arith.Div.For(elem.Float64), alone, &work, &in, &work)
 		c.lessen.Prepare(arith.Add.For(elem.Float64), alone, &work, &work, &s.minusOne)
-		c.least.PrepareReduction(&least, alone, &sweep.Operands{Src: [2]*array.View{&work}, Dst: &s.worst, Carry: s.troughs})
+		c.least.PrepareReduction(least, alone, &sweep.Operands{Src: [2]*array.View{&work}, Dst: &s.worst, Carry: s.troughs})
 		return c
 	}
 	s.whole, s.last = prepare(rows), prepare((shape[0]-1)%rows+1)

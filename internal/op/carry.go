@@ -28,7 +28,7 @@ type series struct {
 }
 
 func (d *Scan) series(k elem.Kind, shape []int, call *ScanCall) series {
-	flags := call.Options &^ withArguments
+	flags := call.Options &^ WithArguments
 	if !elem.Floats.Has(k) {
 		flags &^= SkipNaN | Reassociate // they do nothing
 	}

@@ -2,6 +2,7 @@ package op
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/errs"
@@ -59,6 +60,9 @@ type Elementwise struct{ Info }
 // Check returns the shape of the result.
 func (d *Elementwise) Check(c *layout.Check, k elem.Kind, shapes ...[]int) []int {
 	d.Info.Check(c, k)
+	if len(shapes) == 1 || len(shapes) == 2 && slices.Equal(shapes[0], shapes[1]) {
+		return shapes[0]
+	}
 	return c.Broadcast(shapes...)
 }
 

@@ -49,8 +49,7 @@ type Comparison struct {
 
 // Check returns the shape of the result.
 func (d *Comparison) Check(c *layout.Check, k elem.Kind, a, b []int) []int {
-	d.Info.Check(c, k)
-	return c.Broadcast(a, b)
+	return (&Elementwise{d.Info}).Check(c, k, a, b)
 }
 
 // A ScalarComparison marks where a relation holds between an array and a number.

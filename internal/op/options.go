@@ -12,7 +12,7 @@ import (
 // Options is a set of a scan's options.
 type Options uint32
 
-// The options. The first four take an argument.
+// The options.
 const (
 	Skip Options = 1 << iota
 	Restart
@@ -23,7 +23,8 @@ const (
 	SkipNaN
 	Reassociate
 
-	withArguments = Skip | Restart | From | Resume
+	// WithArguments are the options that take an argument.
+	WithArguments = Skip | Restart | From | Resume
 	argumentCount = 4
 )
 

@@ -55,10 +55,10 @@ func (e EmptyResult) Number() elem.Number {
 	return elem.Float([...]float64{Zero: 0, One: 1, NaN: math.NaN(), MinusInfinity: math.Inf(-1), Refused: 0}[e])
 }
 
-// Check returns the shape of the result. No axes means all.
-func (d *Reduction) Check(c *layout.Check, k elem.Kind, shape, axes []int) []int {
+// Check returns the shape of the result, in room if it fits. No axes means all.
+func (d *Reduction) Check(c *layout.Check, k elem.Kind, shape, axes, room []int) []int {
 	d.Info.Check(c, k)
-	reduced := c.Reduce(shape, axes)
+	reduced := c.ReduceIn(room, shape, axes)
 	for axis, n := range shape {
 		if n == 0 && reduced[axis] == 1 && d.Empty == Refused {
 			c.Fail(errs.ErrEmpty, "axis %d of shape %v has no elements", axis, shape)

@@ -26,7 +26,7 @@ const (
 	// tolerance is the ratio of times above which a call counts as slower.
 	tolerance = 1.05
 	// A call is timed until it is within the tolerance, since noise only adds time.
-	fewestRounds, mostRounds = 3, 40
+	fewestRounds, mostRounds = 6, 60
 	// oneThread is the number of elements up to which one thread is timed.
 	oneThread = 100_000
 )

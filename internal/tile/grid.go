@@ -41,11 +41,12 @@ type Tile struct {
 // Rect returns an operand's part of t.
 func (t *Tile) Rect(operand int) Rect {
 	g := t.grid
-	r := RectOf(t.at[operand], g.rows.Stride[operand], g.cols.Stride[operand], t.Rows, t.Cols)
+	var places *[]int
+	first := 0
 	if g.places[operand] != nil {
-		r.places, r.first = &g.places[operand], t.first
+		places, first = &g.places[operand], t.first
 	}
-	return r
+	return Rect{t.at[operand], g.rows.Stride[operand], g.cols.Stride[operand], t.Rows, t.Cols, places, first}
 }
 
 // Len returns the number of elements.
@@ -75,11 +76,11 @@ func (g *Grid) Plan(shape []int, o Order, capacity int, operands ...*layout.Layo
 	}
 	nest = nest.Merged()
 	g.Len = nest.Len()
-	nest, g.cols = nest.Without(len(nest) - 1)
+	nest = nest.Extract(len(nest)-1, &g.cols)
 
 	g.places = [GridOperands][]int{}
-	innermost := g.cols.Stride
-	rows, crosswise := pickRows(nest, o, innermost)
+	innermost := [GridOperands]int(g.cols.Stride[:]) // flattening changes them
+	rows, crosswise := pickRows(nest, o, &innermost)
 	for len(nest) > 1 && nest[rows].Len*g.cols.Len < smallTile {
 		last := len(nest) - 1
 		if nest[last].Len*g.cols.Len >= smallTile {
@@ -88,9 +89,9 @@ func (g *Grid) Plan(shape []int, o Order, capacity int, operands ...*layout.Layo
 		}
 		g.flatten(nest[last])
 		nest = nest[:last]
-		rows, crosswise = pickRows(nest, o, innermost)
+		rows, crosswise = pickRows(nest, o, &innermost)
 	}
-	g.outer, g.rows = nest.Without(rows)
+	g.outer = nest.Extract(rows, &g.rows)
 	switch {
 	case g.IsFlattened():
 		g.tileRows, g.tileCols = layout.CeilDiv(max(capacity, SquareSide*SquareSide), g.cols.Len), g.cols.Len
@@ -115,10 +116,10 @@ func (g *Grid) Plan(shape []int, o Order, capacity int, operands ...*layout.Layo
 
 // pickRows returns the loop that goes with columns of the given strides, and
 // whether it is one along which an operand is stored, which wants square tiles.
-func pickRows(nest layout.Nest, o Order, cols layout.Offsets) (rows int, crosswise bool) {
+func pickRows(nest layout.Nest, o Order, cols *[GridOperands]int) (rows int, crosswise bool) {
 	rows = len(nest) - 1
 	for i := range nest {
-		for operand, stride := range nest[i].Stride {
+		for operand, stride := range nest[i].Stride[:GridOperands] {
 			if stride > 0 && stride < cols[operand] && (o == AnyOrder || o == ByWords && i == len(nest)-1) {
 				rows, crosswise = i, true
 			}
@@ -174,7 +175,10 @@ func (g *Grid) Tiles(lo, hi int) iter.Seq[*Tile] {
 			if cols == g.cols.Len {
 				rows = min(g.rows.Len-row, (hi-lo)/cols)
 			}
-			t.at = g.cols.Move(g.rows.Move(g.outer.Move(layout.Offsets{}, line/g.rows.Len), row), first)
+			t.at = layout.Offsets{}
+			g.outer.Advance(&t.at, line/g.rows.Len)
+			g.rows.Advance(&t.at, row)
+			g.cols.Advance(&t.at, first)
 			for i := 0; i < rows; i += g.tileRows {
 				t.Rows = min(g.tileRows, rows-i)
 				j := 0
@@ -189,9 +193,7 @@ func (g *Grid) Tiles(lo, hi int) iter.Seq[*Tile] {
 					g.cols.Advance(&t.at, g.tileCols)
 				}
 				g.rows.Advance(&t.at, g.tileRows)
-				if j > 0 {
-					g.cols.Advance(&t.at, -j)
-				}
+				g.cols.Advance(&t.at, -j)
 			}
 			lo += rows * cols
 		}

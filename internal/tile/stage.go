@@ -78,17 +78,25 @@ func (s *Stage) Read(r Rect) []byte {
 }
 
 func (s *Stage) gather(dst []byte, r Rect) {
-	src := s.Source(r)
 	switch {
-	case r.places == nil:
-		src.CopyTo(s.have, r.Packed(dst), r.Rows, r.Cols)
-	case s.bands == nil:
-		move.Pick(s.have, dst, src.Plane, r.Rows, r.Places())
+	case s.bands != nil:
+		s.expand(dst, r)
+	case r.places != nil:
+		move.Pick(s.have, dst, s.Plane(r), r.Rows, r.Places())
 	default:
-		for j, place := range r.Places() {
-			src.At = s.at + r.At + place
-			src.CopyTo(s.have, r.Packed(dst).From(0, j), r.Rows, 1)
-		}
+		move.Rect(s.have, kernel.Plane{Data: dst, Row: r.Cols, Col: 1}, kernel.Plane{Data: s.data, At: s.at + r.At, Row: r.Row, Col: r.Col}, r.Rows, r.Cols)
+	}
+}
+
+// expand is gather for bands.
+func (s *Stage) expand(dst []byte, r Rect) {
+	src := s.Source(r)
+	if r.places == nil {
+		src.CopyTo(s.have, r.Packed(dst), r.Rows, r.Cols)
+	}
+	for j, place := range r.Places() {
+		src.At = s.at + r.At + place
+		src.CopyTo(s.have, r.Packed(dst).From(0, j), r.Rows, 1)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // To returns the kernel that converts to a different kind, with one rounding.
 // From Bit it gives 0 or 1.
 func To(to, from elem.Kind) kernel.Map {
-	m := kernel.Map{Out: to, In: [3]elem.Kind{from}, Vector: vectorTo[to].For(from)}
+	m := kernel.Map{Signature: kernel.SignatureOf(to, from, from), Vector: vectorTo[to].For(from)}
 	switch from {
 	case elem.Float16:
 		m.Plain = fromHalf[elem.Half](to)
@@ -29,7 +29,7 @@ func To(to, from elem.Kind) kernel.Map {
 // Changes returns the kernel that marks the elements whose value To does not
 // keep. It is for a kind that does not include the other.
 func Changes(to, from elem.Kind) kernel.Map {
-	return kernel.Map{Out: elem.Bit, In: [3]elem.Kind{from}, Plain: changes{to, from}, Vector: vectorChanges[to].For(from)}
+	return kernel.Map{Signature: kernel.SignatureOf(elem.Bit, from, from), Plain: changes{to, from}, Vector: vectorChanges[to].For(from)}
 }
 
 // fromNative has a row for each source, with the targets in the order of their kinds.

@@ -31,15 +31,24 @@ type Function struct {
 // For implements kernel.Table.
 func (f *Function) For(k elem.Kind) kernel.Map {
 	k = k.Computed()
-	m := kernel.Map{Out: k, In: [3]elem.Kind{k}, Approximate: true, Plain: each[float64](f.plain), Vector: f.vectors.For(k)}
-	if k == elem.Float32 {
+	m := kernel.Map{Signature: kernel.SignatureOf(k, k, k), Vector: f.vectors.For(k)}
+	m.Approximate = true
+	switch {
+	case f.takesAngle && k == elem.Float64:
+		m.Plain = angular[float64]{f.plain}
+	case f.takesAngle:
+		m.Plain = angular[float32]{f.plain}
+	case k == elem.Float64:
+		m.Plain = each[float64](f.plain)
+	default:
 		m.Plain = each[float32](f.plain)
-	}
-	if f.takesAngle {
-		m.Limit = largestAngle
 	}
 	return m
 }
+
+type angular[T float64 | float32] struct{ each[T] }
+
+func (angular[T]) Limit() float64 { return largestAngle }
 
 type each[T float64 | float32] func(float64) float64
 

@@ -1,8 +1,10 @@
 package main
 
 func foldOps(k *kind, skipsNaN bool) []*laneOp {
-	sum := addition.op("", k, skipsNaN)
-	sum.subtotals = k.float
+	sum := addition.op("Int", k, skipsNaN)
+	if k.float {
+		sum.family, sum.subtotals = "Sum", true
+	}
 	ops := []*laneOp{sum}
 	for _, o := range orders {
 		ops = append(ops, o.overall(k, skipsNaN), o.position(k, skipsNaN))

@@ -9,7 +9,7 @@ import (
 var (
 	CumSum = Family{
 		Parts: 1, Empty: [2]Identity{MinusZero}, FloatSplit: Nowhere,
-		Plain: &accumulators, vectors: &vectorCumSum, Merge: mergeSums, IntTotal: &Sum,
+		Plain: &accumulators, vectors: &vectorCumSum, Merge: mergeSums, IntTotal: &IntSum,
 	}
 	CumProd = Family{
 		Parts: 1, Empty: [2]Identity{One}, FloatSplit: Nowhere,
@@ -18,6 +18,10 @@ var (
 	Sum = Family{
 		Parts: 1, Reduces: true, FloatSplit: AtFixedPlaces,
 		Plain: &adders, vectors: &vectorSum, Merge: mergeSums, Ordered: &orderedSum,
+	}
+	IntSum = Family{
+		Parts: 1, Reduces: true,
+		Plain: &Plain{elem.Int32: addUp[int32, int32], elem.Int64: addUp[int64, int64]}, vectors: &vectorIntSum, Merge: mergeSums,
 	}
 	IntProd = Family{
 		Parts: 1, Empty: [2]Identity{One}, Reduces: true,
@@ -30,10 +34,7 @@ var (
 		elem.Float64: accumulate[float64, float64], elem.Float32: accumulate[float32, float64],
 		elem.Int32: accumulate[int32, int32], elem.Int64: accumulate[int64, int64],
 	}
-	adders = Plain{
-		elem.Float64: addUp[float64, float64], elem.Float32: addUp[float32, float64],
-		elem.Int32: addUp[int32, int32], elem.Int64: addUp[int64, int64],
-	}
+	adders = Plain{elem.Float64: addUp[float64, float64], elem.Float32: addUp[float32, float64]}
 )
 
 // An arithmetic is what the plain kernels need to know of a sum or a product.

@@ -98,21 +98,27 @@ const (
 	FirstPosition
 )
 
-// An Op is a family's form for one element type.
+// An Op is a family's form for one element type. Like a kernel.Map, it fits in registers.
 type Op struct {
 	*Family
-	Stored  elem.Kind // of Src and Dst
-	Running elem.Kind // of the state, but for a position
+	Kinds
 	SkipNaN bool
-	// Params are the numbers that the family's kernels take beside the elements.
-	Params []float64
-
-	isNarrow bool // its elements are narrower than float64, or integers
+	Params  *Params // may be nil
 }
+
+// Kinds are the element types of an Op.
+type Kinds struct {
+	Given   elem.Kind // of the operation's arrays
+	Stored  elem.Kind // of a Tile's Src and Dst
+	Running elem.Kind // of the state, but for a position
+}
+
+// Params are the numbers that a family's kernels take beside the elements.
+type Params []float64
 
 // For returns the Op for elements of kind k.
 func (f *Family) For(k elem.Kind, skipNaN bool) Op {
-	op := Op{Family: f, Stored: k, Running: elem.Float64, SkipNaN: skipNaN && !k.IsInt(), isNarrow: k != elem.Float64}
+	op := Op{Family: f, Kinds: Kinds{k, k, elem.Float64}, SkipNaN: skipNaN && !k.IsInt()}
 	switch {
 	case f.Picks():
 		op.Stored = k.Computed()
@@ -140,7 +146,7 @@ func (op *Op) Split() Split {
 }
 
 // Cost returns the time for an element, in bytes of memory traffic.
-func (op *Op) Cost() int {
+func (op Op) Cost() int {
 	switch traffic := (2 + op.MoreInputs) * op.Stored.Size(); {
 	case op.FloatCost != 0:
 		return op.FloatCost

@@ -25,7 +25,7 @@ var (
 // MayLeaveRange reports whether op's order can overflow or underflow where the
 // loop's does not. No sum of narrow floats is large enough.
 func (op *Op) MayLeaveRange() bool {
-	return op.Ordered != nil && (!op.isNarrow || op.Empty[0] == One)
+	return op.Ordered != nil && (op.Given == elem.Float64 || op.Empty[0] == One)
 }
 
 // InOrder returns the Op that takes op's steps in the loop's order.

@@ -22,7 +22,11 @@ func (t *Tile) across(from, to, lane, end int) {
 	if lane >= end || from >= to {
 		return
 	}
-	switch k := t.Op.kernelsOn(t.acrossLevel(end - lane)); {
+	level := isa.Active
+	if level == isa.AVX512 && !t.fillsWideVectors(end-lane) {
+		level = isa.Narrow()
+	}
+	switch k := t.Op.kernelsOn(level); {
 	case k.across == nil:
 		t.Op.Plain[t.Op.Stored](t, from, to, lane, end)
 	case t.Marked:
@@ -32,17 +36,14 @@ func (t *Tile) across(from, to, lane, end int) {
 	}
 }
 
-// acrossLevel returns the instruction set that is fastest on so many of t's lanes.
-func (t *Tile) acrossLevel(lanes int) isa.Level {
+// fillsWideVectors reports whether AVX-512 beats AVX2 on so many of t's lanes.
+func (t *Tile) fillsWideVectors(lanes int) bool {
 	const vector = 64 // bytes in AVX-512
 	bytes := t.Op.Running.Size() * lanes
 	// A lone masked strip would wait: on its comparisons, or for each store to
 	// clear the next row, which its vector overlaps.
 	wouldWait := bytes < vector && (t.Op.Picks() || mem.Address(t.Src[0].Data) == mem.Address(t.Dst.Data))
-	if !t.Adjacent || bytes <= vector/2 || wouldWait {
-		return isa.Narrow()
-	}
-	return isa.Active
+	return t.Adjacent && bytes > vector/2 && !wouldWait
 }
 
 // alongKernels returns the kernels that are fastest on lanes of the given
@@ -70,7 +71,7 @@ func (t *Tile) toAlignment(step, lane int, direction int64) int {
 
 // Along runs t, which has no marks and whose steps are neighbours in memory.
 func (t *Tile) Along() {
-	op := t.Op
+	op := &t.Op
 	if t.Discard && op.IntTotal != nil && op.Stored.IsInt() {
 		t.alongForTotal()
 		return
@@ -101,8 +102,7 @@ func (t *Tile) alongForTotal() {
 		t.Src[0].Row = -t.Src[0].Row
 	}
 	scan := t.Op
-	t.total = scan.IntTotal.For(scan.Stored, false)
-	t.Op = &t.total
+	t.Op = scan.IntTotal.For(scan.Stored, false)
 	t.Along()
 	t.Op = scan
 }

@@ -35,7 +35,8 @@ func (op *Op) pitch(n int) int {
 
 // StateIn returns a state of n lanes, which holds junk, in room.
 func (op *Op) StateIn(room *mem.Buffer, n int) State {
-	return op.StateAt(room.Take(op.StateBytes(n)), n)
+	pitch := op.pitch(n)
+	return State{room.Take(op.Parts * pitch), pitch}
 }
 
 // StateAt returns the state of n lanes that starts data.
@@ -58,14 +59,15 @@ func (op *Op) SameState(a, b State, n int) bool {
 
 // Clear empties the state of t's lanes.
 func (t *Tile) Clear() {
-	for part := range t.Op.Parts {
-		switch row := t.State.Bytes(part)[:t.Op.Running.Bytes(t.Lanes+spareLanes)]; {
-		case part >= len(t.Empty) || t.Empty[part] == 0:
-			clear(row)
-		case t.Op.Running.Size() == 8:
-			move.Fill(mem.Cast[uint64](row), t.Empty[part])
-		default:
-			move.Fill(mem.Cast[uint32](row), mem.Cast[uint32](t.Empty[part:])[0])
+	op, n := &t.Op, t.Lanes+spareLanes
+	for part := range min(op.Parts, len(t.Empty)) {
+		if op.Running.Size() == 8 {
+			move.Fill(mem.Cast[uint64](t.State.Bytes(part))[:n], t.Empty[part])
+		} else {
+			move.Fill(mem.Cast[uint32](t.State.Bytes(part))[:n], mem.Cast[uint32](t.Empty[part:])[0])
 		}
+	}
+	if op.Parts > len(t.Empty) {
+		clear(t.State.Bytes(len(t.Empty)))
 	}
 }

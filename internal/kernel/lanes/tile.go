@@ -35,25 +35,23 @@ type Tile struct {
 	Marked      bool
 	Adjacent    bool // every plane has Col 1
 	Discard     bool // only the state is wanted; the outputs are scratch
-	Op          *Op
-
-	total Op // see alongForTotal
+	Op          Op
 }
 
 // lookAhead is about what memory delivers within its own latency.
 const lookAhead = 1536
 
 // Prepare sets what stays the same in t throughout a call.
-func (t *Tile) Prepare(op *Op, reverse, exclusive bool) {
-	t.Op, t.Direction, t.Exclusive = op, 1, 0
+func (t *Tile) Prepare(op Op, reverse, exclusive bool) {
+	t.Direction, t.Ahead = 1, lookAhead
 	if reverse {
-		t.Direction = -1
+		t.Direction, t.Ahead = -1, -lookAhead
 	}
-	t.Ahead = int(t.Direction) * lookAhead
-	if exclusive {
-		t.Exclusive = -1
+	if t.Op == op && exclusive == (t.Exclusive != 0) {
+		return // as when a loop runs on block after block
 	}
+	t.Op, t.Exclusive = op, -int64(kernel.BitOf(exclusive))
 	for part := range min(op.Parts, len(t.Empty)) {
-		op.empty(part, exclusive).Store(op.KindOfPart(part), mem.Cast[byte](t.Empty[part:]))
+		t.Op.empty(part, exclusive).Store(t.Op.KindOfPart(part), mem.Cast[byte](t.Empty[part:]))
 	}
 }

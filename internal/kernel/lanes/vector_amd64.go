@@ -309,18 +309,6 @@ var vectorSum = vectors{
 			isa.AVX512: {sumFloat32SkipNaNAcrossAVX512, nil, sumFloat32SkipNaNAlongAVX512, 8, nil},
 		},
 	},
-	elem.Int32: {
-		keepingNaN: {
-			isa.AVX2:   {sumInt32AcrossAVX2, nil, sumInt32AlongAVX2, 8, nil},
-			isa.AVX512: {sumInt32AcrossAVX512, nil, sumInt32AlongAVX512, 16, nil},
-		},
-	},
-	elem.Int64: {
-		keepingNaN: {
-			isa.AVX2:   {sumInt64AcrossAVX2, nil, sumInt64AlongAVX2, 4, nil},
-			isa.AVX512: {sumInt64AcrossAVX512, nil, sumInt64AlongAVX512, 8, nil},
-		},
-	},
 }
 
 var vectorMax = vectors{
@@ -545,6 +533,21 @@ var vectorNaNMean = vectors{
 		skippingNaN: {
 			isa.AVX2:   {naNMeanFloat32SkipNaNAcrossAVX2, nil, naNMeanFloat32SkipNaNAlongAVX2, 4, nil},
 			isa.AVX512: {naNMeanFloat32SkipNaNAcrossAVX512, nil, naNMeanFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorIntSum = vectors{
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {intSumInt32AcrossAVX2, nil, intSumInt32AlongAVX2, 8, nil},
+			isa.AVX512: {intSumInt32AcrossAVX512, nil, intSumInt32AlongAVX512, 16, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {intSumInt64AcrossAVX2, nil, intSumInt64AlongAVX2, 4, nil},
+			isa.AVX512: {intSumInt64AcrossAVX512, nil, intSumInt64AlongAVX512, 8, nil},
 		},
 	},
 }
@@ -1732,16 +1735,16 @@ func cumMinIndexInt32MarkedAVX512(t *Tile, from, to, lane, end int)
 func cumMinIndexInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX2(t *Tile, from, to, lane, end int)
+func intSumInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt32AlongAVX2(t *Tile, from, to int)
+func intSumInt32AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumInt32AcrossAVX512(t *Tile, from, to, lane, end int)
+func intSumInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt32AlongAVX512(t *Tile, from, to int)
+func intSumInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
 func maxInt32AcrossAVX2(t *Tile, from, to, lane, end int)
@@ -1948,16 +1951,16 @@ func cumMinIndexInt64MarkedAVX512(t *Tile, from, to, lane, end int)
 func cumMinIndexInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX2(t *Tile, from, to, lane, end int)
+func intSumInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt64AlongAVX2(t *Tile, from, to int)
+func intSumInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
-func sumInt64AcrossAVX512(t *Tile, from, to, lane, end int)
+func intSumInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func sumInt64AlongAVX512(t *Tile, from, to int)
+func intSumInt64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
 func maxInt64AcrossAVX2(t *Tile, from, to, lane, end int)

@@ -143191,9 +143191,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func sumInt32AcrossAVX2(t *byte, from int, to int, lane int, end int)
+// func intSumInt32AcrossAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sumInt32AcrossAVX2(SB), NOSPLIT, $32-40
+TEXT ·intSumInt32AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table135<>+0(SB), X0
 	MOVQ    t+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -143403,9 +143403,9 @@ done24:
 	VZEROUPPER
 	RET
 
-// func sumInt32AlongAVX2(t *byte, from int, to int)
+// func intSumInt32AlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·sumInt32AlongAVX2(SB), NOSPLIT, $0-24
+TEXT ·intSumInt32AlongAVX2(SB), NOSPLIT, $0-24
 	MOVQ t+0(FP), AX
 	MOVQ $0x00000000, CX
 	LEAQ 4(CX), DX
@@ -143593,9 +143593,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumInt32AcrossAVX512(t *byte, from int, to int, lane int, end int)
+// func intSumInt32AcrossAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, BMI2, CMOV
-TEXT ·sumInt32AcrossAVX512(SB), NOSPLIT, $32-40
+TEXT ·intSumInt32AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  t+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -143717,9 +143717,9 @@ skip10:
 	VZEROUPPER
 	RET
 
-// func sumInt32AlongAVX512(t *byte, from int, to int)
+// func intSumInt32AlongAVX512(t *byte, from int, to int)
 // Requires: AVX, AVX512F
-TEXT ·sumInt32AlongAVX512(SB), NOSPLIT, $0-24
+TEXT ·intSumInt32AlongAVX512(SB), NOSPLIT, $0-24
 	VMOVUPS table9<>+0(SB), Z0
 	VMOVUPS table10<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
@@ -164068,9 +164068,9 @@ aside63:
 	VMOVNTPS Z11, -56(DI)
 	JMP      back64
 
-// func sumInt64AcrossAVX2(t *byte, from int, to int, lane int, end int)
+// func intSumInt64AcrossAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sumInt64AcrossAVX2(SB), NOSPLIT, $32-40
+TEXT ·intSumInt64AcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table1<>+0(SB), Y0
 	MOVQ    t+0(FP), AX
 	MOVQ    $0x00000000, CX
@@ -164247,9 +164247,9 @@ done20:
 	VZEROUPPER
 	RET
 
-// func sumInt64AlongAVX2(t *byte, from int, to int)
+// func intSumInt64AlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·sumInt64AlongAVX2(SB), NOSPLIT, $0-24
+TEXT ·intSumInt64AlongAVX2(SB), NOSPLIT, $0-24
 	MOVQ t+0(FP), AX
 	MOVQ $0x00000000, CX
 	LEAQ 4(CX), DX
@@ -164427,9 +164427,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func sumInt64AcrossAVX512(t *byte, from int, to int, lane int, end int)
+// func intSumInt64AcrossAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, BMI2, CMOV
-TEXT ·sumInt64AcrossAVX512(SB), NOSPLIT, $32-40
+TEXT ·intSumInt64AcrossAVX512(SB), NOSPLIT, $32-40
 	MOVQ  t+0(FP), AX
 	MOVQ  $0x00000000, CX
 	MOVQ  to+16(FP), DX
@@ -164551,9 +164551,9 @@ skip10:
 	VZEROUPPER
 	RET
 
-// func sumInt64AlongAVX512(t *byte, from int, to int)
+// func intSumInt64AlongAVX512(t *byte, from int, to int)
 // Requires: AVX, AVX512F
-TEXT ·sumInt64AlongAVX512(SB), NOSPLIT, $0-24
+TEXT ·intSumInt64AlongAVX512(SB), NOSPLIT, $0-24
 	VMOVUPS table9<>+0(SB), Z0
 	VMOVUPS table10<>+0(SB), Z1
 	MOVQ    t+0(FP), AX

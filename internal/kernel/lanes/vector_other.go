@@ -25,6 +25,7 @@ var (
 	vectorOrderedMean  vectors
 	vectorOrderedProd  vectors
 	vectorNaNMean      vectors
+	vectorIntSum       vectors
 	vectorIntProd      vectors
 	vectorAnyZero      vectors
 )

@@ -11,7 +11,7 @@ import (
 
 // Where returns the kernel that takes its second input where the first is set, and else its third.
 func Where(k elem.Kind) kernel.Map {
-	return kernel.Map{Out: k, In: [3]elem.Kind{elem.Bit, k, k}, Plain: plainWhere[k.Size()], Vector: vectorWhere.For(k)}
+	return kernel.Map{Signature: kernel.SignatureOf(k, elem.Bit, k), Plain: plainWhere[k.Size()], Vector: vectorWhere.For(k)}
 }
 
 // By element size.

@@ -23,7 +23,7 @@ type Wordwise struct {
 
 // For implements kernel.Table.
 func (w *Wordwise) For(elem.Kind) kernel.Map {
-	return kernel.Map{Out: elem.Bit, In: [3]elem.Kind{elem.Bit, elem.Bit}, Plain: w.truth, Vector: w.vectors.For(elem.Bit)}
+	return kernel.Map{Signature: kernel.SignatureOf(elem.Bit, elem.Bit, elem.Bit), Plain: w.truth, Vector: w.vectors.For(elem.Bit)}
 }
 
 // Bit a+2b of a truthTable is the result for a and b.

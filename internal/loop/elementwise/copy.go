@@ -37,7 +37,7 @@ func Copy(dst, src *array.View) {
 
 // PrepareCopy is Prepare for a copy between operands of one kind, which are apart.
 func (l *Loop) PrepareCopy(p loop.Policy, dst, src *array.View) {
-	l.kernel, l.operands = kernel.Map{Out: dst.Kind, In: [3]elem.Kind{dst.Kind}}, 2
+	l.kernel, l.operands = kernel.Map{Signature: kernel.SignatureOf(dst.Kind, dst.Kind, dst.Kind)}, 2
 	l.traverse, l.division = (*Loop).copy, p.Divide(dst.Len(), 2*dst.Kind.Bits())
 	g := l.grid.Plan(dst.Shape, orderOf(dst), 4*tile.Staged, &dst.Layout, &src.Layout)
 	l.nonTemporal = p.IsNonTemporal() && dst.Kind != elem.Bit && g.Cols().Stride[0] == 1

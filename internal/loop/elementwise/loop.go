@@ -19,12 +19,16 @@ import (
 type Loop struct {
 	kernel      kernel.Map
 	operands    int
-	isSingle    [tile.GridOperands]bool // it has one element, which is repeated
+	singles     operandSet // have one element, which is repeated
 	nonTemporal bool
 	division    loop.Division
 	traverse    func(l *Loop, s *Scratch, lo, hi int)
 	grid        tile.Grid // unless the loop is flat
 }
+
+type operandSet uint8
+
+func (s operandSet) has(operand int) bool { return s>>operand&1 != 0 }
 
 // A Scratch is one goroutine's memory for any Loop.
 type Scratch struct {
@@ -51,62 +55,46 @@ var calls mem.Pool[call]
 
 // Map sets dst to k applied to the inputs, which may overlap it.
 func Map(k kernel.Map, dst *array.View, inputs ...*array.View) {
-	n := dst.Len()
-	if n == 0 {
-		return
-	}
 	var data [3][]byte
-	inPlace := false
+	n := dst.ContiguousLen()
+	inPlace, isFlat, bits := false, n > 0 && dst.Kind == k.Out, dst.Kind.Bits()+8*k.Cost()
 	for i, in := range inputs {
 		isDst := DetachUnlessSame(in, dst)
-		inPlace, data[i] = inPlace || isDst, in.Data
+		inPlace, isFlat = inPlace || isDst, isFlat && liesFlat(in, k.In(i), n)
+		data[i], bits = in.Data, bits+in.Kind.Bits()
 	}
-	work := survey(&k, dst, inputs)
-	if work.isOneRun() {
+	if isFlat && int64(n)*int64(bits)/8 < 2*parallel.Grain { // too little for threads
 		k.Run(dst.Data, data[0], data[1], data[2], n)
 		return
 	}
+	if dst.Len() == 0 {
+		return
+	}
 	c := calls.Get()
-	c.prepare(&k, loop.PolicyFor(dst, inPlace), &work, dst, inputs)
+	c.Prepare(k, loop.PolicyFor(dst, inPlace), dst, inputs...)
 	c.Run(&c.scratch, dst, inputs...)
 	calls.Put(c)
 }
 
-// A workload is what the layouts and kinds of the operands say about a loop.
-type workload struct {
-	len, bits int  // the elements, and the memory traffic for each
-	isFlat    bool // every operand is single, or lies as the kernel takes it
-	isSingle  [tile.GridOperands]bool
-}
-
-func survey(k *kernel.Map, dst *array.View, inputs []*array.View) workload {
-	w := workload{len: dst.Len(), bits: dst.Kind.Bits() + 8*k.Cost(), isFlat: dst.Kind == k.Out && dst.IsContiguous()}
-	for i, in := range inputs {
-		if n := in.Len(); n == 1 && w.len > 1 {
-			w.isSingle[i+1] = true
-		} else {
-			w.isFlat = w.isFlat && in.Kind == k.In[i] && n == w.len && in.IsFlat()
-			w.bits += in.Kind.Bits()
-		}
-	}
-	return w
-}
-
-// isOneRun reports whether one call of the kernel serves, without scratch or threads.
-func (w *workload) isOneRun() bool {
-	return w.isFlat && w.isSingle == [tile.GridOperands]bool{} && int64(w.len)*int64(w.bits)/8 < 2*parallel.Grain
+// liesFlat reports whether v's storage is n elements of kind k in row-major order.
+func liesFlat(v *array.View, k elem.Kind, n int) bool {
+	return v.Kind == k && v.At == 0 && v.Bands == nil && v.ContiguousLen() == n
 }
 
 // Prepare plans the application of k to operands like these, which have elements.
 func (l *Loop) Prepare(k kernel.Map, p loop.Policy, dst *array.View, inputs ...*array.View) {
-	work := survey(&k, dst, inputs)
-	l.prepare(&k, p, &work, dst, inputs)
-}
-
-func (l *Loop) prepare(k *kernel.Map, p loop.Policy, work *workload, dst *array.View, inputs []*array.View) {
-	l.kernel, l.operands, l.isSingle = *k, 1+len(inputs), work.isSingle
-	l.nonTemporal, l.division = p.IsNonTemporal() && dst.Kind != elem.Bit, p.Divide(work.len, work.bits)
-	if work.isFlat {
+	n, bits := dst.Len(), dst.Kind.Bits()+8*k.Cost()
+	isFlat := liesFlat(dst, k.Out, n)
+	l.kernel, l.operands, l.singles = k, 1+len(inputs), 0
+	for i, in := range inputs {
+		if n > 1 && in.Len() == 1 {
+			l.singles |= 1 << (i + 1)
+		} else {
+			isFlat, bits = isFlat && liesFlat(in, k.In(i), n), bits+in.Kind.Bits()
+		}
+	}
+	l.nonTemporal, l.division = p.IsNonTemporal() && dst.Kind != elem.Bit, p.Divide(n, bits)
+	if isFlat {
 		l.traverse = (*Loop).flat
 		return
 	}
@@ -143,7 +131,7 @@ func (l *Loop) open(s *Scratch, dst *array.View, inputs []*array.View) {
 	s.stages[0].Open(dst, l.kernel.Out)
 	s.stages[0].NonTemporal = l.nonTemporal
 	for i, in := range inputs {
-		s.stages[i+1].Open(in, l.kernel.In[i])
+		s.stages[i+1].Open(in, l.kernel.In(i))
 	}
 }
 
@@ -163,15 +151,15 @@ func (l *Loop) planGrid(o tile.Order, dst *array.View, inputs []*array.View) {
 	k, layouts := &l.kernel, [tile.GridOperands]*layout.Layout{&dst.Layout}
 	widest, capacity := k.Out.Bits(), tile.Staged*64
 	for i, in := range inputs {
-		layouts[i+1], widest = &in.Layout, max(widest, k.In[i].Bits())
+		layouts[i+1], widest = &in.Layout, max(widest, k.In(i).Bits())
 	}
-	if k.Out == elem.Bit || k.In[0] == elem.Bit {
+	if k.Out == elem.Bit || k.In(0) == elem.Bit {
 		capacity *= 4 // every tile ends in a part of a word, which is slow
 	}
 	strides := &l.grid.Plan(dst.Shape, o, capacity/widest, layouts[:]...).Cols().Stride
 	isDirect := dst.Kind == k.Out && strides[0] == 1
 	for i, in := range inputs {
-		isDirect = isDirect && (l.isScalar(i+1) || in.Kind == k.In[i] && strides[i+1] == 1 && in.Bands == nil)
+		isDirect = isDirect && (l.isScalar(i+1) || in.Kind == k.In(i) && strides[i+1] == 1 && in.Bands == nil)
 	}
 	if isDirect {
 		l.grid.LengthenRows()
@@ -207,7 +195,7 @@ func (l *Loop) flat(s *Scratch, lo, hi int) {
 	for i := range inputs {
 		if l.isScalar(i + 1) {
 			repeated[i] = inputs[i].Read(scalarRun)
-		} else if l.isSingle[i+1] {
+		} else if l.singles.has(i + 1) {
 			run = tile.Staged
 			repeated[i] = inputs[i].Read(tile.Run(0, 0, min(run, hi-lo)))
 		}
@@ -216,7 +204,7 @@ func (l *Loop) flat(s *Scratch, lo, hi int) {
 		for i := range inputs {
 			data[i] = repeated[i]
 			if data[i] == nil {
-				data[i] = inputs[i].Data()[l.kernel.In[i].Bytes(lo):]
+				data[i] = inputs[i].Data()[l.kernel.In(i).Bytes(lo):]
 			}
 		}
 		out.Apply(&l.kernel, out.Data()[l.kernel.Out.Bytes(lo):], &data, min(run, hi-lo))

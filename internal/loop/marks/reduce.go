@@ -69,8 +69,7 @@ func (r *bitRows) reducesRows() bool { return r.rows.Stride[1] == 0 }
 func Count(out, m array.View) {
 	r := bitRowsOf(&out, &m)
 	if isWide := !r.reducesBits() && (!r.hasShortRows() || !r.reducesRows()); isWide && m.Len() > 0 {
-		sum := lanes.Sum.For(elem.Int64, false)
-		sweep.Reduce(&sum, &out, &m)
+		sweep.Reduce(lanes.IntSum.For(elem.Int64, false), &out, &m)
 		return
 	}
 	elementwise.Fill(&out, elem.Int(0))

@@ -119,7 +119,7 @@ func (l *Loop) pickTiles(axis int, o *Operands) {
 	}
 	const shortLane = 4 // steps, from which a tile of few lanes is still worth its costs
 	nest := layout.NestOf(l.outerRoom[:], shape, 1<<axis, layouts[:]...).InStorageOrder(src).Merged()
-	l.outer, l.lanes = nest.Without(nest.Roomiest(min(l.steps.Len, shortLane)))
+	l.outer = nest.Extract(nest.Roomiest(min(l.steps.Len, shortLane)), &l.lanes)
 	size, steps, hasLanesInner := o.Dst.Kind.Computed().Size(), l.steps.Len, l.lanes.Stride[src] < l.steps.Stride[src]
 	l.across = l.lanes.Len >= norm.ShortestRow && (steps < norm.ShortestRow || hasLanesInner)
 	switch whole := wholeTile / size; {

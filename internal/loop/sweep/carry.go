@@ -19,7 +19,7 @@ type Carry struct {
 
 // NewCarry returns a Carry that has seen nothing, for op on lanes that have the
 // given shape: the input's, with length 1 on the axes that are swept.
-func NewCarry(op *lanes.Op, shape []int) *Carry {
+func NewCarry(op lanes.Op, shape []int) *Carry {
 	data := mem.Alloc(op.Running.Bytes(op.Parts * layout.Len(shape)))
 	return &Carry{parts: array.View{Layout: layout.RowMajor(shape), Data: data, Kind: op.Running}, count: op.Parts}
 }

@@ -51,7 +51,7 @@ func slotOfInput(i int) int { return src - i }
 
 // bySlot returns the operands of a scan or, if reduces, a reduction.
 func (o *Operands) bySlot(reduces bool) (views [slots]*array.View) {
-	for i, in := range o.Src {
+	for i, in := range &o.Src {
 		views[slotOfInput(i)] = in
 	}
 	views[dst], views[index], views[skip], views[restart], views[initial] = o.Dst, o.Index, o.Skip, o.Restart, o.From

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
@@ -67,10 +66,11 @@ const (
 )
 
 // begin starts a plan, and returns the layouts of the operands.
-func (p *plan) begin(op *lanes.Op, o *Operands, views *[slots]*array.View) (layouts [slots]*layout.Layout) {
+func (p *plan) begin(op lanes.Op, o *Operands) (layouts [slots]*layout.Layout) {
+	views := o.bySlot(op.Reduces)
 	*p = plan{}
-	p.op = *op
-	for slot, v := range views {
+	p.op = op
+	for slot, v := range &views {
 		if v != nil {
 			p.has[slot], p.hasBands[slot], p.kinds[slot], layouts[slot] = true, v.Bands != nil, v.Kind, &v.Layout
 		}
@@ -95,7 +95,7 @@ func (p *plan) finishPlan(policy loop.Policy) {
 // pickLanes takes the lanes out of nest, which is in storage order. They are
 // its innermost loop, unless that would leave tiles of only a few elements.
 func (p *plan) pickLanes(nest layout.Nest) {
-	p.outer, p.lanes = nest.Without(nest.Roomiest(p.steps.Len))
+	p.outer = nest.Extract(nest.Roomiest(p.steps.Len), &p.lanes)
 }
 
 func (p *plan) isCostly() bool { return p.op.Cost() >= costlyOp }

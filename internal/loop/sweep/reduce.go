@@ -20,14 +20,13 @@ import (
 //
 // Where the order that is fast gives a lane an infinity or NaN that may be its
 // own doing, that lane is taken again in the order of the plain loop.
-func Reduce(op *lanes.Op, out, a *array.View) {
+func Reduce(op lanes.Op, out, a *array.View) {
 	elementwise.Detach(a, out)
 	c, o := calls.Get(), Operands{Src: [lanes.MaxInputs]*array.View{a}, Dst: out}
 	c.PrepareReduction(op, loop.Policy{}, &o)
 	isDoubtful := c.Run(&c.scratch, &o, 0)
 	if isDoubtful {
-		inOrder := op.InOrder()
-		c.PrepareReduction(&inOrder, loop.Policy{}, &o)
+		c.PrepareReduction(op.InOrder(), loop.Policy{}, &o)
 		c.redoes = true
 		c.Run(&c.scratch, &o, 0)
 	}
@@ -35,9 +34,8 @@ func Reduce(op *lanes.Op, out, a *array.View) {
 }
 
 // PrepareReduction plans a reduction of operands like these, which have elements.
-func (l *Loop) PrepareReduction(op *lanes.Op, p loop.Policy, o *Operands) {
-	views := o.bySlot(true)
-	layouts, shape := l.begin(op, o, &views), o.Src[0].Shape
+func (l *Loop) PrepareReduction(op lanes.Op, p loop.Policy, o *Operands) {
+	layouts, shape := l.begin(op, o), o.Src[0].Shape
 	var kept layout.Axes
 	for axis, n := range o.Dst.Shape {
 		if n != 1 {
@@ -48,13 +46,13 @@ func (l *Loop) PrepareReduction(op *lanes.Op, p loop.Policy, o *Operands) {
 	switch {
 	case op.Split() == lanes.Nowhere:
 		steps = steps.Merged()
-		l.more, l.steps = steps.Without(len(steps) - 1)
+		l.more = steps.Extract(len(steps)-1, &l.steps)
 	case kept == 0:
 		steps = steps.InStorageOrder(src).Merged()
-		l.more, l.steps = steps.Without(len(steps) - 1) // see packedRuns
+		l.more = steps.Extract(len(steps)-1, &l.steps) // see packedRuns
 	default:
 		steps = steps.InStorageOrder(src).Merged()
-		l.more, l.steps = steps.Without(steps.Roomiest(shortLane / fewLanes))
+		l.more = steps.Extract(steps.Roomiest(shortLane/fewLanes), &l.steps)
 	}
 	l.length = l.more.Len() * l.steps.Len
 	l.pickLanes(layout.NestOf(l.outerRoom[:], shape, ^kept, layouts[:]...).InStorageOrder(src).Merged())

@@ -16,7 +16,7 @@ type Course struct {
 }
 
 // Scan carries a whole scan out. The inputs may overlap the outputs. Position is as for Loop.Run.
-func Scan(op *lanes.Op, course Course, o *Operands, position int64) {
+func Scan(op lanes.Op, course Course, o *Operands, position int64) {
 	if o.Src[0].Len() == 0 && (o.Carry == nil || o.Carry.parts.Len() == 0) {
 		return
 	}
@@ -24,10 +24,6 @@ func Scan(op *lanes.Op, course Course, o *Operands, position int64) {
 	if o.Index != nil {
 		isIndex := o.detachFrom(o.Index)
 		inPlace = inPlace || isIndex
-	}
-	if isSmall(op, o) {
-		scanSmall(op, course, o)
-		return
 	}
 	c := calls.Get()
 	c.PrepareScan(op, course, loop.PolicyFor(o.Dst, inPlace), o, inPlace)
@@ -38,7 +34,7 @@ func Scan(op *lanes.Op, course Course, o *Operands, position int64) {
 // detachFrom copies the inputs that writing out would overwrite too soon, and
 // reports whether one of them is exactly out.
 func (o *Operands) detachFrom(out *array.View) (inPlace bool) {
-	for _, in := range o.Src {
+	for _, in := range &o.Src {
 		if in != nil {
 			isOut := elementwise.DetachUnlessSame(in, out)
 			inPlace = inPlace || isOut
@@ -52,9 +48,8 @@ func (o *Operands) detachFrom(out *array.View) (inPlace bool) {
 
 // PrepareScan plans a scan of operands like these, which have lanes but may have
 // no steps. InPlace says that an input may be an output when it runs.
-func (l *Loop) PrepareScan(op *lanes.Op, course Course, p loop.Policy, o *Operands, inPlace bool) {
-	views := o.bySlot(false)
-	layouts := l.begin(op, o, &views)
+func (l *Loop) PrepareScan(op lanes.Op, course Course, p loop.Policy, o *Operands, inPlace bool) {
+	layouts := l.begin(op, o)
 	l.reverse, l.exclusive, l.inPlace = course.Reverse, course.Exclusive, inPlace
 	l.marked = o.Restart != nil || o.Skip != nil && op.ReadsSkip
 	shape := o.Src[0].Shape

@@ -2,8 +2,10 @@ package sweep
 
 import (
 	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -11,50 +13,54 @@ import (
 // its best kernel saves.
 const smallCost = 4096
 
-// isSmall reports whether a scan is one tile that any kernel takes as it lies.
-func isSmall(op *lanes.Op, o *Operands) bool {
-	a := o.Src[0]
-	isPlain := op.MoreInputs == 0 && op.PlainAlong == nil && o.Skip == nil && o.Restart == nil && o.From == nil && o.Carry == nil
-	return isPlain && (len(a.Shape) == 1 || len(a.Shape) == 2) && a.Kind == op.Stored && a.Bands == nil && a.Len() <= smallCost/op.Cost()
-}
-
 type smallScan struct {
-	op    lanes.Op
 	tile  lanes.Tile
 	state mem.Buffer
 }
 
 var smallScans mem.Pool[smallScan]
 
-func scanSmall(op *lanes.Op, course Course, o *Operands) {
+// ScanIfSmall carries out a whole scan that has no operands but these, if it is
+// one small tile that a kernel takes as it lies. Index is nil unless op is Indexed.
+func ScanIfSmall(op lanes.Op, course Course, src, dst, index *array.View) (done bool) {
+	steps, width := 0, 1
+	switch shape := src.Shape; len(shape) {
+	case 1:
+		steps = shape[0]
+	case 2:
+		steps, width = shape[course.Axis], shape[1-course.Axis]
+	}
+	if n := steps * width; n == 0 || n > smallCost || n*op.Cost() > smallCost || src.Kind != op.Stored || src.Bands != nil {
+		return false
+	}
 	s := smallScans.Get()
-	t, shape := &s.tile, o.Src[0].Shape
-	t.Steps, t.Lanes, t.Position = shape[course.Axis], 1, 0
-	if len(shape) == 2 {
-		t.Lanes = shape[1-course.Axis]
-	}
+	t := &s.tile
+	t.Steps, t.Lanes, t.StripSteps, t.Position, t.Adjacent = steps, width, steps, 0, true
 	if course.Reverse {
-		t.Position = int64(t.Steps - 1)
+		t.Position = int64(steps - 1)
 	}
-	t.StripSteps, t.Adjacent = t.Steps, true
-	place := func(p *kernel.Plane, v *array.View) {
-		p.Data, p.At, p.Row, p.Col = v.Data, 0, v.Strides[course.Axis], v.Strides[len(v.Strides)-1-course.Axis]
-		_ = v.Data[((t.Steps-1)*p.Row+(t.Lanes-1)*p.Col+1)*v.Kind.Size()-1] // for the assembly
+	size := op.Stored.Size()
+	place := func(p *kernel.Plane, v *array.View, size int) {
+		row, col := v.Strides[course.Axis], v.Strides[len(v.Strides)-1-course.Axis]
+		_ = v.Data[((steps-1)*row+(width-1)*col+1)*size-1] // checks the bounds for the assembly
+		p.Data, p.At, p.Row, p.Col = v.Data, 0, row, col
 		if course.Reverse {
-			p.At, p.Row = (t.Steps-1)*p.Row, -p.Row
+			p.At, p.Row = (steps-1)*row, -row
 		}
-		t.Adjacent = t.Adjacent && p.Col == 1
+		t.Adjacent = t.Adjacent && col == 1
 	}
-	place(&t.Src[0], o.Src[0])
-	place(&t.Dst, o.Dst)
-	if op.Indexed {
-		place(&t.Index, o.Index)
+	elementwise.DetachUnlessSame(src, dst)
+	if index != nil {
+		elementwise.DetachUnlessSame(src, index)
+		place(&t.Index, index, elem.Int64.Size())
 	}
-	s.op = *op
-	t.Prepare(&s.op, course.Reverse, course.Exclusive)
-	t.State = op.StateIn(&s.state, t.Lanes)
+	place(&t.Src[0], src, size)
+	place(&t.Dst, dst, size)
+	t.Prepare(op, course.Reverse, course.Exclusive)
+	t.State = t.Op.StateIn(&s.state, width)
 	t.Clear()
 	t.Across()
 	t.Src[0].Data, t.Dst.Data, t.Index.Data = nil, nil, nil
 	smallScans.Put(s)
+	return true
 }

@@ -33,14 +33,16 @@ type Scratch struct {
 // Close implements loop.Scratch.
 func (s *Scratch) Close() {
 	for slot := range s.stages {
-		s.stages[slot].Close()
+		if s.loop.has[slot] {
+			s.stages[slot].Close()
+		}
 	}
 	s.absents.Close()
 	t := &s.tile
 	for i := range t.Src {
 		t.Src[i].Data = nil
 	}
-	s.loop, t.Op, t.Dst.Data, t.Index.Data = nil, nil, nil, nil
+	s.loop, t.Dst.Data, t.Index.Data = nil, nil, nil
 }
 
 func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
@@ -57,7 +59,7 @@ func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
 		s.absents.Open(&v, v.Kind)
 	}
 	t := &s.tile
-	t.Prepare(&l.op, l.reverse, l.exclusive)
+	t.Prepare(l.op, l.reverse, l.exclusive)
 	t.StripSteps, t.Marked, t.Adjacent = l.stripSteps, l.marked, l.traversal == across
 }
 
@@ -68,13 +70,9 @@ func (s *Scratch) runLanes(first, end int) {
 	rectangle, laneTile := first/l.laneTiles, first%l.laneTiles
 	for ; first < end; first++ {
 		var at layout.Offsets
-		if rectangle > 0 {
-			at = l.outer.Move(at, rectangle)
-		}
 		lane := laneTile * l.laneTile
-		if lane > 0 {
-			l.lanes.Advance(&at, lane)
-		}
+		l.outer.Advance(&at, rectangle)
+		l.lanes.Advance(&at, lane)
 		s.begin(&at, min(l.laneTile, l.lanes.Len-lane))
 		if l.op.Reduces {
 			s.reduce(&at)
@@ -141,7 +139,8 @@ func (s *Scratch) advance(at *layout.Offsets, from, to int, discard bool) {
 	for from < to {
 		corner, step := *at, from
 		if len(l.more) > 0 {
-			corner, step = l.more.Move(corner, from/l.steps.Len), from%l.steps.Len
+			l.more.Advance(&corner, from/l.steps.Len)
+			step %= l.steps.Len
 			if runs := l.packedRuns(from, to); runs > 1 {
 				s.runPacked(&corner, runs)
 				from += t.Steps
@@ -152,9 +151,7 @@ func (s *Scratch) advance(at *layout.Offsets, from, to int, discard bool) {
 		if l.reverse {
 			t.Position, step = int64(l.steps.Len-1-step), l.steps.Len-step-t.Steps
 		}
-		if step > 0 {
-			l.steps.Advance(&corner, step)
-		}
+		l.steps.Advance(&corner, step)
 		s.runTile(&corner)
 		from += t.Steps
 	}
