@@ -81,21 +81,25 @@ func (v *View) region() layout.Region {
 	return layout.Region{Layout: &v.Layout, Address: mem.Address(v.Data), Size: v.Kind.Size()}
 }
 
+// CopyTo copies to dst the rows×cols elements of v that have the given offset and strides.
+func (v *View) CopyTo(dst kernel.Plane, at, row, col, rows, cols int) {
+	if v.Bands != nil {
+		v.Bands.expand(dst, kernel.Plane{At: v.At + at, Row: row, Col: col}, rows, cols)
+		return
+	}
+	move.Rect(v.Kind, dst, kernel.Plane{Data: v.Data, At: v.At + at, Row: row, Col: col}, rows, cols)
+}
+
 // A Source is a plane of an input, whose storage may be Bands.
 type Source struct {
 	kernel.Plane
 	Bands *Bands
 }
 
-// Source returns the plane of v that has the given offset and strides.
-func (v *View) Source(at, row, col int) Source {
-	return Source{kernel.Plane{Data: v.Data, At: v.At + at, Row: row, Col: col}, v.Bands}
-}
-
 // Matrix returns the plane of v's last two axes, from the given offset on.
 func (v *View) Matrix(at int) Source {
 	strides := v.Strides[len(v.Strides)-2:]
-	return v.Source(at, strides[0], strides[1])
+	return Source{kernel.Plane{Data: v.Data, At: v.At + at, Row: strides[0], Col: strides[1]}, v.Bands}
 }
 
 // T returns the transpose of s.

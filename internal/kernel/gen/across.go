@@ -155,13 +155,12 @@ func (c stripRow) strip(u unit, exclusive condition) {
 	if !op.folds && u.width()*op.stored.size >= 32 {
 		c.lookAhead(u)
 	}
-	stored := func(part int, k *kind) value { return u.load(k, c.stateAddress(part)) }
-	var s state
-	if op.subtotals {
-		s = c.readState(func(_ int, k *kind) value { return u.variable(u.number(k, 0)) })
-	} else {
-		s = c.readState(stored)
-	}
+	s := c.readState(func(part int, k *kind) value {
+		if part == 0 && op.subtotals {
+			return u.variable(u.number(k, 0))
+		}
+		return u.load(k, c.stateAddress(part))
+	})
 	var position value
 	if op.indexed {
 		position = one.broadcast(i64, c.reached)
@@ -264,7 +263,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 	c.JNE(top)
 	c.place(done)
 	if op.subtotals {
-		s = op.merge(u, c.readState(stored), s)
+		s[0] = u.add(s[0], u.load(f64, c.stateAddress(0)))
 	}
 	for part, v := range s {
 		u.store(v, c.stateAddress(part))

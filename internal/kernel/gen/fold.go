@@ -10,7 +10,7 @@ const (
 	// a quarter more to four distant readers than to one.
 	readers = 4
 	// subtotalVectors is how many vectors go into one subtotal.
-	subtotalVectors = 128
+	subtotalVectors = 256
 )
 
 // foldKernel reduces along lanes: four at a time, and those left over each in
@@ -31,8 +31,8 @@ func foldKernel(f *file, l level, op *laneOp) int {
 		}
 		return all
 	}
-	empties := func(n int) (totals []state) {
-		for range n {
+	empties := func() (totals []state) {
+		for range readers {
 			totals = append(totals, t.empty(u))
 		}
 		return totals
@@ -59,17 +59,20 @@ func foldKernel(f *file, l level, op *laneOp) int {
 		}
 		takeSome(totals)
 		f.loop(i, end, u.lanes, func() {
-			subtotals := empties(len(totals))
+			var subtotals []state
+			for _, total := range totals {
+				subtotals = append(subtotals, append(state{u.variable(u.number(f64, 0))}, total[1:]...))
+			}
 			takeSome(subtotals)
 			for n, total := range totals {
-				u.assignState(total, merge(total, subtotals[n]))
+				u.assign(total[0], u.add(total[0], subtotals[n][0]))
 			}
 			f.SUBQ(operand.U8(u.lanes), i)
 		})
 	}
 
 	f.loop(t.lane, t.field("Lanes"), readers, func() {
-		totals := empties(readers)
+		totals := empties()
 		take(totals, starts(t.field("Src").Offset(planeLane)), f.copyOf(operand.U32(0)), t.steps())
 		for _, total := range totals {
 			save(total)
@@ -78,7 +81,7 @@ func foldKernel(f *file, l level, op *laneOp) int {
 		f.SUBQ(operand.U8(readers), t.lane)
 	})
 	f.loop(t.lane, t.field("Lanes"), 1, func() {
-		totals, quarter, i := empties(readers), t.steps(), f.copyOf(operand.U32(0))
+		totals, quarter, i := empties(), t.steps(), f.copyOf(operand.U32(0))
 		f.SHRQ(operand.U8(2), quarter)
 		f.ANDQ(operand.I8(-u.lanes), quarter)
 		from := starts(quarter)

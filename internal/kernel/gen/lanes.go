@@ -20,7 +20,7 @@ type laneOp struct {
 	parts      []*kind // of the state
 	indexed    bool    // the second part is a position
 	folds      bool    // writes nothing but its state
-	subtotals  bool    // adds a few steps up on their own before the state takes them, which loses fewer digits
+	subtotals  bool    // adds a few steps up on their own before the first part takes them, which loses fewer digits
 	keepsOrder bool    // runs along lanes by interleaving them
 	isTree     bool    // is a fixed tree, which takes no marks
 	isLong     bool    // its step is a long chain, which wants more copies beside it

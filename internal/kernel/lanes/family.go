@@ -34,6 +34,8 @@ type Family struct {
 	// Merge moves each lane's state past a chunk whose state, begun empty, is
 	// next. A family that is cut Nowhere has none.
 	Merge func(op *Op, state, next State, lanes int)
+	// Vet, if not nil, makes NaN of the first parts that are finite but may be wrong.
+	Vet func(state State, lanes int)
 	// Finish, if not nil, puts into the first part what the whole state comes to.
 	Finish func(op *Op, state State, lanes int, steps int64)
 	// IntTotal, if not nil, is a reduction that gives a scan's state sooner, for integers.

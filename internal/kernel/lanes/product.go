@@ -12,7 +12,7 @@ import (
 var Prod = Family{
 	Parts: 2, Empty: [2]Identity{One, One}, Reduces: true, FloatSplit: AtFixedPlaces,
 	Plain: &Plain{elem.Float64: multiplyUp[float64], elem.Float32: multiplyUp[float32]}, vectors: &vectorProd,
-	Merge: mergeWatchedProducts, Finish: spoilUnderflows, Ordered: &orderedProd,
+	Merge: mergeWatchedProducts, Vet: spoilUnderflows, Ordered: &orderedProd,
 }
 
 func multiplyUp[T float64 | float32](t *Tile, from, to, lane, end int) {
@@ -40,7 +40,7 @@ func mergeWatchedProducts(_ *Op, state, next State, lanes int) {
 const smallestNormal = 0x1p-1022
 
 // spoilUnderflows makes NaN of the products that may have lost digits, so that they are redone in order.
-func spoilUnderflows(_ *Op, state State, lanes int, _ int64) {
+func spoilUnderflows(state State, lanes int) {
 	products := Part[float64](state, 0)
 	for lane, least := range Part[float64](state, 1)[:lanes] {
 		if least < smallestNormal {

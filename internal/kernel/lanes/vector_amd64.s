@@ -24234,10 +24234,10 @@ step5:
 	VMOVUPS 32(BX)(CX*8), Y8
 	VMOVUPS 64(BX)(CX*8), Y9
 	VMOVUPS 96(BX)(CX*8), Y10
-	VADDPD  Y3, Y7, Y3
-	VADDPD  Y4, Y8, Y4
-	VADDPD  Y5, Y9, Y5
-	VADDPD  Y6, Y10, Y6
+	VADDPD  Y7, Y3, Y3
+	VADDPD  Y8, Y4, Y4
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Y3, (BX)(CX*8)
 	VMOVUPS Y4, 32(BX)(CX*8)
@@ -24267,7 +24267,7 @@ step9:
 	JNE     step9
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Y4
-	VADDPD  Y3, Y4, Y3
+	VADDPD  Y4, Y3, Y3
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Y3, (BX)(CX*8)
 	ADDQ    $+4, CX
@@ -24296,7 +24296,7 @@ step13:
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    Y1, Y4
 	VMASKMOVPS (BX)(CX*8), Y4, Y4
-	VADDPD     Y3, Y4, Y3
+	VADDPD     Y4, Y3, Y3
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    X3, (BX)(CX*8)
 	VPERM2F128 $0x01, Y3, Y3, Y3
@@ -24325,7 +24325,7 @@ step17:
 	JNE     step17
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), X4
-	VADDPD  X3, X4, X3
+	VADDPD  X4, X3, X3
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS X3, (BX)(CX*8)
 	ADDQ    $+2, CX
@@ -24355,7 +24355,7 @@ step21:
 	JNE    step21
 	MOVQ   Tile_State+0(AX), BX
 	VMOVSD (BX)(CX*8), X4
-	VADDPD X3, X4, X3
+	VADDPD X4, X3, X3
 	MOVQ   Tile_State+0(AX), BX
 	VMOVSD X3, (BX)(CX*8)
 	ADDQ   $+1, CX
@@ -24377,17 +24377,18 @@ done20:
 // func sumFloat64AlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumFloat64AlongAVX2(SB), NOSPLIT, $0-24
-	MOVQ t+0(FP), AX
-	MOVQ $0x00000000, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, Tile_Lanes+0(AX)
-	JGT  done2
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Tile_Lanes+0(AX)
+	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         from+8(FP), DX
 	MOVQ         CX, BX
 	IMULQ        Tile_Src+32(AX), DX
@@ -24404,7 +24405,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         512(R8), R10
+	LEAQ         1024(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         4(R8), R11
@@ -24412,14 +24413,14 @@ loop1:
 	JGT          done4
 
 loop3:
-	VMOVUPS (BX)(R8*8), Y4
-	VADDPD  Y4, Y0, Y0
-	VMOVUPS (SI)(R8*8), Y4
-	VADDPD  Y4, Y1, Y1
-	VMOVUPS (DI)(R8*8), Y4
-	VADDPD  Y4, Y2, Y2
-	VMOVUPS (DX)(R8*8), Y4
-	VADDPD  Y4, Y3, Y3
+	VMOVUPS (BX)(R8*8), Y5
+	VADDPD  Y5, Y1, Y1
+	VMOVUPS (SI)(R8*8), Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPS (DI)(R8*8), Y5
+	VADDPD  Y5, Y3, Y3
+	VMOVUPS (DX)(R8*8), Y5
+	VADDPD  Y5, Y4, Y4
 	ADDQ    $+4, R8
 	LEAQ    4(R8), R11
 	CMPQ    R11, R10
@@ -24431,36 +24432,36 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         4(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VMOVUPS (BX)(R8*8), Y8
-	VADDPD  Y8, Y4, Y4
-	VMOVUPS (SI)(R8*8), Y8
-	VADDPD  Y8, Y5, Y5
-	VMOVUPS (DI)(R8*8), Y8
-	VADDPD  Y8, Y6, Y6
-	VMOVUPS (DX)(R8*8), Y8
-	VADDPD  Y8, Y7, Y7
+	VMOVUPS (BX)(R8*8), Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS (SI)(R8*8), Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS (DI)(R8*8), Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS (DX)(R8*8), Y9
+	VADDPD  Y9, Y8, Y8
 	ADDQ    $+4, R8
 	LEAQ    4(R8), R11
 	CMPQ    R11, R10
 	JLE     loop7
 
 done8:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, R8
 	ADDQ   $+4, R8
 	LEAQ   4(R8), R10
@@ -24468,45 +24469,45 @@ done8:
 	JLE    loop5
 
 done6:
-	VPERM2F128   $0x01, Y0, Y0, Y4
-	VADDPD       Y4, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y4
-	VADDPD       Y4, Y0, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y5
+	VADDPD       Y5, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y5
+	VADDPD       Y5, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y4
-	VADDPD       Y0, Y4, Y0
+	VPBROADCASTQ (DX)(CX*8), Y5
+	VADDPD       Y1, Y5, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y1, Y1, Y0
-	VADDPD       Y0, Y1, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y2, Y2, Y1
+	VADDPD       Y1, Y2, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y2, Y2, Y0
-	VADDPD       Y0, Y2, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y3, Y3, Y1
+	VADDPD       Y1, Y3, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y3, Y3, Y0
-	VADDPD       Y0, Y3, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y4, Y4, Y1
+	VADDPD       Y1, Y4, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
 	SUBQ         $0x04, CX
 	ADDQ         $+4, CX
@@ -24520,10 +24521,10 @@ done2:
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -24542,7 +24543,7 @@ loop9:
 	LEAQ         (DI)(SI*8), R8
 	LEAQ         (R8)(SI*8), R9
 	LEAQ         (R9)(SI*8), SI
-	LEAQ         512(BX), R10
+	LEAQ         1024(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         4(BX), R11
@@ -24550,14 +24551,14 @@ loop9:
 	JGT          done12
 
 loop11:
-	VMOVUPS (DI)(BX*8), Y4
-	VADDPD  Y4, Y0, Y0
-	VMOVUPS (R8)(BX*8), Y4
-	VADDPD  Y4, Y1, Y1
-	VMOVUPS (R9)(BX*8), Y4
-	VADDPD  Y4, Y2, Y2
-	VMOVUPS (SI)(BX*8), Y4
-	VADDPD  Y4, Y3, Y3
+	VMOVUPS (DI)(BX*8), Y5
+	VADDPD  Y5, Y1, Y1
+	VMOVUPS (R8)(BX*8), Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPS (R9)(BX*8), Y5
+	VADDPD  Y5, Y3, Y3
+	VMOVUPS (SI)(BX*8), Y5
+	VADDPD  Y5, Y4, Y4
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R11
 	CMPQ    R11, R10
@@ -24569,36 +24570,36 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         4(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VMOVUPS (DI)(BX*8), Y8
-	VADDPD  Y8, Y4, Y4
-	VMOVUPS (R8)(BX*8), Y8
-	VADDPD  Y8, Y5, Y5
-	VMOVUPS (R9)(BX*8), Y8
-	VADDPD  Y8, Y6, Y6
-	VMOVUPS (SI)(BX*8), Y8
-	VADDPD  Y8, Y7, Y7
+	VMOVUPS (DI)(BX*8), Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS (R8)(BX*8), Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS (R9)(BX*8), Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS (SI)(BX*8), Y9
+	VADDPD  Y9, Y8, Y8
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R11
 	CMPQ    R11, R10
 	JLE     loop15
 
 done16:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), R10
@@ -24610,7 +24611,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    512(BX), SI
+	LEAQ    1024(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    4(BX), R8
@@ -24618,8 +24619,8 @@ done14:
 	JGT     done18
 
 loop17:
-	VMOVUPS (DI)(BX*8), Y4
-	VADDPD  Y4, Y0, Y0
+	VMOVUPS (DI)(BX*8), Y5
+	VADDPD  Y5, Y1, Y1
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R8
 	CMPQ    R8, SI
@@ -24631,24 +24632,24 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	LEAQ         512(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         4(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Y0, Y5
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VMOVUPS (DI)(BX*8), Y5
-	VADDPD  Y5, Y4, Y4
+	VMOVUPS (DI)(BX*8), Y6
+	VADDPD  Y6, Y5, Y5
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R8
 	CMPQ    R8, SI
 	JLE     loop21
 
 done22:
-	VADDPD Y4, Y0, Y0
+	VADDPD Y5, Y1, Y1
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), SI
@@ -24656,18 +24657,18 @@ done22:
 	JLE    loop19
 
 done20:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	ADDQ         $+1, CX
 	LEAQ         1(CX), DX
 	CMPQ         DX, Tile_Lanes+0(AX)
@@ -24738,10 +24739,10 @@ step4:
 	VMOVUPS 64(BX)(CX*8), Z6
 	VMOVUPS 128(BX)(CX*8), Z7
 	VMOVUPS 192(BX)(CX*8), Z8
-	VADDPD  Z1, Z5, Z1
-	VADDPD  Z2, Z6, Z2
-	VADDPD  Z3, Z7, Z3
-	VADDPD  Z4, Z8, Z4
+	VADDPD  Z5, Z1, Z1
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	VADDPD  Z8, Z4, Z4
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Z1, (BX)(CX*8)
 	VMOVUPS Z2, 64(BX)(CX*8)
@@ -24771,7 +24772,7 @@ step8:
 	JNE     step8
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Z2
-	VADDPD  Z1, Z2, Z1
+	VADDPD  Z2, Z1, Z1
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Z1, (BX)(CX*8)
 	ADDQ    $+8, CX
@@ -24799,7 +24800,7 @@ step11:
 	JNE       step11
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD.Z (BX)(CX*8), K1, Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD   Z1, K1, (BX)(CX*8)
 
@@ -24819,6 +24820,7 @@ skip10:
 TEXT ·sumFloat64AlongAVX512(SB), NOSPLIT, $0-24
 	VMOVUPS table9<>+0(SB), Z0
 	VMOVUPS table10<>+0(SB), Z1
+	VMOVUPS table4<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    $0x00000000, CX
 	LEAQ    4(CX), DX
@@ -24826,10 +24828,10 @@ TEXT ·sumFloat64AlongAVX512(SB), NOSPLIT, $0-24
 	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(AX), Z2
 	VPBROADCASTQ Tile_Empty+0(AX), Z3
 	VPBROADCASTQ Tile_Empty+0(AX), Z4
 	VPBROADCASTQ Tile_Empty+0(AX), Z5
+	VPBROADCASTQ Tile_Empty+0(AX), Z6
 	MOVQ         from+8(FP), DX
 	MOVQ         CX, BX
 	IMULQ        Tile_Src+32(AX), DX
@@ -24846,7 +24848,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         1024(R8), R10
+	LEAQ         2048(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         8(R8), R11
@@ -24854,14 +24856,14 @@ loop1:
 	JGT          done4
 
 loop3:
-	VMOVUPS (BX)(R8*8), Z6
-	VADDPD  Z6, Z2, Z2
-	VMOVUPS (SI)(R8*8), Z6
-	VADDPD  Z6, Z3, Z3
-	VMOVUPS (DI)(R8*8), Z6
-	VADDPD  Z6, Z4, Z4
-	VMOVUPS (DX)(R8*8), Z6
-	VADDPD  Z6, Z5, Z5
+	VMOVUPS (BX)(R8*8), Z7
+	VADDPD  Z7, Z3, Z3
+	VMOVUPS (SI)(R8*8), Z7
+	VADDPD  Z7, Z4, Z4
+	VMOVUPS (DI)(R8*8), Z7
+	VADDPD  Z7, Z5, Z5
+	VMOVUPS (DX)(R8*8), Z7
+	VADDPD  Z7, Z6, Z6
 	ADDQ    $+8, R8
 	LEAQ    8(R8), R11
 	CMPQ    R11, R10
@@ -24873,36 +24875,36 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Z6
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	LEAQ         1024(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         8(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    8(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VMOVUPS (BX)(R8*8), Z10
-	VADDPD  Z10, Z6, Z6
-	VMOVUPS (SI)(R8*8), Z10
-	VADDPD  Z10, Z7, Z7
-	VMOVUPS (DI)(R8*8), Z10
-	VADDPD  Z10, Z8, Z8
-	VMOVUPS (DX)(R8*8), Z10
-	VADDPD  Z10, Z9, Z9
+	VMOVUPS (BX)(R8*8), Z11
+	VADDPD  Z11, Z7, Z7
+	VMOVUPS (SI)(R8*8), Z11
+	VADDPD  Z11, Z8, Z8
+	VMOVUPS (DI)(R8*8), Z11
+	VADDPD  Z11, Z9, Z9
+	VMOVUPS (DX)(R8*8), Z11
+	VADDPD  Z11, Z10, Z10
 	ADDQ    $+8, R8
 	LEAQ    8(R8), R11
 	CMPQ    R11, R10
 	JLE     loop7
 
 done8:
-	VADDPD Z6, Z2, Z2
 	VADDPD Z7, Z3, Z3
 	VADDPD Z8, Z4, Z4
 	VADDPD Z9, Z5, Z5
+	VADDPD Z10, Z6, Z6
 	SUBQ   $0x08, R8
 	ADDQ   $+8, R8
 	LEAQ   8(R8), R10
@@ -24910,61 +24912,61 @@ done8:
 	JLE    loop5
 
 done6:
-	VMOVUPS      Z1, Z6
-	VPERMPS      Z2, Z6, Z6
-	VADDPD       Z6, Z2, Z2
-	VMOVUPS      Z0, Z6
-	VPERMPS      Z2, Z6, Z6
-	VADDPD       Z6, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z6
-	VADDPD       Z6, Z2, Z2
+	VMOVUPS      Z1, Z7
+	VPERMPS      Z3, Z7, Z7
+	VADDPD       Z7, Z3, Z3
+	VMOVUPS      Z0, Z7
+	VPERMPS      Z3, Z7, Z7
+	VADDPD       Z7, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z7
+	VADDPD       Z7, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z6
-	VADDPD       Z2, Z6, Z2
+	VPBROADCASTQ (DX)(CX*8), Z7
+	VADDPD       Z3, Z7, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
-	VMOVUPS      Z1, Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VMOVUPS      Z1, Z3
+	VPERMPS      Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
-	VMOVUPS      Z1, Z2
-	VPERMPS      Z4, Z2, Z2
-	VADDPD       Z2, Z4, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VMOVUPS      Z1, Z3
+	VPERMPS      Z5, Z3, Z3
+	VADDPD       Z3, Z5, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
-	VMOVUPS      Z1, Z2
-	VPERMPS      Z5, Z2, Z2
-	VADDPD       Z2, Z5, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VMOVUPS      Z1, Z3
+	VPERMPS      Z6, Z3, Z3
+	VADDPD       Z3, Z6, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
 	SUBQ         $0x04, CX
 	ADDQ         $+4, CX
@@ -24978,10 +24980,10 @@ done2:
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(AX), Z2
 	VPBROADCASTQ Tile_Empty+0(AX), Z3
 	VPBROADCASTQ Tile_Empty+0(AX), Z4
 	VPBROADCASTQ Tile_Empty+0(AX), Z5
+	VPBROADCASTQ Tile_Empty+0(AX), Z6
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -25000,7 +25002,7 @@ loop9:
 	LEAQ         (DI)(SI*8), R8
 	LEAQ         (R8)(SI*8), R9
 	LEAQ         (R9)(SI*8), SI
-	LEAQ         1024(BX), R10
+	LEAQ         2048(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         8(BX), R11
@@ -25008,14 +25010,14 @@ loop9:
 	JGT          done12
 
 loop11:
-	VMOVUPS (DI)(BX*8), Z6
-	VADDPD  Z6, Z2, Z2
-	VMOVUPS (R8)(BX*8), Z6
-	VADDPD  Z6, Z3, Z3
-	VMOVUPS (R9)(BX*8), Z6
-	VADDPD  Z6, Z4, Z4
-	VMOVUPS (SI)(BX*8), Z6
-	VADDPD  Z6, Z5, Z5
+	VMOVUPS (DI)(BX*8), Z7
+	VADDPD  Z7, Z3, Z3
+	VMOVUPS (R8)(BX*8), Z7
+	VADDPD  Z7, Z4, Z4
+	VMOVUPS (R9)(BX*8), Z7
+	VADDPD  Z7, Z5, Z5
+	VMOVUPS (SI)(BX*8), Z7
+	VADDPD  Z7, Z6, Z6
 	ADDQ    $+8, BX
 	LEAQ    8(BX), R11
 	CMPQ    R11, R10
@@ -25027,36 +25029,36 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Z6
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	LEAQ         1024(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         8(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    8(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VMOVUPS (DI)(BX*8), Z10
-	VADDPD  Z10, Z6, Z6
-	VMOVUPS (R8)(BX*8), Z10
-	VADDPD  Z10, Z7, Z7
-	VMOVUPS (R9)(BX*8), Z10
-	VADDPD  Z10, Z8, Z8
-	VMOVUPS (SI)(BX*8), Z10
-	VADDPD  Z10, Z9, Z9
+	VMOVUPS (DI)(BX*8), Z11
+	VADDPD  Z11, Z7, Z7
+	VMOVUPS (R8)(BX*8), Z11
+	VADDPD  Z11, Z8, Z8
+	VMOVUPS (R9)(BX*8), Z11
+	VADDPD  Z11, Z9, Z9
+	VMOVUPS (SI)(BX*8), Z11
+	VADDPD  Z11, Z10, Z10
 	ADDQ    $+8, BX
 	LEAQ    8(BX), R11
 	CMPQ    R11, R10
 	JLE     loop15
 
 done16:
-	VADDPD Z6, Z2, Z2
 	VADDPD Z7, Z3, Z3
 	VADDPD Z8, Z4, Z4
 	VADDPD Z9, Z5, Z5
+	VADDPD Z10, Z6, Z6
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), R10
@@ -25068,7 +25070,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    1024(BX), SI
+	LEAQ    2048(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    8(BX), R8
@@ -25076,8 +25078,8 @@ done14:
 	JGT     done18
 
 loop17:
-	VMOVUPS (DI)(BX*8), Z6
-	VADDPD  Z6, Z2, Z2
+	VMOVUPS (DI)(BX*8), Z7
+	VADDPD  Z7, Z3, Z3
 	ADDQ    $+8, BX
 	LEAQ    8(BX), R8
 	CMPQ    R8, SI
@@ -25089,24 +25091,24 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Z6
-	LEAQ         1024(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         8(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Z2, Z7
+	LEAQ    2048(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    8(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VMOVUPS (DI)(BX*8), Z7
-	VADDPD  Z7, Z6, Z6
+	VMOVUPS (DI)(BX*8), Z8
+	VADDPD  Z8, Z7, Z7
 	ADDQ    $+8, BX
 	LEAQ    8(BX), R8
 	CMPQ    R8, SI
 	JLE     loop21
 
 done22:
-	VADDPD Z6, Z2, Z2
+	VADDPD Z7, Z3, Z3
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), SI
@@ -25114,22 +25116,22 @@ done22:
 	JLE    loop19
 
 done20:
-	VADDPD       Z3, Z2, Z2
-	VADDPD       Z5, Z4, Z3
-	VADDPD       Z3, Z2, Z2
-	VMOVUPS      Z1, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VADDPD       Z4, Z3, Z3
+	VADDPD       Z6, Z5, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPS      Z1, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	ADDQ         $+1, CX
 	LEAQ         1(CX), DX
 	CMPQ         DX, Tile_Lanes+0(AX)
@@ -57385,8 +57387,8 @@ step5:
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Y5
 	VMOVUPS 32(BX)(CX*8), Y6
-	VADDPD  Y3, Y5, Y3
-	VADDPD  Y4, Y6, Y4
+	VADDPD  Y5, Y3, Y3
+	VADDPD  Y6, Y4, Y4
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Y3, (BX)(CX*8)
 	VMOVUPS Y4, 32(BX)(CX*8)
@@ -57416,7 +57418,7 @@ step9:
 	JNE     step9
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Y4
-	VADDPD  Y3, Y4, Y3
+	VADDPD  Y4, Y3, Y3
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Y3, (BX)(CX*8)
 	ADDQ    $+4, CX
@@ -57447,7 +57449,7 @@ step13:
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    Y1, Y4
 	VMASKMOVPS (BX)(CX*8), Y4, Y4
-	VADDPD     Y3, Y4, Y3
+	VADDPD     Y4, Y3, Y3
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    X3, (BX)(CX*8)
 	VPERM2F128 $0x01, Y3, Y3, Y3
@@ -57478,7 +57480,7 @@ step17:
 	JNE     step17
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), X4
-	VADDPD  X3, X4, X3
+	VADDPD  X4, X3, X3
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS X3, (BX)(CX*8)
 	ADDQ    $+2, CX
@@ -57510,7 +57512,7 @@ step21:
 	JNE    step21
 	MOVQ   Tile_State+0(AX), BX
 	VMOVSD (BX)(CX*8), X4
-	VADDPD X3, X4, X3
+	VADDPD X4, X3, X3
 	MOVQ   Tile_State+0(AX), BX
 	VMOVSD X3, (BX)(CX*8)
 	ADDQ   $+1, CX
@@ -57532,17 +57534,18 @@ done20:
 // func sumFloat64SkipNaNAlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumFloat64SkipNaNAlongAVX2(SB), NOSPLIT, $0-24
-	MOVQ t+0(FP), AX
-	MOVQ $0x00000000, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, Tile_Lanes+0(AX)
-	JGT  done2
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Tile_Lanes+0(AX)
+	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         from+8(FP), DX
 	MOVQ         CX, BX
 	IMULQ        Tile_Src+32(AX), DX
@@ -57559,7 +57562,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         512(R8), R10
+	LEAQ         1024(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         4(R8), R11
@@ -57567,22 +57570,22 @@ loop1:
 	JGT          done4
 
 loop3:
-	VMOVUPS (BX)(R8*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y0, Y0
-	VMOVUPS (SI)(R8*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y1, Y1
-	VMOVUPS (DI)(R8*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y2, Y2
-	VMOVUPS (DX)(R8*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y3, Y3
+	VMOVUPS (BX)(R8*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y1, Y1
+	VMOVUPS (SI)(R8*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPS (DI)(R8*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y3, Y3
+	VMOVUPS (DX)(R8*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y4, Y4
 	ADDQ    $+4, R8
 	LEAQ    4(R8), R11
 	CMPQ    R11, R10
@@ -57594,44 +57597,44 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         4(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VMOVUPS (BX)(R8*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y4, Y4
-	VMOVUPS (SI)(R8*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y5, Y5
-	VMOVUPS (DI)(R8*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y6, Y6
-	VMOVUPS (DX)(R8*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y7, Y7
+	VMOVUPS (BX)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS (SI)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS (DI)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS (DX)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y8, Y8
 	ADDQ    $+4, R8
 	LEAQ    4(R8), R11
 	CMPQ    R11, R10
 	JLE     loop7
 
 done8:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, R8
 	ADDQ   $+4, R8
 	LEAQ   4(R8), R10
@@ -57639,45 +57642,45 @@ done8:
 	JLE    loop5
 
 done6:
-	VPERM2F128   $0x01, Y0, Y0, Y4
-	VADDPD       Y4, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y4
-	VADDPD       Y4, Y0, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y5
+	VADDPD       Y5, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y5
+	VADDPD       Y5, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y4
-	VADDPD       Y0, Y4, Y0
+	VPBROADCASTQ (DX)(CX*8), Y5
+	VADDPD       Y1, Y5, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y1, Y1, Y0
-	VADDPD       Y0, Y1, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y2, Y2, Y1
+	VADDPD       Y1, Y2, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y2, Y2, Y0
-	VADDPD       Y0, Y2, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y3, Y3, Y1
+	VADDPD       Y1, Y3, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y3, Y3, Y0
-	VADDPD       Y0, Y3, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y4, Y4, Y1
+	VADDPD       Y1, Y4, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
 	SUBQ         $0x04, CX
 	ADDQ         $+4, CX
@@ -57691,10 +57694,10 @@ done2:
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -57713,7 +57716,7 @@ loop9:
 	LEAQ         (DI)(SI*8), R8
 	LEAQ         (R8)(SI*8), R9
 	LEAQ         (R9)(SI*8), SI
-	LEAQ         512(BX), R10
+	LEAQ         1024(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         4(BX), R11
@@ -57721,22 +57724,22 @@ loop9:
 	JGT          done12
 
 loop11:
-	VMOVUPS (DI)(BX*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y0, Y0
-	VMOVUPS (R8)(BX*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y1, Y1
-	VMOVUPS (R9)(BX*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y2, Y2
-	VMOVUPS (SI)(BX*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y3, Y3
+	VMOVUPS (DI)(BX*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y1, Y1
+	VMOVUPS (R8)(BX*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPS (R9)(BX*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y3, Y3
+	VMOVUPS (SI)(BX*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y4, Y4
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R11
 	CMPQ    R11, R10
@@ -57748,44 +57751,44 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         4(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VMOVUPS (DI)(BX*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y4, Y4
-	VMOVUPS (R8)(BX*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y5, Y5
-	VMOVUPS (R9)(BX*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y6, Y6
-	VMOVUPS (SI)(BX*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y7, Y7
+	VMOVUPS (DI)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS (R8)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS (R9)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS (SI)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VADDPD  Y9, Y8, Y8
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R11
 	CMPQ    R11, R10
 	JLE     loop15
 
 done16:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), R10
@@ -57797,7 +57800,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    512(BX), SI
+	LEAQ    1024(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    4(BX), R8
@@ -57805,10 +57808,10 @@ done14:
 	JGT     done18
 
 loop17:
-	VMOVUPS (DI)(BX*8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VADDPD  Y4, Y0, Y0
+	VMOVUPS (DI)(BX*8), Y5
+	VCMPPD  $0x07, Y5, Y5, Y6
+	VANDPS  Y5, Y6, Y5
+	VADDPD  Y5, Y1, Y1
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R8
 	CMPQ    R8, SI
@@ -57820,26 +57823,26 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	LEAQ         512(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         4(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Y0, Y5
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VMOVUPS (DI)(BX*8), Y5
-	VCMPPD  $0x07, Y5, Y5, Y6
-	VANDPS  Y5, Y6, Y5
-	VADDPD  Y5, Y4, Y4
+	VMOVUPS (DI)(BX*8), Y6
+	VCMPPD  $0x07, Y6, Y6, Y7
+	VANDPS  Y6, Y7, Y6
+	VADDPD  Y6, Y5, Y5
 	ADDQ    $+4, BX
 	LEAQ    4(BX), R8
 	CMPQ    R8, SI
 	JLE     loop21
 
 done22:
-	VADDPD Y4, Y0, Y0
+	VADDPD Y5, Y1, Y1
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), SI
@@ -57847,18 +57850,18 @@ done22:
 	JLE    loop19
 
 done20:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	ADDQ         $+1, CX
 	LEAQ         1(CX), DX
 	CMPQ         DX, Tile_Lanes+0(AX)
@@ -57938,10 +57941,10 @@ step4:
 	VMOVUPS   64(BX)(CX*8), Z6
 	VMOVUPS   128(BX)(CX*8), Z7
 	VMOVUPS   192(BX)(CX*8), Z8
-	VADDPD    Z1, Z5, Z1
-	VADDPD    Z2, Z6, Z2
-	VADDPD    Z3, Z7, Z3
-	VADDPD    Z4, Z8, Z4
+	VADDPD    Z5, Z1, Z1
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	VMOVUPS   Z2, 64(BX)(CX*8)
@@ -57974,7 +57977,7 @@ step8:
 	JNE       step8
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	ADDQ      $+8, CX
@@ -58005,7 +58008,7 @@ step11:
 	JNE       step11
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD.Z (BX)(CX*8), K1, Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD   Z1, K1, (BX)(CX*8)
 
@@ -58053,7 +58056,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         1024(R8), R10
+	LEAQ         2048(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         8(R8), R11
@@ -58092,16 +58095,16 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	VPBROADCASTQ Tile_Empty+0(AX), Z10
-	LEAQ         1024(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         8(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    8(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
 	VMOVUPS   (BX)(R8*8), Z11
@@ -58231,7 +58234,7 @@ loop9:
 	LEAQ         (DI)(SI*8), R8
 	LEAQ         (R8)(SI*8), R9
 	LEAQ         (R9)(SI*8), SI
-	LEAQ         1024(BX), R10
+	LEAQ         2048(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         8(BX), R11
@@ -58270,16 +58273,16 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	VPBROADCASTQ Tile_Empty+0(AX), Z10
-	LEAQ         1024(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         8(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    8(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
 	VMOVUPS   (DI)(BX*8), Z11
@@ -58323,7 +58326,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    1024(BX), SI
+	LEAQ    2048(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    8(BX), R8
@@ -58347,13 +58350,13 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	LEAQ         1024(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         8(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Z2, Z7
+	LEAQ    2048(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    8(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
 	VMOVUPS   (DI)(BX*8), Z8
@@ -62400,8 +62403,8 @@ aside12:
 // Requires: AVX, CMOV
 TEXT ·naNMeanFloat64SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table85<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), Y1
-	VMOVUPS table2<>+0(SB), X2
+	VMOVUPS table2<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), Y2
 	VMOVUPS table27<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
@@ -62440,8 +62443,10 @@ stripRow1:
 loop3:
 	VMOVUPS Y4, Y5
 	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Y7
+	VMOVUPS 32(BX)(CX*8), Y8
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
@@ -62465,14 +62470,8 @@ step5:
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Y9
 	VMOVUPS 32(BX)(CX*8), Y10
-	MOVQ    Tile_State+0(AX), BX
-	ADDQ    Tile_State+24(AX), BX
-	VMOVUPS (BX)(CX*8), Y11
-	VMOVUPS 32(BX)(CX*8), Y12
-	VADDPD  Y5, Y9, Y5
-	VADDPD  Y6, Y10, Y6
-	VADDPD  Y7, Y11, Y7
-	VADDPD  Y8, Y12, Y8
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Y5, (BX)(CX*8)
 	VMOVUPS Y6, 32(BX)(CX*8)
@@ -62492,7 +62491,9 @@ done4:
 
 loop7:
 	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Y6
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
@@ -62509,11 +62510,7 @@ step9:
 	JNE     step9
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), Y7
-	MOVQ    Tile_State+0(AX), BX
-	ADDQ    Tile_State+24(AX), BX
-	VMOVUPS (BX)(CX*8), Y8
-	VADDPD  Y5, Y7, Y5
-	VADDPD  Y6, Y8, Y6
+	VADDPD  Y7, Y5, Y5
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS Y5, (BX)(CX*8)
 	MOVQ    Tile_State+0(AX), BX
@@ -62530,14 +62527,17 @@ done8:
 	JGT  done12
 
 loop11:
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	MOVQ    24(SP), BX
-	LEAQ    (BX)(CX*8), BX
-	MOVQ    (SP), SI
+	VMOVUPS    Y4, Y5
+	MOVQ       Tile_State+0(AX), BX
+	ADDQ       Tile_State+24(AX), BX
+	VMOVUPS    Y2, Y6
+	VMASKMOVPS (BX)(CX*8), Y6, Y6
+	MOVQ       24(SP), BX
+	LEAQ       (BX)(CX*8), BX
+	MOVQ       (SP), SI
 
 step13:
-	VMOVUPS    Y1, Y7
+	VMOVUPS    Y2, Y7
 	VMASKMOVPS (BX), Y7, Y7
 	VCMPPD     $0x07, Y7, Y7, Y8
 	VANDPS     Y7, Y8, Y7
@@ -62548,14 +62548,9 @@ step13:
 	DECQ       SI
 	JNE        step13
 	MOVQ       Tile_State+0(AX), BX
-	VMOVUPS    Y1, Y7
+	VMOVUPS    Y2, Y7
 	VMASKMOVPS (BX)(CX*8), Y7, Y7
-	MOVQ       Tile_State+0(AX), BX
-	ADDQ       Tile_State+24(AX), BX
-	VMOVUPS    Y1, Y8
-	VMASKMOVPS (BX)(CX*8), Y8, Y8
-	VADDPD     Y5, Y7, Y5
-	VADDPD     Y6, Y8, Y6
+	VADDPD     Y7, Y5, Y5
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    X5, (BX)(CX*8)
 	VPERM2F128 $0x01, Y5, Y5, Y5
@@ -62576,8 +62571,10 @@ done12:
 	JGT  done16
 
 loop15:
-	VMOVUPS X2, X5
-	VMOVUPS X2, X6
+	VMOVUPS X1, X5
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), X6
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
@@ -62594,11 +62591,7 @@ step17:
 	JNE     step17
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS (BX)(CX*8), X7
-	MOVQ    Tile_State+0(AX), BX
-	ADDQ    Tile_State+24(AX), BX
-	VMOVUPS (BX)(CX*8), X8
-	VADDPD  X5, X7, X5
-	VADDPD  X6, X8, X6
+	VADDPD  X7, X5, X5
 	MOVQ    Tile_State+0(AX), BX
 	VMOVUPS X5, (BX)(CX*8)
 	MOVQ    Tile_State+0(AX), BX
@@ -62616,8 +62609,10 @@ skip2:
 	JGT  done20
 
 loop19:
-	VMOVUPS X2, X5
-	VMOVUPS X2, X6
+	VMOVUPS X1, X5
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVSD  (BX)(CX*8), X6
 	MOVQ    CX, BX
 	IMULQ   Tile_Src+40(AX), BX
 	MOVQ    24(SP), SI
@@ -62636,11 +62631,7 @@ step21:
 	JNE    step21
 	MOVQ   Tile_State+0(AX), BX
 	VMOVSD (BX)(CX*8), X7
-	MOVQ   Tile_State+0(AX), BX
-	ADDQ   Tile_State+24(AX), BX
-	VMOVSD (BX)(CX*8), X8
-	VADDPD X5, X7, X5
-	VADDPD X6, X8, X6
+	VADDPD X7, X5, X5
 	MOVQ   Tile_State+0(AX), BX
 	VMOVSD X5, (BX)(CX*8)
 	MOVQ   Tile_State+0(AX), BX
@@ -62664,483 +62655,440 @@ done20:
 
 // func naNMeanFloat64SkipNaNAlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·naNMeanFloat64SkipNaNAlongAVX2(SB), $160-24
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ $0x00000000, DX
-	LEAQ 4(DX), BX
-	CMPQ BX, Tile_Lanes+0(CX)
-	JGT  done2
+TEXT ·naNMeanFloat64SkipNaNAlongAVX2(SB), NOSPLIT, $0-24
+	VMOVUPS table27<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Tile_Lanes+0(AX)
+	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(CX), Y0
-	VPBROADCASTQ Tile_Empty+8(CX), Y1
-	VPBROADCASTQ Tile_Empty+0(CX), Y2
-	VPBROADCASTQ Tile_Empty+8(CX), Y3
-	VPBROADCASTQ Tile_Empty+0(CX), Y4
-	VPBROADCASTQ Tile_Empty+8(CX), Y5
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VMOVUPS      Y6, (AX)
-	VPBROADCASTQ Tile_Empty+8(CX), Y6
-	VMOVUPS      Y6, 32(AX)
-	MOVQ         from+8(FP), BX
-	MOVQ         DX, SI
-	IMULQ        Tile_Src+32(CX), BX
-	IMULQ        Tile_Src+40(CX), SI
-	ADDQ         Tile_Src+24(CX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Src+0(CX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         Tile_Src+40(CX), BX
-	LEAQ         (SI)(BX*8), DI
-	LEAQ         (DI)(BX*8), R8
-	LEAQ         (R8)(BX*8), BX
-	MOVQ         $0x00000000, R9
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	LEAQ         512(R9), R11
+	VPBROADCASTQ Tile_Empty+0(AX), Y1
+	VPBROADCASTQ Tile_Empty+8(AX), Y2
+	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+8(AX), Y4
+	VPBROADCASTQ Tile_Empty+0(AX), Y5
+	VPBROADCASTQ Tile_Empty+8(AX), Y6
+	VPBROADCASTQ Tile_Empty+0(AX), Y7
+	VPBROADCASTQ Tile_Empty+8(AX), Y8
+	MOVQ         from+8(FP), DX
+	MOVQ         CX, BX
+	IMULQ        Tile_Src+32(AX), DX
+	IMULQ        Tile_Src+40(AX), BX
+	ADDQ         Tile_Src+24(AX), DX
+	ADDQ         BX, DX
+	MOVQ         Tile_Src+0(AX), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         Tile_Src+40(AX), DX
+	LEAQ         (BX)(DX*8), SI
+	LEAQ         (SI)(DX*8), DI
+	LEAQ         (DI)(DX*8), DX
+	MOVQ         $0x00000000, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	LEAQ         1024(R8), R10
+	CMPQ         R10, R9
+	CMOVQGT      R9, R10
+	LEAQ         4(R8), R11
 	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	LEAQ         4(R9), R12
-	CMPQ         R12, R11
 	JGT          done4
 
 loop3:
-	VMOVUPS (SI)(R9*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	VMOVUPS (DI)(R9*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	VMOVUPS (R8)(R9*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y4, Y4
-	VADDPD  Y7, Y5, Y5
-	VMOVUPS (BX)(R9*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VMOVUPS (AX), Y8
-	VADDPD  Y6, Y8, Y8
-	VMOVUPS 32(AX), Y6
-	VADDPD  Y7, Y6, Y6
-	VMOVUPS Y8, (AX)
-	VMOVUPS Y6, 32(AX)
-	ADDQ    $+4, R9
-	LEAQ    4(R9), R12
-	CMPQ    R12, R11
+	VMOVUPS (BX)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y1, Y1
+	VADDPD  Y10, Y2, Y2
+	VMOVUPS (SI)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y3, Y3
+	VADDPD  Y10, Y4, Y4
+	VMOVUPS (DI)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	VMOVUPS (DX)(R8*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y7, Y7
+	VADDPD  Y10, Y8, Y8
+	ADDQ    $+4, R8
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
 	JLE     loop3
 
 done4:
-	LEAQ 4(R9), R11
-	CMPQ R11, R10
+	LEAQ 4(R8), R10
+	CMPQ R10, R9
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VPBROADCASTQ Tile_Empty+8(CX), Y7
-	VPBROADCASTQ Tile_Empty+0(CX), Y8
-	VPBROADCASTQ Tile_Empty+8(CX), Y9
-	VPBROADCASTQ Tile_Empty+0(CX), Y10
-	VPBROADCASTQ Tile_Empty+8(CX), Y11
-	VPBROADCASTQ Tile_Empty+0(CX), Y12
-	VPBROADCASTQ Tile_Empty+8(CX), Y13
-	LEAQ         512(R9), R11
-	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	LEAQ         4(R9), R12
-	CMPQ         R12, R11
-	JGT          done8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	LEAQ    1024(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VMOVUPS (SI)(R9*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
+	VMOVUPS (BX)(R8*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y9, Y9
+	VADDPD  Y14, Y2, Y2
+	VMOVUPS (SI)(R8*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y10, Y10
+	VADDPD  Y14, Y4, Y4
+	VMOVUPS (DI)(R8*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y11, Y11
 	VADDPD  Y14, Y6, Y6
-	VADDPD  Y15, Y7, Y7
-	VMOVUPS (DI)(R9*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
+	VMOVUPS (DX)(R8*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y12, Y12
 	VADDPD  Y14, Y8, Y8
-	VADDPD  Y15, Y9, Y9
-	VMOVUPS (R8)(R9*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
-	VADDPD  Y14, Y10, Y10
-	VADDPD  Y15, Y11, Y11
-	VMOVUPS (BX)(R9*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
-	VADDPD  Y14, Y12, Y12
-	VADDPD  Y15, Y13, Y13
-	ADDQ    $+4, R9
-	LEAQ    4(R9), R12
-	CMPQ    R12, R11
+	ADDQ    $+4, R8
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
 	JLE     loop7
 
 done8:
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	VADDPD  Y8, Y2, Y2
-	VADDPD  Y9, Y3, Y3
-	VADDPD  Y10, Y4, Y4
-	VADDPD  Y11, Y5, Y5
-	VMOVUPS (AX), Y6
-	VADDPD  Y12, Y6, Y6
-	VMOVUPS 32(AX), Y7
-	VADDPD  Y13, Y7, Y7
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	SUBQ    $0x04, R9
-	ADDQ    $+4, R9
-	LEAQ    4(R9), R11
-	CMPQ    R11, R10
-	JLE     loop5
+	VADDPD Y9, Y1, Y1
+	VADDPD Y10, Y3, Y3
+	VADDPD Y11, Y5, Y5
+	VADDPD Y12, Y7, Y7
+	SUBQ   $0x04, R8
+	ADDQ   $+4, R8
+	LEAQ   4(R8), R10
+	CMPQ   R10, R9
+	JLE    loop5
 
 done6:
-	VPERM2F128   $0x01, Y0, Y0, Y6
-	VPERM2F128   $0x01, Y1, Y1, Y7
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y7, Y1, Y1
-	VPERMILPS    $0x4e, Y0, Y6
-	VPERMILPS    $0x4e, Y1, Y7
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y7, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y6
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y7
-	VADDPD       Y0, Y6, Y0
-	VADDPD       Y1, Y7, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	VPERM2F128   $0x01, Y2, Y2, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y9
+	VPERM2F128   $0x01, Y2, Y2, Y10
+	VADDPD       Y9, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	VPERMILPS    $0x4e, Y1, Y9
+	VPERMILPS    $0x4e, Y2, Y10
+	VADDPD       Y9, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y9
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y10
+	VADDPD       Y1, Y9, Y1
+	VADDPD       Y2, Y10, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
 	VPERM2F128   $0x01, Y3, Y3, Y1
-	VADDPD       Y0, Y2, Y0
+	VPERM2F128   $0x01, Y4, Y4, Y2
 	VADDPD       Y1, Y3, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y2, Y4, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	VPERM2F128   $0x01, Y4, Y4, Y0
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
 	VPERM2F128   $0x01, Y5, Y5, Y1
-	VADDPD       Y0, Y4, Y0
+	VPERM2F128   $0x01, Y6, Y6, Y2
 	VADDPD       Y1, Y5, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y2, Y6, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	VMOVUPS      (AX), Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMOVUPS      32(AX), Y2
-	VPERM2F128   $0x01, Y2, Y2, Y3
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	VPERM2F128   $0x01, Y7, Y7, Y1
+	VPERM2F128   $0x01, Y8, Y8, Y2
+	VADDPD       Y1, Y7, Y1
+	VADDPD       Y2, Y8, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	SUBQ         $0x04, DX
-	ADDQ         $+4, DX
-	LEAQ         4(DX), BX
-	CMPQ         BX, Tile_Lanes+0(CX)
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	SUBQ         $0x04, CX
+	ADDQ         $+4, CX
+	LEAQ         4(CX), DX
+	CMPQ         DX, Tile_Lanes+0(AX)
 	JLE          loop1
 
 done2:
-	LEAQ 1(DX), BX
-	CMPQ BX, Tile_Lanes+0(CX)
+	LEAQ 1(CX), DX
+	CMPQ DX, Tile_Lanes+0(AX)
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(CX), Y0
-	VPBROADCASTQ Tile_Empty+8(CX), Y1
-	VPBROADCASTQ Tile_Empty+0(CX), Y2
-	VPBROADCASTQ Tile_Empty+8(CX), Y3
-	VPBROADCASTQ Tile_Empty+0(CX), Y4
-	VPBROADCASTQ Tile_Empty+8(CX), Y5
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VMOVUPS      Y6, 64(AX)
-	VPBROADCASTQ Tile_Empty+8(CX), Y6
-	VMOVUPS      Y6, 96(AX)
-	MOVQ         to+16(FP), BX
+	VPBROADCASTQ Tile_Empty+0(AX), Y1
+	VPBROADCASTQ Tile_Empty+8(AX), Y2
+	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+8(AX), Y4
+	VPBROADCASTQ Tile_Empty+0(AX), Y5
+	VPBROADCASTQ Tile_Empty+8(AX), Y6
+	VPBROADCASTQ Tile_Empty+0(AX), Y7
+	VPBROADCASTQ Tile_Empty+8(AX), Y8
+	MOVQ         to+16(FP), DX
+	MOVQ         from+8(FP), BX
+	SUBQ         BX, DX
+	MOVQ         $0x00000000, BX
+	SHRQ         $0x02, DX
+	ANDQ         $-4, DX
 	MOVQ         from+8(FP), SI
-	SUBQ         SI, BX
-	MOVQ         $0x00000000, SI
-	SHRQ         $0x02, BX
-	ANDQ         $-4, BX
-	MOVQ         from+8(FP), DI
-	MOVQ         DX, R8
-	IMULQ        Tile_Src+32(CX), DI
-	IMULQ        Tile_Src+40(CX), R8
-	ADDQ         Tile_Src+24(CX), DI
-	ADDQ         R8, DI
-	MOVQ         Tile_Src+0(CX), R8
-	LEAQ         (R8)(DI*8), R8
-	MOVQ         BX, DI
-	LEAQ         (R8)(DI*8), R9
-	LEAQ         (R9)(DI*8), R10
-	LEAQ         (R10)(DI*8), DI
-	LEAQ         512(SI), R11
-	CMPQ         R11, BX
-	CMOVQGT      BX, R11
-	LEAQ         4(SI), R12
-	CMPQ         R12, R11
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         DX, SI
+	LEAQ         (DI)(SI*8), R8
+	LEAQ         (R8)(SI*8), R9
+	LEAQ         (R9)(SI*8), SI
+	LEAQ         1024(BX), R10
+	CMPQ         R10, DX
+	CMOVQGT      DX, R10
+	LEAQ         4(BX), R11
+	CMPQ         R11, R10
 	JGT          done12
 
 loop11:
-	VMOVUPS (R8)(SI*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	VMOVUPS (R9)(SI*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	VMOVUPS (R10)(SI*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y4, Y4
-	VADDPD  Y7, Y5, Y5
-	VMOVUPS (DI)(SI*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VMOVUPS 64(AX), Y8
-	VADDPD  Y6, Y8, Y8
-	VMOVUPS 96(AX), Y6
-	VADDPD  Y7, Y6, Y6
-	VMOVUPS Y8, 64(AX)
-	VMOVUPS Y6, 96(AX)
-	ADDQ    $+4, SI
-	LEAQ    4(SI), R12
-	CMPQ    R12, R11
+	VMOVUPS (DI)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y1, Y1
+	VADDPD  Y10, Y2, Y2
+	VMOVUPS (R8)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y3, Y3
+	VADDPD  Y10, Y4, Y4
+	VMOVUPS (R9)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	VMOVUPS (SI)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y7, Y7
+	VADDPD  Y10, Y8, Y8
+	ADDQ    $+4, BX
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
 	JLE     loop11
 
 done12:
-	LEAQ 4(SI), R11
-	CMPQ R11, BX
+	LEAQ 4(BX), R10
+	CMPQ R10, DX
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VPBROADCASTQ Tile_Empty+8(CX), Y7
-	VPBROADCASTQ Tile_Empty+0(CX), Y8
-	VPBROADCASTQ Tile_Empty+8(CX), Y9
-	VPBROADCASTQ Tile_Empty+0(CX), Y10
-	VPBROADCASTQ Tile_Empty+8(CX), Y11
-	VPBROADCASTQ Tile_Empty+0(CX), Y12
-	VPBROADCASTQ Tile_Empty+8(CX), Y13
-	LEAQ         512(SI), R11
-	CMPQ         R11, BX
-	CMOVQGT      BX, R11
-	LEAQ         4(SI), R12
-	CMPQ         R12, R11
-	JGT          done16
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	LEAQ    1024(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VMOVUPS (R8)(SI*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
+	VMOVUPS (DI)(BX*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y9, Y9
+	VADDPD  Y14, Y2, Y2
+	VMOVUPS (R8)(BX*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y10, Y10
+	VADDPD  Y14, Y4, Y4
+	VMOVUPS (R9)(BX*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y11, Y11
 	VADDPD  Y14, Y6, Y6
-	VADDPD  Y15, Y7, Y7
-	VMOVUPS (R9)(SI*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
+	VMOVUPS (SI)(BX*8), Y13
+	VCMPPD  $0x07, Y13, Y13, Y14
+	VANDPS  Y13, Y14, Y13
+	VANDPS  Y0, Y14, Y14
+	VADDPD  Y13, Y12, Y12
 	VADDPD  Y14, Y8, Y8
-	VADDPD  Y15, Y9, Y9
-	VMOVUPS (R10)(SI*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
-	VADDPD  Y14, Y10, Y10
-	VADDPD  Y15, Y11, Y11
-	VMOVUPS (DI)(SI*8), Y14
-	VCMPPD  $0x07, Y14, Y14, Y15
-	VANDPS  Y14, Y15, Y14
-	VANDPS  table27<>+0(SB), Y15, Y15
-	VADDPD  Y14, Y12, Y12
-	VADDPD  Y15, Y13, Y13
-	ADDQ    $+4, SI
-	LEAQ    4(SI), R12
-	CMPQ    R12, R11
+	ADDQ    $+4, BX
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
 	JLE     loop15
 
 done16:
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	VADDPD  Y8, Y2, Y2
-	VADDPD  Y9, Y3, Y3
-	VADDPD  Y10, Y4, Y4
-	VADDPD  Y11, Y5, Y5
-	VMOVUPS 64(AX), Y6
-	VADDPD  Y12, Y6, Y6
-	VMOVUPS 96(AX), Y7
-	VADDPD  Y13, Y7, Y7
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS Y7, 96(AX)
-	SUBQ    $0x04, SI
-	ADDQ    $+4, SI
-	LEAQ    4(SI), R11
-	CMPQ    R11, BX
-	JLE     loop13
+	VADDPD Y9, Y1, Y1
+	VADDPD Y10, Y3, Y3
+	VADDPD Y11, Y5, Y5
+	VADDPD Y12, Y7, Y7
+	SUBQ   $0x04, BX
+	ADDQ   $+4, BX
+	LEAQ   4(BX), R10
+	CMPQ   R10, DX
+	JLE    loop13
 
 done14:
-	SHLQ    $0x02, SI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, BX
-	LEAQ    512(SI), DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	LEAQ    4(SI), R9
-	CMPQ    R9, DI
+	SHLQ    $0x02, BX
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), SI
+	SUBQ    SI, DX
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
 	JGT     done18
 
 loop17:
-	VMOVUPS (R8)(SI*8), Y6
-	VCMPPD  $0x07, Y6, Y6, Y7
-	VANDPS  Y6, Y7, Y6
-	VANDPS  table27<>+0(SB), Y7, Y7
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	ADDQ    $+4, SI
-	LEAQ    4(SI), R9
-	CMPQ    R9, DI
+	VMOVUPS (DI)(BX*8), Y9
+	VCMPPD  $0x07, Y9, Y9, Y10
+	VANDPS  Y9, Y10, Y9
+	VANDPS  Y0, Y10, Y10
+	VADDPD  Y9, Y1, Y1
+	VADDPD  Y10, Y2, Y2
+	ADDQ    $+4, BX
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
 	JLE     loop17
 
 done18:
-	LEAQ 4(SI), DI
-	CMPQ DI, BX
+	LEAQ 4(BX), SI
+	CMPQ SI, DX
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VPBROADCASTQ Tile_Empty+8(CX), Y7
-	LEAQ         512(SI), DI
-	CMPQ         DI, BX
-	CMOVQGT      BX, DI
-	LEAQ         4(SI), R9
-	CMPQ         R9, DI
-	JGT          done22
+	VMOVUPS table0<>+0(SB), Y9
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VMOVUPS (R8)(SI*8), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VANDPS  table27<>+0(SB), Y9, Y9
-	VADDPD  Y8, Y6, Y6
-	VADDPD  Y9, Y7, Y7
-	ADDQ    $+4, SI
-	LEAQ    4(SI), R9
-	CMPQ    R9, DI
+	VMOVUPS (DI)(BX*8), Y10
+	VCMPPD  $0x07, Y10, Y10, Y11
+	VANDPS  Y10, Y11, Y10
+	VANDPS  Y0, Y11, Y11
+	VADDPD  Y10, Y9, Y9
+	VADDPD  Y11, Y2, Y2
+	ADDQ    $+4, BX
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
 	JLE     loop21
 
 done22:
-	VADDPD Y6, Y0, Y0
-	VADDPD Y7, Y1, Y1
-	SUBQ   $0x04, SI
-	ADDQ   $+4, SI
-	LEAQ   4(SI), DI
-	CMPQ   DI, BX
+	VADDPD Y9, Y1, Y1
+	SUBQ   $0x04, BX
+	ADDQ   $+4, BX
+	LEAQ   4(BX), SI
+	CMPQ   SI, DX
 	JLE    loop19
 
 done20:
-	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	VMOVUPS      64(AX), Y2
-	VADDPD       Y2, Y4, Y2
-	VMOVUPS      96(AX), Y3
-	VADDPD       Y3, Y5, Y3
-	VADDPD       Y2, Y0, Y0
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y7, Y5, Y3
+	VADDPD       Y8, Y6, Y4
 	VADDPD       Y3, Y1, Y1
-	VPERM2F128   $0x01, Y0, Y0, Y2
+	VADDPD       Y4, Y2, Y2
 	VPERM2F128   $0x01, Y1, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERM2F128   $0x01, Y2, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y4, Y2, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	ADDQ         $+1, DX
-	LEAQ         1(DX), BX
-	CMPQ         BX, Tile_Lanes+0(CX)
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	ADDQ         $+1, CX
+	LEAQ         1(CX), DX
+	CMPQ         DX, Tile_Lanes+0(AX)
 	JLE          loop9
 
 done10:
@@ -63186,8 +63134,10 @@ stripRow1:
 loop2:
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Z4
+	VMOVUPS 64(BX)(CX*8), Z5
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
@@ -63213,14 +63163,8 @@ step4:
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z6
 	VMOVUPS   64(BX)(CX*8), Z7
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), Z8
-	VMOVUPS   64(BX)(CX*8), Z9
-	VADDPD    Z2, Z6, Z2
-	VADDPD    Z3, Z7, Z3
-	VADDPD    Z4, Z8, Z4
-	VADDPD    Z5, Z9, Z5
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	VMOVUPS   Z3, 64(BX)(CX*8)
@@ -63240,7 +63184,9 @@ done3:
 
 loop6:
 	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Z3
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*8), BX
 	MOVQ    (SP), SI
@@ -63259,11 +63205,7 @@ step8:
 	JNE       step8
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z4
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), Z5
-	VADDPD    Z2, Z4, Z2
-	VADDPD    Z3, Z5, Z3
+	VADDPD    Z4, Z2, Z2
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -63275,17 +63217,19 @@ step8:
 	JLE       loop6
 
 done7:
-	MOVQ    end+32(FP), BX
-	SUBQ    CX, BX
-	JEQ     skip10
-	MOVQ    $-1, SI
-	BZHIQ   BX, SI, SI
-	KMOVW   SI, K1
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
-	MOVQ    24(SP), BX
-	LEAQ    (BX)(CX*8), BX
-	MOVQ    (SP), SI
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS   Z1, Z2
+	MOVQ      Tile_State+0(AX), BX
+	ADDQ      Tile_State+24(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z3
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*8), BX
+	MOVQ      (SP), SI
 
 step11:
 	VMOVUPD.Z (BX), K1, Z4
@@ -63301,11 +63245,7 @@ step11:
 	JNE       step11
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD.Z (BX)(CX*8), K1, Z4
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPD.Z (BX)(CX*8), K1, Z5
-	VADDPD    Z2, Z4, Z2
-	VADDPD    Z3, Z5, Z3
+	VADDPD    Z4, Z2, Z2
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD   Z2, K1, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -63361,7 +63301,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         1024(R8), R10
+	LEAQ         2048(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         8(R8), R11
@@ -63412,54 +63352,50 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Z12
-	VPBROADCASTQ Tile_Empty+8(AX), Z13
-	VPBROADCASTQ Tile_Empty+0(AX), Z14
-	VPBROADCASTQ Tile_Empty+8(AX), Z15
-	VPBROADCASTQ Tile_Empty+0(AX), Z16
-	VPBROADCASTQ Tile_Empty+8(AX), Z17
-	VPBROADCASTQ Tile_Empty+0(AX), Z18
-	VPBROADCASTQ Tile_Empty+8(AX), Z19
-	LEAQ         1024(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         8(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	LEAQ    2048(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    8(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VMOVUPS   (BX)(R8*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z12, Z12
-	VADDPD    Z21, Z13, Z13
-	VMOVUPS   (SI)(R8*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z14, Z14
-	VADDPD    Z21, Z15, Z15
-	VMOVUPS   (DI)(R8*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z16, Z16
-	VADDPD    Z21, Z17, Z17
-	VMOVUPS   (DX)(R8*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z18, Z18
-	VADDPD    Z21, Z19, Z19
+	VMOVUPS   (BX)(R8*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z12, Z12
+	VADDPD    Z17, Z5, Z5
+	VMOVUPS   (SI)(R8*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z13, Z13
+	VADDPD    Z17, Z7, Z7
+	VMOVUPS   (DI)(R8*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z14, Z14
+	VADDPD    Z17, Z9, Z9
+	VMOVUPS   (DX)(R8*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z15, Z15
+	VADDPD    Z17, Z11, Z11
 	ADDQ      $+8, R8
 	LEAQ      8(R8), R11
 	CMPQ      R11, R10
@@ -63467,13 +63403,9 @@ loop7:
 
 done8:
 	VADDPD Z12, Z4, Z4
-	VADDPD Z13, Z5, Z5
-	VADDPD Z14, Z6, Z6
-	VADDPD Z15, Z7, Z7
-	VADDPD Z16, Z8, Z8
-	VADDPD Z17, Z9, Z9
-	VADDPD Z18, Z10, Z10
-	VADDPD Z19, Z11, Z11
+	VADDPD Z13, Z6, Z6
+	VADDPD Z14, Z8, Z8
+	VADDPD Z15, Z10, Z10
 	SUBQ   $0x08, R8
 	ADDQ   $+8, R8
 	LEAQ   8(R8), R10
@@ -63635,7 +63567,7 @@ loop9:
 	LEAQ         (DI)(SI*8), R8
 	LEAQ         (R8)(SI*8), R9
 	LEAQ         (R9)(SI*8), SI
-	LEAQ         1024(BX), R10
+	LEAQ         2048(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         8(BX), R11
@@ -63686,54 +63618,50 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Z12
-	VPBROADCASTQ Tile_Empty+8(AX), Z13
-	VPBROADCASTQ Tile_Empty+0(AX), Z14
-	VPBROADCASTQ Tile_Empty+8(AX), Z15
-	VPBROADCASTQ Tile_Empty+0(AX), Z16
-	VPBROADCASTQ Tile_Empty+8(AX), Z17
-	VPBROADCASTQ Tile_Empty+0(AX), Z18
-	VPBROADCASTQ Tile_Empty+8(AX), Z19
-	LEAQ         1024(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         8(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	LEAQ    2048(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    8(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VMOVUPS   (DI)(BX*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z12, Z12
-	VADDPD    Z21, Z13, Z13
-	VMOVUPS   (R8)(BX*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z14, Z14
-	VADDPD    Z21, Z15, Z15
-	VMOVUPS   (R9)(BX*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z16, Z16
-	VADDPD    Z21, Z17, Z17
-	VMOVUPS   (SI)(BX*8), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z18, Z18
-	VADDPD    Z21, Z19, Z19
+	VMOVUPS   (DI)(BX*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z12, Z12
+	VADDPD    Z17, Z5, Z5
+	VMOVUPS   (R8)(BX*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z13, Z13
+	VADDPD    Z17, Z7, Z7
+	VMOVUPS   (R9)(BX*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z14, Z14
+	VADDPD    Z17, Z9, Z9
+	VMOVUPS   (SI)(BX*8), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z15, Z15
+	VADDPD    Z17, Z11, Z11
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R11
 	CMPQ      R11, R10
@@ -63741,13 +63669,9 @@ loop15:
 
 done16:
 	VADDPD Z12, Z4, Z4
-	VADDPD Z13, Z5, Z5
-	VADDPD Z14, Z6, Z6
-	VADDPD Z15, Z7, Z7
-	VADDPD Z16, Z8, Z8
-	VADDPD Z17, Z9, Z9
-	VADDPD Z18, Z10, Z10
-	VADDPD Z19, Z11, Z11
+	VADDPD Z13, Z6, Z6
+	VADDPD Z14, Z8, Z8
+	VADDPD Z15, Z10, Z10
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), R10
@@ -63759,7 +63683,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    1024(BX), SI
+	LEAQ    2048(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    8(BX), R8
@@ -63786,24 +63710,23 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Z12
-	VPBROADCASTQ Tile_Empty+8(AX), Z13
-	LEAQ         1024(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         8(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Z3, Z12
+	LEAQ    2048(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    8(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VMOVUPS   (DI)(BX*8), Z14
-	VCMPPD    $0x07, Z14, Z14, K1
-	VMOVUPS   Z3, Z15
-	VPBLENDMQ Z14, Z15, K1, Z14
-	VMOVUPS   Z3, Z15
-	VPBLENDMQ Z2, Z15, K1, Z15
-	VADDPD    Z14, Z12, Z12
-	VADDPD    Z15, Z13, Z13
+	VMOVUPS   (DI)(BX*8), Z13
+	VCMPPD    $0x07, Z13, Z13, K1
+	VMOVUPS   Z3, Z14
+	VPBLENDMQ Z13, Z14, K1, Z13
+	VMOVUPS   Z3, Z14
+	VPBLENDMQ Z2, Z14, K1, Z14
+	VADDPD    Z13, Z12, Z12
+	VADDPD    Z14, Z5, Z5
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R8
 	CMPQ      R8, SI
@@ -63811,7 +63734,6 @@ loop21:
 
 done22:
 	VADDPD Z12, Z4, Z4
-	VADDPD Z13, Z5, Z5
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), SI
@@ -88335,10 +88257,10 @@ step5:
 	VMOVUPS   32(BX)(CX*8), Y9
 	VMOVUPS   64(BX)(CX*8), Y10
 	VMOVUPS   96(BX)(CX*8), Y11
-	VADDPD    Y4, Y8, Y4
-	VADDPD    Y5, Y9, Y5
-	VADDPD    Y6, Y10, Y6
-	VADDPD    Y7, Y11, Y7
+	VADDPD    Y8, Y4, Y4
+	VADDPD    Y9, Y5, Y5
+	VADDPD    Y10, Y6, Y6
+	VADDPD    Y11, Y7, Y7
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Y4, (BX)(CX*8)
 	VMOVUPS   Y5, 32(BX)(CX*8)
@@ -88368,7 +88290,7 @@ step9:
 	JNE       step9
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Y5
-	VADDPD    Y4, Y5, Y4
+	VADDPD    Y5, Y4, Y4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Y4, (BX)(CX*8)
 	ADDQ      $+4, CX
@@ -88398,7 +88320,7 @@ step13:
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    Y0, Y5
 	VMASKMOVPS (BX)(CX*8), Y5, Y5
-	VADDPD     Y4, Y5, Y4
+	VADDPD     Y5, Y4, Y4
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    X4, (BX)(CX*8)
 	VPERM2F128 $0x01, Y4, Y4, Y4
@@ -88427,7 +88349,7 @@ step17:
 	JNE       step17
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), X5
-	VADDPD    X4, X5, X4
+	VADDPD    X5, X4, X4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   X4, (BX)(CX*8)
 	ADDQ      $+2, CX
@@ -88458,7 +88380,7 @@ step21:
 	JNE       step21
 	MOVQ      Tile_State+0(AX), BX
 	VMOVSD    (BX)(CX*8), X5
-	VADDPD    X4, X5, X4
+	VADDPD    X5, X4, X4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVSD    X4, (BX)(CX*8)
 	ADDQ      $+1, CX
@@ -88480,17 +88402,18 @@ done20:
 // func sumFloat32AlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumFloat32AlongAVX2(SB), NOSPLIT, $0-24
-	MOVQ t+0(FP), AX
-	MOVQ $0x00000000, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, Tile_Lanes+0(AX)
-	JGT  done2
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Tile_Lanes+0(AX)
+	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         from+8(FP), DX
 	MOVQ         CX, BX
 	IMULQ        Tile_Src+32(AX), DX
@@ -88507,7 +88430,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         512(R8), R10
+	LEAQ         1024(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         4(R8), R11
@@ -88515,14 +88438,14 @@ loop1:
 	JGT          done4
 
 loop3:
-	VCVTPS2PD (BX)(R8*4), Y4
-	VADDPD    Y4, Y0, Y0
-	VCVTPS2PD (SI)(R8*4), Y4
-	VADDPD    Y4, Y1, Y1
-	VCVTPS2PD (DI)(R8*4), Y4
-	VADDPD    Y4, Y2, Y2
-	VCVTPS2PD (DX)(R8*4), Y4
-	VADDPD    Y4, Y3, Y3
+	VCVTPS2PD (BX)(R8*4), Y5
+	VADDPD    Y5, Y1, Y1
+	VCVTPS2PD (SI)(R8*4), Y5
+	VADDPD    Y5, Y2, Y2
+	VCVTPS2PD (DI)(R8*4), Y5
+	VADDPD    Y5, Y3, Y3
+	VCVTPS2PD (DX)(R8*4), Y5
+	VADDPD    Y5, Y4, Y4
 	ADDQ      $+4, R8
 	LEAQ      4(R8), R11
 	CMPQ      R11, R10
@@ -88534,36 +88457,36 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         4(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VCVTPS2PD (BX)(R8*4), Y8
-	VADDPD    Y8, Y4, Y4
-	VCVTPS2PD (SI)(R8*4), Y8
-	VADDPD    Y8, Y5, Y5
-	VCVTPS2PD (DI)(R8*4), Y8
-	VADDPD    Y8, Y6, Y6
-	VCVTPS2PD (DX)(R8*4), Y8
-	VADDPD    Y8, Y7, Y7
+	VCVTPS2PD (BX)(R8*4), Y9
+	VADDPD    Y9, Y5, Y5
+	VCVTPS2PD (SI)(R8*4), Y9
+	VADDPD    Y9, Y6, Y6
+	VCVTPS2PD (DI)(R8*4), Y9
+	VADDPD    Y9, Y7, Y7
+	VCVTPS2PD (DX)(R8*4), Y9
+	VADDPD    Y9, Y8, Y8
 	ADDQ      $+4, R8
 	LEAQ      4(R8), R11
 	CMPQ      R11, R10
 	JLE       loop7
 
 done8:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, R8
 	ADDQ   $+4, R8
 	LEAQ   4(R8), R10
@@ -88571,45 +88494,45 @@ done8:
 	JLE    loop5
 
 done6:
-	VPERM2F128   $0x01, Y0, Y0, Y4
-	VADDPD       Y4, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y4
-	VADDPD       Y4, Y0, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y5
+	VADDPD       Y5, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y5
+	VADDPD       Y5, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y4
-	VADDPD       Y0, Y4, Y0
+	VPBROADCASTQ (DX)(CX*8), Y5
+	VADDPD       Y1, Y5, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y1, Y1, Y0
-	VADDPD       Y0, Y1, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y2, Y2, Y1
+	VADDPD       Y1, Y2, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y2, Y2, Y0
-	VADDPD       Y0, Y2, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y3, Y3, Y1
+	VADDPD       Y1, Y3, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y3, Y3, Y0
-	VADDPD       Y0, Y3, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y4, Y4, Y1
+	VADDPD       Y1, Y4, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
 	SUBQ         $0x04, CX
 	ADDQ         $+4, CX
@@ -88623,10 +88546,10 @@ done2:
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -88645,7 +88568,7 @@ loop9:
 	LEAQ         (DI)(SI*4), R8
 	LEAQ         (R8)(SI*4), R9
 	LEAQ         (R9)(SI*4), SI
-	LEAQ         512(BX), R10
+	LEAQ         1024(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         4(BX), R11
@@ -88653,14 +88576,14 @@ loop9:
 	JGT          done12
 
 loop11:
-	VCVTPS2PD (DI)(BX*4), Y4
-	VADDPD    Y4, Y0, Y0
-	VCVTPS2PD (R8)(BX*4), Y4
-	VADDPD    Y4, Y1, Y1
-	VCVTPS2PD (R9)(BX*4), Y4
-	VADDPD    Y4, Y2, Y2
-	VCVTPS2PD (SI)(BX*4), Y4
-	VADDPD    Y4, Y3, Y3
+	VCVTPS2PD (DI)(BX*4), Y5
+	VADDPD    Y5, Y1, Y1
+	VCVTPS2PD (R8)(BX*4), Y5
+	VADDPD    Y5, Y2, Y2
+	VCVTPS2PD (R9)(BX*4), Y5
+	VADDPD    Y5, Y3, Y3
+	VCVTPS2PD (SI)(BX*4), Y5
+	VADDPD    Y5, Y4, Y4
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R11
 	CMPQ      R11, R10
@@ -88672,36 +88595,36 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         4(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VCVTPS2PD (DI)(BX*4), Y8
-	VADDPD    Y8, Y4, Y4
-	VCVTPS2PD (R8)(BX*4), Y8
-	VADDPD    Y8, Y5, Y5
-	VCVTPS2PD (R9)(BX*4), Y8
-	VADDPD    Y8, Y6, Y6
-	VCVTPS2PD (SI)(BX*4), Y8
-	VADDPD    Y8, Y7, Y7
+	VCVTPS2PD (DI)(BX*4), Y9
+	VADDPD    Y9, Y5, Y5
+	VCVTPS2PD (R8)(BX*4), Y9
+	VADDPD    Y9, Y6, Y6
+	VCVTPS2PD (R9)(BX*4), Y9
+	VADDPD    Y9, Y7, Y7
+	VCVTPS2PD (SI)(BX*4), Y9
+	VADDPD    Y9, Y8, Y8
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R11
 	CMPQ      R11, R10
 	JLE       loop15
 
 done16:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), R10
@@ -88713,7 +88636,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    512(BX), SI
+	LEAQ    1024(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    4(BX), R8
@@ -88721,8 +88644,8 @@ done14:
 	JGT     done18
 
 loop17:
-	VCVTPS2PD (DI)(BX*4), Y4
-	VADDPD    Y4, Y0, Y0
+	VCVTPS2PD (DI)(BX*4), Y5
+	VADDPD    Y5, Y1, Y1
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R8
 	CMPQ      R8, SI
@@ -88734,24 +88657,24 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	LEAQ         512(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         4(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Y0, Y5
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VCVTPS2PD (DI)(BX*4), Y5
-	VADDPD    Y5, Y4, Y4
+	VCVTPS2PD (DI)(BX*4), Y6
+	VADDPD    Y6, Y5, Y5
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R8
 	CMPQ      R8, SI
 	JLE       loop21
 
 done22:
-	VADDPD Y4, Y0, Y0
+	VADDPD Y5, Y1, Y1
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), SI
@@ -88759,18 +88682,18 @@ done22:
 	JLE    loop19
 
 done20:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	ADDQ         $+1, CX
 	LEAQ         1(CX), DX
 	CMPQ         DX, Tile_Lanes+0(AX)
@@ -88841,10 +88764,10 @@ step4:
 	VMOVUPS   64(BX)(CX*8), Z6
 	VMOVUPS   128(BX)(CX*8), Z7
 	VMOVUPS   192(BX)(CX*8), Z8
-	VADDPD    Z1, Z5, Z1
-	VADDPD    Z2, Z6, Z2
-	VADDPD    Z3, Z7, Z3
-	VADDPD    Z4, Z8, Z4
+	VADDPD    Z5, Z1, Z1
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	VMOVUPS   Z2, 64(BX)(CX*8)
@@ -88874,7 +88797,7 @@ step8:
 	JNE       step8
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	ADDQ      $+8, CX
@@ -88903,7 +88826,7 @@ step11:
 	JNE       step11
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD.Z (BX)(CX*8), K1, Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD   Z1, K1, (BX)(CX*8)
 
@@ -88923,6 +88846,7 @@ skip10:
 TEXT ·sumFloat32AlongAVX512(SB), NOSPLIT, $0-24
 	VMOVUPS table9<>+0(SB), Z0
 	VMOVUPS table10<>+0(SB), Z1
+	VMOVUPS table4<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    $0x00000000, CX
 	LEAQ    4(CX), DX
@@ -88930,10 +88854,10 @@ TEXT ·sumFloat32AlongAVX512(SB), NOSPLIT, $0-24
 	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(AX), Z2
 	VPBROADCASTQ Tile_Empty+0(AX), Z3
 	VPBROADCASTQ Tile_Empty+0(AX), Z4
 	VPBROADCASTQ Tile_Empty+0(AX), Z5
+	VPBROADCASTQ Tile_Empty+0(AX), Z6
 	MOVQ         from+8(FP), DX
 	MOVQ         CX, BX
 	IMULQ        Tile_Src+32(AX), DX
@@ -88950,7 +88874,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         1024(R8), R10
+	LEAQ         2048(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         8(R8), R11
@@ -88958,14 +88882,14 @@ loop1:
 	JGT          done4
 
 loop3:
-	VCVTPS2PD (BX)(R8*4), Z6
-	VADDPD    Z6, Z2, Z2
-	VCVTPS2PD (SI)(R8*4), Z6
-	VADDPD    Z6, Z3, Z3
-	VCVTPS2PD (DI)(R8*4), Z6
-	VADDPD    Z6, Z4, Z4
-	VCVTPS2PD (DX)(R8*4), Z6
-	VADDPD    Z6, Z5, Z5
+	VCVTPS2PD (BX)(R8*4), Z7
+	VADDPD    Z7, Z3, Z3
+	VCVTPS2PD (SI)(R8*4), Z7
+	VADDPD    Z7, Z4, Z4
+	VCVTPS2PD (DI)(R8*4), Z7
+	VADDPD    Z7, Z5, Z5
+	VCVTPS2PD (DX)(R8*4), Z7
+	VADDPD    Z7, Z6, Z6
 	ADDQ      $+8, R8
 	LEAQ      8(R8), R11
 	CMPQ      R11, R10
@@ -88977,36 +88901,36 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Z6
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	LEAQ         1024(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         8(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    8(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VCVTPS2PD (BX)(R8*4), Z10
-	VADDPD    Z10, Z6, Z6
-	VCVTPS2PD (SI)(R8*4), Z10
-	VADDPD    Z10, Z7, Z7
-	VCVTPS2PD (DI)(R8*4), Z10
-	VADDPD    Z10, Z8, Z8
-	VCVTPS2PD (DX)(R8*4), Z10
-	VADDPD    Z10, Z9, Z9
+	VCVTPS2PD (BX)(R8*4), Z11
+	VADDPD    Z11, Z7, Z7
+	VCVTPS2PD (SI)(R8*4), Z11
+	VADDPD    Z11, Z8, Z8
+	VCVTPS2PD (DI)(R8*4), Z11
+	VADDPD    Z11, Z9, Z9
+	VCVTPS2PD (DX)(R8*4), Z11
+	VADDPD    Z11, Z10, Z10
 	ADDQ      $+8, R8
 	LEAQ      8(R8), R11
 	CMPQ      R11, R10
 	JLE       loop7
 
 done8:
-	VADDPD Z6, Z2, Z2
 	VADDPD Z7, Z3, Z3
 	VADDPD Z8, Z4, Z4
 	VADDPD Z9, Z5, Z5
+	VADDPD Z10, Z6, Z6
 	SUBQ   $0x08, R8
 	ADDQ   $+8, R8
 	LEAQ   8(R8), R10
@@ -89014,61 +88938,61 @@ done8:
 	JLE    loop5
 
 done6:
-	VMOVUPS      Z1, Z6
-	VPERMPS      Z2, Z6, Z6
-	VADDPD       Z6, Z2, Z2
-	VMOVUPS      Z0, Z6
-	VPERMPS      Z2, Z6, Z6
-	VADDPD       Z6, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z6
-	VADDPD       Z6, Z2, Z2
+	VMOVUPS      Z1, Z7
+	VPERMPS      Z3, Z7, Z7
+	VADDPD       Z7, Z3, Z3
+	VMOVUPS      Z0, Z7
+	VPERMPS      Z3, Z7, Z7
+	VADDPD       Z7, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z7
+	VADDPD       Z7, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z6
-	VADDPD       Z2, Z6, Z2
+	VPBROADCASTQ (DX)(CX*8), Z7
+	VADDPD       Z3, Z7, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
-	VMOVUPS      Z1, Z2
-	VPERMPS      Z3, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VMOVUPS      Z1, Z3
+	VPERMPS      Z4, Z3, Z3
+	VADDPD       Z3, Z4, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
-	VMOVUPS      Z1, Z2
-	VPERMPS      Z4, Z2, Z2
-	VADDPD       Z2, Z4, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VMOVUPS      Z1, Z3
+	VPERMPS      Z5, Z3, Z3
+	VADDPD       Z3, Z5, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
-	VMOVUPS      Z1, Z2
-	VPERMPS      Z5, Z2, Z2
-	VADDPD       Z2, Z5, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VMOVUPS      Z1, Z3
+	VPERMPS      Z6, Z3, Z3
+	VADDPD       Z3, Z6, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	INCQ         CX
 	SUBQ         $0x04, CX
 	ADDQ         $+4, CX
@@ -89082,10 +89006,10 @@ done2:
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(AX), Z2
 	VPBROADCASTQ Tile_Empty+0(AX), Z3
 	VPBROADCASTQ Tile_Empty+0(AX), Z4
 	VPBROADCASTQ Tile_Empty+0(AX), Z5
+	VPBROADCASTQ Tile_Empty+0(AX), Z6
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -89104,7 +89028,7 @@ loop9:
 	LEAQ         (DI)(SI*4), R8
 	LEAQ         (R8)(SI*4), R9
 	LEAQ         (R9)(SI*4), SI
-	LEAQ         1024(BX), R10
+	LEAQ         2048(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         8(BX), R11
@@ -89112,14 +89036,14 @@ loop9:
 	JGT          done12
 
 loop11:
-	VCVTPS2PD (DI)(BX*4), Z6
-	VADDPD    Z6, Z2, Z2
-	VCVTPS2PD (R8)(BX*4), Z6
-	VADDPD    Z6, Z3, Z3
-	VCVTPS2PD (R9)(BX*4), Z6
-	VADDPD    Z6, Z4, Z4
-	VCVTPS2PD (SI)(BX*4), Z6
-	VADDPD    Z6, Z5, Z5
+	VCVTPS2PD (DI)(BX*4), Z7
+	VADDPD    Z7, Z3, Z3
+	VCVTPS2PD (R8)(BX*4), Z7
+	VADDPD    Z7, Z4, Z4
+	VCVTPS2PD (R9)(BX*4), Z7
+	VADDPD    Z7, Z5, Z5
+	VCVTPS2PD (SI)(BX*4), Z7
+	VADDPD    Z7, Z6, Z6
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R11
 	CMPQ      R11, R10
@@ -89131,36 +89055,36 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Z6
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	LEAQ         1024(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         8(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    8(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VCVTPS2PD (DI)(BX*4), Z10
-	VADDPD    Z10, Z6, Z6
-	VCVTPS2PD (R8)(BX*4), Z10
-	VADDPD    Z10, Z7, Z7
-	VCVTPS2PD (R9)(BX*4), Z10
-	VADDPD    Z10, Z8, Z8
-	VCVTPS2PD (SI)(BX*4), Z10
-	VADDPD    Z10, Z9, Z9
+	VCVTPS2PD (DI)(BX*4), Z11
+	VADDPD    Z11, Z7, Z7
+	VCVTPS2PD (R8)(BX*4), Z11
+	VADDPD    Z11, Z8, Z8
+	VCVTPS2PD (R9)(BX*4), Z11
+	VADDPD    Z11, Z9, Z9
+	VCVTPS2PD (SI)(BX*4), Z11
+	VADDPD    Z11, Z10, Z10
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R11
 	CMPQ      R11, R10
 	JLE       loop15
 
 done16:
-	VADDPD Z6, Z2, Z2
 	VADDPD Z7, Z3, Z3
 	VADDPD Z8, Z4, Z4
 	VADDPD Z9, Z5, Z5
+	VADDPD Z10, Z6, Z6
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), R10
@@ -89172,7 +89096,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    1024(BX), SI
+	LEAQ    2048(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    8(BX), R8
@@ -89180,8 +89104,8 @@ done14:
 	JGT     done18
 
 loop17:
-	VCVTPS2PD (DI)(BX*4), Z6
-	VADDPD    Z6, Z2, Z2
+	VCVTPS2PD (DI)(BX*4), Z7
+	VADDPD    Z7, Z3, Z3
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R8
 	CMPQ      R8, SI
@@ -89193,24 +89117,24 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Z6
-	LEAQ         1024(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         8(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Z2, Z7
+	LEAQ    2048(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    8(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VCVTPS2PD (DI)(BX*4), Z7
-	VADDPD    Z7, Z6, Z6
+	VCVTPS2PD (DI)(BX*4), Z8
+	VADDPD    Z8, Z7, Z7
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R8
 	CMPQ      R8, SI
 	JLE       loop21
 
 done22:
-	VADDPD Z6, Z2, Z2
+	VADDPD Z7, Z3, Z3
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), SI
@@ -89218,22 +89142,22 @@ done22:
 	JLE    loop19
 
 done20:
-	VADDPD       Z3, Z2, Z2
-	VADDPD       Z5, Z4, Z3
-	VADDPD       Z3, Z2, Z2
-	VMOVUPS      Z1, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VMOVUPS      Z0, Z3
-	VPERMPS      Z2, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z3
-	VADDPD       Z3, Z2, Z2
+	VADDPD       Z4, Z3, Z3
+	VADDPD       Z6, Z5, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPS      Z1, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPS      Z0, Z4
+	VPERMPS      Z3, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VPERMILPS    $0x4e, Z3, Z4
+	VADDPD       Z4, Z3, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Z3
-	VADDPD       Z2, Z3, Z2
+	VPBROADCASTQ (DX)(CX*8), Z4
+	VADDPD       Z3, Z4, Z3
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X2, (DX)(CX*8)
+	VMOVSD       X3, (DX)(CX*8)
 	ADDQ         $+1, CX
 	LEAQ         1(CX), DX
 	CMPQ         DX, Tile_Lanes+0(AX)
@@ -121150,8 +121074,8 @@ step5:
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Y6
 	VMOVUPS   32(BX)(CX*8), Y7
-	VADDPD    Y4, Y6, Y4
-	VADDPD    Y5, Y7, Y5
+	VADDPD    Y6, Y4, Y4
+	VADDPD    Y7, Y5, Y5
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Y4, (BX)(CX*8)
 	VMOVUPS   Y5, 32(BX)(CX*8)
@@ -121181,7 +121105,7 @@ step9:
 	JNE       step9
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Y5
-	VADDPD    Y4, Y5, Y4
+	VADDPD    Y5, Y4, Y4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Y4, (BX)(CX*8)
 	ADDQ      $+4, CX
@@ -121213,7 +121137,7 @@ step13:
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    Y0, Y5
 	VMASKMOVPS (BX)(CX*8), Y5, Y5
-	VADDPD     Y4, Y5, Y4
+	VADDPD     Y5, Y4, Y4
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    X4, (BX)(CX*8)
 	VPERM2F128 $0x01, Y4, Y4, Y4
@@ -121244,7 +121168,7 @@ step17:
 	JNE       step17
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), X5
-	VADDPD    X4, X5, X4
+	VADDPD    X5, X4, X4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   X4, (BX)(CX*8)
 	ADDQ      $+2, CX
@@ -121277,7 +121201,7 @@ step21:
 	JNE       step21
 	MOVQ      Tile_State+0(AX), BX
 	VMOVSD    (BX)(CX*8), X5
-	VADDPD    X4, X5, X4
+	VADDPD    X5, X4, X4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVSD    X4, (BX)(CX*8)
 	ADDQ      $+1, CX
@@ -121299,17 +121223,18 @@ done20:
 // func sumFloat32SkipNaNAlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumFloat32SkipNaNAlongAVX2(SB), NOSPLIT, $0-24
-	MOVQ t+0(FP), AX
-	MOVQ $0x00000000, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, Tile_Lanes+0(AX)
-	JGT  done2
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Tile_Lanes+0(AX)
+	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         from+8(FP), DX
 	MOVQ         CX, BX
 	IMULQ        Tile_Src+32(AX), DX
@@ -121326,7 +121251,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         512(R8), R10
+	LEAQ         1024(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         4(R8), R11
@@ -121334,22 +121259,22 @@ loop1:
 	JGT          done4
 
 loop3:
-	VCVTPS2PD (BX)(R8*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y0, Y0
-	VCVTPS2PD (SI)(R8*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y1, Y1
-	VCVTPS2PD (DI)(R8*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y2, Y2
-	VCVTPS2PD (DX)(R8*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y3, Y3
+	VCVTPS2PD (BX)(R8*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y1, Y1
+	VCVTPS2PD (SI)(R8*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y2, Y2
+	VCVTPS2PD (DI)(R8*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y3, Y3
+	VCVTPS2PD (DX)(R8*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y4, Y4
 	ADDQ      $+4, R8
 	LEAQ      4(R8), R11
 	CMPQ      R11, R10
@@ -121361,44 +121286,44 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         4(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VCVTPS2PD (BX)(R8*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y4, Y4
-	VCVTPS2PD (SI)(R8*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y5, Y5
-	VCVTPS2PD (DI)(R8*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y6, Y6
-	VCVTPS2PD (DX)(R8*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y7, Y7
+	VCVTPS2PD (BX)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y5, Y5
+	VCVTPS2PD (SI)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y6, Y6
+	VCVTPS2PD (DI)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y7, Y7
+	VCVTPS2PD (DX)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y8, Y8
 	ADDQ      $+4, R8
 	LEAQ      4(R8), R11
 	CMPQ      R11, R10
 	JLE       loop7
 
 done8:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, R8
 	ADDQ   $+4, R8
 	LEAQ   4(R8), R10
@@ -121406,45 +121331,45 @@ done8:
 	JLE    loop5
 
 done6:
-	VPERM2F128   $0x01, Y0, Y0, Y4
-	VADDPD       Y4, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y4
-	VADDPD       Y4, Y0, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y5
+	VADDPD       Y5, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y5
+	VADDPD       Y5, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y4
-	VADDPD       Y0, Y4, Y0
+	VPBROADCASTQ (DX)(CX*8), Y5
+	VADDPD       Y1, Y5, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y1, Y1, Y0
-	VADDPD       Y0, Y1, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y2, Y2, Y1
+	VADDPD       Y1, Y2, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y2, Y2, Y0
-	VADDPD       Y0, Y2, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y3, Y3, Y1
+	VADDPD       Y1, Y3, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
-	VPERM2F128   $0x01, Y3, Y3, Y0
-	VADDPD       Y0, Y3, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y4, Y4, Y1
+	VADDPD       Y1, Y4, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	INCQ         CX
 	SUBQ         $0x04, CX
 	ADDQ         $+4, CX
@@ -121458,10 +121383,10 @@ done2:
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(AX), Y0
 	VPBROADCASTQ Tile_Empty+0(AX), Y1
 	VPBROADCASTQ Tile_Empty+0(AX), Y2
 	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+0(AX), Y4
 	MOVQ         to+16(FP), DX
 	MOVQ         from+8(FP), BX
 	SUBQ         BX, DX
@@ -121480,7 +121405,7 @@ loop9:
 	LEAQ         (DI)(SI*4), R8
 	LEAQ         (R8)(SI*4), R9
 	LEAQ         (R9)(SI*4), SI
-	LEAQ         512(BX), R10
+	LEAQ         1024(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         4(BX), R11
@@ -121488,22 +121413,22 @@ loop9:
 	JGT          done12
 
 loop11:
-	VCVTPS2PD (DI)(BX*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y0, Y0
-	VCVTPS2PD (R8)(BX*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y1, Y1
-	VCVTPS2PD (R9)(BX*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y2, Y2
-	VCVTPS2PD (SI)(BX*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y3, Y3
+	VCVTPS2PD (DI)(BX*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y1, Y1
+	VCVTPS2PD (R8)(BX*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y2, Y2
+	VCVTPS2PD (R9)(BX*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y3, Y3
+	VCVTPS2PD (SI)(BX*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y4, Y4
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R11
 	CMPQ      R11, R10
@@ -121515,44 +121440,44 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	VPBROADCASTQ Tile_Empty+0(AX), Y5
-	VPBROADCASTQ Tile_Empty+0(AX), Y6
-	VPBROADCASTQ Tile_Empty+0(AX), Y7
-	LEAQ         512(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         4(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	LEAQ    1024(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VCVTPS2PD (DI)(BX*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y4, Y4
-	VCVTPS2PD (R8)(BX*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y5, Y5
-	VCVTPS2PD (R9)(BX*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y6, Y6
-	VCVTPS2PD (SI)(BX*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y7, Y7
+	VCVTPS2PD (DI)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y5, Y5
+	VCVTPS2PD (R8)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y6, Y6
+	VCVTPS2PD (R9)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y7, Y7
+	VCVTPS2PD (SI)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y8, Y8
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R11
 	CMPQ      R11, R10
 	JLE       loop15
 
 done16:
-	VADDPD Y4, Y0, Y0
 	VADDPD Y5, Y1, Y1
 	VADDPD Y6, Y2, Y2
 	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), R10
@@ -121564,7 +121489,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    512(BX), SI
+	LEAQ    1024(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    4(BX), R8
@@ -121572,10 +121497,10 @@ done14:
 	JGT     done18
 
 loop17:
-	VCVTPS2PD (DI)(BX*4), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y0, Y0
+	VCVTPS2PD (DI)(BX*4), Y5
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VANDPS    Y5, Y6, Y5
+	VADDPD    Y5, Y1, Y1
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R8
 	CMPQ      R8, SI
@@ -121587,26 +121512,26 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Y4
-	LEAQ         512(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         4(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Y0, Y5
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VCVTPS2PD (DI)(BX*4), Y5
-	VCMPPD    $0x07, Y5, Y5, Y6
-	VANDPS    Y5, Y6, Y5
-	VADDPD    Y5, Y4, Y4
+	VCVTPS2PD (DI)(BX*4), Y6
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VANDPS    Y6, Y7, Y6
+	VADDPD    Y6, Y5, Y5
 	ADDQ      $+4, BX
 	LEAQ      4(BX), R8
 	CMPQ      R8, SI
 	JLE       loop21
 
 done22:
-	VADDPD Y4, Y0, Y0
+	VADDPD Y5, Y1, Y1
 	SUBQ   $0x04, BX
 	ADDQ   $+4, BX
 	LEAQ   4(BX), SI
@@ -121614,18 +121539,18 @@ done22:
 	JLE    loop19
 
 done20:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VADDPD       Y1, Y0, Y0
-	VPERMILPS    $0x4e, Y0, Y1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPD       Y2, Y1, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VPBROADCASTQ (DX)(CX*8), Y1
-	VADDPD       Y0, Y1, Y0
+	VPBROADCASTQ (DX)(CX*8), Y2
+	VADDPD       Y1, Y2, Y1
 	MOVQ         Tile_State+0(AX), DX
-	VMOVSD       X0, (DX)(CX*8)
+	VMOVSD       X1, (DX)(CX*8)
 	ADDQ         $+1, CX
 	LEAQ         1(CX), DX
 	CMPQ         DX, Tile_Lanes+0(AX)
@@ -121705,10 +121630,10 @@ step4:
 	VMOVUPS   64(BX)(CX*8), Z6
 	VMOVUPS   128(BX)(CX*8), Z7
 	VMOVUPS   192(BX)(CX*8), Z8
-	VADDPD    Z1, Z5, Z1
-	VADDPD    Z2, Z6, Z2
-	VADDPD    Z3, Z7, Z3
-	VADDPD    Z4, Z8, Z4
+	VADDPD    Z5, Z1, Z1
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	VMOVUPS   Z2, 64(BX)(CX*8)
@@ -121741,7 +121666,7 @@ step8:
 	JNE       step8
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z1, (BX)(CX*8)
 	ADDQ      $+8, CX
@@ -121773,7 +121698,7 @@ step11:
 	JNE       step11
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD.Z (BX)(CX*8), K1, Z2
-	VADDPD    Z1, Z2, Z1
+	VADDPD    Z2, Z1, Z1
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD   Z1, K1, (BX)(CX*8)
 
@@ -121821,7 +121746,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         1024(R8), R10
+	LEAQ         2048(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         8(R8), R11
@@ -121860,16 +121785,16 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	VPBROADCASTQ Tile_Empty+0(AX), Z10
-	LEAQ         1024(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         8(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    8(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
 	VCVTPS2PD (BX)(R8*4), Z11
@@ -121999,7 +121924,7 @@ loop9:
 	LEAQ         (DI)(SI*4), R8
 	LEAQ         (R8)(SI*4), R9
 	LEAQ         (R9)(SI*4), SI
-	LEAQ         1024(BX), R10
+	LEAQ         2048(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         8(BX), R11
@@ -122038,16 +121963,16 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	VPBROADCASTQ Tile_Empty+0(AX), Z8
-	VPBROADCASTQ Tile_Empty+0(AX), Z9
-	VPBROADCASTQ Tile_Empty+0(AX), Z10
-	LEAQ         1024(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         8(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	LEAQ    2048(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    8(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
 	VCVTPS2PD (DI)(BX*4), Z11
@@ -122091,7 +122016,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    1024(BX), SI
+	LEAQ    2048(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    8(BX), R8
@@ -122115,13 +122040,13 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Z7
-	LEAQ         1024(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         8(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Z2, Z7
+	LEAQ    2048(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    8(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
 	VCVTPS2PD (DI)(BX*4), Z8
@@ -126444,8 +126369,8 @@ aside12:
 TEXT ·naNMeanFloat32SkipNaNAcrossAVX2(SB), NOSPLIT, $32-40
 	VMOVUPS table135<>+0(SB), X0
 	VMOVUPS table85<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), Y2
-	VMOVUPS table2<>+0(SB), X3
+	VMOVUPS table2<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), Y3
 	VMOVUPS table27<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    t+0(FP), AX
@@ -126484,8 +126409,10 @@ stripRow1:
 loop3:
 	VMOVUPS Y5, Y6
 	VMOVUPS Y5, Y7
-	VMOVUPS Y5, Y8
-	VMOVUPS Y5, Y9
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Y8
+	VMOVUPS 32(BX)(CX*8), Y9
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
@@ -126509,14 +126436,8 @@ step5:
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Y10
 	VMOVUPS   32(BX)(CX*8), Y11
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), Y12
-	VMOVUPS   32(BX)(CX*8), Y13
-	VADDPD    Y6, Y10, Y6
-	VADDPD    Y7, Y11, Y7
-	VADDPD    Y8, Y12, Y8
-	VADDPD    Y9, Y13, Y9
+	VADDPD    Y10, Y6, Y6
+	VADDPD    Y11, Y7, Y7
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Y6, (BX)(CX*8)
 	VMOVUPS   Y7, 32(BX)(CX*8)
@@ -126536,7 +126457,9 @@ done4:
 
 loop7:
 	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Y7
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
@@ -126553,11 +126476,7 @@ step9:
 	JNE       step9
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Y8
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), Y9
-	VADDPD    Y6, Y8, Y6
-	VADDPD    Y7, Y9, Y7
+	VADDPD    Y8, Y6, Y6
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Y6, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -126574,11 +126493,14 @@ done8:
 	JGT  done12
 
 loop11:
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	MOVQ    24(SP), BX
-	LEAQ    (BX)(CX*4), BX
-	MOVQ    (SP), SI
+	VMOVUPS    Y5, Y6
+	MOVQ       Tile_State+0(AX), BX
+	ADDQ       Tile_State+24(AX), BX
+	VMOVUPS    Y3, Y7
+	VMASKMOVPS (BX)(CX*8), Y7, Y7
+	MOVQ       24(SP), BX
+	LEAQ       (BX)(CX*4), BX
+	MOVQ       (SP), SI
 
 step13:
 	VMOVUPS    X0, X8
@@ -126593,14 +126515,9 @@ step13:
 	DECQ       SI
 	JNE        step13
 	MOVQ       Tile_State+0(AX), BX
-	VMOVUPS    Y2, Y8
+	VMOVUPS    Y3, Y8
 	VMASKMOVPS (BX)(CX*8), Y8, Y8
-	MOVQ       Tile_State+0(AX), BX
-	ADDQ       Tile_State+24(AX), BX
-	VMOVUPS    Y2, Y9
-	VMASKMOVPS (BX)(CX*8), Y9, Y9
-	VADDPD     Y6, Y8, Y6
-	VADDPD     Y7, Y9, Y7
+	VADDPD     Y8, Y6, Y6
 	MOVQ       Tile_State+0(AX), BX
 	VMOVUPS    X6, (BX)(CX*8)
 	VPERM2F128 $0x01, Y6, Y6, Y6
@@ -126621,8 +126538,10 @@ done12:
 	JGT  done16
 
 loop15:
-	VMOVUPS X3, X6
-	VMOVUPS X3, X7
+	VMOVUPS X2, X6
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), X7
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
@@ -126639,11 +126558,7 @@ step17:
 	JNE       step17
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), X8
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), X9
-	VADDPD    X6, X8, X6
-	VADDPD    X7, X9, X7
+	VADDPD    X8, X6, X6
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   X6, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -126661,8 +126576,10 @@ skip2:
 	JGT  done20
 
 loop19:
-	VMOVUPS X3, X6
-	VMOVUPS X3, X7
+	VMOVUPS X2, X6
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVSD  (BX)(CX*8), X7
 	MOVQ    CX, BX
 	IMULQ   Tile_Src+40(AX), BX
 	MOVQ    24(SP), SI
@@ -126682,11 +126599,7 @@ step21:
 	JNE       step21
 	MOVQ      Tile_State+0(AX), BX
 	VMOVSD    (BX)(CX*8), X8
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVSD    (BX)(CX*8), X9
-	VADDPD    X6, X8, X6
-	VADDPD    X7, X9, X7
+	VADDPD    X8, X6, X6
 	MOVQ      Tile_State+0(AX), BX
 	VMOVSD    X6, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -126710,483 +126623,440 @@ done20:
 
 // func naNMeanFloat32SkipNaNAlongAVX2(t *byte, from int, to int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·naNMeanFloat32SkipNaNAlongAVX2(SB), $160-24
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ $0x00000000, DX
-	LEAQ 4(DX), BX
-	CMPQ BX, Tile_Lanes+0(CX)
-	JGT  done2
+TEXT ·naNMeanFloat32SkipNaNAlongAVX2(SB), NOSPLIT, $0-24
+	VMOVUPS table27<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    $0x00000000, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, Tile_Lanes+0(AX)
+	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Empty+0(CX), Y0
-	VPBROADCASTQ Tile_Empty+8(CX), Y1
-	VPBROADCASTQ Tile_Empty+0(CX), Y2
-	VPBROADCASTQ Tile_Empty+8(CX), Y3
-	VPBROADCASTQ Tile_Empty+0(CX), Y4
-	VPBROADCASTQ Tile_Empty+8(CX), Y5
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VMOVUPS      Y6, (AX)
-	VPBROADCASTQ Tile_Empty+8(CX), Y6
-	VMOVUPS      Y6, 32(AX)
-	MOVQ         from+8(FP), BX
-	MOVQ         DX, SI
-	IMULQ        Tile_Src+32(CX), BX
-	IMULQ        Tile_Src+40(CX), SI
-	ADDQ         Tile_Src+24(CX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Src+0(CX), SI
-	LEAQ         (SI)(BX*4), SI
-	MOVQ         Tile_Src+40(CX), BX
-	LEAQ         (SI)(BX*4), DI
-	LEAQ         (DI)(BX*4), R8
-	LEAQ         (R8)(BX*4), BX
-	MOVQ         $0x00000000, R9
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	LEAQ         512(R9), R11
+	VPBROADCASTQ Tile_Empty+0(AX), Y1
+	VPBROADCASTQ Tile_Empty+8(AX), Y2
+	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+8(AX), Y4
+	VPBROADCASTQ Tile_Empty+0(AX), Y5
+	VPBROADCASTQ Tile_Empty+8(AX), Y6
+	VPBROADCASTQ Tile_Empty+0(AX), Y7
+	VPBROADCASTQ Tile_Empty+8(AX), Y8
+	MOVQ         from+8(FP), DX
+	MOVQ         CX, BX
+	IMULQ        Tile_Src+32(AX), DX
+	IMULQ        Tile_Src+40(AX), BX
+	ADDQ         Tile_Src+24(AX), DX
+	ADDQ         BX, DX
+	MOVQ         Tile_Src+0(AX), BX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         Tile_Src+40(AX), DX
+	LEAQ         (BX)(DX*4), SI
+	LEAQ         (SI)(DX*4), DI
+	LEAQ         (DI)(DX*4), DX
+	MOVQ         $0x00000000, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	LEAQ         1024(R8), R10
+	CMPQ         R10, R9
+	CMOVQGT      R9, R10
+	LEAQ         4(R8), R11
 	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	LEAQ         4(R9), R12
-	CMPQ         R12, R11
 	JGT          done4
 
 loop3:
-	VCVTPS2PD (SI)(R9*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y0, Y0
-	VADDPD    Y7, Y1, Y1
-	VCVTPS2PD (DI)(R9*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y2, Y2
-	VADDPD    Y7, Y3, Y3
-	VCVTPS2PD (R8)(R9*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y4, Y4
-	VADDPD    Y7, Y5, Y5
-	VCVTPS2PD (BX)(R9*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VMOVUPS   (AX), Y8
-	VADDPD    Y6, Y8, Y8
-	VMOVUPS   32(AX), Y6
-	VADDPD    Y7, Y6, Y6
-	VMOVUPS   Y8, (AX)
-	VMOVUPS   Y6, 32(AX)
-	ADDQ      $+4, R9
-	LEAQ      4(R9), R12
-	CMPQ      R12, R11
+	VCVTPS2PD (BX)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y1, Y1
+	VADDPD    Y10, Y2, Y2
+	VCVTPS2PD (SI)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y3, Y3
+	VADDPD    Y10, Y4, Y4
+	VCVTPS2PD (DI)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y5, Y5
+	VADDPD    Y10, Y6, Y6
+	VCVTPS2PD (DX)(R8*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y7, Y7
+	VADDPD    Y10, Y8, Y8
+	ADDQ      $+4, R8
+	LEAQ      4(R8), R11
+	CMPQ      R11, R10
 	JLE       loop3
 
 done4:
-	LEAQ 4(R9), R11
-	CMPQ R11, R10
+	LEAQ 4(R8), R10
+	CMPQ R10, R9
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VPBROADCASTQ Tile_Empty+8(CX), Y7
-	VPBROADCASTQ Tile_Empty+0(CX), Y8
-	VPBROADCASTQ Tile_Empty+8(CX), Y9
-	VPBROADCASTQ Tile_Empty+0(CX), Y10
-	VPBROADCASTQ Tile_Empty+8(CX), Y11
-	VPBROADCASTQ Tile_Empty+0(CX), Y12
-	VPBROADCASTQ Tile_Empty+8(CX), Y13
-	LEAQ         512(R9), R11
-	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	LEAQ         4(R9), R12
-	CMPQ         R12, R11
-	JGT          done8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	LEAQ    1024(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    4(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VCVTPS2PD (SI)(R9*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
+	VCVTPS2PD (BX)(R8*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y9, Y9
+	VADDPD    Y14, Y2, Y2
+	VCVTPS2PD (SI)(R8*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y10, Y10
+	VADDPD    Y14, Y4, Y4
+	VCVTPS2PD (DI)(R8*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y11, Y11
 	VADDPD    Y14, Y6, Y6
-	VADDPD    Y15, Y7, Y7
-	VCVTPS2PD (DI)(R9*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
+	VCVTPS2PD (DX)(R8*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y12, Y12
 	VADDPD    Y14, Y8, Y8
-	VADDPD    Y15, Y9, Y9
-	VCVTPS2PD (R8)(R9*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
-	VADDPD    Y14, Y10, Y10
-	VADDPD    Y15, Y11, Y11
-	VCVTPS2PD (BX)(R9*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
-	VADDPD    Y14, Y12, Y12
-	VADDPD    Y15, Y13, Y13
-	ADDQ      $+4, R9
-	LEAQ      4(R9), R12
-	CMPQ      R12, R11
+	ADDQ      $+4, R8
+	LEAQ      4(R8), R11
+	CMPQ      R11, R10
 	JLE       loop7
 
 done8:
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	VADDPD  Y8, Y2, Y2
-	VADDPD  Y9, Y3, Y3
-	VADDPD  Y10, Y4, Y4
-	VADDPD  Y11, Y5, Y5
-	VMOVUPS (AX), Y6
-	VADDPD  Y12, Y6, Y6
-	VMOVUPS 32(AX), Y7
-	VADDPD  Y13, Y7, Y7
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	SUBQ    $0x04, R9
-	ADDQ    $+4, R9
-	LEAQ    4(R9), R11
-	CMPQ    R11, R10
-	JLE     loop5
+	VADDPD Y9, Y1, Y1
+	VADDPD Y10, Y3, Y3
+	VADDPD Y11, Y5, Y5
+	VADDPD Y12, Y7, Y7
+	SUBQ   $0x04, R8
+	ADDQ   $+4, R8
+	LEAQ   4(R8), R10
+	CMPQ   R10, R9
+	JLE    loop5
 
 done6:
-	VPERM2F128   $0x01, Y0, Y0, Y6
-	VPERM2F128   $0x01, Y1, Y1, Y7
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y7, Y1, Y1
-	VPERMILPS    $0x4e, Y0, Y6
-	VPERMILPS    $0x4e, Y1, Y7
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y7, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y6
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y7
-	VADDPD       Y0, Y6, Y0
-	VADDPD       Y1, Y7, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	VPERM2F128   $0x01, Y2, Y2, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y9
+	VPERM2F128   $0x01, Y2, Y2, Y10
+	VADDPD       Y9, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	VPERMILPS    $0x4e, Y1, Y9
+	VPERMILPS    $0x4e, Y2, Y10
+	VADDPD       Y9, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y9
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y10
+	VADDPD       Y1, Y9, Y1
+	VADDPD       Y2, Y10, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
 	VPERM2F128   $0x01, Y3, Y3, Y1
-	VADDPD       Y0, Y2, Y0
+	VPERM2F128   $0x01, Y4, Y4, Y2
 	VADDPD       Y1, Y3, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y2, Y4, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	VPERM2F128   $0x01, Y4, Y4, Y0
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
 	VPERM2F128   $0x01, Y5, Y5, Y1
-	VADDPD       Y0, Y4, Y0
+	VPERM2F128   $0x01, Y6, Y6, Y2
 	VADDPD       Y1, Y5, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y2, Y6, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	VMOVUPS      (AX), Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMOVUPS      32(AX), Y2
-	VPERM2F128   $0x01, Y2, Y2, Y3
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	VPERM2F128   $0x01, Y7, Y7, Y1
+	VPERM2F128   $0x01, Y8, Y8, Y2
+	VADDPD       Y1, Y7, Y1
+	VADDPD       Y2, Y8, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	INCQ         DX
-	SUBQ         $0x04, DX
-	ADDQ         $+4, DX
-	LEAQ         4(DX), BX
-	CMPQ         BX, Tile_Lanes+0(CX)
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	INCQ         CX
+	SUBQ         $0x04, CX
+	ADDQ         $+4, CX
+	LEAQ         4(CX), DX
+	CMPQ         DX, Tile_Lanes+0(AX)
 	JLE          loop1
 
 done2:
-	LEAQ 1(DX), BX
-	CMPQ BX, Tile_Lanes+0(CX)
+	LEAQ 1(CX), DX
+	CMPQ DX, Tile_Lanes+0(AX)
 	JGT  done10
 
 loop9:
-	VPBROADCASTQ Tile_Empty+0(CX), Y0
-	VPBROADCASTQ Tile_Empty+8(CX), Y1
-	VPBROADCASTQ Tile_Empty+0(CX), Y2
-	VPBROADCASTQ Tile_Empty+8(CX), Y3
-	VPBROADCASTQ Tile_Empty+0(CX), Y4
-	VPBROADCASTQ Tile_Empty+8(CX), Y5
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VMOVUPS      Y6, 64(AX)
-	VPBROADCASTQ Tile_Empty+8(CX), Y6
-	VMOVUPS      Y6, 96(AX)
-	MOVQ         to+16(FP), BX
+	VPBROADCASTQ Tile_Empty+0(AX), Y1
+	VPBROADCASTQ Tile_Empty+8(AX), Y2
+	VPBROADCASTQ Tile_Empty+0(AX), Y3
+	VPBROADCASTQ Tile_Empty+8(AX), Y4
+	VPBROADCASTQ Tile_Empty+0(AX), Y5
+	VPBROADCASTQ Tile_Empty+8(AX), Y6
+	VPBROADCASTQ Tile_Empty+0(AX), Y7
+	VPBROADCASTQ Tile_Empty+8(AX), Y8
+	MOVQ         to+16(FP), DX
+	MOVQ         from+8(FP), BX
+	SUBQ         BX, DX
+	MOVQ         $0x00000000, BX
+	SHRQ         $0x02, DX
+	ANDQ         $-4, DX
 	MOVQ         from+8(FP), SI
-	SUBQ         SI, BX
-	MOVQ         $0x00000000, SI
-	SHRQ         $0x02, BX
-	ANDQ         $-4, BX
-	MOVQ         from+8(FP), DI
-	MOVQ         DX, R8
-	IMULQ        Tile_Src+32(CX), DI
-	IMULQ        Tile_Src+40(CX), R8
-	ADDQ         Tile_Src+24(CX), DI
-	ADDQ         R8, DI
-	MOVQ         Tile_Src+0(CX), R8
-	LEAQ         (R8)(DI*4), R8
-	MOVQ         BX, DI
-	LEAQ         (R8)(DI*4), R9
-	LEAQ         (R9)(DI*4), R10
-	LEAQ         (R10)(DI*4), DI
-	LEAQ         512(SI), R11
-	CMPQ         R11, BX
-	CMOVQGT      BX, R11
-	LEAQ         4(SI), R12
-	CMPQ         R12, R11
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	LEAQ         (DI)(SI*4), R8
+	LEAQ         (R8)(SI*4), R9
+	LEAQ         (R9)(SI*4), SI
+	LEAQ         1024(BX), R10
+	CMPQ         R10, DX
+	CMOVQGT      DX, R10
+	LEAQ         4(BX), R11
+	CMPQ         R11, R10
 	JGT          done12
 
 loop11:
-	VCVTPS2PD (R8)(SI*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y0, Y0
-	VADDPD    Y7, Y1, Y1
-	VCVTPS2PD (R9)(SI*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y2, Y2
-	VADDPD    Y7, Y3, Y3
-	VCVTPS2PD (R10)(SI*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y4, Y4
-	VADDPD    Y7, Y5, Y5
-	VCVTPS2PD (DI)(SI*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VMOVUPS   64(AX), Y8
-	VADDPD    Y6, Y8, Y8
-	VMOVUPS   96(AX), Y6
-	VADDPD    Y7, Y6, Y6
-	VMOVUPS   Y8, 64(AX)
-	VMOVUPS   Y6, 96(AX)
-	ADDQ      $+4, SI
-	LEAQ      4(SI), R12
-	CMPQ      R12, R11
+	VCVTPS2PD (DI)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y1, Y1
+	VADDPD    Y10, Y2, Y2
+	VCVTPS2PD (R8)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y3, Y3
+	VADDPD    Y10, Y4, Y4
+	VCVTPS2PD (R9)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y5, Y5
+	VADDPD    Y10, Y6, Y6
+	VCVTPS2PD (SI)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y7, Y7
+	VADDPD    Y10, Y8, Y8
+	ADDQ      $+4, BX
+	LEAQ      4(BX), R11
+	CMPQ      R11, R10
 	JLE       loop11
 
 done12:
-	LEAQ 4(SI), R11
-	CMPQ R11, BX
+	LEAQ 4(BX), R10
+	CMPQ R10, DX
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VPBROADCASTQ Tile_Empty+8(CX), Y7
-	VPBROADCASTQ Tile_Empty+0(CX), Y8
-	VPBROADCASTQ Tile_Empty+8(CX), Y9
-	VPBROADCASTQ Tile_Empty+0(CX), Y10
-	VPBROADCASTQ Tile_Empty+8(CX), Y11
-	VPBROADCASTQ Tile_Empty+0(CX), Y12
-	VPBROADCASTQ Tile_Empty+8(CX), Y13
-	LEAQ         512(SI), R11
-	CMPQ         R11, BX
-	CMOVQGT      BX, R11
-	LEAQ         4(SI), R12
-	CMPQ         R12, R11
-	JGT          done16
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	LEAQ    1024(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    4(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VCVTPS2PD (R8)(SI*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
+	VCVTPS2PD (DI)(BX*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y9, Y9
+	VADDPD    Y14, Y2, Y2
+	VCVTPS2PD (R8)(BX*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y10, Y10
+	VADDPD    Y14, Y4, Y4
+	VCVTPS2PD (R9)(BX*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y11, Y11
 	VADDPD    Y14, Y6, Y6
-	VADDPD    Y15, Y7, Y7
-	VCVTPS2PD (R9)(SI*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
+	VCVTPS2PD (SI)(BX*4), Y13
+	VCMPPD    $0x07, Y13, Y13, Y14
+	VANDPS    Y13, Y14, Y13
+	VANDPS    Y0, Y14, Y14
+	VADDPD    Y13, Y12, Y12
 	VADDPD    Y14, Y8, Y8
-	VADDPD    Y15, Y9, Y9
-	VCVTPS2PD (R10)(SI*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
-	VADDPD    Y14, Y10, Y10
-	VADDPD    Y15, Y11, Y11
-	VCVTPS2PD (DI)(SI*4), Y14
-	VCMPPD    $0x07, Y14, Y14, Y15
-	VANDPS    Y14, Y15, Y14
-	VANDPS    table27<>+0(SB), Y15, Y15
-	VADDPD    Y14, Y12, Y12
-	VADDPD    Y15, Y13, Y13
-	ADDQ      $+4, SI
-	LEAQ      4(SI), R12
-	CMPQ      R12, R11
+	ADDQ      $+4, BX
+	LEAQ      4(BX), R11
+	CMPQ      R11, R10
 	JLE       loop15
 
 done16:
-	VADDPD  Y6, Y0, Y0
-	VADDPD  Y7, Y1, Y1
-	VADDPD  Y8, Y2, Y2
-	VADDPD  Y9, Y3, Y3
-	VADDPD  Y10, Y4, Y4
-	VADDPD  Y11, Y5, Y5
-	VMOVUPS 64(AX), Y6
-	VADDPD  Y12, Y6, Y6
-	VMOVUPS 96(AX), Y7
-	VADDPD  Y13, Y7, Y7
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS Y7, 96(AX)
-	SUBQ    $0x04, SI
-	ADDQ    $+4, SI
-	LEAQ    4(SI), R11
-	CMPQ    R11, BX
-	JLE     loop13
+	VADDPD Y9, Y1, Y1
+	VADDPD Y10, Y3, Y3
+	VADDPD Y11, Y5, Y5
+	VADDPD Y12, Y7, Y7
+	SUBQ   $0x04, BX
+	ADDQ   $+4, BX
+	LEAQ   4(BX), R10
+	CMPQ   R10, DX
+	JLE    loop13
 
 done14:
-	SHLQ    $0x02, SI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, BX
-	LEAQ    512(SI), DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	LEAQ    4(SI), R9
-	CMPQ    R9, DI
+	SHLQ    $0x02, BX
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), SI
+	SUBQ    SI, DX
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
 	JGT     done18
 
 loop17:
-	VCVTPS2PD (R8)(SI*4), Y6
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VANDPS    Y6, Y7, Y6
-	VANDPS    table27<>+0(SB), Y7, Y7
-	VADDPD    Y6, Y0, Y0
-	VADDPD    Y7, Y1, Y1
-	ADDQ      $+4, SI
-	LEAQ      4(SI), R9
-	CMPQ      R9, DI
+	VCVTPS2PD (DI)(BX*4), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VANDPS    Y9, Y10, Y9
+	VANDPS    Y0, Y10, Y10
+	VADDPD    Y9, Y1, Y1
+	VADDPD    Y10, Y2, Y2
+	ADDQ      $+4, BX
+	LEAQ      4(BX), R8
+	CMPQ      R8, SI
 	JLE       loop17
 
 done18:
-	LEAQ 4(SI), DI
-	CMPQ DI, BX
+	LEAQ 4(BX), SI
+	CMPQ SI, DX
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(CX), Y6
-	VPBROADCASTQ Tile_Empty+8(CX), Y7
-	LEAQ         512(SI), DI
-	CMPQ         DI, BX
-	CMOVQGT      BX, DI
-	LEAQ         4(SI), R9
-	CMPQ         R9, DI
-	JGT          done22
+	VMOVUPS table0<>+0(SB), Y9
+	LEAQ    1024(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    4(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VCVTPS2PD (R8)(SI*4), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VANDPS    Y8, Y9, Y8
-	VANDPS    table27<>+0(SB), Y9, Y9
-	VADDPD    Y8, Y6, Y6
-	VADDPD    Y9, Y7, Y7
-	ADDQ      $+4, SI
-	LEAQ      4(SI), R9
-	CMPQ      R9, DI
+	VCVTPS2PD (DI)(BX*4), Y10
+	VCMPPD    $0x07, Y10, Y10, Y11
+	VANDPS    Y10, Y11, Y10
+	VANDPS    Y0, Y11, Y11
+	VADDPD    Y10, Y9, Y9
+	VADDPD    Y11, Y2, Y2
+	ADDQ      $+4, BX
+	LEAQ      4(BX), R8
+	CMPQ      R8, SI
 	JLE       loop21
 
 done22:
-	VADDPD Y6, Y0, Y0
-	VADDPD Y7, Y1, Y1
-	SUBQ   $0x04, SI
-	ADDQ   $+4, SI
-	LEAQ   4(SI), DI
-	CMPQ   DI, BX
+	VADDPD Y9, Y1, Y1
+	SUBQ   $0x04, BX
+	ADDQ   $+4, BX
+	LEAQ   4(BX), SI
+	CMPQ   SI, DX
 	JLE    loop19
 
 done20:
-	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	VMOVUPS      64(AX), Y2
-	VADDPD       Y2, Y4, Y2
-	VMOVUPS      96(AX), Y3
-	VADDPD       Y3, Y5, Y3
-	VADDPD       Y2, Y0, Y0
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y7, Y5, Y3
+	VADDPD       Y8, Y6, Y4
 	VADDPD       Y3, Y1, Y1
-	VPERM2F128   $0x01, Y0, Y0, Y2
+	VADDPD       Y4, Y2, Y2
 	VPERM2F128   $0x01, Y1, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERM2F128   $0x01, Y2, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	VPERMILPS    $0x4e, Y0, Y2
+	VADDPD       Y4, Y2, Y2
 	VPERMILPS    $0x4e, Y1, Y3
-	VADDPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y2, Y4
 	VADDPD       Y3, Y1, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y2
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VPBROADCASTQ (BX)(DX*8), Y3
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y3
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VPBROADCASTQ (DX)(CX*8), Y4
 	VADDPD       Y1, Y3, Y1
-	MOVQ         Tile_State+0(CX), BX
-	VMOVSD       X0, (BX)(DX*8)
-	MOVQ         Tile_State+0(CX), BX
-	ADDQ         Tile_State+24(CX), BX
-	VMOVSD       X1, (BX)(DX*8)
-	ADDQ         $+1, DX
-	LEAQ         1(DX), BX
-	CMPQ         BX, Tile_Lanes+0(CX)
+	VADDPD       Y2, Y4, Y2
+	MOVQ         Tile_State+0(AX), DX
+	VMOVSD       X1, (DX)(CX*8)
+	MOVQ         Tile_State+0(AX), DX
+	ADDQ         Tile_State+24(AX), DX
+	VMOVSD       X2, (DX)(CX*8)
+	ADDQ         $+1, CX
+	LEAQ         1(CX), DX
+	CMPQ         DX, Tile_Lanes+0(AX)
 	JLE          loop9
 
 done10:
@@ -127232,8 +127102,10 @@ stripRow1:
 loop2:
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Z4
+	VMOVUPS 64(BX)(CX*8), Z5
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
@@ -127259,14 +127131,8 @@ step4:
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z6
 	VMOVUPS   64(BX)(CX*8), Z7
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), Z8
-	VMOVUPS   64(BX)(CX*8), Z9
-	VADDPD    Z2, Z6, Z2
-	VADDPD    Z3, Z7, Z3
-	VADDPD    Z4, Z8, Z4
-	VADDPD    Z5, Z9, Z5
+	VADDPD    Z6, Z2, Z2
+	VADDPD    Z7, Z3, Z3
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	VMOVUPS   Z3, 64(BX)(CX*8)
@@ -127286,7 +127152,9 @@ done3:
 
 loop6:
 	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
+	MOVQ    Tile_State+0(AX), BX
+	ADDQ    Tile_State+24(AX), BX
+	VMOVUPS (BX)(CX*8), Z3
 	MOVQ    24(SP), BX
 	LEAQ    (BX)(CX*4), BX
 	MOVQ    (SP), SI
@@ -127305,11 +127173,7 @@ step8:
 	JNE       step8
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   (BX)(CX*8), Z4
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPS   (BX)(CX*8), Z5
-	VADDPD    Z2, Z4, Z2
-	VADDPD    Z3, Z5, Z3
+	VADDPD    Z4, Z2, Z2
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPS   Z2, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -127321,17 +127185,19 @@ step8:
 	JLE       loop6
 
 done7:
-	MOVQ    end+32(FP), BX
-	SUBQ    CX, BX
-	JEQ     skip10
-	MOVQ    $-1, SI
-	BZHIQ   BX, SI, SI
-	KMOVW   SI, K1
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
-	MOVQ    24(SP), BX
-	LEAQ    (BX)(CX*4), BX
-	MOVQ    (SP), SI
+	MOVQ      end+32(FP), BX
+	SUBQ      CX, BX
+	JEQ       skip10
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS   Z1, Z2
+	MOVQ      Tile_State+0(AX), BX
+	ADDQ      Tile_State+24(AX), BX
+	VMOVUPD.Z (BX)(CX*8), K1, Z3
+	MOVQ      24(SP), BX
+	LEAQ      (BX)(CX*4), BX
+	MOVQ      (SP), SI
 
 step11:
 	VMOVUPS.Z (BX), K1, Y4
@@ -127348,11 +127214,7 @@ step11:
 	JNE       step11
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD.Z (BX)(CX*8), K1, Z4
-	MOVQ      Tile_State+0(AX), BX
-	ADDQ      Tile_State+24(AX), BX
-	VMOVUPD.Z (BX)(CX*8), K1, Z5
-	VADDPD    Z2, Z4, Z2
-	VADDPD    Z3, Z5, Z3
+	VADDPD    Z4, Z2, Z2
 	MOVQ      Tile_State+0(AX), BX
 	VMOVUPD   Z2, K1, (BX)(CX*8)
 	MOVQ      Tile_State+0(AX), BX
@@ -127408,7 +127270,7 @@ loop1:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	LEAQ         1024(R8), R10
+	LEAQ         2048(R8), R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
 	LEAQ         8(R8), R11
@@ -127459,54 +127321,50 @@ done4:
 	JGT  done6
 
 loop5:
-	VPBROADCASTQ Tile_Empty+0(AX), Z12
-	VPBROADCASTQ Tile_Empty+8(AX), Z13
-	VPBROADCASTQ Tile_Empty+0(AX), Z14
-	VPBROADCASTQ Tile_Empty+8(AX), Z15
-	VPBROADCASTQ Tile_Empty+0(AX), Z16
-	VPBROADCASTQ Tile_Empty+8(AX), Z17
-	VPBROADCASTQ Tile_Empty+0(AX), Z18
-	VPBROADCASTQ Tile_Empty+8(AX), Z19
-	LEAQ         1024(R8), R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	LEAQ         8(R8), R11
-	CMPQ         R11, R10
-	JGT          done8
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	LEAQ    2048(R8), R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    8(R8), R11
+	CMPQ    R11, R10
+	JGT     done8
 
 loop7:
-	VCVTPS2PD (BX)(R8*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z12, Z12
-	VADDPD    Z21, Z13, Z13
-	VCVTPS2PD (SI)(R8*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z14, Z14
-	VADDPD    Z21, Z15, Z15
-	VCVTPS2PD (DI)(R8*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z16, Z16
-	VADDPD    Z21, Z17, Z17
-	VCVTPS2PD (DX)(R8*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z18, Z18
-	VADDPD    Z21, Z19, Z19
+	VCVTPS2PD (BX)(R8*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z12, Z12
+	VADDPD    Z17, Z5, Z5
+	VCVTPS2PD (SI)(R8*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z13, Z13
+	VADDPD    Z17, Z7, Z7
+	VCVTPS2PD (DI)(R8*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z14, Z14
+	VADDPD    Z17, Z9, Z9
+	VCVTPS2PD (DX)(R8*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z15, Z15
+	VADDPD    Z17, Z11, Z11
 	ADDQ      $+8, R8
 	LEAQ      8(R8), R11
 	CMPQ      R11, R10
@@ -127514,13 +127372,9 @@ loop7:
 
 done8:
 	VADDPD Z12, Z4, Z4
-	VADDPD Z13, Z5, Z5
-	VADDPD Z14, Z6, Z6
-	VADDPD Z15, Z7, Z7
-	VADDPD Z16, Z8, Z8
-	VADDPD Z17, Z9, Z9
-	VADDPD Z18, Z10, Z10
-	VADDPD Z19, Z11, Z11
+	VADDPD Z13, Z6, Z6
+	VADDPD Z14, Z8, Z8
+	VADDPD Z15, Z10, Z10
 	SUBQ   $0x08, R8
 	ADDQ   $+8, R8
 	LEAQ   8(R8), R10
@@ -127682,7 +127536,7 @@ loop9:
 	LEAQ         (DI)(SI*4), R8
 	LEAQ         (R8)(SI*4), R9
 	LEAQ         (R9)(SI*4), SI
-	LEAQ         1024(BX), R10
+	LEAQ         2048(BX), R10
 	CMPQ         R10, DX
 	CMOVQGT      DX, R10
 	LEAQ         8(BX), R11
@@ -127733,54 +127587,50 @@ done12:
 	JGT  done14
 
 loop13:
-	VPBROADCASTQ Tile_Empty+0(AX), Z12
-	VPBROADCASTQ Tile_Empty+8(AX), Z13
-	VPBROADCASTQ Tile_Empty+0(AX), Z14
-	VPBROADCASTQ Tile_Empty+8(AX), Z15
-	VPBROADCASTQ Tile_Empty+0(AX), Z16
-	VPBROADCASTQ Tile_Empty+8(AX), Z17
-	VPBROADCASTQ Tile_Empty+0(AX), Z18
-	VPBROADCASTQ Tile_Empty+8(AX), Z19
-	LEAQ         1024(BX), R10
-	CMPQ         R10, DX
-	CMOVQGT      DX, R10
-	LEAQ         8(BX), R11
-	CMPQ         R11, R10
-	JGT          done16
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	LEAQ    2048(BX), R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	LEAQ    8(BX), R11
+	CMPQ    R11, R10
+	JGT     done16
 
 loop15:
-	VCVTPS2PD (DI)(BX*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z12, Z12
-	VADDPD    Z21, Z13, Z13
-	VCVTPS2PD (R8)(BX*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z14, Z14
-	VADDPD    Z21, Z15, Z15
-	VCVTPS2PD (R9)(BX*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z16, Z16
-	VADDPD    Z21, Z17, Z17
-	VCVTPS2PD (SI)(BX*4), Z20
-	VCMPPD    $0x07, Z20, Z20, K1
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z20, Z21, K1, Z20
-	VMOVUPS   Z3, Z21
-	VPBLENDMQ Z2, Z21, K1, Z21
-	VADDPD    Z20, Z18, Z18
-	VADDPD    Z21, Z19, Z19
+	VCVTPS2PD (DI)(BX*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z12, Z12
+	VADDPD    Z17, Z5, Z5
+	VCVTPS2PD (R8)(BX*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z13, Z13
+	VADDPD    Z17, Z7, Z7
+	VCVTPS2PD (R9)(BX*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z14, Z14
+	VADDPD    Z17, Z9, Z9
+	VCVTPS2PD (SI)(BX*4), Z16
+	VCMPPD    $0x07, Z16, Z16, K1
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z16, Z17, K1, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z16, Z15, Z15
+	VADDPD    Z17, Z11, Z11
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R11
 	CMPQ      R11, R10
@@ -127788,13 +127638,9 @@ loop15:
 
 done16:
 	VADDPD Z12, Z4, Z4
-	VADDPD Z13, Z5, Z5
-	VADDPD Z14, Z6, Z6
-	VADDPD Z15, Z7, Z7
-	VADDPD Z16, Z8, Z8
-	VADDPD Z17, Z9, Z9
-	VADDPD Z18, Z10, Z10
-	VADDPD Z19, Z11, Z11
+	VADDPD Z13, Z6, Z6
+	VADDPD Z14, Z8, Z8
+	VADDPD Z15, Z10, Z10
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), R10
@@ -127806,7 +127652,7 @@ done14:
 	MOVQ    to+16(FP), DX
 	MOVQ    from+8(FP), SI
 	SUBQ    SI, DX
-	LEAQ    1024(BX), SI
+	LEAQ    2048(BX), SI
 	CMPQ    SI, DX
 	CMOVQGT DX, SI
 	LEAQ    8(BX), R8
@@ -127833,24 +127679,23 @@ done18:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Empty+0(AX), Z12
-	VPBROADCASTQ Tile_Empty+8(AX), Z13
-	LEAQ         1024(BX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	LEAQ         8(BX), R8
-	CMPQ         R8, SI
-	JGT          done22
+	VMOVUPS Z3, Z12
+	LEAQ    2048(BX), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	LEAQ    8(BX), R8
+	CMPQ    R8, SI
+	JGT     done22
 
 loop21:
-	VCVTPS2PD (DI)(BX*4), Z14
-	VCMPPD    $0x07, Z14, Z14, K1
-	VMOVUPS   Z3, Z15
-	VPBLENDMQ Z14, Z15, K1, Z14
-	VMOVUPS   Z3, Z15
-	VPBLENDMQ Z2, Z15, K1, Z15
-	VADDPD    Z14, Z12, Z12
-	VADDPD    Z15, Z13, Z13
+	VCVTPS2PD (DI)(BX*4), Z13
+	VCMPPD    $0x07, Z13, Z13, K1
+	VMOVUPS   Z3, Z14
+	VPBLENDMQ Z13, Z14, K1, Z13
+	VMOVUPS   Z3, Z14
+	VPBLENDMQ Z2, Z14, K1, Z14
+	VADDPD    Z13, Z12, Z12
+	VADDPD    Z14, Z5, Z5
 	ADDQ      $+8, BX
 	LEAQ      8(BX), R8
 	CMPQ      R8, SI
@@ -127858,7 +127703,6 @@ loop21:
 
 done22:
 	VADDPD Z12, Z4, Z4
-	VADDPD Z13, Z5, Z5
 	SUBQ   $0x08, BX
 	ADDQ   $+8, BX
 	LEAQ   8(BX), SI

@@ -8,6 +8,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -124,9 +125,7 @@ func (p *Pass) Clear(totals *Totals) {
 		clear(totals.Second)
 		return
 	}
-	for i := range totals.Total {
-		totals.Total[i] = math.Inf(-1)
-	}
+	move.Fill(mem.Cast[uint64](totals.Total), math.Float64bits(math.Inf(-1)))
 }
 
 // Merge adds part to totals.

@@ -3,6 +3,8 @@ package index
 import (
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/kernel"
+
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
@@ -35,19 +37,17 @@ func Take(dst, a, indices array.View, axis int) {
 		in.Open(&a, a.Kind)
 		picks.Open(&indices, elem.Int64)
 		for t := range g.Tiles(lo, hi) {
-			to, from, which := t.Rect(0), in.Source(t.Rect(1)), t.Rect(2)
+			to, from, which := t.Rect(0), t.Rect(1), t.Rect(2)
 			if !byRows {
 				result := out.Target(to)
-				picked, unit := s.placed(t.Rect(1), picks.Read(which), stride)
-				gather(a.Kind, result, from, picked, unit, t.Cols)
+				picked, unit := s.placed(from, picks.Read(which), stride)
+				gather(a.Kind, result, in.Source(from), picked, unit, t.Cols)
 				out.Write(to, result)
 				continue
 			}
 			which.Cols = 1
 			for i, index := range mem.Cast[int64](picks.Read(which)) {
-				row := from.From(i, 0)
-				row.At += int(index) * stride
-				row.CopyTo(a.Kind, out.Plane(to).From(i, 0), 1, t.Cols)
+				a.CopyTo(kernel.Plane{Data: dst.Data, At: to.At + i*to.Row, Col: to.Col}, from.At+i*from.Row+int(index)*stride, 0, from.Col, 1, t.Cols)
 			}
 		}
 	})

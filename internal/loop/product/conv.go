@@ -187,7 +187,6 @@ func (c *convolution) copyRow(dst []byte, b convBlock, row int) {
 	if lo < hi {
 		strides := c.a.Strides
 		at := b.batch*strides[0] + (b.group*c.channels+row/c.taps)*strides[1] + (start+lo*c.Stride)*strides[2]
-		src := c.a.Source(at, strides[0], min(c.Stride, c.a.Shape[2])*strides[2])
-		src.CopyTo(c.stored, kernel.Plane{Data: dst, At: lo, Row: b.places, Col: 1}, b.batches, hi-lo)
+		c.a.CopyTo(kernel.Plane{Data: dst, At: lo, Row: b.places, Col: 1}, at, strides[0], min(c.Stride, c.a.Shape[2])*strides[2], b.batches, hi-lo)
 	}
 }

@@ -72,7 +72,7 @@ func (l *Loop) fillsVectorsInOrder(shape []int, kept layout.Axes) bool {
 		}
 	}
 	isAcross := l.lanes.Stride[src] < l.steps.Stride[src] || l.steps.Len < shortLane
-	return swept <= 1 && l.lanes.Len > 1 && isAcross
+	return swept <= 1 && l.lanes.Len >= fewLanes && isAcross
 }
 
 // reduce moves the tile's state past all the steps of its lanes.
@@ -166,31 +166,33 @@ func (s *Scratch) earlierResults(at *layout.Offsets) []float64 {
 // writeResults finishes the tile's state, and writes it to the lanes' results.
 func (s *Scratch) writeResults(at *layout.Offsets) {
 	l, t := s.loop, &s.tile
+	if l.op.Vet != nil {
+		l.op.Vet(t.State, t.Lanes)
+	}
+	if l.op.MayLeaveRange() && !s.isDoubtful {
+		s.isDoubtful = !s.areFinite(lanes.Part[float64](t.State, 0)[:t.Lanes])
+	}
 	if l.op.Finish != nil {
 		l.op.Finish(&l.op, t.State, t.Lanes, s.position+int64(l.length))
 	}
 	part := l.op.ResultPart()
 	results := t.State.Bytes(part)[:l.op.KindOfPart(part).Bytes(t.Lanes)]
-	switch {
-	case l.redoes:
+	if l.redoes {
 		redone := mem.Cast[float64](results)
 		for lane, earlier := range s.earlierResults(at) {
 			if lanes.IsFinite(earlier) {
 				redone[lane] = earlier
 			}
 		}
-	case l.op.MayLeaveRange() && !s.isDoubtful:
-		s.isDoubtful = !s.areFinite(results)
 	}
 	s.stages[result].Write(s.perLane(result, at), results)
 }
 
-func (s *Scratch) areFinite(results []byte) bool {
+func (s *Scratch) areFinite(numbers []float64) bool {
 	const few = 64 // numbers, which a loop tests before a kernel has started
-	numbers := mem.Cast[float64](results)
 	if len(numbers) > few {
 		marks := s.marks.Take(elem.Bit.Bytes(len(numbers)))
-		logic.IsFinite.For(elem.Float64).Run(marks, results, nil, nil, len(numbers))
+		logic.IsFinite.For(elem.Float64).Run(marks, mem.Cast[byte](numbers), nil, nil, len(numbers))
 		return logic.Count(mem.Cast[uint64](marks), 0, len(numbers)) == len(numbers)
 	}
 	for _, x := range numbers {
