@@ -79,15 +79,15 @@ func (s *stripe) run() {
 	s.troughs.Reset()
 	rows, each := s.prices.Shape[0], s.whole.work.Shape[0]
 	for first := 0; first < rows; first += each {
-		c := s.whole
+		c, worst := s.whole, (*array.View)(nil)
 		if first+each >= rows {
-			c = s.last
+			c, worst = s.last, &s.worst
 		}
 		in, work := s.prices.With(c.prices, first*s.prices.Strides[0]), s.work.With(c.work, 0)
 		c.peak.Run(&s.sweeping, &sweep.Operands{Src: [2]*array.View{&in}, Dst: &work, Carry: s.peaks}, int64(first))
 		c.divide.Run(&s.mapping, &work, &in, &work)
 		c.lessen.Run(&s.mapping, &work, &work, &s.minusOne)
-		c.least.Run(&s.sweeping, &sweep.Operands{Src: [2]*array.View{&work}, Dst: &s.worst, Carry: s.troughs}, int64(first))
+		c.least.Run(&s.sweeping, &sweep.Operands{Src: [2]*array.View{&work}, Dst: worst, Carry: s.troughs}, int64(first))
 	}
 }
 

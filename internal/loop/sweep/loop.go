@@ -75,13 +75,13 @@ type Loop struct {
 //
 // The operands are a block of a whole, in which position steps came before. A
 // Carry has the state from those, and gets the state after these. A reduction's
-// result is that of all the steps so far.
+// result is that of all the steps so far, and its Dst may be nil until that is wanted.
 //
 // Run reports whether a reduction gave any lane a result that is not finite, and
 // that might be in the loop's order; see Reduce.
 func (l *Loop) Run(s *Scratch, o *Operands, position int64) (isDoubtful bool) {
 	views := o.bySlot(l.op.Reduces)
-	b := block{position: position, resumes: o.Carry != nil && o.Carry.isSet}
+	b := block{position: position, resumes: o.Carry != nil && o.Carry.isSet, hasDst: o.Dst != nil}
 	if l.workers == 1 && l.chunkSteps == 0 {
 		s.open(l, &views, b)
 		s.runLanes(0, l.outer.Len()*l.laneTiles)
@@ -100,6 +100,7 @@ func (l *Loop) Run(s *Scratch, o *Operands, position int64) (isDoubtful bool) {
 type block struct {
 	position int64
 	resumes  bool // the carried state comes first, not From
+	hasDst   bool
 }
 
 // A team is the goroutines of one run. It has copies of the views, so that the

@@ -96,7 +96,9 @@ func (s *Scratch) perLane(slot int, at *layout.Offsets) tile.Rect {
 func (s *Scratch) begin(at *layout.Offsets, n int) {
 	l, t := s.loop, &s.tile
 	t.Lanes, t.State = n, l.op.StateIn(&s.state, n)
-	t.Clear()
+	if !s.resumes || l.carriedParts < l.op.Parts {
+		t.Clear()
+	}
 	switch {
 	case s.resumes:
 		s.takeCarried(at)
@@ -126,7 +128,7 @@ func (s *Scratch) end(at *layout.Offsets) {
 		}
 		s.handBack(at)
 	}
-	if l.op.Reduces {
+	if l.op.Reduces && s.hasDst {
 		s.writeResults(at)
 	}
 }
