@@ -7,12 +7,18 @@ LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 # The packages that hold the CPU operations to their results.
-CPU_TESTS := ./convert ./intmat ./mask ./mat/... ./scan ./internal/conformance ./internal/layout
+PACKAGE_TESTS := ./convert ./intmat ./mask ./mat/... ./scan ./internal/layout ./internal/loop
+CPU_TESTS := $(PACKAGE_TESTS) ./internal/conformance
+# For the builds that no debugger will see. Their source is vetted by lint and cross-build.
+LEAN := -gcflags=all=-dwarf=false
+LEAN_TEST := go test $(LEAN) -vet=off -short
+# Optimising avo's tables of instructions takes several times as long as running the generator.
+GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/avo/x86=-N -l' '-gcflags=github.com/mmcloughlin/avo/build=-N -l'"
 # One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
 PLATFORMS := linux/386 js/wasm windows/amd64
 
 .PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz bench compare record
-.PHONY: lint lint-cuda lint-version cross-build generate generated-is-current api api-check
+.PHONY: lint lint-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
 	go test ./...
@@ -20,14 +26,15 @@ test:
 # Goroutines are in the loops of the CPU operations, and among the users of a device.
 # The detector sees what a kernel touches only in its plain Go form.
 test-race:
-	go test -race -tags noasm -short ./internal/conformance -rapid.checks=50
-	go test -race -short -run 'Goroutines|Race' ./gpu
+	$(LEAN_TEST) -race -tags noasm ./internal/conformance ./internal/loop -rapid.checks=50
+	$(LEAN_TEST) -race -tags noasm -run 'Goroutines|Race|Park' ./gpu ./internal/parallel
 
+# test-race has the conformance tests under this tag.
 test-noasm:
-	go test -tags noasm -short $(CPU_TESTS)
+	go test -tags noasm -vet=off -short $(PACKAGE_TESTS)
 
 test-arm64:
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go test -exec qemu-aarch64 -short $(CPU_TESTS) -rapid.checks=50
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 $(LEAN_TEST) -exec qemu-aarch64 $(CPU_TESTS) -rapid.checks=50
 
 # For a processor without AVX-512.
 test-avx512:
@@ -54,13 +61,15 @@ record:
 	go run ./internal/record -write internal/record/testdata
 
 lint:
-	go build ./... && go vet -tags long ./... && $(LINT) run --build-tags long ./...
-	cd $(GENERATOR) && go vet ./... && $(LINT) run ./...
+	go build ./... && go vet -tags long ./... && $(LINT) run --allow-parallel-runners --build-tags long ./...
+
+lint-generator:
+	cd $(GENERATOR) && export $(GENERATOR_FLAGS) && go vet ./... && $(LINT) run --allow-parallel-runners ./...
 
 # The binding on gorgonia.org/cu, which needs CUDA's headers.
 lint-cuda:
 	CGO_ENABLED=1 CGO_CFLAGS="-O1 -w -I$(CUDA_TARGET)/include" CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs" \
-		$(LINT) run --build-tags cuda . ./gpu/... ./internal/cuda/...
+		$(LINT) run --allow-parallel-runners --build-tags cuda . ./gpu/... ./internal/cuda/...
 
 lint-version:
 	@echo $(LINT_VERSION)
@@ -70,12 +79,12 @@ lint-version:
 cross-build:
 	@for platform in $(PLATFORMS); do \
 		echo "go build for $$platform"; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $(CPU_TESTS) ./gpu || exit 1; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $(LEAN) $(CPU_TESTS) ./gpu || exit 1; \
 	done
-	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(CPU_TESTS) ./gpu
+	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(LEAN) $(CPU_TESTS) ./gpu
 
 generate:
-	cd $(GENERATOR) && go run .
+	cd $(GENERATOR) && $(GENERATOR_FLAGS) go run .
 
 generated-is-current: generate
 	git diff --exit-code --stat -- 'internal/kernel/*/vector_*'

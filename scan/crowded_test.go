@@ -32,7 +32,7 @@ func BenchmarkBesideBusyGoroutines(b *testing.B) {
 			var busy sync.WaitGroup
 			for range 4 * runtime.GOMAXPROCS(0) {
 				busy.Go(func() {
-					for !stop.Load() { //nolint:revive // spinning is the point
+					for !stop.Load() {
 					}
 				})
 			}

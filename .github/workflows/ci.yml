@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, test-race, test-noasm, test-arm64, test-readme, cross-build, lint, generated-is-current, api-check]
+        target: [test, test-race, test-noasm, test-arm64, test-readme, cross-build, lint, lint-generator, generated-is-current, api-check]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5

@@ -52,13 +52,20 @@ func stridesOf[T mat.Element](d *mat.Dense[T]) []int {
 // write fills d without the library's loops.
 func write[T mat.Element](d *mat.Dense[T], element func(k int) T) {
 	data, strides := d.Raw()
-	shape := d.Shape()
-	for k := range d.Len() {
-		offset, rest := 0, k
-		for axis, n := range slices.Backward(shape) {
-			offset, rest = offset+rest%n*strides[axis], rest/n
+	shape, k := d.Shape(), 0
+	var fill func(axis, offset int)
+	fill = func(axis, offset int) {
+		if axis == len(shape) {
+			data[offset] = element(k)
+			k++
+			return
 		}
-		data[offset] = element(k)
+		for i := range shape[axis] {
+			fill(axis+1, offset+i*strides[axis])
+		}
+	}
+	if d.Len() > 0 {
+		fill(0, 0)
 	}
 }
 

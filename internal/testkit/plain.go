@@ -32,6 +32,9 @@ func Tabulate[T any](shape []int, f func(k int) T) Plain[T] {
 
 // Source returns which element of p becomes element k when it is broadcast to shape.
 func (p Plain[T]) Source(shape []int, k int) int {
+	if len(p.Data) == Len(shape) {
+		return k
+	}
 	source, stride := 0, 1
 	for back := 1; back <= len(p.Shape); back++ {
 		n, own := shape[len(shape)-back], p.Shape[len(p.Shape)-back]

@@ -125,6 +125,9 @@ func Less[T mat.Element](a, b T) bool { return Int(a) < Int(b) || Float(a) < Flo
 
 // Same reports whether a and b have the same bits, or are both NaN.
 func Same[T mat.Element](a, b T) bool {
+	if zero := *new(T); a == b && a != zero {
+		return true // most are, and only a zero has an equal with other bits
+	}
 	return Int(a) == Int(b) && math.Float64bits(Float(a)) == math.Float64bits(Float(b)) || IsNaN(a) && IsNaN(b)
 }
 

@@ -148,7 +148,15 @@ func (f *file) save(dir string) error {
 		return err
 	}
 	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "vector_amd64.s"), text, 0o644),
-		os.WriteFile(filepath.Join(dir, "vector_amd64.go"), vector, 0o644),
-		os.WriteFile(filepath.Join(dir, "vector_other.go"), other, 0o644))
+		update(filepath.Join(dir, "vector_amd64.s"), text),
+		update(filepath.Join(dir, "vector_amd64.go"), vector),
+		update(filepath.Join(dir, "vector_other.go"), other))
+}
+
+// update leaves a file that is current alone, so that a build may be reading it.
+func update(path string, text []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, text) {
+		return nil
+	}
+	return os.WriteFile(path, text, 0o644)
 }
