@@ -11,6 +11,6 @@
 //     extract them, and take no dst, since the marks decide the result's size.
 //
 // Comparisons are IEEE 754's: with a NaN only NotEqual holds, and -0 equals
-// +0. Masks broadcast as other arrays do. Package [mat] describes the calling
-// convention.
+// +0. Masks broadcast as other arrays do, so one of rank 1 has a mark for each
+// column of a matrix. Package [mat] describes the calling convention.
 package mask

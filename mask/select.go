@@ -8,7 +8,8 @@ import (
 )
 
 // Fill returns a with v where m is marked. The mask broadcasts to a and never
-// enlarges it. A v that an integer T cannot hold is [mat.ErrRange].
+// enlarges it, so one of rank 1 has a mark for each column. (In scan.Skip it lies
+// along the scan's axis.) A v that an integer T cannot hold is [mat.ErrRange].
 func Fill[T mat.Element, S mat.Number](dst *mat.Dense[T], a mat.Matrix[T], m *Dense, v S) (*mat.Dense[T], error) {
 	return host.Fill("mask", &op.Fill, dst, a, m, elem.NumberOf(v))
 }

@@ -28,8 +28,9 @@
 // # Inputs
 //
 // An input is a [Matrix]: a *Dense of any rank, or any gonum matrix. Gonum's
-// Dense and VecDense and their transposes are read where they lie. Other
-// types are copied through At.
+// Dense and VecDense and their transposes are read where they lie. Its
+// symmetric, triangular, banded and diagonal types are expanded a tile at a
+// time. Other types are copied through At.
 //
 // A *Dense[float64] is a gonum Matrix too, but gonum reads it through At and
 // cannot see what it overlaps. For gonum's Mul and the like, use
@@ -37,7 +38,8 @@
 //
 // # Axes
 //
-// Axis 0 of a matrix runs down the columns and axis 1 along the rows. A
+// Axis 0 of a matrix runs down the columns and axis 1 along the rows, so
+// a gonum VecDense, which is a column, is scanned or reduced along axis 0. A
 // negative axis counts from the end. A reduction keeps its axes, with length
 // 1, so that its result broadcasts back; [Dense.Squeeze] drops them. Given no
 // axes, it takes all. Scans and reductions see rank 0 as one lane.
@@ -55,19 +57,21 @@
 //
 // # Scalars
 //
-// A scalar argument is rounded once to a float array's element type. With an
-// integer array, comparisons are exact; for any other use the scalar must be
-// whole and in range.
+// A scalar argument is rounded once to a float array's element type, except that
+// [AddScalar] and [Scale] keep it in float32 for the half types. With an integer
+// array, comparisons are exact, and a bound of Clamp may lie past the type's range.
+// For any other use the scalar must be whole and in range.
 //
 // # Errors
 //
 // An error names the operation and the values at fault, and wraps one of the
 // sentinels of this package. After one the results are nil and dst is
-// untouched. Only At and Set out of range panic, and [Must], which chains calls
-// whose arguments are known to be good.
+// untouched. Only At and Set out of range panic, as gonum's do, and [Must], which
+// chains calls whose arguments are known to be good.
 //
-// An array has at most 32 axes and 2^40 bytes. Within those limits, running
-// out of memory is fatal, as anywhere in Go.
+// An array has at most 32 axes and 2^40 bytes. On Linux, a result larger than
+// the machine's memory and swap is [ErrTooLarge] too. Short of that, running out
+// of memory is fatal, as anywhere in Go.
 //
 // # Goroutines
 //

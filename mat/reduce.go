@@ -18,20 +18,22 @@ func Min[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
 	return host.Reduce[Dense[T]]("mat", &op.Min, &lanes.Min, dst, a, axes)
 }
 
-// Sum returns the sum over the given axes, or over all. It adds in float64 and
-// rounds once to T. The sum of nothing is 0.
+// Sum returns the sum over the given axes, or over all. It adds pairwise in
+// float64, on any axis, and rounds once to T. It overflows only where a plain loop
+// does. The sum of nothing is 0.
 func Sum[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
 	return host.Reduce[Dense[T]]("mat", &op.Sum, &lanes.Sum, dst, a, axes)
 }
 
 // Prod returns the product over the given axes, or over all. It multiplies in
-// float64. The product of nothing is 1.
+// float64, and overflows or underflows only where a plain loop does. The product
+// of nothing is 1.
 func Prod[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
 	return host.Reduce[Dense[T]]("mat", &op.Prod, &lanes.Prod, dst, a, axes)
 }
 
 // Mean returns the mean over the given axes, or over all, computed in float64.
-// The mean of nothing is NaN.
+// It is finite if the elements are. The mean of nothing is NaN.
 func Mean[T Float](dst *Dense[T], a Matrix[T], axes ...int) (*Dense[T], error) {
 	return host.Reduce[Dense[T]]("mat", &op.Mean, &lanes.Mean, dst, a, axes)
 }

@@ -4,7 +4,12 @@
 // A scan, such as [CumSum] or [CumMax], carries a running value along each lane
 // of the axis and writes it at every step. Options change the direction
 // ([Reverse]), leave elements out ([Exclusive], [SkipNaN], [Skip]), cut a lane
-// into segments ([Restart]) or continue an earlier scan ([From]).
+// into segments ([Restart]), give it a starting value ([From]) or take a series
+// in pieces ([Resume]).
+//
+// Axis 0 runs down the columns of a matrix and axis 1 along its rows. A gonum
+// VecDense is a column, so its axis is 0; along axis 1 each element is a lane of
+// its own. A mask of rank 1 given to Skip or Restart lies along the scan's axis.
 //
 // # Definition
 //
