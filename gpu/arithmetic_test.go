@@ -88,6 +88,7 @@ func integerArithmetic[T mat.Int](r *rig) {
 	wantSameArray(r, "AddScalar", mat.Must(gpu.AddScalar(nil, a.device, -9)), mat.Must(intmat.AddScalar(nil, a.host, -9)))
 	wantSameArray(r, "Scale", mat.Must(gpu.Scale(nil, a.device, 1e9)), mat.Must(intmat.Scale(nil, a.host, 1e9)))
 	wantSameArray(r, "Clamp", mat.Must(gpu.Clamp(nil, a.device, -3, 40)), mat.Must(intmat.Clamp(nil, a.host, -3, 40)))
+	wantSameArray(r, "Clamp from below", mat.Must(gpu.Clamp(nil, a.device, 0, math.Inf(1))), mat.Must(intmat.Clamp(nil, a.host, 0, math.Inf(1))))
 }
 
 func TestGridsStrideOverLargeArrays(t *testing.T) {

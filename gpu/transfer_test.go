@@ -57,6 +57,7 @@ func TestUploadTakesGonumViews(t *testing.T) {
 	for _, a := range []gonum.Matrix{
 		whole, whole.T(), whole.Slice(1, 3, 1, 4), whole.Slice(1, 2, 1, 4), whole.Slice(0, 3, 2, 4).T(),
 		whole.ColView(2), whole.RowView(1), gonum.NewSymDense(2, []float64{1, 2, -9, 3}), &gonum.Dense{},
+		gonum.NewBandDense(3, 4, 0, 1, numbered[float64](6).Data()).T(),
 	} {
 		wantArray(t, mat.Must(gpu.Upload(d, a)), mat.Must(mat.Copy[float64](nil, a)))
 	}

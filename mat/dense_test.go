@@ -153,8 +153,8 @@ func TestBadArgumentsLeaveDstAlone(t *testing.T) {
 
 func TestHalvesRoundOnceAndKeepTheirBits(t *testing.T) {
 	// Through float32 the last term would be lost, and the tie would go down.
-	half, brain := mat.NewFloat16(1+0x1p-11+0x1p-40), mat.NewBFloat16(1+0x1p-8+0x1p-40)
-	if half.Bits() != 0x3c01 || brain.Bits() != 0x3f81 || brain.String() != "1.0078125" {
-		t.Errorf("got %v with bits %x, and %v with bits %x", half, half.Bits(), brain, brain.Bits())
+	half, bfloat := mat.NewFloat16(1+0x1p-11+0x1p-40), mat.NewBFloat16(1+0x1p-8+0x1p-40)
+	if half.Bits() != 0x3c01 || bfloat.Bits() != 0x3f81 || bfloat.String() != "1.0078125" {
+		t.Errorf("got %v with bits %x, and %v with bits %x", half, half.Bits(), bfloat, bfloat.Bits())
 	}
 }

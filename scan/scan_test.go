@@ -126,7 +126,7 @@ func TestLongLogCumSumExpIgnoresTheThreadCount(t *testing.T) {
 	})
 }
 
-// A thread may write a stretch before it knows the maximum so far, and must then write it again.
+// A thread may write a chunk before it knows the maximum so far, and must then write it again.
 // Records in pairs catch one that does so over its own input.
 func TestRareRecordsInALongLane(t *testing.T) {
 	a := mat.Must(mat.Zeros[int64](2_000_000))
