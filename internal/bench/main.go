@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+
+	"github.com/cumulus/cumulus/internal/bench/timing"
 )
 
 // sizes are one that fits in cache and one that does not.
@@ -78,7 +80,8 @@ func (r *report) measure(chosen []benchCase, which, rounds int) error {
 	log.Printf("Timing %s...", size)
 	for i, c := range chosen {
 		r.rows[i].name = c.name
-		if r.rows[i].times[which], err = race(entries(c, s.shaped(c.shape(size.side)), p), rounds); err != nil {
+		r.rows[i].times[which], err = timing.Race(entries(c, s.shaped(c.shape(size.side)), p), rounds, batchSeconds)
+		if err != nil {
 			return err
 		}
 	}

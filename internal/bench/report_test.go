@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,20 +9,6 @@ import (
 
 	xmat "github.com/cumulus/cumulus/mat"
 )
-
-func TestRaceKeepsEachContestantsBestAfterTheWarmUp(t *testing.T) {
-	scripted := func(contestant string, seconds ...float64) entry {
-		return entry{contestant, func(calls int) (float64, error) {
-			next := seconds[0]
-			seconds = seconds[1:]
-			return next * float64(calls), nil
-		}}
-	}
-	got, err := race([]entry{scripted(cumulus, 1.0/1024, 3, 2), scripted(numpy, 9, 8, 9), scripted(numpy, 9, 5, 7)}, 2)
-	if want := (times{cumulus: 2, numpy: 5}); err != nil || !maps.Equal(got, want) {
-		t.Errorf("got %v, %v; want %v", got, err, want)
-	}
-}
 
 func TestAMissingInterpreterOnlyLeavesThePeersOut(t *testing.T) {
 	t.Setenv("PYTHON", filepath.Join(t.TempDir(), "absent"))

@@ -1,6 +1,8 @@
 // Package isa picks the instruction set that the kernels run on.
 package isa
 
+import "runtime"
+
 // A Level is an instruction set. Each includes those before it.
 type Level int
 
@@ -10,6 +12,9 @@ const (
 	AVX2
 	AVX512
 	Levels
+
+	// NEON has AVX2's place on arm64.
+	NEON = AVX2
 )
 
 // Best is the highest level that the processor and the build allow.
@@ -21,4 +26,15 @@ var Active = Best
 // Narrow returns the level for work that would not fill AVX-512's vectors.
 func Narrow() Level { return min(Active, AVX2) }
 
-func (l Level) String() string { return [...]string{"Go", "AVX2", "AVX512"}[l] }
+// IsX86 reports whether AVX2 or AVX-512 is in use. They have kernels that NEON lacks.
+func IsX86() bool { return runtime.GOARCH == "amd64" && Active != Go }
+
+// IsNEON reports whether NEON is in use.
+func IsNEON() bool { return runtime.GOARCH == "arm64" && Active != Go }
+
+func (l Level) String() string {
+	if runtime.GOARCH == "arm64" && l == NEON {
+		return "NEON"
+	}
+	return [...]string{"Go", "AVX2", "AVX512"}[l]
+}

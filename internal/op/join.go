@@ -24,46 +24,80 @@ type Join struct {
 
 // Check returns the shape of the result, and the axis. It gives the parts any new axis.
 func (d *Join) Check(c *layout.Check, k elem.Kind, parts []layout.Layout, axis int) ([]int, int) {
+	j := d.Begin(c, k, axis)
+	for _, part := range parts {
+		j.Take(c, part.Shape)
+	}
+	shape, axis := j.Result(c)
+	for i := 0; i < len(parts) && d.AddsAxis && c.Err == nil; i++ {
+		parts[i] = c.Unsqueeze(parts[i], axis)
+	}
+	return shape, axis
+}
+
+// A Joining is Check taken a part at a time, so that thousands need not be kept.
+type Joining struct {
+	addsAxis           bool
+	first              []int
+	axis, parts, total int
+}
+
+// Begin starts the check of a call.
+func (d *Join) Begin(c *layout.Check, k elem.Kind, axis int) Joining {
 	d.Info.Check(c, k)
-	if len(parts) == 0 {
+	return Joining{addsAxis: d.AddsAxis, axis: axis}
+}
+
+// Take checks the shape of the next part.
+func (j *Joining) Take(c *layout.Check, shape []int) {
+	if j.parts == 0 {
+		j.first = shape
+		if !j.addsAxis {
+			j.axis = c.Axis(j.axis, len(shape))
+		}
+	}
+	switch {
+	case c.Err != nil:
+	case j.addsAxis && !slices.Equal(shape, j.first):
+		c.Fail(errs.ErrShape, "part %d has shape %v, but part 0 has %v", j.parts, shape, j.first)
+	case j.addsAxis:
+		j.total++
+	case !sameBeside(shape, j.first, j.axis):
+		c.Fail(errs.ErrShape, "part %d has shape %v and part 0 has %v, which differ beside axis %d", j.parts, shape, j.first, j.axis)
+	case shape[j.axis] > math.MaxInt-j.total:
+		c.Fail(errs.ErrTooLarge, "the length of axis %d overflows", j.axis)
+	default:
+		j.total += shape[j.axis]
+	}
+	j.parts++
+}
+
+// Result returns the shape of the result, and the axis.
+func (j *Joining) Result(c *layout.Check) ([]int, int) {
+	if j.parts == 0 {
 		c.Fail(errs.ErrArgument, "there are no parts to join")
-		return nil, 0
 	}
-	if d.AddsAxis {
-		addAxis(c, parts, axis)
+	shape, axis := j.first, j.axis
+	if j.addsAxis && c.Err == nil {
+		shape = c.Unsqueeze(layout.RowMajor(shape), axis).Shape
+		axis = c.Axis(axis, len(shape))
 	}
-	first := parts[0].Shape
-	axis = c.Axis(axis, len(first))
 	if c.Err != nil {
 		return nil, 0
 	}
-	total := 0
-	for i, part := range parts {
-		if !sameBeside(part.Shape, first, axis) {
-			c.Fail(errs.ErrShape, "part %d has shape %v and part 0 has %v, which differ beside axis %d", i, part.Shape, first, axis)
-			return nil, 0
-		}
-		if part.Shape[axis] > math.MaxInt-total {
-			c.Fail(errs.ErrTooLarge, "the length of axis %d overflows", axis)
-		}
-		total += part.Shape[axis]
-	}
-	return layout.WithLength(first, axis, total), axis
-}
-
-func addAxis(c *layout.Check, parts []layout.Layout, axis int) {
-	for i, part := range parts {
-		if !slices.Equal(part.Shape, parts[0].Shape) {
-			c.Fail(errs.ErrShape, "part %d has shape %v, but part 0 has %v", i, part.Shape, parts[0].Shape)
-		}
-	}
-	for i := range parts {
-		parts[i] = c.Unsqueeze(parts[i], axis)
-	}
+	return layout.WithLength(shape, axis, j.total), axis
 }
 
 func sameBeside(a, b []int, axis int) bool {
-	return len(a) == len(b) && slices.Equal(a[:axis], b[:axis]) && slices.Equal(a[axis+1:], b[axis+1:])
+	if len(a) != len(b) {
+		return false
+	}
+	for i, n := range a {
+		if n != b[i] && i != axis {
+			return false
+		}
+	}
+	return true
 }
 
 // An Assignment replaces a slice of an array.

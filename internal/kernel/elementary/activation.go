@@ -16,12 +16,12 @@ func logistic(y, x float64) float64 {
 	switch {
 	case y < -2*expRange:
 		return math.Copysign(0, x)
-	case y < 0:
+	case y < -normalRange:
 		// Scaling last keeps the digits of a subnormal result.
-		fraction, n := splitExp(y, 0)
-		return math.Ldexp(x*fraction/(1+math.Ldexp(fraction, n)), n)
+		r, n := reduceByLn2(y)
+		return math.Ldexp(x*(1+expm1OfReduced(r)), n)
 	}
-	return x / (1 + exp(-y, 0))
+	return x / (1 + ExpOf(-y))
 }
 
 func gelu(x float64) float64 {

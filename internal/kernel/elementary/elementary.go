@@ -12,7 +12,7 @@ import (
 
 // The functions.
 var (
-	Exp  = Function{plain: func(x float64) float64 { return exp(x, 0) }, vectors: &vectorExp}
+	Exp  = Function{plain: ExpOf, vectors: &vectorExp}
 	Log  = Function{plain: log, vectors: &vectorLog}
 	Sin  = Function{plain: sin, vectors: &vectorSin, takesAngle: true}
 	Cos  = Function{plain: cos, vectors: &vectorCos, takesAngle: true}

@@ -2,48 +2,116 @@ package elementary
 
 import "math"
 
-// ln2Rest is ln 2 less its float64.
-const ln2Rest = math.Ln2 - 0x1.62e42fefa39efp-1
+const (
+	// ln2Rest is ln 2 less its float64.
+	ln2Rest = math.Ln2 - 0x1.62e42fefa39efp-1
+	// ln2High has so few digits that its product with an exponent is exact.
+	ln2High = 0x1.62e42fp-1
+	ln2Low  = math.Ln2 - ln2High
+	// shift, added to a small number, leaves it rounded in the low bits.
+	shift = 0x1.8p52
+	// expRange is a size of argument beyond which exp is 0 or +Inf.
+	expRange = 750
+	// normalRange is one within which it is a normal number.
+	normalRange = 700
+)
 
-// expRange is a size of argument beyond which exp is 0 or +Inf.
-const expRange = 750
+// ExpOf returns e^x.
+func ExpOf(x float64) float64 {
+	if !(x < normalRange && x > -normalRange) {
+		return exp(x, 0)
+	}
+	r, n := reduceByLn2(x)
+	return (1 + expm1OfReduced(r)) * powerOfTwo(n)
+}
+
+// reduceByLn2 takes the nearest multiple n of ln 2 out of x.
+func reduceByLn2(x float64) (rest float64, n int) {
+	shifted := x*math.Log2E + shift
+	whole := shifted - shift
+	return x - whole*ln2High - whole*ln2Low, int(int32(math.Float64bits(shifted)))
+}
+
+// expm1OfReduced returns e^x - 1 for |x| <= ln(2)/2, by a Chebyshev fit.
+func expm1OfReduced(x float64) float64 {
+	z := x * x
+	return x + z*(0.5000000000000001+x*0.16666666666666669+z*(0.04166666666662413+x*0.008333333333330062+
+		z*(0.0013888888917213717+x*0.00019841269863053618+z*(2.4801521295954376e-05+x*2.7557268459997064e-06+
+			z*(2.7620088445409746e-07+x*2.510038549551032e-08)))))
+}
+
+// powerOfTwo returns 2^n, which must be normal.
+func powerOfTwo(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 
 // exp returns e^(x+rest), where rest is a rounding error of x.
 func exp(x, rest float64) float64 {
 	if !(math.Abs(x) < expRange) {
 		return math.Exp(x) // 0, +Inf or NaN
 	}
-	return math.Ldexp(splitExp(x, rest))
+	r, n := reduceByLn2(x)
+	// Two factors reach both overflow and the subnormals.
+	return (1 + expm1OfReduced(r+rest)) * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 }
 
-// splitExp returns exp's result as a fraction and a power of two.
-func splitExp(x, rest float64) (fraction float64, exponent int) {
-	n := math.RoundToEven(x * math.Log2E)
-	return 1 + math.Expm1(math.FMA(n, -ln2Rest, math.FMA(n, -math.Ln2, x))+rest), int(n)
-}
-
+// tanh is -e/(2+e) for e = exp(-2|x|) - 1, which cancels nothing.
 func tanh(x float64) float64 {
-	e := math.Expm1(-2 * math.Abs(x))
+	const saturated = 40
+	size := math.Abs(x)
+	if size > saturated {
+		size = saturated
+	}
+	r, n := reduceByLn2(-2 * size)
+	e := (powerOfTwo(n) - 1) + powerOfTwo(n)*expm1OfReduced(r)
 	return math.Copysign(e/(2+e), x)
 }
 
 func isOrdinary(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
 
-// split returns the n and f for which x is 2^n (1+f), with 1+f within a factor √2 of 1.
+const smallestNormal = 0x1p-1022
+
+// splitNormal returns the n and f for which a positive normal x is 2^n (1+f), with 1+f within a factor √2 of 1.
+func splitNormal(x float64) (n, f float64) {
+	const halfRootOfTwo = 0x3fe6a09e667f3bcd // as bits
+	exponent := int64(math.Float64bits(x)-halfRootOfTwo) >> 52
+	return float64(exponent), math.Float64frombits(math.Float64bits(x)-uint64(exponent<<52)) - 1
+}
+
+// split is splitNormal for any ordinary x.
 func split(x float64) (n, f float64) {
-	fraction, exponent := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		return float64(exponent - 1), 2*fraction - 1
+	if x < smallestNormal {
+		n, f = splitNormal(x * 0x1p52)
+		return n - 52, f
 	}
-	return float64(exponent), fraction - 1
+	return splitNormal(x)
+}
+
+// log1pOfReduced returns log(1+f), for 1+f within a factor √2 of 1. That is
+// 2 atanh(s) for s = f/(2+f), in which 2s is f - fs.
+func log1pOfReduced(f float64) float64 {
+	s := f / (2 + f)
+	z := s * s
+	w := z * z
+	return f - s*(f-z*(0.666666666666667+z*0.39999999999899444+w*(0.2857142862600327+z*0.22222211130259878+
+		w*(0.18182889455674947+z*0.15331710618210773+w*0.14616585424888623))))
 }
 
 func log(x float64) float64 {
-	if !isOrdinary(x) {
+	var n, f float64
+	switch {
+	case x >= smallestNormal && x <= math.MaxFloat64:
+		n, f = splitNormal(x)
+	case isOrdinary(x):
+		n, f = split(x)
+	default:
 		return math.Log(x)
 	}
-	n, f := split(x)
-	return math.FMA(n, math.Ln2, math.FMA(n, ln2Rest, math.Log1p(f)))
+	return n*ln2High + (n*ln2Low + log1pOfReduced(f))
+}
+
+// Log1pOf returns log(1+x), for a finite x >= 0 or NaN.
+func Log1pOf(x float64) float64 {
+	sum := 1 + x
+	return log(sum) + (x-(sum-1))/sum
 }
 
 func pow(x, y float64) float64 {

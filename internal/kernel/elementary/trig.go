@@ -22,7 +22,14 @@ func tan(x float64) float64 {
 
 // sinAndCos sums both Taylor series, since the quadrant is too random to branch on.
 func sinAndCos(x float64) (sin, cos float64) {
-	quarters, rest := reduce(math.Abs(x))
+	const halfPiHigh, nearAngle, safeRest = 0x1.921fb544p0, 0x1p20, 0x1p-10
+	size := math.Abs(x)
+	shifted := size*(2/math.Pi) + shift
+	quarters, rest := math.Float64bits(shifted), size-(shifted-shift)*halfPiHigh-(shifted-shift)*(math.Pi/2-halfPiHigh)
+	// Two parts of π/2 are enough for a moderate angle, unless they cancel most of it.
+	if !(size < nearAngle && math.Abs(rest) > safeRest) {
+		quarters, rest = reduce(size)
+	}
 	z := rest * rest
 	z2 := z * z
 	odd := (-1./6 + z*(1./120)) + z2*((-1./5040+z*(1./362880))+z2*((-1./39916800+z*(1./6227020800))+z2*(-1./1307674368000+z*(1./355687428096000))))

@@ -28,14 +28,14 @@ loop2:
 	VMOVUPS     96(BX)(DX*8), Y3
 	VMOVUPS     128(BX)(DX*8), Y4
 	VMOVUPS     160(BX)(DX*8), Y5
-	VMOVUPS     table1<>+0(SB), Y6
+	VMOVUPS     table0<>+0(SB), Y6
 	VMAXPD      Y0, Y6, Y0
 	VMAXPD      Y1, Y6, Y1
 	VMAXPD      Y2, Y6, Y2
 	VMAXPD      Y3, Y6, Y3
 	VMAXPD      Y4, Y6, Y4
 	VMAXPD      Y5, Y6, Y5
-	VMOVUPS     table0<>+0(SB), Y6
+	VMOVUPS     table1<>+0(SB), Y6
 	VMINPD      Y0, Y6, Y0
 	VMINPD      Y1, Y6, Y1
 	VMINPD      Y2, Y6, Y2
@@ -236,9 +236,9 @@ done3:
 loop7:
 	PREFETCHT0  1536(BX)(DX*8)
 	VMOVUPS     (BX)(DX*8), Y0
-	VMOVUPS     table1<>+0(SB), Y1
-	VMAXPD      Y0, Y1, Y0
 	VMOVUPS     table0<>+0(SB), Y1
+	VMAXPD      Y0, Y1, Y0
+	VMOVUPS     table1<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VMOVUPS     table3<>+0(SB), Y1
 	VMOVUPS     Y0, Y2
@@ -300,16 +300,16 @@ aside10:
 	VMOVNTPS Y0, (CX)(DX*8)
 	JMP      back11
 
-DATA table0<>+0(SB)/8, $0x40874e9c65eceee0
-DATA table0<>+8(SB)/8, $0x40874e9c65eceee0
-DATA table0<>+16(SB)/8, $0x40874e9c65eceee0
-DATA table0<>+24(SB)/8, $0x40874e9c65eceee0
+DATA table0<>+0(SB)/8, $0xc0874e9c65eceee0
+DATA table0<>+8(SB)/8, $0xc0874e9c65eceee0
+DATA table0<>+16(SB)/8, $0xc0874e9c65eceee0
+DATA table0<>+24(SB)/8, $0xc0874e9c65eceee0
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-DATA table1<>+0(SB)/8, $0xc0874e9c65eceee0
-DATA table1<>+8(SB)/8, $0xc0874e9c65eceee0
-DATA table1<>+16(SB)/8, $0xc0874e9c65eceee0
-DATA table1<>+24(SB)/8, $0xc0874e9c65eceee0
+DATA table1<>+0(SB)/8, $0x40874e9c65eceee0
+DATA table1<>+8(SB)/8, $0x40874e9c65eceee0
+DATA table1<>+16(SB)/8, $0x40874e9c65eceee0
+DATA table1<>+24(SB)/8, $0x40874e9c65eceee0
 GLOBL table1<>(SB), RODATA|NOPTR, $32
 
 DATA table2<>+0(SB)/8, $0x43380000000007fe
@@ -406,8 +406,8 @@ GLOBL table16<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX512F, MMX+
 TEXT ·expFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table20<>+0(SB), Z0
-	VMOVUPS table17<>+0(SB), Z1
-	VMOVUPS table18<>+0(SB), Z2
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table17<>+0(SB), Z2
 	VMOVUPS table33<>+0(SB), Z3
 	VMOVUPS table22<>+0(SB), Z4
 	VMOVUPS table21<>+0(SB), Z5
@@ -686,24 +686,24 @@ aside10:
 	VMOVNTPS Z7, (AX)(CX*8)
 	JMP      back11
 
-DATA table17<>+0(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+8(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+16(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+24(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+32(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+40(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+48(SB)/8, $0x40874e9c65eceee0
-DATA table17<>+56(SB)/8, $0x40874e9c65eceee0
+DATA table17<>+0(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+8(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+16(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+24(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+32(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+40(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+48(SB)/8, $0xc0874e9c65eceee0
+DATA table17<>+56(SB)/8, $0xc0874e9c65eceee0
 GLOBL table17<>(SB), RODATA|NOPTR, $64
 
-DATA table18<>+0(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+8(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+16(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+24(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+32(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+40(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+48(SB)/8, $0xc0874e9c65eceee0
-DATA table18<>+56(SB)/8, $0xc0874e9c65eceee0
+DATA table18<>+0(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+8(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+16(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+24(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+32(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+40(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+48(SB)/8, $0x40874e9c65eceee0
+DATA table18<>+56(SB)/8, $0x40874e9c65eceee0
 GLOBL table18<>(SB), RODATA|NOPTR, $64
 
 DATA table19<>+0(SB)/8, $0x43380000000007fe
@@ -879,14 +879,14 @@ loop2:
 	VMOVUPS     96(BX)(DX*4), Y3
 	VMOVUPS     128(BX)(DX*4), Y4
 	VMOVUPS     160(BX)(DX*4), Y5
-	VMOVUPS     table35<>+0(SB), Y6
+	VMOVUPS     table34<>+0(SB), Y6
 	VMAXPS      Y0, Y6, Y0
 	VMAXPS      Y1, Y6, Y1
 	VMAXPS      Y2, Y6, Y2
 	VMAXPS      Y3, Y6, Y3
 	VMAXPS      Y4, Y6, Y4
 	VMAXPS      Y5, Y6, Y5
-	VMOVUPS     table34<>+0(SB), Y6
+	VMOVUPS     table35<>+0(SB), Y6
 	VMINPS      Y0, Y6, Y0
 	VMINPS      Y1, Y6, Y1
 	VMINPS      Y2, Y6, Y2
@@ -1052,9 +1052,9 @@ done3:
 loop7:
 	PREFETCHT0  1536(BX)(DX*4)
 	VMOVUPS     (BX)(DX*4), Y0
-	VMOVUPS     table35<>+0(SB), Y1
-	VMAXPS      Y0, Y1, Y0
 	VMOVUPS     table34<>+0(SB), Y1
+	VMAXPS      Y0, Y1, Y0
+	VMOVUPS     table35<>+0(SB), Y1
 	VMINPS      Y0, Y1, Y0
 	VMOVUPS     table37<>+0(SB), Y1
 	VMOVUPS     Y0, Y2
@@ -1111,16 +1111,16 @@ aside10:
 	VMOVNTPS Y0, (CX)(DX*4)
 	JMP      back11
 
-DATA table34<>+0(SB)/8, $0x42d1549842d15498
-DATA table34<>+8(SB)/8, $0x42d1549842d15498
-DATA table34<>+16(SB)/8, $0x42d1549842d15498
-DATA table34<>+24(SB)/8, $0x42d1549842d15498
+DATA table34<>+0(SB)/8, $0xc2d15498c2d15498
+DATA table34<>+8(SB)/8, $0xc2d15498c2d15498
+DATA table34<>+16(SB)/8, $0xc2d15498c2d15498
+DATA table34<>+24(SB)/8, $0xc2d15498c2d15498
 GLOBL table34<>(SB), RODATA|NOPTR, $32
 
-DATA table35<>+0(SB)/8, $0xc2d15498c2d15498
-DATA table35<>+8(SB)/8, $0xc2d15498c2d15498
-DATA table35<>+16(SB)/8, $0xc2d15498c2d15498
-DATA table35<>+24(SB)/8, $0xc2d15498c2d15498
+DATA table35<>+0(SB)/8, $0x42d1549842d15498
+DATA table35<>+8(SB)/8, $0x42d1549842d15498
+DATA table35<>+16(SB)/8, $0x42d1549842d15498
+DATA table35<>+24(SB)/8, $0x42d1549842d15498
 GLOBL table35<>(SB), RODATA|NOPTR, $32
 
 DATA table36<>+0(SB)/8, $0x4b4000fe4b4000fe
@@ -1187,8 +1187,8 @@ GLOBL table45<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX512F, MMX+
 TEXT ·expFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table49<>+0(SB), Z0
-	VMOVUPS table46<>+0(SB), Z1
-	VMOVUPS table47<>+0(SB), Z2
+	VMOVUPS table47<>+0(SB), Z1
+	VMOVUPS table46<>+0(SB), Z2
 	VMOVUPS table57<>+0(SB), Z3
 	VMOVUPS table51<>+0(SB), Z4
 	VMOVUPS table50<>+0(SB), Z5
@@ -1427,24 +1427,24 @@ aside10:
 	VMOVNTPS Z7, (AX)(CX*4)
 	JMP      back11
 
-DATA table46<>+0(SB)/8, $0x42d1549842d15498
-DATA table46<>+8(SB)/8, $0x42d1549842d15498
-DATA table46<>+16(SB)/8, $0x42d1549842d15498
-DATA table46<>+24(SB)/8, $0x42d1549842d15498
-DATA table46<>+32(SB)/8, $0x42d1549842d15498
-DATA table46<>+40(SB)/8, $0x42d1549842d15498
-DATA table46<>+48(SB)/8, $0x42d1549842d15498
-DATA table46<>+56(SB)/8, $0x42d1549842d15498
+DATA table46<>+0(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+8(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+16(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+24(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+32(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+40(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+48(SB)/8, $0xc2d15498c2d15498
+DATA table46<>+56(SB)/8, $0xc2d15498c2d15498
 GLOBL table46<>(SB), RODATA|NOPTR, $64
 
-DATA table47<>+0(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+8(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+16(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+24(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+32(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+40(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+48(SB)/8, $0xc2d15498c2d15498
-DATA table47<>+56(SB)/8, $0xc2d15498c2d15498
+DATA table47<>+0(SB)/8, $0x42d1549842d15498
+DATA table47<>+8(SB)/8, $0x42d1549842d15498
+DATA table47<>+16(SB)/8, $0x42d1549842d15498
+DATA table47<>+24(SB)/8, $0x42d1549842d15498
+DATA table47<>+32(SB)/8, $0x42d1549842d15498
+DATA table47<>+40(SB)/8, $0x42d1549842d15498
+DATA table47<>+48(SB)/8, $0x42d1549842d15498
+DATA table47<>+56(SB)/8, $0x42d1549842d15498
 GLOBL table47<>(SB), RODATA|NOPTR, $64
 
 DATA table48<>+0(SB)/8, $0x4b4000fe4b4000fe
@@ -1567,19 +1567,19 @@ loop2:
 	VMOVUPS     32(BX)(DX*8), Y1
 	VMOVUPS     64(BX)(DX*8), Y2
 	VMOVUPS     96(BX)(DX*8), Y3
-	VANDPS      table59<>+0(SB), Y0, Y4
+	VANDPS      table58<>+0(SB), Y0, Y4
 	VMOVUPS     Y0, (AX)
-	VANDPS      table59<>+0(SB), Y1, Y0
+	VANDPS      table58<>+0(SB), Y1, Y0
 	VMOVUPS     Y1, 32(AX)
-	VANDPS      table59<>+0(SB), Y2, Y1
+	VANDPS      table58<>+0(SB), Y2, Y1
 	VMOVUPS     Y2, 64(AX)
-	VANDPS      table59<>+0(SB), Y3, Y2
+	VANDPS      table58<>+0(SB), Y3, Y2
 	VMOVUPS     Y3, 96(AX)
-	VMULPD      table60<>+0(SB), Y4, Y3
-	VMULPD      table60<>+0(SB), Y0, Y0
-	VMULPD      table60<>+0(SB), Y1, Y1
-	VMULPD      table60<>+0(SB), Y2, Y2
-	VMOVUPS     table58<>+0(SB), Y4
+	VMULPD      table59<>+0(SB), Y4, Y3
+	VMULPD      table59<>+0(SB), Y0, Y0
+	VMULPD      table59<>+0(SB), Y1, Y1
+	VMULPD      table59<>+0(SB), Y2, Y2
+	VMOVUPS     table60<>+0(SB), Y4
 	VMAXPD      Y3, Y4, Y3
 	VMAXPD      Y0, Y4, Y0
 	VMAXPD      Y1, Y4, Y1
@@ -1682,10 +1682,10 @@ loop2:
 	VDIVPD      Y1, Y9, Y1
 	VDIVPD      Y2, Y10, Y2
 	VDIVPD      Y3, Y11, Y3
-	VANDPS      table59<>+0(SB), Y0, Y0
-	VANDPS      table59<>+0(SB), Y1, Y1
-	VANDPS      table59<>+0(SB), Y2, Y2
-	VANDPS      table59<>+0(SB), Y3, Y3
+	VANDPS      table58<>+0(SB), Y0, Y0
+	VANDPS      table58<>+0(SB), Y1, Y1
+	VANDPS      table58<>+0(SB), Y2, Y2
+	VANDPS      table58<>+0(SB), Y3, Y3
 	VMOVUPS     (AX), Y4
 	VANDPS      table63<>+0(SB), Y4, Y4
 	VMOVUPS     32(AX), Y5
@@ -1721,9 +1721,9 @@ done3:
 loop7:
 	PREFETCHT0  1536(BX)(DX*8)
 	VMOVUPS     (BX)(DX*8), Y0
-	VANDPS      table59<>+0(SB), Y0, Y1
-	VMULPD      table60<>+0(SB), Y1, Y1
-	VMOVUPS     table58<>+0(SB), Y2
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VMULPD      table59<>+0(SB), Y1, Y1
+	VMOVUPS     table60<>+0(SB), Y2
 	VMAXPD      Y1, Y2, Y1
 	VMOVUPS     table3<>+0(SB), Y2
 	VMOVUPS     Y1, Y3
@@ -1748,7 +1748,7 @@ loop7:
 	VFMADD231PD Y2, Y1, Y3
 	VADDPD      table62<>+0(SB), Y3, Y1
 	VDIVPD      Y1, Y3, Y1
-	VANDPS      table59<>+0(SB), Y1, Y1
+	VANDPS      table58<>+0(SB), Y1, Y1
 	VANDPS      table63<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
 	CMPB        nonTemporal+112(FP), $0x00
@@ -1785,22 +1785,22 @@ aside10:
 	VMOVNTPS Y0, (CX)(DX*8)
 	JMP      back11
 
-DATA table58<>+0(SB)/8, $0xc054000000000000
-DATA table58<>+8(SB)/8, $0xc054000000000000
-DATA table58<>+16(SB)/8, $0xc054000000000000
-DATA table58<>+24(SB)/8, $0xc054000000000000
+DATA table58<>+0(SB)/8, $0x7fffffffffffffff
+DATA table58<>+8(SB)/8, $0x7fffffffffffffff
+DATA table58<>+16(SB)/8, $0x7fffffffffffffff
+DATA table58<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL table58<>(SB), RODATA|NOPTR, $32
 
-DATA table59<>+0(SB)/8, $0x7fffffffffffffff
-DATA table59<>+8(SB)/8, $0x7fffffffffffffff
-DATA table59<>+16(SB)/8, $0x7fffffffffffffff
-DATA table59<>+24(SB)/8, $0x7fffffffffffffff
+DATA table59<>+0(SB)/8, $0xc000000000000000
+DATA table59<>+8(SB)/8, $0xc000000000000000
+DATA table59<>+16(SB)/8, $0xc000000000000000
+DATA table59<>+24(SB)/8, $0xc000000000000000
 GLOBL table59<>(SB), RODATA|NOPTR, $32
 
-DATA table60<>+0(SB)/8, $0xc000000000000000
-DATA table60<>+8(SB)/8, $0xc000000000000000
-DATA table60<>+16(SB)/8, $0xc000000000000000
-DATA table60<>+24(SB)/8, $0xc000000000000000
+DATA table60<>+0(SB)/8, $0xc054000000000000
+DATA table60<>+8(SB)/8, $0xc054000000000000
+DATA table60<>+16(SB)/8, $0xc054000000000000
+DATA table60<>+24(SB)/8, $0xc054000000000000
 GLOBL table60<>(SB), RODATA|NOPTR, $32
 
 DATA table61<>+0(SB)/8, $0x43380000000003ff
@@ -1826,15 +1826,15 @@ GLOBL table63<>(SB), RODATA|NOPTR, $32
 TEXT ·tanhFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table23<>+0(SB), Z0
 	VMOVUPS table20<>+0(SB), Z1
-	VMOVUPS table64<>+0(SB), Z2
+	VMOVUPS table66<>+0(SB), Z2
 	VMOVUPS table69<>+0(SB), Z3
 	VMOVUPS table68<>+0(SB), Z4
 	VMOVUPS table33<>+0(SB), Z5
 	VMOVUPS table22<>+0(SB), Z6
 	VMOVUPS table21<>+0(SB), Z7
-	VMOVUPS table66<>+0(SB), Z8
+	VMOVUPS table65<>+0(SB), Z8
 	VMOVUPS table67<>+0(SB), Z9
-	VMOVUPS table65<>+0(SB), Z10
+	VMOVUPS table64<>+0(SB), Z10
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -2062,34 +2062,34 @@ aside10:
 	VMOVNTPS Z11, (AX)(CX*8)
 	JMP      back11
 
-DATA table64<>+0(SB)/8, $0xc054000000000000
-DATA table64<>+8(SB)/8, $0xc054000000000000
-DATA table64<>+16(SB)/8, $0xc054000000000000
-DATA table64<>+24(SB)/8, $0xc054000000000000
-DATA table64<>+32(SB)/8, $0xc054000000000000
-DATA table64<>+40(SB)/8, $0xc054000000000000
-DATA table64<>+48(SB)/8, $0xc054000000000000
-DATA table64<>+56(SB)/8, $0xc054000000000000
+DATA table64<>+0(SB)/8, $0x7fffffffffffffff
+DATA table64<>+8(SB)/8, $0x7fffffffffffffff
+DATA table64<>+16(SB)/8, $0x7fffffffffffffff
+DATA table64<>+24(SB)/8, $0x7fffffffffffffff
+DATA table64<>+32(SB)/8, $0x7fffffffffffffff
+DATA table64<>+40(SB)/8, $0x7fffffffffffffff
+DATA table64<>+48(SB)/8, $0x7fffffffffffffff
+DATA table64<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table64<>(SB), RODATA|NOPTR, $64
 
-DATA table65<>+0(SB)/8, $0x7fffffffffffffff
-DATA table65<>+8(SB)/8, $0x7fffffffffffffff
-DATA table65<>+16(SB)/8, $0x7fffffffffffffff
-DATA table65<>+24(SB)/8, $0x7fffffffffffffff
-DATA table65<>+32(SB)/8, $0x7fffffffffffffff
-DATA table65<>+40(SB)/8, $0x7fffffffffffffff
-DATA table65<>+48(SB)/8, $0x7fffffffffffffff
-DATA table65<>+56(SB)/8, $0x7fffffffffffffff
+DATA table65<>+0(SB)/8, $0xc000000000000000
+DATA table65<>+8(SB)/8, $0xc000000000000000
+DATA table65<>+16(SB)/8, $0xc000000000000000
+DATA table65<>+24(SB)/8, $0xc000000000000000
+DATA table65<>+32(SB)/8, $0xc000000000000000
+DATA table65<>+40(SB)/8, $0xc000000000000000
+DATA table65<>+48(SB)/8, $0xc000000000000000
+DATA table65<>+56(SB)/8, $0xc000000000000000
 GLOBL table65<>(SB), RODATA|NOPTR, $64
 
-DATA table66<>+0(SB)/8, $0xc000000000000000
-DATA table66<>+8(SB)/8, $0xc000000000000000
-DATA table66<>+16(SB)/8, $0xc000000000000000
-DATA table66<>+24(SB)/8, $0xc000000000000000
-DATA table66<>+32(SB)/8, $0xc000000000000000
-DATA table66<>+40(SB)/8, $0xc000000000000000
-DATA table66<>+48(SB)/8, $0xc000000000000000
-DATA table66<>+56(SB)/8, $0xc000000000000000
+DATA table66<>+0(SB)/8, $0xc054000000000000
+DATA table66<>+8(SB)/8, $0xc054000000000000
+DATA table66<>+16(SB)/8, $0xc054000000000000
+DATA table66<>+24(SB)/8, $0xc054000000000000
+DATA table66<>+32(SB)/8, $0xc054000000000000
+DATA table66<>+40(SB)/8, $0xc054000000000000
+DATA table66<>+48(SB)/8, $0xc054000000000000
+DATA table66<>+56(SB)/8, $0xc054000000000000
 GLOBL table66<>(SB), RODATA|NOPTR, $64
 
 DATA table67<>+0(SB)/8, $0x43380000000003ff
@@ -2142,19 +2142,19 @@ loop2:
 	VMOVUPS     32(BX)(DX*4), Y1
 	VMOVUPS     64(BX)(DX*4), Y2
 	VMOVUPS     96(BX)(DX*4), Y3
-	VANDPS      table71<>+0(SB), Y0, Y4
+	VANDPS      table70<>+0(SB), Y0, Y4
 	VMOVUPS     Y0, (AX)
-	VANDPS      table71<>+0(SB), Y1, Y0
+	VANDPS      table70<>+0(SB), Y1, Y0
 	VMOVUPS     Y1, 32(AX)
-	VANDPS      table71<>+0(SB), Y2, Y1
+	VANDPS      table70<>+0(SB), Y2, Y1
 	VMOVUPS     Y2, 64(AX)
-	VANDPS      table71<>+0(SB), Y3, Y2
+	VANDPS      table70<>+0(SB), Y3, Y2
 	VMOVUPS     Y3, 96(AX)
-	VMULPS      table72<>+0(SB), Y4, Y3
-	VMULPS      table72<>+0(SB), Y0, Y0
-	VMULPS      table72<>+0(SB), Y1, Y1
-	VMULPS      table72<>+0(SB), Y2, Y2
-	VMOVUPS     table70<>+0(SB), Y4
+	VMULPS      table71<>+0(SB), Y4, Y3
+	VMULPS      table71<>+0(SB), Y0, Y0
+	VMULPS      table71<>+0(SB), Y1, Y1
+	VMULPS      table71<>+0(SB), Y2, Y2
+	VMOVUPS     table72<>+0(SB), Y4
 	VMAXPS      Y3, Y4, Y3
 	VMAXPS      Y0, Y4, Y0
 	VMAXPS      Y1, Y4, Y1
@@ -2232,10 +2232,10 @@ loop2:
 	VDIVPS      Y1, Y9, Y1
 	VDIVPS      Y2, Y10, Y2
 	VDIVPS      Y3, Y11, Y3
-	VANDPS      table71<>+0(SB), Y0, Y0
-	VANDPS      table71<>+0(SB), Y1, Y1
-	VANDPS      table71<>+0(SB), Y2, Y2
-	VANDPS      table71<>+0(SB), Y3, Y3
+	VANDPS      table70<>+0(SB), Y0, Y0
+	VANDPS      table70<>+0(SB), Y1, Y1
+	VANDPS      table70<>+0(SB), Y2, Y2
+	VANDPS      table70<>+0(SB), Y3, Y3
 	VMOVUPS     (AX), Y4
 	VANDPS      table75<>+0(SB), Y4, Y4
 	VMOVUPS     32(AX), Y5
@@ -2271,9 +2271,9 @@ done3:
 loop7:
 	PREFETCHT0  1536(BX)(DX*4)
 	VMOVUPS     (BX)(DX*4), Y0
-	VANDPS      table71<>+0(SB), Y0, Y1
-	VMULPS      table72<>+0(SB), Y1, Y1
-	VMOVUPS     table70<>+0(SB), Y2
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VMULPS      table71<>+0(SB), Y1, Y1
+	VMOVUPS     table72<>+0(SB), Y2
 	VMAXPS      Y1, Y2, Y1
 	VMOVUPS     table37<>+0(SB), Y2
 	VMOVUPS     Y1, Y3
@@ -2293,7 +2293,7 @@ loop7:
 	VFMADD231PS Y2, Y1, Y3
 	VADDPS      table74<>+0(SB), Y3, Y1
 	VDIVPS      Y1, Y3, Y1
-	VANDPS      table71<>+0(SB), Y1, Y1
+	VANDPS      table70<>+0(SB), Y1, Y1
 	VANDPS      table75<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
 	CMPB        nonTemporal+112(FP), $0x00
@@ -2330,22 +2330,22 @@ aside10:
 	VMOVNTPS Y0, (CX)(DX*4)
 	JMP      back11
 
-DATA table70<>+0(SB)/8, $0xc2a00000c2a00000
-DATA table70<>+8(SB)/8, $0xc2a00000c2a00000
-DATA table70<>+16(SB)/8, $0xc2a00000c2a00000
-DATA table70<>+24(SB)/8, $0xc2a00000c2a00000
+DATA table70<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table70<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table70<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table70<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table70<>(SB), RODATA|NOPTR, $32
 
-DATA table71<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table71<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table71<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table71<>+24(SB)/8, $0x7fffffff7fffffff
+DATA table71<>+0(SB)/8, $0xc0000000c0000000
+DATA table71<>+8(SB)/8, $0xc0000000c0000000
+DATA table71<>+16(SB)/8, $0xc0000000c0000000
+DATA table71<>+24(SB)/8, $0xc0000000c0000000
 GLOBL table71<>(SB), RODATA|NOPTR, $32
 
-DATA table72<>+0(SB)/8, $0xc0000000c0000000
-DATA table72<>+8(SB)/8, $0xc0000000c0000000
-DATA table72<>+16(SB)/8, $0xc0000000c0000000
-DATA table72<>+24(SB)/8, $0xc0000000c0000000
+DATA table72<>+0(SB)/8, $0xc2a00000c2a00000
+DATA table72<>+8(SB)/8, $0xc2a00000c2a00000
+DATA table72<>+16(SB)/8, $0xc2a00000c2a00000
+DATA table72<>+24(SB)/8, $0xc2a00000c2a00000
 GLOBL table72<>(SB), RODATA|NOPTR, $32
 
 DATA table73<>+0(SB)/8, $0x4b40007f4b40007f
@@ -2371,15 +2371,15 @@ GLOBL table75<>(SB), RODATA|NOPTR, $32
 TEXT ·tanhFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table52<>+0(SB), Z0
 	VMOVUPS table49<>+0(SB), Z1
-	VMOVUPS table76<>+0(SB), Z2
+	VMOVUPS table78<>+0(SB), Z2
 	VMOVUPS table81<>+0(SB), Z3
 	VMOVUPS table80<>+0(SB), Z4
 	VMOVUPS table57<>+0(SB), Z5
 	VMOVUPS table51<>+0(SB), Z6
 	VMOVUPS table50<>+0(SB), Z7
-	VMOVUPS table78<>+0(SB), Z8
+	VMOVUPS table77<>+0(SB), Z8
 	VMOVUPS table79<>+0(SB), Z9
-	VMOVUPS table77<>+0(SB), Z10
+	VMOVUPS table76<>+0(SB), Z10
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -2577,34 +2577,34 @@ aside10:
 	VMOVNTPS Z11, (AX)(CX*4)
 	JMP      back11
 
-DATA table76<>+0(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+8(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+16(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+24(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+32(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+40(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+48(SB)/8, $0xc2a00000c2a00000
-DATA table76<>+56(SB)/8, $0xc2a00000c2a00000
+DATA table76<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+24(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+32(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+40(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+48(SB)/8, $0x7fffffff7fffffff
+DATA table76<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL table76<>(SB), RODATA|NOPTR, $64
 
-DATA table77<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+24(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+32(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+40(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+48(SB)/8, $0x7fffffff7fffffff
-DATA table77<>+56(SB)/8, $0x7fffffff7fffffff
+DATA table77<>+0(SB)/8, $0xc0000000c0000000
+DATA table77<>+8(SB)/8, $0xc0000000c0000000
+DATA table77<>+16(SB)/8, $0xc0000000c0000000
+DATA table77<>+24(SB)/8, $0xc0000000c0000000
+DATA table77<>+32(SB)/8, $0xc0000000c0000000
+DATA table77<>+40(SB)/8, $0xc0000000c0000000
+DATA table77<>+48(SB)/8, $0xc0000000c0000000
+DATA table77<>+56(SB)/8, $0xc0000000c0000000
 GLOBL table77<>(SB), RODATA|NOPTR, $64
 
-DATA table78<>+0(SB)/8, $0xc0000000c0000000
-DATA table78<>+8(SB)/8, $0xc0000000c0000000
-DATA table78<>+16(SB)/8, $0xc0000000c0000000
-DATA table78<>+24(SB)/8, $0xc0000000c0000000
-DATA table78<>+32(SB)/8, $0xc0000000c0000000
-DATA table78<>+40(SB)/8, $0xc0000000c0000000
-DATA table78<>+48(SB)/8, $0xc0000000c0000000
-DATA table78<>+56(SB)/8, $0xc0000000c0000000
+DATA table78<>+0(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+8(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+16(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+24(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+32(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+40(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+48(SB)/8, $0xc2a00000c2a00000
+DATA table78<>+56(SB)/8, $0xc2a00000c2a00000
 GLOBL table78<>(SB), RODATA|NOPTR, $64
 
 DATA table79<>+0(SB)/8, $0x4b40007f4b40007f
@@ -5725,13 +5725,13 @@ loop2:
 	VMOVUPS     32(BX)(DX*8), Y1
 	VMOVUPS     64(BX)(DX*8), Y2
 	VMOVUPS     96(BX)(DX*8), Y3
-	VANDPS      table59<>+0(SB), Y0, Y4
+	VANDPS      table58<>+0(SB), Y0, Y4
 	VMOVUPS     Y0, (AX)
-	VANDPS      table59<>+0(SB), Y1, Y0
+	VANDPS      table58<>+0(SB), Y1, Y0
 	VMOVUPS     Y1, 32(AX)
-	VANDPS      table59<>+0(SB), Y2, Y1
+	VANDPS      table58<>+0(SB), Y2, Y1
 	VMOVUPS     Y2, 64(AX)
-	VANDPS      table59<>+0(SB), Y3, Y2
+	VANDPS      table58<>+0(SB), Y3, Y2
 	VMOVUPS     Y3, 96(AX)
 	VMOVUPS     table108<>+0(SB), Y3
 	VMINPD      Y4, Y3, Y4
@@ -6004,7 +6004,7 @@ done3:
 loop7:
 	PREFETCHT0  1536(BX)(DX*8)
 	VMOVUPS     (BX)(DX*8), Y0
-	VANDPS      table59<>+0(SB), Y0, Y1
+	VANDPS      table58<>+0(SB), Y0, Y1
 	VMOVUPS     table108<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VADDPD      table109<>+0(SB), Y1, Y2
@@ -6267,7 +6267,7 @@ TEXT ·gELUFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table21<>+0(SB), Z5
 	VMOVUPS table137<>+0(SB), Z6
 	VMOVUPS table136<>+0(SB), Z7
-	VMOVUPS table65<>+0(SB), Z8
+	VMOVUPS table64<>+0(SB), Z8
 	VMOVUPS table87<>+0(SB), Z9
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -6933,13 +6933,13 @@ loop2:
 	VMOVUPS     32(BX)(DX*4), Y1
 	VMOVUPS     64(BX)(DX*4), Y2
 	VMOVUPS     96(BX)(DX*4), Y3
-	VANDPS      table71<>+0(SB), Y0, Y4
+	VANDPS      table70<>+0(SB), Y0, Y4
 	VMOVUPS     Y0, (AX)
-	VANDPS      table71<>+0(SB), Y1, Y0
+	VANDPS      table70<>+0(SB), Y1, Y0
 	VMOVUPS     Y1, 32(AX)
-	VANDPS      table71<>+0(SB), Y2, Y1
+	VANDPS      table70<>+0(SB), Y2, Y1
 	VMOVUPS     Y2, 64(AX)
-	VANDPS      table71<>+0(SB), Y3, Y2
+	VANDPS      table70<>+0(SB), Y3, Y2
 	VMOVUPS     Y3, 96(AX)
 	VMOVUPS     table162<>+0(SB), Y3
 	VMINPS      Y4, Y3, Y4
@@ -7122,7 +7122,7 @@ done3:
 loop7:
 	PREFETCHT0  1536(BX)(DX*4)
 	VMOVUPS     (BX)(DX*4), Y0
-	VANDPS      table71<>+0(SB), Y0, Y1
+	VANDPS      table70<>+0(SB), Y0, Y1
 	VMOVUPS     table162<>+0(SB), Y2
 	VMINPS      Y1, Y2, Y1
 	VADDPS      table163<>+0(SB), Y1, Y2
@@ -7282,7 +7282,7 @@ TEXT ·gELUFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table50<>+0(SB), Z4
 	VMOVUPS table177<>+0(SB), Z5
 	VMOVUPS table176<>+0(SB), Z6
-	VMOVUPS table77<>+0(SB), Z7
+	VMOVUPS table76<>+0(SB), Z7
 	VMOVUPS table56<>+0(SB), Z8
 	VMOVUPS table94<>+0(SB), Z9
 	MOVQ    dst_base+0(FP), AX
@@ -9313,7 +9313,7 @@ GLOBL table251<>(SB), RODATA|NOPTR, $64
 TEXT ·sinFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
 	VMOVUPS table252<>+0(SB), Y1
-	VMOVUPS table59<>+0(SB), Y2
+	VMOVUPS table58<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9643,7 +9643,7 @@ TEXT ·sinFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table69<>+0(SB), Z15
 	VMOVUPS table211<>+0(SB), Z16
 	VMOVUPS table269<>+0(SB), Z17
-	VMOVUPS table65<>+0(SB), Z18
+	VMOVUPS table64<>+0(SB), Z18
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -10027,7 +10027,7 @@ GLOBL table285<>(SB), RODATA|NOPTR, $64
 // func sinFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sinFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table71<>+0(SB), Y0
+	VMOVUPS table70<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -10197,8 +10197,8 @@ aside4:
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y4
 	VCVTPS2PD    X3, Y3
-	VANDPS       table59<>+0(SB), Y4, Y5
-	VANDPS       table59<>+0(SB), Y3, Y6
+	VANDPS       table58<>+0(SB), Y4, Y5
+	VANDPS       table58<>+0(SB), Y3, Y6
 	VMOVUPS      table253<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
@@ -10295,8 +10295,8 @@ aside4:
 	VEXTRACTF128 $0x01, Y2, X3
 	VCVTPS2PD    X2, Y4
 	VCVTPS2PD    X3, Y3
-	VANDPS       table59<>+0(SB), Y4, Y5
-	VANDPS       table59<>+0(SB), Y3, Y6
+	VANDPS       table58<>+0(SB), Y4, Y5
+	VANDPS       table58<>+0(SB), Y3, Y6
 	VMOVUPS      table253<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
@@ -10419,8 +10419,8 @@ aside11:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y3
 	VCVTPS2PD    X2, Y2
-	VANDPS       table59<>+0(SB), Y3, Y4
-	VANDPS       table59<>+0(SB), Y2, Y5
+	VANDPS       table58<>+0(SB), Y3, Y4
+	VANDPS       table58<>+0(SB), Y2, Y5
 	VMOVUPS      table253<>+0(SB), Y6
 	VMOVUPS      Y4, Y7
 	VMOVUPS      Y5, Y8
@@ -10629,7 +10629,7 @@ TEXT ·sinFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table81<>+0(SB), Z13
 	VMOVUPS table89<>+0(SB), Z14
 	VMOVUPS table243<>+0(SB), Z15
-	VMOVUPS table77<>+0(SB), Z16
+	VMOVUPS table76<>+0(SB), Z16
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -10803,8 +10803,8 @@ aside4:
 	VEXTRACTF32X8 $0x01, Z17, Y19
 	VCVTPS2PD     Y17, Z20
 	VCVTPS2PD     Y19, Z19
-	VANDPS        table65<>+0(SB), Z20, Z21
-	VANDPS        table65<>+0(SB), Z19, Z22
+	VANDPS        table64<>+0(SB), Z20, Z21
+	VANDPS        table64<>+0(SB), Z19, Z22
 	VMOVUPS       table270<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
@@ -10904,8 +10904,8 @@ aside4:
 	VEXTRACTF32X8 $0x01, Z18, Y19
 	VCVTPS2PD     Y18, Z20
 	VCVTPS2PD     Y19, Z19
-	VANDPS        table65<>+0(SB), Z20, Z21
-	VANDPS        table65<>+0(SB), Z19, Z22
+	VANDPS        table64<>+0(SB), Z20, Z21
+	VANDPS        table64<>+0(SB), Z19, Z22
 	VMOVUPS       table270<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
@@ -11031,8 +11031,8 @@ aside11:
 	VEXTRACTF32X8 $0x01, Z17, Y18
 	VCVTPS2PD     Y17, Z19
 	VCVTPS2PD     Y18, Z18
-	VANDPS        table65<>+0(SB), Z19, Z20
-	VANDPS        table65<>+0(SB), Z18, Z21
+	VANDPS        table64<>+0(SB), Z19, Z20
+	VANDPS        table64<>+0(SB), Z18, Z21
 	VMOVUPS       table270<>+0(SB), Z22
 	VMOVUPS       Z20, Z23
 	VMOVUPS       Z21, Z24
@@ -11280,7 +11280,7 @@ TEXT ·cosFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table254<>+0(SB), Y1
 	VMOVUPS table193<>+0(SB), Y2
 	VMOVUPS table252<>+0(SB), Y3
-	VMOVUPS table59<>+0(SB), Y4
+	VMOVUPS table58<>+0(SB), Y4
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -11513,7 +11513,7 @@ TEXT ·cosFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table271<>+0(SB), Z17
 	VMOVUPS table211<>+0(SB), Z18
 	VMOVUPS table269<>+0(SB), Z19
-	VMOVUPS table65<>+0(SB), Z20
+	VMOVUPS table64<>+0(SB), Z20
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -11736,7 +11736,7 @@ GLOBL table311<>(SB), RODATA|NOPTR, $64
 TEXT ·cosFloat32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
 	VMOVUPS table229<>+0(SB), Y1
-	VMOVUPS table71<>+0(SB), Y2
+	VMOVUPS table70<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -11903,8 +11903,8 @@ aside4:
 	VEXTRACTF128 $0x01, Y3, X5
 	VCVTPS2PD    X3, Y6
 	VCVTPS2PD    X5, Y5
-	VANDPS       table59<>+0(SB), Y6, Y6
-	VANDPS       table59<>+0(SB), Y5, Y5
+	VANDPS       table58<>+0(SB), Y6, Y6
+	VANDPS       table58<>+0(SB), Y5, Y5
 	VMOVUPS      table253<>+0(SB), Y7
 	VMOVUPS      Y6, Y8
 	VMOVUPS      Y5, Y9
@@ -11998,8 +11998,8 @@ aside4:
 	VEXTRACTF128 $0x01, Y4, X5
 	VCVTPS2PD    X4, Y6
 	VCVTPS2PD    X5, Y5
-	VANDPS       table59<>+0(SB), Y6, Y6
-	VANDPS       table59<>+0(SB), Y5, Y5
+	VANDPS       table58<>+0(SB), Y6, Y6
+	VANDPS       table58<>+0(SB), Y5, Y5
 	VMOVUPS      table253<>+0(SB), Y7
 	VMOVUPS      Y6, Y8
 	VMOVUPS      Y5, Y9
@@ -12119,8 +12119,8 @@ aside11:
 	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y5
 	VCVTPS2PD    X4, Y4
-	VANDPS       table59<>+0(SB), Y5, Y5
-	VANDPS       table59<>+0(SB), Y4, Y4
+	VANDPS       table58<>+0(SB), Y5, Y5
+	VANDPS       table58<>+0(SB), Y4, Y4
 	VMOVUPS      table253<>+0(SB), Y6
 	VMOVUPS      Y5, Y7
 	VMOVUPS      Y4, Y8
@@ -12244,7 +12244,7 @@ GLOBL table312<>(SB), RODATA|NOPTR, $32
 // func cosFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·cosFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table65<>+0(SB), Z0
+	VMOVUPS table64<>+0(SB), Z0
 	VMOVUPS table81<>+0(SB), Z1
 	VMOVUPS table313<>+0(SB), Z2
 	VMOVUPS table57<>+0(SB), Z3
@@ -12262,7 +12262,7 @@ TEXT ·cosFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table211<>+0(SB), Z15
 	VMOVUPS table89<>+0(SB), Z16
 	VMOVUPS table243<>+0(SB), Z17
-	VMOVUPS table77<>+0(SB), Z18
+	VMOVUPS table76<>+0(SB), Z18
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -12789,7 +12789,7 @@ GLOBL table313<>(SB), RODATA|NOPTR, $64
 TEXT ·tanFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
 	VMOVUPS table252<>+0(SB), Y1
-	VMOVUPS table59<>+0(SB), Y2
+	VMOVUPS table58<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -13023,7 +13023,7 @@ TEXT ·tanFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table69<>+0(SB), Z15
 	VMOVUPS table211<>+0(SB), Z16
 	VMOVUPS table269<>+0(SB), Z17
-	VMOVUPS table65<>+0(SB), Z18
+	VMOVUPS table64<>+0(SB), Z18
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -13243,7 +13243,7 @@ aside14:
 // func tanFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table71<>+0(SB), Y0
+	VMOVUPS table70<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -13419,8 +13419,8 @@ aside4:
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y4
 	VCVTPS2PD    X3, Y3
-	VANDPS       table59<>+0(SB), Y4, Y5
-	VANDPS       table59<>+0(SB), Y3, Y6
+	VANDPS       table58<>+0(SB), Y4, Y5
+	VANDPS       table58<>+0(SB), Y3, Y6
 	VMOVUPS      table253<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
@@ -13523,8 +13523,8 @@ aside4:
 	VEXTRACTF128 $0x01, Y2, X3
 	VCVTPS2PD    X2, Y4
 	VCVTPS2PD    X3, Y3
-	VANDPS       table59<>+0(SB), Y4, Y5
-	VANDPS       table59<>+0(SB), Y3, Y6
+	VANDPS       table58<>+0(SB), Y4, Y5
+	VANDPS       table58<>+0(SB), Y3, Y6
 	VMOVUPS      table253<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
@@ -13653,8 +13653,8 @@ aside11:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y3
 	VCVTPS2PD    X2, Y2
-	VANDPS       table59<>+0(SB), Y3, Y4
-	VANDPS       table59<>+0(SB), Y2, Y5
+	VANDPS       table58<>+0(SB), Y3, Y4
+	VANDPS       table58<>+0(SB), Y2, Y5
 	VMOVUPS      table253<>+0(SB), Y6
 	VMOVUPS      Y4, Y7
 	VMOVUPS      Y5, Y8
@@ -13797,7 +13797,7 @@ TEXT ·tanFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table81<>+0(SB), Z13
 	VMOVUPS table89<>+0(SB), Z14
 	VMOVUPS table243<>+0(SB), Z15
-	VMOVUPS table77<>+0(SB), Z16
+	VMOVUPS table76<>+0(SB), Z16
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -13977,8 +13977,8 @@ aside4:
 	VEXTRACTF32X8 $0x01, Z17, Y19
 	VCVTPS2PD     Y17, Z20
 	VCVTPS2PD     Y19, Z19
-	VANDPS        table65<>+0(SB), Z20, Z21
-	VANDPS        table65<>+0(SB), Z19, Z22
+	VANDPS        table64<>+0(SB), Z20, Z21
+	VANDPS        table64<>+0(SB), Z19, Z22
 	VMOVUPS       table270<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
@@ -14084,8 +14084,8 @@ aside4:
 	VEXTRACTF32X8 $0x01, Z18, Y19
 	VCVTPS2PD     Y18, Z20
 	VCVTPS2PD     Y19, Z19
-	VANDPS        table65<>+0(SB), Z20, Z21
-	VANDPS        table65<>+0(SB), Z19, Z22
+	VANDPS        table64<>+0(SB), Z20, Z21
+	VANDPS        table64<>+0(SB), Z19, Z22
 	VMOVUPS       table270<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
@@ -14217,8 +14217,8 @@ aside11:
 	VEXTRACTF32X8 $0x01, Z17, Y18
 	VCVTPS2PD     Y17, Z19
 	VCVTPS2PD     Y18, Z18
-	VANDPS        table65<>+0(SB), Z19, Z20
-	VANDPS        table65<>+0(SB), Z18, Z21
+	VANDPS        table64<>+0(SB), Z19, Z20
+	VANDPS        table64<>+0(SB), Z18, Z21
 	VMOVUPS       table270<>+0(SB), Z22
 	VMOVUPS       Z20, Z23
 	VMOVUPS       Z21, Z24
@@ -14368,9 +14368,9 @@ loop2:
 	VMOVUPS     Y2, 64(AX)
 	VMOVUPS     32(SI)(DX*8), Y2
 	VMOVUPS     Y2, 96(AX)
-	VANDPS      table59<>+0(SB), Y0, Y2
+	VANDPS      table58<>+0(SB), Y0, Y2
 	VMOVUPS     Y0, (AX)
-	VANDPS      table59<>+0(SB), Y1, Y0
+	VANDPS      table58<>+0(SB), Y1, Y0
 	VMOVUPS     Y1, 32(AX)
 	VCMPPD      $0x11, table188<>+0(SB), Y2, Y1
 	VCMPPD      $0x11, table188<>+0(SB), Y0, Y3
@@ -14544,16 +14544,16 @@ loop2:
 	VFMADD213PD Y11, Y8, Y4
 	VFMADD231PD Y5, Y0, Y2
 	VFMADD231PD Y8, Y1, Y4
-	VANDPS      table59<>+0(SB), Y7, Y0
-	VANDPS      table59<>+0(SB), Y9, Y1
+	VANDPS      table58<>+0(SB), Y7, Y0
+	VANDPS      table58<>+0(SB), Y9, Y1
 	VCMPPD      $0x11, table325<>+0(SB), Y0, Y0
 	VCMPPD      $0x11, table325<>+0(SB), Y1, Y1
 	VANDPS      Y2, Y0, Y0
 	VANDPS      Y4, Y1, Y1
-	VMOVUPS     table1<>+0(SB), Y2
+	VMOVUPS     table0<>+0(SB), Y2
 	VMAXPD      Y7, Y2, Y4
 	VMAXPD      Y9, Y2, Y2
-	VMOVUPS     table0<>+0(SB), Y7
+	VMOVUPS     table1<>+0(SB), Y7
 	VMINPD      Y4, Y7, Y4
 	VMINPD      Y2, Y7, Y2
 	VMOVUPS     table3<>+0(SB), Y7
@@ -14635,8 +14635,8 @@ loop2:
 	VANDNPS     Y9, Y4, Y4
 	VBLENDVPD   Y2, table205<>+0(SB), Y0, Y0
 	VBLENDVPD   Y4, table205<>+0(SB), Y1, Y1
-	VANDPS      table59<>+0(SB), Y5, Y2
-	VANDPS      table59<>+0(SB), Y8, Y4
+	VANDPS      table58<>+0(SB), Y5, Y2
+	VANDPS      table58<>+0(SB), Y8, Y4
 	VCMPPD      $0x00, table189<>+0(SB), Y2, Y2
 	VCMPPD      $0x00, table189<>+0(SB), Y4, Y4
 	VBLENDVPD   Y2, Y3, Y10, Y2
@@ -14672,7 +14672,7 @@ loop7:
 	VMOVUPS     (BX)(DX*8), Y0
 	PREFETCHT0  1536(SI)(DX*8)
 	VMOVUPS     (SI)(DX*8), Y1
-	VANDPS      table59<>+0(SB), Y0, Y2
+	VANDPS      table58<>+0(SB), Y0, Y2
 	VCMPPD      $0x11, table188<>+0(SB), Y2, Y3
 	VMOVUPS     table16<>+0(SB), Y4
 	VBLENDVPD   Y3, table202<>+0(SB), Y4, Y4
@@ -14756,12 +14756,12 @@ loop7:
 	VXORPS      table63<>+0(SB), Y5, Y6
 	VFMADD213PD Y6, Y1, Y4
 	VFMADD231PD Y1, Y3, Y4
-	VANDPS      table59<>+0(SB), Y5, Y3
+	VANDPS      table58<>+0(SB), Y5, Y3
 	VCMPPD      $0x11, table325<>+0(SB), Y3, Y3
 	VANDPS      Y4, Y3, Y3
-	VMOVUPS     table1<>+0(SB), Y4
+	VMOVUPS     table0<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
-	VMOVUPS     table0<>+0(SB), Y5
+	VMOVUPS     table1<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
 	VMOVUPS     table3<>+0(SB), Y5
 	VMOVUPS     Y4, Y6
@@ -14802,7 +14802,7 @@ loop7:
 	VANDPS      Y6, Y5, Y5
 	VANDNPS     Y5, Y4, Y4
 	VBLENDVPD   Y4, table205<>+0(SB), Y3, Y3
-	VANDPS      table59<>+0(SB), Y1, Y4
+	VANDPS      table58<>+0(SB), Y1, Y4
 	VCMPPD      $0x00, table189<>+0(SB), Y4, Y4
 	VBLENDVPD   Y4, Y2, Y0, Y0
 	VCMPPD      $0x00, table85<>+0(SB), Y1, Y1
@@ -14918,7 +14918,7 @@ GLOBL table325<>(SB), RODATA|NOPTR, $32
 TEXT ·powFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table326<>+0(SB), Z0
 	VMOVUPS table207<>+0(SB), Z1
-	VMOVUPS table65<>+0(SB), Z2
+	VMOVUPS table64<>+0(SB), Z2
 	VMOVUPS table89<>+0(SB), Z3
 	VMOVUPS table69<>+0(SB), Z4
 	VMOVUPS table33<>+0(SB), Z5
@@ -15110,10 +15110,10 @@ loop2:
 	VMOVUPS     Z3, Z12
 	VPBLENDMQ   Z14, Z12, K1, Z13
 	VPBLENDMQ   Z15, Z12, K2, Z12
-	VMOVUPS     table18<>+0(SB), Z14
+	VMOVUPS     table17<>+0(SB), Z14
 	VMAXPD      Z16, Z14, Z15
 	VMAXPD      Z17, Z14, Z14
-	VMOVUPS     table17<>+0(SB), Z16
+	VMOVUPS     table18<>+0(SB), Z16
 	VMINPD      Z15, Z16, Z15
 	VMINPD      Z14, Z16, Z14
 	VMOVUPS     table20<>+0(SB), Z16
@@ -15320,9 +15320,9 @@ loop7:
 	VCMPPD      $0x11, table337<>+0(SB), Z9, K1
 	VMOVUPS     Z3, Z9
 	VPBLENDMQ   Z10, Z9, K1, Z9
-	VMOVUPS     table18<>+0(SB), Z10
+	VMOVUPS     table17<>+0(SB), Z10
 	VMAXPD      Z11, Z10, Z10
-	VMOVUPS     table17<>+0(SB), Z11
+	VMOVUPS     table18<>+0(SB), Z11
 	VMINPD      Z10, Z11, Z10
 	VMOVUPS     table20<>+0(SB), Z11
 	VMOVUPS     Z10, Z12
@@ -15547,8 +15547,8 @@ loop2:
 	VMOVUPS     16(BX)(CX*4), X4
 	VCVTPS2PD   X3, Y3
 	VCVTPS2PD   X4, Y4
-	VANDPS      table59<>+0(SB), Y1, Y5
-	VANDPS      table59<>+0(SB), Y2, Y6
+	VANDPS      table58<>+0(SB), Y1, Y5
+	VANDPS      table58<>+0(SB), Y2, Y6
 	VPADDQ      table190<>+0(SB), Y5, Y7
 	VPADDQ      table190<>+0(SB), Y6, Y8
 	VPAND       table191<>+0(SB), Y7, Y9
@@ -15603,10 +15603,10 @@ loop2:
 	VBLENDVPD   Y10, table205<>+0(SB), Y8, Y8
 	VMULPD      Y3, Y7, Y7
 	VMULPD      Y4, Y8, Y8
-	VMOVUPS     table1<>+0(SB), Y9
+	VMOVUPS     table0<>+0(SB), Y9
 	VMAXPD      Y7, Y9, Y7
 	VMAXPD      Y8, Y9, Y8
-	VMOVUPS     table0<>+0(SB), Y9
+	VMOVUPS     table1<>+0(SB), Y9
 	VMINPD      Y7, Y9, Y7
 	VMINPD      Y8, Y9, Y8
 	VMOVUPS     table3<>+0(SB), Y9
@@ -15684,8 +15684,8 @@ loop2:
 	VANDNPS     Y12, Y10, Y10
 	VBLENDVPD   Y9, table205<>+0(SB), Y7, Y7
 	VBLENDVPD   Y10, table205<>+0(SB), Y8, Y8
-	VANDPS      table59<>+0(SB), Y3, Y9
-	VANDPS      table59<>+0(SB), Y4, Y10
+	VANDPS      table58<>+0(SB), Y3, Y9
+	VANDPS      table58<>+0(SB), Y4, Y10
 	VCMPPD      $0x00, table189<>+0(SB), Y9, Y9
 	VCMPPD      $0x00, table189<>+0(SB), Y10, Y10
 	VBLENDVPD   Y9, Y5, Y1, Y1
@@ -15723,7 +15723,7 @@ loop7:
 	VCVTPS2PD   X1, Y1
 	VMOVUPS     (BX)(CX*4), X2
 	VCVTPS2PD   X2, Y2
-	VANDPS      table59<>+0(SB), Y1, Y3
+	VANDPS      table58<>+0(SB), Y1, Y3
 	VPADDQ      table190<>+0(SB), Y3, Y4
 	VPAND       table191<>+0(SB), Y4, Y5
 	VPADDQ      table192<>+0(SB), Y5, Y5
@@ -15751,9 +15751,9 @@ loop7:
 	VCMPPD      $0x11, table85<>+0(SB), Y3, Y5
 	VBLENDVPD   Y5, table205<>+0(SB), Y4, Y4
 	VMULPD      Y2, Y4, Y4
-	VMOVUPS     table1<>+0(SB), Y5
-	VMAXPD      Y4, Y5, Y4
 	VMOVUPS     table0<>+0(SB), Y5
+	VMAXPD      Y4, Y5, Y4
+	VMOVUPS     table1<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
 	VMOVUPS     table3<>+0(SB), Y5
 	VMOVUPS     Y4, Y6
@@ -15793,7 +15793,7 @@ loop7:
 	VANDPS      Y7, Y6, Y6
 	VANDNPS     Y6, Y5, Y5
 	VBLENDVPD   Y5, table205<>+0(SB), Y4, Y4
-	VANDPS      table59<>+0(SB), Y2, Y5
+	VANDPS      table58<>+0(SB), Y2, Y5
 	VCMPPD      $0x00, table189<>+0(SB), Y5, Y5
 	VBLENDVPD   Y5, Y3, Y1, Y1
 	VCMPPD      $0x00, table85<>+0(SB), Y2, Y2
@@ -15849,7 +15849,7 @@ TEXT ·powFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table19<>+0(SB), Z10
 	VMOVUPS table223<>+0(SB), Z11
 	VMOVUPS table68<>+0(SB), Z12
-	VMOVUPS table65<>+0(SB), Z13
+	VMOVUPS table64<>+0(SB), Z13
 	VMOVUPS table207<>+0(SB), Z14
 	VMOVUPS table89<>+0(SB), Z15
 	VMOVUPS table33<>+0(SB), Z16
@@ -15929,10 +15929,10 @@ loop2:
 	VPBLENDMQ   Z11, Z24, K2, Z24
 	VMULPD      Z19, Z23, Z23
 	VMULPD      Z20, Z24, Z24
-	VMOVUPS     table18<>+0(SB), Z25
+	VMOVUPS     table17<>+0(SB), Z25
 	VMAXPD      Z23, Z25, Z23
 	VMAXPD      Z24, Z25, Z24
-	VMOVUPS     table17<>+0(SB), Z25
+	VMOVUPS     table18<>+0(SB), Z25
 	VMINPD      Z23, Z25, Z23
 	VMINPD      Z24, Z25, Z24
 	VMOVUPS     table20<>+0(SB), Z25
@@ -16080,9 +16080,9 @@ loop7:
 	VCMPPD      $0x11, Z15, Z19, K1
 	VPBLENDMQ   Z11, Z20, K1, Z20
 	VMULPD      Z18, Z20, Z20
-	VMOVUPS     table18<>+0(SB), Z21
-	VMAXPD      Z20, Z21, Z20
 	VMOVUPS     table17<>+0(SB), Z21
+	VMAXPD      Z20, Z21, Z20
+	VMOVUPS     table18<>+0(SB), Z21
 	VMINPD      Z20, Z21, Z20
 	VMOVUPS     table20<>+0(SB), Z21
 	VMOVUPS     Z20, Z22

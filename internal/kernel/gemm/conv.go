@@ -32,14 +32,28 @@ func convolve[T float64 | float32](g Groups) {
 }
 
 func slide[T float64 | float32](sums, signal, taps []T, start, stride, dilation int) {
-	for j, sum := range sums {
-		for t, weight := range taps {
-			var x T // the padding is multiplied too, for the sake of an infinite weight
-			if at := start + j*stride + t*dilation; uint(at) < uint(len(signal)) {
-				x = signal[at]
-			}
-			sum += weight * x
+	for j := range sums {
+		at := start + j*stride
+		if dilation != 1 || len(taps) < ShortestDot {
+			sums[j] += tapByTap(signal, taps, at, dilation)
+			continue
 		}
-		sums[j] = sum
+		// The taps from lo to hi meet the signal, and the others the padding.
+		lo, hi := min(max(-at, 0), len(taps)), min(max(len(signal)-at, 0), len(taps))
+		if lo < hi {
+			addDot(sums[j:], taps[lo:hi], signal[at+lo:at+hi])
+		}
+		sums[j] += tapByTap(nil, taps[:lo], 0, 1) + tapByTap(nil, taps[hi:], 0, 1)
 	}
+}
+
+func tapByTap[T float64 | float32](signal, taps []T, at, dilation int) (sum T) {
+	for _, weight := range taps {
+		var x T // the padding is multiplied too, for the sake of an infinite weight
+		if uint(at) < uint(len(signal)) {
+			x = signal[at]
+		}
+		sum, at = sum+weight*x, at+dilation
+	}
+	return sum
 }

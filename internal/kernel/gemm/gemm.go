@@ -21,7 +21,7 @@ type Kernel struct {
 
 // ManyRows returns the fastest kernel for kind k on an instruction set.
 func ManyRows(k elem.Kind, level isa.Level) Kernel {
-	if level == isa.Go {
+	if vectorManyRows[k][level].Run == nil {
 		return Kernel{2, plainCols, plain[k]}
 	}
 	return vectorManyRows[k][level]
@@ -29,7 +29,7 @@ func ManyRows(k elem.Kind, level isa.Level) Kernel {
 
 // OneRow is ManyRows for a kernel that takes one row at a time.
 func OneRow(k elem.Kind, level isa.Level) Kernel {
-	if level == isa.Go {
+	if vectorOneRow[k][level].Run == nil {
 		return Kernel{1, plainCols, plain[k]}
 	}
 	return vectorOneRow[k][level]

@@ -21,24 +21,32 @@ type dotKernel func(sum, a, b []byte, n int) int
 
 func dotProducts[T elem.Native](c, a, b kernel.Plane, rows, cols, depth int, adds bool) {
 	sums, left, right := mem.Cast[T](c.Data), mem.Cast[T](a.Data), mem.Cast[T](b.Data)
-	dot := vectorDot[elem.KindOf[T]()][isa.Active]
 	for j := range cols {
 		for i := range rows {
-			sum, xs, ys := sums[c.From(i, j).At:][:1], left[a.At+i*a.Row:][:depth], right[b.At+j*b.Row:][:depth]
-			total, done := T(0), 0
-			if adds {
-				total = sum[0]
+			sum := sums[c.From(i, j).At:]
+			if !adds {
+				sum[0] = 0
 			}
-			if dot != nil {
-				done = dot(mem.Cast[byte](sum), mem.Cast[byte](xs), mem.Cast[byte](ys), depth)
-				total += sum[0]
-			}
-			for k := done; k < depth; k++ {
-				total += xs[k] * ys[k]
-			}
-			sum[0] = total
+			addDot(sum, left[a.At+i*a.Row:][:depth], right[b.At+j*b.Row:][:depth])
 		}
 	}
+}
+
+// addDot adds the dot product of xs and ys to sum[0].
+func addDot[T elem.Native](sum, xs, ys []T) {
+	var a, b, c, d T
+	if vector := vectorDot[elem.KindOf[T]()][isa.Active]; vector != nil {
+		a = sum[0]
+		done := vector(mem.Cast[byte](sum[:1]), mem.Cast[byte](xs), mem.Cast[byte](ys), len(xs))
+		xs, ys = xs[done:], ys[done:]
+	}
+	for ; len(xs) > 4 && len(ys) > 4; xs, ys = xs[4:], ys[4:] {
+		a, b, c, d = a+xs[0]*ys[0], b+xs[1]*ys[1], c+xs[2]*ys[2], d+xs[3]*ys[3]
+	}
+	for k, x := range xs {
+		a += x * ys[k]
+	}
+	sum[0] += (a + b) + (c + d)
 }
 
 // A Batch is some products of one size. Next has the distance from each C, A

@@ -7,15 +7,15 @@ import (
 
 // acrossKernel gives each lane of the tile a lane of a vector, and returns
 // its own name. It takes a few steps at a time, in strips of lanes. AVX-512
-// masks its last strip. AVX2's get narrower toward the edge, and its last, one
-// lane wide, takes any strides.
+// masks its last strip. The others' get narrower toward the edge, and their
+// last, one lane wide, takes any strides.
 func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	name := f.function(op.name(map[bool]string{false: "Across", true: "Marked"}[marked]), l,
 		"(t *Tile, from, to, lane, end int)")
 	c := newStripRow(f.tile(op), marked)
 	running, copies := op.parts[0], 4/len(op.parts)
 	switch {
-	case marked || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
+	case marked && l != neon || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
 		copies /= 2 // for want of registers
 	case op.isLong && !op.folds, op.indexed && op.folds:
 		copies *= 2
@@ -112,7 +112,7 @@ func (c stripRow) strips(u unit) {
 // narrowStrips halves u down to two lanes.
 func (c stripRow) narrowStrips(u unit) {
 	for u.lanes > 2 {
-		if u.lanes == 4 && !c.marked {
+		if u.lanes == 4 && !c.marked && !u.isNEON() {
 			// One pass for three lanes, where two and one would each wait on their latency.
 			three := u
 			three.spare = 1
@@ -152,7 +152,7 @@ func (c stripRow) lookAhead(u unit) {
 
 func (c stripRow) strip(u unit, exclusive condition) {
 	op, one := c.op, u.single()
-	if !op.folds && u.width()*op.stored.size >= 32 {
+	if !op.folds && u.width()*op.stored.size >= 32 && !u.isNEON() {
 		c.lookAhead(u)
 	}
 	s := c.readState(func(part int, k *kind) value {

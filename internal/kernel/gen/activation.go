@@ -11,7 +11,7 @@ func (r floating) logistic(y, x value) value {
 		x = r.constant(1)
 	} else {
 		// Bounded, so that -Inf times 0 is the limit and not NaN.
-		raised = r.mul(raised, r.pick(largest, r.constant(2*r.underflow()), x))
+		raised = r.mul(raised, r.bound(largest, 2*r.underflow(), x))
 	}
 	return r.div(r.choose(r.isNegative(y), r.mul(raised, r.lowering()), x), divisor)
 }
@@ -24,7 +24,7 @@ func (r floating) geluTanh(x value) value {
 
 // gelu is max(x, 0) - |x| Φ(-|x|), which cancels nothing in the left tail.
 func (r floating) gelu(x value) value {
-	a := r.pick(smallest, r.constant(math.Sqrt(-2*math.Ln2*r.vanishing())), r.abs(x))
+	a := r.bound(smallest, math.Sqrt(-2*math.Ln2*r.vanishing()), r.abs(x))
 	s := r.div(a, r.add(a, r.constant(4)))
 	density := r.raisedExpOfBounded(r.mul(r.mul(a, r.constant(-0.5)), a))
 	tail := r.mul(r.polynomial(r.sub(s, r.constant(0.5)), r.normalTail...), r.mul(s, density))

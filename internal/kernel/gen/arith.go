@@ -23,11 +23,11 @@ func arithKernels(f *file) {
 	binary("And", ints, unit.and)
 	binary("Or", ints, unit.or)
 	binary("Xor", ints, unit.xor)
-	binary("ShiftLeft", ints, func(u unit, a, n value) value { return u.binary(named("SLLV", a.kind), a, n) })
+	binary("ShiftLeft", ints, shiftLeftByEach)
 	binary("ShiftRight", ints, shiftRightSigned)
 	unary("Neg", natives, unit.neg)
 	unary("Abs", natives, unit.abs)
-	unary("Sqrt", floats, func(u unit, a value) value { return u.each(named("SQRT", a.kind), a.kind, a) })
+	unary("Sqrt", floats, unit.sqrt)
 	unary("Recip", floats, func(u unit, a value) value { return u.div(u.number(a.kind, 1), a) })
 	unary("Floor", floats, func(u unit, a value) value { return u.round(a, down) })
 	unary("Ceil", floats, func(u unit, a value) value { return u.round(a, up) })
@@ -47,8 +47,17 @@ func arithKernels(f *file) {
 	}
 }
 
+func shiftLeftByEach(u unit, a, n value) value {
+	if u.isNEON() {
+		return u.neonShift("ushl", a, n, 1)
+	}
+	return u.binary(named("SLLV", a.kind), a, n)
+}
+
 func shiftRightSigned(u unit, a, n value) value {
 	switch {
+	case u.isNEON():
+		return u.neonShift("sshl", a, n, -1)
 	case a.kind == i32:
 		return u.binary("VPSRAVD", a, n)
 	case u.hasMasks():

@@ -38,7 +38,10 @@ func (u unit) test(mnemonic string, k *kind, sources ...value) condition {
 }
 
 func (u unit) compare(a value, r relation, b value) condition {
-	if a.float {
+	switch {
+	case u.isNEON() && (a.float || r == equal || r == greater):
+		return u.neonCompare(a, r, b)
+	case a.float:
 		return u.test(named("CMP", a.kind), a.kind, immediate(int(r)), b, u.inRegister(a))
 	}
 	switch r {
@@ -46,7 +49,9 @@ func (u unit) compare(a value, r relation, b value) condition {
 		return u.test(named("CMPEQ", a.kind), a.kind, b, u.inRegister(a))
 	case notEqual:
 		return u.compare(a, equal, b).not()
-	case greater, notLessEqual:
+	case notLessEqual:
+		return u.compare(a, greater, b)
+	case greater:
 		return u.test(named("CMPGT", a.kind), a.kind, b, u.inRegister(a))
 	case less:
 		return u.compare(b, greater, a)
@@ -58,8 +63,20 @@ func (u unit) compare(a value, r relation, b value) condition {
 	panic("integers are never NaN")
 }
 
-func (u unit) isNaN(a value) condition      { return u.compare(a, unordered, a) }
-func (u unit) isNumber(a value) condition   { return u.compare(a, ordered, a) }
+func (u unit) isNaN(a value) condition {
+	if u.isNEON() {
+		return u.isNumber(a).not()
+	}
+	return u.compare(a, unordered, a)
+}
+
+func (u unit) isNumber(a value) condition {
+	if u.isNEON() {
+		return u.compare(a, equal, a)
+	}
+	return u.compare(a, ordered, a)
+}
+
 func (u unit) isNegative(a value) condition { return u.compare(a, less, u.number(a.kind, 0)) }
 func (u unit) isSet(a value) condition      { return u.compare(a.as(a.raw()), notEqual, u.bits(a.raw(), 0)) }
 
@@ -94,6 +111,9 @@ func (u unit) choose(c condition, yes, no value) value {
 	k := yes.kind
 	if c.negated {
 		yes, no = no, yes
+	}
+	if u.isNEON() {
+		return u.neonInto(u.variable(c.value), "bsl", yes, no).as(k)
 	}
 	no = u.inRegister(no)
 	if u.hasMasks() {
@@ -136,6 +156,14 @@ func (u unit) testAny(c condition) {
 	for i := 1; i < len(c.parts); i++ {
 		merged = one.either(merged, condition{c.copy(i), c.negated})
 	}
+	if u.isNEON() {
+		v := merged.as(i32)
+		if merged.negated {
+			v = one.not(v)
+		}
+		u.CMPQ(one.first(one.neon("umaxp", v, v)), operand.U8(0))
+		return
+	}
 	none := 0
 	if merged.negated {
 		none = 1<<u.lanes - 1
@@ -145,6 +173,9 @@ func (u unit) testAny(c condition) {
 
 // allPacked is packed for all the copies.
 func (u unit) allPacked(c condition) reg.GPVirtual {
+	if u.isNEON() {
+		return u.first(u.neonPacked(c.value))
+	}
 	if !u.hasMasks() && c.size == 8 && u.copies == 8 {
 		return u.packedToBytes(c)
 	}
@@ -212,5 +243,12 @@ func (u unit) loadBits(k *kind, address operand.Mem) condition {
 	}
 	spread := u.each(map[int]string{8: "VPBROADCASTB", 16: "VPBROADCASTW", 32: "VPBROADCASTD"}[span], k, from)
 	own := u.pattern(k, func(element int) uint64 { return 1 << (element % span) })
+	if u.isNEON() {
+		var each []value
+		for i := range u.copies {
+			each = append(each, spread.copy(i*u.lanes/span))
+		}
+		return condition{value: u.neon("cmtst", join(each...), own)}
+	}
 	return u.compare(u.and(spread, own), equal, own)
 }

@@ -8,6 +8,11 @@ import (
 
 // convert is convert.Cast. Its route between two kinds rounds only once.
 func (u unit) convert(v value, to *kind) value {
+	if u.isNEON() && v.kind != to {
+		if nearer, ok := u.neonConvert(v, to); ok {
+			return u.convert(nearer, to)
+		}
+	}
 	switch from := v.kind; {
 	case from == to:
 		return v
@@ -27,7 +32,7 @@ func (u unit) convert(v value, to *kind) value {
 		return u.longToFloat(v)
 	case from == i64:
 		needsOdd := u.isSet(u.shiftRight(u.add(v, u.bits(i64, 1<<53)), 54))
-		return u.convert(u.longToFloat(u.choose(needsOdd, u.roundToOdd(v, 11), v)), to)
+		return u.convert(u.convert(u.choose(needsOdd, u.roundToOdd(v, 11), v), f64), to)
 	case from == f32 && to.size == 8:
 		return u.convert(u.each("VCVTPS2PD", f64, v), to)
 	case to.isInt():
@@ -62,6 +67,9 @@ func (u unit) toBFloat(v value) value {
 
 // lowHalves keeps the low half of each element. 32-bit ones must fit in theirs.
 func (u unit) lowHalves(v value, to *kind) value {
+	if u.isNEON() {
+		return u.neonResize("xtn", to, v)
+	}
 	if u.hasMasks() {
 		return u.each("VPMOV"+v.raw().suffix+to.suffix, to, v)
 	}
@@ -100,9 +108,11 @@ func (u unit) longToFloat(v value) value {
 	return u.add(u.sub(high, u.number(f64, 0x1p84+0x1p63+0x1p52)), low)
 }
 
-// truncate converts toward zero, and gives MinInt32 or junk out of range.
+// truncate converts toward zero, and gives junk out of range, but MinInt32 for 2^31.
 func (u unit) truncate(v value, to *kind) value {
 	switch {
+	case u.isNEON():
+		return u.convert(u.convert(v, v.raw()), to)
 	case v.kind == f32:
 		return u.each("VCVTTPS2DQ", i32, v)
 	case to == i32:
@@ -136,6 +146,13 @@ func (u unit) widened(v value) (unit, value) {
 		return u, v
 	}
 	wide, halves := u.unitFor(u.level, f64, 2*u.copies), value{kind: v.kind}
+	if u.isNEON() {
+		var all []value
+		for i := range v.parts {
+			all = append(all, u.neonResize("fcvtl", f64, v.copy(i)), u.neonResize("fcvtl2", f64, v.copy(i)))
+		}
+		return wide, join(all...)
+	}
 	for i, part := range v.parts {
 		high := wide.each("VEXTRACTF"+u.halfSuffix(), v.kind, immediate(1), v.copy(i))
 		halves.parts = append(halves.parts, resized(part, u.bytes/2), high.part(0))
@@ -157,6 +174,9 @@ func (u unit) narrowed(v value, k *kind) value {
 	low, high := value{kind: k}, value{kind: k}
 	for i := range u.copies {
 		low.parts, high.parts = append(low.parts, resized(halves.part(2*i), u.bytes)), append(high.parts, halves.part(2*i+1))
+	}
+	if u.isNEON() {
+		return u.neon("zip1", low.as(i64), high).as(k)
 	}
 	return u.each("VINSERTF"+u.halfSuffix(), k, immediate(1), high, low)
 }

@@ -112,7 +112,7 @@ func (r floating) raisedExpOfBounded(x value) value {
 
 // raisedExp returns exp(x) 2^headroom for x <= 0 or NaN.
 func (r floating) raisedExp(x value) value {
-	return r.raisedExpOfBounded(r.pick(largest, r.constant(r.vanishing()*math.Ln2), x))
+	return r.raisedExpOfBounded(r.bound(largest, r.vanishing()*math.Ln2, x))
 }
 
 func (r floating) lowering() value { return r.constant(math.Ldexp(1, -r.headroom())) }
@@ -123,7 +123,7 @@ func (r floating) expOfNegative(x value) value { return r.mul(r.raisedExp(x), r.
 // exponential returns exp(x + rest), where rest, if there is one, is a rounding error of x.
 func (r floating) exponential(x value, rest ...value) value {
 	limit := -r.underflow() * math.Ln2
-	x = r.pick(smallest, r.constant(limit), r.pick(largest, r.constant(-limit), x))
+	x = r.bound(smallest, limit, r.bound(largest, -limit, x))
 	exponents := r.reduce(x, 2*r.bias)
 	for _, more := range rest {
 		x = r.add(x, more)
@@ -137,7 +137,7 @@ func (r floating) exponential(x value, rest ...value) value {
 // tanh is -e/(2+e) for e = exp(-2|x|) - 1, which cancels nothing.
 func (r floating) tanh(x value) value {
 	const saturated = -80
-	y := r.pick(largest, r.constant(saturated), r.mul(r.abs(x), r.constant(-2)))
+	y := r.bound(largest, saturated, r.mul(r.abs(x), r.constant(-2)))
 	scale := r.withExponent(r.reduce(y, r.bias))
 	r.addProduct(y, r.polynomial(y, r.exp...), r.mul(y, y))
 	e := r.sub(scale, r.constant(1))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 
@@ -28,20 +27,22 @@ const (
 type file struct {
 	*build.Context
 	pkg         string
+	levels      []level
 	stubs       bytes.Buffer
 	tables      []table
 	entries     map[table]*entry
 	constants   map[string]operand.Mem // by their bytes
-	levels      map[string]level       // by function
+	levelOf     map[string]level       // by function
+	pooled      int                    // bytes of constants, where they share a symbol
 	labels      int
 	vectorSizes map[operand.Mem]int // of the constants that are vectors
 	asides      []func()            // code to place after the return
 }
 
-func newFile(pkg string) *file {
+func newFile(pkg string, levels []level) *file {
 	f := &file{
-		Context: build.NewContext(), pkg: pkg, entries: map[table]*entry{},
-		constants: map[string]operand.Mem{}, levels: map[string]level{}, vectorSizes: map[operand.Mem]int{},
+		Context: build.NewContext(), pkg: pkg, levels: levels, entries: map[table]*entry{},
+		constants: map[string]operand.Mem{}, levelOf: map[string]level{}, vectorSizes: map[operand.Mem]int{},
 	}
 	f.ConstraintExpr(buildTag)
 	return f
@@ -50,7 +51,7 @@ func newFile(pkg string) *file {
 // function starts a function and returns its Go name.
 func (f *file) function(name string, l level, signature string) string {
 	name = strings.ToLower(name[:1]) + name[1:] + l.name
-	f.levels[name], f.labels = l, 0
+	f.levelOf[name], f.labels = l, 0
 	f.Function(name)
 	f.Attributes(attr.NOSPLIT)
 	f.SignatureExpr("func" + strings.ReplaceAll(signature, "*Tile", "*byte"))
@@ -79,6 +80,10 @@ func (f *file) local(r reg.Register) operand.Mem {
 
 // emit adds an instruction by name, so that callers can compose mnemonics.
 func (f *file) emit(mnemonic string, operands ...operand.Op) {
+	if strings.Contains(mnemonic, ".") {
+		f.emitNEON(mnemonic, operands)
+		return
+	}
 	args := make([]reflect.Value, len(operands))
 	for i, op := range operands {
 		args[i] = reflect.ValueOf(op)
@@ -94,14 +99,34 @@ func (f *file) emit(mnemonic string, operands ...operand.Op) {
 func (f *file) readOnly(data []byte) operand.Mem {
 	address, ok := f.constants[string(data)]
 	if !ok {
-		address = f.StaticGlobal(fmt.Sprint("table", len(f.constants)))
-		f.DataAttributes(attr.RODATA | attr.NOPTR)
+		address = f.roomForConstant(len(data))
 		for i := 0; i < len(data); i += 8 {
 			f.AppendDatum(operand.U64(binary.LittleEndian.Uint64(data[i:])))
 		}
 		f.constants[string(data)] = address
 	}
 	return address
+}
+
+// poolName is the symbol of all a file's constants on arm64, which takes two more
+// instructions to reach a symbol than an offset from a register.
+const poolName = "constants"
+
+func (f *file) roomForConstant(bytes int) operand.Mem {
+	name, offset := fmt.Sprint("table", len(f.constants)), 0
+	if f.isNEON() {
+		name, offset, f.pooled = poolName, f.pooled, f.pooled+bytes
+	}
+	if offset == 0 {
+		f.StaticGlobal(name)
+		f.DataAttributes(attr.RODATA | attr.NOPTR)
+	}
+	return operand.NewDataAddr(operand.NewStaticSymbol(name), offset)
+}
+
+func isConstant(op operand.Op) bool {
+	m, ok := op.(operand.Mem)
+	return ok && m.Symbol.Static
 }
 
 // argument returns the address of an argument.
@@ -122,7 +147,8 @@ func (f *file) copyOf(op operand.Op) reg.GPVirtual {
 	return r
 }
 
-func (f *file) save(dir string) error {
+// save writes f under the given name, and declares the tables, which include its own.
+func (f *file) save(name string, tables []table) error {
 	asm, err := f.Result()
 	if err != nil {
 		return err
@@ -130,7 +156,7 @@ func (f *file) save(dir string) error {
 	asm.Includes = []string{"go_asm.h", "textflag.h"}
 	var failures []error
 	for _, fn := range asm.Functions() {
-		if err := f.compile(fn, f.levels[fn.Name]); err != nil {
+		if err := f.compile(fn, f.levelOf[fn.Name]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", fn.Name, err))
 		}
 	}
@@ -141,16 +167,7 @@ func (f *file) save(dir string) error {
 	if err != nil {
 		return err
 	}
-	with, without := f.goSources()
-	vector, vectorErr := f.goFile(buildTag, with)
-	other, otherErr := f.goFile("!amd64 || noasm", without)
-	if err := errors.Join(vectorErr, otherErr); err != nil {
-		return err
-	}
-	return errors.Join(
-		update(filepath.Join(dir, "vector_amd64.s"), text),
-		update(filepath.Join(dir, "vector_amd64.go"), vector),
-		update(filepath.Join(dir, "vector_other.go"), other))
+	return errors.Join(update(name+".s", text), saveGo(name+".go", f.pkg, buildTag, declarations(tables, f.entries)+f.stubs.String()))
 }
 
 // update leaves a file that is current alone, so that a build may be reading it.

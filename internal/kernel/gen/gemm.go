@@ -9,12 +9,15 @@ import (
 
 func gemmKernels(f *file) {
 	for _, k := range natives {
-		for _, l := range levels {
-			rows, copies := 6*l.registers/16, 8
-			if k == i64 && l == avx2 {
+		for _, l := range f.levelsOf("Product" + k.name) {
+			rows, width, copies := 6*l.registers/16, 2, 8
+			switch {
+			case k == i64 && l == avx2:
 				rows, copies = 4, 2 // leaves registers for a multiplication in parts
+			case l == neon:
+				rows, width = 6, 4 // a broadcast takes two instructions
 			}
-			productKernel(f, "ManyRows", f.unitFor(l, k, 2), k, rows)
+			productKernel(f, "ManyRows", f.unitFor(l, k, width), k, rows)
 			productKernel(f, "OneRow", f.unitFor(l, k, copies), k, 1)
 			dotKernel(f, l, k)
 		}

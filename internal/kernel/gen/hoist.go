@@ -18,7 +18,7 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 	for _, i := range fn.Instructions() {
 		peak = max(peak, len(liveVectors(i)))
 		for _, op := range i.Operands {
-			if m, ok := op.(operand.Mem); ok && f.vectorSizes[m] > 0 && strings.HasPrefix(i.Opcode, "V") {
+			if m, ok := op.(operand.Mem); ok && f.vectorSizes[m] > 0 && gainsFromRegister(i, l) {
 				uses[m]++
 				if uses[m] == 1 {
 					constants = append(constants, m)
@@ -32,11 +32,20 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 		r := f.vector(f.vectorSizes[m])
 		for _, i := range fn.Instructions() {
 			for _, operands := range [][]operand.Op{i.Operands, i.Inputs} {
-				if at := slices.Index(operands, operand.Op(m)); at >= 0 {
+				if at := slices.Index(operands, operand.Op(m)); at >= 0 && gainsFromRegister(i, l) {
 					operands[at] = r
 				}
 			}
 		}
 		fn.Nodes = slices.Insert(fn.Nodes, 0, transfer("VMOVUPS", m, r))
 	}
+}
+
+// gainsFromRegister reports whether i is better off with a constant in a register.
+// NEON copies one from there on a unit that arithmetic needs, and loads it on another.
+func gainsFromRegister(i *ir.Instruction, l level) bool {
+	if l == neon {
+		return strings.Contains(i.Opcode, ".")
+	}
+	return strings.HasPrefix(i.Opcode, "V")
 }

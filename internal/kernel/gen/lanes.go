@@ -57,16 +57,16 @@ func laneKernels(f *file) {
 	}
 	for _, op := range ops {
 		along, group, skipping := "nil", 0, map[bool]string{false: "keepingNaN", true: "skippingNaN"}[op.skipsNaN]
-		for _, l := range levels {
+		for _, l := range f.levelsOf(op.family + op.stored.name) {
 			across, marked := acrossKernel(f, l, op, false), "nil"
 			if !op.folds && !op.isTree {
 				marked = acrossKernel(f, l, op, true)
 			}
 			short := "nil"
-			if !op.folds && len(op.parts) == 1 {
+			if !op.folds && len(op.parts) == 1 && l != neon {
 				short = shortKernel(f, l, op)
 			}
-			if op.along != nil && (l == avx2 || !op.keepsOrder) {
+			if op.hasAlongOn(l) {
 				along = f.function(op.name("Along"), l, "(t *Tile, from, to int)")
 				group = op.along(f, l, op)
 			}
@@ -74,6 +74,15 @@ func laneKernels(f *file) {
 				op.stored.key(), skipping, l.key())
 		}
 	}
+}
+
+// hasAlongOn reports whether a level has its own kernel along a lane. AVX-512 shares
+// AVX2's interleaving, and two or four lanes do not repay a prefix or a search.
+func (op *laneOp) hasAlongOn(l level) bool {
+	if l == neon {
+		return op.along != nil && op.folds && !op.indexed && !op.isLong
+	}
+	return op.along != nil && (l == avx2 || !op.keepsOrder)
 }
 
 func (op *laneOp) name(form string) string {

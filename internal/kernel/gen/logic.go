@@ -24,7 +24,7 @@ func logicKernels(f *file) {
 		name := []string{"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"}[i]
 		for _, k := range natives {
 			m := row(name+"Scalar", k, 2, func(r run) {
-				r.outputBits(r.compare(r.scalar, mirrored, r.memory(k, element(r.inputs[0], r.i, k))))
+				r.outputBits(r.compare(r.scalar, mirrored, r.source(k, element(r.inputs[0], r.i, k))))
 			})
 			m.packs, m.hasScalar = true, true
 			f.mapKernel(m)
@@ -44,7 +44,7 @@ func logicKernels(f *file) {
 
 	wordwise := func(name string, inputs int, body func(u unit, a, b value) value) {
 		f.mapKernel(row(name, bit, inputs, func(r run) {
-			a, b := r.load(i64, r.bitAddress(r.inputs[0])), r.memory(i64, r.bitAddress(r.inputs[inputs-1]))
+			a, b := r.load(i64, r.bitAddress(r.inputs[0])), r.source(i64, r.bitAddress(r.inputs[inputs-1]))
 			r.store(body(r.unit, a, b), r.bitAddress(r.dst))
 		}))
 	}
@@ -59,7 +59,10 @@ func logicKernels(f *file) {
 		where.packs = true
 		f.mapKernel(where)
 	}
-	for _, l := range levels {
+	if f.isNEON() {
+		return // plain Go counts with NEON's instruction, and nothing in NEON compresses
+	}
+	for _, l := range f.levels {
 		countKernel(f, l)
 		runningCountKernel(f, l)
 		for _, k := range bySize {

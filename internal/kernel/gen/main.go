@@ -1,5 +1,5 @@
-// Command gen writes the AVX2 and AVX-512 kernels. Run it with "make generate",
-// or with the names of some kernel packages as arguments.
+// Command gen writes the AVX2, AVX-512 and NEON kernels. Run it with "make
+// generate", or with the names of some kernel packages as arguments.
 //
 // A kernel is a loop (maps.go, across.go, prefixscan.go and others) around a
 // body. A body is written in the vector operations of unit, and serves every
@@ -12,27 +12,52 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
+// A kernelPackage is a package of kernels, and the architectures that it has assembly for.
+type kernelPackage struct {
+	name          string
+	write         func(*file)
+	architectures []architecture
+}
+
 func main() {
-	for pkg, write := range map[string]func(*file){
-		"arith":      arithKernels,
-		"cast":       castKernels,
-		"elementary": elementaryKernels,
-		"gemm":       gemmKernels,
-		"lanes":      laneKernels,
-		"logic":      logicKernels,
-		"move":       moveKernels,
-		"norm":       normKernels,
-		"random":     randomKernels,
+	both := []architecture{amd64, arm64}
+	for _, p := range []kernelPackage{
+		{"arith", arithKernels, both},
+		{"cast", castKernels, both},
+		{"elementary", elementaryKernels, both},
+		{"gemm", gemmKernels, both},
+		{"lanes", laneKernels, both},
+		{"logic", logicKernels, both},
+		{"move", moveKernels, both[:1]},
+		{"norm", normKernels, both},
+		{"random", randomKernels, both[:1]},
 	} {
-		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, pkg) {
+		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, p.name) {
 			continue
 		}
-		f := newFile(pkg)
-		write(f)
-		if err := f.save(filepath.Join("..", pkg)); err != nil {
-			log.Fatalf("%s: %v", pkg, err)
+		if err := p.save(filepath.Join("..", p.name)); err != nil {
+			log.Fatalf("%s: %v", p.name, err)
 		}
 	}
+}
+
+// save writes the assembly and the tables for each architecture, and empty tables for all others.
+func (p kernelPackage) save(dir string) error {
+	var tables []table // the first architecture has them all
+	var names []string
+	for _, a := range p.architectures {
+		f := newFile(p.name, a.levels)
+		p.write(f)
+		if tables == nil {
+			tables = f.tables
+		}
+		if err := f.save(filepath.Join(dir, "vector_"+a.name), tables); err != nil {
+			return err
+		}
+		names = append(names, "!"+a.name)
+	}
+	return saveGo(filepath.Join(dir, "vector_other.go"), p.name, strings.Join(names, " && ")+" || noasm", declarations(tables, nil))
 }

@@ -35,7 +35,7 @@ func row(op string, k *kind, inputs int, body func(run)) mapping {
 }
 
 func (f *file) mapKernel(m mapping) {
-	for _, l := range levels {
+	for _, l := range f.levelsOf(m.name) {
 		name := f.function(m.name, l, "(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int")
 		f.install(m.table, name, append(m.keys, l.key())...)
 		r := run{dst: f.pointer("dst"), i: f.integer("lo"), exit: f.label("exit"), packs: m.packs}
@@ -71,6 +71,9 @@ func (m mapping) units(f *file, l level) []unit {
 	}
 	if m.hasScalar && l == avx2 && k.size == 8 {
 		most.copies = 8 // see packedToBytes
+	}
+	if l == neon && (most.copies == 2 || m.packs && k.size == 8) {
+		most.copies *= 2 // its vectors are short, and it has registers to spare
 	}
 	if m.packs {
 		fewest.copies = max(1, 8/fewest.lanes)

@@ -39,12 +39,20 @@ func (u unit) load(k *kind, address operand.Mem) value {
 	return u.each(u.mover(k), k, u.memory(k, address))
 }
 
+// source is memory, for an instruction that reads just those elements, where there is one.
+func (u unit) source(k *kind, address operand.Mem) value {
+	if u.lanes == 1 || u.isPartial() || u.isNEON() {
+		return u.load(k, address)
+	}
+	return u.memory(k, address)
+}
+
 // loadAs loads elements of kind k and widens them to kind to.
 func (u unit) loadAs(k, to *kind, address operand.Mem) value {
-	if k == to || u.lanes == 1 || u.isPartial() {
-		return u.convert(u.load(k, address), to)
+	if k == to {
+		return u.load(k, address)
 	}
-	return u.convert(u.memory(k, address), to)
+	return u.convert(u.source(k, address), to)
 }
 
 func (u unit) store(v value, address operand.Mem) {
@@ -57,7 +65,7 @@ func (u unit) store(v value, address operand.Mem) {
 		// AVX2's masked store is slow on some processors.
 		pair := unit{file: u.file, level: u.level, lanes: 2, copies: 1}
 		pair.store(value{v.kind, []operand.Op{low128(v.part(0))}}, address)
-		u.storeFirst(u.permute(v, func(lane int) int { return lane ^ 2 }), address.Offset(2*v.size))
+		u.storeFirst(u.exchange(v, 2), address.Offset(2*v.size))
 		return
 	}
 	for i, to := range u.memory(v.kind, address).parts {
@@ -68,7 +76,7 @@ func (u unit) store(v value, address operand.Mem) {
 // storeOutput is store, but past the cache if the byte at wanted is set and
 // the address is aligned, as that needs.
 func (u unit) storeOutput(wanted operand.Mem, v value, address operand.Mem) {
-	if u.lanes*v.size < 16 || u.isPartial() {
+	if u.lanes*v.size < 16 || u.isPartial() || u.isNEON() {
 		u.store(v, address)
 		return
 	}
@@ -117,7 +125,7 @@ func (u unit) splat(r reg.Register) value {
 }
 
 // first returns the 64-bit integer in the first lane of v.
-func (u unit) first(v value) reg.Register {
+func (u unit) first(v value) reg.GPVirtual {
 	r := u.GP64()
 	u.VMOVQ(low128(v.part(0)), r)
 	return r

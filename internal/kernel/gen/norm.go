@@ -46,7 +46,7 @@ func normKernels(f *file) {
 			}},
 	} {
 		for _, k := range floats {
-			for _, l := range levels {
+			for _, l := range f.levels {
 				passKernel(f, l, p, k, false)
 				passKernel(f, l, p, k, true)
 			}

@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // named returns the mnemonic of an operation that floats and integers share.
 func named(operation string, k *kind) string {
@@ -10,14 +13,29 @@ func named(operation string, k *kind) string {
 	return "VP" + operation + k.suffix
 }
 
-func (u unit) add(a, b value) value { return u.binary(named("ADD", a.kind), a, b) }
-func (u unit) sub(a, b value) value { return u.binary(named("SUB", a.kind), a, b) }
-func (u unit) div(a, b value) value { return u.binary(named("DIV", a.kind), a, b) }
+// arithmetic emits an operation that every instruction set has under one name.
+func (u unit) arithmetic(operation string, a, b value) value {
+	if u.isNEON() {
+		return u.neon(strings.ToLower(operation), a, b)
+	}
+	return u.binary(named(operation, a.kind), a, b)
+}
+
+func (u unit) add(a, b value) value { return u.arithmetic("ADD", a, b) }
+func (u unit) sub(a, b value) value { return u.arithmetic("SUB", a, b) }
+func (u unit) div(a, b value) value { return u.arithmetic("DIV", a, b) }
+
+func (u unit) sqrt(a value) value {
+	if u.isNEON() {
+		return u.neon("sqrt", a)
+	}
+	return u.each(named("SQRT", a.kind), a.kind, a)
+}
 
 func (u unit) mul(a, b value) value {
 	switch {
-	case a.float:
-		return u.binary(named("MUL", a.kind), a, b)
+	case a.float || u.isNEON():
+		return u.arithmetic("MUL", a, b)
 	case a.kind == i32 || u.hasMasks():
 		return u.binary(named("MULL", a.kind), a, b)
 	}
@@ -28,6 +46,9 @@ func (u unit) mul(a, b value) value {
 
 // fma returns a*b + c, rounded once.
 func (u unit) fma(a, b, c value) value {
+	if u.isNEON() {
+		return u.neonInto(u.variable(c), "mla", a, b)
+	}
 	b = u.inRegister(b)
 	sum := u.variable(a)
 	for i, r := range sum.parts {
@@ -38,6 +59,10 @@ func (u unit) fma(a, b, c value) value {
 
 // addProduct adds a*b to the variable sum.
 func (u unit) addProduct(sum, a, b value) {
+	if u.isNEON() {
+		u.neonInto(sum, "mla", a, b)
+		return
+	}
 	for i, r := range sum.parts {
 		if one := u.single(); sum.float {
 			u.emit(named("FMADD231", a.kind), b.part(i), a.part(i), r)
@@ -63,7 +88,12 @@ func (u unit) polynomial(x value, coefficients ...float64) value {
 }
 
 func (u unit) bitwise(operation string, a, b value) value {
-	if a.float || u.hasMasks() {
+	switch {
+	case u.isNEON() && operation == "ANDN":
+		return u.neon("bic", b, a).as(a.kind)
+	case u.isNEON():
+		return u.neon(map[string]string{"AND": "and", "OR": "orr", "XOR": "eor"}[operation], a, b)
+	case a.float || u.hasMasks():
 		return u.binary("V"+operation+"PS", a, b)
 	}
 	return u.binary("VP"+operation, a, b)
@@ -73,19 +103,34 @@ func (u unit) and(a, b value) value    { return u.bitwise("AND", a, b) }
 func (u unit) or(a, b value) value     { return u.bitwise("OR", a, b) }
 func (u unit) xor(a, b value) value    { return u.bitwise("XOR", a, b) }
 func (u unit) andNot(a, b value) value { return u.bitwise("ANDN", b, a).as(a.kind) }
-func (u unit) not(a value) value       { return u.xor(a, u.bits(a.kind, math.MaxUint64)) }
+
+func (u unit) not(a value) value {
+	if u.isNEON() {
+		return u.neon("mvn", a)
+	}
+	return u.xor(a, u.bits(a.kind, math.MaxUint64))
+}
 
 func (u unit) shiftLeft(a value, n int) value {
+	if u.isNEON() {
+		return u.neon("shl", a, immediate(n))
+	}
 	return u.binary(named("SLL", a.raw()), a, immediate(n))
 }
 
 // shiftRight shifts zeros in.
 func (u unit) shiftRight(a value, n int) value {
+	if u.isNEON() {
+		return u.neon("ushr", a, immediate(n))
+	}
 	return u.binary(named("SRL", a.raw()), a, immediate(n))
 }
 
 func (u unit) neg(a value) value {
-	if a.float {
+	switch {
+	case u.isNEON():
+		return u.neon("neg", a)
+	case a.float:
 		return u.xor(a, u.bits(a.kind, a.signBit()))
 	}
 	return u.sub(u.number(a.kind, 0), a)
@@ -93,6 +138,8 @@ func (u unit) neg(a value) value {
 
 func (u unit) abs(a value) value {
 	switch {
+	case u.isNEON():
+		return u.neon("abs", a)
 	case a.float:
 		return u.and(a, u.bits(a.kind, a.signBit()-1))
 	case a.kind == i32 || u.hasMasks():
@@ -109,6 +156,9 @@ const (
 )
 
 func (u unit) round(a value, direction int) value {
+	if u.isNEON() {
+		return u.neon([]string{toEven: "frintn", down: "frintm", up: "frintp"}[direction], a)
+	}
 	const noInexact = 8
 	operation := "ROUND"
 	if u.hasMasks() {
@@ -154,7 +204,9 @@ func (o order) compare(u unit, a value, r relation, b value) condition {
 // pick returns a if it is further in the order than b, and b for a tie or a NaN.
 func (u unit) pick(o order, a, b value) value {
 	switch {
-	case a.float:
+	case u.isNEON() && a.kind == i32:
+		return u.neon("s"+strings.ToLower(o.mnemonic), a, b)
+	case a.float && !u.isNEON():
 		return u.binary(named(o.mnemonic, a.kind), a, b)
 	case a.kind == i32 || u.hasMasks():
 		return u.binary(named(o.mnemonic+"S", a.kind), a, b)
@@ -162,8 +214,19 @@ func (u unit) pick(o order, a, b value) value {
 	return u.choose(o.compare(u, a, greater, b), a, b)
 }
 
+// bound is pick for a limit that is neither zero nor NaN, where it is also extreme.
+func (u unit) bound(o order, limit float64, x value) value {
+	if u.isNEON() {
+		return u.extreme(o, u.number(x.kind, limit), x)
+	}
+	return u.pick(o, u.number(x.kind, limit), x)
+}
+
 // extreme is Go's max or min: it keeps NaN and puts -0 below +0.
 func (u unit) extreme(o order, a, b value) value {
+	if u.isNEON() && a.float {
+		return u.arithmetic(o.mnemonic, a, b)
+	}
 	one := u.pick(o, a, b)
 	if !a.float {
 		return one

@@ -88,7 +88,7 @@ func (r passRun) perStep(field string) value {
 	if r.isAcross {
 		return r.broadcast(r.stored, element(r.pointers[field], r.row, r.stored))
 	}
-	return r.memory(r.stored, element(r.pointers[field], r.col, r.stored))
+	return r.source(r.stored, element(r.pointers[field], r.col, r.stored))
 }
 
 // open loads what stays the same along a row that is a lane.

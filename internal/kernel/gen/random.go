@@ -3,7 +3,7 @@ package main
 import "github.com/mmcloughlin/avo/operand"
 
 func randomKernels(f *file) {
-	for _, l := range levels {
+	for _, l := range f.levels {
 		philoxKernel(f, l)
 	}
 }

@@ -42,6 +42,9 @@ func (f *file) compile(fn *ir.Function, l level) error {
 		i, ok := n.(*ir.Instruction)
 		return ok && isCopy(i) && i.Operands[0] == i.Operands[1]
 	})
+	if l == neon {
+		return lowerToARM64(fn)
+	}
 	for _, extension := range fn.ISA {
 		if !slices.Contains(strings.Fields(l.extensions), extension) {
 			return fmt.Errorf("needs %s", extension)

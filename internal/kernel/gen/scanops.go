@@ -77,7 +77,7 @@ func (a arithmetic) tree(k *kind, skipsNaN bool) *laneOp {
 			spans = []int{2, 1}
 		}
 		for _, span := range spans {
-			own = combine(own, one.permute(own, func(lane int) int { return lane ^ span }))
+			own = combine(own, one.exchange(own, span))
 		}
 		one.assign(carry[1], combine(carry[1], own))
 	}

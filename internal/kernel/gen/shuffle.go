@@ -40,9 +40,17 @@ func (u unit) across(v value, combine func(a, b value) value) value {
 
 func (u unit) acrossState(s state, merge func(s, t state) state) state {
 	for span := u.lanes / 2; span > 0; span /= 2 {
-		s = merge(s, s.each(func(_ int, v value) value { return u.permute(v, func(lane int) int { return lane ^ span }) }))
+		s = merge(s, s.each(func(_ int, v value) value { return u.exchange(v, span) }))
 	}
 	return s
+}
+
+// exchange swaps the lanes of v that are span apart, a power of two.
+func (u unit) exchange(v value, span int) value {
+	if u.isNEON() {
+		return u.neonExchange(v, span)
+	}
+	return u.permute(v, func(lane int) int { return lane ^ span })
 }
 
 // blend returns yes in the lanes of each copy that are wanted, and no in the others.

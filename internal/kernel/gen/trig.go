@@ -49,7 +49,7 @@ func (r floating) bitAsSign(count value, bit int) value {
 
 func (r floating) isOdd(count value) condition {
 	sign := r.shiftLeft(count, 8*r.k.size-1)
-	if r.hasMasks() {
+	if r.level != avx2 {
 		return r.isSet(sign)
 	}
 	return condition{value: sign} // a blend reads only the sign

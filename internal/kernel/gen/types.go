@@ -12,7 +12,19 @@ type level struct {
 var (
 	avx2   = level{"AVX2", 32, 16, "SSE SSE2 CMOV MMX+ AVX AVX2 FMA3 F16C BMI2 POPCNT"}
 	avx512 = level{"AVX512", 64, 32, avx2.extensions + " AVX512F AVX512BW AVX512CD AVX512DQ AVX512VL"}
-	levels = []level{avx2, avx512}
+	// The lowering to arm64 keeps two of NEON's 32 registers for operands in memory.
+	neon = level{name: "NEON", bytes: 16, registers: 30}
+)
+
+// An architecture is a value of GOARCH, with its levels from the narrowest on.
+type architecture struct {
+	name   string
+	levels []level
+}
+
+var (
+	amd64 = architecture{"amd64", []level{avx2, avx512}}
+	arm64 = architecture{"arm64", []level{neon}}
 )
 
 // A kind is an element type, as in package elem.

@@ -37,7 +37,7 @@ func (u unit) isPartial() bool { return u.spare > 0 || u.inMemory != nil }
 func (u unit) hasMasks() bool { return u.level == avx512 }
 
 // scalar returns the unit of one element.
-func (f *file) scalar() unit { return unit{file: f, level: avx2, lanes: 1, copies: 1} }
+func (f *file) scalar() unit { return unit{file: f, level: f.levels[0], lanes: 1, copies: 1} }
 
 // single returns u with one copy.
 func (u unit) single() unit {
@@ -97,8 +97,9 @@ func (u unit) binary(mnemonic string, a, b value) value {
 	return u.each(mnemonic, a.kind, b, u.inRegister(a))
 }
 
+// inRegister loads v if it is in memory. Any operand of NEON's may be a constant.
 func (u unit) inRegister(v value) value {
-	if slices.ContainsFunc(v.parts, operand.IsMem) {
+	if slices.ContainsFunc(v.parts, operand.IsMem) && (!u.isNEON() || !isConstant(v.parts[0])) {
 		return u.each("VMOVUPS", v.kind, v)
 	}
 	return v

@@ -27,7 +27,7 @@ type Family struct {
 	FloatCost int
 
 	Plain *Plain
-	// PlainAlong, if not nil, is the definition along a lane, in groups of treeWidth steps.
+	// PlainAlong, if not nil, takes the place of Plain where the steps are neighbours in memory.
 	PlainAlong *Plain
 	vectors    *vectors
 

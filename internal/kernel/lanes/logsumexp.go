@@ -46,29 +46,33 @@ func (s exponentials) with(t exponentials) exponentials {
 	}
 	scale := 1.0 // equal infinities are no distance apart
 	if t.largest != s.largest {
-		scale = math.Exp(t.largest - s.largest)
+		scale = elementary.ExpOf(t.largest - s.largest)
 	}
 	return exponentials{s.largest, s.rest + (1+t.rest)*scale}
 }
 
 func addExponentials[T float64 | float32](t *Tile, from, to, lane, end int) {
-	largest, rest := Part[float64](t.State, 0), Part[float64](t.State, 1)
+	src, srcStep := elements[T](&t.Src[0])
+	dst, dstStep := elements[T](&t.Dst)
+	restarts, _ := elements[float64](&t.Restart)
+	largest, rest, writes := Part[float64](t.State, 0), Part[float64](t.State, 1), !t.Op.Reduces && !t.Discard
 	for ; lane < end; lane++ {
-		src, dst := cursorOn[T](&t.Src[0], 0, lane), cursorOn[T](&t.Dst, 0, lane)
-		s := exponentials{largest[lane], rest[lane]}
-		for i := from; i < to; i++ {
-			if t.Marked && marks[float64](&t.Restart, i, lane) {
+		i, j, s := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), exponentials{largest[lane], rest[lane]}
+		for step := from; step < to; step, i, j = step+1, i+srcStep, j+dstStep {
+			if t.Marked && restarts[place(&t.Restart, step, lane)] != 0 {
 				s = exponentials{largest: math.Inf(-1)}
 			}
 			shown := s
-			if x := float64(src.get(i)); !t.Op.SkipNaN || !math.IsNaN(x) {
+			if x := float64(src[i]); x < s.largest {
+				s.rest += elementary.ExpOf(x - s.largest)
+			} else if !t.Op.SkipNaN || !math.IsNaN(x) {
 				s = s.with(exponentials{largest: x})
 			}
 			if t.Exclusive == 0 {
 				shown = s
 			}
-			if !t.Op.Reduces && !t.Discard {
-				dst.set(i, T(shown.largest+math.Log1p(shown.rest)))
+			if writes {
+				dst[j] = T(shown.largest + elementary.Log1pOf(shown.rest))
 			}
 		}
 		largest[lane], rest[lane] = s.largest, s.rest

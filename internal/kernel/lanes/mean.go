@@ -1,8 +1,6 @@
 package lanes
 
 import (
-	"math"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 )
@@ -11,12 +9,13 @@ import (
 var (
 	Mean = Family{
 		Parts: 1, Reduces: true, FloatSplit: AtFixedPlaces,
-		Plain: &adders, vectors: &vectorSum, Merge: mergeSums, Finish: divideBySteps, Ordered: &orderedMean,
+		Plain: &adders, PlainAlong: &addersAlong, vectors: &vectorSum, Merge: mergeSums, Finish: divideBySteps, Ordered: &orderedMean,
 	}
 	NaNMean = Family{
 		Parts: 2, Reduces: true, FloatSplit: AtFixedPlaces,
-		Plain: &Plain{elem.Float64: sumAndCount[float64], elem.Float32: sumAndCount[float32]}, vectors: &vectorNaNMean,
-		Merge: mergeSums, Finish: divideByCounts, Ordered: &orderedMean,
+		Plain:      &Plain{elem.Float64: sumAndCount[float64], elem.Float32: sumAndCount[float32]},
+		PlainAlong: &Plain{elem.Float64: sumAndCountAlong[float64], elem.Float32: sumAndCountAlong[float32]},
+		vectors:    &vectorNaNMean, Merge: mergeSums, Finish: divideByCounts, Ordered: &orderedMean,
 	}
 )
 
@@ -32,15 +31,36 @@ func divideByCounts(_ *Op, state State, lanes int, _ int64) {
 }
 
 func sumAndCount[T float64 | float32](t *Tile, from, to, lane, end int) {
-	addUp[T, float64](t, from, to, lane, end)
-	counts := Part[float64](t.State, 1)
-	for ; lane < end; lane++ {
-		src, present := cursorOn[T](&t.Src[0], 0, lane), 0
-		for i := from; i < to; i++ {
-			if !math.IsNaN(float64(src.get(i))) {
-				present++
-			}
+	src, stride := elements[T](&t.Src[0])
+	sums, counts := Part[float64](t.State, 0), Part[float64](t.State, 1)
+	for ; from < to; from += t.StripSteps {
+		for j := lane; j < end; j++ {
+			steps := min(t.StripSteps, to-from)
+			sum, present := addPresent(src, place(&t.Src[0], from, j), stride, steps)
+			sums[j], counts[j] = sums[j]+sum, counts[j]+float64(present)
 		}
-		counts[lane] += float64(present)
 	}
+}
+
+func sumAndCountAlong[T float64 | float32](t *Tile, from, to, lane, end int) {
+	src, _ := elements[T](&t.Src[0])
+	sums, counts := Part[float64](t.State, 0), Part[float64](t.State, 1)
+	for ; lane < end; lane++ {
+		for first := from; first < to; first += subtotalSteps {
+			sum, present := addPresent(src, place(&t.Src[0], first, lane), 1, min(subtotalSteps, to-first))
+			sums[lane], counts[lane] = sums[lane]+sum, counts[lane]+float64(present)
+		}
+	}
+}
+
+// addPresent returns the sum and the number of those of n elements that are not NaN.
+func addPresent[T float64 | float32](src []T, i, stride, n int) (sum float64, present int) {
+	for present = n; n > 0; i, n = i+stride, n-1 {
+		if x := src[i]; x != x {
+			present--
+		} else {
+			sum += float64(x)
+		}
+	}
+	return sum, present
 }

@@ -12,9 +12,12 @@ import (
 // taken again by one of these families, in the loop's order. In each, a first
 // part that is NaN stays so, and so does the result.
 var (
-	orderedSum = Family{Parts: 1, Reduces: true, FloatSplit: Nowhere, Plain: &accumulators, vectors: &vectorOrderedSum}
+	orderedSum = Family{Parts: 1, Reduces: true, FloatSplit: Nowhere, Plain: &adders, vectors: &vectorOrderedSum}
 
-	orderedProd = Family{Parts: 1, Empty: [2]Identity{One}, Reduces: true, FloatSplit: Nowhere, Plain: &accumulators, vectors: &vectorOrderedProd}
+	orderedProd = Family{
+		Parts: 1, Empty: [2]Identity{One}, Reduces: true, FloatSplit: Nowhere,
+		Plain: &Plain{elem.Float64: fold[multiplying, float64, float64], elem.Float32: fold[multiplying, float32, float64]}, vectors: &vectorOrderedProd,
+	}
 
 	orderedMean = Family{
 		Parts: meanParts, Reduces: true, FloatSplit: Nowhere,
@@ -55,10 +58,10 @@ func addScaled(t *Tile, from, to, lane, end int) {
 	for part := range parts {
 		parts[part] = Part[float64](t.State, part)
 	}
+	src, _ := elements[float64](&t.Src[0])
 	for ; lane < end; lane++ {
-		src := cursorOn[float64](&t.Src[0], 0, lane)
-		for i := from; i < to; i++ {
-			x := src.get(i)
+		for step := from; step < to; step++ {
+			x := src[place(&t.Src[0], step, lane)]
 			if t.Op.SkipNaN && math.IsNaN(x) {
 				continue
 			}

@@ -16,16 +16,18 @@ var Prod = Family{
 }
 
 func multiplyUp[T float64 | float32](t *Tile, from, to, lane, end int) {
+	src, stride := elements[T](&t.Src[0])
 	products, leasts := Part[float64](t.State, 0), Part[float64](t.State, 1)
 	for ; lane < end; lane++ {
-		src, product := cursorOn[T](&t.Src[0], 0, lane), products[lane]
-		for i := from; i < to; i++ {
-			product *= float64(src.get(i))
-			if size := math.Abs(product); size < leasts[lane] {
-				leasts[lane] = size
+		product, least := products[lane], leasts[lane]
+		for i, left := place(&t.Src[0], from, lane), to-from; left > 0; i, left = i+stride, left-1 {
+			product *= float64(src[i])
+			// Only an underflow matters, and a branch on that is foreseen.
+			if size := math.Abs(product); size < smallestNormal {
+				least = min(least, size)
 			}
 		}
-		products[lane] = product
+		products[lane], leasts[lane] = product, least
 	}
 }
 

@@ -27,7 +27,7 @@ func (t *Tile) across(from, to, lane, end int) {
 		level = isa.Narrow()
 	}
 	switch k := t.Op.kernelsOn(level); {
-	case k.across == nil:
+	case k.across == nil || isa.IsNEON() && !t.Adjacent: // NEON gains nothing on one lane at a time
 		t.Op.Plain[t.Op.Stored](t, from, to, lane, end)
 	case t.Marked:
 		k.marked(t, from, to, lane, end)
@@ -88,8 +88,8 @@ func (t *Tile) Along() {
 		if done > 0 {
 			k.along(t, 0, done)
 		}
-	case op.PlainAlong != nil:
-		done = t.Steps &^ (treeWidth - 1)
+	case k.along == nil && op.PlainAlong != nil:
+		done = t.Steps
 		op.PlainAlong[op.Stored](t, 0, done, 0, t.Lanes)
 	}
 	t.across(done, t.Steps, 0, t.Lanes)

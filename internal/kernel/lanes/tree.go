@@ -7,63 +7,105 @@ import "github.com/cumulus/cumulus/internal/elem"
 var (
 	TreeSum = Family{
 		Parts: 2, Empty: [2]Identity{MinusZero, MinusZero}, FloatSplit: AtFixedPlaces,
-		Plain: &singleSteps, PlainAlong: &trees, vectors: &vectorTreeSum, Merge: mergeTrees, Finish: finishTrees,
+		vectors: &vectorTreeSum, Merge: mergeTrees[adding], Finish: finishTrees[adding],
+		Plain:      &Plain{elem.Float64: stepSingly[adding, float64], elem.Float32: stepSingly[adding, float32]},
+		PlainAlong: &Plain{elem.Float64: stepByTrees[adding, float64], elem.Float32: stepByTrees[adding, float32]},
 	}
 	TreeProd = Family{
 		Parts: 2, Empty: [2]Identity{One, One}, FloatSplit: AtFixedPlaces,
-		Plain: &singleSteps, PlainAlong: &trees, vectors: &vectorTreeProd, Merge: mergeTrees, Finish: finishTrees,
+		vectors: &vectorTreeProd, Merge: mergeTrees[multiplying], Finish: finishTrees[multiplying],
+		Plain:      &Plain{elem.Float64: stepSingly[multiplying, float64], elem.Float32: stepSingly[multiplying, float32]},
+		PlainAlong: &Plain{elem.Float64: stepByTrees[multiplying, float64], elem.Float32: stepByTrees[multiplying, float32]},
 	}
 )
 
 // treeWidth is the number of steps that one Sklansky tree combines.
 const treeWidth = 8
 
-var (
-	singleSteps = Plain{elem.Float64: stepSingly[float64], elem.Float32: stepSingly[float32]}
-	trees       = Plain{elem.Float64: stepByTrees[float64], elem.Float32: stepByTrees[float32]}
-)
-
-func stepSingly[T float64 | float32](t *Tile, from, to, lane, end int) {
-	climb[T](1, t, from, to, lane, end)
+// combine is the sum or the product.
+func combine[R rule](a, b float64) float64 {
+	var r R
+	if len(r) == adds {
+		return a + b
+	}
+	return a * b
 }
 
-func stepByTrees[T float64 | float32](t *Tile, from, to, lane, end int) {
-	climb[T](treeWidth, t, from, to, lane, end)
+// present returns x, or what changes nothing if x is a NaN to skip.
+func present[R rule, T float64 | float32](x T, skipsNaN bool) float64 {
+	var r R
+	switch {
+	case !skipsNaN || x == x: //nolint:staticcheck // x is not NaN
+		return float64(x)
+	case len(r) == adds:
+		return 0
+	}
+	return 1
 }
 
-func climb[T float64 | float32](width int, t *Tile, from, to, lane, end int) {
-	rule, bases, carries := t.Op.arithmetic(), Part[float64](t.State, 0), Part[float64](t.State, 1)
+func stepSingly[R rule, T float64 | float32](t *Tile, from, to, lane, end int) {
+	src, _ := elements[T](&t.Src[0])
+	dst, _ := elements[T](&t.Dst)
+	bases, carries := Part[float64](t.State, 0), Part[float64](t.State, 1)
 	for ; lane < end; lane++ {
-		src, dst, base, carry := cursorOn[T](&t.Src[0], 0, lane), cursorOn[T](&t.Dst, 0, lane), bases[lane], carries[lane]
-		for first := from; first < to; first += width {
-			var group [treeWidth]float64
-			for i := range width {
-				group[i] = element(rule, float64(src.get(first+i)))
+		for step := from; step < to; step++ {
+			shown := carries[lane]
+			carries[lane] = combine[R](shown, present[R](src[place(&t.Src[0], step, lane)], t.Op.SkipNaN))
+			if t.Exclusive == 0 {
+				shown = carries[lane]
 			}
-			for span := 1; span < width; span *= 2 {
-				for i := span; i < width; i = (i + 1) | span {
-					group[i] = combine(rule, group[i&^(span-1)-1], group[i])
-				}
+			dst[place(&t.Dst, step, lane)] = T(combine[R](bases[lane], shown))
+		}
+	}
+}
+
+// stepByTrees takes whole trees, and then the steps that are left singly.
+//
+//	a b c d e f g h   each level combines the last of a span
+//	└─┤ └─┤ └─┤ └─┤   with every step of the next
+//	  └─┬─┤   └─┬─┤
+//	      └─┬─┬─┬─┤
+func stepByTrees[R rule, T float64 | float32](t *Tile, from, to, lane, end int) {
+	src, p := elements[T](&t.Src[0])
+	dst, q := elements[T](&t.Dst)
+	bases, carries, skipsNaN := Part[float64](t.State, 0), Part[float64](t.State, 1), t.Op.SkipNaN
+	whole := to - (to-from)%treeWidth
+	for lane := lane; lane < end; lane++ {
+		i, j, base, carry := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), bases[lane], carries[lane]
+		next := func() float64 { i += p; return present[R](src[i-p], skipsNaN) }
+		put := func(s float64) { dst[j], j = T(combine[R](base, s)), j+q }
+		for range (whole - from) / treeWidth {
+			a, b, c, d, e, f, g, h := next(), next(), next(), next(), next(), next(), next(), next()
+			b, d, f, h = combine[R](a, b), combine[R](c, d), combine[R](e, f), combine[R](g, h)
+			c, d, g, h = combine[R](b, c), combine[R](b, d), combine[R](f, g), combine[R](f, h)
+			e, f, g, h = combine[R](d, e), combine[R](d, f), combine[R](d, g), combine[R](d, h)
+			if t.Exclusive != 0 {
+				put(carry)
 			}
-			start := carry
-			for i, partial := range group[:width] {
-				shown := carry
-				carry = combine(rule, start, partial)
-				if t.Exclusive == 0 {
-					shown = carry
-				}
-				dst.set(first+i, T(combine(rule, base, shown)))
+			put(combine[R](carry, a))
+			put(combine[R](carry, b))
+			put(combine[R](carry, c))
+			put(combine[R](carry, d))
+			put(combine[R](carry, e))
+			put(combine[R](carry, f))
+			put(combine[R](carry, g))
+			carry = combine[R](carry, h)
+			if t.Exclusive == 0 {
+				put(carry)
 			}
 		}
 		carries[lane] = carry
 	}
+	stepSingly[R, T](t, whole, to, lane, end)
 }
 
-func mergeTrees(op *Op, state, next State, lanes int) {
+func mergeTrees[R rule](_ *Op, state, next State, lanes int) {
 	bases := Part[float64](state, 0)
 	for lane, total := range Part[float64](next, 1)[:lanes] {
-		bases[lane] = combine(op.arithmetic(), bases[lane], total)
+		bases[lane] = combine[R](bases[lane], total)
 	}
 }
 
-func finishTrees(op *Op, state State, lanes int, _ int64) { mergeTrees(op, state, state, lanes) }
+func finishTrees[R rule](op *Op, state State, lanes int, _ int64) {
+	mergeTrees[R](op, state, state, lanes)
+}

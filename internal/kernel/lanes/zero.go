@@ -12,11 +12,11 @@ var AnyZero = Family{
 }
 
 func seekZero[T int32 | int64](t *Tile, from, to, lane, end int) {
+	src, stride := elements[T](&t.Src[0])
 	found := Part[T](t.State, 0)
 	for ; lane < end; lane++ {
-		src := cursorOn[T](&t.Src[0], 0, lane)
-		for i := from; i < to; i++ {
-			if src.get(i) == 0 {
+		for i, left := place(&t.Src[0], from, lane), to-from; left > 0; i, left = i+stride, left-1 {
+			if src[i] == 0 {
 				found[lane] = -1
 			}
 		}

@@ -35,17 +35,51 @@ func SeekRows(found []uint64, to int, words []uint64, at, rows, n int, flip uint
 	}
 }
 
-// CountColumns returns the marks in each column.
-func CountColumns(words []uint64, at, rows, n int) (counts [64]int64) {
-	together, comb := 64/n, uint64(0)
-	for i := range together {
-		comb |= 1 << (i * n)
+// Sets are small matrices of bits that lie end to end from element At on. Each
+// has Rows rows of N elements, and is reduced to one row.
+type Sets struct{ At, Count, Rows, N int }
+
+// rowsInAWord returns how many rows a word takes, and the bits of their first column.
+func (s Sets) rowsInAWord() (rows int, column uint64) {
+	rows = min(64/s.N, s.Rows)
+	for i := range rows {
+		column |= 1 << (i * s.N)
 	}
-	for i := 0; i < rows; i += together {
-		marks := kernel.GetBits(words, at+i*n, min(together, rows-i)*n)
-		for j := range counts[:n] {
-			counts[j] += int64(bits.OnesCount64(marks >> (j & 63) & comb))
+	return rows, column
+}
+
+// CountColumns adds the marks in each column to counts. Those of a set are stride apart, and the sets next.
+func (s Sets) CountColumns(counts []int64, next, stride int, words []uint64) {
+	together, column := s.rowsInAWord()
+	for first := 0; first < s.Rows; first += together {
+		size, at, to := min(together, s.Rows-first)*s.N, s.At+first*s.N, 0
+		for range s.Count {
+			marks := kernel.GetBits(words, at, size)
+			for k, left := to, s.N; left > 0; k, left, marks = k+stride, left-1, marks>>1 {
+				counts[k] += int64(bits.OnesCount64(marks & column))
+			}
+			at, to = at+s.Rows*s.N, to+next
 		}
 	}
-	return counts
+}
+
+// SeekColumns sets the elements of found, from element to on, whose column has a
+// bit that differs from flip's. The sets are next apart there.
+func (s Sets) SeekColumns(found []uint64, to, next int, words []uint64, flip uint64) {
+	together, _ := s.rowsInAWord()
+	for first := 0; first < s.Rows; first += together {
+		size, at, to := min(together, s.Rows-first)*s.N, s.At+first*s.N, to
+		for range s.Count {
+			marks := (kernel.GetBits(words, at, size) ^ flip) & kernel.LowBits(size)
+			for span := s.N; span < size; span *= 2 {
+				marks |= marks >> (span & 63)
+			}
+			marks &= kernel.LowBits(s.N)
+			found[to>>6] |= marks << (to & 63)
+			if to&63+s.N > 64 {
+				found[to>>6+1] |= marks >> (-to & 63)
+			}
+			at, to = at+s.Rows*s.N, to+next
+		}
+	}
 }

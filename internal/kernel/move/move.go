@@ -49,7 +49,7 @@ func rect[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	}
 	out, in := mem.Cast[T](dst.Data), mem.Cast[T](src.Data)
 	switch bytes := cols * size; {
-	case dst.Col == 1 && src.Col == 1 && rows > 1 && bytes >= 8 && bytes < longRow && isa.Active != isa.Go:
+	case dst.Col == 1 && src.Col == 1 && rows > 1 && bytes >= 8 && bytes < longRow && isa.IsX86():
 		to, from := dst.Data[dst.At*size:dst.From(rows-1, cols).At*size], src.Data[src.At*size:src.From(rows-1, cols).At*size]
 		vectorShortRows(to, from, dst.Row*size, src.Row*size, rows, bytes)
 	case dst.Col == 1 && src.Col == 1 && cols >= 2*shortRow:
@@ -60,7 +60,7 @@ func rect[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 		for i := range rows {
 			Fill(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row])
 		}
-	case dst.Col == 1 && src.Row == 1 && src.Col > 1 && isa.Active != isa.Go:
+	case dst.Col == 1 && src.Row == 1 && src.Col > 1 && isa.IsX86():
 		height, width := transposeBlocks(size, dst, src, rows, cols)
 		strided[T](size, dst.From(0, width), src.From(0, width), height, cols-width)
 		strided[T](size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
@@ -76,7 +76,7 @@ func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	out, in := mem.Cast[T](dst.Data), mem.Cast[T](src.Data)
 	for i := range rows {
 		to, from := dst.At+i*dst.Row, src.At+i*src.Row
-		if isa.Active != isa.Go && cols >= shortRow {
+		if isa.IsX86() && cols >= shortRow {
 			vectorSpaced[size](dst.Data[to*size:(to+(cols-1)*dst.Col+1)*size], src.Data[from*size:(from+(cols-1)*src.Col+1)*size], dst.Col, src.Col, cols)
 			continue
 		}

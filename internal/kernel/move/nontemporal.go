@@ -6,7 +6,7 @@ import (
 )
 
 // HasNonTemporal reports whether NonTemporal and Fence may be called.
-func HasNonTemporal() bool { return isa.Active != isa.Go }
+func HasNonTemporal() bool { return isa.IsX86() }
 
 // NonTemporal copies src to dst around the cache, which saves reading dst
 // first. Other goroutines see the bytes only after Fence.

@@ -88,7 +88,7 @@ const SubtotalSteps = 256
 // each of which is summed on its own.
 func (p *Pass) Run(k elem.Kind, t *Tile) {
 	piece := SubtotalSteps
-	if isa.Active != isa.Go {
+	if isa.IsX86() {
 		piece *= ShortestRow / 2 // half of what the kernel's partial sums allow
 	}
 	if !p.sums || k != elem.Float64 || t.Across || t.Cols <= piece {

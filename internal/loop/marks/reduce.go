@@ -51,6 +51,19 @@ func (r *bitRows) sets(yield func(from, to int) bool) {
 	}
 }
 
+// batches calls each for runs of the sets, with where each starts in the result and how far apart its sets are there.
+func (r *bitRows) batches(each func(sets logic.Sets, to, next int)) {
+	const together = 1024 // sets, whose results stay in cache
+	outer, inner := r.outer.Without(len(r.outer) - 1)
+	for k := range outer.Len() {
+		at := outer.Move(layout.Offsets{}, k)
+		for first := 0; first < inner.Len; first += together {
+			from := inner.Move(at, first)
+			each(logic.Sets{At: from[0], Count: min(together, inner.Len-first), Rows: r.rows.Len, N: r.bits.Len}, from[1], inner.Stride[1])
+		}
+	}
+}
+
 // each yields where each run starts in the mask and in the result.
 func (r *bitRows) each(yield func(from, to int) bool) {
 	for from, to := range r.sets {
@@ -79,12 +92,7 @@ func Count(out, m array.View) {
 	counts, words, n := mem.Cast[int64](out.Data), mem.Cast[uint64](m.Data), r.bits.Len
 	switch {
 	case !r.reducesBits():
-		for from, to := range r.sets {
-			columns := logic.CountColumns(words, from, r.rows.Len, n)
-			for j, count := range columns[:n] {
-				counts[to+j*r.bits.Stride[1]] += count
-			}
-		}
+		r.batches(func(sets logic.Sets, to, next int) { sets.CountColumns(counts[to:], next, r.bits.Stride[1], words) })
 	case n <= 64:
 		for from, to := range r.sets {
 			logic.CountRows(counts[to:], r.rows.Stride[1], words, from, r.rows.Len, n)
@@ -129,12 +137,7 @@ func (r *bitRows) seek(found, words []uint64, value bool) {
 			found[to>>6] |= kernel.BitOf(logic.Has(words, from, n, value)) << (to & 63)
 		}
 	case r.hasShortRows():
-		for from, to := range r.sets {
-			columns := logic.CountColumns(words, from, r.rows.Len, n)
-			for j, count := range columns[:n] {
-				found[(to+j)>>6] |= kernel.BitOf(count != int64(r.rows.Len)&int64(flip)) << ((to + j) & 63)
-			}
-		}
+		r.batches(func(sets logic.Sets, to, next int) { sets.SeekColumns(found, to, next, words, flip) })
 	default:
 		for from, to := range r.each {
 			for j := 0; j < n; {

@@ -54,16 +54,31 @@ func Conv1D(geometry op.Geometry, dst, a, weight, bias array.View) {
 	c.weight = elementwise.Reshaped(&weight, []int{weight.Shape[0], c.channels * c.taps})
 	c.product = newProduct(dst.Kind, c.outs, dst.Shape[0]*dst.Shape[2], c.channels*c.taps)
 	workers := c.workers(loop.Policy{}, dst.Len())
-	if c.depth > 0 && a.Len() > 0 && dst.Len()/c.Groups <= smallGroup/c.depth && a.Len()/c.Groups <= smallGroup {
+	if c.depth > 0 && a.Len() > 0 && (c.isTiny() || c.hasFewOutputs()) {
 		c.small(workers)
 	} else {
 		c.large(workers)
 	}
 }
 
+// isTiny reports whether a group is convolved in less time than a block is set up.
+func (c *convolution) isTiny() bool {
+	return c.dst.Len()/c.Groups <= smallGroup/c.depth && c.a.Len()/c.Groups <= smallGroup
+}
+
+// hasFewOutputs reports whether a group has too few to repay a copy of the
+// input for each tap. Long windows make dot products, which are quicker still.
+func (c *convolution) hasFewOutputs() bool {
+	const few, fewDots, fewPlaces = 16, 256, 16
+	outputs := c.dst.Len() / c.Groups
+	makesDots := c.taps >= gemm.ShortestDot && c.Dilation == 1
+	return outputs <= few || makesDots && (outputs <= min(fewDots, c.taps) || outputs/c.outs < fewPlaces)
+}
+
 // small convolves many groups at a time, where they lie.
 func (c *convolution) small(workers int) {
-	const together = 32 // groups, which stay in cache
+	// So many groups stay in cache.
+	together := min(32, layout.CeilDiv(tile.Direct, c.channels*c.a.Shape[2]+c.outs*c.depth))
 	runs, outputs, length := layout.CeilDiv(c.Groups, together), c.dst.Shape[2], c.a.Shape[2]
 	scratches.Run(loop.Apportion(c.dst.Shape[0]*runs, workers), nil, func(s *Scratch, _, lo, hi int) {
 		out, in, weights := &s.dst, &s.b, &s.a

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
@@ -113,7 +114,7 @@ func (p *plan) pickTraversal() traversal {
 	few, costly := p.lanes.Len < fewLanes, p.isCostly()
 	// The order of a tree is that of its kernel along a lane, and a costly operation needs full vectors.
 	needsPrefix := few && p.op.Split() == lanes.AtFixedPlaces && (costly || !p.op.Reduces)
-	isLongAndCostly := costly && p.steps.Len >= longCostlyLane && p.hasStepsInner(src)
+	isLongAndCostly := costly && p.steps.Len >= longCostlyLane && p.hasStepsInner(src) && !isa.IsNEON()
 	switch {
 	case !p.marked && (needsPrefix || isLongAndCostly):
 		return along
