@@ -37,7 +37,10 @@ func (m *Dense) Dims() (r, c int) { return m.arrangement().Dims() }
 
 // At returns element (i, j) of the matrix that Dims describes. It panics as
 // [mat.Dense.At] does if there is no such element.
-func (m *Dense) At(i, j int) bool { return m.get(m.arrangement().At(i, j)) }
+func (m *Dense) At(i, j int) bool {
+	k := (*array.Array[uint64])(m).Number(i, j)
+	return m.Words()[k/64]>>(k%64)&1 != 0
+}
 
 // Set sets the element that At returns.
 func (m *Dense) Set(i, j int, v bool) { m.put(m.arrangement().At(i, j), v) }

@@ -36,7 +36,7 @@ func (d *Dense[T]) Dims() (r, c int) { return d.arrangement().Dims() }
 
 // At returns element (i, j) of the matrix that Dims describes. If there is no
 // such element it panics with [ErrIndex], which gonum's Maybe recovers.
-func (d *Dense[T]) At(i, j int) T { return d.storage()[d.arrangement().At(i, j)] }
+func (d *Dense[T]) At(i, j int) T { return (*array.Array[T])(d).At(i, j) }
 
 // Set sets the element that At returns.
 func (d *Dense[T]) Set(i, j int, v T) { d.storage()[d.arrangement().At(i, j)] = v }

@@ -13,7 +13,8 @@ import (
 type Array[T any] struct {
 	data   []T
 	layout layout.Layout
-	kind   elem.Kind // T's, which is quicker read than found; not set in the zero Array
+	kind   elem.Kind    // T's, which is quicker read than found; not set in the zero Array
+	matrix layout.Plane // layout's, so that At takes few instructions
 }
 
 // Dense is any type defined as an Array.
@@ -22,12 +23,13 @@ type Dense[T any] interface {
 		data   []T
 		layout layout.Layout
 		kind   elem.Kind
+		matrix layout.Plane
 	}
 }
 
 // Make returns the array with the given storage.
 func Make[D Dense[T], T any](data []T, l layout.Layout) *D {
-	return &D{data: data, layout: l, kind: elem.KindOf[T]()}
+	return &D{data: data, layout: l, kind: elem.KindOf[T](), matrix: l.Plane()}
 }
 
 // Wrap returns the array that shares v's storage.
@@ -47,6 +49,32 @@ func (a *Array[T]) Layout() *layout.Layout {
 		return &layout.Empty
 	}
 	return &a.layout
+}
+
+// At returns element (i, j) of the matrix that Dims describes, and panics as
+// layout.Layout.At does. It is just small enough for the compiler to inline.
+func (a *Array[T]) At(i, j int) T { return a.at(i, j, offsetIn) }
+
+// at takes its rare way as a function value, since a direct call would cost most of what may be inlined.
+func (a *Array[T]) at(i, j int, offset func(a laidOut, i, j int) int) T {
+	if a != nil && uint(i) < a.matrix.Rows && uint(j) < a.matrix.Cols {
+		i = i*a.matrix.Row + j*a.matrix.Col
+	} else {
+		i = offset(a, i, j)
+	}
+	return a.data[i]
+}
+
+type laidOut interface{ Layout() *layout.Layout }
+
+func offsetIn(a laidOut, i, j int) int { return a.Layout().At(i, j) }
+
+// Number returns the row-major number of element (i, j) of a contiguous Array, or panics as At does.
+func (a *Array[T]) Number(i, j int) uint {
+	if a == nil || uint(i) >= a.matrix.Rows || uint(j) >= a.matrix.Cols {
+		panic(errs.ErrIndex)
+	}
+	return uint(i)*a.matrix.Cols + uint(j)
 }
 
 // ViewOf returns the elements of d. A nil array has none.

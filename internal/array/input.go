@@ -28,6 +28,15 @@ func InputTo[D Dense[T], T any](v *View, c *layout.Check, name string, a any) {
 	}
 }
 
+// LoadOwn is InputTo if a is one of this module's arrays, and reports whether it is. V may have held another.
+func LoadOwn[D Dense[T], T any](v *View, a any) bool {
+	d, _ := a.(*D)
+	if d != nil {
+		load(v, d)
+	}
+	return d != nil
+}
+
 // Foreign is Input, but tells whether the result shares a's storage. Unless it
 // may copy, the result is of no use if it does not. One that does may have Bands.
 func Foreign[D Dense[T], T any](c *layout.Check, name string, a any, mayCopy bool) (v View, shared bool) {

@@ -18,7 +18,10 @@ type halfTag struct{}
 func (halfTag) isHalf() {}
 
 // NewHalf rounds v to nearest, ties to even.
-func NewHalf(v float64) Half { return Half{v: float16.Fromfloat32(shorten(v))} }
+func NewHalf(v float64) Half { return HalfOf(shorten(v)) }
+
+// HalfOf is NewHalf for a float32.
+func HalfOf(v float32) Half { return Half{v: float16.Fromfloat32(v)} }
 
 // HalfFromBits returns the number with the given encoding.
 func HalfFromBits(bits uint16) Half { return Half{v: float16.Frombits(bits)} }
@@ -33,9 +36,12 @@ func (h Half) Float32() float32 { return h.v.Float32() }
 type BFloat struct{ bits uint16 }
 
 // NewBFloat rounds v to nearest, ties to even.
-func NewBFloat(v float64) BFloat {
-	bits := math.Float32bits(shorten(v))
-	if math.IsNaN(v) {
+func NewBFloat(v float64) BFloat { return BFloatOf(shorten(v)) }
+
+// BFloatOf is NewBFloat for a float32.
+func BFloatOf(v float32) BFloat {
+	bits := math.Float32bits(v)
+	if v != v {
 		const quiet = 0x40
 		return BFloat{uint16(bits>>16) | quiet}
 	}

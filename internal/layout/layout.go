@@ -90,6 +90,25 @@ func (l Layout) Dims() (rows, cols int) {
 	return Len(l.Shape[:last]), l.Shape[last]
 }
 
+// A Plane is the matrix that Dims describes, with the distances between its rows and its columns.
+type Plane struct {
+	Rows, Cols uint
+	Row, Col   int
+}
+
+// Plane returns l's. Above rank 2 it has no rows unless l is contiguous.
+func (l *Layout) Plane() Plane {
+	switch rows, cols := l.Dims(); {
+	case len(l.Shape) == 1:
+		return Plane{uint(rows), 1, l.Strides[0], 0}
+	case len(l.Shape) == 2:
+		return Plane{uint(rows), uint(cols), l.Strides[0], l.Strides[1]}
+	case l.IsContiguous():
+		return Plane{uint(rows), uint(cols), cols, 1}
+	}
+	return Plane{}
+}
+
 // Offset returns where element k, in row-major order, is stored.
 func (l Layout) Offset(k int) int {
 	offset := 0

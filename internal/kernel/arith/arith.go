@@ -20,54 +20,61 @@ var (
 )
 
 func add[T elem.Native](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func sub[T elem.Native](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func mul[T elem.Native](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] * b[i]
 	}
 }
 
 func div[T float](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] / b[i]
 	}
 }
 
 func maximum[T elem.Native](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func minimum[T elem.Native](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func neg[T elem.Native](dst, a []T) {
-	for i := range dst {
-		dst[i] = -a[i]
+	for i, x := range a[:len(dst)] {
+		dst[i] = -x
 	}
 }
 
 func abs[T elem.Native](dst, a []T) {
-	for i := range dst {
-		dst[i] = max(a[i], -a[i])
+	for i, x := range a[:len(dst)] {
+		dst[i] = max(x, -x)
 	}
 }
 
 func clamp[T elem.Native](dst, a, lo, hi []T) {
+	a, lo, hi = a[:len(dst)], lo[:len(dst)], hi[:len(dst)]
 	for i := range dst {
 		dst[i] = min(max(a[i], lo[i]), hi[i])
 	}

@@ -18,31 +18,31 @@ var (
 )
 
 func sqrt[T float](dst, a []T) {
-	for i, x := range a {
+	for i, x := range a[:len(dst)] {
 		dst[i] = T(math.Sqrt(float64(x)))
 	}
 }
 
 func recip[T float](dst, a []T) {
-	for i, x := range a {
+	for i, x := range a[:len(dst)] {
 		dst[i] = 1 / x
 	}
 }
 
 func floor[T float](dst, a []T) {
-	for i, x := range a {
+	for i, x := range a[:len(dst)] {
 		dst[i] = T(math.Floor(float64(x)))
 	}
 }
 
 func ceil[T float](dst, a []T) {
-	for i, x := range a {
+	for i, x := range a[:len(dst)] {
 		dst[i] = T(math.Ceil(float64(x)))
 	}
 }
 
 func round[T float](dst, a []T) {
-	for i, x := range a {
+	for i, x := range a[:len(dst)] {
 		dst[i] = T(math.RoundToEven(float64(x)))
 	}
 }

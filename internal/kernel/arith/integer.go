@@ -17,48 +17,55 @@ var (
 )
 
 func and[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] & b[i]
 	}
 }
 
 func or[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] | b[i]
 	}
 }
 
 func xor[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] ^ b[i]
 	}
 }
 
 func not[T integer](dst, a []T) {
-	for i := range dst {
-		dst[i] = ^a[i]
+	for i, x := range a[:len(dst)] {
+		dst[i] = ^x
 	}
 }
 
 func shiftLeft[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] << uint64(b[i])
 	}
 }
 
 func shiftRight[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] >> uint64(b[i])
 	}
 }
 
 func floorDiv[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i], _ = divide(a[i], b[i])
 	}
 }
 
 func remainder[T integer](dst, a, b []T) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		_, dst[i] = divide(a[i], b[i])
 	}

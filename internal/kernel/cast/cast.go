@@ -2,8 +2,6 @@
 package cast
 
 import (
-	"math"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -15,9 +13,9 @@ func To(to, from elem.Kind) kernel.Map {
 	m := kernel.Map{Signature: kernel.SignatureOf(to, from, from), Vector: vectorTo[to].For(from)}
 	switch from {
 	case elem.Float16:
-		m.Plain = fromHalf[elem.Half](to)
+		m.Plain = fromHalf(to)
 	case elem.BFloat16:
-		m.Plain = fromHalf[elem.BFloat](to)
+		m.Plain = fromBFloat(to)
 	case elem.Bit:
 		m.Plain = fromBits(to)
 	default:
@@ -34,14 +32,14 @@ func Changes(to, from elem.Kind) kernel.Map {
 
 // fromNative has a row for each source, with the targets in the order of their kinds.
 var fromNative = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
-	elem.Float64: {convert[float64, float64], toFloat32[float64], toHalf[float64], toBFloat[float64], saturate[int32, float64], saturate[int64, float64]},
-	elem.Float32: {convert[float64, float32], toFloat32[float32], toHalf[float32], toBFloat[float32], saturate[int32, float32], saturate[int64, float32]},
-	elem.Int32:   {convert[float64, int32], toFloat32[int32], toHalf[int32], toBFloat[int32], convert[int32, int32], convert[int64, int32]},
-	elem.Int64:   {convert[float64, int64], toFloat32[int64], toHalf[int64], toBFloat[int64], convert[int32, int64], convert[int64, int64]},
+	elem.Float64: {convert[float64, float64], convert[float32, float64], toHalf[float64], toBFloat[float64], saturate[int32, float64], saturate[int64, float64]},
+	elem.Float32: {convert[float64, float32], convert[float32, float32], float32ToHalf, float32ToBFloat, saturate[int32, float32], saturate[int64, float32]},
+	elem.Int32:   {convert[float64, int32], convert[float32, int32], toHalf[int32], toBFloat[int32], convert[int32, int32], convert[int64, int32]},
+	elem.Int64:   {convert[float64, int64], longToFloat32, toHalf[int64], toBFloat[int64], convert[int32, int64], convert[int64, int64]},
 }
 
 func typed[D, A any](dst, a []byte, lo, hi int) ([]D, []A) {
-	return mem.Cast[D](dst)[lo:hi], mem.Cast[A](a)[lo:hi]
+	return mem.Cast[D](dst)[lo:][:hi-lo], mem.Cast[A](a)[lo:][:hi-lo]
 }
 
 func convert[D, A elem.Native](dst, a, _, _ []byte, lo, hi int) {
@@ -59,10 +57,24 @@ func widen[A elem.Native](x A) float64 {
 	return float64(x)
 }
 
-func toFloat32[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[float32, A](dst, a, lo, hi)
+func longToFloat32(dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[float32, int64](dst, a, lo, hi)
 	for i, x := range in {
-		out[i] = float32(widen(x))
+		out[i] = float32(elem.Widen(x))
+	}
+}
+
+func float32ToHalf(dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[elem.Half, float32](dst, a, lo, hi)
+	for i, x := range in {
+		out[i] = elem.HalfOf(x)
+	}
+}
+
+func float32ToBFloat(dst, a, _, _ []byte, lo, hi int) {
+	out, in := typed[elem.BFloat, float32](dst, a, lo, hi)
+	for i, x := range in {
+		out[i] = elem.BFloatOf(x)
 	}
 }
 
@@ -83,13 +95,14 @@ func toBFloat[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
 func saturate[D int32 | int64, A float64 | float32](dst, a, _, _ []byte, lo, hi int) {
 	out, in := typed[D, A](dst, a, lo, hi)
 	lowest := D(1) << (8*elem.KindOf[D]().Size() - 1)
+	above, below := -A(lowest), A(lowest)
 	for i, x := range in {
-		switch v := float64(x); {
-		case math.Abs(v) < -float64(lowest):
-			out[i] = D(v)
-		case v > 0:
+		switch {
+		case x < above && x > below:
+			out[i] = D(x)
+		case x > 0:
 			out[i] = ^lowest
-		case v < 0:
+		case x < 0:
 			out[i] = lowest
 		default:
 			out[i] = 0
@@ -97,16 +110,37 @@ func saturate[D int32 | int64, A float64 | float32](dst, a, _, _ []byte, lo, hi 
 	}
 }
 
-// fromHalf casts to the kind that it is. Float32 holds a half exactly, so only the second step rounds.
-type fromHalf[H interface{ Float32() float32 }] elem.Kind
+// fromHalf and fromBFloat cast to the kind that they are.
+type (
+	fromHalf   elem.Kind
+	fromBFloat elem.Kind
+)
 
-func (to fromHalf[H]) Run(dst, a, _, _ []byte, lo, hi int) {
-	inRuns(lo, hi, func(scratch []byte, at, n int) {
-		exact := mem.Cast[float32](scratch)
-		for i, x := range mem.Cast[H](a)[at:][:n] {
+func (to fromHalf) Run(dst, a, _, _ []byte, lo, hi int) {
+	throughFloat32(elem.Kind(to), dst, lo, hi, func(exact []float32, at int) {
+		for i, x := range mem.Cast[elem.Half](a)[at:][:len(exact)] {
 			exact[i] = x.Float32()
 		}
-		fromNative[elem.Float32][to](dst[elem.Kind(to).Bytes(at):], scratch, nil, nil, 0, n)
+	})
+}
+
+func (to fromBFloat) Run(dst, a, _, _ []byte, lo, hi int) {
+	throughFloat32(elem.Kind(to), dst, lo, hi, func(exact []float32, at int) {
+		for i, x := range mem.Cast[elem.BFloat](a)[at:][:len(exact)] {
+			exact[i] = x.Float32()
+		}
+	})
+}
+
+// throughFloat32 casts the elements that read gives. Float32 holds a half exactly, so only this step rounds.
+func throughFloat32(to elem.Kind, dst []byte, lo, hi int, read func(exact []float32, at int)) {
+	if to == elem.Float32 {
+		read(mem.Cast[float32](dst)[lo:hi], lo)
+		return
+	}
+	inRuns(lo, hi, func(scratch []byte, at, n int) {
+		read(mem.Cast[float32](scratch)[:n], at)
+		fromNative[elem.Float32][to](dst[to.Bytes(at):], scratch, nil, nil, 0, n)
 	})
 }
 
@@ -127,6 +161,18 @@ func (to fromBits) Run(dst, a, _, _ []byte, lo, hi int) {
 func spread[T kernel.Raw](k elem.Kind, out []T, words []uint64, lo, hi int) {
 	var one [1]T
 	elem.Int(1).Store(k, mem.Cast[byte](one[:]))
+	if hi-lo >= 64 {
+		var fours [16][4]T // by their marks
+		for i := range 64 {
+			fours[i/4][i%4] = one[0] * T(i/4>>(i%4)&1)
+		}
+		for ; lo+64 <= hi; lo += 64 {
+			word, run := kernel.GetBits(words, lo, 64), (*[64]T)(out[lo:])
+			for i := 0; i <= 60; i, word = i+4, word>>4 {
+				*(*[4]T)(run[i:]) = fours[word&15]
+			}
+		}
+	}
 	for i := lo; i < hi; i++ {
 		out[i] = one[0] * T(kernel.Bit(words, i))
 	}

@@ -5,7 +5,7 @@ import "math"
 // The activations. GELU and GELUTanh are within 4 ulp of the larger of their
 // result and 1.
 var (
-	Sigmoid  = Function{plain: func(x float64) float64 { return logistic(x, 1) }, vectors: &vectorSigmoid}
+	Sigmoid  = Function{plain: sigmoid, vectors: &vectorSigmoid}
 	SiLU     = Function{plain: func(x float64) float64 { return logistic(x, x) }, vectors: &vectorSiLU}
 	GELU     = Function{plain: gelu, vectors: &vectorGELU}
 	GELUTanh = Function{plain: geluTanh, vectors: &vectorGELUTanh}
@@ -22,6 +22,13 @@ func logistic(y, x float64) float64 {
 		return math.Ldexp(x*(1+expm1OfReduced(r)), n)
 	}
 	return x / (1 + ExpOf(-y))
+}
+
+func sigmoid(x float64) float64 {
+	if x < -normalRange {
+		return ExpOf(x)
+	}
+	return 1 / (1 + ExpOf(-x))
 }
 
 func gelu(x float64) float64 {

@@ -54,6 +54,8 @@ func sumAndCountAlong[T float64 | float32](t *Tile, from, to, lane, end int) {
 }
 
 // addPresent returns the sum and the number of those of n elements that are not NaN.
+//
+//go:noinline
 func addPresent[T float64 | float32](src []T, i, stride, n int) (sum float64, present int) {
 	for present = n; n > 0; i, n = i+stride, n-1 {
 		if x := src[i]; x != x {

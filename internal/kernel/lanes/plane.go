@@ -25,11 +25,6 @@ func row[T elem.Native](p *kernel.Plane, step, lane, n int) []T {
 // strip is the number of neighbouring lanes whose states a plain kernel keeps in registers.
 const strip = 4
 
-// stripAt returns the elements of a strip, with one check of the bounds.
-func stripAt[T elem.Native](data []T, at int) *[strip]T {
-	return (*[strip]T)(data[at : at+strip : at+strip])
-}
-
 // ends returns the step of an along kernel's that is lowest in memory, and how
 // far from that is the one that comes first.
 func (t *Tile) ends(from, to int) (lowest, first int) {

@@ -40,7 +40,8 @@ func follow[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 
 func followRow[R rule, T, A elem.Native](t *Tile, step, lane, end int) {
 	n := end - lane
-	values, positions := Part[A](t.State, 0)[lane:][:n], Part[int64](t.State, 1)[lane:][:n]
+	values, positions := Part[A](t.State, 0)[lane:end], Part[int64](t.State, 1)[lane:end]
+	src, dst, index := row[T](&t.Src[0], step, lane, n), row[T](&t.Dst, step, lane, n), row[int64](&t.Index, step, lane, n)
 	var skips []A
 	if t.Marked {
 		skips = row[A](&t.Skip, step, lane, n)
@@ -50,14 +51,24 @@ func followRow[R rule, T, A elem.Native](t *Tile, step, lane, end int) {
 			}
 		}
 	}
-	src, dst, index := row[T](&t.Src[0], step, lane, n)[:n], row[T](&t.Dst, step, lane, n)[:n], row[int64](&t.Index, step, lane, n)[:n]
+	if t.Exclusive != 0 {
+		copy(index, positions)
+	}
+	takeRow[R](t, t.positionOf(step), values, positions, dst, src, skips)
+	if t.Exclusive == 0 {
+		copy(index, positions)
+	}
+}
+
+func takeRow[R rule, T, A elem.Native](t *Tile, position int64, values []A, positions []int64, dst, src []T, skips []A) {
+	values, dst = values[:len(src)], dst[:len(src)]
 	for j, x := range src {
 		s := values[j]
-		dst[j], index[j] = T(s), positions[j]
+		dst[j] = T(s)
 		if takes[R](s, A(x), t.Op.SkipNaN) && (skips == nil || skips[j] == 0) {
-			values[j], positions[j] = A(x), t.positionOf(step)
+			values[j], positions[j] = A(x), position
 			if t.Exclusive == 0 {
-				dst[j], index[j] = x, positions[j]
+				dst[j] = x
 			}
 		}
 	}
@@ -71,21 +82,26 @@ func followAlong[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 	}
 	values, positions := Part[A](t.State, 0), Part[int64](t.State, 1)
 	lowest, first := t.ends(from, to)
-	for n, direction := to-from, int(t.Direction); lane < end; lane++ {
-		src, dst, index := row[T](&t.Src[0], lowest, lane, n)[:n], row[T](&t.Dst, lowest, lane, n)[:n], row[int64](&t.Index, lowest, lane, n)[:n]
-		s, at := values[lane], positions[lane]
-		for i := first; uint(i) < uint(n); i += direction {
-			x := A(src[i])
-			dst[i], index[i] = T(s), at
-			if takes[R](s, x, t.Op.SkipNaN) {
-				s, at = x, t.positionOf(lowest)+int64(i)
-				if t.Exclusive == 0 {
-					dst[i], index[i] = T(s), at
-				}
+	for n := to - from; lane < end; lane++ {
+		values[lane], positions[lane] = followRun[R](t, lowest, first, values[lane], positions[lane],
+			row[T](&t.Dst, lowest, lane, n), row[T](&t.Src[0], lowest, lane, n), row[int64](&t.Index, lowest, lane, n))
+	}
+}
+
+// followRun takes a lane from element i on. Element 0 is the step lowest.
+func followRun[R rule, T, A elem.Native](t *Tile, lowest, i int, s A, at int64, dst, src []T, index []int64) (A, int64) {
+	dst, index = dst[:len(src)], index[:len(src)]
+	for direction := int(t.Direction); uint(i) < uint(len(src)); i += direction {
+		x := A(src[i])
+		dst[i], index[i] = T(s), at
+		if takes[R](s, x, t.Op.SkipNaN) {
+			s, at = x, t.positionOf(lowest)+int64(i)
+			if t.Exclusive == 0 {
+				dst[i], index[i] = T(s), at
 			}
 		}
-		values[lane], positions[lane] = s, at
 	}
+	return s, at
 }
 
 func (t *Tile) positionOf(step int) int64 { return t.Position + int64(step)*t.Direction }

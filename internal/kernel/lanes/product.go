@@ -19,16 +19,21 @@ func multiplyUp[T float64 | float32](t *Tile, from, to, lane, end int) {
 	src, stride := elements[T](&t.Src[0])
 	products, leasts := Part[float64](t.State, 0), Part[float64](t.State, 1)
 	for ; lane < end; lane++ {
-		product, least := products[lane], leasts[lane]
-		for i, left := place(&t.Src[0], from, lane), to-from; left > 0; i, left = i+stride, left-1 {
-			product *= float64(src[i])
-			// Only an underflow matters, and a branch on that is foreseen.
-			if size := math.Abs(product); size < smallestNormal {
-				least = min(least, size)
-			}
-		}
-		products[lane], leasts[lane] = product, least
+		products[lane], leasts[lane] = multiplyLane(products[lane], leasts[lane], src, place(&t.Src[0], from, lane), stride, to-from)
 	}
+}
+
+// multiplyLane notes only the magnitudes that underflow, since a branch on that is foreseen.
+//
+//go:noinline
+func multiplyLane[T float64 | float32](product, least float64, src []T, i, stride, steps int) (float64, float64) {
+	for ; steps > 0; i, steps = i+stride, steps-1 {
+		product *= float64(src[i])
+		if math.Abs(product) < smallestNormal {
+			least = 0
+		}
+	}
+	return product, least
 }
 
 func mergeWatchedProducts(_ *Op, state, next State, lanes int) {

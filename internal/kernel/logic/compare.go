@@ -37,30 +37,36 @@ func Comparison(r elem.Relation) (t *kernel.Predicate, swapped bool) {
 	return [...]*kernel.Predicate{&Equal, &NotEqual, &Less, &LessEqual, &Less, &LessEqual}[r], r >= elem.Greater
 }
 
+// Each test starts from the last element, so that no shift depends on an index.
+
 func equal[T elem.Native](a, b []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(x == b[i]) << (i & 63)
+	b = b[:len(a)]
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(a[i] == b[i])
 	}
 	return marks
 }
 
 func notEqual[T elem.Native](a, b []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(x != b[i]) << (i & 63)
+	b = b[:len(a)]
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(a[i] != b[i])
 	}
 	return marks
 }
 
 func less[T elem.Native](a, b []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(x < b[i]) << (i & 63)
+	b = b[:len(a)]
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(a[i] < b[i])
 	}
 	return marks
 }
 
 func lessEqual[T elem.Native](a, b []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(x <= b[i]) << (i & 63)
+	b = b[:len(a)]
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(a[i] <= b[i])
 	}
 	return marks
 }
@@ -69,29 +75,30 @@ func greater[T elem.Native](a, b []T) uint64      { return less(b, a) }
 func greaterEqual[T elem.Native](a, b []T) uint64 { return lessEqual(b, a) }
 
 func isNaN[T elem.Native](a, _ []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(math.IsNaN(float64(x))) << (i & 63)
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(a[i] != a[i])
 	}
 	return marks
 }
 
 func isInf[T elem.Native](a, _ []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(math.Abs(float64(x)) > math.MaxFloat64) << (i & 63)
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(math.Abs(float64(a[i])) > math.MaxFloat64)
 	}
 	return marks
 }
 
 func isFinite[T elem.Native](a, _ []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(math.Abs(float64(x)) <= math.MaxFloat64) << (i & 63)
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(math.Abs(float64(a[i])) <= math.MaxFloat64)
 	}
 	return marks
 }
 
 func outside[T elem.Native](a, b []T) (marks uint64) {
-	for i, x := range a {
-		marks |= kernel.BitOf(x < 0 || x > b[i]) << (i & 63)
+	b = b[:len(a)]
+	for i := len(a) - 1; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(a[i] < 0 || a[i] > b[i])
 	}
 	return marks
 }

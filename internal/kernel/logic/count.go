@@ -76,13 +76,34 @@ func (c Counter) Run(dst []int64, words []uint64, at int, start int64) int64 {
 func (c Counter) sign() int64 { return 1 - 2*int64(kernel.BitOf(c.Down)) }
 
 func (c Counter) plain(dst []int64, words []uint64, at int, count int64) int64 {
-	late := int64(kernel.BitOf(c.Late))
-	for i := range dst {
-		step := int64(kernel.Bit(words, at+i)) * c.sign()
-		count += step
-		dst[i] = count - step*late
+	for ; len(dst) > 0; at += 64 {
+		n := min(64, len(dst))
+		word := kernel.GetBits(words, at, n)
+		shown := word << kernel.BitOf(c.Late)
+		if c.Down {
+			countDown(dst[:n], shown, count)
+		} else {
+			countUp(dst[:n], shown, count)
+		}
+		dst, count = dst[n:], count+c.sign()*int64(bits.OnesCount64(word))
 	}
 	return count
+}
+
+//go:noinline
+func countUp(dst []int64, marks uint64, count int64) {
+	for i := range dst {
+		count, marks = count+int64(marks&1), marks>>1
+		dst[i] = count
+	}
+}
+
+//go:noinline
+func countDown(dst []int64, marks uint64, count int64) {
+	for i := range dst {
+		count, marks = count-int64(marks&1), marks>>1
+		dst[i] = count
+	}
 }
 
 // counterSteps has, for each Counter and byte of marks, the eight counts from 0

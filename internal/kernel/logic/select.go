@@ -24,8 +24,27 @@ var (
 
 func where[T kernel.Raw](dst, m, a, b []byte, lo, hi int) {
 	out, words, yes, no := mem.Cast[T](dst), mem.Cast[uint64](m), mem.Cast[T](a), mem.Cast[T](b)
-	for i := lo; i < hi; i++ {
-		out[i] = no[i] ^ (no[i]^yes[i])&-T(kernel.Bit(words, i))
+	for at := lo; at < hi; at += 64 {
+		n := min(64, hi-at)
+		whereByWord(out[at:][:n], yes[at:][:n], no[at:][:n], kernel.GetBits(words, at, n))
+	}
+}
+
+// fewMarks in a word are put in more quickly after a copy.
+const fewMarks = 16
+
+func whereByWord[T kernel.Raw](out, yes, no []T, word uint64) {
+	yes, no = yes[:len(out)], no[:len(out)]
+	if bits.OnesCount64(word) <= fewMarks && &out[0] != &yes[0] {
+		copy(out, no)
+		for ; word != 0; word &= word - 1 {
+			i := bits.TrailingZeros64(word)
+			out[i] = yes[i]
+		}
+		return
+	}
+	for i := range out {
+		out[i], word = no[i]^(no[i]^yes[i])&-T(word&1), word>>1
 	}
 }
 

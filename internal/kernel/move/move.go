@@ -80,10 +80,20 @@ func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 			vectorSpaced[size](dst.Data[to*size:(to+(cols-1)*dst.Col+1)*size], src.Data[from*size:(from+(cols-1)*src.Col+1)*size], dst.Col, src.Col, cols)
 			continue
 		}
-		for range cols {
-			out[to] = in[from]
-			to, from = to+dst.Col, from+src.Col
+		spaced(out, in, to, from, dst.Col, src.Col, cols)
+	}
+}
+
+func spaced[T kernel.Raw](out, in []T, to, from, outStep, inStep, n int) {
+	if outStep == 1 {
+		out = out[to:][:n]
+		for i := range out {
+			out[i], from = in[from], from+inStep
 		}
+		return
+	}
+	for ; n > 0; to, from, n = to+outStep, from+inStep, n-1 {
+		out[to] = in[from]
 	}
 }
 
