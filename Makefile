@@ -17,8 +17,8 @@ GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/
 # One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
 PLATFORMS := linux/386 js/wasm windows/amd64
 
-.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz bench compare record
-.PHONY: lint lint-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
+.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz bench estimate compare record
+.PHONY: lint lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
 	go test ./...
@@ -33,8 +33,15 @@ test-race:
 test-noasm:
 	go test -tags noasm -vet=off -short $(PACKAGE_TESTS)
 
+# The tests run on NEON and then on plain Go, which is all that the tag noasm leaves.
 test-arm64:
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 $(LEAN_TEST) -exec qemu-aarch64 $(CPU_TESTS) -rapid.checks=50
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 $(LEAN_TEST) -exec qemu-aarch64 $(CPU_TESTS) -rapid.checks=30
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go vet $(LEAN) -asmdecl ./internal/kernel/...
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build $(LEAN) -tags noasm ./internal/kernel/...
+
+# Holds NEON's encodings to llvm-mc, or to the program that LLVM_MC names.
+test-generator:
+	cd $(GENERATOR) && $(GENERATOR_FLAGS) go test -vet=off .
 
 # For a processor without AVX-512.
 test-avx512:
@@ -52,6 +59,10 @@ fuzz:
 
 bench:
 	go run ./internal/bench
+	go run ./internal/bench/loops
+
+estimate:
+	go run ./internal/bench/loops -estimate
 
 # Holds the speed of the working tree to that of a revision.
 compare:

@@ -114,7 +114,12 @@ func (f predicate[T]) byWords(dst, a, b []byte, bStride, lo, hi int) {
 	words, x, y := mem.Cast[uint64](dst), mem.Cast[T](a), mem.Cast[T](b)
 	for lo < hi {
 		n := min(hi-lo, 64-lo&63)
-		PutBits(words, lo, n, f(x[lo:][:n], y[lo*bStride:][:n]))
+		marks := f(x[lo:lo+n], y[lo*bStride:lo*bStride+n])
+		if n == 64 {
+			words[lo>>6] = marks
+		} else {
+			PutBits(words, lo, n, marks)
+		}
 		lo += n
 	}
 }

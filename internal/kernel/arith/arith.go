@@ -15,7 +15,7 @@ var (
 	Maximum = kernel.Binary{Float64: maximum[float64], Float32: maximum[float32], Int32: maximum[int32], Int64: maximum[int64], Vectors: &vectorMaximum}
 	Minimum = kernel.Binary{Float64: minimum[float64], Float32: minimum[float32], Int32: minimum[int32], Int64: minimum[int64], Vectors: &vectorMinimum}
 	Neg     = kernel.Unary{Float64: neg[float64], Float32: neg[float32], Int32: neg[int32], Int64: neg[int64], Vectors: &vectorNeg}
-	Abs     = kernel.Unary{Float64: abs[float64], Float32: abs[float32], Int32: abs[int32], Int64: abs[int64], Vectors: &vectorAbs}
+	Abs     = kernel.Unary{Float64: floatAbs[float64], Float32: floatAbs[float32], Int32: abs[int32], Int64: abs[int64], Vectors: &vectorAbs}
 	Clamp   = kernel.Ternary{Float64: clamp[float64], Float32: clamp[float32], Int32: clamp[int32], Int64: clamp[int64], Vectors: &vectorClamp}
 )
 
@@ -67,7 +67,7 @@ func neg[T elem.Native](dst, a []T) {
 	}
 }
 
-func abs[T elem.Native](dst, a []T) {
+func abs[T integer](dst, a []T) {
 	for i, x := range a[:len(dst)] {
 		dst[i] = max(x, -x)
 	}

@@ -17,6 +17,12 @@ var (
 	Round = kernel.Unary{Float64: round[float64], Float32: round[float32], Vectors: &vectorRound}
 )
 
+func floatAbs[T float](dst, a []T) {
+	for i, x := range a[:len(dst)] {
+		dst[i] = T(math.Abs(float64(x)))
+	}
+}
+
 func sqrt[T float](dst, a []T) {
 	for i, x := range a[:len(dst)] {
 		dst[i] = T(math.Sqrt(float64(x)))

@@ -38,12 +38,10 @@ var fromNative = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
 	elem.Int64:   {convert[float64, int64], longToFloat32, toHalf[int64], toBFloat[int64], convert[int32, int64], convert[int64, int64]},
 }
 
-func typed[D, A any](dst, a []byte, lo, hi int) ([]D, []A) {
-	return mem.Cast[D](dst)[lo:][:hi-lo], mem.Cast[A](a)[lo:][:hi-lo]
-}
+func run[T any](data []byte, lo, hi int) []T { return mem.Cast[T](data)[lo:hi] }
 
 func convert[D, A elem.Native](dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[D, A](dst, a, lo, hi)
+	out, in := run[D](dst, lo, hi), run[A](a, lo, hi)
 	for i, x := range in {
 		out[i] = D(x)
 	}
@@ -58,42 +56,42 @@ func widen[A elem.Native](x A) float64 {
 }
 
 func longToFloat32(dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[float32, int64](dst, a, lo, hi)
+	out, in := run[float32](dst, lo, hi), run[int64](a, lo, hi)
 	for i, x := range in {
 		out[i] = float32(elem.Widen(x))
 	}
 }
 
 func float32ToHalf(dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[elem.Half, float32](dst, a, lo, hi)
+	out, in := run[elem.Half](dst, lo, hi), run[float32](a, lo, hi)
 	for i, x := range in {
 		out[i] = elem.HalfOf(x)
 	}
 }
 
 func float32ToBFloat(dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[elem.BFloat, float32](dst, a, lo, hi)
+	out, in := run[elem.BFloat](dst, lo, hi), run[float32](a, lo, hi)
 	for i, x := range in {
 		out[i] = elem.BFloatOf(x)
 	}
 }
 
 func toHalf[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[elem.Half, A](dst, a, lo, hi)
+	out, in := run[elem.Half](dst, lo, hi), run[A](a, lo, hi)
 	for i, x := range in {
 		out[i] = elem.NewHalf(widen(x))
 	}
 }
 
 func toBFloat[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[elem.BFloat, A](dst, a, lo, hi)
+	out, in := run[elem.BFloat](dst, lo, hi), run[A](a, lo, hi)
 	for i, x := range in {
 		out[i] = elem.NewBFloat(widen(x))
 	}
 }
 
 func saturate[D int32 | int64, A float64 | float32](dst, a, _, _ []byte, lo, hi int) {
-	out, in := typed[D, A](dst, a, lo, hi)
+	out, in := run[D](dst, lo, hi), run[A](a, lo, hi)
 	lowest := D(1) << (8*elem.KindOf[D]().Size() - 1)
 	above, below := -A(lowest), A(lowest)
 	for i, x := range in {
@@ -117,29 +115,35 @@ type (
 )
 
 func (to fromHalf) Run(dst, a, _, _ []byte, lo, hi int) {
-	throughFloat32(elem.Kind(to), dst, lo, hi, func(exact []float32, at int) {
-		for i, x := range mem.Cast[elem.Half](a)[at:][:len(exact)] {
-			exact[i] = x.Float32()
-		}
-	})
+	throughFloat32(halfToFloat32, elem.Kind(to), dst, a, lo, hi)
 }
 
 func (to fromBFloat) Run(dst, a, _, _ []byte, lo, hi int) {
-	throughFloat32(elem.Kind(to), dst, lo, hi, func(exact []float32, at int) {
-		for i, x := range mem.Cast[elem.BFloat](a)[at:][:len(exact)] {
-			exact[i] = x.Float32()
-		}
-	})
+	throughFloat32(bfloatToFloat32, elem.Kind(to), dst, a, lo, hi)
 }
 
-// throughFloat32 casts the elements that read gives. Float32 holds a half exactly, so only this step rounds.
-func throughFloat32(to elem.Kind, dst []byte, lo, hi int, read func(exact []float32, at int)) {
+func halfToFloat32(dst, a, _, _ []byte, lo, hi int) {
+	out, in := run[float32](dst, lo, hi), run[elem.Half](a, lo, hi)
+	for i, x := range in {
+		out[i] = x.Float32()
+	}
+}
+
+func bfloatToFloat32(dst, a, _, _ []byte, lo, hi int) {
+	out, in := run[float32](dst, lo, hi), run[elem.BFloat](a, lo, hi)
+	for i, x := range in {
+		out[i] = x.Float32()
+	}
+}
+
+// throughFloat32 casts halves in two steps. Float32 holds them exactly, so only the second rounds.
+func throughFloat32(first kernel.PlainFunc, to elem.Kind, dst, a []byte, lo, hi int) {
 	if to == elem.Float32 {
-		read(mem.Cast[float32](dst)[lo:hi], lo)
+		first(dst, a, nil, nil, lo, hi)
 		return
 	}
 	inRuns(lo, hi, func(scratch []byte, at, n int) {
-		read(mem.Cast[float32](scratch)[:n], at)
+		first(scratch, a[elem.Float16.Bytes(at):], nil, nil, 0, n)
 		fromNative[elem.Float32][to](dst[to.Bytes(at):], scratch, nil, nil, 0, n)
 	})
 }

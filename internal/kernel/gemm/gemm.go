@@ -52,8 +52,10 @@ const plainCols = 4
 
 func rowTimesPanel[T elem.Native](out *[plainCols]T, xs, panel []T, panelRow int, adds bool) {
 	var s0, s1, s2, s3 T
-	for k, x := range xs {
-		row := (*[plainCols]T)(panel[k*panelRow:])
+	rows, at := mem.FoursOf(panel), 0
+	for _, x := range xs {
+		row := rows.At(at)
+		at += panelRow
 		s0, s1, s2, s3 = s0+x*row[0], s1+x*row[1], s2+x*row[2], s3+x*row[3]
 	}
 	if adds {

@@ -10,23 +10,15 @@ var (
 	CumSum = Family{
 		Parts: 1, Empty: [2]Identity{MinusZero}, FloatSplit: Nowhere, vectors: &vectorCumSum, Merge: mergeSums, IntTotal: &IntSum,
 		Plain: &Plain{
-			elem.Float64: scanAcross[adding, float64, float64], elem.Float32: scanAcross[adding, float32, float64],
-			elem.Int32: scanAcross[adding, int32, int32], elem.Int64: scanAcross[adding, int64, int64],
-		},
-		PlainAlong: &Plain{
-			elem.Float64: scanAlong[adding, float64, float64], elem.Float32: scanAlong[adding, float32, float64],
-			elem.Int32: scanAlong[adding, int32, int32], elem.Int64: scanAlong[adding, int64, int64],
+			elem.Float64: scan[adding, float64, float64], elem.Float32: scan[adding, float32, float64],
+			elem.Int32: scan[adding, int32, int32], elem.Int64: scan[adding, int64, int64],
 		},
 	}
 	CumProd = Family{
 		Parts: 1, Empty: [2]Identity{One}, FloatSplit: Nowhere, vectors: &vectorCumProd, Merge: mergeProducts, IntTotal: &IntProd,
 		Plain: &Plain{
-			elem.Float64: scanAcross[multiplying, float64, float64], elem.Float32: scanAcross[multiplying, float32, float64],
-			elem.Int32: scanAcross[multiplying, int32, int32], elem.Int64: scanAcross[multiplying, int64, int64],
-		},
-		PlainAlong: &Plain{
-			elem.Float64: scanAlong[multiplying, float64, float64], elem.Float32: scanAlong[multiplying, float32, float64],
-			elem.Int32: scanAlong[multiplying, int32, int32], elem.Int64: scanAlong[multiplying, int64, int64],
+			elem.Float64: scan[multiplying, float64, float64], elem.Float32: scan[multiplying, float32, float64],
+			elem.Int32: scan[multiplying, int32, int32], elem.Int64: scan[multiplying, int64, int64],
 		},
 	}
 	Sum = Family{

@@ -7,23 +7,15 @@ var (
 	CumMax = Family{
 		Parts: 1, Empty: [2]Identity{Lowest}, vectors: &vectorCumMax, Merge: mergeExtremes[rising],
 		Plain: &Plain{
-			elem.Float64: scanAcross[rising, float64, float64], elem.Float32: scanAcross[rising, float32, float32],
-			elem.Int32: scanAcross[rising, int32, int32], elem.Int64: scanAcross[rising, int64, int64],
-		},
-		PlainAlong: &Plain{
-			elem.Float64: scanAlong[rising, float64, float64], elem.Float32: scanAlong[rising, float32, float32],
-			elem.Int32: scanAlong[rising, int32, int32], elem.Int64: scanAlong[rising, int64, int64],
+			elem.Float64: scan[rising, float64, float64], elem.Float32: scan[rising, float32, float32],
+			elem.Int32: scan[rising, int32, int32], elem.Int64: scan[rising, int64, int64],
 		},
 	}
 	CumMin = Family{
 		Parts: 1, Empty: [2]Identity{Highest}, vectors: &vectorCumMin, Merge: mergeExtremes[falling],
 		Plain: &Plain{
-			elem.Float64: scanAcross[falling, float64, float64], elem.Float32: scanAcross[falling, float32, float32],
-			elem.Int32: scanAcross[falling, int32, int32], elem.Int64: scanAcross[falling, int64, int64],
-		},
-		PlainAlong: &Plain{
-			elem.Float64: scanAlong[falling, float64, float64], elem.Float32: scanAlong[falling, float32, float32],
-			elem.Int32: scanAlong[falling, int32, int32], elem.Int64: scanAlong[falling, int64, int64],
+			elem.Float64: scan[falling, float64, float64], elem.Float32: scan[falling, float32, float32],
+			elem.Int32: scan[falling, int32, int32], elem.Int64: scan[falling, int64, int64],
 		},
 	}
 	CumMaxIndex = Family{

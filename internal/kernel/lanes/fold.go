@@ -9,7 +9,7 @@ import (
 
 // fold is the Kernel for any strides.
 func fold[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	if t.Op.SkipNaN {
+	if isFloat[T]() && t.Op.SkipNaN {
 		foldAs[R, skipping, T, A](t, from, to, lane, end)
 	} else {
 		foldAs[R, usual, T, A](t, from, to, lane, end)
@@ -63,7 +63,7 @@ func foldStrip[R rule, F form, T, A elem.Native](a, b, c, d A, src []T, i, strid
 
 // foldAlong is the Kernel for lanes whose steps are neighbours.
 func foldAlong[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	if t.Op.SkipNaN {
+	if isFloat[T]() && t.Op.SkipNaN {
 		foldAlongAs[R, skipping, T, A](t, from, to, lane, end)
 	} else {
 		foldAlongAs[R, usual, T, A](t, from, to, lane, end)

@@ -1,5 +1,7 @@
 package lanes
 
+import "github.com/cumulus/cumulus/internal/elem"
+
 // A form is the options of a tile. Like a rule it is a type, so that the common
 // ones get loops with no test of an option in them. The general one asks the tile.
 type form interface {
@@ -42,3 +44,6 @@ func restarts[F form](t *Tile) bool {
 	var f F
 	return len(f) == len(restarting{}) || len(f) == len(general{}) && t.Marked
 }
+
+// isFloat lets the linker drop the loops that skip NaN for integers.
+func isFloat[T elem.Native]() bool { return T(1)/2 != 0 }

@@ -25,13 +25,14 @@ func row[T elem.Native](p *kernel.Plane, step, lane, n int) []T {
 // strip is the number of neighbouring lanes whose states a plain kernel keeps in registers.
 const strip = 4
 
-// ends returns the step of an along kernel's that is lowest in memory, and how
-// far from that is the one that comes first.
-func (t *Tile) ends(from, to int) (lowest, first int) {
-	if t.Direction < 0 {
-		return to - 1, to - 1 - from
+// extent returns which of some steps is lowest in Src, how many elements from there
+// the first step is, and how many they span.
+func (t *Tile) extent(from, to int) (lowest, first, n int) {
+	distance := (to - 1 - from) * t.Src[0].Row
+	if distance < 0 {
+		return to - 1, -distance, 1 - distance
 	}
-	return from, 0
+	return from, 0, 1 + distance
 }
 
 // empty returns a part of the empty state.

@@ -51,26 +51,20 @@ func followRow[R rule, T, A elem.Native](t *Tile, step, lane, end int) {
 			}
 		}
 	}
-	if t.Exclusive != 0 {
-		copy(index, positions)
-	}
-	takeRow[R](t, t.positionOf(step), values, positions, dst, src, skips)
-	if t.Exclusive == 0 {
-		copy(index, positions)
-	}
+	takeRow[R](t, t.positionOf(step), values, positions, dst, src, index, skips)
 }
 
-func takeRow[R rule, T, A elem.Native](t *Tile, position int64, values []A, positions []int64, dst, src []T, skips []A) {
-	values, dst = values[:len(src)], dst[:len(src)]
-	for j, x := range src {
-		s := values[j]
-		dst[j] = T(s)
-		if takes[R](s, A(x), t.Op.SkipNaN) && (skips == nil || skips[j] == 0) {
-			values[j], positions[j] = A(x), position
+func takeRow[R rule, T, A elem.Native](t *Tile, position int64, values []A, positions []int64, dst, src []T, index []int64, skips []A) {
+	values, positions, dst, index = values[:len(src)], positions[:len(src)], dst[:len(src)], index[:len(src)]
+	for j := range src {
+		shown, shownAt := values[j], positions[j]
+		if x := A(src[j]); takes[R](shown, x, t.Op.SkipNaN) && (skips == nil || skips[j] == 0) {
+			values[j], positions[j] = x, position
 			if t.Exclusive == 0 {
-				dst[j] = x
+				shown, shownAt = x, position
 			}
 		}
+		dst[j], index[j] = T(shown), shownAt
 	}
 }
 
@@ -81,8 +75,8 @@ func followAlong[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 		return
 	}
 	values, positions := Part[A](t.State, 0), Part[int64](t.State, 1)
-	lowest, first := t.ends(from, to)
-	for n := to - from; lane < end; lane++ {
+	lowest, first, n := t.extent(from, to)
+	for ; lane < end; lane++ {
 		values[lane], positions[lane] = followRun[R](t, lowest, first, values[lane], positions[lane],
 			row[T](&t.Dst, lowest, lane, n), row[T](&t.Src[0], lowest, lane, n), row[int64](&t.Index, lowest, lane, n))
 	}

@@ -26,8 +26,9 @@ func (t *Tile) across(from, to, lane, end int) {
 	if level == isa.AVX512 && !t.fillsWideVectors(end-lane) {
 		level = isa.Narrow()
 	}
+	// Unless lanes are Adjacent, a vector holds only one, which pays only where it spares a branch on x86.
 	switch k := t.Op.kernelsOn(level); {
-	case k.across == nil || isa.IsNEON() && !t.Adjacent: // NEON gains nothing on one lane at a time
+	case k.across == nil || !t.Adjacent && (isa.IsNEON() || t.Marked && t.Op.IsQuickStepByStep()):
 		t.Op.Plain[t.Op.Stored](t, from, to, lane, end)
 	case t.Marked:
 		k.marked(t, from, to, lane, end)
@@ -91,6 +92,9 @@ func (t *Tile) Along() {
 	case k.along == nil && op.PlainAlong != nil:
 		done = t.Steps
 		op.PlainAlong[op.Stored](t, 0, done, 0, t.Lanes)
+	case k.along == nil && !op.Reduces:
+		done = t.Steps
+		op.Plain[op.Stored](t, 0, done, 0, t.Lanes)
 	}
 	t.across(done, t.Steps, 0, t.Lanes)
 }

@@ -7,54 +7,98 @@ import (
 
 // The plain kernels of the scans whose state is one value. Their definition is
 // scanLanes, and the others take several lanes at a time where the layout allows.
-// Each loop has a function to itself, or the compiler would run out of registers.
+// Each loop has a function to itself, or the compiler would run out of registers,
+// and only the common forms have their own, since each adds to a program's size.
 
-// scanAcross is the Kernel for any strides.
-func scanAcross[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	switch formOf(t) {
-	case len(usual{}):
-		scanAcrossAs[R, usual, T, A](t, from, to, lane, end)
-	case len(skipping{}):
-		scanAcrossAs[R, skipping, T, A](t, from, to, lane, end)
-	case len(restarting{}):
-		scanAcrossAs[R, restarting, T, A](t, from, to, lane, end)
+const (
+	// stripSteps repay the call for a strip. From 4 to 64 were measured, and differ little beyond this.
+	stripSteps = 16
+	// shortestRun is the number of steps that repay slicing the planes for a lane.
+	shortestRun = 8
+)
+
+// scan is their Kernel.
+func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
+	var p planes[T, A]
+	p.take(t)
+	if t.Adjacent {
+		whole := end - (end-lane)%strip
+		scanByStrips[R](&p, from, to, lane, whole)
+		lane = whole
+	}
+	i, j, k := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), place(&t.Restart, from, lane)
+	switch stride := t.Src[0].Row; {
+	case to-from >= shortestRun && stride != 0 && t.Dst.Row == stride && (!t.Marked || t.Restart.Row == stride):
+		scanByRuns[R](&p, from, to, lane, end)
+	case p.form == len(usual{}):
+		scanLanes[R, usual](&p, p.states[lane:end], i, j, k, to-from)
 	default:
-		scanAcrossAs[R, general, T, A](t, from, to, lane, end)
+		scanLanes[R, general](&p, p.states[lane:end], i, j, k, to-from)
 	}
 }
 
-// stripSteps repay the call for a strip. From 4 to 64 were measured, and differ little beyond this.
-const stripSteps = 16
-
-func scanAcrossAs[R rule, F form, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	p := planesOf[T, A](t)
-	if t.Adjacent {
-		states, whole := mem.FoursOf(Part[A](t.State, 0)), end-(end-lane)%strip
-		for first := from; first < to && lane < whole; first += stripSteps {
-			i, j, k := place(&t.Src[0], first, 0), place(&t.Dst, first, 0), place(&t.Restart, first, 0)
-			for l, n := lane, min(stripSteps, to-first); l < whole; l += strip {
-				scanStrip[R, F](&p, states.At(l), i+l, j+l, k+l, n)
+func scanByStrips[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end int) {
+	for t, states := p.Tile, mem.FoursOf(p.states); from < to && lane < end; from += stripSteps {
+		i, j, k, steps := place(&t.Src[0], from, 0), place(&t.Dst, from, 0), place(&t.Restart, from, 0), min(stripSteps, to-from)
+		for l := lane; l < end; l += strip {
+			switch {
+			case p.form == len(usual{}):
+				scanStrip[R, usual](p, states.At(l), i+l, j+l, k+l, steps)
+			case p.form == len(skipping{}) && isFloat[T]():
+				scanStrip[R, skipping](p, states.At(l), i+l, j+l, k+l, steps)
+			case p.form == len(restarting{}):
+				scanStrip[R, restarting](p, states.At(l), i+l, j+l, k+l, steps)
+			default:
+				scanStrip[R, general](p, states.At(l), i+l, j+l, k+l, steps)
 			}
 		}
-		lane = whole
 	}
-	scanLanes[R, F](&p, Part[A](t.State, 0)[lane:end], place(&t.Src[0], from, lane), place(&t.Dst, from, lane), place(&t.Restart, from, lane), to-from)
+}
+
+// scanByRuns is for planes whose steps are equally far apart, so that one index serves them all.
+func scanByRuns[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end int) {
+	t, s := p.Tile, p.states
+	lowest, first, n := t.extent(from, to)
+	for ; lane < end; lane++ {
+		i, j := place(&t.Src[0], lowest, lane), place(&t.Dst, lowest, lane)
+		dst, src := p.dst[j:j+n], p.src[i:i+n]
+		var marks []A
+		if t.Marked {
+			marks = p.restarts[place(&t.Restart, lowest, lane):]
+		}
+		switch {
+		case p.form == len(usual{}) && lane+1 < end:
+			i, j = i+t.Src[0].Col, j+t.Dst.Col
+			s[lane], s[lane+1] = scanPair[R](t.Src[0].Row, first, s[lane], s[lane+1], dst, src, p.dst[j:j+n], p.src[i:i+n])
+			lane++
+		case p.form == len(usual{}):
+			s[lane] = scanRun[R, usual](p, first, s[lane], dst, src, marks)
+		case p.form == len(skipping{}) && isFloat[T]():
+			s[lane] = scanRun[R, skipping](p, first, s[lane], dst, src, marks)
+		case p.form == len(excluding{}):
+			s[lane] = scanRun[R, excluding](p, first, s[lane], dst, src, marks)
+		case p.form == len(restarting{}):
+			s[lane] = scanRun[R, restarting](p, first, s[lane], dst, src, marks)
+		default:
+			s[lane] = scanRun[R, general](p, first, s[lane], dst, src, marks)
+		}
+	}
 }
 
 // planes are a tile with its elements typed.
 type planes[T, A elem.Native] struct {
 	*Tile
-	src, dst []T
-	restarts []A
-	nothing  A // the empty state
+	src, dst         []T
+	states, restarts []A
+	nothing          A   // the empty state
+	form             int // see formOf
 }
 
-func planesOf[T, A elem.Native](t *Tile) (p planes[T, A]) {
-	p.Tile, p.nothing = t, empty[A](t, 0)
+func (p *planes[T, A]) take(t *Tile) {
+	p.Tile, p.states, p.nothing, p.form = t, Part[A](t.State, 0), empty[A](t, 0), formOf(t)
 	p.src, _ = elements[T](&t.Src[0])
 	p.dst, _ = elements[T](&t.Dst)
 	p.restarts, _ = elements[A](&t.Restart)
-	return p
 }
 
 // scanLanes takes one lane after another. The first starts at element i of the
@@ -101,38 +145,13 @@ func scanStrip[R rule, F form, T, A elem.Native](p *planes[T, A], state *[strip]
 	state[0], state[1], state[2], state[3] = a, b, c, d
 }
 
-// scanAlong is the Kernel for lanes whose steps are neighbours.
-func scanAlong[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	switch form := formOf(t); {
-	case t.Discard:
-		scanAcross[R, T, A](t, from, to, lane, end)
-	case form == len(usual{}):
-		scanAlongAs[R, usual, T, A](t, from, to, lane, end)
-	case form == len(skipping{}):
-		scanAlongAs[R, skipping, T, A](t, from, to, lane, end)
-	case form == len(excluding{}):
-		scanAlongAs[R, excluding, T, A](t, from, to, lane, end)
-	default:
-		scanAlongAs[R, general, T, A](t, from, to, lane, end)
-	}
-}
-
-func scanAlongAs[R rule, F form, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	states, n := Part[A](t.State, 0), to-from
-	lowest, first := t.ends(from, to)
-	for ; lane+1 < end; lane += 2 {
-		states[lane], states[lane+1] = scanPair[R, F](t, first, states[lane], states[lane+1],
-			row[T](&t.Dst, lowest, lane, n), row[T](&t.Src[0], lowest, lane, n), row[T](&t.Dst, lowest, lane+1, n), row[T](&t.Src[0], lowest, lane+1, n))
-	}
-	if lane < end {
-		states[lane] = scanRun[R, F](t, first, states[lane], row[T](&t.Dst, lowest, lane, n), row[T](&t.Src[0], lowest, lane, n))
-	}
-}
-
-// scanRun takes a lane from element i on, in the tile's direction.
-func scanRun[R rule, F form, T, A elem.Native](t *Tile, i int, s A, dst, src []T) A {
-	dst = dst[:len(src)]
-	for direction := int(t.Direction); uint(i) < uint(len(src)); i += direction {
+// scanRun takes a lane from element i on.
+func scanRun[R rule, F form, T, A elem.Native](p *planes[T, A], i int, s A, dst, src []T, marks []A) A {
+	t, dst, nothing := p.Tile, dst[:len(src)], p.nothing
+	for stride := t.Src[0].Row; uint(i) < uint(len(src)); i += stride {
+		if restarts[F](t) {
+			s = unless(marks[i], s, nothing)
+		}
 		before := s
 		s = step[R](s, A(src[i]), skipsNaN[F](t))
 		if isExclusive[F](t) {
@@ -144,18 +163,12 @@ func scanRun[R rule, F form, T, A elem.Native](t *Tile, i int, s A, dst, src []T
 	return s
 }
 
-// scanPair is scanRun for two lanes, each of which fills the other's wait for its last step.
-func scanPair[R rule, F form, T, A elem.Native](t *Tile, i int, a, b A, xOut, x, yOut, y []T) (A, A) {
+// scanPair is the usual scanRun for two lanes, each of which fills the other's wait for its last step.
+func scanPair[R rule, T, A elem.Native](stride, i int, a, b A, xOut, x, yOut, y []T) (A, A) {
 	xOut, yOut, y = xOut[:len(x)], yOut[:len(x)], y[:len(x)]
-	for direction := int(t.Direction); uint(i) < uint(len(x)); i += direction {
-		xi, yi := A(x[i]), A(y[i])
-		if isExclusive[F](t) {
-			xOut[i], yOut[i] = T(a), T(b)
-		}
-		a, b = step[R](a, xi, skipsNaN[F](t)), step[R](b, yi, skipsNaN[F](t))
-		if !isExclusive[F](t) {
-			xOut[i], yOut[i] = T(a), T(b)
-		}
+	for ; uint(i) < uint(len(x)); i += stride {
+		a, b = step[R](a, A(x[i]), false), step[R](b, A(y[i]), false)
+		xOut[i], yOut[i] = T(a), T(b)
 	}
 	return a, b
 }

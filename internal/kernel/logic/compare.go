@@ -10,95 +10,86 @@ import (
 
 // The tests of elements.
 var (
-	Equal     = kernel.Predicate{Float64: equal[float64], Float32: equal[float32], Int32: equal[int32], Int64: equal[int64], Vectors: &vectorEqual}
-	NotEqual  = kernel.Predicate{Float64: notEqual[float64], Float32: notEqual[float32], Int32: notEqual[int32], Int64: notEqual[int64], Vectors: &vectorNotEqual}
-	Less      = kernel.Predicate{Float64: less[float64], Float32: less[float32], Int32: less[int32], Int64: less[int64], Vectors: &vectorLess}
-	LessEqual = kernel.Predicate{Float64: lessEqual[float64], Float32: lessEqual[float32], Int32: lessEqual[int32], Int64: lessEqual[int64], Vectors: &vectorLessEqual}
-	IsNaN     = kernel.Predicate{Float64: isNaN[float64], Float32: isNaN[float32], Vectors: &vectorIsNaN}
-	IsInf     = kernel.Predicate{Float64: isInf[float64], Float32: isInf[float32], Vectors: &vectorIsInf}
-	IsFinite  = kernel.Predicate{Float64: isFinite[float64], Float32: isFinite[float32], Vectors: &vectorIsFinite}
+	Equal     = kernel.Predicate{Float64: test[equal, float64], Float32: test[equal, float32], Int32: test[equal, int32], Int64: test[equal, int64], Vectors: &vectorEqual}
+	NotEqual  = kernel.Predicate{Float64: test[notEqual, float64], Float32: test[notEqual, float32], Int32: test[notEqual, int32], Int64: test[notEqual, int64], Vectors: &vectorNotEqual}
+	Less      = kernel.Predicate{Float64: test[less, float64], Float32: test[less, float32], Int32: test[less, int32], Int64: test[less, int64], Vectors: &vectorLess}
+	LessEqual = kernel.Predicate{Float64: test[lessEqual, float64], Float32: test[lessEqual, float32], Int32: test[lessEqual, int32], Int64: test[lessEqual, int64], Vectors: &vectorLessEqual}
+	IsNaN     = kernel.Predicate{Float64: test[isNaN, float64], Float32: test[isNaN, float32], Vectors: &vectorIsNaN}
+	IsInf     = kernel.Predicate{Float64: test[isInf, float64], Float32: test[isInf, float32], Vectors: &vectorIsInf}
+	IsFinite  = kernel.Predicate{Float64: test[isFinite, float64], Float32: test[isFinite, float32], Vectors: &vectorIsFinite}
 	// Outside marks the indices that are not from 0 to b.
-	Outside = kernel.Predicate{Int32: outside[int32], Int64: outside[int64], Vectors: &vectorOutside}
+	Outside = kernel.Predicate{Int32: test[outside, int32], Int64: test[outside, int64], Vectors: &vectorOutside}
 )
 
 // AgainstScalar has the kernels that compare with one value, by relation.
 var AgainstScalar = [...]kernel.Predicate{
-	elem.Equal:        {Float64: equal[float64], Float32: equal[float32], Int32: equal[int32], Int64: equal[int64], Vectors: &vectorEqualScalar, HasScalar: true},
-	elem.NotEqual:     {Float64: notEqual[float64], Float32: notEqual[float32], Int32: notEqual[int32], Int64: notEqual[int64], Vectors: &vectorNotEqualScalar, HasScalar: true},
-	elem.Less:         {Float64: less[float64], Float32: less[float32], Int32: less[int32], Int64: less[int64], Vectors: &vectorLessScalar, HasScalar: true},
-	elem.LessEqual:    {Float64: lessEqual[float64], Float32: lessEqual[float32], Int32: lessEqual[int32], Int64: lessEqual[int64], Vectors: &vectorLessEqualScalar, HasScalar: true},
-	elem.Greater:      {Float64: greater[float64], Float32: greater[float32], Int32: greater[int32], Int64: greater[int64], Vectors: &vectorGreaterScalar, HasScalar: true},
-	elem.GreaterEqual: {Float64: greaterEqual[float64], Float32: greaterEqual[float32], Int32: greaterEqual[int32], Int64: greaterEqual[int64], Vectors: &vectorGreaterEqualScalar, HasScalar: true},
+	elem.Equal:        {Float64: test[equal, float64], Float32: test[equal, float32], Int32: test[equal, int32], Int64: test[equal, int64], Vectors: &vectorEqualScalar, HasScalar: true},
+	elem.NotEqual:     {Float64: test[notEqual, float64], Float32: test[notEqual, float32], Int32: test[notEqual, int32], Int64: test[notEqual, int64], Vectors: &vectorNotEqualScalar, HasScalar: true},
+	elem.Less:         {Float64: test[less, float64], Float32: test[less, float32], Int32: test[less, int32], Int64: test[less, int64], Vectors: &vectorLessScalar, HasScalar: true},
+	elem.LessEqual:    {Float64: test[lessEqual, float64], Float32: test[lessEqual, float32], Int32: test[lessEqual, int32], Int64: test[lessEqual, int64], Vectors: &vectorLessEqualScalar, HasScalar: true},
+	elem.Greater:      {Float64: swapped[less, float64], Float32: swapped[less, float32], Int32: swapped[less, int32], Int64: swapped[less, int64], Vectors: &vectorGreaterScalar, HasScalar: true},
+	elem.GreaterEqual: {Float64: swapped[lessEqual, float64], Float32: swapped[lessEqual, float32], Int32: swapped[lessEqual, int32], Int64: swapped[lessEqual, int64], Vectors: &vectorGreaterEqualScalar, HasScalar: true},
 }
 
 // Comparison returns the kernels for r, and whether they take its operands
 // in the other order.
-func Comparison(r elem.Relation) (t *kernel.Predicate, swapped bool) {
+func Comparison(r elem.Relation) (t *kernel.Predicate, isSwapped bool) {
 	return [...]*kernel.Predicate{&Equal, &NotEqual, &Less, &LessEqual, &Less, &LessEqual}[r], r >= elem.Greater
 }
 
-// Each test starts from the last element, so that no shift depends on an index.
+// A question is what a kernel asks of each element. The questions are types, told
+// apart by their lengths, so that the compiler makes a loop for each.
+type question interface {
+	equal | notEqual | less | lessEqual | outside | isNaN | isInf | isFinite
+}
 
-func equal[T elem.Native](a, b []T) (marks uint64) {
+type (
+	equal     [0]struct{}
+	notEqual  [1]struct{}
+	less      [2]struct{}
+	lessEqual [3]struct{}
+	outside   [4]struct{}
+	isNaN     [5]struct{}
+	isInf     [6]struct{}
+	isFinite  [7]struct{}
+)
+
+// holds answers a question. It is kept small enough to be inlined.
+func holds[Q question, T elem.Native](a, b T) bool {
+	var q Q
+	switch len(q) {
+	case len(equal{}):
+		return a == b
+	case len(notEqual{}):
+		return a != b
+	case len(less{}):
+		return a < b
+	case len(lessEqual{}):
+		return a <= b
+	case len(outside{}):
+		return a < 0 || a > b
+	case len(isNaN{}):
+		return !(a <= a) //nolint:staticcheck // one flag says this, and two say a != a
+	case len(isInf{}):
+		return math.Abs(float64(a)) > math.MaxFloat64
+	}
+	return a-a == 0
+}
+
+// test starts from the last element, so that no shift depends on an index.
+func test[Q question, T elem.Native](a, b []T) (marks uint64) {
 	b = b[:len(a)]
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(a[i] == b[i])
+	i := len(a) - 1
+	for ; i >= 3; i -= 4 {
+		marks = 2*marks + kernel.BitOf(holds[Q](a[i], b[i]))
+		marks = 2*marks + kernel.BitOf(holds[Q](a[i-1], b[i-1]))
+		marks = 2*marks + kernel.BitOf(holds[Q](a[i-2], b[i-2]))
+		marks = 2*marks + kernel.BitOf(holds[Q](a[i-3], b[i-3]))
+	}
+	for ; i >= 0; i-- {
+		marks = 2*marks + kernel.BitOf(holds[Q](a[i], b[i]))
 	}
 	return marks
 }
 
-func notEqual[T elem.Native](a, b []T) (marks uint64) {
-	b = b[:len(a)]
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(a[i] != b[i])
-	}
-	return marks
-}
-
-func less[T elem.Native](a, b []T) (marks uint64) {
-	b = b[:len(a)]
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(a[i] < b[i])
-	}
-	return marks
-}
-
-func lessEqual[T elem.Native](a, b []T) (marks uint64) {
-	b = b[:len(a)]
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(a[i] <= b[i])
-	}
-	return marks
-}
-
-func greater[T elem.Native](a, b []T) uint64      { return less(b, a) }
-func greaterEqual[T elem.Native](a, b []T) uint64 { return lessEqual(b, a) }
-
-func isNaN[T elem.Native](a, _ []T) (marks uint64) {
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(a[i] != a[i])
-	}
-	return marks
-}
-
-func isInf[T elem.Native](a, _ []T) (marks uint64) {
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(math.Abs(float64(a[i])) > math.MaxFloat64)
-	}
-	return marks
-}
-
-func isFinite[T elem.Native](a, _ []T) (marks uint64) {
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(math.Abs(float64(a[i])) <= math.MaxFloat64)
-	}
-	return marks
-}
-
-func outside[T elem.Native](a, b []T) (marks uint64) {
-	b = b[:len(a)]
-	for i := len(a) - 1; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(a[i] < 0 || a[i] > b[i])
-	}
-	return marks
-}
+func swapped[Q question, T elem.Native](a, b []T) uint64 { return test[Q](b, a) }

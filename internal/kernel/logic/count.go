@@ -63,47 +63,41 @@ type Counter struct {
 // returns the count after the last.
 func (c Counter) Run(dst []int64, words []uint64, at int, start int64) int64 {
 	vector, head := vectorRunningCount[isa.Active], -at&7
-	if body := (len(dst) - head) &^ 7; vector != nil && body > 0 {
+	if body := (len(dst) - head) &^ 7; body > 0 {
 		start = c.plain(dst[:head], words, at, start)
 		at += head
 		steps := &counterSteps()[kernel.BitOf(c.Down)][kernel.BitOf(c.Late)]
-		start = vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, c.NonTemporal)
+		if vector != nil {
+			start = vector(dst[head:][:body], mem.Cast[byte](words)[at/8:][:body/8], steps, start, c.NonTemporal)
+		} else {
+			start = countByBytes(dst[head:][:body], words, uint(at), steps, start)
+		}
 		dst, at = dst[head+body:], at+body
 	}
 	return c.plain(dst, words, at, start)
 }
 
-func (c Counter) sign() int64 { return 1 - 2*int64(kernel.BitOf(c.Down)) }
-
-func (c Counter) plain(dst []int64, words []uint64, at int, count int64) int64 {
-	for ; len(dst) > 0; at += 64 {
-		n := min(64, len(dst))
-		word := kernel.GetBits(words, at, n)
-		shown := word << kernel.BitOf(c.Late)
-		if c.Down {
-			countDown(dst[:n], shown, count)
-		} else {
-			countUp(dst[:n], shown, count)
-		}
-		dst, count = dst[n:], count+c.sign()*int64(bits.OnesCount64(word))
+// countByBytes is the plain form of a runningCountKernel.
+func countByBytes(dst []int64, words []uint64, at uint, steps *[256][16]int8, count int64) int64 {
+	for ; len(dst) >= 8; dst, at = dst[8:], at+8 {
+		s := &steps[byte(words[at/64]>>(at%64))]
+		dst[0], dst[1], dst[2], dst[3] = count+int64(s[0]), count+int64(s[1]), count+int64(s[2]), count+int64(s[3])
+		dst[4], dst[5], dst[6], dst[7] = count+int64(s[4]), count+int64(s[5]), count+int64(s[6]), count+int64(s[7])
+		count += int64(s[8])
 	}
 	return count
 }
 
-//go:noinline
-func countUp(dst []int64, marks uint64, count int64) {
-	for i := range dst {
-		count, marks = count+int64(marks&1), marks>>1
-		dst[i] = count
-	}
-}
+func (c Counter) sign() int64 { return 1 - 2*int64(kernel.BitOf(c.Down)) }
 
-//go:noinline
-func countDown(dst []int64, marks uint64, count int64) {
+func (c Counter) plain(dst []int64, words []uint64, at int, count int64) int64 {
+	late := int64(kernel.BitOf(c.Late))
 	for i := range dst {
-		count, marks = count-int64(marks&1), marks>>1
-		dst[i] = count
+		step := int64(kernel.Bit(words, at+i)) * c.sign()
+		count += step
+		dst[i] = count - step*late
 	}
+	return count
 }
 
 // counterSteps has, for each Counter and byte of marks, the eight counts from 0
