@@ -139,9 +139,6 @@ func (f *Family) For(k elem.Kind, skipNaN bool) Op {
 // Picks reports whether the running value is one of the elements.
 func (f *Family) Picks() bool { return f.Empty[0] == Lowest || f.Empty[0] == Highest }
 
-// IsQuickStepByStep reports whether plain Go takes a step in about a cycle, even with marks.
-func (op *Op) IsQuickStepByStep() bool { return op.Stored.IsInt() && !op.Indexed }
-
 // Split returns where a lane may be cut.
 func (op *Op) Split() Split {
 	if op.Stored.IsInt() {

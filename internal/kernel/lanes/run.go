@@ -26,9 +26,8 @@ func (t *Tile) across(from, to, lane, end int) {
 	if level == isa.AVX512 && !t.fillsWideVectors(end-lane) {
 		level = isa.Narrow()
 	}
-	// Unless lanes are Adjacent, a vector holds only one, which pays only where it spares a branch on x86.
 	switch k := t.Op.kernelsOn(level); {
-	case k.across == nil || !t.Adjacent && (isa.IsNEON() || t.Marked && t.Op.IsQuickStepByStep()):
+	case k.across == nil || isa.IsNEON() && !t.Adjacent: // NEON gains nothing on one lane at a time
 		t.Op.Plain[t.Op.Stored](t, from, to, lane, end)
 	case t.Marked:
 		k.marked(t, from, to, lane, end)

@@ -10,12 +10,8 @@ import (
 // Each loop has a function to itself, or the compiler would run out of registers,
 // and only the common forms have their own, since each adds to a program's size.
 
-const (
-	// stripSteps repay the call for a strip. From 4 to 64 were measured, and differ little beyond this.
-	stripSteps = 16
-	// shortestRun is the number of steps that repay slicing the planes for a lane.
-	shortestRun = 8
-)
+// shortestRun is the number of steps that repay slicing the planes for a lane, or a call for a strip.
+const shortestRun = 8
 
 // scan is their Kernel.
 func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
@@ -38,6 +34,7 @@ func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 }
 
 func scanByStrips[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end int) {
+	stripSteps := max(4*p.StripSteps, shortestRun) // a strip is a quarter as wide as AVX2's
 	for t, states := p.Tile, mem.FoursOf(p.states); from < to && lane < end; from += stripSteps {
 		i, j, k, steps := place(&t.Src[0], from, 0), place(&t.Dst, from, 0), place(&t.Restart, from, 0), min(stripSteps, to-from)
 		for l := lane; l < end; l += strip {

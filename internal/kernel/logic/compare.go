@@ -6,6 +6,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // The tests of elements.
@@ -76,18 +77,17 @@ func holds[Q question, T elem.Native](a, b T) bool {
 	return a-a == 0
 }
 
-// test starts from the last element, so that no shift depends on an index.
+// test takes four elements at a time, which then share a shift.
 func test[Q question, T elem.Native](a, b []T) (marks uint64) {
 	b = b[:len(a)]
-	i := len(a) - 1
-	for ; i >= 3; i -= 4 {
-		marks = 2*marks + kernel.BitOf(holds[Q](a[i], b[i]))
-		marks = 2*marks + kernel.BitOf(holds[Q](a[i-1], b[i-1]))
-		marks = 2*marks + kernel.BitOf(holds[Q](a[i-2], b[i-2]))
-		marks = 2*marks + kernel.BitOf(holds[Q](a[i-3], b[i-3]))
+	for i, xs, ys := 0, mem.FoursOf(a), mem.FoursOf(b); i < len(a)-3; i += 4 {
+		x, y := xs.At(i), ys.At(i)
+		low := kernel.BitOf(holds[Q](x[0], y[0])) + 2*kernel.BitOf(holds[Q](x[1], y[1]))
+		high := kernel.BitOf(holds[Q](x[2], y[2])) + 2*kernel.BitOf(holds[Q](x[3], y[3]))
+		marks |= (low + 4*high) << (i & 63)
 	}
-	for ; i >= 0; i-- {
-		marks = 2*marks + kernel.BitOf(holds[Q](a[i], b[i]))
+	for i := len(a) &^ 3; i < len(a); i++ {
+		marks |= kernel.BitOf(holds[Q](a[i], b[i])) << (i & 63)
 	}
 	return marks
 }

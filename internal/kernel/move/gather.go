@@ -30,12 +30,25 @@ func gather[T kernel.Raw](out []T, src kernel.Plane, indices []int64, stride, co
 		return
 	}
 	for row := src.At; len(out) > 0; row += src.Row {
-		from := row
-		for j, index := range indices[:cols] {
-			out[j] = in[from+int(index)*stride]
-			from += src.Col
-		}
+		gatherRow(out[:cols], in, indices, row, src.Col, stride)
 		out, indices = out[cols:], indices[cols:]
+	}
+}
+
+// gatherRow has the registers to itself.
+//
+//go:noinline
+func gatherRow[T kernel.Raw](out, in []T, indices []int64, from, next, stride int) {
+	indices = indices[:len(out)]
+	if next == 0 && stride == 1 {
+		in = in[from:]
+		for j, index := range indices {
+			out[j] = in[index]
+		}
+		return
+	}
+	for j, index := range indices {
+		out[j], from = in[from+int(index)*stride], from+next
 	}
 }
 

@@ -129,7 +129,7 @@ func (p *plan) pickTraversal() traversal {
 		return endToEnd
 	case p.steps.Len < shortLane || few && (p.marked || p.steps.Stride[src] != 1):
 		return serial
-	case p.marked && (!isa.IsX86() || p.op.IsQuickStepByStep()): // turning the tile would cost more than it gains
+	case p.marked && !isa.IsX86(): // without a vector transpose, turning the tile costs more than it gains
 		return serial
 	case p.marked:
 		return across
