@@ -44,9 +44,6 @@ var vectorTo = [elem.Kinds]kernel.Vectors{
 		elem.Int32: {
 			isa.NEON: int32ToFloat32NEON,
 		},
-		elem.Int64: {
-			isa.NEON: int64ToFloat32NEON,
-		},
 		elem.Bit: {
 			isa.NEON: bitToFloat32NEON,
 		},
@@ -255,9 +252,6 @@ func int32ToFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func int32ChangesFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func int64ToFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func int64ChangesFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

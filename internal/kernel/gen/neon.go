@@ -17,6 +17,8 @@ import (
 var withoutNEON = []string{
 	// NEON does not multiply 64-bit integers.
 	"MulInt64", "RemainderInt64", "CumProdInt64", "IntProdInt64", "ProductInt64",
+	// Its care to round once is estimated to lose on a Neoverse N1.
+	"Int64ToFloat32",
 }
 
 // levelsOf returns the instruction sets that f has a kernel for.
