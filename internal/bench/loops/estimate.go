@@ -43,10 +43,10 @@ func trace(rows []row) {
 	}
 }
 
-var marksMade int
-
+// mark does nothing but appear in the trace.
+//
 //go:noinline
-func mark() { marksMade++ }
+func mark() {}
 
 func estimate(pattern *regexp.Regexp) error {
 	rows := tracedRows(pattern)

@@ -73,7 +73,7 @@ func takes[R rule, A elem.Native](s, x A, skipsNaN bool) bool {
 	case x != x:
 		return !skipsNaN
 	}
-	return s == s || skipsNaN //nolint:staticcheck // s is not NaN
+	return s == s || skipsNaN // s is not NaN
 }
 
 // beats is takes for a search, which keeps the first of a tie.
@@ -85,7 +85,7 @@ func beats[R rule, A elem.Native](s, x A, skipsNaN bool) bool {
 	case x != x && skipsNaN:
 		return false
 	}
-	return s == s || skipsNaN //nolint:staticcheck // s is not NaN
+	return s == s || skipsNaN // s is not NaN
 }
 
 // unless returns s, but instead if mark is set.

@@ -35,7 +35,7 @@ func combine[R rule](a, b float64) float64 {
 func present[R rule, T float64 | float32](x T, skipsNaN bool) float64 {
 	var r R
 	switch {
-	case !skipsNaN || x == x: //nolint:staticcheck // x is not NaN
+	case !skipsNaN || x == x: // x is not NaN
 		return float64(x)
 	case len(r) == adds:
 		return 0
