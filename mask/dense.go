@@ -39,7 +39,7 @@ func (m *Dense) Dims() (r, c int) { return m.arrangement().Dims() }
 // [mat.Dense.At] does if there is no such element.
 func (m *Dense) At(i, j int) bool {
 	k := (*array.Array[uint64])(m).Number(i, j)
-	return m.Words()[k/64]>>(k%64)&1 != 0
+	return m.Words()[k/64]>>(k%64)&1 != 0 // not get, so as to stay small enough to inline
 }
 
 // Set sets the element that At returns.

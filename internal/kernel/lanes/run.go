@@ -91,7 +91,7 @@ func (t *Tile) Along() {
 	case k.along == nil && op.PlainAlong != nil:
 		done = t.Steps
 		op.PlainAlong[op.Stored](t, 0, done, 0, t.Lanes)
-	case k.along == nil && !op.Reduces:
+	case k.along == nil && !op.Reduces: // plain Go interleaves such lanes, and the assembly across them does not
 		done = t.Steps
 		op.Plain[op.Stored](t, 0, done, 0, t.Lanes)
 	}
