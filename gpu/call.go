@@ -36,19 +36,19 @@ func begin(name string) *call {
 // beginOn is begin for an operation that takes a device and no operand.
 func beginOn(name string, d *Device) *call {
 	c := begin(name)
-	if d == nil || d.context == nil {
-		c.Fail(mat.ErrArgument, "the device is nil or was not made by Open")
-	} else {
-		c.enter(d)
-	}
+	c.enter(d)
 	return c
 }
 
-// enter keeps d open until the call ends.
+// enter keeps d open until the call ends. No code of the user's runs after it,
+// such as a matrix's At, since a panic there would keep d open for ever.
 func (c *call) enter(d *Device) {
-	if d.enter() {
+	switch {
+	case d == nil || d.context == nil:
+		c.Fail(mat.ErrArgument, "the device is nil or was not made by Open")
+	case d.enter():
 		c.device = d
-	} else {
+	default:
 		c.Fail(ErrFreed, "%v is closed", d)
 	}
 }

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -46,6 +47,7 @@ type Device struct {
 	info    Info
 	context *cuda.Context
 	pool    *pool
+	cleanup runtime.Cleanup
 
 	mu      sync.Mutex // orders enter and Close
 	closed  atomic.Bool
@@ -55,7 +57,8 @@ type Device struct {
 
 // Open returns a new handle on the device with the given ordinal, in its
 // primary context. It returns [ErrUnavailable], with the reason, if there is no
-// driver or no such device, or if its compute capability is below 7.0.
+// driver or no such device, if the driver is for a CUDA before 12.1, or if the
+// device's compute capability is below 7.0.
 func Open(ordinal int) (*Device, error) {
 	c := layout.Check{Package: "gpu", Op: "Open"}
 	all, err := cuda.Devices()
@@ -77,11 +80,10 @@ func Open(ordinal int) (*Device, error) {
 	if err != nil {
 		return nil, errs.New("gpu.Open", ErrUnavailable, "%v", err)
 	}
-	return &Device{
-		info:    infoOf(ordinal, all[ordinal]),
-		context: context,
-		pool:    &pool{context: context, leases: map[*lease]struct{}{}},
-	}, nil
+	d := &Device{info: infoOf(ordinal, all[ordinal]), context: context, pool: newPool(context, ordinal)}
+	// Closing waits for the device, which a cleanup should not.
+	d.cleanup = runtime.AddCleanup(d, func(p *pool) { go func() { _ = p.close() }() }, d.pool)
+	return d, nil
 }
 
 // Info describes the device.
@@ -118,7 +120,8 @@ func (d *Device) Trim() error {
 }
 
 // Close waits for calls in progress and for the queued work, and frees every
-// array made through d. Closing twice, or closing nil, does nothing.
+// array made through d. Closing twice, or closing nil, does nothing. The garbage
+// collector closes a Device once it and all its arrays are forgotten.
 func (d *Device) Close() error {
 	if d == nil || d.context == nil {
 		return nil
@@ -129,6 +132,7 @@ func (d *Device) Close() error {
 		d.closed.Store(true)
 		d.mu.Unlock()
 		d.calls.Wait()
+		d.cleanup.Stop()
 		checkDriver(&c, d.pool.close())
 	})
 	return c.Err

@@ -25,7 +25,7 @@ func wantFailure(t *testing.T, err, sentinel error, phrases ...string) {
 	}
 }
 
-func wantSuccess(t *testing.T, err error) {
+func wantSuccess(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -55,6 +55,11 @@ func TestDevicesAndOpen(t *testing.T) {
 	}
 	wantFailure(t, failureOf(gpu.Open(len(all))), gpu.ErrUnavailable, "gpu.Open: there is no device")
 	wantFailure(t, failureOf(gpu.Open(-1)), mat.ErrArgument)
+}
+
+func TestOldDriverIsUnavailable(t *testing.T) {
+	cudatest.SetVersion(t, 12000)
+	wantFailure(t, failureOf(gpu.Open(0)), gpu.ErrUnavailable, "the driver is for CUDA 12.0, and the kernels need 12.1")
 }
 
 func TestNilAndZeroValues(t *testing.T) {
@@ -113,16 +118,19 @@ func TestRefusedLaunchLeavesDeviceUsable(t *testing.T) {
 	wantElements(t, mat.Must(gpu.Add(nil, a, a)), 2, 4, 6)
 }
 
-func TestFaultSurfacesLater(t *testing.T) {
+func TestFaultSurfacesLaterAndLasts(t *testing.T) {
 	before := cudatest.Live(t)
-	d := mat.Must(gpu.Open(1)) // a fault spoils every handle on its device
-	a, dst := uploadList(d, 1, 2), mat.Vector([]int64{7, 7})
-	cudatest.FaultLaunch(t, 1)
-	sum := mat.Must(gpu.Add(nil, a, a))
-	wantFailure(t, failureOf(sum.Download(dst)), gpu.ErrDevice, "gpu.Download", "CUDA_ERROR_LAUNCH_FAILED")
-	wantFailure(t, d.Sync(), gpu.ErrDevice)
-	wantFailure(t, d.Close(), gpu.ErrDevice, "gpu.Close")
-	if after := cudatest.Live(t); after != before || !slices.Equal(dst.Data(), []int64{7, 7}) {
-		t.Errorf("dst is %v, and %+v is held, against %+v before", dst, after, before)
-	}
+	cudatest.Apart(t, func() {
+		d := mat.Must(gpu.Open(0))
+		a, dst := uploadList(d, 1, 2), mat.Vector([]int64{7, 7})
+		cudatest.FaultLaunch(t, 1)
+		sum := mat.Must(gpu.Add(nil, a, a))
+		wantFailure(t, failureOf(sum.Download(dst)), gpu.ErrDevice, "gpu.Download", "CUDA_ERROR_LAUNCH_FAILED")
+		wantFailure(t, d.Sync(), gpu.ErrDevice)
+		wantFailure(t, d.Close(), gpu.ErrDevice, "gpu.Close")
+		if after := cudatest.Live(t); after != before || !slices.Equal(dst.Data(), []int64{7, 7}) {
+			t.Errorf("dst is %v, and %+v is held, against %+v before", dst, after, before)
+		}
+		wantFailure(t, failureOf(gpu.Open(0)), gpu.ErrUnavailable, "CUDA_ERROR_LAUNCH_FAILED")
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	gonum "gonum.org/v1/gonum/mat"
+
 	"github.com/cumulus/cumulus/gpu"
 	"github.com/cumulus/cumulus/internal/cuda/cudatest"
 	"github.com/cumulus/cumulus/mat"
@@ -80,36 +82,53 @@ func TestForgottenArraysAreReclaimed(t *testing.T) {
 	parent := uploadList(d, 1, 2)
 	mat.Must(parent.Slice(0, 0, 1))
 	wantSuccess(t, parent.Free())
-	for patience := 10000; cudatest.Live(t).Blocks > before.Blocks; patience-- {
-		if patience == 0 {
-			t.Fatal("a forgotten view keeps its block")
-		}
-		runtime.GC()
-		time.Sleep(time.Millisecond) // cleanups run on a goroutine of their own
+	collectUntil(t, "a forgotten view keeps its block", func() bool {
 		wantSuccess(t, d.Trim())
-	}
+		return cudatest.Live(t).Blocks == before.Blocks
+	})
 	runtime.KeepAlive(parent)
 }
 
-func TestFullDeviceIsTidiedBeforeItFails(t *testing.T) {
-	const words = 1 << 17
-	cudatest.NeedStandin(t)
-	d := mat.Must(gpu.Open(1)) // no other test holds memory there
-	cudatest.LimitMemory(t, 8*words)
-	for _, n := range []int{words, words / 2, words} {
-		wantSuccess(t, mat.Must(gpu.Zeros[int64](d, n)).Free()) // the pool must be emptied
+func TestForgottenDeviceIsClosed(t *testing.T) {
+	before := cudatest.Live(t)
+	prices, want := sawtooth(mat.Must(gpu.Open(0)), 1000)
+	runtime.GC()
+	wantElements(t, drawdownDays(t, prices), want...) // an array keeps its device
+	collectUntil(t, "a forgotten device is still open", func() bool { return cudatest.Live(t) == before })
+}
+
+func collectUntil(t *testing.T, complaint string, done func() bool) {
+	for patience := 10000; !done(); patience-- {
+		if patience == 0 {
+			t.Fatal(complaint)
+		}
+		runtime.GC()
+		time.Sleep(time.Millisecond) // cleanups run on a goroutine of their own
 	}
-	for range 5 {
-		wantSuccess(t, failureOf(gpu.Zeros[int64](d, words))) // the garbage must be collected
+}
+
+// A brokenMatrix panics when it is read.
+type brokenMatrix struct{ gonum.Matrix }
+
+func (brokenMatrix) At(int, int) float64 { panic("broken") }
+
+func TestPanicInAMatrixReachesTheCaller(t *testing.T) {
+	broken := brokenMatrix{gonum.NewDense(2, 2, nil)}
+	for name, upload := range map[string]func(*gpu.Device) error{
+		"new":    func(d *gpu.Device) error { return failureOf(gpu.Upload[float64](d, broken)) },
+		"refill": func(d *gpu.Device) error { return mat.Must(gpu.Zeros[float64](d, 2, 2)).Upload(broken) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := openDevice(t)
+			defer func() {
+				if got := recover(); got != "broken" {
+					t.Errorf("recovered %v", got)
+				}
+			}()
+			defer d.Close()
+			t.Error("Upload returned", upload(d))
+		})
 	}
-	kept := mat.Must(gpu.Zeros[int64](d, words))
-	wantFailure(t, failureOf(gpu.Neg(nil, kept)), gpu.ErrOutOfMemory, "gpu.Neg: allocating 1048576 bytes", "CUDA_ERROR_OUT_OF_MEMORY")
-	wantSuccess(t, kept.Free())
-	cudatest.RefuseAllocation(t, 1) // one refusal is tried again
-	a := uploadList(d, 1, 2)
-	cudatest.RefuseAllocation(t, 1) // and so is that of a module
-	wantElements(t, mat.Must(gpu.Neg(a, a)), -1, -2)
-	wantSuccess(t, d.Close())
 }
 
 func TestGoroutinesShareADevice(t *testing.T) {

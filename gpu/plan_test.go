@@ -28,7 +28,6 @@ func TestConvolutionPlanSuitsTheShape(t *testing.T) {
 	}
 }
 
-// The stand-in does not see a stray index into shared memory.
 func TestSlidingKeepsToItsRoom(t *testing.T) {
 	steps := []int{1, 2, 3, 8, 9, 17, 100, 2176, 2177, 4352, 100_000}
 	for _, outputs := range steps {

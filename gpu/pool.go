@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"weak"
 
 	"github.com/cumulus/cumulus/internal/cuda"
@@ -25,58 +24,22 @@ type lease struct {
 	owner weak.Pointer[storage]
 }
 
-// A storage is the memory that arrays and calls share, with a count of them.
-// An array that is forgotten never lowers the count; the cleanup sees to that.
-type storage struct {
-	users   atomic.Int64
-	lease   *lease // nil if the memory is borrowed or empty
-	cleanup runtime.Cleanup
-}
-
-// unowned returns storage, with one user, that has nothing to give back.
-func unowned() *storage {
-	s := new(storage)
-	s.users.Store(1)
-	return s
-}
-
-func (s *storage) address() uint64 {
-	if s == nil || s.lease == nil {
-		return 0
-	}
-	return s.lease.address
-}
-
-// retain adds a user, unless the last one has gone.
-func (s *storage) retain() bool {
-	for s != nil {
-		n := s.users.Load()
-		if n == 0 {
-			break
-		}
-		if s.users.CompareAndSwap(n, n+1) {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *storage) release() {
-	if s != nil && s.users.Add(-1) == 0 && s.lease != nil {
-		s.cleanup.Stop()
-		s.lease.end()
-	}
-}
-
 // A pool keeps blocks for reuse, since the driver's allocator is slow and
 // waits for the device. A block may be reused while work on it is still
 // queued, because the next user's work joins the same stream.
 type pool struct {
 	context *cuda.Context
+	card    *card
 
-	mu     sync.Mutex
-	idle   []block // by size
+	mu     sync.Mutex // never held during a driver call
+	idle   []block    // by size
 	leases map[*lease]struct{}
+}
+
+func newPool(context *cuda.Context, ordinal int) *pool {
+	p := &pool{context: context, card: cardAt(ordinal), leases: map[*lease]struct{}{}}
+	p.card.pools.Store(p, nil)
+	return p
 }
 
 // slack is the share of a request, as a divisor, by which a reused block may
@@ -89,12 +52,13 @@ func (p *pool) take(bytes int) (*storage, error) {
 	if bytes == 0 {
 		return s, nil
 	}
-	b, err := p.find(bytes)
-	if p.madeRoom(err) {
-		b, err = p.find(bytes)
-	}
-	if err != nil {
-		return nil, err
+	b, found := p.reuse(bytes)
+	if !found {
+		address, err := p.card.allocate(p.context, bytes)
+		if err != nil {
+			return nil, err
+		}
+		b = block{address, bytes}
 	}
 	s.lease = &lease{b, p, weak.Make(s)}
 	s.cleanup = runtime.AddCleanup(s, (*lease).end, s.lease)
@@ -104,30 +68,17 @@ func (p *pool) take(bytes int) (*storage, error) {
 	return s, nil
 }
 
-// madeRoom reports whether err is a full device, and what failed is worth
-// another try. Cleanups run some time after a collection, so it does their work.
-func (p *pool) madeRoom(err error) bool {
-	if !cuda.IsOutOfMemory(err) {
-		return false
-	}
-	runtime.GC()
-	p.endLeases(func(l *lease) bool { return l.owner.Value() == nil })
-	_ = p.trim() // a fault recurs in the next try
-	return true
-}
-
-// find returns the smallest idle block that suits, or else a new one.
-func (p *pool) find(bytes int) (block, error) {
+// reuse takes the smallest idle block that suits, if there is one.
+func (p *pool) reuse(bytes int) (b block, found bool) {
 	p.mu.Lock()
-	if i := p.position(bytes); i < len(p.idle) && p.idle[i].bytes-bytes <= bytes/slack {
-		defer p.mu.Unlock()
-		b := p.idle[i]
-		p.idle = slices.Delete(p.idle, i, i+1)
-		return b, nil
+	defer p.mu.Unlock()
+	i := p.position(bytes)
+	if i == len(p.idle) || p.idle[i].bytes-bytes > bytes/slack {
+		return block{}, false
 	}
-	p.mu.Unlock()
-	address, err := p.context.Alloc(bytes)
-	return block{address, bytes}, err
+	b = p.idle[i]
+	p.idle = slices.Delete(p.idle, i, i+1)
+	return b, true
 }
 
 func (p *pool) position(bytes int) int {
@@ -159,20 +110,34 @@ func (p *pool) endLeases(over func(*lease) bool) {
 	}
 }
 
-// trim waits for the queued work and gives the idle blocks back to the driver.
-func (p *pool) trim() error {
+// freeIdle waits for the queued work, and gives the blocks that were idle back
+// to the driver. The caller holds the card's lock.
+func (p *pool) freeIdle() (freed int, err error) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	err := p.context.Sync()
-	for _, b := range p.idle {
+	idle := p.idle
+	p.idle = nil
+	p.mu.Unlock()
+
+	err = p.context.Sync()
+	for _, b := range idle {
 		err = cmp.Or(err, p.context.Free(b.address))
 	}
-	p.idle = nil
+	return len(idle), err
+}
+
+func (p *pool) trim() error {
+	p.card.full.RLock()
+	defer p.card.full.RUnlock()
+	_, err := p.freeIdle()
 	return err
 }
 
 // close gives every block back to the driver, and closes the context.
 func (p *pool) close() error {
+	p.card.full.RLock()
+	defer p.card.full.RUnlock()
+	p.card.pools.Delete(p)
 	p.endLeases(func(*lease) bool { return true })
-	return cmp.Or(p.trim(), p.context.Close())
+	_, err := p.freeIdle()
+	return cmp.Or(err, p.context.Close())
 }

@@ -5,17 +5,29 @@ import (
 	"github.com/cumulus/cumulus/internal/cuda/kernels"
 )
 
+// lookUp returns the code of k, or nil after a failure.
+func (c *call) lookUp(k kernel) *kernels.Kernel {
+	if c.Err != nil {
+		return nil
+	}
+	code, err := kernels.Find(k.family, k.name)
+	c.driver(err)
+	return code
+}
+
+// moduleOf is what the driver is given for a kernel. Tests plant faults here.
+var moduleOf = func(code *kernels.Kernel) cuda.Module { return code }
+
 // start queues k on the given number of blocks. With none it does nothing.
 func (c *call) start(k kernel, blocks int, p params) {
-	if c.Err != nil || blocks == 0 {
+	code := c.lookUp(k)
+	if code == nil || blocks == 0 {
 		return
 	}
-	launch := func() error {
-		return c.device.context.Launch(cuda.Kernel{Module: k.family, Name: k.name}, kernels.PTX, blocks, blockThreads, p)
-	}
+	launch := func() error { return c.device.context.Launch(moduleOf(code), blocks, code.Threads, p) }
 	err := launch()
-	if c.device.pool.madeRoom(err) { // loading a family takes device memory
-		err = launch()
+	if cuda.IsOutOfMemory(err) { // loading a module takes device memory
+		err = c.device.pool.card.makeRoomFor(launch)
 	}
 	c.driver(err)
 }

@@ -12,17 +12,18 @@ import (
 // Upload returns a row-major copy of a on d. Any gonum matrix or view will do.
 // It waits for the queued work and the copy, so a may be changed at once.
 func Upload[T mat.Element](d *Device, a mat.Matrix[T]) (*Dense[T], error) {
-	c := beginOn("Upload", d)
-	return uploadNew[Dense[T]](c, array.Input[mat.Dense[T]](&c.Check, "a", a))
+	c := begin("Upload")
+	return uploadNew[Dense[T]](c, d, array.Input[mat.Dense[T]](&c.Check, "a", a))
 }
 
 // UploadMask returns a copy of m on d. It waits as [Upload] does.
 func UploadMask(d *Device, m *mask.Dense) (*Mask, error) {
-	c := beginOn("UploadMask", d)
-	return uploadNew[Mask](c, array.Operand(&c.Check, "m", m))
+	c := begin("UploadMask")
+	return uploadNew[Mask](c, d, array.Operand(&c.Check, "m", m))
 }
 
-func uploadNew[D any, P pointer[D]](c *call, host array.View) (P, error) {
+func uploadNew[D any, P pointer[D]](c *call, d *Device, host array.View) (P, error) {
+	c.enter(d)
 	p, out := output(c, P(nil), host.Shape)
 	c.upload(out, host)
 	return finish(c, p)
@@ -32,7 +33,8 @@ func uploadNew[D any, P pointer[D]](c *call, host array.View) (P, error) {
 // shape. It waits for the queued work and the copy.
 func (a *Dense[T]) Upload(src mat.Matrix[T]) error {
 	c := begin("Upload")
-	out, host := c.operand("the array", a), array.Input[mat.Dense[T]](&c.Check, "src", src)
+	host := array.Input[mat.Dense[T]](&c.Check, "src", src)
+	out := c.operand("the array", a)
 	if !slices.Equal(host.Shape, out.Shape) {
 		c.Fail(mat.ErrShape, "src has shape %v, but the array has shape %v", host.Shape, out.Shape)
 	}

@@ -195,3 +195,16 @@ func TestChainNeitherTransfersNorWaits(t *testing.T) {
 		t.Errorf("the download made %+v", c)
 	}
 }
+
+// cgo checks the whole of the object that a pointer leads into.
+func TestTransfersTakeAnArrayBesidePointers(t *testing.T) {
+	record := &struct {
+		name    *string
+		in, out [3]int64
+	}{name: new(string), in: [3]int64{1, 2, 3}}
+	a := mat.Must(gpu.Upload(openDevice(t), mat.Vector(record.in[:])))
+	wantSuccess(t, failureOf(a.Download(mat.Vector(record.out[:]))))
+	if record.out != record.in {
+		t.Errorf("%v came back as %v", record.in, record.out)
+	}
+}

@@ -38,13 +38,10 @@ func TestUnavailableGivesTheReason(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			dir := t.TempDir()
 			wantSuccess(t, c.install(t, filepath.Join(dir, standin.Library)))
-			output, passed := cudatest.InChild(t, func() {
+			cudatest.Apart(t, func() {
 				wantFailure(t, failureOf(gpu.Open(0)), gpu.ErrUnavailable, "gpu.Open", c.reason)
 				wantFailure(t, failureOf(gpu.Devices()), gpu.ErrUnavailable, "gpu.Devices", c.reason)
 			}, cudatest.KeepDriver, "LD_LIBRARY_PATH="+dir, "CUDA_VISIBLE_DEVICES=")
-			if !passed {
-				t.Error(output)
-			}
 		})
 	}
 }

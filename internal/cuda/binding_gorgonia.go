@@ -1,11 +1,18 @@
-//go:build cuda && cgo
+//go:build !nogpu && cuda && cgo
 
 package cuda
 
 /*
+#include <stddef.h>
+
 // gorgonia.org/cu links the driver, but does not bind these two.
 int cuGetErrorName(unsigned error, const char **name);
 int cuGetErrorString(unsigned error, const char **text);
+
+// Its copies take a void pointer, for which cgo refuses any object that holds Go
+// pointers, even if the bytes to copy are a plain array within it.
+int cuMemcpyHtoDAsync_v2(unsigned long long dst, const unsigned char *src, size_t bytes, void *stream);
+int cuMemcpyDtoHAsync_v2(unsigned char *dst, unsigned long long src, size_t bytes, void *stream);
 */
 import "C"
 
@@ -38,6 +45,8 @@ func withStatus[T any](v T, err error) (T, status) { return v, statusOf(err) }
 
 // init has nothing to do: cu starts the driver with the program, or exits.
 func (binding) init() status { return success }
+
+func (binding) driverGetVersion() (int, status) { return cu.Version(), success }
 
 func (binding) errorText(s status) (name, text string) {
 	var cName, cText *C.char
@@ -96,6 +105,11 @@ func (binding) streamDestroy(stream handle) status {
 	return statusOf(s.Destroy())
 }
 
+func (binding) memGetInfo() (free, total uint64, s status) {
+	freeBytes, totalBytes, err := cu.MemInfo()
+	return uint64(freeBytes), uint64(totalBytes), statusOf(err)
+}
+
 func (binding) memAlloc(bytes int) (uint64, status) {
 	address, err := cu.MemAlloc(int64(bytes))
 	return uint64(address), statusOf(err)
@@ -108,11 +122,11 @@ func (binding) memsetD8Async(address uint64, value byte, bytes int, stream handl
 }
 
 func (binding) memcpyHtoDAsync(dst uint64, src []byte, stream handle) status {
-	return statusOf(cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(&src[0]), int64(len(src)), stream.(cu.Stream)))
+	return status(C.cuMemcpyHtoDAsync_v2(C.ulonglong(dst), (*C.uchar)(&src[0]), C.size_t(len(src)), unsafe.Pointer(stream.(cu.Stream).C())))
 }
 
 func (binding) memcpyDtoHAsync(dst []byte, src uint64, stream handle) status {
-	return statusOf(cu.MemcpyDtoHAsync(unsafe.Pointer(&dst[0]), cu.DevicePtr(src), int64(len(dst)), stream.(cu.Stream)))
+	return status(C.cuMemcpyDtoHAsync_v2((*C.uchar)(&dst[0]), C.ulonglong(src), C.size_t(len(dst)), unsafe.Pointer(stream.(cu.Stream).C())))
 }
 
 func (binding) memcpyDtoDAsync(dst, src uint64, bytes int, stream handle) status {

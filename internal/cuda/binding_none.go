@@ -1,4 +1,4 @@
-//go:build (cuda && !cgo) || (!cuda && !((linux || windows) && (amd64 || arm64)))
+//go:build nogpu || (cuda && !cgo) || (!cuda && !((linux || windows) && (amd64 || arm64)))
 
 package cuda
 
@@ -8,6 +8,7 @@ import (
 )
 
 func load() (driver, error) {
-	return nil, fmt.Errorf("this build for %s/%s has no CUDA binding: that takes linux or windows on amd64 or arm64, and cgo under the tag cuda",
+	return nil, fmt.Errorf("this build for %s/%s has no CUDA binding: that takes linux or windows on amd64 or arm64, "+
+		"no tag nogpu, and cgo under the tag cuda",
 		runtime.GOOS, runtime.GOARCH)
 }

@@ -1,4 +1,4 @@
-//go:build !cuda && (linux || windows) && (amd64 || arm64)
+//go:build !nogpu && !cuda && (linux || windows) && (amd64 || arm64)
 
 package cuda
 
@@ -12,11 +12,11 @@ import (
 
 // A binding holds the addresses of the driver's functions.
 type binding struct {
-	cuInit, cuGetErrorName, cuGetErrorString                                               symbol
+	cuInit, cuDriverGetVersion, cuGetErrorName, cuGetErrorString                           symbol
 	cuDeviceGetCount, cuDeviceGet, cuDeviceGetName, cuDeviceTotalMem, cuDeviceGetAttribute symbol
 	cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRelease, cuCtxPushCurrent, cuCtxPopCurrent symbol
 	cuStreamCreate, cuStreamSynchronize, cuStreamDestroy                                   symbol
-	cuMemAlloc, cuMemFree, cuMemsetD8Async                                                 symbol
+	cuMemGetInfo, cuMemAlloc, cuMemFree, cuMemsetD8Async                                   symbol
 	cuMemcpyHtoDAsync, cuMemcpyDtoHAsync, cuMemcpyDtoDAsync, cuMemcpyPeerAsync             symbol
 	cuModuleLoadData, cuModuleUnload, cuModuleGetFunction, cuLaunchKernel                  symbol
 }
@@ -25,6 +25,7 @@ type binding struct {
 func (b *binding) symbols() map[string]*symbol {
 	return map[string]*symbol{
 		"cuInit":                       &b.cuInit,
+		"cuDriverGetVersion":           &b.cuDriverGetVersion,
 		"cuGetErrorName":               &b.cuGetErrorName,
 		"cuGetErrorString":             &b.cuGetErrorString,
 		"cuDeviceGetCount":             &b.cuDeviceGetCount,
@@ -39,6 +40,7 @@ func (b *binding) symbols() map[string]*symbol {
 		"cuStreamCreate":               &b.cuStreamCreate,
 		"cuStreamSynchronize":          &b.cuStreamSynchronize,
 		"cuStreamDestroy_v2":           &b.cuStreamDestroy,
+		"cuMemGetInfo_v2":              &b.cuMemGetInfo,
 		"cuMemAlloc_v2":                &b.cuMemAlloc,
 		"cuMemFree_v2":                 &b.cuMemFree,
 		"cuMemsetD8Async":              &b.cuMemsetD8Async,
@@ -98,6 +100,8 @@ func getInt(f symbol, args ...uintptr) (int, status) {
 
 func (b *binding) init() status { return b.cuInit.call(0) }
 
+func (b *binding) driverGetVersion() (int, status) { return getInt(b.cuDriverGetVersion) }
+
 func (b *binding) errorText(s status) (name, text string) {
 	lookUp := func(f symbol) string {
 		var first *byte
@@ -156,6 +160,11 @@ func (b *binding) streamSynchronize(stream handle) status {
 
 func (b *binding) streamDestroy(stream handle) status {
 	return b.cuStreamDestroy.call(stream.(uintptr))
+}
+
+func (b *binding) memGetInfo() (free, total uint64, s status) {
+	s = b.cuMemGetInfo.call(uintptr(unsafe.Pointer(&free)), uintptr(unsafe.Pointer(&total)))
+	return free, total, s
 }
 
 func (b *binding) memAlloc(bytes int) (uint64, status) {

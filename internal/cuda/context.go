@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
-	"sync"
 )
 
-// A Context is a device's primary context, with one stream and the modules
-// loaded so far. Its methods may be called from any goroutine, but for Close.
+// minVersion is the CUDA that compiles the kernels. An older driver cannot read their PTX.
+const minVersion = 12010
+
+// A Context is a device's primary context, with one stream. Its methods may be
+// called from any goroutine, but for Close.
 type Context struct {
 	device          int
 	context, stream handle
-
-	mu        sync.Mutex
-	modules   map[string]handle
-	functions map[Kernel]handle
+	modules         *moduleCache
 }
 
 // Open returns a Context on the device with the given ordinal.
@@ -23,7 +22,10 @@ func Open(ordinal int) (*Context, error) {
 	if err := start(); err != nil {
 		return nil, err
 	}
-	c := &Context{modules: map[string]handle{}, functions: map[Kernel]handle{}}
+	if err := checkVersion(); err != nil {
+		return nil, err
+	}
+	c := new(Context)
 	var s status
 	c.device, s = api.deviceGet(ordinal)
 	if s != success {
@@ -33,24 +35,28 @@ func Open(ordinal int) (*Context, error) {
 	if s != success {
 		return nil, s.err("cuDevicePrimaryCtxRetain")
 	}
-	err := c.do("cuStreamCreate", func() status {
-		c.stream, s = api.streamCreate(streamDefault)
-		return s
-	})
+	stream, err := c.get("cuStreamCreate", func() (handle, status) { return api.streamCreate(streamDefault) })
 	if err != nil {
 		api.primaryCtxRelease(c.device)
 		return nil, err
 	}
+	c.stream, c.modules = stream, retainModules(c.device)
 	return c, nil
+}
+
+func checkVersion() error {
+	version, s := api.driverGetVersion()
+	if s != success || version >= minVersion {
+		return s.err("cuDriverGetVersion")
+	}
+	text := func(version int) string { return fmt.Sprintf("%d.%d", version/1000, version%1000/10) }
+	return fmt.Errorf("the driver is for CUDA %s, and the kernels need %s or later", text(version), text(minVersion))
 }
 
 // Close gives up the modules, the stream and the context, even after a
 // failure. The caller has waited for the stream.
-func (c *Context) Close() (err error) {
-	for _, module := range c.modules {
-		err = cmp.Or(err, c.do("cuModuleUnload", func() status { return api.moduleUnload(module) }))
-	}
-	return cmp.Or(err,
+func (c *Context) Close() error {
+	return cmp.Or(c.modules.release(c),
 		c.do("cuStreamDestroy", func() status { return api.streamDestroy(c.stream) }),
 		api.primaryCtxRelease(c.device).err("cuDevicePrimaryCtxRelease"))
 }
@@ -66,9 +72,30 @@ func (c *Context) do(name string, call func() status) error {
 	return cmp.Or(call().err(name), api.ctxPopCurrent().err("cuCtxPopCurrent"))
 }
 
+// get is do for a call that gives a handle, which is nil after a failure.
+func (c *Context) get(name string, call func() (handle, status)) (got handle, err error) {
+	err = c.do(name, func() status {
+		h, s := call()
+		if s == success {
+			got = h
+		}
+		return s
+	})
+	return got, err
+}
+
 // Sync waits for the stream.
 func (c *Context) Sync() error {
 	return c.do("cuStreamSynchronize", func() status { return api.streamSynchronize(c.stream) })
+}
+
+// Memory returns how many bytes of the device's are free, and how many it has.
+func (c *Context) Memory() (free, total uint64, err error) {
+	err = c.do("cuMemGetInfo", func() (s status) {
+		free, total, s = api.memGetInfo()
+		return s
+	})
+	return free, total, err
 }
 
 // Alloc returns the address of new device memory, which is a multiple of 256.

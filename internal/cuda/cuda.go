@@ -2,7 +2,7 @@
 //
 // It has two bindings. By default purego opens the driver at run time; under
 // the build tag cuda, gorgonia.org/cu links it. Each is a type named binding
-// that implements driver.
+// that implements driver. The tag nogpu leaves both out.
 package cuda
 
 import (
@@ -33,6 +33,7 @@ const (
 // A driver has a method for each driver function, named after it.
 type driver interface {
 	init() status
+	driverGetVersion() (int, status)
 	errorText(s status) (name, text string)
 
 	deviceGetCount() (int, status)
@@ -50,6 +51,7 @@ type driver interface {
 	streamSynchronize(stream handle) status
 	streamDestroy(stream handle) status
 
+	memGetInfo() (free, total uint64, s status)
 	memAlloc(bytes int) (uint64, status)
 	memFree(address uint64) status
 	memsetD8Async(address uint64, value byte, bytes int, stream handle) status

@@ -1,4 +1,4 @@
-//go:build !cuda && linux && (amd64 || arm64)
+//go:build !nogpu && !cuda && linux && (amd64 || arm64)
 
 package cuda
 
@@ -43,9 +43,10 @@ func TestConstantsAreTheHeaders(t *testing.T) {
 		"CUDA_SUCCESS": int(success), "CUDA_ERROR_OUT_OF_MEMORY": int(errorOutOfMemory),
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR": attributeMajor,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR": attributeMinor,
-		"CU_STREAM_DEFAULT":                            streamDefault,
-		"CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT":        launchParamBufferPointer,
-		"CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT":           launchParamBufferSize,
+		"CUDA_VERSION":                          minVersion,
+		"CU_STREAM_DEFAULT":                     streamDefault,
+		"CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT": launchParamBufferPointer,
+		"CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT":    launchParamBufferSize,
 	} {
 		if !regexp.MustCompile(fmt.Sprintf(`\b%s[ =]+(%d|0x0*%[2]x)\b`, name, value)).MatchString(text) {
 			t.Errorf("%s is not %d in cuda.h", name, value)

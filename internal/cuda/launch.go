@@ -1,18 +1,22 @@
 package cuda
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"sync"
 )
 
-// A Kernel names a function in a module.
-type Kernel struct{ Module, Name string }
+// A Module is PTX with one kernel. It is comparable, and equal ones share what the driver compiles.
+type Module interface {
+	Entry() string // the kernel's name
+	PTX() string
+}
 
-// Launch queues k on grid blocks of block threads. The kernel takes one struct
-// of 8-byte fields, given as words. The first launch from a module loads the
-// text that ptx returns for its name.
-func (c *Context) Launch(k Kernel, ptx func(module string) string, grid, block int, words []uint64) error {
-	function, err := c.function(k, ptx)
+// Launch queues m's kernel on grid blocks of block threads. The kernel takes one
+// struct of 8-byte fields, given as words. The first launch on a card compiles m.
+func (c *Context) Launch(m Module, grid, block int, words []uint64) error {
+	function, err := c.modules.function(c, m)
 	switch {
 	case err != nil:
 	case min(grid, block, len(words)) < 1 || max(grid, block) > math.MaxInt32:
@@ -21,39 +25,70 @@ func (c *Context) Launch(k Kernel, ptx func(module string) string, grid, block i
 		err = c.do("cuLaunchKernel", func() status { return api.launchKernel(function, grid, block, words, c.stream) })
 	}
 	if err != nil {
-		return fmt.Errorf("kernel %s of %s: %w", k.Name, k.Module, err)
+		return fmt.Errorf("kernel %s: %w", m.Entry(), err)
 	}
 	return nil
 }
 
-func (c *Context) function(k Kernel, ptx func(module string) string) (handle, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if function, found := c.functions[k]; found {
-		return function, nil
-	}
-	module, err := keep(c, "cuModuleLoadData", c.modules, k.Module, func() (handle, status) {
-		return api.moduleLoadData(ptx(k.Module))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return keep(c, "cuModuleGetFunction", c.functions, k, func() (handle, status) {
-		return api.moduleGetFunction(module, k.Name)
-	})
+// A moduleCache has the modules on a card, for all its Contexts.
+type moduleCache struct {
+	users  int      // guarded by caches
+	loaded sync.Map // from Module to *loadedModule
 }
 
-// keep returns kept[key], and asks the driver for it if it is missing.
-func keep[K comparable](c *Context, name string, kept map[K]handle, key K, get func() (handle, status)) (handle, error) {
-	if h, found := kept[key]; found {
-		return h, nil
+// A loadedModule has a lock of its own, so that compiling it delays only those who need it.
+type loadedModule struct {
+	mu               sync.Mutex
+	module, function handle
+}
+
+var caches = struct {
+	sync.Mutex
+	byDevice map[int]*moduleCache
+}{byDevice: map[int]*moduleCache{}}
+
+func retainModules(device int) *moduleCache {
+	caches.Lock()
+	defer caches.Unlock()
+	cache := cmp.Or(caches.byDevice[device], new(moduleCache))
+	caches.byDevice[device] = cache
+	cache.users++
+	return cache
+}
+
+// release unloads the modules if c is the last to use them.
+func (cache *moduleCache) release(c *Context) (err error) {
+	caches.Lock()
+	cache.users--
+	isLast := cache.users == 0
+	if isLast {
+		delete(caches.byDevice, c.device)
 	}
-	err := c.do(name, func() status {
-		h, s := get()
-		if s == success {
-			kept[key] = h
+	caches.Unlock()
+	if !isLast {
+		return nil
+	}
+	for _, entry := range cache.loaded.Range {
+		if module := entry.(*loadedModule).module; module != nil {
+			err = cmp.Or(err, c.do("cuModuleUnload", func() status { return api.moduleUnload(module) }))
 		}
-		return s
-	})
-	return kept[key], err
+	}
+	return err
+}
+
+func (cache *moduleCache) function(c *Context, m Module) (function handle, err error) {
+	entry, found := cache.loaded.Load(m)
+	if !found {
+		entry, _ = cache.loaded.LoadOrStore(m, new(loadedModule))
+	}
+	l := entry.(*loadedModule)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.module == nil {
+		l.module, err = c.get("cuModuleLoadData", func() (handle, status) { return api.moduleLoadData(m.PTX()) })
+	}
+	if l.function == nil && err == nil {
+		l.function, err = c.get("cuModuleGetFunction", func() (handle, status) { return api.moduleGetFunction(l.module, m.Entry()) })
+	}
+	return l.function, err
 }

@@ -1,4 +1,4 @@
-//go:build !cuda && (amd64 || arm64)
+//go:build !nogpu && !cuda && (amd64 || arm64)
 
 package cuda
 

@@ -18,7 +18,7 @@ $1 == "PyTorch" || $1 == "CuPy" { rival[$1, $2] = $3 }
 
 /^Benchmark/ && $4 == "ns/op" {
 	name = $1
-	sub(/^Benchmark/, "", name)
+	sub(/^BenchmarkWorkloads\//, "", name)
 	sub(/-[0-9]+$/, "", name)
 	names[++benchmarks] = name
 	nanoseconds[name] = $3

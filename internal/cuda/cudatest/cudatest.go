@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -95,8 +96,18 @@ func InChild(t *testing.T, body func(), env ...string) (output string, passed bo
 	if err != nil {
 		t.Fatal(err)
 	}
-	child := exec.Command(self, "-test.run=^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$")
+	child := exec.Command(self, "-test.run=^"+strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^")+"$", fmt.Sprint("-test.short=", testing.Short()))
 	child.Env = append(append(os.Environ(), isChild+"=1"), env...)
 	text, err := child.CombinedOutput()
 	return string(text), err == nil && strings.Contains(string(text), bodyDone)
+}
+
+// Apart is InChild for a body that must pass.
+func Apart(t *testing.T, body func(), env ...string) (output string) {
+	t.Helper()
+	output, passed := InChild(t, body, env...)
+	if !passed {
+		t.Error(output)
+	}
+	return output
 }

@@ -28,6 +28,7 @@ func loadDriver() error {
 	if _, err := purego.Dlsym(library, "standinGet"); err == nil {
 		purego.RegisterLibFunc(&controls.get, library, "standinGet")
 		purego.RegisterLibFunc(&controls.set, library, "standinSet")
+		purego.RegisterLibFunc(&controls.busiest, library, "standinBusiest")
 	}
 	return nil
 }

@@ -52,23 +52,6 @@ template <class T> DEVICE T highest() {
 
 template <class T> DEVICE T lowest() { return -highest<T>() - T(isInt<T>); }
 
-#ifdef CUMULUS_STANDIN
-// The host has no counterpart of the card's two conversion instructions.
-DEVICE float32 widen(float16 h) {
-  uint32 sign = uint32(h.bits & 0x8000) << 16, magnitude = h.bits & 0x7fff;
-  if (magnitude >= 0x7c00) return fromBits<float32>(sign | 0x7f800000 | magnitude << 13);
-  return fromBits<float32>(sign | magnitude << 13) * 0x1p112f;
-}
-
-DEVICE float16 toFloat16(float32 x) {
-  uint32 bits = toBits(fabsf(x)), sign = hasSign(x) ? 0x8000 : 0;
-  if (isNaN(x)) return {uint16(sign | 0x7e00)};
-  if (fabsf(x) >= 65520.0f) return {uint16(sign | 0x7c00)};
-  if (fabsf(x) < 0x1p-14f) return {uint16(sign | uint32(rintf(fabsf(x) * 0x1p24f)))};
-  bits -= (127 - 15) << 23;
-  return {uint16(sign | (bits + 0xfff + (bits >> 13 & 1)) >> 13)};
-}
-#else
 DEVICE float32 widen(float16 h) {
   float32 x;
   asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(h.bits));
@@ -80,7 +63,6 @@ DEVICE float16 toFloat16(float32 x) {
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h.bits) : "f"(x));
   return h;
 }
-#endif
 
 // widen returns an element, exactly, as its Computed type.
 template <class T> DEVICE T widen(T x) { return x; }

@@ -48,7 +48,6 @@ template <> struct Words<2> { using Type = uint16; };
 template <int width, class T> DEVICE bool isAligned(const T* first) { return uint64(first) % (sizeof(T) * width) == 0; }
 
 template <int width, class T> DEVICE Pack<T, width> loadAligned(const T* first) {
-  STANDIN_CHECK_ALIGNED(first, sizeof(T) * width);
   if constexpr (width == 1) {
     return {*first};
   } else {
@@ -60,7 +59,6 @@ template <int width, class T> DEVICE Pack<T, width> loadAligned(const T* first) 
 }
 
 template <int width, class T> DEVICE void storeAligned(T* first, const Pack<T, width>& pack) {
-  STANDIN_CHECK_ALIGNED(first, sizeof(T) * width);
   if constexpr (width == 1) {
     *first = pack.at[0];
   } else {

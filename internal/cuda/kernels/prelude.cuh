@@ -1,5 +1,4 @@
-// What every family starts with. The stand-in driver brings its own KERNEL and
-// its own forms of the CUDA built-ins.
+// What every family starts with.
 #pragma once
 
 #include <math.h>
@@ -19,16 +18,10 @@ constexpr uint32 wholeWarp = 0xffffffffu;
 // A family may add how many blocks must fit on a multiprocessor.
 #define LAUNCH_BOUNDS blockThreads
 
-#ifdef CUMULUS_STANDIN
-#define UNROLL
-#define NO_UNROLL
-#else
 #define KERNEL(name, Params) \
   extern "C" __global__ void __launch_bounds__(LAUNCH_BOUNDS) name(const __grid_constant__ Params p)
-#define STANDIN_CHECK_ALIGNED(pointer, bytes)
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
-#endif
 
 #define DEVICE __device__ __forceinline__
 

@@ -11,16 +11,23 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
-// -O1 keeps the many kernels quick to compile. Contraction is off as it is in the PTX.
-var compileFlags = []string{
-	"-c", "-std=c++17", "-O1", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno",
+// compileFlags vectorise the loops over a warp, and leave each rounding where the PTX has it.
+func compileFlags() []string {
+	flags := []string{
+		"-c", "-std=c++20", "-O2", "-ftree-vectorize", "-Wall", "-fPIC", "-fvisibility=hidden",
+		"-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
+	}
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		flags = append(flags, "-mavx2", "-mfma")
+	}
+	return flags
 }
 
 // keepUnused is how long a cached file outlives its last use.
@@ -52,12 +59,12 @@ func Build() (string, error) {
 	return library, errors.Join(err, lock.Close())
 }
 
-// sourceRoot returns the checkout's internal/cuda.
+// sourceRoot returns the checkout's folder of the stand-in's sources.
 func sourceRoot() (string, error) {
 	dir, err := os.Getwd()
 	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		root := filepath.Join(dir, "internal", "cuda")
-		if _, err := os.Stat(filepath.Join(root, "standin", "driver")); err == nil {
+		root := filepath.Join(dir, "internal", "cuda", "standin", "driver")
+		if _, err := os.Stat(root); err == nil {
 			return root, nil
 		}
 	}
@@ -81,16 +88,13 @@ func (b builder) lock() (*os.File, error) {
 	return dir, nil
 }
 
-func (b builder) glob(patterns ...string) (paths []string) {
-	for _, pattern := range patterns {
-		matches, _ := filepath.Glob(filepath.Join(b.root, pattern))
-		paths = append(paths, matches...)
-	}
+func (b builder) glob(pattern string) []string {
+	paths, _ := filepath.Glob(filepath.Join(b.root, pattern))
 	return paths
 }
 
 func (b builder) link() (string, error) {
-	sources := b.glob("kernels/*.cu", "standin/driver/*.cu", "standin/driver/*.cc")
+	sources := b.glob("*.cc")
 	objects, failures := make([]string, len(sources)), make([]error, len(sources))
 	var compilers sync.WaitGroup
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
@@ -109,22 +113,8 @@ func (b builder) link() (string, error) {
 }
 
 func (b builder) compile(source string) (string, error) {
-	inputs := append(b.glob("standin/driver/*.h"), source)
-	family, isKernel := strings.CutSuffix(filepath.Base(source), ".cu")
-	flags := []string{"-O2", "-Wall"}
-	if isKernel {
-		inputs = append(inputs, b.glob("kernels/*.cuh")...)
-		// Whole-program keeps each family's names to itself, as its own module does.
-		flags = []string{
-			"-x", "c++", "-fwhole-program", "-fno-exceptions", "-include", "standin/driver/shim.h",
-			"-DCUMULUS_STANDIN", `-DSTANDIN_FAMILY="` + family + `"`,
-		}
-	}
-	relative, err := filepath.Rel(b.root, source)
-	if err != nil {
-		return "", err
-	}
-	return b.produce(family+".o", inputs, slices.Concat(compileFlags, flags, []string{relative}))
+	name := filepath.Base(source)
+	return b.produce(name+".o", append(b.glob("*.h"), source), append(compileFlags(), name))
 }
 
 // produce returns the compiler's output for these arguments and input files,

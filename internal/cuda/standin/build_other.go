@@ -4,7 +4,7 @@ package standin
 
 import "fmt"
 
-// Build returns ErrCannotBuild, since the stand-in switches stacks in amd64 assembly.
+// Build returns ErrCannotBuild, since the stand-in is written for one platform.
 func Build() (string, error) {
 	return "", fmt.Errorf("%w: it runs only on linux/amd64", ErrCannotBuild)
 }

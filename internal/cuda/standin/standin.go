@@ -1,6 +1,6 @@
-// Package standin builds a stand-in for the CUDA driver, for tests only. It is
-// the kernels' own sources, compiled for the host behind the driver's C
-// interface by the C++ in the driver folder. It proves logic, not hardware or speed.
+// Package standin builds a stand-in for the CUDA driver, for tests only. Behind
+// the driver's C interface, the C++ in the driver folder interprets the PTX that
+// it is given. It proves logic, not hardware or speed.
 package standin
 
 import "errors"

@@ -1,10 +1,11 @@
-// The driver's C interface, and standinGet and standinSet for tests. Work waits
+// The driver's C interface, and a few functions for tests. Work waits
 // in its stream until something synchronises.
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <map>
@@ -14,7 +15,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime.h"
+#include "machine.h"
 
 #define API extern "C" __attribute__((visibility("default")))
 
@@ -32,14 +33,14 @@ CUresult standin::complain(CUresult result, const char* format, ...) {
 
 namespace {
 
-constexpr int64_t kMemory = int64_t(4) << 30;
+constexpr int64_t kMemory = int64_t(4) << 30, kVersion = 12010;
 constexpr size_t kQueueLimit = 1024, kMaxParameterBytes = 4096, kMaxNesting = 16;
 constexpr unsigned kMaxGrid = 0x7fffffff;
 
 struct Context {
   int device;
   int users;
-  CUresult fault;  // stays until the last user leaves, as on a card
+  CUresult fault;  // lasts for the process, as on a card
 };
 
 using Work = std::function<CUresult()>;
@@ -50,15 +51,14 @@ struct Stream {
   std::deque<Work> queue;
 };
 
-struct Module;
 struct Function {
-  Module* module;
+  Context* context;
   const Kernel* kernel;
 };
 
 struct Module {
   Context* context;
-  std::map<std::string, Function, std::less<>> functions;
+  std::map<std::string_view, Function> functions;
 };
 
 struct Driver {
@@ -68,10 +68,17 @@ struct Driver {
   std::set<Stream*> streams;
   std::set<Module*> modules;
   std::set<Function*> functions;
+  std::map<std::string, Program> programs;  // by their text, since tests load the same ones again and again
+  std::condition_variable_any setting_changed;
   // Counters, and settings that package cudatest documents.
   std::map<std::string_view, int64_t> values = {
       {"uploads", 0}, {"downloads", 0}, {"allocations", 0}, {"launches", 0}, {"module loads", 0}, {"waits", 0},
-      {"seed", 1}, {"memory", kMemory}, {"refuse allocation", 0}, {"refuse launch", 0}, {"fault launch", 0}};
+      {"instructions", 0}, {"sectors", 0}, {"barriers", 0}, {"fences", 0}, {"held calls", 0},
+      {"seed", 1}, {"resident blocks", 4}, {"counting", 0}, {"skew", 0}, {"version", kVersion}, {"memory", kMemory}, {"spill", 0},
+      {"hold module loads", 0}, {"hold frees", 0}, {"refuse allocation", 0}, {"refuse launch", 0}, {"fault launch", 0}};
+  // The launch with the most instructions since a test last asked.
+  const Kernel* busiest = nullptr;
+  int64_t busiest_instructions = 0;
 };
 Driver& driver = *new Driver;  // outlives exit, as other threads may
 
@@ -156,11 +163,8 @@ struct Place {
   int device;
   uint64_t address;
 
-  bool holds(size_t bytes) const { return device == kHost ? address != 0 : memory::holds(device, address, bytes); }
-  void* open() const {
-    memory::expose(device, address);
-    return reinterpret_cast<void*>(address);
-  }
+  bool holds(size_t bytes) const { return device == kHost ? address != 0 : memory::find(device, address).holds(address, bytes); }
+  void* open() const { return device == kHost ? reinterpret_cast<void*>(address) : memory::find(device, address).at(address); }
 };
 
 // enqueue_write queues write, which fills dst from src.
@@ -170,7 +174,6 @@ CUresult enqueue_write(Context& context, Stream* stream, Place dst, Place src, s
   return enqueue(context, stream, [=] {
     if (!dst.holds(bytes) || !src.holds(bytes)) return complain(CUDA_ERROR_ILLEGAL_ADDRESS, "memory was freed under a queued copy");
     write(dst.open(), src.open());
-    memory::conceal();
     return CUDA_SUCCESS;
   });
 }
@@ -184,24 +187,15 @@ CUresult enqueue_copy(Context& context, Stream* stream, Place dst, Place src, si
   return enqueue_write(context, stream, dst, src, bytes, [=](void* to, void* from) { memcpy(to, from, bytes); });
 }
 
-std::set<std::string_view> entries_of(std::string_view ptx) {
-  constexpr std::string_view kEntry = ".entry ";
-  std::set<std::string_view> names;
-  for (size_t at = 0; (at = ptx.find(kEntry, at)) != ptx.npos;) {
-    at += kEntry.size();
-    names.insert(ptx.substr(at, ptx.find('(', at) - at));
-  }
-  return names;
+// hold keeps the caller waiting, and lets others go on, for as long as a test asks.
+void hold(std::string_view request) {
+  driver.values.at("held calls")++;
+  driver.setting_changed.wait(driver.lock, [&] { return !driver.values.at(request); });
+  driver.values.at("held calls")--;
 }
 
-// family_of returns the family that has the most of the names, since PTX does not say.
-std::string_view family_of(const std::set<std::string_view>& names) {
-  std::map<std::string_view, int> matches;
-  std::string_view best;
-  for (const Kernel* k = first_kernel; k; k = k->next) {
-    if (names.count(k->name) && ++matches[k->family] > matches[best]) best = k->family;
-  }
-  return best;
+size_t free_bytes(const Context& context) {
+  return std::max<int64_t>(0, driver.values.at("memory") - memory::bytes_in_use(context.device));
 }
 
 // parameter_of returns a launch's parameter, or null if its size is wrong.
@@ -218,12 +212,14 @@ const void* parameter_of(const Kernel& kernel, void** parameters, void** extra) 
   return bytes == kernel.parameter_bytes ? buffer : nullptr;
 }
 
-CUresult run(int device, const Kernel& kernel, unsigned grid, unsigned block, const std::vector<uint64_t>& words, uint64_t seed) {
-  for (uint64_t word : words) memory::expose(device, word);
-  memory::expose_on_demand(device);
-  CUresult result = run_grid(kernel, grid, block, words.data(), seed);
-  if (!memory::conceal()) return complain(CUDA_ERROR_ILLEGAL_ADDRESS, "kernel %s: write out of bounds", kernel.name);
-  return result;
+CUresult run(const Launch& launch) try {
+  Counts counts = run_grid(launch);
+  driver.values.at("instructions") += counts.instructions, driver.values.at("sectors") += counts.sectors;
+  driver.values.at("barriers") += counts.barriers, driver.values.at("fences") += counts.fences;
+  if (counts.instructions > driver.busiest_instructions) driver.busiest = launch.kernel, driver.busiest_instructions = counts.instructions;
+  return CUDA_SUCCESS;
+} catch (const Fault& fault) {
+  return complain(fault.result, "kernel %s, %s", launch.kernel->name.c_str(), fault.cause.c_str());
 }
 
 CUresult describe(CUresult result, const char** name, const char** text) {
@@ -259,12 +255,14 @@ API CUresult cuInit(unsigned flags) {
   std::lock_guard guard(driver.lock);
   if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
   if (const char* visible = getenv("CUDA_VISIBLE_DEVICES"); visible && (!*visible || *visible == '-')) return CUDA_ERROR_NO_DEVICE;
-  if (!driver.started) {
-    if (const char* seed = getenv("CUMULUS_STANDIN_SEED")) driver.values.at("seed") = atoll(seed);
-    memory::catch_faults();
-  }
+  if (const char* seed = getenv("CUMULUS_STANDIN_SEED"); seed && !driver.started) driver.values.at("seed") = atoll(seed);
   driver.started = true;
   return CUDA_SUCCESS;
+}
+
+API CUresult cuDriverGetVersion(int* version) {
+  std::lock_guard guard(driver.lock);
+  return give(version, driver.values.at("version"));
 }
 
 API CUresult cuDeviceGetCount(int* count) {
@@ -308,7 +306,7 @@ API CUresult cuDevicePrimaryCtxRetain(Context** out, int device) {
 API CUresult cuDevicePrimaryCtxRelease_v2(int device) {
   return on_device(device, [&](Context& context) {
     if (context.users == 0) return CUDA_ERROR_INVALID_CONTEXT;
-    if (--context.users == 0) context.fault = CUDA_SUCCESS;
+    context.users--;
     return CUDA_SUCCESS;
   });
 }
@@ -365,17 +363,23 @@ API CUresult cuStreamDestroy_v2(Stream* stream) {
 API CUresult cuMemAlloc_v2(uint64_t* address, size_t bytes) {
   return in_sound_context([&](Context& context) {
     if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
-    size_t limit = driver.values.at("memory");
-    if (due("refuse allocation") || bytes > limit || memory::bytes_in_use(context.device) > limit - bytes) return CUDA_ERROR_OUT_OF_MEMORY;
+    if (due("refuse allocation") || (bytes > free_bytes(context) && !driver.values.at("spill"))) return CUDA_ERROR_OUT_OF_MEMORY;
     if (!(*address = memory::allocate(context.device, bytes))) return CUDA_ERROR_OUT_OF_MEMORY;
     driver.values.at("allocations")++;
     return CUDA_SUCCESS;
   });
 }
 
-// It does not wait, so that queued work on the memory faults.
 API CUresult cuMemFree_v2(uint64_t address) {
-  return in_context([&](Context& context) { return memory::release(context.device, address) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; });
+  return in_context([&](Context& context) {
+    hold("hold frees");
+    drain_all(context, false);
+    return memory::release(context.device, address) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+  });
+}
+
+API CUresult cuMemGetInfo_v2(size_t* free, size_t* total) {
+  return in_sound_context([&](Context& context) { return give(free, free_bytes(context)) ?: give(total, driver.values.at("memory")); });
 }
 
 API CUresult cuMemsetD8Async(uint64_t address, unsigned char value, size_t bytes, Stream* stream) {
@@ -407,17 +411,19 @@ API CUresult cuMemcpyPeerAsync(uint64_t dst, Context* to, uint64_t src, Context*
 API CUresult cuMemcpyHtoD_v2(uint64_t dst, const void* src, size_t bytes) { return cuMemcpyHtoDAsync_v2(dst, src, bytes, nullptr); }
 API CUresult cuMemcpyDtoH_v2(void* dst, uint64_t src, size_t bytes) { return cuMemcpyDtoHAsync_v2(dst, src, bytes, nullptr); }
 
-// The PTX is not run, but a module has only the kernels that it names.
 API CUresult cuModuleLoadData(Module** out, const char* ptx) {
   return in_sound_context([&](Context& context) {
+    hold("hold module loads");
     if (due("refuse allocation")) return CUDA_ERROR_OUT_OF_MEMORY;
-    auto names = entries_of(ptx);
-    std::string_view family = family_of(names);
-    if (family.empty()) return CUDA_ERROR_INVALID_PTX;
-    Module* module = *driver.modules.insert(new Module{&context, {}}).first;
-    for (const Kernel* k = first_kernel; k; k = k->next) {
-      if (k->family == family && names.count(k->name)) driver.functions.insert(&(module->functions[k->name] = {module, k}));
+    auto [entry, is_new] = driver.programs.try_emplace(ptx);
+    try {
+      if (is_new) parse(entry->first, entry->second);
+    } catch (const Fault& fault) {
+      driver.programs.erase(entry);
+      return complain(fault.result, "%s", fault.cause.c_str());
     }
+    Module* module = *driver.modules.insert(new Module{&context, {}}).first;
+    for (const auto& [name, kernel] : entry->second.kernels) driver.functions.insert(&(module->functions[name] = {&context, &kernel}));
     driver.values.at("module loads")++;
     return give(out, module);
   });
@@ -437,30 +443,29 @@ API CUresult cuModuleGetFunction(Function** function, Module* module, const char
   return in_sound_context([&](Context& context) {
     if (!belongs(driver.modules, module, context)) return CUDA_ERROR_INVALID_HANDLE;
     auto found = module->functions.find(name);
-    if (found == module->functions.end()) return complain(CUDA_ERROR_NOT_FOUND, "%s is not in both the source and the PTX; is the PTX current?", name);
-    return give(function, &found->second);
+    return found == module->functions.end() ? CUDA_ERROR_NOT_FOUND : give(function, &found->second);
   });
 }
 
 API CUresult cuLaunchKernel(Function* function, unsigned grid, unsigned grid_y, unsigned grid_z, unsigned block, unsigned block_y,
                             unsigned block_z, unsigned shared_bytes, Stream* stream, void** parameters, void** extra) {
   return in_sound_context([&](Context& context) {
-    if (!driver.functions.count(function) || function->module->context != &context) return CUDA_ERROR_INVALID_HANDLE;
+    if (!belongs(driver.functions, function, context)) return CUDA_ERROR_INVALID_HANDLE;
     const Kernel* kernel = function->kernel;
-    if (grid == 0 || grid > kMaxGrid || block == 0 || block > kMaxThreads) return CUDA_ERROR_INVALID_VALUE;
+    if (grid == 0 || grid > kMaxGrid || block == 0 || block > kernel->max_threads) return CUDA_ERROR_INVALID_VALUE;
     if (grid_y != 1 || grid_z != 1 || block_y != 1 || block_z != 1 || shared_bytes != 0) {
       return complain(CUDA_ERROR_INVALID_VALUE, "launches are one-dimensional, with no dynamic shared memory");
     }
-    const void* parameter = parameter_of(*kernel, parameters, extra);
-    if (!parameter) return complain(CUDA_ERROR_INVALID_VALUE, "kernel %s takes exactly %zu bytes of parameters", kernel->name, kernel->parameter_bytes);
+    auto parameter = static_cast<const char*>(parameter_of(*kernel, parameters, extra));
+    if (!parameter) return complain(CUDA_ERROR_INVALID_VALUE, "kernel %s takes exactly %zu bytes of parameters", kernel->name.c_str(), kernel->parameter_bytes);
     if (due("refuse launch")) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
     driver.values.at("launches")++;
     if (due("fault launch")) return enqueue(context, stream, [] { return CUDA_ERROR_LAUNCH_FAILED; });
-    std::vector<uint64_t> words((kernel->parameter_bytes + 7) / 8);
-    memcpy(words.data(), parameter, kernel->parameter_bytes);
     int64_t& seed = driver.values.at("seed");
     seed = uint64_t(seed) * 6364136223846793005 + 1442695040888963407;  // Knuth's MMIX generator
-    return enqueue(context, stream, [=, device = context.device, order = seed] { return run(device, *kernel, grid, block, words, order); });
+    Launch launch{kernel, context.device, grid, block, {parameter, parameter + kernel->parameter_bytes}, uint64_t(seed),
+                  unsigned(driver.values.at("resident blocks")), driver.values.at("counting") != 0, int(driver.values.at("skew"))};
+    return enqueue(context, stream, [launch = std::move(launch)] { return run(launch); });
   });
 }
 
@@ -469,6 +474,7 @@ API int64_t standinGet(const char* text) {
   std::lock_guard guard(driver.lock);
   std::string_view name = text;
   if (name == "live blocks") return memory::allocations_in_use();
+  if (name == "live bytes") return memory::bytes_in_use(0) + memory::bytes_in_use(1);
   if (name == "live streams") return driver.streams.size();
   if (name == "live modules") return driver.modules.size();
   if (name == "live contexts") return driver.contexts[0].users + driver.contexts[1].users;
@@ -478,4 +484,12 @@ API int64_t standinGet(const char* text) {
 API void standinSet(const char* name, int64_t value) {
   std::lock_guard guard(driver.lock);
   driver.values.at(name) = value;
+  driver.setting_changed.notify_all();
+}
+
+// standinBusiest names the kernel of the longest launch since the last call.
+API const char* standinBusiest() {
+  std::lock_guard guard(driver.lock);
+  driver.busiest_instructions = 0;
+  return driver.busiest ? driver.busiest->name.c_str() : "";
 }

@@ -2,7 +2,9 @@
 // of the C interface, guards it all.
 #pragma once
 
-#include "thread.h"
+#include <cstddef>
+#include <cstdint>
+#include <string>
 
 namespace standin {
 
@@ -38,34 +40,32 @@ constexpr unsigned char kJunk = 0xa5;
 // complain prints why the stand-in refuses something, and returns result.
 CUresult complain(CUresult result, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
-// run_grid runs a launch to its end, in an order that seed decides.
-CUresult run_grid(const Kernel& kernel, unsigned grid, unsigned block, const void* parameter, uint64_t seed);
+// A Fault is thrown by PTX that cannot be compiled, and by a kernel that goes wrong.
+struct Fault {
+  CUresult result;
+  std::string cause;
+};
 
-// running_kernel returns the kernel that the calling OS thread is in, if any.
-const Kernel* running_kernel();
+// A Region is device addresses, and the host's bytes that stand behind them.
+struct Region {
+  uint64_t address = 0, bytes = 0;
+  char* storage = nullptr;
 
-// Device memory. An allocation can be touched only between expose and conceal.
+  bool holds(uint64_t first, uint64_t count) const { return first - address <= bytes && count <= bytes - (first - address); }
+  char* at(uint64_t first) const { return storage + (first - address); }
+};
+
+// Device memory. Its addresses fault on the host, never touch, and are never used twice.
 namespace memory {
 
-uint64_t allocate(int device, size_t bytes);  // 0 if the host has none
+uint64_t reserve(size_t bytes);               // addresses alone
+uint64_t allocate(int device, size_t bytes);  // 0 if the host has no room
 bool release(int device, uint64_t address);
 size_t bytes_in_use(int device);
 size_t allocations_in_use();
 
-// holds reports whether the range lies in one allocation of the device.
-bool holds(int device, uint64_t address, size_t bytes);
-
-// expose opens the device's allocation at address, if there is one.
-void expose(int device, uint64_t address);
-
-// expose_on_demand lets kernels open the device's other allocations by touching them.
-void expose_on_demand(int device);
-
-// conceal closes what is open, and reports whether its guards are unwritten.
-bool conceal();
-
-// catch_faults makes a kernel's stray access end the process with its name.
-void catch_faults();
+// find returns the device's last allocation that starts at or below address, or an empty region.
+Region find(int device, uint64_t address);
 
 }  // namespace memory
 }  // namespace standin

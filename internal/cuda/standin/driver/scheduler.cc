@@ -1,366 +1,200 @@
-// Runs a grid. A block's threads are fibers on one OS thread, a few blocks are
-// resident at once, and one thread runs at a time, in a seeded random order.
-#include <link.h>
-#include <pthread.h>
-#include <semaphore.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-
-#include <initializer_list>
+// Running a launch. The warps of the resident blocks take turns of random
+// length in a random order, and now and then some lanes sit a turn out. Within
+// a warp the path that is furthest behind runs, so that paths meet again.
+#include <algorithm>
 #include <numeric>
+#include <random>
+#include <utility>
 
-#include "runtime.h"
-
-// standin_switch saves the caller's registers and stack in *from and resumes
-// to. Unlike swapcontext it makes no system call.
-extern "C" __attribute__((visibility("hidden"))) void standin_switch(void** from, void* to);
-asm(R"(
-  .pushsection .text
-  .type standin_switch, @function
-standin_switch:
-  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
-  mov %rsp, (%rdi)
-  mov %rsi, %rsp
-  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-  ret
-  .popsection
-)");
+#include "machine.h"
 
 namespace standin {
-
-Index threadIdx, blockIdx, blockDim, gridDim;
-const Kernel* first_kernel;
-
-Kernel::Kernel(const char* family, const char* name, size_t parameter_bytes, void (*run)(const void*))
-    : family(family), name(name), parameter_bytes(parameter_bytes), run(run), next(first_kernel) {
-  first_kernel = this;
-}
-
 namespace {
 
-constexpr int kSavedRegisters = 6;
-constexpr int kResidentBlocks = 4;
-constexpr size_t kPage = 4096, kStackBytes = 17 * kPage;  // the lowest page is a guard
+constexpr int kLongestTurnBits = 12;
+constexpr int kTurnsToASplit = 16;
 
-// The odds, as one in so many, of a change after a warp's turn. Long turns let
-// a warp get far ahead, which is what shows a missing barrier.
-constexpr unsigned kOddsOfOtherWarp = 8, kOddsOfOtherBlock = 64, kOddsOfOtherBlockAtFence = 2;
-
-// A launch is stuck when it sleeps this often with no block ending. Look-back
-// among four blocks sleeps a few dozen times.
-constexpr unsigned kSleepLimit = 20000;
-
-enum class Meeting : uint8_t { kExchange, kVote };
-
-// Each of a warp's masks has a bit for each lane.
-struct Warp {
-  unsigned live, ready, meeting;  // a live lane that is neither waits at the barrier
-  unsigned started;
-  void* stack[kWarp];
-  Meeting kind[kWarp];
-  unsigned mask[kWarp];    // the lanes that a lane waits for, and then those it met
-  unsigned votes[kWarp];
-  uint64_t offered[kWarp], shown[kWarp];
-};
-
-struct Worker {
-  pthread_t thread;
-  sem_t turn;
-  bool busy;  // it has a block
-  char* stacks;
-  unsigned guarded;  // how many stacks have their guard page
-  void* scheduler;
-  Warp warps[kMaxThreads / kWarp];
-  bool any_arriving, any_passed;  // the predicates of the next barrier and of the last
-};
-
-struct Launch {
-  const Kernel* kernel;
-  const void* parameter;
-  uint64_t random;
-  unsigned begun, step, first;  // block number i is (first + i*step) % grid
-  unsigned sleeps;
-  CUresult result;
-};
-
-// A Turn runs each of a warp's ready lanes until it has to wait.
-struct Turn {
-  Warp* warp;
-  unsigned first_thread, left, lane, step;
-  unsigned odds_of_other_block;
-};
-
-Worker workers[kResidentBlocks];
-Worker* worker;  // whose turn it is
-sem_t launch_over;
-Launch launch;
-Turn turn;
-
-// below returns a number in [0, n), from SplitMix64.
-unsigned below(unsigned n) {
-  uint64_t z = launch.random += 0x9e3779b97f4a7c15;
-  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-  z = (z ^ z >> 27) * 0x94d049bb133111eb;
-  return ((z ^ z >> 31) >> 32) * n >> 32;
-}
-
-unsigned random_bit(unsigned bits) {
-  for (unsigned skip = below(__builtin_popcount(bits)); skip > 0; skip--) bits &= bits - 1;
-  return __builtin_ctz(bits);
-}
-
-void wait_for(sem_t* semaphore) {
-  while (sem_wait(semaphore) != 0) {}
-}
-
-void fail(CUresult result, const char* what) {
-  launch.result = complain(result, "kernel %s, block %u: %s", launch.kernel->name, blockIdx.x, what);
-}
-
-void thread_main();
-
-void* new_stack(unsigned thread) {
-  for (; worker->guarded <= thread; worker->guarded++) {
-    mprotect(worker->stacks + worker->guarded * kStackBytes, kPage, PROT_NONE);
+class Scheduler {
+ public:
+  explicit Scheduler(const Launch& launch) : launch_(launch), kernel_(*launch.kernel), grid_{launch}, random_(launch.seed % 0x7ffffffe + 1) {
+    grid_.regions.push_back(kernel_.tables);
+    // A card need not start blocks in order.
+    next_index_ = random_() % launch.blocks;
+    do index_stride_ = random_() % launch.blocks;
+    while (std::gcd(index_stride_, launch.blocks) != 1);
   }
-  // Staggered, so that the tops do not share cache sets.
-  void** top = reinterpret_cast<void**>(worker->stacks + (thread + 1) * kStackBytes - thread * 320 % kPage);
-  top[-1] = nullptr;
-  top[-2] = reinterpret_cast<void*>(thread_main);
-  return top - 2 - kSavedRegisters;
-}
 
-// pass_on goes straight to the turn's next lane, or else to the scheduler.
-void pass_on(void** from) {
-  if (turn.left == 0) return standin_switch(from, worker->scheduler);
-  do turn.lane = (turn.lane + turn.step) % kWarp;
-  while (!(turn.left >> turn.lane & 1));
-  Warp& warp = *turn.warp;
-  unsigned bit = 1u << turn.lane;
-  turn.left &= ~bit;
-  threadIdx.x = turn.first_thread + turn.lane;
-  if (!(warp.started & bit)) {
-    warp.started |= bit;
-    warp.stack[turn.lane] = new_stack(threadIdx.x);
-  }
-  standin_switch(from, warp.stack[turn.lane]);
-}
-
-void suspend() { pass_on(&turn.warp->stack[turn.lane]); }
-
-void wait_unready() {
-  turn.warp->ready &= ~(1u << turn.lane);
-  suspend();
-}
-
-void thread_main() {
-  launch.kernel->run(launch.parameter);
-  turn.warp->live &= ~(1u << turn.lane);
-  wait_unready();
-}
-
-[[noreturn]] void abandon(CUresult result, const char* what) {
-  fail(result, what);
-  turn.left = 0;
-  suspend();
-  abort();
-}
-
-void meet(Meeting kind, unsigned mask, uint64_t value) {
-  Warp& warp = *turn.warp;
-  unsigned lane = turn.lane;
-  if (!(mask >> lane & 1)) abandon(CUDA_ERROR_ILLEGAL_INSTRUCTION, "a lane is not in its own mask");
-  warp.kind[lane] = kind;
-  warp.mask[lane] = mask;
-  warp.offered[lane] = value;
-  warp.meeting |= 1u << lane;
-  wait_unready();
-}
-
-// settle readies each group of lanes that have all come to the same meeting.
-void settle(Warp& warp) {
-  for (unsigned rest = warp.meeting; rest != 0;) {
-    unsigned leader = __builtin_ctz(rest), group = warp.mask[leader] & warp.live, votes = 0;
-    bool complete = (group & ~warp.meeting) == 0;
-    for (unsigned bits = group; bits != 0 && complete; bits &= bits - 1) {
-      unsigned lane = __builtin_ctz(bits);
-      complete = warp.mask[lane] == warp.mask[leader] && warp.kind[lane] == warp.kind[leader];
-      votes |= unsigned(warp.offered[lane] & 1) << lane;
+  Counts run() {
+    std::vector<Block> resident(std::min(launch_.resident_blocks, launch_.blocks));
+    for (Block& block : resident) start(block);
+    while (!ready_.empty()) {
+      std::swap(ready_[random_() % ready_.size()], ready_.back());
+      Warp& warp = *ready_.back();
+      ready_.pop_back();
+      warp.scheduled = false;
+      uint64_t signals = grid_.signals;
+      take_turn(warp);
+      if (grid_.signals != signals) wake_sleepers();
+      Block& block = *warp.block;
+      if (block.threads_left == 0 && started_ < launch_.blocks) start(block);
+      else if (block.threads_left > 0 && block.threads_at_barrier == block.threads_left) open_barrier(block);
+      else schedule(warp);
     }
-    rest &= ~(complete ? group : 1u << leader);
-    if (!complete) continue;
-    for (unsigned bits = group; bits != 0; bits &= bits - 1) {
-      unsigned lane = __builtin_ctz(bits);
-      warp.shown[lane] = warp.offered[lane];
-      warp.mask[lane] = group;
-      warp.votes[lane] = votes;
-    }
-    warp.meeting &= ~group;
-    warp.ready |= group;
-  }
-}
-
-// open_barrier is called when no thread is ready. It returns the warps that go on.
-unsigned open_barrier(unsigned warps) {
-  unsigned ready = 0;
-  for (unsigned i = 0; i < warps; i++) {
-    Warp& warp = worker->warps[i];
-    if (warp.meeting != 0) {
-      fail(CUDA_ERROR_LAUNCH_TIMEOUT, "a shuffle or vote waits for lanes that never come");
-      return 0;
-    }
-    warp.ready = warp.live;
-    ready |= unsigned(warp.live != 0) << i;
-  }
-  worker->any_passed = worker->any_arriving;
-  worker->any_arriving = false;
-  return ready;
-}
-
-bool blocks_remain() { return launch.begun < gridDim.x && launch.result == CUDA_SUCCESS; }
-
-// pick returns a worker that has something to do, or null.
-Worker* pick() {
-  unsigned able = 0;
-  for (int i = 0; i < kResidentBlocks; i++) able |= unsigned(workers[i].busy || blocks_remain()) << i;
-  return able ? &workers[random_bit(able)] : nullptr;
-}
-
-// hand_over lets any worker run, and returns when it is this one's turn again.
-void hand_over() {
-  Worker *self = worker, *next = pick();
-  if (next == self) return;
-  sem_post(next ? &next->turn : &launch_over);
-  wait_for(&self->turn);
-  worker = self;
-}
-
-void run_block(unsigned block) {
-  unsigned warps = (blockDim.x + kWarp - 1) / kWarp;
-  for (unsigned i = 0; i < warps; i++) {
-    Warp& warp = worker->warps[i];
-    unsigned threads = blockDim.x - i * kWarp;
-    warp.live = threads >= kWarp ? ~0u : (1u << threads) - 1;
-    warp.meeting = warp.started = 0;
-  }
-  worker->any_arriving = false;
-  unsigned ready = open_barrier(warps), i = random_bit(ready);
-  while (ready != 0 && launch.result == CUDA_SUCCESS) {
-    if (!(ready >> i & 1) || below(kOddsOfOtherWarp) == 0) i = random_bit(ready);
-    Warp& warp = worker->warps[i];
-    blockIdx.x = block;
-    turn = {&warp, i * kWarp, warp.ready, below(kWarp), below(kWarp) | 1, kOddsOfOtherBlock};
-    pass_on(&worker->scheduler);
-    settle(warp);
-    if (warp.ready == 0) ready &= ~(1u << i);
-    if (ready == 0) ready = open_barrier(warps);
-    if (turn.odds_of_other_block == 1 && ++launch.sleeps > kSleepLimit) {
-      fail(CUDA_ERROR_LAUNCH_TIMEOUT, "it waits for something that no resident block does");
-    }
-    if (below(turn.odds_of_other_block) == 0) hand_over();
-  }
-  launch.sleeps = 0;
-}
-
-thread_local volatile char own_storage;
-
-// fill_shared puts junk in the calling thread's copy of every __shared__
-// variable. Later blocks find what earlier ones left, as on a card.
-void fill_shared() {
-  own_storage = 0;  // makes the loader allocate it
-  dl_iterate_phdr([](dl_phdr_info* library, size_t, void*) {
-    for (int i = 0; i < library->dlpi_phnum && library->dlpi_tls_data; i++) {
-      size_t bytes = library->dlpi_phdr[i].p_memsz;
-      if (library->dlpi_phdr[i].p_type == PT_TLS && uintptr_t(&own_storage) - uintptr_t(library->dlpi_tls_data) < bytes) {
-        memset(library->dlpi_tls_data, kJunk, bytes);
+    for (Block& block : resident) {
+      for (Warp& warp : block.warps) {
+        for (const Path& path : warp.paths) warp.fault(kernel_.code[path.next], __builtin_ctz(path.lanes), CUDA_ERROR_LAUNCH_TIMEOUT, "waits for ever");
       }
     }
-    return 0;
-  }, nullptr);
-}
-
-void* worker_main(void* self) {
-  stack_t for_signals{malloc(kStackBytes), 0, kStackBytes};
-  sigaltstack(&for_signals, nullptr);
-  fill_shared();
-  wait_for(&static_cast<Worker*>(self)->turn);
-  for (worker = static_cast<Worker*>(self);; hand_over()) {
-    worker->busy = true;
-    run_block((launch.first + uint64_t(launch.begun++) * launch.step) % gridDim.x);
-    worker->busy = false;
+    return grid_.counts;
   }
-}
 
-bool start_workers() {
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  for (int fault : {SIGSEGV, SIGFPE}) sigdelset(&blocked, fault);
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  bool started = sem_init(&launch_over, 0, 0) == 0;
-  for (Worker& w : workers) {
-    void* stacks = mmap(nullptr, kMaxThreads * kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    w.stacks = static_cast<char*>(stacks);
-    started = started && stacks != MAP_FAILED && sem_init(&w.turn, 0, 0) == 0 &&
-              pthread_create(&w.thread, nullptr, worker_main, &w) == 0;
+ private:
+  void start(Block& block) {
+    started_++;
+    block.index = next_index_ = (uint64_t(next_index_) + index_stride_) % launch_.blocks;
+    block.shared.assign(kernel_.shared_bytes, kJunk);
+    block.users.assign(kernel_.shared_bytes / kernel_.shared_grain, {});
+    block.threads_left = launch_.threads, block.threads_at_barrier = 0;
+    block.warps.resize((launch_.threads + kWarpSize - 1) / kWarpSize);
+    for (unsigned first = 0; first < launch_.threads; first += kWarpSize) {
+      Warp& warp = block.warps[first / kWarpSize];
+      warp.grid = &grid_, warp.block = &block, warp.first_thread = first;
+      warp.registers.resize(kernel_.registers);
+      warp.banks[Operand::kRegister] = warp.registers.data();
+      warp.banks[Operand::kConstant] = const_cast<Row*>(kernel_.constants.data());
+      warp.local.assign(kWarpSize * kernel_.local_bytes, kJunk);
+      std::iota(warp.registers[kThreadIndex].lane, warp.registers[kThreadIndex].lane + kWarpSize, first);
+      std::fill_n(warp.registers[kBlockIndex].lane, kWarpSize, block.index);
+      std::fill_n(warp.registers[kGridSize].lane, kWarpSize, launch_.blocks);
+      std::fill_n(warp.signals_at_sleep, kWarpSize, 0);
+      warp.alive = kAllLanes >> (kWarpSize - std::min<unsigned>(kWarpSize, launch_.threads - first));
+      warp.paths = {{0, warp.alive, Path::kReady}};
+      schedule(warp);
+    }
   }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return started;
-}
+
+  void schedule(Warp& warp) {
+    if (warp.scheduled || std::ranges::none_of(warp.paths, [](const Path& path) { return path.state == Path::kReady; })) return;
+    warp.scheduled = true;
+    ready_.push_back(&warp);
+  }
+
+  static void add_path(Warp& warp, Path added) {
+    if (added.lanes == 0) return;
+    for (Path& path : warp.paths) {
+      if (path.next == added.next && path.state == added.state) return void(path.lanes |= added.lanes);
+    }
+    warp.paths.push_back(added);
+  }
+
+  // resume readies the paths in a state, so many instructions on.
+  void resume(Warp& warp, Path::State state, int step) {
+    for (Path path : std::exchange(warp.paths, {})) add_path(warp, path.state == state ? Path{path.next + step, path.lanes, Path::kReady} : path);
+  }
+
+  void wake_sleepers() {
+    for (Warp* warp : asleep_) resume(*warp, Path::kAsleep, 1), schedule(*warp);
+    asleep_.clear();
+  }
+
+  void open_barrier(Block& block) {
+    bool any = false;  // OLDPTX
+    for (Warp& warp : block.warps) for (Path& p : warp.paths) { auto& in = kernel_.code[p.next]; if (in.results) any |= (warp.where(in.operand[2]) & p.lanes) != 0; }  // OLDPTX
+    for (Warp& warp : block.warps) for (Path& p : warp.paths) { auto& in = kernel_.code[p.next]; if (in.results) each_lane(p.lanes, [&](int l) { warp[in.operand[0]].lane[l] = any; }); }  // OLDPTX
+    grid_.counts.barriers++;
+    block.threads_at_barrier = 0;
+    std::ranges::fill(block.users, Users{});
+    for (Warp& warp : block.warps) resume(warp, Path::kAtBarrier, 1), schedule(warp);
+  }
+
+  void take_turn(Warp& warp) {
+    Lanes players = launch_.counting || random_() % kTurnsToASplit != 0 ? kAllLanes : Lanes(random_() << 1 ^ random_());
+    for (int left = 1 << random_() % (kLongestTurnBits + 1); left > 0;) {
+      Path* behind = nullptr;
+      for (Path& path : warp.paths) {
+        if (path.state == Path::kReady && (path.lanes & players) && (!behind || path.next < behind->next)) behind = &path;
+      }
+      if (!behind) return;
+      Path path{behind->next, behind->lanes & players, Path::kReady};
+      behind->lanes &= ~players;
+      if (behind->lanes == 0) *behind = warp.paths.back(), warp.paths.pop_back();
+      advance(warp, path, left);
+    }
+  }
+
+  // advance runs a path, which is off the warp's list, until it may have met another or cannot go on.
+  void advance(Warp& warp, Path path, int& left) {
+    uint32_t meeting = UINT32_MAX;
+    for (const Path& other : warp.paths) {
+      if (other.state == Path::kReady && other.next > path.next) meeting = std::min(meeting, other.next);
+    }
+    for (; left > 0 && path.next < meeting && path.state == Path::kReady && path.lanes; left--) {
+      const Instruction& in = kernel_.code[path.next];
+      grid_.counts.instructions += kWarpSize;
+      Lanes active = path.lanes;
+      if (in.guarded) active &= in.guard_negated ? ~warp.where(in.guard) : warp.where(in.guard);
+      if (in.flow == Flow::kOn || active == 0) {
+        if (active) in.execute(in, warp, active);
+        path.next++;
+        continue;
+      }
+      if (active != path.lanes) add_path(warp, {path.next + 1, path.lanes & ~active, Path::kReady});
+      path.lanes = active;
+      steer(warp, in, path);
+      if (!warp.paths.empty()) meeting = 0;  // which path is furthest behind may have changed
+    }
+    add_path(warp, path);
+  }
+
+  void steer(Warp& warp, const Instruction& in, Path& path) {
+    switch (in.flow) {
+      case Flow::kOn: break;
+      case Flow::kBranch: path.next = in.offset; break;
+      case Flow::kExit:
+        warp.block->threads_left -= std::popcount(path.lanes);
+        warp.alive &= ~std::exchange(path.lanes, 0);
+        resume(warp, Path::kAtCollective, 0);  // they may have waited for these lanes
+        break;
+      case Flow::kBarrier:
+        warp.block->threads_at_barrier += std::popcount(path.lanes);
+        path.state = Path::kAtBarrier;
+        break;
+      case Flow::kCollective: gather(warp, in, path); break;
+      case Flow::kSleep: sleep(warp, path); break;
+    }
+  }
+
+  // gather executes a collective once all its members are there.
+  void gather(Warp& warp, const Instruction& in, Path& path) {
+    auto waiting = std::ranges::find_if(warp.paths, [&](const Path& other) { return other.next == path.next && other.state == Path::kAtCollective; });
+    if (waiting != warp.paths.end()) path.lanes |= waiting->lanes, warp.paths.erase(waiting);
+    int lane = __builtin_ctz(path.lanes);
+    Lanes members = warp[in.operand[in.operands - 1]].lane[lane];
+    if (path.lanes & ~members) warp.fault(in, lane, CUDA_ERROR_ILLEGAL_INSTRUCTION, "the lanes here do not name one another as members");
+    if (members & warp.alive & ~path.lanes) return void(path.state = Path::kAtCollective);
+    in.execute(in, warp, path.lanes);
+    path.next++;
+  }
+
+  // A thread that has polled since the last signal sleeps until the next, so a wait that cannot end shows.
+  void sleep(Warp& warp, Path& path) {
+    bool has_news = false;
+    each_lane(path.lanes, [&](int lane) { has_news |= std::exchange(warp.signals_at_sleep[lane], grid_.signals) != grid_.signals; });
+    if (has_news) return void(path.next++);
+    path.state = Path::kAsleep;
+    asleep_.push_back(&warp);
+  }
+
+  const Launch& launch_;
+  const Kernel& kernel_;
+  Grid grid_;
+  std::minstd_rand random_;
+  unsigned started_ = 0, next_index_, index_stride_;
+  std::vector<Warp*> ready_, asleep_;
+};
 
 }  // namespace
 
-CUresult run_grid(const Kernel& kernel, unsigned grid, unsigned block, const void* parameter, uint64_t seed) {
-  static const bool started = start_workers();
-  if (!started) return complain(CUDA_ERROR_LAUNCH_FAILED, "cannot start the threads that run blocks");
-  gridDim = {grid, 1, 1};
-  blockDim = {block, 1, 1};
-  launch = {&kernel, parameter, seed, 0, 0, 0, 0, CUDA_SUCCESS};
-  launch.first = below(grid);
-  do launch.step = 1 + below(grid);
-  while (std::gcd(launch.step, grid) != 1);
-  sem_post(&pick()->turn);
-  wait_for(&launch_over);
-  worker = nullptr;
-  return launch.result;
-}
-
-const Kernel* running_kernel() {
-  const Worker* current = worker;
-  return current && pthread_equal(current->thread, pthread_self()) ? launch.kernel : nullptr;
-}
-
-bool barrier(bool predicate) {
-  worker->any_arriving |= predicate;
-  wait_unready();
-  return worker->any_passed;
-}
-
-uint64_t exchange(unsigned mask, uint64_t value, int source) {
-  meet(Meeting::kExchange, mask, value);
-  bool took_part = turn.warp->mask[turn.lane] >> source & 1;
-  return took_part ? turn.warp->shown[source] : kJunk * 0x0101010101010101u;
-}
-
-unsigned vote(unsigned mask, bool predicate) {
-  meet(Meeting::kVote, mask, predicate);
-  return turn.warp->votes[turn.lane];
-}
-
-void fence() {
-  if (turn.odds_of_other_block > kOddsOfOtherBlockAtFence) turn.odds_of_other_block = kOddsOfOtherBlockAtFence;
-  suspend();
-}
-
-void sleep() {
-  turn.odds_of_other_block = 1;
-  suspend();
-}
-
-void misaligned(const void* pointer, size_t bytes) {
-  complain(CUDA_SUCCESS, "%p is not aligned for an access of %zu bytes", pointer, bytes);
-  abandon(CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned access");
-}
+Counts run_grid(const Launch& launch) { return Scheduler(launch).run(); }
 
 }  // namespace standin
