@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"math"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
@@ -74,34 +76,32 @@ func GreaterEqualScalar[T mat.Element, S mat.Number](dst *Mask, a *Dense[T], s S
 
 // IsNaN marks the NaNs of a.
 func IsNaN[T mat.Float](dst *Mask, a *Dense[T]) (*Mask, error) {
-	return classify(&op.IsNaN, unordered, dst, a)
+	return classify(&op.IsNaN, comparison{kernel: "magnitude_less_equal", negated: true}, dst, a)
 }
 
 // IsInf marks the infinities of a, of either sign.
 func IsInf[T mat.Float](dst *Mask, a *Dense[T]) (*Mask, error) {
-	return classify(&op.IsInf, level, dst, a)
+	return classify(&op.IsInf, comparison{kernel: "magnitude_equal"}, dst, a)
 }
 
 // IsFinite marks the elements of a that are neither NaN nor infinite.
 func IsFinite[T mat.Float](dst *Mask, a *Dense[T]) (*Mask, error) {
-	return classify(&op.IsFinite, below, dst, a)
+	return classify(&op.IsFinite, comparison{kernel: "magnitude_less"}, dst, a)
 }
 
-// A comparison is the set of outcomes, of a against b, that are marked.
-type comparison uint64
-
-const (
-	below comparison = 1 << iota
-	level
-	above
-	unordered
-	ofMagnitude // no outcome: it puts |a| in the place of a
-)
+// A comparison is a kernel's relation, perhaps of b to a, and perhaps marked where it fails.
+type comparison struct {
+	kernel           string
+	swapped, negated bool
+}
 
 var comparisons = [...]comparison{
-	elem.Equal: level, elem.NotEqual: below | above | unordered,
-	elem.Less: below, elem.LessEqual: below | level,
-	elem.Greater: above, elem.GreaterEqual: above | level,
+	elem.Equal:        {kernel: "equal"},
+	elem.NotEqual:     {kernel: "equal", negated: true},
+	elem.Less:         {kernel: "less"},
+	elem.Greater:      {kernel: "less", swapped: true},
+	elem.LessEqual:    {kernel: "less_equal"},
+	elem.GreaterEqual: {kernel: "less_equal", swapped: true},
 }
 
 func compare[T mat.Element](d *op.Comparison, dst *Mask, a, b *Dense[T]) (*Mask, error) {
@@ -122,7 +122,7 @@ func classify(d *op.Elementwise, marked comparison, dst *Mask, a resident) (*Mas
 	c := begin(d.Name)
 	x := c.term("a", a)
 	_, infinity := elem.Limits(x.Kind)
-	return mark(c, marked|ofMagnitude, dst, d.Check(&c.Check, x.Kind, x.Shape), x, scalar(x.Kind.Computed(), infinity))
+	return mark(c, marked, dst, d.Check(&c.Check, x.Kind, x.Shape), x, scalar(x.Kind.Computed(), infinity))
 }
 
 func mark(c *call, marked comparison, dst *Mask, shape []int, a, b term) (*Mask, error) {
@@ -132,14 +132,20 @@ func mark(c *call, marked comparison, dst *Mask, shape []int, a, b term) (*Mask,
 }
 
 func (c *call) compare(marked comparison, out view, a, b term) {
+	kind := a.Kind
+	if marked.swapped {
+		a, b = b, a
+	}
 	terms := c.termsOf(out, a, b)
 	if c.Err != nil {
 		return
 	}
-	s := inRowMajorOrder(packWidth(a.Kind), terms...)
+	s := inRowMajorOrder(packWidth(kind), terms...)
 	if len(s.rows) > 0 && s.row.Len%s.width != 0 {
 		s.cut(1) // a short pack would leave a gap in the mask
 	}
-	s.arguments = [2]uint64{uint64(marked &^ ofMagnitude), uint64(marked & ofMagnitude)}
-	c.run(kernel{"logic", "compare"}.of(a.Kind), s)
+	if marked.negated {
+		s.arguments[0] = math.MaxUint64
+	}
+	c.run(kernel{"logic", marked.kernel}.of(kind), s)
 }

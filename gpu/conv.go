@@ -86,7 +86,7 @@ func planConvolution(v *op.Geometry, taps int) convolutionPlan {
 func planSliding(v *op.Geometry, taps int) convolutionPlan {
 	outputs := v.Full[2]
 	read := (outputs-1)*v.Stride + (taps-1)*v.Dilation + 1
-	team := powerOfTwoFor(max(ceilDiv(outputs, slideOutputs), ceilDiv(read, slideRoom/2)))
+	team := min(powerOfTwoFor(max(ceilDiv(outputs, slideOutputs), ceilDiv(read, slideRoom/2))), blockThreads)
 	room := team * slideRoom
 	span := min(outputs, team*slideOutputs, room/2/v.Stride+1)
 	return convolutionPlan{

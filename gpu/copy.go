@@ -75,6 +75,6 @@ func (c *call) transpose(s mapLoop, column int) {
 	p := newParams()
 	p.words(s.terms[0].Address, s.terms[1].Address)
 	p.ints(down.Len, s.row.Len, down.Stride[0], s.row.Stride[1], tiles)
-	p.nest(matrices)
+	p.nest(matrices, len(s.terms))
 	c.start(kernel{"move", "transpose"}.moving(s.terms[0].Kind), min(tiles, maxStridingBlocks), p)
 }

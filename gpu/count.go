@@ -58,6 +58,6 @@ func quantify(d *op.Reduction, dst, m *Mask, axes []int, enough func(laneLen int
 	marks := c.operand("m", m)
 	dst, out := output(c, dst, d.Check(&c.Check, marks.Kind, marks.Shape, axes, nil))
 	least := scalar(elem.Int64, elem.Int(int64(enough(marks.Len()/max(out.Len(), 1)))))
-	c.compare(level|above, out, term{view: c.countMarks(marks, out.Shape)}, least)
+	c.compare(comparisons[elem.GreaterEqual], out, term{view: c.countMarks(marks, out.Shape)}, least)
 	return finish(c, dst)
 }

@@ -1,9 +1,9 @@
 package gpu
 
 import (
-	"math/bits"
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 )
@@ -12,21 +12,27 @@ const (
 	// foldLanes is how many neighbouring lanes a block takes when lanes lie side
 	// by side: a cache line of halves.
 	foldLanes = 64
-	// A thread folds at least fewestFoldPacks before its lane is split for speed,
-	// and at most mostFoldPacks, which bounds the rounding error of a sum.
-	fewestFoldPacks, mostFoldPacks = 8, 1024
-	// foldStateBytes is the size of the largest state, LayerNorm's.
-	foldStateBytes = 24
+	// A thread is given about foldShare elements, which pays for setting it up and
+	// for its part in the tree. It folds at most mostFoldShare, which bounds the
+	// rounding error of a sum.
+	foldShare, mostFoldShare = 64, 4096
+)
+
+// The operands of a reduction's nest.
+const (
+	foldSrc = iota
+	foldDst
+	foldOperands
 )
 
 // A reduction is one launch of a kernel that folds lanes; fold.cuh describes its fields.
 type reduction struct {
-	dst, src, states        uint64
-	merges, skipNaN, across bool
-	lanes, rows             layout.Nest
-	row                     layout.Loop
-	width                   int
-	blockLanes, chunks      int
+	dst, src, states                uint64
+	merges, skipNaN, across, packed bool
+	lanes, rows                     layout.Nest
+	row                             layout.Loop
+	rowUnits                        int
+	blockLanes, chunkUnits          int
 }
 
 // fold queues the reduction of a over the axes on which out has length 1, by the named kernel.
@@ -47,61 +53,93 @@ func (c *call) fold(d *op.Reduction, name string, out, a view) {
 	}
 	k, r := kernel{"reduce", name}.of(a.Kind), newReduction(out, a, folded)
 	r.skipNaN = d.SkipsNaN
-	if r.chunks > 1 {
-		r.states = c.foldStates(&r, r.chunks)
+	r.cut(a, r.isPacked(foldSrc, a))
+	if r.chunks() > 1 {
+		r.states = c.foldStates(k, &r)
 		c.startReduction(k, newParams(), &r)
 		r = r.merger()
 	}
 	c.startReduction(k, newParams(), &r)
 }
 
-// foldStates returns scratch for so many states of each of r's lanes.
-func (c *call) foldStates(r *reduction, each int) uint64 {
-	return c.scratch(r.lanes.Len() * each * foldStateBytes)
+// foldStates returns scratch for the state of each of r's chunks.
+func (c *call) foldStates(k kernel, r *reduction) uint64 {
+	return c.scratch(r.lanes.Len() * r.chunks() * c.lookUp(k).StateBytes)
+}
+
+// newReduction returns a reduction that has yet to be cut.
+func newReduction(out, a view, folded layout.Axes) reduction {
+	loops := func(skip layout.Axes) layout.Nest {
+		return layout.NestOf(nil, a.Shape, skip, &a.Layout, &out.Layout).InStorageOrder(foldSrc).Merged()
+	}
+	r := reduction{dst: out.Address, src: a.Address, lanes: loops(folded), rows: loops(^folded)}
+	r.rows, r.row = r.rows.Without(len(r.rows) - 1)
+	r.across = len(r.lanes) > 0 && r.lanes[len(r.lanes)-1].Stride[foldSrc] < r.row.Stride[foldSrc]
+	return r
+}
+
+// isPacked reports whether an operand's rows are aligned packs. A lane of one row may end in a part of one.
+func (r *reduction) isPacked(operand int, v view) bool {
+	width := packWidth(v.Kind)
+	return v.isPackedAlong(operand, r.row, slices.Concat(r.lanes, r.rows)) && r.row.Len >= width && (len(r.rows) == 0 || r.row.Len%width == 0)
+}
+
+// cut divides the lanes of a among threads and blocks.
+func (r *reduction) cut(a view, packed bool) {
+	unitLen, unitBytes := 1, packBytes/packWidth(a.Kind)
+	switch r.packed, r.rowUnits = packed, r.row.Len; {
+	case a.Kind == elem.Bit: // a word is about as much work as a pack
+		unitLen, unitBytes, r.rowUnits = 4, 8, ceilDiv(r.row.Len, packWidth(elem.Bit))
+	case packed:
+		unitLen, unitBytes, r.rowUnits = packWidth(a.Kind), packBytes, r.row.Len/packWidth(a.Kind)
+	}
+	work := r.units() * unitLen
+	threads := min(powerOfTwoWithin(work/foldShare), blockThreads)
+	if r.across {
+		threads = min(threads, blockThreads/powerOfTwoFor(min(r.lanes.Len(), foldLanes)))
+	} else {
+		threads = max(threads, powerOfTwoWithin(min(r.units(), sectorBytes/unitBytes)))
+	}
+	r.blockLanes = blockThreads / threads
+
+	// Twice busyBlocks, as these blocks are light enough for many to share a multiprocessor.
+	forSpeed := min(2*busyBlocks/r.groups(), work/(threads*foldShare))
+	chunks := max(forSpeed, ceilDiv(work, threads*mostFoldShare))
+	r.chunkUnits = ceilDiv(r.units(), chunks*threads) * threads
 }
 
 // merger returns the launch that folds the states of r's chunks.
 func (r *reduction) merger() reduction {
+	const sideBySide = 4 // states, which about fill a sector
+	n, lanes := r.chunks(), powerOfTwoFor(min(r.lanes.Len(), sideBySide))
 	return reduction{
-		dst: r.dst, src: r.states, merges: true, lanes: r.lanes, row: layout.Loop{Len: r.chunks},
-		width: 1, blockLanes: blockThreads / powerOfTwoFor(r.chunks), chunks: 1,
+		dst: r.dst, src: r.states, merges: true, across: true, lanes: r.lanes, row: layout.Loop{Len: r.laneLen()},
+		rowUnits: n, chunkUnits: n, blockLanes: max(lanes, blockThreads/powerOfTwoFor(ceilDiv(n, 8))),
 	}
 }
 
-func newReduction(out, a view, folded layout.Axes) reduction {
-	loops := func(skip layout.Axes) layout.Nest {
-		return layout.NestOf(nil, a.Shape, skip, &a.Layout, &out.Layout).InStorageOrder(0).Merged()
-	}
-	r := reduction{dst: out.Address, src: a.Address, lanes: loops(folded), rows: loops(^folded), width: packWidth(a.Kind)}
-	r.rows, r.row = r.rows.Without(len(r.rows) - 1)
-	r.across = len(r.lanes) > 0 && r.lanes[len(r.lanes)-1].Stride[0] < r.row.Stride[0]
+func (r *reduction) laneLen() int { return r.rows.Len() * r.row.Len }
+func (r *reduction) units() int   { return r.rows.Len() * r.rowUnits }
+func (r *reduction) chunks() int  { return ceilDiv(r.units(), r.chunkUnits) }
+func (r *reduction) groups() int  { return ceilDiv(r.lanes.Len(), r.blockLanes) }
 
-	r.blockLanes = blockThreads / powerOfTwoFor(ceilDiv(r.packs(), 2))
-	if r.across {
-		r.blockLanes = max(r.blockLanes, powerOfTwoFor(min(r.lanes.Len(), foldLanes)))
-	}
-	threadPacks := ceilDiv(r.packs(), blockThreads/r.blockLanes)
-	// Twice busyBlocks, as these blocks are light enough for eight to share a multiprocessor.
-	forSpeed := min(2*busyBlocks/r.groups(), threadPacks/fewestFoldPacks)
-	r.chunks = max(forSpeed, ceilDiv(threadPacks, mostFoldPacks))
-	return r
+// jobGroups returns how many groups a block takes: more if lanes are short, while the card stays busy.
+func (r *reduction) jobGroups() int {
+	return max(1, min(foldShare*blockThreads/r.blockLanes/r.laneLen(), r.groups()/busyBlocks))
 }
-
-// powerOfTwoFor returns the least power of two that covers n, up to a block's threads.
-func powerOfTwoFor(n int) int { return 1 << bits.Len(uint(min(n, blockThreads)-1)) }
-
-func (r *reduction) packs() int  { return r.rows.Len() * ceilDiv(r.row.Len, r.width) }
-func (r *reduction) groups() int { return ceilDiv(r.lanes.Len(), r.blockLanes) }
 
 // startReduction queues k, whose parameter has the fields p and then r's.
 func (c *call) startReduction(k kernel, p params, r *reduction) {
 	p.words(r.dst, r.src, r.states)
+	p.ints(c.lookUp(k).StateBytes)
 	p.flags(r.merges, r.skipNaN)
-	p.ints(r.lanes.Len(), r.blockLanes)
+	p.ints(r.lanes.Len(), r.laneLen(), log2(r.blockLanes))
 	p.flags(r.across)
-	p.ints(r.chunks, ceilDiv(r.packs(), r.chunks), r.packs(), r.row.Len, r.row.Stride[0])
-	p.divisor(ceilDiv(r.row.Len, r.width))
+	p.ints(r.groups(), r.jobGroups(), r.chunks(), r.chunkUnits)
+	p.flags(r.packed)
+	p.ints(r.units(), r.row.Len, r.row.Stride[foldSrc])
+	p.divisor(r.rowUnits)
 	p.ints(len(r.rows))
-	p.nest(slices.Concat(r.lanes, r.rows))
-	c.start(k, r.groups()*r.chunks, p)
+	p.nest(slices.Concat(r.lanes, r.rows), foldOperands)
+	c.start(k, ceilDiv(r.groups(), r.jobGroups())*r.chunks(), p)
 }

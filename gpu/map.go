@@ -74,7 +74,20 @@ func newMapLoop(width int, terms []term, loops layout.Nest) mapLoop {
 
 func (s *mapLoop) cut(width int) { s.width, s.packs = width, s.rows.Len()*ceilDiv(s.row.Len, width) }
 
-// run queues k with a thread for each pack.
+// flatPacks returns the number of whole packs if every array is one aligned row, and else 0.
+func (s *mapLoop) flatPacks() int {
+	for i, t := range s.terms {
+		if t.Address != 0 && (len(s.rows) > 0 || t.At != 0 || !t.isPackedAlong(i, s.row, nil)) {
+			return 0
+		}
+	}
+	return s.row.Len / s.width
+}
+
+// mapTurns is how many packs a thread takes once the card is busy, to pay for setting it up.
+const mapTurns = 4
+
+// run queues k, which has work for a thread in each pack.
 func (c *call) run(k kernel, s mapLoop) { c.runOn(s.packs, k, s) }
 
 // runOn queues k, which has work for the given number of threads.
@@ -83,7 +96,7 @@ func (c *call) runOn(threads int, k kernel, s mapLoop) {
 		return
 	}
 	p := newParams()
-	p.ints(s.packs, s.width, s.row.Len)
+	p.ints(s.packs, s.flatPacks(), s.width, s.row.Len)
 	p.divisor(ceilDiv(s.row.Len, s.width))
 	p.words(s.arguments[:]...)
 	var terms [mapTerms]term
@@ -91,8 +104,9 @@ func (c *call) runOn(threads int, k kernel, s mapLoop) {
 	for i, t := range terms {
 		p.words(t.Address, uint64(t.At), uint64(s.row.Stride[i]), t.value)
 	}
-	p.nest(s.rows)
-	c.start(k, min(ceilDiv(threads, blockThreads), maxStridingBlocks), p)
+	p.nest(s.rows, mapTerms)
+	blocks := ceilDiv(threads, blockThreads)
+	c.start(k, min(blocks, max(blocks/mapTurns, busyBlocks), maxStridingBlocks), p)
 }
 
 // termsOf returns out and then the inputs, which are safe to read while it is written.

@@ -61,6 +61,6 @@ func (c *call) multiplyPieces(out, a, b view, pieces int) {
 		p.ints(v.Strides[len(v.Strides)-2:]...)
 	}
 	p.ints(out.Shape[rowAxis], out.Shape[rowAxis+1], inner, tiles, pieces, ceilDiv(inner, pieces), out.Len())
-	p.nest(layout.NestOf(nil, out.Shape, 0b11<<rowAxis, &out.Layout, &a.Layout, &b.Layout).Merged())
+	p.nest(layout.NestOf(nil, out.Shape, 0b11<<rowAxis, &out.Layout, &a.Layout, &b.Layout).Merged(), 3)
 	c.start(kernel{"matmul", "matmul"}.of(a.Kind), min(tiles*pieces, maxStridingBlocks), p)
 }

@@ -61,25 +61,29 @@ func normalize[T mat.Float](c *call, n normalization, dst *Dense[T], a view) (*D
 	if c.Err != nil || out.Len() == 0 {
 		return finish(c, dst)
 	}
-	scale, totals := newReduction(out, a, 1<<n.axis), uint64(0)
-	if scale.chunks > 1 {
+	k, scale, totals := kernel{"normalize", n.name}.of(a.Kind), newReduction(out, a, 1<<n.axis), uint64(0)
+	scale.cut(a, scale.isPacked(foldSrc, a) && scale.isPacked(foldDst, out) && isPackedList(n.weight) && isPackedList(n.bias))
+	if scale.chunks() > 1 {
 		fold := scale
-		fold.states = c.foldStates(&fold, fold.chunks)
+		fold.states = c.foldStates(k, &fold)
 		merge := fold.merger()
-		merge.states = c.foldStates(&merge, 1)
-		n.start(c, a, &fold, 0)
-		n.start(c, a, &merge, 0)
+		merge.states = c.foldStates(k, &merge)
+		n.start(c, k, &fold, 0)
+		n.start(c, k, &merge, 0)
 		totals = merge.states
 	}
-	n.start(c, a, &scale, totals)
+	n.start(c, k, &scale, totals)
 	return finish(c, dst)
 }
 
+// isPackedList also holds for a list that was left out.
+func isPackedList(v view) bool { return v.Address == 0 || v.Address%packBytes == 0 && v.IsContiguous() }
+
 // start queues one launch; normalize.cu describes its fields.
-func (n *normalization) start(c *call, a view, r *reduction, totals uint64) {
+func (n *normalization) start(c *call, k kernel, r *reduction, totals uint64) {
 	p := newParams()
-	p.words(totals, uint64(r.row.Stride[1]), math.Float64bits(n.eps))
+	p.words(totals, uint64(r.row.Stride[foldDst]), math.Float64bits(n.eps))
 	p.list(n.weight)
 	p.list(n.bias)
-	c.startReduction(kernel{"normalize", n.name}.of(a.Kind), p, r)
+	c.startReduction(k, p, r)
 }

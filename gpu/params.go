@@ -11,10 +11,10 @@ import (
 
 // These mirror constants of the kernels' headers.
 const (
-	blockThreads = 256
+	blockThreads = 256 // in all but scans
 	warpThreads  = 32
-	maxOperands  = 6  // of a Nest
 	packBytes    = 16 // the widest access that a thread can make
+	sectorBytes  = 32 // the least that a card reads or writes
 )
 
 // busyBlocks is how many blocks it takes to keep a large card busy: about four
@@ -40,13 +40,11 @@ func (k kernel) moving(kind elem.Kind) kernel {
 // params are the fields of a kernel's parameter, in the order of its C++ struct.
 type params []uint64
 
-const (
-	loopWords = 3 + maxOperands
-	nestWords = 1 + layout.MaxRank*loopWords
-)
+// divisorWords is the size of a Divisor.
+const divisorWords = 3
 
-// newParams has room for a nest and the other fields of any kernel.
-func newParams() params { return make(params, 0, nestWords+64) }
+// newParams has room for the largest parameter, a scan's.
+func newParams() params { return make(params, 0, layout.MaxRank*(divisorWords+scanOperands)+64) }
 
 func (p *params) words(words ...uint64) { *p = append(*p, words...) }
 
@@ -79,14 +77,14 @@ func (p *params) divisor(n int) {
 	p.words(d, magic+1, uint64(shift))
 }
 
-// nest adds a Nest, which has its innermost loop first.
-func (p *params) nest(n layout.Nest) {
+// nest adds a Nest over so many operands, which has its innermost loop first.
+func (p *params) nest(n layout.Nest, operands int) {
 	p.ints(len(n))
 	for _, loop := range slices.Backward(n) {
 		p.divisor(loop.Len)
-		p.ints(loop.Stride[:maxOperands]...)
+		p.ints(loop.Stride[:operands]...)
 	}
-	*p = append(*p, make(params, (layout.MaxRank-len(n))*loopWords)...)
+	*p = append(*p, make(params, (layout.MaxRank-len(n))*(divisorWords+operands))...)
 }
 
 // packWidth returns how many elements of kind k a thread takes at a time.
@@ -98,3 +96,11 @@ func packWidth(k elem.Kind) int {
 }
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
+
+// powerOfTwoFor returns the least power of two that is at least n.
+func powerOfTwoFor(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
+// powerOfTwoWithin returns the greatest power of two that is at most n, or 1.
+func powerOfTwoWithin(n int) int { return 1 << log2(max(n, 1)) }
+
+func log2(n int) int { return bits.Len(uint(n)) - 1 }

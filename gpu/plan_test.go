@@ -50,9 +50,10 @@ func TestFoldsFillACard(t *testing.T) {
 		for axis := range shape {
 			a := view{Layout: layout.RowMajor(shape), Kind: elem.Float32}
 			r := newReduction(a, a, 1<<axis)
-			threadPacks := ceilDiv(r.packs(), r.chunks*blockThreads/r.blockLanes)
-			if blocks := r.groups() * r.chunks; blocks < busyBlocks || threadPacks > mostFoldPacks {
-				t.Errorf("axis %d of %v has %d blocks, and %d packs to a thread", axis, shape, blocks, threadPacks)
+			r.cut(a, r.isPacked(foldSrc, a))
+			share := ceilDiv(r.laneLen(), r.chunks()*blockThreads/r.blockLanes)
+			if blocks := r.groups() / r.jobGroups() * r.chunks(); blocks < busyBlocks || share > mostFoldShare {
+				t.Errorf("axis %d of %v has %d blocks, and %d elements to a thread", axis, shape, blocks, share)
 			}
 		}
 	}

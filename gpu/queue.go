@@ -5,14 +5,16 @@ import (
 	"github.com/cumulus/cumulus/internal/cuda/kernels"
 )
 
-// lookUp returns the code of k, or nil after a failure.
+// lookUp returns the code of k, or a blank after a failure.
 func (c *call) lookUp(k kernel) *kernels.Kernel {
-	if c.Err != nil {
-		return nil
+	if c.Err == nil {
+		code, err := kernels.Find(k.family, k.name)
+		if err == nil {
+			return code
+		}
+		c.driver(err)
 	}
-	code, err := kernels.Find(k.family, k.name)
-	c.driver(err)
-	return code
+	return new(kernels.Kernel)
 }
 
 // moduleOf is what the driver is given for a kernel. Tests plant faults here.
@@ -21,7 +23,7 @@ var moduleOf = func(code *kernels.Kernel) cuda.Module { return code }
 // start queues k on the given number of blocks. With none it does nothing.
 func (c *call) start(k kernel, blocks int, p params) {
 	code := c.lookUp(k)
-	if code == nil || blocks == 0 {
+	if c.Err != nil || blocks == 0 {
 		return
 	}
 	launch := func() error { return c.device.context.Launch(moduleOf(code), blocks, code.Threads, p) }

@@ -47,7 +47,7 @@ func NaNSum[T mat.Float](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
 
 // NaNMean is [Mean] with NaN left out. A lane with nothing else gives NaN.
 func NaNMean[T mat.Float](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
-	return reduce(&op.NaNMean, "mean", dst, a, axes)
+	return reduce(&op.NaNMean, "nan_mean", dst, a, axes)
 }
 
 // NaNMax is [Max] with NaN left out. A lane with nothing else gives NaN.

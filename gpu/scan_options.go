@@ -31,34 +31,40 @@ const (
 	scanSkip
 	scanRestart
 	scanFrom
+	scanCarry
+	scanOperands
 )
 
 // A scanning is the arguments of a scan. An operand that it lacks has no address.
 type scanning struct {
 	op.ScanCall
-	operands   [maxOperands]view
-	hasInitial bool
+	descriptor *op.Scan
+	operands   [scanOperands]view
 	initial    term // FromScalar's
+
+	// Under Resume, where the last piece left its states, and the steps so far.
+	carried  uint64
+	position int64
 }
 
 func (s *scanning) shape() []int { return s.operands[scanSrc].Shape }
 
 // configure checks the axis and options of a scan of src.
 func (c *call) configure(d *op.Scan, src view, axis int, opts []scan.Option) *scanning {
-	s := new(scanning)
+	s := &scanning{descriptor: d}
 	op.AddOptions(&c.Check, &s.ScanCall, opts)
-	if s.Has(op.Resume) {
-		c.Fail(ErrDevice, "the Carry of scan.Resume is on the host: use gpu.From with the last output")
-	}
 	d.Check(&c.Check, src.Kind, src.Shape, axis, &s.ScanCall)
 	s.operands[scanSrc] = src
+	if s.Has(op.Resume) && c.Err == nil {
+		c.readCarry(s)
+	}
 	for i, which := range [...]op.Options{op.Skip, op.Restart, op.From} {
 		if !s.Has(which) || c.Err != nil {
 			continue
 		}
 		switch value := s.Argument(which).(type) {
 		case elem.Number:
-			s.hasInitial, s.initial = true, scalar(d.ResultKind(src.Kind), value)
+			s.initial = scalar(d.ResultKind(src.Kind), value)
 		case resident:
 			v := c.operand(which.String()+"'s argument", value)
 			s.operands[scanSkip+i] = v.with(s.Place(&c.Check, which, v.Layout, src.Shape), 0)

@@ -3,6 +3,7 @@ package gpu
 import (
 	"testing"
 
+	"github.com/cumulus/cumulus/internal/cuda/kernels"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
@@ -10,8 +11,12 @@ import (
 
 func TestScanPlanSuitsTheShape(t *testing.T) {
 	type method struct {
-		laneThreads, tileLanes    int
-		across, looksBack, packed bool
+		laneThreads, tileLanes, period   int
+		across, walks, looksBack, packed bool
+	}
+	code, err := kernels.Find(cumSum.family, cumSum.of(elem.Float64).name)
+	if err != nil {
+		t.Fatal(err)
 	}
 	for _, c := range []struct {
 		name  string
@@ -19,18 +24,19 @@ func TestScanPlanSuitsTheShape(t *testing.T) {
 		axis  int
 		want  method
 	}{
-		{"one long lane looks back", []int{1 << 28}, 0, method{256, 1, false, true, true}},
-		{"a block walks a long row", []int{513, 4100}, 1, method{256, 1, false, false, true}},
-		{"a warp takes a middling row", []int{1 << 18, 512}, 1, method{32, 8, false, false, true}},
-		{"a thread takes a short row", []int{1 << 20, 3}, 1, method{1, 256, false, false, false}},
-		{"a tall table is split", []int{1 << 20, 3}, 0, method{85, 3, true, true, false}},
-		{"a block walks neighbouring lanes", []int{140, 16_400}, 0, method{8, 32, true, false, true}},
-		{"a thread takes one of very many lanes", []int{19, 131_080}, 0, method{1, 256, true, false, true}},
+		{"one long lane looks back", []int{1 << 28}, 0, method{laneThreads: 128, tileLanes: 1, looksBack: true, packed: true}},
+		{"a block walks a long row", []int{1025, 4080}, 1, method{laneThreads: 128, tileLanes: 1, walks: true, packed: true}},
+		{"a warp takes a middling row", []int{1 << 18, 512}, 1, method{laneThreads: 32, tileLanes: 4, packed: true}},
+		{"short rows are joined", []int{1 << 20, 4}, 1, method{laneThreads: 128, tileLanes: 1, period: 4, packed: true}},
+		{"odd rows cross tiles", []int{1 << 20, 3}, 1, method{laneThreads: 128, tileLanes: 1, period: 3, looksBack: true, packed: true}},
+		{"a tall table is split", []int{1 << 20, 3}, 0, method{laneThreads: 32, tileLanes: 4, across: true, looksBack: true}},
+		{"a block walks neighbouring lanes", []int{140, 16_400}, 0, method{laneThreads: 8, tileLanes: 16, across: true, walks: true}},
+		{"a thread takes one of very many lanes", []int{19, 131_080}, 0, method{laneThreads: 1, tileLanes: 128, across: true, walks: true}},
 	} {
 		v := view{Layout: layout.RowMajor(c.shape), Kind: elem.Float64, Address: 256}
-		s := scanning{ScanCall: op.ScanCall{Axis: c.axis}, operands: [maxOperands]view{scanSrc: v, scanDst: v}}
-		p := s.plan()
-		if got := (method{p.runs, p.tileLanes, p.across, p.looksBack(), p.isPacked(scanSrc, v)}); got != c.want {
+		s := scanning{ScanCall: op.ScanCall{Axis: c.axis}, operands: [scanOperands]view{scanSrc: v, scanDst: v}}
+		p := s.plan(code)
+		if got := (method{p.runs, p.tileLanes, p.period, p.across, p.walks(), p.looksBack(), p.isPacked(scanSrc, v, false)}); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
 		}
 	}

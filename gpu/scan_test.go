@@ -37,7 +37,7 @@ var scanCases = map[string]scanCase{
 
 // largeScanCases have lanes enough for a block to walk through several tiles.
 var largeScanCases = map[string]scanCase{
-	"many long rows":  {[]int{513, 4100}, 1},
+	"many long rows":  {[]int{1025, 4080}, 1},
 	"many long lanes": {[]int{140, 16_400}, 0},
 	"very many lanes": {[]int{19, 131_080}, 0},
 }

@@ -92,7 +92,7 @@ func (c *call) tally(marks view) tally {
 	}
 	words := view{Layout: ends.Layout, Kind: elem.Int64, Address: marks.Address}
 	c.apply(kernel{"logic", "tally"}, ends, term{view: words})
-	c.scan(cumSum, &scanning{operands: [maxOperands]view{scanSrc: ends, scanDst: ends}})
+	c.scan(cumSum, &scanning{operands: [scanOperands]view{scanSrc: ends, scanDst: ends}})
 	return tally{c.readInt(ends.with(ends.Layout, n-1)), term{view: view{Address: ends.Address}}}
 }
 

@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
 )
@@ -42,4 +44,10 @@ func (v view) is(other view) bool { return v.At == other.At && v.region().Same(o
 
 func (v view) region() layout.Region {
 	return layout.Region{Layout: &v.Layout, Address: uintptr(v.Address), Size: v.Kind.Size()}
+}
+
+// isPackedAlong reports whether v, which is that operand of the loops, has rows that start with aligned packs.
+func (v view) isPackedAlong(operand int, row layout.Loop, rows layout.Nest) bool {
+	return v.Address%packBytes == 0 && row.Stride[operand] == 1 &&
+		!slices.ContainsFunc(rows, func(l layout.Loop) bool { return l.Stride[operand]%packWidth(v.Kind) != 0 })
 }

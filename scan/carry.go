@@ -20,7 +20,10 @@ func (c *Carry) Clone() *Carry { return (*Carry)((*op.Carry)(c).Clone()) }
 // lanes or options without an argument differ from the first call's. After any
 // error c is as it was.
 //
-// Package gpu's scans do not take it.
+// Package gpu's scans take it too. The state is then on the first piece's device,
+// until that is closed or c is forgotten, and float sums and products agree within
+// rounding. A series cannot change sides: that is [mat.ErrArgument] here, and
+// gpu.ErrDevice there.
 func Resume(c *Carry) Option {
 	return Option(op.With(op.Resume, op.Argument{Value: (*op.Carry)(c)}))
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/errs"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/marks"
@@ -77,9 +78,8 @@ func configure[D array.Dense[T], T any, O op.AnyOption](c *layout.Check, d *op.S
 }
 
 func readArguments[D array.Dense[T], T any](c *layout.Check, d *op.Scan, s *scanning) {
-	if s.Has(op.Resume) && c.Err == nil && s.src.Len() == 0 {
-		// An input without elements may have any number of lanes.
-		array.CheckRoom(c, layout.WithLength(s.src.Shape, s.Axis, d.Parts), elem.Float64)
+	if s.Has(op.Resume) && c.Err == nil {
+		s.checkCarry(c, d)
 	}
 	s.skip = optionArray[D](c, s, op.Skip, "Skip's mask")
 	s.restart = optionArray[D](c, s, op.Restart, "Restart's mask")
@@ -142,6 +142,16 @@ func (s *scanning) sweep(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 type carriedState sweep.Carry
 
 func (s *carriedState) Clone() op.State { return (*carriedState)((*sweep.Carry)(s).Clone()) }
+
+func (s *scanning) checkCarry(c *layout.Check, d *op.Scan) {
+	state := s.Carry().State()
+	if _, onHost := state.(*carriedState); state != nil && !onHost {
+		c.Fail(errs.ErrArgument, "the Carry belongs to a series on a device")
+	}
+	if s.src.Len() == 0 { // an input without elements may have any number of lanes
+		array.CheckRoom(c, layout.WithLength(s.src.Shape, s.Axis, d.Parts), elem.Float64)
+	}
+}
 
 // carried returns the state that the last piece left, or room for the first one's.
 func (s *scanning) carried(kernels lanes.Op) *sweep.Carry {

@@ -7,7 +7,7 @@ namespace {
 
 template <class To, class From> DEVICE void cast(const Map& p) {
   constexpr int width = packWidth<To, From>;
-  eachPack<width>(p, [](const Place<width>& place) {
+  eachPackOrFlat<width>(p, [](const auto& place) {
     auto a = place.template load<From>(1);
     place.template write<To>([&](int j) { return convert<To>(a.at[j]); });
   });
@@ -15,7 +15,7 @@ template <class To, class From> DEVICE void cast(const Map& p) {
 
 // arange writes the offsets of operand 1, which has no storage.
 template <class T> DEVICE void arange(const Map& p) {
-  eachPack<packWidth<T>>(p, [](const Place<packWidth<T>>& place) {
+  eachPackOrFlat<packWidth<T>>(p, [](const auto& place) {
     place.template write<T>([&](int j) { return convert<T>(place.offset(1, j)); });
   });
 }

@@ -27,7 +27,7 @@ DEVICE RandomWords philox(uint64 key, uint64 counter) {
 // arguments are the seed, and the least word that keeps an element.
 template <class T> DEVICE void dropout(const Map& p) {
   constexpr int width = packWidth<T>;
-  eachPack<width>(p, [&](const Place<width>& place) {
+  eachPackOrFlat<width>(p, [&](const auto& place) {
     auto x = place.template load<T>(1);
     auto scale = fromBits<Computed<T>>(p.operand[3].value);
     RandomWords words = {};

@@ -13,9 +13,15 @@ template <class Wide> struct Tangent {
   template <class T> static DEVICE T apply(T a) { return T(tan(Wide(a))); }
 };
 
-// Libraries differ on whether a signalling NaN also gives these two 1s.
+// Libraries differ on whether a signalling NaN also gives these two 1s. With
+// float64's digits to spare, an ordinary power needs none of pow's care.
 template <class Wide> struct Power {
-  template <class T> static DEVICE T apply(T a, T b) { return a == 1 || b == 0 ? 1 : T(pow(Wide(a), Wide(b))); }
+  template <class T> static DEVICE T apply(T a, T b) {
+    if constexpr (sizeof(Wide) > sizeof(T)) {
+      if (a > 0 && isfinite(a) && isfinite(b)) return T(exp(b * log(Wide(a))));
+    }
+    return a == 1 || b == 0 ? 1 : T(pow(Wide(a), Wide(b)));
+  }
 };
 
 }  // namespace

@@ -3,19 +3,36 @@
 
 #include "elements.cuh"
 
-// Exponentials stands for exp(largest) * (1 + rest). Leaving the 1 out keeps tiny terms.
-struct Exponentials {
-  float64 largest, rest;
+// decay returns exp(-distance). The error of the float32 form, about an ulp for
+// each unit of distance, shrinks beside 1 far faster than it grows.
+DEVICE float64 decay(float64 distance) { return exp(-distance); }
+DEVICE float32 decay(float32 distance) { return exp2f(distance * -float32(M_LOG2E)); }
 
-  DEVICE float64 logarithm() const { return largest + log1p(rest); }
+// Exponentials stands for exp(largest) * (1 + rest). Leaving the 1 out keeps tiny terms.
+template <class F> struct Exponentials {
+  F largest, rest;
+
+  template <class Other> DEVICE explicit operator Exponentials<Other>() const { return {Other(largest), Other(rest)}; }
+
+  DEVICE F logarithm() const { return largest + log1p(rest); }
 
   DEVICE Exponentials plus(Exponentials other) const {
     bool rises = other.largest > largest;
     Exponentials high = rises ? other : *this, low = rises ? *this : other;
-    // Equal infinities are no distance apart.
-    float64 scale = low.largest == high.largest ? 1 : exp(low.largest - high.largest);
-    return {high.largest, high.rest + (1 + low.rest) * scale};
+    F scale = ratioTo(other.largest);
+    return {high.largest, high.rest + fma(low.rest, scale, scale)};
   }
+
+  DEVICE Exponentials plus(F x) const {
+    F scale = ratioTo(x);
+    return x > largest ? Exponentials{x, fma(rest, scale, scale)} : Exponentials{largest, rest + scale};
+  }
+
+  DEVICE bool operator==(Exponentials other) const { return largest == other.largest && rest == other.rest; }
+
+ private:
+  // ratioTo returns the lesser exponential over the greater. Equal infinities are no distance apart.
+  DEVICE F ratioTo(F x) const { return decay(x == largest ? 0 : fabs(x - largest)); }
 };
 
 // expBelow returns exp(x - largest). The exponential magnifies the rounding of

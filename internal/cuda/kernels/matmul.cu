@@ -16,7 +16,7 @@ struct Product {
   int64 rows, cols, inner;
   int64 tiles;  // of one piece
   int64 pieces, pieceLen, pieceStride;
-  Nest batches;
+  Nest<3> batches;
 };
 
 namespace {

@@ -1,6 +1,8 @@
 // Finding elements in strided storage, and moving them 16 bytes at a time.
 #pragma once
 
+#include "elements.cuh"
+
 // A Divisor divides by a multiplication, as a card has no division instruction.
 struct Divisor {
   int64 value;
@@ -11,15 +13,14 @@ struct Divisor {
 };
 
 constexpr int maxLoops = 32;
-constexpr int maxOperands = 6;
-
-struct Loop {
-  Divisor len;
-  int64 stride[maxOperands];
-};
 
 // A Nest is a set of nested loops, innermost first, over several operands.
-struct Nest {
+template <int operands> struct Nest {
+  struct Loop {
+    Divisor len;
+    int64 stride[operands];
+  };
+
   int64 depth;
   Loop loop[maxLoops];
 
@@ -39,11 +40,21 @@ struct Nest {
 constexpr int packBytes = 16;
 template <class A, class B = A> constexpr int packWidth = packBytes / (sizeof(A) > sizeof(B) ? sizeof(A) : sizeof(B));
 
-template <class T, int width> struct alignas(sizeof(T) * width) Pack { T at[width]; };
+template <class T, int width> struct Pack { T at[width]; };
 
-// Whatever it holds, a pack crosses the bus as words, which makes it one instruction.
-template <int bytes> struct Words { using Type = Pack<uint32, bytes / 4>; };
-template <> struct Words<2> { using Type = uint16; };
+template <class T, int width> DEVICE Pack<T, width> reversed(const Pack<T, width>& pack) {
+  Pack<T, width> result;
+  UNROLL for (int i = 0; i < width; i++) result.at[i] = pack.at[width - 1 - i];
+  return result;
+}
+
+// A Constant is a number that a generic lambda can use at compile time.
+template <int n> struct Constant {
+  DEVICE constexpr operator int() const { return n; }
+};
+
+// Whatever it holds, a pack crosses the bus as words, which makes it one instruction for 16 bytes.
+template <int bytes> struct alignas(bytes < packBytes ? bytes : packBytes) Words { uint32 at[bytes / 4]; };
 
 template <int width, class T> DEVICE bool isAligned(const T* first) { return uint64(first) % (sizeof(T) * width) == 0; }
 
@@ -51,18 +62,28 @@ template <int width, class T> DEVICE Pack<T, width> loadAligned(const T* first) 
   if constexpr (width == 1) {
     return {*first};
   } else {
-    auto words = *reinterpret_cast<const typename Words<sizeof(T) * width>::Type*>(first);
+    auto words = *reinterpret_cast<const Words<sizeof(T) * width>*>(first);
     Pack<T, width> pack;
     memcpy(&pack, &words, sizeof pack);
     return pack;
   }
 }
 
+// loadReadOnly is loadAligned through the cache for what no thread of the launch writes.
+template <int width, class T> DEVICE Pack<T, width> loadReadOnly(const T* first) {
+  constexpr int bytes = sizeof(T) * width;
+  using Word = typename Choice<bytes == 2, uint16, typename Choice<bytes == 4, uint32, typename Choice<bytes == 8, uint64, uint4>::Type>::Type>::Type;
+  Word word = __ldg(reinterpret_cast<const Word*>(first));
+  Pack<T, width> pack;
+  memcpy(&pack, &word, sizeof pack);
+  return pack;
+}
+
 template <int width, class T> DEVICE void storeAligned(T* first, const Pack<T, width>& pack) {
   if constexpr (width == 1) {
     *first = pack.at[0];
   } else {
-    typename Words<sizeof(T) * width>::Type words;
+    Words<sizeof(T) * width> words;
     memcpy(&words, &pack, sizeof pack);
     *reinterpret_cast<decltype(words)*>(first) = words;
   }
@@ -86,18 +107,20 @@ template <int width, class T> DEVICE void storePack(T* first, int64 stride, int 
 // loadBits returns count bits of a mask, from 1 to 64, the first lowest.
 DEVICE uint64 loadBits(const void* mask, int64 first, int64 stride, int count) {
   const uint64* words = static_cast<const uint64*>(mask);
+  const bool backward = stride == -1;
+  if (backward) first -= count - 1;
   int shift = first & 63;
   uint64 bits = words[first >> 6] >> shift;
   if (stride == 0) {
     bits = -(bits & 1);
-  } else if (stride != 1) {
+  } else if (stride != 1 && !backward) {
     bits &= 1;
-    for (int i = 1; i < count; i++) {
+    NO_UNROLL for (int i = 1; i < count; i++) {
       first += stride;
       bits |= (words[first >> 6] >> (first & 63) & 1) << i;
     }
   } else if (shift + count > 64) {
     bits |= words[(first >> 6) + 1] << (64 - shift);
   }
-  return bits & ~0ull >> (64 - count);
+  return backward ? __brevll(bits) >> (64 - count) : bits & ~0ull >> (64 - count);
 }

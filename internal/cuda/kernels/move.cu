@@ -11,14 +11,14 @@ struct Transposition {
   int64 rows, cols;
   int64 dstRowStride, srcColStride;
   int64 tiles;
-  Nest matrices;
+  Nest<2> matrices;
 };
 
 namespace {
 
 template <class T> DEVICE void copy(const Map& p) {
   constexpr int width = packWidth<T>;
-  eachPack<width>(p, [](const Place<width>& place) {
+  eachPackOrFlat<width>(p, [](const auto& place) {
     T a[width];
     place.template read<T>(1, a);
     place.template write<T>([&](int j) { return a[j]; });
@@ -50,7 +50,7 @@ template <class T> DEVICE void transpose(const Transposition& p) {
 // where takes operand 2 where the mask, operand 1, is marked, and operand 3 elsewhere.
 template <class T> DEVICE void where(const Map& p) {
   constexpr int width = packWidth<T>;
-  eachPack<width>(p, [](const Place<width>& place) {
+  eachPackOrFlat<width>(p, [](const auto& place) {
     T a[width], b[width];
     uint32 marks = place.marks(1);
     place.template read<T>(2, a);

@@ -1,8 +1,9 @@
 // Softmaxes and norms: fold a lane, then scale its elements by the result. A
-// lane of one chunk takes one launch, in which each thread reads its packs again.
+// lane of one chunk takes one launch, in which each thread reads its share again.
 #include "prelude.cuh"
 
-#include "fold.cuh"
+#include "moments.cuh"
+#include "sum_of_exponentials.cuh"
 
 // A List has an element for each position in a lane.
 struct List {
@@ -10,7 +11,7 @@ struct List {
   int64 stride;
 };
 
-// A lane is one row.
+// A lane is one row. The fold is packed only if dst and the lists are too.
 struct Normalization {
   const void* totals;  // the lanes' states, if earlier launches have folded them
   int64 dstStride;
@@ -21,10 +22,10 @@ struct Normalization {
 
 namespace {
 
-// Each rule here makes of a lane's state a Scaling, which maps an element to its result.
+// Each rule here makes of a lane's state a scaling, which maps an element to its result.
 
 // A lane whose largest element is infinite has no distribution.
-DEVICE float64 restOrNaN(Exponentials s) { return s.rest + (s.largest - s.largest); }
+DEVICE float64 restOrNaN(Exponentials<float64> s) { return s.rest + (s.largest - s.largest); }
 
 template <class T> struct Softmax : SumOfExponentials<T> {
   static constexpr bool isAffine = false;
@@ -34,7 +35,7 @@ template <class T> struct Softmax : SumOfExponentials<T> {
     DEVICE Computed<T> operator()(Computed<T> x) const { return expBelow(x, largest) * factor; }
   };
 
-  static DEVICE Scaling scaling(const Normalization&, Exponentials s) {
+  static DEVICE Scaling scaling(const Normalization&, Exponentials<float64> s) {
     return {Computed<T>(s.largest), Computed<T>(1 / (1 + restOrNaN(s)))};
   }
 };
@@ -47,104 +48,70 @@ template <class T> struct LogSoftmax : SumOfExponentials<T> {
     DEVICE Computed<T> operator()(Computed<T> x) const { return (x - largest) - excess; }
   };
 
-  static DEVICE Scaling scaling(const Normalization&, Exponentials s) {
-    return {Computed<T>(s.largest), Computed<T>(log1p(restOrNaN(s)))};
+  static DEVICE Scaling scaling(const Normalization&, Exponentials<float64> s) {
+    return {Computed<T>(s.largest), log1p(Computed<T>(restOrNaN(s)))};
   }
 };
 
-template <class T> struct Norm {
+template <class Moments, class T> struct Norm : FoldRule<Norm<Moments, T>, T> {
+  using State = typename Choice<isSame<T, float64>, Rescaled<Moments>, Unscaled<Moments>>::Type;
   static constexpr bool isAffine = true;
-  static constexpr int width = packWidth<T>;
 
-  struct Scaling {
-    float64 center, factor;
-    DEVICE float64 operator()(float64 x) const { return (x - center) * factor; }
-  };
+  static DEVICE State identity() { return State::none(); }
+  static DEVICE State combine(State a, State b) { return a.plus(b); }
+  static DEVICE auto scaling(const Normalization& p, State s) { return s.standardizer(p.fold.laneLen, p.eps); }
 
-  static DEVICE Scaling about(const Normalization& p, float64 center, float64 squares) {
-    return {center, 1 / sqrt(squares / float64(p.fold.rowLen) + p.eps)};
+  template <int n> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n>&) {
+    return s.plus(State::of(x));
   }
 };
 
-template <class T> struct RMSNorm : Norm<T> {
-  using State = float64;
+template <class T> using RMSNorm = Norm<Squares, T>;
+template <class T> using LayerNorm = Norm<Deviations, T>;
 
-  static DEVICE State identity() { return 0; }
-  static DEVICE State combine(State a, State b) { return a + b; }
-  static DEVICE auto scaling(const Normalization& p, State s) { return Norm<T>::about(p, 0, s); }
-
-  static DEVICE State add(const Reduction& p, State s, const Run& run) {
-    run.each<T>(p, [&](float64 x) { s = fma(x, x, s); });
-    return s;
-  }
-};
-
-// LayerNorm sums squares about the mean so far, so that a large mean cancels
-// nothing (Chan, Golub and LeVeque).
-template <class T> struct LayerNorm : Norm<T> {
-  struct State { float64 count, mean, squares; };
-  using Norm<T>::width;
-
-  static DEVICE State identity() { return {0, 0, 0}; }
-  static DEVICE auto scaling(const Normalization& p, State s) { return Norm<T>::about(p, s.mean, s.squares); }
-
-  static DEVICE State combine(State a, State b) {
-    if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
-    float64 count = a.count + b.count, gap = b.mean - a.mean, shift = gap * (b.count / count);
-    return {count, a.mean + shift, a.squares + b.squares + gap * shift * a.count};
-  }
-
-  static DEVICE State add(const Reduction& p, State s, const Run& run) {
-    auto pack = run.load<T>(p);
-    float64 sum = 0, squares = 0;
-    UNROLL for (int j = 0; j < width; j++) sum += j < run.count ? widen(pack.at[j]) : 0;
-    float64 mean = run.count == width ? sum * (1.0 / width) : sum / run.count;
-    UNROLL for (int j = 0; j < width; j++) {
-      float64 deviation = j < run.count ? widen(pack.at[j]) - mean : 0;
-      squares = fma(deviation, deviation, squares);
-    }
-    return combine(s, {float64(run.count), mean, squares});
-  }
-};
-
-// join combines y with the run's elements of a list, unless that is left out.
-template <class Op, class T> DEVICE void join(float64 (&y)[packWidth<T>], const List& list, const Run& run) {
+// join combines y with the batch's elements of a list, unless that is left out.
+template <class Op, class T, int n> DEVICE void join(float64 (&y)[n], const List& list, const Batch<T, n>& batch) {
   if (!list.data) return;
-  auto pack = loadPack<packWidth<T>>(static_cast<const T*>(list.data) + run.column * list.stride, list.stride, run.count);
-  UNROLL for (int j = 0; j < packWidth<T>; j++) y[j] = Op::apply(y[j], float64(widen(pack.at[j])));
+  auto x = batch.template load<true>(static_cast<const T*>(list.data), list.stride);
+  UNROLL for (int j = 0; j < n; j++) y[j] = Op::apply(y[j], float64(x.at[j]));
 }
 
-template <class Rule, class T> DEVICE void normalize(const Normalization& p) {
-  constexpr int width = packWidth<T>;
-  __shared__ typename Rule::Scaling scalings[blockThreads];
-
-  Share share(p.fold);
-  auto s = Rule::identity();
-  if (!p.totals) s = foldChunk<Rule>(p.fold, share);
-  else if (share.leads()) s = static_cast<const decltype(s)*>(p.totals)[share.lane];
-  if (p.fold.states) return;
-
-  if (share.turn == 0) scalings[threadIdx.x] = Rule::scaling(p, s);
-  __syncthreads();
-  auto scale = scalings[threadIdx.x - share.turn * share.pitch];
-
-  share.eachPack([&](int64 k) {
-    Run run = share.run(k, width);
-    auto pack = run.load<T>(p.fold);
-    decltype(scale(0)) y[width];
-    UNROLL for (int j = 0; j < width; j++) y[j] = scale(widen(pack.at[j]));
+template <class Rule, class Scaling> DEVICE void scale(const Normalization& p, const Share& share, Scaling scaling) {
+  using T = typename Rule::Element;
+  share.eachBatch<T>([&](auto batch) {
+    constexpr int n = decltype(batch)::size;
+    auto x = share.load(batch);
+    decltype(scaling(0)) y[n];
+    UNROLL for (int j = 0; j < n; j++) y[j] = scaling(x.at[j]);
     if constexpr (Rule::isAffine) {
-      join<Multiply, T>(y, p.weight, run);
-      join<Add, T>(y, p.bias, run);
+      join<Multiply>(y, p.weight, batch);
+      join<Add>(y, p.bias, batch);
     }
-    UNROLL for (int j = 0; j < width; j++) pack.at[j] = convert<T>(y[j]);
-    storePack(static_cast<T*>(p.fold.dst) + share.origin[1] + run.column * p.dstStride, p.dstStride, run.count, pack);
+    Pack<T, n> results;
+    UNROLL for (int j = 0; j < n; j++) results.at[j] = convert<T>(y[j]);
+    batch.store(static_cast<T*>(p.fold.dst) + share.origin[1], p.dstStride, results);
+  });
+}
+
+template <class Rule> DEVICE void normalize(const Normalization& p) {
+  using State = typename Rule::State;
+  __shared__ decltype(Rule::scaling(p, State())) scalings[blockThreads];
+  declareState<State>(p.fold.stateBytes);
+  Share::each(p.fold, [&](const Share& share) {
+    State s = Rule::identity();
+    if (!p.totals) s = foldChunk<Rule>(share);
+    else if (share.leads()) s = static_cast<const State*>(p.totals)[share.lane];
+    if (p.fold.states) return;
+
+    if (share.turn == 0) scalings[threadIdx.x] = Rule::scaling(p, s);
+    if (share.threads > 1) __syncthreads();
+    scale<Rule>(p, share, scalings[share.leader()]);
   });
 }
 
 }  // namespace
 
-#define NORMALIZE(name, Rule, T) KERNEL(name##_##T, Normalization) { normalize<Rule<T>, T>(p); }
+#define NORMALIZE(name, Rule, T) KERNEL(name##_##T, Normalization) { normalize<Rule<T>>(p); }
 
 EACH_FLOAT(NORMALIZE, softmax, Softmax)
 EACH_FLOAT(NORMALIZE, log_softmax, LogSoftmax)

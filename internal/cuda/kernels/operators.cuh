@@ -20,11 +20,10 @@ template <bool isMax> struct Extreme {
   // reaches reports whether x is at least as extreme as best. A NaN is the most extreme.
   template <class T> static DEVICE bool reaches(T x, T best) { return isNaN(x) || (isMax ? x >= best : x <= best); }
 
-  // apply orders -0 below +0.
-  template <class T> static DEVICE T apply(T a, T b) {
-    if (a == b) return hasSign(a) == isMax ? b : a;
-    return reaches(a, b) ? a : b;
-  }
+  // ofNumbers passes over a NaN, and orders -0 below +0, as the card's own instruction does.
+  template <class T> static DEVICE T ofNumbers(T a, T b) { return isMax ? max(a, b) : min(a, b); }
+
+  template <class T> static DEVICE T apply(T a, T b) { return isNaN(a) ? a : isNaN(b) ? b : ofNumbers(a, b); }
 };
 
 using Maximum = Extreme<true>;

@@ -10,23 +10,43 @@ using uint16 = unsigned short;
 using uint32 = unsigned;
 using uint64 = unsigned long long;
 
-// Every kernel is launched with this many threads in a block.
-constexpr int blockThreads = 256;
+// A family may first define its blocks' size, and how many must fit on a multiprocessor.
+#ifndef BLOCK_THREADS
+#define BLOCK_THREADS 256
+#define LAUNCH_BOUNDS BLOCK_THREADS
+#endif
+
+constexpr int blockThreads = BLOCK_THREADS;
 constexpr int warpThreads = 32;
 constexpr uint32 wholeWarp = 0xffffffffu;
 
-// A family may add how many blocks must fit on a multiprocessor.
-#define LAUNCH_BOUNDS blockThreads
-
 #define KERNEL(name, Params) \
   extern "C" __global__ void __launch_bounds__(LAUNCH_BOUNDS) name(const __grid_constant__ Params p)
+#define DEVICE __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
-#define DEVICE __device__ __forceinline__
+// TRAIT leaves a constant in the kernel's PTX, where the host reads it.
+#define TRAIT(name, value) asm volatile("// trait " #name " %0" ::"n"(value))
+
+// declareState tells the host how much room a State takes, and asserts that it gave that much.
+template <class State> DEVICE void declareState(int64 bytesGiven) {
+  TRAIT(stateBytes, int(sizeof(State)));
+  if (bytesGiven != sizeof(State)) __trap();
+}
 
 template <class T> DEVICE T lesser(T a, T b) { return a < b ? a : b; }
+template <class T> DEVICE T greater(T a, T b) { return a > b ? a : b; }
 
 // A grid may have fewer threads than there is work, and then strides over it.
 DEVICE int64 gridThread() { return int64(blockIdx.x) * blockThreads + threadIdx.x; }
 DEVICE int64 gridThreads() { return int64(gridDim.x) * blockThreads; }
+
+// shuffled returns the value that another thread of the warp has. The whole warp calls it.
+template <class T> DEVICE T shuffled(T value, int thread) {
+  uint32 words[sizeof(T) / 4];
+  memcpy(words, &value, sizeof words);
+  UNROLL for (uint32& word : words) word = __shfl_sync(wholeWarp, word, thread);
+  memcpy(&value, words, sizeof words);
+  return value;
+}

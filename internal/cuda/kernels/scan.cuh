@@ -1,4 +1,4 @@
-// A scan: load a tile, fold each run, find what comes before it, scan it, store.
+// A scan: load a tile, fold each run, find what comes before it, emit it, store.
 //
 // The launch gives it one of three shapes. With a few long lanes, a block takes
 // one tile and looks back for its prefix. With many rows, a part of a warp, a
@@ -6,198 +6,166 @@
 // threads take neighbouring lanes, and tiles look back only if lanes are few.
 #pragma once
 
-#include "operators.cuh"
-#include "scan_prefix.cuh"
-
-// Left to itself, ptxas spills a few registers to fit a fourth block.
-#undef LAUNCH_BOUNDS
-#define LAUNCH_BOUNDS blockThreads, 3
+#include "scan_chain.cuh"
+#include "scan_run.cuh"
 
 // A rule says what a scan computes. Besides these members it has
 //
-//   State identity()           which combine leaves out, on either side
-//   State of(x, position)      an element, widened; From is at position -1
-//   State combine(a, b)        a comes first
+//   State identity()               which combine leaves out, on either side
+//   Computed neutral()             the element that stands for an absent one
+//   State of(x, position)          an element, widened; From is at position -1
+//   State combine(a, b)            a comes first
+//   State step(s, x, position)     combine(s, of(x, position)), which may be unsettled
 //   Element show(State)
 template <class T, class S> struct ScanRule {
   using Element = T;
   using State = S;
+  using Carried = S;  // what passes between tiles and pieces; combine takes it too
   static constexpr bool indexed = false;
-  // Whether the source is a mask.
-  static constexpr bool counts = false;
-  // Whether this is a float sum, with its two zeros and its promise not to step down.
-  static constexpr bool sumsFloats = false;
+  static constexpr bool counts = false;  // whether the source is a mask
+  static constexpr bool rounds = false;  // whether the order of combining shows; states then have ==
 
   bool skipNaN;
-};
 
-// Running is the rule of sums and products.
-template <class Op, class T> struct Running : ScanRule<T, Accumulated<T>> {
-  using State = Accumulated<T>;
-  static constexpr bool sumsFloats = isSame<Op, Add> && !isInt<T>;
-
-  DEVICE State identity() const { return Op::template identity<State>(); }
-  DEVICE State of(Computed<T> x, int64) const { return x; }
-  DEVICE State combine(State a, State b) const { return Op::apply(a, b); }
-  DEVICE T show(State s) const { return convert<T>(s); }
+  DEVICE State settle(State s) const { return s; }
+  // isBelow orders the states of a scan that promises not to step down.
+  DEVICE bool isBelow(State, State) const { return false; }
 };
 
 template <class Rule> struct Scanner {
   using T = typename Rule::Element;
   using State = typename Rule::State;
+  using Carried = typename Rule::Carried;
 
-  // The most steps in a run: a tile of 32 KB where the marks of a run fit 32 bits.
-  static constexpr int runLimit = Rule::indexed ? 8 : sizeof(T) == 8 ? 16 : 32;
+  // A run is 128 bytes, as far as its marks fit 32 bits, or half that beside its positions.
+  static constexpr int runSteps = (sizeof(T) == 8 ? 16 : 32) / (Rule::indexed ? 2 : 1);
 
   struct Shared {
-    Stage<T, runLimit> values;
-    typename Choice<Rule::indexed, Stage<int64, runLimit>, char>::Type positions;
+    Stage<T, runSteps> values;
+    typename Choice<Rule::indexed, Stage<int64, runSteps>, char>::Type positions;
     Board<State> board;
-    uint32 ticket, nearest;
-  };
-
-  // A Run is a thread's steps in a tile.
-  struct Run {
-    int64 first;
-    int count;
-    uint32 skips, restarts;
+    Ends<Carried> ends[warpThreads];
+    uint32 ticket;
   };
 
   const Scan& p;
   Shared& shared;
   Rule rule;
+  Seat seat;
+  uint32 group;
+  int64 origin[scanOperands];  // of the lane's first step
+
+  DEVICE Scanner(const Scan& scan, Shared& memory) : p(scan), shared(memory), seat(scan) { rule.skipNaN = p.skipNaN; }
 
   DEVICE void scan() {
-    uint32 job = takeJob(), group = job % uint32(p.groups);
-    int lanes = int(lesser(p.tileLanes.value, p.lanes - group * p.tileLanes.value));
-    Seat seat(p, lanes);
-    State before = seat.taken ? initial(group, seat) : rule.identity();
+    uint32 job = takeJob(), tile = job / uint32(p.groups), lastTile = tile + uint32(p.jobTiles) - 1;
+    group = job - tile * uint32(p.groups);
+    int64 lane = (int64(group) << p.laneBits) + seat.lane;
+    bool taken = lane < p.lanes;
+    UNROLL for (int i = 0; i < scanOperands; i++) origin[i] = p.port[i].first;
+    p.nest.move(origin, taken ? lane : 0);
 
-    int64 from = job / uint32(p.groups), to = p.progress ? from + 1 : p.tiles;
-    NO_UNROLL for (int64 k = from; k < to; k++) {
-      int64 first = (p.reverse ? p.tiles - 1 - k : k) * p.tileSteps.value;
-      Tile tile = {first, lanes, int(lesser(p.tileSteps.value, p.steps - first))};
-      Run run = load(group, tile, seat);
-      TilePrefix<State> prefix = scanRuns(p, rule, shared.board, seat, fold(run));
-      // Only a float sum needs the two apart, and joining them now frees registers.
-      if constexpr (!Rule::sumsFloats) prefix.runs = join(rule, prefix.teams, prefix.runs);
-      if (p.progress) before = Chain<State>{p, group, k}.lookBack(rule, shared.board, shared.nearest, seat, lanes, before, prefix.total);
-      emit(run, before, prefix);
-      before = advance(rule, before, prefix.total);
-      store(group, tile, seat);
+    Carried state = initial();
+    NO_UNROLL for (int tileSteps = seat.runs * runSteps;; tile++) {
+      int64 first = int64(tile) * tileSteps;
+      int steps = taken ? int(lesser<int64>(tileSteps, p.steps - first)) : 0;
+      Run<Rule> run = load(first, steps);
+      if (p.runsAlone) run.emit(State(state));
+      else state = scanTile(run, tile, state);
+      store(first, steps);
+      if (tile == lastTile) break;
+      __syncthreads();
     }
+    auto carry = static_cast<Carried*>(p.port[scanCarry].data);
+    if (carry && taken && seat.run == 0 && tile + 1 == p.tiles) carry[origin[scanCarry]] = state;
   }
 
-  // Blocks start in any order, so those that wait for others are numbered as they start.
+ private:
   DEVICE uint32 takeJob() {
-    if (!p.progress) return blockIdx.x;
-    if (threadIdx.x == 0) shared.ticket = atomicAdd(p.progress, 1u);
+    if (!p.chain) return blockIdx.x;
+    if (threadIdx.x == 0) shared.ticket = takeTicket(p);
     __syncthreads();
     return shared.ticket;
   }
 
-  // An absent element adds +0 to a float sum, and an empty one is +0 where it can be seen.
-  DEVICE State absent() const {
-    if constexpr (Rule::sumsFloats) return 0;
-    else return rule.identity();
+  DEVICE Carried initial() const {
+    if (p.carried) return static_cast<const Carried*>(p.carried)[origin[scanCarry]];
+    State s = Run<Rule>::empty(p, rule);
+    if (p.hasInitial) {
+      const T* from = static_cast<const T*>(p.port[scanFrom].data);
+      auto x = widen(from ? from[origin[scanFrom]] : fromBits<T>(p.initial));
+      if (!(rule.skipNaN && isNaN(x))) s = rule.of(x, -1);
+    }
+    return Carried(s);
   }
 
-  DEVICE State empty() const { return p.exclusive ? absent() : rule.identity(); }
-
-  // Origins are where a lane starts in each operand. They are found again
-  // wherever they are needed, which costs less than the registers to keep them.
-  struct Origins { int64 at[maxOperands]; };
-
-  DEVICE Origins origins(uint32 group, const Seat& seat) const {
-    Origins o = {};
-    p.nest.move(o.at, group * p.tileLanes.value + seat.lane);
-    return o;
-  }
-
-  DEVICE State initial(uint32 group, const Seat& seat) const {
-    const T* from = static_cast<const T*>(p.port[scanFrom].data);
-    if (!from && !p.hasInitial) return empty();
-    auto x = widen(from ? from[origins(group, seat).at[scanFrom]] : fromBits<T>(p.initial));
-    return rule.skipNaN && isNaN(x) ? empty() : rule.of(x, -1);
-  }
-
-  DEVICE uint32 marks(ScanOperand operand, const Origins& o, const Run& run) const {
+  DEVICE uint32 marksOf(ScanOperand operand, const Run<Rule>& run) const {
     const Port& port = p.port[operand];
-    return port.data && run.count > 0 ? uint32(loadBits(port.data, o.at[operand] + run.first * port.step, port.step, run.count)) : 0;
+    return port.data && run.count > 0 ? uint32(loadBits(port.data, origin[operand] + run.firstStep * port.step, port.step, run.count)) : 0;
   }
 
-  DEVICE Run load(uint32 group, const Tile& tile, const Seat& seat) {
-    Origins o = origins(group, seat);
-    int start = seat.run * p.runSteps.len();
-    Run run = {tile.first + start, seat.taken ? lesser(p.runSteps.len(), tile.steps - start) : 0, 0, 0};
-    run.skips = marks(scanSkip, o, run);
-    run.restarts = marks(scanRestart, o, run);
+  DEVICE uint32 rowStarts(const Run<Rule>& run) const {
+    if (!p.periodMarks) return 0;
+    int64 past = run.firstStep - p.period.quotient(run.firstStep) * p.period.value, ahead = past ? p.period.value - past : 0;
+    return ahead < run.count ? uint32(p.periodMarks << ahead) & ~0u >> (32 - run.count) : 0;
+  }
+
+  DEVICE Run<Rule> load(int64 first, int steps) {
+    int start = seat.run * runSteps;
+    Run<Rule> run = {p, rule, shared.values.run(), nullptr, first + start, greater(0, lesser(runSteps, steps - start)), 0, 0, 0};
+    if constexpr (Rule::indexed) run.positions = shared.positions.run();
+    if (!p.isPlain) run.skips = marksOf(scanSkip, run), run.restarts = marksOf(scanRestart, run) | rowStarts(run);
     if constexpr (Rule::counts) {
-      uint32 bits = marks(scanSrc, o, run);
-      for (int i = 0; i < run.count; i++) shared.values.run()[i] = bits >> i & 1;
+      run.marks = marksOf(scanSrc, run);
     } else {
-      if (seat.leads()) shared.values.origin[seat.lane] = o.at[scanSrc];
-      __syncthreads();
-      shared.values.load(p, p.port[scanSrc], tile);
+      shared.values.load(seat, {p.port[scanSrc], origin[scanSrc], first, steps});
       __syncthreads();
     }
     return run;
   }
 
-  DEVICE void store(uint32 group, const Tile& tile, const Seat& seat) {
-    if (seat.leads()) {
-      Origins o = origins(group, seat);
-      shared.values.origin[seat.lane] = o.at[scanDst];
-      if constexpr (Rule::indexed) shared.positions.origin[seat.lane] = o.at[scanIndex];
+  DEVICE void store(int64 first, int steps) {
+    __syncthreads();
+    shared.values.store(seat, {p.port[scanDst], origin[scanDst], first, steps});
+    if constexpr (Rule::indexed) shared.positions.store(seat, {p.port[scanIndex], origin[scanIndex], first, steps});
+  }
+
+  // scanTile emits the runs, and returns the lane's state after the tile.
+  DEVICE Carried scanTile(const Run<Rule>& run, uint32 tile, Carried state) {
+    Prefixes<State> prefixes = scanRuns(rule, shared.board, seat, run.fold());
+    Ends<Carried> carried = endsOf(tile, state, {Carried(prefixes.total.state), prefixes.total.restarts});
+    Ends<State> ends = {State(carried.before), State(carried.after)};
+    if constexpr (Rule::rounds) run.emitUntil(reach(ends, prefixes.before, prefixes.total), reach(ends, prefixes.through, prefixes.total));
+    else run.emit(advance(rule, ends.before, prefixes.before));
+    return carried.after;
+  }
+
+  // The state is the lane's before the block's first tile or, in a chain, before any.
+  DEVICE Ends<Carried> endsOf(uint32 tile, Carried state, const Span<Carried>& total) {
+    if (!p.chain) return {state, advance(rule, state, total)};
+    if (threadIdx.x < warpThreads) {
+      Ends<Carried> ends = Chain<Carried>{p, group, tile}.lookBack(rule, seat.lane, state, total);
+      if (seat.run == 0) shared.ends[seat.lane] = ends;
     }
     __syncthreads();
-    shared.values.store(p, p.port[scanDst], tile);
-    if constexpr (Rule::indexed) shared.positions.store(p, p.port[scanIndex], tile);
-    __syncthreads();
+    return shared.ends[seat.lane];
   }
 
-  DEVICE State element(const Run& run, int i) const {
-    auto x = widen(shared.values.run()[i]);
-    return (run.skips >> i & 1) || (rule.skipNaN && isNaN(x)) ? absent() : rule.of(x, run.first + i);
-  }
-
-  template <class F> DEVICE void travel(const Run& run, F visit) const {
-    int direction = p.reverse ? -1 : 1;
-    NO_UNROLL for (int left = run.count, i = p.reverse ? left - 1 : 0; left > 0; left--, i += direction) visit(i);
-  }
-
-  DEVICE Span<State> fold(const Run& run) const {
-    State s = rule.identity();
-    travel(run, [&](int i) { s = rule.combine(run.restarts >> i & 1 ? empty() : s, element(run, i)); });
-    return {s, run.restarts != 0};
-  }
-
-  // emit replaces the run's elements by its outputs.
-  //
-  // A float sum keeps its three prefixes apart and adds the innermost first.
-  // The last output of a run, a team or a tile is then the very sum that the
-  // next starts from, and as rounding is monotonic no output steps down.
-  DEVICE void emit(const Run& run, State before, const TilePrefix<State>& prefix) {
-    State nothing = rule.identity();
-    State tiles = prefix.teams.restarts || prefix.runs.restarts ? nothing : before;
-    State teams = prefix.runs.restarts ? nothing : prefix.teams.state, runs = prefix.runs.state;
-    State s = Rule::sumsFloats ? nothing : advance(rule, before, prefix.runs);
-    travel(run, [&](int i) {
-      if (run.restarts >> i & 1) s = empty(), tiles = teams = runs = nothing;
-      State next = rule.combine(s, element(run, i)), shown = p.exclusive ? s : next;
-      if constexpr (Rule::sumsFloats) shown = tiles + (teams + (runs + shown));
-      shared.values.run()[i] = rule.show(shown);
-      if constexpr (Rule::indexed) shared.positions.run()[i] = shown.position;
-      s = next;
-    });
+  // reach is advance through a part of a tile, held to the state that the next
+  // tile starts from as Run::emitUntil holds a run's outputs.
+  DEVICE State reach(const Ends<State>& ends, const Span<State>& part, const Span<State>& total) const {
+    State s = advance(rule, ends.before, part);
+    if (total.restarts || part.state == rule.identity()) return s;
+    return part.state == total.state || (rule.isBelow(part.state, total.state) && rule.isBelow(ends.after, s)) ? ends.after : s;
   }
 };
 
 template <class Rule> DEVICE void scanWith(const Scan& p) {
   __shared__ typename Scanner<Rule>::Shared shared;
-  Rule rule;
-  rule.skipNaN = p.skipNaN;
-  Scanner<Rule>{p, shared, rule}.scan();
+  TRAIT(runSteps, Scanner<Rule>::runSteps);
+  declareState<typename Rule::Carried>(p.stateBytes);
+  Scanner<Rule>(p, shared).scan();
 }
 
 #define SCAN(name, Rule, Op, T) KERNEL(name##_##T, Scan) { scanWith<Rule<Op, T>>(p); }
+#define SCAN_BY(name, Rule, T) KERNEL(name##_##T, Scan) { scanWith<Rule<T>>(p); }

@@ -1,7 +1,7 @@
 // Running maxima and minima. A NaN wins, and so does the later of a tie.
-#include "prelude.cuh"
-
 #include "scan.cuh"
+
+#include "operators.cuh"
 
 namespace {
 
@@ -20,8 +20,10 @@ template <class Op, class T> struct RunningBest : ScanRule<T, Computed<T>> {
     return this->skipNaN && (isNaN(x) || isNaN(best)) ? !isNaN(x) : Op::reaches(x, best);
   }
 
+  DEVICE State neutral() const { return identity(); }
   DEVICE State of(State x, int64) const { return x; }
   DEVICE State combine(State a, State b) const { return replaces(b, a) ? b : a; }
+  DEVICE State step(State s, State x, int64) const { return combine(s, x); }
   DEVICE T show(State s) const { return convert<T>(s); }
 };
 
@@ -32,9 +34,11 @@ template <class Op, class T> struct RunningSearch : ScanRule<T, Found<Computed<T
   DEVICE RunningBest<Op, T> values() const { return {{this->skipNaN}}; }
 
   DEVICE State identity() const { return {values().identity(), -1}; }
+  DEVICE Computed<T> neutral() const { return values().identity(); }
   DEVICE State of(Computed<T> x, int64 position) const { return {x, position}; }
   // From's value has no position either, but it never comes second.
   DEVICE State combine(State a, State b) const { return b.position >= 0 && values().replaces(b.value, a.value) ? b : a; }
+  DEVICE State step(State s, Computed<T> x, int64 position) const { return combine(s, of(x, position)); }
   DEVICE T show(State s) const { return convert<T>(s.value); }
 };
 

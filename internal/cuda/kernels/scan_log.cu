@@ -1,22 +1,24 @@
 // The logarithm of a running sum of exponentials.
-#include "prelude.cuh"
+#include "scan.cuh"
 
 #include "exponentials.cuh"
-#include "scan.cuh"
 
 namespace {
 
-template <class T> struct RunningLogSumExp : ScanRule<T, Exponentials> {
-  using State = Exponentials;
+// A tile works in the Computed type. Errors would pile up from tile to tile, so that goes in float64.
+template <class T> struct RunningLogSumExp : ScanRule<T, Exponentials<Computed<T>>> {
+  using State = Exponentials<Computed<T>>;
+  using Carried = Exponentials<float64>;
+  static constexpr bool rounds = true;
 
-  DEVICE State identity() const { return {lowest<float64>(), 0}; }
-  DEVICE State of(float64 x, int64) const { return {x, 0}; }
+  DEVICE State identity() const { return {neutral(), 0}; }
+  DEVICE Computed<T> neutral() const { return lowest<Computed<T>>(); }
+  DEVICE State of(Computed<T> x, int64) const { return {x, 0}; }
+  template <class F> DEVICE Exponentials<F> combine(Exponentials<F> a, Exponentials<F> b) const { return a.plus(b); }
+  DEVICE State step(State s, Computed<T> x, int64) const { return s.plus(x); }
   DEVICE T show(State s) const { return convert<T>(s.logarithm()); }
-  DEVICE State combine(State a, State b) const { return a.plus(b); }
 };
 
 }  // namespace
 
-#define LOG_SCAN(name, T) KERNEL(name##_##T, Scan) { scanWith<RunningLogSumExp<T>>(p); }
-
-EACH_FLOAT(LOG_SCAN, log_cum_sum_exp)
+EACH_FLOAT(SCAN_BY, log_cum_sum_exp, RunningLogSumExp)

@@ -1,9 +1,38 @@
 // Running sums, products and counts.
-#include "prelude.cuh"
-
 #include "scan.cuh"
 
+#include "operators.cuh"
+#include "scaled.cuh"
+
 namespace {
+
+template <class Op, class T> struct Running : ScanRule<T, Accumulated<T>> {
+  using State = Accumulated<T>;
+  static constexpr bool rounds = !isInt<T>;
+
+  DEVICE State identity() const { return Op::template identity<State>(); }
+  DEVICE Computed<T> neutral() const { return isSame<Op, Add> ? 0 : 1; }
+  DEVICE State of(Computed<T> x, int64) const { return x; }
+  DEVICE State combine(State a, State b) const { return Op::apply(a, b); }
+  DEVICE State step(State s, State x, int64) const { return combine(s, x); }
+  DEVICE T show(State s) const { return convert<T>(s); }
+  DEVICE bool isBelow(State a, State b) const { return a < b; }
+};
+
+template <class T> struct RunningProduct : ScanRule<T, Scaled> {
+  static constexpr bool rounds = true;
+
+  DEVICE Scaled identity() const { return {1, 0}; }
+  DEVICE Computed<T> neutral() const { return 1; }
+  DEVICE Scaled of(float64 x, int64) const { return Scaled::of(x); }
+  DEVICE Scaled combine(Scaled a, Scaled b) const { return a.times(b).settled(); }
+  DEVICE Scaled step(Scaled s, Computed<T> x, int64) const { return s.times(x); }
+  DEVICE Scaled settle(Scaled s) const { return s.settled(); }
+  DEVICE T show(Scaled s) const { return s.rounded<T>(); }
+  DEVICE bool isBelow(Scaled a, Scaled b) const { return a < b; }
+};
+
+static_assert(Run<RunningProduct<float32>>::groupSteps <= Scaled::unsettledFactors);
 
 struct RunningCount : Running<Add, int64> {
   static constexpr bool counts = true;
@@ -12,5 +41,6 @@ struct RunningCount : Running<Add, int64> {
 }  // namespace
 
 EACH_ELEMENT(SCAN, cum_sum, Running, Add)
-EACH_ELEMENT(SCAN, cum_prod, Running, Multiply)
+EACH_INT(SCAN, cum_prod, Running, Multiply)
+EACH_FLOAT(SCAN_BY, cum_prod, RunningProduct)
 KERNEL(cum_sum_bool, Scan) { scanWith<RunningCount>(p); }

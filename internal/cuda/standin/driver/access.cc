@@ -137,7 +137,6 @@ bool decode_atomic(const std::string& mnemonic, Instruction& in) {
   if (mnemonic == "atom.global.add.u32") in.execute = atomic<uint32_t, std::plus<>>;
   if (mnemonic == "atom.global.add.u64") in.execute = atomic<uint64_t, std::plus<>>;
   if (mnemonic == "atom.global.min.u64") in.execute = atomic<uint64_t, Least>;
-  if (mnemonic == "atom.shared.min.u32") in.execute = [](const Instruction& in, Warp& w, Lanes a) { each_lane(a, [&](int l) { char* p = w.block->shared.data() + uint32_t(w[in.operand[1]].lane[l] + in.offset); write_at<uint32_t>(p, std::min<uint32_t>(read_at<uint32_t>(p), w[in.operand[2]].lane[l])); }); };  // OLDPTX
   return in.execute && in.operands == 3;
 }
 

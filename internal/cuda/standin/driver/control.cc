@@ -45,7 +45,6 @@ bool decode_control(const std::string& mnemonic, Instruction& in) {
   };
   static const std::map<std::string, Form> forms = {
       {"bar.sync", {Flow::kBarrier, nullptr, 1}},
-      {"bar.red.or.pred", {Flow::kBarrier, nullptr, 2}},
       {"nanosleep.u32", {Flow::kSleep, nullptr, 1}},
       {"membar.gl", {Flow::kOn, fence, 0}},
       {"trap", {Flow::kOn, trap, 0}},

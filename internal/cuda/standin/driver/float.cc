@@ -117,17 +117,18 @@ T flushed(T a) {
 
 // approximate rounds exact(a), or under a skew errs as far as the manual allows:
 // the variant is that many ulp. What needs no rounding stays exact.
-template <double exact(double)>
+template <double exact(double), bool flushes>
 void approximate(const Instruction& in, Warp& warp, Lanes active) {
   int skew = warp.grid->launch.skew;
   each_lane(active, [&](int lane) {
-    double y = exact(flushed(value_of<float>(warp[in.operand[1]].lane[lane])));
+    float a = value_of<float>(warp[in.operand[1]].lane[lane]);
+    double y = exact(flushes ? flushed(a) : a);
     float rounded = y;
     if (skew != 0 && rounded != y && std::isnormal(rounded)) {
       bool has_erred = (std::fabs(rounded) > std::fabs(y)) == (skew > 0);
       rounded = value_of<float>(bits_of(rounded) + skew * (in.variant - has_erred));
     }
-    warp[in.operand[0]].lane[lane] = bits_of(flushed(rounded));
+    warp[in.operand[0]].lane[lane] = bits_of(flushes ? flushed(rounded) : rounded);
   });
 }
 
@@ -165,8 +166,9 @@ bool decode_directed(std::string mnemonic, Instruction& in) {
 }  // namespace
 
 bool decode_float(const std::string& mnemonic, Instruction& in) {
-  if (mnemonic == "ex2.approx.ftz.f32") in.execute = approximate<power_of_two>, in.variant = 2;
-  else if (mnemonic == "rcp.approx.ftz.f32") in.execute = approximate<reciprocal>, in.variant = 1;
+  if (mnemonic == "ex2.approx.ftz.f32") in.execute = approximate<power_of_two, true>, in.variant = 2;
+  else if (mnemonic == "ex2.approx.f32") in.execute = approximate<power_of_two, false>, in.variant = 2;
+  else if (mnemonic == "rcp.approx.ftz.f32") in.execute = approximate<reciprocal, true>, in.variant = 1;
   else if (mnemonic == "rcp.approx.ftz.f64") in.execute = rough_reciprocal;
   else return table().decode(mnemonic, in) || decode_directed(mnemonic, in);
   return in.operands == 2;

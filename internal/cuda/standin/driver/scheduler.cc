@@ -98,9 +98,6 @@ class Scheduler {
   }
 
   void open_barrier(Block& block) {
-    bool any = false;  // OLDPTX
-    for (Warp& warp : block.warps) for (Path& p : warp.paths) { auto& in = kernel_.code[p.next]; if (in.results) any |= (warp.where(in.operand[2]) & p.lanes) != 0; }  // OLDPTX
-    for (Warp& warp : block.warps) for (Path& p : warp.paths) { auto& in = kernel_.code[p.next]; if (in.results) each_lane(p.lanes, [&](int l) { warp[in.operand[0]].lane[l] = any; }); }  // OLDPTX
     grid_.counts.barriers++;
     block.threads_at_barrier = 0;
     std::ranges::fill(block.users, Users{});

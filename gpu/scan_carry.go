@@ -1,0 +1,52 @@
+package gpu
+
+import (
+	"github.com/cumulus/cumulus/internal/cuda/kernels"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// A carriedState is the op.State of a Carry on a device: the kernel's own state
+// for each lane, in row-major order. It never changes, since each piece makes a new one.
+type carriedState deviceArray
+
+func (s *carriedState) core() *deviceArray { return (*deviceArray)(s) }
+func (*carriedState) kind() elem.Kind      { return elem.Int32 }
+
+func (s *carriedState) Clone() op.State {
+	clone := &carriedState{view: s.view, device: s.device}
+	if shared := s.storage.Load(); shared.retain() {
+		clone.storage.Store(shared)
+	}
+	return clone
+}
+
+// readCarry finds where the last piece ended.
+func (c *call) readCarry(s *scanning) {
+	s.position = s.Carry().Steps()
+	switch state := s.Carry().State().(type) {
+	case nil:
+	case *carriedState:
+		s.carried = c.operand("the Carry", state).Address
+	default:
+		c.Fail(ErrDevice, "the Carry belongs to a series on the host")
+	}
+}
+
+// resume queues a piece, and moves the Carry on unless that fails.
+func (c *call) resume(k kernel, code *kernels.Kernel, s *scanning) {
+	lanes := layout.WithLength(s.shape(), s.Axis, 1)
+	next, states := output[carriedState](c, nil, []int{c.Size(lanes, elem.Int32), code.StateBytes / elem.Int32.Size()})
+	if states.Len() > 0 {
+		s.operands[scanCarry] = view{Layout: layout.RowMajor(lanes), Address: states.Address}
+		c.startScan(k, code, s)
+	}
+	if c.Err != nil {
+		return
+	}
+	if last, found := s.Carry().State().(*carriedState); found {
+		last.core().free()
+	}
+	s.descriptor.Advance(s.operands[scanSrc].Kind, s.shape(), &s.ScanCall, next)
+}

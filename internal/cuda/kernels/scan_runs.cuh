@@ -1,0 +1,56 @@
+// What comes before a run within its tile.
+#pragma once
+
+#include "scan_tile.cuh"
+
+// A Span is what some consecutive steps do to a lane's state: they combine
+// theirs with it or, if there is a restart among them, replace it.
+template <class State> struct Span {
+  State state;
+  int restarts;
+};
+
+template <class Rule, class State> DEVICE State advance(const Rule& rule, State before, const Span<State>& span) {
+  return span.restarts ? span.state : rule.combine(before, span.state);
+}
+
+template <class Rule, class State> DEVICE Span<State> join(const Rule& rule, const Span<State>& a, const Span<State>& b) {
+  return {advance(rule, a.state, b), a.restarts | b.restarts};
+}
+
+template <class State> DEVICE Span<State> shuffled(const Span<State>& span, int thread) {
+  return {shuffled(span.state, thread), shuffled(span.restarts, thread)};
+}
+
+// A Board is shared memory with a span for each thread. Its sides are used in
+// turn, so that one barrier serves an exchange.
+template <class State> struct Board {
+  Span<State> side[2][blockThreads];
+};
+
+// Prefixes are the spans from the start of a lane's tile.
+template <class State> struct Prefixes {
+  Span<State> before, through;  // this thread's run
+  Span<State> total;
+};
+
+// scanRuns is Sklansky's tree (1960): in each round, the upper half of a block
+// of runs takes in the total of the lower. Unlike shifting and adding, it gives a
+// neutral run the very prefix of the run before, and a growing one no less.
+template <class Rule, class State> DEVICE Prefixes<State> scanRuns(const Rule& rule, Board<State>& board, const Seat& seat, Span<State> own) {
+  auto lastOfLowerHalf = [&](int half) { return seat.threadOf((seat.run & -half) - 1); };
+  int half = 1, side = 0;
+  NO_UNROLL for (int inWarp = lesser(seat.runs, warpThreads >> (31 - __clz(seat.pitch))); half < inWarp; half *= 2) {
+    Span<State> lower = shuffled(own, lastOfLowerHalf(half));
+    if (seat.run & half) own = join(rule, lower, own);
+  }
+  NO_UNROLL for (;; half *= 2, side ^= 1) {
+    board.side[side][threadIdx.x] = own;
+    __syncthreads();
+    if (half == seat.runs) break;
+    if (seat.run & half) own = join(rule, board.side[side][lastOfLowerHalf(half)], own);
+  }
+  Span<State> before = {rule.identity(), false};
+  if (seat.run > 0) before = board.side[side][seat.threadOf(seat.run - 1)];
+  return {before, own, board.side[side][seat.threadOf(seat.runs - 1)]};
+}
