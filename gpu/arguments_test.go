@@ -95,7 +95,6 @@ func TestScanOptionsMustBeOnTheDevice(t *testing.T) {
 		"host Skip":    {scan.Skip(m.host), gpu.ErrDevice},
 		"host Restart": {scan.Restart(m.host), gpu.ErrDevice},
 		"host From":    {scan.From(mat.Scalar(1.0)), gpu.ErrDevice},
-		"host Carry":   {scan.Resume(new(scan.Carry)), gpu.ErrDevice},
 		"other handle": {gpu.Skip(newRig(t).marks(2, 4).device), gpu.ErrDevice},
 		"nil Restart":  {gpu.Restart(nil), mat.ErrArgument},
 		"nil From":     {gpu.From[float64](nil), mat.ErrArgument},

@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/cumulus/cumulus/gpu"
 	"github.com/cumulus/cumulus/internal/cuda/cudatest"
 	"github.com/cumulus/cumulus/internal/cuda/kernels"
 	"github.com/cumulus/cumulus/mat"
@@ -27,11 +29,13 @@ const (
 // A footprint is what a block of a kernel takes of a multiprocessor.
 type footprint struct{ threads, registers, sharedBytes int }
 
-// residentBlocks is for a multiprocessor of an H100, but with so much shared memory.
-// A warp's registers come 256 at a time, and the driver keeps 1 KB for each block.
-func (f footprint) residentBlocks(sharedBytes int) int {
-	const mostBlocks, mostThreads, registers, reserved = 32, 2048, 65536, 1024
-	return min(mostBlocks, mostThreads/f.threads, registers/((f.registers+7)/8*8*f.threads), sharedBytes/(f.sharedBytes+reserved))
+// blocksIn returns how many blocks fit so much shared memory. The driver keeps 1 KB for each.
+func (f footprint) blocksIn(sharedBytes int) int { return sharedBytes / (f.sharedBytes + 1024) }
+
+// residentThreads is for a multiprocessor of an H100, which gives a thread its registers 8 at a time.
+func (f footprint) residentThreads() int {
+	const mostThreads, registers, sharedBytes = 2048, 65536, 228 << 10
+	return f.threads * min(mostThreads/f.threads, registers/((f.registers+7)/8*8*f.threads), f.blocksIn(sharedBytes))
 }
 
 func readFootprints(t *testing.T) map[string]footprint {
@@ -55,13 +59,12 @@ func TestBudget(t *testing.T) {
 	cudatest.CountWork(t)
 	footprints := readFootprints(t)
 	for name, f := range footprints {
-		if f.residentBlocks(100<<10) < 3 {
+		if f.blocksIn(100<<10) < 3 {
 			t.Errorf("%s takes %+v, and so three blocks do not fit a multiprocessor with 100 KB", name, f)
 		}
 	}
 
-	const row = "%-40s %12.1f %7.2f (%4v) %7.2f (%3v) %9.1f %7.1f %10d %9d\n"
-	fmt.Printf("%-40s %12s %14s %13s %9s %7s %10s %9s\n", "", "instructions", "a byte", "sectors", "barriers", "fences", "registers", "resident")
+	fmt.Printf("%-36s %12s %14s %13s %9s %7s %10s %9s\n", "", "instructions", "a byte", "sectors", "barriers", "fences", "registers", "resident")
 	for _, group := range workloadGroups {
 		t.Run(group.name, func(t *testing.T) {
 			d := openDevice(t)
@@ -69,17 +72,22 @@ func TestBudget(t *testing.T) {
 				if w.limit == unlimited {
 					return
 				}
-				wantSuccess(t, d.Sync())
-				cudatest.Seed(1)
-				counts := cudatest.During(t, func() { w.repeat(t, d, 1) })
-				each := func(count int64) float64 { return float64(count) / float64(w.elements) }
-				used, f := limit{each(counts.Instructions) / w.bytes, each(counts.Sectors) * sectorBytes / w.bytes}, footprints[counts.Busiest]
-				fmt.Printf(row, group.name+"/"+w.name, each(counts.Instructions), used.instructions, w.limit.instructions, used.sectors, w.limit.sectors,
-					each(counts.Barriers)*tileElements, each(counts.Fences)*tileElements, f.registers, f.residentBlocks(228<<10)*f.threads)
-				if used.instructions > w.limit.instructions || used.sectors > w.limit.sectors {
-					t.Errorf("%s takes %+.2f, and may take %+v", w.name, used, w.limit)
-				}
+				t.Run(w.name, func(t *testing.T) { w.holdToLimit(t, d, footprints) })
 			}})
 		})
+	}
+}
+
+func (w workload) holdToLimit(t *testing.T, d *gpu.Device, footprints map[string]footprint) {
+	const row = "%-36s %12.1f %7.2f (%4v) %7.2f (%3v) %9.1f %7.1f %10d %9d\n"
+	wantSuccess(t, d.Sync())
+	cudatest.Seed(1)
+	counts := cudatest.During(t, func() { w.repeat(t, d, 1) })
+	each := func(count int64) float64 { return float64(count) / float64(w.elements) }
+	used, f := limit{each(counts.Instructions) / w.bytes, each(counts.Sectors) * sectorBytes / w.bytes}, footprints[counts.Busiest]
+	fmt.Printf(row, strings.TrimPrefix(t.Name(), "TestBudget/"), each(counts.Instructions), used.instructions, w.limit.instructions, used.sectors, w.limit.sectors,
+		each(counts.Barriers)*tileElements, each(counts.Fences)*tileElements, f.registers, f.residentThreads())
+	if used.instructions > w.limit.instructions || used.sectors > w.limit.sectors {
+		t.Errorf("it takes %.2f, and may take %v", used, w.limit)
 	}
 }

@@ -53,7 +53,7 @@ func (c *call) convolve(v *op.Geometry, out, a, weight, bias view) {
 // These mirror conv.cu.
 const (
 	flatTileRows            = 16
-	slideOutputs, slideRoom = 4, 17
+	slideOutputs, slideRoom = 4, 15
 )
 
 // A convolutionPlan cuts a convolution into tasks, each for a team of threads.

@@ -1,12 +1,15 @@
 package gpu_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
 	"github.com/cumulus/cumulus/convert"
 	"github.com/cumulus/cumulus/gpu"
+	"github.com/cumulus/cumulus/internal/cuda/cudatest"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/oracle"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -51,4 +54,31 @@ func elementary[T mat.Float](r *rig) {
 	wantSameArray(r, "Sin", mat.Must(gpu.Sin(nil, special.device)), mat.Must(mat.Sin(nil, special.host)))
 	wantSameArray(r, "Tan", mat.Must(gpu.Tan(nil, special.device)), mat.Must(mat.Tan(nil, special.host)))
 	wantSameArray(r, "Tanh", mat.Must(gpu.Tanh(nil, special.device)), mat.Must(mat.Tanh(nil, special.host)))
+}
+
+// On the stand-in the approximate instructions also err as far as PTX allows. Run with -v for the worst errors.
+func TestFunctionsAreWithinFourUlp(t *testing.T) {
+	forTypes(t, elem.Float64, withinFourUlp[float64], withinFourUlp[float32])
+}
+
+func withinFourUlp[T oracle.Float](r *rig) {
+	type array = *gpu.Dense[T]
+	single := func(f func(dst, a array) (array, error)) func(dst, a, b array) (array, error) {
+		return func(dst, a, _ array) (array, error) { return f(dst, a) }
+	}
+	for name, f := range map[string]func(dst, a, b array) (array, error){
+		"Exp": single(gpu.Exp[T]), "Log": single(gpu.Log[T]), "Tanh": single(gpu.Tanh[T]), "Pow": gpu.Pow[T],
+		"Sin": single(gpu.Sin[T]), "Cos": single(gpu.Cos[T]), "Tan": single(gpu.Tan[T]),
+	} {
+		trial := oracle.NewTrial[T](name)
+		x, y := uploaded(r, mat.Vector(trial.X)).device, uploaded(r, mat.Vector(trial.Y)).device
+		for skew := int64(-1); skew <= 1; skew++ {
+			r.Run(fmt.Sprintf("%s/skew=%d", name, skew), func(t *testing.T) {
+				if skew != 0 {
+					cudatest.Skew(t, skew)
+				}
+				trial.Check(t, mat.Must(mat.Must(f(nil, x, y)).Download(nil)).Data(), 4)
+			})
+		}
+	}
 }

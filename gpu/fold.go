@@ -16,6 +16,8 @@ const (
 	// for its part in the tree. It folds at most mostFoldShare, which bounds the
 	// rounding error of a sum.
 	foldShare, mostFoldShare = 64, 4096
+	// A lane of up to loneLane elements is one thread's, whose next load finds the rest of a sector in the cache.
+	loneLane = 16
 )
 
 // The operands of a reduction's nest.
@@ -97,7 +99,7 @@ func (r *reduction) cut(a view, packed bool) {
 	threads := min(powerOfTwoWithin(work/foldShare), blockThreads)
 	if r.across {
 		threads = min(threads, blockThreads/powerOfTwoFor(min(r.lanes.Len(), foldLanes)))
-	} else {
+	} else if !r.isLone() {
 		threads = max(threads, powerOfTwoWithin(min(r.units(), sectorBytes/unitBytes)))
 	}
 	r.blockLanes = blockThreads / threads
@@ -118,6 +120,7 @@ func (r *reduction) merger() reduction {
 	}
 }
 
+func (r *reduction) isLone() bool { return !r.merges && len(r.rows) == 0 && r.row.Len <= loneLane }
 func (r *reduction) laneLen() int { return r.rows.Len() * r.row.Len }
 func (r *reduction) units() int   { return r.rows.Len() * r.rowUnits }
 func (r *reduction) chunks() int  { return ceilDiv(r.units(), r.chunkUnits) }
@@ -134,7 +137,7 @@ func (c *call) startReduction(k kernel, p params, r *reduction) {
 	p.ints(c.lookUp(k).StateBytes)
 	p.flags(r.merges, r.skipNaN)
 	p.ints(r.lanes.Len(), r.laneLen(), log2(r.blockLanes))
-	p.flags(r.across)
+	p.flags(r.across, r.isLone())
 	p.ints(r.groups(), r.jobGroups(), r.chunks(), r.chunkUnits)
 	p.flags(r.packed)
 	p.ints(r.units(), r.row.Len, r.row.Stride[foldSrc])

@@ -30,8 +30,7 @@ var hostOnly = map[string]string{
 		"mask.Dense.Format convert.ToGonum convert.MaskToGonum convert.ToFloat16",
 	"no element moves unasked": "mat.Dense.At mat.Dense.Set mat.Dense.SetItem mask.Dense.At mask.Dense.Set mask.Dense.SetItem",
 	"it serves both sides": "mat.Must mat.NewFloat16 mat.NewBFloat16 mat.Float16FromBits mat.BFloat16FromBits " +
-		"scan.Reverse scan.Exclusive scan.SkipNaN scan.Reassociate scan.FromScalar",
-	"a Carry is on the host": "scan.Resume",
+		"scan.Reverse scan.Exclusive scan.SkipNaN scan.Reassociate scan.FromScalar scan.Resume",
 	"gpu takes no interface": "mat.Matrices",
 }
 
@@ -61,6 +60,7 @@ func newSourceTree(t *testing.T) sourceTree {
 	exports := map[string]string{}
 	for line := range strings.Lines(string(listed)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), "=")
+		path, _, _ = strings.Cut(path, " ") // a package's form under test is listed after it
 		exports[path] = file
 	}
 	files := token.NewFileSet()

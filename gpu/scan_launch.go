@@ -51,7 +51,8 @@ func (c *call) startScan(k kernel, code *kernels.Kernel, s *scanning) {
 	}
 	p.words(s.carried)
 	p.ints(code.StateBytes)
-	p.flags(s.Has(op.Exclusive), s.Has(op.SkipNaN), plan.period == 0 && !s.Has(op.Exclusive|op.SkipNaN|op.Skip|op.Restart), s.Has(op.From))
+	p.flags(s.Has(op.Exclusive), s.Has(op.SkipNaN), !s.Has(op.Exclusive|op.SkipNaN|op.Skip))
+	p.flags(plan.period > 0 || s.Has(op.Restart), s.Has(op.From))
 	p.words(s.initial.value, uint64(s.position+int64(first)))
 	p.ints(direction)
 	p.divisor(max(plan.period, 1))

@@ -29,7 +29,8 @@ var (
 	plain     = limit{5, 1.1}
 	elaborate = limit{10, 1.1}
 	readTwice = limit{10, 2.1}
-	unlimited = limit{} // bound by arithmetic, or not a kernel
+	powers    = limit{12, 1.1} // a logarithm and an exponential in float64
+	unlimited = limit{}        // bound by arithmetic, or not a kernel
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -153,7 +154,7 @@ func functions(w workshop) {
 	} {
 		w.add(f.name, 8, elaborate, func() error { return failureOf(f.op(dst, f.a)) })
 	}
-	w.add("Pow", 12, elaborate, func() error { return failureOf(gpu.Pow(dst, positive, a)) })
+	w.add("Pow", 12, powers, func() error { return failureOf(gpu.Pow(dst, positive, a)) })
 	w.add("Dropout", 8, elaborate, func() error { return failureOf(gpu.Dropout(dst, a, 0.1, 1)) })
 }
 

@@ -2,8 +2,6 @@ package mat_test
 
 import (
 	"math"
-	"math/big"
-	"math/rand/v2"
 	"testing"
 
 	kit "github.com/cumulus/cumulus/internal/testkit"
@@ -13,18 +11,12 @@ import (
 
 // activations are here to share the oracles of the elementary functions.
 func activations[T mat.Float]() map[string]function[T] {
-	draw := func(r *rand.Rand, f format) float64 {
-		return oneOf(r, 1, -1) * oneOf(r, 2*r.Float64(), 10*r.Float64(), r.Float64()*float64(20-f.tiniest)*math.Ln2, min(1000, f.anySize(r)))
-	}
 	gate := func(x float64) float64 { return max(x, 0) }
-	gelu := single(nn.GELU[T], gate, bigGELU, draw)
-	geluTanh := single(nn.GELUTanh[T], gate, bigGELUTanh, draw)
-	gelu.fromOne, geluTanh.fromOne = true, true
 	return map[string]function[T]{
-		"Sigmoid":  single(nn.Sigmoid[T], func(x float64) float64 { return min(gate(x), 1) }, func(x float64) *big.Float { return bigLogistic(exact(x), 1) }, draw),
-		"SiLU":     single(nn.SiLU[T], gate, func(x float64) *big.Float { return bigLogistic(exact(x), x) }, draw),
-		"GELU":     gelu,
-		"GELUTanh": geluTanh,
+		"Sigmoid":  single(nn.Sigmoid[T], func(x float64) float64 { return min(gate(x), 1) }),
+		"SiLU":     single(nn.SiLU[T], gate),
+		"GELU":     single(nn.GELU[T], gate),
+		"GELUTanh": single(nn.GELUTanh[T], gate),
 	}
 }
 

@@ -77,7 +77,7 @@ template <int rows, class T> DEVICE void multiply(const Convolution& p) {
 
 // A thread makes slideOutputs outputs, and brings slideRoom elements of shared
 // memory to its team. That number is odd, so that small teams use different banks.
-constexpr int slideOutputs = 4, slideRoom = 17;
+constexpr int slideOutputs = 4, slideRoom = 15;
 
 // loadStretch has a team read len positions from origin on, in packs that start
 // at aligned addresses however the stretch lies.

@@ -45,6 +45,12 @@ template <class T> DEVICE uint64 toBits(T value) {
 template <class T> DEVICE bool isNaN(T x) { return x != x; }
 template <class T> DEVICE bool hasSign(T x) { return toBits(x) >> (8 * sizeof(T) - 1); }
 
+// select is a choice between finished values, which the compiler does not turn into a branch.
+template <class F> DEVICE F select(bool first, F a, F b) {
+  if constexpr (sizeof(F) == 4) asm volatile("" : "+f"(b));
+  return first ? a : b;
+}
+
 template <class T> DEVICE T highest() {
   if constexpr (isInt<T>) return T(~Wrapping<T>(0) >> 1);
   else return T(INFINITY);

@@ -1,8 +1,6 @@
 // Finding elements in strided storage, and moving them 16 bytes at a time.
 #pragma once
 
-#include "elements.cuh"
-
 // A Divisor divides by a multiplication, as a card has no division instruction.
 struct Divisor {
   int64 value;
@@ -48,13 +46,13 @@ template <class T, int width> DEVICE Pack<T, width> reversed(const Pack<T, width
   return result;
 }
 
-// A Constant is a number that a generic lambda can use at compile time.
-template <int n> struct Constant {
-  DEVICE constexpr operator int() const { return n; }
-};
-
 // Whatever it holds, a pack crosses the bus as words, which makes it one instruction for 16 bytes.
-template <int bytes> struct alignas(bytes < packBytes ? bytes : packBytes) Words { uint32 at[bytes / 4]; };
+template <int bytes> struct WordsOf { using Type = Pack<uint4, bytes / packBytes>; };
+template <> struct WordsOf<2> { using Type = uint16; };
+template <> struct WordsOf<4> { using Type = uint32; };
+template <> struct WordsOf<8> { using Type = uint2; };
+template <> struct WordsOf<16> { using Type = uint4; };
+template <int bytes> using Words = typename WordsOf<bytes>::Type;
 
 template <int width, class T> DEVICE bool isAligned(const T* first) { return uint64(first) % (sizeof(T) * width) == 0; }
 
@@ -71,9 +69,7 @@ template <int width, class T> DEVICE Pack<T, width> loadAligned(const T* first) 
 
 // loadReadOnly is loadAligned through the cache for what no thread of the launch writes.
 template <int width, class T> DEVICE Pack<T, width> loadReadOnly(const T* first) {
-  constexpr int bytes = sizeof(T) * width;
-  using Word = typename Choice<bytes == 2, uint16, typename Choice<bytes == 4, uint32, typename Choice<bytes == 8, uint64, uint4>::Type>::Type>::Type;
-  Word word = __ldg(reinterpret_cast<const Word*>(first));
+  auto word = __ldg(reinterpret_cast<const Words<sizeof(T) * width>*>(first));
   Pack<T, width> pack;
   memcpy(&pack, &word, sizeof pack);
   return pack;
@@ -87,6 +83,14 @@ template <int width, class T> DEVICE void storeAligned(T* first, const Pack<T, w
     memcpy(&words, &pack, sizeof pack);
     *reinterpret_cast<decltype(words)*>(first) = words;
   }
+}
+
+// storeGlobal is storeAligned for global memory. The compiler may split a plain
+// store whose alignment it loses track of, but not this one.
+template <int width, class T> DEVICE void storeGlobal(T* first, const Pack<T, width>& pack) {
+  Words<sizeof(T) * width> words;
+  memcpy(&words, &pack, sizeof pack);
+  __stwb(reinterpret_cast<decltype(words)*>(first), words);
 }
 
 // loadPack reads count elements, at least one, and repeats the last to fill the pack.

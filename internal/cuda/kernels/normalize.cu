@@ -1,5 +1,6 @@
 // Softmaxes and norms: fold a lane, then scale its elements by the result. A
 // lane of one chunk takes one launch, in which each thread reads its share again.
+#define LAUNCH_BOUNDS BLOCK_THREADS, 3
 #include "prelude.cuh"
 
 #include "moments.cuh"
@@ -61,7 +62,7 @@ template <class Moments, class T> struct Norm : FoldRule<Norm<Moments, T>, T> {
   static DEVICE State combine(State a, State b) { return a.plus(b); }
   static DEVICE auto scaling(const Normalization& p, State s) { return s.standardizer(p.fold.laneLen, p.eps); }
 
-  template <int n> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n>&) {
+  template <int n, int width> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n, width>&) {
     return s.plus(State::of(x));
   }
 };
@@ -70,15 +71,15 @@ template <class T> using RMSNorm = Norm<Squares, T>;
 template <class T> using LayerNorm = Norm<Deviations, T>;
 
 // join combines y with the batch's elements of a list, unless that is left out.
-template <class Op, class T, int n> DEVICE void join(float64 (&y)[n], const List& list, const Batch<T, n>& batch) {
+template <class Op, class T, int n, int width> DEVICE void join(float64 (&y)[n], const List& list, const Batch<T, n, width>& batch) {
   if (!list.data) return;
   auto x = batch.template load<true>(static_cast<const T*>(list.data), list.stride);
   UNROLL for (int j = 0; j < n; j++) y[j] = Op::apply(y[j], float64(x.at[j]));
 }
 
-template <class Rule, class Scaling> DEVICE void scale(const Normalization& p, const Share& share, Scaling scaling) {
+template <class Rule, bool lone, class Scaling> DEVICE void scale(const Normalization& p, const Share<lone>& share, Scaling scaling) {
   using T = typename Rule::Element;
-  share.eachBatch<T>([&](auto batch) {
+  share.template eachBatch<T>([&](auto batch) {
     constexpr int n = decltype(batch)::size;
     auto x = share.load(batch);
     decltype(scaling(0)) y[n];
@@ -97,11 +98,11 @@ template <class Rule> DEVICE void normalize(const Normalization& p) {
   using State = typename Rule::State;
   __shared__ decltype(Rule::scaling(p, State())) scalings[blockThreads];
   declareState<State>(p.fold.stateBytes);
-  Share::each(p.fold, [&](const Share& share) {
+  eachShare(p.fold, [&](const auto& share) {
     State s = Rule::identity();
     if (!p.totals) s = foldChunk<Rule>(share);
     else if (share.leads()) s = static_cast<const State*>(p.totals)[share.lane];
-    if (p.fold.states) return;
+    if (!share.endsLane()) return;
 
     if (share.turn == 0) scalings[threadIdx.x] = Rule::scaling(p, s);
     if (share.threads > 1) __syncthreads();

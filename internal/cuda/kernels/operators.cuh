@@ -18,7 +18,7 @@ template <bool isMax> struct Extreme {
   template <class T> static DEVICE T identity() { return isMax ? lowest<T>() : highest<T>(); }
 
   // reaches reports whether x is at least as extreme as best. A NaN is the most extreme.
-  template <class T> static DEVICE bool reaches(T x, T best) { return isNaN(x) || (isMax ? x >= best : x <= best); }
+  template <class T> static DEVICE bool reaches(T x, T best) { return isNaN(x) | (isMax ? x >= best : x <= best); }
 
   // ofNumbers passes over a NaN, and orders -0 below +0, as the card's own instruction does.
   template <class T> static DEVICE T ofNumbers(T a, T b) { return isMax ? max(a, b) : min(a, b); }

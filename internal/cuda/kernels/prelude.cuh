@@ -13,6 +13,8 @@ using uint64 = unsigned long long;
 // A family may first define its blocks' size, and how many must fit on a multiprocessor.
 #ifndef BLOCK_THREADS
 #define BLOCK_THREADS 256
+#endif
+#ifndef LAUNCH_BOUNDS
 #define LAUNCH_BOUNDS BLOCK_THREADS
 #endif
 
@@ -41,6 +43,12 @@ template <class T> DEVICE T greater(T a, T b) { return a > b ? a : b; }
 // A grid may have fewer threads than there is work, and then strides over it.
 DEVICE int64 gridThread() { return int64(blockIdx.x) * blockThreads + threadIdx.x; }
 DEVICE int64 gridThreads() { return int64(gridDim.x) * blockThreads; }
+
+// kept makes the compiler keep a value in a register, where it would work it out again at each use.
+DEVICE int kept(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
 
 // shuffled returns the value that another thread of the warp has. The whole warp calls it.
 template <class T> DEVICE T shuffled(T value, int thread) {

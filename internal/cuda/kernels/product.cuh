@@ -8,7 +8,7 @@ template <class T> DEVICE T multiplyAdd(T a, T b, T sum) { return Add::apply(Mul
 DEVICE float32 multiplyAdd(float32 a, float32 b, float32 sum) { return fmaf(a, b, sum); }
 DEVICE float64 multiplyAdd(float64 a, float64 b, float64 sum) { return fma(a, b, sum); }
 
-constexpr int slabDepth = 16, threadSide = 4;
+constexpr int threadSide = 4;
 
 // A Factor is a strided matrix, as a tile reads it: by its own axis, and then the inner one.
 template <class T> struct Factor {
@@ -19,7 +19,7 @@ template <class T> struct Factor {
   DEVICE Computed<T> at(int i, int64 k) const { return i < outer ? widen(first[i * outerStride + k * innerStride]) : 0; }
 };
 
-template <class C, int side> struct Slab {
+template <class C, int side, int slabDepth> struct Slab {
   C at[slabDepth][side + 1];  // the extra column spreads a column over the banks
 
   // load follows whichever axis is nearer to contiguous, and pads with zeros.
@@ -28,7 +28,7 @@ template <class C, int side> struct Slab {
     UNROLL for (int cells = 0; cells < slabDepth * side; cells += blockThreads) {
       int i = factor.byInner() ? (cells + thread) / slabDepth : thread % side;
       int k = factor.byInner() ? thread % slabDepth : (cells + thread) / side;
-      at[k][i] = done + k < inner ? factor.at(i, done + k) : 0;
+      if (slabDepth * side >= blockThreads || thread < slabDepth * side) at[k][i] = done + k < inner ? factor.at(i, done + k) : 0;
     }
   }
 };
@@ -36,6 +36,7 @@ template <class C, int side> struct Slab {
 template <class C, int tileRows> struct ProductTile {
   static constexpr int rows = tileRows, cols = blockThreads * threadSide * threadSide / rows;
   static constexpr int threadsDown = rows / threadSide, threadsAcross = cols / threadSide;
+  static constexpr int slabDepth = cols * sizeof(C) > 1024 ? 8 : 16;  // so that three blocks fit 100 KB
 
   C sums[threadSide][threadSide] = {};
 
@@ -43,8 +44,8 @@ template <class C, int tileRows> struct ProductTile {
   static DEVICE int col(int j) { return threadIdx.x % threadsAcross + j * threadsAcross; }
 
   template <class A, class B> DEVICE ProductTile(const A& a, const B& b, int64 inner) {
-    __shared__ Slab<C, rows> left;
-    __shared__ Slab<C, cols> right;
+    __shared__ Slab<C, rows, slabDepth> left;
+    __shared__ Slab<C, cols, slabDepth> right;
     NO_UNROLL for (int64 done = 0; done < inner; done += slabDepth) {
       left.load(a, done, inner);
       right.load(b, done, inner);

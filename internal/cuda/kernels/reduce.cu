@@ -1,4 +1,5 @@
 // Reductions: the rules, and a kernel that stores each lane's result.
+#define LAUNCH_BOUNDS BLOCK_THREADS, 3
 #include "prelude.cuh"
 
 #include <float.h>
@@ -13,7 +14,7 @@ template <class Rule, class T, class S> struct OneByOne : FoldRule<Rule, T> {
   using State = S;
   using Result = T;
 
-  template <int n> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n>&) {
+  template <int n, int width> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n, width>&) {
     UNROLL for (int j = 0; j < n; j++) s = Rule::take(s, x[j]);
     return s;
   }
@@ -55,7 +56,7 @@ template <class T> struct Product : FoldRule<Product<T>, T> {
   static DEVICE Scaled combine(Scaled a, Scaled b) { return a.times(b).settled(); }
   static DEVICE T finish(const Reduction&, Scaled s) { return s.rounded<T>(); }
 
-  template <int n> static DEVICE Scaled add(const Reduction&, Scaled s, const Computed<T> (&x)[n], const Batch<T, n>&) {
+  template <int n, int width> static DEVICE Scaled add(const Reduction&, Scaled s, const Computed<T> (&x)[n], const Batch<T, n, width>&) {
     UNROLL for (int j = 0; j < n; j++) {
       s = s.times(x[j]);
       if ((j + 1) % Scaled::unsettledFactors == 0 || j + 1 == n) s = s.settled();
@@ -127,7 +128,7 @@ template <class Op, class T> struct Search : FoldRule<Search<Op, T>, T> {
     return Op::reaches(b.value, a.value) ? b : a;
   }
 
-  template <int n> static DEVICE State add(const Reduction& p, State s, const Computed<T> (&x)[n], const Batch<T, n>& batch) {
+  template <int n, int width> static DEVICE State add(const Reduction& p, State s, const Computed<T> (&x)[n], const Batch<T, n, width>& batch) {
     auto isAbsent = [&](Computed<T> value) { return p.skipNaN && isNaN(value); };
     auto best = x[0];
     int top = 0;
@@ -140,7 +141,7 @@ template <class Op, class T> struct Search : FoldRule<Search<Op, T>, T> {
 
 // The units of a mask are up to 64 bits of a row.
 struct CountMarks : Total<Sum, int64> {
-  static DEVICE int64 foldShare(const Share& share, int64 count) {
+  template <bool lone> static DEVICE int64 foldShare(const Share<lone>& share, int64 count) {
     const Reduction& p = share.p;
     NO_UNROLL for (int64 unit = share.firstUnit(), end = share.endUnit(); unit < end; unit += share.threads) {
       int64 word = unit, row = share.locate(word), column = 64 * word;
@@ -152,9 +153,9 @@ struct CountMarks : Total<Sum, int64> {
 
 template <class Rule> DEVICE void reduce(const Reduction& p) {
   declareState<typename Rule::State>(p.stateBytes);
-  Share::each(p, [&](const Share& share) {
+  eachShare(p, [&](const auto& share) {
     auto s = foldChunk<Rule>(share);
-    if (!p.states && share.leads()) static_cast<typename Rule::Result*>(p.dst)[share.origin[1]] = Rule::finish(p, s);
+    if (share.endsLane() && share.leads()) static_cast<typename Rule::Result*>(p.dst)[share.origin[1]] = Rule::finish(p, s);
   });
 }
 

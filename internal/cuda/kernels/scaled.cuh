@@ -47,10 +47,10 @@ struct Scaled {
     }
   }
 
-  // The comparisons are of settled numbers, and only positive ones are ordered.
-  DEVICE bool operator==(Scaled other) const { return mantissa == other.mantissa && exponent == other.exponent; }
+  // The comparisons are of settled numbers, and only a finite, positive one is below another.
+  DEVICE bool operator==(Scaled other) const { return (mantissa == other.mantissa) & (exponent == other.exponent); }
   DEVICE bool operator<(Scaled other) const {
-    auto isPositive = [](float64 m) { return m >= 1 && m < 2; };
-    return isPositive(mantissa) && isPositive(other.mantissa) && (exponent == other.exponent ? mantissa < other.mantissa : exponent < other.exponent);
+    bool isOrdered = (mantissa > 0) & (mantissa < 2) & (other.mantissa > 0);
+    return isOrdered & (exponent < other.exponent + (mantissa < other.mantissa));
   }
 };

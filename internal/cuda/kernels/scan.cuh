@@ -15,19 +15,24 @@
 //   Computed neutral()             the element that stands for an absent one
 //   State of(x, position)          an element, widened; From is at position -1
 //   State combine(a, b)            a comes first
-//   State step(s, x, position)     combine(s, of(x, position)), which may be unsettled
+//   State step(s, x, position)     combine(s, of(x, position))
 //   Element show(State)
 template <class T, class S> struct ScanRule {
   using Element = T;
   using State = S;
-  using Carried = S;  // what passes between tiles and pieces; combine takes it too
+  using Carried = S;  // what a lane keeps from tile to tile and piece to piece, no smaller; combine takes it too
   static constexpr bool indexed = false;
   static constexpr bool counts = false;  // whether the source is a mask
   static constexpr bool rounds = false;  // whether the order of combining shows; states then have ==
+  static constexpr bool unrolls = true;  // unless a step is so long that the loop does not matter
 
   bool skipNaN;
+  bool tame;  // whether the steps are those of a run that isTame
 
-  DEVICE State settle(State s) const { return s; }
+  // isTame lets a rule take shortcuts through a run of ordinary elements.
+  template <int n> DEVICE bool isTame(const Pack<T, n>&) const { return true; }
+  // settle puts a state in its normal form, after a group of steps, a tame run or a tree of combines.
+  template <class Any> DEVICE Any settle(Any s) const { return s; }
   // isBelow orders the states of a scan that promises not to step down.
   DEVICE bool isBelow(State, State) const { return false; }
 };
@@ -37,8 +42,10 @@ template <class Rule> struct Scanner {
   using State = typename Rule::State;
   using Carried = typename Rule::Carried;
 
-  // A run is 128 bytes, as far as its marks fit 32 bits, or half that beside its positions.
-  static constexpr int runSteps = (sizeof(T) == 8 ? 16 : 32) / (Rule::indexed ? 2 : 1);
+  static constexpr int runSteps = Run<Rule>::steps;
+
+  // Origins are where the lane's first step is in the operands.
+  struct Origins { int64 at[scanOperands]; };
 
   struct Shared {
     Stage<T, runSteps> values;
@@ -53,22 +60,19 @@ template <class Rule> struct Scanner {
   Rule rule;
   Seat seat;
   uint32 group;
-  int64 origin[scanOperands];  // of the lane's first step
+  Origins origin;  // of the arrays alone
 
-  DEVICE Scanner(const Scan& scan, Shared& memory) : p(scan), shared(memory), seat(scan) { rule.skipNaN = p.skipNaN; }
+  DEVICE Scanner(const Scan& scan, Shared& memory) : p(scan), shared(memory), seat(scan) { rule.skipNaN = p.skipNaN, rule.tame = false; }
 
   DEVICE void scan() {
     uint32 job = takeJob(), tile = job / uint32(p.groups), lastTile = tile + uint32(p.jobTiles) - 1;
     group = job - tile * uint32(p.groups);
-    int64 lane = (int64(group) << p.laneBits) + seat.lane;
-    bool taken = lane < p.lanes;
-    UNROLL for (int i = 0; i < scanOperands; i++) origin[i] = p.port[i].first;
-    p.nest.move(origin, taken ? lane : 0);
+    origin = originsOf<Rule::indexed ? scanIndex + 1 : scanDst + 1>();
 
     Carried state = initial();
     NO_UNROLL for (int tileSteps = seat.runs * runSteps;; tile++) {
       int64 first = int64(tile) * tileSteps;
-      int steps = taken ? int(lesser<int64>(tileSteps, p.steps - first)) : 0;
+      int steps = kept(taken() ? int(lesser<int64>(tileSteps, p.steps - first)) : 0);
       Run<Rule> run = load(first, steps);
       if (p.runsAlone) run.emit(State(state));
       else state = scanTile(run, tile, state);
@@ -77,10 +81,23 @@ template <class Rule> struct Scanner {
       __syncthreads();
     }
     auto carry = static_cast<Carried*>(p.port[scanCarry].data);
-    if (carry && taken && seat.run == 0 && tile + 1 == p.tiles) carry[origin[scanCarry]] = state;
+    if (carry && taken() && seat.run == 0 && tile + 1 == p.tiles) carry[originsOf().at[scanCarry]] = state;
   }
 
  private:
+  DEVICE int64 lane() const { return (int64(group) << p.laneBits) + seat.lane; }
+  DEVICE bool taken() const { return lane() < p.lanes; }
+
+  // Those of the options are found where they are needed, which costs less than the registers to keep them.
+  template <int n = scanOperands> DEVICE Origins originsOf() const {
+    int64 at[n];
+    UNROLL for (int i = 0; i < n; i++) at[i] = p.port[i].first;
+    p.nest.move(at, taken() ? lane() : 0);
+    Origins origins;
+    UNROLL for (int i = 0; i < n; i++) origins.at[i] = at[i];
+    return origins;
+  }
+
   DEVICE uint32 takeJob() {
     if (!p.chain) return blockIdx.x;
     if (threadIdx.x == 0) shared.ticket = takeTicket(p);
@@ -89,11 +106,11 @@ template <class Rule> struct Scanner {
   }
 
   DEVICE Carried initial() const {
-    if (p.carried) return static_cast<const Carried*>(p.carried)[origin[scanCarry]];
+    if (p.carried) return static_cast<const Carried*>(p.carried)[originsOf().at[scanCarry]];
     State s = Run<Rule>::empty(p, rule);
     if (p.hasInitial) {
       const T* from = static_cast<const T*>(p.port[scanFrom].data);
-      auto x = widen(from ? from[origin[scanFrom]] : fromBits<T>(p.initial));
+      auto x = widen(from ? from[originsOf().at[scanFrom]] : fromBits<T>(p.initial));
       if (!(rule.skipNaN && isNaN(x))) s = rule.of(x, -1);
     }
     return Carried(s);
@@ -101,7 +118,7 @@ template <class Rule> struct Scanner {
 
   DEVICE uint32 marksOf(ScanOperand operand, const Run<Rule>& run) const {
     const Port& port = p.port[operand];
-    return port.data && run.count > 0 ? uint32(loadBits(port.data, origin[operand] + run.firstStep * port.step, port.step, run.count)) : 0;
+    return port.data && run.count > 0 ? uint32(loadBits(port.data, (operand == scanSrc ? origin : originsOf()).at[operand] + run.firstStep * port.step, port.step, run.count)) : 0;
   }
 
   DEVICE uint32 rowStarts(const Run<Rule>& run) const {
@@ -112,28 +129,29 @@ template <class Rule> struct Scanner {
 
   DEVICE Run<Rule> load(int64 first, int steps) {
     int start = seat.run * runSteps;
-    Run<Rule> run = {p, rule, shared.values.run(), nullptr, first + start, greater(0, lesser(runSteps, steps - start)), 0, 0, 0};
+    Run<Rule> run = {p, rule, shared.values.run(), nullptr, first + start, kept(greater(0, lesser(runSteps, steps - start)))};
     if constexpr (Rule::indexed) run.positions = shared.positions.run();
-    if (!p.isPlain) run.skips = marksOf(scanSkip, run), run.restarts = marksOf(scanRestart, run) | rowStarts(run);
+    if (!p.isPlain || p.hasRestarts) run.skips = marksOf(scanSkip, run), run.restarts = marksOf(scanRestart, run) | rowStarts(run);
     if constexpr (Rule::counts) {
       run.marks = marksOf(scanSrc, run);
     } else {
-      shared.values.load(seat, {p.port[scanSrc], origin[scanSrc], first, steps});
+      shared.values.load(seat, {p.port[scanSrc], origin.at[scanSrc], first, steps});
       __syncthreads();
     }
+    run.choosePath();
     return run;
   }
 
   DEVICE void store(int64 first, int steps) {
     __syncthreads();
-    shared.values.store(seat, {p.port[scanDst], origin[scanDst], first, steps});
-    if constexpr (Rule::indexed) shared.positions.store(seat, {p.port[scanIndex], origin[scanIndex], first, steps});
+    shared.values.store(seat, {p.port[scanDst], origin.at[scanDst], first, steps});
+    if constexpr (Rule::indexed) shared.positions.store(seat, {p.port[scanIndex], origin.at[scanIndex], first, steps});
   }
 
   // scanTile emits the runs, and returns the lane's state after the tile.
   DEVICE Carried scanTile(const Run<Rule>& run, uint32 tile, Carried state) {
     Prefixes<State> prefixes = scanRuns(rule, shared.board, seat, run.fold());
-    Ends<Carried> carried = endsOf(tile, state, {Carried(prefixes.total.state), prefixes.total.restarts});
+    Ends<Carried> carried = endsOf(tile, state, prefixes.total);
     Ends<State> ends = {State(carried.before), State(carried.after)};
     if constexpr (Rule::rounds) run.emitUntil(reach(ends, prefixes.before, prefixes.total), reach(ends, prefixes.through, prefixes.total));
     else run.emit(advance(rule, ends.before, prefixes.before));
@@ -141,11 +159,12 @@ template <class Rule> struct Scanner {
   }
 
   // The state is the lane's before the block's first tile or, in a chain, before any.
-  DEVICE Ends<Carried> endsOf(uint32 tile, Carried state, const Span<Carried>& total) {
-    if (!p.chain) return {state, advance(rule, state, total)};
+  DEVICE Ends<Carried> endsOf(uint32 tile, Carried state, const Span<State>& total) {
+    auto beyond = [&](const Span<State>& span) { return rule.settle(advance(rule, state, {Carried(span.state), span.restarts})); };
+    if (!p.chain) return {state, beyond(total)};
     if (threadIdx.x < warpThreads) {
-      Ends<Carried> ends = Chain<Carried>{p, group, tile}.lookBack(rule, seat.lane, state, total);
-      if (seat.run == 0) shared.ends[seat.lane] = ends;
+      Ends<Span<State>> spans = Chain<State>{p, group, tile}.lookBack(rule, seat.lane, total);
+      if (seat.run == 0) shared.ends[seat.lane] = {beyond(spans.before), beyond(spans.after)};
     }
     __syncthreads();
     return shared.ends[seat.lane];
@@ -154,9 +173,9 @@ template <class Rule> struct Scanner {
   // reach is advance through a part of a tile, held to the state that the next
   // tile starts from as Run::emitUntil holds a run's outputs.
   DEVICE State reach(const Ends<State>& ends, const Span<State>& part, const Span<State>& total) const {
-    State s = advance(rule, ends.before, part);
-    if (total.restarts || part.state == rule.identity()) return s;
-    return part.state == total.state || (rule.isBelow(part.state, total.state) && rule.isBelow(ends.after, s)) ? ends.after : s;
+    State s = rule.settle(advance(rule, ends.before, part));
+    bool isMoved = (part.state == total.state) | (rule.isBelow(part.state, total.state) & rule.isBelow(ends.after, s));
+    return isMoved & !total.restarts & !(part.state == rule.identity()) ? ends.after : s;
   }
 };
 

@@ -13,9 +13,8 @@
 
 #include "scan_runs.cuh"
 
-// Ends are a lane's states on either side of a tile.
-template <class State> struct Ends {
-  State before, after;
+template <class T> struct Ends {
+  T before, after;
 };
 
 // The chain's first word counts tickets. Blocks start in any order, so those that
@@ -27,13 +26,14 @@ template <class State> struct Chain {
   const Scan& p;
   uint32 group, tile;
 
-  template <class Rule> DEVICE Ends<State> lookBack(const Rule& rule, int lane, State initial, Span<State> through) const {
+  // lookBack takes the span of the tile, and returns those from the lane's start to either side of it.
+  template <class Rule> DEVICE Ends<Span<State>> lookBack(const Rule& rule, int lane, Span<State> through) const {
     const int laneBits = int(p.laneBits), turn = threadIdx.x >> laneBits;
-    Span<State> before = {State(rule.identity()), false};
+    Span<State> before = {rule.identity(), false};
     // The nearest nodes make up this tile's own, which goes out before it waits for the rest.
     int untilOwn = __ffs(~tile) - 1;
     NO_UNROLL for (uint32 unread = tile;;) {
-      if (untilOwn == 0 && turn == 0) publish(lane, through);
+      if (untilOwn == 0 && turn == 0) publish(lane, {rule.settle(through.state), through.restarts});
       if (unread == 0) break;
       int count = lesser(warpThreads >> laneBits, untilOwn > 0 ? untilOwn : __popc(unread));
       untilOwn = untilOwn > 0 ? untilOwn - count : -1;
@@ -46,7 +46,7 @@ template <class State> struct Chain {
         before = join(rule, node, before), through = join(rule, node, through);
       }
     }
-    return {advance(rule, initial, before), advance(rule, initial, through)};
+    return {before, through};
   }
 
  private:

@@ -31,13 +31,13 @@ template <class Op, class T> struct RunningSearch : ScanRule<T, Found<Computed<T
   using State = Found<Computed<T>>;
   static constexpr bool indexed = true;
 
-  DEVICE RunningBest<Op, T> values() const { return {{this->skipNaN}}; }
+  DEVICE RunningBest<Op, T> values() const { return {{this->skipNaN, this->tame}}; }
 
   DEVICE State identity() const { return {values().identity(), -1}; }
   DEVICE Computed<T> neutral() const { return values().identity(); }
   DEVICE State of(Computed<T> x, int64 position) const { return {x, position}; }
   // From's value has no position either, but it never comes second.
-  DEVICE State combine(State a, State b) const { return b.position >= 0 && values().replaces(b.value, a.value) ? b : a; }
+  DEVICE State combine(State a, State b) const { return (this->tame || b.position >= 0) && values().replaces(b.value, a.value) ? b : a; }
   DEVICE State step(State s, Computed<T> x, int64 position) const { return combine(s, of(x, position)); }
   DEVICE T show(State s) const { return convert<T>(s.value); }
 };

@@ -5,18 +5,18 @@
 
 namespace {
 
-// A tile works in the Computed type. Errors would pile up from tile to tile, so that goes in float64.
+// The trees work in the Computed type. Errors would pile up from tile to tile, so a lane keeps float64.
 template <class T> struct RunningLogSumExp : ScanRule<T, Exponentials<Computed<T>>> {
   using State = Exponentials<Computed<T>>;
   using Carried = Exponentials<float64>;
-  static constexpr bool rounds = true;
+  static constexpr bool rounds = true, unrolls = !isSame<T, float64>;
 
   DEVICE State identity() const { return {neutral(), 0}; }
   DEVICE Computed<T> neutral() const { return lowest<Computed<T>>(); }
   DEVICE State of(Computed<T> x, int64) const { return {x, 0}; }
   template <class F> DEVICE Exponentials<F> combine(Exponentials<F> a, Exponentials<F> b) const { return a.plus(b); }
   DEVICE State step(State s, Computed<T> x, int64) const { return s.plus(x); }
-  DEVICE T show(State s) const { return convert<T>(s.logarithm()); }
+  DEVICE T show(State s) const { return convert<T>(s.largest + quickLog1p(s.rest)); }
 };
 
 }  // namespace

@@ -3,11 +3,17 @@
 
 #include "scan_runs.cuh"
 
+// A Path is a form of the loop over a run. All but the general one take a whole
+// run of tame elements, unrolled, and test no option that they do not name.
+enum Path { plainPath, restartingPath, generalPath };
+
 template <class Rule> struct Run {
   using T = typename Rule::Element;
   using State = typename Rule::State;
 
-  static constexpr int groupSteps = 4;  // which are read together, and after which the state is settled
+  // It is 128 bytes, as far as its marks fit 32 bits, or half that beside its positions.
+  static constexpr int steps = (sizeof(T) == 8 ? 16 : 32) / (Rule::indexed ? 2 : 1);
+  static constexpr int groupSteps = 4;  // which are read together, and after which the general path settles
 
   const Scan& p;
   Rule rule;
@@ -16,11 +22,22 @@ template <class Rule> struct Run {
   int64 firstStep;
   int count;
   uint32 skips, restarts, marks;  // a bit for each step; marks are the elements of a count
+  Path path;
 
   // An absent element adds +0 to a float sum, and an empty one is +0 where it can be seen.
   static DEVICE State empty(const Scan& p, const Rule& rule) { return p.exclusive ? rule.of(rule.neutral(), -1) : rule.identity(); }
 
-  DEVICE Span<State> fold() const { return {travel<false>(rule.identity()), restarts != 0}; }
+  DEVICE void choosePath() {
+    bool isQuick = Rule::unrolls && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
+    path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
+  }
+
+  DEVICE Span<State> fold() const {
+    if constexpr (Rule::counts) {
+      if (path == plainPath) return {__popc(marks), false};
+    }
+    return {rule.settle(travel<false>(rule.identity())), restarts != 0};
+  }
 
   DEVICE void emit(State start) const { travel<true>(start); }
 
@@ -46,7 +63,7 @@ template <class Rule> struct Run {
   }
 
  private:
-  DEVICE bool isAbsent(bool skipped, Computed<T> x) const { return skipped || (rule.skipNaN && isNaN(x)); }
+  DEVICE bool isAbsent(bool skipped, Computed<T> x) const { return skipped | (rule.skipNaN & isNaN(x)); }
 
   DEVICE bool isNeutral(int i) const {
     auto x = widen(values[i]);
@@ -54,36 +71,41 @@ template <class Rule> struct Run {
   }
 
   template <bool emits> DEVICE State travel(State s) const {
-    int i = 0;
-    if (p.isPlain) {
-      NO_UNROLL for (; i + groupSteps <= count; i += groupSteps) s = take<groupSteps, emits, false>(s, i);
+    if (path == plainPath) {
+      UNROLL for (int i = 0; i < steps; i += groupSteps) s = take<groupSteps, emits, plainPath>(s, i);
+    } else if (path == restartingPath) {
+      UNROLL for (int i = 0; i < steps; i += groupSteps) s = take<groupSteps, emits, restartingPath>(s, i);
     } else {
-      NO_UNROLL for (; i + groupSteps <= count; i += groupSteps) s = take<groupSteps, emits, true>(s, i);
+      int i = 0;
+      NO_UNROLL for (; i + groupSteps <= count; i += groupSteps) s = rule.settle(take<groupSteps, emits, generalPath>(s, i));
+      NO_UNROLL for (; i < count; i++) s = rule.settle(take<1, emits, generalPath>(s, i));
     }
-    NO_UNROLL for (; i < count; i++) s = take<1, emits, true>(s, i);
     return s;
   }
 
   // take goes n steps on from step i.
-  template <int n, bool emits, bool hasOptions> DEVICE State take(State s, int i) const {
+  template <int n, bool emits, Path form> DEVICE State take(State s, int i) const {
+    constexpr bool isGeneral = form == generalPath;
     Rule own = rule;
-    own.skipNaN = hasOptions && rule.skipNaN;
+    own.skipNaN = isGeneral && rule.skipNaN, own.tame = !isGeneral;
+    const State afresh = isGeneral ? empty(p, own) : own.identity();
+    const uint32 skipped = skips >> i, restarted = restarts >> i;
     Pack<T, n> group;
     Pack<int64, n> found;
     if constexpr (!Rule::counts) group = loadAligned<n>(values + i);
-    UNROLL for (int j = 0; j < n; j++) {
+    int64 position = p.firstPosition + (firstStep + i) * p.positionStep;
+    UNROLL for (int j = 0; j < n; j++, position += p.positionStep) {
       if constexpr (Rule::counts) group.at[j] = marks >> i >> j & 1;
       auto x = widen(group.at[j]);
-      int64 position = p.firstPosition + (firstStep + i) * p.positionStep + j * p.positionStep;
-      if (hasOptions && (restarts >> i & 1 << j)) s = empty(p, own);
-      if (hasOptions && isAbsent(skips >> i & 1 << j, x)) x = own.neutral(), position = -1;
-      State next = own.step(s, x, position), shown = hasOptions && p.exclusive ? s : next;
+      bool absent = isGeneral && isAbsent(skipped & 1 << j, x);
+      if (form != plainPath && (restarted & 1 << j)) s = afresh;
+      State next = own.step(s, absent ? own.neutral() : x, absent ? -1 : position), shown = isGeneral && p.exclusive ? s : next;
       group.at[j] = own.show(shown);
       if constexpr (Rule::indexed) found.at[j] = shown.position;
       s = next;
     }
     if constexpr (emits) storeAligned(values + i, group);
     if constexpr (emits && Rule::indexed) storeAligned(positions + i, found);
-    return own.settle(s);
+    return s;
   }
 };

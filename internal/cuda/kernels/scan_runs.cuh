@@ -22,11 +22,8 @@ template <class State> DEVICE Span<State> shuffled(const Span<State>& span, int 
   return {shuffled(span.state, thread), shuffled(span.restarts, thread)};
 }
 
-// A Board is shared memory with a span for each thread. Its sides are used in
-// turn, so that one barrier serves an exchange.
-template <class State> struct Board {
-  Span<State> side[2][blockThreads];
-};
+// A Board is shared memory with a span for each thread.
+template <class State> using Board = Span<State>[blockThreads];
 
 // Prefixes are the spans from the start of a lane's tile.
 template <class State> struct Prefixes {
@@ -39,18 +36,23 @@ template <class State> struct Prefixes {
 // neutral run the very prefix of the run before, and a growing one no less.
 template <class Rule, class State> DEVICE Prefixes<State> scanRuns(const Rule& rule, Board<State>& board, const Seat& seat, Span<State> own) {
   auto lastOfLowerHalf = [&](int half) { return seat.threadOf((seat.run & -half) - 1); };
-  int half = 1, side = 0;
-  NO_UNROLL for (int inWarp = lesser(seat.runs, warpThreads >> (31 - __clz(seat.pitch))); half < inWarp; half *= 2) {
+  const int inWarp = lesser(seat.runs, greater(1, warpThreads >> (31 - __clz(seat.pitch))));
+  UNROLL for (int half = 1; half < warpThreads; half *= 2) {
+    if (half >= inWarp) break;
     Span<State> lower = shuffled(own, lastOfLowerHalf(half));
     if (seat.run & half) own = join(rule, lower, own);
   }
-  NO_UNROLL for (;; half *= 2, side ^= 1) {
-    board.side[side][threadIdx.x] = own;
+  // Only the last of a lower half writes, and it writes in just one round.
+  NO_UNROLL for (int half = inWarp; half < seat.runs; half *= 2) {
+    if ((seat.run & (2 * half - 1)) == half - 1) board[threadIdx.x] = own;
     __syncthreads();
-    if (half == seat.runs) break;
-    if (seat.run & half) own = join(rule, board.side[side][lastOfLowerHalf(half)], own);
+    if (seat.run & half) own = join(rule, board[lastOfLowerHalf(half)], own);
   }
+  if (inWarp < seat.runs) __syncthreads();
+  own.state = rule.settle(own.state);
+  board[threadIdx.x] = own;
+  __syncthreads();
   Span<State> before = {rule.identity(), false};
-  if (seat.run > 0) before = board.side[side][seat.threadOf(seat.run - 1)];
-  return {before, own, board.side[side][seat.threadOf(seat.runs - 1)]};
+  if (seat.run > 0) before = board[threadIdx.x - seat.pitch];
+  return {before, own, board[seat.threadOf(seat.runs - 1)]};
 }

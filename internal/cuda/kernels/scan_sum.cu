@@ -25,11 +25,20 @@ template <class T> struct RunningProduct : ScanRule<T, Scaled> {
   DEVICE Scaled identity() const { return {1, 0}; }
   DEVICE Computed<T> neutral() const { return 1; }
   DEVICE Scaled of(float64 x, int64) const { return Scaled::of(x); }
-  DEVICE Scaled combine(Scaled a, Scaled b) const { return a.times(b).settled(); }
-  DEVICE Scaled step(Scaled s, Computed<T> x, int64) const { return s.times(x); }
+  DEVICE Scaled combine(Scaled a, Scaled b) const { return a.times(b); }
+  DEVICE Scaled step(Scaled s, Computed<T> x, int64) const { return this->tame ? Scaled{s.mantissa * x, s.exponent} : s.times(x); }
   DEVICE Scaled settle(Scaled s) const { return s.settled(); }
   DEVICE T show(Scaled s) const { return s.rounded<T>(); }
   DEVICE bool isBelow(Scaled a, Scaled b) const { return a < b; }
+
+  // Factors within 2^±(512/n) keep the mantissa in range for a whole run.
+  template <int n> DEVICE bool isTame(const Pack<T, n>& run) const {
+    constexpr bool isDouble = isSame<T, float64>;
+    constexpr uint32 one = isDouble ? 0x3ff00000 : 0x3f800000, reach = 512 / n << (isDouble ? 20 : 23);
+    uint32 offsets = 0;  // of the encodings' high words, from the least
+    UNROLL for (T x : run.at) offsets |= uint32(toBits(widen(x)) >> 32 * isDouble) - (one - reach);
+    return (offsets & 0x7fffffff) < 2 * reach;
+  }
 };
 
 static_assert(Run<RunningProduct<float32>>::groupSteps <= Scaled::unsettledFactors);

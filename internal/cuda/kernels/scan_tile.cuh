@@ -29,8 +29,8 @@ struct Scan {
   int64 stateBytes;
 
   int64 exclusive, skipNaN;
-  int64 isPlain;  // whether there is no mask, no period and neither of those options
-  int64 hasInitial;
+  int64 isPlain;  // whether there is neither of those options, nor a mask to skip
+  int64 hasRestarts, hasInitial;
   uint64 initial;  // stands for scanFrom's elements
   int64 firstPosition, positionStep;
 
@@ -59,11 +59,11 @@ struct Seat {
 
   DEVICE explicit Seat(const Scan& p) {
     int thread = threadIdx.x, laneBits = int(p.laneBits);
-    runs = blockThreads >> laneBits;
-    pitch = p.across ? 1 << laneBits : 1;
-    lane = p.across ? thread & (pitch - 1) : (thread << laneBits) / uint32(blockThreads);
-    run = p.across ? thread >> laneBits : thread & (runs - 1);
-    leader = thread - run * pitch;
+    runs = kept(blockThreads >> laneBits);
+    pitch = kept(p.across ? 1 << laneBits : 1);
+    lane = kept(p.across ? thread & (pitch - 1) : (thread << laneBits) / uint32(blockThreads));
+    run = kept(p.across ? thread >> laneBits : thread & (runs - 1));
+    leader = kept(thread - run * pitch);
   }
 
   DEVICE int threadOf(int otherRun) const { return leader + otherRun * pitch; }
@@ -96,6 +96,14 @@ template <class T, int runSteps> struct Stage {
   DEVICE void store(const Seat& seat, const Stretch<T>& to) { move<false>(seat, to); }
 
  private:
+  static constexpr uint32 runBytes = runSteps * sizeof(T);
+
+  // slotAt returns the offset in the stage of the byte that is so far into the lane.
+  static DEVICE uint32 slotAt(const Seat& seat, uint32 done) {
+    constexpr uint32 pitchBytes = pitch * sizeof(T);
+    return seat.leader * pitchBytes + done + done / runBytes * (seat.pitch * pitchBytes - runBytes);
+  }
+
   template <bool loads> DEVICE void move(const Seat& seat, const Stretch<T>& stretch) {
     if (stretch.packed) moveBy<packWidth<T>, loads>(seat, stretch);
     else moveBy<1, loads>(seat, stretch);
@@ -103,25 +111,40 @@ template <class T, int runSteps> struct Stage {
 
   template <int width, bool loads> DEVICE void moveBy(const Seat& seat, const Stretch<T>& stretch) {
     // A thread has a batch of accesses in flight.
-    constexpr int batch = runSteps / width < 8 ? runSteps / width : 8;
-    constexpr uint32 runBytes = runSteps * sizeof(T);
+    constexpr int turns = runSteps / width, batch = turns < 8 ? turns : 8, batches = turns / batch;
     const bool backward = width > 1 && stretch.stride < 0;
-    const uint32 hop = seat.runs * width * sizeof(T), end = stretch.steps * sizeof(T), gap = seat.pitch * pitch * sizeof(T) - runBytes;
-    char* lane = reinterpret_cast<char*>(slots + seat.leader * pitch);
-    char* place = reinterpret_cast<char*>(stretch.first + seat.run * width * stretch.stride - (backward ? width - 1 : 0));
-    const int64 leap = hop * stretch.stride;
+    const uint32 round = seat.runs * width * sizeof(T), end = stretch.steps * sizeof(T);
     uint32 done = seat.run * width * sizeof(T);  // bytes of the lane
+    char* first = reinterpret_cast<char*>(stretch.first - (backward ? width - 1 : 0));
 
-    auto moveSome = [&](auto count) {
-      Pack<T, width> packs[count];
-      T *outside[count], *inside[count];
-      UNROLL for (int i = 0; i < count; i++, done += hop, place += leap) {
-        outside[i] = reinterpret_cast<T*>(place), inside[i] = reinterpret_cast<T*>(lane + (done + done / runBytes * gap));
-        packs[i] = loadAligned<width>(loads ? outside[i] : inside[i]);
+    // In a full tile, accesses are evenly spaced in the stage too if they are whole runs apart, or lie within one.
+    const bool spread = seat.runs >= batch;
+    if (end == round * turns && (spread || round * batch <= runBytes)) {
+      const uint32 hop = spread ? round * batches : round, slotHop = kept(slotAt(seat, hop) - slotAt(seat, 0));
+      UNROLL for (int i = 0; i < batches; i++, done += spread ? round : round * batch) {
+        uint32 slot = slotAt(seat, done);
+        moveBatch<batch, width, loads>(first + done * stretch.stride, hop * stretch.stride, backward, [&](int k) { return k == 0 ? slot : slot += slotHop; });
       }
-      UNROLL for (int i = 0; i < count; i++) storeAligned(loads ? inside[i] : outside[i], backward ? reversed(packs[i]) : packs[i]);
-    };
-    NO_UNROLL while (done + (batch - 1) * hop < end) moveSome(Constant<batch>());
-    NO_UNROLL while (done < end) moveSome(Constant<1>());
+      return;
+    }
+    auto slotOf = [&](int k) { return slotAt(seat, done + k * round); };
+    NO_UNROLL for (; done + (batch - 1) * round < end; done += batch * round) {
+      moveBatch<batch, width, loads>(first + done * stretch.stride, round * stretch.stride, backward, slotOf);
+    }
+    NO_UNROLL for (; done < end; done += round) moveBatch<1, width, loads>(first + done * stretch.stride, 0, backward, slotOf);
+  }
+
+  template <int batch, int width, bool loads, class F> DEVICE void moveBatch(char* outside, int64 leap, bool backward, F slotOf) {
+    Pack<T, width> packs[batch];
+    T* to[batch];
+    UNROLL for (int k = 0; k < batch; k++, outside += leap) {
+      char* inside = reinterpret_cast<char*>(slots) + slotOf(k);
+      packs[k] = loadAligned<width>(reinterpret_cast<T*>(loads ? outside : inside));
+      to[k] = reinterpret_cast<T*>(loads ? inside : outside);
+    }
+    if (backward) {
+      UNROLL for (auto& pack : packs) pack = reversed(pack);
+    }
+    UNROLL for (int k = 0; k < batch; k++) storeAligned(to[k], packs[k]);
   }
 };

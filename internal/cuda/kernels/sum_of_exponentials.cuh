@@ -11,7 +11,7 @@ template <class T> struct SumOfExponentials : FoldRule<SumOfExponentials<T>, T> 
   static DEVICE State identity() { return {lowest<float64>(), 0}; }
   static DEVICE State combine(State a, State b) { return a.plus(b); }
 
-  template <int n> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n>&) {
+  template <int n, int width> static DEVICE State add(const Reduction&, State s, const Computed<T> (&x)[n], const Batch<T, n, width>&) {
     auto largest = Computed<T>(s.largest);
     int top = -1;
     UNROLL for (int j = 0; j < n; j++) {

@@ -146,6 +146,7 @@ bool decode_access(const std::string& mnemonic, Instruction& in, Kernel& kernel)
   static const std::map<std::string, Execute (*)(Use, bool, int)> spaces = {
       {"ld.global", transfer<kGlobal>},
       {"st.global", transfer<kGlobal>},
+      {"st.global.wb", transfer<kGlobal>},
       {"ld.global.nc", transfer<kReadOnly>},
       {"ld.volatile.global", transfer<kSignalling>},
       {"st.volatile.global", transfer<kSignalling>},

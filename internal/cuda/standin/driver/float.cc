@@ -133,6 +133,7 @@ void approximate(const Instruction& in, Warp& warp, Lanes active) {
 }
 
 double power_of_two(double a) { return std::exp2(a); }
+double logarithm(double a) { return std::log2(a); }  // its error is relative only from 2 on
 double reciprocal(double a) { return 1 / a; }
 
 // rough_reciprocal reads and writes only the high word of a double.
@@ -168,6 +169,7 @@ bool decode_directed(std::string mnemonic, Instruction& in) {
 bool decode_float(const std::string& mnemonic, Instruction& in) {
   if (mnemonic == "ex2.approx.ftz.f32") in.execute = approximate<power_of_two, true>, in.variant = 2;
   else if (mnemonic == "ex2.approx.f32") in.execute = approximate<power_of_two, false>, in.variant = 2;
+  else if (mnemonic == "lg2.approx.f32") in.execute = approximate<logarithm, false>, in.variant = 2;
   else if (mnemonic == "rcp.approx.ftz.f32") in.execute = approximate<reciprocal, true>, in.variant = 1;
   else if (mnemonic == "rcp.approx.ftz.f64") in.execute = rough_reciprocal;
   else return table().decode(mnemonic, in) || decode_directed(mnemonic, in);

@@ -65,6 +65,7 @@ class Compiler {
     compile_body(*entry.body, Flow::kExit);
     kernel_.code.push_back({.flow = Flow::kExit});
     share_registers(kernel_);
+    rank_instructions(kernel_);
   }
 
  private:

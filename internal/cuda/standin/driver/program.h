@@ -57,6 +57,7 @@ struct Instruction {
   int variant = 0;                    // each kind of instruction says what this is
   Execute to_nearest = nullptr;       // what a directed rounding wraps
   int64_t offset = 0;                 // of an address, or the target of a branch
+  int64_t rank = 0;                   // of two paths in a warp, that at the lower runs first
   Operand guard = {}, operand[8] = {};
   int line = 0;
 };
@@ -90,5 +91,7 @@ bool decode_control(const std::string& mnemonic, Instruction&);
 
 // share_registers renumbers the registers so that short-lived ones use the same rows.
 void share_registers(Kernel&);
+
+void rank_instructions(Kernel&);
 
 }  // namespace standin

@@ -104,12 +104,14 @@ class Scheduler {
     for (Warp& warp : block.warps) resume(warp, Path::kAtBarrier, 1), schedule(warp);
   }
 
+  int64_t rank(const Path& path) const { return kernel_.code[path.next].rank; }
+
   void take_turn(Warp& warp) {
     Lanes players = launch_.counting || random_() % kTurnsToASplit != 0 ? kAllLanes : Lanes(random_() << 1 ^ random_());
     for (int left = 1 << random_() % (kLongestTurnBits + 1); left > 0;) {
       Path* behind = nullptr;
       for (Path& path : warp.paths) {
-        if (path.state == Path::kReady && (path.lanes & players) && (!behind || path.next < behind->next)) behind = &path;
+        if (path.state == Path::kReady && (path.lanes & players) && (!behind || rank(path) < rank(*behind))) behind = &path;
       }
       if (!behind) return;
       Path path{behind->next, behind->lanes & players, Path::kReady};
@@ -121,11 +123,11 @@ class Scheduler {
 
   // advance runs a path, which is off the warp's list, until it may have met another or cannot go on.
   void advance(Warp& warp, Path path, int& left) {
-    uint32_t meeting = UINT32_MAX;
+    int64_t meeting = INT64_MAX;
     for (const Path& other : warp.paths) {
-      if (other.state == Path::kReady && other.next > path.next) meeting = std::min(meeting, other.next);
+      if (other.state == Path::kReady && rank(other) > rank(path)) meeting = std::min(meeting, rank(other));
     }
-    for (; left > 0 && path.next < meeting && path.state == Path::kReady && path.lanes; left--) {
+    for (; left > 0 && rank(path) < meeting && path.state == Path::kReady && path.lanes; left--) {
       const Instruction& in = kernel_.code[path.next];
       grid_.counts.instructions += kWarpSize;
       Lanes active = path.lanes;
@@ -138,7 +140,7 @@ class Scheduler {
       if (active != path.lanes) add_path(warp, {path.next + 1, path.lanes & ~active, Path::kReady});
       path.lanes = active;
       steer(warp, in, path);
-      if (!warp.paths.empty()) meeting = 0;  // which path is furthest behind may have changed
+      if (!warp.paths.empty()) meeting = INT64_MIN;  // which path is furthest behind may have changed
     }
     add_path(warp, path);
   }

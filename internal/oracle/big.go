@@ -1,4 +1,4 @@
-package mat_test
+package oracle
 
 import (
 	"math"
