@@ -6,7 +6,8 @@
 //
 // It needs a driver and a card of compute capability 7.0 or later at run time,
 // and no toolkit or cgo to build. Without them [Open] returns [ErrUnavailable];
-// nothing falls back to the CPU.
+// nothing falls back to the CPU. On Linux a program that imports it needs the C
+// library, unless it is built with the tag nogpu, under which Open always fails.
 //
 // # Calls
 //
@@ -23,9 +24,10 @@
 // # Lifetimes
 //
 // Free is optional: [Device.Close] frees everything, and the garbage collector
-// what is forgotten. Use after Free or Close is [ErrFreed]. A view and its
-// parent share storage, which lasts until both are freed. Freed storage goes to
-// a pool, so a loop that frees its results soon asks the driver for nothing.
+// what is forgotten, a Device included. Use after Free or Close is [ErrFreed]. A
+// view and its parent share storage, which lasts until both are freed. Freed
+// storage goes to a pool, so a loop that frees its results soon asks the driver
+// for nothing.
 //
 // # Results
 //

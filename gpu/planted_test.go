@@ -25,16 +25,11 @@ func replaceNth(pattern *regexp.Regexp, n int, template string) func(string) str
 // The tests must see faults in the PTX itself, since that is what ships.
 func TestFaultsPlantedInThePTXAreCaught(t *testing.T) {
 	cudatest.NeedStandin(t)
-	newRig(t).skipIfShort()
 	try := func(name string, edit func(string) string, symptom string) {
 		t.Run(name, func(t *testing.T) {
 			output, passed := cudatest.InChild(t, func() {
 				gpu.EditPTX(edit)
-				r, check := newRig(t), valueScan(scan.CumSum[int32], gpu.CumSum[int32], termSteps, 0)
-				check(r, scanCases["one long lane"], 0, dense)
-				// A block that walks must wait between tiles if it stores by packs what it loads by elements.
-				a, dst := twinsOf[int32](r, always(1), dense, 260, 16384), twinsOf[int32](r, always(0), transposed, 260, 16384)
-				wantSameArray(r, "walking", mat.Must(gpu.CumSum(dst.device, a.device, 0)), mat.Must(scan.CumSum(nil, a.host, 0)))
+				valueScan(scan.CumSum[int32], gpu.CumSum[int32], termSteps, 0)(newRig(t), scanCases["one long lane"], 0, dense)
 			})
 			if passed != (symptom == "") || !strings.Contains(output, symptom) {
 				t.Errorf("the child passed: %v; its output:\n%s", passed, output)

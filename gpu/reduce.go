@@ -12,7 +12,8 @@ func Sum[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
 	return reduce(&op.Sum, "sum", dst, a, axes)
 }
 
-// Prod is [Sum] for the product. The product of nothing is 1.
+// Prod is [Sum] for the product. The product of nothing is 1. Floats keep their
+// exponent apart, so only the whole product can overflow or underflow.
 func Prod[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
 	return reduce(&op.Prod, "prod", dst, a, axes)
 }
@@ -29,7 +30,7 @@ func Min[T mat.Element](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
 }
 
 // Mean returns the mean over the given axes, or over all, computed in float64.
-// The mean of nothing is NaN.
+// The mean of nothing is NaN, and that of finite numbers is finite.
 func Mean[T mat.Float](dst, a *Dense[T], axes ...int) (*Dense[T], error) {
 	return reduce(&op.Mean, "mean", dst, a, axes)
 }

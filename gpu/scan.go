@@ -9,13 +9,14 @@ import (
 // CumSum returns the running sum along axis, as [scan.CumSum] does. Floats are
 // added in float64, in a tree that the layout fixes: the result is the host's
 // within rounding, has the same bits on every run, and never steps down if no
-// element is negative. Integers wrap.
+// element is negative. A 0 or an absent element repeats the last output. Integers wrap.
 func CumSum[T mat.Element](dst, a *Dense[T], axis int, opts ...scan.Option) (*Dense[T], error) {
 	return scanValues(&op.CumSum, cumSum, dst, a, axis, opts)
 }
 
-// CumProd is [CumSum] for the product. A partial product may overflow where the
-// host's does not.
+// CumProd is [CumSum] for the product. A 1 repeats the last output. Float
+// products keep their exponent apart, so one that leaves float64's range comes
+// back with later factors, where the host's stays 0 or infinite.
 func CumProd[T mat.Element](dst, a *Dense[T], axis int, opts ...scan.Option) (*Dense[T], error) {
 	return scanValues(&op.CumProd, kernel{"scan_sum", "cum_prod"}, dst, a, axis, opts)
 }

@@ -53,7 +53,7 @@ func TestFloatScansHaveTheSameBitsUnderEveryOrder(t *testing.T) {
 func TestSumsOfNonNegativeNumbersNeverStepDown(t *testing.T) {
 	// A step of 0 hides nothing, so any two orders of addition that meet would show.
 	mostlyZero := func(r *rand.Rand) float64 { return r.Float64() * float64(r.IntN(4)/3) }
-	cases := map[string]scanCase{"hundreds of tiles": {[]int{1_200_000}, 0}, "many long rows": largeScanCases["many long rows"]}
+	cases := map[string]scanCase{"hundreds of tiles": {[]int{1_200_000}, 0}}
 	if testing.Short() {
 		clear(cases)
 	}

@@ -31,10 +31,7 @@ func (c *call) scan(k kernel, s *scanning) {
 // startScan queues the kernel; scan_tile.cuh describes its fields.
 func (c *call) startScan(k kernel, code *kernels.Kernel, s *scanning) {
 	plan, reverse := s.plan(code), s.Has(op.Reverse)
-	blocks, jobTiles, chain := plan.groups*plan.tiles, 1, uint64(0)
-	if plan.walks() {
-		blocks, jobTiles = plan.groups, plan.tiles
-	}
+	blocks, chain := plan.groups*plan.tiles, uint64(0)
 	if plan.looksBack() {
 		chain = c.zeroedScratch(chainBytes(blocks*plan.tileLanes, code.StateBytes))
 	}
@@ -59,7 +56,7 @@ func (c *call) startScan(k kernel, code *kernels.Kernel, s *scanning) {
 	p.words(plan.periodMarks())
 	p.ints(plan.lanes.Len(), plan.steps.Len, log2(plan.tileLanes))
 	p.flags(plan.across)
-	p.ints(plan.groups, plan.tiles, jobTiles)
+	p.ints(plan.groups, plan.tiles)
 	p.flags(plan.startsRows(plan.runSteps) && !s.Has(op.Resume))
 	p.words(chain)
 	p.nest(plan.lanes, scanOperands)

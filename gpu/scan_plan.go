@@ -6,8 +6,7 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// A scanPlan cuts a scan into tiles; scan_tile.cuh describes them. Its three
-// shapes are those of scan.cuh.
+// A scanPlan cuts a scan into tiles; scan_tile.cuh describes them.
 type scanPlan struct {
 	lanes  layout.Nest
 	steps  layout.Loop
@@ -18,13 +17,9 @@ type scanPlan struct {
 	groups, tiles             int
 }
 
-const (
-	// busyScanBlocks is busyBlocks for scans, whose blocks have half as many threads.
-	busyScanBlocks = 2 * busyBlocks
-	// sideBySideBytes is the width of a tile whose lanes are few and lie side by
-	// side: what a card's memory gives at a time. More would be more to look back at.
-	sideBySideBytes = 64
-)
+// sideBySideBytes is the width of a tile whose lanes are long and lie side by
+// side: what a card's memory gives at a time. More would be more to look back at.
+const sideBySideBytes = 64
 
 func (s *scanning) plan(code *kernels.Kernel) scanPlan {
 	var layouts [scanOperands]*layout.Layout
@@ -49,11 +44,7 @@ func (p *scanPlan) cut(threads, elementBytes int) {
 	p.across = p.liesAcross(scanSrc) || p.liesAcross(scanDst)
 	sideBySide := 1
 	if p.across {
-		sideBySide = sideBySideBytes / elementBytes
-		if p.liesAcross(scanSrc) && p.liesAcross(scanDst) {
-			sideBySide = max(sideBySide, powerOfTwoWithin(p.lanes.Len()/busyScanBlocks))
-		}
-		sideBySide = min(sideBySide, powerOfTwoFor(p.neighbours().Len), threads)
+		sideBySide = min(sideBySideBytes/elementBytes, powerOfTwoFor(p.neighbours().Len))
 	}
 	p.runs = min(threads/sideBySide, powerOfTwoFor(ceilDiv(p.steps.Len, p.runSteps)))
 	p.tileLanes = threads / p.runs
@@ -84,11 +75,8 @@ func (p *scanPlan) startsRows(steps int) bool {
 	return p.steps.Len <= steps || p.period > 0 && steps%p.period == 0
 }
 
-// walks reports whether one block takes all the tiles of a group in turn.
-func (p *scanPlan) walks() bool { return !p.startsRows(p.tileSteps()) && p.groups >= busyScanBlocks }
-
-// looksBack reports whether lanes are too few for that, so that blocks wait for one another.
-func (p *scanPlan) looksBack() bool { return !p.startsRows(p.tileSteps()) && !p.walks() }
+// looksBack reports whether blocks wait for one another.
+func (p *scanPlan) looksBack() bool { return !p.startsRows(p.tileSteps()) }
 
 // neighbours returns the innermost loop over lanes, of which there is one.
 func (p *scanPlan) neighbours() *layout.Loop { return &p.lanes[len(p.lanes)-1] }

@@ -20,7 +20,7 @@ type scanCase struct {
 
 func (c scanCase) steps() int { return c.shape[c.axis] }
 
-// scanCases reach every plan but those of largeScanCases.
+// scanCases reach every plan.
 var scanCases = map[string]scanCase{
 	"one long lane":       {[]int{70_001}, 0},
 	"few long rows":       {[]int{3, 20_000}, 1},
@@ -35,13 +35,6 @@ var scanCases = map[string]scanCase{
 	"a thread to a lane":  {[]int{5, 2001}, 0},
 	"a middle axis":       {[]int{3, 1100, 2, 10}, 1},
 	"an axis of length 1": {[]int{300, 1, 3}, 1},
-}
-
-// largeScanCases have lanes enough for a block to walk through several tiles.
-var largeScanCases = map[string]scanCase{
-	"many long rows":  {[]int{1025, 4080}, 1},
-	"many long lanes": {[]int{140, 16_400}, 0},
-	"very many lanes": {[]int{19, 131_080}, 0},
 }
 
 // An optionSet has a bit for each option that a scan is given.
@@ -217,18 +210,6 @@ func TestScansTakeEverySetOfOptions(t *testing.T) {
 						s.check(r, c, set, dense)
 					}
 				}
-			})
-		})
-	}
-}
-
-func TestBlocksWalkThroughManyLanes(t *testing.T) {
-	r := newRig(t)
-	r.skipIfShort()
-	for i, s := range typicalScans {
-		r.try(s.name, func(r *rig) {
-			forCases(r, largeScanCases, func(r *rig, c scanCase) {
-				s.check(r, c, []optionSet{withReverse | withRestart | withSkipNaN, withExclusive | withFrom | withSkipNaN}[i], dense)
 			})
 		})
 	}

@@ -1,4 +1,4 @@
-# Sets the benchmarks against the goals in docs/gpu.md. It reads the output of
+# Sets the benchmarks against the goals in docs/gpu-kernels.md. It reads the output of
 # rivals.py, and then that of the benchmarks. A missed goal is not a failure.
 
 BEGIN { tallColumns = 1024 } # the widest table that counts as tall

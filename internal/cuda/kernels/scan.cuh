@@ -1,9 +1,9 @@
 // A scan: load a tile, fold each run, find what comes before it, emit it, store.
 //
-// The launch gives it one of three shapes. With a few long lanes, a block takes
-// one tile and looks back for its prefix. With many rows, a part of a warp, a
-// warp or a block takes a row. When the axis is not contiguous, neighbouring
-// threads take neighbouring lanes, and tiles look back only if lanes are few.
+// A block takes one tile. With long lanes that is part of one lane, and the block
+// looks back for its prefix. With shorter rows, a part of a warp, a warp or the
+// block takes a row. When the axis is not contiguous, neighbouring threads take
+// neighbouring lanes, and look back together.
 #pragma once
 
 #include "scan_chain.cuh"
@@ -20,7 +20,7 @@
 template <class T, class S> struct ScanRule {
   using Element = T;
   using State = S;
-  using Carried = S;  // what a lane keeps from tile to tile and piece to piece, no smaller; combine takes it too
+  using Carried = S;  // what a lane keeps from piece to piece, and no smaller; combine takes it too
   static constexpr bool indexed = false;
   static constexpr bool counts = false;  // whether the source is a mask
   static constexpr bool rounds = false;  // whether the order of combining shows; states then have ==
@@ -65,21 +65,19 @@ template <class Rule> struct Scanner {
   DEVICE Scanner(const Scan& scan, Shared& memory) : p(scan), shared(memory), seat(scan) { rule.skipNaN = p.skipNaN, rule.tame = false; }
 
   DEVICE void scan() {
-    uint32 job = takeJob(), tile = job / uint32(p.groups), lastTile = tile + uint32(p.jobTiles) - 1;
+    uint32 job = takeJob(), tile = job / uint32(p.groups);
     group = job - tile * uint32(p.groups);
     origin = originsOf<Rule::indexed ? scanIndex + 1 : scanDst + 1>();
 
+    uint32 tileSteps = seat.runs * runSteps;
+    int64 first = uint64(tile) * tileSteps;
+    int steps = kept(taken() ? int(lesser<int64>(tileSteps, p.steps - first)) : 0);
     Carried state = initial();
-    NO_UNROLL for (int tileSteps = seat.runs * runSteps;; tile++) {
-      int64 first = int64(tile) * tileSteps;
-      int steps = kept(taken() ? int(lesser<int64>(tileSteps, p.steps - first)) : 0);
-      Run<Rule> run = load(first, steps);
-      if (p.runsAlone) run.emit(State(state));
-      else state = scanTile(run, tile, state);
-      store(first, steps);
-      if (tile == lastTile) break;
-      __syncthreads();
-    }
+    Run<Rule> run = load(first, steps);
+    if (p.runsAlone) run.emit(State(state));
+    else state = scanTile(run, tile, state);
+    store(first, steps);
+
     auto carry = static_cast<Carried*>(p.port[scanCarry].data);
     if (carry && taken() && seat.run == 0 && tile + 1 == p.tiles) carry[originsOf().at[scanCarry]] = state;
   }
@@ -148,17 +146,17 @@ template <class Rule> struct Scanner {
     if constexpr (Rule::indexed) shared.positions.store(seat, {p.port[scanIndex], origin.at[scanIndex], first, steps});
   }
 
-  // scanTile emits the runs, and returns the lane's state after the tile.
+  // scanTile emits the runs. It takes the lane's initial state, and returns that after the tile.
   DEVICE Carried scanTile(const Run<Rule>& run, uint32 tile, Carried state) {
     Prefixes<State> prefixes = scanRuns(rule, shared.board, seat, run.fold());
     Ends<Carried> carried = endsOf(tile, state, prefixes.total);
     Ends<State> ends = {State(carried.before), State(carried.after)};
-    if constexpr (Rule::rounds) run.emitUntil(reach(ends, prefixes.before, prefixes.total), reach(ends, prefixes.through, prefixes.total));
-    else run.emit(advance(rule, ends.before, prefixes.before));
+    State end = reach(ends, prefixes.through, prefixes.total), start = handOn(shared.board, seat, ends.before, end);
+    if constexpr (Rule::rounds) run.emitUntil(start, end);
+    else run.emit(start);
     return carried.after;
   }
 
-  // The state is the lane's before the block's first tile or, in a chain, before any.
   DEVICE Ends<Carried> endsOf(uint32 tile, Carried state, const Span<State>& total) {
     auto beyond = [&](const Span<State>& span) { return rule.settle(advance(rule, state, {Carried(span.state), span.restarts})); };
     if (!p.chain) return {state, beyond(total)};
@@ -174,8 +172,11 @@ template <class Rule> struct Scanner {
   // tile starts from as Run::emitUntil holds a run's outputs.
   DEVICE State reach(const Ends<State>& ends, const Span<State>& part, const Span<State>& total) const {
     State s = rule.settle(advance(rule, ends.before, part));
-    bool isMoved = (part.state == total.state) | (rule.isBelow(part.state, total.state) & rule.isBelow(ends.after, s));
-    return isMoved & !total.restarts & !(part.state == rule.identity()) ? ends.after : s;
+    if constexpr (Rule::rounds) {
+      bool isMoved = (part.state == total.state) | (rule.isBelow(part.state, total.state) & rule.isBelow(ends.after, s));
+      if (isMoved & !total.restarts & !(part.state == rule.identity())) s = ends.after;
+    }
+    return s;
   }
 };
 

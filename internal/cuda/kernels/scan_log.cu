@@ -5,7 +5,7 @@
 
 namespace {
 
-// The trees work in the Computed type. Errors would pile up from tile to tile, so a lane keeps float64.
+// The trees work in the Computed type. Errors would pile up from piece to piece, so a Carry keeps float64.
 template <class T> struct RunningLogSumExp : ScanRule<T, Exponentials<Computed<T>>> {
   using State = Exponentials<Computed<T>>;
   using Carried = Exponentials<float64>;

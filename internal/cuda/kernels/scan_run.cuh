@@ -47,7 +47,6 @@ template <class Rule> struct Run {
   DEVICE void emitUntil(State start, State end) const {
     int unchangedFrom = count;
     NO_UNROLL while (unchangedFrom > 0 && isNeutral(unchangedFrom - 1)) unchangedFrom--;
-    unchangedFrom -= !p.exclusive;
 
     auto reached = widen(rule.show(travel<true>(start)));
     T last = rule.show(end);
@@ -57,7 +56,7 @@ template <class Rule> struct Run {
     NO_UNROLL for (int i = count - 1; i >= 0; i--) {
       auto output = widen(values[i]);
       bool overshoots = grows && target < output && output <= reached;
-      if (i < unchangedFrom && !overshoots) break;
+      if (i < unchangedFrom - !p.exclusive && !overshoots) break;
       values[i] = last;
     }
   }
@@ -71,15 +70,18 @@ template <class Rule> struct Run {
   }
 
   template <bool emits> DEVICE State travel(State s) const {
-    if (path == plainPath) {
-      UNROLL for (int i = 0; i < steps; i += groupSteps) s = take<groupSteps, emits, plainPath>(s, i);
-    } else if (path == restartingPath) {
-      UNROLL for (int i = 0; i < steps; i += groupSteps) s = take<groupSteps, emits, restartingPath>(s, i);
-    } else {
-      int i = 0;
-      NO_UNROLL for (; i + groupSteps <= count; i += groupSteps) s = rule.settle(take<groupSteps, emits, generalPath>(s, i));
-      NO_UNROLL for (; i < count; i++) s = rule.settle(take<1, emits, generalPath>(s, i));
-    }
+    if (path == plainPath) return takeAll<emits, plainPath>(s);
+    if (path == restartingPath) return takeAll<emits, restartingPath>(s);
+    int i = 0;
+    NO_UNROLL for (; i + groupSteps <= count; i += groupSteps) s = rule.settle(take<groupSteps, emits, generalPath>(s, i));
+    NO_UNROLL for (; i < count; i++) s = rule.settle(take<1, emits, generalPath>(s, i));
+    return s;
+  }
+
+  // With more than 16 steps in view, ptxas reads so far ahead that it spills.
+  template <bool emits, Path form> DEVICE State takeAll(State s) const {
+#pragma unroll 4
+    for (int i = 0; i < steps; i += groupSteps) s = take<groupSteps, emits, form>(s, i);
     return s;
   }
 

@@ -27,7 +27,7 @@ template <class State> using Board = Span<State>[blockThreads];
 
 // Prefixes are the spans from the start of a lane's tile.
 template <class State> struct Prefixes {
-  Span<State> before, through;  // this thread's run
+  Span<State> through;  // this thread's run
   Span<State> total;
 };
 
@@ -35,8 +35,8 @@ template <class State> struct Prefixes {
 // of runs takes in the total of the lower. Unlike shifting and adding, it gives a
 // neutral run the very prefix of the run before, and a growing one no less.
 template <class Rule, class State> DEVICE Prefixes<State> scanRuns(const Rule& rule, Board<State>& board, const Seat& seat, Span<State> own) {
-  auto lastOfLowerHalf = [&](int half) { return seat.threadOf((seat.run & -half) - 1); };
-  const int inWarp = lesser(seat.runs, greater(1, warpThreads >> (31 - __clz(seat.pitch))));
+  auto lastOfLowerHalf = [&](int half) { return seat.leader - seat.pitch + (seat.run & -half) * seat.pitch; };
+  const int inWarp = seat.pitch == 1 ? lesser(seat.runs, warpThreads) : greater<uint32>(1, uint32(seat.runs) / (blockThreads / warpThreads));
   UNROLL for (int half = 1; half < warpThreads; half *= 2) {
     if (half >= inWarp) break;
     Span<State> lower = shuffled(own, lastOfLowerHalf(half));
@@ -48,11 +48,16 @@ template <class Rule, class State> DEVICE Prefixes<State> scanRuns(const Rule& r
     __syncthreads();
     if (seat.run & half) own = join(rule, board[lastOfLowerHalf(half)], own);
   }
-  if (inWarp < seat.runs) __syncthreads();
   own.state = rule.settle(own.state);
-  board[threadIdx.x] = own;
+  if (seat.run == seat.runs - 1) board[threadIdx.x] = own;
   __syncthreads();
-  Span<State> before = {rule.identity(), false};
-  if (seat.run > 0) before = board[threadIdx.x - seat.pitch];
-  return {before, own, board[seat.threadOf(seat.runs - 1)]};
+  return {own, board[seat.threadOf(seat.runs - 1)]};
+}
+
+// handOn gives each run the state that the one before ends with, and the first run first.
+template <class State> DEVICE State handOn(Board<State>& board, const Seat& seat, State first, State end) {
+  if (seat.run < seat.runs - 1) board[threadIdx.x].state = end;  // the last run's span may still be read
+  __syncthreads();
+  if (seat.run > 0) first = board[threadIdx.x - seat.pitch].state;
+  return first;
 }

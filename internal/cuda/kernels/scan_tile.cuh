@@ -5,9 +5,9 @@
 // in the order of travel: a reversed scan has ports that step backward.
 #pragma once
 
-// Small blocks wait less at a barrier. Five of them leave a thread 96 registers.
+// Small blocks wait less at a barrier. Six of them leave a thread 80 registers; with seven, some kernels spill.
 #define BLOCK_THREADS 128
-#define LAUNCH_BOUNDS BLOCK_THREADS, 5
+#define LAUNCH_BOUNDS BLOCK_THREADS, 6
 #include "prelude.cuh"
 
 #include "elements.cuh"
@@ -43,7 +43,6 @@ struct Scan {
   int64 across;     // whether neighbouring threads take neighbouring lanes
   int64 groups;     // of a tile's lanes
   int64 tiles;      // in a group
-  int64 jobTiles;   // that one block walks through
   int64 runsAlone;  // whether no run depends on another
   uint64* chain;    // zeros for a Chain, or null if no block depends on another
 
@@ -61,7 +60,7 @@ struct Seat {
     int thread = threadIdx.x, laneBits = int(p.laneBits);
     runs = kept(blockThreads >> laneBits);
     pitch = kept(p.across ? 1 << laneBits : 1);
-    lane = kept(p.across ? thread & (pitch - 1) : (thread << laneBits) / uint32(blockThreads));
+    lane = p.across ? thread & (pitch - 1) : (thread << laneBits) / uint32(blockThreads);
     run = kept(p.across ? thread >> laneBits : thread & (runs - 1));
     leader = kept(thread - run * pitch);
   }
@@ -115,23 +114,22 @@ template <class T, int runSteps> struct Stage {
     const bool backward = width > 1 && stretch.stride < 0;
     const uint32 round = seat.runs * width * sizeof(T), end = stretch.steps * sizeof(T);
     uint32 done = seat.run * width * sizeof(T);  // bytes of the lane
-    char* first = reinterpret_cast<char*>(stretch.first - (backward ? width - 1 : 0));
+    char* place = reinterpret_cast<char*>(stretch.first - (backward ? width - 1 : 0)) + done * stretch.stride;
+    auto skip = [&](uint32 bytes) { done += bytes, place += bytes * stretch.stride; };
 
     // In a full tile, accesses are evenly spaced in the stage too if they are whole runs apart, or lie within one.
     const bool spread = seat.runs >= batch;
     if (end == round * turns && (spread || round * batch <= runBytes)) {
       const uint32 hop = spread ? round * batches : round, slotHop = kept(slotAt(seat, hop) - slotAt(seat, 0));
-      UNROLL for (int i = 0; i < batches; i++, done += spread ? round : round * batch) {
+      UNROLL for (int i = 0; i < batches; i++, skip(spread ? round : round * batch)) {
         uint32 slot = slotAt(seat, done);
-        moveBatch<batch, width, loads>(first + done * stretch.stride, hop * stretch.stride, backward, [&](int k) { return k == 0 ? slot : slot += slotHop; });
+        moveBatch<batch, width, loads>(place, hop * stretch.stride, backward, [&](int k) { return k == 0 ? slot : slot += slotHop; });
       }
       return;
     }
     auto slotOf = [&](int k) { return slotAt(seat, done + k * round); };
-    NO_UNROLL for (; done + (batch - 1) * round < end; done += batch * round) {
-      moveBatch<batch, width, loads>(first + done * stretch.stride, round * stretch.stride, backward, slotOf);
-    }
-    NO_UNROLL for (; done < end; done += round) moveBatch<1, width, loads>(first + done * stretch.stride, 0, backward, slotOf);
+    NO_UNROLL for (; done + (batch - 1) * round < end; skip(batch * round)) moveBatch<batch, width, loads>(place, round * stretch.stride, backward, slotOf);
+    NO_UNROLL for (; done < end; skip(round)) moveBatch<1, width, loads>(place, 0, backward, slotOf);
   }
 
   template <int batch, int width, bool loads, class F> DEVICE void moveBatch(char* outside, int64 leap, bool backward, F slotOf) {
