@@ -125,7 +125,7 @@ func TestPanicInAMatrixReachesTheCaller(t *testing.T) {
 					t.Errorf("recovered %v", got)
 				}
 			}()
-			defer d.Close()
+			defer func() { wantSuccess(t, d.Close()) }()
 			t.Error("Upload returned", upload(d))
 		})
 	}

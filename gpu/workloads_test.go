@@ -73,7 +73,6 @@ func (w workshop) add(name string, bytes float64, l limit, run func() error) {
 // moderate returns numbers between -4 and 4, where no function takes a slow or a trivial path.
 func moderate[T mat.Element](w workshop) *gpu.Dense[T] {
 	x := mat.Must(gpu.Arange[float32](w.device, w.elements))
-	defer x.Free()
 	return mat.Must(gpu.Cast[T](nil, mat.Must(gpu.Scale(x, mat.Must(gpu.Sin(x, x)), 4))))
 }
 
