@@ -44,7 +44,7 @@ type params []uint64
 const divisorWords = 3
 
 // newParams has room for the largest parameter, a scan's.
-func newParams() params { return make(params, 0, layout.MaxRank*(divisorWords+scanOperands)+64) }
+func newParams() params { return make(params, 0, layout.MaxRank*(divisorWords+scanOperands)+72) }
 
 func (p *params) words(words ...uint64) { *p = append(*p, words...) }
 

@@ -60,7 +60,11 @@ var cumSum = kernel{"scan_sum", "cum_sum"}
 
 func scanValues[T mat.Element](d *op.Scan, k kernel, dst *Dense[T], a resident, axis int, opts []scan.Option) (*Dense[T], error) {
 	c := begin(d.Name)
-	s := c.configure(d, c.source(a), axis, opts)
+	return scanTo(c, k, dst, c.configure(d, c.source(a), axis, opts))
+}
+
+// scanTo ends a scan whose arguments have been checked.
+func scanTo[T mat.Element](c *call, k kernel, dst *Dense[T], s *scanning) (*Dense[T], error) {
 	dst, s.operands[scanDst] = output(c, dst, s.shape())
 	c.scan(k, s)
 	return finish(c, dst)

@@ -14,6 +14,8 @@ type carriedState deviceArray
 func (s *carriedState) core() *deviceArray { return (*deviceArray)(s) }
 func (*carriedState) kind() elem.Kind      { return elem.Int32 }
 
+func (*carriedState) IsOnDevice() bool { return true }
+
 func (s *carriedState) Clone() op.State {
 	clone := &carriedState{view: s.view, device: s.device}
 	if shared := s.storage.Load(); shared.retain() {
@@ -25,12 +27,12 @@ func (s *carriedState) Clone() op.State {
 // readCarry finds where the last piece ended.
 func (c *call) readCarry(s *scanning) {
 	s.position = s.Carry().Steps()
-	switch state := s.Carry().State().(type) {
-	case nil:
-	case *carriedState:
-		s.carried = c.operand("the Carry", state).Address
-	default:
+	state := s.Carry().State()
+	if state != nil && !state.IsOnDevice() {
 		c.Fail(ErrDevice, "the Carry belongs to a series on the host")
+	}
+	if lanes, found := state.(*carriedState); found {
+		s.carried = c.operand("the Carry", lanes).Address
 	}
 }
 
@@ -48,5 +50,14 @@ func (c *call) resume(k kernel, code *kernels.Kernel, s *scanning) {
 	if last, found := s.Carry().State().(*carriedState); found {
 		last.core().free()
 	}
-	s.descriptor.Advance(s.operands[scanSrc].Kind, s.shape(), &s.ScanCall, next)
+	s.advance(next)
+}
+
+// advance moves the Carry past the piece. A mask has by then become numbers.
+func (s *scanning) advance(next op.State) {
+	kind := s.operands[scanSrc].Kind
+	if s.descriptor.Takes == elem.Bits {
+		kind = elem.Bit
+	}
+	s.descriptor.Advance(kind, s.shape(), &s.ScanCall, next)
 }

@@ -1,14 +1,21 @@
 package gpu
 
 import (
+	"math"
+
 	"github.com/cumulus/cumulus/internal/cuda/kernels"
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
 // scan queues s, whose outputs have been found.
 func (c *call) scan(k kernel, s *scanning) {
-	for _, out := range s.operands[scanDst:scanSkip] {
+	outputs := s.operands[scanDst:scanSkip]
+	if s.isPaired {
+		outputs, s.operands[scanSecond] = outputs[:1], c.detachUnlessSame(s.operands[scanSecond], s.operands[scanDst])
+	}
+	for _, out := range outputs {
 		if out.Address == 0 {
 			continue
 		}
@@ -16,6 +23,11 @@ func (c *call) scan(k kernel, s *scanning) {
 		for i := scanSkip; i <= scanFrom; i++ {
 			s.operands[i] = c.detach(s.operands[i], out)
 		}
+	}
+	if s.Has(op.KeepGaps) && s.Has(op.Skip|op.SkipNaN) && c.Err == nil {
+		// The gaps are found before the scan overwrites an input.
+		out, gaps := s.operands[scanDst], c.gapsOf(s)
+		defer c.apply(kernel{"move", "where"}.moving(out.Kind), out, term{view: gaps}, scalar(out.Kind, elem.Float(math.NaN())), term{view: out})
 	}
 	k = k.of(s.operands[scanSrc].Kind)
 	code := c.lookUp(k)
@@ -26,6 +38,22 @@ func (c *call) scan(k kernel, s *scanning) {
 	case layout.Len(s.shape()) > 0:
 		c.startScan(k, code, s)
 	}
+}
+
+// gapsOf marks the absent elements of a scan of floats.
+func (c *call) gapsOf(s *scanning) view {
+	gaps := c.temporary(elem.Bit, s.shape())
+	c.combine(firstAlone, gaps, term{view: s.operands[scanSkip]}, term{})
+	inputs := []view{s.operands[scanSrc]}
+	if s.isPaired {
+		inputs = append(inputs, s.operands[scanSecond])
+	}
+	for i := 0; s.Has(op.SkipNaN) && i < len(inputs); i++ {
+		x, nan := term{view: inputs[i]}, c.temporary(elem.Bit, inputs[i].Shape)
+		c.compare(comparisons[elem.NotEqual], nan, x, x)
+		c.combine(firstAlone|secondAlone|both, gaps, term{view: gaps}, term{view: nan})
+	}
+	return gaps
 }
 
 // startScan queues the kernel; scan_tile.cuh describes its fields.
@@ -52,6 +80,7 @@ func (c *call) startScan(k kernel, code *kernels.Kernel, s *scanning) {
 	p.flags(plan.period > 0 || s.Has(op.Restart), s.Has(op.From))
 	p.words(s.initial.value, uint64(s.position+int64(first)))
 	p.ints(direction)
+	p.words(s.parameters[:]...)
 	p.divisor(max(plan.period, 1))
 	p.words(plan.periodMarks())
 	p.ints(plan.lanes.Len(), plan.steps.Len, log2(plan.tileLanes))

@@ -23,6 +23,11 @@ func From[T mat.Element](initial *Dense[T]) scan.Option {
 	return scan.Option(op.With(op.From, op.Argument{Value: initial, Kind: initial.kind()}))
 }
 
+// Times is [scan.Times] for a list on the device.
+func Times(t *Dense[int64]) scan.Option {
+	return scan.Option(op.With(op.Times, op.Argument{Value: t}))
+}
+
 // The operands of a scan, in the order of the kernels' ScanOperand.
 const (
 	scanSrc = iota
@@ -33,6 +38,8 @@ const (
 	scanFrom
 	scanCarry
 	scanOperands
+
+	scanSecond = scanIndex // a second input takes the place of a second output
 )
 
 // A scanning is the arguments of a scan. An operand that it lacks has no address.
@@ -40,7 +47,9 @@ type scanning struct {
 	op.ScanCall
 	descriptor *op.Scan
 	operands   [scanOperands]view
-	initial    term // FromScalar's
+	initial    term      // FromScalar's
+	isPaired   bool      // it has a second input
+	parameters [6]uint64 // of the kernel's rule
 
 	// Under Resume, where the last piece left its states, and the steps so far.
 	carried  uint64
@@ -51,7 +60,13 @@ func (s *scanning) shape() []int { return s.operands[scanSrc].Shape }
 
 // configure checks the axis and options of a scan of src.
 func (c *call) configure(d *op.Scan, src view, axis int, opts []scan.Option) *scanning {
+	return c.configureWith(d, src, axis, elem.Number{}, opts)
+}
+
+// configureWith is configure for a scan with an alpha or a lag.
+func (c *call) configureWith(d *op.Scan, src view, axis int, parameter elem.Number, opts []scan.Option) *scanning {
 	s := &scanning{descriptor: d}
+	s.Parameter = parameter
 	op.AddOptions(&c.Check, &s.ScanCall, opts)
 	d.Check(&c.Check, src.Kind, src.Shape, axis, &s.ScanCall)
 	s.operands[scanSrc] = src
@@ -59,18 +74,24 @@ func (c *call) configure(d *op.Scan, src view, axis int, opts []scan.Option) *sc
 		c.readCarry(s)
 	}
 	for i, which := range [...]op.Options{op.Skip, op.Restart, op.From} {
-		if !s.Has(which) || c.Err != nil {
-			continue
-		}
-		switch value := s.Argument(which).(type) {
-		case elem.Number:
-			s.initial = scalar(d.ResultKind(src.Kind), value)
-		case resident:
-			v := c.operand(which.String()+"'s argument", value)
-			s.operands[scanSkip+i] = v.with(s.Place(&c.Check, which, v.Layout, src.Shape), 0)
-		default:
-			c.Fail(ErrDevice, "the argument of scan.%v is on the host: upload it and use gpu.%[1]v", which)
-		}
+		s.operands[scanSkip+i] = c.optionArray(s, which)
 	}
 	return s
+}
+
+// optionArray returns an option's array as it broadcasts to the input, or the zero view.
+func (c *call) optionArray(s *scanning, which op.Options) view {
+	if !s.Has(which) || c.Err != nil {
+		return view{}
+	}
+	switch value := s.Argument(which).(type) {
+	case elem.Number:
+		s.initial = scalar(s.descriptor.ResultKind(s.operands[scanSrc].Kind), value)
+	case resident:
+		v := c.operand(which.String()+"'s argument", value)
+		return v.with(s.Place(&c.Check, which, v.Layout, s.shape()), 0)
+	default:
+		c.Fail(ErrDevice, "the argument of scan.%v is on the host: upload it and use gpu.%[1]v", which)
+	}
+	return view{}
 }

@@ -33,7 +33,7 @@ func (s *scanning) plan(code *kernels.Kernel) scanPlan {
 	}
 	elementBytes := s.operands[scanDst].Kind.Size()
 	p.cut(code.Threads, elementBytes)
-	if p.gainsFromJoining() && !s.Has(op.From|op.Resume) && s.operands[scanIndex].Address == 0 && p.join() {
+	if p.gainsFromJoining() && !s.Has(op.From|op.Resume) && (s.isPaired || s.operands[scanIndex].Address == 0) && p.join() {
 		p.cut(code.Threads, elementBytes)
 	}
 	return p

@@ -8,9 +8,9 @@ import (
 	"github.com/cumulus/cumulus/mat"
 )
 
-// An Option changes a scan. Options come in any order, and one that does not
-// apply does nothing, as does the zero Option. A second [Skip], [Restart],
-// [From] or [Resume] is [mat.ErrArgument].
+// An Option changes a scan. Options come in any order, and the zero Option does
+// nothing. One that a function does not take is [mat.ErrArgument], as is one with
+// an argument that is given twice. [SkipNaN] does nothing for a type without NaN.
 type Option op.Option
 
 // Reverse scans from the last element to the first. Indices still count from
@@ -45,12 +45,46 @@ func Restart(m *mask.Dense) Option {
 
 // From gives each lane a value that comes before its first element. It
 // broadcasts to the input's shape with length 1 on the axis, and has the
-// result's element type. For a series that arrives in pieces, see [Resume].
+// result's element type. For the rows of a matrix, rank 1 serves too. For a series that arrives in pieces, see [Resume].
 func From[T mat.Element](initial mat.Matrix[T]) Option {
 	return Option(op.With(op.From, op.Argument{Value: initial, Kind: elem.KindOf[T]()}))
 }
 
 // FromScalar is [From] with one value for every lane.
-func FromScalar[S mat.Number](initial S) Option {
-	return Option(op.With(op.From, op.Argument{Value: elem.NumberOf(initial)}))
+func FromScalar[S mat.Number](initial S) Option { return withNumber(op.From, elem.NumberOf(initial)) }
+
+// KeepGaps makes the output NaN wherever the element is absent, as in pandas'
+// cumsum. The running state is the same. It is for floats.
+func KeepGaps() Option { return Option(op.Flag(op.KeepGaps)) }
+
+// Population makes a variance divide by n, and not by n-1.
+func Population() Option { return Option(op.Flag(op.Population)) }
+
+// Recursive gives a new element the weight alpha, and then scales the weights
+// to a sum of 1. It is pandas' adjust=False.
+func Recursive() Option { return Option(op.Flag(op.Recursive)) }
+
+// IgnoreGaps keeps an absent element from ageing the weights of earlier ones.
+func IgnoreGaps() Option { return Option(op.Flag(op.IgnoreGaps)) }
+
+// MinCount makes an output NaN until n elements of its segment are present.
+// A negative n is [mat.ErrArgument].
+func MinCount(n int) Option { return withNumber(op.MinCount, elem.NumberOf(n)) }
+
+// Limit is the farthest that [FillForward] carries an element, and the longest
+// gap that [Interpolate] fills. A negative n is [mat.ErrArgument].
+func Limit(n int) Option { return withNumber(op.Limit, elem.NumberOf(n)) }
+
+// Blank is the output where there is no value to give, in place of NaN, 0 or
+// false. For a mask, any v but 0 is true.
+func Blank[S mat.Number](v S) Option { return withNumber(op.Blank, elem.NumberOf(v)) }
+
+// Times is a list with a time, in any unit, for each position on the axis. If it
+// decreases within a segment, that is [mat.ErrArgument].
+func Times(t mat.Matrix[int64]) Option {
+	return Option(op.With(op.Times, op.Argument{Value: t}))
+}
+
+func withNumber(which op.Options, n elem.Number) Option {
+	return Option(op.With(which, op.Argument{Value: n}))
 }

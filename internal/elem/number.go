@@ -80,6 +80,9 @@ func (n Number) Float64() float64 {
 	return n.f
 }
 
+// Int64 returns a Number that Int made.
+func (n Number) Int64() int64 { return n.i }
+
 // IsNaN reports whether n is not a number.
 func (n Number) IsNaN() bool { return math.IsNaN(n.f) }
 

@@ -16,6 +16,10 @@ type scanning struct {
 	op.ScanCall
 	src, dst            array.View
 	skip, restart, from *array.View
+
+	// What only the operations on series have.
+	second *array.View
+	params *lanes.Params
 }
 
 // Scan runs a scan with one result. Tree, if not nil, is f's form under Reassociate.
@@ -105,12 +109,12 @@ func optionArray[D array.Dense[T], T any](c *layout.Check, s *scanning, which op
 }
 
 func (s *scanning) course() sweep.Course {
-	return sweep.Course{Axis: s.Axis, Reverse: s.Has(op.Reverse), Exclusive: s.Has(op.Exclusive)}
+	return sweep.Course{Axis: s.Axis, Reverse: s.Has(op.Reverse), Exclusive: s.Has(op.Exclusive), KeepGaps: s.Has(op.KeepGaps)}
 }
 
 func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	done := false
-	if !s.Has(op.WithArguments | op.Reassociate) {
+	if !s.Has(op.WithArguments | op.Reassociate | op.KeepGaps) {
 		done = sweep.ScanIfSmall(f.For(s.dst.Kind, s.Has(op.SkipNaN)), s.course(), &s.src, &s.dst, index)
 	}
 	if !done {
@@ -119,33 +123,35 @@ func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 }
 
 func (s *scanning) sweep(d *op.Scan, f, tree *lanes.Family, index *array.View) {
-	k, skipNaN := s.dst.Kind, s.Has(op.SkipNaN)
-	var (
-		o        sweep.Operands
-		carry    *sweep.Carry
-		position int64
-	)
+	o := sweep.Operands{Dst: &s.dst, Index: index, Skip: s.skip, Restart: s.restart, From: s.from}
+	o.Src[0], o.Src[1] = &s.src, s.second
+	position := int64(0)
 	if s.Has(op.Resume) {
-		position, carry = s.Carry().Steps(), s.carried(f.For(k, skipNaN))
+		position, o.Carry = s.Carry().Steps(), s.carried(s.kernels(f))
 	}
-	o.Src[0], o.Dst, o.Index, o.Skip, o.Restart, o.From, o.Carry = &s.src, &s.dst, index, s.skip, s.restart, s.from, carry
-	if tree != nil && s.Has(op.Reassociate) && sweep.GainsFromTree(k, s.Axis, &o) {
+	if tree != nil && s.Has(op.Reassociate) && sweep.GainsFromTree(s.dst.Kind, s.Axis, &o) {
 		f = tree
 	}
-	sweep.Scan(f.For(k, skipNaN), s.course(), &o, position)
-	if carry != nil {
-		d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, (*carriedState)(carry))
+	sweep.Scan(s.kernels(f), s.course(), &o, position)
+	if o.Carry != nil {
+		d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, (*carriedState)(o.Carry))
 	}
+}
+
+func (s *scanning) kernels(f *lanes.Family) lanes.Op {
+	kernels := f.For(s.dst.Kind, s.Has(op.SkipNaN))
+	kernels.Params = s.params
+	return kernels
 }
 
 // carriedState is the op.State of a Carry on the host.
 type carriedState sweep.Carry
 
+func (*carriedState) IsOnDevice() bool  { return false }
 func (s *carriedState) Clone() op.State { return (*carriedState)((*sweep.Carry)(s).Clone()) }
 
 func (s *scanning) checkCarry(c *layout.Check, d *op.Scan) {
-	state := s.Carry().State()
-	if _, onHost := state.(*carriedState); state != nil && !onHost {
+	if state := s.Carry().State(); state != nil && state.IsOnDevice() {
 		c.Fail(errs.ErrArgument, "the Carry belongs to a series on a device")
 	}
 	if s.src.Len() == 0 { // an input without elements may have any number of lanes

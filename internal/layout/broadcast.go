@@ -124,3 +124,12 @@ func (l Layout) Along(axis, rank int) Layout {
 	along.Shape[axis], along.Strides[axis] = l.Shape[0], l.Strides[0]
 	return along
 }
+
+// Stretched returns l as it broadcasts to shape, with a stride of 0 where it repeats.
+func (l *Layout) Stretched(shape []int) Layout {
+	strides := make([]int, len(shape))
+	for axis := range shape {
+		strides[axis] = l.StrideAlong(axis, len(shape))
+	}
+	return Layout{shape, strides}
+}

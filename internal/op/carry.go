@@ -16,15 +16,19 @@ type Carry struct {
 }
 
 // A State is a back end's running values.
-type State interface{ Clone() State }
+type State interface {
+	Clone() State
+	IsOnDevice() bool
+}
 
 // A series is what all the pieces of a scan have in common.
 type series struct {
-	scan  *Scan
-	kind  elem.Kind
-	flags Options
-	axis  int
-	lanes []int // the input's shape, with length 1 on the axis
+	scan    *Scan
+	kind    elem.Kind
+	flags   Options
+	axis    int
+	numbers [4]elem.Number // the parameter, and the arguments of the options
+	lanes   []int          // the input's shape, with length 1 on the axis
 }
 
 func (d *Scan) series(k elem.Kind, shape []int, call *ScanCall) series {
@@ -32,7 +36,8 @@ func (d *Scan) series(k elem.Kind, shape []int, call *ScanCall) series {
 	if !elem.Floats.Has(k) {
 		flags &^= SkipNaN | Reassociate // they do nothing
 	}
-	return series{d, k, flags, call.Axis, layout.WithLength(shape, call.Axis, 1)}
+	numbers := [...]elem.Number{call.Parameter, elem.Int(call.Count(MinCount)), elem.Int(call.Count(Limit)), call.Blank(k)}
+	return series{d, k, flags, call.Axis, numbers, layout.WithLength(shape, call.Axis, 1)}
 }
 
 // Carry returns the argument of the call's Resume.
@@ -57,6 +62,8 @@ func (s *series) checkSame(c *layout.Check, next series) {
 		c.Fail(errs.ErrArgument, "the Carry belongs to a series of %v, not %v", s.kind, next.kind)
 	case s.flags != next.flags:
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with %v, not %v", s.flags, next.flags)
+	case !slices.EqualFunc(s.numbers[:], next.numbers[:], elem.Number.Same):
+		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with another alpha, lag, MinCount, Limit or Blank")
 	case s.axis != next.axis:
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan along axis %d, not %d", s.axis, next.axis)
 	case !slices.Equal(s.lanes, next.lanes):
@@ -72,14 +79,11 @@ func (carry *Carry) Steps() int64 { return carry.steps }
 
 // Advance records that a call, which passed Check with the same arguments, has left the given state.
 func (d *Scan) Advance(k elem.Kind, shape []int, call *ScanCall, state State) {
-	carry, steps := call.Carry(), 1
+	carry := call.Carry()
 	if carry.state == nil {
 		carry.series = d.series(k, shape, call)
 	}
-	if len(shape) > 0 {
-		steps = shape[call.Axis]
-	}
-	carry.steps, carry.state = carry.steps+int64(steps), state
+	carry.steps, carry.state = carry.steps+int64(call.Steps(shape)), state
 }
 
 // Clone returns a Carry that goes on from the same place, on its own.

@@ -18,17 +18,28 @@ const (
 	Restart
 	From
 	Resume
+	Times
+	MinCount
+	Limit
+	Blank
 	Reverse
 	Exclusive
 	SkipNaN
 	Reassociate
+	KeepGaps
+	Population
+	Recursive
+	IgnoreGaps
 
 	// WithArguments are the options that take an argument.
-	WithArguments = Skip | Restart | From | Resume
-	argumentCount = 4
+	WithArguments = Skip | Restart | From | Resume | Times | MinCount | Limit | Blank
+	argumentCount = 8
 )
 
-var optionNames = [...]string{"Skip", "Restart", "From", "Resume", "Reverse", "Exclusive", "SkipNaN", "Reassociate"}
+var optionNames = [...]string{
+	"Skip", "Restart", "From", "Resume", "Times", "MinCount", "Limit", "Blank",
+	"Reverse", "Exclusive", "SkipNaN", "Reassociate", "KeepGaps", "Population", "Recursive", "IgnoreGaps",
+}
 
 // Has reports whether o has any of the others.
 func (o Options) Has(others Options) bool { return o&others != 0 }
@@ -77,6 +88,7 @@ func With(which Options, a Argument) Option { return Option{which, &a} }
 type ScanCall struct {
 	Options
 	Axis      int
+	Parameter elem.Number // an alpha or a lag
 	arguments [argumentCount]*Argument
 }
 
@@ -100,11 +112,27 @@ func (call *ScanCall) add(c *layout.Check, o Option) {
 // Argument returns the value that was given with an option of the call.
 func (call *ScanCall) Argument(which Options) any { return call.arguments[which.first()].Value }
 
+// Steps returns the length of a lane of the given shape.
+func (call *ScanCall) Steps(shape []int) int {
+	if len(shape) == 0 {
+		return 1
+	}
+	return shape[call.Axis]
+}
+
 // Place returns l, the layout of an option's array, as it broadcasts in a scan of shape.
 func (call *ScanCall) Place(c *layout.Check, which Options, l layout.Layout, shape []int) layout.Layout {
 	switch axis := call.Axis; {
 	case which == From:
 		shape = layout.WithLength(shape, axis, 1)
+		if len(l.Shape) == 1 && len(shape) == 2 && axis == 1 && l.Shape[0] == shape[0] {
+			l = l.Along(0, 2) // a value for each row
+		}
+	case which == Times:
+		if l = c.List("Times", l); c.Err == nil && l.Shape[0] != call.Steps(shape) {
+			c.Fail(errs.ErrShape, "Times has length %d, but axis %d of %v has another", l.Shape[0], axis, shape)
+		}
+		return l
 	case len(l.Shape) == 1 && len(shape) > 1:
 		if l.Shape[0] != 1 && l.Shape[0] != shape[axis] {
 			c.Fail(errs.ErrShape, "%v has shape %v, which does not run along axis %d of %v", which, l.Shape, axis, shape)

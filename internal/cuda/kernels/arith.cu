@@ -14,6 +14,10 @@ struct Divide {
   template <class T> static DEVICE T apply(T a, T b) { return a / b; }
 };
 
+struct RelativeChange {
+  static DEVICE float64 apply(float64 a, float64 b) { return (a - b) / b; }
+};
+
 struct Negate {
   template <class T> static DEVICE T apply(T a) { return T(-Wrapping<T>(a)); }
 };
@@ -74,6 +78,7 @@ EACH_ELEMENT(COMPUTE, neg, Negate, 1)
 EACH_ELEMENT(COMPUTE, abs, Magnitude, 1)
 EACH_ELEMENT(COMPUTE, clamp, Clamp, 3)
 EACH_FLOAT(COMPUTE, div, Divide, 2)
+EACH_FLOAT(COMPUTE, relative_change, RelativeChange, 2)
 FLOAT_FUNCTION(sqrt, sqrt(x))
 FLOAT_FUNCTION(recip, 1 / x)
 FLOAT_FUNCTION(floor, floor(x))

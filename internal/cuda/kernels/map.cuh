@@ -85,7 +85,7 @@ template <int width, class F> DEVICE void eachPackOrFlat(const Map& p, F visit) 
   eachPack<width>(p, visit, p.flatPacks);
 }
 
-template <class Op, class T, int inputs, int width> DEVICE T applyAt(const T (&in)[inputs][width], int j) {
+template <class Op, class T, int inputs, int width> DEVICE auto applyAt(const T (&in)[inputs][width], int j) {
   if constexpr (inputs == 1) return Op::apply(in[0][j]);
   else if constexpr (inputs == 2) return Op::apply(in[0][j], in[1][j]);
   else return Op::apply(in[0][j], in[1][j], in[2][j]);

@@ -15,27 +15,36 @@
 //   Computed neutral()             the element that stands for an absent one
 //   State of(x, position)          an element, widened; From is at position -1
 //   State combine(a, b)            a comes first
-//   State step(s, x, position)     combine(s, of(x, position))
+//   State step(s, x, position)     combine(s, of(x, position)); an absent element is at -1
 //   Element show(State)
 template <class T, class S> struct ScanRule {
   using Element = T;
   using State = S;
   using Carried = S;  // what a lane keeps from piece to piece, and no smaller; combine takes it too
   static constexpr bool indexed = false;
+  static constexpr bool paired = false;  // whether there is a second input, which step finds in second
+  static constexpr bool sums = false;
   static constexpr bool counts = false;  // whether the source is a mask
   static constexpr bool rounds = false;  // whether the order of combining shows; states then have ==
-  static constexpr bool unrolls = true;  // unless a step is so long that the loop does not matter
+  static constexpr bool unrolls = true;  // whether whole runs without options have paths of their own
+  static constexpr bool isLong = false;  // whether a step is so long that the loop does not matter
 
   bool skipNaN;
+  const uint64* parameter;
   bool tame;  // whether the steps are those of a run that isTame
 
   // isTame lets a rule take shortcuts through a run of ordinary elements.
   template <int n> DEVICE bool isTame(const Pack<T, n>&) const { return true; }
   // settle puts a state in its normal form, after a group of steps, a tame run or a tree of combines.
   template <class Any> DEVICE Any settle(Any s) const { return s; }
+  // heldTo returns s, changed to show what target does.
+  DEVICE State heldTo(State, State target) const { return target; }
   // isBelow orders the states of a scan that promises not to step down.
   DEVICE bool isBelow(State, State) const { return false; }
 };
+
+// The widest that a tile is if it looks back.
+constexpr int sideBySideBytes = 64;
 
 template <class Rule> struct Scanner {
   using T = typename Rule::Element;
@@ -50,8 +59,9 @@ template <class Rule> struct Scanner {
   struct Shared {
     Stage<T, runSteps> values;
     typename Choice<Rule::indexed, Stage<int64, runSteps>, char>::Type positions;
+    typename Choice<Rule::paired, Stage<T, runSteps>, char>::Type seconds;
     Board<State> board;
-    Ends<Carried> ends[warpThreads];
+    Ends<Carried> ends[sideBySideBytes / sizeof(T)];
     uint32 ticket;
   };
 
@@ -62,12 +72,12 @@ template <class Rule> struct Scanner {
   uint32 group;
   Origins origin;  // of the arrays alone
 
-  DEVICE Scanner(const Scan& scan, Shared& memory) : p(scan), shared(memory), seat(scan) { rule.skipNaN = p.skipNaN, rule.tame = false; }
+  DEVICE Scanner(const Scan& scan, Shared& memory) : p(scan), shared(memory), seat(scan) { rule.skipNaN = p.skipNaN, rule.parameter = p.parameter, rule.tame = false; }
 
   DEVICE void scan() {
     uint32 job = takeJob(), tile = job / uint32(p.groups);
     group = job - tile * uint32(p.groups);
-    origin = originsOf<Rule::indexed ? scanIndex + 1 : scanDst + 1>();
+    origin = originsOf<Rule::indexed || Rule::paired ? scanIndex + 1 : scanDst + 1>();
 
     uint32 tileSteps = seat.runs * runSteps;
     int64 first = uint64(tile) * tileSteps;
@@ -127,13 +137,17 @@ template <class Rule> struct Scanner {
 
   DEVICE Run<Rule> load(int64 first, int steps) {
     int start = seat.run * runSteps;
-    Run<Rule> run = {p, rule, shared.values.run(), nullptr, first + start, kept(greater(0, lesser(runSteps, steps - start)))};
+    Run<Rule> run = {p, rule, shared.values.run(), nullptr, nullptr, first + start, kept(greater(0, lesser(runSteps, steps - start)))};
     if constexpr (Rule::indexed) run.positions = shared.positions.run();
     if (!p.isPlain || p.hasRestarts) run.skips = marksOf(scanSkip, run), run.restarts = marksOf(scanRestart, run) | rowStarts(run);
     if constexpr (Rule::counts) {
       run.marks = marksOf(scanSrc, run);
     } else {
       shared.values.load(seat, {p.port[scanSrc], origin.at[scanSrc], first, steps});
+      if constexpr (Rule::paired) {
+        shared.seconds.load(seat, {p.port[scanIndex], origin.at[scanIndex], first, steps});
+        run.seconds = shared.seconds.run();
+      }
       __syncthreads();
     }
     run.choosePath();
@@ -174,7 +188,7 @@ template <class Rule> struct Scanner {
     State s = rule.settle(advance(rule, ends.before, part));
     if constexpr (Rule::rounds) {
       bool isMoved = (part.state == total.state) | (rule.isBelow(part.state, total.state) & rule.isBelow(ends.after, s));
-      if (isMoved & !total.restarts & !(part.state == rule.identity())) s = ends.after;
+      if (isMoved & !total.restarts & !(part.state == rule.identity())) s = rule.heldTo(s, ends.after);
     }
     return s;
   }

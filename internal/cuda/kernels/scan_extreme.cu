@@ -31,7 +31,7 @@ template <class Op, class T> struct RunningSearch : ScanRule<T, Found<Computed<T
   using State = Found<Computed<T>>;
   static constexpr bool indexed = true;
 
-  DEVICE RunningBest<Op, T> values() const { return {{this->skipNaN, this->tame}}; }
+  DEVICE RunningBest<Op, T> values() const { return {{this->skipNaN, nullptr, this->tame}}; }
 
   DEVICE State identity() const { return {values().identity(), -1}; }
   DEVICE Computed<T> neutral() const { return values().identity(); }

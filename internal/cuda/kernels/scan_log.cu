@@ -9,7 +9,7 @@ namespace {
 template <class T> struct RunningLogSumExp : ScanRule<T, Exponentials<Computed<T>>> {
   using State = Exponentials<Computed<T>>;
   using Carried = Exponentials<float64>;
-  static constexpr bool rounds = true, unrolls = !isSame<T, float64>;
+  static constexpr bool rounds = true, isLong = isSame<T, float64>;
 
   DEVICE State identity() const { return {neutral(), 0}; }
   DEVICE Computed<T> neutral() const { return lowest<Computed<T>>(); }

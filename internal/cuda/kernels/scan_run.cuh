@@ -11,24 +11,25 @@ template <class Rule> struct Run {
   using T = typename Rule::Element;
   using State = typename Rule::State;
 
-  // It is 128 bytes, as far as its marks fit 32 bits, or half that beside its positions.
-  static constexpr int steps = (sizeof(T) == 8 ? 16 : 32) / (Rule::indexed ? 2 : 1);
+  // It is 128 bytes, as far as its marks fit 32 bits, or half that beside a second stage.
+  static constexpr int steps = (sizeof(T) == 8 ? 16 : 32) / (Rule::indexed || Rule::paired ? 2 : 1);
   static constexpr int groupSteps = 4;  // which are read together, and after which the general path settles
 
   const Scan& p;
   Rule rule;
   T* values;         // in the stage
   int64* positions;  // likewise, if the rule is indexed
+  const T* seconds;  // or paired
   int64 firstStep;
   int count;
   uint32 skips, restarts, marks;  // a bit for each step; marks are the elements of a count
   Path path;
 
   // An absent element adds +0 to a float sum, and an empty one is +0 where it can be seen.
-  static DEVICE State empty(const Scan& p, const Rule& rule) { return p.exclusive ? rule.of(rule.neutral(), -1) : rule.identity(); }
+  static DEVICE State empty(const Scan& p, const Rule& rule) { return Rule::sums && p.exclusive ? rule.of(rule.neutral(), -1) : rule.identity(); }
 
   DEVICE void choosePath() {
-    bool isQuick = Rule::unrolls && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
+    bool isQuick = Rule::unrolls && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
     path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
   }
 
@@ -62,18 +63,20 @@ template <class Rule> struct Run {
   }
 
  private:
-  DEVICE bool isAbsent(bool skipped, Computed<T> x) const { return skipped | (rule.skipNaN & isNaN(x)); }
+  DEVICE bool isAbsent(bool skipped, Computed<T> x, int i) const {
+    return skipped | (rule.skipNaN & (isNaN(x) | (Rule::paired && isNaN(widen(seconds[i])))));
+  }
 
   DEVICE bool isNeutral(int i) const {
     auto x = widen(values[i]);
-    return isAbsent(skips >> i & 1, x) || x == rule.neutral();
+    return isAbsent(skips >> i & 1, x, i) || x == rule.neutral();
   }
 
   template <bool emits> DEVICE State travel(State s) const {
     if (path == plainPath) return takeAll<emits, plainPath>(s);
     if (path == restartingPath) return takeAll<emits, restartingPath>(s);
     int i = 0;
-    NO_UNROLL for (; i + groupSteps <= count; i += groupSteps) s = rule.settle(take<groupSteps, emits, generalPath>(s, i));
+    NO_UNROLL for (; !Rule::isLong && i + groupSteps <= count; i += groupSteps) s = rule.settle(take<groupSteps, emits, generalPath>(s, i));
     NO_UNROLL for (; i < count; i++) s = rule.settle(take<1, emits, generalPath>(s, i));
     return s;
   }
@@ -99,8 +102,9 @@ template <class Rule> struct Run {
     UNROLL for (int j = 0; j < n; j++, position += p.positionStep) {
       if constexpr (Rule::counts) group.at[j] = marks >> i >> j & 1;
       auto x = widen(group.at[j]);
-      bool absent = isGeneral && isAbsent(skipped & 1 << j, x);
+      bool absent = isGeneral && isAbsent(skipped & 1 << j, x, i + j);
       if (form != plainPath && (restarted & 1 << j)) s = afresh;
+      if constexpr (Rule::paired) own.second = widen(seconds[i + j]);
       State next = own.step(s, absent ? own.neutral() : x, absent ? -1 : position), shown = isGeneral && p.exclusive ? s : next;
       group.at[j] = own.show(shown);
       if constexpr (Rule::indexed) found.at[j] = shown.position;

@@ -8,7 +8,7 @@ namespace {
 
 template <class Op, class T> struct Running : ScanRule<T, Accumulated<T>> {
   using State = Accumulated<T>;
-  static constexpr bool rounds = !isInt<T>;
+  static constexpr bool rounds = !isInt<T>, sums = isSame<Op, Add>;
 
   DEVICE State identity() const { return Op::template identity<State>(); }
   DEVICE Computed<T> neutral() const { return isSame<Op, Add> ? 0 : 1; }

@@ -7,12 +7,15 @@
 
 // Small blocks wait less at a barrier. Six of them leave a thread 80 registers; with seven, some kernels spill.
 #define BLOCK_THREADS 128
+#ifndef LAUNCH_BOUNDS
 #define LAUNCH_BOUNDS BLOCK_THREADS, 6
+#endif
 #include "prelude.cuh"
 
 #include "elements.cuh"
 #include "memory.cuh"
 
+// A paired rule reads its second input through scanIndex.
 enum ScanOperand { scanSrc, scanDst, scanIndex, scanSkip, scanRestart, scanFrom, scanCarry, scanOperands };
 
 // A Port is an operand of a scan.
@@ -33,6 +36,7 @@ struct Scan {
   int64 hasRestarts, hasInitial;
   uint64 initial;  // stands for scanFrom's elements
   int64 firstPosition, positionStep;
+  uint64 parameter[6];  // each rule says what these are
 
   // Short rows that follow one another are taken as one lane, which restarts at each.
   Divisor period;

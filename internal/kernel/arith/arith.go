@@ -79,3 +79,13 @@ func clamp[T elem.Native](dst, a, lo, hi []T) {
 		dst[i] = min(max(a[i], lo[i]), hi[i])
 	}
 }
+
+// RelativeChange is (a - b) / b, in float64 whatever the operands hold.
+var RelativeChange = kernel.Binary{Float64: relativeChange, Vectors: &vectorRelativeChange}
+
+func relativeChange(dst, a, b []float64) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := range dst {
+		dst[i] = (a[i] - b[i]) / b[i]
+	}
+}

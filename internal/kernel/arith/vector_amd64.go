@@ -275,6 +275,13 @@ var vectorNot = kernel.Vectors{
 	},
 }
 
+var vectorRelativeChange = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   relativeChangeFloat64AVX2,
+		isa.AVX512: relativeChangeFloat64AVX512,
+	},
+}
+
 var vectorClamp = kernel.Vectors{
 	elem.Float64: {
 		isa.AVX2:   clampFloat64AVX2,
@@ -627,6 +634,12 @@ func notInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func notInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func relativeChangeFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func relativeChangeFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func clampFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

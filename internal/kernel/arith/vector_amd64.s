@@ -8557,6 +8557,168 @@ aside10:
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
 
+// func relativeChangeFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·relativeChangeFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VSUBPD     Y2, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	VDIVPD     Y2, Y0, Y0
+	VDIVPD     Y3, Y1, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VSUBPD     Y1, Y0, Y0
+	VDIVPD     Y1, Y0, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back11
+
+// func relativeChangeFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·relativeChangeFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VSUBPD     Z2, Z0, Z0
+	VSUBPD     Z3, Z1, Z1
+	VDIVPD     Z2, Z0, Z0
+	VDIVPD     Z3, Z1, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VSUBPD     Z1, Z0, Z0
+	VDIVPD     Z1, Z0, Z0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*8)
+	JMP      back11
+
 // func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·clampFloat64AVX2(SB), NOSPLIT, $0-128

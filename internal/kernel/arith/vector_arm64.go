@@ -220,6 +220,12 @@ var vectorNot = kernel.Vectors{
 	},
 }
 
+var vectorRelativeChange = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: relativeChangeFloat64NEON,
+	},
+}
+
 var vectorClamp = kernel.Vectors{
 	elem.Float64: {
 		isa.NEON: clampFloat64NEON,
@@ -402,6 +408,9 @@ func notInt32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func notInt64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func relativeChangeFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func clampFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

@@ -2625,6 +2625,63 @@ done5:
 	MOVD R1, ret+120(FP)
 	RET
 
+// func relativeChangeFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·relativeChangeFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $8(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<3, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD  $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD  $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD  $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD  $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
+	WORD  $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD  $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
+	WORD  $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
+	ADD   R1<<3, R0, R21
+	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F2, F3), 32(R21)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<3, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD  $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
+	ADD   R1<<3, R0, R21
+	FMOVQ F0, 0(R21)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
 // func clampFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·clampFloat64NEON(SB), NOSPLIT, $0-128
 	MOVD dst_base+0(FP), R0

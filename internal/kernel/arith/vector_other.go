@@ -9,26 +9,27 @@ import (
 )
 
 var (
-	vectorAdd        kernel.Vectors
-	vectorSub        kernel.Vectors
-	vectorMul        kernel.Vectors
-	vectorDiv        kernel.Vectors
-	vectorMaximum    kernel.Vectors
-	vectorMinimum    kernel.Vectors
-	vectorAnd        kernel.Vectors
-	vectorOr         kernel.Vectors
-	vectorXor        kernel.Vectors
-	vectorShiftLeft  kernel.Vectors
-	vectorShiftRight kernel.Vectors
-	vectorNeg        kernel.Vectors
-	vectorAbs        kernel.Vectors
-	vectorSqrt       kernel.Vectors
-	vectorRecip      kernel.Vectors
-	vectorFloor      kernel.Vectors
-	vectorCeil       kernel.Vectors
-	vectorRound      kernel.Vectors
-	vectorNot        kernel.Vectors
-	vectorClamp      kernel.Vectors
-	vectorFloorDiv   kernel.Vectors
-	vectorRemainder  kernel.Vectors
+	vectorAdd            kernel.Vectors
+	vectorSub            kernel.Vectors
+	vectorMul            kernel.Vectors
+	vectorDiv            kernel.Vectors
+	vectorMaximum        kernel.Vectors
+	vectorMinimum        kernel.Vectors
+	vectorAnd            kernel.Vectors
+	vectorOr             kernel.Vectors
+	vectorXor            kernel.Vectors
+	vectorShiftLeft      kernel.Vectors
+	vectorShiftRight     kernel.Vectors
+	vectorNeg            kernel.Vectors
+	vectorAbs            kernel.Vectors
+	vectorSqrt           kernel.Vectors
+	vectorRecip          kernel.Vectors
+	vectorFloor          kernel.Vectors
+	vectorCeil           kernel.Vectors
+	vectorRound          kernel.Vectors
+	vectorNot            kernel.Vectors
+	vectorRelativeChange kernel.Vectors
+	vectorClamp          kernel.Vectors
+	vectorFloorDiv       kernel.Vectors
+	vectorRemainder      kernel.Vectors
 )

@@ -15,7 +15,7 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	c := newStripRow(f.tile(op), marked)
 	running, copies := op.parts[0], 4/len(op.parts)
 	switch {
-	case marked && l != neon || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
+	case op.isPaired || marked && l != neon || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
 		copies /= 2 // for want of registers
 	case op.isLong && !op.folds, op.indexed && op.folds:
 		copies *= 2
@@ -63,9 +63,12 @@ func newStripRow(t tile, marked bool) stripRow {
 	cursors := t.cursors()
 	if marked {
 		cursors = append(cursors, t.cursor("Restart", t.op.parts[0], t.lane))
-		if t.op.indexed {
+		if t.op.readsSkip() {
 			cursors = append(cursors, t.cursor("Skip", t.op.parts[0], t.lane))
 		}
+	}
+	if t.op.isPaired {
+		cursors = append(cursors, t.cursor(secondInput, t.op.stored, t.lane))
 	}
 	for _, at := range cursors {
 		p := plane{at, t.local(at.pointer), t.field(at.plane).Offset(planeStep)}
@@ -184,9 +187,17 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		if c.marked {
 			before = u.chooseState(marks(cursors[restart]), c.empty(one), s)
 		}
-		after = op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), position)
-		if c.marked && op.indexed {
-			after = u.chooseState(marks(cursors[restart+1]), before, after)
+		second := position
+		if op.isPaired {
+			second = u.loadAs(op.stored, op.parts[0], cursors[len(cursors)-1].here())
+		}
+		after = op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), second)
+		if c.marked && op.readsSkip() {
+			skipped := before
+			if op.idle != nil {
+				skipped = op.idle(u, before)
+			}
+			after = u.chooseState(marks(cursors[restart+1]), skipped, after)
 		}
 		return before, after
 	}
@@ -208,7 +219,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			}
 		case op.folds || inclusive:
 			inclusively()
-		case u.copies > 1 && !c.marked && !op.isLong && !op.isTree:
+		case (u.copies > 1 || len(op.parts) > 2) && !c.marked && !op.isLong && !op.isTree:
 			// A wide strip is bound by its instructions, so the usual way has no blends or copies.
 			c.CMPQ(c.field("Exclusive"), operand.U8(0))
 			c.usually(inclusively, "JNE", func() {

@@ -34,6 +34,8 @@ func arithKernels(f *file) {
 	unary("Round", floats, func(u unit, a value) value { return u.round(a, toEven) })
 	unary("Not", ints, unit.not)
 
+	binary("RelativeChange", []*kind{f64}, func(u unit, a, b value) value { return u.div(u.sub(a, b), b) })
+
 	for _, k := range natives {
 		clamp := row("Clamp", k, 3, func(r run) {
 			r.output(r.extreme(smallest, r.extreme(largest, r.input(0, k), r.input(1, k)), r.input(2, k)))

@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A state is the running value of each lane, in one or more parts.
 type state []value
@@ -24,6 +27,13 @@ type laneOp struct {
 	keepsOrder bool    // runs along lanes by interleaving them
 	isTree     bool    // is a fixed tree, which takes no marks
 	isLong     bool    // its step is a long chain, which wants more copies beside it
+
+	isPaired bool // has a second input, which step takes in the place of a position
+
+	// idle, if set, is the step of an absent element, and the kernels then read Skip.
+	idle func(u unit, s state) state
+	// tile is that of the kernel being written, for the parameters.
+	tile tile
 
 	// step takes one element in. The default merges lift's result.
 	step func(u unit, s state, x, position value) state
@@ -49,7 +59,7 @@ func laneKernels(f *file) {
 			if skipsNaN && !k.float {
 				continue
 			}
-			for _, op := range append(scanOps(k, skipsNaN), foldOps(k, skipsNaN)...) {
+			for _, op := range slices.Concat(scanOps(k, skipsNaN), foldOps(k, skipsNaN), seriesOps(k, skipsNaN)) {
 				op.stored, op.skipsNaN = k, skipsNaN
 				ops = append(ops, op.withDefaults())
 			}
@@ -63,7 +73,7 @@ func laneKernels(f *file) {
 				marked = acrossKernel(f, l, op, true)
 			}
 			short := "nil"
-			if !op.folds && len(op.parts) == 1 && l != neon {
+			if !op.folds && len(op.parts) == 1 && op.merge != nil && l != neon {
 				short = shortKernel(f, l, op)
 			}
 			if op.hasAlongOn(l) {
@@ -86,6 +96,13 @@ func (op *laneOp) hasAlongOn(l level) bool {
 		return l == avx512 // AVX2 multiplies in parts, and loses to plain Go
 	}
 	return op.along != nil && (l == avx2 || !op.keepsOrder)
+}
+
+func (op *laneOp) readsSkip() bool { return op.indexed || op.idle != nil }
+
+// param returns one of the Op's parameters in every lane.
+func (op *laneOp) param(u unit, i int) value {
+	return u.single().broadcast(op.parts[0], op.tile.field("Params").Offset(8*i))
 }
 
 func (op *laneOp) name(form string) string {

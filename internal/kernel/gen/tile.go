@@ -18,17 +18,24 @@ const (
 	planeAt = 24 + 8*iota
 	planeStep
 	planeLane
+	planeSize
 )
 
 // statePitch is the offset of Pitch in a lanes.State.
 const statePitch = 24
 
 func (f *file) tile(op *laneOp) tile {
-	return tile{f, op, f.integer("t"), f.copyOf(operand.U32(0))}
+	op.tile = tile{f, op, f.integer("t"), f.copyOf(operand.U32(0))}
+	return op.tile
 }
+
+const secondInput = "Src[1]"
 
 // field returns the address of a field, which go_asm.h knows.
 func (t tile) field(name string) operand.Mem {
+	if name == secondInput {
+		return t.field("Src").Offset(planeSize)
+	}
 	return operand.Mem{Symbol: operand.Symbol{Name: "Tile_" + name}, Base: t.base}
 }
 
@@ -91,7 +98,12 @@ func (t tile) readState(read func(part int, k *kind) value) state {
 }
 
 func (t tile) empty(u unit) state {
-	return t.readState(func(part int, k *kind) value { return u.broadcast(k, t.field("Empty").Offset(8*part)) })
+	return t.readState(func(part int, k *kind) value {
+		if part >= 2 {
+			return u.number(k, 0)
+		}
+		return u.broadcast(k, t.field("Empty").Offset(8*part))
+	})
 }
 
 // laneState returns the state of the lane in hand, in every lane of u.

@@ -21,6 +21,10 @@ type Family struct {
 	// ReadsSkip says that no element can stand in for an absent one, so the
 	// kernels read Tile.Skip.
 	ReadsSkip bool
+	// Copies says that the state holds an element as it is, and a count beside it.
+	Copies bool
+	// OnlyAcross says that a step is too much work to take a lane at a time, so lanes are turned to lie side by side.
+	OnlyAcross bool
 	// FloatSplit says where a lane of floats may be cut. Integers are exact anywhere.
 	FloatSplit Split
 	// FloatCost, if not 0, replaces the usual Op.Cost.
@@ -98,6 +102,10 @@ const (
 	NoPosition
 	// FirstPosition is 0, which is right if no element beats the first part. It is -1 if NaN is skipped.
 	FirstPosition
+	// Vacant is a signalling NaN, which no arithmetic gives.
+	Vacant
+	// FirstParam has the bits of that parameter.
+	FirstParam
 )
 
 // An Op is a family's form for one element type. Like a kernel.Map, it fits in registers.
@@ -128,7 +136,7 @@ func (f *Family) For(k elem.Kind, skipNaN bool) Op {
 		op.Stored = elem.Float64
 	}
 	switch {
-	case f.Indexed && k.IsInt():
+	case (f.Indexed || f.Copies) && k.IsInt():
 		op.Running = elem.Int64
 	case !f.Indexed && (k.IsInt() || f.Picks()):
 		op.Running = op.Stored
@@ -141,7 +149,7 @@ func (f *Family) Picks() bool { return f.Empty[0] == Lowest || f.Empty[0] == Hig
 
 // Split returns where a lane may be cut.
 func (op *Op) Split() Split {
-	if op.Stored.IsInt() {
+	if op.Stored.IsInt() && !op.Copies {
 		return Anywhere
 	}
 	return op.FloatSplit

@@ -37,3 +37,23 @@ func (t *Tile) extent(from, to int) (lowest, first, n int) {
 
 // empty returns a part of the empty state.
 func empty[A elem.Native](t *Tile, part int) A { return mem.Cast[A](t.Empty[part:])[0] }
+
+// A marking reads the masks of a tile whose family ReadsSkip.
+type marking struct {
+	t               *Tile
+	restarts, skips []int64 // or float64s, of which only 0 matters
+}
+
+func markingOf(t *Tile) marking {
+	restarts, _ := elements[int64](&t.Restart)
+	skips, _ := elements[int64](&t.Skip)
+	return marking{t, restarts, skips}
+}
+
+func (m marking) restartsAt(step, lane int) bool {
+	return m.t.Marked && m.restarts[place(&m.t.Restart, step, lane)] != 0
+}
+
+func (m marking) skipsAt(step, lane int) bool {
+	return m.t.Marked && m.skips[place(&m.t.Skip, step, lane)] != 0
+}

@@ -10,6 +10,8 @@ import (
 // MaxInputs is the most arrays whose elements one step takes.
 const MaxInputs = 2
 
+const maxParams = 8
+
 // A Tile is some steps of some lanes. In each plane a row is a step, in the
 // order of travel, and a column is a lane. The assembly reads these fields.
 type Tile struct {
@@ -22,6 +24,8 @@ type Tile struct {
 	State         State
 	// Empty has the bits of the first parts of the empty state, at each word's start.
 	Empty [2]uint64
+	// Params has the bits of the Op's.
+	Params [maxParams]uint64
 	// Position is the index of the first step. Direction is 1 or -1.
 	Position, Direction int64
 	Exclusive           int64 // all ones or zero
@@ -51,7 +55,17 @@ func (t *Tile) Prepare(op Op, reverse, exclusive bool) {
 		return // as when a loop runs on block after block
 	}
 	t.Op, t.Exclusive = op, -int64(kernel.BitOf(exclusive))
+	if op.Params != nil {
+		copy(t.Params[:], mem.Cast[uint64](*op.Params))
+	}
 	for part := range min(op.Parts, len(t.Empty)) {
-		t.Op.empty(part, exclusive).Store(t.Op.KindOfPart(part), mem.Cast[byte](t.Empty[part:]))
+		switch op.Empty[part] {
+		case Vacant:
+			t.Empty[part] = vacant
+		case FirstParam:
+			t.Empty[part] = t.Params[0]
+		default:
+			t.Op.empty(part, exclusive).Store(t.Op.KindOfPart(part), mem.Cast[byte](t.Empty[part:]))
+		}
 	}
 }

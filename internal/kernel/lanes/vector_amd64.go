@@ -522,6 +522,98 @@ var vectorOrderedProd = vectors{
 	},
 }
 
+var vectorRunningMean = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {runningMeanFloat64AcrossAVX2, runningMeanFloat64MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningMeanFloat64AcrossAVX512, runningMeanFloat64MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {runningMeanFloat64SkipNaNAcrossAVX2, runningMeanFloat64SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningMeanFloat64SkipNaNAcrossAVX512, runningMeanFloat64SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {runningMeanFloat32AcrossAVX2, runningMeanFloat32MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningMeanFloat32AcrossAVX512, runningMeanFloat32MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {runningMeanFloat32SkipNaNAcrossAVX2, runningMeanFloat32SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningMeanFloat32SkipNaNAcrossAVX512, runningMeanFloat32SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+}
+
+var vectorRunningVar = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {runningVarFloat64AcrossAVX2, runningVarFloat64MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningVarFloat64AcrossAVX512, runningVarFloat64MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {runningVarFloat64SkipNaNAcrossAVX2, runningVarFloat64SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningVarFloat64SkipNaNAcrossAVX512, runningVarFloat64SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {runningVarFloat32AcrossAVX2, runningVarFloat32MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningVarFloat32AcrossAVX512, runningVarFloat32MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {runningVarFloat32SkipNaNAcrossAVX2, runningVarFloat32SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningVarFloat32SkipNaNAcrossAVX512, runningVarFloat32SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+}
+
+var vectorRunningStd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {runningStdFloat64AcrossAVX2, runningStdFloat64MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningStdFloat64AcrossAVX512, runningStdFloat64MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {runningStdFloat64SkipNaNAcrossAVX2, runningStdFloat64SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningStdFloat64SkipNaNAcrossAVX512, runningStdFloat64SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {runningStdFloat32AcrossAVX2, runningStdFloat32MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningStdFloat32AcrossAVX512, runningStdFloat32MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {runningStdFloat32SkipNaNAcrossAVX2, runningStdFloat32SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {runningStdFloat32SkipNaNAcrossAVX512, runningStdFloat32SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+}
+
+var vectorRecur = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {recurFloat64AcrossAVX2, recurFloat64MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {recurFloat64AcrossAVX512, recurFloat64MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {recurFloat64SkipNaNAcrossAVX2, recurFloat64SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {recurFloat64SkipNaNAcrossAVX512, recurFloat64SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {recurFloat32AcrossAVX2, recurFloat32MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {recurFloat32AcrossAVX512, recurFloat32MarkedAVX512, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {recurFloat32SkipNaNAcrossAVX2, recurFloat32SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {recurFloat32SkipNaNAcrossAVX512, recurFloat32SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+}
+
 var vectorNaNMean = vectors{
 	elem.Float64: {
 		skippingNaN: {
@@ -533,6 +625,33 @@ var vectorNaNMean = vectors{
 		skippingNaN: {
 			isa.AVX2:   {naNMeanFloat32SkipNaNAcrossAVX2, nil, naNMeanFloat32SkipNaNAlongAVX2, 4, nil},
 			isa.AVX512: {naNMeanFloat32SkipNaNAcrossAVX512, nil, naNMeanFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+}
+
+var vectorFillForward = vectors{
+	elem.Float64: {
+		skippingNaN: {
+			isa.AVX2:   {fillForwardFloat64SkipNaNAcrossAVX2, fillForwardFloat64SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {fillForwardFloat64SkipNaNAcrossAVX512, fillForwardFloat64SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		skippingNaN: {
+			isa.AVX2:   {fillForwardFloat32SkipNaNAcrossAVX2, fillForwardFloat32SkipNaNMarkedAVX2, nil, 0, nil},
+			isa.AVX512: {fillForwardFloat32SkipNaNAcrossAVX512, fillForwardFloat32SkipNaNMarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.AVX2:   {fillForwardInt32AcrossAVX2, fillForwardInt32MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {fillForwardInt32AcrossAVX512, fillForwardInt32MarkedAVX512, nil, 0, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.AVX2:   {fillForwardInt64AcrossAVX2, fillForwardInt64MarkedAVX2, nil, 0, nil},
+			isa.AVX512: {fillForwardInt64AcrossAVX512, fillForwardInt64MarkedAVX512, nil, 0, nil},
 		},
 	},
 }
@@ -853,6 +972,54 @@ func orderedProdFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 func orderedProdFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func runningMeanFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -1103,6 +1270,66 @@ func orderedMeanFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func orderedMeanFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
@@ -1363,6 +1590,54 @@ func orderedProdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 func orderedProdFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func runningMeanFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -1603,6 +1878,66 @@ func naNMeanFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 func naNMeanFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
+func fillForwardFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumInt32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -1819,6 +2154,18 @@ func anyZeroInt32AcrossAVX512(t *Tile, from, to, lane, end int)
 func anyZeroInt32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
+func fillForwardInt32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt32MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt32MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumInt64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -2030,3 +2377,15 @@ func anyZeroInt64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func anyZeroInt64AlongAVX512(t *Tile, from, to int)
+
+//go:noescape
+func fillForwardInt64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt64MarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt64MarkedAVX512(t *Tile, from, to, lane, end int)

@@ -431,6 +431,82 @@ var vectorOrderedProd = vectors{
 	},
 }
 
+var vectorRunningMean = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {runningMeanFloat64AcrossNEON, runningMeanFloat64MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {runningMeanFloat64SkipNaNAcrossNEON, runningMeanFloat64SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {runningMeanFloat32AcrossNEON, runningMeanFloat32MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {runningMeanFloat32SkipNaNAcrossNEON, runningMeanFloat32SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+}
+
+var vectorRunningVar = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {runningVarFloat64AcrossNEON, runningVarFloat64MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {runningVarFloat64SkipNaNAcrossNEON, runningVarFloat64SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {runningVarFloat32AcrossNEON, runningVarFloat32MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {runningVarFloat32SkipNaNAcrossNEON, runningVarFloat32SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+}
+
+var vectorRunningStd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {runningStdFloat64AcrossNEON, runningStdFloat64MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {runningStdFloat64SkipNaNAcrossNEON, runningStdFloat64SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {runningStdFloat32AcrossNEON, runningStdFloat32MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {runningStdFloat32SkipNaNAcrossNEON, runningStdFloat32SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+}
+
+var vectorRecur = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {recurFloat64AcrossNEON, recurFloat64MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {recurFloat64SkipNaNAcrossNEON, recurFloat64SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {recurFloat32AcrossNEON, recurFloat32MarkedNEON, nil, 0, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {recurFloat32SkipNaNAcrossNEON, recurFloat32SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+}
+
 var vectorNaNMean = vectors{
 	elem.Float64: {
 		skippingNaN: {
@@ -440,6 +516,29 @@ var vectorNaNMean = vectors{
 	elem.Float32: {
 		skippingNaN: {
 			isa.NEON: {naNMeanFloat32SkipNaNAcrossNEON, nil, naNMeanFloat32SkipNaNAlongNEON, 2, nil},
+		},
+	},
+}
+
+var vectorFillForward = vectors{
+	elem.Float64: {
+		skippingNaN: {
+			isa.NEON: {fillForwardFloat64SkipNaNAcrossNEON, fillForwardFloat64SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		skippingNaN: {
+			isa.NEON: {fillForwardFloat32SkipNaNAcrossNEON, fillForwardFloat32SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Int32: {
+		keepingNaN: {
+			isa.NEON: {fillForwardInt32AcrossNEON, fillForwardInt32MarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Int64: {
+		keepingNaN: {
+			isa.NEON: {fillForwardInt64AcrossNEON, fillForwardInt64MarkedNEON, nil, 0, nil},
 		},
 	},
 }
@@ -569,6 +668,30 @@ func orderedMeanFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 func orderedProdFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func runningMeanFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -651,6 +774,36 @@ func orderedSumFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func orderedMeanFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32AcrossNEON(t *Tile, from, to, lane, end int)
@@ -737,6 +890,30 @@ func logSumExpFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 func orderedProdFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func runningMeanFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -815,6 +992,36 @@ func naNMeanFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 func naNMeanFloat32SkipNaNAlongNEON(t *Tile, from, to int)
 
 //go:noescape
+func fillForwardFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningMeanFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningVarFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func runningStdFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func recurFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumInt32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -887,6 +1094,12 @@ func anyZeroInt32AcrossNEON(t *Tile, from, to, lane, end int)
 func anyZeroInt32AlongNEON(t *Tile, from, to int)
 
 //go:noescape
+func fillForwardInt32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt32MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumInt64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -945,3 +1158,9 @@ func anyZeroInt64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func anyZeroInt64AlongNEON(t *Tile, from, to int)
+
+//go:noescape
+func fillForwardInt64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func fillForwardInt64MarkedNEON(t *Tile, from, to, lane, end int)

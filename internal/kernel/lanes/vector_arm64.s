@@ -358,11 +358,17 @@ DATA constants<>+448(SB)/8, $0x3fd99999999952d7
 DATA constants<>+456(SB)/8, $0x3fd99999999952d7
 DATA constants<>+464(SB)/8, $0x3fe5555555555558
 DATA constants<>+472(SB)/8, $0x3fe5555555555558
-DATA constants<>+480(SB)/8, $0xfff0000000000000
-DATA constants<>+488(SB)/8, $0xfff0000000000000
-DATA constants<>+496(SB)/8, $0xffffffffffffffff
-DATA constants<>+504(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $512
+DATA constants<>+480(SB)/8, $0x3fe0000000000000
+DATA constants<>+488(SB)/8, $0x3fe0000000000000
+DATA constants<>+496(SB)/8, $0x7ff8000000000001
+DATA constants<>+504(SB)/8, $0x7ff8000000000001
+DATA constants<>+512(SB)/8, $0xfff0000000000000
+DATA constants<>+520(SB)/8, $0xfff0000000000000
+DATA constants<>+528(SB)/8, $0xffffffffffffffff
+DATA constants<>+536(SB)/8, $0xffffffffffffffff
+DATA constants<>+544(SB)/8, $0x0000000000000001
+DATA constants<>+552(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $560
 
 // func cumSumFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·cumSumFloat64MarkedNEON(SB), NOSPLIT, $48-40
@@ -9331,6 +9337,3766 @@ done12:
 	BGT  stripRow1
 	RET
 
+// func runningMeanFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat64AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	FMOVQ 480(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVQ 0(R6), F7
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
+	VMOV  V10.B16, V4.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	FMOVQ F7, 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVD 0(R7), F7
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
+	VMOV  V10.B16, V4.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	FMOVD F7, 0(R8)
+
+back14:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVQ 0(R6), F7
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V12.B16
+	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	FMOVQ F4, 0(R7)
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	B     back8
+
+aside13:
+	FMOVD 0(R7), F7
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V12.B16
+	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	FMOVD F4, 0(R8)
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	B     back14
+
+// func runningMeanFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat64MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 480(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVQ 0(R2), F6
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
+	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	FMOVQ 0(R7), F9
+	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	VMOV  V9.B16, V7.B16
+	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V4.B16, V6.B16
+	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	VMOV  V4.B16, V11.B16
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	VMOV  V4.B16, V12.B16
+	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	VMOV  V10.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	VMOV  V9.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
+	FMOVQ F8, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVD 0(R3), F6
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
+	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	FMOVD 0(R8), F9
+	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	VMOV  V9.B16, V7.B16
+	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V4.B16, V6.B16
+	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	VMOV  V4.B16, V11.B16
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	VMOV  V4.B16, V12.B16
+	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	VMOV  V10.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	VMOV  V9.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
+	FMOVD F8, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningVarFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat64AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVQ 0(R6), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVQ F9, 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVD 0(R7), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVD F9, 0(R8)
+
+back14:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVQ 0(R6), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVQ F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVD 0(R7), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVD F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningVarFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat64MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVQ 0(R2), F8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVQ 0(R7), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVQ F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R3), F8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVD 0(R8), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVD F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningStdFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat64AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVQ 0(R6), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVQ F9, 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVD 0(R7), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVD F9, 0(R8)
+
+back14:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVQ 0(R6), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVQ F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVD 0(R7), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVD F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningStdFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat64MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVQ 0(R2), F8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVQ 0(R7), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVQ F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R3), F8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVD 0(R8), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVD F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func recurFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat64AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<3, R9, R9
+	MOVD  8(RSP), R10
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FLDPQ 0(R9), (F3, F4)
+	FLDPQ 0(R7), (F5, F6)
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee78c28 // cmeq v8.2d, v1.2d, v7.2d
+	WORD  $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
+	WORD  $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x6e611ca8 // bsl v8.16b, v5.16b, v1.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	VMOV  V8.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FSTPQ (F4, F3), 0(R8)
+
+back8:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<3, R9, R9
+	MOVD  8(RSP), R10
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step11
+	SUBS  $4, R10, R10
+	BLT   done14
+
+loop13:
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $4, R10, R10
+	BGE   loop13
+
+done14:
+	ADDS $4, R10, R10
+	BEQ  done12
+
+step11:
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	FMOVQ F4, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step11
+
+done12:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done16
+
+loop15:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<3, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<3, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step17
+	SUBS  $4, R7, R7
+	BLT   done20
+
+loop19:
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop19
+
+done20:
+	ADDS $4, R7, R7
+	BEQ  done18
+
+step17:
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	FMOVD F4, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step17
+
+done18:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop15
+
+done16:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FLDPQ 0(R9), (F3, F4)
+	FLDPQ 0(R7), (F5, F6)
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee78c28 // cmeq v8.2d, v1.2d, v7.2d
+	WORD  $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FSTPQ (F4, F3), 0(R8)
+	VMOV  V8.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	B     back8
+
+// func recurFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat64MarkedNEON(SB), NOSPLIT, $64-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R8
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R8, R2, R2
+	MOVD  Tile_Skip+0(R0), R8
+	ADD   R2<<3, R8, R8
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R8, 56(RSP)
+	MOVD  R1, 64(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F2, F3)
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  8(RSP), R9
+
+step5:
+	FLDPQ 0(R6), (F4, F5)
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	FLDPQ 0(R8), (F2, F3)
+	FLDPQ 0(R2), (F6, F7)
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee88c89 // cmeq v9.2d, v4.2d, v8.2d
+	WORD  $0x6ee88ca8 // cmeq v8.2d, v5.2d, v8.2d
+	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FLDPQ 0(R7), (F2, F3)
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	WORD  $0x6e641d22 // bsl v2.16b, v9.16b, v4.16b
+	WORD  $0x6e651d03 // bsl v3.16b, v8.16b, v5.16b
+	VMOV  V1.B16, V6.B16
+	VMOV  V1.B16, V7.B16
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48cc5 // cmeq v5.2d, v6.2d, v4.2d
+	WORD  $0x6ee48ce4 // cmeq v4.2d, v7.2d, v4.2d
+	WORD  $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD  $0x6e671c04 // bsl v4.16b, v0.16b, v7.16b
+	FSTPQ (F5, F4), 0(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<3, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F2, F3), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  8(RSP), R9
+
+step9:
+	FMOVQ 0(R6), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R2), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c65 // cmeq v5.2d, v3.2d, v5.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ 0(R7), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	FMOVQ F3, 0(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<3, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  R1, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R9
+	ADD   R2<<3, R9, R9
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVD 0(R9), F2
+	FMOVD 0(R3), F4
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c65 // cmeq v5.2d, v3.2d, v5.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVD 0(R8), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	FMOVD F3, 0(R6)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R8, R8
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<3, R9, R9
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+80(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 64(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 64(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
 // func cumSumFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·cumSumFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
@@ -14022,13 +17788,13 @@ step5:
 	WORD  $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
 	WORD  $0x4e6be56f // fcmeq v15.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce590 // fcmeq v16.2d, v12.2d, v12.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d2d // bsl v13.16b, v9.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d4e // bsl v14.16b, v10.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d6f // bsl v15.16b, v11.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d90 // bsl v16.16b, v12.16b, v30.16b
 	WORD  $0x4e61e5a9 // fcmeq v9.2d, v13.2d, v1.2d
 	WORD  $0x4e62e5ca // fcmeq v10.2d, v14.2d, v2.2d
@@ -14447,7 +18213,7 @@ loop7:
 step9:
 	FMOVQ 0(R6), F3
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -14594,7 +18360,7 @@ loop11:
 step13:
 	FMOVD 0(R7), F3
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -14852,13 +18618,13 @@ step5:
 	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
 	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
 	WORD  $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c46 // bsl v6.16b, v2.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c67 // bsl v7.16b, v3.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c88 // bsl v8.16b, v4.16b, v30.16b
 	WORD  $0x4e6fe4a1 // fcmeq v1.2d, v5.2d, v15.2d
 	WORD  $0x4e70e4c2 // fcmeq v2.2d, v6.2d, v16.2d
@@ -15293,7 +19059,7 @@ step9:
 	WORD  $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
 	FMOVQ 0(R2), F1
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -15459,7 +19225,7 @@ step13:
 	WORD  $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
 	FMOVD 0(R3), F1
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -18665,6 +22431,4800 @@ done8:
 	MOVD 32(RSP), R17
 	ADD  R1, R17, R17
 	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func fillForwardFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F2, F3)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F4, F5)
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FLDPQ 0(R6), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD  $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	VMOV  V8.B16, V10.B16
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
+	WORD  $0x6ee6e4a6 // fcmgt v6.2d, v5.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e631d06 // bsl v6.16b, v8.16b, v3.16b
+	FSTPQ (F7, F6), 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F2, F3), 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F4, F5), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step11:
+	FMOVQ 0(R6), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e60d487 // fadd v7.2d, v4.2d, v0.2d
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD  $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	VMOV  V2.B16, V5.B16
+	WORD  $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	VMOV  V8.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step15:
+	FMOVD 0(R7), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e60d487 // fadd v7.2d, v4.2d, v0.2d
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD  $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	VMOV  V2.B16, V5.B16
+	WORD  $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	VMOV  V8.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	FMOVD F6, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step15
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FLDPQ 0(R6), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e60d48a // fadd v10.2d, v4.2d, v0.2d
+	WORD  $0x4e60d4ab // fadd v11.2d, v5.2d, v0.2d
+	VMOV  V8.B16, V12.B16
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e621ccc // bsl v12.16b, v6.16b, v2.16b
+	WORD  $0x6e631ced // bsl v13.16b, v7.16b, v3.16b
+	WORD  $0x6e6a1c28 // bsl v8.16b, v1.16b, v10.16b
+	WORD  $0x6e6b1c29 // bsl v9.16b, v1.16b, v11.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
+	WORD  $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e621cc4 // bsl v4.16b, v6.16b, v2.16b
+	WORD  $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	FSTPQ (F4, F5), 0(R7)
+	VMOV  V12.B16, V2.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	B     back8
+
+// func fillForwardFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FLDPQ 0(R6), (F7, F8)
+	WORD  $0x6ee18ce7 // cmeq v7.2d, v7.2d, v1.2d
+	WORD  $0x6ee18d08 // cmeq v8.2d, v8.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V7.B16, V11.B16
+	VMOV  V8.B16, V12.B16
+	WORD  $0x6e691c6b // bsl v11.16b, v3.16b, v9.16b
+	WORD  $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
+	WORD  $0x6e6a1ca7 // bsl v7.16b, v5.16b, v10.16b
+	WORD  $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
+	FLDPQ 0(R2), (F3, F4)
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e60d4e9 // fadd v9.2d, v7.2d, v0.2d
+	WORD  $0x4e60d50a // fadd v10.2d, v8.2d, v0.2d
+	VMOV  V5.B16, V13.B16
+	VMOV  V6.B16, V14.B16
+	WORD  $0x6e6b1c6d // bsl v13.16b, v3.16b, v11.16b
+	WORD  $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
+	WORD  $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD  $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
+	WORD  $0x4e60d4e3 // fadd v3.2d, v7.2d, v0.2d
+	WORD  $0x4e60d504 // fadd v4.2d, v8.2d, v0.2d
+	FLDPQ 0(R7), (F9, F10)
+	WORD  $0x6ee18d29 // cmeq v9.2d, v9.2d, v1.2d
+	WORD  $0x6ee18d4a // cmeq v10.2d, v10.2d, v1.2d
+	VMOV  V9.B16, V15.B16
+	VMOV  V10.B16, V16.B16
+	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	VMOV  V2.B16, V13.B16
+	VMOV  V2.B16, V14.B16
+	WORD  $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD  $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	VMOV  V2.B16, V11.B16
+	VMOV  V2.B16, V12.B16
+	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	VMOV  V15.B16, V3.B16
+	VMOV  V16.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee7e568 // fcmgt v8.2d, v11.2d, v7.2d
+	WORD  $0x6ee7e587 // fcmgt v7.2d, v12.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e6d1d28 // bsl v8.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d27 // bsl v7.16b, v9.16b, v14.16b
+	FSTPQ (F8, F7), 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step9:
+	FMOVQ 0(R6), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVQ 0(R2), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e60d4a6 // fadd v6.2d, v5.2d, v0.2d
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V9.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	FMOVQ F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVD 0(R3), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e60d4a6 // fadd v6.2d, v5.2d, v0.2d
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V9.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	FMOVD F5, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningMeanFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	FMOVQ 480(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVQ 0(R6), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	FMOVQ F7, 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVD 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	FMOVD F7, 0(R8)
+
+back14:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVQ 0(R6), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	FMOVQ F4, 0(R7)
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	B     back8
+
+aside13:
+	FMOVD 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	FMOVD F4, 0(R8)
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	B     back14
+
+// func runningMeanFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 480(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVQ 0(R2), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
+	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
+	VMOV  V13.B16, V16.B16
+	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
+	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
+	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	FMOVQ 0(R7), F12
+	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
+	VMOV  V12.B16, V6.B16
+	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
+	VMOV  V4.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	VMOV  V13.B16, V5.B16
+	VMOV  V12.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
+	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
+	FMOVQ F8, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVD 0(R3), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
+	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
+	VMOV  V13.B16, V16.B16
+	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
+	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
+	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	FMOVD 0(R8), F12
+	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
+	VMOV  V12.B16, V6.B16
+	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
+	VMOV  V4.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	VMOV  V13.B16, V5.B16
+	VMOV  V12.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
+	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
+	FMOVD F8, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningVarFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVQ 0(R6), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVQ F9, 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVD 0(R7), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVD F9, 0(R8)
+
+back14:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVQ 0(R6), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVQ F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVD 0(R7), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVD F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningVarFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVQ 0(R2), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVQ 0(R7), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVQ F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R3), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVD 0(R8), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVD F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningStdFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVQ 0(R6), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVQ F9, 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVD 0(R7), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVD F9, 0(R8)
+
+back14:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVQ 0(R6), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVQ F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVD 0(R7), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVD F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningStdFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVQ 0(R2), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVQ 0(R7), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVQ F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R3), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVD 0(R8), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	FMOVD F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func recurFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<3, R9, R9
+	MOVD  8(RSP), R10
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FLDPQ 0(R9), (F3, F4)
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee98c2a // cmeq v10.2d, v1.2d, v9.2d
+	WORD  $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
+	WORD  $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD  $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	WORD  $0x6e621d28 // bsl v8.16b, v9.16b, v2.16b
+	VMOV  V7.B16, V1.B16
+	VMOV  V8.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FSTPQ (F4, F3), 0(R8)
+
+back8:
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<3, R9, R9
+	MOVD  8(RSP), R10
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step11
+	SUBS  $4, R10, R10
+	BLT   done14
+
+loop13:
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $4, R10, R10
+	BGE   loop13
+
+done14:
+	ADDS $4, R10, R10
+	BEQ  done12
+
+step11:
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	FMOVQ F4, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step11
+
+done12:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done16
+
+loop15:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<3, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<3, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step17
+	SUBS  $4, R7, R7
+	BLT   done20
+
+loop19:
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVD F3, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop19
+
+done20:
+	ADDS $4, R7, R7
+	BEQ  done18
+
+step17:
+	FMOVD 0(R10), F3
+	FMOVD 0(R8), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	FMOVD F4, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step17
+
+done18:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop15
+
+done16:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FLDPQ 0(R9), (F3, F4)
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee98c2a // cmeq v10.2d, v1.2d, v9.2d
+	WORD  $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
+	WORD  $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD  $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	WORD  $0x6e621d28 // bsl v8.16b, v9.16b, v2.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FSTPQ (F4, F3), 0(R8)
+	VMOV  V7.B16, V1.B16
+	VMOV  V8.B16, V2.B16
+	B     back8
+
+// func recurFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $64-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R8
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R8, R2, R2
+	MOVD  Tile_Skip+0(R0), R8
+	ADD   R2<<3, R8, R8
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R8, 56(RSP)
+	MOVD  R1, 64(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F2, F3)
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  8(RSP), R9
+
+step5:
+	FLDPQ 0(R6), (F4, F5)
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	FLDPQ 0(R8), (F2, F3)
+	FLDPQ 0(R2), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eea8c8b // cmeq v11.2d, v4.2d, v10.2d
+	WORD  $0x6eea8caa // cmeq v10.2d, v5.2d, v10.2d
+	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x6e621ccb // bsl v11.16b, v6.16b, v2.16b
+	WORD  $0x6e631cea // bsl v10.16b, v7.16b, v3.16b
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	FLDPQ 0(R7), (F2, F3)
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	WORD  $0x6e641d02 // bsl v2.16b, v8.16b, v4.16b
+	WORD  $0x6e651d23 // bsl v3.16b, v9.16b, v5.16b
+	VMOV  V1.B16, V6.B16
+	VMOV  V1.B16, V7.B16
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48cc5 // cmeq v5.2d, v6.2d, v4.2d
+	WORD  $0x6ee48ce4 // cmeq v4.2d, v7.2d, v4.2d
+	WORD  $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD  $0x6e671c04 // bsl v4.16b, v0.16b, v7.16b
+	FSTPQ (F5, F4), 0(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<3, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F2, F3), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  8(RSP), R9
+
+step9:
+	FMOVQ 0(R6), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R2), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c66 // cmeq v6.2d, v3.2d, v6.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	FMOVQ 0(R7), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	FMOVQ F3, 0(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<3, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  R1, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R9
+	ADD   R2<<3, R9, R9
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVD 0(R9), F2
+	FMOVD 0(R3), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c66 // cmeq v6.2d, v3.2d, v6.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	FMOVD 0(R8), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	FMOVD F3, 0(R6)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R8, R8
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<3, R9, R9
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+80(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 64(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 64(RSP)
 	MOVD 8(RSP), R1
 	MOVD 16(RSP), R17
 	SUBS R1, R17, R17
@@ -28116,6 +36676,3865 @@ done12:
 	BGT  stripRow1
 	RET
 
+// func runningMeanFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat32AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	FMOVQ 480(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
+	VMOV  V10.B16, V4.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVS 0(R7), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
+	VMOV  V10.B16, V4.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVS F7, 0(R8)
+
+back14:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V12.B16
+	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R7)
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	B     back8
+
+aside13:
+	FMOVS 0(R7), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
+	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	VMOV  V9.B16, V12.B16
+	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVS F4, 0(R8)
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	B     back14
+
+// func runningMeanFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat32MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 480(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVD 0(R2), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
+	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	FMOVQ 0(R7), F9
+	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	VMOV  V9.B16, V7.B16
+	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V4.B16, V6.B16
+	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	VMOV  V4.B16, V11.B16
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	VMOV  V4.B16, V12.B16
+	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	VMOV  V10.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	VMOV  V9.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVS 0(R3), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
+	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	FMOVD 0(R8), F9
+	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	VMOV  V9.B16, V7.B16
+	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V4.B16, V6.B16
+	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	VMOV  V4.B16, V11.B16
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	VMOV  V4.B16, V12.B16
+	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	VMOV  V10.B16, V5.B16
+	VMOV  V7.B16, V6.B16
+	VMOV  V9.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVS F8, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningVarFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat32AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVS F9, 0(R8)
+
+back14:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningVarFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat32MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R2), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVQ 0(R7), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVS 0(R3), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVD 0(R8), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVS F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningStdFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat32AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	VMOV  V12.B16, V3.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVS F9, 0(R8)
+
+back14:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
+	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD  $0x6e67dc6e // fmul v14.2d, v3.2d, v7.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD  $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD  $0x6e68dc65 // fmul v5.2d, v3.2d, v8.2d
+	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningStdFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat32MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R2), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVQ 0(R7), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVS 0(R3), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dd32 // fmul v18.2d, v9.2d, v7.2d
+	WORD  $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6add30 // fmul v16.2d, v9.2d, v10.2d
+	WORD  $0x4e6bd56b // fadd v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	FMOVD 0(R8), F16
+	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	VMOV  V16.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V16.B16, V14.B16
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	VMOV  V16.B16, V8.B16
+	WORD  $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
+	VMOV  V16.B16, V15.B16
+	WORD  $0x6e671d8f // bsl v15.16b, v12.16b, v7.16b
+	WORD  $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651dc4 // bsl v4.16b, v14.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	VMOV  V14.B16, V6.B16
+	VMOV  V8.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfdab // fdiv v11.2d, v13.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVS F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func recurFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat32AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<2, R9, R9
+	MOVD  8(RSP), R10
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R9), F3
+	FMOVD 8(R9), F4
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 0(R7), F5
+	FMOVD 8(R7), F6
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee78c28 // cmeq v8.2d, v1.2d, v7.2d
+	WORD  $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
+	WORD  $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x6e611ca8 // bsl v8.16b, v5.16b, v1.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	VMOV  V8.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F4, 0(R8)
+	FMOVD F3, 8(R8)
+
+back8:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<2, R9, R9
+	MOVD  8(RSP), R10
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step11
+	SUBS  $4, R10, R10
+	BLT   done14
+
+loop13:
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $4, R10, R10
+	BGE   loop13
+
+done14:
+	ADDS $4, R10, R10
+	BEQ  done12
+
+step11:
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x0e616883 // fcvtn v3.2s, v4.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step11
+
+done12:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done16
+
+loop15:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<2, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<2, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<2, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step17
+	SUBS  $4, R7, R7
+	BLT   done20
+
+loop19:
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop19
+
+done20:
+	ADDS $4, R7, R7
+	BEQ  done18
+
+step17:
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c45 // cmeq v5.2d, v2.2d, v5.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x0e616883 // fcvtn v3.2s, v4.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step17
+
+done18:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop15
+
+done16:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R9), F3
+	FMOVD 8(R9), F4
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 0(R7), F5
+	FMOVD 8(R7), F6
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee78c28 // cmeq v8.2d, v1.2d, v7.2d
+	WORD  $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616881 // fcvtn v1.2s, v4.2d
+	WORD  $0x0e616862 // fcvtn v2.2s, v3.2d
+	FMOVD F1, 0(R8)
+	FMOVD F2, 8(R8)
+	VMOV  V8.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	B     back8
+
+// func recurFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat32MarkedNEON(SB), NOSPLIT, $64-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R8
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R8, R2, R2
+	MOVD  Tile_Skip+0(R0), R8
+	ADD   R2<<3, R8, R8
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R8, 56(RSP)
+	MOVD  R1, 64(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F2, F3)
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  8(RSP), R9
+
+step5:
+	FLDPQ 0(R6), (F4, F5)
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	FMOVD 0(R8), F2
+	FMOVD 8(R8), F3
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R2), F6
+	FMOVD 8(R2), F7
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee88c89 // cmeq v9.2d, v4.2d, v8.2d
+	WORD  $0x6ee88ca8 // cmeq v8.2d, v5.2d, v8.2d
+	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FLDPQ 0(R7), (F2, F3)
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	WORD  $0x6e641d22 // bsl v2.16b, v9.16b, v4.16b
+	WORD  $0x6e651d03 // bsl v3.16b, v8.16b, v5.16b
+	VMOV  V1.B16, V6.B16
+	VMOV  V1.B16, V7.B16
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48cc5 // cmeq v5.2d, v6.2d, v4.2d
+	WORD  $0x6ee48ce4 // cmeq v4.2d, v7.2d, v4.2d
+	WORD  $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD  $0x6e671c04 // bsl v4.16b, v0.16b, v7.16b
+	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F5, 0(R3)
+	FMOVD F4, 8(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<2, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F2, F3), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  8(RSP), R9
+
+step9:
+	FMOVQ 0(R6), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVD 0(R8), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R2), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c65 // cmeq v5.2d, v3.2d, v5.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ 0(R7), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<2, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  R1, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R9
+	ADD   R2<<2, R9, R9
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVS 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R3), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee58c65 // cmeq v5.2d, v3.2d, v5.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVD 0(R8), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R6)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R8, R8
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<2, R9, R9
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+80(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 64(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 64(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
 // func cumSumFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·cumSumFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
@@ -33193,13 +45612,13 @@ step5:
 	WORD  $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
 	WORD  $0x4e6be56f // fcmeq v15.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce590 // fcmeq v16.2d, v12.2d, v12.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d2d // bsl v13.16b, v9.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d4e // bsl v14.16b, v10.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d6f // bsl v15.16b, v11.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1d90 // bsl v16.16b, v12.16b, v30.16b
 	WORD  $0x4e61e5a9 // fcmeq v9.2d, v13.2d, v1.2d
 	WORD  $0x4e62e5ca // fcmeq v10.2d, v14.2d, v2.2d
@@ -33625,7 +46044,7 @@ step9:
 	FMOVD 0(R6), F3
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -33774,7 +46193,7 @@ step13:
 	FMOVS 0(R7), F3
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -34039,13 +46458,13 @@ step5:
 	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
 	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
 	WORD  $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c46 // bsl v6.16b, v2.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c67 // bsl v7.16b, v3.16b, v30.16b
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c88 // bsl v8.16b, v4.16b, v30.16b
 	WORD  $0x4e6fe4a1 // fcmeq v1.2d, v5.2d, v15.2d
 	WORD  $0x4e70e4c2 // fcmeq v2.2d, v6.2d, v16.2d
@@ -34487,7 +46906,7 @@ step9:
 	FMOVD 0(R2), F1
 	WORD  $0x0e617821 // fcvtl v1.2d, v1.2s
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -34655,7 +47074,7 @@ step13:
 	FMOVS 0(R3), F1
 	WORD  $0x0e617821 // fcvtl v1.2d, v1.2s
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -37662,6 +50081,4925 @@ done20:
 	BLE   loop9
 
 done10:
+	RET
+
+// func fillForwardFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F2, F3)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F4, F5)
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F6
+	FMOVD 8(R6), F7
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD  $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	VMOV  V8.B16, V10.B16
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
+	WORD  $0x6ee6e4a6 // fcmgt v6.2d, v5.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e631d06 // bsl v6.16b, v8.16b, v3.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F7, 0(R7)
+	FMOVD F6, 8(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F2, F3), 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F4, F5), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step11:
+	FMOVD 0(R6), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e60d487 // fadd v7.2d, v4.2d, v0.2d
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD  $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	VMOV  V2.B16, V5.B16
+	WORD  $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	VMOV  V8.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD  $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	FMOVD F5, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step15:
+	FMOVS 0(R7), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e60d487 // fadd v7.2d, v4.2d, v0.2d
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD  $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	VMOV  V2.B16, V5.B16
+	WORD  $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	VMOV  V8.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD  $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	FMOVS F5, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step15
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F6
+	FMOVD 8(R6), F7
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e60d48a // fadd v10.2d, v4.2d, v0.2d
+	WORD  $0x4e60d4ab // fadd v11.2d, v5.2d, v0.2d
+	VMOV  V8.B16, V12.B16
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e621ccc // bsl v12.16b, v6.16b, v2.16b
+	WORD  $0x6e631ced // bsl v13.16b, v7.16b, v3.16b
+	WORD  $0x6e6a1c28 // bsl v8.16b, v1.16b, v10.16b
+	WORD  $0x6e6b1c29 // bsl v9.16b, v1.16b, v11.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
+	WORD  $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e621cc4 // bsl v4.16b, v6.16b, v2.16b
+	WORD  $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	WORD  $0x0e616882 // fcvtn v2.2s, v4.2d
+	WORD  $0x0e6168a3 // fcvtn v3.2s, v5.2d
+	FMOVD F2, 0(R7)
+	FMOVD F3, 8(R7)
+	VMOV  V12.B16, V2.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	B     back8
+
+// func fillForwardFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FLDPQ 0(R6), (F7, F8)
+	WORD  $0x6ee18ce7 // cmeq v7.2d, v7.2d, v1.2d
+	WORD  $0x6ee18d08 // cmeq v8.2d, v8.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V7.B16, V11.B16
+	VMOV  V8.B16, V12.B16
+	WORD  $0x6e691c6b // bsl v11.16b, v3.16b, v9.16b
+	WORD  $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
+	WORD  $0x6e6a1ca7 // bsl v7.16b, v5.16b, v10.16b
+	WORD  $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
+	FMOVD 0(R2), F3
+	FMOVD 8(R2), F4
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e60d4e9 // fadd v9.2d, v7.2d, v0.2d
+	WORD  $0x4e60d50a // fadd v10.2d, v8.2d, v0.2d
+	VMOV  V5.B16, V13.B16
+	VMOV  V6.B16, V14.B16
+	WORD  $0x6e6b1c6d // bsl v13.16b, v3.16b, v11.16b
+	WORD  $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
+	WORD  $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD  $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
+	WORD  $0x4e60d4e3 // fadd v3.2d, v7.2d, v0.2d
+	WORD  $0x4e60d504 // fadd v4.2d, v8.2d, v0.2d
+	FLDPQ 0(R7), (F9, F10)
+	WORD  $0x6ee18d29 // cmeq v9.2d, v9.2d, v1.2d
+	WORD  $0x6ee18d4a // cmeq v10.2d, v10.2d, v1.2d
+	VMOV  V9.B16, V15.B16
+	VMOV  V10.B16, V16.B16
+	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	VMOV  V2.B16, V13.B16
+	VMOV  V2.B16, V14.B16
+	WORD  $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD  $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	VMOV  V2.B16, V11.B16
+	VMOV  V2.B16, V12.B16
+	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	VMOV  V15.B16, V3.B16
+	VMOV  V16.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee7e568 // fcmgt v8.2d, v11.2d, v7.2d
+	WORD  $0x6ee7e587 // fcmgt v7.2d, v12.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e6d1d28 // bsl v8.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d27 // bsl v7.16b, v9.16b, v14.16b
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F8, 0(R3)
+	FMOVD F7, 8(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step9:
+	FMOVQ 0(R6), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVD 0(R2), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e60d4a6 // fadd v6.2d, v5.2d, v0.2d
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V9.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVS 0(R3), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e60d4a6 // fadd v6.2d, v5.2d, v0.2d
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV  V2.B16, V7.B16
+	WORD  $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V9.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVS F5, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningMeanFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	FMOVQ 480(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVS 0(R7), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
+	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVS F7, 0(R8)
+
+back14:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R7)
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	B     back8
+
+aside13:
+	FMOVS 0(R7), F7
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
+	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
+	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
+	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
+	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	VMOV  V8.B16, V7.B16
+	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVS F4, 0(R8)
+	VMOV  V7.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	B     back14
+
+// func runningMeanFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningMeanFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 480(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVD 0(R2), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
+	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
+	VMOV  V13.B16, V16.B16
+	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
+	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
+	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	FMOVQ 0(R7), F12
+	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
+	VMOV  V12.B16, V6.B16
+	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
+	VMOV  V4.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	VMOV  V13.B16, V5.B16
+	VMOV  V12.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
+	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F8
+	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	VMOV  V8.B16, V5.B16
+	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	FMOVS 0(R3), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
+	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
+	VMOV  V13.B16, V16.B16
+	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
+	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
+	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
+	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	FMOVD 0(R8), F12
+	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
+	VMOV  V12.B16, V6.B16
+	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V4.B16, V7.B16
+	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
+	VMOV  V4.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	VMOV  V13.B16, V5.B16
+	VMOV  V12.B16, V7.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
+	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVS F8, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningVarFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVS F9, 0(R8)
+
+back14:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningVarFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningVarFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R2), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVQ 0(R7), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVS 0(R3), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVD 0(R8), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVS F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func runningStdFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 272(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F8
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F8, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F8
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step11:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside13
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD  $0x6e6bfcea // fdiv v10.2d, v7.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD  $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVS F9, 0(R8)
+
+back14:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F8, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back8
+
+aside13:
+	FMOVS 0(R7), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
+	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
+	WORD  $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD  $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD  $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD  $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
+	VMOV  V10.B16, V9.B16
+	WORD  $0x6e661e29 // bsl v9.16b, v17.16b, v6.16b
+	VMOV  V10.B16, V15.B16
+	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R8)
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V4.B16
+	VMOV  V14.B16, V5.B16
+	VMOV  V9.B16, V6.B16
+	VMOV  V15.B16, V7.B16
+	VMOV  V10.B16, V8.B16
+	B     back14
+
+// func runningStdFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·runningStdFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FMOVQ 0(R6), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVD 0(R2), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVQ 0(R7), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F5
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F6
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F7
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F8
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F9
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step9:
+	FMOVD 0(R7), F10
+	WORD  $0x6ee28d4a // cmeq v10.2d, v10.2d, v2.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V11.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	VMOV  V10.B16, V5.B16
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	FMOVS 0(R3), F8
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
+	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
+	WORD  $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD  $0x6e67dd94 // fmul v20.2d, v12.2d, v7.2d
+	WORD  $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD  $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD  $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD  $0x6e6add92 // fmul v18.2d, v12.2d, v10.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	VMOV  V9.B16, V14.B16
+	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	VMOV  V9.B16, V11.B16
+	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	VMOV  V9.B16, V8.B16
+	WORD  $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
+	VMOV  V9.B16, V17.B16
+	WORD  $0x6e671df1 // bsl v17.16b, v15.16b, v7.16b
+	WORD  $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	FMOVD 0(R8), F15
+	WORD  $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
+	VMOV  V15.B16, V18.B16
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	VMOV  V15.B16, V12.B16
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	VMOV  V15.B16, V11.B16
+	WORD  $0x6e651e0b // bsl v11.16b, v16.16b, v5.16b
+	VMOV  V15.B16, V14.B16
+	WORD  $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
+	VMOV  V15.B16, V8.B16
+	WORD  $0x6e671e28 // bsl v8.16b, v17.16b, v7.16b
+	WORD  $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	VMOV  V3.B16, V13.B16
+	WORD  $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e651d64 // bsl v4.16b, v11.16b, v5.16b
+	VMOV  V3.B16, V4.B16
+	WORD  $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	VMOV  V3.B16, V16.B16
+	WORD  $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	VMOV  V3.B16, V17.B16
+	WORD  $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	VMOV  V15.B16, V9.B16
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
+	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
+	WORD  $0x6e6cfe0b // fdiv v11.2d, v16.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
+	WORD  $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVS F10, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F5, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F6, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F7, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F8, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F9, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func recurFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<2, R9, R9
+	MOVD  8(RSP), R10
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R9), F3
+	FMOVD 8(R9), F4
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 0(R7), F5
+	FMOVD 8(R7), F6
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee98c2a // cmeq v10.2d, v1.2d, v9.2d
+	WORD  $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
+	WORD  $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD  $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	WORD  $0x6e621d28 // bsl v8.16b, v9.16b, v2.16b
+	VMOV  V7.B16, V1.B16
+	VMOV  V8.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F4, 0(R8)
+	FMOVD F3, 8(R8)
+
+back8:
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<2, R9, R9
+	MOVD  8(RSP), R10
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step11
+	SUBS  $4, R10, R10
+	BLT   done14
+
+loop13:
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $4, R10, R10
+	BGE   loop13
+
+done14:
+	ADDS $4, R10, R10
+	BEQ  done12
+
+step11:
+	FMOVD 0(R9), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R7), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x0e616883 // fcvtn v3.2s, v4.2d
+	FMOVD F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step11
+
+done12:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done16
+
+loop15:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<2, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<2, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<2, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step17
+	SUBS  $4, R7, R7
+	BLT   done20
+
+loop19:
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop19
+
+done20:
+	ADDS $4, R7, R7
+	BEQ  done18
+
+step17:
+	FMOVS 0(R10), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVS 0(R8), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD  $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	VMOV  V5.B16, V2.B16
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48c64 // cmeq v4.2d, v3.2d, v4.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x0e616883 // fcvtn v3.2s, v4.2d
+	FMOVS F3, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step17
+
+done18:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop15
+
+done16:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R9), F3
+	FMOVD 8(R9), F4
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 0(R7), F5
+	FMOVD 8(R7), F6
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee98c2a // cmeq v10.2d, v1.2d, v9.2d
+	WORD  $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
+	WORD  $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD  $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	WORD  $0x6e621d28 // bsl v8.16b, v9.16b, v2.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c24 // cmeq v4.2d, v1.2d, v3.2d
+	WORD  $0x6ee38c43 // cmeq v3.2d, v2.2d, v3.2d
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x0e616881 // fcvtn v1.2s, v4.2d
+	WORD  $0x0e616862 // fcvtn v2.2s, v3.2d
+	FMOVD F1, 0(R8)
+	FMOVD F2, 8(R8)
+	VMOV  V7.B16, V1.B16
+	VMOV  V8.B16, V2.B16
+	B     back8
+
+// func recurFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·recurFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $64-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R8
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R8, R2, R2
+	MOVD  Tile_Skip+0(R0), R8
+	ADD   R2<<3, R8, R8
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R8, 56(RSP)
+	MOVD  R1, 64(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F2, F3)
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  8(RSP), R9
+
+step5:
+	FLDPQ 0(R6), (F4, F5)
+	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	FMOVD 0(R8), F2
+	FMOVD 8(R8), F3
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R2), F6
+	FMOVD 8(R2), F7
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6eea8c8b // cmeq v11.2d, v4.2d, v10.2d
+	WORD  $0x6eea8caa // cmeq v10.2d, v5.2d, v10.2d
+	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x6e621ccb // bsl v11.16b, v6.16b, v2.16b
+	WORD  $0x6e631cea // bsl v10.16b, v7.16b, v3.16b
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	FLDPQ 0(R7), (F2, F3)
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	WORD  $0x6e641d02 // bsl v2.16b, v8.16b, v4.16b
+	WORD  $0x6e651d23 // bsl v3.16b, v9.16b, v5.16b
+	VMOV  V1.B16, V6.B16
+	VMOV  V1.B16, V7.B16
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6ee48cc5 // cmeq v5.2d, v6.2d, v4.2d
+	WORD  $0x6ee48ce4 // cmeq v4.2d, v7.2d, v4.2d
+	WORD  $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD  $0x6e671c04 // bsl v4.16b, v0.16b, v7.16b
+	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F5, 0(R3)
+	FMOVD F4, 8(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<2, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F2, F3), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  64(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  8(RSP), R9
+
+step9:
+	FMOVQ 0(R6), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVD 0(R8), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R2), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c66 // cmeq v6.2d, v3.2d, v6.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	FMOVQ 0(R7), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R3)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<2, R8, R8
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  R1, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R9
+	ADD   R2<<2, R9, R9
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVS 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R3), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee68c66 // cmeq v6.2d, v3.2d, v6.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	FMOVD 0(R8), F2
+	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	WORD  $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	VMOV  V1.B16, V4.B16
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee38c83 // cmeq v3.2d, v4.2d, v3.2d
+	WORD  $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R6)
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R10
+	ADD   R10<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R10
+	ADD   R10<<3, R8, R8
+	MOVD  Tile_Src+80(R0), R10
+	ADD   R10<<2, R9, R9
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+80(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 64(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 64(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
 	RET
 
 // func cumSumInt32AcrossNEON(t *byte, from int, to int, lane int, end int)
@@ -43937,7 +61275,7 @@ done6:
 // func anyZeroInt32AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·anyZeroInt32AcrossNEON(SB), NOSPLIT, $32-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 528(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -44133,7 +61471,7 @@ done16:
 // func anyZeroInt32AlongNEON(t *byte, from int, to int)
 TEXT ·anyZeroInt32AlongNEON(SB), NOSPLIT, $0-24
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 528(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -44364,6 +61702,697 @@ done10:
 	BLE   loop5
 
 done6:
+	RET
+
+// func fillForwardInt32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardInt32AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FMOVD 0(R6), F1
+	FMOVD 8(R6), F2
+	WORD  $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee53466 // cmgt v6.2d, v3.2d, v5.2d
+	WORD  $0x4ee53485 // cmgt v5.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
+	WORD  $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVD F6, 0(R7)
+	FMOVD F5, 8(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F3, F4), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step11:
+	FMOVD 0(R6), F4
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ 0(R25), F3
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee434c4 // cmgt v4.2d, v6.2d, v4.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	WORD  $0x0ea12884 // xtn v4.2s, v4.2d
+	FMOVD F4, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+
+step15:
+	FMOVS 0(R7), F4
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ 0(R25), F3
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee434c4 // cmgt v4.2d, v6.2d, v4.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	WORD  $0x0ea12884 // xtn v4.2s, v4.2d
+	FMOVS F4, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step15
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FMOVD 0(R6), F5
+	FMOVD 8(R6), F6
+	WORD  $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
+	WORD  $0x4ee73484 // cmgt v4.2d, v4.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD  $0x6e621ce4 // bsl v4.16b, v7.16b, v2.16b
+	WORD  $0x0ea12861 // xtn v1.2s, v3.2d
+	WORD  $0x0ea12882 // xtn v2.2s, v4.2d
+	FMOVD F1, 0(R7)
+	FMOVD F2, 8(R7)
+	VMOV  V5.B16, V1.B16
+	VMOV  V6.B16, V2.B16
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	B     back8
+
+// func fillForwardInt32MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardInt32MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 544(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FLDPQ 0(R6), (F7, F8)
+	WORD  $0x6ee18ce7 // cmeq v7.2d, v7.2d, v1.2d
+	WORD  $0x6ee18d08 // cmeq v8.2d, v8.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V7.B16, V11.B16
+	VMOV  V8.B16, V12.B16
+	WORD  $0x6e691c6b // bsl v11.16b, v3.16b, v9.16b
+	WORD  $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
+	WORD  $0x6e6a1ca7 // bsl v7.16b, v5.16b, v10.16b
+	WORD  $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
+	FMOVD 0(R2), F3
+	FMOVD 8(R2), F4
+	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD  $0x4ee084e5 // add v5.2d, v7.2d, v0.2d
+	WORD  $0x4ee08506 // add v6.2d, v8.2d, v0.2d
+	FLDPQ 0(R7), (F9, F10)
+	WORD  $0x6ee18d29 // cmeq v9.2d, v9.2d, v1.2d
+	WORD  $0x6ee18d4a // cmeq v10.2d, v10.2d, v1.2d
+	VMOV  V9.B16, V13.B16
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e6b1c6d // bsl v13.16b, v3.16b, v11.16b
+	WORD  $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
+	VMOV  V2.B16, V15.B16
+	VMOV  V2.B16, V16.B16
+	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	VMOV  V2.B16, V11.B16
+	VMOV  V2.B16, V12.B16
+	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	VMOV  V13.B16, V3.B16
+	VMOV  V14.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee73568 // cmgt v8.2d, v11.2d, v7.2d
+	WORD  $0x4ee73587 // cmgt v7.2d, v12.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e6f1d28 // bsl v8.16b, v9.16b, v15.16b
+	WORD  $0x6e701d27 // bsl v7.16b, v9.16b, v16.16b
+	WORD  $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD  $0x0ea128e7 // xtn v7.2s, v7.2d
+	FMOVD F8, 0(R3)
+	FMOVD F7, 8(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step9:
+	FMOVQ 0(R6), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVD 0(R2), F3
+	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD  $0x4ee084a4 // add v4.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	VMOV  V2.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V7.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee53505 // cmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
+	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVD F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVS 0(R3), F3
+	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD  $0x4ee084a4 // add v4.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	VMOV  V2.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V7.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee53505 // cmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
+	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVS F5, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
 	RET
 
 // func cumSumInt64AcrossNEON(t *byte, from int, to int, lane int, end int)
@@ -49317,7 +67346,7 @@ done12:
 // func anyZeroInt64AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·anyZeroInt64AcrossNEON(SB), NOSPLIT, $32-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 528(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -49482,7 +67511,7 @@ done12:
 // func anyZeroInt64AlongNEON(t *byte, from int, to int)
 TEXT ·anyZeroInt64AlongNEON(SB), NOSPLIT, $0-24
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 528(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -49703,4 +67732,669 @@ done10:
 	BLE   loop5
 
 done6:
+	RET
+
+// func fillForwardInt64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardInt64AcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FLDPQ 0(R6), (F1, F2)
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee53466 // cmgt v6.2d, v3.2d, v5.2d
+	WORD  $0x4ee53485 // cmgt v5.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
+	FSTPQ (F6, F5), 0(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F3, F4), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step11:
+	FMOVQ 0(R6), F4
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ 0(R25), F3
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee434c4 // cmgt v4.2d, v6.2d, v4.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	FMOVQ F4, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+
+step15:
+	FMOVD 0(R7), F4
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ 0(R25), F3
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee434c4 // cmgt v4.2d, v6.2d, v4.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	FMOVD F4, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step15
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FLDPQ 0(R6), (F5, F6)
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
+	WORD  $0x4ee73484 // cmgt v4.2d, v4.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD  $0x6e621ce4 // bsl v4.16b, v7.16b, v2.16b
+	FSTPQ (F3, F4), 0(R7)
+	VMOV  V5.B16, V1.B16
+	VMOV  V6.B16, V2.B16
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	B     back8
+
+// func fillForwardInt64MarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·fillForwardInt64MarkedNEON(SB), NOSPLIT, $56-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 544(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Restart+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Skip+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Skip+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Skip+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R7, 48(RSP)
+	MOVD  R1, 56(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	FLDPQ 0(R6), (F7, F8)
+	WORD  $0x6ee18ce7 // cmeq v7.2d, v7.2d, v1.2d
+	WORD  $0x6ee18d08 // cmeq v8.2d, v8.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V7.B16, V11.B16
+	VMOV  V8.B16, V12.B16
+	WORD  $0x6e691c6b // bsl v11.16b, v3.16b, v9.16b
+	WORD  $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
+	WORD  $0x6e6a1ca7 // bsl v7.16b, v5.16b, v10.16b
+	WORD  $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
+	FLDPQ 0(R2), (F3, F4)
+	WORD  $0x4ee084e5 // add v5.2d, v7.2d, v0.2d
+	WORD  $0x4ee08506 // add v6.2d, v8.2d, v0.2d
+	FLDPQ 0(R7), (F9, F10)
+	WORD  $0x6ee18d29 // cmeq v9.2d, v9.2d, v1.2d
+	WORD  $0x6ee18d4a // cmeq v10.2d, v10.2d, v1.2d
+	VMOV  V9.B16, V13.B16
+	VMOV  V10.B16, V14.B16
+	WORD  $0x6e6b1c6d // bsl v13.16b, v3.16b, v11.16b
+	WORD  $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
+	VMOV  V2.B16, V15.B16
+	VMOV  V2.B16, V16.B16
+	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	VMOV  V2.B16, V11.B16
+	VMOV  V2.B16, V12.B16
+	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	VMOV  V13.B16, V3.B16
+	VMOV  V14.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee73568 // cmgt v8.2d, v11.2d, v7.2d
+	WORD  $0x4ee73587 // cmgt v7.2d, v12.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e6f1d28 // bsl v8.16b, v9.16b, v15.16b
+	WORD  $0x6e701d27 // bsl v7.16b, v9.16b, v16.16b
+	FSTPQ (F8, F7), 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  56(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step9:
+	FMOVQ 0(R6), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVQ 0(R2), F3
+	WORD  $0x4ee084a4 // add v4.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	VMOV  V2.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V7.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee53505 // cmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
+	FMOVQ F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  R1, R2
+	MOVD  Tile_Skip+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  56(RSP), R8
+	ADD   R2<<3, R8, R8
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F5
+	WORD  $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
+	WORD  $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVD 0(R3), F3
+	WORD  $0x4ee084a4 // add v4.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	VMOV  V2.B16, V9.B16
+	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	VMOV  V7.B16, V3.B16
+	VMOV  V6.B16, V4.B16
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee53505 // cmgt v5.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
+	FMOVD F5, 0(R6)
+	MOVD  Tile_Src+32(R0), R9
+	ADD   R9<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R9
+	ADD   R9<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R9
+	ADD   R9<<3, R7, R7
+	MOVD  Tile_Skip+32(R0), R9
+	ADD   R9<<3, R8, R8
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Skip+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 56(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 56(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
 	RET

@@ -24,7 +24,12 @@ var (
 	vectorOrderedSum   vectors
 	vectorOrderedMean  vectors
 	vectorOrderedProd  vectors
+	vectorRunningMean  vectors
+	vectorRunningVar   vectors
+	vectorRunningStd   vectors
+	vectorRecur        vectors
 	vectorNaNMean      vectors
+	vectorFillForward  vectors
 	vectorIntSum       vectors
 	vectorIntProd      vectors
 	vectorAnyZero      vectors

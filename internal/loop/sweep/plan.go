@@ -15,6 +15,7 @@ import (
 type plan struct {
 	op                 lanes.Op
 	reverse, exclusive bool
+	keepsGaps          bool
 	inPlace            bool // an input may be an output
 	marked             bool // the kernels read masks
 	redoes             bool // only the lanes whose results are not finite are wanted
@@ -116,6 +117,10 @@ func (p *plan) pickTraversal() traversal {
 	needsPrefix := few && p.op.Split() == lanes.AtFixedPlaces && (costly || !p.op.Reduces)
 	isLongAndCostly := costly && p.steps.Len >= longCostlyLane && p.hasStepsInner(src) && !isa.IsNEON()
 	switch {
+	case p.op.OnlyAcross && few && (p.lanes.Stride[src] != 1 || p.lanes.Stride[output] != 1):
+		return serial
+	case p.op.OnlyAcross:
+		return across
 	case !p.marked && (needsPrefix || isLongAndCostly):
 		return along
 	case costly && !few:
@@ -142,7 +147,7 @@ func (p *plan) liesEndToEnd() bool {
 	isPacked := func(slot int) bool { return p.steps.Stride[slot] == 1 && p.lanes.Stride[slot] == n }
 	hasOwnState := p.has[initial] || p.has[carried]
 	return n >= 2 && n <= lanes.ShortSteps && p.lanes.Len >= narrowestShare && isPacked(src) && isPacked(dst) &&
-		!p.op.Reduces && !p.marked && !p.inPlace && !hasOwnState
+		!p.op.Reduces && !p.marked && !p.inPlace && !hasOwnState && !p.keepsGaps
 }
 
 // wanted returns the kind that the kernel takes an operand in.
@@ -161,7 +166,7 @@ func (p *plan) wanted(slot int) elem.Kind {
 // liesAsWanted reports whether the kernel can use an operand where it lies.
 func (p *plan) liesAsWanted(slot int) bool {
 	switch {
-	case p.kinds[slot] != p.wanted(slot) || p.hasBands[slot]:
+	case p.kinds[slot] != p.wanted(slot) || p.hasBands[slot] || slot == dst && p.keepsGaps:
 		return false
 	case p.traversal == across:
 		return p.lanes.Stride[slot] == 1

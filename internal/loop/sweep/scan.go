@@ -13,6 +13,7 @@ import (
 type Course struct {
 	Axis               int
 	Reverse, Exclusive bool
+	KeepGaps           bool // the output of an absent element is NaN
 }
 
 // Scan carries a whole scan out. The inputs may overlap the outputs. Position is as for Loop.Run.
@@ -51,6 +52,7 @@ func (o *Operands) detachFrom(out *array.View) (inPlace bool) {
 func (l *Loop) PrepareScan(op lanes.Op, course Course, p loop.Policy, o *Operands, inPlace bool) {
 	layouts := l.begin(op, o)
 	l.reverse, l.exclusive, l.inPlace = course.Reverse, course.Exclusive, inPlace
+	l.keepsGaps = course.KeepGaps && (o.Skip != nil || op.SkipNaN)
 	l.marked = o.Restart != nil || o.Skip != nil && op.ReadsSkip
 	shape := o.Src[0].Shape
 	l.steps.Len = 1

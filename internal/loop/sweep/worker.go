@@ -25,6 +25,7 @@ type Scratch struct {
 	subtotals   []mem.Buffer // see total
 	chunkTotals mem.Buffer   // see reduceInChunks
 	handoff     handoffRoom
+	gaps        gapRoom
 	present     mem.Buffer          // the first input, without skipped elements
 	marks       mem.Buffer          // a bit for each lane
 	spareRows   [initial]mem.Buffer // stand in for masks that are missing and outputs that are not wanted
@@ -38,6 +39,9 @@ func (s *Scratch) Close() {
 		}
 	}
 	s.absents.Close()
+	if s.loop.keepsGaps {
+		s.gaps.close()
+	}
 	t := &s.tile
 	for i := range t.Src {
 		t.Src[i].Data = nil
@@ -57,6 +61,9 @@ func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
 		v := array.View{Data: mem.Cast[byte](s.absent[:]), Kind: l.op.Stored}
 		l.op.Absent().Store(v.Kind, v.Data)
 		s.absents.Open(&v, v.Kind)
+	}
+	if l.keepsGaps {
+		s.gaps.open(l.op.Stored, views[skip])
 	}
 	t := &s.tile
 	t.Prepare(l.op, l.reverse, l.exclusive)
@@ -194,6 +201,10 @@ func (s *Scratch) runTile(at *layout.Offsets) {
 	if l.has[index] {
 		t.Index = s.output(index, at)
 	}
+	var gaps []byte
+	if l.keepsGaps && !t.Discard {
+		gaps = s.findGaps(at) // before the kernel overwrites an input
+	}
 	switch l.traversal {
 	case along:
 		t.Along()
@@ -201,6 +212,9 @@ func (s *Scratch) runTile(at *layout.Offsets) {
 		t.EndToEnd()
 	default:
 		t.Across()
+	}
+	if gaps != nil {
+		s.markGaps(gaps)
 	}
 	s.flush(dst, at, &t.Dst)
 	s.flush(index, at, &t.Index)

@@ -1,0 +1,134 @@
+package gpu
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/lag"
+	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+// Lag returns the element n positions earlier, as [scan.Lag] does.
+func Lag[T mat.Element](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*Dense[T], error) {
+	return lagTo(&op.Lag, "", dst, a, axis, n, opts)
+}
+
+// LagMask is [Lag] for a mask, and takes no [From].
+func LagMask(dst, m *Mask, axis, n int, opts ...scan.Option) (*Mask, error) {
+	return throughNumbers(&op.LagMask, dst, m, axis, n, opts, func(c *call, s *scanning) { lagging{c, s, "", s.Blank(elem.Bit)}.run() })
+}
+
+// Diff returns a - Lag(a), and a blank wherever [Lag] gives one. Integers wrap.
+func Diff[T mat.Element](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*Dense[T], error) {
+	return lagTo(&op.Diff, "sub", dst, a, axis, n, opts)
+}
+
+// PctChange returns (a - Lag(a)) / Lag(a), computed in float64, and a blank wherever [Lag] gives one.
+func PctChange[T mat.Float](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*Dense[T], error) {
+	return lagTo(&op.PctChange, "relative_change", dst, a, axis, n, opts)
+}
+
+func lagTo[T mat.Element](d *op.Scan, pair string, dst, a *Dense[T], axis, n int, opts []scan.Option) (*Dense[T], error) {
+	c := begin(d.Name)
+	s := c.configureWith(d, c.source(a), axis, elem.Int(int64(n)), opts)
+	d.CheckLag(&c.Check, &s.ScanCall)
+	dst, s.operands[scanDst] = output(c, dst, s.shape())
+	if c.Err == nil {
+		lagging{c, s, pair, s.Blank(dst.kind())}.run()
+	}
+	return finish(c, dst)
+}
+
+// A lagged is a lag.Array. It has storage and a device if it outlives its call.
+type lagged struct {
+	term
+	storage *storage
+	device  *Device
+}
+
+func (a lagged) Retain()        { a.storage.retain() }
+func (a lagged) Release()       { a.storage.release() }
+func (lagged) IsOnDevice() bool { return true }
+
+// lagging is the lag.Backend.
+type lagging struct {
+	c     *call
+	s     *scanning
+	pair  string // the kernel of arith.cu, if the result is not the earlier element itself
+	blank elem.Number
+}
+
+func (l lagging) run() {
+	c, s, out := l.c, l.s, l.s.operands[scanDst]
+	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.shape()}
+	call.Dst.view, call.Src.view = out, c.detach(s.operands[scanSrc], out)
+	if s.Has(op.From) {
+		call.From = &lagged{term: s.initial}
+		if from := s.operands[scanFrom]; from.Address != 0 {
+			call.From.view = c.detach(from, out)
+		}
+	}
+	if !s.Has(op.Resume) {
+		call.Run(nil)
+		return
+	}
+	past, _ := s.Carry().State().(*lag.History[lagged])
+	if past != nil && !past.SharesOwner(func(a lagged) bool { return a.device == c.device }) {
+		c.Fail(ErrDevice, "the Carry is on another Device than the other operands (%v)", c.device)
+		return
+	}
+	if next, dropped := call.Run(past); c.Err == nil {
+		s.advance(next)
+		for _, a := range dropped {
+			a.Release()
+		}
+	}
+}
+
+func (l lagging) Slice(a lagged, start, end int) lagged {
+	a.view = a.with(l.c.Slice(a.Layout, l.s.Axis, start, end))
+	return a
+}
+
+func (l lagging) Keep(a lagged) lagged {
+	if a.Address != 0 {
+		a.view, a.storage = l.c.duplicate(a.view)
+		a.Retain()
+	}
+	a.device = l.c.device
+	return a
+}
+
+func (l lagging) Pair(dst, a, earlier lagged) {
+	switch isScalar := earlier.Address == 0; {
+	case l.pair == "" && isScalar:
+		l.c.fill(dst.view, earlier.term)
+	case l.pair == "":
+		l.c.copy(dst.view, earlier.view)
+	case isScalar:
+		earlier.term = earlier.widened()
+		fallthrough
+	default:
+		l.c.apply(kernel{"arith", l.pair}.of(dst.Kind), dst.view, a.term, earlier.term)
+	}
+}
+
+func (l lagging) FillBlank(dst lagged) { l.c.fill(dst.view, scalar(dst.Kind, l.blank)) }
+
+func (l lagging) Ages(before *lagged, start int64) lagged {
+	ages := l.c.temporary(elem.Int64, l.s.shape())
+	l.c.fill(ages, scalar(elem.Int64, elem.Int(1)))
+	s := &scanning{operands: [scanOperands]view{scanSrc: ages, scanDst: ages, scanRestart: l.s.operands[scanRestart]}}
+	s.Options, s.Axis, s.initial = l.s.Options&(op.Reverse|op.Restart)|op.From, l.s.Axis, scalar(elem.Int64, elem.Int(start))
+	if before != nil {
+		s.operands[scanFrom] = before.view
+	}
+	l.c.scan(cumSum, s)
+	return lagged{term: term{view: ages}}
+}
+
+func (l lagging) BlankYoung(dst, ages lagged, n int64) {
+	young := l.c.temporary(elem.Bit, ages.Shape)
+	l.c.compare(comparisons[elem.LessEqual], young, ages.term, scalar(elem.Int64, elem.Int(n)))
+	l.c.apply(kernel{"move", "where"}.moving(dst.Kind), dst.view, term{view: young}, scalar(dst.Kind, l.blank), dst.term)
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"math"
+	"slices"
+)
+
+// seriesOps are the families that package lanes defines in moments.go, recur.go and fill.go.
+func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
+	if skipsNaN || !k.float {
+		ops = append(ops, fillForward(k))
+	}
+	if k.float {
+		ops = append(ops, runningMean(), runningSpread("Var", nil), runningSpread("Std", unit.sqrt), recur())
+	}
+	for _, op := range ops {
+		if skipsNaN {
+			op.idleAtNaN()
+		}
+	}
+	return ops
+}
+
+// idleAtNaN makes a NaN in either input an absent element.
+func (op *laneOp) idleAtNaN() {
+	step := op.step
+	op.step = func(u unit, s state, x, second value) state {
+		absent := u.isNaN(x)
+		if op.isPaired {
+			absent = u.either(absent, u.isNaN(second))
+		}
+		return u.chooseState(absent, op.idle(u, s), step(u, s, x, second))
+	}
+}
+
+// The fields of a lanes.Weighing.
+const (
+	paramDecay = iota
+	paramGapDecay
+	paramEntry
+	paramKept
+	paramReset
+	paramMinCount
+	paramLeastDivisor
+)
+
+// moment returns a family whose state starts with the total weight and the count.
+// Take gives the other parts, from the shares of the earlier elements and of the new one.
+func moment(name string, parts int, take func(u unit, s state, x, earlier, entering value) state, show func(*laneOp, unit, state) value) *laneOp {
+	op := &laneOp{family: "Running" + name, parts: slices.Repeat([]*kind{f64}, parts)}
+	op.step = func(u unit, s state, x, _ value) state {
+		aged, entry := u.mul(s[0], op.param(u, paramDecay)), op.param(u, paramEntry)
+		total := u.add(aged, entry)
+		weight := u.add(u.mul(total, op.param(u, paramKept)), op.param(u, paramReset))
+		return append(state{weight, u.add(s[1], u.number(f64, 1))}, take(u, s[2:], x, u.div(aged, total), u.div(entry, total))...)
+	}
+	op.idle = func(u unit, s state) state { return append(state{u.mul(s[0], op.param(u, paramGapDecay))}, s[1:]...) }
+	op.emit = func(u unit, s state) state {
+		return state{u.choose(u.compare(s[1], less, op.param(u, paramMinCount)), u.number(f64, math.NaN()), show(op, u, s[2:]))}
+	}
+	return op
+}
+
+func runningMean() *laneOp {
+	take := func(u unit, s state, x, earlier, entering value) state {
+		half, isHeavier := u.number(f64, 0.5), u.compare(entering, greater, earlier)
+		start, share := u.choose(isHeavier, x, s[0]), u.choose(isHeavier, u.neg(earlier), entering)
+		return state{u.add(start, u.mul(u.add(share, share), u.sub(u.mul(x, half), u.mul(s[0], half))))}
+	}
+	return moment("Mean", 3, take, func(_ *laneOp, _ unit, s state) value { return s[0] })
+}
+
+func runningSpread(name string, finish func(unit, value) value) *laneOp {
+	take := func(u unit, s state, x, earlier, entering value) state {
+		last, offset, squares, pairs := s[0], s[1], s[2], s[3]
+		d := u.sub(u.sub(x, last), offset)
+		moved := u.mul(earlier, d)
+		return state{
+			x, u.neg(moved),
+			u.add(u.mul(earlier, squares), u.mul(u.mul(entering, moved), d)),
+			u.mul(earlier, u.add(u.mul(earlier, pairs), u.add(entering, entering))),
+		}
+	}
+	return moment(name, 6, take, func(op *laneOp, u unit, s state) value {
+		shown := u.div(s[2], u.pick(largest, s[3], op.param(u, paramLeastDivisor)))
+		if finish != nil {
+			shown = finish(u, shown)
+		}
+		return shown
+	})
+}
+
+func recur() *laneOp {
+	op := &laneOp{family: "Recur", parts: []*kind{f64}, isPaired: true, idle: func(_ unit, s state) state { return s }}
+	isEmpty := func(u unit, h value) condition {
+		return u.compare(h.as(i64), equal, u.single().broadcast(i64, op.tile.field("Empty")))
+	}
+	op.step = func(u unit, s state, x, decay value) state {
+		return state{u.choose(isEmpty(u, s[0]), x, u.add(u.mul(decay, s[0]), x))}
+	}
+	op.emit = func(u unit, s state) state { return state{u.choose(isEmpty(u, s[0]), u.number(f64, 0), s[0])} }
+	return op
+}
+
+func fillForward(k *kind) *laneOp {
+	const paramBlank, paramOldest = 0, 1
+	running := k.wide()
+	op := &laneOp{family: "FillForward", parts: []*kind{running, running}}
+	op.step = func(u unit, _ state, x, _ value) state { return state{x, u.number(running, 0)} }
+	op.idle = func(u unit, s state) state { return state{s[0], u.add(s[1], u.number(running, 1))} }
+	op.emit = func(u unit, s state) state {
+		return state{u.choose(u.compare(s[1], greater, op.param(u, paramOldest)), op.param(u, paramBlank), s[0])}
+	}
+	return op
+}

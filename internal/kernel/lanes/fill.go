@@ -1,0 +1,55 @@
+package lanes
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/mem"
+)
+
+// FillForward keeps the last present element and how many steps back it is. An
+// empty state keeps the blank. Floats must skip NaN.
+var FillForward = Family{
+	Parts: 2, Empty: [2]Identity{FirstParam}, ReadsSkip: true, Copies: true, OnlyAcross: true, FloatSplit: Nowhere, vectors: &vectorFillForward,
+	Plain: &Plain{
+		elem.Float64: fillForward[float64, float64], elem.Float32: fillForward[float32, float64],
+		elem.Int32: fillForward[int32, int64], elem.Int64: fillForward[int64, int64],
+	},
+}
+
+// FillParams returns FillForward's parameters for elements of kind k: the blank,
+// and the greatest age that is shown, each in the kind of the state.
+func FillParams(k elem.Kind, blank elem.Number, oldest int64) *Params {
+	params, running := make(Params, 2), FillForward.For(k, true).Running
+	words := mem.Cast[byte](params)
+	blank.Store(k, words)
+	elem.Load(k, words, 0).Store(running, words)
+	elem.Int(oldest).Store(running, words[running.Size():])
+	return &params
+}
+
+func fillForward[T elem.Native, A float64 | int64](t *Tile, from, to, lane, end int) {
+	src, srcStep := elements[T](&t.Src[0])
+	dst, dstStep := elements[T](&t.Dst)
+	marks, params := markingOf(t), mem.Cast[A](t.Params[:])
+	blank, oldest, values, ages := params[0], params[1], Part[A](t.State, 0), Part[A](t.State, 1)
+	for ; lane < end; lane++ {
+		i, j, value, age := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), values[lane], ages[lane]
+		for step := from; step < to; step, i, j = step+1, i+srcStep, j+dstStep {
+			if marks.restartsAt(step, lane) {
+				value, age = blank, 0
+			}
+			shown, shownAge := value, age
+			age++
+			if x := src[i]; x == x && !marks.skipsAt(step, lane) { //nolint:gocritic,staticcheck // only NaN differs from itself
+				value, age = A(x), 0
+			}
+			if t.Exclusive == 0 {
+				shown, shownAge = value, age
+			}
+			if shownAge > oldest {
+				shown = blank
+			}
+			dst[j] = T(shown)
+		}
+		values[lane], ages[lane] = value, age
+	}
+}

@@ -1,0 +1,152 @@
+package lanes
+
+import (
+	"math"
+
+	"github.com/cumulus/cumulus/internal/elem"
+)
+
+// These keep a weighted statistic, not its sums, so that an absent element
+// changes only the total weight, and equal elements change nothing else.
+var (
+	RunningMean = Family{
+		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean,
+		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]},
+	}
+	RunningVar = Family{
+		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar,
+		Plain: &Plain{elem.Float64: runSpreads[float64, variance], elem.Float32: runSpreads[float32, variance]},
+	}
+	RunningStd = Family{
+		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd,
+		Plain: &Plain{elem.Float64: runSpreads[float64, deviation], elem.Float32: runSpreads[float32, deviation]},
+	}
+)
+
+// momentCost is about twice that of a sum.
+const momentCost = 32
+
+// A Weighing is the parameters of those families, in the order in which the assembly reads them.
+type Weighing struct {
+	Decay, GapDecay float64 // of the earlier weights, at a present and at an absent element
+	Entry           float64 // the weight of a new element
+	// The next total weight is this one's, times Kept, plus Reset.
+	Kept, Reset float64
+	MinCount    float64 // at least 1
+	// LeastDivisor is 1 for a population's variance, and 0 for a sample's.
+	LeastDivisor float64
+}
+
+// Params returns w for an Op.
+func (w Weighing) Params() *Params {
+	return &Params{w.Decay, w.GapDecay, w.Entry, w.Kept, w.Reset, w.MinCount, w.LeastDivisor}
+}
+
+func weighingOf(t *Tile) Weighing {
+	p := *t.Op.Params
+	return Weighing{p[0], p[1], p[2], p[3], p[4], p[5], p[6]}
+}
+
+// shares returns the parts that the earlier elements and a new one have in their total weight, and the next total.
+func (w *Weighing) shares(weight float64) (earlier, entering, next float64) {
+	aged := float64(weight * w.Decay)
+	total := aged + w.Entry
+	return aged / total, w.Entry / total, float64(total*w.Kept) + w.Reset
+}
+
+func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
+	src, srcStep := elements[T](&t.Src[0])
+	dst, dstStep := elements[T](&t.Dst)
+	w, marks := weighingOf(t), markingOf(t)
+	weights, counts, means := Part[float64](t.State, 0), Part[float64](t.State, 1), Part[float64](t.State, 2)
+	for ; lane < end; lane++ {
+		i, j, weight, count, mean := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), weights[lane], counts[lane], means[lane]
+		for step := from; step < to; step, i, j = step+1, i+srcStep, j+dstStep {
+			if marks.restartsAt(step, lane) {
+				weight, count, mean = 0, 0, 0
+			}
+			shownCount, shown := count, mean
+			if x := float64(src[i]); marks.skipsAt(step, lane) || t.Op.SkipNaN && math.IsNaN(x) {
+				weight *= w.GapDecay
+			} else {
+				var earlier, entering float64
+				earlier, entering, weight = w.shares(weight)
+				// It moves from the heavier side, and by halves, which do not overflow.
+				start, share := mean, entering
+				if entering > earlier {
+					start, share = x, -earlier
+				}
+				mean, count = start+float64((share+share)*(float64(x*0.5)-float64(mean*0.5))), count+1
+			}
+			if t.Exclusive == 0 {
+				shownCount, shown = count, mean
+			}
+			if shownCount < w.MinCount {
+				shown = math.NaN()
+			}
+			dst[j] = T(shown)
+		}
+		weights[lane], counts[lane], means[lane] = weight, count, mean
+	}
+}
+
+// A spread is the state of a variance. The mean is kept as its distance from the
+// last element, so that an offset costs no digits and an old spike is forgotten.
+type spread struct {
+	weight, count, last, offset float64
+	squares                     float64 // the weighted mean of the squared deviations
+	pairs                       float64 // 1 - Σw²/(Σw)², built up without that subtraction
+}
+
+func (s *spread) take(w *Weighing, x float64) {
+	earlier, entering, weight := w.shares(s.weight)
+	d := x - s.last - s.offset
+	moved := float64(earlier * d)
+	*s = spread{
+		weight: weight, count: s.count + 1, last: x, offset: -moved,
+		squares: float64(earlier*s.squares) + float64(float64(entering*moved)*d),
+		pairs:   earlier * (float64(earlier*s.pairs) + (entering + entering)),
+	}
+}
+
+// What runSpreads shows.
+type (
+	variance  [0]struct{}
+	deviation [1]struct{}
+)
+
+func runSpreads[T float64 | float32, Shown variance | deviation](t *Tile, from, to, lane, end int) {
+	src, srcStep := elements[T](&t.Src[0])
+	dst, dstStep := elements[T](&t.Dst)
+	w, marks := weighingOf(t), markingOf(t)
+	for ; lane < end; lane++ {
+		part := func(i int) *float64 { return &Part[float64](t.State, i)[lane] }
+		i, j, s := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), spread{*part(0), *part(1), *part(2), *part(3), *part(4), *part(5)}
+		for step := from; step < to; step, i, j = step+1, i+srcStep, j+dstStep {
+			if marks.restartsAt(step, lane) {
+				s = spread{}
+			}
+			count, squares, pairs := s.count, s.squares, s.pairs
+			if x := float64(src[i]); marks.skipsAt(step, lane) || t.Op.SkipNaN && math.IsNaN(x) {
+				s.weight *= w.GapDecay
+			} else {
+				s.take(&w, x)
+			}
+			if t.Exclusive == 0 {
+				count, squares, pairs = s.count, s.squares, s.pairs
+			}
+			if pairs < w.LeastDivisor {
+				pairs = w.LeastDivisor
+			}
+			shown := squares / pairs
+			if len(*new(Shown)) == len(deviation{}) {
+				shown = math.Sqrt(shown)
+			}
+			if count < w.MinCount {
+				shown = math.NaN()
+			}
+			dst[j] = T(shown)
+		}
+		*part(0), *part(1), *part(2), *part(3), *part(4), *part(5) = s.weight, s.count, s.last, s.offset, s.squares, s.pairs
+	}
+}
