@@ -30,7 +30,7 @@ func PctChange[T mat.Float](dst, a *Dense[T], axis, n int, opts ...scan.Option) 
 
 func lagTo[T mat.Element](d *op.Scan, pair string, dst, a *Dense[T], axis, n int, opts []scan.Option) (*Dense[T], error) {
 	c := begin(d.Name)
-	s := c.configureWith(d, c.source(a), axis, elem.Int(int64(n)), opts)
+	s := c.configureCall(d, c.source(a), axis, op.ScanCall{Parameter: elem.Int(int64(n))}, opts)
 	d.CheckLag(&c.Check, &s.ScanCall)
 	dst, s.operands[scanDst] = output(c, dst, s.shape())
 	if c.Err == nil {

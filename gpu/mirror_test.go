@@ -31,7 +31,7 @@ var hostOnly = map[string]string{
 	"no element moves unasked": "mat.Dense.At mat.Dense.Set mat.Dense.SetItem mask.Dense.At mask.Dense.Set mask.Dense.SetItem",
 	"it serves both sides": "mat.Must mat.NewFloat16 mat.NewBFloat16 mat.Float16FromBits mat.BFloat16FromBits " +
 		"scan.Reverse scan.Exclusive scan.SkipNaN scan.Reassociate scan.FromScalar scan.Resume " +
-		"scan.KeepGaps scan.Population scan.Recursive scan.IgnoreGaps scan.MinCount scan.Limit scan.Blank scan.Span scan.HalfLife",
+		"scan.Center scan.KeepGaps scan.Population scan.Recursive scan.IgnoreGaps scan.MinCount scan.Limit scan.Blank scan.Span scan.HalfLife",
 	"gpu takes no interface": "mat.Matrices",
 }
 

@@ -42,7 +42,7 @@ func EWStd[T mat.Float](dst, a *Dense[T], axis int, alpha float64, opts ...scan.
 
 func moment[T mat.Float](d *op.Moment, dst, a *Dense[T], axis int, alpha float64, opts []scan.Option) (*Dense[T], error) {
 	c := begin(d.Name)
-	s := c.configureWith(&d.Scan, c.source(a), axis, elem.Float(alpha), opts)
+	s := c.configureCall(&d.Scan, c.source(a), axis, op.ScanCall{Parameter: elem.Float(alpha)}, opts)
 	w := d.Weights(&c.Check, &s.ScanCall)
 
 	// The parameters and flags are those of scan_moments.cu.

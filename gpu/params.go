@@ -60,6 +60,12 @@ func (p *params) list(v view) {
 	p.ints(v.StrideAlong(0, 1))
 }
 
+// port adds an operand that is travelled from a position on, one way or the other.
+func (p *params) port(address uint64, stride, first, direction int) {
+	p.words(address)
+	p.ints(first*stride, direction*stride)
+}
+
 func (p *params) flags(flags ...bool) {
 	for _, flag := range flags {
 		p.words(0)

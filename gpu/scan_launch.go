@@ -70,8 +70,7 @@ func (c *call) startScan(k kernel, code *kernels.Kernel, s *scanning) {
 
 	p := newParams()
 	for i, v := range s.operands {
-		p.words(v.Address)
-		p.ints(first*plan.steps.Stride[i], direction*plan.steps.Stride[i])
+		p.port(v.Address, plan.steps.Stride[i], first, direction)
 		p.flags(plan.isPacked(i, v, reverse))
 	}
 	p.words(s.carried)

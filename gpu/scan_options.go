@@ -60,13 +60,12 @@ func (s *scanning) shape() []int { return s.operands[scanSrc].Shape }
 
 // configure checks the axis and options of a scan of src.
 func (c *call) configure(d *op.Scan, src view, axis int, opts []scan.Option) *scanning {
-	return c.configureWith(d, src, axis, elem.Number{}, opts)
+	return c.configureCall(d, src, axis, op.ScanCall{}, opts)
 }
 
-// configureWith is configure for a scan with an alpha or a lag.
-func (c *call) configureWith(d *op.Scan, src view, axis int, parameter elem.Number, opts []scan.Option) *scanning {
-	s := &scanning{descriptor: d}
-	s.Parameter = parameter
+// configureCall is configure for a call that has parameters.
+func (c *call) configureCall(d *op.Scan, src view, axis int, parameters op.ScanCall, opts []scan.Option) *scanning {
+	s := &scanning{ScanCall: parameters, descriptor: d}
 	op.AddOptions(&c.Check, &s.ScanCall, opts)
 	d.Check(&c.Check, src.Kind, src.Shape, axis, &s.ScanCall)
 	s.operands[scanSrc] = src

@@ -57,6 +57,10 @@ func FromScalar[S mat.Number](initial S) Option { return withNumber(op.From, ele
 // cumsum. The running state is the same. It is for floats.
 func KeepGaps() Option { return Option(op.Flag(op.KeepGaps)) }
 
+// Center makes a window of n positions end (n-1)/2 after its element. It goes
+// with neither [Exclusive], [Times] nor [Resume].
+func Center() Option { return Option(op.Flag(op.Center)) }
+
 // Population makes a variance divide by n, and not by n-1.
 func Population() Option { return Option(op.Flag(op.Population)) }
 
@@ -67,7 +71,8 @@ func Recursive() Option { return Option(op.Flag(op.Recursive)) }
 // IgnoreGaps keeps an absent element from ageing the weights of earlier ones.
 func IgnoreGaps() Option { return Option(op.Flag(op.IgnoreGaps)) }
 
-// MinCount makes an output NaN until n elements of its segment are present.
+// MinCount makes an output NaN unless n elements are present in its window, or
+// in its segment so far.
 // A negative n is [mat.ErrArgument].
 func MinCount(n int) Option { return withNumber(op.MinCount, elem.NumberOf(n)) }
 
@@ -81,6 +86,10 @@ func Blank[S mat.Number](v S) Option { return withNumber(op.Blank, elem.NumberOf
 
 // Times is a list with a time, in any unit, for each position on the axis. If it
 // decreases within a segment, that is [mat.ErrArgument].
+//
+// It makes a window's length a duration: the window has the positions up to its
+// own whose times are less than that away or, under [Exclusive], more than 0 and
+// at most that. [MinCount] is then 1 unless it is given.
 func Times(t mat.Matrix[int64]) Option {
 	return Option(op.With(op.Times, op.Argument{Value: t}))
 }

@@ -46,6 +46,7 @@ func addUntyped(ops table) {
 	addHalves(ops)
 	addForeign(ops)
 	ops.add("scan.CumCount", cumCount)
+	addMaskSeries(ops)
 	ops.add("scan.Resume", resumedCount)
 	ops.add("intmat.FromInts", fromInts)
 	ops.add("mat.Must", must)
@@ -59,6 +60,7 @@ func addFloats[T mat.Float, S mat.Element](ops table) {
 	addClasses[T](ops)
 	addNetwork[T](ops)
 	addLogCumSumExp[T](ops)
+	addFloatSeries[T](ops)
 }
 
 func addInts[T mat.Int, S mat.Element](ops table) {
@@ -78,6 +80,7 @@ func addElements[T, S mat.Element](ops table) {
 	addComparisons[T, S](ops)
 	addSelections[T, S](ops)
 	addScans[T](ops)
+	addSeries[T](ops)
 	addCasts[T](ops)
 }
 

@@ -22,6 +22,10 @@ var triedWith = map[string][]string{
 	"mask.Dense.Count": {"mask.Dense.Any", "mask.Dense.All"},
 	"mask.FromWords":   {"mask.Dense.Words", "mask.Dense.Bools"},
 	"scan.Resume":      {"scan.Carry.Clone"},
+	"scan.Span":        {"scan.HalfLife"},
+	"scan.RollingVar":  {"scan.Center", "scan.Times", "scan.MinCount", "scan.Population"},
+	"scan.EWMean":      {"scan.Recursive", "scan.IgnoreGaps"},
+	"scan.FillForward": {"scan.Limit", "scan.Blank"},
 	"scan.CumSum": {
 		"scan.Reverse", "scan.Exclusive", "scan.SkipNaN", "scan.Reassociate",
 		"scan.Skip", "scan.Restart", "scan.From", "scan.FromScalar",

@@ -27,16 +27,16 @@ type series struct {
 	kind    elem.Kind
 	flags   Options
 	axis    int
-	numbers [4]elem.Number // the parameter, and the arguments of the options
+	numbers [5]elem.Number // the parameters, and the arguments of the options
 	lanes   []int          // the input's shape, with length 1 on the axis
 }
 
 func (d *Scan) series(k elem.Kind, shape []int, call *ScanCall) series {
-	flags := call.Options &^ WithArguments
+	flags := call.Options &^ (WithArguments &^ (Times | MinCount))
 	if !elem.Floats.Has(k) {
 		flags &^= SkipNaN | Reassociate // they do nothing
 	}
-	numbers := [...]elem.Number{call.Parameter, elem.Int(call.Count(MinCount)), elem.Int(call.Count(Limit)), call.Blank(k)}
+	numbers := [...]elem.Number{call.Parameter, elem.Float(call.Fraction), elem.Int(call.Count(MinCount)), elem.Int(call.Count(Limit)), call.Blank(k)}
 	return series{d, k, flags, call.Axis, numbers, layout.WithLength(shape, call.Axis, 1)}
 }
 
@@ -63,7 +63,7 @@ func (s *series) checkSame(c *layout.Check, next series) {
 	case s.flags != next.flags:
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with %v, not %v", s.flags, next.flags)
 	case !slices.EqualFunc(s.numbers[:], next.numbers[:], elem.Number.Same):
-		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with another alpha, lag, MinCount, Limit or Blank")
+		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with another window, quantile, alpha, lag, MinCount, Limit or Blank")
 	case s.axis != next.axis:
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan along axis %d, not %d", s.axis, next.axis)
 	case !slices.Equal(s.lanes, next.lanes):

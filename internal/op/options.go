@@ -26,6 +26,7 @@ const (
 	Exclusive
 	SkipNaN
 	Reassociate
+	Center
 	KeepGaps
 	Population
 	Recursive
@@ -38,7 +39,7 @@ const (
 
 var optionNames = [...]string{
 	"Skip", "Restart", "From", "Resume", "Times", "MinCount", "Limit", "Blank",
-	"Reverse", "Exclusive", "SkipNaN", "Reassociate", "KeepGaps", "Population", "Recursive", "IgnoreGaps",
+	"Reverse", "Exclusive", "SkipNaN", "Reassociate", "Center", "KeepGaps", "Population", "Recursive", "IgnoreGaps",
 }
 
 // Has reports whether o has any of the others.
@@ -88,7 +89,8 @@ func With(which Options, a Argument) Option { return Option{which, &a} }
 type ScanCall struct {
 	Options
 	Axis      int
-	Parameter elem.Number // an alpha or a lag
+	Parameter elem.Number // an alpha, a lag or a window
+	Fraction  float64     // of a quantile
 	arguments [argumentCount]*Argument
 }
 
@@ -129,7 +131,8 @@ func (call *ScanCall) Place(c *layout.Check, which Options, l layout.Layout, sha
 			l = l.Along(0, 2) // a value for each row
 		}
 	case which == Times:
-		if l = c.List("Times", l); c.Err == nil && l.Shape[0] != call.Steps(shape) {
+		l = c.List("Times", l)
+		if c.Err == nil && l.Shape[0] != call.Steps(shape) {
 			c.Fail(errs.ErrShape, "Times has length %d, but axis %d of %v has another", l.Shape[0], axis, shape)
 		}
 		return l

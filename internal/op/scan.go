@@ -47,7 +47,7 @@ const Unbounded = math.MaxInt
 // ReachUnder returns d's reach with the given options. Positions count from the
 // start of the axis, which in reverse is not known until the end.
 func (d *Scan) ReachUnder(o Options) Reach {
-	if d.Indexed && o.Has(Reverse) {
+	if d.Indexed && o.Has(Reverse) || o.Has(Center) {
 		return Reach{d.Reach.Back, Unbounded}
 	}
 	return d.Reach

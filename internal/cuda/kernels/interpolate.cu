@@ -1,7 +1,7 @@
 // Filling gaps with lines, once scans have found the ends of each.
 #include "prelude.cuh"
 
-#include "elements.cuh"
+#include "line.cuh"
 #include "memory.cuh"
 
 // The arrays are row-major, and an element's number is its offset.
@@ -30,14 +30,6 @@ struct Interpolation {
 
 namespace {
 
-DEVICE float64 between(float64 a, float64 b, float64 distance, float64 span) {
-  if (a == b || span == 0) return a;
-  if (isinf(a) || isinf(b)) return a + b;
-  if (distance == span) return b;
-  float64 f = distance / span, rise = b - a;
-  return isinf(rise) ? (1 - f) * a + f * b : a + f * rise;
-}
-
 template <class T> DEVICE T interpolated(const Interpolation& p, int64 k) {
   auto src = static_cast<const T*>(p.src);
   int64 last = p.after[k];
@@ -47,7 +39,8 @@ template <class T> DEVICE T interpolated(const Interpolation& p, int64 k) {
   if (first < 0 || last < 0 || p.before[last] != first) return convert<T>(NAN);
   int64 from = p.position(first), to = p.position(last);
   if (abs(to - from) - 1 > p.limit) return convert<T>(NAN);
-  return convert<T>(between(widen(src[first]), widen(src[last]), p.distance(from, p.position(k)), p.distance(from, to)));
+  float64 span = p.distance(from, to);
+  return span == 0 ? src[first] : convert<T>(between(widen(src[first]), widen(src[last]), p.distance(from, p.position(k)) / span));
 }
 
 }  // namespace

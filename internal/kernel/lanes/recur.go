@@ -24,7 +24,8 @@ func recur[T float64 | float32](t *Tile, from, to, lane, end int) {
 		i, k, j := place(&t.Src[0], from, lane), place(&t.Src[1], from, lane), place(&t.Dst, from, lane)
 		h, isEmpty := states[lane], math.Float64bits(states[lane]) == vacant
 		for step := from; step < to; step, i, k, j = step+1, i+srcStep, k+decayStep, j+dstStep {
-			if isEmpty = isEmpty || marks.restartsAt(step, lane); isEmpty {
+			isEmpty = isEmpty || marks.restartsAt(step, lane)
+			if isEmpty {
 				h = 0
 			}
 			shown, x, decay := h, float64(src[i]), float64(decays[k])

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
@@ -109,7 +110,10 @@ func (j *Job) fill(lane []float64, skips, restarts marks) {
 		if gap := (i-last)*direction - 1; last >= 0 && gap > 0 && int64(gap) <= j.Limit {
 			span := j.distance(last, i)
 			for k := last + direction; k != i; k += direction {
-				lane[k] = between(lane[last], lane[i], j.distance(last, k), span)
+				lane[k] = lane[last]
+				if span > 0 {
+					lane[k] = window.Between(lane[last], lane[i], j.distance(last, k)/span)
+				}
 			}
 		}
 		last = i
@@ -123,21 +127,4 @@ func (j *Job) distance(from, to int) float64 {
 		return float64(to - from)
 	}
 	return float64(uint64(j.Times[to] - j.Times[from]))
-}
-
-// between returns the point so far along the line from a to b.
-func between(a, b, distance, span float64) float64 {
-	switch {
-	case a == b || span == 0:
-		return a
-	case math.IsInf(a, 0) || math.IsInf(b, 0):
-		return a + b
-	case distance == span:
-		return b
-	}
-	f := distance / span
-	if rise := b - a; !math.IsInf(rise, 0) {
-		return a + float64(f*rise)
-	}
-	return float64((1-f)*a) + float64(f*b)
 }

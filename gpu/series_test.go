@@ -1,0 +1,312 @@
+package gpu_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cumulus/cumulus/convert"
+	"github.com/cumulus/cumulus/gpu"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/mask"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+// seriesArguments are those beside the arrays, of which an operation takes what it needs.
+type seriesArguments struct {
+	axis, n  int
+	fraction float64
+	options  []scan.Option
+}
+
+// A seriesTwin is an operation on both sides, with the names of the options to try.
+type seriesTwin[T mat.Element] struct {
+	host    func(a, b mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error)
+	device  func(dst, a, b *gpu.Dense[T], s seriesArguments) (*gpu.Dense[T], error)
+	options string
+	isExact bool
+}
+
+const (
+	runningOptions = "Reverse Restart Skip SkipNaN Exclusive Resume "
+	windowOptions  = runningOptions + "Center Times "
+	gapOptions     = "MinCount KeepGaps "
+	lagOptions     = "Reverse Restart Blank Resume Lead "
+)
+
+func alongAxis[T mat.Element](host func(*mat.Dense[T], mat.Matrix[T], int, ...scan.Option) (*mat.Dense[T], error), device deviceScan[T], options string) seriesTwin[T] {
+	return seriesTwin[T]{
+		host: func(a, _ mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error) {
+			return host(nil, a, s.axis, s.options...)
+		},
+		device: func(dst, a, _ *gpu.Dense[T], s seriesArguments) (*gpu.Dense[T], error) {
+			return device(dst, a, s.axis, s.options...)
+		},
+		options: options,
+	}
+}
+
+// withParameter is for an operation that takes a window, a lag or an alpha.
+func withParameter[T mat.Element, P int | float64](
+	host func(*mat.Dense[T], mat.Matrix[T], int, P, ...scan.Option) (*mat.Dense[T], error),
+	device func(dst, a *gpu.Dense[T], axis int, p P, opts ...scan.Option) (*gpu.Dense[T], error), options string,
+) seriesTwin[T] {
+	parameter := func(s seriesArguments) P {
+		if P(1)/2 == 0 {
+			return P(s.n)
+		}
+		return P(s.fraction)
+	}
+	return seriesTwin[T]{
+		host: func(a, _ mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error) {
+			return host(nil, a, s.axis, parameter(s), s.options...)
+		},
+		device: func(dst, a, _ *gpu.Dense[T], s seriesArguments) (*gpu.Dense[T], error) {
+			return device(dst, a, s.axis, parameter(s), s.options...)
+		},
+		options: options,
+	}
+}
+
+func ofPair[T mat.Element](
+	host func(*mat.Dense[T], mat.Matrix[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error),
+	device func(dst, a, b *gpu.Dense[T], axis, n int, opts ...scan.Option) (*gpu.Dense[T], error), options string,
+) seriesTwin[T] {
+	return seriesTwin[T]{
+		host: func(a, b mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error) {
+			return host(nil, a, b, s.axis, s.n, s.options...)
+		},
+		device: func(dst, a, b *gpu.Dense[T], s seriesArguments) (*gpu.Dense[T], error) {
+			return device(dst, a, b, s.axis, s.n, s.options...)
+		},
+		options: options,
+	}
+}
+
+func (t seriesTwin[T]) exactly() seriesTwin[T] {
+	t.isExact = true
+	return t
+}
+
+// ofMarks tries an operation on masks on the marks of a's positive elements.
+func ofMarks(
+	host func(m *mask.Dense, s seriesArguments) (*mask.Dense, error), device func(m *gpu.Mask, s seriesArguments) (*gpu.Mask, error), options string,
+) seriesTwin[int64] {
+	return seriesTwin[int64]{
+		func(a, _ mat.Matrix[int64], s seriesArguments) (*mat.Dense[int64], error) {
+			return convert.FromMask[int64](nil, mat.Must(host(mat.Must(mask.GreaterScalar(nil, a, 0)), s)))
+		},
+		func(dst, a, _ *gpu.Dense[int64], s seriesArguments) (*gpu.Dense[int64], error) {
+			return gpu.FromMask(dst, mat.Must(device(mat.Must(gpu.GreaterScalar(nil, a, 0)), s)))
+		},
+		options, true,
+	}
+}
+
+func seriesOf[T mat.Element](floatOptions string) map[string]seriesTwin[T] {
+	return map[string]seriesTwin[T]{
+		"RollingSum":  withParameter(scan.RollingSum[T], gpu.RollingSum[T], windowOptions+floatOptions),
+		"RollingMax":  withParameter(scan.RollingMax[T], gpu.RollingMax[T], windowOptions+floatOptions).exactly(),
+		"RollingMin":  withParameter(scan.RollingMin[T], gpu.RollingMin[T], windowOptions+floatOptions).exactly(),
+		"FillForward": alongAxis(scan.FillForward[T], gpu.FillForward[T], runningOptions+"From Limit Blank").exactly(),
+		"Lag":         withParameter(scan.Lag[T], gpu.Lag[T], lagOptions+"From").exactly(),
+		"Diff":        withParameter(scan.Diff[T], gpu.Diff[T], lagOptions+"From").exactly(),
+	}
+}
+
+func floatSeries[T mat.Float](r *rig) {
+	const windows, moments, weights = windowOptions + gapOptions, runningOptions + gapOptions, "Recursive IgnoreGaps "
+	type device = *gpu.Dense[T]
+	checkSeries(r, seriesOf[T](gapOptions))
+	checkSeries(r, map[string]seriesTwin[T]{
+		"RollingMean":   withParameter(scan.RollingMean[T], gpu.RollingMean[T], windows),
+		"RollingVar":    withParameter(scan.RollingVar[T], gpu.RollingVar[T], windows+"Population"),
+		"RollingStd":    withParameter(scan.RollingStd[T], gpu.RollingStd[T], windows+"Population"),
+		"RollingCov":    ofPair(scan.RollingCov[T], gpu.RollingCov[T], windows+"Population"),
+		"RollingCorr":   ofPair(scan.RollingCorr[T], gpu.RollingCorr[T], windows),
+		"RollingMedian": withParameter(scan.RollingMedian[T], gpu.RollingMedian[T], windows+"Small").exactly(),
+		"RollingQuantile": {
+			func(a, _ mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error) {
+				return scan.RollingQuantile(nil, a, s.axis, s.n, s.fraction, s.options...)
+			},
+			func(dst, a, _ device, s seriesArguments) (device, error) {
+				return gpu.RollingQuantile(dst, a, s.axis, s.n, s.fraction, s.options...)
+			},
+			windows + "Small", true,
+		},
+		"CumMax":  alongAxis(scan.CumMax[T], gpu.CumMax[T], runningOptions+"KeepGaps").exactly(),
+		"CumMean": alongAxis(scan.CumMean[T], gpu.CumMean[T], moments),
+		"CumVar":  alongAxis(scan.CumVar[T], gpu.CumVar[T], moments+"Population"),
+		"CumStd":  alongAxis(scan.CumStd[T], gpu.CumStd[T], moments+"Population"),
+		"EWMean":  withParameter(scan.EWMean[T], gpu.EWMean[T], moments+weights),
+		"EWVar":   withParameter(scan.EWVar[T], gpu.EWVar[T], moments+weights+"Population"),
+		"EWStd":   withParameter(scan.EWStd[T], gpu.EWStd[T], moments+weights+"Population"),
+		"Recur": {
+			func(a, decay mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error) {
+				return scan.Recur(nil, decay, a, s.axis, s.options...)
+			},
+			func(dst, a, decay device, s seriesArguments) (device, error) {
+				return gpu.Recur(dst, decay, a, s.axis, s.options...)
+			},
+			runningOptions + "From KeepGaps", false,
+		},
+		"Interpolate": alongAxis(scan.Interpolate[T], gpu.Interpolate[T], "Reverse Restart Skip Limit Times").exactly(),
+		"PctChange":   withParameter(scan.PctChange[T], gpu.PctChange[T], lagOptions+"From").exactly(),
+	})
+}
+
+func maskSeries(r *rig) {
+	type arguments = seriesArguments
+	checkSeries(r, seriesOf[int64](""))
+	checkSeries(r, map[string]seriesTwin[int64]{
+		"CumAny": ofMarks(func(m *mask.Dense, s arguments) (*mask.Dense, error) {
+			return scan.CumAny(nil, m, s.axis, s.options...)
+		},
+			func(m *gpu.Mask, s arguments) (*gpu.Mask, error) { return gpu.CumAny(m, m, s.axis, s.options...) }, runningOptions),
+		"CumAll": ofMarks(func(m *mask.Dense, s arguments) (*mask.Dense, error) {
+			return scan.CumAll(nil, m, s.axis, s.options...)
+		},
+			func(m *gpu.Mask, s arguments) (*gpu.Mask, error) { return gpu.CumAll(nil, m, s.axis, s.options...) }, runningOptions),
+		"LagMask": ofMarks(func(m *mask.Dense, s arguments) (*mask.Dense, error) {
+			return scan.LagMask(nil, m, s.axis, s.n, s.options...)
+		},
+			func(m *gpu.Mask, s arguments) (*gpu.Mask, error) { return gpu.LagMask(m, m, s.axis, s.n, s.options...) }, lagOptions),
+		"RollingCount": {
+			func(a, _ mat.Matrix[int64], s arguments) (*mat.Dense[int64], error) {
+				return scan.RollingCount(nil, mat.Must(mask.GreaterScalar(nil, a, 0)), s.axis, s.n, s.options...)
+			},
+			func(dst, a, _ *gpu.Dense[int64], s arguments) (*gpu.Dense[int64], error) {
+				return gpu.RollingCount(dst, mat.Must(gpu.GreaterScalar(nil, a, 0)), s.axis, s.n, s.options...)
+			},
+			windowOptions, true,
+		},
+	})
+}
+
+func TestSeriesEqualTheHosts(t *testing.T) {
+	forTypes(t, elem.Float64, floatSeries[float64], floatSeries[float32], floatSeries[mat.Float16], floatSeries[mat.BFloat16],
+		func(r *rig) { checkSeries(r, seriesOf[int32]("")) }, maskSeries)
+}
+
+func checkSeries[T mat.Element](r *rig, all map[string]seriesTwin[T]) {
+	cases := []scanCase{{[]int{200}, 0}, {[]int{9, 31}, 1}, {[]int{40, 3, 2}, 0}, {[]int{9001}, 0}, {[]int{600, 18}, 0}}
+	forCases(r, all, func(r *rig, twin seriesTwin[T]) {
+		for i, c := range cases {
+			if isLarge := i > 2; !r.thinnedOut(5) && (!isLarge || !strings.Contains(twin.options, "Small")) {
+				twin.check(r, c)
+			}
+		}
+	})
+}
+
+// check holds the device, perhaps in pieces, to one call on the host.
+func (t seriesTwin[T]) check(r *rig, c scanCase) {
+	has, odds := map[string]bool{}, 2+r.IntN(4)
+	for _, name := range strings.Fields(t.options) {
+		has[name] = r.IntN(odds) == 0
+	}
+	has["Center"] = has["Center"] && !has["Exclusive"] && !has["Times"]
+	s := seriesArguments{axis: c.axis, n: 1 + r.IntN([]int{4, 30, 300}[r.IntN(3)]), fraction: []float64{0.02, 0.3, 1}[r.IntN(3)]}
+	if has["Lead"] {
+		s.n = -s.n
+	}
+	gaps := []int{4, 2 * c.steps()}[r.IntN(2)]
+	a := twinsOf[T](r, normal(1, 3).sprinkled(gaps, math.NaN()), r.anyPlacement(), c.shape...)
+	b := twinsOf[T](r, normal(0.5, 0.2).sprinkled(gaps, math.NaN()), r.anyPlacement(), c.shape...)
+	o := drawSeriesOptions(r, c, has)
+	s.options = o.onHost()
+	want := mat.Must(t.host(a.host, b.host, s))
+
+	cuts, carry := []int{0, c.steps()}, scan.Option{}
+	if has["Resume"] && !has["Center"] && !has["Lead"] {
+		cut := r.IntN(c.steps())
+		cuts, carry = slices.Sorted(slices.Values(append(cuts, cut, cut, cut+1, r.IntN(c.steps())))), scan.Resume(new(scan.Carry))
+	}
+	for i := range len(cuts) - 1 {
+		if has["Reverse"] {
+			i = len(cuts) - 2 - i
+		}
+		start, end := cuts[i], cuts[i+1]
+		x := a.slice(c.axis, start, end).device
+		s.options = append(o.onDevice(start, end), carry)
+		got := mat.Must(t.device([]*gpu.Dense[T]{nil, x}[r.IntN(2)], x, b.slice(c.axis, start, end).device, s))
+		what, part := fmt.Sprintf("%v, n %d, %v, steps %d to %d", has, s.n, s.fraction, start, end), mat.Must(want.Slice(c.axis, start, end)).Clone()
+		if t.isExact {
+			wantSameArray(r, what, got, part)
+		} else {
+			wantWithin(r, what, got, part, tolerance{ulps: map[bool]float64{true: 4096, false: 1}[elem.KindOf[T]() == elem.Float64], scale: 1})
+		}
+	}
+}
+
+type seriesOptions struct {
+	scanCase
+	has           map[string]bool
+	shared        []scan.Option
+	skip, restart maskTwins
+	times         twins[int64]
+}
+
+func drawSeriesOptions(r *rig, c scanCase, has map[string]bool) seriesOptions {
+	o := seriesOptions{scanCase: c, has: has, skip: r.marks(4, c.shape...), restart: r.marks(1+c.steps()/4, c.shape...)}
+	o.times = uploaded(r, mat.Must(scan.CumSum(nil, sampleOf[int64](r, wholeNumbers(0, 3), []int{c.steps()}), 0)))
+	o.shared = o.pick(map[string]scan.Option{
+		"Reverse": scan.Reverse(), "Exclusive": scan.Exclusive(), "SkipNaN": scan.SkipNaN(), "Center": scan.Center(), "KeepGaps": scan.KeepGaps(),
+		"Population": scan.Population(), "Recursive": scan.Recursive(), "IgnoreGaps": scan.IgnoreGaps(),
+		"MinCount": scan.MinCount(r.IntN(4)), "Limit": scan.Limit(r.IntN(4)), "Blank": scan.Blank(7), "From": scan.FromScalar(2),
+	})
+	return o
+}
+
+func (o seriesOptions) pick(options map[string]scan.Option) []scan.Option {
+	picked := slices.Clone(o.shared)
+	for name, option := range options {
+		if o.has[name] {
+			picked = append(picked, option)
+		}
+	}
+	return picked
+}
+
+func (o seriesOptions) onHost() []scan.Option {
+	return o.pick(map[string]scan.Option{"Skip": scan.Skip(o.skip.host), "Restart": scan.Restart(o.restart.host), "Times": scan.Times(o.times.host)})
+}
+
+func (o seriesOptions) onDevice(start, end int) []scan.Option {
+	part := func(m maskTwins) *gpu.Mask { return mat.Must(gpu.Slice(nil, m.device, o.axis, start, end)) }
+	return o.pick(map[string]scan.Option{
+		"Skip": gpu.Skip(part(o.skip)), "Restart": gpu.Restart(part(o.restart)), "Times": gpu.Times(o.times.slice(0, start, end).device),
+	})
+}
+
+func TestAbsentElementsRepeatARunningStatistic(t *testing.T) {
+	forCases(newRig(t), scanCases, func(r *rig, c scanCase) {
+		if r.thinnedOut(4) {
+			return
+		}
+		a, skip := twinsOf[float64](r, normal(0, 1), dense, c.shape...).device, r.marks(2, c.shape...).device
+		idle := mat.Must(gpu.Slice(nil, skip, c.axis, 1, c.steps()))
+		for name, outputs := range map[string]*gpu.Dense[float64]{
+			"EWVar": mat.Must(gpu.EWVar(nil, a, c.axis, 0.01, gpu.Skip(skip), scan.Recursive())),
+			"Recur": mat.Must(gpu.Recur(nil, mat.Must(gpu.Full[float64](r.device, 0.99)), a, c.axis, gpu.Skip(skip))),
+		} {
+			if moves := countSteps(outputs, c, gpu.Less[float64], idle) + countSteps(outputs, c, gpu.Greater[float64], idle); moves != 0 {
+				r.Errorf("%s moves %d times", name, moves)
+			}
+		}
+	})
+}
+
+func TestTimesMayFallOnlyAtARestart(t *testing.T) {
+	r := newRig(t)
+	a, times := uploaded(r, mat.Vector([]float64{1, 2, 4})).device, gpu.Times(uploadList(r.device, 5, 6, 2))
+	restart := gpu.Restart(mat.Must(gpu.UploadMask(r.device, mat.Must(mask.New([]bool{false, false, true}, 3)))))
+	wantFailure(t, failureOf(gpu.RollingSum(a, a, 0, 2, times)), mat.ErrArgument, "Times decrease")
+	wantFailure(t, failureOf(gpu.Interpolate(a, a, 0, times)), mat.ErrArgument, "Times decrease")
+	wantFailure(t, failureOf(gpu.Interpolate(a, a, 0, times, restart, scan.Reverse())), mat.ErrArgument, "Times decrease")
+	wantElements(t, mat.Must(gpu.Interpolate(nil, a, 0, times, restart)), 1, 2, 4)
+	wantElements(t, mat.Must(gpu.RollingSum(nil, a, 0, 2, times, restart)), 1, 3, 4)
+}

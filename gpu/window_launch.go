@@ -1,0 +1,221 @@
+package gpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+// A rolling is one call on windows; window_series.cuh describes its fields.
+type rolling struct {
+	*call
+	*scanning
+	op.Extent
+	statistic     op.Statistic
+	second, times view
+
+	series                      [seriesArrays]view // lanes by positions; those that the call lacks have no address
+	lanes, positions, inherited int
+	across                      bool
+	tree, found                 uint64
+	ranks                       waveletMatrix
+}
+
+// The arrays of a series.
+const (
+	seriesX = iota
+	seriesY
+	seriesStarts
+	seriesTimes
+	seriesArrays
+)
+
+type waveletMatrix struct {
+	keys, nextKeys    uint64
+	zeros, zerosSoFar view
+	keyBits, words    int
+}
+
+func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int, q float64, opts []scan.Option) (*Dense[T], error) {
+	c := begin(d.Name)
+	r, src := &rolling{call: c, statistic: d.Statistic}, c.source(a)
+	if d.Statistic.IsPaired() {
+		r.second = c.operand("b", b)
+		if shape := c.Broadcast(src.Shape, r.second.Shape); c.Err == nil {
+			src.Layout = src.Stretched(shape)
+		}
+	}
+	r.scanning = c.configureCall(&d.Scan, src, axis, op.ScanCall{Parameter: elem.Int(int64(n)), Fraction: q}, opts)
+	r.Extent, r.times = d.Extent(&c.Check, src.Shape, &r.ScanCall), c.optionArray(r.scanning, op.Times)
+	past := r.inheritance()
+	dst, r.operands[scanDst] = output(c, dst, src.Shape)
+	switch {
+	case c.Err != nil:
+	case src.Len() > 0:
+		r.run(past)
+	case r.Has(op.Resume):
+		r.bequeath(past)
+	}
+	return finish(c, dst)
+}
+
+func (r *rolling) run(past [seriesArrays]view) {
+	r.gather(past)
+	oldest := max(0, int64(r.positions)-r.Length)
+	if r.Has(op.Times) {
+		oldest = r.checkTimes()
+	}
+	if r.statistic == op.Quantile {
+		r.rank()
+	}
+	name, top := r.kernelName(), log2(r.positions)/2
+	if !r.Has(op.Times) {
+		top = log2(int(min(r.Length, int64(r.positions)))) / 2
+	}
+	// The levels have a quarter, a sixteenth... as many nodes as there are elements.
+	r.tree = r.scratch(r.lanes * (r.positions / 3) * r.lookUp(kernel{"window", "build_" + name}).StateBytes)
+	for level := 1; level <= top; level++ {
+		r.launch("build_"+name, level, r.lanes*(r.positions>>(2*level)))
+	}
+	r.launch("roll_"+name, top, r.operands[scanDst].Len())
+
+	if r.Has(op.Resume) && r.Err == nil {
+		kept := r.series
+		for i, v := range kept {
+			if v.Address != 0 {
+				kept[i] = r.positionsOf(v, int(oldest), r.positions)
+			}
+		}
+		r.bequeath(kept)
+	}
+}
+
+func (r *rolling) kernelName() string {
+	name := [...]string{
+		op.Total: "sum", op.Largest: "max", op.Smallest: "min", op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",
+		op.Covariance: "pair", op.Correlation: "pair", op.Quantile: "quantile",
+	}[r.statistic]
+	if r.operands[scanDst].Kind.IsInt() {
+		return "int_" + name
+	}
+	return name
+}
+
+func (r *rolling) positionsOf(v view, start, end int) view {
+	return v.with(r.Slice(v.Layout, 1, start, end))
+}
+
+// gather copies the piece behind what is inherited.
+func (r *rolling) gather(past [seriesArrays]view) {
+	src, steps := r.operands[scanSrc], r.Steps(r.shape())
+	if past[seriesX].Address != 0 {
+		r.inherited = past[seriesX].Shape[1]
+	}
+	r.lanes, r.positions = src.Len()/steps, r.inherited+steps
+	// A wavelet matrix needs each lane in one piece.
+	r.across = r.statistic != op.Quantile && r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
+	for i, wanted := range [...]bool{true, r.second.Address != 0, r.Has(op.Restart) || past[seriesStarts].Address != 0, r.Has(op.Times)} {
+		if !wanted {
+			continue
+		}
+		shape := []int{r.lanes, r.positions}
+		if i == seriesTimes {
+			shape[0] = 1
+		}
+		v := r.temporary(elem.Int64, shape)
+		if r.Err != nil {
+			return
+		}
+		if r.across {
+			v.Layout = layout.Matrix(shape[0], shape[1], 1, shape[0])
+		}
+		r.series[i] = v
+		if earlier := r.positionsOf(v, 0, r.inherited); past[i].Address != 0 {
+			r.copy(earlier, past[i])
+		} else {
+			r.fill(earlier, scalar(elem.Int64, elem.Int(0)))
+		}
+	}
+	r.launch("gather", 0, src.Len())
+	if starts := r.series[seriesStarts]; starts.Address != 0 {
+		r.scan(kernel{"scan_extreme", "cum_max"}, &scanning{ScanCall: op.ScanCall{Axis: 1}, operands: [scanOperands]view{scanSrc: starts, scanDst: starts}})
+	}
+}
+
+// checkTimes returns the first position that a later piece may need.
+func (r *rolling) checkTimes() int64 {
+	found := r.temporary(elem.Int64, nil)
+	r.fill(found, scalar(elem.Int64, elem.Int(math.MaxInt64)))
+	r.found = found.Address
+	r.launch("check_times", 0, r.operands[scanDst].Len())
+	oldest := r.readInt(found) - 1
+	if oldest < 0 {
+		r.descriptor.TimesDecrease(&r.Check)
+	}
+	return int64(oldest)
+}
+
+// rank builds the wavelet matrix. Of a narrower float's float64, only the high bits vary.
+func (r *rolling) rank() {
+	const signAndExponent = 12
+	n, m := r.lanes*r.positions, &r.ranks
+	m.keyBits = signAndExponent + map[elem.Kind]int{elem.Float64: 52, elem.Float32: 23, elem.Float16: 10, elem.BFloat16: 7}[r.operands[scanSrc].Kind]
+	m.keys, m.nextKeys, m.words = r.scratch(8*n), r.scratch(8*n), n/64+1
+	m.zeros, m.zerosSoFar = r.temporary(elem.Int64, []int{m.keyBits, m.words}), r.temporary(elem.Int64, []int{m.keyBits, m.words})
+	for level := 0; level < m.keyBits && r.Err == nil; level++ {
+		row := func(v view) view { return v.with(r.Slice(v.Layout, 0, level, level+1)) }
+		r.launch("mark_zeros", level, 64*m.words)
+		r.countThrough(row(m.zerosSoFar), row(m.zeros))
+		r.launch("partition", level, n)
+		m.keys, m.nextKeys = m.nextKeys, m.keys
+	}
+}
+
+// windowKinds are in the order of window_series.cuh's Kind.
+var windowKinds = []elem.Kind{elem.Float64, elem.Float32, elem.Float16, elem.BFloat16, elem.Int32, elem.Int64, elem.Bit}
+
+// launch queues a kernel that has work for so many threads.
+func (r *rolling) launch(name string, level, threads int) {
+	if r.Err != nil {
+		return
+	}
+	shape, dst, m := r.shape(), r.operands[scanDst], &r.ranks
+	ports := [...]view{dst, r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
+	first, direction := r.course()
+	var layouts [len(ports)]*layout.Layout
+	p := newParams()
+	for i := range ports {
+		layouts[i] = &ports[i].Layout
+		p.port(ports[i].Address, ports[i].StrideAlong(r.scanning.Axis, max(1, len(shape))), first, direction)
+	}
+	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
+	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, dst.Kind))
+	for _, v := range r.series {
+		p.words(v.Address)
+	}
+	p.words(uint64(r.position - int64(r.inherited)))
+	p.ints(r.lanes, r.positions, r.inherited)
+	p.flags(r.across)
+	p.words(uint64(r.Length), uint64(r.Ahead), uint64(r.MinCount))
+	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps))
+	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
+	p.flags(r.statistic == op.Deviation || r.statistic == op.Correlation)
+	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level), r.found)
+	p.words(m.keys, m.nextKeys, m.zeros.Address, m.zerosSoFar.Address)
+	p.ints(m.keyBits, m.words)
+	p.nest(layout.NestOf(nil, shape, 1<<r.scanning.Axis, layouts[:]...).Merged(), len(ports))
+	r.start(kernel{"window", name}, min(ceilDiv(threads, blockThreads), maxStridingBlocks), p)
+}
+
+// course returns the position of the first step, and the direction of the rest.
+func (r *rolling) course() (first, direction int) {
+	if r.Has(op.Reverse) {
+		return r.Steps(r.shape()) - 1, -1
+	}
+	return 0, 1
+}

@@ -1,0 +1,98 @@
+// The lanes that windows roll along, and where each window lies.
+//
+// A first launch copies the piece, in the order of travel and as 8-byte words,
+// behind what earlier pieces left. So the other kernels know of no layouts.
+#pragma once
+
+#include "elements.cuh"
+#include "memory.cuh"
+
+enum WindowOperand { windowDst, windowX, windowY, windowSkip, windowRestart, windowOperands };
+enum Kind { kindFloat64, kindFloat32, kindFloat16, kindBFloat16, kindInt32, kindInt64, kindBit };
+
+// vacant, a signalling NaN, stands for an absent float.
+constexpr uint64 vacant = 0x7ff0c0dec0dec0deull;
+
+struct WindowPort {
+  void* data;  // null if there is none
+  int64 first, step;
+};
+
+struct Windows {
+  WindowPort port[windowOperands], timePort;
+  int64 srcKind, dstKind;
+
+  uint64 *x, *y;   // y is null for one input
+  int64* starts;   // the number of each position's segment's first step in the whole series, or null
+  int64* times;    // one for each position, or null
+  int64 origin;    // the number of position 0 in the whole series
+  int64 lanes, positions, inherited;
+  int64 across;    // whether neighbouring lanes are neighbours in those arrays
+
+  int64 length, ahead, minCount;
+  int64 reverse, exclusive, skipNaN, keepsGaps;
+  uint64 nothing;  // an absent integer
+  int64 form;      // each statistic says what this is
+  float64 lost;    // degrees of freedom
+  float64 fraction;
+
+  void* tree;   // of summaries
+  int64 level;  // the one to build, or the highest
+  uint64* found;
+
+  // The wavelet matrix of quantiles.
+  uint64 *keys, *nextKeys, *zeros;
+  int64* zerosSoFar;
+  int64 keyBits, words;
+
+  Nest<windowOperands> nest;  // over the lanes, in row-major order
+
+  DEVICE int64 index(int64 lane, int64 position, int64 count) const { return across ? position * lanes + lane : lane * count + position; }
+  DEVICE int64 index(int64 lane, int64 position) const { return index(lane, position, positions); }
+
+  // each visits so many positions, from first on, of every lane.
+  template <class F> DEVICE void each(int64 first, int64 count, F visit) const {
+    int64 inner = across ? lanes : count;
+    NO_UNROLL for (int64 k = gridThread(); k < lanes * count; k += gridThreads()) {
+      int64 major = k / inner, minor = k - major * inner;
+      visit(across ? minor : major, first + (across ? major : minor));
+    }
+  }
+
+  template <class F> DEVICE void eachNew(F visit) const { each(inherited, positions - inherited, visit); }
+
+  // locate finds a new position in the operands.
+  template <int n> DEVICE void locate(int64 (&at)[n], int64 lane, int64 position) const {
+    UNROLL for (int i = 0; i < n; i++) at[i] = port[i].first + (position - inherited) * port[i].step;
+    nest.move(at, lane);
+  }
+
+  DEVICE uint64 distance(int64 a, int64 b) const { return uint64(greater(times[a], times[b])) - uint64(lesser(times[a], times[b])); }
+};
+
+// firstWhere returns the first of [from, to) that passes a test, which all after it pass, or to.
+template <class F> DEVICE int64 firstWhere(int64 from, int64 to, F test) {
+  NO_UNROLL while (from < to) {
+    int64 middle = from + (to - from) / 2;
+    if (test(middle)) to = middle;
+    else from = middle + 1;
+  }
+  return from;
+}
+
+// Bounds are a window's positions.
+struct Bounds {
+  int64 first, end;
+
+  DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
+    int64 start = p.starts ? p.starts[p.index(lane, own)] : 0, earliest = greater<int64>(0, start - p.origin);
+    if (p.times) {
+      first = firstWhere(earliest, own, [&](int64 i) { return p.distance(i, own) <= uint64(p.length - !p.exclusive); });
+      end = p.exclusive ? firstWhere(first, own, [&](int64 i) { return p.distance(i, own) == 0; }) : own + 1;
+      return;
+    }
+    end = own + !p.exclusive + p.ahead;
+    first = greater(earliest, end - p.length), end = lesser(end, p.positions);
+    if (p.starts && p.ahead) end = firstWhere(own + 1, end, [&](int64 i) { return p.starts[p.index(lane, i)] != start; });
+  }
+};

@@ -1,0 +1,52 @@
+package host
+
+import (
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// readTimes returns a copy of the argument of Times, if there is one. They may go
+// back, also from the last time of an earlier piece, only where every lane restarts.
+func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, last *int64) []int64 {
+	list := optionArray[L](c, s, op.Times, "Times")
+	if list == nil || c.Err != nil || list.Len() == 0 {
+		return nil
+	}
+	times := mem.Cast[int64](elementwise.Clone(list).Data)[:list.Len()]
+	for step := 0; step < len(times) && s.src.Len() > 0 && c.Err == nil; step++ {
+		i := s.positionOf(step)
+		if last != nil && times[i] != *last && (times[i] < *last) != s.Has(op.Reverse) && !s.allRestartAt(c, i) {
+			d.TimesDecrease(c)
+		}
+		last = &times[i]
+	}
+	return times
+}
+
+// positionOf returns where on the axis a step is.
+func (s *scanning) positionOf(step int) int {
+	if s.Has(op.Reverse) {
+		return s.Steps(s.src.Shape) - 1 - step
+	}
+	return step
+}
+
+func (s *scanning) allRestartAt(c *layout.Check, position int) bool {
+	if s.restart == nil {
+		return false
+	}
+	marks := *s.restart
+	if len(s.src.Shape) > 0 {
+		marks = marks.With(c.Slice(marks.Stretched(s.src.Shape), s.Axis, position, position+1))
+	}
+	for k := range marks.Len() {
+		if marks.Load(k).Same(elem.Int(0)) {
+			return false
+		}
+	}
+	return true
+}

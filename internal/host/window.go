@@ -1,0 +1,99 @@
+package host
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/window"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/rolling"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// A Rolling is an operation on windows. L is the array type of Times.
+type Rolling[L array.Dense[int64]] struct {
+	Op           *op.Window
+	Floats, Ints *window.Family
+	Axis, Window int
+	Fraction     float64
+}
+
+// Roll runs r on a or, if it has two inputs, on a and b.
+func Roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](pkg string, r Rolling[L], dst *D, a, b any, opts []O) (*D, error) {
+	c := layout.Check{Package: pkg, Op: r.Op.Name}
+	s := &scanning{src: array.Input[D](&c, "a", a)}
+	if r.Op.Statistic.IsPaired() {
+		second := array.Input[D](&c, "b", b)
+		if shape := c.Broadcast(s.src.Shape, second.Shape); c.Err == nil {
+			s.src.Layout, s.second = s.src.Stretched(shape), &second
+		}
+	}
+	return roll(&c, r, dst, s, opts)
+}
+
+// RollCount runs r on the marks of m.
+func RollCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg string, r Rolling[L], dst *L, m *M, opts []O) (*L, error) {
+	c := layout.Check{Package: pkg, Op: r.Op.Name}
+	return roll(&c, r, dst, &scanning{src: array.Operand(&c, "m", m)}, opts)
+}
+
+func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](c *layout.Check, r Rolling[L], dst *D, s *scanning, opts []O) (*D, error) {
+	d := &r.Op.Scan
+	s.Parameter, s.Fraction = elem.Int(int64(r.Window)), r.Fraction
+	configure[D](c, d, s, r.Axis, opts)
+	job := rolling.Job{Family: r.Floats, Options: s.Options, Axis: s.Axis, Dst: &s.dst, X: &s.src, Y: s.second, Skip: s.skip, Restart: s.restart}
+	job.Extent = r.Op.Extent(c, s.src.Shape, &s.ScanCall)
+	var lastTime *int64
+	if s.Has(op.Resume) && c.Err == nil {
+		job.Carry = s.carriedWindows(c)
+		lastTime = job.Carry.LastTime
+	}
+	job.Times = readTimes[L](c, d, s, lastTime)
+	dst = array.OutputTo(&s.dst, c, dst, s.src.Shape)
+	if c.Err != nil {
+		return nil, c.Err
+	}
+	if s.dst.Kind.IsInt() {
+		job.Family = r.Ints
+	}
+	job.Params = s.windowParams(r.Op.Statistic, job.Extent)
+	job.Run()
+	if job.Carry != nil {
+		if n := len(job.Times); n > 0 {
+			last := job.Times[s.positionOf(n-1)]
+			job.Carry.LastTime = &last
+		}
+		d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, job.Carry)
+	}
+	return dst, nil
+}
+
+// carriedWindows returns the windows that the last piece left, or new ones.
+func (s *scanning) carriedWindows(c *layout.Check) *rolling.Carry {
+	if carry, found := s.Carry().State().(*rolling.Carry); found {
+		return carry
+	}
+	// An input without elements may have any number of lanes.
+	const wordsOfALane = 16
+	array.CheckRoom(c, layout.WithLength(s.src.Shape, s.Axis, wordsOfALane), elem.Int64)
+	if c.Err != nil {
+		return rolling.NewCarry(0)
+	}
+	return rolling.NewCarry(layout.Len(layout.WithLength(s.src.Shape, s.Axis, 1)))
+}
+
+func (s *scanning) windowParams(statistic op.Statistic, e op.Extent) *window.Params {
+	p := &window.Params{MinCount: float64(e.MinCount), Lost: s.LostDegrees(), Fraction: s.Fraction}
+	// No lane has 2^40 elements.
+	scale := min(bits.Len64(uint64(e.Length)), 40)
+	if s.Has(op.Times) {
+		scale = 40
+	}
+	p.Down, p.Up = math.Ldexp(1, -scale), math.Ldexp(1, scale)
+	if s.dst.Kind.IsInt() {
+		p.Nothing = uint64(statistic.OfNoIntegers(s.dst.Kind))
+	}
+	return p
+}

@@ -1,0 +1,96 @@
+package window
+
+import "math"
+
+// Variances and their kin.
+var (
+	Var  = Family{newStacks[spread[plain]], 4, &vectorVar}
+	Std  = Family{newStacks[spread[standardized]], 4, &vectorStd}
+	Cov  = Family{newStacks[pair[plain]], 8, &vectorCov}
+	Corr = Family{newStacks[pair[standardized]], 8, &vectorCorr}
+)
+
+// What a summary of squares shows: a variance or a covariance, or else a deviation or a correlation.
+type (
+	plain        [0]struct{}
+	standardized [1]struct{}
+	form         interface{ plain | standardized }
+)
+
+func isPlain[F form]() bool { return len(*new(F)) == len(plain{}) }
+
+// A side is the sums of one input's deviations from one of its own elements, so an offset costs them no digits.
+type side struct{ origin, sum, squares float64 }
+
+func (s side) with(count, x float64) (next side, deviation float64) {
+	if count == 0 {
+		s.origin = x
+	}
+	d := x - s.origin
+	return side{s.origin, s.sum + d, s.squares + float64(d*d)}, d
+}
+
+// joined moves s, of count elements, to the origin of the later ones, which is shift away.
+func (s side) joined(count float64, later side, laterCount float64) (all side, shift float64) {
+	if count != 0 && laterCount != 0 {
+		shift = s.origin - later.origin
+	}
+	moved := float64(count * shift)
+	return side{sum: s.sum + later.sum + moved, squares: s.squares + later.squares + float64(shift*(s.sum+s.sum+moved))}, shift
+}
+
+// scatter is n times the sum of the squared deviations from the mean.
+func (s side) scatter(n float64) float64 {
+	return further[upward](0, float64(n*s.squares)-float64(s.sum*s.sum))
+}
+
+type spread[F form] struct {
+	count float64
+	x     side
+}
+
+func (spread[F]) empty(*Params) spread[F] { return spread[F]{} }
+
+func (s spread[F]) with(_ *Params, e Element, _ bool) spread[F] {
+	x, _ := s.x.with(s.count, number(e.X))
+	return spread[F]{s.count + 1, x}
+}
+
+func (s spread[F]) value(p *Params, later spread[F]) uint64 {
+	x, _ := s.x.joined(s.count, later.x, later.count)
+	n := s.count + later.count
+	variance := x.scatter(n) / (n * (n - p.Lost))
+	if isPlain[F]() {
+		return math.Float64bits(variance)
+	}
+	return math.Float64bits(math.Sqrt(variance))
+}
+
+type pair[F form] struct {
+	count    float64
+	x, y     side
+	products float64
+}
+
+func (pair[F]) empty(*Params) pair[F] { return pair[F]{} }
+
+func (s pair[F]) with(_ *Params, e Element, _ bool) pair[F] {
+	x, dx := s.x.with(s.count, number(e.X))
+	y, dy := s.y.with(s.count, number(e.Y))
+	return pair[F]{s.count + 1, x, y, s.products + float64(dx*dy)}
+}
+
+func (s pair[F]) value(p *Params, later pair[F]) uint64 {
+	x, shiftX := s.x.joined(s.count, later.x, later.count)
+	y, shiftY := s.y.joined(s.count, later.y, later.count)
+	products := s.products + later.products + (float64(shiftX*s.y.sum) + float64(shiftY*(s.x.sum+float64(s.count*shiftX))))
+	n := s.count + later.count
+	scatter := float64(n*products) - float64(x.sum*y.sum)
+	if isPlain[F]() {
+		nanIfInfinite := float64(0*x.sum) + float64(0*y.sum)
+		return math.Float64bits(scatter/(n*(n-p.Lost)) + nanIfInfinite)
+	}
+	// Two roots, since the product of the scatters may leave the range.
+	r := scatter / (math.Sqrt(x.scatter(n)) * math.Sqrt(y.scatter(n)))
+	return math.Float64bits(further[downward](1, further[upward](-1, r)))
+}

@@ -1,0 +1,173 @@
+package scan_test
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strconv"
+	"testing"
+
+	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mask"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+type (
+	floats     = *mat.Dense[float64]
+	seriesFunc func(dst, a floats, opts ...scan.Option) (floats, error)
+)
+
+func over(n int, f func(floats, mat.Matrix[float64], int, int, ...scan.Option) (floats, error)) seriesFunc {
+	return func(dst, a floats, opts ...scan.Option) (floats, error) { return f(dst, a, 0, n, opts...) }
+}
+
+func weighted(alpha float64, f func(floats, mat.Matrix[float64], int, float64, ...scan.Option) (floats, error)) seriesFunc {
+	return func(dst, a floats, opts ...scan.Option) (floats, error) { return f(dst, a, 0, alpha, opts...) }
+}
+
+func windowsOf(n int) map[string]seriesFunc {
+	return map[string]seriesFunc{
+		"Sum": over(n, scan.RollingSum[float64]), "Mean": over(n, scan.RollingMean[float64]), "Std": over(n, scan.RollingStd[float64]),
+		"Max": over(n, scan.RollingMax[float64]), "Median": over(n, scan.RollingMedian[float64]),
+		"Cov": func(dst, a floats, opts ...scan.Option) (floats, error) {
+			return scan.RollingCov(dst, a, a, 0, n, opts...)
+		},
+	}
+}
+
+func noise(shape ...int) floats {
+	a, r := mat.Must(mat.Zeros[float64](shape...)), rand.New(rand.NewPCG(1, 2))
+	for i, data := 0, a.Data(); i < len(data); i++ {
+		data[i] = r.NormFloat64()
+	}
+	return a
+}
+
+func sameBits(a, b []float64) bool { return slices.EqualFunc(a, b, kit.Same[float64]) }
+
+func TestResultsDependOnlyOnTheirWindow(t *testing.T) {
+	const n, at = 7, 103
+	kit.Paths(t, func(t *testing.T) {
+		for name, f := range windowsOf(n) {
+			clean := mat.Must(f(nil, noise(400))).Data()
+			for _, spike := range []float64{1e34, -math.MaxFloat64, math.Inf(1), math.NaN()} {
+				spiked := noise(400)
+				spiked.Data()[at] = spike
+				if got := mat.Must(f(nil, spiked)).Data(); !sameBits(got[:at], clean[:at]) || !sameBits(got[at+n:], clean[at+n:]) {
+					t.Errorf("%s: %v shows outside its windows", name, spike)
+				}
+			}
+		}
+	})
+}
+
+func TestSeriesHaveTheSameBitsOnAnyThreadsAndInOnePiece(t *testing.T) {
+	all := windowsOf(33)
+	all["long Mean"], all["EWStd"] = over(700, scan.RollingMean[float64]), weighted(0.2, scan.EWStd[float64])
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, a := range []floats{noise(150_001), noise(40_000, 3), noise(400, 600)} {
+		for name, f := range all {
+			for _, direction := range []scan.Option{{}, scan.Reverse()} {
+				runtime.GOMAXPROCS(1)
+				want := mat.Must(f(nil, a, direction, scan.Resume(new(scan.Carry)))).Data()
+				runtime.GOMAXPROCS(3)
+				if !sameBits(mat.Must(f(nil, a, direction)).Data(), want) {
+					t.Errorf("%s of %v differs", name, a.Shape())
+				}
+			}
+		}
+	}
+}
+
+func TestMeansAndVariancesAtTheExtremes(t *testing.T) {
+	last := func(f seriesFunc, values ...float64) float64 {
+		return mat.Must(f(nil, mat.Vector(values))).Data()[len(values)-1]
+	}
+	means := []seriesFunc{over(3, scan.RollingMean[float64]), weighted(0.3, scan.EWMean[float64])}
+	variances := []seriesFunc{over(3, scan.RollingVar[float64]), weighted(0.3, scan.EWVar[float64])}
+	kit.Paths(t, func(t *testing.T) {
+		for i, mean := range means {
+			for _, v := range []float64{0.1, 5e-324, math.MaxFloat64} {
+				if m, variance := last(mean, v, v, v, v), last(variances[i], v, v, v, v); m != v || variance != 0 {
+					t.Errorf("form %d: equal values %v have mean %v and variance %v", i, v, m, variance)
+				}
+			}
+			if m := last(mean, -1e308, 1.7e308, 1.6e308, -1.7e308); !(math.Abs(m) < 1e308) {
+				t.Errorf("form %d: large values have mean %v", i, m)
+			}
+			if far, near := last(variances[i], 1e9+1, 1e9+5, 1e9+2, 1e9+3), last(variances[i], 1, 5, 2, 3); far != near {
+				t.Errorf("form %d: an offset moves the variance from %v to %v", i, near, far)
+			}
+		}
+	})
+}
+
+func TestBadSeriesArgumentsChangeNothing(t *testing.T) {
+	sum, times := over(2, scan.RollingSum[float64]), func(t ...int64) scan.Option { return scan.Times(mat.Vector(t)) }
+	quantile := func(dst, a floats, opts ...scan.Option) (floats, error) {
+		return scan.RollingQuantile(dst, a, 0, 2, math.NaN(), opts...)
+	}
+	type options = []scan.Option
+	for name, c := range map[string]struct {
+		f       seriesFunc
+		options options
+		want    error
+	}{
+		"no window":          {over(0, scan.RollingSum[float64]), nil, mat.ErrArgument},
+		"another window":     {over(3, scan.RollingSum[float64]), nil, mat.ErrArgument},
+		"a NaN quantile":     {quantile, nil, mat.ErrArgument},
+		"a large alpha":      {weighted(1.5, scan.EWMean[float64]), nil, mat.ErrArgument},
+		"a lead":             {over(-1, scan.Lag[float64]), nil, mat.ErrArgument},
+		"Center":             {sum, options{scan.Center()}, mat.ErrArgument},
+		"negative MinCount":  {sum, options{times(5, 6, 7), scan.MinCount(-1)}, mat.ErrArgument},
+		"a foreign option":   {sum, options{times(5, 6, 7), scan.Limit(1)}, mat.ErrArgument},
+		"Times twice":        {sum, options{times(5, 6, 7), times(5, 6, 7)}, mat.ErrArgument},
+		"no Times":           {sum, nil, mat.ErrArgument},
+		"short Times":        {sum, options{times(5, 6)}, mat.ErrShape},
+		"falling Times":      {sum, options{times(5, 7, 6)}, mat.ErrArgument},
+		"Times before these": {sum, options{times(3, 6, 7)}, mat.ErrArgument},
+	} {
+		var carry scan.Carry
+		mat.Must(sum(nil, mat.Vector([]float64{10}), times(4), scan.Resume(&carry)))
+		dst, a := mat.Vector([]float64{9, 9, 9}), mat.Vector([]float64{1, 2, 3})
+		if got, err := c.f(dst, a, append(c.options, scan.Resume(&carry))...); got != nil || !errors.Is(err, c.want) || !sameBits(dst.Data(), []float64{9, 9, 9}) {
+			t.Errorf("%s: got %v and %v, and dst is %v", name, got, err, dst)
+		}
+		restart := scan.Restart(mat.Must(mask.New([]bool{false, false, true}, 3)))
+		if got := mat.Must(sum(nil, a, times(5, 6, 0), restart, scan.Resume(&carry))).Data(); !sameBits(got, []float64{11, 3, 3}) {
+			t.Errorf("%s: the series goes on with %v", name, got)
+		}
+	}
+	if _, err := scan.Lag(nil, mat.Vector([]int32{1}), 0, 1, scan.Blank(0.5)); !errors.Is(err, mat.ErrRange) {
+		t.Errorf("a blank that does not fit gives %v", err)
+	}
+}
+
+// BenchmarkWindowLengths should be flat, but for the median, and BenchmarkLaneLengths flat in its rate and its bytes.
+func BenchmarkWindowLengths(b *testing.B) {
+	for _, name := range []string{"Mean", "Std", "Max", "Median"} {
+		for n := 10; n <= 100_000; n *= 10 {
+			benchmarkSeries(b, name+"/"+strconv.Itoa(n), windowsOf(n)[name], 4_000_000)
+		}
+	}
+}
+
+func BenchmarkLaneLengths(b *testing.B) {
+	for steps := 10; steps <= 100_000_000; steps *= 10 {
+		benchmarkSeries(b, strconv.Itoa(steps), windowsOf(5)["Mean"], steps)
+	}
+}
+
+func benchmarkSeries(b *testing.B, name string, f seriesFunc, steps int) {
+	b.Run(name, func(b *testing.B) {
+		a, dst := noise(steps), noise(steps)
+		b.SetBytes(int64(16 * steps))
+		b.ReportAllocs()
+		for b.Loop() {
+			mat.Must(f(dst, a))
+		}
+	})
+}
