@@ -53,6 +53,7 @@ var workloadGroups = []struct {
 	{"CumMax/float32", scans(gpu.CumMax[float32], plain)},
 	{"LogCumSumExp/float32", scans(gpu.LogCumSumExp[float32], elaborate)},
 	{"ScanVariants", scanVariants},
+	{"Series", seriesWorkloads},
 	{"ElementWise", elementWise},
 	{"Function", functions},
 	{"Sum", reductions(gpu.Sum[float32], plain)},
@@ -123,6 +124,21 @@ func scanVariants(w workshop) {
 		_, _, err := gpu.CumMaxIndex(dst, index, a, 0)
 		return err
 	})
+}
+
+func seriesWorkloads(w workshop) {
+	dst, a, decay := zeros[float64](w), moderate[float64](w), mat.Must(gpu.Full[float64](w.device, 0.99))
+	add := func(name string, l limit, op func() (*gpu.Dense[float64], error)) {
+		w.add(name, 16, l, func() error { return failureOf(op()) })
+	}
+	type array = *gpu.Dense[float64]
+	add("Diff", readTwice, func() (array, error) { return gpu.Diff(dst, a, 0, 4) })
+	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, a, 0) })
+	add("Recur", elaborate, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
+	add("EWMean", elaborate, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
+	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
+	add("RollingMean/20", elaborate, func() (array, error) { return gpu.RollingMean(dst, a, 0, 20) })
+	add("RollingMean/1000", elaborate, func() (array, error) { return gpu.RollingMean(dst, a, 0, 1000) })
 }
 
 func elementWise(w workshop) {
