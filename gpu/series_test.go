@@ -217,7 +217,7 @@ func (t seriesTwin[T]) check(r *rig, c scanCase) {
 	a := twinsOf[T](r, normal(1, 3).sprinkled(gaps, math.NaN()), r.anyPlacement(), c.shape...)
 	b := twinsOf[T](r, normal(0.5, 0.2).sprinkled(gaps, math.NaN()), r.anyPlacement(), c.shape...)
 	o := drawSeriesOptions(r, c, has)
-	s.options = o.onHost()
+	s.options, _ = o.of(0, c.steps())
 	want := mat.Must(t.host(a.host, b.host, s))
 
 	cuts, carry := []int{0, c.steps()}, scan.Option{}
@@ -231,7 +231,8 @@ func (t seriesTwin[T]) check(r *rig, c scanCase) {
 		}
 		start, end := cuts[i], cuts[i+1]
 		x := a.slice(c.axis, start, end).device
-		s.options = append(o.onDevice(start, end), carry)
+		_, s.options = o.of(start, end)
+		s.options = append(s.options, carry)
 		got := mat.Must(t.device([]*gpu.Dense[T]{nil, x}[r.IntN(2)], x, b.slice(c.axis, start, end).device, s))
 		what, part := fmt.Sprintf("%v, n %d, %v, steps %d to %d", has, s.n, s.fraction, start, end), mat.Must(want.Slice(c.axis, start, end)).Clone()
 		if t.isExact {
@@ -271,13 +272,11 @@ func (o seriesOptions) pick(options map[string]scan.Option) []scan.Option {
 	return picked
 }
 
-func (o seriesOptions) onHost() []scan.Option {
-	return o.pick(map[string]scan.Option{"Skip": scan.Skip(o.skip.host), "Restart": scan.Restart(o.restart.host), "Times": scan.Times(o.times.host)})
-}
-
-func (o seriesOptions) onDevice(start, end int) []scan.Option {
+// of returns the options of the whole series on the host, and of some steps on the device.
+func (o seriesOptions) of(start, end int) (host, device []scan.Option) {
 	part := func(m maskTwins) *gpu.Mask { return mat.Must(gpu.Slice(nil, m.device, o.axis, start, end)) }
-	return o.pick(map[string]scan.Option{
+	host = o.pick(map[string]scan.Option{"Skip": scan.Skip(o.skip.host), "Restart": scan.Restart(o.restart.host), "Times": scan.Times(o.times.host)})
+	return host, o.pick(map[string]scan.Option{
 		"Skip": gpu.Skip(part(o.skip)), "Restart": gpu.Restart(part(o.restart)), "Times": gpu.Times(o.times.slice(0, start, end).device),
 	})
 }

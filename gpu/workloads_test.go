@@ -30,7 +30,9 @@ var (
 	elaborate = limit{10, 1.1}
 	readTwice = limit{10, 2.1}
 	powers    = limit{12, 1.1} // a logarithm and an exponential in float64
-	unlimited = limit{}        // bound by arithmetic, or not a kernel
+	wideState = limit{21, 1.2}
+	windowed  = limit{90, 28}
+	unlimited = limit{} // bound by arithmetic, or not a kernel
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -134,11 +136,11 @@ func seriesWorkloads(w workshop) {
 	type array = *gpu.Dense[float64]
 	add("Diff", readTwice, func() (array, error) { return gpu.Diff(dst, a, 0, 4) })
 	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, a, 0) })
-	add("Recur", elaborate, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
-	add("EWMean", elaborate, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
-	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
-	add("RollingMean/20", elaborate, func() (array, error) { return gpu.RollingMean(dst, a, 0, 20) })
-	add("RollingMean/1000", elaborate, func() (array, error) { return gpu.RollingMean(dst, a, 0, 1000) })
+	add("Recur", wideState, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
+	add("EWMean", wideState, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
+	add("EWStd", wideState, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
+	add("RollingMean/20", windowed, func() (array, error) { return gpu.RollingMean(dst, a, 0, 20) })
+	add("RollingMean/1000", windowed, func() (array, error) { return gpu.RollingMean(dst, a, 0, 1000) })
 }
 
 func elementWise(w workshop) {

@@ -7,14 +7,18 @@
 // into segments ([Restart]), give it a starting value ([From]) or take a series
 // in pieces ([Resume]).
 //
+// The same options serve rolling windows ([RollingSum] and its kin), running and
+// weighted moments ([CumMean], [EWMean]), recurrences ([Recur]), lags ([Lag],
+// [Diff]) and gaps ([FillForward], [Interpolate]).
+//
 // Axis 0 runs down the columns of a matrix and axis 1 along its rows. A gonum
 // VecDense is a column, so its axis is 0; along axis 1 each element is a lane of
 // its own. A mask of rank 1 given to Skip or Restart lies along the scan's axis.
 //
 // # Definition
 //
-// A scan gives the bits of this loop on every layout, processor and number of
-// threads, a NaN's payload aside:
+// A running sum, product, extreme or count gives the bits of this loop on every
+// layout, processor and number of threads, a NaN's payload aside:
 //
 //	state = the From value, at index -1, or else empty
 //	for i in the order of travel:

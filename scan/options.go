@@ -45,7 +45,8 @@ func Restart(m *mask.Dense) Option {
 
 // From gives each lane a value that comes before its first element. It
 // broadcasts to the input's shape with length 1 on the axis, and has the
-// result's element type. For the rows of a matrix, rank 1 serves too. For a series that arrives in pieces, see [Resume].
+// result's element type. For the rows of a matrix, rank 1 serves too. For a
+// series that arrives in pieces, see [Resume].
 func From[T mat.Element](initial mat.Matrix[T]) Option {
 	return Option(op.With(op.From, op.Argument{Value: initial, Kind: elem.KindOf[T]()}))
 }

@@ -19,8 +19,8 @@ func TestDescriptorsRefuseKindsAndOptionsThatTheyDoNotTake(t *testing.T) {
 		"Sqrt does not take elements of int32":     func(c *layout.Check) { op.Sqrt.Check(c, elem.Int32, []int{2}) },
 		"BitAnd does not take elements of float16": func(c *layout.Check) { op.BitAnd.Check(c, elem.Float16, nil, nil) },
 		"Sum does not take elements of bool":       func(c *layout.Check) { op.Sum.Check(c, elem.Bit, nil, nil, nil) },
-		"Forward does not take Reverse and SkipNaN": func(c *layout.Check) {
-			forwardOnly.Check(c, elem.Float64, nil, 0, &op.ScanCall{Options: op.Exclusive | op.Reverse | op.SkipNaN})
+		"Forward does not take Reverse and Center": func(c *layout.Check) {
+			forwardOnly.Check(c, elem.Float64, nil, 0, &op.ScanCall{Options: op.Exclusive | op.Reverse | op.Center})
 		},
 	} {
 		var c layout.Check

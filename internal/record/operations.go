@@ -68,6 +68,7 @@ func floatCalls[T mat.Float](s setup, visit func(call)) {
 	o.array("nn.RMSNorm", "", func(dst D) (D, error) { return nn.RMSNorm(dst, o.a, o.row, 1e-5) })
 	o.array("nn.LayerNorm", "", func(dst D) (D, error) { return nn.LayerNorm(dst, o.a, o.row, o.row, 1e-5) })
 	addConvolution(o)
+	addFloatSeries(o)
 }
 
 func intCalls[T mat.Int](s setup, visit func(call)) {
@@ -127,6 +128,7 @@ func elementCalls[T mat.Element](s setup, visit func(call)) *operands[T] {
 	o.addSearch("mat.ArgMin", mat.ArgMin[T], o.a)
 	o.addSearch("mat.NaNArgMax", mat.NaNArgMax[T], o.gaps)
 	o.addSearch("mat.NaNArgMin", mat.NaNArgMin[T], o.gaps)
+	addSeries(o)
 	addCast[float64](o)
 	addCast[float32](o)
 	addCast[mat.Float16](o)
@@ -175,6 +177,7 @@ func maskCalls(s setup, visit func(call)) {
 		visit(intoMask("mask.Any", variant, func(dst B) (B, error) { return mask.Any(dst, o.m, axis) }))
 		visit(intoMask("mask.All", variant, func(dst B) (B, error) { return mask.All(dst, o.m, axis) }))
 	})
+	addMaskSeries(o)
 	o.scanOptions(func(variant string, _ L, axis int, opts ...scan.Option) {
 		o.array("scan.CumCount", variant, func(dst L) (L, error) { return scan.CumCount(dst, o.m, axis, opts...) })
 	})

@@ -1,5 +1,5 @@
 // Running means and variances, with equal or exponential weights.
-#define LAUNCH_BOUNDS BLOCK_THREADS, 3  // for states of up to 20 words
+#define LAUNCH_BOUNDS BLOCK_THREADS, 2  // for states of up to 20 words
 #include "scan.cuh"
 
 namespace {

@@ -39,7 +39,7 @@ func fillForward[T elem.Native, A float64 | int64](t *Tile, from, to, lane, end 
 			}
 			shown, shownAge := value, age
 			age++
-			if x := src[i]; x == x && !marks.skipsAt(step, lane) { //nolint:gocritic,staticcheck // only NaN differs from itself
+			if x := src[i]; x == x && !marks.skipsAt(step, lane) { // only NaN differs from itself
 				value, age = A(x), 0
 			}
 			if t.Exclusive == 0 {

@@ -49,14 +49,14 @@ type spread[F form] struct {
 	x     side
 }
 
-func (spread[F]) empty(*Params) spread[F] { return spread[F]{} }
+func (spread[F]) Empty(*Params) spread[F] { return spread[F]{} }
 
-func (s spread[F]) with(_ *Params, e Element, _ bool) spread[F] {
+func (s spread[F]) With(_ *Params, e Element, _ bool) spread[F] {
 	x, _ := s.x.with(s.count, number(e.X))
 	return spread[F]{s.count + 1, x}
 }
 
-func (s spread[F]) value(p *Params, later spread[F]) uint64 {
+func (s spread[F]) Value(p *Params, later spread[F]) uint64 {
 	x, _ := s.x.joined(s.count, later.x, later.count)
 	n := s.count + later.count
 	variance := x.scatter(n) / (n * (n - p.Lost))
@@ -72,15 +72,15 @@ type pair[F form] struct {
 	products float64
 }
 
-func (pair[F]) empty(*Params) pair[F] { return pair[F]{} }
+func (pair[F]) Empty(*Params) pair[F] { return pair[F]{} }
 
-func (s pair[F]) with(_ *Params, e Element, _ bool) pair[F] {
+func (s pair[F]) With(_ *Params, e Element, _ bool) pair[F] {
 	x, dx := s.x.with(s.count, number(e.X))
 	y, dy := s.y.with(s.count, number(e.Y))
 	return pair[F]{s.count + 1, x, y, s.products + float64(dx*dy)}
 }
 
-func (s pair[F]) value(p *Params, later pair[F]) uint64 {
+func (s pair[F]) Value(p *Params, later pair[F]) uint64 {
 	x, shiftX := s.x.joined(s.count, later.x, later.count)
 	y, shiftY := s.y.joined(s.count, later.y, later.count)
 	products := s.products + later.products + (float64(shiftX*s.y.sum) + float64(shiftY*(s.x.sum+float64(s.count*shiftX))))
