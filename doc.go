@@ -9,6 +9,7 @@
 //   - [github.com/cumulus/cumulus/intmat]: integer arithmetic
 //   - [github.com/cumulus/cumulus/mask]: comparisons and boolean arrays
 //   - [github.com/cumulus/cumulus/scan]: cumulative operations
+//   - [github.com/cumulus/cumulus/random]: random arrays
 //   - [github.com/cumulus/cumulus/convert]: to and from gonum, and casts
 //   - [github.com/cumulus/cumulus/gpu]: the same on a CUDA device
 //

@@ -58,6 +58,7 @@ var workloadGroups = []struct {
 	{"Series", seriesWorkloads},
 	{"ElementWise", elementWise},
 	{"Function", functions},
+	{"Random", randomWorkloads},
 	{"Sum", reductions(gpu.Sum[float32], plain)},
 	{"Mean", reductions(gpu.Mean[float32], plain)},
 	{"Max", reductions(gpu.Max[float32], plain)},

@@ -50,6 +50,7 @@ func addUntyped(ops table) {
 	ops.add("scan.Resume", resumedCount)
 	ops.add("intmat.FromInts", fromInts)
 	ops.add("mat.Must", must)
+	ops.add("random.New", newSource)
 }
 
 func addFloats[T mat.Float, S mat.Element](ops table) {
@@ -61,6 +62,7 @@ func addFloats[T mat.Float, S mat.Element](ops table) {
 	addNetwork[T](ops)
 	addLogCumSumExp[T](ops)
 	addFloatSeries[T](ops)
+	addFloatSampling[T](ops)
 }
 
 func addInts[T mat.Int, S mat.Element](ops table) {
@@ -69,6 +71,7 @@ func addInts[T mat.Int, S mat.Element](ops table) {
 	addIntArithmetic[T](ops)
 	addIntScalars[T](ops)
 	addIntReductions[T](ops)
+	ops.add("random.Integers", randomIntegers[T])
 }
 
 func addElements[T, S mat.Element](ops table) {

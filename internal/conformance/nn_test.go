@@ -169,23 +169,23 @@ func norm[T mat.Float](isCentred bool) func(*trial) {
 	}
 }
 
-// philox returns word k of a seed's stream, straight from the definition.
-func philox(seed uint64, k int) uint64 {
+// philoxBlock returns the words for a counter that ends in 0 and last, straight from the definition.
+func philoxBlock(seed, counter, last uint64) [4]uint64 {
 	const low = 1<<32 - 1
-	words, keys := [4]uint64{uint64(k/4) & low, uint64(k/4) >> 32}, [2]uint64{seed & low, seed >> 32}
+	words, keys := [4]uint64{counter & low, counter >> 32, 0, last}, [2]uint64{seed & low, seed >> 32}
 	for range 10 {
 		p, q := words[0]*0xD2511F53, words[2]*0xCD9E8D57
 		words = [4]uint64{q>>32 ^ words[1] ^ keys[0], q & low, p>>32 ^ words[3] ^ keys[1], p & low}
 		keys = [2]uint64{(keys[0] + 0x9E3779B9) & low, (keys[1] + 0xBB67AE85) & low}
 	}
-	return words[k%4]
+	return words
 }
 
 func dropout[T mat.Float](t *trial) {
 	a, seed := anyOperand[T](t, t.shape(0)), t.Rand.Uint64()
 	p := t.fraction(kit.Pick(t.Case, 0, 1e-12, 0.1, 0.5, t.Rand.Float64(), 1), 1)
 	numbers[T]().expect(t, a.Shape, func(dst *mat.Dense[T]) (*mat.Dense[T], error) { return nn.Dropout(dst, a.in, p, seed) }, func(k int) (zero T) {
-		if float64(philox(seed, k)) < p*(1<<32) {
+		if float64(philoxBlock(seed, uint64(k/4), 0)[k%4]) < p*(1<<32) {
 			return zero
 		}
 		if x, isWide := any(a.Data[k]).(float64); isWide {

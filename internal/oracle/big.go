@@ -78,7 +78,11 @@ func bigSin(x float64, quarters int64) *big.Float {
 	turns := wide().Quo(big.NewFloat(x), halfPi())
 	whole, _ := turns.Add(turns, big.NewFloat(math.Copysign(0.5, x))).Int(nil)
 	rest := fresh().Sub(big.NewFloat(x), wide().Mul(wide().SetInt(whole), halfPi()))
-	quarters += whole.And(whole, big.NewInt(3)).Int64()
+	return sinOfReduced(rest, quarters+whole.And(whole, big.NewInt(3)).Int64())
+}
+
+// sinOfReduced is bigSin for a small angle.
+func sinOfReduced(rest *big.Float, quarters int64) *big.Float {
 	first, offset := rest, 1.0
 	if quarters%2 == 1 {
 		first, offset = exact(1), -1

@@ -6,6 +6,7 @@ import (
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/mat/nn"
+	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 )
 
@@ -67,6 +68,8 @@ func floatCalls[T mat.Float](s setup, visit func(call)) {
 	o.array("nn.Dropout", "", func(dst D) (D, error) { return nn.Dropout(dst, o.a, 0.3, 7) })
 	o.array("nn.RMSNorm", "", func(dst D) (D, error) { return nn.RMSNorm(dst, o.a, o.row, 1e-5) })
 	o.array("nn.LayerNorm", "", func(dst D) (D, error) { return nn.LayerNorm(dst, o.a, o.row, o.row, 1e-5) })
+	o.array("random.Uniform", "", func(dst D) (D, error) { return random.Uniform(dst, random.New(7), s.rows, s.cols) })
+	o.array("random.Normal", "", func(dst D) (D, error) { return random.Normal(dst, random.New(7), s.rows, s.cols) })
 	addConvolution(o)
 	addFloatSeries(o)
 }
@@ -96,6 +99,7 @@ func intCalls[T mat.Int](s setup, visit func(call)) {
 	o.add("intmat.Prod", intmat.Prod[T])
 	o.add("intmat.Max", intmat.Max[T])
 	o.add("intmat.Min", intmat.Min[T])
+	o.array("random.Integers", "", func(dst D) (D, error) { return random.Integers(dst, random.New(7), -5, 1000, s.rows, s.cols) })
 	o.array("intmat.MatMul", "", func(dst D) (D, error) { return intmat.MatMul(dst, o.a, o.square) })
 }
 

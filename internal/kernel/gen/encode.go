@@ -35,7 +35,8 @@ var encodings = map[string]encoding{
 	"smax": {word: 0x0e206400}, "smin": {word: 0x0e206c00}, "umaxp": {word: 0x2e20a400},
 	"cmeq": {word: 0x2e208c00}, "cmgt": {word: 0x0e203400}, "cmhi": {word: 0x2e203400}, "cmtst": {word: 0x0e208c00},
 	"sshl": {word: 0x0e204400}, "ushl": {word: 0x2e204400},
-	"uzp1": {word: 0x0e001800}, "zip1": {word: 0x0e003800},
+	"uzp1": {word: 0x0e001800}, "uzp2": {word: 0x0e005800}, "zip1": {word: 0x0e003800}, "zip2": {word: 0x0e007800},
+	"umull": {word: 0x2e20c000}, "umull2": {word: 0x2e20c000},
 	"xtn": {word: 0x0e212800}, "sqxtn": {word: 0x0e214800},
 
 	"fabs": {word: 0x0ea0f800, size: floatSize}, "fneg": {word: 0x2ea0f800, size: floatSize},

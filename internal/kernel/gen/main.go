@@ -33,7 +33,7 @@ func main() {
 		{"logic", logicKernels, both},
 		{"move", moveKernels, both[:1]},
 		{"norm", normKernels, both},
-		{"random", randomKernels, both[:1]},
+		{"random", randomKernels, both},
 		{"window", windowKernels, both},
 	} {
 		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, p.name) {

@@ -37,9 +37,15 @@ func (r floating) quarters(x value) (sin, cos, count value) {
 	for _, part := range r.pi {
 		r.addProduct(rest, n, r.constant(-part/2))
 	}
-	z := r.mul(rest, rest)
-	r.addProduct(rest, r.polynomial(z, r.sin...), r.mul(rest, z))
-	return rest, r.polynomial(z, r.cos...), count.as(r.k.raw())
+	sin, cos = r.sinAndCosOfReduced(rest)
+	return sin, cos, count.as(r.k.raw())
+}
+
+// sinAndCosOfReduced is for a variable x within π/4 of 0, which it uses up.
+func (r floating) sinAndCosOfReduced(x value) (sin, cos value) {
+	z := r.mul(x, x)
+	r.addProduct(x, r.polynomial(z, r.sin...), r.mul(x, z))
+	return x, r.polynomial(z, r.cos...)
 }
 
 // bitAsSign returns a bit of count where a float has its sign.

@@ -40,3 +40,21 @@ func TestMarksFollowTheBlocksAcrossTheCountersLowWord(t *testing.T) {
 		}
 	}
 }
+
+func TestDrawsFollowTheBlocksAcrossTheCountersWords(t *testing.T) {
+	defer func() { isa.Active = isa.Best }()
+	s := NewPhilox(12345<<32 | 678)
+	for isa.Active = range isa.Best + 1 {
+		for _, first := range []uint64{1<<32 - 13, 1<<64 - 13} {
+			draws := make([]uint64, 20*Run())
+			s.Draw(draws, first)
+			for k, got := range draws {
+				b := first + uint64(k/2)
+				w := s.block([4]uint32{uint32(b), uint32(b >> 32), 0, 1})
+				if want := uint64(w[k%2*2]) | uint64(w[k%2*2+1])<<32; got != want {
+					t.Fatalf("%v: draw %d from block %x is %x, want %x", isa.Active, k, first, got, want)
+				}
+			}
+		}
+	}
+}

@@ -5,16 +5,96 @@
 package random
 
 import (
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 )
+
+var vectorRun int = 96
 
 var vectorAbove = [isa.Levels]aboveKernel{
 	isa.AVX2:   aboveAVX2,
 	isa.AVX512: aboveAVX512,
 }
 
-//go:noescape
-func aboveAVX2(marks []uint64, keys *[10][2]uint32, counter, limit uint64)
+var vectorDraw = [isa.Levels]drawKernel{
+	isa.AVX2:   drawAVX2,
+	isa.AVX512: drawAVX512,
+}
+
+var vectorUniform = vectorSamplers{
+	elem.Float64: {
+		isa.AVX2:   uniformFloat64AVX2,
+		isa.AVX512: uniformFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   uniformFloat32AVX2,
+		isa.AVX512: uniformFloat32AVX512,
+	},
+	elem.Float16: {
+		isa.AVX2:   uniformFloat16AVX2,
+		isa.AVX512: uniformFloat16AVX512,
+	},
+	elem.BFloat16: {
+		isa.AVX2:   uniformBFloat16AVX2,
+		isa.AVX512: uniformBFloat16AVX512,
+	},
+}
+
+var vectorNormal = vectorSamplers{
+	elem.Float64: {
+		isa.AVX2:   normalFloat64AVX2,
+		isa.AVX512: normalFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   normalFloat32AVX2,
+		isa.AVX512: normalFloat32AVX512,
+	},
+}
 
 //go:noescape
-func aboveAVX512(marks []uint64, keys *[10][2]uint32, counter, limit uint64)
+func aboveAVX2(marks []uint64, keys *[5][2]uint64, counter, limit uint64)
+
+//go:noescape
+func drawAVX2(draws []uint64, keys *[5][2]uint64, counter uint64)
+
+//go:noescape
+func uniformFloat64AVX2(dst []byte, draws []uint64)
+
+//go:noescape
+func uniformFloat32AVX2(dst []byte, draws []uint64)
+
+//go:noescape
+func uniformFloat16AVX2(dst []byte, draws []uint64)
+
+//go:noescape
+func uniformBFloat16AVX2(dst []byte, draws []uint64)
+
+//go:noescape
+func normalFloat64AVX2(dst []byte, draws []uint64)
+
+//go:noescape
+func normalFloat32AVX2(dst []byte, draws []uint64)
+
+//go:noescape
+func aboveAVX512(marks []uint64, keys *[5][2]uint64, counter, limit uint64)
+
+//go:noescape
+func drawAVX512(draws []uint64, keys *[5][2]uint64, counter uint64)
+
+//go:noescape
+func uniformFloat64AVX512(dst []byte, draws []uint64)
+
+//go:noescape
+func uniformFloat32AVX512(dst []byte, draws []uint64)
+
+//go:noescape
+func uniformFloat16AVX512(dst []byte, draws []uint64)
+
+//go:noescape
+func uniformBFloat16AVX512(dst []byte, draws []uint64)
+
+//go:noescape
+func normalFloat64AVX512(dst []byte, draws []uint64)
+
+//go:noescape
+func normalFloat32AVX512(dst []byte, draws []uint64)

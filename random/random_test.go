@@ -1,0 +1,53 @@
+package random_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/random"
+)
+
+func TestNormalNumbersHaveTheirMoments(t *testing.T) {
+	const n = 1 << 18
+	var sums [4]float64
+	for _, x := range mat.Must(random.Normal[float64](nil, random.New(1), n)).Data() {
+		sums[0], sums[1], sums[2], sums[3] = sums[0]+x, sums[1]+x*x, sums[2]+x*x*x, sums[3]+x*x*x*x
+	}
+	for i, m := range []struct{ want, variance float64 }{{0, 1}, {1, 2}, {0, 15}, {3, 96}} {
+		if got := sums[i] / n; math.Abs(got-m.want) > 4*math.Sqrt(m.variance/n) {
+			t.Errorf("moment %d is %v, want %v", i+1, got, m.want)
+		}
+	}
+}
+
+func TestErrorsNameTheCause(t *testing.T) {
+	_, noSource := random.Uniform[float64](nil, nil, 3)
+	_, noIntegers := random.Integers[int64](nil, random.New(1), 5, 5)
+	for want, err := range map[string]error{"random.Uniform: src is nil": noSource, "random.Integers: [5, 5) has no integers": noIntegers} {
+		if err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func benchmark[T mat.Element](b *testing.B, name string, fill func(*mat.Dense[T], *random.Source, ...int) (*mat.Dense[T], error)) {
+	dst, src := mat.Must(mat.Zeros[T](40_000)), random.New(1)
+	b.Run(name+"/"+dst.DType(), func(b *testing.B) {
+		b.SetBytes(int64(elem.KindOf[T]().Bytes(dst.Len())))
+		for b.Loop() {
+			mat.Must(fill(dst, src))
+		}
+	})
+}
+
+func BenchmarkFill(b *testing.B) {
+	benchmark(b, "Uniform", random.Uniform[float64])
+	benchmark(b, "Uniform", random.Uniform[float32])
+	benchmark(b, "Normal", random.Normal[float64])
+	benchmark(b, "Normal", random.Normal[float32])
+	benchmark(b, "Integers", func(dst *mat.Dense[int64], src *random.Source, _ ...int) (*mat.Dense[int64], error) {
+		return random.Integers(dst, src, 0, 1000)
+	})
+}
