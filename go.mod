@@ -5,6 +5,7 @@ go 1.25.0
 require (
 	github.com/ebitengine/purego v0.10.2
 	github.com/x448/float16 v0.8.4
+	golang.org/x/exp v0.0.0-20260112195511-716be5621a96
 	golang.org/x/sys v0.43.0
 	golang.org/x/text v0.37.0
 	gonum.org/v1/gonum v0.17.0

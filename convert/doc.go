@@ -1,4 +1,4 @@
-// Package convert moves arrays to and from gonum, and between element types.
+// Package convert moves arrays to and from gonum and slices, and between element types.
 //
 // Operations read gonum matrices as they are, so an input needs no conversion.
 // Use [View] to write a result into a gonum matrix, and [ToGonum] to hand one

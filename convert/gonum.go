@@ -48,6 +48,24 @@ func ToGonum[T mat.Element](a mat.Matrix[T]) (*gonum.Dense, error) {
 	return toGonum(&c, array.Input[mat.Dense[T]](&c, "a", a))
 }
 
+// ToVecDense returns a list, of shape n, n×1 or 1×n, as a gonum vector. Float64
+// elements are shared, and others copied as by [ToGonum]. Any other shape is
+// [mat.ErrShape], and a list without elements gives gonum's empty VecDense.
+func ToVecDense[T mat.Element](a mat.Matrix[T]) (*gonum.VecDense, error) {
+	c := layout.Check{Package: "convert", Op: "ToVecDense"}
+	v := array.Input[mat.Dense[T]](&c, "a", a)
+	v.Layout = c.List("a", v.Layout)
+	column, err := toGonum(&c, v)
+	if err != nil {
+		return nil, err
+	}
+	var vector gonum.VecDense
+	if !column.IsEmpty() {
+		vector.ColViewOf(column, 0)
+	}
+	return &vector, nil
+}
+
 // MaskToGonum returns a new gonum matrix that is 1 where m is marked and 0
 // elsewhere. Its shape is as for [ToGonum].
 func MaskToGonum(m *mask.Dense) (*gonum.Dense, error) {

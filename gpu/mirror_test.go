@@ -28,6 +28,9 @@ var hostOnly = map[string]string{
 		"intmat.FromInts mask.New mask.FromWords mask.FromFunc convert.FromGonum convert.View convert.FromFloat16",
 	"Download gives host data": "mat.Dense.Data mat.Dense.Raw mat.Dense.T mat.Dense.Format mask.Dense.Bools mask.Dense.Words " +
 		"mask.Dense.Format convert.ToGonum convert.MaskToGonum convert.ToFloat16",
+	"stored forms are on the host": "convert.FromSlice convert.ToSlice convert.ToVecDense " +
+		"mat.Dense.MarshalJSON mat.Dense.UnmarshalJSON mat.Dense.MarshalBinary mat.Dense.UnmarshalBinary " +
+		"mask.Dense.MarshalJSON mask.Dense.UnmarshalJSON mask.Dense.MarshalBinary mask.Dense.UnmarshalBinary",
 	"no element moves unasked": "mat.Dense.At mat.Dense.Set mat.Dense.SetItem mask.Dense.At mask.Dense.Set mask.Dense.SetItem",
 	"it serves both sides": "mat.Must mat.NewFloat16 mat.NewBFloat16 mat.Float16FromBits mat.BFloat16FromBits " +
 		"scan.Reverse scan.Exclusive scan.SkipNaN scan.Reassociate scan.FromScalar scan.Resume " +

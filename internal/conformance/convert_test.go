@@ -9,6 +9,7 @@ import (
 
 	"github.com/cumulus/cumulus/convert"
 	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -23,6 +24,7 @@ func addCasts[T mat.Element](ops table) {
 		got, err := convert.ToGonum(a.in)
 		t.checkGonum(got, err, a.Shape, func(k int) float64 { return kit.Float(a.Data[k]) })
 	})
+	addStored[T](ops)
 }
 
 func cast[To, From mat.Element](t *trial) {
@@ -82,6 +84,7 @@ func fromGonum(call func(gonum.Matrix) (*mat.Dense[float64], error), mustShare b
 }
 
 func addForeign(ops table) {
+	addMarshalling(ops, "mask", masks(), func() *mask.Dense { return new(mask.Dense) })
 	ops.add("convert.FromGonum", fromGonum(convert.FromGonum, false))
 	ops.add("convert.View", fromGonum(convert.View, true))
 	ops.add("convert.MaskToGonum", func(t *trial) {

@@ -26,6 +26,12 @@ var triedWith = map[string][]string{
 	"scan.RollingVar":  {"scan.Center", "scan.Times", "scan.MinCount", "scan.Population"},
 	"scan.EWMean":      {"scan.Recursive", "scan.IgnoreGaps"},
 	"scan.FillForward": {"scan.Limit", "scan.Blank"},
+
+	"mat.Dense.UnmarshalJSON":    {"mat.Dense.MarshalJSON"},
+	"mat.Dense.UnmarshalBinary":  {"mat.Dense.MarshalBinary"},
+	"mask.Dense.UnmarshalJSON":   {"mask.Dense.MarshalJSON"},
+	"mask.Dense.UnmarshalBinary": {"mask.Dense.MarshalBinary"},
+
 	"scan.CumSum": {
 		"scan.Reverse", "scan.Exclusive", "scan.SkipNaN", "scan.Reassociate",
 		"scan.Skip", "scan.Restart", "scan.From", "scan.FromScalar",
@@ -59,6 +65,8 @@ func exportedFunctions(t *testing.T) (names []string) {
 		case err != nil:
 			return err
 		case entry.IsDir() && slices.Contains([]string{".git", "build", "examples", "gpu", "internal", "testdata"}, entry.Name()):
+			return fs.SkipDir
+		case entry.IsDir() && slices.Contains([]string{"arrowconv", "npy", "table"}, entry.Name()): // files, which their own tests and fuzz targets try
 			return fs.SkipDir
 		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
 			return nil

@@ -31,5 +31,10 @@ type ExactCast struct{ Info }
 
 // Inexact records that kind to cannot hold v, which is element n, in row-major order, of shape.
 func (*ExactCast) Inexact(c *layout.Check, to elem.Kind, v elem.Number, n int, shape []int) {
-	c.Fail(errs.ErrRange, "%v cannot hold %v, the element at %v", to, v, layout.Unravel(n, shape))
+	InexactAt(c, to, v, layout.Unravel(n, shape))
+}
+
+// InexactAt records that kind to cannot hold the value at index.
+func InexactAt(c *layout.Check, to elem.Kind, value any, index []int) {
+	c.Fail(errs.ErrRange, "%v cannot hold %v, the element at %v", to, value, index)
 }
