@@ -1,72 +1,48 @@
 package main
 
 import (
-	"slices"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
 	"time"
+
+	"github.com/cumulus/cumulus/table"
 )
 
-// A notation is the layouts that one file may mix.
-type notation []string
+var errBackwards = errors.New("the dates run backwards")
 
-func withTimes(dates ...string) (n notation) {
-	for _, date := range dates {
-		for _, clock := range []string{"", " 15:04:05", " 15:04", "T15:04:05", "T15:04", "T15:04:05Z07:00", " 15:04:05Z07:00"} {
-			n = append(n, date+clock)
-		}
+// datesOf returns column j as dates, or nil if its first cell is not one. A
+// drawdown depends on the order, so they must run forward.
+func datesOf(t *table.Table, j int) ([]time.Time, error) {
+	labels := cellsOf(t, j)
+	if name := t.Columns()[j]; isDate(name) {
+		return nil, fmt.Errorf("the header is missing: the first row has the date %q", name)
 	}
-	return n
-}
-
-var notations = []notation{
-	withTimes("2006-1-2", "2006/1/2"), {"20060102"}, {"2006-01"},
-	withTimes("2/1/2006", "2.1.2006", "2-1-2006", "2/1/06", "2.1.06"),
-	withTimes("1/2/2006", "1-2-2006", "1/2/06"),
-	{"Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06"},
-}
-
-func (n notation) parse(label string) (time.Time, bool) {
-	for _, layout := range n {
-		if date, err := time.Parse(layout, label); err == nil {
-			return date, true
-		}
+	if !isDate(labels[0]) {
+		return nil, nil
 	}
-	return time.Time{}, false
-}
-
-func notationsOf(label string) []notation {
-	return slices.DeleteFunc(slices.Clone(notations), func(n notation) bool {
-		_, ok := n.parse(label)
-		return !ok
-	})
-}
-
-// datesOf returns the labels as dates, or nil if the first is not one. A
-// drawdown depends on the order, so some notation must make them run forward.
-func datesOf(rows []row) (dates []time.Time, err error) {
-	furthest := -1
-	for _, n := range notationsOf(rows[0].cells[0]) {
-		dates, failure := n.dates(rows)
-		if failure == nil {
-			return dates, nil
-		}
-		if len(dates) > furthest {
-			furthest, err = len(dates), failure
-		}
+	dates, gaps, err := t.Dates(column(j))
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
-}
-
-// dates returns as many as it can.
-func (n notation) dates(rows []row) (dates []time.Time, err error) {
-	for i, r := range rows {
-		date, ok := n.parse(r.cells[0])
-		switch {
-		case !ok:
-			return dates, r.errorf("%q is not a date like those above it", r.cells[0])
-		case i > 0 && date.Before(dates[i-1]):
-			return dates, r.errorf("the dates run backwards, from %s to %s; put the oldest first", rows[i-1].cells[0], r.cells[0])
+	for i := 1; i < len(dates); i++ {
+		switch isGap := gaps.At(i, 0); {
+		case isGap && hasPrices(t, i):
+			return nil, fmt.Errorf("line %d: the date is missing", t.Line(i))
+		case isGap:
+			dates[i], labels[i] = dates[i-1], labels[i-1]
+		case dates[i].Before(dates[i-1]):
+			return nil, fmt.Errorf("line %d: %w, from %s to %s; put the oldest first", t.Line(i), errBackwards, labels[i-1], labels[i])
 		}
-		dates = append(dates, date)
 	}
 	return dates, nil
+}
+
+func isDate(label string) bool {
+	cell, err := table.ReadCSV(strings.NewReader(strconv.Quote(label)), table.Header(false), table.DayFirst())
+	if err == nil {
+		_, err = cell.Times(column(0), time.Second)
+	}
+	return err == nil
 }

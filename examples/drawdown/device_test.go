@@ -18,7 +18,7 @@ func TestTheGPUGivesTheSameReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, prices := range []*table{withGaps, simulate()} {
+	for _, prices := range []*history{withGaps, simulate()} {
 		want := analyse(prices.prices)
 		got, err := analyseOnGPU(prices.prices, true)
 		if err != nil {

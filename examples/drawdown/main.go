@@ -4,9 +4,9 @@
 //
 //	drawdown [-gpu] [-plot FILE.png] [prices.csv]
 //
-// The file has a header, a column of dates or other labels, oldest first, and
-// a column for each series. An empty cell is a gap. Without a file, the prices
-// are simulated.
+// The file has a header, a column of dates, oldest first, and a column for each
+// series; package table reads it. Without dates, the first column labels the rows.
+// Without a file, the prices are simulated.
 package main
 
 import (
@@ -33,45 +33,45 @@ func main() {
 }
 
 func run(out io.Writer, files []string, plotFile string, onGPU bool) error {
-	t, heading, err := load(files)
+	h, heading, err := load(files)
 	if err != nil {
 		return err
 	}
 	var d drawdowns
 	if !onGPU {
-		d = analyse(t.prices)
-	} else if d, err = analyseOnGPU(t.prices, plotFile != ""); err != nil {
+		d = analyse(h.prices)
+	} else if d, err = analyseOnGPU(h.prices, plotFile != ""); err != nil {
 		return err
 	}
 	if plotFile != "" {
-		if err := draw(plotFile, t, d.curves); err != nil {
+		if err := draw(plotFile, h, d.curves); err != nil {
 			return fmt.Errorf("%s: %w", plotFile, err)
 		}
 	}
-	_, err = io.WriteString(out, heading+report(t, d))
+	_, err = io.WriteString(out, heading+report(h, d))
 	return err
 }
 
-func load(files []string) (t *table, heading string, err error) {
+func load(files []string) (h *history, heading string, err error) {
 	switch len(files) {
 	case 0:
 		return simulate(), "No file given: these prices are simulated.\n", nil
 	case 1:
-		t, err = readFile(files[0])
-		return t, "", err
+		h, err = readFile(files[0])
+		return h, "", err
 	}
 	return nil, "", errors.New("give one file, after any flags")
 }
 
-func report(t *table, d drawdowns) string {
+func report(h *history, d drawdowns) string {
 	var lines strings.Builder
-	for j, name := range t.series {
+	for j, name := range h.series {
 		days := "days"
 		if d.longest.At(0, j) == 1 {
 			days = "day"
 		}
 		fmt.Fprintf(&lines, "%s %.2f%% from %s to %s, %d %s under water\n",
-			name, 100*d.worst.At(0, j), t.labels[d.peak.At(0, j)], t.labels[d.trough.At(0, j)], d.longest.At(0, j), days)
+			name, 100*d.worst.At(0, j), h.labels[d.peak.At(0, j)], h.labels[d.trough.At(0, j)], d.longest.At(0, j), days)
 	}
 	return lines.String()
 }

@@ -10,17 +10,17 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-func draw(file string, t *table, curves mat.Matrix) error {
+func draw(file string, h *history, curves mat.Matrix) error {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "Drawdown", "row", "% from the running peak"
 	x := func(i int) float64 { return float64(i + 1) }
-	if t.dates != nil {
-		x = func(i int) float64 { return float64(t.dates[i].Unix()) }
+	if h.dates != nil {
+		x = func(i int) float64 { return float64(h.dates[i].Unix()) }
 		p.X.Label.Text, p.X.Tick.Marker = "", plot.TimeTicks{Format: "2006-01-02"}
 	}
 	p.Legend.Left = true
 	p.Add(plotter.NewGrid())
-	for j, name := range t.series {
+	for j, name := range h.series {
 		var points plotter.XYs
 		for i, y := range mat.Col(nil, j, curves) {
 			if !math.IsNaN(y) {

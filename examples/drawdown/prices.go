@@ -1,85 +1,88 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
+
+	xmat "github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/table"
 )
 
-var (
-	decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-	// grouped could be thousands or three decimals.
-	grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
-)
+// amount matches a price with a currency, a unit or spaces in it.
+var amount = regexp.MustCompile(`^([^\pL\pN]*|[A-Z]{3} )\pN[\pN.,\s]*[^\pL\pN]*\pL{0,3}$`)
 
-func pricesOf(header row, rows []row, separator rune) (series []string, prices *mat.Dense, err error) {
+// pricesOf returns the columns of numbers. It leaves out remarks, the labels, and
+// the unnamed row numbers that pandas writes before them.
+func pricesOf(t *table.Table, labels int) (series []string, prices *mat.Dense, err error) {
 	var data []float64
-	for j := 1; j < len(header.cells); j++ {
-		name := header.cells[j]
-		first := slices.IndexFunc(rows, func(r row) bool { return r.cells[j] != "" })
+	names := t.Columns()
+	for j, kind := range kindsOf(t) {
+		name := oneLine(names[j])
 		switch {
-		case name == "" && first < 0:
-			continue // a separator at the end of each line
-		case name == "":
-			return nil, nil, header.errorf("column %d has no name", j+1)
-		case first < 0:
-			return nil, nil, header.errorf("column %q has no prices", name)
+		case j == labels || kind == table.Date || j == 0 && name == "1":
+		case kind == table.Text:
+			err = checkRemarks(t, j, name)
+		default:
+			values := xmat.Must(t.Column(column(j))).Data()
+			series, data, err = append(series, name), append(data, values...), checkPrices(t, values, name)
 		}
-		column, err := columnOf(rows, j, name, separator)
 		if err != nil {
 			return nil, nil, err
 		}
-		if column[first] <= 0 {
-			return nil, nil, rows[first].errorf("%s starts at %v, and a drawdown needs a peak above 0", name, column[first])
-		}
-		series, data = append(series, name), append(data, column...)
 	}
-	return series, mat.DenseCopyOf(mat.NewDense(len(series), len(rows), data).T()), nil
+	if series == nil {
+		return nil, nil, errors.New("no column has prices: the file needs labels, and beside them numbers under each series' name")
+	}
+	return series, mat.DenseCopyOf(mat.NewDense(len(series), t.Len(), data).T()), nil
 }
 
-func columnOf(rows []row, j int, name string, separator rune) ([]float64, error) {
-	mark, err := decimalMark(rows, j, name, separator)
-	if err != nil {
-		return nil, err
+// checkRemarks keeps a series from being left out for the way its prices are written.
+func checkRemarks(t *table.Table, j int, name string) error {
+	cells := cellsOf(t, j)
+	if i := slices.IndexFunc(cells, func(cell string) bool { return cell != "" }); i >= 0 && amount.MatchString(cells[i]) {
+		return fmt.Errorf("line %d: %s is %q; write prices as plain numbers", t.Line(i), name, cells[i])
 	}
-	column := make([]float64, len(rows))
-	for i, r := range rows {
-		text := strings.Replace(r.cells[j], mark, ".", 1)
-		if column[i], err = strconv.ParseFloat(text, 64); text == "" {
-			column[i] = math.NaN()
-		} else if err != nil || !decimal.MatchString(text) {
-			return nil, r.errorf("%s is %q, but every column after the first holds plain numbers, with an empty cell for a gap", name, r.cells[j])
-		}
-	}
-	return column, nil
+	return nil
 }
 
-// decimalMark returns the mark that column j uses. Outside comma-separated
-// files that may be a comma, and then either mark could also group thousands.
-func decimalMark(rows []row, j int, name string, separator rune) (string, error) {
-	var marked []row
-	mark, settled, someWhole := ".", false, false
-	for _, r := range rows {
-		at := strings.IndexAny(r.cells[j], ".,")
-		switch {
-		case separator == ',' || r.cells[j] == "":
-		case at < 0:
-			someWhole = true
-		case len(marked) > 0 && r.cells[j][at] != mark[0]:
-			return "", r.errorf("%s is %q here and %q on line %d; use one decimal mark and no thousands separators",
-				name, r.cells[j], marked[0].cells[j], marked[0].line)
-		default:
-			marked, mark, settled = append(marked, r), r.cells[j][at:at+1], settled || !grouped.MatchString(r.cells[j])
+func checkPrices(t *table.Table, prices []float64, name string) error {
+	first := slices.IndexFunc(prices, isPrice)
+	infinite := slices.IndexFunc(prices, func(x float64) bool { return math.IsInf(x, 0) })
+	switch {
+	case first < 0:
+		return fmt.Errorf("column %q has no prices", name)
+	case infinite >= 0:
+		return fmt.Errorf("line %d: %s is infinite", t.Line(infinite), name)
+	case prices[first] <= 0:
+		return fmt.Errorf("line %d: %s starts at %v, and a drawdown needs a peak above 0", t.Line(first), name, prices[first])
+	}
+	return nil
+}
+
+func isPrice(x float64) bool { return !math.IsNaN(x) }
+
+func hasPrices(t *table.Table, row int) bool {
+	return slices.ContainsFunc(mat.Row(nil, row, t.Values), isPrice)
+}
+
+// haveSameRatios reports whether, in each column, all prices differ between two readings or none does.
+func haveSameRatios(a, b *xmat.Dense[float64]) bool {
+	rows, cols := a.Dims()
+	for j := range cols {
+		differs := map[bool]bool{}
+		for i := range rows {
+			if isPrice(a.At(i, j)) {
+				differs[a.At(i, j) != b.At(i, j)] = true
+			}
+		}
+		if len(differs) > 1 {
+			return false
 		}
 	}
-	// Without whole numbers beside them, both readings give the same ratios.
-	if len(marked) > 0 && !settled && someWhole {
-		return "", marked[0].errorf("%s is %q, which may have thousands or decimals; write no thousands separators, or give every price its decimals",
-			name, marked[0].cells[j])
-	}
-	return mark, nil
+	return true
 }

@@ -12,17 +12,17 @@ import (
 )
 
 // simulate returns ten years of random walks, the same on every run.
-func simulate() *table {
+func simulate() *history {
 	const days, drift = 3650, 0.0003
-	t := &table{series: []string{"Calm", "Choppy", "Wild"}}
+	h := &history{series: []string{"Calm", "Choppy", "Wild"}}
 	volatility := []float64{0.004, 0.01, 0.02}
 	for day := range days {
 		date := time.Date(2010, 1, 1+day, 0, 0, 0, 0, time.UTC)
-		t.dates, t.labels = append(t.dates, date), append(t.labels, date.Format(time.DateOnly))
+		h.dates, h.labels = append(h.dates, date), append(h.labels, date.Format(time.DateOnly))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	t.prices = mat.NewDense(days, len(t.series), nil)
-	t.prices.Apply(func(_, j int, _ float64) float64 { return 1 + drift + volatility[j]*random.NormFloat64() }, t.prices)
-	xmat.Must(scan.CumProd(xmat.Must(convert.View(t.prices)), t.prices, 0, scan.FromScalar(100)))
-	return t
+	h.prices = mat.NewDense(days, len(h.series), nil)
+	h.prices.Apply(func(_, j int, _ float64) float64 { return 1 + drift + volatility[j]*random.NormFloat64() }, h.prices)
+	xmat.Must(scan.CumProd(xmat.Must(convert.View(h.prices)), h.prices, 0, scan.FromScalar(100)))
+	return h
 }
