@@ -7,7 +7,7 @@ LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 # The packages that hold the CPU operations to their results.
-PACKAGE_TESTS := ./convert ./intmat ./mask ./mat/... ./random ./scan ./internal/layout ./internal/loop
+PACKAGE_TESTS := ./convert ./intmat ./mask ./mat/... ./npy ./random ./scan ./table ./internal/layout ./internal/loop
 CPU_TESTS := $(PACKAGE_TESTS) ./internal/conformance
 # For the builds that no debugger will see. Their source is vetted by lint and cross-build.
 LEAN := -gcflags=all=-dwarf=false
@@ -17,7 +17,7 @@ GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/
 # One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
 PLATFORMS := linux/386 js/wasm windows/amd64
 
-.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz bench estimate compare record
+.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-files bench estimate compare record
 .PHONY: lint lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
@@ -56,6 +56,11 @@ test-readme:
 # An input is only a seed, which minimizing cannot simplify.
 fuzz:
 	go test -run '^$$' -fuzz FuzzOperations -fuzztime $(FUZZTIME) -fuzzminimizetime 0 ./internal/conformance
+
+fuzz-files:
+	go test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./npy
+	go test -run '^$$' -fuzz FuzzReadCSV -fuzztime $(FUZZTIME) ./table
+	go test -run '^$$' -fuzz FuzzUnmarshal -fuzztime $(FUZZTIME) ./mat
 
 bench:
 	go run ./internal/bench
