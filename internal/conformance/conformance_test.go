@@ -47,6 +47,7 @@ func addUntyped(ops table) {
 	addForeign(ops)
 	ops.add("scan.CumCount", cumCount)
 	addMaskSeries(ops)
+	addGroupCounts(ops)
 	ops.add("scan.Resume", resumedCount)
 	ops.add("intmat.FromInts", fromInts)
 	ops.add("mat.Must", must)
@@ -62,6 +63,8 @@ func addFloats[T mat.Float, S mat.Element](ops table) {
 	addNetwork[T](ops)
 	addLogCumSumExp[T](ops)
 	addFloatSeries[T](ops)
+	addQuantiles[T](ops)
+	addFloatGroups[T](ops)
 	addFloatSampling[T](ops)
 }
 
@@ -84,6 +87,8 @@ func addElements[T, S mat.Element](ops table) {
 	addSelections[T, S](ops)
 	addScans[T](ops)
 	addSeries[T](ops)
+	addOrder[T](ops)
+	addGroups[T](ops)
 	addCasts[T](ops)
 }
 

@@ -47,12 +47,11 @@ type Extent struct {
 
 // Extent checks what Check leaves of a call, whose Parameter is the window and whose Fraction is a quantile's.
 func (d *Window) Extent(c *layout.Check, shape []int, call *ScanCall) Extent {
-	window, q := call.Parameter.Int64(), call.Fraction
+	window := call.Parameter.Int64()
+	checkFraction(c, call.Fraction)
 	switch {
 	case window < 1:
 		c.Fail(errs.ErrArgument, "the window is %d, but must be at least 1", window)
-	case !(q >= 0 && q <= 1):
-		c.Fail(errs.ErrArgument, "q is %v, but must be from 0 to 1", q)
 	case call.Has(Center) && call.Has(Exclusive|Times):
 		c.Fail(errs.ErrArgument, "Center does not go with %v", call.Options&(Exclusive|Times))
 	}

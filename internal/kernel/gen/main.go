@@ -34,6 +34,7 @@ func main() {
 		{"move", moveKernels, both[:1]},
 		{"norm", normKernels, both},
 		{"random", randomKernels, both},
+		{"sorting", sortingKernels, both[:1]},
 		{"window", windowKernels, both},
 	} {
 		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, p.name) {

@@ -98,7 +98,7 @@ func spaced[T kernel.Raw](out, in []T, to, from, outStep, inStep, n int) {
 }
 
 // Fill sets every element of out to v.
-func Fill[T kernel.Raw](out []T, v T) {
+func Fill[T any](out []T, v T) {
 	const seed = 16 // elements worth setting one by one before copy doubles them
 	for i := range out[:min(seed, len(out))] {
 		out[i] = v

@@ -3,6 +3,8 @@ package window
 import (
 	"math"
 	"slices"
+
+	"github.com/cumulus/cumulus/internal/kernel/sorting"
 )
 
 // Quantile lies on the line between two neighbours in sorted order.
@@ -67,8 +69,7 @@ func (r *ranking) Value() uint64 {
 	if n == 0 {
 		return 0
 	}
-	h := float64(r.fraction * float64(n-1))
-	below := int(h)
+	below, _, f := sorting.Straddle(r.fraction, n)
 	for len(r.heaps[lower]) > below+1 {
 		r.move(lower)
 	}
@@ -76,27 +77,10 @@ func (r *ranking) Value() uint64 {
 		r.move(upper)
 	}
 	x := -r.heaps[lower][0].value
-	if f := h - float64(below); f > 0 {
-		x = Between(x, r.heaps[upper][0].value, f)
+	if f > 0 {
+		x = sorting.Between(x, r.heaps[upper][0].value, f)
 	}
 	return math.Float64bits(x)
-}
-
-// Between returns the point a fraction f of the way from a to b. An infinite end
-// gives that infinity, and opposite ones NaN.
-func Between(a, b, f float64) float64 {
-	switch rise := b - a; {
-	case a == b:
-		return a
-	case math.IsInf(a, 0) || math.IsInf(b, 0):
-		return a + b
-	case f == 1:
-		return b
-	case math.IsInf(rise, 0):
-		return float64((1-f)*a) + float64(f*b)
-	default:
-		return a + float64(f*rise)
-	}
 }
 
 // move takes the top of one heap to the other.

@@ -1,0 +1,79 @@
+package bins
+
+import "math"
+
+// Sums, extremes, and the first and last of any 64 bits.
+var (
+	Sum    = rule[float64, float64]{fold: add[float64], merge: addAll[float64], result: itself[float64]}
+	IntSum = rule[int64, int64]{fold: add[int64], merge: addAll[int64], result: itself[int64]}
+
+	Max    = rule[pick[float64], float64]{pick[float64]{math.Inf(-1), false}, keep[largest, float64], keepAll[largest, float64], picked[float64]}
+	Min    = rule[pick[float64], float64]{pick[float64]{math.Inf(1), false}, keep[smallest, float64], keepAll[smallest, float64], picked[float64]}
+	IntMax = rule[pick[int64], int64]{pick[int64]{math.MinInt64, false}, keep[largest, int64], keepAll[largest, int64], picked[int64]}
+	IntMin = rule[pick[int64], int64]{pick[int64]{math.MaxInt64, false}, keep[smallest, int64], keepAll[smallest, int64], picked[int64]}
+	First  = rule[pick[int64], int64]{fold: keep[first, int64], merge: keepAll[first, int64], result: picked[int64]}
+	Last   = rule[pick[int64], int64]{fold: keep[last, int64], merge: keepAll[last, int64], result: picked[int64]}
+)
+
+func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) {
+	slots = slots[:len(elements)]
+	for i, x := range elements {
+		table[slots[i]] += x
+	}
+}
+
+func addAll[T float64 | int64](table, later []T) {
+	for i, x := range later[:len(table)] {
+		table[i] += x
+	}
+}
+
+func itself[T float64 | int64](_ *Params, sum T) (T, bool) { return sum, true }
+
+// A pick is one element of a group.
+type pick[T float64 | int64] struct {
+	element T
+	isKnown bool
+}
+
+// The choices are types, told apart by their lengths, so that the compiler makes a loop for each.
+type (
+	largest  [0]struct{}
+	smallest [1]struct{}
+	first    [2]struct{}
+	last     [3]struct{}
+	choice   interface {
+		largest | smallest | first | last
+	}
+)
+
+// with lets an extreme keep NaN, and puts -0 below +0.
+func with[C choice, T float64 | int64](p pick[T], x T) pick[T] {
+	switch c := len(*new(C)); {
+	case c == len(largest{}):
+		x = max(p.element, x)
+	case c == len(smallest{}):
+		x = min(p.element, x)
+	case c == len(first{}) && p.isKnown:
+		return p
+	}
+	return pick[T]{x, true}
+}
+
+func keep[C choice, T float64 | int64](_ *Params, table []pick[T], slots []int64, elements []T) {
+	slots = slots[:len(elements)]
+	for i, x := range elements {
+		p := &table[slots[i]]
+		*p = with[C](*p, x)
+	}
+}
+
+func keepAll[C choice, T float64 | int64](table, later []pick[T]) {
+	for i, p := range later[:len(table)] {
+		if p.isKnown {
+			table[i] = with[C](table[i], p.element)
+		}
+	}
+}
+
+func picked[T float64 | int64](_ *Params, p pick[T]) (T, bool) { return p.element, p.isKnown }

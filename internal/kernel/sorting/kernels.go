@@ -1,0 +1,73 @@
+// Package sorting sorts, selects and searches contiguous elements.
+//
+// It has one sort: a quicksort whose partition and whose smallest ranges are
+// vector kernels. A stable order of positions is the same sort, of words that
+// hold a key above a position.
+package sorting
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
+)
+
+const (
+	// widestVector is a multiple of the elements in any vector.
+	widestVector = 16
+	// largestNetwork is the most elements that a network reads and writes.
+	largestNetwork = 256
+	// smallestReach is the most that one touches, of the smallest size of any type.
+	smallestReach = 64
+)
+
+// kernels are the two steps of the quicksort.
+type kernels[T elem.Native] struct {
+	// distribute puts the elements of src that are below the pivot into dst from left
+	// upward, and the others from right downward. It returns the new left, and leaves
+	// junk between the two. Src and the gap are both whole vectors.
+	distribute func(dst, src []T, left, right int, pivot T) int
+	// networks has, at i, one for more than 2^(i-1) elements and at most 2^i.
+	networks []network[T]
+}
+
+// A network sorts n elements of src, none of them NaN, into dst, which may be the
+// same. It may read and write on to the next power of two, or to smallestReach.
+type network[T elem.Native] func(dst, src []T, n int)
+
+func kernelsFor[T elem.Native]() kernels[T] {
+	if !isa.IsX86() {
+		short := insertionSort[T]
+		return kernels[T]{distribute[T], []network[T]{short, short, short, short}}
+	}
+	var table any
+	switch elem.KindOf[T]() {
+	case elem.Float64:
+		table = &vectorFloat64
+	case elem.Float32:
+		table = &vectorFloat32
+	case elem.Int32:
+		table = &vectorInt32
+	default:
+		table = &vectorInt64
+	}
+	return table.(*[isa.Levels]kernels[T])[isa.Active]
+}
+
+// distribute writes each element at both ends, so that it takes no branch.
+func distribute[T elem.Native](dst, src []T, left, right int, pivot T) int {
+	last := right - left - 1
+	for i, x := range src {
+		dst[left], dst[left+last-i] = x, x
+		left += int(kernel.BitOf(x < pivot))
+	}
+	return left
+}
+
+func insertionSort[T elem.Native](dst, src []T, n int) {
+	for i, x := range src[:n] {
+		for ; i > 0 && x < dst[i-1]; i-- {
+			dst[i] = dst[i-1]
+		}
+		dst[i] = x
+	}
+}

@@ -1,0 +1,57 @@
+package sorting
+
+import (
+	"math"
+	"slices"
+)
+
+// Quantiles sets dst to the quantiles of src at the given fractions. Of nothing they
+// are NaN, as they are beside a NaN unless that is to be skipped.
+func (s *Sorter[T]) Quantiles(dst []float64, src []T, fractions []float64, skipsNaN bool) {
+	data := take[T](&s.scratch, len(src))
+	finite, n := s.setAside(data, src)
+	if n == 0 || n < len(src) && !skipsNaN {
+		for i := range fractions {
+			dst[i] = math.NaN()
+		}
+		return
+	}
+	s.ranks = s.ranks[:0]
+	for _, q := range fractions {
+		below, above, _ := Straddle(q, n)
+		s.ranks = append(s.ranks, below, above)
+	}
+	slices.Sort(s.ranks)
+	s.order(data[:finite], s.ranks)
+	for i, q := range fractions {
+		below, above, f := Straddle(q, n)
+		dst[i] = Between(float64(data[below])+0, float64(data[above])+0, f) // either zero may have been picked
+	}
+}
+
+// Straddle returns the positions in sorted order on either side of quantile q of n elements, and how far it is from the first.
+func Straddle(q float64, n int) (below, above int, fraction float64) {
+	h := float64(q * float64(n-1))
+	below = int(h)
+	if fraction = h - float64(below); fraction > 0 {
+		return below, below + 1, fraction
+	}
+	return below, below, 0
+}
+
+// Between returns the point a fraction f of the way from a to b. An infinite end
+// gives that infinity, and opposite ones NaN.
+func Between(a, b, f float64) float64 {
+	switch rise := b - a; {
+	case a == b:
+		return a
+	case math.IsInf(a, 0) || math.IsInf(b, 0):
+		return a + b
+	case f == 1:
+		return b
+	case math.IsInf(rise, 0):
+		return float64((1-f)*a) + float64(f*b)
+	default:
+		return a + float64(f*rise)
+	}
+}

@@ -1,0 +1,207 @@
+package sorting
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+// A Ranker finds the stable order of elements. NaN is last in both directions,
+// and the zeros are equal. Its zero value is ready for use.
+//
+// It sorts words that have as many of a key's leading bits as fit above a
+// position. Where those bits tie, it sorts that run again by the rest.
+type Ranker[T elem.Native] struct {
+	Workers    int // how many goroutines may share one long sort
+	Descending bool
+	MarksTies  bool
+
+	// A word has 62 bits, and so sorts as a finite float64, whose kernels are the faster.
+	words     Sorter[float64]
+	assistant []Ranker[T]
+}
+
+const wordBits = 62
+
+// Tied marks, under MarksTies, a position whose element equals that of the one before.
+const Tied = math.MinInt64
+
+// Rank sets order to the positions of src, by their elements.
+func (r *Ranker[T]) Rank(order []int64, src []T) {
+	if r.Workers > 1 && len(src) > r.Workers {
+		r.share(order, src)
+		return
+	}
+	p := r.packingFor(r.span(order, src), len(src))
+	p.pack(order, 0)
+	r.sort(order, 1)
+	r.unpack(order, src, p)
+}
+
+func (r *Ranker[T]) sort(words []int64, workers int) {
+	r.words.Workers = workers
+	r.words.order(mem.Cast[float64](words), nil)
+}
+
+// keyOf returns an integer that is ordered as x is. Flip is -1 to descend, and else 0.
+func keyOf[T elem.Native](x T, flip int64) int64 {
+	if !isFloat[T]() {
+		return int64(x) ^ flip
+	}
+	raw, nan := int64(math.Float64bits(float64(x))), int64(math.MaxInt64)
+	magnitude := raw & math.MaxInt64
+	if isSingle := T(1<<24)+1 == T(1<<24); isSingle { // fewer bits, of which all fit a word
+		magnitude, nan = int64(math.Float32bits(float32(x))&math.MaxInt32), math.MaxInt32
+	}
+	if x != x {
+		return nan
+	}
+	sign := raw>>63 ^ flip
+	return magnitude ^ sign - sign
+}
+
+func (r *Ranker[T]) flip() int64 {
+	if r.Descending {
+		return -1
+	}
+	return 0
+}
+
+// A span is the least and the greatest of some keys.
+type span struct{ least, most int64 }
+
+var noKeys = span{math.MaxInt64, math.MinInt64}
+
+func (s span) with(least, most int64) span { return span{min(s.least, least), max(s.most, most)} }
+
+// span puts the keys of src into keys.
+func (r *Ranker[T]) span(keys []int64, src []T) span {
+	s, flip := noKeys, r.flip()
+	keys = keys[:len(src)]
+	for i, x := range src {
+		key := keyOf(x, flip)
+		keys[i], s = key, s.with(key, key)
+	}
+	return s
+}
+
+// A packing makes a word of a key's distance from the least, less its last bits, and a position.
+type packing struct {
+	least                     int64
+	droppedBits, positionBits uint
+}
+
+func (r *Ranker[T]) packingFor(s span, positions int) packing {
+	positionBits := bits.Len(uint(positions))
+	return packing{s.least, uint(max(0, bits.Len64(uint64(s.most-s.least))+positionBits-wordBits)), uint(positionBits)}
+}
+
+func (p packing) word(key, position int64) int64 {
+	return int64(uint64(key-p.least)>>(p.droppedBits&63))<<(p.positionBits&63) | position
+}
+
+func (p packing) positionMask() int64 { return 1<<(p.positionBits&63) - 1 }
+
+// pack turns keys, whose positions count from first, into words.
+func (p packing) pack(keys []int64, first int) {
+	for i, key := range keys {
+		keys[i] = p.word(key, int64(first+i))
+	}
+}
+
+// unpack turns sorted words into positions.
+func (r *Ranker[T]) unpack(words []int64, src []T, p packing) {
+	mask := p.positionMask()
+	if p.droppedBits == 0 {
+		r.finish(words, mask)
+		return
+	}
+	for len(words) > 0 {
+		words = words[unpackDistinct(words, mask):]
+		run := words[:runEnd(words, 1, mask)]
+		r.refine(run, src, mask)
+		words = words[len(run):]
+	}
+}
+
+// finish is unpack for words that have the whole of their keys.
+func (r *Ranker[T]) finish(words []int64, mask int64) {
+	tied, last := int64(0), int64(-1)
+	if r.MarksTies {
+		tied = Tied
+	}
+	for i, word := range words {
+		key := word &^ mask
+		words[i], last = word&mask|tied&((key^last)&math.MaxInt64-1), key
+	}
+}
+
+// unpackDistinct stops at a word that ties with the next, and returns how many it has done.
+func unpackDistinct(words []int64, mask int64) int {
+	for i, word := range words {
+		if i+1 < len(words) && word^words[i+1] <= mask {
+			return i
+		}
+		words[i] = word & mask
+	}
+	return len(words)
+}
+
+// runEnd returns the first index from i on whose word does not tie with the one before.
+func runEnd(words []int64, i int, mask int64) int {
+	for i < len(words) && words[i]^words[i-1] <= mask {
+		i++
+	}
+	return min(i, len(words))
+}
+
+// refine sorts a run of words by the bits that they lack.
+func (r *Ranker[T]) refine(run []int64, src []T, mask int64) {
+	s, flip := noKeys, r.flip()
+	for _, word := range run {
+		key := keyOf(src[word&mask], flip)
+		s = s.with(key, key)
+	}
+	if s.least >= s.most {
+		r.finish(run, mask)
+		return
+	}
+	p := r.packingFor(s, len(src))
+	for i, word := range run {
+		run[i] = p.word(keyOf(src[word&mask], flip), word&mask)
+	}
+	r.sort(run, 1)
+	r.unpack(run, src, p)
+}
+
+// share is Rank with each pass in chunks.
+func (r *Ranker[T]) share(order []int64, src []T) {
+	if len(r.assistant) < r.Workers {
+		r.assistant = make([]Ranker[T], r.Workers)
+	}
+	chunks, size := r.Workers, layout.CeilDiv(len(src), r.Workers)
+	ends, spans := make([]int, chunks+1), make([]span, chunks)
+	for i := range ends {
+		ends[i] = min(i*size, len(src))
+	}
+	parallel.Each(r.Workers, chunks, func(_, i int) { spans[i] = r.span(order[ends[i]:], src[ends[i]:ends[i+1]]) })
+	all := noKeys
+	for _, s := range spans {
+		all = all.with(s.least, s.most)
+	}
+	p := r.packingFor(all, len(src))
+	parallel.Each(r.Workers, chunks, func(_, i int) { p.pack(order[ends[i]:ends[i+1]], ends[i]) })
+	r.sort(order, r.Workers)
+	for i := 1; i < chunks; i++ {
+		ends[i] = runEnd(order, max(ends[i], ends[i-1]), p.positionMask())
+	}
+	parallel.Each(r.Workers, chunks, func(worker, i int) {
+		own := &r.assistant[worker]
+		own.Descending, own.MarksTies = r.Descending, r.MarksTies
+		own.unpack(order[ends[i]:ends[i+1]], src, p)
+	})
+}

@@ -1,0 +1,224 @@
+// Package grouping has the traversals that send each element to the group of its key.
+package grouping
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/bins"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+	"github.com/cumulus/cumulus/internal/tile"
+)
+
+// A Job is one call. Dst has elements, and overlaps no input. The keys are in range.
+type Job struct {
+	Dst, Src, Keys *array.View
+	Skip           *array.View // may be nil
+	Axis           int
+	SkipsNaN       bool
+}
+
+// The operands, in the order of their strides.
+const (
+	dst = iota
+	src
+	skip
+	keys
+	operands
+)
+
+// A folding takes strips of lanes. It cuts their steps into blocks, whose summaries it merges
+// pairwise. That order depends only on the numbers of steps and of groups, and keeps long sums accurate.
+type folding struct {
+	*Job
+	statistic     bins.Statistic
+	params        *bins.Params
+	wide          elem.Kind
+	steps         layout.Loop
+	groups, block int
+}
+
+const (
+	// A block has enough steps for each group to repay its merging.
+	stepsPerGroup, shortestBlock = 16, 512
+	// stripSlots keeps the table of a strip in the second cache.
+	stripSlots = 1 << 14
+	// foldCost is the time for an element, in bytes of memory traffic.
+	foldCost = 16
+)
+
+// Fold carries j out.
+func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) {
+	f := &folding{Job: j, statistic: statistic, params: params, wide: elem.Float64, groups: j.Dst.Shape[j.Axis]}
+	if j.Dst.Kind.IsInt() {
+		f.wide = elem.Int64
+	}
+	f.block = max(shortestBlock, stepsPerGroup*min(f.groups, math.MaxInt/stepsPerGroup))
+	layouts := [...]*layout.Layout{dst: &j.Dst.Layout, src: &j.Src.Layout, skip: nil}
+	if j.Skip != nil {
+		layouts[skip] = &j.Skip.Layout
+	}
+	f.steps = layout.LoopOf(j.Src.Shape, j.Axis, layouts[:]...)
+	nest := layout.NestOf(nil, j.Src.Shape, 1<<j.Axis, layouts[:]...).InStorageOrder(src).Merged()
+	outer, lanes := nest.Without(len(nest) - 1)
+
+	width := max(1, min(tile.Staged/max(1, f.steps.Len), stripSlots/f.groups))
+	if lanes.Stride[src] < f.steps.Stride[src] { // side by side
+		width = min(max(mem.CacheLine/8, stripSlots/f.groups), tile.Staged)
+	}
+	strips := layout.CeilDiv(lanes.Len, width)
+	width = layout.CeilDiv(lanes.Len, strips)
+	workers, eachStrip := parallel.Workers(int64(j.Src.Len())*foldCost), 1
+	if outer.Len()*strips < workers {
+		workers, eachStrip = 1, workers
+	}
+	parallel.Run(workers, outer.Len()*strips, func(q *parallel.Queue, _ bool) {
+		w := f.newWorker()
+		for task := range q.Tasks {
+			first := task % strips * width
+			w.at, w.lanes = lanes.Move(outer.Move(layout.Offsets{}, task/strips), first), lanes
+			w.lanes.Len = max(0, min(width, lanes.Len-first))
+			w.runStrip(eachStrip)
+		}
+	})
+}
+
+// A worker is one goroutine's way to a strip.
+type worker struct {
+	*folding
+	stages [operands]tile.Stage
+	at     layout.Offsets
+	lanes  layout.Loop
+	tables []bins.Table // one for each level of the merging
+	slots  mem.Buffer
+}
+
+func (f *folding) newWorker() *worker {
+	w := &worker{folding: f}
+	w.stages[dst].Open(f.Dst, f.wide)
+	w.stages[src].Open(f.Src, f.wide)
+	w.stages[keys].Open(f.Keys, elem.Int64)
+	if f.Skip != nil {
+		w.stages[skip].Open(f.Skip, elem.Bit)
+	}
+	return w
+}
+
+func (w *worker) runStrip(workers int) {
+	r := tile.RectOf(w.at[dst], w.steps.Stride[dst], w.lanes.Stride[dst], w.groups, w.lanes.Len)
+	results, t := w.stages[dst].Target(r), w.merged(0, w.steps.Len, 0, workers)
+	t.Results(results)
+	if w.wide == elem.Float64 && w.steps.Len > w.block && bins.Sums(t) != nil {
+		w.mendOverflow(mem.Cast[float64](results))
+	}
+	w.stages[dst].Write(r, results)
+}
+
+// mendOverflow replaces sums that are not finite by those of a plain loop, which may be.
+func (w *worker) mendOverflow(sums []float64) {
+	var plain []float64
+	for i, sum := range sums {
+		if sum-sum == 0 {
+			continue
+		}
+		if plain == nil {
+			plain = mem.Cast[float64](bins.Sums(w.folded(0, w.steps.Len, 0)))
+		}
+		sums[i] = plain[i]
+	}
+}
+
+// merged returns the summaries of the steps from lo to hi, in the table of the given level.
+func (w *worker) merged(lo, hi, level, workers int) bins.Table {
+	if hi-lo <= w.block {
+		return w.folded(lo, hi, level)
+	}
+	mid := lo + layout.CeilDiv(hi-lo, w.block)/2*w.block
+	var earlier, later bins.Table
+	if workers == 1 {
+		earlier, later = w.merged(lo, mid, level, 1), w.merged(mid, hi, level+1, 1)
+	} else {
+		later, earlier = w.alongside(mid, hi, workers/2, func() bins.Table { return w.merged(lo, mid, level, workers-workers/2) })
+	}
+	earlier.Merge(later)
+	return earlier
+}
+
+// alongside is merged on other goroutines, while this one does some work of its own.
+func (w *worker) alongside(lo, hi, workers int, work func() bins.Table) (theirs, own bins.Table) {
+	var done sync.WaitGroup
+	other := w.newWorker()
+	other.at, other.lanes = w.at, w.lanes
+	done.Go(func() { theirs = other.merged(lo, hi, 0, workers) })
+	own = work()
+	done.Wait()
+	return theirs, own
+}
+
+// folded is merged for one block. The table's last slot takes the absent elements.
+func (w *worker) folded(lo, hi, level int) bins.Table {
+	for len(w.tables) <= level {
+		w.tables = append(w.tables, w.statistic.NewTable(w.params))
+	}
+	t, width := w.tables[level], w.lanes.Len
+	t.Reset(w.groups*width + 1)
+	const longRow = 16
+	sums, isWhole := bins.Sums(t), w.Skip == nil && !w.SkipsNaN
+	for rows := max(1, 2*tile.Staged/max(1, width)); lo < hi && width > 0; lo += rows {
+		rect := func(operand int) tile.Rect {
+			stride := w.steps.Stride[operand]
+			return tile.RectOf(w.at[operand]+lo*stride, stride, w.lanes.Stride[operand], min(rows, hi-lo), width)
+		}
+		stride := w.Keys.Strides[0]
+		rowKeys := mem.Cast[int64](w.stages[keys].Read(tile.Run(lo*stride, stride, min(rows, hi-lo))))
+		switch {
+		case isWhole && width == 1:
+			t.Fold(rowKeys, w.stages[src].Read(rect(src)))
+		case isWhole && width >= longRow && sums != nil:
+			w.addRows(sums, rowKeys, w.stages[src].Rows(rect(src)))
+		default:
+			elements := w.stages[src].Read(rect(src))
+			t.Fold(w.slotsOf(rowKeys, elements, rect(skip)), elements)
+		}
+	}
+	return t
+}
+
+func (w *worker) addRows(sums []byte, rowKeys []int64, rows kernel.Plane) {
+	add, width := arith.Add.For(w.wide), w.lanes.Len
+	for i, key := range rowKeys {
+		sum := sums[8*width*int(key):]
+		add.Run(sum, sum, rows.Data[8*(rows.At+i*rows.Row):], nil, width)
+	}
+}
+
+func (w *worker) slotsOf(rowKeys []int64, elements []byte, marks tile.Rect) []int64 {
+	width := w.lanes.Len
+	slots, absent := mem.Cast[int64](w.slots.Take(len(elements))), int64(w.groups*width)
+	for i, key := range rowKeys {
+		row := slots[i*width:][:width]
+		for lane := range row {
+			row[lane] = key*int64(width) + int64(lane)
+		}
+	}
+	if w.SkipsNaN {
+		for i, x := range mem.Cast[float64](elements) {
+			slots[i] += (absent - slots[i]) & -int64(kernel.BitOf(math.IsNaN(x)))
+		}
+	}
+	if w.Skip != nil {
+		for i, word := range mem.Cast[uint64](w.stages[skip].Read(marks)) {
+			for ; word != 0 && 64*i+bits.TrailingZeros64(word) < len(slots); word &= word - 1 {
+				slots[64*i+bits.TrailingZeros64(word)] = absent
+			}
+		}
+	}
+	return slots
+}

@@ -1,0 +1,87 @@
+package ordering
+
+import (
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/sorting"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+func (l *loops[T]) Unique(inverse, src *array.View) (values, counts array.View) {
+	elements, k := elementwise.Flat[T](src), elem.KindOf[T]()
+	var found distinct[T]
+	if least, spread, isNarrow := narrowRange(elements); isNarrow {
+		found = tally(mem.Cast[int64](inverse.Data), elements, least, spread)
+	} else {
+		found = fromRuns(mem.Cast[int64](inverse.Data), elements)
+	}
+	list := layout.RowMajor([]int{len(found.values)})
+	values = array.New(src.Kind, list.Shape)
+	elementwise.Copy(&values, &array.View{Layout: list, Data: mem.Cast[byte](found.values), Kind: k})
+	return values, array.View{Layout: list, Data: mem.Cast[byte](found.counts), Kind: elem.Int64}
+}
+
+type distinct[T elem.Native] struct {
+	values []T
+	counts []int64
+}
+
+func roomFor[T elem.Native](n int) distinct[T] { return distinct[T]{make([]T, 0, n), make([]int64, 0, n)} }
+
+// add returns the value's position.
+func (d *distinct[T]) add(value T, count int64) int64 {
+	d.values, d.counts = append(d.values, value), append(d.counts, count)
+	return int64(len(d.values) - 1)
+}
+
+// narrowRange reports whether the elements are integers that lie no farther apart than they are many, as ids often do.
+func narrowRange[T elem.Native](elements []T) (least T, spread int, isNarrow bool) {
+	if !elem.KindOf[T]().IsInt() || len(elements) == 0 {
+		return 0, 0, false
+	}
+	least, most := elements[0], elements[0]
+	for _, x := range elements {
+		least, most = min(least, x), max(most, x)
+	}
+	distance := uint64(int64(most) - int64(least))
+	return least, int(distance), distance < uint64(len(elements))
+}
+
+// tally needs no sort.
+func tally[T elem.Native](inverse []int64, elements []T, least T, spread int) distinct[T] {
+	table, n := make([]int64, spread+1), 0
+	for _, x := range elements {
+		table[int64(x)-int64(least)]++
+	}
+	for _, count := range table {
+		n += int(min(count, 1))
+	}
+	found := roomFor[T](n)
+	for offset, count := range table {
+		if count > 0 {
+			table[offset] = found.add(T(int64(least)+int64(offset)), count)
+		}
+	}
+	for i, x := range elements {
+		inverse[i] = table[int64(x)-int64(least)]
+	}
+	return found
+}
+
+func fromRuns[T elem.Native](inverse []int64, elements []T) distinct[T] {
+	order, n := new(scratch[T]).ranked(elements, parallel.Workers(int64(len(elements))*sortCost)), 0
+	for _, position := range order {
+		n += 1 + int(position>>63)
+	}
+	found := roomFor[T](n)
+	for lo := 0; lo < len(order); {
+		hi := runEnd(order, lo)
+		for number := found.add(elements[order[lo]], int64(hi-lo)); lo < hi; lo++ {
+			inverse[order[lo]&^sorting.Tied] = number
+		}
+	}
+	return found
+}

@@ -1,0 +1,137 @@
+package order_test
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/order"
+)
+
+// patterns give element i of n. The last two defeat a pivot from the ends and the middle, and one from even steps.
+var patterns = map[string]func(r *rand.Rand, i, n int) float64{
+	"random":     func(r *rand.Rand, _, _ int) float64 { return r.NormFloat64() },
+	"sorted":     func(_ *rand.Rand, i, _ int) float64 { return float64(i) },
+	"reversed":   func(_ *rand.Rand, i, _ int) float64 { return float64(-i) },
+	"equal":      func(*rand.Rand, int, int) float64 { return 1 },
+	"few":        func(r *rand.Rand, _, _ int) float64 { return float64(r.IntN(10)) / 10 },
+	"organ pipe": func(_ *rand.Rand, i, n int) float64 { return float64(min(i, n-i)) },
+	"mostly NaN": func(r *rand.Rand, _, _ int) float64 { return math.Sqrt(r.Float64() - 0.9) },
+	"last bits":  func(r *rand.Rand, i, _ int) float64 { return float64(i%3-1) * (1 + 0x1p-52*float64(r.IntN(1<<16))) },
+	"Musser": func(_ *rand.Rand, i, n int) float64 {
+		if i >= n/2 {
+			return float64(2 * (i - n/2 + 1))
+		}
+		return float64(i + 1 + i%2*(n/2-1))
+	},
+	"periodic": func(_ *rand.Rand, i, n int) float64 { return float64(i % (1 + n/32)) },
+}
+
+func patterned(name string, n int) []float64 {
+	r := rand.New(rand.NewPCG(1, 2))
+	return kit.Tabulate([]int{n}, func(i int) float64 { return patterns[name](r, i, n) }).Data
+}
+
+func TestLongLanesOfEveryPattern(t *testing.T) {
+	for name := range patterns {
+		data := patterned(name, 70_001)
+		stable := kit.Tabulate([]int{len(data)}, func(i int) int64 { return int64(i) })
+		slices.SortFunc(stable.Data, func(i, j int64) int { return cmp.Or(cmp.Compare(-data[j], -data[i]), int(i-j)) })
+		sorted := kit.Tabulate(stable.Shape, func(i int) float64 { return data[stable.Data[i]] })
+		t.Run(name, func(t *testing.T) {
+			kit.Paths(t, func(t *testing.T) {
+				got, err := order.Sort(nil, mat.Vector(data), 0, order.Ascending)
+				kit.Expect(t, sorted, got, err)
+				positions, err := order.ArgSort(nil, mat.Vector(data), 0, order.Ascending)
+				kit.Expect(t, stable, positions, err)
+				_, positions, err = order.BottomK(nil, nil, mat.Vector(data), 0, 20)
+				kit.Expect(t, kit.Plain[int64]{Shape: []int{20}, Data: stable.Data[:20]}, positions, err)
+				got, err = order.Median(nil, mat.Vector(data), 0)
+				kit.Expect(t, kit.Plain[float64]{Shape: []int{1}, Data: sorted.Data[len(data)/2:][:1]}, got, err)
+			})
+		})
+	}
+}
+
+func TestEveryShortLength(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		for n := range 600 {
+			checkSort[float64](t, n)
+			checkSort[float32](t, n)
+			checkSort[int32](t, n)
+			checkSort[int64](t, n)
+		}
+	})
+}
+
+func checkSort[T float64 | float32 | int32 | int64](t *testing.T, n int) {
+	r := rand.New(rand.NewPCG(3, uint64(n)))
+	want := kit.Tabulate([]int{n}, func(int) T { return T(r.IntN(2*n) - n) })
+	got, err := order.Sort(nil, mat.Vector(want.Data), 0, order.Ascending)
+	slices.Sort(want.Data)
+	kit.Expect(t, want, got, err)
+}
+
+func TestQuantilesOfHugeAndInfiniteEnds(t *testing.T) {
+	inf := math.Inf(1)
+	for _, c := range []struct{ a, b, want float64 }{{-1.5e308, 1.5e308, 0}, {1, inf, inf}, {-inf, 1, -inf}, {inf, inf, inf}, {-inf, inf, math.NaN()}} {
+		if got := mat.Must(order.Median(nil, mat.Vector([]float64{c.b, c.a}), 0)).Data()[0]; !kit.Same(got, c.want) {
+			t.Errorf("the median of %v and %v is %v, want %v", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func TestAListOutOfOrderGivesPositionsInRange(t *testing.T) {
+	for name := range patterns {
+		positions := mat.Must(order.SearchSorted(nil, mat.Vector(patterned(name, 50)), mat.Vector(patterned("random", 2000)), order.Right)).Data()
+		if slices.Min(positions) < 0 || slices.Max(positions) > 50 {
+			t.Errorf("%s: positions run from %d to %d", name, slices.Min(positions), slices.Max(positions))
+		}
+	}
+}
+
+func TestErrorsNameTheirCause(t *testing.T) {
+	a := mat.Must(mat.Zeros[int64](2, 3))
+	_, _, tooMany := order.TopK(nil, nil, a, 1, 4)
+	_, _, overlap := order.TopK(a, a, a, 1, 3)
+	kit.CheckRefusals(t,
+		kit.Refused(tooMany, mat.ErrIndex, "order.TopK: k is 4, but axis 1 of shape [2 3] has 3 elements"),
+		kit.Refused(overlap, mat.ErrArgument, "dst and index overlap"),
+		kit.Refused(kit.Failure(order.Sort(nil, a, 0, 7)), mat.ErrArgument, "7 is not a direction"),
+		kit.Refused(kit.Failure(order.Quantile(nil, mat.Scalar(1.0), 0, 0.5)), mat.ErrAxis, "axis 0"),
+		kit.Refused(kit.Failure(order.Quantile(nil, mat.Vector([]float64{1}), 0, 50)), mat.ErrArgument, "q is 50, but must be from 0 to 1"),
+		kit.Refused(kit.Failure(order.SearchSorted(nil, a, mat.Vector([]int64{1}), order.Left)), mat.ErrShape, "neither one list nor one for each row"))
+}
+
+// No pattern should take twice as long as the random one.
+func BenchmarkPatterns(b *testing.B) {
+	const n = 10_000_000
+	sorted, positions := mat.Must(mat.Zeros[float64](n)), mat.Must(mat.Zeros[int64](n))
+	for _, name := range slices.Sorted(maps.Keys(patterns)) {
+		a := mat.Vector(patterned(name, n))
+		measure(b, "Sort/"+name, n, func() { mat.Must(order.Sort(sorted, a, 0, order.Ascending)) })
+		measure(b, "ArgSort/"+name, n, func() { mat.Must(order.ArgSort(positions, a, 0, order.Ascending)) })
+	}
+}
+
+// With -tags noasm and -cpu 1, it sets the plain Go sort beside the standard library's.
+func BenchmarkBesideSlicesSort(b *testing.B) {
+	data := patterned("random", 40_000)
+	a, dst := mat.Vector(data), mat.Must(mat.Zeros[float64](len(data)))
+	measure(b, "order", len(data), func() { mat.Must(order.Sort(dst, a, 0, order.Ascending)) })
+	measure(b, "slices", len(data), func() { slices.Sort(append(dst.Data()[:0], data...)) })
+}
+
+func measure(b *testing.B, name string, elements int, call func()) {
+	b.Run(name, func(b *testing.B) {
+		b.SetBytes(16 * int64(elements))
+		for b.Loop() {
+			call()
+		}
+	})
+}
