@@ -10,17 +10,17 @@ import (
 	"github.com/cumulus/cumulus/mat"
 )
 
-// An order is how two numbers compare. A relation is the orders in which it holds.
-type order uint8
+// An outcome is how two numbers compare. A relation is the outcomes for which it holds.
+type outcome uint8
 
 const (
-	less order = 1 << iota
+	less outcome = 1 << iota
 	equal
 	greater
 	unordered
 )
 
-func orderOf[A, B mat.Element](a A, b B) order {
+func orderOf[A, B mat.Element](a A, b B) outcome {
 	if kit.IsNaN(a) || kit.IsNaN(b) {
 		return unordered
 	}
@@ -37,7 +37,7 @@ func orderOf[A, B mat.Element](a A, b B) order {
 }
 
 type relation[T, S mat.Element] struct {
-	holds      order
+	holds      outcome
 	ofArrays   func(*mask.Dense, mat.Matrix[T], mat.Matrix[T]) (*mask.Dense, error)
 	withScalar func(*mask.Dense, mat.Matrix[T], S) (*mask.Dense, error)
 }
@@ -81,9 +81,9 @@ func addComparisons[T, S mat.Element](ops table) {
 		})
 		ops.add(name+"Scalar", func(t *trial) {
 			s := scalar[S](t)
-			against := func(x T) order { return orderOf(x, s) }
+			against := func(x T) outcome { return orderOf(x, s) }
 			if nearest := kit.Cast[T](s); !kit.IsInt[T]() {
-				against = func(x T) order { return orderOf(x, nearest) }
+				against = func(x T) outcome { return orderOf(x, nearest) }
 			}
 			classify(func(dst *mask.Dense, a mat.Matrix[T]) (*mask.Dense, error) { return relation.withScalar(dst, a, s) },
 				func(x T) bool { return against(x)&relation.holds != 0 })(t)

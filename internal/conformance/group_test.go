@@ -33,7 +33,7 @@ func drawGroups[I mat.Int](t *trial, shape []int) *grouped[I] {
 
 // byGroup returns the model that applies a statistic to the present elements of each group.
 func byGroup[T, R any, I mat.Int](g *grouped[I], a kit.Plain[T], isPresent func(k int) bool, statistic func([]T) R) func(k int) R {
-	return byLane(a, g.axis, g.groups, func(lane []T, elements []int) []R {
+	return replacingLanes(a, g.axis, g.groups, func(lane []T, elements []int) []R {
 		members := make([][]T, g.groups)
 		for i, key := range g.keys.Data {
 			if isPresent(elements[i]) {
@@ -49,7 +49,7 @@ type groupFunc[T mat.Element, I mat.Int] func(*mat.Dense[T], mat.Matrix[T], int,
 // onGroups tries an operation. Further draws the options that are its own.
 func onGroups[T mat.Element, I mat.Int](isExact bool, call groupFunc[T, I], further func(*trial, *grouped[I]), statistic func(*grouped[I], []T) T) func(*trial) {
 	return func(t *trial) {
-		shape := t.laneShape()
+		shape := t.sortShape()
 		if t.strayOdds == 0 && t.OneIn(4) { // several blocks
 			shape = kit.Pick(t.Case, []int{600 + t.below(3000)}, []int{520 + t.below(600), 2 + t.below(18)})
 		}
@@ -80,9 +80,9 @@ func onGroups[T mat.Element, I mat.Int](isExact bool, call groupFunc[T, I], furt
 func addGroups[T mat.Element](ops table) {
 	ops.add("group.SumBy", onGroups(kit.IsInt[T](), group.SumBy[T, int32], nil, func(_ *grouped[int32], members []T) T {
 		if kit.IsInt[T]() {
-			return kit.FromInt[T](total(mapped(members, kit.Int)))
+			return kit.FromInt[T](added(mapped(members, kit.Int)))
 		}
-		return kit.FromFloat[T](total(mapped(members, kit.Float)))
+		return kit.FromFloat[T](added(mapped(members, kit.Float)))
 	}))
 	ops.add("group.MaxBy", onGroups(true, group.MaxBy[T, int64], nil, extremeOf[T](slices.Max, slices.Max, -1)))
 	ops.add("group.MinBy", onGroups(true, group.MinBy[T, int64], nil, extremeOf[T](slices.Min, slices.Min, +1)))
@@ -102,7 +102,7 @@ func addGroups[T mat.Element](ops table) {
 	ops.add("group.Ends", boundaries(group.Ends[T], +1))
 }
 
-func total[N int64 | float64](terms []N) (sum N) {
+func added[N int64 | float64](terms []N) (sum N) {
 	for _, x := range terms {
 		sum += x
 	}
@@ -127,10 +127,10 @@ func addFloatGroups[T mat.Float](ops table) {
 	of := func(statistic func(G, []float64) float64) func(G, []T) T {
 		return func(g G, members []T) T { return kit.FromFloat[T](statistic(g, mapped(members, kit.Float))) }
 	}
-	mean := func(_ G, x []float64) float64 { return total(x) / float64(len(x)) }
+	mean := func(_ G, x []float64) float64 { return added(x) / float64(len(x)) }
 	variance := func(g G, x []float64) float64 {
 		m := mean(g, x)
-		return total(mapped(x, func(x float64) float64 { return (x - m) * (x - m) })) / max(0, float64(len(x))-g.lost)
+		return added(mapped(x, func(x float64) float64 { return (x - m) * (x - m) })) / max(0, float64(len(x))-g.lost)
 	}
 	population := func(t *trial, g G) {
 		if t.OneIn(2) {
@@ -143,7 +143,7 @@ func addFloatGroups[T mat.Float](ops table) {
 	ops.add("group.StdBy", onGroups(false, group.StdBy[T, int64], population, of(func(g G, x []float64) float64 { return math.Sqrt(variance(g, x)) })))
 	ops.add("group.MedianBy", onGroups(true, group.MedianBy[T, int64], nil, quantile))
 	ops.add("group.QuantileBy", func(t *trial) {
-		q := t.fraction()
+		q := t.quantile()
 		onGroups(true, func(dst *mat.Dense[T], a mat.Matrix[T], axis int, keys mat.Matrix[int64], groups int, opts ...scan.Option) (*mat.Dense[T], error) {
 			return group.QuantileBy(dst, a, axis, keys, groups, q, opts...)
 		}, func(_ *trial, g G) { g.q = q }, quantile)(t)
@@ -167,11 +167,11 @@ func binCount[I mat.Int](t *trial) {
 	groups := t.integer(1+t.below(50), 0)
 	keys := someIndices[I](t, t.shape(0), groups)
 	numbers[int64]().expect(t, []int{groups}, func(dst *mat.Dense[int64]) (*mat.Dense[int64], error) { return group.BinCount(dst, keys.in, groups) },
-		func(k int) int64 { return total(mapped(keys.Data, func(key I) int64 { return oneIf(key == I(k)) })) })
+		func(k int) int64 { return added(mapped(keys.Data, func(key I) int64 { return oneIf(key == I(k)) })) })
 }
 
 func histogram[T mat.Element](t *trial) {
-	a := anyOperand[T](t, t.laneShape())
+	a := anyOperand[T](t, t.sortShape())
 	p := numbers[float64]().draw(t, t.listShape(2+t.below(12)))
 	for i := range p.Data {
 		if len(a.Data) > 0 && t.OneIn(2) {
@@ -189,7 +189,7 @@ func histogram[T mat.Element](t *trial) {
 	edges := operandOf(t, p)
 	numbers[int64]().expect(t, []int{max(bins, 0)}, func(dst *mat.Dense[int64]) (*mat.Dense[int64], error) { return group.Histogram(dst, a.in, edges.in) },
 		func(k int) int64 {
-			return total(mapped(a.Data, func(x T) int64 {
+			return added(mapped(a.Data, func(x T) int64 {
 				return oneIf(!kit.IsNaN(x) && exactlyCompared(x, p.Data[k]) >= 0 && exactlyCompared(x, p.Data[k+1]) < int(oneIf(k == bins-1)))
 			}))
 		})

@@ -28,8 +28,8 @@ func addQuantiles[T mat.Float](ops table) {
 		}
 	}
 	half := func(*trial) []float64 { return []float64{0.5} }
-	ops.add("order.Quantile", quantiles(order.Quantile[T], (*trial).fractions, false))
-	ops.add("order.NaNQuantile", quantiles(order.NaNQuantile[T], (*trial).fractions, true))
+	ops.add("order.Quantile", quantiles(order.Quantile[T], (*trial).quantiles, false))
+	ops.add("order.NaNQuantile", quantiles(order.NaNQuantile[T], (*trial).quantiles, true))
 	ops.add("order.Median", quantiles(median(order.Median[T]), half, false))
 	ops.add("order.NaNMedian", quantiles(median(order.NaNMedian[T]), half, true))
 }
@@ -70,8 +70,8 @@ func equalsIn(sorted []ranked, x ranked) (lo, hi int) {
 	return first(0), first(1)
 }
 
-// byLane returns the model that replaces each lane of a by n results.
-func byLane[T, R any](a kit.Plain[T], axis, n int, results func(lane []T, elements []int) []R) func(k int) R {
+// replacingLanes returns the model that replaces each lane of a by n results.
+func replacingLanes[T, R any](a kit.Plain[T], axis, n int, results func(lane []T, elements []int) []R) func(k int) R {
 	return lazily(func() kit.Plain[R] {
 		shape, lanes := withLength(a.Shape, axis, n), [][]R{}
 		kit.Lanes(a.Shape, axis, func(_ int, elements []int) {
@@ -93,8 +93,8 @@ func (t *trial) constant(choices int) int {
 	return n
 }
 
-// laneShape is mostly small, since the models sort slowly.
-func (t *trial) laneShape() []int {
+// sortShape is mostly small, since the models sort slowly.
+func (t *trial) sortShape() []int {
 	shape := t.shape(1)
 	for kit.Len(shape) > 1100 && !t.OneIn(5) {
 		shape = t.shape(1)
@@ -103,10 +103,10 @@ func (t *trial) laneShape() []int {
 }
 
 func sortLanes[T mat.Element](t *trial) {
-	a, d := anyOperand[T](t, t.laneShape()), order.Direction(t.constant(2))
+	a, d := anyOperand[T](t, t.sortShape()), order.Direction(t.constant(2))
 	axis, named := t.axis(len(a.Shape))
 	numbers[T]().expect(t, a.Shape, func(dst *mat.Dense[T]) (*mat.Dense[T], error) { return order.Sort(dst, a.in, named, d) },
-		byLane(a.Plain, axis, lengthOf(a.Shape, axis), func(lane []T, _ []int) []T {
+		replacingLanes(a.Plain, axis, lengthOf(a.Shape, axis), func(lane []T, _ []int) []T {
 			sorted := stableOrder(lane, d)
 			slices.SortFunc(sorted, func(a, b ranked) int { return cmp.Or(a.compare(b, d), cmp.Compare(1/a.float, 1/b.float)*(1-2*int(d))) })
 			return mapped(sorted, func(r ranked) T { return lane[r.position] })
@@ -114,13 +114,13 @@ func sortLanes[T mat.Element](t *trial) {
 }
 
 func positionsIn[T mat.Element](a kit.Plain[T], axis, n int, d order.Direction) func(k int) int64 {
-	return byLane(a, axis, n, func(lane []T, _ []int) []int64 {
+	return replacingLanes(a, axis, n, func(lane []T, _ []int) []int64 {
 		return mapped(stableOrder(lane, d), func(r ranked) int64 { return int64(r.position) })
 	})
 }
 
 func argSort[T mat.Element](t *trial) {
-	a, d := anyOperand[T](t, t.laneShape()), order.Direction(t.constant(2))
+	a, d := anyOperand[T](t, t.sortShape()), order.Direction(t.constant(2))
 	axis, named := t.axis(len(a.Shape))
 	numbers[int64]().expect(t, a.Shape, func(dst *mat.Dense[int64]) (*mat.Dense[int64], error) { return order.ArgSort(dst, a.in, named, d) },
 		positionsIn(a.Plain, axis, lengthOf(a.Shape, axis), d))
@@ -128,7 +128,7 @@ func argSort[T mat.Element](t *trial) {
 
 func best[T mat.Element](call func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[T], int, int) (*mat.Dense[T], *mat.Dense[int64], error), d order.Direction) func(*trial) {
 	return func(t *trial) {
-		a := anyOperand[T](t, t.laneShape())
+		a := anyOperand[T](t, t.sortShape())
 		axis, named := t.axis(len(a.Shape))
 		n := lengthOf(a.Shape, axis)
 		k := t.integer(min(n, t.below(kit.Pick(t.Case, 4, 20, min(n, affordable)+1))), n)
@@ -145,12 +145,12 @@ func best[T mat.Element](call func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[
 }
 
 func rankData[T mat.Element](t *trial) {
-	a, ties := anyOperand[T](t, t.laneShape()), order.Ties(t.constant(5))
+	a, ties := anyOperand[T](t, t.sortShape()), order.Ties(t.constant(5))
 	axis, named := t.axis(len(a.Shape))
 	numbers[float64]().expect(t, a.Shape, func(dst *mat.Dense[float64]) (*mat.Dense[float64], error) {
 		return order.RankData(dst, a.in, named, ties)
 	},
-		byLane(a.Plain, axis, lengthOf(a.Shape, axis), func(lane []T, _ []int) []float64 {
+		replacingLanes(a.Plain, axis, lengthOf(a.Shape, axis), func(lane []T, _ []int) []float64 {
 			sorted, ranks, distinct := stableOrder(lane, order.Ascending), make([]float64, len(lane)), 0
 			for i, r := range sorted {
 				lo, hi := equalsIn(sorted, r)
@@ -198,7 +198,7 @@ func searchSorted[T mat.Element](t *trial) {
 }
 
 func unique[T mat.Element](t *trial) {
-	a := anyOperand[T](t, t.laneShape())
+	a := anyOperand[T](t, t.sortShape())
 	sorted := stableOrder(a.Data, order.Ascending)
 	distinct := slices.CompactFunc(slices.Clone(sorted), func(a, b ranked) bool { return a.compare(b, order.Ascending) == 0 })
 	values, inverse, counts, err := order.Unique(a.in)
@@ -215,27 +215,27 @@ func unique[T mat.Element](t *trial) {
 
 type quantileFunc[T mat.Float] func(*mat.Dense[T], mat.Matrix[T], int, ...float64) (*mat.Dense[T], error)
 
-func (t *trial) fraction() float64 {
+func (t *trial) quantile() float64 {
 	if t.faultIf(t.strays() && t.OneIn(3), mat.ErrArgument) {
 		return kit.Pick(t.Case, -0.1, 1.1, math.NaN())
 	}
 	return kit.Pick(t.Case, 0, 0.5, 1, t.Rand.Float64(), t.Rand.Float64())
 }
 
-func (t *trial) fractions() []float64 {
+func (t *trial) quantiles() []float64 {
 	if t.faultIf(t.strays() && t.OneIn(3), mat.ErrArgument) {
 		return nil
 	}
-	return kit.Tabulate([]int{1 + t.below(4)}, func(int) float64 { return t.fraction() }).Data
+	return kit.Tabulate([]int{1 + t.below(4)}, func(int) float64 { return t.quantile() }).Data
 }
 
 func quantiles[T mat.Float](call quantileFunc[T], draw func(*trial) []float64, skipsNaN bool) func(*trial) {
 	return func(t *trial) {
-		a, fractions := anyOperand[T](t, t.laneShape()), draw(t)
+		a, fractions := anyOperand[T](t, t.sortShape()), draw(t)
 		axis, named := t.axis(len(a.Shape))
 		numbers[T]().expect(t, withLength(a.Shape, axis, len(fractions)), func(dst *mat.Dense[T]) (*mat.Dense[T], error) {
 			return call(dst, a.in, named, fractions...)
-		}, byLane(a.Plain, axis, len(fractions), func(lane []T, _ []int) []T {
+		}, replacingLanes(a.Plain, axis, len(fractions), func(lane []T, _ []int) []T {
 			present := slices.DeleteFunc(mapped(lane, kit.Float), func(x float64) bool { return skipsNaN && math.IsNaN(x) })
 			return mapped(fractions, func(q float64) T { return kit.FromFloat[T](quantileOf(present, q)) })
 		}))
