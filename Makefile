@@ -7,7 +7,7 @@ LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 # The packages that hold the CPU operations to their results.
-PACKAGE_TESTS := ./convert ./intmat ./mask ./mat/... ./npy ./random ./scan ./table ./internal/layout ./internal/loop
+PACKAGE_TESTS := ./convert ./group ./intmat ./mask ./mat/... ./npy ./order ./random ./scan ./table ./internal/layout ./internal/loop
 CPU_TESTS := $(PACKAGE_TESTS) ./internal/conformance
 # For the builds that no debugger will see. Their source is vetted by lint and cross-build.
 LEAN := -gcflags=all=-dwarf=false

@@ -48,7 +48,7 @@ func TestBadSnippetsAreFound(t *testing.T) {
 
 func TestTheNumPyPageNamesEveryFunction(t *testing.T) {
 	page := read("docs/numpy.md")
-	for _, dir := range []string{"mat", "mat/nn", "intmat", "mask", "scan", "convert"} {
+	for _, dir := range []string{"mat", "mat/nn", "intmat", "mask", "scan", "order", "group", "random", "convert"} {
 		for _, path := range xmat.Must(filepath.Glob(dir + "/*.go")) {
 			if strings.HasSuffix(path, "_test.go") {
 				continue

@@ -72,6 +72,7 @@ func floatCalls[T mat.Float](s setup, visit func(call)) {
 	o.array("random.Normal", "", func(dst D) (D, error) { return random.Normal(dst, random.New(7), s.rows, s.cols) })
 	addConvolution(o)
 	addFloatSeries(o)
+	addQuantiles(o)
 }
 
 func intCalls[T mat.Int](s setup, visit func(call)) {
@@ -133,6 +134,7 @@ func elementCalls[T mat.Element](s setup, visit func(call)) *operands[T] {
 	o.addSearch("mat.NaNArgMax", mat.NaNArgMax[T], o.gaps)
 	o.addSearch("mat.NaNArgMin", mat.NaNArgMin[T], o.gaps)
 	addSeries(o)
+	addOrder(o)
 	addCast[float64](o)
 	addCast[float32](o)
 	addCast[mat.Float16](o)
@@ -182,6 +184,7 @@ func maskCalls(s setup, visit func(call)) {
 		visit(intoMask("mask.All", variant, func(dst B) (B, error) { return mask.All(dst, o.m, axis) }))
 	})
 	addMaskSeries(o)
+	addCounts(o)
 	o.scanOptions(func(variant string, _ L, axis int, opts ...scan.Option) {
 		o.array("scan.CumCount", variant, func(dst L) (L, error) { return scan.CumCount(dst, o.m, axis, opts...) })
 	})

@@ -67,7 +67,9 @@ func (o *operands[T]) keys(axis int) (*mat.Dense[int64], int) {
 func addByKey[T mat.Element](o *operands[T], op string, f func(*mat.Dense[T], mat.Matrix[T], int, mat.Matrix[int64], int, ...scan.Option) (*mat.Dense[T], error)) {
 	eachAxis(func(variant string, axis int) {
 		keys, groups := o.keys(axis)
-		o.array(op, variant, func(dst *mat.Dense[T]) (*mat.Dense[T], error) { return f(dst, o.gaps, axis, keys, groups, scan.SkipNaN()) })
+		o.array(op, variant, func(dst *mat.Dense[T]) (*mat.Dense[T], error) {
+			return f(dst, o.gaps, axis, keys, groups, scan.SkipNaN())
+		})
 	})
 }
 

@@ -29,7 +29,9 @@ type distinct[T elem.Native] struct {
 	counts []int64
 }
 
-func roomFor[T elem.Native](n int) distinct[T] { return distinct[T]{make([]T, 0, n), make([]int64, 0, n)} }
+func roomFor[T elem.Native](n int) distinct[T] {
+	return distinct[T]{make([]T, 0, n), make([]int64, 0, n)}
+}
 
 // add returns the value's position.
 func (d *distinct[T]) add(value T, count int64) int64 {
