@@ -5,9 +5,10 @@ package cuda
 /*
 #include <stddef.h>
 
-// gorgonia.org/cu links the driver, but does not bind these two.
+// gorgonia.org/cu links the driver, but does not bind these three.
 int cuGetErrorName(unsigned error, const char **name);
 int cuGetErrorString(unsigned error, const char **text);
+int cuMemAllocHost_v2(void **memory, size_t bytes);
 
 // Its copies take a void pointer, for which cgo refuses any object that holds Go
 // pointers, even if the bytes to copy are a plain array within it.
@@ -103,6 +104,37 @@ func (binding) streamSynchronize(stream handle) status {
 func (binding) streamDestroy(stream handle) status {
 	s := stream.(cu.Stream)
 	return statusOf(s.Destroy())
+}
+
+func (binding) streamWaitEvent(stream, event handle) status {
+	return statusOf(stream.(cu.Stream).Wait(event.(cu.Event), 0))
+}
+
+func (binding) eventCreate(flags int) (handle, status) {
+	return withStatus(cu.MakeEvent(cu.EventFlags(flags)))
+}
+
+func (binding) eventRecord(event, stream handle) status {
+	return statusOf(event.(cu.Event).Record(stream.(cu.Stream)))
+}
+
+func (binding) eventSynchronize(event handle) status { return statusOf(event.(cu.Event).Synchronize()) }
+
+func (binding) eventDestroy(event handle) status {
+	e := event.(cu.Event)
+	return statusOf(cu.DestroyEvent(&e))
+}
+
+func (binding) memAllocHost(bytes int) ([]byte, status) {
+	var first unsafe.Pointer
+	if s := status(C.cuMemAllocHost_v2(&first, C.size_t(bytes))); s != success {
+		return nil, s
+	}
+	return unsafe.Slice((*byte)(first), bytes), success
+}
+
+func (binding) memFreeHost(memory []byte) status {
+	return statusOf(cu.MemFreeHost(unsafe.Pointer(&memory[0])))
 }
 
 func (binding) memGetInfo() (free, total uint64, s status) {

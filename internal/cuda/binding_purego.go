@@ -16,6 +16,8 @@ type binding struct {
 	cuDeviceGetCount, cuDeviceGet, cuDeviceGetName, cuDeviceTotalMem, cuDeviceGetAttribute symbol
 	cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRelease, cuCtxPushCurrent, cuCtxPopCurrent symbol
 	cuStreamCreate, cuStreamSynchronize, cuStreamDestroy                                   symbol
+	cuStreamWaitEvent, cuEventCreate, cuEventRecord, cuEventSynchronize, cuEventDestroy    symbol
+	cuMemAllocHost, cuMemFreeHost                                                          symbol
 	cuMemGetInfo, cuMemAlloc, cuMemFree, cuMemsetD8Async                                   symbol
 	cuMemcpyHtoDAsync, cuMemcpyDtoHAsync, cuMemcpyDtoDAsync, cuMemcpyPeerAsync             symbol
 	cuModuleLoadData, cuModuleUnload, cuModuleGetFunction, cuLaunchKernel                  symbol
@@ -40,6 +42,13 @@ func (b *binding) symbols() map[string]*symbol {
 		"cuStreamCreate":               &b.cuStreamCreate,
 		"cuStreamSynchronize":          &b.cuStreamSynchronize,
 		"cuStreamDestroy_v2":           &b.cuStreamDestroy,
+		"cuStreamWaitEvent":            &b.cuStreamWaitEvent,
+		"cuEventCreate":                &b.cuEventCreate,
+		"cuEventRecord":                &b.cuEventRecord,
+		"cuEventSynchronize":           &b.cuEventSynchronize,
+		"cuEventDestroy_v2":            &b.cuEventDestroy,
+		"cuMemAllocHost_v2":            &b.cuMemAllocHost,
+		"cuMemFreeHost":                &b.cuMemFreeHost,
 		"cuMemGetInfo_v2":              &b.cuMemGetInfo,
 		"cuMemAlloc_v2":                &b.cuMemAlloc,
 		"cuMemFree_v2":                 &b.cuMemFree,
@@ -160,6 +169,36 @@ func (b *binding) streamSynchronize(stream handle) status {
 
 func (b *binding) streamDestroy(stream handle) status {
 	return b.cuStreamDestroy.call(stream.(uintptr))
+}
+
+func (b *binding) streamWaitEvent(stream, event handle) status {
+	return b.cuStreamWaitEvent.call(stream.(uintptr), event.(uintptr), 0)
+}
+
+func (b *binding) eventCreate(flags int) (handle, status) {
+	return get[uintptr](b.cuEventCreate, uintptr(flags))
+}
+
+func (b *binding) eventRecord(event, stream handle) status {
+	return b.cuEventRecord.call(event.(uintptr), stream.(uintptr))
+}
+
+func (b *binding) eventSynchronize(event handle) status {
+	return b.cuEventSynchronize.call(event.(uintptr))
+}
+
+func (b *binding) eventDestroy(event handle) status { return b.cuEventDestroy.call(event.(uintptr)) }
+
+func (b *binding) memAllocHost(bytes int) ([]byte, status) {
+	first, s := get[*byte](b.cuMemAllocHost, uintptr(bytes))
+	if s != success {
+		return nil, s
+	}
+	return unsafe.Slice(first, bytes), s
+}
+
+func (b *binding) memFreeHost(memory []byte) status {
+	return b.cuMemFreeHost.call(uintptr(unsafe.Pointer(&memory[0])))
 }
 
 func (b *binding) memGetInfo() (free, total uint64, s status) {

@@ -14,7 +14,7 @@ import (
 // A status is a CUresult.
 type status uint32
 
-// A handle is a CUcontext, CUstream, CUmodule or CUfunction in a binding's own type.
+// A handle is a CUcontext, CUstream, CUevent, CUmodule or CUfunction in a binding's own type.
 type handle any
 
 // Constants of cuda.h.
@@ -28,6 +28,8 @@ const (
 	// streamDefault is CU_STREAM_DEFAULT. Such a stream keeps in step with the
 	// null stream, on which other libraries work unless told otherwise.
 	streamDefault = 0
+
+	eventDisableTiming = 2 // CU_EVENT_DISABLE_TIMING
 )
 
 // A driver has a method for each driver function, named after it.
@@ -50,10 +52,18 @@ type driver interface {
 	streamCreate(flags int) (handle, status)
 	streamSynchronize(stream handle) status
 	streamDestroy(stream handle) status
+	streamWaitEvent(stream, event handle) status
+
+	eventCreate(flags int) (handle, status)
+	eventRecord(event, stream handle) status
+	eventSynchronize(event handle) status
+	eventDestroy(event handle) status
 
 	memGetInfo() (free, total uint64, s status)
 	memAlloc(bytes int) (uint64, status)
 	memFree(address uint64) status
+	memAllocHost(bytes int) ([]byte, status)
+	memFreeHost(memory []byte) status
 	memsetD8Async(address uint64, value byte, bytes int, stream handle) status
 	memcpyHtoDAsync(dst uint64, src []byte, stream handle) status
 	memcpyDtoHAsync(dst []byte, src uint64, stream handle) status

@@ -44,6 +44,7 @@ func TestConstantsAreTheHeaders(t *testing.T) {
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR": attributeMajor,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR": attributeMinor,
 		"CUDA_VERSION":                          minVersion,
+		"CU_EVENT_DISABLE_TIMING":               eventDisableTiming,
 		"CU_STREAM_DEFAULT":                     streamDefault,
 		"CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT": launchParamBufferPointer,
 		"CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT":    launchParamBufferSize,

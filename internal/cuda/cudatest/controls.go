@@ -46,14 +46,14 @@ func During(t testing.TB, f func()) Counts {
 }
 
 // Resources are what the process holds of the stand-in.
-type Resources struct{ Blocks, Bytes, Streams, Modules, Contexts int64 }
+type Resources struct{ Blocks, Bytes, Streams, Modules, Contexts, Events, PinnedBlocks int64 }
 
 // Live returns what is held now. On a card it skips the test.
 func Live(t testing.TB) Resources {
 	t.Helper()
 	NeedStandin(t)
 	live := func(name string) int64 { return controls.get("live " + name) }
-	return Resources{live("blocks"), live("bytes"), live("streams"), live("modules"), live("contexts")}
+	return Resources{live("blocks"), live("bytes"), live("streams"), live("modules"), live("contexts"), live("events"), live("pinned blocks")}
 }
 
 // Seed picks the order in which the blocks and threads of later launches take

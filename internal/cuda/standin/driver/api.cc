@@ -9,6 +9,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <string>
@@ -51,6 +52,17 @@ struct Stream {
   std::deque<Work> queue;
 };
 
+// A Mark is a place in a stream's queue.
+struct Mark {
+  Stream* stream = nullptr;
+  std::shared_ptr<bool> is_passed;
+};
+
+struct Event {
+  Context* context;
+  Mark mark;  // of the last record
+};
+
 struct Function {
   Context* context;
   const Kernel* kernel;
@@ -66,6 +78,8 @@ struct Driver {
   bool started = false;
   Context contexts[kDevices] = {{0, 0, CUDA_SUCCESS}, {1, 0, CUDA_SUCCESS}};
   std::set<Stream*> streams;
+  std::set<Event*> events;
+  std::set<void*> pinned;
   std::set<Module*> modules;
   std::set<Function*> functions;
   std::map<std::string, Program> programs;  // by their text, since tests load the same ones again and again
@@ -137,6 +151,11 @@ void perform(Context& context, const Work& work) {
 
 void drain(Stream& stream, size_t leave = 0) {
   for (; stream.queue.size() > leave; stream.queue.pop_front()) perform(*stream.context, stream.queue.front());
+}
+
+// drain_to runs no more than it must, so that work which should have been waited for is left undone.
+void drain_to(const Mark& mark) {
+  while (driver.streams.count(mark.stream) && !*mark.is_passed && !mark.stream->queue.empty()) drain(*mark.stream, mark.stream->queue.size() - 1);
 }
 
 void drain_all(Context& context, bool only_blocking) {
@@ -360,6 +379,63 @@ API CUresult cuStreamDestroy_v2(Stream* stream) {
   });
 }
 
+API CUresult cuEventCreate(Event** event, unsigned) {
+  return in_sound_context([&](Context& context) { return give(event, *driver.events.insert(new Event{&context, {}}).first); });
+}
+
+API CUresult cuEventRecord(Event* event, Stream* stream) {
+  return in_sound_context([&](Context& context) {
+    if (!belongs(driver.events, event, context)) return CUDA_ERROR_INVALID_HANDLE;
+    event->mark = {stream, std::make_shared<bool>(false)};
+    return enqueue(context, stream, [is_passed = event->mark.is_passed] { return give(is_passed.get(), true); });
+  });
+}
+
+API CUresult cuStreamWaitEvent(Stream* stream, Event* event, unsigned flags) {
+  return in_sound_context([&](Context& context) {
+    if (!belongs(driver.events, event, context) || flags != 0) return CUDA_ERROR_INVALID_HANDLE;
+    return enqueue(context, stream, [&context, mark = event->mark] {
+      drain_to(mark);
+      return context.fault;
+    });
+  });
+}
+
+API CUresult cuEventSynchronize(Event* event) {
+  return in_context([&](Context& context) {
+    if (!belongs(driver.events, event, context)) return CUDA_ERROR_INVALID_HANDLE;
+    drain_to(event->mark);
+    return CUDA_SUCCESS;
+  });
+}
+
+API CUresult cuEventDestroy_v2(Event* event) {
+  return in_context([&](Context& context) {
+    if (!belongs(driver.events, event, context)) return CUDA_ERROR_INVALID_HANDLE;
+    driver.events.erase(event);
+    delete event;
+    return CUDA_SUCCESS;
+  });
+}
+
+API CUresult cuMemAllocHost_v2(void** memory, size_t bytes) {
+  return in_sound_context([&](Context&) {
+    if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
+    if (due("refuse allocation") || !(*memory = malloc(bytes))) return CUDA_ERROR_OUT_OF_MEMORY;
+    driver.pinned.insert(memset(*memory, kJunk, bytes));
+    return CUDA_SUCCESS;
+  });
+}
+
+API CUresult cuMemFreeHost(void* memory) {
+  return in_context([&](Context& context) {
+    if (!driver.pinned.erase(memory)) return CUDA_ERROR_INVALID_VALUE;
+    drain_all(context, false);
+    free(memory);
+    return CUDA_SUCCESS;
+  });
+}
+
 API CUresult cuMemAlloc_v2(uint64_t* address, size_t bytes) {
   return in_sound_context([&](Context& context) {
     if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
@@ -476,6 +552,8 @@ API int64_t standinGet(const char* text) {
   if (name == "live blocks") return memory::allocations_in_use();
   if (name == "live bytes") return memory::bytes_in_use(0) + memory::bytes_in_use(1);
   if (name == "live streams") return driver.streams.size();
+  if (name == "live events") return driver.events.size();
+  if (name == "live pinned blocks") return driver.pinned.size();
   if (name == "live modules") return driver.modules.size();
   if (name == "live contexts") return driver.contexts[0].users + driver.contexts[1].users;
   return driver.values.at(name);
