@@ -46,6 +46,8 @@ func Foreign[D Dense[T], T any](c *layout.Check, name string, a any, mayCopy boo
 	switch a := a.(type) {
 	case *D:
 		return ViewOf(a), true
+	case *Viewed[T]:
+		return a.View, true
 	case *gonum.Dense:
 		raw := a.RawMatrix()
 		return share(raw.Data, layout.Matrix(raw.Rows, raw.Cols, raw.Stride, 1)), true
@@ -138,4 +140,13 @@ func read[T any](c *layout.Check, a matrix[T]) View {
 		data = data[cols:]
 	}
 	return v
+}
+
+// A Viewed is a View of rank 2, as a mat.Matrix. Unlike an Array it may have Bands.
+type Viewed[T any] struct{ View }
+
+// At returns element (i, j).
+func (v *Viewed[T]) At(i, j int) T {
+	element := Scalar(v.Kind, v.Load(i*v.Shape[1]+j))
+	return mem.Cast[T](element.Data)[0]
 }

@@ -64,7 +64,7 @@ func exportedFunctions(t *testing.T) (names []string) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", "build", "examples", "gpu", "internal", "testdata"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{".git", "build", "examples", "expr", "gpu", "internal", "testdata"}, entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir() && slices.Contains([]string{"arrowconv", "npy", "table"}, entry.Name()): // files, which their own tests and fuzz targets try
 			return fs.SkipDir

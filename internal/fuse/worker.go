@@ -1,0 +1,215 @@
+package fuse
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/graph"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+// A worker takes blocks through the steps of a pass, on one goroutine.
+type worker struct {
+	*run
+	size    [cutAxes]int // of the blocks that the views are for
+	blocks  []Block      // for each step
+	states  []any        // for each step, in the worker's own stripe
+	slots   []mem.Buffer
+	views   []array.View // the storage of every In and Out
+	lengths []int        // and of their layouts
+	scratch Scratch
+}
+
+var workers mem.Pool[worker]
+
+func (r *run) hire() *worker {
+	w := workers.Get()
+	w.run, w.size = r, [cutAxes]int{}
+	w.blocks, w.states, w.slots = resized(w.blocks, len(r.steps)), resized(w.states, len(r.steps)), resized(w.slots, len(r.slotBytes))
+	for slot, bytes := range r.slotBytes {
+		w.slots[slot].Take(bytes)
+	}
+	count := 0
+	for range r.operands {
+		count++
+	}
+	w.views = resized(w.views, count)
+	views := w.views
+	for i := range r.steps {
+		s, b := &r.steps[i], &w.blocks[i]
+		*b = Block{Node: s.Node, IsPart: r.blocks() > 1, Axis: graph.None, IsRetry: r.isRetry, Scratch: &w.scratch, prepared: b.prepared}
+		b.In, b.Out, views = views[:len(s.in)], views[len(s.in):][:len(s.out)], views[len(s.in)+len(s.out):]
+		if s.roleOn(r.travel).IsSequential() {
+			b.Axis = r.travel
+		}
+		if out := &s.out[0]; out.slot == graph.None && out.lastUse == nil {
+			isInput := func(in operand) bool { return in.from == nil && r.whole[in.value].Overlaps(&r.whole[out.value]) }
+			b.Policy = loop.PolicyFor(&r.whole[out.value], slices.ContainsFunc(s.in, isInput))
+		}
+		b.Policy.Threads = 1
+	}
+	return w
+}
+
+// resized returns a slice of length n, with the elements that s has room for.
+func resized[E any](s []E, n int) []E { return slices.Grow(s[:cap(s)], max(0, n-cap(s)))[:n] }
+
+func (w *worker) leave() {
+	for i := range w.blocks {
+		b := &w.blocks[i]
+		if b.IsDoubtful {
+			w.isDoubtful.Store(true)
+		}
+		b.Node, b.State = nil, nil
+	}
+	clear(w.states)
+	clear(w.views)
+	w.run = nil
+	workers.Put(w)
+}
+
+// lay sets the views for blocks of a size. Those that lie in a whole array are moved to each block.
+func (w *worker) lay(size [cutAxes]int) {
+	w.size, w.lengths = size, w.lengths[:0]
+	for i := range w.steps {
+		s, b := &w.steps[i], &w.blocks[i]
+		for j := range s.in {
+			w.layOperand(&b.In[j], &s.in[j])
+		}
+		for j := range s.out {
+			w.layOperand(&b.Out[j], &s.out[j])
+		}
+		b.isPrepared = false
+	}
+}
+
+func (w *worker) layOperand(v *array.View, o *operand) {
+	value := &w.Values[o.value]
+	if o.slot == graph.None && o.along == uncut {
+		*v = w.whole[o.value]
+		return
+	}
+	shape := w.copyOf(value.Shape)
+	for cut, axis := range o.along {
+		if axis != graph.None {
+			shape[axis] = w.size[cut]
+		}
+	}
+	*v = array.View{Layout: layout.Layout{Shape: shape, Strides: w.whole[o.value].Strides}, Kind: value.Kind}
+	if o.slot == graph.None {
+		return
+	}
+	v.Strides = w.copyOf(shape)
+	n := 1
+	for axis, length := range slices.Backward(shape) {
+		v.Strides[axis], n = n, n*length
+	}
+	v.Data = w.slots[o.slot].Take(v.Kind.Bytes(n))
+}
+
+func (w *worker) copyOf(lengths []int) []int {
+	w.lengths = append(w.lengths, lengths...)
+	return slices.Clip(w.lengths[len(w.lengths)-len(lengths):])
+}
+
+// partOf returns where an operand's block, of the given shape, lies in the whole value.
+func (w *worker) partOf(o *operand, shape []int, origin *[cutAxes]int) array.View {
+	whole, offset := &w.whole[o.value], 0
+	for cut, axis := range o.along {
+		if axis != graph.None {
+			offset += origin[cut] * whole.Strides[axis]
+		}
+	}
+	return whole.With(layout.Layout{Shape: shape, Strides: whole.Strides}, offset)
+}
+
+// checkedSteps is how often a long chain looks at its context.
+const checkedSteps = 16
+
+// runBlock takes one block through the steps. In a pipeline it takes every one
+// of its turns, even after a failure, since later blocks wait for them.
+func (w *worker) runBlock(stripe, block int, states []any, turns []parallel.Turn) {
+	origin, size := w.locate(stripe, block)
+	if size != w.size {
+		w.lay(size)
+	}
+	isLast := block == w.length()-1
+	for i := range w.steps {
+		b := &w.blocks[i]
+		takesTurn := turns != nil && b.Axis != graph.None
+		if takesTurn {
+			turns[i].Wait(block)
+		}
+		var err error
+		if i%checkedSteps == 0 {
+			err = w.ctx.Err()
+		}
+		if err == nil && !w.isStopped.Load() {
+			b.Origin, b.IsLast, b.State = origin, isLast, &states[i]
+			err = w.runStep(&w.steps[i], b)
+		}
+		if err != nil {
+			w.fail(block*w.stripes()+stripe, err)
+		}
+		if takesTurn {
+			turns[i].Done()
+		}
+	}
+}
+
+func (w *worker) runStep(s *step, b *Block) error {
+	for j := range s.in {
+		switch in, v := &s.in[j], &b.In[j]; {
+		case in.along == uncut:
+		case in.slot == graph.None:
+			v.Data = w.partOf(in, v.Shape, &b.Origin).Data
+		case in.from == nil:
+			part := w.partOf(in, v.Shape, &b.Origin)
+			clearSpareBits(v)
+			elementwise.Copy(v, &part)
+		}
+	}
+	for j := range s.out {
+		switch out, v := &s.out[j], &b.Out[j]; {
+		case out.slot == graph.None:
+			v.Data = w.partOf(out, v.Shape, &b.Origin).Data
+		case v.Kind == elem.Bit && !slices.ContainsFunc(s.in, func(in operand) bool { return in.slot == out.slot }):
+			clearSpareBits(v)
+		}
+	}
+	if viewer, isView := s.Operation.(graph.Viewer); isView {
+		arranged := viewer.View(&b.In[0], b.Out[0].Shape)
+		elementwise.Copy(&b.Out[0], &arranged)
+	} else if err := s.Operation.(Operation).Run(b); err != nil {
+		return w.locateError(s, b, err)
+	}
+	if b.IsLast || s.roleOn(w.travel) != graph.Folded {
+		w.storeMasks(s, b)
+	}
+	return nil
+}
+
+func (w *worker) storeMasks(s *step, b *Block) {
+	for j := range s.out {
+		if out := &s.out[j]; out.isKept && out.slot != graph.None {
+			part := w.partOf(out, b.Out[j].Shape, &b.Origin)
+			w.storing.Lock()
+			elementwise.PutBits(&part, &b.Out[j])
+			w.storing.Unlock()
+		}
+	}
+}
+
+// locateError says where the positions that an error gives count from.
+func (w *worker) locateError(s *step, b *Block, err error) error {
+	if b.Origin != [cutAxes]int{} {
+		err = fmt.Errorf("%w, counted from %v", err, b.Origin[:min(cutAxes, len(s.Shape))])
+	}
+	return s.Blame(err)
+}
