@@ -88,6 +88,11 @@ func download[D array.Dense[T], T any](r resident, dst *D) (*D, error) {
 	c := begin("Download")
 	x := c.operand("the array", r)
 	dst, out := array.Output(&c.Check, dst, x.Shape)
+	c.download(out, x)
+	return finish(c, dst)
+}
+
+func (c *call) download(out array.View, x view) {
 	x = c.contiguous(x)
 	c.sync() // so that an earlier fault leaves dst untouched
 	switch {
@@ -101,7 +106,6 @@ func download[D array.Dense[T], T any](r resident, dst *D) (*D, error) {
 			elementwise.Copy(&out, &packed)
 		}
 	}
-	return finish(c, dst)
 }
 
 // Item waits for the queued work and reads back the element with one index for
