@@ -97,6 +97,38 @@ func Round[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
 	return unary(&op.Round, "round", dst, a)
 }
 
+// Trunc rounds each element toward zero, to a whole number.
+func Trunc[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
+	return mapOne(&op.Trunc, kernel{"special", "trunc"}, dst, a)
+}
+
+// Sign returns 1 for each element above 0, and -1 for each below. A zero of
+// either sign and NaN stay as they are.
+func Sign[T mat.Float](dst, a *Dense[T]) (*Dense[T], error) {
+	return mapOne(&op.Sign, kernel{"special", "sign"}, dst, a)
+}
+
+// NaNMaximum is [Maximum] with NaN left out, so only two of them give NaN.
+func NaNMaximum[T mat.Float](dst, a, b *Dense[T]) (*Dense[T], error) {
+	return mapTwo(&op.NaNMaximum, kernel{"special", "larger_number"}, dst, a, b)
+}
+
+// NaNMinimum is [Minimum] with NaN left out, so only two of them give NaN.
+func NaNMinimum[T mat.Float](dst, a, b *Dense[T]) (*Dense[T], error) {
+	return mapTwo(&op.NaNMinimum, kernel{"special", "smaller_number"}, dst, a, b)
+}
+
+// DivScalar returns a / s, with s first rounded to T. It divides, where [Scale]
+// by 1/s would round twice.
+func DivScalar[T mat.Float, S mat.Number](dst, a *Dense[T], s S) (*Dense[T], error) {
+	return mapScalar(&op.DivScalar, kernel{"arith", "div"}, dst, a, elem.NumberOf(s))
+}
+
+// FillNaN returns a with s, rounded to T, in the place of each NaN.
+func FillNaN[T mat.Float, S mat.Number](dst, a *Dense[T], s S) (*Dense[T], error) {
+	return mapScalar(&op.FillNaN, kernel{"special", "fill_nan"}, dst, a, elem.NumberOf(s))
+}
+
 func unary[T mat.Element](d *op.Elementwise, name string, dst, a *Dense[T]) (*Dense[T], error) {
 	return mapOne(d, kernel{"arith", name}, dst, a)
 }
@@ -106,7 +138,12 @@ func binary[T mat.Element](d *op.Elementwise, name string, dst, a, b *Dense[T]) 
 }
 
 func withScalar[T mat.Element](d *op.WithScalar, name string, dst, a *Dense[T], s elem.Number) (*Dense[T], error) {
+	return mapScalar(d, kernel{"arith", name}, dst, a, s)
+}
+
+// mapScalar is mapOne for an array and a number.
+func mapScalar[T mat.Element](d *op.WithScalar, k kernel, dst, a *Dense[T], s elem.Number) (*Dense[T], error) {
 	c := begin(d.Name)
 	x := c.term("a", a)
-	return mapTo(c, kernel{"arith", name}.of(x.Kind), dst, x.Shape, x, checked(d.Check(&c.Check, x.Kind, s)))
+	return mapTo(c, k.of(x.Kind), dst, x.Shape, x, checked(d.Check(&c.Check, x.Kind, s)))
 }

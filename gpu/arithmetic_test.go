@@ -54,16 +54,20 @@ func floatArithmetic[T mat.Float](r *rig) {
 		"Add": {mat.Add[T], gpu.Add[T]}, "Sub": {mat.Sub[T], gpu.Sub[T]},
 		"MulElem": {mat.MulElem[T], gpu.MulElem[T]}, "DivElem": {mat.DivElem[T], gpu.DivElem[T]},
 		"Maximum": {mat.Maximum[T], gpu.Maximum[T]}, "Minimum": {mat.Minimum[T], gpu.Minimum[T]},
+		"NaNMaximum": {mat.NaNMaximum[T], gpu.NaNMaximum[T]}, "NaNMinimum": {mat.NaNMinimum[T], gpu.NaNMinimum[T]},
 	}.check(r, false)
 	unaryTwins[T]{
 		"Neg": {mat.Neg[T], gpu.Neg[T]}, "Abs": {mat.Abs[T], gpu.Abs[T]}, "Sqrt": {mat.Sqrt[T], gpu.Sqrt[T]}, "Recip": {mat.Recip[T], gpu.Recip[T]},
 		"Floor": {mat.Floor[T], gpu.Floor[T]}, "Ceil": {mat.Ceil[T], gpu.Ceil[T]}, "Round": {mat.Round[T], gpu.Round[T]},
+		"Trunc": {mat.Trunc[T], gpu.Trunc[T]}, "Sign": {mat.Sign[T], gpu.Sign[T]},
 	}.check(r)
 
 	a := twinsOf[T](r, nil, shifted, 40, 50)
 	for _, s := range []float64{0.1, negativeZero, 1e5} {
 		wantSameArray(r, "AddScalar", mat.Must(gpu.AddScalar(nil, a.device, s)), mat.Must(mat.AddScalar(nil, a.host, s)))
 		wantSameArray(r, "Scale", mat.Must(gpu.Scale(nil, a.device, s)), mat.Must(mat.Scale(nil, a.host, s)))
+		wantSameArray(r, "DivScalar", mat.Must(gpu.DivScalar(nil, a.device, s)), mat.Must(mat.DivScalar(nil, a.host, s)))
+		wantSameArray(r, "FillNaN", mat.Must(gpu.FillNaN(nil, a.device, s)), mat.Must(mat.FillNaN(nil, a.host, s)))
 		wantSameArray(r, "Clamp", mat.Must(gpu.Clamp(nil, a.device, -s, s)), mat.Must(mat.Clamp(nil, a.host, -s, s)))
 	}
 }

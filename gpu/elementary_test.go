@@ -24,7 +24,7 @@ func (ops unaryTwins[T]) checkWithin(r *rig, allowed tolerance) {
 		}
 	}
 	forBroadcasts(r, func(what string, a, _ twins[T], _ []int) { try(what, a) })
-	for _, deviation := range []float64{3, 60, 500} {
+	for _, deviation := range []float64{0.5, 3, 60, 500} {
 		try("normal numbers", twinsOf[T](r, normal(0, deviation), dense, 3001))
 	}
 }
@@ -38,10 +38,18 @@ func elementary[T mat.Float](r *rig) {
 	unaryTwins[T]{
 		"Exp": {mat.Exp[T], gpu.Exp[T]}, "Log": {mat.Log[T], gpu.Log[T]}, "Tanh": {mat.Tanh[T], gpu.Tanh[T]},
 		"Sin": {mat.Sin[T], gpu.Sin[T]}, "Cos": {mat.Cos[T], gpu.Cos[T]}, "Tan": {mat.Tan[T], gpu.Tan[T]},
+		"Log1p": {mat.Log1p[T], gpu.Log1p[T]}, "Log2": {mat.Log2[T], gpu.Log2[T]}, "Log10": {mat.Log10[T], gpu.Log10[T]},
+		"Expm1": {mat.Expm1[T], gpu.Expm1[T]}, "Sinh": {mat.Sinh[T], gpu.Sinh[T]}, "Cosh": {mat.Cosh[T], gpu.Cosh[T]},
+		"Erf": {mat.Erf[T], gpu.Erf[T]}, "Asin": {mat.Asin[T], gpu.Asin[T]}, "Acos": {mat.Acos[T], gpu.Acos[T]},
+		"Atan": {mat.Atan[T], gpu.Atan[T]},
 	}.checkWithin(r, allowed)
 
 	pow := func(what string, a, b twins[T], _ []int) {
 		wantWithin(r, "Pow of "+what, mat.Must(gpu.Pow(nil, a.device, b.device)), mat.Must(mat.Pow(nil, a.host, b.host)), allowed)
+		wantWithin(r, "Atan2 of "+what, mat.Must(gpu.Atan2(nil, a.device, b.device)), mat.Must(mat.Atan2(nil, a.host, b.host)), allowed)
+		for s, allowed := range map[float64]tolerance{2: {}, 0.3: allowed, -3: allowed} {
+			wantWithin(r, "PowScalar of "+what, mat.Must(gpu.PowScalar(nil, a.device, s)), mat.Must(mat.PowScalar(nil, a.host, s)), allowed)
+		}
 	}
 	forBroadcasts(r, pow)
 	pow("normal numbers", twinsOf[T](r, normal(2, 1), dense, 70, 1), twinsOf[T](r, normal(0, 20).sprinkled(4, 3, -2), dense, 1, 50), nil)
@@ -68,7 +76,10 @@ func withinFourUlp[T oracle.Float](r *rig) {
 	}
 	for name, f := range map[string]func(dst, a, b array) (array, error){
 		"Exp": single(gpu.Exp[T]), "Log": single(gpu.Log[T]), "Tanh": single(gpu.Tanh[T]), "Pow": gpu.Pow[T],
-		"Sin": single(gpu.Sin[T]), "Cos": single(gpu.Cos[T]), "Tan": single(gpu.Tan[T]),
+		"Sin": single(gpu.Sin[T]), "Cos": single(gpu.Cos[T]), "Tan": single(gpu.Tan[T]), "Atan2": gpu.Atan2[T],
+		"Log1p": single(gpu.Log1p[T]), "Log2": single(gpu.Log2[T]), "Log10": single(gpu.Log10[T]), "Expm1": single(gpu.Expm1[T]),
+		"Sinh": single(gpu.Sinh[T]), "Cosh": single(gpu.Cosh[T]), "Erf": single(gpu.Erf[T]), "Asin": single(gpu.Asin[T]),
+		"Acos": single(gpu.Acos[T]), "Atan": single(gpu.Atan[T]),
 	} {
 		trial := oracle.NewTrial[T](name)
 		x, y := uploaded(r, mat.Vector(trial.X)).device, uploaded(r, mat.Vector(trial.Y)).device

@@ -35,10 +35,21 @@ type reduction struct {
 	row                             layout.Loop
 	rowUnits                        int
 	blockLanes, chunkUnits          int
+	statePacks                      int // the whole packs in a state, if known
 }
 
 // fold queues the reduction of a over the axes on which out has length 1, by the named kernel.
 func (c *call) fold(d *op.Reduction, name string, out, a view) {
+	c.foldBy(d, kernel{"reduce", name}, out, a)
+}
+
+// foldBy is fold for a kernel of any family, whose parameter may begin with some flags.
+func (c *call) foldBy(d *op.Reduction, k kernel, out, a view, flags ...bool) {
+	start := func(r *reduction) {
+		p := newParams()
+		p.flags(flags...)
+		c.startReduction(k, p, r)
+	}
 	a = c.detach(a, out)
 	if c.Err != nil || out.Len() == 0 {
 		return
@@ -53,15 +64,16 @@ func (c *call) fold(d *op.Reduction, name string, out, a view) {
 			folded |= 1 << axis
 		}
 	}
-	k, r := kernel{"reduce", name}.of(a.Kind), newReduction(out, a, folded)
-	r.skipNaN = d.SkipsNaN
+	r := newReduction(out, a, folded)
+	k, r.skipNaN = k.of(a.Kind), d.SkipsNaN
+	r.statePacks = c.lookUp(k).StateBytes / packBytes
 	r.cut(a, r.isPacked(foldSrc, a))
 	if r.chunks() > 1 {
 		r.states = c.foldStates(k, &r)
-		c.startReduction(k, newParams(), &r)
+		start(&r)
 		r = r.merger()
 	}
-	c.startReduction(k, newParams(), &r)
+	start(&r)
 }
 
 // foldStates returns scratch for the state of each of r's chunks.
@@ -106,6 +118,7 @@ func (r *reduction) cut(a view, packed bool) {
 
 	// Twice busyBlocks, as these blocks are light enough for many to share a multiprocessor.
 	forSpeed := min(2*busyBlocks/r.groups(), work/(threads*foldShare))
+	forSpeed /= max(1, r.statePacks) // or the chunks' states would be much of the traffic
 	chunks := max(forSpeed, ceilDiv(work, threads*mostFoldShare))
 	r.chunkUnits = ceilDiv(r.units(), chunks*threads) * threads
 }

@@ -20,7 +20,7 @@ import (
 
 const modulePath = "github.com/cumulus/cumulus/"
 
-var mirrored = []string{"mat", "mat/nn", "intmat", "mask", "scan", "convert"}
+var mirrored = []string{"mat", "mat/nn", "intmat", "mask", "scan", "convert", "random"}
 
 // hostOnly has the exported functions and methods that have no twin, by the reason.
 var hostOnly = map[string]string{
@@ -32,16 +32,17 @@ var hostOnly = map[string]string{
 		"mat.Dense.MarshalJSON mat.Dense.UnmarshalJSON mat.Dense.MarshalBinary mat.Dense.UnmarshalBinary " +
 		"mask.Dense.MarshalJSON mask.Dense.UnmarshalJSON mask.Dense.MarshalBinary mask.Dense.UnmarshalBinary",
 	"no element moves unasked": "mat.Dense.At mat.Dense.Set mat.Dense.SetItem mask.Dense.At mask.Dense.Set mask.Dense.SetItem",
-	"it serves both sides": "mat.Must mat.NewFloat16 mat.NewBFloat16 mat.Float16FromBits mat.BFloat16FromBits " +
+	"it serves both sides": "mat.Must random.New mat.NewFloat16 mat.NewBFloat16 mat.Float16FromBits mat.BFloat16FromBits " +
 		"scan.Reverse scan.Exclusive scan.SkipNaN scan.Reassociate scan.FromScalar scan.Resume " +
 		"scan.Center scan.KeepGaps scan.Population scan.Recursive scan.IgnoreGaps scan.MinCount scan.Limit scan.Blank scan.Span scan.HalfLife",
-	"gpu takes no interface": "mat.Matrices",
+	"a Go function cannot run on a device": "mat.Map",
+	"gpu takes no interface":               "mat.Matrices",
 }
 
 // inGPU rewrites the host's names and types as the twins have them.
 var inGPU = strings.NewReplacer(
 	"mask.Zeros", "gpu.ZerosMask", "mask.Ones", "gpu.OnesMask", "mask.Dense", "gpu.Mask", "mat.Matrix", "*gpu.Dense",
-	"scan.Option", "scan.Option", "nn.Conv)", "nn.Conv)",
+	"scan.Option", "scan.Option", "nn.Conv)", "nn.Conv)", "mat.PadMode", "mat.PadMode", "random.Source", "random.Source", "random.", "gpu.",
 	"intmat.", "gpu.", "mat.", "gpu.", "nn.", "gpu.", "mask.", "gpu.", "scan.", "gpu.", "convert.", "gpu.",
 )
 

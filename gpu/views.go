@@ -24,6 +24,29 @@ func (a *Dense[T]) Squeeze(axes ...int) (*Dense[T], error) { return squeeze(a, a
 // Unsqueeze returns the view with a new axis of length 1, which is axis of the result.
 func (a *Dense[T]) Unsqueeze(axis int) (*Dense[T], error) { return unsqueeze(a, axis) }
 
+// SwapAxes returns the view in which axes i and j have changed places.
+func (a *Dense[T]) SwapAxes(i, j int) (*Dense[T], error) {
+	return rearrange("SwapAxes", a, func(c *call, v view) view { return v.with(c.SwapAxes(v.Layout, i, j), 0) })
+}
+
+// Pick returns the view of position i on axis, without that axis. An i outside
+// it is [mat.ErrIndex].
+func (a *Dense[T]) Pick(axis, i int) (*Dense[T], error) {
+	return rearrange("Pick", a, func(c *call, v view) view { return v.with(c.Pick(v.Layout, axis, i)) })
+}
+
+// Step returns the view of every step-th position on axis, from the first on. A
+// step below 1 is [mat.ErrArgument]; [Flip] reverses.
+func (a *Dense[T]) Step(axis, step int) (*Dense[T], error) {
+	return rearrange("Step", a, func(c *call, v view) view { return v.with(c.Step(v.Layout, axis, step), 0) })
+}
+
+// Diagonal returns the view in which the diagonal of the last two axes takes
+// their place. A rank below 2 is [mat.ErrShape].
+func (a *Dense[T]) Diagonal() (*Dense[T], error) {
+	return rearrange("Diagonal", a, func(c *call, v view) view { return v.with(c.Diagonal(v.Layout), 0) })
+}
+
 // Reshape returns the view of m with another shape. One length may be -1, and
 // is then inferred.
 func (m *Mask) Reshape(shape ...int) (*Mask, error) { return reshape(m, shape) }

@@ -21,6 +21,10 @@ func TestArrayMethodsEqualTheHosts(t *testing.T) {
 		wantSameArray(r, "Slice", mat.Must(d.Slice(-1, 2, 5)), mat.Must(h.Slice(-1, 2, 5)))
 		wantSameArray(r, "Squeeze", mat.Must(d.Squeeze()), mat.Must(h.Squeeze()))
 		wantSameArray(r, "Unsqueeze", mat.Must(d.Unsqueeze(-1)), mat.Must(h.Unsqueeze(-1)))
+		wantSameArray(r, "SwapAxes", mat.Must(d.SwapAxes(0, -1)), mat.Must(h.SwapAxes(0, -1)))
+		wantSameArray(r, "Pick", mat.Must(d.Pick(2, 3)), mat.Must(h.Pick(2, 3)))
+		wantSameArray(r, "Step", mat.Must(d.Step(2, 4)), mat.Must(h.Step(2, 4)))
+		wantSameArray(r, "Diagonal", mat.Must(mat.Must(d.Squeeze()).Diagonal()), mat.Must(mat.Must(h.Squeeze()).Diagonal()))
 		got := fmt.Sprint(d.Shape(), d.Rank(), d.Len(), fmt.Sprint(d.Dims()), d.DType(), mat.Must(d.Item(3, 0, 2)))
 		if want := fmt.Sprint(h.Shape(), h.Rank(), h.Len(), fmt.Sprint(h.Dims()), h.DType(), mat.Must(h.Item(3, 0, 2))); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -2,6 +2,7 @@ package mask
 
 import (
 	"github.com/cumulus/cumulus/internal/host"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 // Reshape returns the view of m with another shape. One length may be -1, and
@@ -27,4 +28,10 @@ func Transpose(dst, m *Dense, axes ...int) (*Dense, error) {
 // 0 ≤ start ≤ end ≤ the axis's length.
 func Slice(dst, m *Dense, axis, start, end int) (*Dense, error) {
 	return host.SliceMask("mask", dst, m, axis, start, end)
+}
+
+// Join lays the parts one after another along axis, as mat.Concat does arrays.
+// There must be at least one, and their shapes may differ only on that axis.
+func Join(dst *Dense, axis int, parts ...*Dense) (*Dense, error) {
+	return host.JoinMasks("mask", &op.JoinMasks, dst, axis, parts)
 }

@@ -92,3 +92,35 @@ func Ceil[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
 func Round[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
 	return host.Unary("mat", &op.Round, &arith.Round, dst, a)
 }
+
+// Trunc rounds each element toward zero, to a whole number.
+func Trunc[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return host.Unary("mat", &op.Trunc, &arith.Trunc, dst, a)
+}
+
+// Sign returns 1 for each element above 0, and -1 for each below. A zero of
+// either sign and NaN stay as they are.
+func Sign[T Float](dst *Dense[T], a Matrix[T]) (*Dense[T], error) {
+	return host.Unary("mat", &op.Sign, &arith.Sign, dst, a)
+}
+
+// NaNMaximum is [Maximum] with NaN left out, so only two of them give NaN.
+func NaNMaximum[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return host.Binary("mat", &op.NaNMaximum, &arith.NaNMaximum, dst, a, b)
+}
+
+// NaNMinimum is [Minimum] with NaN left out, so only two of them give NaN.
+func NaNMinimum[T Float](dst *Dense[T], a, b Matrix[T]) (*Dense[T], error) {
+	return host.Binary("mat", &op.NaNMinimum, &arith.NaNMinimum, dst, a, b)
+}
+
+// DivScalar returns a / s, with s first rounded to T. It divides, where [Scale]
+// by 1/s would round twice.
+func DivScalar[T Float, S Number](dst *Dense[T], a Matrix[T], s S) (*Dense[T], error) {
+	return host.WithScalar("mat", &op.DivScalar, &arith.Div, dst, a, elem.NumberOf(s))
+}
+
+// FillNaN returns a with s, rounded to T, in the place of each NaN.
+func FillNaN[T Float, S Number](dst *Dense[T], a Matrix[T], s S) (*Dense[T], error) {
+	return host.WithScalar("mat", &op.FillNaN, &arith.FillNaN, dst, a, elem.NumberOf(s))
+}

@@ -41,3 +41,13 @@ func Full[T Element, S Number](v S, shape ...int) (*Dense[T], error) {
 // Arange returns 0, 1, …, n-1, with rank 1. Floats are rounded; an integer
 // type must hold n-1.
 func Arange[T Element](n int) (*Dense[T], error) { return host.Arange[Dense[T]]("mat", n) }
+
+// Linspace returns n evenly spaced numbers from start to stop, both included,
+// with rank 1. They are computed in float64 and then rounded. One number is
+// start.
+func Linspace[T Float](start, stop float64, n int) (*Dense[T], error) {
+	return host.Linspace[Dense[T]]("mat", start, stop, n)
+}
+
+// Eye returns the n×n identity matrix.
+func Eye[T Element](n int) (*Dense[T], error) { return host.Eye[Dense[T]]("mat", n) }

@@ -1,8 +1,10 @@
 package mat_test
 
 import (
+	"encoding/binary"
 	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/cumulus/cumulus/internal/oracle"
@@ -27,7 +29,11 @@ func functions[T mat.Float]() map[string]function[T] {
 	return map[string]function[T]{
 		"Exp": single(mat.Exp[T], math.Exp), "Log": single(mat.Log[T], math.Log), "Tanh": single(mat.Tanh[T], math.Tanh),
 		"Sin": single(mat.Sin[T], math.Sin), "Cos": single(mat.Cos[T], math.Cos), "Tan": single(mat.Tan[T], math.Tan),
-		"Pow": {mat.Pow[T], math.Pow},
+		"Pow": {mat.Pow[T], math.Pow}, "Erf": single(mat.Erf[T], math.Erf),
+		"Log1p": single(mat.Log1p[T], math.Log1p), "Log2": single(mat.Log2[T], math.Log2), "Log10": single(mat.Log10[T], math.Log10),
+		"Expm1": single(mat.Expm1[T], math.Expm1), "Sinh": single(mat.Sinh[T], math.Sinh), "Cosh": single(mat.Cosh[T], math.Cosh),
+		"Asin": single(mat.Asin[T], math.Asin), "Acos": single(mat.Acos[T], math.Acos), "Atan": single(mat.Atan[T], math.Atan),
+		"Atan2": {mat.Atan2[T], func(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }},
 	}
 }
 
@@ -76,5 +82,39 @@ func specialValues[T mat.Float](t *testing.T) {
 				t.Errorf("%s(%v, %v) is %T %v, want %v", name, xs[i], ys[i], got, got, want)
 			}
 		}
+	}
+}
+
+func TestLogarithmsOfPowersOfTheirBaseAreWhole(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		for n := -1074; n < 1024; n++ {
+			if got := mat.Must(mat.Log2(nil, mat.Scalar(math.Ldexp(1, n)))).At(0, 0); got != float64(n) {
+				t.Fatalf("Log2 of 2^%d is %v", n, got)
+			}
+		}
+		for n := range 23 {
+			wide, narrow := mat.Must(mat.Log10(nil, mat.Scalar(math.Pow10(n)))), mat.Must(mat.Log10(nil, mat.Scalar(float32(math.Pow10(n)))))
+			if wide.At(0, 0) != float64(n) || narrow.At(0, 0) != float32(n) {
+				t.Fatalf("Log10 of 1e%d is %v, and in float32 %v", n, wide, narrow)
+			}
+		}
+	})
+}
+
+func BenchmarkFunctions(b *testing.B) {
+	b.Run("float64", benchmarkFunctions[float64])
+	b.Run("float32", benchmarkFunctions[float32])
+}
+
+func benchmarkFunctions[T oracle.Float](b *testing.B) {
+	a, all := mat.Must(mat.Linspace[T](0.01, 0.99, 10_000)), functions[T]()
+	dst := a.Clone()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(2 * int64(binary.Size(a.Data())))
+			for b.Loop() {
+				mat.Must(all[name].call(dst, a, a))
+			}
+		})
 	}
 }

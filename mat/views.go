@@ -39,3 +39,34 @@ func (d *Dense[T]) Squeeze(axes ...int) (*Dense[T], error) {
 func (d *Dense[T]) Unsqueeze(axis int) (*Dense[T], error) {
 	return host.Unsqueeze("mat", d, axis)
 }
+
+// SwapAxes returns the view in which axes i and j have changed places.
+func (d *Dense[T]) SwapAxes(i, j int) (*Dense[T], error) {
+	return host.View("mat", "SwapAxes", d, func(c *layout.Check, v array.View) array.View {
+		return v.With(c.SwapAxes(v.Layout, i, j), 0)
+	})
+}
+
+// Pick returns the view of position i on axis, without that axis. An i outside
+// it is [ErrIndex].
+func (d *Dense[T]) Pick(axis, i int) (*Dense[T], error) {
+	return host.View("mat", "Pick", d, func(c *layout.Check, v array.View) array.View {
+		return v.With(c.Pick(v.Layout, axis, i))
+	})
+}
+
+// Step returns the view of every step-th position on axis, from the first on. A
+// step below 1 is [ErrArgument]; [Flip] reverses.
+func (d *Dense[T]) Step(axis, step int) (*Dense[T], error) {
+	return host.View("mat", "Step", d, func(c *layout.Check, v array.View) array.View {
+		return v.With(c.Step(v.Layout, axis, step), 0)
+	})
+}
+
+// Diagonal returns the view in which the diagonal of the last two axes takes
+// their place. A rank below 2 is [ErrShape].
+func (d *Dense[T]) Diagonal() (*Dense[T], error) {
+	return host.View("mat", "Diagonal", d, func(c *layout.Check, v array.View) array.View {
+		return v.With(c.Diagonal(v.Layout), 0)
+	})
+}

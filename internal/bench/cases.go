@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/cumulus/cumulus/convert"
 	"github.com/cumulus/cumulus/intmat"
@@ -199,6 +200,13 @@ var cases = []benchCase{
 		torch: idioms{"torch.exp(a, out=out)"},
 	},
 	{
+		name: "Erf", shape: square, bytes: 16,
+		ours:  func(o *operands) any { return xmat.Must(xmat.Erf(o.out, o.a)) },
+		gonum: gonumApply(func(_, _ int, x float64) float64 { return math.Erf(x) }),
+		loop:  func(o *operands) any { return loopMap(o.out.Data(), o.a.Data(), math.Erf) },
+		torch: idioms{"torch.erf(a, out=out)"},
+	},
+	{
 		name: "Sin", shape: square, bytes: 16,
 		ours:  func(o *operands) any { return xmat.Must(xmat.Sin(o.out, o.a)) },
 		gonum: gonumApply(func(_, _ int, x float64) float64 { return math.Sin(x) }),
@@ -228,6 +236,15 @@ var cases = []benchCase{
 		gonum: gonumSumDown, loop: loopSumDown,
 		numpy: idioms{"np.add.reduce(a, 0, out=perColumn)", "np.matmul(ones, a, out=perColumn)"},
 		torch: idioms{"torch.sum(a, 0, out=perColumn)", "torch.mv(a.T, ones, out=perColumn)"},
+	},
+	{
+		name: "Var along rows", shape: square, bytes: 8,
+		ours: func(o *operands) any {
+			return xmat.Must(xmat.Var(xmat.Must(xmat.New(o.out.Data()[:o.rows], o.rows, 1)), o.a, 1))
+		},
+		gonum: byRows(func(row []float64) float64 { return stat.Variance(row, nil) }), loop: byRows(loopVariance),
+		numpy: idioms{"np.var(a, 1, ddof=1)"},
+		torch: idioms{"torch.var(a, 1)"},
 	},
 	{
 		name: "ArgMax along rows", shape: square, bytes: 8,

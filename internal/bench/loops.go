@@ -218,6 +218,29 @@ func loopSumDown(o *operands) any {
 	return out
 }
 
+// byRows returns the call that reduces each row by f.
+func byRows(f func(row []float64) float64) call {
+	return func(o *operands) any {
+		out, a := o.out.Data()[:o.rows], o.a.Data()
+		for i := range out {
+			out[i] = f(a[i*o.cols:][:o.cols])
+		}
+		return out
+	}
+}
+
+func loopVariance(row []float64) float64 {
+	sum, squares, n := 0.0, 0.0, float64(len(row))
+	for _, x := range row {
+		sum += x
+	}
+	mean := sum / n
+	for _, x := range row {
+		squares += (x - mean) * (x - mean)
+	}
+	return squares / (n - 1)
+}
+
 func loopArgMax(o *operands) any {
 	out, a := o.perRow.Data(), o.a.Data()
 	for i := range out {

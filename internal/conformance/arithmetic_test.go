@@ -121,16 +121,28 @@ func addFloatArithmetic[T mat.Float](ops table) {
 	ops.add("mat.Floor", unary(mat.Floor[T], rounded[T](math.Floor)))
 	ops.add("mat.Ceil", unary(mat.Ceil[T], rounded[T](math.Ceil)))
 	ops.add("mat.Round", unary(mat.Round[T], rounded[T](math.RoundToEven)))
+	ops.add("mat.Trunc", unary(mat.Trunc[T], rounded[T](math.Trunc)))
+	ops.add("mat.Sign", unary(mat.Sign[T], rounded[T](func(x float64) float64 { return max(-1, min(x*0x1p1000*0x1p1000, 1)) })))
+	ops.add("mat.NaNMaximum", binary(mat.NaNMaximum[T], withoutNaN(larger[T])))
+	ops.add("mat.NaNMinimum", binary(mat.NaNMinimum[T], withoutNaN(smaller[T])))
+	ops.add("mat.Linspace", linspace[T])
 	ops.add("mat.MatMul", matMul(mat.MatMul[T]))
 
 	// Package math is too rough to define these, so their loop takes one element
 	// at a time. The tests of mat hold those results to math/big.
 	for name, call := range map[string]unaryFunc[T]{
 		"mat.Exp": mat.Exp[T], "mat.Log": mat.Log[T], "mat.Sin": mat.Sin[T], "mat.Cos": mat.Cos[T], "mat.Tan": mat.Tan[T], "mat.Tanh": mat.Tanh[T],
+		"mat.Log1p": mat.Log1p[T], "mat.Log2": mat.Log2[T], "mat.Log10": mat.Log10[T], "mat.Expm1": mat.Expm1[T], "mat.Erf": mat.Erf[T],
+		"mat.Sinh": mat.Sinh[T], "mat.Cosh": mat.Cosh[T], "mat.Asin": mat.Asin[T], "mat.Acos": mat.Acos[T], "mat.Atan": mat.Atan[T],
 	} {
 		ops.add(name, oneByOne(call))
 	}
-	ops.add("mat.Pow", binary(mat.Pow[T], func(a, b T) T { return mat.Must(mat.Pow(nil, mat.Scalar(a), mat.Scalar(b))).At(0, 0) }))
+	ops.add("mat.Pow", binary(mat.Pow[T], ofOnePair(mat.Pow[T])))
+	ops.add("mat.Atan2", binary(mat.Atan2[T], ofOnePair(mat.Atan2[T])))
+}
+
+func ofOnePair[T mat.Float](call binaryFunc[T]) func(a, b T) T {
+	return func(a, b T) T { return mat.Must(call(nil, mat.Scalar(a), mat.Scalar(b))).At(0, 0) }
 }
 
 func oneByOne[T mat.Float](call unaryFunc[T]) func(*trial) {
@@ -148,6 +160,14 @@ func addFloatScalars[T mat.Float, S mat.Element](ops table) {
 	}
 	ops.add("mat.AddScalar", plus)
 	ops.add("mat.Scale", times)
+	ops.add("mat.DivScalar", withScalar(mat.DivScalar[T, S], func(a, b T) T { return kit.FromFloat[T](kit.Float(a) / kit.Float(b)) }))
+	ops.add("mat.FillNaN", withScalar(mat.FillNaN[T, S], withoutNaN(func(a, _ T) T { return a })))
+	ops.add("mat.PowScalar", withScalar(mat.PowScalar[T, S], func(a, b T) T {
+		if kit.Float(b) == 2 {
+			return multiply(a, a)
+		}
+		return ofOnePair(mat.Pow[T])(a, b)
+	}))
 	ops.add("mat.Clamp", clamp(mat.Clamp[T, S]))
 }
 

@@ -22,6 +22,43 @@ type constructors[T, S mat.Element] struct {
 
 func addConstructors[T, S mat.Element](ops table) {
 	constructors[T, S]{mat.New[T], mat.Vector[T], mat.Scalar[T], mat.FromRows[T], mat.Zeros[T], mat.Full[T, S], mat.Arange[T]}.add(ops, "mat.")
+	ops.add("mat.Eye", func(t *trial) {
+		n := t.integer(t.below(70), long)
+		got, err := mat.Eye[T](n)
+		numbers[T]().check(t, got, err, []int{n, n}, func(k int) T { return kit.FromInt[T](oneIf(k/n == k%n)) })
+	})
+	ops.add("mat.PadScalar", padScalar[T, S])
+	ops.add("mat.Map", mapping[T, S])
+}
+
+func linspace[T mat.Float](t *trial) {
+	start, stop, n := 100*t.Rand.NormFloat64(), float64(t.below(9)), t.integer(kit.Len(t.shape(0)), vast)
+	got, err := mat.Linspace[T](start, stop, n)
+	numbers[T]().check(t, got, err, []int{n}, func(k int) T {
+		switch k {
+		case 0:
+			return kit.FromFloat[T](start)
+		case n - 1:
+			return kit.FromFloat[T](stop)
+		}
+		return kit.FromFloat[T](start + float64(float64(k)*((stop-start)/float64(n-1))))
+	})
+}
+
+func mapping[To, From mat.Element](t *trial) {
+	a, calls := anyOperand[From](t, t.shape(0)), 0
+	f := func(x From) To {
+		if !kit.Same(x, a.Data[calls]) {
+			t.Fatalf("call %d is for %v, not %v", calls, x, a.Data[calls])
+		}
+		calls++
+		return kit.FromInt[To](int64(calls % 100))
+	}
+	if t.faultIf(t.strays(), mat.ErrArgument) {
+		f = nil
+	}
+	numbers[To]().expect(t, a.Shape, func(dst *mat.Dense[To]) (*mat.Dense[To], error) { return mat.Map(dst, a.in, f) },
+		func(k int) To { return kit.FromInt[To](int64((k + 1) % 100)) })
 }
 
 func addIntConstructors[T mat.Int, S mat.Element](ops table) {
@@ -88,6 +125,7 @@ func fromInts(t *trial) {
 
 func addMaskConstructors(ops table) {
 	ops.add("mask.New", masks().fromData(mask.New))
+	ops.add("mask.Join", joinMasks)
 	ops.add("mask.Zeros", masks().filled(mask.Zeros, false))
 	ops.add("mask.Ones", masks().filled(mask.Ones, true))
 	ops.add("mask.FromWords", func(t *trial) {

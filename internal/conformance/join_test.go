@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -13,6 +14,7 @@ func addJoins[T mat.Element](ops table) {
 	ops.add("mat.Concat", concat[T])
 	ops.add("mat.Stack", stack[T])
 	ops.add("mat.SliceAssign", sliceAssign[T])
+	addRearrangements[T](ops)
 }
 
 func copies[T mat.Element](t *trial) {
@@ -57,6 +59,32 @@ func concat[T mat.Element](t *trial) {
 	if len(parts) > 0 {
 		shape = parts[0].Shape
 	}
+	var plains []kit.Plain[T]
+	for _, part := range parts {
+		plains = append(plains, part.Plain)
+	}
+	expectJoined(t, numbers[T](), plains, shape, axis, func(dst *mat.Dense[T], named int) (*mat.Dense[T], error) {
+		return mat.Concat(dst, named, matricesOf(parts)...)
+	})
+}
+
+func joinMasks(t *trial) {
+	shape := t.shape(1)
+	axis := t.below(len(shape))
+	var parts []*mask.Dense
+	var plains []kit.Plain[bool]
+	for range t.below(5) {
+		m := t.marks(t.near(kit.Pick(t.Case, shape, withLength(shape, axis, t.below(lengthOf(shape, axis))))))
+		parts, plains = append(parts, m.in), append(plains, m.Plain)
+	}
+	if !t.faultIf(len(parts) == 0, mat.ErrArgument) {
+		shape = plains[0].Shape
+	}
+	expectJoined(t, masks(), plains, shape, axis, func(dst *mask.Dense, named int) (*mask.Dense, error) { return mask.Join(dst, named, parts...) })
+}
+
+// expectJoined is expect for parts that follow one another, of which the first has the given shape.
+func expectJoined[E comparable, D array[E, D]](t *trial, result kind[E, D], parts []kit.Plain[E], shape []int, axis int, call func(dst D, axis int) (D, error)) {
 	named, length := t.spelling(axis, len(shape)), 0
 	axis = t.resolve(named, len(shape))
 	for _, part := range parts {
@@ -66,13 +94,13 @@ func concat[T mat.Element](t *trial) {
 		}
 	}
 	shape = withLength(shape, axis, length)
-	numbers[T]().expect(t, shape, func(dst *mat.Dense[T]) (*mat.Dense[T], error) { return mat.Concat(dst, named, matricesOf(parts)...) },
-		func(k int) T {
+	result.expect(t, shape, func(dst D) (D, error) { return call(dst, named) },
+		func(k int) E {
 			part, i := 0, position(shape, axis, k)
 			for ; i >= parts[part].Shape[axis]; part++ {
 				i -= parts[part].Shape[axis]
 			}
-			return inLane(parts[part].Plain, shape, axis, k, i)
+			return inLane(parts[part], shape, axis, k, i)
 		})
 }
 

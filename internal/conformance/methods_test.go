@@ -17,6 +17,7 @@ import (
 func addArrayMethods[T mat.Element](ops table) {
 	k := numbers[T]()
 	k.addMethods(ops, "mat.Dense.")
+	addStridedViews[T](ops)
 	ops.add("mat.Dense.Transpose", func(t *trial) {
 		p, d := k.receiver(t, t.shape(0))
 		axes, shape, want := transposition(t, p)

@@ -92,6 +92,7 @@ func addFloatReductions[T mat.Float](ops table) {
 	ops.add("mat.Mean", total(numbers[T](), mat.Mean, func(s tally) float64 { return s.sum / s.count }))
 	ops.add("mat.NaNSum", total(numbers[T](), mat.NaNSum, func(s tally) float64 { return s.presentSum }))
 	ops.add("mat.NaNMean", total(numbers[T](), mat.NaNMean, func(s tally) float64 { return s.presentSum / s.present }))
+	addVariances[T](ops)
 	ops.add("mat.LogSumExp", total(approximate[T](), mat.LogSumExp, func(s tally) float64 { return math.Log(s.exps) }))
 }
 

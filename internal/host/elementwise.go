@@ -49,6 +49,18 @@ func WithScalar[D array.Dense[T], T any](pkg string, d *op.WithScalar, t kernel.
 	return mapTo(&c, t.For(x.Kind), dst, x.Shape, &x, &y)
 }
 
+// Raise is WithScalar for a power, which is a product if it is a square.
+func Raise[D array.Dense[T], T any](pkg string, d *op.WithScalar, t kernel.Table, dst *D, a any, s elem.Number) (*D, error) {
+	c := layout.Check{Package: pkg, Op: d.Name}
+	x := array.Input[D](&c, "a", a)
+	exponent := d.Check(&c, x.Kind, s)
+	if exponent.Squares() {
+		return mapTo(&c, arith.Mul.For(x.Kind), dst, x.Shape, &x, &x)
+	}
+	y := scalar(exponent)
+	return mapTo(&c, t.For(x.Kind), dst, x.Shape, &x, &y)
+}
+
 // Clamp limits each element of a to the interval from lo to hi.
 func Clamp[D array.Dense[T], T any](pkg string, d *op.Clamping, dst *D, a any, lo, hi elem.Number) (*D, error) {
 	c := layout.Check{Package: pkg, Op: d.Name}

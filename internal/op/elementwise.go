@@ -7,6 +7,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/errs"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // Arithmetic.
@@ -37,6 +38,22 @@ var (
 	GELU     = Elementwise{Info{"GELU", elem.Floats}}
 	GELUTanh = Elementwise{Info{"GELUTanh", elem.Floats}}
 
+	Trunc      = Elementwise{Info{"Trunc", elem.Floats}}
+	Sign       = Elementwise{Info{"Sign", elem.Floats}}
+	NaNMaximum = Elementwise{Info{"NaNMaximum", elem.Floats}}
+	NaNMinimum = Elementwise{Info{"NaNMinimum", elem.Floats}}
+	Log1p      = Elementwise{Info{"Log1p", elem.Floats}}
+	Log2       = Elementwise{Info{"Log2", elem.Floats}}
+	Log10      = Elementwise{Info{"Log10", elem.Floats}}
+	Expm1      = Elementwise{Info{"Expm1", elem.Floats}}
+	Sinh       = Elementwise{Info{"Sinh", elem.Floats}}
+	Cosh       = Elementwise{Info{"Cosh", elem.Floats}}
+	Erf        = Elementwise{Info{"Erf", elem.Floats}}
+	Asin       = Elementwise{Info{"Asin", elem.Floats}}
+	Acos       = Elementwise{Info{"Acos", elem.Floats}}
+	Atan       = Elementwise{Info{"Atan", elem.Floats}}
+	Atan2      = Elementwise{Info{"Atan2", elem.Floats}}
+
 	BitAnd     = Elementwise{Info{"BitAnd", elem.Ints}}
 	BitOr      = Elementwise{Info{"BitOr", elem.Ints}}
 	BitXor     = Elementwise{Info{"BitXor", elem.Ints}}
@@ -47,9 +64,12 @@ var (
 	FloorDiv  = Division{Info{"FloorDiv", elem.Ints}}
 	Remainder = Division{Info{"Remainder", elem.Ints}}
 
-	AddScalar = WithScalar{Info{"AddScalar", elem.Numbers}}
-	Scale     = WithScalar{Info{"Scale", elem.Numbers}}
-	ReLU      = WithScalar{Info{"ReLU", elem.Floats}}
+	AddScalar = WithScalar{Info: Info{"AddScalar", elem.Numbers}, keepsDigits: true}
+	Scale     = WithScalar{Info: Info{"Scale", elem.Numbers}, keepsDigits: true}
+	ReLU      = WithScalar{Info: Info{"ReLU", elem.Floats}, keepsDigits: true}
+	DivScalar = WithScalar{Info: Info{"DivScalar", elem.Floats}}
+	PowScalar = WithScalar{Info: Info{"PowScalar", elem.Floats}}
+	FillNaN   = WithScalar{Info: Info{"FillNaN", elem.Floats}}
 	Clamp     = Clamping{Info{"Clamp", elem.Numbers}}
 	Dropout   = Dropping{Info{"Dropout", elem.Floats}}
 )
@@ -80,13 +100,24 @@ func (*Division) ZeroDivisor(c *layout.Check, n int, shape []int) {
 }
 
 // WithScalar is arithmetic on each element and one number.
-type WithScalar struct{ Info }
+type WithScalar struct {
+	Info
+	keepsDigits bool // beside halves, the number is rounded only to float32
+}
 
 // Check returns the number in the kind that the arithmetic is done in.
 func (d *WithScalar) Check(c *layout.Check, k elem.Kind, s elem.Number) Scalar {
 	d.Info.Check(c, k)
+	if !d.keepsDigits {
+		var rounded [1]uint64
+		s.Store(k, mem.Cast[byte](rounded[:]))
+		s = elem.Load(k, mem.Cast[byte](rounded[:]), 0)
+	}
 	return ScalarOf(c, k.Computed(), s)
 }
+
+// Squares reports whether s, as an exponent, is a multiplication of each element by itself.
+func (s Scalar) Squares() bool { return s.Value.Float64() == 2 }
 
 // Clamping limits each element to an interval.
 type Clamping struct{ Info }

@@ -13,6 +13,7 @@ import (
 var (
 	Concat      = Join{Info: Info{"Concat", elem.Numbers}}
 	Stack       = Join{Info: Info{"Stack", elem.Numbers}, AddsAxis: true}
+	JoinMasks   = Join{Info: Info{"Join", elem.Bits}}
 	SliceAssign = Assignment{Info{"SliceAssign", elem.Numbers}}
 )
 

@@ -17,6 +17,15 @@ var (
 	NaNSum    = Reduction{Info: Info{"NaNSum", elem.Floats}, SkipsNaN: true}
 	NaNMean   = Reduction{Info: Info{"NaNMean", elem.Floats}, SkipsNaN: true, Empty: NaN}
 
+	Var       = Reduction{Info: Info{"Var", elem.Floats}, Empty: NaN}
+	Std       = Reduction{Info: Info{"Std", elem.Floats}, Empty: NaN}
+	PopVar    = Reduction{Info: Info{"PopVar", elem.Floats}, Empty: NaN}
+	PopStd    = Reduction{Info: Info{"PopStd", elem.Floats}, Empty: NaN}
+	NaNVar    = Reduction{Info: Info{"NaNVar", elem.Floats}, SkipsNaN: true, Empty: NaN}
+	NaNStd    = Reduction{Info: Info{"NaNStd", elem.Floats}, SkipsNaN: true, Empty: NaN}
+	NaNPopVar = Reduction{Info: Info{"NaNPopVar", elem.Floats}, SkipsNaN: true, Empty: NaN}
+	NaNPopStd = Reduction{Info: Info{"NaNPopStd", elem.Floats}, SkipsNaN: true, Empty: NaN}
+
 	Max       = Reduction{Info: Info{"Max", elem.Numbers}, Empty: Refused}
 	Min       = Reduction{Info: Info{"Min", elem.Numbers}, Empty: Refused}
 	ArgMax    = Reduction{Info: Info{"ArgMax", elem.Numbers}, Empty: Refused}

@@ -34,6 +34,23 @@ var functions = map[string]function{
 	"Tanh": single(bigTanh, slope),
 	"Pow":  {exact: func(x, y float64) *big.Float { return bigExp(fresh().Mul(bigLog(x), exact(y))) }, draw: baseAndExponent},
 
+	"Log1p": single(bigLog1p, aboveMinusOne),
+	"Log2":  single(func(x float64) *big.Float { return fresh().Quo(bigLog(x), bigLog(2)) }, positive),
+	"Log10": single(func(x float64) *big.Float { return fresh().Quo(bigLog(x), bigLog(10)) }, positive),
+	"Expm1": single(signedExpm1, exponent),
+	"Sinh":  single(func(x float64) *big.Float { return half(fresh().Sub(signedExpm1(x), signedExpm1(-x))) }, exponent),
+	"Cosh":  single(func(x float64) *big.Float { return half(fresh().Add(bigExp(exact(x)), bigExp(exact(-x)))) }, exponent),
+	"Erf": single(bigErf, func(r *rand.Rand, f format) float64 {
+		return oneOf(r, 6*r.Float64(), -2*r.Float64(), min(7, f.anySize(r)))
+	}),
+	"Asin": single(func(x float64) *big.Float { return bigAtan2(exact(x), otherSide(x)) }, withinOne),
+	"Acos": single(func(x float64) *big.Float { return bigAtan2(otherSide(x), exact(x)) }, withinOne),
+	"Atan": single(func(x float64) *big.Float { return bigAtan2(exact(x), exact(1)) }, coordinate),
+	"Atan2": {
+		exact: func(y, x float64) *big.Float { return bigAtan2(exact(y), exact(x)) },
+		draw:  func(r *rand.Rand, f format) (y, x float64) { return coordinate(r, f), coordinate(r, f) },
+	},
+
 	"Sigmoid":  single(func(x float64) *big.Float { return bigLogistic(exact(x), 1) }, activation),
 	"SiLU":     single(func(x float64) *big.Float { return bigLogistic(exact(x), x) }, activation),
 	"GELU":     fromOne(single(bigGELU, activation)),
@@ -73,4 +90,22 @@ func baseAndExponent(r *rand.Rand, f format) (x, y float64) {
 
 func activation(r *rand.Rand, f format) float64 {
 	return oneOf(r, 1, -1) * oneOf(r, 2*r.Float64(), 10*r.Float64(), r.Float64()*float64(20-f.tiniest)*math.Ln2, min(1000, f.anySize(r)))
+}
+
+func aboveMinusOne(r *rand.Rand, f format) float64 {
+	return oneOf(r, f.anySize(r), -min(0.5, f.anySize(r)), 3*r.Float64()-0.9, math.Ldexp(1+r.Float64(), -1-r.IntN(f.bits-1))*0.99-1)
+}
+
+// exponent reaches past where the hyperbolic functions overflow.
+func exponent(r *rand.Rand, f format) float64 {
+	limit := float64(f.overflow+2) * math.Ln2
+	return oneOf(r, 1, -1) * oneOf(r, 2*r.Float64(), 45*r.Float64(), limit*r.Float64(), limit-3*r.Float64(), min(1, f.anySize(r)))
+}
+
+func withinOne(r *rand.Rand, f format) float64 {
+	return oneOf(r, 1, -1) * oneOf(r, r.Float64(), 0.45+r.Float64()/10, min(1, f.anySize(r)), 1-math.Ldexp(r.Float64(), -r.IntN(f.bits)))
+}
+
+func coordinate(r *rand.Rand, f format) float64 {
+	return oneOf(r, 1, -1) * oneOf(r, 0.01+2*r.Float64(), 0.9+r.Float64()/5, f.anySize(r))
 }

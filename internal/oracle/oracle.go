@@ -34,7 +34,7 @@ func (f format) ulps(got float64, want *big.Float) float64 {
 	switch {
 	case math.IsNaN(got):
 		return math.Inf(1)
-	case math.IsInf(got, 1) && want.MantExp(nil) > f.overflow:
+	case math.IsInf(got, 0) && math.Signbit(got) == want.Signbit() && want.MantExp(nil) > f.overflow:
 		return 0
 	}
 	unit := f.tiniest

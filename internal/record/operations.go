@@ -71,6 +71,7 @@ func floatCalls[T mat.Float](s setup, visit func(call)) {
 	o.array("random.Uniform", "", func(dst D) (D, error) { return random.Uniform(dst, random.New(7), s.rows, s.cols) })
 	o.array("random.Normal", "", func(dst D) (D, error) { return random.Normal(dst, random.New(7), s.rows, s.cols) })
 	addConvolution(o)
+	addFloatBasics(o)
 	addFloatSeries(o)
 	addQuantiles(o)
 }
@@ -141,6 +142,7 @@ func elementCalls[T mat.Element](s setup, visit func(call)) *operands[T] {
 	addCast[mat.BFloat16](o)
 	addCast[int32](o)
 	addCast[int64](o)
+	addRearrangements(o)
 
 	classes := mat.Must(o.indices.Slice(1, 0, 1))
 	o.array("convert.CastExact", "", func(dst D) (D, error) { return convert.CastExact(dst, mat.Must(convert.FromMask[int32](nil, o.m))) })
@@ -177,6 +179,7 @@ func maskCalls(s setup, visit func(call)) {
 	combine("mask.Not", func(dst, m, _ B) (B, error) { return mask.Not(dst, m) })
 	combine("mask.Transpose", func(dst, m, _ B) (B, error) { return mask.Transpose(dst, m) })
 	combine("mask.Slice", func(dst, m, _ B) (B, error) { return mask.Slice(dst, m, 1, 1, s.cols) })
+	combine("mask.Join", func(dst, m, n B) (B, error) { return mask.Join(dst, 1, m, n) })
 	o.array("mask.Nonzero", "", func(L) (L, error) { return mask.Nonzero(o.m) })
 	eachAxis(func(variant string, axis int) {
 		o.array("mask.Count", variant, func(dst L) (L, error) { return mask.Count(dst, o.m, axis) })

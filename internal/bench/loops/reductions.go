@@ -101,6 +101,13 @@ func addFloatReductions[T float](s *suite[T]) {
 		total, count := sumOfPresent(x)
 		return total / T(count)
 	})
+	s.reduction("Var", s.x, mat.Var[T], 0, nil, func(x []T) (squares T) {
+		mean := sum(x) / T(len(x))
+		for _, v := range x {
+			squares += (v - mean) * (v - mean)
+		}
+		return squares / T(len(x)-1)
+	})
 	s.reduction("LogSumExp", s.x, mat.LogSumExp[T], 0, nil, func(x []T) T {
 		peak, total := slices.Max(x), 0.0
 		for _, v := range x {

@@ -51,7 +51,11 @@ func TestInstructionsMeanWhatTheManualSays(t *testing.T) {
 		"ex2.approx.ftz.f32 %r0, 0fC2FE0000;":                             0,
 		"rcp.approx.ftz.f32 %r0, 0f00000001;":                             0x7f800000,
 
-		"rcp.approx.ftz.f64 %rd0, 0d3FF00000FFFFFFFF; mov.b64 {%r1, %r0}, %rd0;": 0x3ff00000,
+		"div.approx.f32 %r0, 0f7F000000, 0f7F000000;":                              0,
+		"rsqrt.approx.ftz.f32 %r0, 0f80000001;":                                    0xff800000,
+		"rsqrt.approx.ftz.f64 %rd0, 0d40100000FFFFFFFF; mov.b64 {%r1, %r0}, %rd0;": 0x3fe00000,
+		"rsqrt.approx.ftz.f64 %rd0, 0dBFF0000000000000; mov.b64 {%r1, %r0}, %rd0;": 0x7fffffff,
+		"rcp.approx.ftz.f64 %rd0, 0d3FF00000FFFFFFFF; mov.b64 {%r1, %r0}, %rd0;":   0x3ff00000,
 	} {
 		if got := r.run(code+"st.global.u32 [%out], %r0;", 1, 0)[0]; got != want {
 			t.Errorf("%s gives %#x, want %#x", code, got, want)

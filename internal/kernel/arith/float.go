@@ -15,6 +15,8 @@ var (
 	Floor = kernel.Unary{Float64: floor[float64], Float32: floor[float32], Vectors: &vectorFloor}
 	Ceil  = kernel.Unary{Float64: ceil[float64], Float32: ceil[float32], Vectors: &vectorCeil}
 	Round = kernel.Unary{Float64: round[float64], Float32: round[float32], Vectors: &vectorRound}
+	Trunc = kernel.Unary{Float64: trunc[float64], Float32: trunc[float32], Vectors: &vectorTrunc}
+	Sign  = kernel.Unary{Float64: sign[float64], Float32: sign[float32], Vectors: &vectorSign}
 )
 
 func floatAbs[T float](dst, a []T) {
@@ -50,5 +52,20 @@ func ceil[T float](dst, a []T) {
 func round[T float](dst, a []T) {
 	for i, x := range a[:len(dst)] {
 		dst[i] = T(math.RoundToEven(float64(x)))
+	}
+}
+
+func trunc[T float](dst, a []T) {
+	for i, x := range a[:len(dst)] {
+		dst[i] = T(math.Trunc(float64(x)))
+	}
+}
+
+func sign[T float](dst, a []T) {
+	for i, x := range a[:len(dst)] {
+		if math.Abs(float64(x)) > 0 {
+			x = T(math.Copysign(1, float64(x)))
+		}
+		dst[i] = x
 	}
 }

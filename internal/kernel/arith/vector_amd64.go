@@ -264,6 +264,28 @@ var vectorRound = kernel.Vectors{
 	},
 }
 
+var vectorTrunc = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   truncFloat64AVX2,
+		isa.AVX512: truncFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   truncFloat32AVX2,
+		isa.AVX512: truncFloat32AVX512,
+	},
+}
+
+var vectorSign = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   signFloat64AVX2,
+		isa.AVX512: signFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   signFloat32AVX2,
+		isa.AVX512: signFloat32AVX512,
+	},
+}
+
 var vectorNot = kernel.Vectors{
 	elem.Int32: {
 		isa.AVX2:   notInt32AVX2,
@@ -272,6 +294,39 @@ var vectorNot = kernel.Vectors{
 	elem.Int64: {
 		isa.AVX2:   notInt64AVX2,
 		isa.AVX512: notInt64AVX512,
+	},
+}
+
+var vectorNaNMaximum = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   naNMaximumFloat64AVX2,
+		isa.AVX512: naNMaximumFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   naNMaximumFloat32AVX2,
+		isa.AVX512: naNMaximumFloat32AVX512,
+	},
+}
+
+var vectorNaNMinimum = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   naNMinimumFloat64AVX2,
+		isa.AVX512: naNMinimumFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   naNMinimumFloat32AVX2,
+		isa.AVX512: naNMinimumFloat32AVX512,
+	},
+}
+
+var vectorFillNaN = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   fillNaNFloat64AVX2,
+		isa.AVX512: fillNaNFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   fillNaNFloat32AVX2,
+		isa.AVX512: fillNaNFloat32AVX512,
 	},
 }
 
@@ -624,6 +679,30 @@ func roundFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 func roundFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
+func truncFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func truncFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func truncFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func truncFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func signFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func signFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func signFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func signFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
 func notInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
@@ -634,6 +713,42 @@ func notInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func notInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMaximumFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMaximumFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMaximumFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMaximumFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMinimumFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMinimumFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMinimumFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMinimumFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func fillNaNFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func fillNaNFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func fillNaNFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func fillNaNFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func relativeChangeFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

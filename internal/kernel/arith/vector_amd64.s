@@ -8213,6 +8213,754 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
+// func truncFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·truncFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	VMOVUPS    64(DX)(CX*8), Y2
+	VMOVUPS    96(DX)(CX*8), Y3
+	VROUNDPD   $0x0b, Y0, Y0
+	VROUNDPD   $0x0b, Y1, Y1
+	VROUNDPD   $0x0b, Y2, Y2
+	VROUNDPD   $0x0b, Y3, Y3
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VROUNDPD   $0x0b, Y0, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back11
+
+// func truncFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·truncFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VMOVUPS     64(DX)(CX*8), Z1
+	VMOVUPS     128(DX)(CX*8), Z2
+	VMOVUPS     192(DX)(CX*8), Z3
+	VRNDSCALEPD $0x0b, Z0, Z0
+	VRNDSCALEPD $0x0b, Z1, Z1
+	VRNDSCALEPD $0x0b, Z2, Z2
+	VRNDSCALEPD $0x0b, Z3, Z3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z0
+	VRNDSCALEPD $0x0b, Z0, Z0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z2, 128(AX)(CX*8)
+	VMOVNTPS Z3, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*8)
+	JMP      back11
+
+// func truncFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·truncFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	VMOVUPS    64(DX)(CX*4), Y2
+	VMOVUPS    96(DX)(CX*4), Y3
+	VROUNDPS   $0x0b, Y0, Y0
+	VROUNDPS   $0x0b, Y1, Y1
+	VROUNDPS   $0x0b, Y2, Y2
+	VROUNDPS   $0x0b, Y3, Y3
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VROUNDPS   $0x0b, Y0, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
+
+// func truncFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·truncFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VMOVUPS     64(DX)(CX*4), Z1
+	VMOVUPS     128(DX)(CX*4), Z2
+	VMOVUPS     192(DX)(CX*4), Z3
+	VRNDSCALEPS $0x0b, Z0, Z0
+	VRNDSCALEPS $0x0b, Z1, Z1
+	VRNDSCALEPS $0x0b, Z2, Z2
+	VRNDSCALEPS $0x0b, Z3, Z3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z0
+	VRNDSCALEPS $0x0b, Z0, Z0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z2, 128(AX)(CX*4)
+	VMOVNTPS Z3, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*4)
+	JMP      back11
+
+// func signFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·signFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	VMOVUPS table7<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	VMOVUPS    64(DX)(CX*8), Y4
+	VMOVUPS    96(DX)(CX*8), Y5
+	VANDPS     Y1, Y2, Y6
+	VANDPS     Y1, Y3, Y7
+	VANDPS     Y1, Y4, Y8
+	VANDPS     Y1, Y5, Y9
+	VCMPPD     $0x1e, Y0, Y6, Y6
+	VCMPPD     $0x1e, Y0, Y7, Y7
+	VCMPPD     $0x1e, Y0, Y8, Y8
+	VCMPPD     $0x1e, Y0, Y9, Y9
+	VANDPS     table0<>+0(SB), Y2, Y10
+	VANDPS     table0<>+0(SB), Y3, Y11
+	VANDPS     table0<>+0(SB), Y4, Y12
+	VANDPS     table0<>+0(SB), Y5, Y13
+	VMOVUPS    table11<>+0(SB), Y14
+	VORPS      Y10, Y14, Y10
+	VORPS      Y11, Y14, Y11
+	VORPS      Y12, Y14, Y12
+	VORPS      Y13, Y14, Y13
+	VBLENDVPD  Y6, Y10, Y2, Y2
+	VBLENDVPD  Y7, Y11, Y3, Y3
+	VBLENDVPD  Y8, Y12, Y4, Y4
+	VBLENDVPD  Y9, Y13, Y5, Y5
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y2, (AX)(CX*8)
+	VMOVUPS Y3, 32(AX)(CX*8)
+	VMOVUPS Y4, 64(AX)(CX*8)
+	VMOVUPS Y5, 96(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VANDPS     Y1, Y2, Y3
+	VCMPPD     $0x1e, Y0, Y3, Y3
+	VANDPS     table0<>+0(SB), Y2, Y4
+	VMOVUPS    table11<>+0(SB), Y5
+	VORPS      Y4, Y5, Y4
+	VBLENDVPD  Y3, Y4, Y2, Y2
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y2, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y2, (AX)(CX*8)
+	VMOVNTPS Y3, 32(AX)(CX*8)
+	VMOVNTPS Y4, 64(AX)(CX*8)
+	VMOVNTPS Y5, 96(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y2, (AX)(CX*8)
+	JMP      back11
+
+// func signFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·signFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table12<>+0(SB), Z0
+	VMOVUPS table1<>+0(SB), Z1
+	VMOVUPS table6<>+0(SB), Z2
+	VMOVUPS table8<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	PREFETCHT0 1664(DX)(CX*8)
+	PREFETCHT0 1728(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z4
+	VMOVUPS    64(DX)(CX*8), Z5
+	VMOVUPS    128(DX)(CX*8), Z6
+	VMOVUPS    192(DX)(CX*8), Z7
+	VANDPS     Z3, Z4, Z8
+	VANDPS     Z3, Z5, Z9
+	VANDPS     Z3, Z6, Z10
+	VANDPS     Z3, Z7, Z11
+	VCMPPD     $0x1e, Z2, Z8, K1
+	VCMPPD     $0x1e, Z2, Z9, K2
+	VCMPPD     $0x1e, Z2, Z10, K3
+	VCMPPD     $0x1e, Z2, Z11, K4
+	VANDPS     Z1, Z4, Z8
+	VANDPS     Z1, Z5, Z9
+	VANDPS     Z1, Z6, Z10
+	VANDPS     Z1, Z7, Z11
+	VMOVUPS    Z0, Z12
+	VORPS      Z8, Z12, Z8
+	VORPS      Z9, Z12, Z9
+	VORPS      Z10, Z12, Z10
+	VORPS      Z11, Z12, Z11
+	VPBLENDMQ  Z8, Z4, K1, Z4
+	VPBLENDMQ  Z9, Z5, K2, Z5
+	VPBLENDMQ  Z10, Z6, K3, Z6
+	VPBLENDMQ  Z11, Z7, K4, Z7
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+	VMOVUPS Z6, 128(AX)(CX*8)
+	VMOVUPS Z7, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z4
+	VANDPS     Z3, Z4, Z5
+	VCMPPD     $0x1e, Z2, Z5, K1
+	VANDPS     Z1, Z4, Z5
+	VMOVUPS    Z0, Z6
+	VORPS      Z5, Z6, Z5
+	VPBLENDMQ  Z5, Z4, K1, Z4
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z4, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z4, (AX)(CX*8)
+	VMOVNTPS Z5, 64(AX)(CX*8)
+	VMOVNTPS Z6, 128(AX)(CX*8)
+	VMOVNTPS Z7, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z4, (AX)(CX*8)
+	JMP      back11
+
+// func signFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·signFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table4<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y2
+	VMOVUPS    32(DX)(CX*4), Y3
+	VMOVUPS    64(DX)(CX*4), Y4
+	VMOVUPS    96(DX)(CX*4), Y5
+	VANDPS     Y1, Y2, Y6
+	VANDPS     Y1, Y3, Y7
+	VANDPS     Y1, Y4, Y8
+	VANDPS     Y1, Y5, Y9
+	VCMPPS     $0x1e, Y0, Y6, Y6
+	VCMPPS     $0x1e, Y0, Y7, Y7
+	VCMPPS     $0x1e, Y0, Y8, Y8
+	VCMPPS     $0x1e, Y0, Y9, Y9
+	VANDPS     table2<>+0(SB), Y2, Y10
+	VANDPS     table2<>+0(SB), Y3, Y11
+	VANDPS     table2<>+0(SB), Y4, Y12
+	VANDPS     table2<>+0(SB), Y5, Y13
+	VMOVUPS    table13<>+0(SB), Y14
+	VORPS      Y10, Y14, Y10
+	VORPS      Y11, Y14, Y11
+	VORPS      Y12, Y14, Y12
+	VORPS      Y13, Y14, Y13
+	VBLENDVPS  Y6, Y10, Y2, Y2
+	VBLENDVPS  Y7, Y11, Y3, Y3
+	VBLENDVPS  Y8, Y12, Y4, Y4
+	VBLENDVPS  Y9, Y13, Y5, Y5
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y2, (AX)(CX*4)
+	VMOVUPS Y3, 32(AX)(CX*4)
+	VMOVUPS Y4, 64(AX)(CX*4)
+	VMOVUPS Y5, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y2
+	VANDPS     Y1, Y2, Y3
+	VCMPPS     $0x1e, Y0, Y3, Y3
+	VANDPS     table2<>+0(SB), Y2, Y4
+	VMOVUPS    table13<>+0(SB), Y5
+	VORPS      Y4, Y5, Y4
+	VBLENDVPS  Y3, Y4, Y2, Y2
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y2, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y2, (AX)(CX*4)
+	VMOVNTPS Y3, 32(AX)(CX*4)
+	VMOVNTPS Y4, 64(AX)(CX*4)
+	VMOVNTPS Y5, 96(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y2, (AX)(CX*4)
+	JMP      back11
+
+// func signFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·signFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table14<>+0(SB), Z0
+	VMOVUPS table3<>+0(SB), Z1
+	VMOVUPS table6<>+0(SB), Z2
+	VMOVUPS table10<>+0(SB), Z3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	PREFETCHT0 1664(DX)(CX*4)
+	PREFETCHT0 1728(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z4
+	VMOVUPS    64(DX)(CX*4), Z5
+	VMOVUPS    128(DX)(CX*4), Z6
+	VMOVUPS    192(DX)(CX*4), Z7
+	VANDPS     Z3, Z4, Z8
+	VANDPS     Z3, Z5, Z9
+	VANDPS     Z3, Z6, Z10
+	VANDPS     Z3, Z7, Z11
+	VCMPPS     $0x1e, Z2, Z8, K1
+	VCMPPS     $0x1e, Z2, Z9, K2
+	VCMPPS     $0x1e, Z2, Z10, K3
+	VCMPPS     $0x1e, Z2, Z11, K4
+	VANDPS     Z1, Z4, Z8
+	VANDPS     Z1, Z5, Z9
+	VANDPS     Z1, Z6, Z10
+	VANDPS     Z1, Z7, Z11
+	VMOVUPS    Z0, Z12
+	VORPS      Z8, Z12, Z8
+	VORPS      Z9, Z12, Z9
+	VORPS      Z10, Z12, Z10
+	VORPS      Z11, Z12, Z11
+	VPBLENDMD  Z8, Z4, K1, Z4
+	VPBLENDMD  Z9, Z5, K2, Z5
+	VPBLENDMD  Z10, Z6, K3, Z6
+	VPBLENDMD  Z11, Z7, K4, Z7
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS Z5, 64(AX)(CX*4)
+	VMOVUPS Z6, 128(AX)(CX*4)
+	VMOVUPS Z7, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z4
+	VANDPS     Z3, Z4, Z5
+	VCMPPS     $0x1e, Z2, Z5, K1
+	VANDPS     Z1, Z4, Z5
+	VMOVUPS    Z0, Z6
+	VORPS      Z5, Z6, Z5
+	VPBLENDMD  Z5, Z4, K1, Z4
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z4, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z4, (AX)(CX*4)
+	VMOVNTPS Z5, 64(AX)(CX*4)
+	VMOVNTPS Z6, 128(AX)(CX*4)
+	VMOVNTPS Z7, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z4, (AX)(CX*4)
+	JMP      back11
+
 // func notInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
@@ -8555,6 +9303,1138 @@ aside10:
 	TESTQ    $0x0000003f, SI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
+	JMP      back11
+
+// func naNMaximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·naNMaximumFloat64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    32(DX)(CX*8), Y2
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y3
+	VMOVUPS    32(BX)(CX*8), Y4
+	VCMPPD     $0x03, Y3, Y3, Y5
+	VCMPPD     $0x03, Y4, Y4, Y6
+	VBLENDVPD  Y5, Y1, Y3, Y3
+	VBLENDVPD  Y6, Y2, Y4, Y4
+	VCMPPD     $0x03, Y1, Y1, Y5
+	VCMPPD     $0x03, Y2, Y2, Y6
+	VBLENDVPD  Y5, Y3, Y1, Y1
+	VBLENDVPD  Y6, Y4, Y2, Y2
+	VMAXPD     Y3, Y1, Y5
+	VMAXPD     Y4, Y2, Y6
+	VMAXPD     Y1, Y3, Y1
+	VMAXPD     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VORPS      Y2, Y6, Y4
+	VXORPS     Y1, Y5, Y1
+	VXORPS     Y2, Y6, Y2
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDNPS    Y3, Y1, Y1
+	VANDNPS    Y4, Y2, Y2
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+
+back6:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VCMPPD     $0x03, Y2, Y2, Y3
+	VBLENDVPD  Y3, Y1, Y2, Y2
+	VCMPPD     $0x03, Y1, Y1, Y3
+	VBLENDVPD  Y3, Y2, Y1, Y1
+	VMAXPD     Y2, Y1, Y3
+	VMAXPD     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y2
+	VXORPS     Y1, Y3, Y1
+	VANDPS     Y0, Y1, Y1
+	VANDNPS    Y2, Y1, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y1, (AX)(CX*8)
+	JMP      back11
+
+// func naNMaximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·naNMaximumFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table1<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z3
+	VMOVUPS    64(BX)(CX*8), Z4
+	VCMPPD     $0x03, Z3, Z3, K1
+	VCMPPD     $0x03, Z4, Z4, K2
+	VPBLENDMQ  Z1, Z3, K1, Z3
+	VPBLENDMQ  Z2, Z4, K2, Z4
+	VCMPPD     $0x03, Z1, Z1, K1
+	VCMPPD     $0x03, Z2, Z2, K2
+	VPBLENDMQ  Z3, Z1, K1, Z1
+	VPBLENDMQ  Z4, Z2, K2, Z2
+	VMAXPD     Z3, Z1, Z5
+	VMAXPD     Z4, Z2, Z6
+	VMAXPD     Z1, Z3, Z1
+	VMAXPD     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VORPS      Z2, Z6, Z4
+	VXORPS     Z1, Z5, Z1
+	VXORPS     Z2, Z6, Z2
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDNPS    Z3, Z1, Z1
+	VANDNPS    Z4, Z2, Z2
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VCMPPD     $0x03, Z2, Z2, K1
+	VPBLENDMQ  Z1, Z2, K1, Z2
+	VCMPPD     $0x03, Z1, Z1, K1
+	VPBLENDMQ  Z2, Z1, K1, Z1
+	VMAXPD     Z2, Z1, Z3
+	VMAXPD     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z2
+	VXORPS     Z1, Z3, Z1
+	VANDPS     Z0, Z1, Z1
+	VANDNPS    Z2, Z1, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z1, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z1, (AX)(CX*8)
+	JMP      back11
+
+// func naNMaximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·naNMaximumFloat32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table2<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    32(DX)(CX*4), Y2
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y3
+	VMOVUPS    32(BX)(CX*4), Y4
+	VCMPPS     $0x03, Y3, Y3, Y5
+	VCMPPS     $0x03, Y4, Y4, Y6
+	VBLENDVPS  Y5, Y1, Y3, Y3
+	VBLENDVPS  Y6, Y2, Y4, Y4
+	VCMPPS     $0x03, Y1, Y1, Y5
+	VCMPPS     $0x03, Y2, Y2, Y6
+	VBLENDVPS  Y5, Y3, Y1, Y1
+	VBLENDVPS  Y6, Y4, Y2, Y2
+	VMAXPS     Y3, Y1, Y5
+	VMAXPS     Y4, Y2, Y6
+	VMAXPS     Y1, Y3, Y1
+	VMAXPS     Y2, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VORPS      Y2, Y6, Y4
+	VXORPS     Y1, Y5, Y1
+	VXORPS     Y2, Y6, Y2
+	VANDPS     Y0, Y1, Y1
+	VANDPS     Y0, Y2, Y2
+	VANDNPS    Y3, Y1, Y1
+	VANDNPS    Y4, Y2, Y2
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VCMPPS     $0x03, Y2, Y2, Y3
+	VBLENDVPS  Y3, Y1, Y2, Y2
+	VCMPPS     $0x03, Y1, Y1, Y3
+	VBLENDVPS  Y3, Y2, Y1, Y1
+	VMAXPS     Y2, Y1, Y3
+	VMAXPS     Y1, Y2, Y1
+	VORPS      Y1, Y3, Y2
+	VXORPS     Y1, Y3, Y1
+	VANDPS     Y0, Y1, Y1
+	VANDNPS    Y2, Y1, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y1, (AX)(CX*4)
+	JMP      back11
+
+// func naNMaximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·naNMaximumFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table3<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z3
+	VMOVUPS    64(BX)(CX*4), Z4
+	VCMPPS     $0x03, Z3, Z3, K1
+	VCMPPS     $0x03, Z4, Z4, K2
+	VPBLENDMD  Z1, Z3, K1, Z3
+	VPBLENDMD  Z2, Z4, K2, Z4
+	VCMPPS     $0x03, Z1, Z1, K1
+	VCMPPS     $0x03, Z2, Z2, K2
+	VPBLENDMD  Z3, Z1, K1, Z1
+	VPBLENDMD  Z4, Z2, K2, Z2
+	VMAXPS     Z3, Z1, Z5
+	VMAXPS     Z4, Z2, Z6
+	VMAXPS     Z1, Z3, Z1
+	VMAXPS     Z2, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VORPS      Z2, Z6, Z4
+	VXORPS     Z1, Z5, Z1
+	VXORPS     Z2, Z6, Z2
+	VANDPS     Z0, Z1, Z1
+	VANDPS     Z0, Z2, Z2
+	VANDNPS    Z3, Z1, Z1
+	VANDNPS    Z4, Z2, Z2
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VCMPPS     $0x03, Z2, Z2, K1
+	VPBLENDMD  Z1, Z2, K1, Z2
+	VCMPPS     $0x03, Z1, Z1, K1
+	VPBLENDMD  Z2, Z1, K1, Z1
+	VMAXPS     Z2, Z1, Z3
+	VMAXPS     Z1, Z2, Z1
+	VORPS      Z1, Z3, Z2
+	VXORPS     Z1, Z3, Z1
+	VANDPS     Z0, Z1, Z1
+	VANDNPS    Z2, Z1, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z1, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z1, (AX)(CX*4)
+	JMP      back11
+
+// func naNMinimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·naNMinimumFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VCMPPD     $0x03, Y2, Y2, Y4
+	VCMPPD     $0x03, Y3, Y3, Y5
+	VBLENDVPD  Y4, Y0, Y2, Y2
+	VBLENDVPD  Y5, Y1, Y3, Y3
+	VCMPPD     $0x03, Y0, Y0, Y4
+	VCMPPD     $0x03, Y1, Y1, Y5
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VBLENDVPD  Y5, Y3, Y1, Y1
+	VMINPD     Y2, Y0, Y4
+	VMINPD     Y3, Y1, Y5
+	VMINPD     Y0, Y2, Y0
+	VMINPD     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y0
+	VORPS      Y1, Y5, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VCMPPD     $0x03, Y1, Y1, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y1
+	VCMPPD     $0x03, Y0, Y0, Y2
+	VBLENDVPD  Y2, Y1, Y0, Y0
+	VMINPD     Y1, Y0, Y2
+	VMINPD     Y0, Y1, Y0
+	VORPS      Y0, Y2, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back11
+
+// func naNMinimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·naNMinimumFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VCMPPD     $0x03, Z2, Z2, K1
+	VCMPPD     $0x03, Z3, Z3, K2
+	VPBLENDMQ  Z0, Z2, K1, Z2
+	VPBLENDMQ  Z1, Z3, K2, Z3
+	VCMPPD     $0x03, Z0, Z0, K1
+	VCMPPD     $0x03, Z1, Z1, K2
+	VPBLENDMQ  Z2, Z0, K1, Z0
+	VPBLENDMQ  Z3, Z1, K2, Z1
+	VMINPD     Z2, Z0, Z4
+	VMINPD     Z3, Z1, Z5
+	VMINPD     Z0, Z2, Z0
+	VMINPD     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z0
+	VORPS      Z1, Z5, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VCMPPD     $0x03, Z1, Z1, K1
+	VPBLENDMQ  Z0, Z1, K1, Z1
+	VCMPPD     $0x03, Z0, Z0, K1
+	VPBLENDMQ  Z1, Z0, K1, Z0
+	VMINPD     Z1, Z0, Z2
+	VMINPD     Z0, Z1, Z0
+	VORPS      Z0, Z2, Z0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*8)
+	JMP      back11
+
+// func naNMinimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·naNMinimumFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VCMPPS     $0x03, Y2, Y2, Y4
+	VCMPPS     $0x03, Y3, Y3, Y5
+	VBLENDVPS  Y4, Y0, Y2, Y2
+	VBLENDVPS  Y5, Y1, Y3, Y3
+	VCMPPS     $0x03, Y0, Y0, Y4
+	VCMPPS     $0x03, Y1, Y1, Y5
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y5, Y3, Y1, Y1
+	VMINPS     Y2, Y0, Y4
+	VMINPS     Y3, Y1, Y5
+	VMINPS     Y0, Y2, Y0
+	VMINPS     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y0
+	VORPS      Y1, Y5, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VCMPPS     $0x03, Y1, Y1, Y2
+	VBLENDVPS  Y2, Y0, Y1, Y1
+	VCMPPS     $0x03, Y0, Y0, Y2
+	VBLENDVPS  Y2, Y1, Y0, Y0
+	VMINPS     Y1, Y0, Y2
+	VMINPS     Y0, Y1, Y0
+	VORPS      Y0, Y2, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
+
+// func naNMinimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·naNMinimumFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VCMPPS     $0x03, Z2, Z2, K1
+	VCMPPS     $0x03, Z3, Z3, K2
+	VPBLENDMD  Z0, Z2, K1, Z2
+	VPBLENDMD  Z1, Z3, K2, Z3
+	VCMPPS     $0x03, Z0, Z0, K1
+	VCMPPS     $0x03, Z1, Z1, K2
+	VPBLENDMD  Z2, Z0, K1, Z0
+	VPBLENDMD  Z3, Z1, K2, Z1
+	VMINPS     Z2, Z0, Z4
+	VMINPS     Z3, Z1, Z5
+	VMINPS     Z0, Z2, Z0
+	VMINPS     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z0
+	VORPS      Z1, Z5, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VCMPPS     $0x03, Z1, Z1, K1
+	VPBLENDMD  Z0, Z1, K1, Z1
+	VCMPPS     $0x03, Z0, Z0, K1
+	VPBLENDMD  Z1, Z0, K1, Z0
+	VMINPS     Z1, Z0, Z2
+	VMINPS     Z0, Z1, Z0
+	VORPS      Z0, Z2, Z0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*4)
+	JMP      back11
+
+// func fillNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·fillNaNFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VCMPPD     $0x03, Y0, Y0, Y4
+	VCMPPD     $0x03, Y1, Y1, Y5
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VBLENDVPD  Y5, Y3, Y1, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back6:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y1
+	VCMPPD     $0x03, Y0, Y0, Y2
+	VBLENDVPD  Y2, Y1, Y0, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back11
+
+// func fillNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·fillNaNFloat64AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    64(DX)(CX*8), Z1
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z2
+	VMOVUPS    64(BX)(CX*8), Z3
+	VCMPPD     $0x03, Z0, Z0, K1
+	VCMPPD     $0x03, Z1, Z1, K2
+	VPBLENDMQ  Z2, Z0, K1, Z0
+	VPBLENDMQ  Z3, Z1, K2, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z0
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z1
+	VCMPPD     $0x03, Z0, Z0, K1
+	VPBLENDMQ  Z1, Z0, K1, Z0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, 64(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*8)
+	JMP      back11
+
+// func fillNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, MMX+
+TEXT ·fillNaNFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VCMPPS     $0x03, Y0, Y0, Y4
+	VCMPPS     $0x03, Y1, Y1, Y5
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y5, Y3, Y1, Y1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y1
+	VCMPPS     $0x03, Y0, Y0, Y2
+	VBLENDVPS  Y2, Y1, Y0, Y0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
+
+// func fillNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512F, MMX+
+TEXT ·fillNaNFloat32AVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    64(DX)(CX*4), Z1
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z2
+	VMOVUPS    64(BX)(CX*4), Z3
+	VCMPPS     $0x03, Z0, Z0, K1
+	VCMPPS     $0x03, Z1, Z1, K2
+	VPBLENDMD  Z2, Z0, K1, Z0
+	VPBLENDMD  Z3, Z1, K2, Z1
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside5
+
+cached4:
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z0
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z1
+	VCMPPS     $0x03, Z0, Z0, K1
+	VPBLENDMD  Z1, Z0, K1, Z0
+	CMPB       nonTemporal+112(FP), $0x00
+	JNE        aside10
+
+cached9:
+	VMOVUPS Z0, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, 64(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
 
 // func relativeChangeFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int

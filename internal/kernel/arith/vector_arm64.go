@@ -211,12 +211,57 @@ var vectorRound = kernel.Vectors{
 	},
 }
 
+var vectorTrunc = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: truncFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: truncFloat32NEON,
+	},
+}
+
+var vectorSign = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: signFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: signFloat32NEON,
+	},
+}
+
 var vectorNot = kernel.Vectors{
 	elem.Int32: {
 		isa.NEON: notInt32NEON,
 	},
 	elem.Int64: {
 		isa.NEON: notInt64NEON,
+	},
+}
+
+var vectorNaNMaximum = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: naNMaximumFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: naNMaximumFloat32NEON,
+	},
+}
+
+var vectorNaNMinimum = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: naNMinimumFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: naNMinimumFloat32NEON,
+	},
+}
+
+var vectorFillNaN = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: fillNaNFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: fillNaNFloat32NEON,
 	},
 }
 
@@ -404,10 +449,40 @@ func roundFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 func roundFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
+func truncFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func truncFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func signFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func signFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
 func notInt32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func notInt64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMaximumFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMaximumFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMinimumFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func naNMinimumFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func fillNaNFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func fillNaNFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func relativeChangeFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

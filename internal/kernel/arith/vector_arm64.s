@@ -1491,13 +1491,17 @@ DATA constants<>+32(SB)/8, $0x3ff0000000000000
 DATA constants<>+40(SB)/8, $0x3ff0000000000000
 DATA constants<>+48(SB)/8, $0x3f8000003f800000
 DATA constants<>+56(SB)/8, $0x3f8000003f800000
-DATA constants<>+64(SB)/8, $0x0004000000000000
-DATA constants<>+72(SB)/8, $0x0004000000000000
-DATA constants<>+80(SB)/8, $0x0000000000000000
-DATA constants<>+88(SB)/8, $0x0000000000000000
-DATA constants<>+96(SB)/8, $0x4338000000000000
-DATA constants<>+104(SB)/8, $0x4338000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $112
+DATA constants<>+64(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0x0000000000000000
+DATA constants<>+80(SB)/8, $0x8000000000000000
+DATA constants<>+88(SB)/8, $0x8000000000000000
+DATA constants<>+96(SB)/8, $0x8000000080000000
+DATA constants<>+104(SB)/8, $0x8000000080000000
+DATA constants<>+112(SB)/8, $0x0004000000000000
+DATA constants<>+120(SB)/8, $0x0004000000000000
+DATA constants<>+128(SB)/8, $0x4338000000000000
+DATA constants<>+136(SB)/8, $0x4338000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $144
 
 // func shiftLeftInt64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·shiftLeftInt64NEON(SB), NOSPLIT, $0-128
@@ -2533,6 +2537,238 @@ done5:
 	MOVD R1, ret+120(FP)
 	RET
 
+// func truncFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·truncFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD hi+104(FP), R3
+	MOVD $8(R1), R6
+	CMP  R3, R6
+	BGT  done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	WORD  $0x4ee19800 // frintz v0.2d, v0.2d
+	WORD  $0x4ee19821 // frintz v1.2d, v1.2d
+	WORD  $0x4ee19842 // frintz v2.2d, v2.2d
+	WORD  $0x4ee19863 // frintz v3.2d, v3.2d
+	ADD   R1<<3, R0, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F0
+	WORD  $0x4ee19800 // frintz v0.2d, v0.2d
+	ADD   R1<<3, R0, R20
+	FMOVQ F0, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func truncFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·truncFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD hi+104(FP), R3
+	MOVD $16(R1), R6
+	CMP  R3, R6
+	BGT  done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	WORD  $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD  $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD  $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD  $0x4ea19863 // frintz v3.4s, v3.4s
+	ADD   R1<<2, R0, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F0
+	WORD  $0x4ea19800 // frintz v0.4s, v0.4s
+	ADD   R1<<2, R0, R20
+	FMOVQ F0, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func signFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·signFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 32(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 64(R25), F2
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F3, F4)
+	FLDPQ 32(R19), (F5, F6)
+	WORD  $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD  $0x4ee0f888 // fabs v8.2d, v4.2d
+	WORD  $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD  $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD  $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	WORD  $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
+	WORD  $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
+	WORD  $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
+	WORD  $0x4e211c6b // and v11.16b, v3.16b, v1.16b
+	WORD  $0x4e211c8c // and v12.16b, v4.16b, v1.16b
+	WORD  $0x4e211cad // and v13.16b, v5.16b, v1.16b
+	WORD  $0x4e211cce // and v14.16b, v6.16b, v1.16b
+	WORD  $0x4eab1c0b // orr v11.16b, v0.16b, v11.16b
+	WORD  $0x4eac1c0c // orr v12.16b, v0.16b, v12.16b
+	WORD  $0x4ead1c0d // orr v13.16b, v0.16b, v13.16b
+	WORD  $0x4eae1c0e // orr v14.16b, v0.16b, v14.16b
+	WORD  $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD  $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F7, F8), 0(R20)
+	FSTPQ (F9, F10), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F3
+	WORD  $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD  $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	WORD  $0x4e211c65 // and v5.16b, v3.16b, v1.16b
+	WORD  $0x4ea51c05 // orr v5.16b, v0.16b, v5.16b
+	WORD  $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F4, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func signFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·signFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 48(R25), F0
+	FMOVQ 96(R25), F1
+	FMOVQ 64(R25), F2
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F3, F4)
+	FLDPQ 32(R19), (F5, F6)
+	WORD  $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD  $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD  $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD  $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD  $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD  $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
+	WORD  $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
+	WORD  $0x6ea2e54a // fcmgt v10.4s, v10.4s, v2.4s
+	WORD  $0x4e211c6b // and v11.16b, v3.16b, v1.16b
+	WORD  $0x4e211c8c // and v12.16b, v4.16b, v1.16b
+	WORD  $0x4e211cad // and v13.16b, v5.16b, v1.16b
+	WORD  $0x4e211cce // and v14.16b, v6.16b, v1.16b
+	WORD  $0x4eab1c0b // orr v11.16b, v0.16b, v11.16b
+	WORD  $0x4eac1c0c // orr v12.16b, v0.16b, v12.16b
+	WORD  $0x4ead1c0d // orr v13.16b, v0.16b, v13.16b
+	WORD  $0x4eae1c0e // orr v14.16b, v0.16b, v14.16b
+	WORD  $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD  $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
+	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD  $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F7, F8), 0(R20)
+	FSTPQ (F9, F10), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F3
+	WORD  $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD  $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD  $0x4e211c65 // and v5.16b, v3.16b, v1.16b
+	WORD  $0x4ea51c05 // orr v5.16b, v0.16b, v5.16b
+	WORD  $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F4, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
 // func notInt32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·notInt32NEON(SB), NOSPLIT, $0-128
 	MOVD dst_base+0(FP), R0
@@ -2619,6 +2855,408 @@ loop4:
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R6
 	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func naNMaximumFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·naNMaximumFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $8(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<3, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD  $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
+	WORD  $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD  $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD  $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
+	WORD  $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
+	WORD  $0x4e68f480 // fmax v0.2d, v4.2d, v8.2d
+	WORD  $0x4e69f4a1 // fmax v1.2d, v5.2d, v9.2d
+	WORD  $0x4e6af4c2 // fmax v2.2d, v6.2d, v10.2d
+	WORD  $0x4e6bf4e3 // fmax v3.2d, v7.2d, v11.2d
+	ADD   R1<<3, R0, R21
+	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F2, F3), 32(R21)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<3, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD  $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD  $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD  $0x4e62f420 // fmax v0.2d, v1.2d, v2.2d
+	ADD   R1<<3, R0, R21
+	FMOVQ F0, 0(R21)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func naNMaximumFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·naNMaximumFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $16(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<2, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
+	WORD  $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD  $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD  $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD  $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD  $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD  $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD  $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD  $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD  $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD  $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
+	WORD  $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
+	WORD  $0x4e28f480 // fmax v0.4s, v4.4s, v8.4s
+	WORD  $0x4e29f4a1 // fmax v1.4s, v5.4s, v9.4s
+	WORD  $0x4e2af4c2 // fmax v2.4s, v6.4s, v10.4s
+	WORD  $0x4e2bf4e3 // fmax v3.4s, v7.4s, v11.4s
+	ADD   R1<<2, R0, R21
+	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F2, F3), 32(R21)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<2, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD  $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD  $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD  $0x4e22f420 // fmax v0.4s, v1.4s, v2.4s
+	ADD   R1<<2, R0, R21
+	FMOVQ F0, 0(R21)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func naNMinimumFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·naNMinimumFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $8(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<3, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD  $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
+	WORD  $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD  $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD  $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
+	WORD  $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
+	WORD  $0x4ee8f480 // fmin v0.2d, v4.2d, v8.2d
+	WORD  $0x4ee9f4a1 // fmin v1.2d, v5.2d, v9.2d
+	WORD  $0x4eeaf4c2 // fmin v2.2d, v6.2d, v10.2d
+	WORD  $0x4eebf4e3 // fmin v3.2d, v7.2d, v11.2d
+	ADD   R1<<3, R0, R21
+	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F2, F3), 32(R21)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<3, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD  $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD  $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD  $0x4ee2f420 // fmin v0.2d, v1.2d, v2.2d
+	ADD   R1<<3, R0, R21
+	FMOVQ F0, 0(R21)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func naNMinimumFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·naNMinimumFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $16(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<2, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
+	WORD  $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD  $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD  $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD  $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD  $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD  $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD  $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD  $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD  $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD  $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
+	WORD  $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
+	WORD  $0x4ea8f480 // fmin v0.4s, v4.4s, v8.4s
+	WORD  $0x4ea9f4a1 // fmin v1.4s, v5.4s, v9.4s
+	WORD  $0x4eaaf4c2 // fmin v2.4s, v6.4s, v10.4s
+	WORD  $0x4eabf4e3 // fmin v3.4s, v7.4s, v11.4s
+	ADD   R1<<2, R0, R21
+	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F2, F3), 32(R21)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<2, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD  $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD  $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD  $0x4ea2f420 // fmin v0.4s, v1.4s, v2.4s
+	ADD   R1<<2, R0, R21
+	FMOVQ F0, 0(R21)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func fillNaNFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·fillNaNFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $8(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<3, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD  $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	ADD   R1<<3, R0, R21
+	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F10, F11), 32(R21)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<3, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	ADD   R1<<3, R0, R21
+	FMOVQ F2, 0(R21)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func fillNaNFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·fillNaNFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD dst_base+0(FP), R0
+	MOVD lo+96(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $16(R1), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	ADD   R1<<2, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD  $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD  $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD  $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD  $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD  $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	ADD   R1<<2, R0, R21
+	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F10, F11), 32(R21)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R1<<2, R3, R20
+	FMOVQ 0(R20), F1
+	WORD  $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	ADD   R1<<2, R0, R21
+	FMOVQ F2, 0(R21)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	CMP   R6, R7
 	BLE   loop4
 
 done5:
@@ -3143,9 +3781,8 @@ done5:
 // func floorDivInt64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·floorDivInt64NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
-	FMOVQ 96(R25), F2
+	FMOVQ 64(R25), F0
+	FLDPQ 112(R25), (F1, F2)
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2

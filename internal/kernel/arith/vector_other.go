@@ -27,7 +27,12 @@ var (
 	vectorFloor          kernel.Vectors
 	vectorCeil           kernel.Vectors
 	vectorRound          kernel.Vectors
+	vectorTrunc          kernel.Vectors
+	vectorSign           kernel.Vectors
 	vectorNot            kernel.Vectors
+	vectorNaNMaximum     kernel.Vectors
+	vectorNaNMinimum     kernel.Vectors
+	vectorFillNaN        kernel.Vectors
 	vectorRelativeChange kernel.Vectors
 	vectorClamp          kernel.Vectors
 	vectorFloorDiv       kernel.Vectors

@@ -87,6 +87,127 @@ var vectorLog = kernel.Vectors{
 	},
 }
 
+var vectorLog2 = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   log2Float64AVX2,
+		isa.AVX512: log2Float64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   log2Float32AVX2,
+		isa.AVX512: log2Float32AVX512,
+	},
+}
+
+var vectorLog10 = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   log10Float64AVX2,
+		isa.AVX512: log10Float64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   log10Float32AVX2,
+		isa.AVX512: log10Float32AVX512,
+	},
+}
+
+var vectorLog1p = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   log1pFloat64AVX2,
+		isa.AVX512: log1pFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   log1pFloat32AVX2,
+		isa.AVX512: log1pFloat32AVX512,
+	},
+}
+
+var vectorExpm1 = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   expm1Float64AVX2,
+		isa.AVX512: expm1Float64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   expm1Float32AVX2,
+		isa.AVX512: expm1Float32AVX512,
+	},
+}
+
+var vectorSinh = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   sinhFloat64AVX2,
+		isa.AVX512: sinhFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   sinhFloat32AVX2,
+		isa.AVX512: sinhFloat32AVX512,
+	},
+}
+
+var vectorCosh = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   coshFloat64AVX2,
+		isa.AVX512: coshFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   coshFloat32AVX2,
+		isa.AVX512: coshFloat32AVX512,
+	},
+}
+
+var vectorErf = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   erfFloat64AVX2,
+		isa.AVX512: erfFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   erfFloat32AVX2,
+		isa.AVX512: erfFloat32AVX512,
+	},
+}
+
+var vectorAsin = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   asinFloat64AVX2,
+		isa.AVX512: asinFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   asinFloat32AVX2,
+		isa.AVX512: asinFloat32AVX512,
+	},
+}
+
+var vectorAcos = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   acosFloat64AVX2,
+		isa.AVX512: acosFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   acosFloat32AVX2,
+		isa.AVX512: acosFloat32AVX512,
+	},
+}
+
+var vectorAtan = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   atanFloat64AVX2,
+		isa.AVX512: atanFloat64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   atanFloat32AVX2,
+		isa.AVX512: atanFloat32AVX512,
+	},
+}
+
+var vectorAtan2 = kernel.Vectors{
+	elem.Float64: {
+		isa.AVX2:   atan2Float64AVX2,
+		isa.AVX512: atan2Float64AVX512,
+	},
+	elem.Float32: {
+		isa.AVX2:   atan2Float32AVX2,
+		isa.AVX512: atan2Float32AVX512,
+	},
+}
+
 var largestAngle float64 = 1.099511627776e+12
 
 var vectorSin = kernel.Vectors{
@@ -216,6 +337,138 @@ func logFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func logFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log2Float64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log2Float64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log2Float32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log2Float32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log10Float64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log10Float64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log10Float32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log10Float32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log1pFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log1pFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log1pFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log1pFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func expm1Float64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func expm1Float64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func expm1Float32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func expm1Float32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func sinhFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func sinhFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func sinhFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func sinhFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func coshFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func coshFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func coshFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func coshFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func erfFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func erfFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func erfFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func erfFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func asinFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func asinFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func asinFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func asinFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func acosFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func acosFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func acosFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func acosFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atanFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atanFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atanFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atanFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atan2Float64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atan2Float64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atan2Float32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atan2Float32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func sinFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

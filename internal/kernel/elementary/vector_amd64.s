@@ -9308,11 +9308,13368 @@ DATA table251<>+48(SB)/8, $0x7fc000007fc00000
 DATA table251<>+56(SB)/8, $0x7fc000007fc00000
 GLOBL table251<>(SB), RODATA|NOPTR, $64
 
+// func log2Float64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log2Float64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table16<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y1
+	VMOVUPS     32(DX)(CX*8), Y2
+	VCMPPD      $0x1d, table188<>+0(SB), Y1, Y3
+	VCMPPD      $0x1d, table188<>+0(SB), Y2, Y4
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y5
+	VCMPPD      $0x11, table189<>+0(SB), Y2, Y6
+	VANDPS      Y5, Y3, Y3
+	VANDPS      Y6, Y4, Y4
+	VANDPS      Y4, Y3, Y3
+	VMOVMSKPD   Y3, SI
+	CMPL        SI, $0x0000000f
+	JNE         aside4
+	VPADDQ      table190<>+0(SB), Y1, Y1
+	VPADDQ      table190<>+0(SB), Y2, Y2
+	VPAND       table191<>+0(SB), Y1, Y3
+	VPAND       table191<>+0(SB), Y2, Y4
+	VPADDQ      table192<>+0(SB), Y3, Y3
+	VPADDQ      table192<>+0(SB), Y4, Y4
+	VSUBPD      Y0, Y3, Y3
+	VSUBPD      Y0, Y4, Y4
+	VPSRLQ      $0x34, Y1, Y1
+	VPSRLQ      $0x34, Y2, Y2
+	VPOR        table193<>+0(SB), Y1, Y1
+	VPOR        table193<>+0(SB), Y2, Y2
+	VSUBPD      table61<>+0(SB), Y1, Y1
+	VSUBPD      table61<>+0(SB), Y2, Y2
+	VADDPD      table62<>+0(SB), Y3, Y5
+	VADDPD      table62<>+0(SB), Y4, Y6
+	VDIVPD      Y5, Y3, Y5
+	VDIVPD      Y6, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y6, Y6, Y8
+	VMOVUPS     table195<>+0(SB), Y9
+	VMOVUPS     table195<>+0(SB), Y10
+	VFMADD213PD table196<>+0(SB), Y7, Y9
+	VFMADD213PD table196<>+0(SB), Y8, Y10
+	VFMADD213PD table197<>+0(SB), Y7, Y9
+	VFMADD213PD table197<>+0(SB), Y8, Y10
+	VFMADD213PD table198<>+0(SB), Y7, Y9
+	VFMADD213PD table198<>+0(SB), Y8, Y10
+	VFMADD213PD table199<>+0(SB), Y7, Y9
+	VFMADD213PD table199<>+0(SB), Y8, Y10
+	VFMADD213PD table200<>+0(SB), Y7, Y9
+	VFMADD213PD table200<>+0(SB), Y8, Y10
+	VFMADD213PD table201<>+0(SB), Y7, Y9
+	VFMADD213PD table201<>+0(SB), Y8, Y10
+	VXORPS      table63<>+0(SB), Y3, Y11
+	VXORPS      table63<>+0(SB), Y4, Y12
+	VFMADD213PD Y11, Y7, Y9
+	VFMADD213PD Y12, Y8, Y10
+	VMULPD      Y9, Y5, Y5
+	VMULPD      Y10, Y6, Y6
+	VADDPD      Y5, Y3, Y3
+	VADDPD      Y6, Y4, Y4
+	VMOVUPS     table3<>+0(SB), Y5
+	VFMADD213PD Y1, Y5, Y3
+	VFMADD213PD Y2, Y5, Y4
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Y3, (AX)(CX*8)
+	VMOVUPS Y4, 32(AX)(CX*8)
+
+back8:
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y1
+	VCMPPD      $0x1d, table188<>+0(SB), Y1, Y2
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y3
+	VANDPS      Y3, Y2, Y2
+	VMOVMSKPD   Y2, SI
+	CMPL        SI, $0x0000000f
+	JNE         aside11
+	VPADDQ      table190<>+0(SB), Y1, Y1
+	VPAND       table191<>+0(SB), Y1, Y2
+	VPADDQ      table192<>+0(SB), Y2, Y2
+	VSUBPD      Y0, Y2, Y2
+	VPSRLQ      $0x34, Y1, Y1
+	VPOR        table193<>+0(SB), Y1, Y1
+	VSUBPD      table61<>+0(SB), Y1, Y1
+	VADDPD      table62<>+0(SB), Y2, Y3
+	VDIVPD      Y3, Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVUPS     table195<>+0(SB), Y5
+	VFMADD213PD table196<>+0(SB), Y4, Y5
+	VFMADD213PD table197<>+0(SB), Y4, Y5
+	VFMADD213PD table198<>+0(SB), Y4, Y5
+	VFMADD213PD table199<>+0(SB), Y4, Y5
+	VFMADD213PD table200<>+0(SB), Y4, Y5
+	VFMADD213PD table201<>+0(SB), Y4, Y5
+	VXORPS      table63<>+0(SB), Y2, Y6
+	VFMADD213PD Y6, Y4, Y5
+	VMULPD      Y5, Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     table3<>+0(SB), Y3
+	VFMADD213PD Y1, Y3, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Y2, (AX)(CX*8)
+
+back15:
+back12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached6
+	VMOVNTPS Y3, (AX)(CX*8)
+	VMOVNTPS Y4, 32(AX)(CX*8)
+	JMP      back8
+
+aside4:
+	VCMPPD      $0x11, table188<>+0(SB), Y1, Y3
+	VCMPPD      $0x11, table188<>+0(SB), Y2, Y4
+	VMOVUPS     Y0, Y5
+	VBLENDVPD   Y3, table202<>+0(SB), Y5, Y6
+	VBLENDVPD   Y4, table202<>+0(SB), Y5, Y5
+	VMULPD      Y6, Y1, Y6
+	VMULPD      Y5, Y2, Y5
+	VPADDQ      table190<>+0(SB), Y6, Y6
+	VPADDQ      table190<>+0(SB), Y5, Y5
+	VPAND       table191<>+0(SB), Y6, Y7
+	VPAND       table191<>+0(SB), Y5, Y8
+	VPADDQ      table192<>+0(SB), Y7, Y7
+	VPADDQ      table192<>+0(SB), Y8, Y8
+	VSUBPD      Y0, Y7, Y7
+	VSUBPD      Y0, Y8, Y8
+	VPSRLQ      $0x34, Y6, Y6
+	VPSRLQ      $0x34, Y5, Y5
+	VPOR        table193<>+0(SB), Y6, Y6
+	VPOR        table193<>+0(SB), Y5, Y5
+	VSUBPD      table61<>+0(SB), Y6, Y6
+	VSUBPD      table61<>+0(SB), Y5, Y5
+	VANDPS      table203<>+0(SB), Y3, Y3
+	VANDPS      table203<>+0(SB), Y4, Y4
+	VSUBPD      Y3, Y6, Y3
+	VSUBPD      Y4, Y5, Y4
+	VADDPD      table62<>+0(SB), Y7, Y5
+	VADDPD      table62<>+0(SB), Y8, Y6
+	VDIVPD      Y5, Y7, Y5
+	VDIVPD      Y6, Y8, Y6
+	VMULPD      Y5, Y5, Y9
+	VMULPD      Y6, Y6, Y10
+	VMOVUPS     table195<>+0(SB), Y11
+	VMOVUPS     table195<>+0(SB), Y12
+	VFMADD213PD table196<>+0(SB), Y9, Y11
+	VFMADD213PD table196<>+0(SB), Y10, Y12
+	VFMADD213PD table197<>+0(SB), Y9, Y11
+	VFMADD213PD table197<>+0(SB), Y10, Y12
+	VFMADD213PD table198<>+0(SB), Y9, Y11
+	VFMADD213PD table198<>+0(SB), Y10, Y12
+	VFMADD213PD table199<>+0(SB), Y9, Y11
+	VFMADD213PD table199<>+0(SB), Y10, Y12
+	VFMADD213PD table200<>+0(SB), Y9, Y11
+	VFMADD213PD table200<>+0(SB), Y10, Y12
+	VFMADD213PD table201<>+0(SB), Y9, Y11
+	VFMADD213PD table201<>+0(SB), Y10, Y12
+	VXORPS      table63<>+0(SB), Y7, Y13
+	VXORPS      table63<>+0(SB), Y8, Y14
+	VFMADD213PD Y13, Y9, Y11
+	VFMADD213PD Y14, Y10, Y12
+	VMULPD      Y11, Y5, Y5
+	VMULPD      Y12, Y6, Y6
+	VADDPD      Y5, Y7, Y5
+	VADDPD      Y6, Y8, Y6
+	VMOVUPS     table3<>+0(SB), Y7
+	VFMADD213PD Y3, Y7, Y5
+	VFMADD213PD Y4, Y7, Y6
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y3
+	VCMPPD      $0x11, table189<>+0(SB), Y2, Y4
+	VBLENDVPD   Y3, Y5, Y1, Y3
+	VBLENDVPD   Y4, Y6, Y2, Y4
+	VCMPPD      $0x00, table85<>+0(SB), Y1, Y5
+	VCMPPD      $0x00, table85<>+0(SB), Y2, Y6
+	VBLENDVPD   Y5, table204<>+0(SB), Y3, Y3
+	VBLENDVPD   Y6, table204<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table85<>+0(SB), Y2, Y2
+	VBLENDVPD   Y1, table205<>+0(SB), Y3, Y1
+	VBLENDVPD   Y2, table205<>+0(SB), Y4, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached13
+	VMOVNTPS Y2, (AX)(CX*8)
+	JMP      back15
+
+aside11:
+	VCMPPD      $0x11, table188<>+0(SB), Y1, Y2
+	VMOVUPS     Y0, Y3
+	VBLENDVPD   Y2, table202<>+0(SB), Y3, Y3
+	VMULPD      Y3, Y1, Y3
+	VPADDQ      table190<>+0(SB), Y3, Y3
+	VPAND       table191<>+0(SB), Y3, Y4
+	VPADDQ      table192<>+0(SB), Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VPSRLQ      $0x34, Y3, Y3
+	VPOR        table193<>+0(SB), Y3, Y3
+	VSUBPD      table61<>+0(SB), Y3, Y3
+	VANDPS      table203<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y3, Y2
+	VADDPD      table62<>+0(SB), Y4, Y3
+	VDIVPD      Y3, Y4, Y3
+	VMULPD      Y3, Y3, Y5
+	VMOVUPS     table195<>+0(SB), Y6
+	VFMADD213PD table196<>+0(SB), Y5, Y6
+	VFMADD213PD table197<>+0(SB), Y5, Y6
+	VFMADD213PD table198<>+0(SB), Y5, Y6
+	VFMADD213PD table199<>+0(SB), Y5, Y6
+	VFMADD213PD table200<>+0(SB), Y5, Y6
+	VFMADD213PD table201<>+0(SB), Y5, Y6
+	VXORPS      table63<>+0(SB), Y4, Y7
+	VFMADD213PD Y7, Y5, Y6
+	VMULPD      Y6, Y3, Y3
+	VADDPD      Y3, Y4, Y3
+	VMOVUPS     table3<>+0(SB), Y4
+	VFMADD213PD Y2, Y4, Y3
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y2
+	VBLENDVPD   Y2, Y3, Y1, Y2
+	VCMPPD      $0x00, table85<>+0(SB), Y1, Y3
+	VBLENDVPD   Y3, table204<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, table205<>+0(SB), Y2, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached16
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached19
+	VMOVNTPS Y1, (AX)(CX*8)
+	JMP      back21
+
+// func log2Float64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·log2Float64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table219<>+0(SB), Z0
+	VMOVUPS table218<>+0(SB), Z1
+	VMOVUPS table217<>+0(SB), Z2
+	VMOVUPS table216<>+0(SB), Z3
+	VMOVUPS table215<>+0(SB), Z4
+	VMOVUPS table214<>+0(SB), Z5
+	VMOVUPS table213<>+0(SB), Z6
+	VMOVUPS table68<>+0(SB), Z7
+	VMOVUPS table67<>+0(SB), Z8
+	VMOVUPS table211<>+0(SB), Z9
+	VMOVUPS table210<>+0(SB), Z10
+	VMOVUPS table209<>+0(SB), Z11
+	VMOVUPS table208<>+0(SB), Z12
+	VMOVUPS table207<>+0(SB), Z13
+	VMOVUPS table206<>+0(SB), Z14
+	VMOVUPS table89<>+0(SB), Z15
+	VMOVUPS table33<>+0(SB), Z16
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z17
+	VMOVUPS     64(DX)(CX*8), Z18
+	VCMPPD      $0x1d, Z14, Z17, K1
+	VCMPPD      $0x1d, Z14, Z18, K2
+	VCMPPD      $0x11, Z13, Z17, K3
+	VCMPPD      $0x11, Z13, Z18, K4
+	KANDW       K3, K1, K1
+	KANDW       K4, K2, K2
+	KANDW       K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside4
+	VPADDQ      Z12, Z17, Z17
+	VPADDQ      Z12, Z18, Z18
+	VANDPS      Z11, Z17, Z19
+	VANDPS      Z11, Z18, Z20
+	VPADDQ      Z10, Z19, Z19
+	VPADDQ      Z10, Z20, Z20
+	VSUBPD      Z16, Z19, Z19
+	VSUBPD      Z16, Z20, Z20
+	VPSRLQ      $0x34, Z17, Z17
+	VPSRLQ      $0x34, Z18, Z18
+	VORPS       Z9, Z17, Z17
+	VORPS       Z9, Z18, Z18
+	VSUBPD      Z8, Z17, Z17
+	VSUBPD      Z8, Z18, Z18
+	VADDPD      Z7, Z19, Z21
+	VADDPD      Z7, Z20, Z22
+	VDIVPD      Z21, Z19, Z21
+	VDIVPD      Z22, Z20, Z22
+	VMULPD      Z21, Z21, Z23
+	VMULPD      Z22, Z22, Z24
+	VMOVUPS     Z6, Z25
+	VMOVUPS     Z6, Z26
+	VFMADD213PD Z5, Z23, Z25
+	VFMADD213PD Z5, Z24, Z26
+	VFMADD213PD Z4, Z23, Z25
+	VFMADD213PD Z4, Z24, Z26
+	VFMADD213PD Z3, Z23, Z25
+	VFMADD213PD Z3, Z24, Z26
+	VFMADD213PD Z2, Z23, Z25
+	VFMADD213PD Z2, Z24, Z26
+	VFMADD213PD Z1, Z23, Z25
+	VFMADD213PD Z1, Z24, Z26
+	VFMADD213PD Z0, Z23, Z25
+	VFMADD213PD Z0, Z24, Z26
+	VXORPS      table69<>+0(SB), Z19, Z27
+	VXORPS      table69<>+0(SB), Z20, Z28
+	VFMADD213PD Z27, Z23, Z25
+	VFMADD213PD Z28, Z24, Z26
+	VMULPD      Z25, Z21, Z21
+	VMULPD      Z26, Z22, Z22
+	VADDPD      Z21, Z19, Z19
+	VADDPD      Z22, Z20, Z20
+	VMOVUPS     table20<>+0(SB), Z21
+	VFMADD213PD Z17, Z21, Z19
+	VFMADD213PD Z18, Z21, Z20
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS Z20, 64(AX)(CX*8)
+
+back8:
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z17
+	VCMPPD      $0x1d, Z14, Z17, K1
+	VCMPPD      $0x11, Z13, Z17, K2
+	KANDW       K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside11
+	VPADDQ      Z12, Z17, Z17
+	VANDPS      Z11, Z17, Z18
+	VPADDQ      Z10, Z18, Z18
+	VSUBPD      Z16, Z18, Z18
+	VPSRLQ      $0x34, Z17, Z17
+	VORPS       Z9, Z17, Z17
+	VSUBPD      Z8, Z17, Z17
+	VADDPD      Z7, Z18, Z19
+	VDIVPD      Z19, Z18, Z19
+	VMULPD      Z19, Z19, Z20
+	VMOVUPS     Z6, Z21
+	VFMADD213PD Z5, Z20, Z21
+	VFMADD213PD Z4, Z20, Z21
+	VFMADD213PD Z3, Z20, Z21
+	VFMADD213PD Z2, Z20, Z21
+	VFMADD213PD Z1, Z20, Z21
+	VFMADD213PD Z0, Z20, Z21
+	VXORPS      table69<>+0(SB), Z18, Z22
+	VFMADD213PD Z22, Z20, Z21
+	VMULPD      Z21, Z19, Z19
+	VADDPD      Z19, Z18, Z18
+	VMOVUPS     table20<>+0(SB), Z19
+	VFMADD213PD Z17, Z19, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Z18, (AX)(CX*8)
+
+back15:
+back12:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached6
+	VMOVNTPS Z19, (AX)(CX*8)
+	VMOVNTPS Z20, 64(AX)(CX*8)
+	JMP      back8
+
+aside4:
+	VCMPPD      $0x11, Z14, Z17, K1
+	VCMPPD      $0x11, Z14, Z18, K2
+	VMOVUPS     Z16, Z19
+	VPBLENDMQ   table220<>+0(SB), Z19, K1, Z20
+	VPBLENDMQ   table220<>+0(SB), Z19, K2, Z19
+	VMULPD      Z20, Z17, Z20
+	VMULPD      Z19, Z18, Z19
+	VPADDQ      Z12, Z20, Z20
+	VPADDQ      Z12, Z19, Z19
+	VANDPS      Z11, Z20, Z21
+	VANDPS      Z11, Z19, Z22
+	VPADDQ      Z10, Z21, Z21
+	VPADDQ      Z10, Z22, Z22
+	VSUBPD      Z16, Z21, Z21
+	VSUBPD      Z16, Z22, Z22
+	VPSRLQ      $0x34, Z20, Z20
+	VPSRLQ      $0x34, Z19, Z19
+	VORPS       Z9, Z20, Z20
+	VORPS       Z9, Z19, Z19
+	VSUBPD      Z8, Z20, Z20
+	VSUBPD      Z8, Z19, Z19
+	VMOVUPS     Z15, Z23
+	VPBLENDMQ   table221<>+0(SB), Z23, K1, Z24
+	VPBLENDMQ   table221<>+0(SB), Z23, K2, Z23
+	VSUBPD      Z24, Z20, Z20
+	VSUBPD      Z23, Z19, Z19
+	VADDPD      Z7, Z21, Z23
+	VADDPD      Z7, Z22, Z24
+	VDIVPD      Z23, Z21, Z23
+	VDIVPD      Z24, Z22, Z24
+	VMULPD      Z23, Z23, Z25
+	VMULPD      Z24, Z24, Z26
+	VMOVUPS     Z6, Z27
+	VMOVUPS     Z6, Z28
+	VFMADD213PD Z5, Z25, Z27
+	VFMADD213PD Z5, Z26, Z28
+	VFMADD213PD Z4, Z25, Z27
+	VFMADD213PD Z4, Z26, Z28
+	VFMADD213PD Z3, Z25, Z27
+	VFMADD213PD Z3, Z26, Z28
+	VFMADD213PD Z2, Z25, Z27
+	VFMADD213PD Z2, Z26, Z28
+	VFMADD213PD Z1, Z25, Z27
+	VFMADD213PD Z1, Z26, Z28
+	VFMADD213PD Z0, Z25, Z27
+	VFMADD213PD Z0, Z26, Z28
+	VXORPS      table69<>+0(SB), Z21, Z29
+	VXORPS      table69<>+0(SB), Z22, Z30
+	VFMADD213PD Z29, Z25, Z27
+	VFMADD213PD Z30, Z26, Z28
+	VMULPD      Z27, Z23, Z23
+	VMULPD      Z28, Z24, Z24
+	VADDPD      Z23, Z21, Z21
+	VADDPD      Z24, Z22, Z22
+	VMOVUPS     table20<>+0(SB), Z23
+	VFMADD213PD Z20, Z23, Z21
+	VFMADD213PD Z19, Z23, Z22
+	VCMPPD      $0x11, Z13, Z17, K1
+	VCMPPD      $0x11, Z13, Z18, K2
+	VPBLENDMQ   Z21, Z17, K1, Z19
+	VPBLENDMQ   Z22, Z18, K2, Z20
+	VCMPPD      $0x00, Z15, Z17, K1
+	VCMPPD      $0x00, Z15, Z18, K2
+	VPBLENDMQ   table222<>+0(SB), Z19, K1, Z19
+	VPBLENDMQ   table222<>+0(SB), Z20, K2, Z20
+	VCMPPD      $0x11, Z15, Z17, K1
+	VCMPPD      $0x11, Z15, Z18, K2
+	VPBLENDMQ   table223<>+0(SB), Z19, K1, Z17
+	VPBLENDMQ   table223<>+0(SB), Z20, K2, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Z17, (AX)(CX*8)
+	VMOVUPS Z18, 64(AX)(CX*8)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached13
+	VMOVNTPS Z18, (AX)(CX*8)
+	JMP      back15
+
+aside11:
+	VCMPPD      $0x11, Z14, Z17, K1
+	VMOVUPS     Z16, Z18
+	VPBLENDMQ   table220<>+0(SB), Z18, K1, Z18
+	VMULPD      Z18, Z17, Z18
+	VPADDQ      Z12, Z18, Z18
+	VANDPS      Z11, Z18, Z19
+	VPADDQ      Z10, Z19, Z19
+	VSUBPD      Z16, Z19, Z19
+	VPSRLQ      $0x34, Z18, Z18
+	VORPS       Z9, Z18, Z18
+	VSUBPD      Z8, Z18, Z18
+	VMOVUPS     Z15, Z20
+	VPBLENDMQ   table221<>+0(SB), Z20, K1, Z20
+	VSUBPD      Z20, Z18, Z18
+	VADDPD      Z7, Z19, Z20
+	VDIVPD      Z20, Z19, Z20
+	VMULPD      Z20, Z20, Z21
+	VMOVUPS     Z6, Z22
+	VFMADD213PD Z5, Z21, Z22
+	VFMADD213PD Z4, Z21, Z22
+	VFMADD213PD Z3, Z21, Z22
+	VFMADD213PD Z2, Z21, Z22
+	VFMADD213PD Z1, Z21, Z22
+	VFMADD213PD Z0, Z21, Z22
+	VXORPS      table69<>+0(SB), Z19, Z23
+	VFMADD213PD Z23, Z21, Z22
+	VMULPD      Z22, Z20, Z20
+	VADDPD      Z20, Z19, Z19
+	VMOVUPS     table20<>+0(SB), Z20
+	VFMADD213PD Z18, Z20, Z19
+	VCMPPD      $0x11, Z13, Z17, K1
+	VPBLENDMQ   Z19, Z17, K1, Z18
+	VCMPPD      $0x00, Z15, Z17, K1
+	VPBLENDMQ   table222<>+0(SB), Z18, K1, Z18
+	VCMPPD      $0x11, Z15, Z17, K1
+	VPBLENDMQ   table223<>+0(SB), Z18, K1, Z17
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Z17, (AX)(CX*8)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached16
+	VMOVNTPS Z17, (AX)(CX*8)
+	VMOVNTPS Z18, 64(AX)(CX*8)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached19
+	VMOVNTPS Z17, (AX)(CX*8)
+	JMP      back21
+
+// func log2Float32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log2Float32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table45<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y1
+	VMOVUPS     32(DX)(CX*4), Y2
+	VCMPPS      $0x1d, table224<>+0(SB), Y1, Y3
+	VCMPPS      $0x1d, table224<>+0(SB), Y2, Y4
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y5
+	VCMPPS      $0x11, table225<>+0(SB), Y2, Y6
+	VANDPS      Y5, Y3, Y3
+	VANDPS      Y6, Y4, Y4
+	VANDPS      Y4, Y3, Y3
+	VMOVMSKPS   Y3, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside4
+	VPADDD      table226<>+0(SB), Y1, Y1
+	VPADDD      table226<>+0(SB), Y2, Y2
+	VPAND       table227<>+0(SB), Y1, Y3
+	VPAND       table227<>+0(SB), Y2, Y4
+	VPADDD      table228<>+0(SB), Y3, Y3
+	VPADDD      table228<>+0(SB), Y4, Y4
+	VSUBPS      Y0, Y3, Y3
+	VSUBPS      Y0, Y4, Y4
+	VPSRLD      $0x17, Y1, Y1
+	VPSRLD      $0x17, Y2, Y2
+	VPOR        table229<>+0(SB), Y1, Y1
+	VPOR        table229<>+0(SB), Y2, Y2
+	VSUBPS      table73<>+0(SB), Y1, Y1
+	VSUBPS      table73<>+0(SB), Y2, Y2
+	VADDPS      table74<>+0(SB), Y3, Y5
+	VADDPS      table74<>+0(SB), Y4, Y6
+	VDIVPS      Y5, Y3, Y5
+	VDIVPS      Y6, Y4, Y6
+	VMULPS      Y5, Y5, Y7
+	VMULPS      Y6, Y6, Y8
+	VMOVUPS     table231<>+0(SB), Y9
+	VMOVUPS     table231<>+0(SB), Y10
+	VFMADD213PS table232<>+0(SB), Y7, Y9
+	VFMADD213PS table232<>+0(SB), Y8, Y10
+	VFMADD213PS table233<>+0(SB), Y7, Y9
+	VFMADD213PS table233<>+0(SB), Y8, Y10
+	VXORPS      table75<>+0(SB), Y3, Y11
+	VXORPS      table75<>+0(SB), Y4, Y12
+	VFMADD213PS Y11, Y7, Y9
+	VFMADD213PS Y12, Y8, Y10
+	VMULPS      Y9, Y5, Y5
+	VMULPS      Y10, Y6, Y6
+	VADDPS      Y5, Y3, Y3
+	VADDPS      Y6, Y4, Y4
+	VMOVUPS     table37<>+0(SB), Y5
+	VFMADD213PS Y1, Y5, Y3
+	VFMADD213PS Y2, Y5, Y4
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Y3, (AX)(CX*4)
+	VMOVUPS Y4, 32(AX)(CX*4)
+
+back8:
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y1
+	VCMPPS      $0x1d, table224<>+0(SB), Y1, Y2
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y3
+	VANDPS      Y3, Y2, Y2
+	VMOVMSKPS   Y2, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside11
+	VPADDD      table226<>+0(SB), Y1, Y1
+	VPAND       table227<>+0(SB), Y1, Y2
+	VPADDD      table228<>+0(SB), Y2, Y2
+	VSUBPS      Y0, Y2, Y2
+	VPSRLD      $0x17, Y1, Y1
+	VPOR        table229<>+0(SB), Y1, Y1
+	VSUBPS      table73<>+0(SB), Y1, Y1
+	VADDPS      table74<>+0(SB), Y2, Y3
+	VDIVPS      Y3, Y2, Y3
+	VMULPS      Y3, Y3, Y4
+	VMOVUPS     table231<>+0(SB), Y5
+	VFMADD213PS table232<>+0(SB), Y4, Y5
+	VFMADD213PS table233<>+0(SB), Y4, Y5
+	VXORPS      table75<>+0(SB), Y2, Y6
+	VFMADD213PS Y6, Y4, Y5
+	VMULPS      Y5, Y3, Y3
+	VADDPS      Y3, Y2, Y2
+	VMOVUPS     table37<>+0(SB), Y3
+	VFMADD213PS Y1, Y3, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Y2, (AX)(CX*4)
+
+back15:
+back12:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached6
+	VMOVNTPS Y3, (AX)(CX*4)
+	VMOVNTPS Y4, 32(AX)(CX*4)
+	JMP      back8
+
+aside4:
+	VCMPPS      $0x11, table224<>+0(SB), Y1, Y3
+	VCMPPS      $0x11, table224<>+0(SB), Y2, Y4
+	VMOVUPS     Y0, Y5
+	VBLENDVPS   Y3, table234<>+0(SB), Y5, Y6
+	VBLENDVPS   Y4, table234<>+0(SB), Y5, Y5
+	VMULPS      Y6, Y1, Y6
+	VMULPS      Y5, Y2, Y5
+	VPADDD      table226<>+0(SB), Y6, Y6
+	VPADDD      table226<>+0(SB), Y5, Y5
+	VPAND       table227<>+0(SB), Y6, Y7
+	VPAND       table227<>+0(SB), Y5, Y8
+	VPADDD      table228<>+0(SB), Y7, Y7
+	VPADDD      table228<>+0(SB), Y8, Y8
+	VSUBPS      Y0, Y7, Y7
+	VSUBPS      Y0, Y8, Y8
+	VPSRLD      $0x17, Y6, Y6
+	VPSRLD      $0x17, Y5, Y5
+	VPOR        table229<>+0(SB), Y6, Y6
+	VPOR        table229<>+0(SB), Y5, Y5
+	VSUBPS      table73<>+0(SB), Y6, Y6
+	VSUBPS      table73<>+0(SB), Y5, Y5
+	VANDPS      table235<>+0(SB), Y3, Y3
+	VANDPS      table235<>+0(SB), Y4, Y4
+	VSUBPS      Y3, Y6, Y3
+	VSUBPS      Y4, Y5, Y4
+	VADDPS      table74<>+0(SB), Y7, Y5
+	VADDPS      table74<>+0(SB), Y8, Y6
+	VDIVPS      Y5, Y7, Y5
+	VDIVPS      Y6, Y8, Y6
+	VMULPS      Y5, Y5, Y9
+	VMULPS      Y6, Y6, Y10
+	VMOVUPS     table231<>+0(SB), Y11
+	VMOVUPS     table231<>+0(SB), Y12
+	VFMADD213PS table232<>+0(SB), Y9, Y11
+	VFMADD213PS table232<>+0(SB), Y10, Y12
+	VFMADD213PS table233<>+0(SB), Y9, Y11
+	VFMADD213PS table233<>+0(SB), Y10, Y12
+	VXORPS      table75<>+0(SB), Y7, Y13
+	VXORPS      table75<>+0(SB), Y8, Y14
+	VFMADD213PS Y13, Y9, Y11
+	VFMADD213PS Y14, Y10, Y12
+	VMULPS      Y11, Y5, Y5
+	VMULPS      Y12, Y6, Y6
+	VADDPS      Y5, Y7, Y5
+	VADDPS      Y6, Y8, Y6
+	VMOVUPS     table37<>+0(SB), Y7
+	VFMADD213PS Y3, Y7, Y5
+	VFMADD213PS Y4, Y7, Y6
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y3
+	VCMPPS      $0x11, table225<>+0(SB), Y2, Y4
+	VBLENDVPS   Y3, Y5, Y1, Y3
+	VBLENDVPS   Y4, Y6, Y2, Y4
+	VCMPPS      $0x00, table85<>+0(SB), Y1, Y5
+	VCMPPS      $0x00, table85<>+0(SB), Y2, Y6
+	VBLENDVPS   Y5, table236<>+0(SB), Y3, Y3
+	VBLENDVPS   Y6, table236<>+0(SB), Y4, Y4
+	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
+	VCMPPS      $0x11, table85<>+0(SB), Y2, Y2
+	VBLENDVPS   Y1, table237<>+0(SB), Y3, Y1
+	VBLENDVPS   Y2, table237<>+0(SB), Y4, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached13
+	VMOVNTPS Y2, (AX)(CX*4)
+	JMP      back15
+
+aside11:
+	VCMPPS      $0x11, table224<>+0(SB), Y1, Y2
+	VMOVUPS     Y0, Y3
+	VBLENDVPS   Y2, table234<>+0(SB), Y3, Y3
+	VMULPS      Y3, Y1, Y3
+	VPADDD      table226<>+0(SB), Y3, Y3
+	VPAND       table227<>+0(SB), Y3, Y4
+	VPADDD      table228<>+0(SB), Y4, Y4
+	VSUBPS      Y0, Y4, Y4
+	VPSRLD      $0x17, Y3, Y3
+	VPOR        table229<>+0(SB), Y3, Y3
+	VSUBPS      table73<>+0(SB), Y3, Y3
+	VANDPS      table235<>+0(SB), Y2, Y2
+	VSUBPS      Y2, Y3, Y2
+	VADDPS      table74<>+0(SB), Y4, Y3
+	VDIVPS      Y3, Y4, Y3
+	VMULPS      Y3, Y3, Y5
+	VMOVUPS     table231<>+0(SB), Y6
+	VFMADD213PS table232<>+0(SB), Y5, Y6
+	VFMADD213PS table233<>+0(SB), Y5, Y6
+	VXORPS      table75<>+0(SB), Y4, Y7
+	VFMADD213PS Y7, Y5, Y6
+	VMULPS      Y6, Y3, Y3
+	VADDPS      Y3, Y4, Y3
+	VMOVUPS     table37<>+0(SB), Y4
+	VFMADD213PS Y2, Y4, Y3
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y2
+	VBLENDVPS   Y2, Y3, Y1, Y2
+	VCMPPS      $0x00, table85<>+0(SB), Y1, Y3
+	VBLENDVPS   Y3, table236<>+0(SB), Y2, Y2
+	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
+	VBLENDVPS   Y1, table237<>+0(SB), Y2, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached16
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached19
+	VMOVNTPS Y1, (AX)(CX*4)
+	JMP      back21
+
+// func log2Float32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·log2Float32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table249<>+0(SB), Z0
+	VMOVUPS table248<>+0(SB), Z1
+	VMOVUPS table49<>+0(SB), Z2
+	VMOVUPS table81<>+0(SB), Z3
+	VMOVUPS table247<>+0(SB), Z4
+	VMOVUPS table246<>+0(SB), Z5
+	VMOVUPS table245<>+0(SB), Z6
+	VMOVUPS table80<>+0(SB), Z7
+	VMOVUPS table79<>+0(SB), Z8
+	VMOVUPS table243<>+0(SB), Z9
+	VMOVUPS table242<>+0(SB), Z10
+	VMOVUPS table241<>+0(SB), Z11
+	VMOVUPS table240<>+0(SB), Z12
+	VMOVUPS table239<>+0(SB), Z13
+	VMOVUPS table238<>+0(SB), Z14
+	VMOVUPS table89<>+0(SB), Z15
+	VMOVUPS table57<>+0(SB), Z16
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z17
+	VMOVUPS     64(DX)(CX*4), Z18
+	VCMPPS      $0x1d, Z14, Z17, K1
+	VCMPPS      $0x1d, Z14, Z18, K2
+	VCMPPS      $0x11, Z13, Z17, K3
+	VCMPPS      $0x11, Z13, Z18, K4
+	KANDW       K3, K1, K1
+	KANDW       K4, K2, K2
+	KANDW       K2, K1, K1
+	KMOVW       K1, SI
+	CMPL        SI, $0x0000ffff
+	JNE         aside4
+	VPADDD      Z12, Z17, Z17
+	VPADDD      Z12, Z18, Z18
+	VANDPS      Z11, Z17, Z19
+	VANDPS      Z11, Z18, Z20
+	VPADDD      Z10, Z19, Z19
+	VPADDD      Z10, Z20, Z20
+	VSUBPS      Z16, Z19, Z19
+	VSUBPS      Z16, Z20, Z20
+	VPSRLD      $0x17, Z17, Z17
+	VPSRLD      $0x17, Z18, Z18
+	VORPS       Z9, Z17, Z17
+	VORPS       Z9, Z18, Z18
+	VSUBPS      Z8, Z17, Z17
+	VSUBPS      Z8, Z18, Z18
+	VADDPS      Z7, Z19, Z21
+	VADDPS      Z7, Z20, Z22
+	VDIVPS      Z21, Z19, Z21
+	VDIVPS      Z22, Z20, Z22
+	VMULPS      Z21, Z21, Z23
+	VMULPS      Z22, Z22, Z24
+	VMOVUPS     Z6, Z25
+	VMOVUPS     Z6, Z26
+	VFMADD213PS Z5, Z23, Z25
+	VFMADD213PS Z5, Z24, Z26
+	VFMADD213PS Z4, Z23, Z25
+	VFMADD213PS Z4, Z24, Z26
+	VXORPS      Z3, Z19, Z27
+	VXORPS      Z3, Z20, Z28
+	VFMADD213PS Z27, Z23, Z25
+	VFMADD213PS Z28, Z24, Z26
+	VMULPS      Z25, Z21, Z21
+	VMULPS      Z26, Z22, Z22
+	VADDPS      Z21, Z19, Z19
+	VADDPS      Z22, Z20, Z20
+	VMOVUPS     Z2, Z21
+	VFMADD213PS Z17, Z21, Z19
+	VFMADD213PS Z18, Z21, Z20
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Z19, (AX)(CX*4)
+	VMOVUPS Z20, 64(AX)(CX*4)
+
+back8:
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z17
+	VCMPPS      $0x1d, Z14, Z17, K1
+	VCMPPS      $0x11, Z13, Z17, K2
+	KANDW       K2, K1, K1
+	KMOVW       K1, SI
+	CMPL        SI, $0x0000ffff
+	JNE         aside11
+	VPADDD      Z12, Z17, Z17
+	VANDPS      Z11, Z17, Z18
+	VPADDD      Z10, Z18, Z18
+	VSUBPS      Z16, Z18, Z18
+	VPSRLD      $0x17, Z17, Z17
+	VORPS       Z9, Z17, Z17
+	VSUBPS      Z8, Z17, Z17
+	VADDPS      Z7, Z18, Z19
+	VDIVPS      Z19, Z18, Z19
+	VMULPS      Z19, Z19, Z20
+	VMOVUPS     Z6, Z21
+	VFMADD213PS Z5, Z20, Z21
+	VFMADD213PS Z4, Z20, Z21
+	VXORPS      Z3, Z18, Z22
+	VFMADD213PS Z22, Z20, Z21
+	VMULPS      Z21, Z19, Z19
+	VADDPS      Z19, Z18, Z18
+	VMOVUPS     Z2, Z19
+	VFMADD213PS Z17, Z19, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Z18, (AX)(CX*4)
+
+back15:
+back12:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached6
+	VMOVNTPS Z19, (AX)(CX*4)
+	VMOVNTPS Z20, 64(AX)(CX*4)
+	JMP      back8
+
+aside4:
+	VCMPPS      $0x11, Z14, Z17, K1
+	VCMPPS      $0x11, Z14, Z18, K2
+	VMOVUPS     Z16, Z19
+	VPBLENDMD   Z1, Z19, K1, Z20
+	VPBLENDMD   Z1, Z19, K2, Z19
+	VMULPS      Z20, Z17, Z20
+	VMULPS      Z19, Z18, Z19
+	VPADDD      Z12, Z20, Z20
+	VPADDD      Z12, Z19, Z19
+	VANDPS      Z11, Z20, Z21
+	VANDPS      Z11, Z19, Z22
+	VPADDD      Z10, Z21, Z21
+	VPADDD      Z10, Z22, Z22
+	VSUBPS      Z16, Z21, Z21
+	VSUBPS      Z16, Z22, Z22
+	VPSRLD      $0x17, Z20, Z20
+	VPSRLD      $0x17, Z19, Z19
+	VORPS       Z9, Z20, Z20
+	VORPS       Z9, Z19, Z19
+	VSUBPS      Z8, Z20, Z20
+	VSUBPS      Z8, Z19, Z19
+	VMOVUPS     Z15, Z23
+	VPBLENDMD   Z0, Z23, K1, Z24
+	VPBLENDMD   Z0, Z23, K2, Z23
+	VSUBPS      Z24, Z20, Z20
+	VSUBPS      Z23, Z19, Z19
+	VADDPS      Z7, Z21, Z23
+	VADDPS      Z7, Z22, Z24
+	VDIVPS      Z23, Z21, Z23
+	VDIVPS      Z24, Z22, Z24
+	VMULPS      Z23, Z23, Z25
+	VMULPS      Z24, Z24, Z26
+	VMOVUPS     Z6, Z27
+	VMOVUPS     Z6, Z28
+	VFMADD213PS Z5, Z25, Z27
+	VFMADD213PS Z5, Z26, Z28
+	VFMADD213PS Z4, Z25, Z27
+	VFMADD213PS Z4, Z26, Z28
+	VXORPS      Z3, Z21, Z29
+	VXORPS      Z3, Z22, Z30
+	VFMADD213PS Z29, Z25, Z27
+	VFMADD213PS Z30, Z26, Z28
+	VMULPS      Z27, Z23, Z23
+	VMULPS      Z28, Z24, Z24
+	VADDPS      Z23, Z21, Z21
+	VADDPS      Z24, Z22, Z22
+	VMOVUPS     Z2, Z23
+	VFMADD213PS Z20, Z23, Z21
+	VFMADD213PS Z19, Z23, Z22
+	VCMPPS      $0x11, Z13, Z17, K1
+	VCMPPS      $0x11, Z13, Z18, K2
+	VPBLENDMD   Z21, Z17, K1, Z19
+	VPBLENDMD   Z22, Z18, K2, Z20
+	VCMPPS      $0x00, Z15, Z17, K1
+	VCMPPS      $0x00, Z15, Z18, K2
+	VPBLENDMD   table250<>+0(SB), Z19, K1, Z19
+	VPBLENDMD   table250<>+0(SB), Z20, K2, Z20
+	VCMPPS      $0x11, Z15, Z17, K1
+	VCMPPS      $0x11, Z15, Z18, K2
+	VPBLENDMD   table251<>+0(SB), Z19, K1, Z17
+	VPBLENDMD   table251<>+0(SB), Z20, K2, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached13
+	VMOVNTPS Z18, (AX)(CX*4)
+	JMP      back15
+
+aside11:
+	VCMPPS      $0x11, Z14, Z17, K1
+	VMOVUPS     Z16, Z18
+	VPBLENDMD   Z1, Z18, K1, Z18
+	VMULPS      Z18, Z17, Z18
+	VPADDD      Z12, Z18, Z18
+	VANDPS      Z11, Z18, Z19
+	VPADDD      Z10, Z19, Z19
+	VSUBPS      Z16, Z19, Z19
+	VPSRLD      $0x17, Z18, Z18
+	VORPS       Z9, Z18, Z18
+	VSUBPS      Z8, Z18, Z18
+	VMOVUPS     Z15, Z20
+	VPBLENDMD   Z0, Z20, K1, Z20
+	VSUBPS      Z20, Z18, Z18
+	VADDPS      Z7, Z19, Z20
+	VDIVPS      Z20, Z19, Z20
+	VMULPS      Z20, Z20, Z21
+	VMOVUPS     Z6, Z22
+	VFMADD213PS Z5, Z21, Z22
+	VFMADD213PS Z4, Z21, Z22
+	VXORPS      Z3, Z19, Z23
+	VFMADD213PS Z23, Z21, Z22
+	VMULPS      Z22, Z20, Z20
+	VADDPS      Z20, Z19, Z19
+	VMOVUPS     Z2, Z20
+	VFMADD213PS Z18, Z20, Z19
+	VCMPPS      $0x11, Z13, Z17, K1
+	VPBLENDMD   Z19, Z17, K1, Z18
+	VCMPPS      $0x00, Z15, Z17, K1
+	VPBLENDMD   table250<>+0(SB), Z18, K1, Z18
+	VCMPPS      $0x11, Z15, Z17, K1
+	VPBLENDMD   table251<>+0(SB), Z18, K1, Z17
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Z17, (AX)(CX*4)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached16
+	VMOVNTPS Z17, (AX)(CX*4)
+	VMOVNTPS Z18, 64(AX)(CX*4)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached19
+	VMOVNTPS Z17, (AX)(CX*4)
+	JMP      back21
+
+// func log10Float64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log10Float64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VMOVUPS     32(DX)(CX*8), Y1
+	VCMPPD      $0x1d, table188<>+0(SB), Y0, Y2
+	VCMPPD      $0x1d, table188<>+0(SB), Y1, Y3
+	VCMPPD      $0x11, table189<>+0(SB), Y0, Y4
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y5
+	VANDPS      Y4, Y2, Y2
+	VANDPS      Y5, Y3, Y3
+	VANDPS      Y3, Y2, Y2
+	VMOVMSKPD   Y2, SI
+	CMPL        SI, $0x0000000f
+	JNE         aside4
+	VPADDQ      table190<>+0(SB), Y0, Y0
+	VPADDQ      table190<>+0(SB), Y1, Y1
+	VPAND       table191<>+0(SB), Y0, Y2
+	VPAND       table191<>+0(SB), Y1, Y3
+	VPADDQ      table192<>+0(SB), Y2, Y2
+	VPADDQ      table192<>+0(SB), Y3, Y3
+	VSUBPD      table16<>+0(SB), Y2, Y2
+	VSUBPD      table16<>+0(SB), Y3, Y3
+	VPSRLQ      $0x34, Y0, Y0
+	VPSRLQ      $0x34, Y1, Y1
+	VPOR        table193<>+0(SB), Y0, Y0
+	VPOR        table193<>+0(SB), Y1, Y1
+	VSUBPD      table61<>+0(SB), Y0, Y0
+	VSUBPD      table61<>+0(SB), Y1, Y1
+	VMULPD      table253<>+0(SB), Y0, Y4
+	VMULPD      table253<>+0(SB), Y1, Y5
+	VADDPD      table62<>+0(SB), Y2, Y6
+	VADDPD      table62<>+0(SB), Y3, Y7
+	VDIVPD      Y6, Y2, Y6
+	VDIVPD      Y7, Y3, Y7
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVUPS     table195<>+0(SB), Y10
+	VMOVUPS     table195<>+0(SB), Y11
+	VFMADD213PD table196<>+0(SB), Y8, Y10
+	VFMADD213PD table196<>+0(SB), Y9, Y11
+	VFMADD213PD table197<>+0(SB), Y8, Y10
+	VFMADD213PD table197<>+0(SB), Y9, Y11
+	VFMADD213PD table198<>+0(SB), Y8, Y10
+	VFMADD213PD table198<>+0(SB), Y9, Y11
+	VFMADD213PD table199<>+0(SB), Y8, Y10
+	VFMADD213PD table199<>+0(SB), Y9, Y11
+	VFMADD213PD table200<>+0(SB), Y8, Y10
+	VFMADD213PD table200<>+0(SB), Y9, Y11
+	VFMADD213PD table201<>+0(SB), Y8, Y10
+	VFMADD213PD table201<>+0(SB), Y9, Y11
+	VXORPS      table63<>+0(SB), Y2, Y12
+	VXORPS      table63<>+0(SB), Y3, Y13
+	VFMADD213PD Y12, Y8, Y10
+	VFMADD213PD Y13, Y9, Y11
+	VMULPD      Y10, Y6, Y6
+	VMULPD      Y11, Y7, Y7
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
+	VMOVUPS     table254<>+0(SB), Y6
+	VFMADD213PD Y4, Y6, Y2
+	VFMADD213PD Y5, Y6, Y3
+	VMOVUPS     table252<>+0(SB), Y4
+	VFMADD213PD Y2, Y4, Y0
+	VFMADD213PD Y3, Y4, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back8:
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VCMPPD      $0x1d, table188<>+0(SB), Y0, Y1
+	VCMPPD      $0x11, table189<>+0(SB), Y0, Y2
+	VANDPS      Y2, Y1, Y1
+	VMOVMSKPD   Y1, SI
+	CMPL        SI, $0x0000000f
+	JNE         aside11
+	VPADDQ      table190<>+0(SB), Y0, Y0
+	VPAND       table191<>+0(SB), Y0, Y1
+	VPADDQ      table192<>+0(SB), Y1, Y1
+	VSUBPD      table16<>+0(SB), Y1, Y1
+	VPSRLQ      $0x34, Y0, Y0
+	VPOR        table193<>+0(SB), Y0, Y0
+	VSUBPD      table61<>+0(SB), Y0, Y0
+	VMULPD      table253<>+0(SB), Y0, Y2
+	VADDPD      table62<>+0(SB), Y1, Y3
+	VDIVPD      Y3, Y1, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVUPS     table195<>+0(SB), Y5
+	VFMADD213PD table196<>+0(SB), Y4, Y5
+	VFMADD213PD table197<>+0(SB), Y4, Y5
+	VFMADD213PD table198<>+0(SB), Y4, Y5
+	VFMADD213PD table199<>+0(SB), Y4, Y5
+	VFMADD213PD table200<>+0(SB), Y4, Y5
+	VFMADD213PD table201<>+0(SB), Y4, Y5
+	VXORPS      table63<>+0(SB), Y1, Y6
+	VFMADD213PD Y6, Y4, Y5
+	VMULPD      Y5, Y3, Y3
+	VADDPD      Y3, Y1, Y1
+	VMOVUPS     table254<>+0(SB), Y3
+	VFMADD213PD Y2, Y3, Y1
+	VMOVUPS     table252<>+0(SB), Y2
+	VFMADD213PD Y1, Y2, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back15:
+back12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached6
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back8
+
+aside4:
+	VCMPPD      $0x11, table188<>+0(SB), Y0, Y2
+	VCMPPD      $0x11, table188<>+0(SB), Y1, Y3
+	VMOVUPS     table16<>+0(SB), Y4
+	VBLENDVPD   Y2, table202<>+0(SB), Y4, Y5
+	VBLENDVPD   Y3, table202<>+0(SB), Y4, Y4
+	VMULPD      Y5, Y0, Y5
+	VMULPD      Y4, Y1, Y4
+	VPADDQ      table190<>+0(SB), Y5, Y5
+	VPADDQ      table190<>+0(SB), Y4, Y4
+	VPAND       table191<>+0(SB), Y5, Y6
+	VPAND       table191<>+0(SB), Y4, Y7
+	VPADDQ      table192<>+0(SB), Y6, Y6
+	VPADDQ      table192<>+0(SB), Y7, Y7
+	VSUBPD      table16<>+0(SB), Y6, Y6
+	VSUBPD      table16<>+0(SB), Y7, Y7
+	VPSRLQ      $0x34, Y5, Y5
+	VPSRLQ      $0x34, Y4, Y4
+	VPOR        table193<>+0(SB), Y5, Y5
+	VPOR        table193<>+0(SB), Y4, Y4
+	VSUBPD      table61<>+0(SB), Y5, Y5
+	VSUBPD      table61<>+0(SB), Y4, Y4
+	VANDPS      table203<>+0(SB), Y2, Y2
+	VANDPS      table203<>+0(SB), Y3, Y3
+	VSUBPD      Y2, Y5, Y2
+	VSUBPD      Y3, Y4, Y3
+	VMULPD      table253<>+0(SB), Y2, Y4
+	VMULPD      table253<>+0(SB), Y3, Y5
+	VADDPD      table62<>+0(SB), Y6, Y8
+	VADDPD      table62<>+0(SB), Y7, Y9
+	VDIVPD      Y8, Y6, Y8
+	VDIVPD      Y9, Y7, Y9
+	VMULPD      Y8, Y8, Y10
+	VMULPD      Y9, Y9, Y11
+	VMOVUPS     table195<>+0(SB), Y12
+	VMOVUPS     table195<>+0(SB), Y13
+	VFMADD213PD table196<>+0(SB), Y10, Y12
+	VFMADD213PD table196<>+0(SB), Y11, Y13
+	VFMADD213PD table197<>+0(SB), Y10, Y12
+	VFMADD213PD table197<>+0(SB), Y11, Y13
+	VFMADD213PD table198<>+0(SB), Y10, Y12
+	VFMADD213PD table198<>+0(SB), Y11, Y13
+	VFMADD213PD table199<>+0(SB), Y10, Y12
+	VFMADD213PD table199<>+0(SB), Y11, Y13
+	VFMADD213PD table200<>+0(SB), Y10, Y12
+	VFMADD213PD table200<>+0(SB), Y11, Y13
+	VFMADD213PD table201<>+0(SB), Y10, Y12
+	VFMADD213PD table201<>+0(SB), Y11, Y13
+	VXORPS      table63<>+0(SB), Y6, Y14
+	VXORPS      table63<>+0(SB), Y7, Y15
+	VFMADD213PD Y14, Y10, Y12
+	VFMADD213PD Y15, Y11, Y13
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y13, Y9, Y9
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	VMOVUPS     table254<>+0(SB), Y8
+	VFMADD213PD Y4, Y8, Y6
+	VFMADD213PD Y5, Y8, Y7
+	VMOVUPS     table252<>+0(SB), Y4
+	VFMADD213PD Y6, Y4, Y2
+	VFMADD213PD Y7, Y4, Y3
+	VCMPPD      $0x11, table189<>+0(SB), Y0, Y4
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y5
+	VBLENDVPD   Y4, Y2, Y0, Y2
+	VBLENDVPD   Y5, Y3, Y1, Y3
+	VCMPPD      $0x00, table85<>+0(SB), Y0, Y4
+	VCMPPD      $0x00, table85<>+0(SB), Y1, Y5
+	VBLENDVPD   Y4, table204<>+0(SB), Y2, Y2
+	VBLENDVPD   Y5, table204<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, table85<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y0, table205<>+0(SB), Y2, Y0
+	VBLENDVPD   Y1, table205<>+0(SB), Y3, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached13
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back15
+
+aside11:
+	VCMPPD      $0x11, table188<>+0(SB), Y0, Y1
+	VMOVUPS     table16<>+0(SB), Y2
+	VBLENDVPD   Y1, table202<>+0(SB), Y2, Y2
+	VMULPD      Y2, Y0, Y2
+	VPADDQ      table190<>+0(SB), Y2, Y2
+	VPAND       table191<>+0(SB), Y2, Y3
+	VPADDQ      table192<>+0(SB), Y3, Y3
+	VSUBPD      table16<>+0(SB), Y3, Y3
+	VPSRLQ      $0x34, Y2, Y2
+	VPOR        table193<>+0(SB), Y2, Y2
+	VSUBPD      table61<>+0(SB), Y2, Y2
+	VANDPS      table203<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y2, Y1
+	VMULPD      table253<>+0(SB), Y1, Y2
+	VADDPD      table62<>+0(SB), Y3, Y4
+	VDIVPD      Y4, Y3, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVUPS     table195<>+0(SB), Y6
+	VFMADD213PD table196<>+0(SB), Y5, Y6
+	VFMADD213PD table197<>+0(SB), Y5, Y6
+	VFMADD213PD table198<>+0(SB), Y5, Y6
+	VFMADD213PD table199<>+0(SB), Y5, Y6
+	VFMADD213PD table200<>+0(SB), Y5, Y6
+	VFMADD213PD table201<>+0(SB), Y5, Y6
+	VXORPS      table63<>+0(SB), Y3, Y7
+	VFMADD213PD Y7, Y5, Y6
+	VMULPD      Y6, Y4, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPS     table254<>+0(SB), Y4
+	VFMADD213PD Y2, Y4, Y3
+	VMOVUPS     table252<>+0(SB), Y2
+	VFMADD213PD Y3, Y2, Y1
+	VCMPPD      $0x11, table189<>+0(SB), Y0, Y2
+	VBLENDVPD   Y2, Y1, Y0, Y1
+	VCMPPD      $0x00, table85<>+0(SB), Y0, Y2
+	VBLENDVPD   Y2, table204<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, table205<>+0(SB), Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached16
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached19
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back21
+
+DATA table252<>+0(SB)/8, $0x3fd3400000000000
+DATA table252<>+8(SB)/8, $0x3fd3400000000000
+DATA table252<>+16(SB)/8, $0x3fd3400000000000
+DATA table252<>+24(SB)/8, $0x3fd3400000000000
+GLOBL table252<>(SB), RODATA|NOPTR, $32
+
+DATA table253<>+0(SB)/8, $0x3f304d427de7fbcc
+DATA table253<>+8(SB)/8, $0x3f304d427de7fbcc
+DATA table253<>+16(SB)/8, $0x3f304d427de7fbcc
+DATA table253<>+24(SB)/8, $0x3f304d427de7fbcc
+GLOBL table253<>(SB), RODATA|NOPTR, $32
+
+DATA table254<>+0(SB)/8, $0x3fdbcb7b1526e50e
+DATA table254<>+8(SB)/8, $0x3fdbcb7b1526e50e
+DATA table254<>+16(SB)/8, $0x3fdbcb7b1526e50e
+DATA table254<>+24(SB)/8, $0x3fdbcb7b1526e50e
+GLOBL table254<>(SB), RODATA|NOPTR, $32
+
+// func log10Float64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·log10Float64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table216<>+0(SB), Z0
+	VMOVUPS table215<>+0(SB), Z1
+	VMOVUPS table214<>+0(SB), Z2
+	VMOVUPS table213<>+0(SB), Z3
+	VMOVUPS table68<>+0(SB), Z4
+	VMOVUPS table256<>+0(SB), Z5
+	VMOVUPS table67<>+0(SB), Z6
+	VMOVUPS table211<>+0(SB), Z7
+	VMOVUPS table210<>+0(SB), Z8
+	VMOVUPS table209<>+0(SB), Z9
+	VMOVUPS table208<>+0(SB), Z10
+	VMOVUPS table207<>+0(SB), Z11
+	VMOVUPS table206<>+0(SB), Z12
+	VMOVUPS table89<>+0(SB), Z13
+	VMOVUPS table33<>+0(SB), Z14
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z15
+	VMOVUPS     64(DX)(CX*8), Z16
+	VCMPPD      $0x1d, Z12, Z15, K1
+	VCMPPD      $0x1d, Z12, Z16, K2
+	VCMPPD      $0x11, Z11, Z15, K3
+	VCMPPD      $0x11, Z11, Z16, K4
+	KANDW       K3, K1, K1
+	KANDW       K4, K2, K2
+	KANDW       K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside4
+	VPADDQ      Z10, Z15, Z15
+	VPADDQ      Z10, Z16, Z16
+	VANDPS      Z9, Z15, Z17
+	VANDPS      Z9, Z16, Z18
+	VPADDQ      Z8, Z17, Z17
+	VPADDQ      Z8, Z18, Z18
+	VSUBPD      Z14, Z17, Z17
+	VSUBPD      Z14, Z18, Z18
+	VPSRLQ      $0x34, Z15, Z15
+	VPSRLQ      $0x34, Z16, Z16
+	VORPS       Z7, Z15, Z15
+	VORPS       Z7, Z16, Z16
+	VSUBPD      Z6, Z15, Z15
+	VSUBPD      Z6, Z16, Z16
+	VMULPD      Z5, Z15, Z19
+	VMULPD      Z5, Z16, Z20
+	VADDPD      Z4, Z17, Z21
+	VADDPD      Z4, Z18, Z22
+	VDIVPD      Z21, Z17, Z21
+	VDIVPD      Z22, Z18, Z22
+	VMULPD      Z21, Z21, Z23
+	VMULPD      Z22, Z22, Z24
+	VMOVUPS     Z3, Z25
+	VMOVUPS     Z3, Z26
+	VFMADD213PD Z2, Z23, Z25
+	VFMADD213PD Z2, Z24, Z26
+	VFMADD213PD Z1, Z23, Z25
+	VFMADD213PD Z1, Z24, Z26
+	VFMADD213PD Z0, Z23, Z25
+	VFMADD213PD Z0, Z24, Z26
+	VFMADD213PD table217<>+0(SB), Z23, Z25
+	VFMADD213PD table217<>+0(SB), Z24, Z26
+	VFMADD213PD table218<>+0(SB), Z23, Z25
+	VFMADD213PD table218<>+0(SB), Z24, Z26
+	VFMADD213PD table219<>+0(SB), Z23, Z25
+	VFMADD213PD table219<>+0(SB), Z24, Z26
+	VXORPS      table69<>+0(SB), Z17, Z27
+	VXORPS      table69<>+0(SB), Z18, Z28
+	VFMADD213PD Z27, Z23, Z25
+	VFMADD213PD Z28, Z24, Z26
+	VMULPD      Z25, Z21, Z21
+	VMULPD      Z26, Z22, Z22
+	VADDPD      Z21, Z17, Z17
+	VADDPD      Z22, Z18, Z18
+	VMOVUPS     table257<>+0(SB), Z21
+	VFMADD213PD Z19, Z21, Z17
+	VFMADD213PD Z20, Z21, Z18
+	VMOVUPS     table255<>+0(SB), Z19
+	VFMADD213PD Z17, Z19, Z15
+	VFMADD213PD Z18, Z19, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
+
+back8:
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z15
+	VCMPPD      $0x1d, Z12, Z15, K1
+	VCMPPD      $0x11, Z11, Z15, K2
+	KANDW       K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside11
+	VPADDQ      Z10, Z15, Z15
+	VANDPS      Z9, Z15, Z16
+	VPADDQ      Z8, Z16, Z16
+	VSUBPD      Z14, Z16, Z16
+	VPSRLQ      $0x34, Z15, Z15
+	VORPS       Z7, Z15, Z15
+	VSUBPD      Z6, Z15, Z15
+	VMULPD      Z5, Z15, Z17
+	VADDPD      Z4, Z16, Z18
+	VDIVPD      Z18, Z16, Z18
+	VMULPD      Z18, Z18, Z19
+	VMOVUPS     Z3, Z20
+	VFMADD213PD Z2, Z19, Z20
+	VFMADD213PD Z1, Z19, Z20
+	VFMADD213PD Z0, Z19, Z20
+	VFMADD213PD table217<>+0(SB), Z19, Z20
+	VFMADD213PD table218<>+0(SB), Z19, Z20
+	VFMADD213PD table219<>+0(SB), Z19, Z20
+	VXORPS      table69<>+0(SB), Z16, Z21
+	VFMADD213PD Z21, Z19, Z20
+	VMULPD      Z20, Z18, Z18
+	VADDPD      Z18, Z16, Z16
+	VMOVUPS     table257<>+0(SB), Z18
+	VFMADD213PD Z17, Z18, Z16
+	VMOVUPS     table255<>+0(SB), Z17
+	VFMADD213PD Z16, Z17, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Z15, (AX)(CX*8)
+
+back15:
+back12:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached6
+	VMOVNTPS Z15, (AX)(CX*8)
+	VMOVNTPS Z16, 64(AX)(CX*8)
+	JMP      back8
+
+aside4:
+	VCMPPD      $0x11, Z12, Z15, K1
+	VCMPPD      $0x11, Z12, Z16, K2
+	VMOVUPS     Z14, Z17
+	VPBLENDMQ   table220<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ   table220<>+0(SB), Z17, K2, Z17
+	VMULPD      Z18, Z15, Z18
+	VMULPD      Z17, Z16, Z17
+	VPADDQ      Z10, Z18, Z18
+	VPADDQ      Z10, Z17, Z17
+	VANDPS      Z9, Z18, Z19
+	VANDPS      Z9, Z17, Z20
+	VPADDQ      Z8, Z19, Z19
+	VPADDQ      Z8, Z20, Z20
+	VSUBPD      Z14, Z19, Z19
+	VSUBPD      Z14, Z20, Z20
+	VPSRLQ      $0x34, Z18, Z18
+	VPSRLQ      $0x34, Z17, Z17
+	VORPS       Z7, Z18, Z18
+	VORPS       Z7, Z17, Z17
+	VSUBPD      Z6, Z18, Z18
+	VSUBPD      Z6, Z17, Z17
+	VMOVUPS     Z13, Z21
+	VPBLENDMQ   table221<>+0(SB), Z21, K1, Z22
+	VPBLENDMQ   table221<>+0(SB), Z21, K2, Z21
+	VSUBPD      Z22, Z18, Z18
+	VSUBPD      Z21, Z17, Z17
+	VMULPD      Z5, Z18, Z21
+	VMULPD      Z5, Z17, Z22
+	VADDPD      Z4, Z19, Z23
+	VADDPD      Z4, Z20, Z24
+	VDIVPD      Z23, Z19, Z23
+	VDIVPD      Z24, Z20, Z24
+	VMULPD      Z23, Z23, Z25
+	VMULPD      Z24, Z24, Z26
+	VMOVUPS     Z3, Z27
+	VMOVUPS     Z3, Z28
+	VFMADD213PD Z2, Z25, Z27
+	VFMADD213PD Z2, Z26, Z28
+	VFMADD213PD Z1, Z25, Z27
+	VFMADD213PD Z1, Z26, Z28
+	VFMADD213PD Z0, Z25, Z27
+	VFMADD213PD Z0, Z26, Z28
+	VFMADD213PD table217<>+0(SB), Z25, Z27
+	VFMADD213PD table217<>+0(SB), Z26, Z28
+	VFMADD213PD table218<>+0(SB), Z25, Z27
+	VFMADD213PD table218<>+0(SB), Z26, Z28
+	VFMADD213PD table219<>+0(SB), Z25, Z27
+	VFMADD213PD table219<>+0(SB), Z26, Z28
+	VXORPS      table69<>+0(SB), Z19, Z29
+	VXORPS      table69<>+0(SB), Z20, Z30
+	VFMADD213PD Z29, Z25, Z27
+	VFMADD213PD Z30, Z26, Z28
+	VMULPD      Z27, Z23, Z23
+	VMULPD      Z28, Z24, Z24
+	VADDPD      Z23, Z19, Z19
+	VADDPD      Z24, Z20, Z20
+	VMOVUPS     table257<>+0(SB), Z23
+	VFMADD213PD Z21, Z23, Z19
+	VFMADD213PD Z22, Z23, Z20
+	VMOVUPS     table255<>+0(SB), Z21
+	VFMADD213PD Z19, Z21, Z18
+	VFMADD213PD Z20, Z21, Z17
+	VCMPPD      $0x11, Z11, Z15, K1
+	VCMPPD      $0x11, Z11, Z16, K2
+	VPBLENDMQ   Z18, Z15, K1, Z18
+	VPBLENDMQ   Z17, Z16, K2, Z17
+	VCMPPD      $0x00, Z13, Z15, K1
+	VCMPPD      $0x00, Z13, Z16, K2
+	VPBLENDMQ   table222<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ   table222<>+0(SB), Z17, K2, Z17
+	VCMPPD      $0x11, Z13, Z15, K1
+	VCMPPD      $0x11, Z13, Z16, K2
+	VPBLENDMQ   table223<>+0(SB), Z18, K1, Z15
+	VPBLENDMQ   table223<>+0(SB), Z17, K2, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached13
+	VMOVNTPS Z15, (AX)(CX*8)
+	JMP      back15
+
+aside11:
+	VCMPPD      $0x11, Z12, Z15, K1
+	VMOVUPS     Z14, Z16
+	VPBLENDMQ   table220<>+0(SB), Z16, K1, Z16
+	VMULPD      Z16, Z15, Z16
+	VPADDQ      Z10, Z16, Z16
+	VANDPS      Z9, Z16, Z17
+	VPADDQ      Z8, Z17, Z17
+	VSUBPD      Z14, Z17, Z17
+	VPSRLQ      $0x34, Z16, Z16
+	VORPS       Z7, Z16, Z16
+	VSUBPD      Z6, Z16, Z16
+	VMOVUPS     Z13, Z18
+	VPBLENDMQ   table221<>+0(SB), Z18, K1, Z18
+	VSUBPD      Z18, Z16, Z16
+	VMULPD      Z5, Z16, Z18
+	VADDPD      Z4, Z17, Z19
+	VDIVPD      Z19, Z17, Z19
+	VMULPD      Z19, Z19, Z20
+	VMOVUPS     Z3, Z21
+	VFMADD213PD Z2, Z20, Z21
+	VFMADD213PD Z1, Z20, Z21
+	VFMADD213PD Z0, Z20, Z21
+	VFMADD213PD table217<>+0(SB), Z20, Z21
+	VFMADD213PD table218<>+0(SB), Z20, Z21
+	VFMADD213PD table219<>+0(SB), Z20, Z21
+	VXORPS      table69<>+0(SB), Z17, Z22
+	VFMADD213PD Z22, Z20, Z21
+	VMULPD      Z21, Z19, Z19
+	VADDPD      Z19, Z17, Z17
+	VMOVUPS     table257<>+0(SB), Z19
+	VFMADD213PD Z18, Z19, Z17
+	VMOVUPS     table255<>+0(SB), Z18
+	VFMADD213PD Z17, Z18, Z16
+	VCMPPD      $0x11, Z11, Z15, K1
+	VPBLENDMQ   Z16, Z15, K1, Z16
+	VCMPPD      $0x00, Z13, Z15, K1
+	VPBLENDMQ   table222<>+0(SB), Z16, K1, Z16
+	VCMPPD      $0x11, Z13, Z15, K1
+	VPBLENDMQ   table223<>+0(SB), Z16, K1, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Z15, (AX)(CX*8)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached16
+	VMOVNTPS Z15, (AX)(CX*8)
+	VMOVNTPS Z16, 64(AX)(CX*8)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached19
+	VMOVNTPS Z15, (AX)(CX*8)
+	JMP      back21
+
+DATA table255<>+0(SB)/8, $0x3fd3400000000000
+DATA table255<>+8(SB)/8, $0x3fd3400000000000
+DATA table255<>+16(SB)/8, $0x3fd3400000000000
+DATA table255<>+24(SB)/8, $0x3fd3400000000000
+DATA table255<>+32(SB)/8, $0x3fd3400000000000
+DATA table255<>+40(SB)/8, $0x3fd3400000000000
+DATA table255<>+48(SB)/8, $0x3fd3400000000000
+DATA table255<>+56(SB)/8, $0x3fd3400000000000
+GLOBL table255<>(SB), RODATA|NOPTR, $64
+
+DATA table256<>+0(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+8(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+16(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+24(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+32(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+40(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+48(SB)/8, $0x3f304d427de7fbcc
+DATA table256<>+56(SB)/8, $0x3f304d427de7fbcc
+GLOBL table256<>(SB), RODATA|NOPTR, $64
+
+DATA table257<>+0(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+8(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+16(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+24(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+32(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+40(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+48(SB)/8, $0x3fdbcb7b1526e50e
+DATA table257<>+56(SB)/8, $0x3fdbcb7b1526e50e
+GLOBL table257<>(SB), RODATA|NOPTR, $64
+
+// func log10Float32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log10Float32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VMOVUPS     32(DX)(CX*4), Y1
+	VCMPPS      $0x1d, table224<>+0(SB), Y0, Y2
+	VCMPPS      $0x1d, table224<>+0(SB), Y1, Y3
+	VCMPPS      $0x11, table225<>+0(SB), Y0, Y4
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y5
+	VANDPS      Y4, Y2, Y2
+	VANDPS      Y5, Y3, Y3
+	VANDPS      Y3, Y2, Y2
+	VMOVMSKPS   Y2, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside4
+	VPADDD      table226<>+0(SB), Y0, Y0
+	VPADDD      table226<>+0(SB), Y1, Y1
+	VPAND       table227<>+0(SB), Y0, Y2
+	VPAND       table227<>+0(SB), Y1, Y3
+	VPADDD      table228<>+0(SB), Y2, Y2
+	VPADDD      table228<>+0(SB), Y3, Y3
+	VSUBPS      table45<>+0(SB), Y2, Y2
+	VSUBPS      table45<>+0(SB), Y3, Y3
+	VPSRLD      $0x17, Y0, Y0
+	VPSRLD      $0x17, Y1, Y1
+	VPOR        table229<>+0(SB), Y0, Y0
+	VPOR        table229<>+0(SB), Y1, Y1
+	VSUBPS      table73<>+0(SB), Y0, Y0
+	VSUBPS      table73<>+0(SB), Y1, Y1
+	VMULPS      table259<>+0(SB), Y0, Y4
+	VMULPS      table259<>+0(SB), Y1, Y5
+	VADDPS      table74<>+0(SB), Y2, Y6
+	VADDPS      table74<>+0(SB), Y3, Y7
+	VDIVPS      Y6, Y2, Y6
+	VDIVPS      Y7, Y3, Y7
+	VMULPS      Y6, Y6, Y8
+	VMULPS      Y7, Y7, Y9
+	VMOVUPS     table231<>+0(SB), Y10
+	VMOVUPS     table231<>+0(SB), Y11
+	VFMADD213PS table232<>+0(SB), Y8, Y10
+	VFMADD213PS table232<>+0(SB), Y9, Y11
+	VFMADD213PS table233<>+0(SB), Y8, Y10
+	VFMADD213PS table233<>+0(SB), Y9, Y11
+	VXORPS      table75<>+0(SB), Y2, Y12
+	VXORPS      table75<>+0(SB), Y3, Y13
+	VFMADD213PS Y12, Y8, Y10
+	VFMADD213PS Y13, Y9, Y11
+	VMULPS      Y10, Y6, Y6
+	VMULPS      Y11, Y7, Y7
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y7, Y3, Y3
+	VMOVUPS     table260<>+0(SB), Y6
+	VFMADD213PS Y4, Y6, Y2
+	VFMADD213PS Y5, Y6, Y3
+	VMOVUPS     table258<>+0(SB), Y4
+	VFMADD213PS Y2, Y4, Y0
+	VFMADD213PS Y3, Y4, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back8:
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VCMPPS      $0x1d, table224<>+0(SB), Y0, Y1
+	VCMPPS      $0x11, table225<>+0(SB), Y0, Y2
+	VANDPS      Y2, Y1, Y1
+	VMOVMSKPS   Y1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside11
+	VPADDD      table226<>+0(SB), Y0, Y0
+	VPAND       table227<>+0(SB), Y0, Y1
+	VPADDD      table228<>+0(SB), Y1, Y1
+	VSUBPS      table45<>+0(SB), Y1, Y1
+	VPSRLD      $0x17, Y0, Y0
+	VPOR        table229<>+0(SB), Y0, Y0
+	VSUBPS      table73<>+0(SB), Y0, Y0
+	VMULPS      table259<>+0(SB), Y0, Y2
+	VADDPS      table74<>+0(SB), Y1, Y3
+	VDIVPS      Y3, Y1, Y3
+	VMULPS      Y3, Y3, Y4
+	VMOVUPS     table231<>+0(SB), Y5
+	VFMADD213PS table232<>+0(SB), Y4, Y5
+	VFMADD213PS table233<>+0(SB), Y4, Y5
+	VXORPS      table75<>+0(SB), Y1, Y6
+	VFMADD213PS Y6, Y4, Y5
+	VMULPS      Y5, Y3, Y3
+	VADDPS      Y3, Y1, Y1
+	VMOVUPS     table260<>+0(SB), Y3
+	VFMADD213PS Y2, Y3, Y1
+	VMOVUPS     table258<>+0(SB), Y2
+	VFMADD213PS Y1, Y2, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back15:
+back12:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached6
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back8
+
+aside4:
+	VCMPPS      $0x11, table224<>+0(SB), Y0, Y2
+	VCMPPS      $0x11, table224<>+0(SB), Y1, Y3
+	VMOVUPS     table45<>+0(SB), Y4
+	VBLENDVPS   Y2, table234<>+0(SB), Y4, Y5
+	VBLENDVPS   Y3, table234<>+0(SB), Y4, Y4
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y4, Y1, Y4
+	VPADDD      table226<>+0(SB), Y5, Y5
+	VPADDD      table226<>+0(SB), Y4, Y4
+	VPAND       table227<>+0(SB), Y5, Y6
+	VPAND       table227<>+0(SB), Y4, Y7
+	VPADDD      table228<>+0(SB), Y6, Y6
+	VPADDD      table228<>+0(SB), Y7, Y7
+	VSUBPS      table45<>+0(SB), Y6, Y6
+	VSUBPS      table45<>+0(SB), Y7, Y7
+	VPSRLD      $0x17, Y5, Y5
+	VPSRLD      $0x17, Y4, Y4
+	VPOR        table229<>+0(SB), Y5, Y5
+	VPOR        table229<>+0(SB), Y4, Y4
+	VSUBPS      table73<>+0(SB), Y5, Y5
+	VSUBPS      table73<>+0(SB), Y4, Y4
+	VANDPS      table235<>+0(SB), Y2, Y2
+	VANDPS      table235<>+0(SB), Y3, Y3
+	VSUBPS      Y2, Y5, Y2
+	VSUBPS      Y3, Y4, Y3
+	VMULPS      table259<>+0(SB), Y2, Y4
+	VMULPS      table259<>+0(SB), Y3, Y5
+	VADDPS      table74<>+0(SB), Y6, Y8
+	VADDPS      table74<>+0(SB), Y7, Y9
+	VDIVPS      Y8, Y6, Y8
+	VDIVPS      Y9, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMULPS      Y9, Y9, Y11
+	VMOVUPS     table231<>+0(SB), Y12
+	VMOVUPS     table231<>+0(SB), Y13
+	VFMADD213PS table232<>+0(SB), Y10, Y12
+	VFMADD213PS table232<>+0(SB), Y11, Y13
+	VFMADD213PS table233<>+0(SB), Y10, Y12
+	VFMADD213PS table233<>+0(SB), Y11, Y13
+	VXORPS      table75<>+0(SB), Y6, Y14
+	VXORPS      table75<>+0(SB), Y7, Y15
+	VFMADD213PS Y14, Y10, Y12
+	VFMADD213PS Y15, Y11, Y13
+	VMULPS      Y12, Y8, Y8
+	VMULPS      Y13, Y9, Y9
+	VADDPS      Y8, Y6, Y6
+	VADDPS      Y9, Y7, Y7
+	VMOVUPS     table260<>+0(SB), Y8
+	VFMADD213PS Y4, Y8, Y6
+	VFMADD213PS Y5, Y8, Y7
+	VMOVUPS     table258<>+0(SB), Y4
+	VFMADD213PS Y6, Y4, Y2
+	VFMADD213PS Y7, Y4, Y3
+	VCMPPS      $0x11, table225<>+0(SB), Y0, Y4
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y5
+	VBLENDVPS   Y4, Y2, Y0, Y2
+	VBLENDVPS   Y5, Y3, Y1, Y3
+	VCMPPS      $0x00, table85<>+0(SB), Y0, Y4
+	VCMPPS      $0x00, table85<>+0(SB), Y1, Y5
+	VBLENDVPS   Y4, table236<>+0(SB), Y2, Y2
+	VBLENDVPS   Y5, table236<>+0(SB), Y3, Y3
+	VCMPPS      $0x11, table85<>+0(SB), Y0, Y0
+	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
+	VBLENDVPS   Y0, table237<>+0(SB), Y2, Y0
+	VBLENDVPS   Y1, table237<>+0(SB), Y3, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached13
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back15
+
+aside11:
+	VCMPPS      $0x11, table224<>+0(SB), Y0, Y1
+	VMOVUPS     table45<>+0(SB), Y2
+	VBLENDVPS   Y1, table234<>+0(SB), Y2, Y2
+	VMULPS      Y2, Y0, Y2
+	VPADDD      table226<>+0(SB), Y2, Y2
+	VPAND       table227<>+0(SB), Y2, Y3
+	VPADDD      table228<>+0(SB), Y3, Y3
+	VSUBPS      table45<>+0(SB), Y3, Y3
+	VPSRLD      $0x17, Y2, Y2
+	VPOR        table229<>+0(SB), Y2, Y2
+	VSUBPS      table73<>+0(SB), Y2, Y2
+	VANDPS      table235<>+0(SB), Y1, Y1
+	VSUBPS      Y1, Y2, Y1
+	VMULPS      table259<>+0(SB), Y1, Y2
+	VADDPS      table74<>+0(SB), Y3, Y4
+	VDIVPS      Y4, Y3, Y4
+	VMULPS      Y4, Y4, Y5
+	VMOVUPS     table231<>+0(SB), Y6
+	VFMADD213PS table232<>+0(SB), Y5, Y6
+	VFMADD213PS table233<>+0(SB), Y5, Y6
+	VXORPS      table75<>+0(SB), Y3, Y7
+	VFMADD213PS Y7, Y5, Y6
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y4, Y3, Y3
+	VMOVUPS     table260<>+0(SB), Y4
+	VFMADD213PS Y2, Y4, Y3
+	VMOVUPS     table258<>+0(SB), Y2
+	VFMADD213PS Y3, Y2, Y1
+	VCMPPS      $0x11, table225<>+0(SB), Y0, Y2
+	VBLENDVPS   Y2, Y1, Y0, Y1
+	VCMPPS      $0x00, table85<>+0(SB), Y0, Y2
+	VBLENDVPS   Y2, table236<>+0(SB), Y1, Y1
+	VCMPPS      $0x11, table85<>+0(SB), Y0, Y0
+	VBLENDVPS   Y0, table237<>+0(SB), Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached16
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached19
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back21
+
+DATA table258<>+0(SB)/8, $0x3e9a00003e9a0000
+DATA table258<>+8(SB)/8, $0x3e9a00003e9a0000
+DATA table258<>+16(SB)/8, $0x3e9a00003e9a0000
+DATA table258<>+24(SB)/8, $0x3e9a00003e9a0000
+GLOBL table258<>(SB), RODATA|NOPTR, $32
+
+DATA table259<>+0(SB)/8, $0x39826a1439826a14
+DATA table259<>+8(SB)/8, $0x39826a1439826a14
+DATA table259<>+16(SB)/8, $0x39826a1439826a14
+DATA table259<>+24(SB)/8, $0x39826a1439826a14
+GLOBL table259<>(SB), RODATA|NOPTR, $32
+
+DATA table260<>+0(SB)/8, $0x3ede5bd93ede5bd9
+DATA table260<>+8(SB)/8, $0x3ede5bd93ede5bd9
+DATA table260<>+16(SB)/8, $0x3ede5bd93ede5bd9
+DATA table260<>+24(SB)/8, $0x3ede5bd93ede5bd9
+GLOBL table260<>(SB), RODATA|NOPTR, $32
+
+// func log10Float32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·log10Float32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table81<>+0(SB), Z0
+	VMOVUPS table247<>+0(SB), Z1
+	VMOVUPS table246<>+0(SB), Z2
+	VMOVUPS table245<>+0(SB), Z3
+	VMOVUPS table80<>+0(SB), Z4
+	VMOVUPS table262<>+0(SB), Z5
+	VMOVUPS table79<>+0(SB), Z6
+	VMOVUPS table243<>+0(SB), Z7
+	VMOVUPS table242<>+0(SB), Z8
+	VMOVUPS table241<>+0(SB), Z9
+	VMOVUPS table240<>+0(SB), Z10
+	VMOVUPS table239<>+0(SB), Z11
+	VMOVUPS table238<>+0(SB), Z12
+	VMOVUPS table89<>+0(SB), Z13
+	VMOVUPS table57<>+0(SB), Z14
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z15
+	VMOVUPS     64(DX)(CX*4), Z16
+	VCMPPS      $0x1d, Z12, Z15, K1
+	VCMPPS      $0x1d, Z12, Z16, K2
+	VCMPPS      $0x11, Z11, Z15, K3
+	VCMPPS      $0x11, Z11, Z16, K4
+	KANDW       K3, K1, K1
+	KANDW       K4, K2, K2
+	KANDW       K2, K1, K1
+	KMOVW       K1, SI
+	CMPL        SI, $0x0000ffff
+	JNE         aside4
+	VPADDD      Z10, Z15, Z15
+	VPADDD      Z10, Z16, Z16
+	VANDPS      Z9, Z15, Z17
+	VANDPS      Z9, Z16, Z18
+	VPADDD      Z8, Z17, Z17
+	VPADDD      Z8, Z18, Z18
+	VSUBPS      Z14, Z17, Z17
+	VSUBPS      Z14, Z18, Z18
+	VPSRLD      $0x17, Z15, Z15
+	VPSRLD      $0x17, Z16, Z16
+	VORPS       Z7, Z15, Z15
+	VORPS       Z7, Z16, Z16
+	VSUBPS      Z6, Z15, Z15
+	VSUBPS      Z6, Z16, Z16
+	VMULPS      Z5, Z15, Z19
+	VMULPS      Z5, Z16, Z20
+	VADDPS      Z4, Z17, Z21
+	VADDPS      Z4, Z18, Z22
+	VDIVPS      Z21, Z17, Z21
+	VDIVPS      Z22, Z18, Z22
+	VMULPS      Z21, Z21, Z23
+	VMULPS      Z22, Z22, Z24
+	VMOVUPS     Z3, Z25
+	VMOVUPS     Z3, Z26
+	VFMADD213PS Z2, Z23, Z25
+	VFMADD213PS Z2, Z24, Z26
+	VFMADD213PS Z1, Z23, Z25
+	VFMADD213PS Z1, Z24, Z26
+	VXORPS      Z0, Z17, Z27
+	VXORPS      Z0, Z18, Z28
+	VFMADD213PS Z27, Z23, Z25
+	VFMADD213PS Z28, Z24, Z26
+	VMULPS      Z25, Z21, Z21
+	VMULPS      Z26, Z22, Z22
+	VADDPS      Z21, Z17, Z17
+	VADDPS      Z22, Z18, Z18
+	VMOVUPS     table263<>+0(SB), Z21
+	VFMADD213PS Z19, Z21, Z17
+	VFMADD213PS Z20, Z21, Z18
+	VMOVUPS     table261<>+0(SB), Z19
+	VFMADD213PS Z17, Z19, Z15
+	VFMADD213PS Z18, Z19, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
+
+back8:
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z15
+	VCMPPS      $0x1d, Z12, Z15, K1
+	VCMPPS      $0x11, Z11, Z15, K2
+	KANDW       K2, K1, K1
+	KMOVW       K1, SI
+	CMPL        SI, $0x0000ffff
+	JNE         aside11
+	VPADDD      Z10, Z15, Z15
+	VANDPS      Z9, Z15, Z16
+	VPADDD      Z8, Z16, Z16
+	VSUBPS      Z14, Z16, Z16
+	VPSRLD      $0x17, Z15, Z15
+	VORPS       Z7, Z15, Z15
+	VSUBPS      Z6, Z15, Z15
+	VMULPS      Z5, Z15, Z17
+	VADDPS      Z4, Z16, Z18
+	VDIVPS      Z18, Z16, Z18
+	VMULPS      Z18, Z18, Z19
+	VMOVUPS     Z3, Z20
+	VFMADD213PS Z2, Z19, Z20
+	VFMADD213PS Z1, Z19, Z20
+	VXORPS      Z0, Z16, Z21
+	VFMADD213PS Z21, Z19, Z20
+	VMULPS      Z20, Z18, Z18
+	VADDPS      Z18, Z16, Z16
+	VMOVUPS     table263<>+0(SB), Z18
+	VFMADD213PS Z17, Z18, Z16
+	VMOVUPS     table261<>+0(SB), Z17
+	VFMADD213PS Z16, Z17, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Z15, (AX)(CX*4)
+
+back15:
+back12:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached6
+	VMOVNTPS Z15, (AX)(CX*4)
+	VMOVNTPS Z16, 64(AX)(CX*4)
+	JMP      back8
+
+aside4:
+	VCMPPS      $0x11, Z12, Z15, K1
+	VCMPPS      $0x11, Z12, Z16, K2
+	VMOVUPS     Z14, Z17
+	VPBLENDMD   table248<>+0(SB), Z17, K1, Z18
+	VPBLENDMD   table248<>+0(SB), Z17, K2, Z17
+	VMULPS      Z18, Z15, Z18
+	VMULPS      Z17, Z16, Z17
+	VPADDD      Z10, Z18, Z18
+	VPADDD      Z10, Z17, Z17
+	VANDPS      Z9, Z18, Z19
+	VANDPS      Z9, Z17, Z20
+	VPADDD      Z8, Z19, Z19
+	VPADDD      Z8, Z20, Z20
+	VSUBPS      Z14, Z19, Z19
+	VSUBPS      Z14, Z20, Z20
+	VPSRLD      $0x17, Z18, Z18
+	VPSRLD      $0x17, Z17, Z17
+	VORPS       Z7, Z18, Z18
+	VORPS       Z7, Z17, Z17
+	VSUBPS      Z6, Z18, Z18
+	VSUBPS      Z6, Z17, Z17
+	VMOVUPS     Z13, Z21
+	VPBLENDMD   table249<>+0(SB), Z21, K1, Z22
+	VPBLENDMD   table249<>+0(SB), Z21, K2, Z21
+	VSUBPS      Z22, Z18, Z18
+	VSUBPS      Z21, Z17, Z17
+	VMULPS      Z5, Z18, Z21
+	VMULPS      Z5, Z17, Z22
+	VADDPS      Z4, Z19, Z23
+	VADDPS      Z4, Z20, Z24
+	VDIVPS      Z23, Z19, Z23
+	VDIVPS      Z24, Z20, Z24
+	VMULPS      Z23, Z23, Z25
+	VMULPS      Z24, Z24, Z26
+	VMOVUPS     Z3, Z27
+	VMOVUPS     Z3, Z28
+	VFMADD213PS Z2, Z25, Z27
+	VFMADD213PS Z2, Z26, Z28
+	VFMADD213PS Z1, Z25, Z27
+	VFMADD213PS Z1, Z26, Z28
+	VXORPS      Z0, Z19, Z29
+	VXORPS      Z0, Z20, Z30
+	VFMADD213PS Z29, Z25, Z27
+	VFMADD213PS Z30, Z26, Z28
+	VMULPS      Z27, Z23, Z23
+	VMULPS      Z28, Z24, Z24
+	VADDPS      Z23, Z19, Z19
+	VADDPS      Z24, Z20, Z20
+	VMOVUPS     table263<>+0(SB), Z23
+	VFMADD213PS Z21, Z23, Z19
+	VFMADD213PS Z22, Z23, Z20
+	VMOVUPS     table261<>+0(SB), Z21
+	VFMADD213PS Z19, Z21, Z18
+	VFMADD213PS Z20, Z21, Z17
+	VCMPPS      $0x11, Z11, Z15, K1
+	VCMPPS      $0x11, Z11, Z16, K2
+	VPBLENDMD   Z18, Z15, K1, Z18
+	VPBLENDMD   Z17, Z16, K2, Z17
+	VCMPPS      $0x00, Z13, Z15, K1
+	VCMPPS      $0x00, Z13, Z16, K2
+	VPBLENDMD   table250<>+0(SB), Z18, K1, Z18
+	VPBLENDMD   table250<>+0(SB), Z17, K2, Z17
+	VCMPPS      $0x11, Z13, Z15, K1
+	VCMPPS      $0x11, Z13, Z16, K2
+	VPBLENDMD   table251<>+0(SB), Z18, K1, Z15
+	VPBLENDMD   table251<>+0(SB), Z17, K2, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached13
+	VMOVNTPS Z15, (AX)(CX*4)
+	JMP      back15
+
+aside11:
+	VCMPPS      $0x11, Z12, Z15, K1
+	VMOVUPS     Z14, Z16
+	VPBLENDMD   table248<>+0(SB), Z16, K1, Z16
+	VMULPS      Z16, Z15, Z16
+	VPADDD      Z10, Z16, Z16
+	VANDPS      Z9, Z16, Z17
+	VPADDD      Z8, Z17, Z17
+	VSUBPS      Z14, Z17, Z17
+	VPSRLD      $0x17, Z16, Z16
+	VORPS       Z7, Z16, Z16
+	VSUBPS      Z6, Z16, Z16
+	VMOVUPS     Z13, Z18
+	VPBLENDMD   table249<>+0(SB), Z18, K1, Z18
+	VSUBPS      Z18, Z16, Z16
+	VMULPS      Z5, Z16, Z18
+	VADDPS      Z4, Z17, Z19
+	VDIVPS      Z19, Z17, Z19
+	VMULPS      Z19, Z19, Z20
+	VMOVUPS     Z3, Z21
+	VFMADD213PS Z2, Z20, Z21
+	VFMADD213PS Z1, Z20, Z21
+	VXORPS      Z0, Z17, Z22
+	VFMADD213PS Z22, Z20, Z21
+	VMULPS      Z21, Z19, Z19
+	VADDPS      Z19, Z17, Z17
+	VMOVUPS     table263<>+0(SB), Z19
+	VFMADD213PS Z18, Z19, Z17
+	VMOVUPS     table261<>+0(SB), Z18
+	VFMADD213PS Z17, Z18, Z16
+	VCMPPS      $0x11, Z11, Z15, K1
+	VPBLENDMD   Z16, Z15, K1, Z16
+	VCMPPS      $0x00, Z13, Z15, K1
+	VPBLENDMD   table250<>+0(SB), Z16, K1, Z16
+	VCMPPS      $0x11, Z13, Z15, K1
+	VPBLENDMD   table251<>+0(SB), Z16, K1, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Z15, (AX)(CX*4)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached16
+	VMOVNTPS Z15, (AX)(CX*4)
+	VMOVNTPS Z16, 64(AX)(CX*4)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached19
+	VMOVNTPS Z15, (AX)(CX*4)
+	JMP      back21
+
+DATA table261<>+0(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+8(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+16(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+24(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+32(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+40(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+48(SB)/8, $0x3e9a00003e9a0000
+DATA table261<>+56(SB)/8, $0x3e9a00003e9a0000
+GLOBL table261<>(SB), RODATA|NOPTR, $64
+
+DATA table262<>+0(SB)/8, $0x39826a1439826a14
+DATA table262<>+8(SB)/8, $0x39826a1439826a14
+DATA table262<>+16(SB)/8, $0x39826a1439826a14
+DATA table262<>+24(SB)/8, $0x39826a1439826a14
+DATA table262<>+32(SB)/8, $0x39826a1439826a14
+DATA table262<>+40(SB)/8, $0x39826a1439826a14
+DATA table262<>+48(SB)/8, $0x39826a1439826a14
+DATA table262<>+56(SB)/8, $0x39826a1439826a14
+GLOBL table262<>(SB), RODATA|NOPTR, $64
+
+DATA table263<>+0(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+8(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+16(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+24(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+32(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+40(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+48(SB)/8, $0x3ede5bd93ede5bd9
+DATA table263<>+56(SB)/8, $0x3ede5bd93ede5bd9
+GLOBL table263<>(SB), RODATA|NOPTR, $64
+
+// func log1pFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log1pFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VMOVUPS     32(DX)(CX*8), Y1
+	VADDPD      table16<>+0(SB), Y0, Y2
+	VADDPD      table16<>+0(SB), Y1, Y3
+	VCMPPD      $0x1d, table188<>+0(SB), Y2, Y4
+	VCMPPD      $0x1d, table188<>+0(SB), Y3, Y5
+	VCMPPD      $0x11, table189<>+0(SB), Y2, Y6
+	VCMPPD      $0x11, table189<>+0(SB), Y3, Y7
+	VANDPS      Y6, Y4, Y4
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y5, Y4, Y4
+	VMOVMSKPD   Y4, SI
+	CMPL        SI, $0x0000000f
+	JNE         aside4
+	VPADDQ      table190<>+0(SB), Y2, Y2
+	VPADDQ      table190<>+0(SB), Y3, Y3
+	VPAND       table191<>+0(SB), Y2, Y4
+	VPAND       table191<>+0(SB), Y3, Y5
+	VPADDQ      table192<>+0(SB), Y4, Y4
+	VPADDQ      table192<>+0(SB), Y5, Y5
+	VSUBPD      table16<>+0(SB), Y4, Y4
+	VSUBPD      table16<>+0(SB), Y5, Y5
+	VPSRLQ      $0x34, Y2, Y2
+	VPSRLQ      $0x34, Y3, Y3
+	VPOR        table193<>+0(SB), Y2, Y2
+	VPOR        table193<>+0(SB), Y3, Y3
+	VSUBPD      table61<>+0(SB), Y2, Y2
+	VSUBPD      table61<>+0(SB), Y3, Y3
+	VMOVUPS     table264<>+0(SB), Y6
+	VMINPD      Y2, Y6, Y7
+	VMINPD      Y3, Y6, Y6
+	VMOVUPS     table61<>+0(SB), Y8
+	VSUBPD      Y7, Y8, Y7
+	VSUBPD      Y6, Y8, Y6
+	VPSLLQ      $0x34, Y7, Y7
+	VPSLLQ      $0x34, Y6, Y6
+	VADDPD      table16<>+0(SB), Y0, Y8
+	VADDPD      table16<>+0(SB), Y1, Y9
+	VSUBPD      table16<>+0(SB), Y8, Y8
+	VSUBPD      table16<>+0(SB), Y9, Y9
+	VSUBPD      Y8, Y0, Y8
+	VSUBPD      Y9, Y1, Y9
+	VFMADD213PD Y4, Y7, Y8
+	VFMADD213PD Y5, Y6, Y9
+	VMULPD      table194<>+0(SB), Y2, Y2
+	VMULPD      table194<>+0(SB), Y3, Y3
+	VADDPD      table62<>+0(SB), Y8, Y4
+	VADDPD      table62<>+0(SB), Y9, Y5
+	VDIVPD      Y4, Y8, Y4
+	VDIVPD      Y5, Y9, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVUPS     table195<>+0(SB), Y10
+	VMOVUPS     table195<>+0(SB), Y11
+	VFMADD213PD table196<>+0(SB), Y6, Y10
+	VFMADD213PD table196<>+0(SB), Y7, Y11
+	VFMADD213PD table197<>+0(SB), Y6, Y10
+	VFMADD213PD table197<>+0(SB), Y7, Y11
+	VFMADD213PD table198<>+0(SB), Y6, Y10
+	VFMADD213PD table198<>+0(SB), Y7, Y11
+	VFMADD213PD table199<>+0(SB), Y6, Y10
+	VFMADD213PD table199<>+0(SB), Y7, Y11
+	VFMADD213PD table200<>+0(SB), Y6, Y10
+	VFMADD213PD table200<>+0(SB), Y7, Y11
+	VFMADD213PD table201<>+0(SB), Y6, Y10
+	VFMADD213PD table201<>+0(SB), Y7, Y11
+	VXORPS      table63<>+0(SB), Y8, Y12
+	VXORPS      table63<>+0(SB), Y9, Y13
+	VFMADD213PD Y12, Y6, Y10
+	VFMADD213PD Y13, Y7, Y11
+	VMULPD      Y10, Y4, Y4
+	VMULPD      Y11, Y5, Y5
+	VADDPD      Y4, Y8, Y4
+	VADDPD      Y5, Y9, Y5
+	VMOVUPS     table16<>+0(SB), Y6
+	VFMADD213PD Y2, Y6, Y4
+	VFMADD213PD Y3, Y6, Y5
+	VANDPS      table58<>+0(SB), Y0, Y2
+	VANDPS      table58<>+0(SB), Y1, Y3
+	VCMPPD      $0x11, table265<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, table265<>+0(SB), Y3, Y3
+	VBLENDVPD   Y2, Y0, Y4, Y0
+	VBLENDVPD   Y3, Y1, Y5, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back8:
+back5:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VADDPD      table16<>+0(SB), Y0, Y1
+	VCMPPD      $0x1d, table188<>+0(SB), Y1, Y2
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y3
+	VANDPS      Y3, Y2, Y2
+	VMOVMSKPD   Y2, SI
+	CMPL        SI, $0x0000000f
+	JNE         aside11
+	VPADDQ      table190<>+0(SB), Y1, Y1
+	VPAND       table191<>+0(SB), Y1, Y2
+	VPADDQ      table192<>+0(SB), Y2, Y2
+	VSUBPD      table16<>+0(SB), Y2, Y2
+	VPSRLQ      $0x34, Y1, Y1
+	VPOR        table193<>+0(SB), Y1, Y1
+	VSUBPD      table61<>+0(SB), Y1, Y1
+	VMOVUPS     table264<>+0(SB), Y3
+	VMINPD      Y1, Y3, Y3
+	VMOVUPS     table61<>+0(SB), Y4
+	VSUBPD      Y3, Y4, Y3
+	VPSLLQ      $0x34, Y3, Y3
+	VADDPD      table16<>+0(SB), Y0, Y4
+	VSUBPD      table16<>+0(SB), Y4, Y4
+	VSUBPD      Y4, Y0, Y4
+	VFMADD213PD Y2, Y3, Y4
+	VMULPD      table194<>+0(SB), Y1, Y1
+	VADDPD      table62<>+0(SB), Y4, Y2
+	VDIVPD      Y2, Y4, Y2
+	VMULPD      Y2, Y2, Y3
+	VMOVUPS     table195<>+0(SB), Y5
+	VFMADD213PD table196<>+0(SB), Y3, Y5
+	VFMADD213PD table197<>+0(SB), Y3, Y5
+	VFMADD213PD table198<>+0(SB), Y3, Y5
+	VFMADD213PD table199<>+0(SB), Y3, Y5
+	VFMADD213PD table200<>+0(SB), Y3, Y5
+	VFMADD213PD table201<>+0(SB), Y3, Y5
+	VXORPS      table63<>+0(SB), Y4, Y6
+	VFMADD213PD Y6, Y3, Y5
+	VMULPD      Y5, Y2, Y2
+	VADDPD      Y2, Y4, Y2
+	VMOVUPS     table16<>+0(SB), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VCMPPD      $0x11, table265<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, Y0, Y2, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back15:
+back12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached6
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back8
+
+aside4:
+	VCMPPD      $0x11, table188<>+0(SB), Y2, Y4
+	VCMPPD      $0x11, table188<>+0(SB), Y3, Y5
+	VMOVUPS     table16<>+0(SB), Y6
+	VBLENDVPD   Y4, table202<>+0(SB), Y6, Y7
+	VBLENDVPD   Y5, table202<>+0(SB), Y6, Y6
+	VMULPD      Y7, Y2, Y7
+	VMULPD      Y6, Y3, Y6
+	VPADDQ      table190<>+0(SB), Y7, Y7
+	VPADDQ      table190<>+0(SB), Y6, Y6
+	VPAND       table191<>+0(SB), Y7, Y8
+	VPAND       table191<>+0(SB), Y6, Y9
+	VPADDQ      table192<>+0(SB), Y8, Y8
+	VPADDQ      table192<>+0(SB), Y9, Y9
+	VSUBPD      table16<>+0(SB), Y8, Y8
+	VSUBPD      table16<>+0(SB), Y9, Y9
+	VPSRLQ      $0x34, Y7, Y7
+	VPSRLQ      $0x34, Y6, Y6
+	VPOR        table193<>+0(SB), Y7, Y7
+	VPOR        table193<>+0(SB), Y6, Y6
+	VSUBPD      table61<>+0(SB), Y7, Y7
+	VSUBPD      table61<>+0(SB), Y6, Y6
+	VANDPS      table203<>+0(SB), Y4, Y4
+	VANDPS      table203<>+0(SB), Y5, Y5
+	VSUBPD      Y4, Y7, Y4
+	VSUBPD      Y5, Y6, Y5
+	VMOVUPS     table264<>+0(SB), Y6
+	VMINPD      Y4, Y6, Y7
+	VMINPD      Y5, Y6, Y6
+	VMOVUPS     table61<>+0(SB), Y10
+	VSUBPD      Y7, Y10, Y7
+	VSUBPD      Y6, Y10, Y6
+	VPSLLQ      $0x34, Y7, Y7
+	VPSLLQ      $0x34, Y6, Y6
+	VADDPD      table16<>+0(SB), Y0, Y10
+	VADDPD      table16<>+0(SB), Y1, Y11
+	VSUBPD      table16<>+0(SB), Y10, Y10
+	VSUBPD      table16<>+0(SB), Y11, Y11
+	VSUBPD      Y10, Y0, Y10
+	VSUBPD      Y11, Y1, Y11
+	VFMADD213PD Y8, Y7, Y10
+	VFMADD213PD Y9, Y6, Y11
+	VMULPD      table194<>+0(SB), Y4, Y4
+	VMULPD      table194<>+0(SB), Y5, Y5
+	VADDPD      table62<>+0(SB), Y10, Y6
+	VADDPD      table62<>+0(SB), Y11, Y7
+	VDIVPD      Y6, Y10, Y6
+	VDIVPD      Y7, Y11, Y7
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVUPS     table195<>+0(SB), Y12
+	VMOVUPS     table195<>+0(SB), Y13
+	VFMADD213PD table196<>+0(SB), Y8, Y12
+	VFMADD213PD table196<>+0(SB), Y9, Y13
+	VFMADD213PD table197<>+0(SB), Y8, Y12
+	VFMADD213PD table197<>+0(SB), Y9, Y13
+	VFMADD213PD table198<>+0(SB), Y8, Y12
+	VFMADD213PD table198<>+0(SB), Y9, Y13
+	VFMADD213PD table199<>+0(SB), Y8, Y12
+	VFMADD213PD table199<>+0(SB), Y9, Y13
+	VFMADD213PD table200<>+0(SB), Y8, Y12
+	VFMADD213PD table200<>+0(SB), Y9, Y13
+	VFMADD213PD table201<>+0(SB), Y8, Y12
+	VFMADD213PD table201<>+0(SB), Y9, Y13
+	VXORPS      table63<>+0(SB), Y10, Y14
+	VXORPS      table63<>+0(SB), Y11, Y15
+	VFMADD213PD Y14, Y8, Y12
+	VFMADD213PD Y15, Y9, Y13
+	VMULPD      Y12, Y6, Y6
+	VMULPD      Y13, Y7, Y7
+	VADDPD      Y6, Y10, Y6
+	VADDPD      Y7, Y11, Y7
+	VMOVUPS     table16<>+0(SB), Y8
+	VFMADD213PD Y4, Y8, Y6
+	VFMADD213PD Y5, Y8, Y7
+	VANDPS      table58<>+0(SB), Y0, Y4
+	VANDPS      table58<>+0(SB), Y1, Y5
+	VCMPPD      $0x11, table265<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, table265<>+0(SB), Y5, Y5
+	VBLENDVPD   Y4, Y0, Y6, Y0
+	VBLENDVPD   Y5, Y1, Y7, Y1
+	VCMPPD      $0x11, table189<>+0(SB), Y2, Y4
+	VCMPPD      $0x11, table189<>+0(SB), Y3, Y5
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VBLENDVPD   Y5, Y1, Y3, Y1
+	VCMPPD      $0x00, table85<>+0(SB), Y2, Y4
+	VCMPPD      $0x00, table85<>+0(SB), Y3, Y5
+	VBLENDVPD   Y4, table204<>+0(SB), Y0, Y0
+	VBLENDVPD   Y5, table204<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table85<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, table85<>+0(SB), Y3, Y3
+	VBLENDVPD   Y2, table205<>+0(SB), Y0, Y0
+	VBLENDVPD   Y3, table205<>+0(SB), Y1, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached13
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back15
+
+aside11:
+	VCMPPD      $0x11, table188<>+0(SB), Y1, Y2
+	VMOVUPS     table16<>+0(SB), Y3
+	VBLENDVPD   Y2, table202<>+0(SB), Y3, Y3
+	VMULPD      Y3, Y1, Y3
+	VPADDQ      table190<>+0(SB), Y3, Y3
+	VPAND       table191<>+0(SB), Y3, Y4
+	VPADDQ      table192<>+0(SB), Y4, Y4
+	VSUBPD      table16<>+0(SB), Y4, Y4
+	VPSRLQ      $0x34, Y3, Y3
+	VPOR        table193<>+0(SB), Y3, Y3
+	VSUBPD      table61<>+0(SB), Y3, Y3
+	VANDPS      table203<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y3, Y2
+	VMOVUPS     table264<>+0(SB), Y3
+	VMINPD      Y2, Y3, Y3
+	VMOVUPS     table61<>+0(SB), Y5
+	VSUBPD      Y3, Y5, Y3
+	VPSLLQ      $0x34, Y3, Y3
+	VADDPD      table16<>+0(SB), Y0, Y5
+	VSUBPD      table16<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y0, Y5
+	VFMADD213PD Y4, Y3, Y5
+	VMULPD      table194<>+0(SB), Y2, Y2
+	VADDPD      table62<>+0(SB), Y5, Y3
+	VDIVPD      Y3, Y5, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVUPS     table195<>+0(SB), Y6
+	VFMADD213PD table196<>+0(SB), Y4, Y6
+	VFMADD213PD table197<>+0(SB), Y4, Y6
+	VFMADD213PD table198<>+0(SB), Y4, Y6
+	VFMADD213PD table199<>+0(SB), Y4, Y6
+	VFMADD213PD table200<>+0(SB), Y4, Y6
+	VFMADD213PD table201<>+0(SB), Y4, Y6
+	VXORPS      table63<>+0(SB), Y5, Y7
+	VFMADD213PD Y7, Y4, Y6
+	VMULPD      Y6, Y3, Y3
+	VADDPD      Y3, Y5, Y3
+	VMOVUPS     table16<>+0(SB), Y4
+	VFMADD213PD Y2, Y4, Y3
+	VANDPS      table58<>+0(SB), Y0, Y2
+	VCMPPD      $0x11, table265<>+0(SB), Y2, Y2
+	VBLENDVPD   Y2, Y0, Y3, Y0
+	VCMPPD      $0x11, table189<>+0(SB), Y1, Y2
+	VBLENDVPD   Y2, Y0, Y1, Y0
+	VCMPPD      $0x00, table85<>+0(SB), Y1, Y2
+	VBLENDVPD   Y2, table204<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, table205<>+0(SB), Y0, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached16
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached19
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back21
+
+DATA table264<>+0(SB)/8, $0x4059000000000000
+DATA table264<>+8(SB)/8, $0x4059000000000000
+DATA table264<>+16(SB)/8, $0x4059000000000000
+DATA table264<>+24(SB)/8, $0x4059000000000000
+GLOBL table264<>(SB), RODATA|NOPTR, $32
+
+DATA table265<>+0(SB)/8, $0x3c30000000000000
+DATA table265<>+8(SB)/8, $0x3c30000000000000
+DATA table265<>+16(SB)/8, $0x3c30000000000000
+DATA table265<>+24(SB)/8, $0x3c30000000000000
+GLOBL table265<>(SB), RODATA|NOPTR, $32
+
+// func log1pFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·log1pFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table216<>+0(SB), Z0
+	VMOVUPS table215<>+0(SB), Z1
+	VMOVUPS table214<>+0(SB), Z2
+	VMOVUPS table213<>+0(SB), Z3
+	VMOVUPS table68<>+0(SB), Z4
+	VMOVUPS table212<>+0(SB), Z5
+	VMOVUPS table211<>+0(SB), Z6
+	VMOVUPS table210<>+0(SB), Z7
+	VMOVUPS table209<>+0(SB), Z8
+	VMOVUPS table208<>+0(SB), Z9
+	VMOVUPS table207<>+0(SB), Z10
+	VMOVUPS table206<>+0(SB), Z11
+	VMOVUPS table89<>+0(SB), Z12
+	VMOVUPS table67<>+0(SB), Z13
+	VMOVUPS table33<>+0(SB), Z14
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z15
+	VMOVUPS     64(DX)(CX*8), Z16
+	VADDPD      Z14, Z15, Z17
+	VADDPD      Z14, Z16, Z18
+	VCMPPD      $0x1d, Z11, Z17, K1
+	VCMPPD      $0x1d, Z11, Z18, K2
+	VCMPPD      $0x11, Z10, Z17, K3
+	VCMPPD      $0x11, Z10, Z18, K4
+	KANDW       K3, K1, K1
+	KANDW       K4, K2, K2
+	KANDW       K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside4
+	VPADDQ      Z9, Z17, Z17
+	VPADDQ      Z9, Z18, Z18
+	VANDPS      Z8, Z17, Z19
+	VANDPS      Z8, Z18, Z20
+	VPADDQ      Z7, Z19, Z19
+	VPADDQ      Z7, Z20, Z20
+	VSUBPD      Z14, Z19, Z19
+	VSUBPD      Z14, Z20, Z20
+	VPSRLQ      $0x34, Z17, Z17
+	VPSRLQ      $0x34, Z18, Z18
+	VORPS       Z6, Z17, Z17
+	VORPS       Z6, Z18, Z18
+	VSUBPD      Z13, Z17, Z17
+	VSUBPD      Z13, Z18, Z18
+	VMOVUPS     table266<>+0(SB), Z21
+	VMINPD      Z17, Z21, Z22
+	VMINPD      Z18, Z21, Z21
+	VMOVUPS     Z13, Z23
+	VSUBPD      Z22, Z23, Z22
+	VSUBPD      Z21, Z23, Z21
+	VPSLLQ      $0x34, Z22, Z22
+	VPSLLQ      $0x34, Z21, Z21
+	VADDPD      Z14, Z15, Z23
+	VADDPD      Z14, Z16, Z24
+	VSUBPD      Z14, Z23, Z23
+	VSUBPD      Z14, Z24, Z24
+	VSUBPD      Z23, Z15, Z23
+	VSUBPD      Z24, Z16, Z24
+	VFMADD213PD Z19, Z22, Z23
+	VFMADD213PD Z20, Z21, Z24
+	VMULPD      Z5, Z17, Z17
+	VMULPD      Z5, Z18, Z18
+	VADDPD      Z4, Z23, Z19
+	VADDPD      Z4, Z24, Z20
+	VDIVPD      Z19, Z23, Z19
+	VDIVPD      Z20, Z24, Z20
+	VMULPD      Z19, Z19, Z21
+	VMULPD      Z20, Z20, Z22
+	VMOVUPS     Z3, Z25
+	VMOVUPS     Z3, Z26
+	VFMADD213PD Z2, Z21, Z25
+	VFMADD213PD Z2, Z22, Z26
+	VFMADD213PD Z1, Z21, Z25
+	VFMADD213PD Z1, Z22, Z26
+	VFMADD213PD Z0, Z21, Z25
+	VFMADD213PD Z0, Z22, Z26
+	VFMADD213PD table217<>+0(SB), Z21, Z25
+	VFMADD213PD table217<>+0(SB), Z22, Z26
+	VFMADD213PD table218<>+0(SB), Z21, Z25
+	VFMADD213PD table218<>+0(SB), Z22, Z26
+	VFMADD213PD table219<>+0(SB), Z21, Z25
+	VFMADD213PD table219<>+0(SB), Z22, Z26
+	VXORPS      table69<>+0(SB), Z23, Z27
+	VXORPS      table69<>+0(SB), Z24, Z28
+	VFMADD213PD Z27, Z21, Z25
+	VFMADD213PD Z28, Z22, Z26
+	VMULPD      Z25, Z19, Z19
+	VMULPD      Z26, Z20, Z20
+	VADDPD      Z19, Z23, Z19
+	VADDPD      Z20, Z24, Z20
+	VMOVUPS     Z14, Z21
+	VFMADD213PD Z17, Z21, Z19
+	VFMADD213PD Z18, Z21, Z20
+	VANDPS      table64<>+0(SB), Z15, Z17
+	VANDPS      table64<>+0(SB), Z16, Z18
+	VCMPPD      $0x11, table267<>+0(SB), Z17, K1
+	VCMPPD      $0x11, table267<>+0(SB), Z18, K2
+	VPBLENDMQ   Z15, Z19, K1, Z15
+	VPBLENDMQ   Z16, Z20, K2, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
+
+back8:
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z15
+	VADDPD      Z14, Z15, Z16
+	VCMPPD      $0x1d, Z11, Z16, K1
+	VCMPPD      $0x11, Z10, Z16, K2
+	KANDW       K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside11
+	VPADDQ      Z9, Z16, Z16
+	VANDPS      Z8, Z16, Z17
+	VPADDQ      Z7, Z17, Z17
+	VSUBPD      Z14, Z17, Z17
+	VPSRLQ      $0x34, Z16, Z16
+	VORPS       Z6, Z16, Z16
+	VSUBPD      Z13, Z16, Z16
+	VMOVUPS     table266<>+0(SB), Z18
+	VMINPD      Z16, Z18, Z18
+	VMOVUPS     Z13, Z19
+	VSUBPD      Z18, Z19, Z18
+	VPSLLQ      $0x34, Z18, Z18
+	VADDPD      Z14, Z15, Z19
+	VSUBPD      Z14, Z19, Z19
+	VSUBPD      Z19, Z15, Z19
+	VFMADD213PD Z17, Z18, Z19
+	VMULPD      Z5, Z16, Z16
+	VADDPD      Z4, Z19, Z17
+	VDIVPD      Z17, Z19, Z17
+	VMULPD      Z17, Z17, Z18
+	VMOVUPS     Z3, Z20
+	VFMADD213PD Z2, Z18, Z20
+	VFMADD213PD Z1, Z18, Z20
+	VFMADD213PD Z0, Z18, Z20
+	VFMADD213PD table217<>+0(SB), Z18, Z20
+	VFMADD213PD table218<>+0(SB), Z18, Z20
+	VFMADD213PD table219<>+0(SB), Z18, Z20
+	VXORPS      table69<>+0(SB), Z19, Z21
+	VFMADD213PD Z21, Z18, Z20
+	VMULPD      Z20, Z17, Z17
+	VADDPD      Z17, Z19, Z17
+	VMOVUPS     Z14, Z18
+	VFMADD213PD Z16, Z18, Z17
+	VANDPS      table64<>+0(SB), Z15, Z16
+	VCMPPD      $0x11, table267<>+0(SB), Z16, K1
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Z15, (AX)(CX*8)
+
+back15:
+back12:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached6
+	VMOVNTPS Z15, (AX)(CX*8)
+	VMOVNTPS Z16, 64(AX)(CX*8)
+	JMP      back8
+
+aside4:
+	VCMPPD      $0x11, Z11, Z17, K1
+	VCMPPD      $0x11, Z11, Z18, K2
+	VMOVUPS     Z14, Z19
+	VPBLENDMQ   table220<>+0(SB), Z19, K1, Z20
+	VPBLENDMQ   table220<>+0(SB), Z19, K2, Z19
+	VMULPD      Z20, Z17, Z20
+	VMULPD      Z19, Z18, Z19
+	VPADDQ      Z9, Z20, Z20
+	VPADDQ      Z9, Z19, Z19
+	VANDPS      Z8, Z20, Z21
+	VANDPS      Z8, Z19, Z22
+	VPADDQ      Z7, Z21, Z21
+	VPADDQ      Z7, Z22, Z22
+	VSUBPD      Z14, Z21, Z21
+	VSUBPD      Z14, Z22, Z22
+	VPSRLQ      $0x34, Z20, Z20
+	VPSRLQ      $0x34, Z19, Z19
+	VORPS       Z6, Z20, Z20
+	VORPS       Z6, Z19, Z19
+	VSUBPD      Z13, Z20, Z20
+	VSUBPD      Z13, Z19, Z19
+	VMOVUPS     Z12, Z23
+	VPBLENDMQ   table221<>+0(SB), Z23, K1, Z24
+	VPBLENDMQ   table221<>+0(SB), Z23, K2, Z23
+	VSUBPD      Z24, Z20, Z20
+	VSUBPD      Z23, Z19, Z19
+	VMOVUPS     table266<>+0(SB), Z23
+	VMINPD      Z20, Z23, Z24
+	VMINPD      Z19, Z23, Z23
+	VMOVUPS     Z13, Z25
+	VSUBPD      Z24, Z25, Z24
+	VSUBPD      Z23, Z25, Z23
+	VPSLLQ      $0x34, Z24, Z24
+	VPSLLQ      $0x34, Z23, Z23
+	VADDPD      Z14, Z15, Z25
+	VADDPD      Z14, Z16, Z26
+	VSUBPD      Z14, Z25, Z25
+	VSUBPD      Z14, Z26, Z26
+	VSUBPD      Z25, Z15, Z25
+	VSUBPD      Z26, Z16, Z26
+	VFMADD213PD Z21, Z24, Z25
+	VFMADD213PD Z22, Z23, Z26
+	VMULPD      Z5, Z20, Z20
+	VMULPD      Z5, Z19, Z19
+	VADDPD      Z4, Z25, Z21
+	VADDPD      Z4, Z26, Z22
+	VDIVPD      Z21, Z25, Z21
+	VDIVPD      Z22, Z26, Z22
+	VMULPD      Z21, Z21, Z23
+	VMULPD      Z22, Z22, Z24
+	VMOVUPS     Z3, Z27
+	VMOVUPS     Z3, Z28
+	VFMADD213PD Z2, Z23, Z27
+	VFMADD213PD Z2, Z24, Z28
+	VFMADD213PD Z1, Z23, Z27
+	VFMADD213PD Z1, Z24, Z28
+	VFMADD213PD Z0, Z23, Z27
+	VFMADD213PD Z0, Z24, Z28
+	VFMADD213PD table217<>+0(SB), Z23, Z27
+	VFMADD213PD table217<>+0(SB), Z24, Z28
+	VFMADD213PD table218<>+0(SB), Z23, Z27
+	VFMADD213PD table218<>+0(SB), Z24, Z28
+	VFMADD213PD table219<>+0(SB), Z23, Z27
+	VFMADD213PD table219<>+0(SB), Z24, Z28
+	VXORPS      table69<>+0(SB), Z25, Z29
+	VXORPS      table69<>+0(SB), Z26, Z30
+	VFMADD213PD Z29, Z23, Z27
+	VFMADD213PD Z30, Z24, Z28
+	VMULPD      Z27, Z21, Z21
+	VMULPD      Z28, Z22, Z22
+	VADDPD      Z21, Z25, Z21
+	VADDPD      Z22, Z26, Z22
+	VMOVUPS     Z14, Z23
+	VFMADD213PD Z20, Z23, Z21
+	VFMADD213PD Z19, Z23, Z22
+	VANDPS      table64<>+0(SB), Z15, Z19
+	VANDPS      table64<>+0(SB), Z16, Z20
+	VCMPPD      $0x11, table267<>+0(SB), Z19, K1
+	VCMPPD      $0x11, table267<>+0(SB), Z20, K2
+	VPBLENDMQ   Z15, Z21, K1, Z15
+	VPBLENDMQ   Z16, Z22, K2, Z16
+	VCMPPD      $0x11, Z10, Z17, K1
+	VCMPPD      $0x11, Z10, Z18, K2
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	VPBLENDMQ   Z16, Z18, K2, Z16
+	VCMPPD      $0x00, Z12, Z17, K1
+	VCMPPD      $0x00, Z12, Z18, K2
+	VPBLENDMQ   table222<>+0(SB), Z15, K1, Z15
+	VPBLENDMQ   table222<>+0(SB), Z16, K2, Z16
+	VCMPPD      $0x11, Z12, Z17, K1
+	VCMPPD      $0x11, Z12, Z18, K2
+	VPBLENDMQ   table223<>+0(SB), Z15, K1, Z15
+	VPBLENDMQ   table223<>+0(SB), Z16, K2, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached13
+	VMOVNTPS Z15, (AX)(CX*8)
+	JMP      back15
+
+aside11:
+	VCMPPD      $0x11, Z11, Z16, K1
+	VMOVUPS     Z14, Z17
+	VPBLENDMQ   table220<>+0(SB), Z17, K1, Z17
+	VMULPD      Z17, Z16, Z17
+	VPADDQ      Z9, Z17, Z17
+	VANDPS      Z8, Z17, Z18
+	VPADDQ      Z7, Z18, Z18
+	VSUBPD      Z14, Z18, Z18
+	VPSRLQ      $0x34, Z17, Z17
+	VORPS       Z6, Z17, Z17
+	VSUBPD      Z13, Z17, Z17
+	VMOVUPS     Z12, Z19
+	VPBLENDMQ   table221<>+0(SB), Z19, K1, Z19
+	VSUBPD      Z19, Z17, Z17
+	VMOVUPS     table266<>+0(SB), Z19
+	VMINPD      Z17, Z19, Z19
+	VMOVUPS     Z13, Z20
+	VSUBPD      Z19, Z20, Z19
+	VPSLLQ      $0x34, Z19, Z19
+	VADDPD      Z14, Z15, Z20
+	VSUBPD      Z14, Z20, Z20
+	VSUBPD      Z20, Z15, Z20
+	VFMADD213PD Z18, Z19, Z20
+	VMULPD      Z5, Z17, Z17
+	VADDPD      Z4, Z20, Z18
+	VDIVPD      Z18, Z20, Z18
+	VMULPD      Z18, Z18, Z19
+	VMOVUPS     Z3, Z21
+	VFMADD213PD Z2, Z19, Z21
+	VFMADD213PD Z1, Z19, Z21
+	VFMADD213PD Z0, Z19, Z21
+	VFMADD213PD table217<>+0(SB), Z19, Z21
+	VFMADD213PD table218<>+0(SB), Z19, Z21
+	VFMADD213PD table219<>+0(SB), Z19, Z21
+	VXORPS      table69<>+0(SB), Z20, Z22
+	VFMADD213PD Z22, Z19, Z21
+	VMULPD      Z21, Z18, Z18
+	VADDPD      Z18, Z20, Z18
+	VMOVUPS     Z14, Z19
+	VFMADD213PD Z17, Z19, Z18
+	VANDPS      table64<>+0(SB), Z15, Z17
+	VCMPPD      $0x11, table267<>+0(SB), Z17, K1
+	VPBLENDMQ   Z15, Z18, K1, Z15
+	VCMPPD      $0x11, Z10, Z16, K1
+	VPBLENDMQ   Z15, Z16, K1, Z15
+	VCMPPD      $0x00, Z12, Z16, K1
+	VPBLENDMQ   table222<>+0(SB), Z15, K1, Z15
+	VCMPPD      $0x11, Z12, Z16, K1
+	VPBLENDMQ   table223<>+0(SB), Z15, K1, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Z15, (AX)(CX*8)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached16
+	VMOVNTPS Z15, (AX)(CX*8)
+	VMOVNTPS Z16, 64(AX)(CX*8)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached19
+	VMOVNTPS Z15, (AX)(CX*8)
+	JMP      back21
+
+DATA table266<>+0(SB)/8, $0x4059000000000000
+DATA table266<>+8(SB)/8, $0x4059000000000000
+DATA table266<>+16(SB)/8, $0x4059000000000000
+DATA table266<>+24(SB)/8, $0x4059000000000000
+DATA table266<>+32(SB)/8, $0x4059000000000000
+DATA table266<>+40(SB)/8, $0x4059000000000000
+DATA table266<>+48(SB)/8, $0x4059000000000000
+DATA table266<>+56(SB)/8, $0x4059000000000000
+GLOBL table266<>(SB), RODATA|NOPTR, $64
+
+DATA table267<>+0(SB)/8, $0x3c30000000000000
+DATA table267<>+8(SB)/8, $0x3c30000000000000
+DATA table267<>+16(SB)/8, $0x3c30000000000000
+DATA table267<>+24(SB)/8, $0x3c30000000000000
+DATA table267<>+32(SB)/8, $0x3c30000000000000
+DATA table267<>+40(SB)/8, $0x3c30000000000000
+DATA table267<>+48(SB)/8, $0x3c30000000000000
+DATA table267<>+56(SB)/8, $0x3c30000000000000
+GLOBL table267<>(SB), RODATA|NOPTR, $64
+
+// func log1pFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log1pFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VMOVUPS     32(DX)(CX*4), Y1
+	VADDPS      table45<>+0(SB), Y0, Y2
+	VADDPS      table45<>+0(SB), Y1, Y3
+	VCMPPS      $0x1d, table224<>+0(SB), Y2, Y4
+	VCMPPS      $0x1d, table224<>+0(SB), Y3, Y5
+	VCMPPS      $0x11, table225<>+0(SB), Y2, Y6
+	VCMPPS      $0x11, table225<>+0(SB), Y3, Y7
+	VANDPS      Y6, Y4, Y4
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y5, Y4, Y4
+	VMOVMSKPS   Y4, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside4
+	VPADDD      table226<>+0(SB), Y2, Y2
+	VPADDD      table226<>+0(SB), Y3, Y3
+	VPAND       table227<>+0(SB), Y2, Y4
+	VPAND       table227<>+0(SB), Y3, Y5
+	VPADDD      table228<>+0(SB), Y4, Y4
+	VPADDD      table228<>+0(SB), Y5, Y5
+	VSUBPS      table45<>+0(SB), Y4, Y4
+	VSUBPS      table45<>+0(SB), Y5, Y5
+	VPSRLD      $0x17, Y2, Y2
+	VPSRLD      $0x17, Y3, Y3
+	VPOR        table229<>+0(SB), Y2, Y2
+	VPOR        table229<>+0(SB), Y3, Y3
+	VSUBPS      table73<>+0(SB), Y2, Y2
+	VSUBPS      table73<>+0(SB), Y3, Y3
+	VMOVUPS     table268<>+0(SB), Y6
+	VMINPS      Y2, Y6, Y7
+	VMINPS      Y3, Y6, Y6
+	VMOVUPS     table73<>+0(SB), Y8
+	VSUBPS      Y7, Y8, Y7
+	VSUBPS      Y6, Y8, Y6
+	VPSLLD      $0x17, Y7, Y7
+	VPSLLD      $0x17, Y6, Y6
+	VADDPS      table45<>+0(SB), Y0, Y8
+	VADDPS      table45<>+0(SB), Y1, Y9
+	VSUBPS      table45<>+0(SB), Y8, Y8
+	VSUBPS      table45<>+0(SB), Y9, Y9
+	VSUBPS      Y8, Y0, Y8
+	VSUBPS      Y9, Y1, Y9
+	VFMADD213PS Y4, Y7, Y8
+	VFMADD213PS Y5, Y6, Y9
+	VMULPS      table230<>+0(SB), Y2, Y2
+	VMULPS      table230<>+0(SB), Y3, Y3
+	VADDPS      table74<>+0(SB), Y8, Y4
+	VADDPS      table74<>+0(SB), Y9, Y5
+	VDIVPS      Y4, Y8, Y4
+	VDIVPS      Y5, Y9, Y5
+	VMULPS      Y4, Y4, Y6
+	VMULPS      Y5, Y5, Y7
+	VMOVUPS     table231<>+0(SB), Y10
+	VMOVUPS     table231<>+0(SB), Y11
+	VFMADD213PS table232<>+0(SB), Y6, Y10
+	VFMADD213PS table232<>+0(SB), Y7, Y11
+	VFMADD213PS table233<>+0(SB), Y6, Y10
+	VFMADD213PS table233<>+0(SB), Y7, Y11
+	VXORPS      table75<>+0(SB), Y8, Y12
+	VXORPS      table75<>+0(SB), Y9, Y13
+	VFMADD213PS Y12, Y6, Y10
+	VFMADD213PS Y13, Y7, Y11
+	VMULPS      Y10, Y4, Y4
+	VMULPS      Y11, Y5, Y5
+	VADDPS      Y4, Y8, Y4
+	VADDPS      Y5, Y9, Y5
+	VMOVUPS     table45<>+0(SB), Y6
+	VFMADD213PS Y2, Y6, Y4
+	VFMADD213PS Y3, Y6, Y5
+	VANDPS      table70<>+0(SB), Y0, Y2
+	VANDPS      table70<>+0(SB), Y1, Y3
+	VCMPPS      $0x11, table269<>+0(SB), Y2, Y2
+	VCMPPS      $0x11, table269<>+0(SB), Y3, Y3
+	VBLENDVPS   Y2, Y0, Y4, Y0
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back8:
+back5:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VADDPS      table45<>+0(SB), Y0, Y1
+	VCMPPS      $0x1d, table224<>+0(SB), Y1, Y2
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y3
+	VANDPS      Y3, Y2, Y2
+	VMOVMSKPS   Y2, SI
+	CMPL        SI, $0x000000ff
+	JNE         aside11
+	VPADDD      table226<>+0(SB), Y1, Y1
+	VPAND       table227<>+0(SB), Y1, Y2
+	VPADDD      table228<>+0(SB), Y2, Y2
+	VSUBPS      table45<>+0(SB), Y2, Y2
+	VPSRLD      $0x17, Y1, Y1
+	VPOR        table229<>+0(SB), Y1, Y1
+	VSUBPS      table73<>+0(SB), Y1, Y1
+	VMOVUPS     table268<>+0(SB), Y3
+	VMINPS      Y1, Y3, Y3
+	VMOVUPS     table73<>+0(SB), Y4
+	VSUBPS      Y3, Y4, Y3
+	VPSLLD      $0x17, Y3, Y3
+	VADDPS      table45<>+0(SB), Y0, Y4
+	VSUBPS      table45<>+0(SB), Y4, Y4
+	VSUBPS      Y4, Y0, Y4
+	VFMADD213PS Y2, Y3, Y4
+	VMULPS      table230<>+0(SB), Y1, Y1
+	VADDPS      table74<>+0(SB), Y4, Y2
+	VDIVPS      Y2, Y4, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     table231<>+0(SB), Y5
+	VFMADD213PS table232<>+0(SB), Y3, Y5
+	VFMADD213PS table233<>+0(SB), Y3, Y5
+	VXORPS      table75<>+0(SB), Y4, Y6
+	VFMADD213PS Y6, Y3, Y5
+	VMULPS      Y5, Y2, Y2
+	VADDPS      Y2, Y4, Y2
+	VMOVUPS     table45<>+0(SB), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VCMPPS      $0x11, table269<>+0(SB), Y1, Y1
+	VBLENDVPS   Y1, Y0, Y2, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back15:
+back12:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached6
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back8
+
+aside4:
+	VCMPPS      $0x11, table224<>+0(SB), Y2, Y4
+	VCMPPS      $0x11, table224<>+0(SB), Y3, Y5
+	VMOVUPS     table45<>+0(SB), Y6
+	VBLENDVPS   Y4, table234<>+0(SB), Y6, Y7
+	VBLENDVPS   Y5, table234<>+0(SB), Y6, Y6
+	VMULPS      Y7, Y2, Y7
+	VMULPS      Y6, Y3, Y6
+	VPADDD      table226<>+0(SB), Y7, Y7
+	VPADDD      table226<>+0(SB), Y6, Y6
+	VPAND       table227<>+0(SB), Y7, Y8
+	VPAND       table227<>+0(SB), Y6, Y9
+	VPADDD      table228<>+0(SB), Y8, Y8
+	VPADDD      table228<>+0(SB), Y9, Y9
+	VSUBPS      table45<>+0(SB), Y8, Y8
+	VSUBPS      table45<>+0(SB), Y9, Y9
+	VPSRLD      $0x17, Y7, Y7
+	VPSRLD      $0x17, Y6, Y6
+	VPOR        table229<>+0(SB), Y7, Y7
+	VPOR        table229<>+0(SB), Y6, Y6
+	VSUBPS      table73<>+0(SB), Y7, Y7
+	VSUBPS      table73<>+0(SB), Y6, Y6
+	VANDPS      table235<>+0(SB), Y4, Y4
+	VANDPS      table235<>+0(SB), Y5, Y5
+	VSUBPS      Y4, Y7, Y4
+	VSUBPS      Y5, Y6, Y5
+	VMOVUPS     table268<>+0(SB), Y6
+	VMINPS      Y4, Y6, Y7
+	VMINPS      Y5, Y6, Y6
+	VMOVUPS     table73<>+0(SB), Y10
+	VSUBPS      Y7, Y10, Y7
+	VSUBPS      Y6, Y10, Y6
+	VPSLLD      $0x17, Y7, Y7
+	VPSLLD      $0x17, Y6, Y6
+	VADDPS      table45<>+0(SB), Y0, Y10
+	VADDPS      table45<>+0(SB), Y1, Y11
+	VSUBPS      table45<>+0(SB), Y10, Y10
+	VSUBPS      table45<>+0(SB), Y11, Y11
+	VSUBPS      Y10, Y0, Y10
+	VSUBPS      Y11, Y1, Y11
+	VFMADD213PS Y8, Y7, Y10
+	VFMADD213PS Y9, Y6, Y11
+	VMULPS      table230<>+0(SB), Y4, Y4
+	VMULPS      table230<>+0(SB), Y5, Y5
+	VADDPS      table74<>+0(SB), Y10, Y6
+	VADDPS      table74<>+0(SB), Y11, Y7
+	VDIVPS      Y6, Y10, Y6
+	VDIVPS      Y7, Y11, Y7
+	VMULPS      Y6, Y6, Y8
+	VMULPS      Y7, Y7, Y9
+	VMOVUPS     table231<>+0(SB), Y12
+	VMOVUPS     table231<>+0(SB), Y13
+	VFMADD213PS table232<>+0(SB), Y8, Y12
+	VFMADD213PS table232<>+0(SB), Y9, Y13
+	VFMADD213PS table233<>+0(SB), Y8, Y12
+	VFMADD213PS table233<>+0(SB), Y9, Y13
+	VXORPS      table75<>+0(SB), Y10, Y14
+	VXORPS      table75<>+0(SB), Y11, Y15
+	VFMADD213PS Y14, Y8, Y12
+	VFMADD213PS Y15, Y9, Y13
+	VMULPS      Y12, Y6, Y6
+	VMULPS      Y13, Y7, Y7
+	VADDPS      Y6, Y10, Y6
+	VADDPS      Y7, Y11, Y7
+	VMOVUPS     table45<>+0(SB), Y8
+	VFMADD213PS Y4, Y8, Y6
+	VFMADD213PS Y5, Y8, Y7
+	VANDPS      table70<>+0(SB), Y0, Y4
+	VANDPS      table70<>+0(SB), Y1, Y5
+	VCMPPS      $0x11, table269<>+0(SB), Y4, Y4
+	VCMPPS      $0x11, table269<>+0(SB), Y5, Y5
+	VBLENDVPS   Y4, Y0, Y6, Y0
+	VBLENDVPS   Y5, Y1, Y7, Y1
+	VCMPPS      $0x11, table225<>+0(SB), Y2, Y4
+	VCMPPS      $0x11, table225<>+0(SB), Y3, Y5
+	VBLENDVPS   Y4, Y0, Y2, Y0
+	VBLENDVPS   Y5, Y1, Y3, Y1
+	VCMPPS      $0x00, table85<>+0(SB), Y2, Y4
+	VCMPPS      $0x00, table85<>+0(SB), Y3, Y5
+	VBLENDVPS   Y4, table236<>+0(SB), Y0, Y0
+	VBLENDVPS   Y5, table236<>+0(SB), Y1, Y1
+	VCMPPS      $0x11, table85<>+0(SB), Y2, Y2
+	VCMPPS      $0x11, table85<>+0(SB), Y3, Y3
+	VBLENDVPS   Y2, table237<>+0(SB), Y0, Y0
+	VBLENDVPS   Y3, table237<>+0(SB), Y1, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached13
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back15
+
+aside11:
+	VCMPPS      $0x11, table224<>+0(SB), Y1, Y2
+	VMOVUPS     table45<>+0(SB), Y3
+	VBLENDVPS   Y2, table234<>+0(SB), Y3, Y3
+	VMULPS      Y3, Y1, Y3
+	VPADDD      table226<>+0(SB), Y3, Y3
+	VPAND       table227<>+0(SB), Y3, Y4
+	VPADDD      table228<>+0(SB), Y4, Y4
+	VSUBPS      table45<>+0(SB), Y4, Y4
+	VPSRLD      $0x17, Y3, Y3
+	VPOR        table229<>+0(SB), Y3, Y3
+	VSUBPS      table73<>+0(SB), Y3, Y3
+	VANDPS      table235<>+0(SB), Y2, Y2
+	VSUBPS      Y2, Y3, Y2
+	VMOVUPS     table268<>+0(SB), Y3
+	VMINPS      Y2, Y3, Y3
+	VMOVUPS     table73<>+0(SB), Y5
+	VSUBPS      Y3, Y5, Y3
+	VPSLLD      $0x17, Y3, Y3
+	VADDPS      table45<>+0(SB), Y0, Y5
+	VSUBPS      table45<>+0(SB), Y5, Y5
+	VSUBPS      Y5, Y0, Y5
+	VFMADD213PS Y4, Y3, Y5
+	VMULPS      table230<>+0(SB), Y2, Y2
+	VADDPS      table74<>+0(SB), Y5, Y3
+	VDIVPS      Y3, Y5, Y3
+	VMULPS      Y3, Y3, Y4
+	VMOVUPS     table231<>+0(SB), Y6
+	VFMADD213PS table232<>+0(SB), Y4, Y6
+	VFMADD213PS table233<>+0(SB), Y4, Y6
+	VXORPS      table75<>+0(SB), Y5, Y7
+	VFMADD213PS Y7, Y4, Y6
+	VMULPS      Y6, Y3, Y3
+	VADDPS      Y3, Y5, Y3
+	VMOVUPS     table45<>+0(SB), Y4
+	VFMADD213PS Y2, Y4, Y3
+	VANDPS      table70<>+0(SB), Y0, Y2
+	VCMPPS      $0x11, table269<>+0(SB), Y2, Y2
+	VBLENDVPS   Y2, Y0, Y3, Y0
+	VCMPPS      $0x11, table225<>+0(SB), Y1, Y2
+	VBLENDVPS   Y2, Y0, Y1, Y0
+	VCMPPS      $0x00, table85<>+0(SB), Y1, Y2
+	VBLENDVPS   Y2, table236<>+0(SB), Y0, Y0
+	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
+	VBLENDVPS   Y1, table237<>+0(SB), Y0, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached16
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached19
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back21
+
+DATA table268<>+0(SB)/8, $0x42c8000042c80000
+DATA table268<>+8(SB)/8, $0x42c8000042c80000
+DATA table268<>+16(SB)/8, $0x42c8000042c80000
+DATA table268<>+24(SB)/8, $0x42c8000042c80000
+GLOBL table268<>(SB), RODATA|NOPTR, $32
+
+DATA table269<>+0(SB)/8, $0x2180000021800000
+DATA table269<>+8(SB)/8, $0x2180000021800000
+DATA table269<>+16(SB)/8, $0x2180000021800000
+DATA table269<>+24(SB)/8, $0x2180000021800000
+GLOBL table269<>(SB), RODATA|NOPTR, $32
+
+// func log1pFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·log1pFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table81<>+0(SB), Z0
+	VMOVUPS table247<>+0(SB), Z1
+	VMOVUPS table246<>+0(SB), Z2
+	VMOVUPS table245<>+0(SB), Z3
+	VMOVUPS table80<>+0(SB), Z4
+	VMOVUPS table244<>+0(SB), Z5
+	VMOVUPS table243<>+0(SB), Z6
+	VMOVUPS table242<>+0(SB), Z7
+	VMOVUPS table241<>+0(SB), Z8
+	VMOVUPS table240<>+0(SB), Z9
+	VMOVUPS table239<>+0(SB), Z10
+	VMOVUPS table238<>+0(SB), Z11
+	VMOVUPS table89<>+0(SB), Z12
+	VMOVUPS table79<>+0(SB), Z13
+	VMOVUPS table57<>+0(SB), Z14
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z15
+	VMOVUPS     64(DX)(CX*4), Z16
+	VADDPS      Z14, Z15, Z17
+	VADDPS      Z14, Z16, Z18
+	VCMPPS      $0x1d, Z11, Z17, K1
+	VCMPPS      $0x1d, Z11, Z18, K2
+	VCMPPS      $0x11, Z10, Z17, K3
+	VCMPPS      $0x11, Z10, Z18, K4
+	KANDW       K3, K1, K1
+	KANDW       K4, K2, K2
+	KANDW       K2, K1, K1
+	KMOVW       K1, SI
+	CMPL        SI, $0x0000ffff
+	JNE         aside4
+	VPADDD      Z9, Z17, Z17
+	VPADDD      Z9, Z18, Z18
+	VANDPS      Z8, Z17, Z19
+	VANDPS      Z8, Z18, Z20
+	VPADDD      Z7, Z19, Z19
+	VPADDD      Z7, Z20, Z20
+	VSUBPS      Z14, Z19, Z19
+	VSUBPS      Z14, Z20, Z20
+	VPSRLD      $0x17, Z17, Z17
+	VPSRLD      $0x17, Z18, Z18
+	VORPS       Z6, Z17, Z17
+	VORPS       Z6, Z18, Z18
+	VSUBPS      Z13, Z17, Z17
+	VSUBPS      Z13, Z18, Z18
+	VMOVUPS     table270<>+0(SB), Z21
+	VMINPS      Z17, Z21, Z22
+	VMINPS      Z18, Z21, Z21
+	VMOVUPS     Z13, Z23
+	VSUBPS      Z22, Z23, Z22
+	VSUBPS      Z21, Z23, Z21
+	VPSLLD      $0x17, Z22, Z22
+	VPSLLD      $0x17, Z21, Z21
+	VADDPS      Z14, Z15, Z23
+	VADDPS      Z14, Z16, Z24
+	VSUBPS      Z14, Z23, Z23
+	VSUBPS      Z14, Z24, Z24
+	VSUBPS      Z23, Z15, Z23
+	VSUBPS      Z24, Z16, Z24
+	VFMADD213PS Z19, Z22, Z23
+	VFMADD213PS Z20, Z21, Z24
+	VMULPS      Z5, Z17, Z17
+	VMULPS      Z5, Z18, Z18
+	VADDPS      Z4, Z23, Z19
+	VADDPS      Z4, Z24, Z20
+	VDIVPS      Z19, Z23, Z19
+	VDIVPS      Z20, Z24, Z20
+	VMULPS      Z19, Z19, Z21
+	VMULPS      Z20, Z20, Z22
+	VMOVUPS     Z3, Z25
+	VMOVUPS     Z3, Z26
+	VFMADD213PS Z2, Z21, Z25
+	VFMADD213PS Z2, Z22, Z26
+	VFMADD213PS Z1, Z21, Z25
+	VFMADD213PS Z1, Z22, Z26
+	VXORPS      Z0, Z23, Z27
+	VXORPS      Z0, Z24, Z28
+	VFMADD213PS Z27, Z21, Z25
+	VFMADD213PS Z28, Z22, Z26
+	VMULPS      Z25, Z19, Z19
+	VMULPS      Z26, Z20, Z20
+	VADDPS      Z19, Z23, Z19
+	VADDPS      Z20, Z24, Z20
+	VMOVUPS     Z14, Z21
+	VFMADD213PS Z17, Z21, Z19
+	VFMADD213PS Z18, Z21, Z20
+	VANDPS      table76<>+0(SB), Z15, Z17
+	VANDPS      table76<>+0(SB), Z16, Z18
+	VCMPPS      $0x11, table271<>+0(SB), Z17, K1
+	VCMPPS      $0x11, table271<>+0(SB), Z18, K2
+	VPBLENDMD   Z15, Z19, K1, Z15
+	VPBLENDMD   Z16, Z20, K2, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside7
+
+cached6:
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
+
+back8:
+back5:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done10
+
+loop9:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z15
+	VADDPS      Z14, Z15, Z16
+	VCMPPS      $0x1d, Z11, Z16, K1
+	VCMPPS      $0x11, Z10, Z16, K2
+	KANDW       K2, K1, K1
+	KMOVW       K1, SI
+	CMPL        SI, $0x0000ffff
+	JNE         aside11
+	VPADDD      Z9, Z16, Z16
+	VANDPS      Z8, Z16, Z17
+	VPADDD      Z7, Z17, Z17
+	VSUBPS      Z14, Z17, Z17
+	VPSRLD      $0x17, Z16, Z16
+	VORPS       Z6, Z16, Z16
+	VSUBPS      Z13, Z16, Z16
+	VMOVUPS     table270<>+0(SB), Z18
+	VMINPS      Z16, Z18, Z18
+	VMOVUPS     Z13, Z19
+	VSUBPS      Z18, Z19, Z18
+	VPSLLD      $0x17, Z18, Z18
+	VADDPS      Z14, Z15, Z19
+	VSUBPS      Z14, Z19, Z19
+	VSUBPS      Z19, Z15, Z19
+	VFMADD213PS Z17, Z18, Z19
+	VMULPS      Z5, Z16, Z16
+	VADDPS      Z4, Z19, Z17
+	VDIVPS      Z17, Z19, Z17
+	VMULPS      Z17, Z17, Z18
+	VMOVUPS     Z3, Z20
+	VFMADD213PS Z2, Z18, Z20
+	VFMADD213PS Z1, Z18, Z20
+	VXORPS      Z0, Z19, Z21
+	VFMADD213PS Z21, Z18, Z20
+	VMULPS      Z20, Z17, Z17
+	VADDPS      Z17, Z19, Z17
+	VMOVUPS     Z14, Z18
+	VFMADD213PS Z16, Z18, Z17
+	VANDPS      table76<>+0(SB), Z15, Z16
+	VCMPPS      $0x11, table271<>+0(SB), Z16, K1
+	VPBLENDMD   Z15, Z17, K1, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside14
+
+cached13:
+	VMOVUPS Z15, (AX)(CX*4)
+
+back15:
+back12:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop9
+
+done10:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside7:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached6
+	VMOVNTPS Z15, (AX)(CX*4)
+	VMOVNTPS Z16, 64(AX)(CX*4)
+	JMP      back8
+
+aside4:
+	VCMPPS      $0x11, Z11, Z17, K1
+	VCMPPS      $0x11, Z11, Z18, K2
+	VMOVUPS     Z14, Z19
+	VPBLENDMD   table248<>+0(SB), Z19, K1, Z20
+	VPBLENDMD   table248<>+0(SB), Z19, K2, Z19
+	VMULPS      Z20, Z17, Z20
+	VMULPS      Z19, Z18, Z19
+	VPADDD      Z9, Z20, Z20
+	VPADDD      Z9, Z19, Z19
+	VANDPS      Z8, Z20, Z21
+	VANDPS      Z8, Z19, Z22
+	VPADDD      Z7, Z21, Z21
+	VPADDD      Z7, Z22, Z22
+	VSUBPS      Z14, Z21, Z21
+	VSUBPS      Z14, Z22, Z22
+	VPSRLD      $0x17, Z20, Z20
+	VPSRLD      $0x17, Z19, Z19
+	VORPS       Z6, Z20, Z20
+	VORPS       Z6, Z19, Z19
+	VSUBPS      Z13, Z20, Z20
+	VSUBPS      Z13, Z19, Z19
+	VMOVUPS     Z12, Z23
+	VPBLENDMD   table249<>+0(SB), Z23, K1, Z24
+	VPBLENDMD   table249<>+0(SB), Z23, K2, Z23
+	VSUBPS      Z24, Z20, Z20
+	VSUBPS      Z23, Z19, Z19
+	VMOVUPS     table270<>+0(SB), Z23
+	VMINPS      Z20, Z23, Z24
+	VMINPS      Z19, Z23, Z23
+	VMOVUPS     Z13, Z25
+	VSUBPS      Z24, Z25, Z24
+	VSUBPS      Z23, Z25, Z23
+	VPSLLD      $0x17, Z24, Z24
+	VPSLLD      $0x17, Z23, Z23
+	VADDPS      Z14, Z15, Z25
+	VADDPS      Z14, Z16, Z26
+	VSUBPS      Z14, Z25, Z25
+	VSUBPS      Z14, Z26, Z26
+	VSUBPS      Z25, Z15, Z25
+	VSUBPS      Z26, Z16, Z26
+	VFMADD213PS Z21, Z24, Z25
+	VFMADD213PS Z22, Z23, Z26
+	VMULPS      Z5, Z20, Z20
+	VMULPS      Z5, Z19, Z19
+	VADDPS      Z4, Z25, Z21
+	VADDPS      Z4, Z26, Z22
+	VDIVPS      Z21, Z25, Z21
+	VDIVPS      Z22, Z26, Z22
+	VMULPS      Z21, Z21, Z23
+	VMULPS      Z22, Z22, Z24
+	VMOVUPS     Z3, Z27
+	VMOVUPS     Z3, Z28
+	VFMADD213PS Z2, Z23, Z27
+	VFMADD213PS Z2, Z24, Z28
+	VFMADD213PS Z1, Z23, Z27
+	VFMADD213PS Z1, Z24, Z28
+	VXORPS      Z0, Z25, Z29
+	VXORPS      Z0, Z26, Z30
+	VFMADD213PS Z29, Z23, Z27
+	VFMADD213PS Z30, Z24, Z28
+	VMULPS      Z27, Z21, Z21
+	VMULPS      Z28, Z22, Z22
+	VADDPS      Z21, Z25, Z21
+	VADDPS      Z22, Z26, Z22
+	VMOVUPS     Z14, Z23
+	VFMADD213PS Z20, Z23, Z21
+	VFMADD213PS Z19, Z23, Z22
+	VANDPS      table76<>+0(SB), Z15, Z19
+	VANDPS      table76<>+0(SB), Z16, Z20
+	VCMPPS      $0x11, table271<>+0(SB), Z19, K1
+	VCMPPS      $0x11, table271<>+0(SB), Z20, K2
+	VPBLENDMD   Z15, Z21, K1, Z15
+	VPBLENDMD   Z16, Z22, K2, Z16
+	VCMPPS      $0x11, Z10, Z17, K1
+	VCMPPS      $0x11, Z10, Z18, K2
+	VPBLENDMD   Z15, Z17, K1, Z15
+	VPBLENDMD   Z16, Z18, K2, Z16
+	VCMPPS      $0x00, Z12, Z17, K1
+	VCMPPS      $0x00, Z12, Z18, K2
+	VPBLENDMD   table250<>+0(SB), Z15, K1, Z15
+	VPBLENDMD   table250<>+0(SB), Z16, K2, Z16
+	VCMPPS      $0x11, Z12, Z17, K1
+	VCMPPS      $0x11, Z12, Z18, K2
+	VPBLENDMD   table251<>+0(SB), Z15, K1, Z15
+	VPBLENDMD   table251<>+0(SB), Z16, K2, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside17
+
+cached16:
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
+
+back18:
+	JMP back5
+
+aside14:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached13
+	VMOVNTPS Z15, (AX)(CX*4)
+	JMP      back15
+
+aside11:
+	VCMPPS      $0x11, Z11, Z16, K1
+	VMOVUPS     Z14, Z17
+	VPBLENDMD   table248<>+0(SB), Z17, K1, Z17
+	VMULPS      Z17, Z16, Z17
+	VPADDD      Z9, Z17, Z17
+	VANDPS      Z8, Z17, Z18
+	VPADDD      Z7, Z18, Z18
+	VSUBPS      Z14, Z18, Z18
+	VPSRLD      $0x17, Z17, Z17
+	VORPS       Z6, Z17, Z17
+	VSUBPS      Z13, Z17, Z17
+	VMOVUPS     Z12, Z19
+	VPBLENDMD   table249<>+0(SB), Z19, K1, Z19
+	VSUBPS      Z19, Z17, Z17
+	VMOVUPS     table270<>+0(SB), Z19
+	VMINPS      Z17, Z19, Z19
+	VMOVUPS     Z13, Z20
+	VSUBPS      Z19, Z20, Z19
+	VPSLLD      $0x17, Z19, Z19
+	VADDPS      Z14, Z15, Z20
+	VSUBPS      Z14, Z20, Z20
+	VSUBPS      Z20, Z15, Z20
+	VFMADD213PS Z18, Z19, Z20
+	VMULPS      Z5, Z17, Z17
+	VADDPS      Z4, Z20, Z18
+	VDIVPS      Z18, Z20, Z18
+	VMULPS      Z18, Z18, Z19
+	VMOVUPS     Z3, Z21
+	VFMADD213PS Z2, Z19, Z21
+	VFMADD213PS Z1, Z19, Z21
+	VXORPS      Z0, Z20, Z22
+	VFMADD213PS Z22, Z19, Z21
+	VMULPS      Z21, Z18, Z18
+	VADDPS      Z18, Z20, Z18
+	VMOVUPS     Z14, Z19
+	VFMADD213PS Z17, Z19, Z18
+	VANDPS      table76<>+0(SB), Z15, Z17
+	VCMPPS      $0x11, table271<>+0(SB), Z17, K1
+	VPBLENDMD   Z15, Z18, K1, Z15
+	VCMPPS      $0x11, Z10, Z16, K1
+	VPBLENDMD   Z15, Z16, K1, Z15
+	VCMPPS      $0x00, Z12, Z16, K1
+	VPBLENDMD   table250<>+0(SB), Z15, K1, Z15
+	VCMPPS      $0x11, Z12, Z16, K1
+	VPBLENDMD   table251<>+0(SB), Z15, K1, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside20
+
+cached19:
+	VMOVUPS Z15, (AX)(CX*4)
+
+back21:
+	JMP back12
+
+aside17:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached16
+	VMOVNTPS Z15, (AX)(CX*4)
+	VMOVNTPS Z16, 64(AX)(CX*4)
+	JMP      back18
+
+aside20:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached19
+	VMOVNTPS Z15, (AX)(CX*4)
+	JMP      back21
+
+DATA table270<>+0(SB)/8, $0x42c8000042c80000
+DATA table270<>+8(SB)/8, $0x42c8000042c80000
+DATA table270<>+16(SB)/8, $0x42c8000042c80000
+DATA table270<>+24(SB)/8, $0x42c8000042c80000
+DATA table270<>+32(SB)/8, $0x42c8000042c80000
+DATA table270<>+40(SB)/8, $0x42c8000042c80000
+DATA table270<>+48(SB)/8, $0x42c8000042c80000
+DATA table270<>+56(SB)/8, $0x42c8000042c80000
+GLOBL table270<>(SB), RODATA|NOPTR, $64
+
+DATA table271<>+0(SB)/8, $0x2180000021800000
+DATA table271<>+8(SB)/8, $0x2180000021800000
+DATA table271<>+16(SB)/8, $0x2180000021800000
+DATA table271<>+24(SB)/8, $0x2180000021800000
+DATA table271<>+32(SB)/8, $0x2180000021800000
+DATA table271<>+40(SB)/8, $0x2180000021800000
+DATA table271<>+48(SB)/8, $0x2180000021800000
+DATA table271<>+56(SB)/8, $0x2180000021800000
+GLOBL table271<>(SB), RODATA|NOPTR, $64
+
+// func expm1Float64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·expm1Float64AVX2(SB), $160-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*8)
+	PREFETCHT0  1600(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VMOVUPS     32(BX)(DX*8), Y1
+	VMOVUPS     64(BX)(DX*8), Y2
+	VMOVUPS     96(BX)(DX*8), Y3
+	VMOVUPS     table272<>+0(SB), Y4
+	VMAXPD      Y0, Y4, Y5
+	VMOVUPS     Y0, (AX)
+	VMAXPD      Y1, Y4, Y0
+	VMOVUPS     Y1, 32(AX)
+	VMAXPD      Y2, Y4, Y1
+	VMOVUPS     Y2, 64(AX)
+	VMAXPD      Y3, Y4, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table273<>+0(SB), Y3
+	VMINPD      Y5, Y3, Y4
+	VMINPD      Y0, Y3, Y0
+	VMINPD      Y1, Y3, Y1
+	VMINPD      Y2, Y3, Y2
+	VMOVUPS     table3<>+0(SB), Y3
+	VMOVUPS     Y4, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	VMOVUPS     Y2, Y8
+	VFMADD213PD table274<>+0(SB), Y3, Y5
+	VFMADD213PD table274<>+0(SB), Y3, Y6
+	VFMADD213PD table274<>+0(SB), Y3, Y7
+	VFMADD213PD table274<>+0(SB), Y3, Y8
+	VSUBPD      table274<>+0(SB), Y5, Y3
+	VSUBPD      table274<>+0(SB), Y6, Y9
+	VSUBPD      table274<>+0(SB), Y7, Y10
+	VSUBPD      table274<>+0(SB), Y8, Y11
+	VFMADD231PD table4<>+0(SB), Y3, Y4
+	VFMADD231PD table4<>+0(SB), Y9, Y0
+	VFMADD231PD table4<>+0(SB), Y10, Y1
+	VFMADD231PD table4<>+0(SB), Y11, Y2
+	VFMADD231PD table5<>+0(SB), Y3, Y4
+	VFMADD231PD table5<>+0(SB), Y9, Y0
+	VFMADD231PD table5<>+0(SB), Y10, Y1
+	VFMADD231PD table5<>+0(SB), Y11, Y2
+	VPSLLQ      $0x34, Y5, Y3
+	VPSLLQ      $0x34, Y6, Y5
+	VPSLLQ      $0x34, Y7, Y6
+	VPSLLQ      $0x34, Y8, Y7
+	VMOVUPS     table6<>+0(SB), Y8
+	VMOVUPS     table7<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table8<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table9<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table10<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table11<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table12<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table13<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table14<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table15<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMULPD      Y4, Y4, Y9
+	VMULPD      Y0, Y0, Y13
+	VMULPD      Y1, Y1, Y14
+	VMULPD      Y2, Y2, Y15
+	VFMADD231PD Y9, Y10, Y4
+	VFMADD231PD Y13, Y11, Y0
+	VFMADD231PD Y14, Y12, Y1
+	VFMADD231PD Y15, Y8, Y2
+	VSUBPD      table275<>+0(SB), Y3, Y8
+	VSUBPD      table275<>+0(SB), Y5, Y9
+	VSUBPD      table275<>+0(SB), Y6, Y10
+	VSUBPD      table275<>+0(SB), Y7, Y11
+	VFMADD213PD Y8, Y3, Y4
+	VFMADD213PD Y9, Y5, Y0
+	VFMADD213PD Y10, Y6, Y1
+	VFMADD213PD Y11, Y7, Y2
+	VMULPD      table109<>+0(SB), Y4, Y3
+	VMULPD      table109<>+0(SB), Y0, Y0
+	VMULPD      table109<>+0(SB), Y1, Y1
+	VMULPD      table109<>+0(SB), Y2, Y2
+	VMOVUPS     (AX), Y4
+	VANDPS      table58<>+0(SB), Y4, Y5
+	VMOVUPS     32(AX), Y6
+	VANDPS      table58<>+0(SB), Y6, Y7
+	VMOVUPS     64(AX), Y8
+	VANDPS      table58<>+0(SB), Y8, Y9
+	VMOVUPS     96(AX), Y10
+	VANDPS      table58<>+0(SB), Y10, Y11
+	VCMPPD      $0x11, table265<>+0(SB), Y5, Y5
+	VCMPPD      $0x11, table265<>+0(SB), Y7, Y7
+	VCMPPD      $0x11, table265<>+0(SB), Y9, Y9
+	VCMPPD      $0x11, table265<>+0(SB), Y11, Y11
+	VBLENDVPD   Y5, Y4, Y3, Y3
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VBLENDVPD   Y9, Y8, Y1, Y1
+	VBLENDVPD   Y11, Y10, Y2, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y3, (CX)(DX*8)
+	VMOVUPS Y0, 32(CX)(DX*8)
+	VMOVUPS Y1, 64(CX)(DX*8)
+	VMOVUPS Y2, 96(CX)(DX*8)
+
+back6:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VMOVUPS     table272<>+0(SB), Y1
+	VMAXPD      Y0, Y1, Y1
+	VMOVUPS     table273<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVUPS     table3<>+0(SB), Y2
+	VMOVUPS     Y1, Y3
+	VFMADD213PD table274<>+0(SB), Y2, Y3
+	VSUBPD      table274<>+0(SB), Y3, Y2
+	VFMADD231PD table4<>+0(SB), Y2, Y1
+	VFMADD231PD table5<>+0(SB), Y2, Y1
+	VPSLLQ      $0x34, Y3, Y2
+	VMOVUPS     table6<>+0(SB), Y3
+	VFMADD213PD table7<>+0(SB), Y1, Y3
+	VFMADD213PD table8<>+0(SB), Y1, Y3
+	VFMADD213PD table9<>+0(SB), Y1, Y3
+	VFMADD213PD table10<>+0(SB), Y1, Y3
+	VFMADD213PD table11<>+0(SB), Y1, Y3
+	VFMADD213PD table12<>+0(SB), Y1, Y3
+	VFMADD213PD table13<>+0(SB), Y1, Y3
+	VFMADD213PD table14<>+0(SB), Y1, Y3
+	VFMADD213PD table15<>+0(SB), Y1, Y3
+	VMULPD      Y1, Y1, Y4
+	VFMADD231PD Y4, Y3, Y1
+	VSUBPD      table275<>+0(SB), Y2, Y3
+	VFMADD213PD Y3, Y2, Y1
+	VMULPD      table109<>+0(SB), Y1, Y1
+	VANDPS      table58<>+0(SB), Y0, Y2
+	VCMPPD      $0x11, table265<>+0(SB), Y2, Y2
+	VBLENDVPD   Y2, Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*8)
+
+back11:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y3, (CX)(DX*8)
+	VMOVNTPS Y0, 32(CX)(DX*8)
+	VMOVNTPS Y1, 64(CX)(DX*8)
+	VMOVNTPS Y2, 96(CX)(DX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*8), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*8)
+	JMP      back11
+
+DATA table272<>+0(SB)/8, $0xc04e000000000000
+DATA table272<>+8(SB)/8, $0xc04e000000000000
+DATA table272<>+16(SB)/8, $0xc04e000000000000
+DATA table272<>+24(SB)/8, $0xc04e000000000000
+GLOBL table272<>(SB), RODATA|NOPTR, $32
+
+DATA table273<>+0(SB)/8, $0x408636066339de51
+DATA table273<>+8(SB)/8, $0x408636066339de51
+DATA table273<>+16(SB)/8, $0x408636066339de51
+DATA table273<>+24(SB)/8, $0x408636066339de51
+GLOBL table273<>(SB), RODATA|NOPTR, $32
+
+DATA table274<>+0(SB)/8, $0x43380000000003fd
+DATA table274<>+8(SB)/8, $0x43380000000003fd
+DATA table274<>+16(SB)/8, $0x43380000000003fd
+DATA table274<>+24(SB)/8, $0x43380000000003fd
+GLOBL table274<>(SB), RODATA|NOPTR, $32
+
+DATA table275<>+0(SB)/8, $0x3fd0000000000000
+DATA table275<>+8(SB)/8, $0x3fd0000000000000
+DATA table275<>+16(SB)/8, $0x3fd0000000000000
+DATA table275<>+24(SB)/8, $0x3fd0000000000000
+GLOBL table275<>(SB), RODATA|NOPTR, $32
+
+// func expm1Float64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·expm1Float64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table23<>+0(SB), Z0
+	VMOVUPS table20<>+0(SB), Z1
+	VMOVUPS table277<>+0(SB), Z2
+	VMOVUPS table276<>+0(SB), Z3
+	VMOVUPS table267<>+0(SB), Z4
+	VMOVUPS table64<>+0(SB), Z5
+	VMOVUPS table136<>+0(SB), Z6
+	VMOVUPS table279<>+0(SB), Z7
+	VMOVUPS table22<>+0(SB), Z8
+	VMOVUPS table21<>+0(SB), Z9
+	VMOVUPS table278<>+0(SB), Z10
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z11
+	VMOVUPS     64(DX)(CX*8), Z12
+	VMOVUPS     128(DX)(CX*8), Z13
+	VMOVUPS     192(DX)(CX*8), Z14
+	VMOVUPS     Z3, Z15
+	VMAXPD      Z11, Z15, Z16
+	VMAXPD      Z12, Z15, Z17
+	VMAXPD      Z13, Z15, Z18
+	VMAXPD      Z14, Z15, Z15
+	VMOVUPS     Z2, Z19
+	VMINPD      Z16, Z19, Z16
+	VMINPD      Z17, Z19, Z17
+	VMINPD      Z18, Z19, Z18
+	VMINPD      Z15, Z19, Z15
+	VMOVUPS     Z1, Z19
+	VMOVUPS     Z16, Z20
+	VMOVUPS     Z17, Z21
+	VMOVUPS     Z18, Z22
+	VMOVUPS     Z15, Z23
+	VFMADD213PD Z10, Z19, Z20
+	VFMADD213PD Z10, Z19, Z21
+	VFMADD213PD Z10, Z19, Z22
+	VFMADD213PD Z10, Z19, Z23
+	VSUBPD      Z10, Z20, Z19
+	VSUBPD      Z10, Z21, Z24
+	VSUBPD      Z10, Z22, Z25
+	VSUBPD      Z10, Z23, Z26
+	VFMADD231PD Z9, Z19, Z16
+	VFMADD231PD Z9, Z24, Z17
+	VFMADD231PD Z9, Z25, Z18
+	VFMADD231PD Z9, Z26, Z15
+	VFMADD231PD Z8, Z19, Z16
+	VFMADD231PD Z8, Z24, Z17
+	VFMADD231PD Z8, Z25, Z18
+	VFMADD231PD Z8, Z26, Z15
+	VPSLLQ      $0x34, Z20, Z19
+	VPSLLQ      $0x34, Z21, Z20
+	VPSLLQ      $0x34, Z22, Z21
+	VPSLLQ      $0x34, Z23, Z22
+	VMOVUPS     Z0, Z23
+	VMOVUPS     table24<>+0(SB), Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VMOVUPS     Z23, Z27
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table25<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table26<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table27<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table28<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table29<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table30<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table31<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMOVUPS     table32<>+0(SB), Z24
+	VFMADD213PD Z24, Z16, Z25
+	VFMADD213PD Z24, Z17, Z26
+	VFMADD213PD Z24, Z18, Z27
+	VFMADD213PD Z24, Z15, Z23
+	VMULPD      Z16, Z16, Z24
+	VMULPD      Z17, Z17, Z28
+	VMULPD      Z18, Z18, Z29
+	VMULPD      Z15, Z15, Z30
+	VFMADD231PD Z24, Z25, Z16
+	VFMADD231PD Z28, Z26, Z17
+	VFMADD231PD Z29, Z27, Z18
+	VFMADD231PD Z30, Z23, Z15
+	VSUBPD      Z7, Z19, Z23
+	VSUBPD      Z7, Z20, Z24
+	VSUBPD      Z7, Z21, Z25
+	VSUBPD      Z7, Z22, Z26
+	VFMADD213PD Z23, Z19, Z16
+	VFMADD213PD Z24, Z20, Z17
+	VFMADD213PD Z25, Z21, Z18
+	VFMADD213PD Z26, Z22, Z15
+	VMULPD      Z6, Z16, Z16
+	VMULPD      Z6, Z17, Z17
+	VMULPD      Z6, Z18, Z18
+	VMULPD      Z6, Z15, Z15
+	VANDPS      Z5, Z11, Z19
+	VANDPS      Z5, Z12, Z20
+	VANDPS      Z5, Z13, Z21
+	VANDPS      Z5, Z14, Z22
+	VCMPPD      $0x11, Z4, Z19, K1
+	VCMPPD      $0x11, Z4, Z20, K2
+	VCMPPD      $0x11, Z4, Z21, K3
+	VCMPPD      $0x11, Z4, Z22, K4
+	VPBLENDMQ   Z11, Z16, K1, Z11
+	VPBLENDMQ   Z12, Z17, K2, Z12
+	VPBLENDMQ   Z13, Z18, K3, Z13
+	VPBLENDMQ   Z14, Z15, K4, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS Z12, 64(AX)(CX*8)
+	VMOVUPS Z13, 128(AX)(CX*8)
+	VMOVUPS Z14, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z11
+	VMOVUPS     Z3, Z12
+	VMAXPD      Z11, Z12, Z12
+	VMOVUPS     Z2, Z13
+	VMINPD      Z12, Z13, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z12, Z14
+	VFMADD213PD Z10, Z13, Z14
+	VSUBPD      Z10, Z14, Z13
+	VFMADD231PD Z9, Z13, Z12
+	VFMADD231PD Z8, Z13, Z12
+	VPSLLQ      $0x34, Z14, Z13
+	VMOVUPS     Z0, Z14
+	VFMADD213PD table24<>+0(SB), Z12, Z14
+	VFMADD213PD table25<>+0(SB), Z12, Z14
+	VFMADD213PD table26<>+0(SB), Z12, Z14
+	VFMADD213PD table27<>+0(SB), Z12, Z14
+	VFMADD213PD table28<>+0(SB), Z12, Z14
+	VFMADD213PD table29<>+0(SB), Z12, Z14
+	VFMADD213PD table30<>+0(SB), Z12, Z14
+	VFMADD213PD table31<>+0(SB), Z12, Z14
+	VFMADD213PD table32<>+0(SB), Z12, Z14
+	VMULPD      Z12, Z12, Z15
+	VFMADD231PD Z15, Z14, Z12
+	VSUBPD      Z7, Z13, Z14
+	VFMADD213PD Z14, Z13, Z12
+	VMULPD      Z6, Z12, Z12
+	VANDPS      Z5, Z11, Z13
+	VCMPPD      $0x11, Z4, Z13, K1
+	VPBLENDMQ   Z11, Z12, K1, Z11
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z11, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z11, (AX)(CX*8)
+	VMOVNTPS Z12, 64(AX)(CX*8)
+	VMOVNTPS Z13, 128(AX)(CX*8)
+	VMOVNTPS Z14, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z11, (AX)(CX*8)
+	JMP      back11
+
+DATA table276<>+0(SB)/8, $0xc04e000000000000
+DATA table276<>+8(SB)/8, $0xc04e000000000000
+DATA table276<>+16(SB)/8, $0xc04e000000000000
+DATA table276<>+24(SB)/8, $0xc04e000000000000
+DATA table276<>+32(SB)/8, $0xc04e000000000000
+DATA table276<>+40(SB)/8, $0xc04e000000000000
+DATA table276<>+48(SB)/8, $0xc04e000000000000
+DATA table276<>+56(SB)/8, $0xc04e000000000000
+GLOBL table276<>(SB), RODATA|NOPTR, $64
+
+DATA table277<>+0(SB)/8, $0x408636066339de51
+DATA table277<>+8(SB)/8, $0x408636066339de51
+DATA table277<>+16(SB)/8, $0x408636066339de51
+DATA table277<>+24(SB)/8, $0x408636066339de51
+DATA table277<>+32(SB)/8, $0x408636066339de51
+DATA table277<>+40(SB)/8, $0x408636066339de51
+DATA table277<>+48(SB)/8, $0x408636066339de51
+DATA table277<>+56(SB)/8, $0x408636066339de51
+GLOBL table277<>(SB), RODATA|NOPTR, $64
+
+DATA table278<>+0(SB)/8, $0x43380000000003fd
+DATA table278<>+8(SB)/8, $0x43380000000003fd
+DATA table278<>+16(SB)/8, $0x43380000000003fd
+DATA table278<>+24(SB)/8, $0x43380000000003fd
+DATA table278<>+32(SB)/8, $0x43380000000003fd
+DATA table278<>+40(SB)/8, $0x43380000000003fd
+DATA table278<>+48(SB)/8, $0x43380000000003fd
+DATA table278<>+56(SB)/8, $0x43380000000003fd
+GLOBL table278<>(SB), RODATA|NOPTR, $64
+
+DATA table279<>+0(SB)/8, $0x3fd0000000000000
+DATA table279<>+8(SB)/8, $0x3fd0000000000000
+DATA table279<>+16(SB)/8, $0x3fd0000000000000
+DATA table279<>+24(SB)/8, $0x3fd0000000000000
+DATA table279<>+32(SB)/8, $0x3fd0000000000000
+DATA table279<>+40(SB)/8, $0x3fd0000000000000
+DATA table279<>+48(SB)/8, $0x3fd0000000000000
+DATA table279<>+56(SB)/8, $0x3fd0000000000000
+GLOBL table279<>(SB), RODATA|NOPTR, $64
+
+// func expm1Float32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·expm1Float32AVX2(SB), $160-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*4)
+	PREFETCHT0  1600(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VMOVUPS     32(BX)(DX*4), Y1
+	VMOVUPS     64(BX)(DX*4), Y2
+	VMOVUPS     96(BX)(DX*4), Y3
+	VMOVUPS     table280<>+0(SB), Y4
+	VMAXPS      Y0, Y4, Y5
+	VMOVUPS     Y0, (AX)
+	VMAXPS      Y1, Y4, Y0
+	VMOVUPS     Y1, 32(AX)
+	VMAXPS      Y2, Y4, Y1
+	VMOVUPS     Y2, 64(AX)
+	VMAXPS      Y3, Y4, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table281<>+0(SB), Y3
+	VMINPS      Y5, Y3, Y4
+	VMINPS      Y0, Y3, Y0
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y3, Y2
+	VMOVUPS     table37<>+0(SB), Y3
+	VMOVUPS     Y4, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	VMOVUPS     Y2, Y8
+	VFMADD213PS table282<>+0(SB), Y3, Y5
+	VFMADD213PS table282<>+0(SB), Y3, Y6
+	VFMADD213PS table282<>+0(SB), Y3, Y7
+	VFMADD213PS table282<>+0(SB), Y3, Y8
+	VSUBPS      table282<>+0(SB), Y5, Y3
+	VSUBPS      table282<>+0(SB), Y6, Y9
+	VSUBPS      table282<>+0(SB), Y7, Y10
+	VSUBPS      table282<>+0(SB), Y8, Y11
+	VFMADD231PS table38<>+0(SB), Y3, Y4
+	VFMADD231PS table38<>+0(SB), Y9, Y0
+	VFMADD231PS table38<>+0(SB), Y10, Y1
+	VFMADD231PS table38<>+0(SB), Y11, Y2
+	VFMADD231PS table39<>+0(SB), Y3, Y4
+	VFMADD231PS table39<>+0(SB), Y9, Y0
+	VFMADD231PS table39<>+0(SB), Y10, Y1
+	VFMADD231PS table39<>+0(SB), Y11, Y2
+	VPSLLD      $0x17, Y5, Y3
+	VPSLLD      $0x17, Y6, Y5
+	VPSLLD      $0x17, Y7, Y6
+	VPSLLD      $0x17, Y8, Y7
+	VMOVUPS     table40<>+0(SB), Y8
+	VMOVUPS     table41<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMOVUPS     table42<>+0(SB), Y9
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMOVUPS     table43<>+0(SB), Y9
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMOVUPS     table44<>+0(SB), Y9
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMULPS      Y4, Y4, Y9
+	VMULPS      Y0, Y0, Y13
+	VMULPS      Y1, Y1, Y14
+	VMULPS      Y2, Y2, Y15
+	VFMADD231PS Y9, Y10, Y4
+	VFMADD231PS Y13, Y11, Y0
+	VFMADD231PS Y14, Y12, Y1
+	VFMADD231PS Y15, Y8, Y2
+	VSUBPS      table283<>+0(SB), Y3, Y8
+	VSUBPS      table283<>+0(SB), Y5, Y9
+	VSUBPS      table283<>+0(SB), Y6, Y10
+	VSUBPS      table283<>+0(SB), Y7, Y11
+	VFMADD213PS Y8, Y3, Y4
+	VFMADD213PS Y9, Y5, Y0
+	VFMADD213PS Y10, Y6, Y1
+	VFMADD213PS Y11, Y7, Y2
+	VMULPS      table163<>+0(SB), Y4, Y3
+	VMULPS      table163<>+0(SB), Y0, Y0
+	VMULPS      table163<>+0(SB), Y1, Y1
+	VMULPS      table163<>+0(SB), Y2, Y2
+	VMOVUPS     (AX), Y4
+	VANDPS      table70<>+0(SB), Y4, Y5
+	VMOVUPS     32(AX), Y6
+	VANDPS      table70<>+0(SB), Y6, Y7
+	VMOVUPS     64(AX), Y8
+	VANDPS      table70<>+0(SB), Y8, Y9
+	VMOVUPS     96(AX), Y10
+	VANDPS      table70<>+0(SB), Y10, Y11
+	VCMPPS      $0x11, table269<>+0(SB), Y5, Y5
+	VCMPPS      $0x11, table269<>+0(SB), Y7, Y7
+	VCMPPS      $0x11, table269<>+0(SB), Y9, Y9
+	VCMPPS      $0x11, table269<>+0(SB), Y11, Y11
+	VBLENDVPS   Y5, Y4, Y3, Y3
+	VBLENDVPS   Y7, Y6, Y0, Y0
+	VBLENDVPS   Y9, Y8, Y1, Y1
+	VBLENDVPS   Y11, Y10, Y2, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y3, (CX)(DX*4)
+	VMOVUPS Y0, 32(CX)(DX*4)
+	VMOVUPS Y1, 64(CX)(DX*4)
+	VMOVUPS Y2, 96(CX)(DX*4)
+
+back6:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VMOVUPS     table280<>+0(SB), Y1
+	VMAXPS      Y0, Y1, Y1
+	VMOVUPS     table281<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y1
+	VMOVUPS     table37<>+0(SB), Y2
+	VMOVUPS     Y1, Y3
+	VFMADD213PS table282<>+0(SB), Y2, Y3
+	VSUBPS      table282<>+0(SB), Y3, Y2
+	VFMADD231PS table38<>+0(SB), Y2, Y1
+	VFMADD231PS table39<>+0(SB), Y2, Y1
+	VPSLLD      $0x17, Y3, Y2
+	VMOVUPS     table40<>+0(SB), Y3
+	VFMADD213PS table41<>+0(SB), Y1, Y3
+	VFMADD213PS table42<>+0(SB), Y1, Y3
+	VFMADD213PS table43<>+0(SB), Y1, Y3
+	VFMADD213PS table44<>+0(SB), Y1, Y3
+	VMULPS      Y1, Y1, Y4
+	VFMADD231PS Y4, Y3, Y1
+	VSUBPS      table283<>+0(SB), Y2, Y3
+	VFMADD213PS Y3, Y2, Y1
+	VMULPS      table163<>+0(SB), Y1, Y1
+	VANDPS      table70<>+0(SB), Y0, Y2
+	VCMPPS      $0x11, table269<>+0(SB), Y2, Y2
+	VBLENDVPS   Y2, Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*4)
+
+back11:
+	ADDQ $+8, DX
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y3, (CX)(DX*4)
+	VMOVNTPS Y0, 32(CX)(DX*4)
+	VMOVNTPS Y1, 64(CX)(DX*4)
+	VMOVNTPS Y2, 96(CX)(DX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*4), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*4)
+	JMP      back11
+
+DATA table280<>+0(SB)/8, $0xc2700000c2700000
+DATA table280<>+8(SB)/8, $0xc2700000c2700000
+DATA table280<>+16(SB)/8, $0xc2700000c2700000
+DATA table280<>+24(SB)/8, $0xc2700000c2700000
+GLOBL table280<>(SB), RODATA|NOPTR, $32
+
+DATA table281<>+0(SB)/8, $0x42b362f142b362f1
+DATA table281<>+8(SB)/8, $0x42b362f142b362f1
+DATA table281<>+16(SB)/8, $0x42b362f142b362f1
+DATA table281<>+24(SB)/8, $0x42b362f142b362f1
+GLOBL table281<>(SB), RODATA|NOPTR, $32
+
+DATA table282<>+0(SB)/8, $0x4b40007d4b40007d
+DATA table282<>+8(SB)/8, $0x4b40007d4b40007d
+DATA table282<>+16(SB)/8, $0x4b40007d4b40007d
+DATA table282<>+24(SB)/8, $0x4b40007d4b40007d
+GLOBL table282<>(SB), RODATA|NOPTR, $32
+
+DATA table283<>+0(SB)/8, $0x3e8000003e800000
+DATA table283<>+8(SB)/8, $0x3e8000003e800000
+DATA table283<>+16(SB)/8, $0x3e8000003e800000
+DATA table283<>+24(SB)/8, $0x3e8000003e800000
+GLOBL table283<>(SB), RODATA|NOPTR, $32
+
+// func expm1Float32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·expm1Float32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table52<>+0(SB), Z0
+	VMOVUPS table49<>+0(SB), Z1
+	VMOVUPS table285<>+0(SB), Z2
+	VMOVUPS table284<>+0(SB), Z3
+	VMOVUPS table271<>+0(SB), Z4
+	VMOVUPS table76<>+0(SB), Z5
+	VMOVUPS table176<>+0(SB), Z6
+	VMOVUPS table287<>+0(SB), Z7
+	VMOVUPS table51<>+0(SB), Z8
+	VMOVUPS table50<>+0(SB), Z9
+	VMOVUPS table286<>+0(SB), Z10
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z11
+	VMOVUPS     64(DX)(CX*4), Z12
+	VMOVUPS     128(DX)(CX*4), Z13
+	VMOVUPS     192(DX)(CX*4), Z14
+	VMOVUPS     Z3, Z15
+	VMAXPS      Z11, Z15, Z16
+	VMAXPS      Z12, Z15, Z17
+	VMAXPS      Z13, Z15, Z18
+	VMAXPS      Z14, Z15, Z15
+	VMOVUPS     Z2, Z19
+	VMINPS      Z16, Z19, Z16
+	VMINPS      Z17, Z19, Z17
+	VMINPS      Z18, Z19, Z18
+	VMINPS      Z15, Z19, Z15
+	VMOVUPS     Z1, Z19
+	VMOVUPS     Z16, Z20
+	VMOVUPS     Z17, Z21
+	VMOVUPS     Z18, Z22
+	VMOVUPS     Z15, Z23
+	VFMADD213PS Z10, Z19, Z20
+	VFMADD213PS Z10, Z19, Z21
+	VFMADD213PS Z10, Z19, Z22
+	VFMADD213PS Z10, Z19, Z23
+	VSUBPS      Z10, Z20, Z19
+	VSUBPS      Z10, Z21, Z24
+	VSUBPS      Z10, Z22, Z25
+	VSUBPS      Z10, Z23, Z26
+	VFMADD231PS Z9, Z19, Z16
+	VFMADD231PS Z9, Z24, Z17
+	VFMADD231PS Z9, Z25, Z18
+	VFMADD231PS Z9, Z26, Z15
+	VFMADD231PS Z8, Z19, Z16
+	VFMADD231PS Z8, Z24, Z17
+	VFMADD231PS Z8, Z25, Z18
+	VFMADD231PS Z8, Z26, Z15
+	VPSLLD      $0x17, Z20, Z19
+	VPSLLD      $0x17, Z21, Z20
+	VPSLLD      $0x17, Z22, Z21
+	VPSLLD      $0x17, Z23, Z22
+	VMOVUPS     Z0, Z23
+	VMOVUPS     table53<>+0(SB), Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VMOVUPS     Z23, Z27
+	VFMADD213PS Z24, Z16, Z25
+	VFMADD213PS Z24, Z17, Z26
+	VFMADD213PS Z24, Z18, Z27
+	VFMADD213PS Z24, Z15, Z23
+	VMOVUPS     table54<>+0(SB), Z24
+	VFMADD213PS Z24, Z16, Z25
+	VFMADD213PS Z24, Z17, Z26
+	VFMADD213PS Z24, Z18, Z27
+	VFMADD213PS Z24, Z15, Z23
+	VMOVUPS     table55<>+0(SB), Z24
+	VFMADD213PS Z24, Z16, Z25
+	VFMADD213PS Z24, Z17, Z26
+	VFMADD213PS Z24, Z18, Z27
+	VFMADD213PS Z24, Z15, Z23
+	VMOVUPS     table56<>+0(SB), Z24
+	VFMADD213PS Z24, Z16, Z25
+	VFMADD213PS Z24, Z17, Z26
+	VFMADD213PS Z24, Z18, Z27
+	VFMADD213PS Z24, Z15, Z23
+	VMULPS      Z16, Z16, Z24
+	VMULPS      Z17, Z17, Z28
+	VMULPS      Z18, Z18, Z29
+	VMULPS      Z15, Z15, Z30
+	VFMADD231PS Z24, Z25, Z16
+	VFMADD231PS Z28, Z26, Z17
+	VFMADD231PS Z29, Z27, Z18
+	VFMADD231PS Z30, Z23, Z15
+	VSUBPS      Z7, Z19, Z23
+	VSUBPS      Z7, Z20, Z24
+	VSUBPS      Z7, Z21, Z25
+	VSUBPS      Z7, Z22, Z26
+	VFMADD213PS Z23, Z19, Z16
+	VFMADD213PS Z24, Z20, Z17
+	VFMADD213PS Z25, Z21, Z18
+	VFMADD213PS Z26, Z22, Z15
+	VMULPS      Z6, Z16, Z16
+	VMULPS      Z6, Z17, Z17
+	VMULPS      Z6, Z18, Z18
+	VMULPS      Z6, Z15, Z15
+	VANDPS      Z5, Z11, Z19
+	VANDPS      Z5, Z12, Z20
+	VANDPS      Z5, Z13, Z21
+	VANDPS      Z5, Z14, Z22
+	VCMPPS      $0x11, Z4, Z19, K1
+	VCMPPS      $0x11, Z4, Z20, K2
+	VCMPPS      $0x11, Z4, Z21, K3
+	VCMPPS      $0x11, Z4, Z22, K4
+	VPBLENDMD   Z11, Z16, K1, Z11
+	VPBLENDMD   Z12, Z17, K2, Z12
+	VPBLENDMD   Z13, Z18, K3, Z13
+	VPBLENDMD   Z14, Z15, K4, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z11
+	VMOVUPS     Z3, Z12
+	VMAXPS      Z11, Z12, Z12
+	VMOVUPS     Z2, Z13
+	VMINPS      Z12, Z13, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z12, Z14
+	VFMADD213PS Z10, Z13, Z14
+	VSUBPS      Z10, Z14, Z13
+	VFMADD231PS Z9, Z13, Z12
+	VFMADD231PS Z8, Z13, Z12
+	VPSLLD      $0x17, Z14, Z13
+	VMOVUPS     Z0, Z14
+	VFMADD213PS table53<>+0(SB), Z12, Z14
+	VFMADD213PS table54<>+0(SB), Z12, Z14
+	VFMADD213PS table55<>+0(SB), Z12, Z14
+	VFMADD213PS table56<>+0(SB), Z12, Z14
+	VMULPS      Z12, Z12, Z15
+	VFMADD231PS Z15, Z14, Z12
+	VSUBPS      Z7, Z13, Z14
+	VFMADD213PS Z14, Z13, Z12
+	VMULPS      Z6, Z12, Z12
+	VANDPS      Z5, Z11, Z13
+	VCMPPS      $0x11, Z4, Z13, K1
+	VPBLENDMD   Z11, Z12, K1, Z11
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z11, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z11, (AX)(CX*4)
+	VMOVNTPS Z12, 64(AX)(CX*4)
+	VMOVNTPS Z13, 128(AX)(CX*4)
+	VMOVNTPS Z14, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z11, (AX)(CX*4)
+	JMP      back11
+
+DATA table284<>+0(SB)/8, $0xc2700000c2700000
+DATA table284<>+8(SB)/8, $0xc2700000c2700000
+DATA table284<>+16(SB)/8, $0xc2700000c2700000
+DATA table284<>+24(SB)/8, $0xc2700000c2700000
+DATA table284<>+32(SB)/8, $0xc2700000c2700000
+DATA table284<>+40(SB)/8, $0xc2700000c2700000
+DATA table284<>+48(SB)/8, $0xc2700000c2700000
+DATA table284<>+56(SB)/8, $0xc2700000c2700000
+GLOBL table284<>(SB), RODATA|NOPTR, $64
+
+DATA table285<>+0(SB)/8, $0x42b362f142b362f1
+DATA table285<>+8(SB)/8, $0x42b362f142b362f1
+DATA table285<>+16(SB)/8, $0x42b362f142b362f1
+DATA table285<>+24(SB)/8, $0x42b362f142b362f1
+DATA table285<>+32(SB)/8, $0x42b362f142b362f1
+DATA table285<>+40(SB)/8, $0x42b362f142b362f1
+DATA table285<>+48(SB)/8, $0x42b362f142b362f1
+DATA table285<>+56(SB)/8, $0x42b362f142b362f1
+GLOBL table285<>(SB), RODATA|NOPTR, $64
+
+DATA table286<>+0(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+8(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+16(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+24(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+32(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+40(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+48(SB)/8, $0x4b40007d4b40007d
+DATA table286<>+56(SB)/8, $0x4b40007d4b40007d
+GLOBL table286<>(SB), RODATA|NOPTR, $64
+
+DATA table287<>+0(SB)/8, $0x3e8000003e800000
+DATA table287<>+8(SB)/8, $0x3e8000003e800000
+DATA table287<>+16(SB)/8, $0x3e8000003e800000
+DATA table287<>+24(SB)/8, $0x3e8000003e800000
+DATA table287<>+32(SB)/8, $0x3e8000003e800000
+DATA table287<>+40(SB)/8, $0x3e8000003e800000
+DATA table287<>+48(SB)/8, $0x3e8000003e800000
+DATA table287<>+56(SB)/8, $0x3e8000003e800000
+GLOBL table287<>(SB), RODATA|NOPTR, $64
+
+// func sinhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·sinhFloat64AVX2(SB), $160-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*8)
+	PREFETCHT0  1600(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VMOVUPS     32(BX)(DX*8), Y1
+	VMOVUPS     64(BX)(DX*8), Y2
+	VMOVUPS     96(BX)(DX*8), Y3
+	VANDPS      table58<>+0(SB), Y0, Y4
+	VMOVUPS     Y0, (AX)
+	VANDPS      table58<>+0(SB), Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VANDPS      table58<>+0(SB), Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VANDPS      table58<>+0(SB), Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table273<>+0(SB), Y3
+	VMINPD      Y4, Y3, Y4
+	VMINPD      Y0, Y3, Y0
+	VMINPD      Y1, Y3, Y1
+	VMINPD      Y2, Y3, Y2
+	VMOVUPS     table3<>+0(SB), Y3
+	VMOVUPS     Y4, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	VMOVUPS     Y2, Y8
+	VFMADD213PD table274<>+0(SB), Y3, Y5
+	VFMADD213PD table274<>+0(SB), Y3, Y6
+	VFMADD213PD table274<>+0(SB), Y3, Y7
+	VFMADD213PD table274<>+0(SB), Y3, Y8
+	VSUBPD      table274<>+0(SB), Y5, Y3
+	VSUBPD      table274<>+0(SB), Y6, Y9
+	VSUBPD      table274<>+0(SB), Y7, Y10
+	VSUBPD      table274<>+0(SB), Y8, Y11
+	VFMADD231PD table4<>+0(SB), Y3, Y4
+	VFMADD231PD table4<>+0(SB), Y9, Y0
+	VFMADD231PD table4<>+0(SB), Y10, Y1
+	VFMADD231PD table4<>+0(SB), Y11, Y2
+	VFMADD231PD table5<>+0(SB), Y3, Y4
+	VFMADD231PD table5<>+0(SB), Y9, Y0
+	VFMADD231PD table5<>+0(SB), Y10, Y1
+	VFMADD231PD table5<>+0(SB), Y11, Y2
+	VPSLLQ      $0x34, Y5, Y3
+	VPSLLQ      $0x34, Y6, Y5
+	VPSLLQ      $0x34, Y7, Y6
+	VPSLLQ      $0x34, Y8, Y7
+	VMOVUPS     table6<>+0(SB), Y8
+	VMOVUPS     table7<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table8<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table9<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table10<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table11<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table12<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table13<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table14<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMOVUPS     table15<>+0(SB), Y9
+	VFMADD213PD Y9, Y4, Y10
+	VFMADD213PD Y9, Y0, Y11
+	VFMADD213PD Y9, Y1, Y12
+	VFMADD213PD Y9, Y2, Y8
+	VMULPD      Y4, Y4, Y9
+	VMULPD      Y0, Y0, Y13
+	VMULPD      Y1, Y1, Y14
+	VMULPD      Y2, Y2, Y15
+	VFMADD231PD Y9, Y10, Y4
+	VFMADD231PD Y13, Y11, Y0
+	VFMADD231PD Y14, Y12, Y1
+	VFMADD231PD Y15, Y8, Y2
+	VSUBPD      table275<>+0(SB), Y3, Y8
+	VSUBPD      table275<>+0(SB), Y5, Y9
+	VSUBPD      table275<>+0(SB), Y6, Y10
+	VSUBPD      table275<>+0(SB), Y7, Y11
+	VFMADD213PD Y8, Y3, Y4
+	VFMADD213PD Y9, Y5, Y0
+	VFMADD213PD Y10, Y6, Y1
+	VFMADD213PD Y11, Y7, Y2
+	VADDPD      table275<>+0(SB), Y4, Y3
+	VADDPD      table275<>+0(SB), Y0, Y5
+	VADDPD      table275<>+0(SB), Y1, Y6
+	VADDPD      table275<>+0(SB), Y2, Y7
+	VDIVPD      Y3, Y4, Y3
+	VDIVPD      Y5, Y0, Y5
+	VDIVPD      Y6, Y1, Y6
+	VDIVPD      Y7, Y2, Y7
+	VADDPD      Y4, Y4, Y4
+	VADDPD      Y0, Y0, Y0
+	VADDPD      Y1, Y1, Y1
+	VADDPD      Y2, Y2, Y2
+	VMOVUPS     table111<>+0(SB), Y8
+	VFMADD213PD Y4, Y8, Y3
+	VFMADD213PD Y0, Y8, Y5
+	VFMADD213PD Y1, Y8, Y6
+	VFMADD213PD Y2, Y8, Y7
+	VMOVUPS     (AX), Y0
+	VANDPS      table63<>+0(SB), Y0, Y1
+	VMOVUPS     32(AX), Y2
+	VANDPS      table63<>+0(SB), Y2, Y4
+	VMOVUPS     64(AX), Y8
+	VANDPS      table63<>+0(SB), Y8, Y9
+	VMOVUPS     96(AX), Y10
+	VANDPS      table63<>+0(SB), Y10, Y11
+	VORPS       Y1, Y3, Y1
+	VORPS       Y4, Y5, Y3
+	VORPS       Y9, Y6, Y4
+	VORPS       Y11, Y7, Y5
+	VANDPS      table58<>+0(SB), Y0, Y6
+	VANDPS      table58<>+0(SB), Y2, Y7
+	VANDPS      table58<>+0(SB), Y8, Y9
+	VANDPS      table58<>+0(SB), Y10, Y11
+	VCMPPD      $0x11, table265<>+0(SB), Y6, Y6
+	VCMPPD      $0x11, table265<>+0(SB), Y7, Y7
+	VCMPPD      $0x11, table265<>+0(SB), Y9, Y9
+	VCMPPD      $0x11, table265<>+0(SB), Y11, Y11
+	VBLENDVPD   Y6, Y0, Y1, Y0
+	VBLENDVPD   Y7, Y2, Y3, Y1
+	VBLENDVPD   Y9, Y8, Y4, Y2
+	VBLENDVPD   Y11, Y10, Y5, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (CX)(DX*8)
+	VMOVUPS Y1, 32(CX)(DX*8)
+	VMOVUPS Y2, 64(CX)(DX*8)
+	VMOVUPS Y3, 96(CX)(DX*8)
+
+back6:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VMOVUPS     table273<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVUPS     table3<>+0(SB), Y2
+	VMOVUPS     Y1, Y3
+	VFMADD213PD table274<>+0(SB), Y2, Y3
+	VSUBPD      table274<>+0(SB), Y3, Y2
+	VFMADD231PD table4<>+0(SB), Y2, Y1
+	VFMADD231PD table5<>+0(SB), Y2, Y1
+	VPSLLQ      $0x34, Y3, Y2
+	VMOVUPS     table6<>+0(SB), Y3
+	VFMADD213PD table7<>+0(SB), Y1, Y3
+	VFMADD213PD table8<>+0(SB), Y1, Y3
+	VFMADD213PD table9<>+0(SB), Y1, Y3
+	VFMADD213PD table10<>+0(SB), Y1, Y3
+	VFMADD213PD table11<>+0(SB), Y1, Y3
+	VFMADD213PD table12<>+0(SB), Y1, Y3
+	VFMADD213PD table13<>+0(SB), Y1, Y3
+	VFMADD213PD table14<>+0(SB), Y1, Y3
+	VFMADD213PD table15<>+0(SB), Y1, Y3
+	VMULPD      Y1, Y1, Y4
+	VFMADD231PD Y4, Y3, Y1
+	VSUBPD      table275<>+0(SB), Y2, Y3
+	VFMADD213PD Y3, Y2, Y1
+	VADDPD      table275<>+0(SB), Y1, Y2
+	VDIVPD      Y2, Y1, Y2
+	VADDPD      Y1, Y1, Y1
+	VMOVUPS     table111<>+0(SB), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VANDPS      table63<>+0(SB), Y0, Y1
+	VORPS       Y1, Y2, Y1
+	VANDPS      table58<>+0(SB), Y0, Y2
+	VCMPPD      $0x11, table265<>+0(SB), Y2, Y2
+	VBLENDVPD   Y2, Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*8)
+
+back11:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (CX)(DX*8)
+	VMOVNTPS Y1, 32(CX)(DX*8)
+	VMOVNTPS Y2, 64(CX)(DX*8)
+	VMOVNTPS Y3, 96(CX)(DX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*8), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*8)
+	JMP      back11
+
+// func sinhFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·sinhFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table24<>+0(SB), Z0
+	VMOVUPS table23<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z2
+	VMOVUPS table277<>+0(SB), Z3
+	VMOVUPS table267<>+0(SB), Z4
+	VMOVUPS table69<>+0(SB), Z5
+	VMOVUPS table22<>+0(SB), Z6
+	VMOVUPS table21<>+0(SB), Z7
+	VMOVUPS table279<>+0(SB), Z8
+	VMOVUPS table278<>+0(SB), Z9
+	VMOVUPS table64<>+0(SB), Z10
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z11
+	VMOVUPS     64(DX)(CX*8), Z12
+	VMOVUPS     128(DX)(CX*8), Z13
+	VMOVUPS     192(DX)(CX*8), Z14
+	VANDPS      Z10, Z11, Z15
+	VANDPS      Z10, Z12, Z16
+	VANDPS      Z10, Z13, Z17
+	VANDPS      Z10, Z14, Z18
+	VMOVUPS     Z3, Z19
+	VMINPD      Z15, Z19, Z15
+	VMINPD      Z16, Z19, Z16
+	VMINPD      Z17, Z19, Z17
+	VMINPD      Z18, Z19, Z18
+	VMOVUPS     Z2, Z19
+	VMOVUPS     Z15, Z20
+	VMOVUPS     Z16, Z21
+	VMOVUPS     Z17, Z22
+	VMOVUPS     Z18, Z23
+	VFMADD213PD Z9, Z19, Z20
+	VFMADD213PD Z9, Z19, Z21
+	VFMADD213PD Z9, Z19, Z22
+	VFMADD213PD Z9, Z19, Z23
+	VSUBPD      Z9, Z20, Z19
+	VSUBPD      Z9, Z21, Z24
+	VSUBPD      Z9, Z22, Z25
+	VSUBPD      Z9, Z23, Z26
+	VFMADD231PD Z7, Z19, Z15
+	VFMADD231PD Z7, Z24, Z16
+	VFMADD231PD Z7, Z25, Z17
+	VFMADD231PD Z7, Z26, Z18
+	VFMADD231PD Z6, Z19, Z15
+	VFMADD231PD Z6, Z24, Z16
+	VFMADD231PD Z6, Z25, Z17
+	VFMADD231PD Z6, Z26, Z18
+	VPSLLQ      $0x34, Z20, Z19
+	VPSLLQ      $0x34, Z21, Z20
+	VPSLLQ      $0x34, Z22, Z21
+	VPSLLQ      $0x34, Z23, Z22
+	VMOVUPS     Z1, Z23
+	VMOVUPS     Z0, Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VMOVUPS     Z23, Z27
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table25<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table26<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table27<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table28<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table29<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table30<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table31<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table32<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMULPD      Z15, Z15, Z24
+	VMULPD      Z16, Z16, Z28
+	VMULPD      Z17, Z17, Z29
+	VMULPD      Z18, Z18, Z30
+	VFMADD231PD Z24, Z25, Z15
+	VFMADD231PD Z28, Z26, Z16
+	VFMADD231PD Z29, Z27, Z17
+	VFMADD231PD Z30, Z23, Z18
+	VSUBPD      Z8, Z19, Z23
+	VSUBPD      Z8, Z20, Z24
+	VSUBPD      Z8, Z21, Z25
+	VSUBPD      Z8, Z22, Z26
+	VFMADD213PD Z23, Z19, Z15
+	VFMADD213PD Z24, Z20, Z16
+	VFMADD213PD Z25, Z21, Z17
+	VFMADD213PD Z26, Z22, Z18
+	VADDPD      Z8, Z15, Z19
+	VADDPD      Z8, Z16, Z20
+	VADDPD      Z8, Z17, Z21
+	VADDPD      Z8, Z18, Z22
+	VDIVPD      Z19, Z15, Z19
+	VDIVPD      Z20, Z16, Z20
+	VDIVPD      Z21, Z17, Z21
+	VDIVPD      Z22, Z18, Z22
+	VADDPD      Z15, Z15, Z15
+	VADDPD      Z16, Z16, Z16
+	VADDPD      Z17, Z17, Z17
+	VADDPD      Z18, Z18, Z18
+	VMOVUPS     table138<>+0(SB), Z23
+	VFMADD213PD Z15, Z23, Z19
+	VFMADD213PD Z16, Z23, Z20
+	VFMADD213PD Z17, Z23, Z21
+	VFMADD213PD Z18, Z23, Z22
+	VANDPS      Z5, Z11, Z15
+	VANDPS      Z5, Z12, Z16
+	VANDPS      Z5, Z13, Z17
+	VANDPS      Z5, Z14, Z18
+	VORPS       Z15, Z19, Z15
+	VORPS       Z16, Z20, Z16
+	VORPS       Z17, Z21, Z17
+	VORPS       Z18, Z22, Z18
+	VANDPS      Z10, Z11, Z19
+	VANDPS      Z10, Z12, Z20
+	VANDPS      Z10, Z13, Z21
+	VANDPS      Z10, Z14, Z22
+	VCMPPD      $0x11, Z4, Z19, K1
+	VCMPPD      $0x11, Z4, Z20, K2
+	VCMPPD      $0x11, Z4, Z21, K3
+	VCMPPD      $0x11, Z4, Z22, K4
+	VPBLENDMQ   Z11, Z15, K1, Z11
+	VPBLENDMQ   Z12, Z16, K2, Z12
+	VPBLENDMQ   Z13, Z17, K3, Z13
+	VPBLENDMQ   Z14, Z18, K4, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS Z12, 64(AX)(CX*8)
+	VMOVUPS Z13, 128(AX)(CX*8)
+	VMOVUPS Z14, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z11
+	VANDPS      Z10, Z11, Z12
+	VMOVUPS     Z3, Z13
+	VMINPD      Z12, Z13, Z12
+	VMOVUPS     Z2, Z13
+	VMOVUPS     Z12, Z14
+	VFMADD213PD Z9, Z13, Z14
+	VSUBPD      Z9, Z14, Z13
+	VFMADD231PD Z7, Z13, Z12
+	VFMADD231PD Z6, Z13, Z12
+	VPSLLQ      $0x34, Z14, Z13
+	VMOVUPS     Z1, Z14
+	VFMADD213PD Z0, Z12, Z14
+	VFMADD213PD table25<>+0(SB), Z12, Z14
+	VFMADD213PD table26<>+0(SB), Z12, Z14
+	VFMADD213PD table27<>+0(SB), Z12, Z14
+	VFMADD213PD table28<>+0(SB), Z12, Z14
+	VFMADD213PD table29<>+0(SB), Z12, Z14
+	VFMADD213PD table30<>+0(SB), Z12, Z14
+	VFMADD213PD table31<>+0(SB), Z12, Z14
+	VFMADD213PD table32<>+0(SB), Z12, Z14
+	VMULPD      Z12, Z12, Z15
+	VFMADD231PD Z15, Z14, Z12
+	VSUBPD      Z8, Z13, Z14
+	VFMADD213PD Z14, Z13, Z12
+	VADDPD      Z8, Z12, Z13
+	VDIVPD      Z13, Z12, Z13
+	VADDPD      Z12, Z12, Z12
+	VMOVUPS     table138<>+0(SB), Z14
+	VFMADD213PD Z12, Z14, Z13
+	VANDPS      Z5, Z11, Z12
+	VORPS       Z12, Z13, Z12
+	VANDPS      Z10, Z11, Z13
+	VCMPPD      $0x11, Z4, Z13, K1
+	VPBLENDMQ   Z11, Z12, K1, Z11
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z11, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z11, (AX)(CX*8)
+	VMOVNTPS Z12, 64(AX)(CX*8)
+	VMOVNTPS Z13, 128(AX)(CX*8)
+	VMOVNTPS Z14, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z11, (AX)(CX*8)
+	JMP      back11
+
+// func sinhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·sinhFloat32AVX2(SB), $160-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*4)
+	PREFETCHT0  1600(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VMOVUPS     32(BX)(DX*4), Y1
+	VMOVUPS     64(BX)(DX*4), Y2
+	VMOVUPS     96(BX)(DX*4), Y3
+	VANDPS      table70<>+0(SB), Y0, Y4
+	VMOVUPS     Y0, (AX)
+	VANDPS      table70<>+0(SB), Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VANDPS      table70<>+0(SB), Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VANDPS      table70<>+0(SB), Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table281<>+0(SB), Y3
+	VMINPS      Y4, Y3, Y4
+	VMINPS      Y0, Y3, Y0
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y3, Y2
+	VMOVUPS     table37<>+0(SB), Y3
+	VMOVUPS     Y4, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	VMOVUPS     Y2, Y8
+	VFMADD213PS table282<>+0(SB), Y3, Y5
+	VFMADD213PS table282<>+0(SB), Y3, Y6
+	VFMADD213PS table282<>+0(SB), Y3, Y7
+	VFMADD213PS table282<>+0(SB), Y3, Y8
+	VSUBPS      table282<>+0(SB), Y5, Y3
+	VSUBPS      table282<>+0(SB), Y6, Y9
+	VSUBPS      table282<>+0(SB), Y7, Y10
+	VSUBPS      table282<>+0(SB), Y8, Y11
+	VFMADD231PS table38<>+0(SB), Y3, Y4
+	VFMADD231PS table38<>+0(SB), Y9, Y0
+	VFMADD231PS table38<>+0(SB), Y10, Y1
+	VFMADD231PS table38<>+0(SB), Y11, Y2
+	VFMADD231PS table39<>+0(SB), Y3, Y4
+	VFMADD231PS table39<>+0(SB), Y9, Y0
+	VFMADD231PS table39<>+0(SB), Y10, Y1
+	VFMADD231PS table39<>+0(SB), Y11, Y2
+	VPSLLD      $0x17, Y5, Y3
+	VPSLLD      $0x17, Y6, Y5
+	VPSLLD      $0x17, Y7, Y6
+	VPSLLD      $0x17, Y8, Y7
+	VMOVUPS     table40<>+0(SB), Y8
+	VMOVUPS     table41<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMOVUPS     table42<>+0(SB), Y9
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMOVUPS     table43<>+0(SB), Y9
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMOVUPS     table44<>+0(SB), Y9
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y9, Y0, Y11
+	VFMADD213PS Y9, Y1, Y12
+	VFMADD213PS Y9, Y2, Y8
+	VMULPS      Y4, Y4, Y9
+	VMULPS      Y0, Y0, Y13
+	VMULPS      Y1, Y1, Y14
+	VMULPS      Y2, Y2, Y15
+	VFMADD231PS Y9, Y10, Y4
+	VFMADD231PS Y13, Y11, Y0
+	VFMADD231PS Y14, Y12, Y1
+	VFMADD231PS Y15, Y8, Y2
+	VSUBPS      table283<>+0(SB), Y3, Y8
+	VSUBPS      table283<>+0(SB), Y5, Y9
+	VSUBPS      table283<>+0(SB), Y6, Y10
+	VSUBPS      table283<>+0(SB), Y7, Y11
+	VFMADD213PS Y8, Y3, Y4
+	VFMADD213PS Y9, Y5, Y0
+	VFMADD213PS Y10, Y6, Y1
+	VFMADD213PS Y11, Y7, Y2
+	VADDPS      table283<>+0(SB), Y4, Y3
+	VADDPS      table283<>+0(SB), Y0, Y5
+	VADDPS      table283<>+0(SB), Y1, Y6
+	VADDPS      table283<>+0(SB), Y2, Y7
+	VDIVPS      Y3, Y4, Y3
+	VDIVPS      Y5, Y0, Y5
+	VDIVPS      Y6, Y1, Y6
+	VDIVPS      Y7, Y2, Y7
+	VADDPS      Y4, Y4, Y4
+	VADDPS      Y0, Y0, Y0
+	VADDPS      Y1, Y1, Y1
+	VADDPS      Y2, Y2, Y2
+	VMOVUPS     table44<>+0(SB), Y8
+	VFMADD213PS Y4, Y8, Y3
+	VFMADD213PS Y0, Y8, Y5
+	VFMADD213PS Y1, Y8, Y6
+	VFMADD213PS Y2, Y8, Y7
+	VMOVUPS     (AX), Y0
+	VANDPS      table75<>+0(SB), Y0, Y1
+	VMOVUPS     32(AX), Y2
+	VANDPS      table75<>+0(SB), Y2, Y4
+	VMOVUPS     64(AX), Y8
+	VANDPS      table75<>+0(SB), Y8, Y9
+	VMOVUPS     96(AX), Y10
+	VANDPS      table75<>+0(SB), Y10, Y11
+	VORPS       Y1, Y3, Y1
+	VORPS       Y4, Y5, Y3
+	VORPS       Y9, Y6, Y4
+	VORPS       Y11, Y7, Y5
+	VANDPS      table70<>+0(SB), Y0, Y6
+	VANDPS      table70<>+0(SB), Y2, Y7
+	VANDPS      table70<>+0(SB), Y8, Y9
+	VANDPS      table70<>+0(SB), Y10, Y11
+	VCMPPS      $0x11, table269<>+0(SB), Y6, Y6
+	VCMPPS      $0x11, table269<>+0(SB), Y7, Y7
+	VCMPPS      $0x11, table269<>+0(SB), Y9, Y9
+	VCMPPS      $0x11, table269<>+0(SB), Y11, Y11
+	VBLENDVPS   Y6, Y0, Y1, Y0
+	VBLENDVPS   Y7, Y2, Y3, Y1
+	VBLENDVPS   Y9, Y8, Y4, Y2
+	VBLENDVPS   Y11, Y10, Y5, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS Y1, 32(CX)(DX*4)
+	VMOVUPS Y2, 64(CX)(DX*4)
+	VMOVUPS Y3, 96(CX)(DX*4)
+
+back6:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VMOVUPS     table281<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y1
+	VMOVUPS     table37<>+0(SB), Y2
+	VMOVUPS     Y1, Y3
+	VFMADD213PS table282<>+0(SB), Y2, Y3
+	VSUBPS      table282<>+0(SB), Y3, Y2
+	VFMADD231PS table38<>+0(SB), Y2, Y1
+	VFMADD231PS table39<>+0(SB), Y2, Y1
+	VPSLLD      $0x17, Y3, Y2
+	VMOVUPS     table40<>+0(SB), Y3
+	VFMADD213PS table41<>+0(SB), Y1, Y3
+	VFMADD213PS table42<>+0(SB), Y1, Y3
+	VFMADD213PS table43<>+0(SB), Y1, Y3
+	VFMADD213PS table44<>+0(SB), Y1, Y3
+	VMULPS      Y1, Y1, Y4
+	VFMADD231PS Y4, Y3, Y1
+	VSUBPS      table283<>+0(SB), Y2, Y3
+	VFMADD213PS Y3, Y2, Y1
+	VADDPS      table283<>+0(SB), Y1, Y2
+	VDIVPS      Y2, Y1, Y2
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     table44<>+0(SB), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VANDPS      table75<>+0(SB), Y0, Y1
+	VORPS       Y1, Y2, Y1
+	VANDPS      table70<>+0(SB), Y0, Y2
+	VCMPPS      $0x11, table269<>+0(SB), Y2, Y2
+	VBLENDVPS   Y2, Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*4)
+
+back11:
+	ADDQ $+8, DX
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (CX)(DX*4)
+	VMOVNTPS Y1, 32(CX)(DX*4)
+	VMOVNTPS Y2, 64(CX)(DX*4)
+	VMOVNTPS Y3, 96(CX)(DX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*4), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*4)
+	JMP      back11
+
+// func sinhFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·sinhFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table52<>+0(SB), Z0
+	VMOVUPS table49<>+0(SB), Z1
+	VMOVUPS table285<>+0(SB), Z2
+	VMOVUPS table56<>+0(SB), Z3
+	VMOVUPS table271<>+0(SB), Z4
+	VMOVUPS table81<>+0(SB), Z5
+	VMOVUPS table51<>+0(SB), Z6
+	VMOVUPS table50<>+0(SB), Z7
+	VMOVUPS table287<>+0(SB), Z8
+	VMOVUPS table286<>+0(SB), Z9
+	VMOVUPS table76<>+0(SB), Z10
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z11
+	VMOVUPS     64(DX)(CX*4), Z12
+	VMOVUPS     128(DX)(CX*4), Z13
+	VMOVUPS     192(DX)(CX*4), Z14
+	VANDPS      Z10, Z11, Z15
+	VANDPS      Z10, Z12, Z16
+	VANDPS      Z10, Z13, Z17
+	VANDPS      Z10, Z14, Z18
+	VMOVUPS     Z2, Z19
+	VMINPS      Z15, Z19, Z15
+	VMINPS      Z16, Z19, Z16
+	VMINPS      Z17, Z19, Z17
+	VMINPS      Z18, Z19, Z18
+	VMOVUPS     Z1, Z19
+	VMOVUPS     Z15, Z20
+	VMOVUPS     Z16, Z21
+	VMOVUPS     Z17, Z22
+	VMOVUPS     Z18, Z23
+	VFMADD213PS Z9, Z19, Z20
+	VFMADD213PS Z9, Z19, Z21
+	VFMADD213PS Z9, Z19, Z22
+	VFMADD213PS Z9, Z19, Z23
+	VSUBPS      Z9, Z20, Z19
+	VSUBPS      Z9, Z21, Z24
+	VSUBPS      Z9, Z22, Z25
+	VSUBPS      Z9, Z23, Z26
+	VFMADD231PS Z7, Z19, Z15
+	VFMADD231PS Z7, Z24, Z16
+	VFMADD231PS Z7, Z25, Z17
+	VFMADD231PS Z7, Z26, Z18
+	VFMADD231PS Z6, Z19, Z15
+	VFMADD231PS Z6, Z24, Z16
+	VFMADD231PS Z6, Z25, Z17
+	VFMADD231PS Z6, Z26, Z18
+	VPSLLD      $0x17, Z20, Z19
+	VPSLLD      $0x17, Z21, Z20
+	VPSLLD      $0x17, Z22, Z21
+	VPSLLD      $0x17, Z23, Z22
+	VMOVUPS     Z0, Z23
+	VMOVUPS     table53<>+0(SB), Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VMOVUPS     Z23, Z27
+	VFMADD213PS Z24, Z15, Z25
+	VFMADD213PS Z24, Z16, Z26
+	VFMADD213PS Z24, Z17, Z27
+	VFMADD213PS Z24, Z18, Z23
+	VMOVUPS     table54<>+0(SB), Z24
+	VFMADD213PS Z24, Z15, Z25
+	VFMADD213PS Z24, Z16, Z26
+	VFMADD213PS Z24, Z17, Z27
+	VFMADD213PS Z24, Z18, Z23
+	VMOVUPS     table55<>+0(SB), Z24
+	VFMADD213PS Z24, Z15, Z25
+	VFMADD213PS Z24, Z16, Z26
+	VFMADD213PS Z24, Z17, Z27
+	VFMADD213PS Z24, Z18, Z23
+	VMOVUPS     Z3, Z24
+	VFMADD213PS Z24, Z15, Z25
+	VFMADD213PS Z24, Z16, Z26
+	VFMADD213PS Z24, Z17, Z27
+	VFMADD213PS Z24, Z18, Z23
+	VMULPS      Z15, Z15, Z24
+	VMULPS      Z16, Z16, Z28
+	VMULPS      Z17, Z17, Z29
+	VMULPS      Z18, Z18, Z30
+	VFMADD231PS Z24, Z25, Z15
+	VFMADD231PS Z28, Z26, Z16
+	VFMADD231PS Z29, Z27, Z17
+	VFMADD231PS Z30, Z23, Z18
+	VSUBPS      Z8, Z19, Z23
+	VSUBPS      Z8, Z20, Z24
+	VSUBPS      Z8, Z21, Z25
+	VSUBPS      Z8, Z22, Z26
+	VFMADD213PS Z23, Z19, Z15
+	VFMADD213PS Z24, Z20, Z16
+	VFMADD213PS Z25, Z21, Z17
+	VFMADD213PS Z26, Z22, Z18
+	VADDPS      Z8, Z15, Z19
+	VADDPS      Z8, Z16, Z20
+	VADDPS      Z8, Z17, Z21
+	VADDPS      Z8, Z18, Z22
+	VDIVPS      Z19, Z15, Z19
+	VDIVPS      Z20, Z16, Z20
+	VDIVPS      Z21, Z17, Z21
+	VDIVPS      Z22, Z18, Z22
+	VADDPS      Z15, Z15, Z15
+	VADDPS      Z16, Z16, Z16
+	VADDPS      Z17, Z17, Z17
+	VADDPS      Z18, Z18, Z18
+	VMOVUPS     Z3, Z23
+	VFMADD213PS Z15, Z23, Z19
+	VFMADD213PS Z16, Z23, Z20
+	VFMADD213PS Z17, Z23, Z21
+	VFMADD213PS Z18, Z23, Z22
+	VANDPS      Z5, Z11, Z15
+	VANDPS      Z5, Z12, Z16
+	VANDPS      Z5, Z13, Z17
+	VANDPS      Z5, Z14, Z18
+	VORPS       Z15, Z19, Z15
+	VORPS       Z16, Z20, Z16
+	VORPS       Z17, Z21, Z17
+	VORPS       Z18, Z22, Z18
+	VANDPS      Z10, Z11, Z19
+	VANDPS      Z10, Z12, Z20
+	VANDPS      Z10, Z13, Z21
+	VANDPS      Z10, Z14, Z22
+	VCMPPS      $0x11, Z4, Z19, K1
+	VCMPPS      $0x11, Z4, Z20, K2
+	VCMPPS      $0x11, Z4, Z21, K3
+	VCMPPS      $0x11, Z4, Z22, K4
+	VPBLENDMD   Z11, Z15, K1, Z11
+	VPBLENDMD   Z12, Z16, K2, Z12
+	VPBLENDMD   Z13, Z17, K3, Z13
+	VPBLENDMD   Z14, Z18, K4, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z11
+	VANDPS      Z10, Z11, Z12
+	VMOVUPS     Z2, Z13
+	VMINPS      Z12, Z13, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z12, Z14
+	VFMADD213PS Z9, Z13, Z14
+	VSUBPS      Z9, Z14, Z13
+	VFMADD231PS Z7, Z13, Z12
+	VFMADD231PS Z6, Z13, Z12
+	VPSLLD      $0x17, Z14, Z13
+	VMOVUPS     Z0, Z14
+	VFMADD213PS table53<>+0(SB), Z12, Z14
+	VFMADD213PS table54<>+0(SB), Z12, Z14
+	VFMADD213PS table55<>+0(SB), Z12, Z14
+	VFMADD213PS Z3, Z12, Z14
+	VMULPS      Z12, Z12, Z15
+	VFMADD231PS Z15, Z14, Z12
+	VSUBPS      Z8, Z13, Z14
+	VFMADD213PS Z14, Z13, Z12
+	VADDPS      Z8, Z12, Z13
+	VDIVPS      Z13, Z12, Z13
+	VADDPS      Z12, Z12, Z12
+	VMOVUPS     Z3, Z14
+	VFMADD213PS Z12, Z14, Z13
+	VANDPS      Z5, Z11, Z12
+	VORPS       Z12, Z13, Z12
+	VANDPS      Z10, Z11, Z13
+	VCMPPS      $0x11, Z4, Z13, K1
+	VPBLENDMD   Z11, Z12, K1, Z11
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z11, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z11, (AX)(CX*4)
+	VMOVNTPS Z12, 64(AX)(CX*4)
+	VMOVNTPS Z13, 128(AX)(CX*4)
+	VMOVNTPS Z14, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z11, (AX)(CX*4)
+	JMP      back11
+
+// func coshFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·coshFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VMOVUPS     32(DX)(CX*8), Y1
+	VMOVUPS     64(DX)(CX*8), Y2
+	VMOVUPS     96(DX)(CX*8), Y3
+	VANDPS      table58<>+0(SB), Y0, Y0
+	VANDPS      table58<>+0(SB), Y1, Y1
+	VANDPS      table58<>+0(SB), Y2, Y2
+	VANDPS      table58<>+0(SB), Y3, Y3
+	VMOVUPS     table273<>+0(SB), Y4
+	VMINPD      Y0, Y4, Y0
+	VMINPD      Y1, Y4, Y1
+	VMINPD      Y2, Y4, Y2
+	VMINPD      Y3, Y4, Y3
+	VMOVUPS     table3<>+0(SB), Y4
+	VMOVUPS     Y0, Y5
+	VMOVUPS     Y1, Y6
+	VMOVUPS     Y2, Y7
+	VMOVUPS     Y3, Y8
+	VFMADD213PD table274<>+0(SB), Y4, Y5
+	VFMADD213PD table274<>+0(SB), Y4, Y6
+	VFMADD213PD table274<>+0(SB), Y4, Y7
+	VFMADD213PD table274<>+0(SB), Y4, Y8
+	VSUBPD      table274<>+0(SB), Y5, Y4
+	VSUBPD      table274<>+0(SB), Y6, Y9
+	VSUBPD      table274<>+0(SB), Y7, Y10
+	VSUBPD      table274<>+0(SB), Y8, Y11
+	VFMADD231PD table4<>+0(SB), Y4, Y0
+	VFMADD231PD table4<>+0(SB), Y9, Y1
+	VFMADD231PD table4<>+0(SB), Y10, Y2
+	VFMADD231PD table4<>+0(SB), Y11, Y3
+	VFMADD231PD table5<>+0(SB), Y4, Y0
+	VFMADD231PD table5<>+0(SB), Y9, Y1
+	VFMADD231PD table5<>+0(SB), Y10, Y2
+	VFMADD231PD table5<>+0(SB), Y11, Y3
+	VPSLLQ      $0x34, Y5, Y4
+	VPSLLQ      $0x34, Y6, Y5
+	VPSLLQ      $0x34, Y7, Y6
+	VPSLLQ      $0x34, Y8, Y7
+	VMOVUPS     table6<>+0(SB), Y8
+	VMOVUPS     table7<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table8<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table9<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table10<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table11<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table12<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table13<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table14<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMOVUPS     table15<>+0(SB), Y9
+	VFMADD213PD Y9, Y0, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y9, Y2, Y12
+	VFMADD213PD Y9, Y3, Y8
+	VMULPD      Y0, Y0, Y9
+	VMULPD      Y1, Y1, Y13
+	VMULPD      Y2, Y2, Y14
+	VMULPD      Y3, Y3, Y15
+	VFMADD231PD Y9, Y10, Y0
+	VFMADD231PD Y13, Y11, Y1
+	VFMADD231PD Y14, Y12, Y2
+	VFMADD231PD Y15, Y8, Y3
+	VSUBPD      table275<>+0(SB), Y4, Y8
+	VSUBPD      table275<>+0(SB), Y5, Y9
+	VSUBPD      table275<>+0(SB), Y6, Y10
+	VSUBPD      table275<>+0(SB), Y7, Y11
+	VFMADD213PD Y8, Y4, Y0
+	VFMADD213PD Y9, Y5, Y1
+	VFMADD213PD Y10, Y6, Y2
+	VFMADD213PD Y11, Y7, Y3
+	VADDPD      table275<>+0(SB), Y0, Y0
+	VADDPD      table275<>+0(SB), Y1, Y1
+	VADDPD      table275<>+0(SB), Y2, Y2
+	VADDPD      table275<>+0(SB), Y3, Y3
+	VMOVUPS     table288<>+0(SB), Y4
+	VDIVPD      Y0, Y4, Y5
+	VDIVPD      Y1, Y4, Y6
+	VDIVPD      Y2, Y4, Y7
+	VDIVPD      Y3, Y4, Y4
+	VMOVUPS     table62<>+0(SB), Y8
+	VFMADD213PD Y5, Y8, Y0
+	VFMADD213PD Y6, Y8, Y1
+	VFMADD213PD Y7, Y8, Y2
+	VFMADD213PD Y4, Y8, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+	VMOVUPS Y3, 96(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VANDPS      table58<>+0(SB), Y0, Y0
+	VMOVUPS     table273<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPS     table3<>+0(SB), Y1
+	VMOVUPS     Y0, Y2
+	VFMADD213PD table274<>+0(SB), Y1, Y2
+	VSUBPD      table274<>+0(SB), Y2, Y1
+	VFMADD231PD table4<>+0(SB), Y1, Y0
+	VFMADD231PD table5<>+0(SB), Y1, Y0
+	VPSLLQ      $0x34, Y2, Y1
+	VMOVUPS     table6<>+0(SB), Y2
+	VFMADD213PD table7<>+0(SB), Y0, Y2
+	VFMADD213PD table8<>+0(SB), Y0, Y2
+	VFMADD213PD table9<>+0(SB), Y0, Y2
+	VFMADD213PD table10<>+0(SB), Y0, Y2
+	VFMADD213PD table11<>+0(SB), Y0, Y2
+	VFMADD213PD table12<>+0(SB), Y0, Y2
+	VFMADD213PD table13<>+0(SB), Y0, Y2
+	VFMADD213PD table14<>+0(SB), Y0, Y2
+	VFMADD213PD table15<>+0(SB), Y0, Y2
+	VMULPD      Y0, Y0, Y3
+	VFMADD231PD Y3, Y2, Y0
+	VSUBPD      table275<>+0(SB), Y1, Y2
+	VFMADD213PD Y2, Y1, Y0
+	VADDPD      table275<>+0(SB), Y0, Y0
+	VMOVUPS     table288<>+0(SB), Y1
+	VDIVPD      Y0, Y1, Y1
+	VMOVUPS     table62<>+0(SB), Y2
+	VFMADD213PD Y1, Y2, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	VMOVNTPS Y3, 96(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back11
+
+DATA table288<>+0(SB)/8, $0x3fc0000000000000
+DATA table288<>+8(SB)/8, $0x3fc0000000000000
+DATA table288<>+16(SB)/8, $0x3fc0000000000000
+DATA table288<>+24(SB)/8, $0x3fc0000000000000
+GLOBL table288<>(SB), RODATA|NOPTR, $32
+
+// func coshFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·coshFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table30<>+0(SB), Z0
+	VMOVUPS table29<>+0(SB), Z1
+	VMOVUPS table28<>+0(SB), Z2
+	VMOVUPS table27<>+0(SB), Z3
+	VMOVUPS table26<>+0(SB), Z4
+	VMOVUPS table25<>+0(SB), Z5
+	VMOVUPS table24<>+0(SB), Z6
+	VMOVUPS table23<>+0(SB), Z7
+	VMOVUPS table20<>+0(SB), Z8
+	VMOVUPS table277<>+0(SB), Z9
+	VMOVUPS table22<>+0(SB), Z10
+	VMOVUPS table21<>+0(SB), Z11
+	VMOVUPS table64<>+0(SB), Z12
+	VMOVUPS table279<>+0(SB), Z13
+	VMOVUPS table278<>+0(SB), Z14
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z15
+	VMOVUPS     64(DX)(CX*8), Z16
+	VMOVUPS     128(DX)(CX*8), Z17
+	VMOVUPS     192(DX)(CX*8), Z18
+	VANDPS      Z12, Z15, Z15
+	VANDPS      Z12, Z16, Z16
+	VANDPS      Z12, Z17, Z17
+	VANDPS      Z12, Z18, Z18
+	VMOVUPS     Z9, Z19
+	VMINPD      Z15, Z19, Z15
+	VMINPD      Z16, Z19, Z16
+	VMINPD      Z17, Z19, Z17
+	VMINPD      Z18, Z19, Z18
+	VMOVUPS     Z8, Z19
+	VMOVUPS     Z15, Z20
+	VMOVUPS     Z16, Z21
+	VMOVUPS     Z17, Z22
+	VMOVUPS     Z18, Z23
+	VFMADD213PD Z14, Z19, Z20
+	VFMADD213PD Z14, Z19, Z21
+	VFMADD213PD Z14, Z19, Z22
+	VFMADD213PD Z14, Z19, Z23
+	VSUBPD      Z14, Z20, Z19
+	VSUBPD      Z14, Z21, Z24
+	VSUBPD      Z14, Z22, Z25
+	VSUBPD      Z14, Z23, Z26
+	VFMADD231PD Z11, Z19, Z15
+	VFMADD231PD Z11, Z24, Z16
+	VFMADD231PD Z11, Z25, Z17
+	VFMADD231PD Z11, Z26, Z18
+	VFMADD231PD Z10, Z19, Z15
+	VFMADD231PD Z10, Z24, Z16
+	VFMADD231PD Z10, Z25, Z17
+	VFMADD231PD Z10, Z26, Z18
+	VPSLLQ      $0x34, Z20, Z19
+	VPSLLQ      $0x34, Z21, Z20
+	VPSLLQ      $0x34, Z22, Z21
+	VPSLLQ      $0x34, Z23, Z22
+	VMOVUPS     Z7, Z23
+	VMOVUPS     Z6, Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VMOVUPS     Z23, Z27
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     Z5, Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     Z4, Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     Z3, Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     Z2, Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     Z1, Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     Z0, Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table31<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMOVUPS     table32<>+0(SB), Z24
+	VFMADD213PD Z24, Z15, Z25
+	VFMADD213PD Z24, Z16, Z26
+	VFMADD213PD Z24, Z17, Z27
+	VFMADD213PD Z24, Z18, Z23
+	VMULPD      Z15, Z15, Z24
+	VMULPD      Z16, Z16, Z28
+	VMULPD      Z17, Z17, Z29
+	VMULPD      Z18, Z18, Z30
+	VFMADD231PD Z24, Z25, Z15
+	VFMADD231PD Z28, Z26, Z16
+	VFMADD231PD Z29, Z27, Z17
+	VFMADD231PD Z30, Z23, Z18
+	VSUBPD      Z13, Z19, Z23
+	VSUBPD      Z13, Z20, Z24
+	VSUBPD      Z13, Z21, Z25
+	VSUBPD      Z13, Z22, Z26
+	VFMADD213PD Z23, Z19, Z15
+	VFMADD213PD Z24, Z20, Z16
+	VFMADD213PD Z25, Z21, Z17
+	VFMADD213PD Z26, Z22, Z18
+	VADDPD      Z13, Z15, Z15
+	VADDPD      Z13, Z16, Z16
+	VADDPD      Z13, Z17, Z17
+	VADDPD      Z13, Z18, Z18
+	VMOVUPS     table289<>+0(SB), Z19
+	VDIVPD      Z15, Z19, Z20
+	VDIVPD      Z16, Z19, Z21
+	VDIVPD      Z17, Z19, Z22
+	VDIVPD      Z18, Z19, Z19
+	VMOVUPS     table68<>+0(SB), Z23
+	VFMADD213PD Z20, Z23, Z15
+	VFMADD213PD Z21, Z23, Z16
+	VFMADD213PD Z22, Z23, Z17
+	VFMADD213PD Z19, Z23, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
+	VMOVUPS Z17, 128(AX)(CX*8)
+	VMOVUPS Z18, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z15
+	VANDPS      Z12, Z15, Z15
+	VMOVUPS     Z9, Z16
+	VMINPD      Z15, Z16, Z15
+	VMOVUPS     Z8, Z16
+	VMOVUPS     Z15, Z17
+	VFMADD213PD Z14, Z16, Z17
+	VSUBPD      Z14, Z17, Z16
+	VFMADD231PD Z11, Z16, Z15
+	VFMADD231PD Z10, Z16, Z15
+	VPSLLQ      $0x34, Z17, Z16
+	VMOVUPS     Z7, Z17
+	VFMADD213PD Z6, Z15, Z17
+	VFMADD213PD Z5, Z15, Z17
+	VFMADD213PD Z4, Z15, Z17
+	VFMADD213PD Z3, Z15, Z17
+	VFMADD213PD Z2, Z15, Z17
+	VFMADD213PD Z1, Z15, Z17
+	VFMADD213PD Z0, Z15, Z17
+	VFMADD213PD table31<>+0(SB), Z15, Z17
+	VFMADD213PD table32<>+0(SB), Z15, Z17
+	VMULPD      Z15, Z15, Z18
+	VFMADD231PD Z18, Z17, Z15
+	VSUBPD      Z13, Z16, Z17
+	VFMADD213PD Z17, Z16, Z15
+	VADDPD      Z13, Z15, Z15
+	VMOVUPS     table289<>+0(SB), Z16
+	VDIVPD      Z15, Z16, Z16
+	VMOVUPS     table68<>+0(SB), Z17
+	VFMADD213PD Z16, Z17, Z15
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z15, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z15, (AX)(CX*8)
+	VMOVNTPS Z16, 64(AX)(CX*8)
+	VMOVNTPS Z17, 128(AX)(CX*8)
+	VMOVNTPS Z18, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z15, (AX)(CX*8)
+	JMP      back11
+
+DATA table289<>+0(SB)/8, $0x3fc0000000000000
+DATA table289<>+8(SB)/8, $0x3fc0000000000000
+DATA table289<>+16(SB)/8, $0x3fc0000000000000
+DATA table289<>+24(SB)/8, $0x3fc0000000000000
+DATA table289<>+32(SB)/8, $0x3fc0000000000000
+DATA table289<>+40(SB)/8, $0x3fc0000000000000
+DATA table289<>+48(SB)/8, $0x3fc0000000000000
+DATA table289<>+56(SB)/8, $0x3fc0000000000000
+GLOBL table289<>(SB), RODATA|NOPTR, $64
+
+// func coshFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·coshFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VMOVUPS     32(DX)(CX*4), Y1
+	VMOVUPS     64(DX)(CX*4), Y2
+	VMOVUPS     96(DX)(CX*4), Y3
+	VANDPS      table70<>+0(SB), Y0, Y0
+	VANDPS      table70<>+0(SB), Y1, Y1
+	VANDPS      table70<>+0(SB), Y2, Y2
+	VANDPS      table70<>+0(SB), Y3, Y3
+	VMOVUPS     table281<>+0(SB), Y4
+	VMINPS      Y0, Y4, Y0
+	VMINPS      Y1, Y4, Y1
+	VMINPS      Y2, Y4, Y2
+	VMINPS      Y3, Y4, Y3
+	VMOVUPS     table37<>+0(SB), Y4
+	VMOVUPS     Y0, Y5
+	VMOVUPS     Y1, Y6
+	VMOVUPS     Y2, Y7
+	VMOVUPS     Y3, Y8
+	VFMADD213PS table282<>+0(SB), Y4, Y5
+	VFMADD213PS table282<>+0(SB), Y4, Y6
+	VFMADD213PS table282<>+0(SB), Y4, Y7
+	VFMADD213PS table282<>+0(SB), Y4, Y8
+	VSUBPS      table282<>+0(SB), Y5, Y4
+	VSUBPS      table282<>+0(SB), Y6, Y9
+	VSUBPS      table282<>+0(SB), Y7, Y10
+	VSUBPS      table282<>+0(SB), Y8, Y11
+	VFMADD231PS table38<>+0(SB), Y4, Y0
+	VFMADD231PS table38<>+0(SB), Y9, Y1
+	VFMADD231PS table38<>+0(SB), Y10, Y2
+	VFMADD231PS table38<>+0(SB), Y11, Y3
+	VFMADD231PS table39<>+0(SB), Y4, Y0
+	VFMADD231PS table39<>+0(SB), Y9, Y1
+	VFMADD231PS table39<>+0(SB), Y10, Y2
+	VFMADD231PS table39<>+0(SB), Y11, Y3
+	VPSLLD      $0x17, Y5, Y4
+	VPSLLD      $0x17, Y6, Y5
+	VPSLLD      $0x17, Y7, Y6
+	VPSLLD      $0x17, Y8, Y7
+	VMOVUPS     table40<>+0(SB), Y8
+	VMOVUPS     table41<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PS Y9, Y0, Y10
+	VFMADD213PS Y9, Y1, Y11
+	VFMADD213PS Y9, Y2, Y12
+	VFMADD213PS Y9, Y3, Y8
+	VMOVUPS     table42<>+0(SB), Y9
+	VFMADD213PS Y9, Y0, Y10
+	VFMADD213PS Y9, Y1, Y11
+	VFMADD213PS Y9, Y2, Y12
+	VFMADD213PS Y9, Y3, Y8
+	VMOVUPS     table43<>+0(SB), Y9
+	VFMADD213PS Y9, Y0, Y10
+	VFMADD213PS Y9, Y1, Y11
+	VFMADD213PS Y9, Y2, Y12
+	VFMADD213PS Y9, Y3, Y8
+	VMOVUPS     table44<>+0(SB), Y9
+	VFMADD213PS Y9, Y0, Y10
+	VFMADD213PS Y9, Y1, Y11
+	VFMADD213PS Y9, Y2, Y12
+	VFMADD213PS Y9, Y3, Y8
+	VMULPS      Y0, Y0, Y9
+	VMULPS      Y1, Y1, Y13
+	VMULPS      Y2, Y2, Y14
+	VMULPS      Y3, Y3, Y15
+	VFMADD231PS Y9, Y10, Y0
+	VFMADD231PS Y13, Y11, Y1
+	VFMADD231PS Y14, Y12, Y2
+	VFMADD231PS Y15, Y8, Y3
+	VSUBPS      table283<>+0(SB), Y4, Y8
+	VSUBPS      table283<>+0(SB), Y5, Y9
+	VSUBPS      table283<>+0(SB), Y6, Y10
+	VSUBPS      table283<>+0(SB), Y7, Y11
+	VFMADD213PS Y8, Y4, Y0
+	VFMADD213PS Y9, Y5, Y1
+	VFMADD213PS Y10, Y6, Y2
+	VFMADD213PS Y11, Y7, Y3
+	VADDPS      table283<>+0(SB), Y0, Y0
+	VADDPS      table283<>+0(SB), Y1, Y1
+	VADDPS      table283<>+0(SB), Y2, Y2
+	VADDPS      table283<>+0(SB), Y3, Y3
+	VMOVUPS     table290<>+0(SB), Y4
+	VDIVPS      Y0, Y4, Y5
+	VDIVPS      Y1, Y4, Y6
+	VDIVPS      Y2, Y4, Y7
+	VDIVPS      Y3, Y4, Y4
+	VMOVUPS     table74<>+0(SB), Y8
+	VFMADD213PS Y5, Y8, Y0
+	VFMADD213PS Y6, Y8, Y1
+	VFMADD213PS Y7, Y8, Y2
+	VFMADD213PS Y4, Y8, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+	VMOVUPS Y3, 96(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VANDPS      table70<>+0(SB), Y0, Y0
+	VMOVUPS     table281<>+0(SB), Y1
+	VMINPS      Y0, Y1, Y0
+	VMOVUPS     table37<>+0(SB), Y1
+	VMOVUPS     Y0, Y2
+	VFMADD213PS table282<>+0(SB), Y1, Y2
+	VSUBPS      table282<>+0(SB), Y2, Y1
+	VFMADD231PS table38<>+0(SB), Y1, Y0
+	VFMADD231PS table39<>+0(SB), Y1, Y0
+	VPSLLD      $0x17, Y2, Y1
+	VMOVUPS     table40<>+0(SB), Y2
+	VFMADD213PS table41<>+0(SB), Y0, Y2
+	VFMADD213PS table42<>+0(SB), Y0, Y2
+	VFMADD213PS table43<>+0(SB), Y0, Y2
+	VFMADD213PS table44<>+0(SB), Y0, Y2
+	VMULPS      Y0, Y0, Y3
+	VFMADD231PS Y3, Y2, Y0
+	VSUBPS      table283<>+0(SB), Y1, Y2
+	VFMADD213PS Y2, Y1, Y0
+	VADDPS      table283<>+0(SB), Y0, Y0
+	VMOVUPS     table290<>+0(SB), Y1
+	VDIVPS      Y0, Y1, Y1
+	VMOVUPS     table74<>+0(SB), Y2
+	VFMADD213PS Y1, Y2, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	VMOVNTPS Y3, 96(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
+
+DATA table290<>+0(SB)/8, $0x3e0000003e000000
+DATA table290<>+8(SB)/8, $0x3e0000003e000000
+DATA table290<>+16(SB)/8, $0x3e0000003e000000
+DATA table290<>+24(SB)/8, $0x3e0000003e000000
+GLOBL table290<>(SB), RODATA|NOPTR, $32
+
+// func coshFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·coshFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table80<>+0(SB), Z0
+	VMOVUPS table291<>+0(SB), Z1
+	VMOVUPS table56<>+0(SB), Z2
+	VMOVUPS table55<>+0(SB), Z3
+	VMOVUPS table54<>+0(SB), Z4
+	VMOVUPS table53<>+0(SB), Z5
+	VMOVUPS table52<>+0(SB), Z6
+	VMOVUPS table49<>+0(SB), Z7
+	VMOVUPS table285<>+0(SB), Z8
+	VMOVUPS table51<>+0(SB), Z9
+	VMOVUPS table50<>+0(SB), Z10
+	VMOVUPS table76<>+0(SB), Z11
+	VMOVUPS table287<>+0(SB), Z12
+	VMOVUPS table286<>+0(SB), Z13
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z14
+	VMOVUPS     64(DX)(CX*4), Z15
+	VMOVUPS     128(DX)(CX*4), Z16
+	VMOVUPS     192(DX)(CX*4), Z17
+	VANDPS      Z11, Z14, Z14
+	VANDPS      Z11, Z15, Z15
+	VANDPS      Z11, Z16, Z16
+	VANDPS      Z11, Z17, Z17
+	VMOVUPS     Z8, Z18
+	VMINPS      Z14, Z18, Z14
+	VMINPS      Z15, Z18, Z15
+	VMINPS      Z16, Z18, Z16
+	VMINPS      Z17, Z18, Z17
+	VMOVUPS     Z7, Z18
+	VMOVUPS     Z14, Z19
+	VMOVUPS     Z15, Z20
+	VMOVUPS     Z16, Z21
+	VMOVUPS     Z17, Z22
+	VFMADD213PS Z13, Z18, Z19
+	VFMADD213PS Z13, Z18, Z20
+	VFMADD213PS Z13, Z18, Z21
+	VFMADD213PS Z13, Z18, Z22
+	VSUBPS      Z13, Z19, Z18
+	VSUBPS      Z13, Z20, Z23
+	VSUBPS      Z13, Z21, Z24
+	VSUBPS      Z13, Z22, Z25
+	VFMADD231PS Z10, Z18, Z14
+	VFMADD231PS Z10, Z23, Z15
+	VFMADD231PS Z10, Z24, Z16
+	VFMADD231PS Z10, Z25, Z17
+	VFMADD231PS Z9, Z18, Z14
+	VFMADD231PS Z9, Z23, Z15
+	VFMADD231PS Z9, Z24, Z16
+	VFMADD231PS Z9, Z25, Z17
+	VPSLLD      $0x17, Z19, Z18
+	VPSLLD      $0x17, Z20, Z19
+	VPSLLD      $0x17, Z21, Z20
+	VPSLLD      $0x17, Z22, Z21
+	VMOVUPS     Z6, Z22
+	VMOVUPS     Z5, Z23
+	VMOVUPS     Z22, Z24
+	VMOVUPS     Z22, Z25
+	VMOVUPS     Z22, Z26
+	VFMADD213PS Z23, Z14, Z24
+	VFMADD213PS Z23, Z15, Z25
+	VFMADD213PS Z23, Z16, Z26
+	VFMADD213PS Z23, Z17, Z22
+	VMOVUPS     Z4, Z23
+	VFMADD213PS Z23, Z14, Z24
+	VFMADD213PS Z23, Z15, Z25
+	VFMADD213PS Z23, Z16, Z26
+	VFMADD213PS Z23, Z17, Z22
+	VMOVUPS     Z3, Z23
+	VFMADD213PS Z23, Z14, Z24
+	VFMADD213PS Z23, Z15, Z25
+	VFMADD213PS Z23, Z16, Z26
+	VFMADD213PS Z23, Z17, Z22
+	VMOVUPS     Z2, Z23
+	VFMADD213PS Z23, Z14, Z24
+	VFMADD213PS Z23, Z15, Z25
+	VFMADD213PS Z23, Z16, Z26
+	VFMADD213PS Z23, Z17, Z22
+	VMULPS      Z14, Z14, Z23
+	VMULPS      Z15, Z15, Z27
+	VMULPS      Z16, Z16, Z28
+	VMULPS      Z17, Z17, Z29
+	VFMADD231PS Z23, Z24, Z14
+	VFMADD231PS Z27, Z25, Z15
+	VFMADD231PS Z28, Z26, Z16
+	VFMADD231PS Z29, Z22, Z17
+	VSUBPS      Z12, Z18, Z22
+	VSUBPS      Z12, Z19, Z23
+	VSUBPS      Z12, Z20, Z24
+	VSUBPS      Z12, Z21, Z25
+	VFMADD213PS Z22, Z18, Z14
+	VFMADD213PS Z23, Z19, Z15
+	VFMADD213PS Z24, Z20, Z16
+	VFMADD213PS Z25, Z21, Z17
+	VADDPS      Z12, Z14, Z14
+	VADDPS      Z12, Z15, Z15
+	VADDPS      Z12, Z16, Z16
+	VADDPS      Z12, Z17, Z17
+	VMOVUPS     Z1, Z18
+	VDIVPS      Z14, Z18, Z19
+	VDIVPS      Z15, Z18, Z20
+	VDIVPS      Z16, Z18, Z21
+	VDIVPS      Z17, Z18, Z18
+	VMOVUPS     Z0, Z22
+	VFMADD213PS Z19, Z22, Z14
+	VFMADD213PS Z20, Z22, Z15
+	VFMADD213PS Z21, Z22, Z16
+	VFMADD213PS Z18, Z22, Z17
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+	VMOVUPS Z17, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z14
+	VANDPS      Z11, Z14, Z14
+	VMOVUPS     Z8, Z15
+	VMINPS      Z14, Z15, Z14
+	VMOVUPS     Z7, Z15
+	VMOVUPS     Z14, Z16
+	VFMADD213PS Z13, Z15, Z16
+	VSUBPS      Z13, Z16, Z15
+	VFMADD231PS Z10, Z15, Z14
+	VFMADD231PS Z9, Z15, Z14
+	VPSLLD      $0x17, Z16, Z15
+	VMOVUPS     Z6, Z16
+	VFMADD213PS Z5, Z14, Z16
+	VFMADD213PS Z4, Z14, Z16
+	VFMADD213PS Z3, Z14, Z16
+	VFMADD213PS Z2, Z14, Z16
+	VMULPS      Z14, Z14, Z17
+	VFMADD231PS Z17, Z16, Z14
+	VSUBPS      Z12, Z15, Z16
+	VFMADD213PS Z16, Z15, Z14
+	VADDPS      Z12, Z14, Z14
+	VMOVUPS     Z1, Z15
+	VDIVPS      Z14, Z15, Z15
+	VMOVUPS     Z0, Z16
+	VFMADD213PS Z15, Z16, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z14, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z14, (AX)(CX*4)
+	VMOVNTPS Z15, 64(AX)(CX*4)
+	VMOVNTPS Z16, 128(AX)(CX*4)
+	VMOVNTPS Z17, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z14, (AX)(CX*4)
+	JMP      back11
+
+DATA table291<>+0(SB)/8, $0x3e0000003e000000
+DATA table291<>+8(SB)/8, $0x3e0000003e000000
+DATA table291<>+16(SB)/8, $0x3e0000003e000000
+DATA table291<>+24(SB)/8, $0x3e0000003e000000
+DATA table291<>+32(SB)/8, $0x3e0000003e000000
+DATA table291<>+40(SB)/8, $0x3e0000003e000000
+DATA table291<>+48(SB)/8, $0x3e0000003e000000
+DATA table291<>+56(SB)/8, $0x3e0000003e000000
+GLOBL table291<>(SB), RODATA|NOPTR, $64
+
+// func erfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·erfFloat64AVX2(SB), $224-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*8)
+	PREFETCHT0  1600(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VMOVUPS     32(BX)(DX*8), Y1
+	VMOVUPS     64(BX)(DX*8), Y2
+	VMOVUPS     96(BX)(DX*8), Y3
+	VANDPS      table58<>+0(SB), Y0, Y4
+	VMOVUPS     Y0, (AX)
+	VANDPS      table58<>+0(SB), Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VANDPS      table58<>+0(SB), Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VANDPS      table58<>+0(SB), Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table292<>+0(SB), Y3
+	VMINPD      Y4, Y3, Y4
+	VMINPD      Y0, Y3, Y0
+	VMINPD      Y1, Y3, Y1
+	VMINPD      Y2, Y3, Y2
+	VSUBPD      table16<>+0(SB), Y4, Y3
+	VSUBPD      table16<>+0(SB), Y0, Y5
+	VSUBPD      table16<>+0(SB), Y1, Y6
+	VSUBPD      table16<>+0(SB), Y2, Y7
+	VMOVUPS     Y2, 128(AX)
+	VMOVUPS     table293<>+0(SB), Y2
+	VMOVUPS     table294<>+0(SB), Y8
+	VMOVUPS     Y2, Y9
+	VMOVUPS     Y2, Y10
+	VMOVUPS     Y2, Y11
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table295<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table296<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table297<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table298<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table299<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table300<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table301<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table302<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table303<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table304<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table305<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table306<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table307<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table308<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table309<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table310<>+0(SB), Y8
+	VFMADD213PD Y8, Y3, Y9
+	VFMADD213PD Y8, Y5, Y10
+	VFMADD213PD Y8, Y6, Y11
+	VFMADD213PD Y8, Y7, Y2
+	VMOVUPS     table3<>+0(SB), Y3
+	VMOVUPS     Y9, Y5
+	VMOVUPS     Y10, Y6
+	VMOVUPS     Y11, Y7
+	VMOVUPS     Y2, Y8
+	VFMADD213PD table61<>+0(SB), Y3, Y5
+	VFMADD213PD table61<>+0(SB), Y3, Y6
+	VFMADD213PD table61<>+0(SB), Y3, Y7
+	VFMADD213PD table61<>+0(SB), Y3, Y8
+	VSUBPD      table61<>+0(SB), Y5, Y3
+	VSUBPD      table61<>+0(SB), Y6, Y12
+	VSUBPD      table61<>+0(SB), Y7, Y13
+	VSUBPD      table61<>+0(SB), Y8, Y14
+	VFMADD231PD table4<>+0(SB), Y3, Y9
+	VFMADD231PD table4<>+0(SB), Y12, Y10
+	VFMADD231PD table4<>+0(SB), Y13, Y11
+	VFMADD231PD table4<>+0(SB), Y14, Y2
+	VFMADD231PD table5<>+0(SB), Y3, Y9
+	VFMADD231PD table5<>+0(SB), Y12, Y10
+	VFMADD231PD table5<>+0(SB), Y13, Y11
+	VFMADD231PD table5<>+0(SB), Y14, Y2
+	VPSLLQ      $0x34, Y5, Y3
+	VPSLLQ      $0x34, Y6, Y5
+	VPSLLQ      $0x34, Y7, Y6
+	VPSLLQ      $0x34, Y8, Y7
+	VMOVUPS     table6<>+0(SB), Y8
+	VMOVUPS     table7<>+0(SB), Y12
+	VMOVUPS     Y8, Y13
+	VMOVUPS     Y8, Y14
+	VMOVUPS     Y8, Y15
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table8<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table9<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table10<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table11<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table12<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table13<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table14<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table15<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table16<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VMOVUPS     table16<>+0(SB), Y12
+	VFMADD213PD Y12, Y9, Y13
+	VFMADD213PD Y12, Y10, Y14
+	VFMADD213PD Y12, Y11, Y15
+	VFMADD213PD Y12, Y2, Y8
+	VXORPS      table63<>+0(SB), Y3, Y2
+	VXORPS      table63<>+0(SB), Y5, Y3
+	VXORPS      table63<>+0(SB), Y6, Y5
+	VXORPS      table63<>+0(SB), Y7, Y6
+	VFMADD213PD table16<>+0(SB), Y2, Y13
+	VFMADD213PD table16<>+0(SB), Y3, Y14
+	VFMADD213PD table16<>+0(SB), Y5, Y15
+	VFMADD213PD table16<>+0(SB), Y6, Y8
+	VMOVUPS     Y8, 160(AX)
+	VMULPD      Y4, Y4, Y2
+	VMULPD      Y0, Y0, Y3
+	VMULPD      Y1, Y1, Y5
+	VMOVUPS     128(AX), Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPS     table311<>+0(SB), Y8
+	VMOVUPS     table312<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table313<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table314<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table315<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table316<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table317<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table318<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table319<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table320<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table321<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VMOVUPS     table322<>+0(SB), Y9
+	VFMADD213PD Y9, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VFMADD213PD Y9, Y5, Y12
+	VFMADD213PD Y9, Y7, Y8
+	VFMADD213PD Y4, Y4, Y10
+	VFMADD213PD Y0, Y0, Y11
+	VFMADD213PD Y1, Y1, Y12
+	VFMADD213PD Y6, Y6, Y8
+	VCMPPD      $0x11, table16<>+0(SB), Y4, Y2
+	VCMPPD      $0x11, table16<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table16<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table16<>+0(SB), Y6, Y3
+	VBLENDVPD   Y2, Y10, Y13, Y2
+	VBLENDVPD   Y0, Y11, Y14, Y0
+	VBLENDVPD   Y1, Y12, Y15, Y1
+	VMOVUPS     160(AX), Y4
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VMOVUPS     (AX), Y4
+	VANDPS      table63<>+0(SB), Y4, Y4
+	VMOVUPS     32(AX), Y5
+	VANDPS      table63<>+0(SB), Y5, Y5
+	VMOVUPS     64(AX), Y6
+	VANDPS      table63<>+0(SB), Y6, Y6
+	VMOVUPS     96(AX), Y7
+	VANDPS      table63<>+0(SB), Y7, Y7
+	VORPS       Y4, Y2, Y2
+	VORPS       Y5, Y0, Y0
+	VORPS       Y6, Y1, Y1
+	VORPS       Y7, Y3, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y2, (CX)(DX*8)
+	VMOVUPS Y0, 32(CX)(DX*8)
+	VMOVUPS Y1, 64(CX)(DX*8)
+	VMOVUPS Y3, 96(CX)(DX*8)
+
+back6:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VMOVUPS     table292<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VSUBPD      table16<>+0(SB), Y1, Y2
+	VMOVUPS     table293<>+0(SB), Y3
+	VFMADD213PD table294<>+0(SB), Y2, Y3
+	VFMADD213PD table295<>+0(SB), Y2, Y3
+	VFMADD213PD table296<>+0(SB), Y2, Y3
+	VFMADD213PD table297<>+0(SB), Y2, Y3
+	VFMADD213PD table298<>+0(SB), Y2, Y3
+	VFMADD213PD table299<>+0(SB), Y2, Y3
+	VFMADD213PD table300<>+0(SB), Y2, Y3
+	VFMADD213PD table301<>+0(SB), Y2, Y3
+	VFMADD213PD table302<>+0(SB), Y2, Y3
+	VFMADD213PD table303<>+0(SB), Y2, Y3
+	VFMADD213PD table304<>+0(SB), Y2, Y3
+	VFMADD213PD table305<>+0(SB), Y2, Y3
+	VFMADD213PD table306<>+0(SB), Y2, Y3
+	VFMADD213PD table307<>+0(SB), Y2, Y3
+	VFMADD213PD table308<>+0(SB), Y2, Y3
+	VFMADD213PD table309<>+0(SB), Y2, Y3
+	VFMADD213PD table310<>+0(SB), Y2, Y3
+	VMOVUPS     table3<>+0(SB), Y2
+	VMOVUPS     Y3, Y4
+	VFMADD213PD table61<>+0(SB), Y2, Y4
+	VSUBPD      table61<>+0(SB), Y4, Y2
+	VFMADD231PD table4<>+0(SB), Y2, Y3
+	VFMADD231PD table5<>+0(SB), Y2, Y3
+	VPSLLQ      $0x34, Y4, Y2
+	VMOVUPS     table6<>+0(SB), Y4
+	VFMADD213PD table7<>+0(SB), Y3, Y4
+	VFMADD213PD table8<>+0(SB), Y3, Y4
+	VFMADD213PD table9<>+0(SB), Y3, Y4
+	VFMADD213PD table10<>+0(SB), Y3, Y4
+	VFMADD213PD table11<>+0(SB), Y3, Y4
+	VFMADD213PD table12<>+0(SB), Y3, Y4
+	VFMADD213PD table13<>+0(SB), Y3, Y4
+	VFMADD213PD table14<>+0(SB), Y3, Y4
+	VFMADD213PD table15<>+0(SB), Y3, Y4
+	VFMADD213PD table16<>+0(SB), Y3, Y4
+	VFMADD213PD table16<>+0(SB), Y3, Y4
+	VXORPS      table63<>+0(SB), Y2, Y2
+	VFMADD213PD table16<>+0(SB), Y2, Y4
+	VMULPD      Y1, Y1, Y2
+	VMOVUPS     table311<>+0(SB), Y3
+	VFMADD213PD table312<>+0(SB), Y2, Y3
+	VFMADD213PD table313<>+0(SB), Y2, Y3
+	VFMADD213PD table314<>+0(SB), Y2, Y3
+	VFMADD213PD table315<>+0(SB), Y2, Y3
+	VFMADD213PD table316<>+0(SB), Y2, Y3
+	VFMADD213PD table317<>+0(SB), Y2, Y3
+	VFMADD213PD table318<>+0(SB), Y2, Y3
+	VFMADD213PD table319<>+0(SB), Y2, Y3
+	VFMADD213PD table320<>+0(SB), Y2, Y3
+	VFMADD213PD table321<>+0(SB), Y2, Y3
+	VFMADD213PD table322<>+0(SB), Y2, Y3
+	VFMADD213PD Y1, Y1, Y3
+	VCMPPD      $0x11, table16<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, Y3, Y4, Y1
+	VANDPS      table63<>+0(SB), Y0, Y0
+	VORPS       Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*8)
+
+back11:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y2, (CX)(DX*8)
+	VMOVNTPS Y0, 32(CX)(DX*8)
+	VMOVNTPS Y1, 64(CX)(DX*8)
+	VMOVNTPS Y3, 96(CX)(DX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*8), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*8)
+	JMP      back11
+
+DATA table292<>+0(SB)/8, $0x4018000000000000
+DATA table292<>+8(SB)/8, $0x4018000000000000
+DATA table292<>+16(SB)/8, $0x4018000000000000
+DATA table292<>+24(SB)/8, $0x4018000000000000
+GLOBL table292<>(SB), RODATA|NOPTR, $32
+
+DATA table293<>+0(SB)/8, $0xbd9015ba0ae54653
+DATA table293<>+8(SB)/8, $0xbd9015ba0ae54653
+DATA table293<>+16(SB)/8, $0xbd9015ba0ae54653
+DATA table293<>+24(SB)/8, $0xbd9015ba0ae54653
+GLOBL table293<>(SB), RODATA|NOPTR, $32
+
+DATA table294<>+0(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table294<>+8(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table294<>+16(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table294<>+24(SB)/8, $0x3dd9fb6c5d6845c6
+GLOBL table294<>(SB), RODATA|NOPTR, $32
+
+DATA table295<>+0(SB)/8, $0xbe12bddf0a5a3f54
+DATA table295<>+8(SB)/8, $0xbe12bddf0a5a3f54
+DATA table295<>+16(SB)/8, $0xbe12bddf0a5a3f54
+DATA table295<>+24(SB)/8, $0xbe12bddf0a5a3f54
+GLOBL table295<>(SB), RODATA|NOPTR, $32
+
+DATA table296<>+0(SB)/8, $0x3e3f3e423b230d2f
+DATA table296<>+8(SB)/8, $0x3e3f3e423b230d2f
+DATA table296<>+16(SB)/8, $0x3e3f3e423b230d2f
+DATA table296<>+24(SB)/8, $0x3e3f3e423b230d2f
+GLOBL table296<>(SB), RODATA|NOPTR, $32
+
+DATA table297<>+0(SB)/8, $0xbe5f0981edabb9c9
+DATA table297<>+8(SB)/8, $0xbe5f0981edabb9c9
+DATA table297<>+16(SB)/8, $0xbe5f0981edabb9c9
+DATA table297<>+24(SB)/8, $0xbe5f0981edabb9c9
+GLOBL table297<>(SB), RODATA|NOPTR, $32
+
+DATA table298<>+0(SB)/8, $0x3e6915ede95cee4f
+DATA table298<>+8(SB)/8, $0x3e6915ede95cee4f
+DATA table298<>+16(SB)/8, $0x3e6915ede95cee4f
+DATA table298<>+24(SB)/8, $0x3e6915ede95cee4f
+GLOBL table298<>(SB), RODATA|NOPTR, $32
+
+DATA table299<>+0(SB)/8, $0x3e8e3a4ca3312636
+DATA table299<>+8(SB)/8, $0x3e8e3a4ca3312636
+DATA table299<>+16(SB)/8, $0x3e8e3a4ca3312636
+DATA table299<>+24(SB)/8, $0x3e8e3a4ca3312636
+GLOBL table299<>(SB), RODATA|NOPTR, $32
+
+DATA table300<>+0(SB)/8, $0xbec21c070166657b
+DATA table300<>+8(SB)/8, $0xbec21c070166657b
+DATA table300<>+16(SB)/8, $0xbec21c070166657b
+DATA table300<>+24(SB)/8, $0xbec21c070166657b
+GLOBL table300<>(SB), RODATA|NOPTR, $32
+
+DATA table301<>+0(SB)/8, $0x3ee456304dffb9da
+DATA table301<>+8(SB)/8, $0x3ee456304dffb9da
+DATA table301<>+16(SB)/8, $0x3ee456304dffb9da
+DATA table301<>+24(SB)/8, $0x3ee456304dffb9da
+GLOBL table301<>(SB), RODATA|NOPTR, $32
+
+DATA table302<>+0(SB)/8, $0xbefc8a0c54c028c3
+DATA table302<>+8(SB)/8, $0xbefc8a0c54c028c3
+DATA table302<>+16(SB)/8, $0xbefc8a0c54c028c3
+DATA table302<>+24(SB)/8, $0xbefc8a0c54c028c3
+GLOBL table302<>(SB), RODATA|NOPTR, $32
+
+DATA table303<>+0(SB)/8, $0x3efb9553a27aabe3
+DATA table303<>+8(SB)/8, $0x3efb9553a27aabe3
+DATA table303<>+16(SB)/8, $0x3efb9553a27aabe3
+DATA table303<>+24(SB)/8, $0x3efb9553a27aabe3
+GLOBL table303<>(SB), RODATA|NOPTR, $32
+
+DATA table304<>+0(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table304<>+8(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table304<>+16(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table304<>+24(SB)/8, $0x3f2f1ae8c6cf5131
+GLOBL table304<>(SB), RODATA|NOPTR, $32
+
+DATA table305<>+0(SB)/8, $0xbf6033f5361e8f09
+DATA table305<>+8(SB)/8, $0xbf6033f5361e8f09
+DATA table305<>+16(SB)/8, $0xbf6033f5361e8f09
+DATA table305<>+24(SB)/8, $0xbf6033f5361e8f09
+GLOBL table305<>(SB), RODATA|NOPTR, $32
+
+DATA table306<>+0(SB)/8, $0x3f848c9d33dbdf0c
+DATA table306<>+8(SB)/8, $0x3f848c9d33dbdf0c
+DATA table306<>+16(SB)/8, $0x3f848c9d33dbdf0c
+DATA table306<>+24(SB)/8, $0x3f848c9d33dbdf0c
+GLOBL table306<>(SB), RODATA|NOPTR, $32
+
+DATA table307<>+0(SB)/8, $0xbfa5477f09836556
+DATA table307<>+8(SB)/8, $0xbfa5477f09836556
+DATA table307<>+16(SB)/8, $0xbfa5477f09836556
+DATA table307<>+24(SB)/8, $0xbfa5477f09836556
+GLOBL table307<>(SB), RODATA|NOPTR, $32
+
+DATA table308<>+0(SB)/8, $0xbfeafabc11a2c1be
+DATA table308<>+8(SB)/8, $0xbfeafabc11a2c1be
+DATA table308<>+16(SB)/8, $0xbfeafabc11a2c1be
+DATA table308<>+24(SB)/8, $0xbfeafabc11a2c1be
+GLOBL table308<>(SB), RODATA|NOPTR, $32
+
+DATA table309<>+0(SB)/8, $0xc0051c9b0006c206
+DATA table309<>+8(SB)/8, $0xc0051c9b0006c206
+DATA table309<>+16(SB)/8, $0xc0051c9b0006c206
+DATA table309<>+24(SB)/8, $0xc0051c9b0006c206
+GLOBL table309<>(SB), RODATA|NOPTR, $32
+
+DATA table310<>+0(SB)/8, $0xbffd97fbf27aa2a1
+DATA table310<>+8(SB)/8, $0xbffd97fbf27aa2a1
+DATA table310<>+16(SB)/8, $0xbffd97fbf27aa2a1
+DATA table310<>+24(SB)/8, $0xbffd97fbf27aa2a1
+GLOBL table310<>(SB), RODATA|NOPTR, $32
+
+DATA table311<>+0(SB)/8, $0xbe0acdff9a8fcf97
+DATA table311<>+8(SB)/8, $0xbe0acdff9a8fcf97
+DATA table311<>+16(SB)/8, $0xbe0acdff9a8fcf97
+DATA table311<>+24(SB)/8, $0xbe0acdff9a8fcf97
+GLOBL table311<>(SB), RODATA|NOPTR, $32
+
+DATA table312<>+0(SB)/8, $0x3e4d7848f91e3e3c
+DATA table312<>+8(SB)/8, $0x3e4d7848f91e3e3c
+DATA table312<>+16(SB)/8, $0x3e4d7848f91e3e3c
+DATA table312<>+24(SB)/8, $0x3e4d7848f91e3e3c
+GLOBL table312<>(SB), RODATA|NOPTR, $32
+
+DATA table313<>+0(SB)/8, $0xbe85c16e1d455eb6
+DATA table313<>+8(SB)/8, $0xbe85c16e1d455eb6
+DATA table313<>+16(SB)/8, $0xbe85c16e1d455eb6
+DATA table313<>+24(SB)/8, $0xbe85c16e1d455eb6
+GLOBL table313<>(SB), RODATA|NOPTR, $32
+
+DATA table314<>+0(SB)/8, $0x3ebb9827ac3d085b
+DATA table314<>+8(SB)/8, $0x3ebb9827ac3d085b
+DATA table314<>+16(SB)/8, $0x3ebb9827ac3d085b
+DATA table314<>+24(SB)/8, $0x3ebb9827ac3d085b
+GLOBL table314<>(SB), RODATA|NOPTR, $32
+
+DATA table315<>+0(SB)/8, $0xbeef4ca948c7d0e1
+DATA table315<>+8(SB)/8, $0xbeef4ca948c7d0e1
+DATA table315<>+16(SB)/8, $0xbeef4ca948c7d0e1
+DATA table315<>+24(SB)/8, $0xbeef4ca948c7d0e1
+GLOBL table315<>(SB), RODATA|NOPTR, $32
+
+DATA table316<>+0(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table316<>+8(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table316<>+16(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table316<>+24(SB)/8, $0x3f1f9a2bf72d06a7
+GLOBL table316<>(SB), RODATA|NOPTR, $32
+
+DATA table317<>+0(SB)/8, $0xbf4c02db072e3f18
+DATA table317<>+8(SB)/8, $0xbf4c02db072e3f18
+DATA table317<>+16(SB)/8, $0xbf4c02db072e3f18
+DATA table317<>+24(SB)/8, $0xbf4c02db072e3f18
+GLOBL table317<>(SB), RODATA|NOPTR, $32
+
+DATA table318<>+0(SB)/8, $0x3f7565bccfa99f66
+DATA table318<>+8(SB)/8, $0x3f7565bccfa99f66
+DATA table318<>+16(SB)/8, $0x3f7565bccfa99f66
+DATA table318<>+24(SB)/8, $0x3f7565bccfa99f66
+GLOBL table318<>(SB), RODATA|NOPTR, $32
+
+DATA table319<>+0(SB)/8, $0xbf9b82ce31206264
+DATA table319<>+8(SB)/8, $0xbf9b82ce31206264
+DATA table319<>+16(SB)/8, $0xbf9b82ce31206264
+DATA table319<>+24(SB)/8, $0xbf9b82ce31206264
+GLOBL table319<>(SB), RODATA|NOPTR, $32
+
+DATA table320<>+0(SB)/8, $0x3fbce2f21a041016
+DATA table320<>+8(SB)/8, $0x3fbce2f21a041016
+DATA table320<>+16(SB)/8, $0x3fbce2f21a041016
+DATA table320<>+24(SB)/8, $0x3fbce2f21a041016
+GLOBL table320<>(SB), RODATA|NOPTR, $32
+
+DATA table321<>+0(SB)/8, $0xbfd812746b0379c2
+DATA table321<>+8(SB)/8, $0xbfd812746b0379c2
+DATA table321<>+16(SB)/8, $0xbfd812746b0379c2
+DATA table321<>+24(SB)/8, $0xbfd812746b0379c2
+GLOBL table321<>(SB), RODATA|NOPTR, $32
+
+DATA table322<>+0(SB)/8, $0x3fc06eba8214db68
+DATA table322<>+8(SB)/8, $0x3fc06eba8214db68
+DATA table322<>+16(SB)/8, $0x3fc06eba8214db68
+DATA table322<>+24(SB)/8, $0x3fc06eba8214db68
+GLOBL table322<>(SB), RODATA|NOPTR, $32
+
+// func erfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·erfFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table326<>+0(SB), Z0
+	VMOVUPS table325<>+0(SB), Z1
+	VMOVUPS table324<>+0(SB), Z2
+	VMOVUPS table323<>+0(SB), Z3
+	VMOVUPS table22<>+0(SB), Z4
+	VMOVUPS table21<>+0(SB), Z5
+	VMOVUPS table64<>+0(SB), Z6
+	VMOVUPS table69<>+0(SB), Z7
+	VMOVUPS table67<>+0(SB), Z8
+	VMOVUPS table33<>+0(SB), Z9
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z10
+	VMOVUPS     64(DX)(CX*8), Z11
+	VMOVUPS     128(DX)(CX*8), Z12
+	VMOVUPS     192(DX)(CX*8), Z13
+	VANDPS      Z6, Z10, Z14
+	VANDPS      Z6, Z11, Z15
+	VANDPS      Z6, Z12, Z16
+	VANDPS      Z6, Z13, Z17
+	VMOVUPS     Z3, Z18
+	VMINPD      Z14, Z18, Z14
+	VMINPD      Z15, Z18, Z15
+	VMINPD      Z16, Z18, Z16
+	VMINPD      Z17, Z18, Z17
+	VSUBPD      Z9, Z14, Z18
+	VSUBPD      Z9, Z15, Z19
+	VSUBPD      Z9, Z16, Z20
+	VSUBPD      Z9, Z17, Z21
+	VMOVUPS     Z2, Z22
+	VMOVUPS     Z1, Z23
+	VMOVUPS     Z22, Z24
+	VMOVUPS     Z22, Z25
+	VMOVUPS     Z22, Z26
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     Z0, Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table327<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table328<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table329<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table330<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table331<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table332<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table333<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table334<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table335<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table336<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table337<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table338<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table339<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table340<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table341<>+0(SB), Z23
+	VFMADD213PD Z23, Z18, Z24
+	VFMADD213PD Z23, Z19, Z25
+	VFMADD213PD Z23, Z20, Z26
+	VFMADD213PD Z23, Z21, Z22
+	VMOVUPS     table20<>+0(SB), Z18
+	VMOVUPS     Z24, Z19
+	VMOVUPS     Z25, Z20
+	VMOVUPS     Z26, Z21
+	VMOVUPS     Z22, Z23
+	VFMADD213PD Z8, Z18, Z19
+	VFMADD213PD Z8, Z18, Z20
+	VFMADD213PD Z8, Z18, Z21
+	VFMADD213PD Z8, Z18, Z23
+	VSUBPD      Z8, Z19, Z18
+	VSUBPD      Z8, Z20, Z27
+	VSUBPD      Z8, Z21, Z28
+	VSUBPD      Z8, Z23, Z29
+	VFMADD231PD Z5, Z18, Z24
+	VFMADD231PD Z5, Z27, Z25
+	VFMADD231PD Z5, Z28, Z26
+	VFMADD231PD Z5, Z29, Z22
+	VFMADD231PD Z4, Z18, Z24
+	VFMADD231PD Z4, Z27, Z25
+	VFMADD231PD Z4, Z28, Z26
+	VFMADD231PD Z4, Z29, Z22
+	VPSLLQ      $0x34, Z19, Z18
+	VPSLLQ      $0x34, Z20, Z19
+	VPSLLQ      $0x34, Z21, Z20
+	VPSLLQ      $0x34, Z23, Z21
+	VMOVUPS     table23<>+0(SB), Z23
+	VMOVUPS     table24<>+0(SB), Z27
+	VMOVUPS     Z23, Z28
+	VMOVUPS     Z23, Z29
+	VMOVUPS     Z23, Z30
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table25<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table26<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table27<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table28<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table29<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table30<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table31<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     table32<>+0(SB), Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     Z9, Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VMOVUPS     Z9, Z27
+	VFMADD213PD Z27, Z24, Z28
+	VFMADD213PD Z27, Z25, Z29
+	VFMADD213PD Z27, Z26, Z30
+	VFMADD213PD Z27, Z22, Z23
+	VXORPS      Z7, Z18, Z18
+	VXORPS      Z7, Z19, Z19
+	VXORPS      Z7, Z20, Z20
+	VXORPS      Z7, Z21, Z21
+	VFMADD213PD Z9, Z18, Z28
+	VFMADD213PD Z9, Z19, Z29
+	VFMADD213PD Z9, Z20, Z30
+	VFMADD213PD Z9, Z21, Z23
+	VMULPD      Z14, Z14, Z18
+	VMULPD      Z15, Z15, Z19
+	VMULPD      Z16, Z16, Z20
+	VMULPD      Z17, Z17, Z21
+	VMOVUPS     table342<>+0(SB), Z22
+	VMOVUPS     table343<>+0(SB), Z24
+	VMOVUPS     Z22, Z25
+	VMOVUPS     Z22, Z26
+	VMOVUPS     Z22, Z27
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table344<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table345<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table346<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table347<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table348<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table349<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table350<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table351<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table352<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VMOVUPS     table353<>+0(SB), Z24
+	VFMADD213PD Z24, Z18, Z25
+	VFMADD213PD Z24, Z19, Z26
+	VFMADD213PD Z24, Z20, Z27
+	VFMADD213PD Z24, Z21, Z22
+	VFMADD213PD Z14, Z14, Z25
+	VFMADD213PD Z15, Z15, Z26
+	VFMADD213PD Z16, Z16, Z27
+	VFMADD213PD Z17, Z17, Z22
+	VCMPPD      $0x11, Z9, Z14, K1
+	VCMPPD      $0x11, Z9, Z15, K2
+	VCMPPD      $0x11, Z9, Z16, K3
+	VCMPPD      $0x11, Z9, Z17, K4
+	VPBLENDMQ   Z25, Z28, K1, Z14
+	VPBLENDMQ   Z26, Z29, K2, Z15
+	VPBLENDMQ   Z27, Z30, K3, Z16
+	VPBLENDMQ   Z22, Z23, K4, Z17
+	VANDPS      Z7, Z10, Z10
+	VANDPS      Z7, Z11, Z11
+	VANDPS      Z7, Z12, Z12
+	VANDPS      Z7, Z13, Z13
+	VORPS       Z10, Z14, Z10
+	VORPS       Z11, Z15, Z11
+	VORPS       Z12, Z16, Z12
+	VORPS       Z13, Z17, Z13
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z10, (AX)(CX*8)
+	VMOVUPS Z11, 64(AX)(CX*8)
+	VMOVUPS Z12, 128(AX)(CX*8)
+	VMOVUPS Z13, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z10
+	VANDPS      Z6, Z10, Z11
+	VMOVUPS     Z3, Z12
+	VMINPD      Z11, Z12, Z11
+	VSUBPD      Z9, Z11, Z12
+	VMOVUPS     Z2, Z13
+	VFMADD213PD Z1, Z12, Z13
+	VFMADD213PD Z0, Z12, Z13
+	VFMADD213PD table327<>+0(SB), Z12, Z13
+	VFMADD213PD table328<>+0(SB), Z12, Z13
+	VFMADD213PD table329<>+0(SB), Z12, Z13
+	VFMADD213PD table330<>+0(SB), Z12, Z13
+	VFMADD213PD table331<>+0(SB), Z12, Z13
+	VFMADD213PD table332<>+0(SB), Z12, Z13
+	VFMADD213PD table333<>+0(SB), Z12, Z13
+	VFMADD213PD table334<>+0(SB), Z12, Z13
+	VFMADD213PD table335<>+0(SB), Z12, Z13
+	VFMADD213PD table336<>+0(SB), Z12, Z13
+	VFMADD213PD table337<>+0(SB), Z12, Z13
+	VFMADD213PD table338<>+0(SB), Z12, Z13
+	VFMADD213PD table339<>+0(SB), Z12, Z13
+	VFMADD213PD table340<>+0(SB), Z12, Z13
+	VFMADD213PD table341<>+0(SB), Z12, Z13
+	VMOVUPS     table20<>+0(SB), Z12
+	VMOVUPS     Z13, Z14
+	VFMADD213PD Z8, Z12, Z14
+	VSUBPD      Z8, Z14, Z12
+	VFMADD231PD Z5, Z12, Z13
+	VFMADD231PD Z4, Z12, Z13
+	VPSLLQ      $0x34, Z14, Z12
+	VMOVUPS     table23<>+0(SB), Z14
+	VFMADD213PD table24<>+0(SB), Z13, Z14
+	VFMADD213PD table25<>+0(SB), Z13, Z14
+	VFMADD213PD table26<>+0(SB), Z13, Z14
+	VFMADD213PD table27<>+0(SB), Z13, Z14
+	VFMADD213PD table28<>+0(SB), Z13, Z14
+	VFMADD213PD table29<>+0(SB), Z13, Z14
+	VFMADD213PD table30<>+0(SB), Z13, Z14
+	VFMADD213PD table31<>+0(SB), Z13, Z14
+	VFMADD213PD table32<>+0(SB), Z13, Z14
+	VFMADD213PD Z9, Z13, Z14
+	VFMADD213PD Z9, Z13, Z14
+	VXORPS      Z7, Z12, Z12
+	VFMADD213PD Z9, Z12, Z14
+	VMULPD      Z11, Z11, Z12
+	VMOVUPS     table342<>+0(SB), Z13
+	VFMADD213PD table343<>+0(SB), Z12, Z13
+	VFMADD213PD table344<>+0(SB), Z12, Z13
+	VFMADD213PD table345<>+0(SB), Z12, Z13
+	VFMADD213PD table346<>+0(SB), Z12, Z13
+	VFMADD213PD table347<>+0(SB), Z12, Z13
+	VFMADD213PD table348<>+0(SB), Z12, Z13
+	VFMADD213PD table349<>+0(SB), Z12, Z13
+	VFMADD213PD table350<>+0(SB), Z12, Z13
+	VFMADD213PD table351<>+0(SB), Z12, Z13
+	VFMADD213PD table352<>+0(SB), Z12, Z13
+	VFMADD213PD table353<>+0(SB), Z12, Z13
+	VFMADD213PD Z11, Z11, Z13
+	VCMPPD      $0x11, Z9, Z11, K1
+	VPBLENDMQ   Z13, Z14, K1, Z11
+	VANDPS      Z7, Z10, Z10
+	VORPS       Z10, Z11, Z10
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z10, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z10, (AX)(CX*8)
+	VMOVNTPS Z11, 64(AX)(CX*8)
+	VMOVNTPS Z12, 128(AX)(CX*8)
+	VMOVNTPS Z13, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z10, (AX)(CX*8)
+	JMP      back11
+
+DATA table323<>+0(SB)/8, $0x4018000000000000
+DATA table323<>+8(SB)/8, $0x4018000000000000
+DATA table323<>+16(SB)/8, $0x4018000000000000
+DATA table323<>+24(SB)/8, $0x4018000000000000
+DATA table323<>+32(SB)/8, $0x4018000000000000
+DATA table323<>+40(SB)/8, $0x4018000000000000
+DATA table323<>+48(SB)/8, $0x4018000000000000
+DATA table323<>+56(SB)/8, $0x4018000000000000
+GLOBL table323<>(SB), RODATA|NOPTR, $64
+
+DATA table324<>+0(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+8(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+16(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+24(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+32(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+40(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+48(SB)/8, $0xbd9015ba0ae54653
+DATA table324<>+56(SB)/8, $0xbd9015ba0ae54653
+GLOBL table324<>(SB), RODATA|NOPTR, $64
+
+DATA table325<>+0(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+8(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+16(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+24(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+32(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+40(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+48(SB)/8, $0x3dd9fb6c5d6845c6
+DATA table325<>+56(SB)/8, $0x3dd9fb6c5d6845c6
+GLOBL table325<>(SB), RODATA|NOPTR, $64
+
+DATA table326<>+0(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+8(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+16(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+24(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+32(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+40(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+48(SB)/8, $0xbe12bddf0a5a3f54
+DATA table326<>+56(SB)/8, $0xbe12bddf0a5a3f54
+GLOBL table326<>(SB), RODATA|NOPTR, $64
+
+DATA table327<>+0(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+8(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+16(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+24(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+32(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+40(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+48(SB)/8, $0x3e3f3e423b230d2f
+DATA table327<>+56(SB)/8, $0x3e3f3e423b230d2f
+GLOBL table327<>(SB), RODATA|NOPTR, $64
+
+DATA table328<>+0(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+8(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+16(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+24(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+32(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+40(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+48(SB)/8, $0xbe5f0981edabb9c9
+DATA table328<>+56(SB)/8, $0xbe5f0981edabb9c9
+GLOBL table328<>(SB), RODATA|NOPTR, $64
+
+DATA table329<>+0(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+8(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+16(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+24(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+32(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+40(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+48(SB)/8, $0x3e6915ede95cee4f
+DATA table329<>+56(SB)/8, $0x3e6915ede95cee4f
+GLOBL table329<>(SB), RODATA|NOPTR, $64
+
+DATA table330<>+0(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+8(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+16(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+24(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+32(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+40(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+48(SB)/8, $0x3e8e3a4ca3312636
+DATA table330<>+56(SB)/8, $0x3e8e3a4ca3312636
+GLOBL table330<>(SB), RODATA|NOPTR, $64
+
+DATA table331<>+0(SB)/8, $0xbec21c070166657b
+DATA table331<>+8(SB)/8, $0xbec21c070166657b
+DATA table331<>+16(SB)/8, $0xbec21c070166657b
+DATA table331<>+24(SB)/8, $0xbec21c070166657b
+DATA table331<>+32(SB)/8, $0xbec21c070166657b
+DATA table331<>+40(SB)/8, $0xbec21c070166657b
+DATA table331<>+48(SB)/8, $0xbec21c070166657b
+DATA table331<>+56(SB)/8, $0xbec21c070166657b
+GLOBL table331<>(SB), RODATA|NOPTR, $64
+
+DATA table332<>+0(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+8(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+16(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+24(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+32(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+40(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+48(SB)/8, $0x3ee456304dffb9da
+DATA table332<>+56(SB)/8, $0x3ee456304dffb9da
+GLOBL table332<>(SB), RODATA|NOPTR, $64
+
+DATA table333<>+0(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+8(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+16(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+24(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+32(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+40(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+48(SB)/8, $0xbefc8a0c54c028c3
+DATA table333<>+56(SB)/8, $0xbefc8a0c54c028c3
+GLOBL table333<>(SB), RODATA|NOPTR, $64
+
+DATA table334<>+0(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+8(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+16(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+24(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+32(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+40(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+48(SB)/8, $0x3efb9553a27aabe3
+DATA table334<>+56(SB)/8, $0x3efb9553a27aabe3
+GLOBL table334<>(SB), RODATA|NOPTR, $64
+
+DATA table335<>+0(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+8(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+16(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+24(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+32(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+40(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+48(SB)/8, $0x3f2f1ae8c6cf5131
+DATA table335<>+56(SB)/8, $0x3f2f1ae8c6cf5131
+GLOBL table335<>(SB), RODATA|NOPTR, $64
+
+DATA table336<>+0(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+8(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+16(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+24(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+32(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+40(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+48(SB)/8, $0xbf6033f5361e8f09
+DATA table336<>+56(SB)/8, $0xbf6033f5361e8f09
+GLOBL table336<>(SB), RODATA|NOPTR, $64
+
+DATA table337<>+0(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+8(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+16(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+24(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+32(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+40(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+48(SB)/8, $0x3f848c9d33dbdf0c
+DATA table337<>+56(SB)/8, $0x3f848c9d33dbdf0c
+GLOBL table337<>(SB), RODATA|NOPTR, $64
+
+DATA table338<>+0(SB)/8, $0xbfa5477f09836556
+DATA table338<>+8(SB)/8, $0xbfa5477f09836556
+DATA table338<>+16(SB)/8, $0xbfa5477f09836556
+DATA table338<>+24(SB)/8, $0xbfa5477f09836556
+DATA table338<>+32(SB)/8, $0xbfa5477f09836556
+DATA table338<>+40(SB)/8, $0xbfa5477f09836556
+DATA table338<>+48(SB)/8, $0xbfa5477f09836556
+DATA table338<>+56(SB)/8, $0xbfa5477f09836556
+GLOBL table338<>(SB), RODATA|NOPTR, $64
+
+DATA table339<>+0(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+8(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+16(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+24(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+32(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+40(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+48(SB)/8, $0xbfeafabc11a2c1be
+DATA table339<>+56(SB)/8, $0xbfeafabc11a2c1be
+GLOBL table339<>(SB), RODATA|NOPTR, $64
+
+DATA table340<>+0(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+8(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+16(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+24(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+32(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+40(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+48(SB)/8, $0xc0051c9b0006c206
+DATA table340<>+56(SB)/8, $0xc0051c9b0006c206
+GLOBL table340<>(SB), RODATA|NOPTR, $64
+
+DATA table341<>+0(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+8(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+16(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+24(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+32(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+40(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+48(SB)/8, $0xbffd97fbf27aa2a1
+DATA table341<>+56(SB)/8, $0xbffd97fbf27aa2a1
+GLOBL table341<>(SB), RODATA|NOPTR, $64
+
+DATA table342<>+0(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+8(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+16(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+24(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+32(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+40(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+48(SB)/8, $0xbe0acdff9a8fcf97
+DATA table342<>+56(SB)/8, $0xbe0acdff9a8fcf97
+GLOBL table342<>(SB), RODATA|NOPTR, $64
+
+DATA table343<>+0(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+8(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+16(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+24(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+32(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+40(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+48(SB)/8, $0x3e4d7848f91e3e3c
+DATA table343<>+56(SB)/8, $0x3e4d7848f91e3e3c
+GLOBL table343<>(SB), RODATA|NOPTR, $64
+
+DATA table344<>+0(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+8(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+16(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+24(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+32(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+40(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+48(SB)/8, $0xbe85c16e1d455eb6
+DATA table344<>+56(SB)/8, $0xbe85c16e1d455eb6
+GLOBL table344<>(SB), RODATA|NOPTR, $64
+
+DATA table345<>+0(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+8(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+16(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+24(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+32(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+40(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+48(SB)/8, $0x3ebb9827ac3d085b
+DATA table345<>+56(SB)/8, $0x3ebb9827ac3d085b
+GLOBL table345<>(SB), RODATA|NOPTR, $64
+
+DATA table346<>+0(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+8(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+16(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+24(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+32(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+40(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+48(SB)/8, $0xbeef4ca948c7d0e1
+DATA table346<>+56(SB)/8, $0xbeef4ca948c7d0e1
+GLOBL table346<>(SB), RODATA|NOPTR, $64
+
+DATA table347<>+0(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+8(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+16(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+24(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+32(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+40(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+48(SB)/8, $0x3f1f9a2bf72d06a7
+DATA table347<>+56(SB)/8, $0x3f1f9a2bf72d06a7
+GLOBL table347<>(SB), RODATA|NOPTR, $64
+
+DATA table348<>+0(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+8(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+16(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+24(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+32(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+40(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+48(SB)/8, $0xbf4c02db072e3f18
+DATA table348<>+56(SB)/8, $0xbf4c02db072e3f18
+GLOBL table348<>(SB), RODATA|NOPTR, $64
+
+DATA table349<>+0(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+8(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+16(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+24(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+32(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+40(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+48(SB)/8, $0x3f7565bccfa99f66
+DATA table349<>+56(SB)/8, $0x3f7565bccfa99f66
+GLOBL table349<>(SB), RODATA|NOPTR, $64
+
+DATA table350<>+0(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+8(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+16(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+24(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+32(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+40(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+48(SB)/8, $0xbf9b82ce31206264
+DATA table350<>+56(SB)/8, $0xbf9b82ce31206264
+GLOBL table350<>(SB), RODATA|NOPTR, $64
+
+DATA table351<>+0(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+8(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+16(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+24(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+32(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+40(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+48(SB)/8, $0x3fbce2f21a041016
+DATA table351<>+56(SB)/8, $0x3fbce2f21a041016
+GLOBL table351<>(SB), RODATA|NOPTR, $64
+
+DATA table352<>+0(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+8(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+16(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+24(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+32(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+40(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+48(SB)/8, $0xbfd812746b0379c2
+DATA table352<>+56(SB)/8, $0xbfd812746b0379c2
+GLOBL table352<>(SB), RODATA|NOPTR, $64
+
+DATA table353<>+0(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+8(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+16(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+24(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+32(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+40(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+48(SB)/8, $0x3fc06eba8214db68
+DATA table353<>+56(SB)/8, $0x3fc06eba8214db68
+GLOBL table353<>(SB), RODATA|NOPTR, $64
+
+// func erfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·erfFloat32AVX2(SB), $224-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*4)
+	PREFETCHT0  1600(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VMOVUPS     32(BX)(DX*4), Y1
+	VMOVUPS     64(BX)(DX*4), Y2
+	VMOVUPS     96(BX)(DX*4), Y3
+	VANDPS      table70<>+0(SB), Y0, Y4
+	VMOVUPS     Y0, (AX)
+	VANDPS      table70<>+0(SB), Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VANDPS      table70<>+0(SB), Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VANDPS      table70<>+0(SB), Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table163<>+0(SB), Y3
+	VMINPS      Y4, Y3, Y4
+	VMINPS      Y0, Y3, Y0
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y3, Y2
+	VSUBPS      table45<>+0(SB), Y4, Y3
+	VSUBPS      table45<>+0(SB), Y0, Y5
+	VSUBPS      table45<>+0(SB), Y1, Y6
+	VSUBPS      table45<>+0(SB), Y2, Y7
+	VMOVUPS     Y2, 128(AX)
+	VMOVUPS     table354<>+0(SB), Y2
+	VMOVUPS     table355<>+0(SB), Y8
+	VMOVUPS     Y2, Y9
+	VMOVUPS     Y2, Y10
+	VMOVUPS     Y2, Y11
+	VFMADD213PS Y8, Y3, Y9
+	VFMADD213PS Y8, Y5, Y10
+	VFMADD213PS Y8, Y6, Y11
+	VFMADD213PS Y8, Y7, Y2
+	VMOVUPS     table356<>+0(SB), Y8
+	VFMADD213PS Y8, Y3, Y9
+	VFMADD213PS Y8, Y5, Y10
+	VFMADD213PS Y8, Y6, Y11
+	VFMADD213PS Y8, Y7, Y2
+	VMOVUPS     table357<>+0(SB), Y8
+	VFMADD213PS Y8, Y3, Y9
+	VFMADD213PS Y8, Y5, Y10
+	VFMADD213PS Y8, Y6, Y11
+	VFMADD213PS Y8, Y7, Y2
+	VMOVUPS     table358<>+0(SB), Y8
+	VFMADD213PS Y8, Y3, Y9
+	VFMADD213PS Y8, Y5, Y10
+	VFMADD213PS Y8, Y6, Y11
+	VFMADD213PS Y8, Y7, Y2
+	VMOVUPS     table359<>+0(SB), Y8
+	VFMADD213PS Y8, Y3, Y9
+	VFMADD213PS Y8, Y5, Y10
+	VFMADD213PS Y8, Y6, Y11
+	VFMADD213PS Y8, Y7, Y2
+	VMOVUPS     table360<>+0(SB), Y8
+	VFMADD213PS Y8, Y3, Y9
+	VFMADD213PS Y8, Y5, Y10
+	VFMADD213PS Y8, Y6, Y11
+	VFMADD213PS Y8, Y7, Y2
+	VMOVUPS     table37<>+0(SB), Y3
+	VMOVUPS     Y9, Y5
+	VMOVUPS     Y10, Y6
+	VMOVUPS     Y11, Y7
+	VMOVUPS     Y2, Y8
+	VFMADD213PS table73<>+0(SB), Y3, Y5
+	VFMADD213PS table73<>+0(SB), Y3, Y6
+	VFMADD213PS table73<>+0(SB), Y3, Y7
+	VFMADD213PS table73<>+0(SB), Y3, Y8
+	VSUBPS      table73<>+0(SB), Y5, Y3
+	VSUBPS      table73<>+0(SB), Y6, Y12
+	VSUBPS      table73<>+0(SB), Y7, Y13
+	VSUBPS      table73<>+0(SB), Y8, Y14
+	VFMADD231PS table38<>+0(SB), Y3, Y9
+	VFMADD231PS table38<>+0(SB), Y12, Y10
+	VFMADD231PS table38<>+0(SB), Y13, Y11
+	VFMADD231PS table38<>+0(SB), Y14, Y2
+	VFMADD231PS table39<>+0(SB), Y3, Y9
+	VFMADD231PS table39<>+0(SB), Y12, Y10
+	VFMADD231PS table39<>+0(SB), Y13, Y11
+	VFMADD231PS table39<>+0(SB), Y14, Y2
+	VPSLLD      $0x17, Y5, Y3
+	VPSLLD      $0x17, Y6, Y5
+	VPSLLD      $0x17, Y7, Y6
+	VPSLLD      $0x17, Y8, Y7
+	VMOVUPS     table40<>+0(SB), Y8
+	VMOVUPS     table41<>+0(SB), Y12
+	VMOVUPS     Y8, Y13
+	VMOVUPS     Y8, Y14
+	VMOVUPS     Y8, Y15
+	VFMADD213PS Y12, Y9, Y13
+	VFMADD213PS Y12, Y10, Y14
+	VFMADD213PS Y12, Y11, Y15
+	VFMADD213PS Y12, Y2, Y8
+	VMOVUPS     table42<>+0(SB), Y12
+	VFMADD213PS Y12, Y9, Y13
+	VFMADD213PS Y12, Y10, Y14
+	VFMADD213PS Y12, Y11, Y15
+	VFMADD213PS Y12, Y2, Y8
+	VMOVUPS     table43<>+0(SB), Y12
+	VFMADD213PS Y12, Y9, Y13
+	VFMADD213PS Y12, Y10, Y14
+	VFMADD213PS Y12, Y11, Y15
+	VFMADD213PS Y12, Y2, Y8
+	VMOVUPS     table44<>+0(SB), Y12
+	VFMADD213PS Y12, Y9, Y13
+	VFMADD213PS Y12, Y10, Y14
+	VFMADD213PS Y12, Y11, Y15
+	VFMADD213PS Y12, Y2, Y8
+	VMOVUPS     table45<>+0(SB), Y12
+	VFMADD213PS Y12, Y9, Y13
+	VFMADD213PS Y12, Y10, Y14
+	VFMADD213PS Y12, Y11, Y15
+	VFMADD213PS Y12, Y2, Y8
+	VMOVUPS     table45<>+0(SB), Y12
+	VFMADD213PS Y12, Y9, Y13
+	VFMADD213PS Y12, Y10, Y14
+	VFMADD213PS Y12, Y11, Y15
+	VFMADD213PS Y12, Y2, Y8
+	VXORPS      table75<>+0(SB), Y3, Y2
+	VXORPS      table75<>+0(SB), Y5, Y3
+	VXORPS      table75<>+0(SB), Y6, Y5
+	VXORPS      table75<>+0(SB), Y7, Y6
+	VFMADD213PS table45<>+0(SB), Y2, Y13
+	VFMADD213PS table45<>+0(SB), Y3, Y14
+	VFMADD213PS table45<>+0(SB), Y5, Y15
+	VFMADD213PS table45<>+0(SB), Y6, Y8
+	VMOVUPS     Y8, 160(AX)
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y0, Y0, Y3
+	VMULPS      Y1, Y1, Y5
+	VMOVUPS     128(AX), Y6
+	VMULPS      Y6, Y6, Y7
+	VMOVUPS     table361<>+0(SB), Y8
+	VMOVUPS     table362<>+0(SB), Y9
+	VMOVUPS     Y8, Y10
+	VMOVUPS     Y8, Y11
+	VMOVUPS     Y8, Y12
+	VFMADD213PS Y9, Y2, Y10
+	VFMADD213PS Y9, Y3, Y11
+	VFMADD213PS Y9, Y5, Y12
+	VFMADD213PS Y9, Y7, Y8
+	VMOVUPS     table363<>+0(SB), Y9
+	VFMADD213PS Y9, Y2, Y10
+	VFMADD213PS Y9, Y3, Y11
+	VFMADD213PS Y9, Y5, Y12
+	VFMADD213PS Y9, Y7, Y8
+	VMOVUPS     table364<>+0(SB), Y9
+	VFMADD213PS Y9, Y2, Y10
+	VFMADD213PS Y9, Y3, Y11
+	VFMADD213PS Y9, Y5, Y12
+	VFMADD213PS Y9, Y7, Y8
+	VMOVUPS     table365<>+0(SB), Y9
+	VFMADD213PS Y9, Y2, Y10
+	VFMADD213PS Y9, Y3, Y11
+	VFMADD213PS Y9, Y5, Y12
+	VFMADD213PS Y9, Y7, Y8
+	VMOVUPS     table366<>+0(SB), Y9
+	VFMADD213PS Y9, Y2, Y10
+	VFMADD213PS Y9, Y3, Y11
+	VFMADD213PS Y9, Y5, Y12
+	VFMADD213PS Y9, Y7, Y8
+	VMOVUPS     table367<>+0(SB), Y9
+	VFMADD213PS Y9, Y2, Y10
+	VFMADD213PS Y9, Y3, Y11
+	VFMADD213PS Y9, Y5, Y12
+	VFMADD213PS Y9, Y7, Y8
+	VFMADD213PS Y4, Y4, Y10
+	VFMADD213PS Y0, Y0, Y11
+	VFMADD213PS Y1, Y1, Y12
+	VFMADD213PS Y6, Y6, Y8
+	VCMPPS      $0x11, table45<>+0(SB), Y4, Y2
+	VCMPPS      $0x11, table45<>+0(SB), Y0, Y0
+	VCMPPS      $0x11, table45<>+0(SB), Y1, Y1
+	VCMPPS      $0x11, table45<>+0(SB), Y6, Y3
+	VBLENDVPS   Y2, Y10, Y13, Y2
+	VBLENDVPS   Y0, Y11, Y14, Y0
+	VBLENDVPS   Y1, Y12, Y15, Y1
+	VMOVUPS     160(AX), Y4
+	VBLENDVPS   Y3, Y8, Y4, Y3
+	VMOVUPS     (AX), Y4
+	VANDPS      table75<>+0(SB), Y4, Y4
+	VMOVUPS     32(AX), Y5
+	VANDPS      table75<>+0(SB), Y5, Y5
+	VMOVUPS     64(AX), Y6
+	VANDPS      table75<>+0(SB), Y6, Y6
+	VMOVUPS     96(AX), Y7
+	VANDPS      table75<>+0(SB), Y7, Y7
+	VORPS       Y4, Y2, Y2
+	VORPS       Y5, Y0, Y0
+	VORPS       Y6, Y1, Y1
+	VORPS       Y7, Y3, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y2, (CX)(DX*4)
+	VMOVUPS Y0, 32(CX)(DX*4)
+	VMOVUPS Y1, 64(CX)(DX*4)
+	VMOVUPS Y3, 96(CX)(DX*4)
+
+back6:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VMOVUPS     table163<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y1
+	VSUBPS      table45<>+0(SB), Y1, Y2
+	VMOVUPS     table354<>+0(SB), Y3
+	VFMADD213PS table355<>+0(SB), Y2, Y3
+	VFMADD213PS table356<>+0(SB), Y2, Y3
+	VFMADD213PS table357<>+0(SB), Y2, Y3
+	VFMADD213PS table358<>+0(SB), Y2, Y3
+	VFMADD213PS table359<>+0(SB), Y2, Y3
+	VFMADD213PS table360<>+0(SB), Y2, Y3
+	VMOVUPS     table37<>+0(SB), Y2
+	VMOVUPS     Y3, Y4
+	VFMADD213PS table73<>+0(SB), Y2, Y4
+	VSUBPS      table73<>+0(SB), Y4, Y2
+	VFMADD231PS table38<>+0(SB), Y2, Y3
+	VFMADD231PS table39<>+0(SB), Y2, Y3
+	VPSLLD      $0x17, Y4, Y2
+	VMOVUPS     table40<>+0(SB), Y4
+	VFMADD213PS table41<>+0(SB), Y3, Y4
+	VFMADD213PS table42<>+0(SB), Y3, Y4
+	VFMADD213PS table43<>+0(SB), Y3, Y4
+	VFMADD213PS table44<>+0(SB), Y3, Y4
+	VFMADD213PS table45<>+0(SB), Y3, Y4
+	VFMADD213PS table45<>+0(SB), Y3, Y4
+	VXORPS      table75<>+0(SB), Y2, Y2
+	VFMADD213PS table45<>+0(SB), Y2, Y4
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     table361<>+0(SB), Y3
+	VFMADD213PS table362<>+0(SB), Y2, Y3
+	VFMADD213PS table363<>+0(SB), Y2, Y3
+	VFMADD213PS table364<>+0(SB), Y2, Y3
+	VFMADD213PS table365<>+0(SB), Y2, Y3
+	VFMADD213PS table366<>+0(SB), Y2, Y3
+	VFMADD213PS table367<>+0(SB), Y2, Y3
+	VFMADD213PS Y1, Y1, Y3
+	VCMPPS      $0x11, table45<>+0(SB), Y1, Y1
+	VBLENDVPS   Y1, Y3, Y4, Y1
+	VANDPS      table75<>+0(SB), Y0, Y0
+	VORPS       Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*4)
+
+back11:
+	ADDQ $+8, DX
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y2, (CX)(DX*4)
+	VMOVNTPS Y0, 32(CX)(DX*4)
+	VMOVNTPS Y1, 64(CX)(DX*4)
+	VMOVNTPS Y3, 96(CX)(DX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*4), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*4)
+	JMP      back11
+
+DATA table354<>+0(SB)/8, $0x3923dc953923dc95
+DATA table354<>+8(SB)/8, $0x3923dc953923dc95
+DATA table354<>+16(SB)/8, $0x3923dc953923dc95
+DATA table354<>+24(SB)/8, $0x3923dc953923dc95
+GLOBL table354<>(SB), RODATA|NOPTR, $32
+
+DATA table355<>+0(SB)/8, $0xbae1c68fbae1c68f
+DATA table355<>+8(SB)/8, $0xbae1c68fbae1c68f
+DATA table355<>+16(SB)/8, $0xbae1c68fbae1c68f
+DATA table355<>+24(SB)/8, $0xbae1c68fbae1c68f
+GLOBL table355<>(SB), RODATA|NOPTR, $32
+
+DATA table356<>+0(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table356<>+8(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table356<>+16(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table356<>+24(SB)/8, $0x3c1ff1a03c1ff1a0
+GLOBL table356<>(SB), RODATA|NOPTR, $32
+
+DATA table357<>+0(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table357<>+8(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table357<>+16(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table357<>+24(SB)/8, $0xbd29b4d0bd29b4d0
+GLOBL table357<>(SB), RODATA|NOPTR, $32
+
+DATA table358<>+0(SB)/8, $0xbf57d799bf57d799
+DATA table358<>+8(SB)/8, $0xbf57d799bf57d799
+DATA table358<>+16(SB)/8, $0xbf57d799bf57d799
+DATA table358<>+24(SB)/8, $0xbf57d799bf57d799
+GLOBL table358<>(SB), RODATA|NOPTR, $32
+
+DATA table359<>+0(SB)/8, $0xc028e4d0c028e4d0
+DATA table359<>+8(SB)/8, $0xc028e4d0c028e4d0
+DATA table359<>+16(SB)/8, $0xc028e4d0c028e4d0
+DATA table359<>+24(SB)/8, $0xc028e4d0c028e4d0
+GLOBL table359<>(SB), RODATA|NOPTR, $32
+
+DATA table360<>+0(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table360<>+8(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table360<>+16(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table360<>+24(SB)/8, $0xbfecbfe0bfecbfe0
+GLOBL table360<>(SB), RODATA|NOPTR, $32
+
+DATA table361<>+0(SB)/8, $0x38a5725b38a5725b
+DATA table361<>+8(SB)/8, $0x38a5725b38a5725b
+DATA table361<>+16(SB)/8, $0x38a5725b38a5725b
+DATA table361<>+24(SB)/8, $0x38a5725b38a5725b
+GLOBL table361<>(SB), RODATA|NOPTR, $32
+
+DATA table362<>+0(SB)/8, $0xba5242f1ba5242f1
+DATA table362<>+8(SB)/8, $0xba5242f1ba5242f1
+DATA table362<>+16(SB)/8, $0xba5242f1ba5242f1
+DATA table362<>+24(SB)/8, $0xba5242f1ba5242f1
+GLOBL table362<>(SB), RODATA|NOPTR, $32
+
+DATA table363<>+0(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table363<>+8(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table363<>+16(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table363<>+24(SB)/8, $0x3baa0cfa3baa0cfa
+GLOBL table363<>(SB), RODATA|NOPTR, $32
+
+DATA table364<>+0(SB)/8, $0xbcdbfddabcdbfdda
+DATA table364<>+8(SB)/8, $0xbcdbfddabcdbfdda
+DATA table364<>+16(SB)/8, $0xbcdbfddabcdbfdda
+DATA table364<>+24(SB)/8, $0xbcdbfddabcdbfdda
+GLOBL table364<>(SB), RODATA|NOPTR, $32
+
+DATA table365<>+0(SB)/8, $0x3de716903de71690
+DATA table365<>+8(SB)/8, $0x3de716903de71690
+DATA table365<>+16(SB)/8, $0x3de716903de71690
+DATA table365<>+24(SB)/8, $0x3de716903de71690
+GLOBL table365<>(SB), RODATA|NOPTR, $32
+
+DATA table366<>+0(SB)/8, $0xbec0939fbec0939f
+DATA table366<>+8(SB)/8, $0xbec0939fbec0939f
+DATA table366<>+16(SB)/8, $0xbec0939fbec0939f
+DATA table366<>+24(SB)/8, $0xbec0939fbec0939f
+GLOBL table366<>(SB), RODATA|NOPTR, $32
+
+DATA table367<>+0(SB)/8, $0x3e0375d43e0375d4
+DATA table367<>+8(SB)/8, $0x3e0375d43e0375d4
+DATA table367<>+16(SB)/8, $0x3e0375d43e0375d4
+DATA table367<>+24(SB)/8, $0x3e0375d43e0375d4
+GLOBL table367<>(SB), RODATA|NOPTR, $32
+
+// func erfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·erfFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table370<>+0(SB), Z0
+	VMOVUPS table369<>+0(SB), Z1
+	VMOVUPS table368<>+0(SB), Z2
+	VMOVUPS table176<>+0(SB), Z3
+	VMOVUPS table51<>+0(SB), Z4
+	VMOVUPS table50<>+0(SB), Z5
+	VMOVUPS table76<>+0(SB), Z6
+	VMOVUPS table81<>+0(SB), Z7
+	VMOVUPS table79<>+0(SB), Z8
+	VMOVUPS table57<>+0(SB), Z9
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z10
+	VMOVUPS     64(DX)(CX*4), Z11
+	VMOVUPS     128(DX)(CX*4), Z12
+	VMOVUPS     192(DX)(CX*4), Z13
+	VANDPS      Z6, Z10, Z14
+	VANDPS      Z6, Z11, Z15
+	VANDPS      Z6, Z12, Z16
+	VANDPS      Z6, Z13, Z17
+	VMOVUPS     Z3, Z18
+	VMINPS      Z14, Z18, Z14
+	VMINPS      Z15, Z18, Z15
+	VMINPS      Z16, Z18, Z16
+	VMINPS      Z17, Z18, Z17
+	VSUBPS      Z9, Z14, Z18
+	VSUBPS      Z9, Z15, Z19
+	VSUBPS      Z9, Z16, Z20
+	VSUBPS      Z9, Z17, Z21
+	VMOVUPS     Z2, Z22
+	VMOVUPS     Z1, Z23
+	VMOVUPS     Z22, Z24
+	VMOVUPS     Z22, Z25
+	VMOVUPS     Z22, Z26
+	VFMADD213PS Z23, Z18, Z24
+	VFMADD213PS Z23, Z19, Z25
+	VFMADD213PS Z23, Z20, Z26
+	VFMADD213PS Z23, Z21, Z22
+	VMOVUPS     Z0, Z23
+	VFMADD213PS Z23, Z18, Z24
+	VFMADD213PS Z23, Z19, Z25
+	VFMADD213PS Z23, Z20, Z26
+	VFMADD213PS Z23, Z21, Z22
+	VMOVUPS     table371<>+0(SB), Z23
+	VFMADD213PS Z23, Z18, Z24
+	VFMADD213PS Z23, Z19, Z25
+	VFMADD213PS Z23, Z20, Z26
+	VFMADD213PS Z23, Z21, Z22
+	VMOVUPS     table372<>+0(SB), Z23
+	VFMADD213PS Z23, Z18, Z24
+	VFMADD213PS Z23, Z19, Z25
+	VFMADD213PS Z23, Z20, Z26
+	VFMADD213PS Z23, Z21, Z22
+	VMOVUPS     table373<>+0(SB), Z23
+	VFMADD213PS Z23, Z18, Z24
+	VFMADD213PS Z23, Z19, Z25
+	VFMADD213PS Z23, Z20, Z26
+	VFMADD213PS Z23, Z21, Z22
+	VMOVUPS     table374<>+0(SB), Z23
+	VFMADD213PS Z23, Z18, Z24
+	VFMADD213PS Z23, Z19, Z25
+	VFMADD213PS Z23, Z20, Z26
+	VFMADD213PS Z23, Z21, Z22
+	VMOVUPS     table49<>+0(SB), Z18
+	VMOVUPS     Z24, Z19
+	VMOVUPS     Z25, Z20
+	VMOVUPS     Z26, Z21
+	VMOVUPS     Z22, Z23
+	VFMADD213PS Z8, Z18, Z19
+	VFMADD213PS Z8, Z18, Z20
+	VFMADD213PS Z8, Z18, Z21
+	VFMADD213PS Z8, Z18, Z23
+	VSUBPS      Z8, Z19, Z18
+	VSUBPS      Z8, Z20, Z27
+	VSUBPS      Z8, Z21, Z28
+	VSUBPS      Z8, Z23, Z29
+	VFMADD231PS Z5, Z18, Z24
+	VFMADD231PS Z5, Z27, Z25
+	VFMADD231PS Z5, Z28, Z26
+	VFMADD231PS Z5, Z29, Z22
+	VFMADD231PS Z4, Z18, Z24
+	VFMADD231PS Z4, Z27, Z25
+	VFMADD231PS Z4, Z28, Z26
+	VFMADD231PS Z4, Z29, Z22
+	VPSLLD      $0x17, Z19, Z18
+	VPSLLD      $0x17, Z20, Z19
+	VPSLLD      $0x17, Z21, Z20
+	VPSLLD      $0x17, Z23, Z21
+	VMOVUPS     table52<>+0(SB), Z23
+	VMOVUPS     table53<>+0(SB), Z27
+	VMOVUPS     Z23, Z28
+	VMOVUPS     Z23, Z29
+	VMOVUPS     Z23, Z30
+	VFMADD213PS Z27, Z24, Z28
+	VFMADD213PS Z27, Z25, Z29
+	VFMADD213PS Z27, Z26, Z30
+	VFMADD213PS Z27, Z22, Z23
+	VMOVUPS     table54<>+0(SB), Z27
+	VFMADD213PS Z27, Z24, Z28
+	VFMADD213PS Z27, Z25, Z29
+	VFMADD213PS Z27, Z26, Z30
+	VFMADD213PS Z27, Z22, Z23
+	VMOVUPS     table55<>+0(SB), Z27
+	VFMADD213PS Z27, Z24, Z28
+	VFMADD213PS Z27, Z25, Z29
+	VFMADD213PS Z27, Z26, Z30
+	VFMADD213PS Z27, Z22, Z23
+	VMOVUPS     table56<>+0(SB), Z27
+	VFMADD213PS Z27, Z24, Z28
+	VFMADD213PS Z27, Z25, Z29
+	VFMADD213PS Z27, Z26, Z30
+	VFMADD213PS Z27, Z22, Z23
+	VMOVUPS     Z9, Z27
+	VFMADD213PS Z27, Z24, Z28
+	VFMADD213PS Z27, Z25, Z29
+	VFMADD213PS Z27, Z26, Z30
+	VFMADD213PS Z27, Z22, Z23
+	VMOVUPS     Z9, Z27
+	VFMADD213PS Z27, Z24, Z28
+	VFMADD213PS Z27, Z25, Z29
+	VFMADD213PS Z27, Z26, Z30
+	VFMADD213PS Z27, Z22, Z23
+	VXORPS      Z7, Z18, Z18
+	VXORPS      Z7, Z19, Z19
+	VXORPS      Z7, Z20, Z20
+	VXORPS      Z7, Z21, Z21
+	VFMADD213PS Z9, Z18, Z28
+	VFMADD213PS Z9, Z19, Z29
+	VFMADD213PS Z9, Z20, Z30
+	VFMADD213PS Z9, Z21, Z23
+	VMULPS      Z14, Z14, Z18
+	VMULPS      Z15, Z15, Z19
+	VMULPS      Z16, Z16, Z20
+	VMULPS      Z17, Z17, Z21
+	VMOVUPS     table375<>+0(SB), Z22
+	VMOVUPS     table376<>+0(SB), Z24
+	VMOVUPS     Z22, Z25
+	VMOVUPS     Z22, Z26
+	VMOVUPS     Z22, Z27
+	VFMADD213PS Z24, Z18, Z25
+	VFMADD213PS Z24, Z19, Z26
+	VFMADD213PS Z24, Z20, Z27
+	VFMADD213PS Z24, Z21, Z22
+	VMOVUPS     table377<>+0(SB), Z24
+	VFMADD213PS Z24, Z18, Z25
+	VFMADD213PS Z24, Z19, Z26
+	VFMADD213PS Z24, Z20, Z27
+	VFMADD213PS Z24, Z21, Z22
+	VMOVUPS     table378<>+0(SB), Z24
+	VFMADD213PS Z24, Z18, Z25
+	VFMADD213PS Z24, Z19, Z26
+	VFMADD213PS Z24, Z20, Z27
+	VFMADD213PS Z24, Z21, Z22
+	VMOVUPS     table379<>+0(SB), Z24
+	VFMADD213PS Z24, Z18, Z25
+	VFMADD213PS Z24, Z19, Z26
+	VFMADD213PS Z24, Z20, Z27
+	VFMADD213PS Z24, Z21, Z22
+	VMOVUPS     table380<>+0(SB), Z24
+	VFMADD213PS Z24, Z18, Z25
+	VFMADD213PS Z24, Z19, Z26
+	VFMADD213PS Z24, Z20, Z27
+	VFMADD213PS Z24, Z21, Z22
+	VMOVUPS     table381<>+0(SB), Z24
+	VFMADD213PS Z24, Z18, Z25
+	VFMADD213PS Z24, Z19, Z26
+	VFMADD213PS Z24, Z20, Z27
+	VFMADD213PS Z24, Z21, Z22
+	VFMADD213PS Z14, Z14, Z25
+	VFMADD213PS Z15, Z15, Z26
+	VFMADD213PS Z16, Z16, Z27
+	VFMADD213PS Z17, Z17, Z22
+	VCMPPS      $0x11, Z9, Z14, K1
+	VCMPPS      $0x11, Z9, Z15, K2
+	VCMPPS      $0x11, Z9, Z16, K3
+	VCMPPS      $0x11, Z9, Z17, K4
+	VPBLENDMD   Z25, Z28, K1, Z14
+	VPBLENDMD   Z26, Z29, K2, Z15
+	VPBLENDMD   Z27, Z30, K3, Z16
+	VPBLENDMD   Z22, Z23, K4, Z17
+	VANDPS      Z7, Z10, Z10
+	VANDPS      Z7, Z11, Z11
+	VANDPS      Z7, Z12, Z12
+	VANDPS      Z7, Z13, Z13
+	VORPS       Z10, Z14, Z10
+	VORPS       Z11, Z15, Z11
+	VORPS       Z12, Z16, Z12
+	VORPS       Z13, Z17, Z13
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z10, (AX)(CX*4)
+	VMOVUPS Z11, 64(AX)(CX*4)
+	VMOVUPS Z12, 128(AX)(CX*4)
+	VMOVUPS Z13, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z10
+	VANDPS      Z6, Z10, Z11
+	VMOVUPS     Z3, Z12
+	VMINPS      Z11, Z12, Z11
+	VSUBPS      Z9, Z11, Z12
+	VMOVUPS     Z2, Z13
+	VFMADD213PS Z1, Z12, Z13
+	VFMADD213PS Z0, Z12, Z13
+	VFMADD213PS table371<>+0(SB), Z12, Z13
+	VFMADD213PS table372<>+0(SB), Z12, Z13
+	VFMADD213PS table373<>+0(SB), Z12, Z13
+	VFMADD213PS table374<>+0(SB), Z12, Z13
+	VMOVUPS     table49<>+0(SB), Z12
+	VMOVUPS     Z13, Z14
+	VFMADD213PS Z8, Z12, Z14
+	VSUBPS      Z8, Z14, Z12
+	VFMADD231PS Z5, Z12, Z13
+	VFMADD231PS Z4, Z12, Z13
+	VPSLLD      $0x17, Z14, Z12
+	VMOVUPS     table52<>+0(SB), Z14
+	VFMADD213PS table53<>+0(SB), Z13, Z14
+	VFMADD213PS table54<>+0(SB), Z13, Z14
+	VFMADD213PS table55<>+0(SB), Z13, Z14
+	VFMADD213PS table56<>+0(SB), Z13, Z14
+	VFMADD213PS Z9, Z13, Z14
+	VFMADD213PS Z9, Z13, Z14
+	VXORPS      Z7, Z12, Z12
+	VFMADD213PS Z9, Z12, Z14
+	VMULPS      Z11, Z11, Z12
+	VMOVUPS     table375<>+0(SB), Z13
+	VFMADD213PS table376<>+0(SB), Z12, Z13
+	VFMADD213PS table377<>+0(SB), Z12, Z13
+	VFMADD213PS table378<>+0(SB), Z12, Z13
+	VFMADD213PS table379<>+0(SB), Z12, Z13
+	VFMADD213PS table380<>+0(SB), Z12, Z13
+	VFMADD213PS table381<>+0(SB), Z12, Z13
+	VFMADD213PS Z11, Z11, Z13
+	VCMPPS      $0x11, Z9, Z11, K1
+	VPBLENDMD   Z13, Z14, K1, Z11
+	VANDPS      Z7, Z10, Z10
+	VORPS       Z10, Z11, Z10
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z10, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z10, (AX)(CX*4)
+	VMOVNTPS Z11, 64(AX)(CX*4)
+	VMOVNTPS Z12, 128(AX)(CX*4)
+	VMOVNTPS Z13, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z10, (AX)(CX*4)
+	JMP      back11
+
+DATA table368<>+0(SB)/8, $0x3923dc953923dc95
+DATA table368<>+8(SB)/8, $0x3923dc953923dc95
+DATA table368<>+16(SB)/8, $0x3923dc953923dc95
+DATA table368<>+24(SB)/8, $0x3923dc953923dc95
+DATA table368<>+32(SB)/8, $0x3923dc953923dc95
+DATA table368<>+40(SB)/8, $0x3923dc953923dc95
+DATA table368<>+48(SB)/8, $0x3923dc953923dc95
+DATA table368<>+56(SB)/8, $0x3923dc953923dc95
+GLOBL table368<>(SB), RODATA|NOPTR, $64
+
+DATA table369<>+0(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+8(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+16(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+24(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+32(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+40(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+48(SB)/8, $0xbae1c68fbae1c68f
+DATA table369<>+56(SB)/8, $0xbae1c68fbae1c68f
+GLOBL table369<>(SB), RODATA|NOPTR, $64
+
+DATA table370<>+0(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+8(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+16(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+24(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+32(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+40(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+48(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA table370<>+56(SB)/8, $0x3c1ff1a03c1ff1a0
+GLOBL table370<>(SB), RODATA|NOPTR, $64
+
+DATA table371<>+0(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+8(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+16(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+24(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+32(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+40(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+48(SB)/8, $0xbd29b4d0bd29b4d0
+DATA table371<>+56(SB)/8, $0xbd29b4d0bd29b4d0
+GLOBL table371<>(SB), RODATA|NOPTR, $64
+
+DATA table372<>+0(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+8(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+16(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+24(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+32(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+40(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+48(SB)/8, $0xbf57d799bf57d799
+DATA table372<>+56(SB)/8, $0xbf57d799bf57d799
+GLOBL table372<>(SB), RODATA|NOPTR, $64
+
+DATA table373<>+0(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+8(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+16(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+24(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+32(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+40(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+48(SB)/8, $0xc028e4d0c028e4d0
+DATA table373<>+56(SB)/8, $0xc028e4d0c028e4d0
+GLOBL table373<>(SB), RODATA|NOPTR, $64
+
+DATA table374<>+0(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+8(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+16(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+24(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+32(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+40(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+48(SB)/8, $0xbfecbfe0bfecbfe0
+DATA table374<>+56(SB)/8, $0xbfecbfe0bfecbfe0
+GLOBL table374<>(SB), RODATA|NOPTR, $64
+
+DATA table375<>+0(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+8(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+16(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+24(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+32(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+40(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+48(SB)/8, $0x38a5725b38a5725b
+DATA table375<>+56(SB)/8, $0x38a5725b38a5725b
+GLOBL table375<>(SB), RODATA|NOPTR, $64
+
+DATA table376<>+0(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+8(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+16(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+24(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+32(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+40(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+48(SB)/8, $0xba5242f1ba5242f1
+DATA table376<>+56(SB)/8, $0xba5242f1ba5242f1
+GLOBL table376<>(SB), RODATA|NOPTR, $64
+
+DATA table377<>+0(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+8(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+16(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+24(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+32(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+40(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+48(SB)/8, $0x3baa0cfa3baa0cfa
+DATA table377<>+56(SB)/8, $0x3baa0cfa3baa0cfa
+GLOBL table377<>(SB), RODATA|NOPTR, $64
+
+DATA table378<>+0(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+8(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+16(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+24(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+32(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+40(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+48(SB)/8, $0xbcdbfddabcdbfdda
+DATA table378<>+56(SB)/8, $0xbcdbfddabcdbfdda
+GLOBL table378<>(SB), RODATA|NOPTR, $64
+
+DATA table379<>+0(SB)/8, $0x3de716903de71690
+DATA table379<>+8(SB)/8, $0x3de716903de71690
+DATA table379<>+16(SB)/8, $0x3de716903de71690
+DATA table379<>+24(SB)/8, $0x3de716903de71690
+DATA table379<>+32(SB)/8, $0x3de716903de71690
+DATA table379<>+40(SB)/8, $0x3de716903de71690
+DATA table379<>+48(SB)/8, $0x3de716903de71690
+DATA table379<>+56(SB)/8, $0x3de716903de71690
+GLOBL table379<>(SB), RODATA|NOPTR, $64
+
+DATA table380<>+0(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+8(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+16(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+24(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+32(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+40(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+48(SB)/8, $0xbec0939fbec0939f
+DATA table380<>+56(SB)/8, $0xbec0939fbec0939f
+GLOBL table380<>(SB), RODATA|NOPTR, $64
+
+DATA table381<>+0(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+8(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+16(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+24(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+32(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+40(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+48(SB)/8, $0x3e0375d43e0375d4
+DATA table381<>+56(SB)/8, $0x3e0375d43e0375d4
+GLOBL table381<>(SB), RODATA|NOPTR, $64
+
+// func asinFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·asinFloat64AVX2(SB), $224-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*8)
+	PREFETCHT0  1600(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VMOVUPS     32(BX)(DX*8), Y1
+	VMOVUPS     64(BX)(DX*8), Y2
+	VMOVUPS     96(BX)(DX*8), Y3
+	VANDPS      table58<>+0(SB), Y0, Y4
+	VANDPS      table58<>+0(SB), Y1, Y5
+	VANDPS      table58<>+0(SB), Y2, Y6
+	VANDPS      table58<>+0(SB), Y3, Y7
+	VCMPPD      $0x12, table111<>+0(SB), Y4, Y8
+	VCMPPD      $0x12, table111<>+0(SB), Y5, Y9
+	VCMPPD      $0x12, table111<>+0(SB), Y6, Y10
+	VCMPPD      $0x12, table111<>+0(SB), Y7, Y11
+	VMULPD      Y0, Y0, Y12
+	VMOVUPS     Y0, (AX)
+	VMULPD      Y1, Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VMULPD      Y2, Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VMULPD      Y3, Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table110<>+0(SB), Y3
+	VMOVUPS     Y4, Y13
+	VMOVUPS     Y5, Y14
+	VMOVUPS     Y6, Y15
+	VMOVUPS     Y6, 128(AX)
+	VMOVUPS     Y7, Y6
+	VFMADD213PD table111<>+0(SB), Y3, Y13
+	VFMADD213PD table111<>+0(SB), Y3, Y14
+	VFMADD213PD table111<>+0(SB), Y3, Y15
+	VFMADD213PD table111<>+0(SB), Y3, Y6
+	VBLENDVPD   Y8, Y12, Y13, Y3
+	VBLENDVPD   Y9, Y0, Y14, Y0
+	VBLENDVPD   Y10, Y1, Y15, Y1
+	VBLENDVPD   Y11, Y2, Y6, Y2
+	VSQRTPD     Y3, Y6
+	VSQRTPD     Y0, Y12
+	VSQRTPD     Y1, Y13
+	VSQRTPD     Y2, Y14
+	VBLENDVPD   Y8, Y4, Y6, Y4
+	VBLENDVPD   Y9, Y5, Y12, Y5
+	VMOVUPS     128(AX), Y6
+	VBLENDVPD   Y10, Y6, Y13, Y6
+	VBLENDVPD   Y11, Y7, Y14, Y7
+	VMOVUPS     Y11, 160(AX)
+	VMOVUPS     table382<>+0(SB), Y11
+	VMOVUPS     table383<>+0(SB), Y12
+	VMOVUPS     Y11, Y13
+	VMOVUPS     Y11, Y14
+	VMOVUPS     Y11, Y15
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table384<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table385<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table386<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table387<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table388<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table389<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table390<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table391<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table392<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMOVUPS     table393<>+0(SB), Y12
+	VFMADD213PD Y12, Y3, Y13
+	VFMADD213PD Y12, Y0, Y14
+	VFMADD213PD Y12, Y1, Y15
+	VFMADD213PD Y12, Y2, Y11
+	VMULPD      Y3, Y4, Y3
+	VMULPD      Y0, Y5, Y0
+	VMULPD      Y1, Y6, Y1
+	VMULPD      Y2, Y7, Y2
+	VFMADD213PD Y4, Y3, Y13
+	VFMADD213PD Y5, Y0, Y14
+	VFMADD213PD Y6, Y1, Y15
+	VFMADD213PD Y7, Y2, Y11
+	VADDPD      Y13, Y13, Y0
+	VADDPD      Y14, Y14, Y1
+	VADDPD      Y15, Y15, Y2
+	VADDPD      Y11, Y11, Y3
+	VSUBPD      table395<>+0(SB), Y0, Y0
+	VSUBPD      table395<>+0(SB), Y1, Y1
+	VSUBPD      table395<>+0(SB), Y2, Y2
+	VSUBPD      table395<>+0(SB), Y3, Y3
+	VMOVUPS     table394<>+0(SB), Y4
+	VSUBPD      Y0, Y4, Y0
+	VSUBPD      Y1, Y4, Y1
+	VSUBPD      Y2, Y4, Y2
+	VSUBPD      Y3, Y4, Y3
+	VBLENDVPD   Y8, Y13, Y0, Y0
+	VBLENDVPD   Y9, Y14, Y1, Y1
+	VBLENDVPD   Y10, Y15, Y2, Y2
+	VMOVUPS     160(AX), Y4
+	VBLENDVPD   Y4, Y11, Y3, Y3
+	VMOVUPS     (AX), Y4
+	VANDPS      table63<>+0(SB), Y4, Y4
+	VMOVUPS     32(AX), Y5
+	VANDPS      table63<>+0(SB), Y5, Y5
+	VMOVUPS     64(AX), Y6
+	VANDPS      table63<>+0(SB), Y6, Y6
+	VMOVUPS     96(AX), Y7
+	VANDPS      table63<>+0(SB), Y7, Y7
+	VORPS       Y4, Y0, Y0
+	VORPS       Y5, Y1, Y1
+	VORPS       Y6, Y2, Y2
+	VORPS       Y7, Y3, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (CX)(DX*8)
+	VMOVUPS Y1, 32(CX)(DX*8)
+	VMOVUPS Y2, 64(CX)(DX*8)
+	VMOVUPS Y3, 96(CX)(DX*8)
+
+back6:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VCMPPD      $0x12, table111<>+0(SB), Y1, Y2
+	VMULPD      Y0, Y0, Y3
+	VMOVUPS     table110<>+0(SB), Y4
+	VMOVUPS     Y1, Y5
+	VFMADD213PD table111<>+0(SB), Y4, Y5
+	VBLENDVPD   Y2, Y3, Y5, Y3
+	VSQRTPD     Y3, Y4
+	VBLENDVPD   Y2, Y1, Y4, Y1
+	VMOVUPS     table382<>+0(SB), Y4
+	VFMADD213PD table383<>+0(SB), Y3, Y4
+	VFMADD213PD table384<>+0(SB), Y3, Y4
+	VFMADD213PD table385<>+0(SB), Y3, Y4
+	VFMADD213PD table386<>+0(SB), Y3, Y4
+	VFMADD213PD table387<>+0(SB), Y3, Y4
+	VFMADD213PD table388<>+0(SB), Y3, Y4
+	VFMADD213PD table389<>+0(SB), Y3, Y4
+	VFMADD213PD table390<>+0(SB), Y3, Y4
+	VFMADD213PD table391<>+0(SB), Y3, Y4
+	VFMADD213PD table392<>+0(SB), Y3, Y4
+	VFMADD213PD table393<>+0(SB), Y3, Y4
+	VMULPD      Y3, Y1, Y3
+	VFMADD213PD Y1, Y3, Y4
+	VADDPD      Y4, Y4, Y1
+	VSUBPD      table395<>+0(SB), Y1, Y1
+	VMOVUPS     table394<>+0(SB), Y3
+	VSUBPD      Y1, Y3, Y1
+	VBLENDVPD   Y2, Y4, Y1, Y1
+	VANDPS      table63<>+0(SB), Y0, Y0
+	VORPS       Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*8)
+
+back11:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (CX)(DX*8)
+	VMOVNTPS Y1, 32(CX)(DX*8)
+	VMOVNTPS Y2, 64(CX)(DX*8)
+	VMOVNTPS Y3, 96(CX)(DX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*8), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*8)
+	JMP      back11
+
+DATA table382<>+0(SB)/8, $0x3f9fa27450e3df10
+DATA table382<>+8(SB)/8, $0x3f9fa27450e3df10
+DATA table382<>+16(SB)/8, $0x3f9fa27450e3df10
+DATA table382<>+24(SB)/8, $0x3f9fa27450e3df10
+GLOBL table382<>(SB), RODATA|NOPTR, $32
+
+DATA table383<>+0(SB)/8, $0xbf8e0740357ffd27
+DATA table383<>+8(SB)/8, $0xbf8e0740357ffd27
+DATA table383<>+16(SB)/8, $0xbf8e0740357ffd27
+DATA table383<>+24(SB)/8, $0xbf8e0740357ffd27
+GLOBL table383<>(SB), RODATA|NOPTR, $32
+
+DATA table384<>+0(SB)/8, $0x3f92ec1205637d1c
+DATA table384<>+8(SB)/8, $0x3f92ec1205637d1c
+DATA table384<>+16(SB)/8, $0x3f92ec1205637d1c
+DATA table384<>+24(SB)/8, $0x3f92ec1205637d1c
+GLOBL table384<>(SB), RODATA|NOPTR, $32
+
+DATA table385<>+0(SB)/8, $0x3f7c66f0497c3c59
+DATA table385<>+8(SB)/8, $0x3f7c66f0497c3c59
+DATA table385<>+16(SB)/8, $0x3f7c66f0497c3c59
+DATA table385<>+24(SB)/8, $0x3f7c66f0497c3c59
+GLOBL table385<>(SB), RODATA|NOPTR, $32
+
+DATA table386<>+0(SB)/8, $0x3f88b7c853859104
+DATA table386<>+8(SB)/8, $0x3f88b7c853859104
+DATA table386<>+16(SB)/8, $0x3f88b7c853859104
+DATA table386<>+24(SB)/8, $0x3f88b7c853859104
+GLOBL table386<>(SB), RODATA|NOPTR, $32
+
+DATA table387<>+0(SB)/8, $0x3f8c7866b94ae205
+DATA table387<>+8(SB)/8, $0x3f8c7866b94ae205
+DATA table387<>+16(SB)/8, $0x3f8c7866b94ae205
+DATA table387<>+24(SB)/8, $0x3f8c7866b94ae205
+GLOBL table387<>(SB), RODATA|NOPTR, $32
+
+DATA table388<>+0(SB)/8, $0x3f91c646d9ffe924
+DATA table388<>+8(SB)/8, $0x3f91c646d9ffe924
+DATA table388<>+16(SB)/8, $0x3f91c646d9ffe924
+DATA table388<>+24(SB)/8, $0x3f91c646d9ffe924
+GLOBL table388<>(SB), RODATA|NOPTR, $32
+
+DATA table389<>+0(SB)/8, $0x3f96e8a7daa05de1
+DATA table389<>+8(SB)/8, $0x3f96e8a7daa05de1
+DATA table389<>+16(SB)/8, $0x3f96e8a7daa05de1
+DATA table389<>+24(SB)/8, $0x3f96e8a7daa05de1
+GLOBL table389<>(SB), RODATA|NOPTR, $32
+
+DATA table390<>+0(SB)/8, $0x3f9f1c725efcfd1f
+DATA table390<>+8(SB)/8, $0x3f9f1c725efcfd1f
+DATA table390<>+16(SB)/8, $0x3f9f1c725efcfd1f
+DATA table390<>+24(SB)/8, $0x3f9f1c725efcfd1f
+GLOBL table390<>(SB), RODATA|NOPTR, $32
+
+DATA table391<>+0(SB)/8, $0x3fa6db6db582561f
+DATA table391<>+8(SB)/8, $0x3fa6db6db582561f
+DATA table391<>+16(SB)/8, $0x3fa6db6db582561f
+DATA table391<>+24(SB)/8, $0x3fa6db6db582561f
+GLOBL table391<>(SB), RODATA|NOPTR, $32
+
+DATA table392<>+0(SB)/8, $0x3fb3333333348959
+DATA table392<>+8(SB)/8, $0x3fb3333333348959
+DATA table392<>+16(SB)/8, $0x3fb3333333348959
+DATA table392<>+24(SB)/8, $0x3fb3333333348959
+GLOBL table392<>(SB), RODATA|NOPTR, $32
+
+DATA table393<>+0(SB)/8, $0x3fc555555555550a
+DATA table393<>+8(SB)/8, $0x3fc555555555550a
+DATA table393<>+16(SB)/8, $0x3fc555555555550a
+DATA table393<>+24(SB)/8, $0x3fc555555555550a
+GLOBL table393<>(SB), RODATA|NOPTR, $32
+
+DATA table394<>+0(SB)/8, $0x3ff921fb54442d18
+DATA table394<>+8(SB)/8, $0x3ff921fb54442d18
+DATA table394<>+16(SB)/8, $0x3ff921fb54442d18
+DATA table394<>+24(SB)/8, $0x3ff921fb54442d18
+GLOBL table394<>(SB), RODATA|NOPTR, $32
+
+DATA table395<>+0(SB)/8, $0x3c91a62633145c07
+DATA table395<>+8(SB)/8, $0x3c91a62633145c07
+DATA table395<>+16(SB)/8, $0x3c91a62633145c07
+DATA table395<>+24(SB)/8, $0x3c91a62633145c07
+GLOBL table395<>(SB), RODATA|NOPTR, $32
+
+// func asinFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·asinFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table404<>+0(SB), Z0
+	VMOVUPS table403<>+0(SB), Z1
+	VMOVUPS table402<>+0(SB), Z2
+	VMOVUPS table401<>+0(SB), Z3
+	VMOVUPS table400<>+0(SB), Z4
+	VMOVUPS table399<>+0(SB), Z5
+	VMOVUPS table398<>+0(SB), Z6
+	VMOVUPS table397<>+0(SB), Z7
+	VMOVUPS table396<>+0(SB), Z8
+	VMOVUPS table137<>+0(SB), Z9
+	VMOVUPS table69<>+0(SB), Z10
+	VMOVUPS table409<>+0(SB), Z11
+	VMOVUPS table64<>+0(SB), Z12
+	VMOVUPS table138<>+0(SB), Z13
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z14
+	VMOVUPS     64(DX)(CX*8), Z15
+	VMOVUPS     128(DX)(CX*8), Z16
+	VMOVUPS     192(DX)(CX*8), Z17
+	VANDPS      Z12, Z14, Z18
+	VANDPS      Z12, Z15, Z19
+	VANDPS      Z12, Z16, Z20
+	VANDPS      Z12, Z17, Z21
+	VCMPPD      $0x12, Z13, Z18, K1
+	VCMPPD      $0x12, Z13, Z19, K2
+	VCMPPD      $0x12, Z13, Z20, K3
+	VCMPPD      $0x12, Z13, Z21, K4
+	VMULPD      Z14, Z14, Z22
+	VMULPD      Z15, Z15, Z23
+	VMULPD      Z16, Z16, Z24
+	VMULPD      Z17, Z17, Z25
+	VMOVUPS     Z9, Z26
+	VMOVUPS     Z18, Z27
+	VMOVUPS     Z19, Z28
+	VMOVUPS     Z20, Z29
+	VMOVUPS     Z21, Z30
+	VFMADD213PD Z13, Z26, Z27
+	VFMADD213PD Z13, Z26, Z28
+	VFMADD213PD Z13, Z26, Z29
+	VFMADD213PD Z13, Z26, Z30
+	VPBLENDMQ   Z22, Z27, K1, Z22
+	VPBLENDMQ   Z23, Z28, K2, Z23
+	VPBLENDMQ   Z24, Z29, K3, Z24
+	VPBLENDMQ   Z25, Z30, K4, Z25
+	VSQRTPD     Z22, Z26
+	VSQRTPD     Z23, Z27
+	VSQRTPD     Z24, Z28
+	VSQRTPD     Z25, Z29
+	VPBLENDMQ   Z18, Z26, K1, Z18
+	VPBLENDMQ   Z19, Z27, K2, Z19
+	VPBLENDMQ   Z20, Z28, K3, Z20
+	VPBLENDMQ   Z21, Z29, K4, Z21
+	VMOVUPS     Z8, Z26
+	VMOVUPS     Z7, Z27
+	VMOVUPS     Z26, Z28
+	VMOVUPS     Z26, Z29
+	VMOVUPS     Z26, Z30
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z6, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z5, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z4, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z3, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z2, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z1, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z0, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table405<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table406<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table407<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMULPD      Z22, Z18, Z22
+	VMULPD      Z23, Z19, Z23
+	VMULPD      Z24, Z20, Z24
+	VMULPD      Z25, Z21, Z25
+	VFMADD213PD Z18, Z22, Z28
+	VFMADD213PD Z19, Z23, Z29
+	VFMADD213PD Z20, Z24, Z30
+	VFMADD213PD Z21, Z25, Z26
+	VADDPD      Z28, Z28, Z18
+	VADDPD      Z29, Z29, Z19
+	VADDPD      Z30, Z30, Z20
+	VADDPD      Z26, Z26, Z21
+	VSUBPD      Z11, Z18, Z18
+	VSUBPD      Z11, Z19, Z19
+	VSUBPD      Z11, Z20, Z20
+	VSUBPD      Z11, Z21, Z21
+	VMOVUPS     table408<>+0(SB), Z22
+	VSUBPD      Z18, Z22, Z18
+	VSUBPD      Z19, Z22, Z19
+	VSUBPD      Z20, Z22, Z20
+	VSUBPD      Z21, Z22, Z21
+	VPBLENDMQ   Z28, Z18, K1, Z18
+	VPBLENDMQ   Z29, Z19, K2, Z19
+	VPBLENDMQ   Z30, Z20, K3, Z20
+	VPBLENDMQ   Z26, Z21, K4, Z21
+	VANDPS      Z10, Z14, Z14
+	VANDPS      Z10, Z15, Z15
+	VANDPS      Z10, Z16, Z16
+	VANDPS      Z10, Z17, Z17
+	VORPS       Z14, Z18, Z14
+	VORPS       Z15, Z19, Z15
+	VORPS       Z16, Z20, Z16
+	VORPS       Z17, Z21, Z17
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z14
+	VANDPS      Z12, Z14, Z15
+	VCMPPD      $0x12, Z13, Z15, K1
+	VMULPD      Z14, Z14, Z16
+	VMOVUPS     Z9, Z17
+	VMOVUPS     Z15, Z18
+	VFMADD213PD Z13, Z17, Z18
+	VPBLENDMQ   Z16, Z18, K1, Z16
+	VSQRTPD     Z16, Z17
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	VMOVUPS     Z8, Z17
+	VFMADD213PD Z7, Z16, Z17
+	VFMADD213PD Z6, Z16, Z17
+	VFMADD213PD Z5, Z16, Z17
+	VFMADD213PD Z4, Z16, Z17
+	VFMADD213PD Z3, Z16, Z17
+	VFMADD213PD Z2, Z16, Z17
+	VFMADD213PD Z1, Z16, Z17
+	VFMADD213PD Z0, Z16, Z17
+	VFMADD213PD table405<>+0(SB), Z16, Z17
+	VFMADD213PD table406<>+0(SB), Z16, Z17
+	VFMADD213PD table407<>+0(SB), Z16, Z17
+	VMULPD      Z16, Z15, Z16
+	VFMADD213PD Z15, Z16, Z17
+	VADDPD      Z17, Z17, Z15
+	VSUBPD      Z11, Z15, Z15
+	VMOVUPS     table408<>+0(SB), Z16
+	VSUBPD      Z15, Z16, Z15
+	VPBLENDMQ   Z17, Z15, K1, Z15
+	VANDPS      Z10, Z14, Z14
+	VORPS       Z14, Z15, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z14, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z14, (AX)(CX*8)
+	VMOVNTPS Z15, 64(AX)(CX*8)
+	VMOVNTPS Z16, 128(AX)(CX*8)
+	VMOVNTPS Z17, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z14, (AX)(CX*8)
+	JMP      back11
+
+DATA table396<>+0(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+8(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+16(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+24(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+32(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+40(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+48(SB)/8, $0x3f9fa27450e3df10
+DATA table396<>+56(SB)/8, $0x3f9fa27450e3df10
+GLOBL table396<>(SB), RODATA|NOPTR, $64
+
+DATA table397<>+0(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+8(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+16(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+24(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+32(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+40(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+48(SB)/8, $0xbf8e0740357ffd27
+DATA table397<>+56(SB)/8, $0xbf8e0740357ffd27
+GLOBL table397<>(SB), RODATA|NOPTR, $64
+
+DATA table398<>+0(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+8(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+16(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+24(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+32(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+40(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+48(SB)/8, $0x3f92ec1205637d1c
+DATA table398<>+56(SB)/8, $0x3f92ec1205637d1c
+GLOBL table398<>(SB), RODATA|NOPTR, $64
+
+DATA table399<>+0(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+8(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+16(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+24(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+32(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+40(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+48(SB)/8, $0x3f7c66f0497c3c59
+DATA table399<>+56(SB)/8, $0x3f7c66f0497c3c59
+GLOBL table399<>(SB), RODATA|NOPTR, $64
+
+DATA table400<>+0(SB)/8, $0x3f88b7c853859104
+DATA table400<>+8(SB)/8, $0x3f88b7c853859104
+DATA table400<>+16(SB)/8, $0x3f88b7c853859104
+DATA table400<>+24(SB)/8, $0x3f88b7c853859104
+DATA table400<>+32(SB)/8, $0x3f88b7c853859104
+DATA table400<>+40(SB)/8, $0x3f88b7c853859104
+DATA table400<>+48(SB)/8, $0x3f88b7c853859104
+DATA table400<>+56(SB)/8, $0x3f88b7c853859104
+GLOBL table400<>(SB), RODATA|NOPTR, $64
+
+DATA table401<>+0(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+8(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+16(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+24(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+32(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+40(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+48(SB)/8, $0x3f8c7866b94ae205
+DATA table401<>+56(SB)/8, $0x3f8c7866b94ae205
+GLOBL table401<>(SB), RODATA|NOPTR, $64
+
+DATA table402<>+0(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+8(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+16(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+24(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+32(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+40(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+48(SB)/8, $0x3f91c646d9ffe924
+DATA table402<>+56(SB)/8, $0x3f91c646d9ffe924
+GLOBL table402<>(SB), RODATA|NOPTR, $64
+
+DATA table403<>+0(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+8(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+16(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+24(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+32(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+40(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+48(SB)/8, $0x3f96e8a7daa05de1
+DATA table403<>+56(SB)/8, $0x3f96e8a7daa05de1
+GLOBL table403<>(SB), RODATA|NOPTR, $64
+
+DATA table404<>+0(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+8(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+16(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+24(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+32(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+40(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+48(SB)/8, $0x3f9f1c725efcfd1f
+DATA table404<>+56(SB)/8, $0x3f9f1c725efcfd1f
+GLOBL table404<>(SB), RODATA|NOPTR, $64
+
+DATA table405<>+0(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+8(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+16(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+24(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+32(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+40(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+48(SB)/8, $0x3fa6db6db582561f
+DATA table405<>+56(SB)/8, $0x3fa6db6db582561f
+GLOBL table405<>(SB), RODATA|NOPTR, $64
+
+DATA table406<>+0(SB)/8, $0x3fb3333333348959
+DATA table406<>+8(SB)/8, $0x3fb3333333348959
+DATA table406<>+16(SB)/8, $0x3fb3333333348959
+DATA table406<>+24(SB)/8, $0x3fb3333333348959
+DATA table406<>+32(SB)/8, $0x3fb3333333348959
+DATA table406<>+40(SB)/8, $0x3fb3333333348959
+DATA table406<>+48(SB)/8, $0x3fb3333333348959
+DATA table406<>+56(SB)/8, $0x3fb3333333348959
+GLOBL table406<>(SB), RODATA|NOPTR, $64
+
+DATA table407<>+0(SB)/8, $0x3fc555555555550a
+DATA table407<>+8(SB)/8, $0x3fc555555555550a
+DATA table407<>+16(SB)/8, $0x3fc555555555550a
+DATA table407<>+24(SB)/8, $0x3fc555555555550a
+DATA table407<>+32(SB)/8, $0x3fc555555555550a
+DATA table407<>+40(SB)/8, $0x3fc555555555550a
+DATA table407<>+48(SB)/8, $0x3fc555555555550a
+DATA table407<>+56(SB)/8, $0x3fc555555555550a
+GLOBL table407<>(SB), RODATA|NOPTR, $64
+
+DATA table408<>+0(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+8(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+16(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+24(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+32(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+40(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+48(SB)/8, $0x3ff921fb54442d18
+DATA table408<>+56(SB)/8, $0x3ff921fb54442d18
+GLOBL table408<>(SB), RODATA|NOPTR, $64
+
+DATA table409<>+0(SB)/8, $0x3c91a62633145c07
+DATA table409<>+8(SB)/8, $0x3c91a62633145c07
+DATA table409<>+16(SB)/8, $0x3c91a62633145c07
+DATA table409<>+24(SB)/8, $0x3c91a62633145c07
+DATA table409<>+32(SB)/8, $0x3c91a62633145c07
+DATA table409<>+40(SB)/8, $0x3c91a62633145c07
+DATA table409<>+48(SB)/8, $0x3c91a62633145c07
+DATA table409<>+56(SB)/8, $0x3c91a62633145c07
+GLOBL table409<>(SB), RODATA|NOPTR, $64
+
+// func asinFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·asinFloat32AVX2(SB), $224-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*4)
+	PREFETCHT0  1600(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VMOVUPS     32(BX)(DX*4), Y1
+	VMOVUPS     64(BX)(DX*4), Y2
+	VMOVUPS     96(BX)(DX*4), Y3
+	VANDPS      table70<>+0(SB), Y0, Y4
+	VANDPS      table70<>+0(SB), Y1, Y5
+	VANDPS      table70<>+0(SB), Y2, Y6
+	VANDPS      table70<>+0(SB), Y3, Y7
+	VCMPPS      $0x12, table44<>+0(SB), Y4, Y8
+	VCMPPS      $0x12, table44<>+0(SB), Y5, Y9
+	VCMPPS      $0x12, table44<>+0(SB), Y6, Y10
+	VCMPPS      $0x12, table44<>+0(SB), Y7, Y11
+	VMULPS      Y0, Y0, Y12
+	VMOVUPS     Y0, (AX)
+	VMULPS      Y1, Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VMULPS      Y2, Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VMULPS      Y3, Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     table164<>+0(SB), Y3
+	VMOVUPS     Y4, Y13
+	VMOVUPS     Y5, Y14
+	VMOVUPS     Y6, Y15
+	VMOVUPS     Y6, 128(AX)
+	VMOVUPS     Y7, Y6
+	VFMADD213PS table44<>+0(SB), Y3, Y13
+	VFMADD213PS table44<>+0(SB), Y3, Y14
+	VFMADD213PS table44<>+0(SB), Y3, Y15
+	VFMADD213PS table44<>+0(SB), Y3, Y6
+	VBLENDVPS   Y8, Y12, Y13, Y3
+	VBLENDVPS   Y9, Y0, Y14, Y0
+	VBLENDVPS   Y10, Y1, Y15, Y1
+	VBLENDVPS   Y11, Y2, Y6, Y2
+	VSQRTPS     Y3, Y6
+	VSQRTPS     Y0, Y12
+	VSQRTPS     Y1, Y13
+	VSQRTPS     Y2, Y14
+	VBLENDVPS   Y8, Y4, Y6, Y4
+	VBLENDVPS   Y9, Y5, Y12, Y5
+	VMOVUPS     128(AX), Y6
+	VBLENDVPS   Y10, Y6, Y13, Y6
+	VBLENDVPS   Y11, Y7, Y14, Y7
+	VMOVUPS     Y11, 160(AX)
+	VMOVUPS     table410<>+0(SB), Y11
+	VMOVUPS     table411<>+0(SB), Y12
+	VMOVUPS     Y11, Y13
+	VMOVUPS     Y11, Y14
+	VMOVUPS     Y11, Y15
+	VFMADD213PS Y12, Y3, Y13
+	VFMADD213PS Y12, Y0, Y14
+	VFMADD213PS Y12, Y1, Y15
+	VFMADD213PS Y12, Y2, Y11
+	VMOVUPS     table412<>+0(SB), Y12
+	VFMADD213PS Y12, Y3, Y13
+	VFMADD213PS Y12, Y0, Y14
+	VFMADD213PS Y12, Y1, Y15
+	VFMADD213PS Y12, Y2, Y11
+	VMOVUPS     table413<>+0(SB), Y12
+	VFMADD213PS Y12, Y3, Y13
+	VFMADD213PS Y12, Y0, Y14
+	VFMADD213PS Y12, Y1, Y15
+	VFMADD213PS Y12, Y2, Y11
+	VMOVUPS     table414<>+0(SB), Y12
+	VFMADD213PS Y12, Y3, Y13
+	VFMADD213PS Y12, Y0, Y14
+	VFMADD213PS Y12, Y1, Y15
+	VFMADD213PS Y12, Y2, Y11
+	VMULPS      Y3, Y4, Y3
+	VMULPS      Y0, Y5, Y0
+	VMULPS      Y1, Y6, Y1
+	VMULPS      Y2, Y7, Y2
+	VFMADD213PS Y4, Y3, Y13
+	VFMADD213PS Y5, Y0, Y14
+	VFMADD213PS Y6, Y1, Y15
+	VFMADD213PS Y7, Y2, Y11
+	VADDPS      Y13, Y13, Y0
+	VADDPS      Y14, Y14, Y1
+	VADDPS      Y15, Y15, Y2
+	VADDPS      Y11, Y11, Y3
+	VSUBPS      table416<>+0(SB), Y0, Y0
+	VSUBPS      table416<>+0(SB), Y1, Y1
+	VSUBPS      table416<>+0(SB), Y2, Y2
+	VSUBPS      table416<>+0(SB), Y3, Y3
+	VMOVUPS     table415<>+0(SB), Y4
+	VSUBPS      Y0, Y4, Y0
+	VSUBPS      Y1, Y4, Y1
+	VSUBPS      Y2, Y4, Y2
+	VSUBPS      Y3, Y4, Y3
+	VBLENDVPS   Y8, Y13, Y0, Y0
+	VBLENDVPS   Y9, Y14, Y1, Y1
+	VBLENDVPS   Y10, Y15, Y2, Y2
+	VMOVUPS     160(AX), Y4
+	VBLENDVPS   Y4, Y11, Y3, Y3
+	VMOVUPS     (AX), Y4
+	VANDPS      table75<>+0(SB), Y4, Y4
+	VMOVUPS     32(AX), Y5
+	VANDPS      table75<>+0(SB), Y5, Y5
+	VMOVUPS     64(AX), Y6
+	VANDPS      table75<>+0(SB), Y6, Y6
+	VMOVUPS     96(AX), Y7
+	VANDPS      table75<>+0(SB), Y7, Y7
+	VORPS       Y4, Y0, Y0
+	VORPS       Y5, Y1, Y1
+	VORPS       Y6, Y2, Y2
+	VORPS       Y7, Y3, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS Y1, 32(CX)(DX*4)
+	VMOVUPS Y2, 64(CX)(DX*4)
+	VMOVUPS Y3, 96(CX)(DX*4)
+
+back6:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VCMPPS      $0x12, table44<>+0(SB), Y1, Y2
+	VMULPS      Y0, Y0, Y3
+	VMOVUPS     table164<>+0(SB), Y4
+	VMOVUPS     Y1, Y5
+	VFMADD213PS table44<>+0(SB), Y4, Y5
+	VBLENDVPS   Y2, Y3, Y5, Y3
+	VSQRTPS     Y3, Y4
+	VBLENDVPS   Y2, Y1, Y4, Y1
+	VMOVUPS     table410<>+0(SB), Y4
+	VFMADD213PS table411<>+0(SB), Y3, Y4
+	VFMADD213PS table412<>+0(SB), Y3, Y4
+	VFMADD213PS table413<>+0(SB), Y3, Y4
+	VFMADD213PS table414<>+0(SB), Y3, Y4
+	VMULPS      Y3, Y1, Y3
+	VFMADD213PS Y1, Y3, Y4
+	VADDPS      Y4, Y4, Y1
+	VSUBPS      table416<>+0(SB), Y1, Y1
+	VMOVUPS     table415<>+0(SB), Y3
+	VSUBPS      Y1, Y3, Y1
+	VBLENDVPS   Y2, Y4, Y1, Y1
+	VANDPS      table75<>+0(SB), Y0, Y0
+	VORPS       Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*4)
+
+back11:
+	ADDQ $+8, DX
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (CX)(DX*4)
+	VMOVNTPS Y1, 32(CX)(DX*4)
+	VMOVNTPS Y2, 64(CX)(DX*4)
+	VMOVNTPS Y3, 96(CX)(DX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*4), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*4)
+	JMP      back11
+
+DATA table410<>+0(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table410<>+8(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table410<>+16(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table410<>+24(SB)/8, $0x3d29fdcf3d29fdcf
+GLOBL table410<>(SB), RODATA|NOPTR, $32
+
+DATA table411<>+0(SB)/8, $0x3cc99af63cc99af6
+DATA table411<>+8(SB)/8, $0x3cc99af63cc99af6
+DATA table411<>+16(SB)/8, $0x3cc99af63cc99af6
+DATA table411<>+24(SB)/8, $0x3cc99af63cc99af6
+GLOBL table411<>(SB), RODATA|NOPTR, $32
+
+DATA table412<>+0(SB)/8, $0x3d39d8453d39d845
+DATA table412<>+8(SB)/8, $0x3d39d8453d39d845
+DATA table412<>+16(SB)/8, $0x3d39d8453d39d845
+DATA table412<>+24(SB)/8, $0x3d39d8453d39d845
+GLOBL table412<>(SB), RODATA|NOPTR, $32
+
+DATA table413<>+0(SB)/8, $0x3d9985b83d9985b8
+DATA table413<>+8(SB)/8, $0x3d9985b83d9985b8
+DATA table413<>+16(SB)/8, $0x3d9985b83d9985b8
+DATA table413<>+24(SB)/8, $0x3d9985b83d9985b8
+GLOBL table413<>(SB), RODATA|NOPTR, $32
+
+DATA table414<>+0(SB)/8, $0x3e2aaad23e2aaad2
+DATA table414<>+8(SB)/8, $0x3e2aaad23e2aaad2
+DATA table414<>+16(SB)/8, $0x3e2aaad23e2aaad2
+DATA table414<>+24(SB)/8, $0x3e2aaad23e2aaad2
+GLOBL table414<>(SB), RODATA|NOPTR, $32
+
+DATA table415<>+0(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table415<>+8(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table415<>+16(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table415<>+24(SB)/8, $0x3fc90fdb3fc90fdb
+GLOBL table415<>(SB), RODATA|NOPTR, $32
+
+DATA table416<>+0(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table416<>+8(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table416<>+16(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table416<>+24(SB)/8, $0xb33bbd2eb33bbd2e
+GLOBL table416<>(SB), RODATA|NOPTR, $32
+
+// func asinFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·asinFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table422<>+0(SB), Z0
+	VMOVUPS table421<>+0(SB), Z1
+	VMOVUPS table420<>+0(SB), Z2
+	VMOVUPS table419<>+0(SB), Z3
+	VMOVUPS table418<>+0(SB), Z4
+	VMOVUPS table417<>+0(SB), Z5
+	VMOVUPS table177<>+0(SB), Z6
+	VMOVUPS table81<>+0(SB), Z7
+	VMOVUPS table423<>+0(SB), Z8
+	VMOVUPS table76<>+0(SB), Z9
+	VMOVUPS table56<>+0(SB), Z10
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z11
+	VMOVUPS     64(DX)(CX*4), Z12
+	VMOVUPS     128(DX)(CX*4), Z13
+	VMOVUPS     192(DX)(CX*4), Z14
+	VANDPS      Z9, Z11, Z15
+	VANDPS      Z9, Z12, Z16
+	VANDPS      Z9, Z13, Z17
+	VANDPS      Z9, Z14, Z18
+	VCMPPS      $0x12, Z10, Z15, K1
+	VCMPPS      $0x12, Z10, Z16, K2
+	VCMPPS      $0x12, Z10, Z17, K3
+	VCMPPS      $0x12, Z10, Z18, K4
+	VMULPS      Z11, Z11, Z19
+	VMULPS      Z12, Z12, Z20
+	VMULPS      Z13, Z13, Z21
+	VMULPS      Z14, Z14, Z22
+	VMOVUPS     Z6, Z23
+	VMOVUPS     Z15, Z24
+	VMOVUPS     Z16, Z25
+	VMOVUPS     Z17, Z26
+	VMOVUPS     Z18, Z27
+	VFMADD213PS Z10, Z23, Z24
+	VFMADD213PS Z10, Z23, Z25
+	VFMADD213PS Z10, Z23, Z26
+	VFMADD213PS Z10, Z23, Z27
+	VPBLENDMD   Z19, Z24, K1, Z19
+	VPBLENDMD   Z20, Z25, K2, Z20
+	VPBLENDMD   Z21, Z26, K3, Z21
+	VPBLENDMD   Z22, Z27, K4, Z22
+	VSQRTPS     Z19, Z23
+	VSQRTPS     Z20, Z24
+	VSQRTPS     Z21, Z25
+	VSQRTPS     Z22, Z26
+	VPBLENDMD   Z15, Z23, K1, Z15
+	VPBLENDMD   Z16, Z24, K2, Z16
+	VPBLENDMD   Z17, Z25, K3, Z17
+	VPBLENDMD   Z18, Z26, K4, Z18
+	VMOVUPS     Z5, Z23
+	VMOVUPS     Z4, Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VMOVUPS     Z23, Z27
+	VFMADD213PS Z24, Z19, Z25
+	VFMADD213PS Z24, Z20, Z26
+	VFMADD213PS Z24, Z21, Z27
+	VFMADD213PS Z24, Z22, Z23
+	VMOVUPS     Z3, Z24
+	VFMADD213PS Z24, Z19, Z25
+	VFMADD213PS Z24, Z20, Z26
+	VFMADD213PS Z24, Z21, Z27
+	VFMADD213PS Z24, Z22, Z23
+	VMOVUPS     Z2, Z24
+	VFMADD213PS Z24, Z19, Z25
+	VFMADD213PS Z24, Z20, Z26
+	VFMADD213PS Z24, Z21, Z27
+	VFMADD213PS Z24, Z22, Z23
+	VMOVUPS     Z1, Z24
+	VFMADD213PS Z24, Z19, Z25
+	VFMADD213PS Z24, Z20, Z26
+	VFMADD213PS Z24, Z21, Z27
+	VFMADD213PS Z24, Z22, Z23
+	VMULPS      Z19, Z15, Z19
+	VMULPS      Z20, Z16, Z20
+	VMULPS      Z21, Z17, Z21
+	VMULPS      Z22, Z18, Z22
+	VFMADD213PS Z15, Z19, Z25
+	VFMADD213PS Z16, Z20, Z26
+	VFMADD213PS Z17, Z21, Z27
+	VFMADD213PS Z18, Z22, Z23
+	VADDPS      Z25, Z25, Z15
+	VADDPS      Z26, Z26, Z16
+	VADDPS      Z27, Z27, Z17
+	VADDPS      Z23, Z23, Z18
+	VSUBPS      Z8, Z15, Z15
+	VSUBPS      Z8, Z16, Z16
+	VSUBPS      Z8, Z17, Z17
+	VSUBPS      Z8, Z18, Z18
+	VMOVUPS     Z0, Z19
+	VSUBPS      Z15, Z19, Z15
+	VSUBPS      Z16, Z19, Z16
+	VSUBPS      Z17, Z19, Z17
+	VSUBPS      Z18, Z19, Z18
+	VPBLENDMD   Z25, Z15, K1, Z15
+	VPBLENDMD   Z26, Z16, K2, Z16
+	VPBLENDMD   Z27, Z17, K3, Z17
+	VPBLENDMD   Z23, Z18, K4, Z18
+	VANDPS      Z7, Z11, Z11
+	VANDPS      Z7, Z12, Z12
+	VANDPS      Z7, Z13, Z13
+	VANDPS      Z7, Z14, Z14
+	VORPS       Z11, Z15, Z11
+	VORPS       Z12, Z16, Z12
+	VORPS       Z13, Z17, Z13
+	VORPS       Z14, Z18, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z11
+	VANDPS      Z9, Z11, Z12
+	VCMPPS      $0x12, Z10, Z12, K1
+	VMULPS      Z11, Z11, Z13
+	VMOVUPS     Z6, Z14
+	VMOVUPS     Z12, Z15
+	VFMADD213PS Z10, Z14, Z15
+	VPBLENDMD   Z13, Z15, K1, Z13
+	VSQRTPS     Z13, Z14
+	VPBLENDMD   Z12, Z14, K1, Z12
+	VMOVUPS     Z5, Z14
+	VFMADD213PS Z4, Z13, Z14
+	VFMADD213PS Z3, Z13, Z14
+	VFMADD213PS Z2, Z13, Z14
+	VFMADD213PS Z1, Z13, Z14
+	VMULPS      Z13, Z12, Z13
+	VFMADD213PS Z12, Z13, Z14
+	VADDPS      Z14, Z14, Z12
+	VSUBPS      Z8, Z12, Z12
+	VMOVUPS     Z0, Z13
+	VSUBPS      Z12, Z13, Z12
+	VPBLENDMD   Z14, Z12, K1, Z12
+	VANDPS      Z7, Z11, Z11
+	VORPS       Z11, Z12, Z11
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z11, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z11, (AX)(CX*4)
+	VMOVNTPS Z12, 64(AX)(CX*4)
+	VMOVNTPS Z13, 128(AX)(CX*4)
+	VMOVNTPS Z14, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z11, (AX)(CX*4)
+	JMP      back11
+
+DATA table417<>+0(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+8(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+16(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+24(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+32(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+40(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+48(SB)/8, $0x3d29fdcf3d29fdcf
+DATA table417<>+56(SB)/8, $0x3d29fdcf3d29fdcf
+GLOBL table417<>(SB), RODATA|NOPTR, $64
+
+DATA table418<>+0(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+8(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+16(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+24(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+32(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+40(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+48(SB)/8, $0x3cc99af63cc99af6
+DATA table418<>+56(SB)/8, $0x3cc99af63cc99af6
+GLOBL table418<>(SB), RODATA|NOPTR, $64
+
+DATA table419<>+0(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+8(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+16(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+24(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+32(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+40(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+48(SB)/8, $0x3d39d8453d39d845
+DATA table419<>+56(SB)/8, $0x3d39d8453d39d845
+GLOBL table419<>(SB), RODATA|NOPTR, $64
+
+DATA table420<>+0(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+8(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+16(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+24(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+32(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+40(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+48(SB)/8, $0x3d9985b83d9985b8
+DATA table420<>+56(SB)/8, $0x3d9985b83d9985b8
+GLOBL table420<>(SB), RODATA|NOPTR, $64
+
+DATA table421<>+0(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+8(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+16(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+24(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+32(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+40(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+48(SB)/8, $0x3e2aaad23e2aaad2
+DATA table421<>+56(SB)/8, $0x3e2aaad23e2aaad2
+GLOBL table421<>(SB), RODATA|NOPTR, $64
+
+DATA table422<>+0(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+8(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+16(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+24(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+32(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+40(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+48(SB)/8, $0x3fc90fdb3fc90fdb
+DATA table422<>+56(SB)/8, $0x3fc90fdb3fc90fdb
+GLOBL table422<>(SB), RODATA|NOPTR, $64
+
+DATA table423<>+0(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+8(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+16(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+24(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+32(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+40(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+48(SB)/8, $0xb33bbd2eb33bbd2e
+DATA table423<>+56(SB)/8, $0xb33bbd2eb33bbd2e
+GLOBL table423<>(SB), RODATA|NOPTR, $64
+
+// func acosFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·acosFloat64AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 12(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VMOVUPS     32(DX)(CX*8), Y1
+	VMOVUPS     64(DX)(CX*8), Y2
+	VANDPS      table58<>+0(SB), Y0, Y3
+	VANDPS      table58<>+0(SB), Y1, Y4
+	VANDPS      table58<>+0(SB), Y2, Y5
+	VCMPPD      $0x12, table111<>+0(SB), Y3, Y6
+	VCMPPD      $0x12, table111<>+0(SB), Y4, Y7
+	VCMPPD      $0x12, table111<>+0(SB), Y5, Y8
+	VMULPD      Y0, Y0, Y9
+	VMULPD      Y1, Y1, Y10
+	VMULPD      Y2, Y2, Y11
+	VMOVUPS     table110<>+0(SB), Y12
+	VMOVUPS     Y3, Y13
+	VMOVUPS     Y4, Y14
+	VMOVUPS     Y5, Y15
+	VFMADD213PD table111<>+0(SB), Y12, Y13
+	VFMADD213PD table111<>+0(SB), Y12, Y14
+	VFMADD213PD table111<>+0(SB), Y12, Y15
+	VBLENDVPD   Y6, Y9, Y13, Y9
+	VBLENDVPD   Y7, Y10, Y14, Y10
+	VBLENDVPD   Y8, Y11, Y15, Y11
+	VSQRTPD     Y9, Y12
+	VSQRTPD     Y10, Y13
+	VSQRTPD     Y11, Y14
+	VBLENDVPD   Y6, Y3, Y12, Y3
+	VBLENDVPD   Y7, Y4, Y13, Y4
+	VBLENDVPD   Y8, Y5, Y14, Y5
+	VMOVUPS     table382<>+0(SB), Y12
+	VMOVUPS     table383<>+0(SB), Y13
+	VMOVUPS     Y12, Y14
+	VMOVUPS     Y12, Y15
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table384<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table385<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table386<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table387<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table388<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table389<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table390<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table391<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table392<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table393<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMULPD      Y9, Y3, Y9
+	VMULPD      Y10, Y4, Y10
+	VMULPD      Y11, Y5, Y11
+	VFMADD213PD Y3, Y9, Y14
+	VFMADD213PD Y4, Y10, Y15
+	VFMADD213PD Y5, Y11, Y12
+	VADDPD      Y14, Y14, Y3
+	VADDPD      Y15, Y15, Y4
+	VADDPD      Y12, Y12, Y5
+	VANDPS      table63<>+0(SB), Y0, Y9
+	VANDPS      table63<>+0(SB), Y1, Y10
+	VANDPS      table63<>+0(SB), Y2, Y11
+	VORPS       Y9, Y14, Y9
+	VORPS       Y10, Y15, Y10
+	VORPS       Y11, Y12, Y11
+	VSUBPD      table395<>+0(SB), Y9, Y9
+	VSUBPD      table395<>+0(SB), Y10, Y10
+	VSUBPD      table395<>+0(SB), Y11, Y11
+	VMOVUPS     table394<>+0(SB), Y12
+	VSUBPD      Y9, Y12, Y9
+	VSUBPD      Y10, Y12, Y10
+	VSUBPD      Y11, Y12, Y11
+	VCMPPD      $0x11, table85<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table85<>+0(SB), Y2, Y2
+	VSUBPD      table425<>+0(SB), Y3, Y12
+	VSUBPD      table425<>+0(SB), Y4, Y13
+	VSUBPD      table425<>+0(SB), Y5, Y14
+	VMOVUPS     table424<>+0(SB), Y15
+	VSUBPD      Y12, Y15, Y12
+	VSUBPD      Y13, Y15, Y13
+	VSUBPD      Y14, Y15, Y14
+	VBLENDVPD   Y0, Y12, Y3, Y0
+	VBLENDVPD   Y1, Y13, Y4, Y1
+	VBLENDVPD   Y2, Y14, Y5, Y2
+	VBLENDVPD   Y6, Y9, Y0, Y0
+	VBLENDVPD   Y7, Y10, Y1, Y1
+	VBLENDVPD   Y8, Y11, Y2, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
+	VMOVUPS Y2, 64(AX)(CX*8)
+
+back6:
+	ADDQ $+12, CX
+	LEAQ 12(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y0
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VCMPPD      $0x12, table111<>+0(SB), Y1, Y2
+	VMULPD      Y0, Y0, Y3
+	VMOVUPS     table110<>+0(SB), Y4
+	VMOVUPS     Y1, Y5
+	VFMADD213PD table111<>+0(SB), Y4, Y5
+	VBLENDVPD   Y2, Y3, Y5, Y3
+	VSQRTPD     Y3, Y4
+	VBLENDVPD   Y2, Y1, Y4, Y1
+	VMOVUPS     table382<>+0(SB), Y4
+	VFMADD213PD table383<>+0(SB), Y3, Y4
+	VFMADD213PD table384<>+0(SB), Y3, Y4
+	VFMADD213PD table385<>+0(SB), Y3, Y4
+	VFMADD213PD table386<>+0(SB), Y3, Y4
+	VFMADD213PD table387<>+0(SB), Y3, Y4
+	VFMADD213PD table388<>+0(SB), Y3, Y4
+	VFMADD213PD table389<>+0(SB), Y3, Y4
+	VFMADD213PD table390<>+0(SB), Y3, Y4
+	VFMADD213PD table391<>+0(SB), Y3, Y4
+	VFMADD213PD table392<>+0(SB), Y3, Y4
+	VFMADD213PD table393<>+0(SB), Y3, Y4
+	VMULPD      Y3, Y1, Y3
+	VFMADD213PD Y1, Y3, Y4
+	VADDPD      Y4, Y4, Y1
+	VANDPS      table63<>+0(SB), Y0, Y3
+	VORPS       Y3, Y4, Y3
+	VSUBPD      table395<>+0(SB), Y3, Y3
+	VMOVUPS     table394<>+0(SB), Y4
+	VSUBPD      Y3, Y4, Y3
+	VCMPPD      $0x11, table85<>+0(SB), Y0, Y0
+	VSUBPD      table425<>+0(SB), Y1, Y4
+	VMOVUPS     table424<>+0(SB), Y5
+	VSUBPD      Y4, Y5, Y4
+	VBLENDVPD   Y0, Y4, Y1, Y0
+	VBLENDVPD   Y2, Y3, Y0, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
+	VMOVNTPS Y2, 64(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*8)
+	JMP      back11
+
+DATA table424<>+0(SB)/8, $0x400921fb54442d18
+DATA table424<>+8(SB)/8, $0x400921fb54442d18
+DATA table424<>+16(SB)/8, $0x400921fb54442d18
+DATA table424<>+24(SB)/8, $0x400921fb54442d18
+GLOBL table424<>(SB), RODATA|NOPTR, $32
+
+DATA table425<>+0(SB)/8, $0x3ca1a62633145c07
+DATA table425<>+8(SB)/8, $0x3ca1a62633145c07
+DATA table425<>+16(SB)/8, $0x3ca1a62633145c07
+DATA table425<>+24(SB)/8, $0x3ca1a62633145c07
+GLOBL table425<>(SB), RODATA|NOPTR, $32
+
+// func acosFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·acosFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table406<>+0(SB), Z0
+	VMOVUPS table405<>+0(SB), Z1
+	VMOVUPS table404<>+0(SB), Z2
+	VMOVUPS table403<>+0(SB), Z3
+	VMOVUPS table402<>+0(SB), Z4
+	VMOVUPS table401<>+0(SB), Z5
+	VMOVUPS table400<>+0(SB), Z6
+	VMOVUPS table399<>+0(SB), Z7
+	VMOVUPS table398<>+0(SB), Z8
+	VMOVUPS table397<>+0(SB), Z9
+	VMOVUPS table396<>+0(SB), Z10
+	VMOVUPS table137<>+0(SB), Z11
+	VMOVUPS table427<>+0(SB), Z12
+	VMOVUPS table89<>+0(SB), Z13
+	VMOVUPS table409<>+0(SB), Z14
+	VMOVUPS table69<>+0(SB), Z15
+	VMOVUPS table64<>+0(SB), Z16
+	VMOVUPS table138<>+0(SB), Z17
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    24(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z18
+	VMOVUPS     64(DX)(CX*8), Z19
+	VMOVUPS     128(DX)(CX*8), Z20
+	VANDPS      Z16, Z18, Z21
+	VANDPS      Z16, Z19, Z22
+	VANDPS      Z16, Z20, Z23
+	VCMPPD      $0x12, Z17, Z21, K1
+	VCMPPD      $0x12, Z17, Z22, K2
+	VCMPPD      $0x12, Z17, Z23, K3
+	VMULPD      Z18, Z18, Z24
+	VMULPD      Z19, Z19, Z25
+	VMULPD      Z20, Z20, Z26
+	VMOVUPS     Z11, Z27
+	VMOVUPS     Z21, Z28
+	VMOVUPS     Z22, Z29
+	VMOVUPS     Z23, Z30
+	VFMADD213PD Z17, Z27, Z28
+	VFMADD213PD Z17, Z27, Z29
+	VFMADD213PD Z17, Z27, Z30
+	VPBLENDMQ   Z24, Z28, K1, Z24
+	VPBLENDMQ   Z25, Z29, K2, Z25
+	VPBLENDMQ   Z26, Z30, K3, Z26
+	VSQRTPD     Z24, Z27
+	VSQRTPD     Z25, Z28
+	VSQRTPD     Z26, Z29
+	VPBLENDMQ   Z21, Z27, K1, Z21
+	VPBLENDMQ   Z22, Z28, K2, Z22
+	VPBLENDMQ   Z23, Z29, K3, Z23
+	VMOVUPS     Z10, Z27
+	VMOVUPS     Z9, Z28
+	VMOVUPS     Z27, Z29
+	VMOVUPS     Z27, Z30
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z8, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z7, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z6, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z5, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z4, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z3, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z2, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z1, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     Z0, Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMOVUPS     table407<>+0(SB), Z28
+	VFMADD213PD Z28, Z24, Z29
+	VFMADD213PD Z28, Z25, Z30
+	VFMADD213PD Z28, Z26, Z27
+	VMULPD      Z24, Z21, Z24
+	VMULPD      Z25, Z22, Z25
+	VMULPD      Z26, Z23, Z26
+	VFMADD213PD Z21, Z24, Z29
+	VFMADD213PD Z22, Z25, Z30
+	VFMADD213PD Z23, Z26, Z27
+	VADDPD      Z29, Z29, Z21
+	VADDPD      Z30, Z30, Z22
+	VADDPD      Z27, Z27, Z23
+	VANDPS      Z15, Z18, Z24
+	VANDPS      Z15, Z19, Z25
+	VANDPS      Z15, Z20, Z26
+	VORPS       Z24, Z29, Z24
+	VORPS       Z25, Z30, Z25
+	VORPS       Z26, Z27, Z26
+	VSUBPD      Z14, Z24, Z24
+	VSUBPD      Z14, Z25, Z25
+	VSUBPD      Z14, Z26, Z26
+	VMOVUPS     table408<>+0(SB), Z27
+	VSUBPD      Z24, Z27, Z24
+	VSUBPD      Z25, Z27, Z25
+	VSUBPD      Z26, Z27, Z26
+	VCMPPD      $0x11, Z13, Z18, K4
+	VCMPPD      $0x11, Z13, Z19, K5
+	VCMPPD      $0x11, Z13, Z20, K6
+	VSUBPD      Z12, Z21, Z18
+	VSUBPD      Z12, Z22, Z19
+	VSUBPD      Z12, Z23, Z20
+	VMOVUPS     table426<>+0(SB), Z27
+	VSUBPD      Z18, Z27, Z18
+	VSUBPD      Z19, Z27, Z19
+	VSUBPD      Z20, Z27, Z20
+	VPBLENDMQ   Z18, Z21, K4, Z18
+	VPBLENDMQ   Z19, Z22, K5, Z19
+	VPBLENDMQ   Z20, Z23, K6, Z20
+	VPBLENDMQ   Z24, Z18, K1, Z18
+	VPBLENDMQ   Z25, Z19, K2, Z19
+	VPBLENDMQ   Z26, Z20, K3, Z20
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z18, (AX)(CX*8)
+	VMOVUPS Z19, 64(AX)(CX*8)
+	VMOVUPS Z20, 128(AX)(CX*8)
+
+back6:
+	ADDQ $+24, CX
+	LEAQ 24(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z18
+	VANDPS      Z16, Z18, Z19
+	VCMPPD      $0x12, Z17, Z19, K1
+	VMULPD      Z18, Z18, Z20
+	VMOVUPS     Z11, Z21
+	VMOVUPS     Z19, Z22
+	VFMADD213PD Z17, Z21, Z22
+	VPBLENDMQ   Z20, Z22, K1, Z20
+	VSQRTPD     Z20, Z21
+	VPBLENDMQ   Z19, Z21, K1, Z19
+	VMOVUPS     Z10, Z21
+	VFMADD213PD Z9, Z20, Z21
+	VFMADD213PD Z8, Z20, Z21
+	VFMADD213PD Z7, Z20, Z21
+	VFMADD213PD Z6, Z20, Z21
+	VFMADD213PD Z5, Z20, Z21
+	VFMADD213PD Z4, Z20, Z21
+	VFMADD213PD Z3, Z20, Z21
+	VFMADD213PD Z2, Z20, Z21
+	VFMADD213PD Z1, Z20, Z21
+	VFMADD213PD Z0, Z20, Z21
+	VFMADD213PD table407<>+0(SB), Z20, Z21
+	VMULPD      Z20, Z19, Z20
+	VFMADD213PD Z19, Z20, Z21
+	VADDPD      Z21, Z21, Z19
+	VANDPS      Z15, Z18, Z20
+	VORPS       Z20, Z21, Z20
+	VSUBPD      Z14, Z20, Z20
+	VMOVUPS     table408<>+0(SB), Z21
+	VSUBPD      Z20, Z21, Z20
+	VCMPPD      $0x11, Z13, Z18, K2
+	VSUBPD      Z12, Z19, Z18
+	VMOVUPS     table426<>+0(SB), Z21
+	VSUBPD      Z18, Z21, Z18
+	VPBLENDMQ   Z18, Z19, K2, Z18
+	VPBLENDMQ   Z20, Z18, K1, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z18, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z18, (AX)(CX*8)
+	VMOVNTPS Z19, 64(AX)(CX*8)
+	VMOVNTPS Z20, 128(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z18, (AX)(CX*8)
+	JMP      back11
+
+DATA table426<>+0(SB)/8, $0x400921fb54442d18
+DATA table426<>+8(SB)/8, $0x400921fb54442d18
+DATA table426<>+16(SB)/8, $0x400921fb54442d18
+DATA table426<>+24(SB)/8, $0x400921fb54442d18
+DATA table426<>+32(SB)/8, $0x400921fb54442d18
+DATA table426<>+40(SB)/8, $0x400921fb54442d18
+DATA table426<>+48(SB)/8, $0x400921fb54442d18
+DATA table426<>+56(SB)/8, $0x400921fb54442d18
+GLOBL table426<>(SB), RODATA|NOPTR, $64
+
+DATA table427<>+0(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+8(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+16(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+24(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+32(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+40(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+48(SB)/8, $0x3ca1a62633145c07
+DATA table427<>+56(SB)/8, $0x3ca1a62633145c07
+GLOBL table427<>(SB), RODATA|NOPTR, $64
+
+// func acosFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·acosFloat32AVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ hi+104(FP), BX
+	LEAQ 24(CX), SI
+	CMPQ SI, BX
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VMOVUPS     32(DX)(CX*4), Y1
+	VMOVUPS     64(DX)(CX*4), Y2
+	VANDPS      table70<>+0(SB), Y0, Y3
+	VANDPS      table70<>+0(SB), Y1, Y4
+	VANDPS      table70<>+0(SB), Y2, Y5
+	VCMPPS      $0x12, table44<>+0(SB), Y3, Y6
+	VCMPPS      $0x12, table44<>+0(SB), Y4, Y7
+	VCMPPS      $0x12, table44<>+0(SB), Y5, Y8
+	VMULPS      Y0, Y0, Y9
+	VMULPS      Y1, Y1, Y10
+	VMULPS      Y2, Y2, Y11
+	VMOVUPS     table164<>+0(SB), Y12
+	VMOVUPS     Y3, Y13
+	VMOVUPS     Y4, Y14
+	VMOVUPS     Y5, Y15
+	VFMADD213PS table44<>+0(SB), Y12, Y13
+	VFMADD213PS table44<>+0(SB), Y12, Y14
+	VFMADD213PS table44<>+0(SB), Y12, Y15
+	VBLENDVPS   Y6, Y9, Y13, Y9
+	VBLENDVPS   Y7, Y10, Y14, Y10
+	VBLENDVPS   Y8, Y11, Y15, Y11
+	VSQRTPS     Y9, Y12
+	VSQRTPS     Y10, Y13
+	VSQRTPS     Y11, Y14
+	VBLENDVPS   Y6, Y3, Y12, Y3
+	VBLENDVPS   Y7, Y4, Y13, Y4
+	VBLENDVPS   Y8, Y5, Y14, Y5
+	VMOVUPS     table410<>+0(SB), Y12
+	VMOVUPS     table411<>+0(SB), Y13
+	VMOVUPS     Y12, Y14
+	VMOVUPS     Y12, Y15
+	VFMADD213PS Y13, Y9, Y14
+	VFMADD213PS Y13, Y10, Y15
+	VFMADD213PS Y13, Y11, Y12
+	VMOVUPS     table412<>+0(SB), Y13
+	VFMADD213PS Y13, Y9, Y14
+	VFMADD213PS Y13, Y10, Y15
+	VFMADD213PS Y13, Y11, Y12
+	VMOVUPS     table413<>+0(SB), Y13
+	VFMADD213PS Y13, Y9, Y14
+	VFMADD213PS Y13, Y10, Y15
+	VFMADD213PS Y13, Y11, Y12
+	VMOVUPS     table414<>+0(SB), Y13
+	VFMADD213PS Y13, Y9, Y14
+	VFMADD213PS Y13, Y10, Y15
+	VFMADD213PS Y13, Y11, Y12
+	VMULPS      Y9, Y3, Y9
+	VMULPS      Y10, Y4, Y10
+	VMULPS      Y11, Y5, Y11
+	VFMADD213PS Y3, Y9, Y14
+	VFMADD213PS Y4, Y10, Y15
+	VFMADD213PS Y5, Y11, Y12
+	VADDPS      Y14, Y14, Y3
+	VADDPS      Y15, Y15, Y4
+	VADDPS      Y12, Y12, Y5
+	VANDPS      table75<>+0(SB), Y0, Y9
+	VANDPS      table75<>+0(SB), Y1, Y10
+	VANDPS      table75<>+0(SB), Y2, Y11
+	VORPS       Y9, Y14, Y9
+	VORPS       Y10, Y15, Y10
+	VORPS       Y11, Y12, Y11
+	VSUBPS      table416<>+0(SB), Y9, Y9
+	VSUBPS      table416<>+0(SB), Y10, Y10
+	VSUBPS      table416<>+0(SB), Y11, Y11
+	VMOVUPS     table415<>+0(SB), Y12
+	VSUBPS      Y9, Y12, Y9
+	VSUBPS      Y10, Y12, Y10
+	VSUBPS      Y11, Y12, Y11
+	VCMPPS      $0x11, table85<>+0(SB), Y0, Y0
+	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
+	VCMPPS      $0x11, table85<>+0(SB), Y2, Y2
+	VSUBPS      table429<>+0(SB), Y3, Y12
+	VSUBPS      table429<>+0(SB), Y4, Y13
+	VSUBPS      table429<>+0(SB), Y5, Y14
+	VMOVUPS     table428<>+0(SB), Y15
+	VSUBPS      Y12, Y15, Y12
+	VSUBPS      Y13, Y15, Y13
+	VSUBPS      Y14, Y15, Y14
+	VBLENDVPS   Y0, Y12, Y3, Y0
+	VBLENDVPS   Y1, Y13, Y4, Y1
+	VBLENDVPS   Y2, Y14, Y5, Y2
+	VBLENDVPS   Y6, Y9, Y0, Y0
+	VBLENDVPS   Y7, Y10, Y1, Y1
+	VBLENDVPS   Y8, Y11, Y2, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
+	VMOVUPS Y2, 64(AX)(CX*4)
+
+back6:
+	ADDQ $+24, CX
+	LEAQ 24(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y0
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VCMPPS      $0x12, table44<>+0(SB), Y1, Y2
+	VMULPS      Y0, Y0, Y3
+	VMOVUPS     table164<>+0(SB), Y4
+	VMOVUPS     Y1, Y5
+	VFMADD213PS table44<>+0(SB), Y4, Y5
+	VBLENDVPS   Y2, Y3, Y5, Y3
+	VSQRTPS     Y3, Y4
+	VBLENDVPS   Y2, Y1, Y4, Y1
+	VMOVUPS     table410<>+0(SB), Y4
+	VFMADD213PS table411<>+0(SB), Y3, Y4
+	VFMADD213PS table412<>+0(SB), Y3, Y4
+	VFMADD213PS table413<>+0(SB), Y3, Y4
+	VFMADD213PS table414<>+0(SB), Y3, Y4
+	VMULPS      Y3, Y1, Y3
+	VFMADD213PS Y1, Y3, Y4
+	VADDPS      Y4, Y4, Y1
+	VANDPS      table75<>+0(SB), Y0, Y3
+	VORPS       Y3, Y4, Y3
+	VSUBPS      table416<>+0(SB), Y3, Y3
+	VMOVUPS     table415<>+0(SB), Y4
+	VSUBPS      Y3, Y4, Y3
+	VCMPPS      $0x11, table85<>+0(SB), Y0, Y0
+	VSUBPS      table429<>+0(SB), Y1, Y4
+	VMOVUPS     table428<>+0(SB), Y5
+	VSUBPS      Y4, Y5, Y4
+	VBLENDVPS   Y0, Y4, Y1, Y0
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached4
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
+	VMOVNTPS Y2, 64(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000001f, SI
+	JNE      cached9
+	VMOVNTPS Y0, (AX)(CX*4)
+	JMP      back11
+
+DATA table428<>+0(SB)/8, $0x40490fdb40490fdb
+DATA table428<>+8(SB)/8, $0x40490fdb40490fdb
+DATA table428<>+16(SB)/8, $0x40490fdb40490fdb
+DATA table428<>+24(SB)/8, $0x40490fdb40490fdb
+GLOBL table428<>(SB), RODATA|NOPTR, $32
+
+DATA table429<>+0(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table429<>+8(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table429<>+16(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table429<>+24(SB)/8, $0xb3bbbd2eb3bbbd2e
+GLOBL table429<>(SB), RODATA|NOPTR, $32
+
+// func acosFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·acosFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table430<>+0(SB), Z0
+	VMOVUPS table422<>+0(SB), Z1
+	VMOVUPS table421<>+0(SB), Z2
+	VMOVUPS table420<>+0(SB), Z3
+	VMOVUPS table419<>+0(SB), Z4
+	VMOVUPS table418<>+0(SB), Z5
+	VMOVUPS table417<>+0(SB), Z6
+	VMOVUPS table177<>+0(SB), Z7
+	VMOVUPS table431<>+0(SB), Z8
+	VMOVUPS table89<>+0(SB), Z9
+	VMOVUPS table423<>+0(SB), Z10
+	VMOVUPS table81<>+0(SB), Z11
+	VMOVUPS table76<>+0(SB), Z12
+	VMOVUPS table56<>+0(SB), Z13
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    48(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z14
+	VMOVUPS     64(DX)(CX*4), Z15
+	VMOVUPS     128(DX)(CX*4), Z16
+	VANDPS      Z12, Z14, Z17
+	VANDPS      Z12, Z15, Z18
+	VANDPS      Z12, Z16, Z19
+	VCMPPS      $0x12, Z13, Z17, K1
+	VCMPPS      $0x12, Z13, Z18, K2
+	VCMPPS      $0x12, Z13, Z19, K3
+	VMULPS      Z14, Z14, Z20
+	VMULPS      Z15, Z15, Z21
+	VMULPS      Z16, Z16, Z22
+	VMOVUPS     Z7, Z23
+	VMOVUPS     Z17, Z24
+	VMOVUPS     Z18, Z25
+	VMOVUPS     Z19, Z26
+	VFMADD213PS Z13, Z23, Z24
+	VFMADD213PS Z13, Z23, Z25
+	VFMADD213PS Z13, Z23, Z26
+	VPBLENDMD   Z20, Z24, K1, Z20
+	VPBLENDMD   Z21, Z25, K2, Z21
+	VPBLENDMD   Z22, Z26, K3, Z22
+	VSQRTPS     Z20, Z23
+	VSQRTPS     Z21, Z24
+	VSQRTPS     Z22, Z25
+	VPBLENDMD   Z17, Z23, K1, Z17
+	VPBLENDMD   Z18, Z24, K2, Z18
+	VPBLENDMD   Z19, Z25, K3, Z19
+	VMOVUPS     Z6, Z23
+	VMOVUPS     Z5, Z24
+	VMOVUPS     Z23, Z25
+	VMOVUPS     Z23, Z26
+	VFMADD213PS Z24, Z20, Z25
+	VFMADD213PS Z24, Z21, Z26
+	VFMADD213PS Z24, Z22, Z23
+	VMOVUPS     Z4, Z24
+	VFMADD213PS Z24, Z20, Z25
+	VFMADD213PS Z24, Z21, Z26
+	VFMADD213PS Z24, Z22, Z23
+	VMOVUPS     Z3, Z24
+	VFMADD213PS Z24, Z20, Z25
+	VFMADD213PS Z24, Z21, Z26
+	VFMADD213PS Z24, Z22, Z23
+	VMOVUPS     Z2, Z24
+	VFMADD213PS Z24, Z20, Z25
+	VFMADD213PS Z24, Z21, Z26
+	VFMADD213PS Z24, Z22, Z23
+	VMULPS      Z20, Z17, Z20
+	VMULPS      Z21, Z18, Z21
+	VMULPS      Z22, Z19, Z22
+	VFMADD213PS Z17, Z20, Z25
+	VFMADD213PS Z18, Z21, Z26
+	VFMADD213PS Z19, Z22, Z23
+	VADDPS      Z25, Z25, Z17
+	VADDPS      Z26, Z26, Z18
+	VADDPS      Z23, Z23, Z19
+	VANDPS      Z11, Z14, Z20
+	VANDPS      Z11, Z15, Z21
+	VANDPS      Z11, Z16, Z22
+	VORPS       Z20, Z25, Z20
+	VORPS       Z21, Z26, Z21
+	VORPS       Z22, Z23, Z22
+	VSUBPS      Z10, Z20, Z20
+	VSUBPS      Z10, Z21, Z21
+	VSUBPS      Z10, Z22, Z22
+	VMOVUPS     Z1, Z23
+	VSUBPS      Z20, Z23, Z20
+	VSUBPS      Z21, Z23, Z21
+	VSUBPS      Z22, Z23, Z22
+	VCMPPS      $0x11, Z9, Z14, K4
+	VCMPPS      $0x11, Z9, Z15, K5
+	VCMPPS      $0x11, Z9, Z16, K6
+	VSUBPS      Z8, Z17, Z14
+	VSUBPS      Z8, Z18, Z15
+	VSUBPS      Z8, Z19, Z16
+	VMOVUPS     Z0, Z23
+	VSUBPS      Z14, Z23, Z14
+	VSUBPS      Z15, Z23, Z15
+	VSUBPS      Z16, Z23, Z16
+	VPBLENDMD   Z14, Z17, K4, Z14
+	VPBLENDMD   Z15, Z18, K5, Z15
+	VPBLENDMD   Z16, Z19, K6, Z16
+	VPBLENDMD   Z20, Z14, K1, Z14
+	VPBLENDMD   Z21, Z15, K2, Z15
+	VPBLENDMD   Z22, Z16, K3, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+
+back6:
+	ADDQ $+48, CX
+	LEAQ 48(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z14
+	VANDPS      Z12, Z14, Z15
+	VCMPPS      $0x12, Z13, Z15, K1
+	VMULPS      Z14, Z14, Z16
+	VMOVUPS     Z7, Z17
+	VMOVUPS     Z15, Z18
+	VFMADD213PS Z13, Z17, Z18
+	VPBLENDMD   Z16, Z18, K1, Z16
+	VSQRTPS     Z16, Z17
+	VPBLENDMD   Z15, Z17, K1, Z15
+	VMOVUPS     Z6, Z17
+	VFMADD213PS Z5, Z16, Z17
+	VFMADD213PS Z4, Z16, Z17
+	VFMADD213PS Z3, Z16, Z17
+	VFMADD213PS Z2, Z16, Z17
+	VMULPS      Z16, Z15, Z16
+	VFMADD213PS Z15, Z16, Z17
+	VADDPS      Z17, Z17, Z15
+	VANDPS      Z11, Z14, Z16
+	VORPS       Z16, Z17, Z16
+	VSUBPS      Z10, Z16, Z16
+	VMOVUPS     Z1, Z17
+	VSUBPS      Z16, Z17, Z16
+	VCMPPS      $0x11, Z9, Z14, K2
+	VSUBPS      Z8, Z15, Z14
+	VMOVUPS     Z0, Z17
+	VSUBPS      Z14, Z17, Z14
+	VPBLENDMD   Z14, Z15, K2, Z14
+	VPBLENDMD   Z16, Z14, K1, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z14, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z14, (AX)(CX*4)
+	VMOVNTPS Z15, 64(AX)(CX*4)
+	VMOVNTPS Z16, 128(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z14, (AX)(CX*4)
+	JMP      back11
+
+DATA table430<>+0(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+8(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+16(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+24(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+32(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+40(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+48(SB)/8, $0x40490fdb40490fdb
+DATA table430<>+56(SB)/8, $0x40490fdb40490fdb
+GLOBL table430<>(SB), RODATA|NOPTR, $64
+
+DATA table431<>+0(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+8(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+16(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+24(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+32(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+40(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+48(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA table431<>+56(SB)/8, $0xb3bbbd2eb3bbbd2e
+GLOBL table431<>(SB), RODATA|NOPTR, $64
+
+// func atanFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·atanFloat64AVX2(SB), $192-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*8)
+	PREFETCHT0  1600(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VMOVUPS     32(BX)(DX*8), Y1
+	VMOVUPS     64(BX)(DX*8), Y2
+	VMOVUPS     96(BX)(DX*8), Y3
+	VANDPS      table58<>+0(SB), Y0, Y4
+	VMOVUPS     Y0, (AX)
+	VANDPS      table58<>+0(SB), Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VANDPS      table58<>+0(SB), Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VANDPS      table58<>+0(SB), Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VCMPPD      $0x1e, table16<>+0(SB), Y4, Y3
+	VCMPPD      $0x1e, table16<>+0(SB), Y0, Y5
+	VCMPPD      $0x1e, table16<>+0(SB), Y1, Y6
+	VCMPPD      $0x1e, table16<>+0(SB), Y2, Y7
+	VBLENDVPD   Y3, table16<>+0(SB), Y4, Y8
+	VBLENDVPD   Y5, table16<>+0(SB), Y0, Y9
+	VBLENDVPD   Y6, table16<>+0(SB), Y1, Y10
+	VBLENDVPD   Y7, table16<>+0(SB), Y2, Y11
+	VMOVUPS     table16<>+0(SB), Y12
+	VBLENDVPD   Y3, Y4, Y12, Y4
+	VBLENDVPD   Y5, Y0, Y12, Y0
+	VBLENDVPD   Y6, Y1, Y12, Y1
+	VBLENDVPD   Y7, Y2, Y12, Y2
+	VMOVUPS     Y7, 128(AX)
+	VDIVPD      Y4, Y8, Y4
+	VDIVPD      Y0, Y9, Y0
+	VDIVPD      Y1, Y10, Y1
+	VDIVPD      Y2, Y11, Y2
+	VMULPD      Y4, Y4, Y7
+	VMULPD      Y0, Y0, Y8
+	VMULPD      Y1, Y1, Y9
+	VMULPD      Y2, Y2, Y10
+	VMOVUPS     table432<>+0(SB), Y11
+	VMOVUPS     table433<>+0(SB), Y12
+	VMOVUPS     Y11, Y13
+	VMOVUPS     Y11, Y14
+	VMOVUPS     Y11, Y15
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table434<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table435<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table436<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table437<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table438<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table439<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table440<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table441<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table442<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table443<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table444<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table445<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table446<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table447<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table448<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table449<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMOVUPS     table450<>+0(SB), Y12
+	VFMADD213PD Y12, Y7, Y13
+	VFMADD213PD Y12, Y8, Y14
+	VFMADD213PD Y12, Y9, Y15
+	VFMADD213PD Y12, Y10, Y11
+	VMULPD      Y7, Y4, Y7
+	VMULPD      Y8, Y0, Y8
+	VMULPD      Y9, Y1, Y9
+	VMULPD      Y10, Y2, Y10
+	VFMADD213PD Y4, Y7, Y13
+	VFMADD213PD Y0, Y8, Y14
+	VFMADD213PD Y1, Y9, Y15
+	VFMADD213PD Y2, Y10, Y11
+	VSUBPD      table395<>+0(SB), Y13, Y0
+	VSUBPD      table395<>+0(SB), Y14, Y1
+	VSUBPD      table395<>+0(SB), Y15, Y2
+	VSUBPD      table395<>+0(SB), Y11, Y4
+	VMOVUPS     table394<>+0(SB), Y7
+	VSUBPD      Y0, Y7, Y0
+	VSUBPD      Y1, Y7, Y1
+	VSUBPD      Y2, Y7, Y2
+	VSUBPD      Y4, Y7, Y4
+	VBLENDVPD   Y3, Y0, Y13, Y0
+	VBLENDVPD   Y5, Y1, Y14, Y1
+	VBLENDVPD   Y6, Y2, Y15, Y2
+	VMOVUPS     128(AX), Y3
+	VBLENDVPD   Y3, Y4, Y11, Y3
+	VMOVUPS     (AX), Y4
+	VANDPS      table63<>+0(SB), Y4, Y4
+	VMOVUPS     32(AX), Y5
+	VANDPS      table63<>+0(SB), Y5, Y5
+	VMOVUPS     64(AX), Y6
+	VANDPS      table63<>+0(SB), Y6, Y6
+	VMOVUPS     96(AX), Y7
+	VANDPS      table63<>+0(SB), Y7, Y7
+	VORPS       Y4, Y0, Y0
+	VORPS       Y5, Y1, Y1
+	VORPS       Y6, Y2, Y2
+	VORPS       Y7, Y3, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (CX)(DX*8)
+	VMOVUPS Y1, 32(CX)(DX*8)
+	VMOVUPS Y2, 64(CX)(DX*8)
+	VMOVUPS Y3, 96(CX)(DX*8)
+
+back6:
+	ADDQ $+16, DX
+	LEAQ 16(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*8)
+	VMOVUPS     (BX)(DX*8), Y0
+	VANDPS      table58<>+0(SB), Y0, Y1
+	VCMPPD      $0x1e, table16<>+0(SB), Y1, Y2
+	VBLENDVPD   Y2, table16<>+0(SB), Y1, Y3
+	VMOVUPS     table16<>+0(SB), Y4
+	VBLENDVPD   Y2, Y1, Y4, Y1
+	VDIVPD      Y1, Y3, Y1
+	VMULPD      Y1, Y1, Y3
+	VMOVUPS     table432<>+0(SB), Y4
+	VFMADD213PD table433<>+0(SB), Y3, Y4
+	VFMADD213PD table434<>+0(SB), Y3, Y4
+	VFMADD213PD table435<>+0(SB), Y3, Y4
+	VFMADD213PD table436<>+0(SB), Y3, Y4
+	VFMADD213PD table437<>+0(SB), Y3, Y4
+	VFMADD213PD table438<>+0(SB), Y3, Y4
+	VFMADD213PD table439<>+0(SB), Y3, Y4
+	VFMADD213PD table440<>+0(SB), Y3, Y4
+	VFMADD213PD table441<>+0(SB), Y3, Y4
+	VFMADD213PD table442<>+0(SB), Y3, Y4
+	VFMADD213PD table443<>+0(SB), Y3, Y4
+	VFMADD213PD table444<>+0(SB), Y3, Y4
+	VFMADD213PD table445<>+0(SB), Y3, Y4
+	VFMADD213PD table446<>+0(SB), Y3, Y4
+	VFMADD213PD table447<>+0(SB), Y3, Y4
+	VFMADD213PD table448<>+0(SB), Y3, Y4
+	VFMADD213PD table449<>+0(SB), Y3, Y4
+	VFMADD213PD table450<>+0(SB), Y3, Y4
+	VMULPD      Y3, Y1, Y3
+	VFMADD213PD Y1, Y3, Y4
+	VSUBPD      table395<>+0(SB), Y4, Y1
+	VMOVUPS     table394<>+0(SB), Y3
+	VSUBPD      Y1, Y3, Y1
+	VBLENDVPD   Y2, Y1, Y4, Y1
+	VANDPS      table63<>+0(SB), Y0, Y0
+	VORPS       Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*8)
+
+back11:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (CX)(DX*8)
+	VMOVNTPS Y1, 32(CX)(DX*8)
+	VMOVNTPS Y2, 64(CX)(DX*8)
+	VMOVNTPS Y3, 96(CX)(DX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*8), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*8)
+	JMP      back11
+
+DATA table432<>+0(SB)/8, $0xbef6ef6258810c49
+DATA table432<>+8(SB)/8, $0xbef6ef6258810c49
+DATA table432<>+16(SB)/8, $0xbef6ef6258810c49
+DATA table432<>+24(SB)/8, $0xbef6ef6258810c49
+GLOBL table432<>(SB), RODATA|NOPTR, $32
+
+DATA table433<>+0(SB)/8, $0x3f2f42cf16a31493
+DATA table433<>+8(SB)/8, $0x3f2f42cf16a31493
+DATA table433<>+16(SB)/8, $0x3f2f42cf16a31493
+DATA table433<>+24(SB)/8, $0x3f2f42cf16a31493
+GLOBL table433<>(SB), RODATA|NOPTR, $32
+
+DATA table434<>+0(SB)/8, $0xbf5431768c5d1a1d
+DATA table434<>+8(SB)/8, $0xbf5431768c5d1a1d
+DATA table434<>+16(SB)/8, $0xbf5431768c5d1a1d
+DATA table434<>+24(SB)/8, $0xbf5431768c5d1a1d
+GLOBL table434<>(SB), RODATA|NOPTR, $32
+
+DATA table435<>+0(SB)/8, $0x3f708d1a6fae3a74
+DATA table435<>+8(SB)/8, $0x3f708d1a6fae3a74
+DATA table435<>+16(SB)/8, $0x3f708d1a6fae3a74
+DATA table435<>+24(SB)/8, $0x3f708d1a6fae3a74
+GLOBL table435<>(SB), RODATA|NOPTR, $32
+
+DATA table436<>+0(SB)/8, $0xbf83823bd003efd1
+DATA table436<>+8(SB)/8, $0xbf83823bd003efd1
+DATA table436<>+16(SB)/8, $0xbf83823bd003efd1
+DATA table436<>+24(SB)/8, $0xbf83823bd003efd1
+GLOBL table436<>(SB), RODATA|NOPTR, $32
+
+DATA table437<>+0(SB)/8, $0x3f91da2a219f3edd
+DATA table437<>+8(SB)/8, $0x3f91da2a219f3edd
+DATA table437<>+16(SB)/8, $0x3f91da2a219f3edd
+DATA table437<>+24(SB)/8, $0x3f91da2a219f3edd
+GLOBL table437<>(SB), RODATA|NOPTR, $32
+
+DATA table438<>+0(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table438<>+8(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table438<>+16(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table438<>+24(SB)/8, $0xbf9ae9ac8730c5fa
+GLOBL table438<>(SB), RODATA|NOPTR, $32
+
+DATA table439<>+0(SB)/8, $0x3fa19ebda6006452
+DATA table439<>+8(SB)/8, $0x3fa19ebda6006452
+DATA table439<>+16(SB)/8, $0x3fa19ebda6006452
+DATA table439<>+24(SB)/8, $0x3fa19ebda6006452
+GLOBL table439<>(SB), RODATA|NOPTR, $32
+
+DATA table440<>+0(SB)/8, $0xbfa50ee0d9f88026
+DATA table440<>+8(SB)/8, $0xbfa50ee0d9f88026
+DATA table440<>+16(SB)/8, $0xbfa50ee0d9f88026
+DATA table440<>+24(SB)/8, $0xbfa50ee0d9f88026
+GLOBL table440<>(SB), RODATA|NOPTR, $32
+
+DATA table441<>+0(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table441<>+8(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table441<>+16(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table441<>+24(SB)/8, $0x3fa7fa3bed08d8a2
+GLOBL table441<>(SB), RODATA|NOPTR, $32
+
+DATA table442<>+0(SB)/8, $0xbfaad753eab41ef6
+DATA table442<>+8(SB)/8, $0xbfaad753eab41ef6
+DATA table442<>+16(SB)/8, $0xbfaad753eab41ef6
+DATA table442<>+24(SB)/8, $0xbfaad753eab41ef6
+GLOBL table442<>(SB), RODATA|NOPTR, $32
+
+DATA table443<>+0(SB)/8, $0x3fae189a6cc102fc
+DATA table443<>+8(SB)/8, $0x3fae189a6cc102fc
+DATA table443<>+16(SB)/8, $0x3fae189a6cc102fc
+DATA table443<>+24(SB)/8, $0x3fae189a6cc102fc
+GLOBL table443<>(SB), RODATA|NOPTR, $32
+
+DATA table444<>+0(SB)/8, $0xbfb110a596db0861
+DATA table444<>+8(SB)/8, $0xbfb110a596db0861
+DATA table444<>+16(SB)/8, $0xbfb110a596db0861
+DATA table444<>+24(SB)/8, $0xbfb110a596db0861
+GLOBL table444<>(SB), RODATA|NOPTR, $32
+
+DATA table445<>+0(SB)/8, $0x3fb3b12f319317ea
+DATA table445<>+8(SB)/8, $0x3fb3b12f319317ea
+DATA table445<>+16(SB)/8, $0x3fb3b12f319317ea
+DATA table445<>+24(SB)/8, $0x3fb3b12f319317ea
+GLOBL table445<>(SB), RODATA|NOPTR, $32
+
+DATA table446<>+0(SB)/8, $0xbfb745d08b829da3
+DATA table446<>+8(SB)/8, $0xbfb745d08b829da3
+DATA table446<>+16(SB)/8, $0xbfb745d08b829da3
+DATA table446<>+24(SB)/8, $0xbfb745d08b829da3
+GLOBL table446<>(SB), RODATA|NOPTR, $32
+
+DATA table447<>+0(SB)/8, $0x3fbc71c710f52483
+DATA table447<>+8(SB)/8, $0x3fbc71c710f52483
+DATA table447<>+16(SB)/8, $0x3fbc71c710f52483
+DATA table447<>+24(SB)/8, $0x3fbc71c710f52483
+GLOBL table447<>(SB), RODATA|NOPTR, $32
+
+DATA table448<>+0(SB)/8, $0xbfc24924921f9106
+DATA table448<>+8(SB)/8, $0xbfc24924921f9106
+DATA table448<>+16(SB)/8, $0xbfc24924921f9106
+DATA table448<>+24(SB)/8, $0xbfc24924921f9106
+GLOBL table448<>(SB), RODATA|NOPTR, $32
+
+DATA table449<>+0(SB)/8, $0x3fc9999999990fba
+DATA table449<>+8(SB)/8, $0x3fc9999999990fba
+DATA table449<>+16(SB)/8, $0x3fc9999999990fba
+DATA table449<>+24(SB)/8, $0x3fc9999999990fba
+GLOBL table449<>(SB), RODATA|NOPTR, $32
+
+DATA table450<>+0(SB)/8, $0xbfd555555555551c
+DATA table450<>+8(SB)/8, $0xbfd555555555551c
+DATA table450<>+16(SB)/8, $0xbfd555555555551c
+DATA table450<>+24(SB)/8, $0xbfd555555555551c
+GLOBL table450<>(SB), RODATA|NOPTR, $32
+
+// func atanFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·atanFloat64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table460<>+0(SB), Z0
+	VMOVUPS table459<>+0(SB), Z1
+	VMOVUPS table458<>+0(SB), Z2
+	VMOVUPS table457<>+0(SB), Z3
+	VMOVUPS table456<>+0(SB), Z4
+	VMOVUPS table455<>+0(SB), Z5
+	VMOVUPS table454<>+0(SB), Z6
+	VMOVUPS table453<>+0(SB), Z7
+	VMOVUPS table452<>+0(SB), Z8
+	VMOVUPS table451<>+0(SB), Z9
+	VMOVUPS table69<>+0(SB), Z10
+	VMOVUPS table409<>+0(SB), Z11
+	VMOVUPS table64<>+0(SB), Z12
+	VMOVUPS table33<>+0(SB), Z13
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	PREFETCHT0  1664(DX)(CX*8)
+	PREFETCHT0  1728(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z14
+	VMOVUPS     64(DX)(CX*8), Z15
+	VMOVUPS     128(DX)(CX*8), Z16
+	VMOVUPS     192(DX)(CX*8), Z17
+	VANDPS      Z12, Z14, Z18
+	VANDPS      Z12, Z15, Z19
+	VANDPS      Z12, Z16, Z20
+	VANDPS      Z12, Z17, Z21
+	VCMPPD      $0x1e, Z13, Z18, K1
+	VCMPPD      $0x1e, Z13, Z19, K2
+	VCMPPD      $0x1e, Z13, Z20, K3
+	VCMPPD      $0x1e, Z13, Z21, K4
+	VPBLENDMQ   Z13, Z18, K1, Z22
+	VPBLENDMQ   Z13, Z19, K2, Z23
+	VPBLENDMQ   Z13, Z20, K3, Z24
+	VPBLENDMQ   Z13, Z21, K4, Z25
+	VMOVUPS     Z13, Z26
+	VPBLENDMQ   Z18, Z26, K1, Z18
+	VPBLENDMQ   Z19, Z26, K2, Z19
+	VPBLENDMQ   Z20, Z26, K3, Z20
+	VPBLENDMQ   Z21, Z26, K4, Z21
+	VDIVPD      Z18, Z22, Z18
+	VDIVPD      Z19, Z23, Z19
+	VDIVPD      Z20, Z24, Z20
+	VDIVPD      Z21, Z25, Z21
+	VMULPD      Z18, Z18, Z22
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z20, Z20, Z24
+	VMULPD      Z21, Z21, Z25
+	VMOVUPS     Z9, Z26
+	VMOVUPS     Z8, Z27
+	VMOVUPS     Z26, Z28
+	VMOVUPS     Z26, Z29
+	VMOVUPS     Z26, Z30
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z7, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z6, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z5, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z4, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z3, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z2, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z1, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     Z0, Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table461<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table462<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table463<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table464<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table465<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table466<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table467<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table468<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMOVUPS     table469<>+0(SB), Z27
+	VFMADD213PD Z27, Z22, Z28
+	VFMADD213PD Z27, Z23, Z29
+	VFMADD213PD Z27, Z24, Z30
+	VFMADD213PD Z27, Z25, Z26
+	VMULPD      Z22, Z18, Z22
+	VMULPD      Z23, Z19, Z23
+	VMULPD      Z24, Z20, Z24
+	VMULPD      Z25, Z21, Z25
+	VFMADD213PD Z18, Z22, Z28
+	VFMADD213PD Z19, Z23, Z29
+	VFMADD213PD Z20, Z24, Z30
+	VFMADD213PD Z21, Z25, Z26
+	VSUBPD      Z11, Z28, Z18
+	VSUBPD      Z11, Z29, Z19
+	VSUBPD      Z11, Z30, Z20
+	VSUBPD      Z11, Z26, Z21
+	VMOVUPS     table408<>+0(SB), Z22
+	VSUBPD      Z18, Z22, Z18
+	VSUBPD      Z19, Z22, Z19
+	VSUBPD      Z20, Z22, Z20
+	VSUBPD      Z21, Z22, Z21
+	VPBLENDMQ   Z18, Z28, K1, Z18
+	VPBLENDMQ   Z19, Z29, K2, Z19
+	VPBLENDMQ   Z20, Z30, K3, Z20
+	VPBLENDMQ   Z21, Z26, K4, Z21
+	VANDPS      Z10, Z14, Z14
+	VANDPS      Z10, Z15, Z15
+	VANDPS      Z10, Z16, Z16
+	VANDPS      Z10, Z17, Z17
+	VORPS       Z14, Z18, Z14
+	VORPS       Z15, Z19, Z15
+	VORPS       Z16, Z20, Z16
+	VORPS       Z17, Z21, Z17
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z14
+	VANDPS      Z12, Z14, Z15
+	VCMPPD      $0x1e, Z13, Z15, K1
+	VPBLENDMQ   Z13, Z15, K1, Z16
+	VMOVUPS     Z13, Z17
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	VDIVPD      Z15, Z16, Z15
+	VMULPD      Z15, Z15, Z16
+	VMOVUPS     Z9, Z17
+	VFMADD213PD Z8, Z16, Z17
+	VFMADD213PD Z7, Z16, Z17
+	VFMADD213PD Z6, Z16, Z17
+	VFMADD213PD Z5, Z16, Z17
+	VFMADD213PD Z4, Z16, Z17
+	VFMADD213PD Z3, Z16, Z17
+	VFMADD213PD Z2, Z16, Z17
+	VFMADD213PD Z1, Z16, Z17
+	VFMADD213PD Z0, Z16, Z17
+	VFMADD213PD table461<>+0(SB), Z16, Z17
+	VFMADD213PD table462<>+0(SB), Z16, Z17
+	VFMADD213PD table463<>+0(SB), Z16, Z17
+	VFMADD213PD table464<>+0(SB), Z16, Z17
+	VFMADD213PD table465<>+0(SB), Z16, Z17
+	VFMADD213PD table466<>+0(SB), Z16, Z17
+	VFMADD213PD table467<>+0(SB), Z16, Z17
+	VFMADD213PD table468<>+0(SB), Z16, Z17
+	VFMADD213PD table469<>+0(SB), Z16, Z17
+	VMULPD      Z16, Z15, Z16
+	VFMADD213PD Z15, Z16, Z17
+	VSUBPD      Z11, Z17, Z15
+	VMOVUPS     table408<>+0(SB), Z16
+	VSUBPD      Z15, Z16, Z15
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	VANDPS      Z10, Z14, Z14
+	VORPS       Z14, Z15, Z14
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z14, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z14, (AX)(CX*8)
+	VMOVNTPS Z15, 64(AX)(CX*8)
+	VMOVNTPS Z16, 128(AX)(CX*8)
+	VMOVNTPS Z17, 192(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z14, (AX)(CX*8)
+	JMP      back11
+
+DATA table451<>+0(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+8(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+16(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+24(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+32(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+40(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+48(SB)/8, $0xbef6ef6258810c49
+DATA table451<>+56(SB)/8, $0xbef6ef6258810c49
+GLOBL table451<>(SB), RODATA|NOPTR, $64
+
+DATA table452<>+0(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+8(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+16(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+24(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+32(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+40(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+48(SB)/8, $0x3f2f42cf16a31493
+DATA table452<>+56(SB)/8, $0x3f2f42cf16a31493
+GLOBL table452<>(SB), RODATA|NOPTR, $64
+
+DATA table453<>+0(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+8(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+16(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+24(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+32(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+40(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+48(SB)/8, $0xbf5431768c5d1a1d
+DATA table453<>+56(SB)/8, $0xbf5431768c5d1a1d
+GLOBL table453<>(SB), RODATA|NOPTR, $64
+
+DATA table454<>+0(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+8(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+16(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+24(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+32(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+40(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+48(SB)/8, $0x3f708d1a6fae3a74
+DATA table454<>+56(SB)/8, $0x3f708d1a6fae3a74
+GLOBL table454<>(SB), RODATA|NOPTR, $64
+
+DATA table455<>+0(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+8(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+16(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+24(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+32(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+40(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+48(SB)/8, $0xbf83823bd003efd1
+DATA table455<>+56(SB)/8, $0xbf83823bd003efd1
+GLOBL table455<>(SB), RODATA|NOPTR, $64
+
+DATA table456<>+0(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+8(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+16(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+24(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+32(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+40(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+48(SB)/8, $0x3f91da2a219f3edd
+DATA table456<>+56(SB)/8, $0x3f91da2a219f3edd
+GLOBL table456<>(SB), RODATA|NOPTR, $64
+
+DATA table457<>+0(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+8(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+16(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+24(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+32(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+40(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+48(SB)/8, $0xbf9ae9ac8730c5fa
+DATA table457<>+56(SB)/8, $0xbf9ae9ac8730c5fa
+GLOBL table457<>(SB), RODATA|NOPTR, $64
+
+DATA table458<>+0(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+8(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+16(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+24(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+32(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+40(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+48(SB)/8, $0x3fa19ebda6006452
+DATA table458<>+56(SB)/8, $0x3fa19ebda6006452
+GLOBL table458<>(SB), RODATA|NOPTR, $64
+
+DATA table459<>+0(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+8(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+16(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+24(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+32(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+40(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+48(SB)/8, $0xbfa50ee0d9f88026
+DATA table459<>+56(SB)/8, $0xbfa50ee0d9f88026
+GLOBL table459<>(SB), RODATA|NOPTR, $64
+
+DATA table460<>+0(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+8(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+16(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+24(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+32(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+40(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+48(SB)/8, $0x3fa7fa3bed08d8a2
+DATA table460<>+56(SB)/8, $0x3fa7fa3bed08d8a2
+GLOBL table460<>(SB), RODATA|NOPTR, $64
+
+DATA table461<>+0(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+8(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+16(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+24(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+32(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+40(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+48(SB)/8, $0xbfaad753eab41ef6
+DATA table461<>+56(SB)/8, $0xbfaad753eab41ef6
+GLOBL table461<>(SB), RODATA|NOPTR, $64
+
+DATA table462<>+0(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+8(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+16(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+24(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+32(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+40(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+48(SB)/8, $0x3fae189a6cc102fc
+DATA table462<>+56(SB)/8, $0x3fae189a6cc102fc
+GLOBL table462<>(SB), RODATA|NOPTR, $64
+
+DATA table463<>+0(SB)/8, $0xbfb110a596db0861
+DATA table463<>+8(SB)/8, $0xbfb110a596db0861
+DATA table463<>+16(SB)/8, $0xbfb110a596db0861
+DATA table463<>+24(SB)/8, $0xbfb110a596db0861
+DATA table463<>+32(SB)/8, $0xbfb110a596db0861
+DATA table463<>+40(SB)/8, $0xbfb110a596db0861
+DATA table463<>+48(SB)/8, $0xbfb110a596db0861
+DATA table463<>+56(SB)/8, $0xbfb110a596db0861
+GLOBL table463<>(SB), RODATA|NOPTR, $64
+
+DATA table464<>+0(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+8(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+16(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+24(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+32(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+40(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+48(SB)/8, $0x3fb3b12f319317ea
+DATA table464<>+56(SB)/8, $0x3fb3b12f319317ea
+GLOBL table464<>(SB), RODATA|NOPTR, $64
+
+DATA table465<>+0(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+8(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+16(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+24(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+32(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+40(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+48(SB)/8, $0xbfb745d08b829da3
+DATA table465<>+56(SB)/8, $0xbfb745d08b829da3
+GLOBL table465<>(SB), RODATA|NOPTR, $64
+
+DATA table466<>+0(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+8(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+16(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+24(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+32(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+40(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+48(SB)/8, $0x3fbc71c710f52483
+DATA table466<>+56(SB)/8, $0x3fbc71c710f52483
+GLOBL table466<>(SB), RODATA|NOPTR, $64
+
+DATA table467<>+0(SB)/8, $0xbfc24924921f9106
+DATA table467<>+8(SB)/8, $0xbfc24924921f9106
+DATA table467<>+16(SB)/8, $0xbfc24924921f9106
+DATA table467<>+24(SB)/8, $0xbfc24924921f9106
+DATA table467<>+32(SB)/8, $0xbfc24924921f9106
+DATA table467<>+40(SB)/8, $0xbfc24924921f9106
+DATA table467<>+48(SB)/8, $0xbfc24924921f9106
+DATA table467<>+56(SB)/8, $0xbfc24924921f9106
+GLOBL table467<>(SB), RODATA|NOPTR, $64
+
+DATA table468<>+0(SB)/8, $0x3fc9999999990fba
+DATA table468<>+8(SB)/8, $0x3fc9999999990fba
+DATA table468<>+16(SB)/8, $0x3fc9999999990fba
+DATA table468<>+24(SB)/8, $0x3fc9999999990fba
+DATA table468<>+32(SB)/8, $0x3fc9999999990fba
+DATA table468<>+40(SB)/8, $0x3fc9999999990fba
+DATA table468<>+48(SB)/8, $0x3fc9999999990fba
+DATA table468<>+56(SB)/8, $0x3fc9999999990fba
+GLOBL table468<>(SB), RODATA|NOPTR, $64
+
+DATA table469<>+0(SB)/8, $0xbfd555555555551c
+DATA table469<>+8(SB)/8, $0xbfd555555555551c
+DATA table469<>+16(SB)/8, $0xbfd555555555551c
+DATA table469<>+24(SB)/8, $0xbfd555555555551c
+DATA table469<>+32(SB)/8, $0xbfd555555555551c
+DATA table469<>+40(SB)/8, $0xbfd555555555551c
+DATA table469<>+48(SB)/8, $0xbfd555555555551c
+DATA table469<>+56(SB)/8, $0xbfd555555555551c
+GLOBL table469<>(SB), RODATA|NOPTR, $64
+
+// func atanFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·atanFloat32AVX2(SB), $192-128
+	LEAQ 32(SP), AX
+	ANDQ $-32, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ lo+96(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JGT  done3
+
+loop2:
+	PREFETCHT0  1536(BX)(DX*4)
+	PREFETCHT0  1600(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VMOVUPS     32(BX)(DX*4), Y1
+	VMOVUPS     64(BX)(DX*4), Y2
+	VMOVUPS     96(BX)(DX*4), Y3
+	VANDPS      table70<>+0(SB), Y0, Y4
+	VMOVUPS     Y0, (AX)
+	VANDPS      table70<>+0(SB), Y1, Y0
+	VMOVUPS     Y1, 32(AX)
+	VANDPS      table70<>+0(SB), Y2, Y1
+	VMOVUPS     Y2, 64(AX)
+	VANDPS      table70<>+0(SB), Y3, Y2
+	VMOVUPS     Y3, 96(AX)
+	VCMPPS      $0x1e, table45<>+0(SB), Y4, Y3
+	VCMPPS      $0x1e, table45<>+0(SB), Y0, Y5
+	VCMPPS      $0x1e, table45<>+0(SB), Y1, Y6
+	VCMPPS      $0x1e, table45<>+0(SB), Y2, Y7
+	VBLENDVPS   Y3, table45<>+0(SB), Y4, Y8
+	VBLENDVPS   Y5, table45<>+0(SB), Y0, Y9
+	VBLENDVPS   Y6, table45<>+0(SB), Y1, Y10
+	VBLENDVPS   Y7, table45<>+0(SB), Y2, Y11
+	VMOVUPS     table45<>+0(SB), Y12
+	VBLENDVPS   Y3, Y4, Y12, Y4
+	VBLENDVPS   Y5, Y0, Y12, Y0
+	VBLENDVPS   Y6, Y1, Y12, Y1
+	VBLENDVPS   Y7, Y2, Y12, Y2
+	VMOVUPS     Y7, 128(AX)
+	VDIVPS      Y4, Y8, Y4
+	VDIVPS      Y0, Y9, Y0
+	VDIVPS      Y1, Y10, Y1
+	VDIVPS      Y2, Y11, Y2
+	VMULPS      Y4, Y4, Y7
+	VMULPS      Y0, Y0, Y8
+	VMULPS      Y1, Y1, Y9
+	VMULPS      Y2, Y2, Y10
+	VMOVUPS     table470<>+0(SB), Y11
+	VMOVUPS     table471<>+0(SB), Y12
+	VMOVUPS     Y11, Y13
+	VMOVUPS     Y11, Y14
+	VMOVUPS     Y11, Y15
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMOVUPS     table472<>+0(SB), Y12
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMOVUPS     table473<>+0(SB), Y12
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMOVUPS     table474<>+0(SB), Y12
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMOVUPS     table475<>+0(SB), Y12
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMOVUPS     table476<>+0(SB), Y12
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMOVUPS     table477<>+0(SB), Y12
+	VFMADD213PS Y12, Y7, Y13
+	VFMADD213PS Y12, Y8, Y14
+	VFMADD213PS Y12, Y9, Y15
+	VFMADD213PS Y12, Y10, Y11
+	VMULPS      Y7, Y4, Y7
+	VMULPS      Y8, Y0, Y8
+	VMULPS      Y9, Y1, Y9
+	VMULPS      Y10, Y2, Y10
+	VFMADD213PS Y4, Y7, Y13
+	VFMADD213PS Y0, Y8, Y14
+	VFMADD213PS Y1, Y9, Y15
+	VFMADD213PS Y2, Y10, Y11
+	VSUBPS      table416<>+0(SB), Y13, Y0
+	VSUBPS      table416<>+0(SB), Y14, Y1
+	VSUBPS      table416<>+0(SB), Y15, Y2
+	VSUBPS      table416<>+0(SB), Y11, Y4
+	VMOVUPS     table415<>+0(SB), Y7
+	VSUBPS      Y0, Y7, Y0
+	VSUBPS      Y1, Y7, Y1
+	VSUBPS      Y2, Y7, Y2
+	VSUBPS      Y4, Y7, Y4
+	VBLENDVPS   Y3, Y0, Y13, Y0
+	VBLENDVPS   Y5, Y1, Y14, Y1
+	VBLENDVPS   Y6, Y2, Y15, Y2
+	VMOVUPS     128(AX), Y3
+	VBLENDVPS   Y3, Y4, Y11, Y3
+	VMOVUPS     (AX), Y4
+	VANDPS      table75<>+0(SB), Y4, Y4
+	VMOVUPS     32(AX), Y5
+	VANDPS      table75<>+0(SB), Y5, Y5
+	VMOVUPS     64(AX), Y6
+	VANDPS      table75<>+0(SB), Y6, Y6
+	VMOVUPS     96(AX), Y7
+	VANDPS      table75<>+0(SB), Y7, Y7
+	VORPS       Y4, Y0, Y0
+	VORPS       Y5, Y1, Y1
+	VORPS       Y6, Y2, Y2
+	VORPS       Y7, Y3, Y3
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS Y1, 32(CX)(DX*4)
+	VMOVUPS Y2, 64(CX)(DX*4)
+	VMOVUPS Y3, 96(CX)(DX*4)
+
+back6:
+	ADDQ $+32, DX
+	LEAQ 32(DX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(BX)(DX*4)
+	VMOVUPS     (BX)(DX*4), Y0
+	VANDPS      table70<>+0(SB), Y0, Y1
+	VCMPPS      $0x1e, table45<>+0(SB), Y1, Y2
+	VBLENDVPS   Y2, table45<>+0(SB), Y1, Y3
+	VMOVUPS     table45<>+0(SB), Y4
+	VBLENDVPS   Y2, Y1, Y4, Y1
+	VDIVPS      Y1, Y3, Y1
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     table470<>+0(SB), Y4
+	VFMADD213PS table471<>+0(SB), Y3, Y4
+	VFMADD213PS table472<>+0(SB), Y3, Y4
+	VFMADD213PS table473<>+0(SB), Y3, Y4
+	VFMADD213PS table474<>+0(SB), Y3, Y4
+	VFMADD213PS table475<>+0(SB), Y3, Y4
+	VFMADD213PS table476<>+0(SB), Y3, Y4
+	VFMADD213PS table477<>+0(SB), Y3, Y4
+	VMULPS      Y3, Y1, Y3
+	VFMADD213PS Y1, Y3, Y4
+	VSUBPS      table416<>+0(SB), Y4, Y1
+	VMOVUPS     table415<>+0(SB), Y3
+	VSUBPS      Y1, Y3, Y1
+	VBLENDVPS   Y2, Y1, Y4, Y1
+	VANDPS      table75<>+0(SB), Y0, Y0
+	VORPS       Y0, Y1, Y0
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y0, (CX)(DX*4)
+
+back11:
+	ADDQ $+8, DX
+	LEAQ 8(DX), AX
+	CMPQ AX, SI
+	JLE  loop7
+
+done8:
+	MOVQ DX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (CX)(DX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y0, (CX)(DX*4)
+	VMOVNTPS Y1, 32(CX)(DX*4)
+	VMOVNTPS Y2, 64(CX)(DX*4)
+	VMOVNTPS Y3, 96(CX)(DX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (CX)(DX*4), AX
+	TESTQ    $0x0000001f, AX
+	JNE      cached9
+	VMOVNTPS Y0, (CX)(DX*4)
+	JMP      back11
+
+DATA table470<>+0(SB)/8, $0x3b4813a73b4813a7
+DATA table470<>+8(SB)/8, $0x3b4813a73b4813a7
+DATA table470<>+16(SB)/8, $0x3b4813a73b4813a7
+DATA table470<>+24(SB)/8, $0x3b4813a73b4813a7
+GLOBL table470<>(SB), RODATA|NOPTR, $32
+
+DATA table471<>+0(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table471<>+8(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table471<>+16(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table471<>+24(SB)/8, $0xbc8a76fdbc8a76fd
+GLOBL table471<>(SB), RODATA|NOPTR, $32
+
+DATA table472<>+0(SB)/8, $0x3d3498d93d3498d9
+DATA table472<>+8(SB)/8, $0x3d3498d93d3498d9
+DATA table472<>+16(SB)/8, $0x3d3498d93d3498d9
+DATA table472<>+24(SB)/8, $0x3d3498d93d3498d9
+GLOBL table472<>(SB), RODATA|NOPTR, $32
+
+DATA table473<>+0(SB)/8, $0xbd9c36eebd9c36ee
+DATA table473<>+8(SB)/8, $0xbd9c36eebd9c36ee
+DATA table473<>+16(SB)/8, $0xbd9c36eebd9c36ee
+DATA table473<>+24(SB)/8, $0xbd9c36eebd9c36ee
+GLOBL table473<>(SB), RODATA|NOPTR, $32
+
+DATA table474<>+0(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table474<>+8(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table474<>+16(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table474<>+24(SB)/8, $0x3ddb2cf83ddb2cf8
+GLOBL table474<>(SB), RODATA|NOPTR, $32
+
+DATA table475<>+0(SB)/8, $0xbe119dc9be119dc9
+DATA table475<>+8(SB)/8, $0xbe119dc9be119dc9
+DATA table475<>+16(SB)/8, $0xbe119dc9be119dc9
+DATA table475<>+24(SB)/8, $0xbe119dc9be119dc9
+GLOBL table475<>(SB), RODATA|NOPTR, $32
+
+DATA table476<>+0(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table476<>+8(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table476<>+16(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table476<>+24(SB)/8, $0x3e4cbf8a3e4cbf8a
+GLOBL table476<>(SB), RODATA|NOPTR, $32
+
+DATA table477<>+0(SB)/8, $0xbeaaaa80beaaaa80
+DATA table477<>+8(SB)/8, $0xbeaaaa80beaaaa80
+DATA table477<>+16(SB)/8, $0xbeaaaa80beaaaa80
+DATA table477<>+24(SB)/8, $0xbeaaaa80beaaaa80
+GLOBL table477<>(SB), RODATA|NOPTR, $32
+
+// func atanFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·atanFloat32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table422<>+0(SB), Z0
+	VMOVUPS table485<>+0(SB), Z1
+	VMOVUPS table484<>+0(SB), Z2
+	VMOVUPS table483<>+0(SB), Z3
+	VMOVUPS table482<>+0(SB), Z4
+	VMOVUPS table481<>+0(SB), Z5
+	VMOVUPS table480<>+0(SB), Z6
+	VMOVUPS table479<>+0(SB), Z7
+	VMOVUPS table478<>+0(SB), Z8
+	VMOVUPS table81<>+0(SB), Z9
+	VMOVUPS table423<>+0(SB), Z10
+	VMOVUPS table76<>+0(SB), Z11
+	VMOVUPS table57<>+0(SB), Z12
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	PREFETCHT0  1664(DX)(CX*4)
+	PREFETCHT0  1728(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z13
+	VMOVUPS     64(DX)(CX*4), Z14
+	VMOVUPS     128(DX)(CX*4), Z15
+	VMOVUPS     192(DX)(CX*4), Z16
+	VANDPS      Z11, Z13, Z17
+	VANDPS      Z11, Z14, Z18
+	VANDPS      Z11, Z15, Z19
+	VANDPS      Z11, Z16, Z20
+	VCMPPS      $0x1e, Z12, Z17, K1
+	VCMPPS      $0x1e, Z12, Z18, K2
+	VCMPPS      $0x1e, Z12, Z19, K3
+	VCMPPS      $0x1e, Z12, Z20, K4
+	VPBLENDMD   Z12, Z17, K1, Z21
+	VPBLENDMD   Z12, Z18, K2, Z22
+	VPBLENDMD   Z12, Z19, K3, Z23
+	VPBLENDMD   Z12, Z20, K4, Z24
+	VMOVUPS     Z12, Z25
+	VPBLENDMD   Z17, Z25, K1, Z17
+	VPBLENDMD   Z18, Z25, K2, Z18
+	VPBLENDMD   Z19, Z25, K3, Z19
+	VPBLENDMD   Z20, Z25, K4, Z20
+	VDIVPS      Z17, Z21, Z17
+	VDIVPS      Z18, Z22, Z18
+	VDIVPS      Z19, Z23, Z19
+	VDIVPS      Z20, Z24, Z20
+	VMULPS      Z17, Z17, Z21
+	VMULPS      Z18, Z18, Z22
+	VMULPS      Z19, Z19, Z23
+	VMULPS      Z20, Z20, Z24
+	VMOVUPS     Z8, Z25
+	VMOVUPS     Z7, Z26
+	VMOVUPS     Z25, Z27
+	VMOVUPS     Z25, Z28
+	VMOVUPS     Z25, Z29
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMOVUPS     Z6, Z26
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMOVUPS     Z5, Z26
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMOVUPS     Z4, Z26
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMOVUPS     Z3, Z26
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMOVUPS     Z2, Z26
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMOVUPS     Z1, Z26
+	VFMADD213PS Z26, Z21, Z27
+	VFMADD213PS Z26, Z22, Z28
+	VFMADD213PS Z26, Z23, Z29
+	VFMADD213PS Z26, Z24, Z25
+	VMULPS      Z21, Z17, Z21
+	VMULPS      Z22, Z18, Z22
+	VMULPS      Z23, Z19, Z23
+	VMULPS      Z24, Z20, Z24
+	VFMADD213PS Z17, Z21, Z27
+	VFMADD213PS Z18, Z22, Z28
+	VFMADD213PS Z19, Z23, Z29
+	VFMADD213PS Z20, Z24, Z25
+	VSUBPS      Z10, Z27, Z17
+	VSUBPS      Z10, Z28, Z18
+	VSUBPS      Z10, Z29, Z19
+	VSUBPS      Z10, Z25, Z20
+	VMOVUPS     Z0, Z21
+	VSUBPS      Z17, Z21, Z17
+	VSUBPS      Z18, Z21, Z18
+	VSUBPS      Z19, Z21, Z19
+	VSUBPS      Z20, Z21, Z20
+	VPBLENDMD   Z17, Z27, K1, Z17
+	VPBLENDMD   Z18, Z28, K2, Z18
+	VPBLENDMD   Z19, Z29, K3, Z19
+	VPBLENDMD   Z20, Z25, K4, Z20
+	VANDPS      Z9, Z13, Z13
+	VANDPS      Z9, Z14, Z14
+	VANDPS      Z9, Z15, Z15
+	VANDPS      Z9, Z16, Z16
+	VORPS       Z13, Z17, Z13
+	VORPS       Z14, Z18, Z14
+	VORPS       Z15, Z19, Z15
+	VORPS       Z16, Z20, Z16
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z13, (AX)(CX*4)
+	VMOVUPS Z14, 64(AX)(CX*4)
+	VMOVUPS Z15, 128(AX)(CX*4)
+	VMOVUPS Z16, 192(AX)(CX*4)
+
+back6:
+	ADDQ $+64, CX
+	LEAQ 64(CX), SI
+	CMPQ SI, BX
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z13
+	VANDPS      Z11, Z13, Z14
+	VCMPPS      $0x1e, Z12, Z14, K1
+	VPBLENDMD   Z12, Z14, K1, Z15
+	VMOVUPS     Z12, Z16
+	VPBLENDMD   Z14, Z16, K1, Z14
+	VDIVPS      Z14, Z15, Z14
+	VMULPS      Z14, Z14, Z15
+	VMOVUPS     Z8, Z16
+	VFMADD213PS Z7, Z15, Z16
+	VFMADD213PS Z6, Z15, Z16
+	VFMADD213PS Z5, Z15, Z16
+	VFMADD213PS Z4, Z15, Z16
+	VFMADD213PS Z3, Z15, Z16
+	VFMADD213PS Z2, Z15, Z16
+	VFMADD213PS Z1, Z15, Z16
+	VMULPS      Z15, Z14, Z15
+	VFMADD213PS Z14, Z15, Z16
+	VSUBPS      Z10, Z16, Z14
+	VMOVUPS     Z0, Z15
+	VSUBPS      Z14, Z15, Z14
+	VPBLENDMD   Z14, Z16, K1, Z14
+	VANDPS      Z9, Z13, Z13
+	VORPS       Z13, Z14, Z13
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z13, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), SI
+	CMPQ SI, BX
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached4
+	VMOVNTPS Z13, (AX)(CX*4)
+	VMOVNTPS Z14, 64(AX)(CX*4)
+	VMOVNTPS Z15, 128(AX)(CX*4)
+	VMOVNTPS Z16, 192(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), SI
+	TESTQ    $0x0000003f, SI
+	JNE      cached9
+	VMOVNTPS Z13, (AX)(CX*4)
+	JMP      back11
+
+DATA table478<>+0(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+8(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+16(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+24(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+32(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+40(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+48(SB)/8, $0x3b4813a73b4813a7
+DATA table478<>+56(SB)/8, $0x3b4813a73b4813a7
+GLOBL table478<>(SB), RODATA|NOPTR, $64
+
+DATA table479<>+0(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+8(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+16(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+24(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+32(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+40(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+48(SB)/8, $0xbc8a76fdbc8a76fd
+DATA table479<>+56(SB)/8, $0xbc8a76fdbc8a76fd
+GLOBL table479<>(SB), RODATA|NOPTR, $64
+
+DATA table480<>+0(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+8(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+16(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+24(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+32(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+40(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+48(SB)/8, $0x3d3498d93d3498d9
+DATA table480<>+56(SB)/8, $0x3d3498d93d3498d9
+GLOBL table480<>(SB), RODATA|NOPTR, $64
+
+DATA table481<>+0(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+8(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+16(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+24(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+32(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+40(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+48(SB)/8, $0xbd9c36eebd9c36ee
+DATA table481<>+56(SB)/8, $0xbd9c36eebd9c36ee
+GLOBL table481<>(SB), RODATA|NOPTR, $64
+
+DATA table482<>+0(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+8(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+16(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+24(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+32(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+40(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+48(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA table482<>+56(SB)/8, $0x3ddb2cf83ddb2cf8
+GLOBL table482<>(SB), RODATA|NOPTR, $64
+
+DATA table483<>+0(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+8(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+16(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+24(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+32(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+40(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+48(SB)/8, $0xbe119dc9be119dc9
+DATA table483<>+56(SB)/8, $0xbe119dc9be119dc9
+GLOBL table483<>(SB), RODATA|NOPTR, $64
+
+DATA table484<>+0(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+8(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+16(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+24(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+32(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+40(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+48(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA table484<>+56(SB)/8, $0x3e4cbf8a3e4cbf8a
+GLOBL table484<>(SB), RODATA|NOPTR, $64
+
+DATA table485<>+0(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+8(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+16(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+24(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+32(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+40(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+48(SB)/8, $0xbeaaaa80beaaaa80
+DATA table485<>+56(SB)/8, $0xbeaaaa80beaaaa80
+GLOBL table485<>(SB), RODATA|NOPTR, $64
+
+// func atan2Float64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·atan2Float64AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table58<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y1
+	VMOVUPS     32(DX)(CX*8), Y2
+	PREFETCHT0  1536(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Y3
+	VMOVUPS     32(BX)(CX*8), Y4
+	VANDPS      Y0, Y1, Y5
+	VANDPS      Y0, Y2, Y6
+	VANDPS      Y0, Y3, Y7
+	VANDPS      Y0, Y4, Y8
+	VCMPPD      $0x1e, Y7, Y5, Y9
+	VCMPPD      $0x1e, Y8, Y6, Y10
+	VBLENDVPD   Y9, Y7, Y5, Y11
+	VBLENDVPD   Y10, Y8, Y6, Y12
+	VBLENDVPD   Y9, Y5, Y7, Y5
+	VBLENDVPD   Y10, Y6, Y8, Y6
+	VCMPPD      $0x00, Y5, Y11, Y7
+	VCMPPD      $0x00, Y6, Y12, Y8
+	VCMPPD      $0x00, table189<>+0(SB), Y5, Y13
+	VCMPPD      $0x00, table189<>+0(SB), Y6, Y14
+	VANDPS      Y13, Y7, Y7
+	VANDPS      Y14, Y8, Y8
+	VADDPD      Y5, Y11, Y13
+	VADDPD      Y6, Y12, Y14
+	VCMPPD      $0x00, table85<>+0(SB), Y13, Y13
+	VCMPPD      $0x00, table85<>+0(SB), Y14, Y14
+	VBLENDVPD   Y13, table16<>+0(SB), Y5, Y5
+	VBLENDVPD   Y14, table16<>+0(SB), Y6, Y6
+	VDIVPD      Y5, Y11, Y5
+	VDIVPD      Y6, Y12, Y6
+	VBLENDVPD   Y7, table16<>+0(SB), Y5, Y5
+	VBLENDVPD   Y8, table16<>+0(SB), Y6, Y6
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y6, Y6, Y8
+	VMOVUPS     table432<>+0(SB), Y11
+	VMOVUPS     table432<>+0(SB), Y12
+	VFMADD213PD table433<>+0(SB), Y7, Y11
+	VFMADD213PD table433<>+0(SB), Y8, Y12
+	VFMADD213PD table434<>+0(SB), Y7, Y11
+	VFMADD213PD table434<>+0(SB), Y8, Y12
+	VFMADD213PD table435<>+0(SB), Y7, Y11
+	VFMADD213PD table435<>+0(SB), Y8, Y12
+	VFMADD213PD table436<>+0(SB), Y7, Y11
+	VFMADD213PD table436<>+0(SB), Y8, Y12
+	VFMADD213PD table437<>+0(SB), Y7, Y11
+	VFMADD213PD table437<>+0(SB), Y8, Y12
+	VFMADD213PD table438<>+0(SB), Y7, Y11
+	VFMADD213PD table438<>+0(SB), Y8, Y12
+	VFMADD213PD table439<>+0(SB), Y7, Y11
+	VFMADD213PD table439<>+0(SB), Y8, Y12
+	VFMADD213PD table440<>+0(SB), Y7, Y11
+	VFMADD213PD table440<>+0(SB), Y8, Y12
+	VFMADD213PD table441<>+0(SB), Y7, Y11
+	VFMADD213PD table441<>+0(SB), Y8, Y12
+	VFMADD213PD table442<>+0(SB), Y7, Y11
+	VFMADD213PD table442<>+0(SB), Y8, Y12
+	VFMADD213PD table443<>+0(SB), Y7, Y11
+	VFMADD213PD table443<>+0(SB), Y8, Y12
+	VFMADD213PD table444<>+0(SB), Y7, Y11
+	VFMADD213PD table444<>+0(SB), Y8, Y12
+	VFMADD213PD table445<>+0(SB), Y7, Y11
+	VFMADD213PD table445<>+0(SB), Y8, Y12
+	VFMADD213PD table446<>+0(SB), Y7, Y11
+	VFMADD213PD table446<>+0(SB), Y8, Y12
+	VFMADD213PD table447<>+0(SB), Y7, Y11
+	VFMADD213PD table447<>+0(SB), Y8, Y12
+	VFMADD213PD table448<>+0(SB), Y7, Y11
+	VFMADD213PD table448<>+0(SB), Y8, Y12
+	VFMADD213PD table449<>+0(SB), Y7, Y11
+	VFMADD213PD table449<>+0(SB), Y8, Y12
+	VFMADD213PD table450<>+0(SB), Y7, Y11
+	VFMADD213PD table450<>+0(SB), Y8, Y12
+	VMULPD      Y7, Y5, Y7
+	VMULPD      Y8, Y6, Y8
+	VFMADD213PD Y5, Y7, Y11
+	VFMADD213PD Y6, Y8, Y12
+	VSUBPD      table395<>+0(SB), Y11, Y5
+	VSUBPD      table395<>+0(SB), Y12, Y6
+	VMOVUPS     table394<>+0(SB), Y7
+	VSUBPD      Y5, Y7, Y5
+	VSUBPD      Y6, Y7, Y6
+	VBLENDVPD   Y9, Y5, Y11, Y5
+	VBLENDVPD   Y10, Y6, Y12, Y6
+	VMOVUPS     table85<>+0(SB), Y7
+	VPCMPGTQ    Y3, Y7, Y3
+	VPCMPGTQ    Y4, Y7, Y4
+	VSUBPD      table425<>+0(SB), Y5, Y7
+	VSUBPD      table425<>+0(SB), Y6, Y8
+	VMOVUPS     table424<>+0(SB), Y9
+	VSUBPD      Y7, Y9, Y7
+	VSUBPD      Y8, Y9, Y8
+	VBLENDVPD   Y3, Y7, Y5, Y3
+	VBLENDVPD   Y4, Y8, Y6, Y4
+	VANDPS      table63<>+0(SB), Y1, Y1
+	VANDPS      table63<>+0(SB), Y2, Y2
+	VORPS       Y1, Y3, Y1
+	VORPS       Y2, Y4, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y2, 32(AX)(CX*8)
+
+back6:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Y1
+	PREFETCHT0  1536(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Y2
+	VANDPS      Y0, Y1, Y3
+	VANDPS      Y0, Y2, Y4
+	VCMPPD      $0x1e, Y4, Y3, Y5
+	VBLENDVPD   Y5, Y4, Y3, Y6
+	VBLENDVPD   Y5, Y3, Y4, Y3
+	VCMPPD      $0x00, Y3, Y6, Y4
+	VCMPPD      $0x00, table189<>+0(SB), Y3, Y7
+	VANDPS      Y7, Y4, Y4
+	VADDPD      Y3, Y6, Y7
+	VCMPPD      $0x00, table85<>+0(SB), Y7, Y7
+	VBLENDVPD   Y7, table16<>+0(SB), Y3, Y3
+	VDIVPD      Y3, Y6, Y3
+	VBLENDVPD   Y4, table16<>+0(SB), Y3, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVUPS     table432<>+0(SB), Y6
+	VFMADD213PD table433<>+0(SB), Y4, Y6
+	VFMADD213PD table434<>+0(SB), Y4, Y6
+	VFMADD213PD table435<>+0(SB), Y4, Y6
+	VFMADD213PD table436<>+0(SB), Y4, Y6
+	VFMADD213PD table437<>+0(SB), Y4, Y6
+	VFMADD213PD table438<>+0(SB), Y4, Y6
+	VFMADD213PD table439<>+0(SB), Y4, Y6
+	VFMADD213PD table440<>+0(SB), Y4, Y6
+	VFMADD213PD table441<>+0(SB), Y4, Y6
+	VFMADD213PD table442<>+0(SB), Y4, Y6
+	VFMADD213PD table443<>+0(SB), Y4, Y6
+	VFMADD213PD table444<>+0(SB), Y4, Y6
+	VFMADD213PD table445<>+0(SB), Y4, Y6
+	VFMADD213PD table446<>+0(SB), Y4, Y6
+	VFMADD213PD table447<>+0(SB), Y4, Y6
+	VFMADD213PD table448<>+0(SB), Y4, Y6
+	VFMADD213PD table449<>+0(SB), Y4, Y6
+	VFMADD213PD table450<>+0(SB), Y4, Y6
+	VMULPD      Y4, Y3, Y4
+	VFMADD213PD Y3, Y4, Y6
+	VSUBPD      table395<>+0(SB), Y6, Y3
+	VMOVUPS     table394<>+0(SB), Y4
+	VSUBPD      Y3, Y4, Y3
+	VBLENDVPD   Y5, Y3, Y6, Y3
+	VMOVUPS     table85<>+0(SB), Y4
+	VPCMPGTQ    Y2, Y4, Y2
+	VSUBPD      table425<>+0(SB), Y3, Y4
+	VMOVUPS     table424<>+0(SB), Y5
+	VSUBPD      Y4, Y5, Y4
+	VBLENDVPD   Y2, Y4, Y3, Y2
+	VANDPS      table63<>+0(SB), Y1, Y1
+	VORPS       Y1, Y2, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y1, (AX)(CX*8)
+
+back11:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y2, 32(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y1, (AX)(CX*8)
+	JMP      back11
+
+// func atan2Float64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·atan2Float64AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table467<>+0(SB), Z0
+	VMOVUPS table466<>+0(SB), Z1
+	VMOVUPS table465<>+0(SB), Z2
+	VMOVUPS table464<>+0(SB), Z3
+	VMOVUPS table463<>+0(SB), Z4
+	VMOVUPS table462<>+0(SB), Z5
+	VMOVUPS table461<>+0(SB), Z6
+	VMOVUPS table460<>+0(SB), Z7
+	VMOVUPS table459<>+0(SB), Z8
+	VMOVUPS table458<>+0(SB), Z9
+	VMOVUPS table457<>+0(SB), Z10
+	VMOVUPS table456<>+0(SB), Z11
+	VMOVUPS table455<>+0(SB), Z12
+	VMOVUPS table454<>+0(SB), Z13
+	VMOVUPS table453<>+0(SB), Z14
+	VMOVUPS table452<>+0(SB), Z15
+	VMOVUPS table451<>+0(SB), Z16
+	VMOVUPS table207<>+0(SB), Z17
+	VMOVUPS table89<>+0(SB), Z18
+	VMOVUPS table33<>+0(SB), Z19
+	VMOVUPS table64<>+0(SB), Z20
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*8)
+	PREFETCHT0  1600(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z21
+	VMOVUPS     64(DX)(CX*8), Z22
+	PREFETCHT0  1536(BX)(CX*8)
+	PREFETCHT0  1600(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Z23
+	VMOVUPS     64(BX)(CX*8), Z24
+	VANDPS      Z20, Z21, Z25
+	VANDPS      Z20, Z22, Z26
+	VANDPS      Z20, Z23, Z27
+	VANDPS      Z20, Z24, Z28
+	VCMPPD      $0x1e, Z27, Z25, K1
+	VCMPPD      $0x1e, Z28, Z26, K2
+	VPBLENDMQ   Z27, Z25, K1, Z29
+	VPBLENDMQ   Z28, Z26, K2, Z30
+	VPBLENDMQ   Z25, Z27, K1, Z25
+	VPBLENDMQ   Z26, Z28, K2, Z26
+	VCMPPD      $0x00, Z25, Z29, K3
+	VCMPPD      $0x00, Z26, Z30, K4
+	VCMPPD      $0x00, Z17, Z25, K5
+	VCMPPD      $0x00, Z17, Z26, K6
+	KANDW       K5, K3, K3
+	KANDW       K6, K4, K4
+	VADDPD      Z25, Z29, Z27
+	VADDPD      Z26, Z30, Z28
+	VCMPPD      $0x00, Z18, Z27, K5
+	VCMPPD      $0x00, Z18, Z28, K6
+	VPBLENDMQ   Z19, Z25, K5, Z25
+	VPBLENDMQ   Z19, Z26, K6, Z26
+	VDIVPD      Z25, Z29, Z25
+	VDIVPD      Z26, Z30, Z26
+	VPBLENDMQ   Z19, Z25, K3, Z25
+	VPBLENDMQ   Z19, Z26, K4, Z26
+	VMULPD      Z25, Z25, Z27
+	VMULPD      Z26, Z26, Z28
+	VMOVUPS     Z16, Z29
+	VMOVUPS     Z16, Z30
+	VFMADD213PD Z15, Z27, Z29
+	VFMADD213PD Z15, Z28, Z30
+	VFMADD213PD Z14, Z27, Z29
+	VFMADD213PD Z14, Z28, Z30
+	VFMADD213PD Z13, Z27, Z29
+	VFMADD213PD Z13, Z28, Z30
+	VFMADD213PD Z12, Z27, Z29
+	VFMADD213PD Z12, Z28, Z30
+	VFMADD213PD Z11, Z27, Z29
+	VFMADD213PD Z11, Z28, Z30
+	VFMADD213PD Z10, Z27, Z29
+	VFMADD213PD Z10, Z28, Z30
+	VFMADD213PD Z9, Z27, Z29
+	VFMADD213PD Z9, Z28, Z30
+	VFMADD213PD Z8, Z27, Z29
+	VFMADD213PD Z8, Z28, Z30
+	VFMADD213PD Z7, Z27, Z29
+	VFMADD213PD Z7, Z28, Z30
+	VFMADD213PD Z6, Z27, Z29
+	VFMADD213PD Z6, Z28, Z30
+	VFMADD213PD Z5, Z27, Z29
+	VFMADD213PD Z5, Z28, Z30
+	VFMADD213PD Z4, Z27, Z29
+	VFMADD213PD Z4, Z28, Z30
+	VFMADD213PD Z3, Z27, Z29
+	VFMADD213PD Z3, Z28, Z30
+	VFMADD213PD Z2, Z27, Z29
+	VFMADD213PD Z2, Z28, Z30
+	VFMADD213PD Z1, Z27, Z29
+	VFMADD213PD Z1, Z28, Z30
+	VFMADD213PD Z0, Z27, Z29
+	VFMADD213PD Z0, Z28, Z30
+	VFMADD213PD table468<>+0(SB), Z27, Z29
+	VFMADD213PD table468<>+0(SB), Z28, Z30
+	VFMADD213PD table469<>+0(SB), Z27, Z29
+	VFMADD213PD table469<>+0(SB), Z28, Z30
+	VMULPD      Z27, Z25, Z27
+	VMULPD      Z28, Z26, Z28
+	VFMADD213PD Z25, Z27, Z29
+	VFMADD213PD Z26, Z28, Z30
+	VSUBPD      table409<>+0(SB), Z29, Z25
+	VSUBPD      table409<>+0(SB), Z30, Z26
+	VMOVUPS     table408<>+0(SB), Z27
+	VSUBPD      Z25, Z27, Z25
+	VSUBPD      Z26, Z27, Z26
+	VPBLENDMQ   Z25, Z29, K1, Z25
+	VPBLENDMQ   Z26, Z30, K2, Z26
+	VMOVUPS     Z18, Z27
+	VPCMPGTQ    Z23, Z27, K1
+	VPCMPGTQ    Z24, Z27, K2
+	VSUBPD      table427<>+0(SB), Z25, Z23
+	VSUBPD      table427<>+0(SB), Z26, Z24
+	VMOVUPS     table426<>+0(SB), Z27
+	VSUBPD      Z23, Z27, Z23
+	VSUBPD      Z24, Z27, Z24
+	VPBLENDMQ   Z23, Z25, K1, Z23
+	VPBLENDMQ   Z24, Z26, K2, Z24
+	VANDPS      table69<>+0(SB), Z21, Z21
+	VANDPS      table69<>+0(SB), Z22, Z22
+	VORPS       Z21, Z23, Z21
+	VORPS       Z22, Z24, Z22
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS Z22, 64(AX)(CX*8)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*8)
+	VMOVUPS     (DX)(CX*8), Z21
+	PREFETCHT0  1536(BX)(CX*8)
+	VMOVUPS     (BX)(CX*8), Z22
+	VANDPS      Z20, Z21, Z23
+	VANDPS      Z20, Z22, Z24
+	VCMPPD      $0x1e, Z24, Z23, K1
+	VPBLENDMQ   Z24, Z23, K1, Z25
+	VPBLENDMQ   Z23, Z24, K1, Z23
+	VCMPPD      $0x00, Z23, Z25, K2
+	VCMPPD      $0x00, Z17, Z23, K3
+	KANDW       K3, K2, K2
+	VADDPD      Z23, Z25, Z24
+	VCMPPD      $0x00, Z18, Z24, K3
+	VPBLENDMQ   Z19, Z23, K3, Z23
+	VDIVPD      Z23, Z25, Z23
+	VPBLENDMQ   Z19, Z23, K2, Z23
+	VMULPD      Z23, Z23, Z24
+	VMOVUPS     Z16, Z25
+	VFMADD213PD Z15, Z24, Z25
+	VFMADD213PD Z14, Z24, Z25
+	VFMADD213PD Z13, Z24, Z25
+	VFMADD213PD Z12, Z24, Z25
+	VFMADD213PD Z11, Z24, Z25
+	VFMADD213PD Z10, Z24, Z25
+	VFMADD213PD Z9, Z24, Z25
+	VFMADD213PD Z8, Z24, Z25
+	VFMADD213PD Z7, Z24, Z25
+	VFMADD213PD Z6, Z24, Z25
+	VFMADD213PD Z5, Z24, Z25
+	VFMADD213PD Z4, Z24, Z25
+	VFMADD213PD Z3, Z24, Z25
+	VFMADD213PD Z2, Z24, Z25
+	VFMADD213PD Z1, Z24, Z25
+	VFMADD213PD Z0, Z24, Z25
+	VFMADD213PD table468<>+0(SB), Z24, Z25
+	VFMADD213PD table469<>+0(SB), Z24, Z25
+	VMULPD      Z24, Z23, Z24
+	VFMADD213PD Z23, Z24, Z25
+	VSUBPD      table409<>+0(SB), Z25, Z23
+	VMOVUPS     table408<>+0(SB), Z24
+	VSUBPD      Z23, Z24, Z23
+	VPBLENDMQ   Z23, Z25, K1, Z23
+	VMOVUPS     Z18, Z24
+	VPCMPGTQ    Z22, Z24, K1
+	VSUBPD      table427<>+0(SB), Z23, Z22
+	VMOVUPS     table426<>+0(SB), Z24
+	VSUBPD      Z22, Z24, Z22
+	VPBLENDMQ   Z22, Z23, K1, Z22
+	VANDPS      table69<>+0(SB), Z21, Z21
+	VORPS       Z21, Z22, Z21
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z21, (AX)(CX*8)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z21, (AX)(CX*8)
+	VMOVNTPS Z22, 64(AX)(CX*8)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z21, (AX)(CX*8)
+	JMP      back11
+
+// func atan2Float32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·atan2Float32AVX2(SB), NOSPLIT, $0-128
+	VMOVUPS table70<>+0(SB), Y0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y1
+	VMOVUPS     32(DX)(CX*4), Y2
+	PREFETCHT0  1536(BX)(CX*4)
+	VMOVUPS     (BX)(CX*4), Y3
+	VMOVUPS     32(BX)(CX*4), Y4
+	VANDPS      Y0, Y1, Y5
+	VANDPS      Y0, Y2, Y6
+	VANDPS      Y0, Y3, Y7
+	VANDPS      Y0, Y4, Y8
+	VCMPPS      $0x1e, Y7, Y5, Y9
+	VCMPPS      $0x1e, Y8, Y6, Y10
+	VBLENDVPS   Y9, Y7, Y5, Y11
+	VBLENDVPS   Y10, Y8, Y6, Y12
+	VBLENDVPS   Y9, Y5, Y7, Y5
+	VBLENDVPS   Y10, Y6, Y8, Y6
+	VCMPPS      $0x00, Y5, Y11, Y7
+	VCMPPS      $0x00, Y6, Y12, Y8
+	VCMPPS      $0x00, table225<>+0(SB), Y5, Y13
+	VCMPPS      $0x00, table225<>+0(SB), Y6, Y14
+	VANDPS      Y13, Y7, Y7
+	VANDPS      Y14, Y8, Y8
+	VADDPS      Y5, Y11, Y13
+	VADDPS      Y6, Y12, Y14
+	VCMPPS      $0x00, table85<>+0(SB), Y13, Y13
+	VCMPPS      $0x00, table85<>+0(SB), Y14, Y14
+	VBLENDVPS   Y13, table45<>+0(SB), Y5, Y5
+	VBLENDVPS   Y14, table45<>+0(SB), Y6, Y6
+	VDIVPS      Y5, Y11, Y5
+	VDIVPS      Y6, Y12, Y6
+	VBLENDVPS   Y7, table45<>+0(SB), Y5, Y5
+	VBLENDVPS   Y8, table45<>+0(SB), Y6, Y6
+	VMULPS      Y5, Y5, Y7
+	VMULPS      Y6, Y6, Y8
+	VMOVUPS     table470<>+0(SB), Y11
+	VMOVUPS     table470<>+0(SB), Y12
+	VFMADD213PS table471<>+0(SB), Y7, Y11
+	VFMADD213PS table471<>+0(SB), Y8, Y12
+	VFMADD213PS table472<>+0(SB), Y7, Y11
+	VFMADD213PS table472<>+0(SB), Y8, Y12
+	VFMADD213PS table473<>+0(SB), Y7, Y11
+	VFMADD213PS table473<>+0(SB), Y8, Y12
+	VFMADD213PS table474<>+0(SB), Y7, Y11
+	VFMADD213PS table474<>+0(SB), Y8, Y12
+	VFMADD213PS table475<>+0(SB), Y7, Y11
+	VFMADD213PS table475<>+0(SB), Y8, Y12
+	VFMADD213PS table476<>+0(SB), Y7, Y11
+	VFMADD213PS table476<>+0(SB), Y8, Y12
+	VFMADD213PS table477<>+0(SB), Y7, Y11
+	VFMADD213PS table477<>+0(SB), Y8, Y12
+	VMULPS      Y7, Y5, Y7
+	VMULPS      Y8, Y6, Y8
+	VFMADD213PS Y5, Y7, Y11
+	VFMADD213PS Y6, Y8, Y12
+	VSUBPS      table416<>+0(SB), Y11, Y5
+	VSUBPS      table416<>+0(SB), Y12, Y6
+	VMOVUPS     table415<>+0(SB), Y7
+	VSUBPS      Y5, Y7, Y5
+	VSUBPS      Y6, Y7, Y6
+	VBLENDVPS   Y9, Y5, Y11, Y5
+	VBLENDVPS   Y10, Y6, Y12, Y6
+	VMOVUPS     table85<>+0(SB), Y7
+	VPCMPGTD    Y3, Y7, Y3
+	VPCMPGTD    Y4, Y7, Y4
+	VSUBPS      table429<>+0(SB), Y5, Y7
+	VSUBPS      table429<>+0(SB), Y6, Y8
+	VMOVUPS     table428<>+0(SB), Y9
+	VSUBPS      Y7, Y9, Y7
+	VSUBPS      Y8, Y9, Y8
+	VBLENDVPS   Y3, Y7, Y5, Y3
+	VBLENDVPS   Y4, Y8, Y6, Y4
+	VANDPS      table75<>+0(SB), Y1, Y1
+	VANDPS      table75<>+0(SB), Y2, Y2
+	VORPS       Y1, Y3, Y1
+	VORPS       Y2, Y4, Y2
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y2, 32(AX)(CX*4)
+
+back6:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Y1
+	PREFETCHT0  1536(BX)(CX*4)
+	VMOVUPS     (BX)(CX*4), Y2
+	VANDPS      Y0, Y1, Y3
+	VANDPS      Y0, Y2, Y4
+	VCMPPS      $0x1e, Y4, Y3, Y5
+	VBLENDVPS   Y5, Y4, Y3, Y6
+	VBLENDVPS   Y5, Y3, Y4, Y3
+	VCMPPS      $0x00, Y3, Y6, Y4
+	VCMPPS      $0x00, table225<>+0(SB), Y3, Y7
+	VANDPS      Y7, Y4, Y4
+	VADDPS      Y3, Y6, Y7
+	VCMPPS      $0x00, table85<>+0(SB), Y7, Y7
+	VBLENDVPS   Y7, table45<>+0(SB), Y3, Y3
+	VDIVPS      Y3, Y6, Y3
+	VBLENDVPS   Y4, table45<>+0(SB), Y3, Y3
+	VMULPS      Y3, Y3, Y4
+	VMOVUPS     table470<>+0(SB), Y6
+	VFMADD213PS table471<>+0(SB), Y4, Y6
+	VFMADD213PS table472<>+0(SB), Y4, Y6
+	VFMADD213PS table473<>+0(SB), Y4, Y6
+	VFMADD213PS table474<>+0(SB), Y4, Y6
+	VFMADD213PS table475<>+0(SB), Y4, Y6
+	VFMADD213PS table476<>+0(SB), Y4, Y6
+	VFMADD213PS table477<>+0(SB), Y4, Y6
+	VMULPS      Y4, Y3, Y4
+	VFMADD213PS Y3, Y4, Y6
+	VSUBPS      table416<>+0(SB), Y6, Y3
+	VMOVUPS     table415<>+0(SB), Y4
+	VSUBPS      Y3, Y4, Y3
+	VBLENDVPS   Y5, Y3, Y6, Y3
+	VMOVUPS     table85<>+0(SB), Y4
+	VPCMPGTD    Y2, Y4, Y2
+	VSUBPS      table429<>+0(SB), Y3, Y4
+	VMOVUPS     table428<>+0(SB), Y5
+	VSUBPS      Y4, Y5, Y4
+	VBLENDVPS   Y2, Y4, Y3, Y2
+	VANDPS      table75<>+0(SB), Y1, Y1
+	VORPS       Y1, Y2, Y1
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Y1, (AX)(CX*4)
+
+back11:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached4
+	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y2, 32(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
+	JNE      cached9
+	VMOVNTPS Y1, (AX)(CX*4)
+	JMP      back11
+
+// func atan2Float32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·atan2Float32AVX512(SB), NOSPLIT, $0-128
+	VMOVUPS table430<>+0(SB), Z0
+	VMOVUPS table422<>+0(SB), Z1
+	VMOVUPS table81<>+0(SB), Z2
+	VMOVUPS table431<>+0(SB), Z3
+	VMOVUPS table423<>+0(SB), Z4
+	VMOVUPS table485<>+0(SB), Z5
+	VMOVUPS table484<>+0(SB), Z6
+	VMOVUPS table483<>+0(SB), Z7
+	VMOVUPS table482<>+0(SB), Z8
+	VMOVUPS table481<>+0(SB), Z9
+	VMOVUPS table480<>+0(SB), Z10
+	VMOVUPS table479<>+0(SB), Z11
+	VMOVUPS table478<>+0(SB), Z12
+	VMOVUPS table239<>+0(SB), Z13
+	VMOVUPS table89<>+0(SB), Z14
+	VMOVUPS table57<>+0(SB), Z15
+	VMOVUPS table76<>+0(SB), Z16
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+
+loop2:
+	PREFETCHT0  1536(DX)(CX*4)
+	PREFETCHT0  1600(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z17
+	VMOVUPS     64(DX)(CX*4), Z18
+	PREFETCHT0  1536(BX)(CX*4)
+	PREFETCHT0  1600(BX)(CX*4)
+	VMOVUPS     (BX)(CX*4), Z19
+	VMOVUPS     64(BX)(CX*4), Z20
+	VANDPS      Z16, Z17, Z21
+	VANDPS      Z16, Z18, Z22
+	VANDPS      Z16, Z19, Z23
+	VANDPS      Z16, Z20, Z24
+	VCMPPS      $0x1e, Z23, Z21, K1
+	VCMPPS      $0x1e, Z24, Z22, K2
+	VPBLENDMD   Z23, Z21, K1, Z25
+	VPBLENDMD   Z24, Z22, K2, Z26
+	VPBLENDMD   Z21, Z23, K1, Z21
+	VPBLENDMD   Z22, Z24, K2, Z22
+	VCMPPS      $0x00, Z21, Z25, K3
+	VCMPPS      $0x00, Z22, Z26, K4
+	VCMPPS      $0x00, Z13, Z21, K5
+	VCMPPS      $0x00, Z13, Z22, K6
+	KANDW       K5, K3, K3
+	KANDW       K6, K4, K4
+	VADDPS      Z21, Z25, Z23
+	VADDPS      Z22, Z26, Z24
+	VCMPPS      $0x00, Z14, Z23, K5
+	VCMPPS      $0x00, Z14, Z24, K6
+	VPBLENDMD   Z15, Z21, K5, Z21
+	VPBLENDMD   Z15, Z22, K6, Z22
+	VDIVPS      Z21, Z25, Z21
+	VDIVPS      Z22, Z26, Z22
+	VPBLENDMD   Z15, Z21, K3, Z21
+	VPBLENDMD   Z15, Z22, K4, Z22
+	VMULPS      Z21, Z21, Z23
+	VMULPS      Z22, Z22, Z24
+	VMOVUPS     Z12, Z25
+	VMOVUPS     Z12, Z26
+	VFMADD213PS Z11, Z23, Z25
+	VFMADD213PS Z11, Z24, Z26
+	VFMADD213PS Z10, Z23, Z25
+	VFMADD213PS Z10, Z24, Z26
+	VFMADD213PS Z9, Z23, Z25
+	VFMADD213PS Z9, Z24, Z26
+	VFMADD213PS Z8, Z23, Z25
+	VFMADD213PS Z8, Z24, Z26
+	VFMADD213PS Z7, Z23, Z25
+	VFMADD213PS Z7, Z24, Z26
+	VFMADD213PS Z6, Z23, Z25
+	VFMADD213PS Z6, Z24, Z26
+	VFMADD213PS Z5, Z23, Z25
+	VFMADD213PS Z5, Z24, Z26
+	VMULPS      Z23, Z21, Z23
+	VMULPS      Z24, Z22, Z24
+	VFMADD213PS Z21, Z23, Z25
+	VFMADD213PS Z22, Z24, Z26
+	VSUBPS      Z4, Z25, Z21
+	VSUBPS      Z4, Z26, Z22
+	VMOVUPS     Z1, Z23
+	VSUBPS      Z21, Z23, Z21
+	VSUBPS      Z22, Z23, Z22
+	VPBLENDMD   Z21, Z25, K1, Z21
+	VPBLENDMD   Z22, Z26, K2, Z22
+	VMOVUPS     Z14, Z23
+	VPCMPGTD    Z19, Z23, K1
+	VPCMPGTD    Z20, Z23, K2
+	VSUBPS      Z3, Z21, Z19
+	VSUBPS      Z3, Z22, Z20
+	VMOVUPS     Z0, Z23
+	VSUBPS      Z19, Z23, Z19
+	VSUBPS      Z20, Z23, Z20
+	VPBLENDMD   Z19, Z21, K1, Z19
+	VPBLENDMD   Z20, Z22, K2, Z20
+	VANDPS      Z2, Z17, Z17
+	VANDPS      Z2, Z18, Z18
+	VORPS       Z17, Z19, Z17
+	VORPS       Z18, Z20, Z18
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside5
+
+cached4:
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
+
+back6:
+	ADDQ $+32, CX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
+	JLE  loop2
+
+done3:
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done8
+
+loop7:
+	PREFETCHT0  1536(DX)(CX*4)
+	VMOVUPS     (DX)(CX*4), Z17
+	PREFETCHT0  1536(BX)(CX*4)
+	VMOVUPS     (BX)(CX*4), Z18
+	VANDPS      Z16, Z17, Z19
+	VANDPS      Z16, Z18, Z20
+	VCMPPS      $0x1e, Z20, Z19, K1
+	VPBLENDMD   Z20, Z19, K1, Z21
+	VPBLENDMD   Z19, Z20, K1, Z19
+	VCMPPS      $0x00, Z19, Z21, K2
+	VCMPPS      $0x00, Z13, Z19, K3
+	KANDW       K3, K2, K2
+	VADDPS      Z19, Z21, Z20
+	VCMPPS      $0x00, Z14, Z20, K3
+	VPBLENDMD   Z15, Z19, K3, Z19
+	VDIVPS      Z19, Z21, Z19
+	VPBLENDMD   Z15, Z19, K2, Z19
+	VMULPS      Z19, Z19, Z20
+	VMOVUPS     Z12, Z21
+	VFMADD213PS Z11, Z20, Z21
+	VFMADD213PS Z10, Z20, Z21
+	VFMADD213PS Z9, Z20, Z21
+	VFMADD213PS Z8, Z20, Z21
+	VFMADD213PS Z7, Z20, Z21
+	VFMADD213PS Z6, Z20, Z21
+	VFMADD213PS Z5, Z20, Z21
+	VMULPS      Z20, Z19, Z20
+	VFMADD213PS Z19, Z20, Z21
+	VSUBPS      Z4, Z21, Z19
+	VMOVUPS     Z1, Z20
+	VSUBPS      Z19, Z20, Z19
+	VPBLENDMD   Z19, Z21, K1, Z19
+	VMOVUPS     Z14, Z20
+	VPCMPGTD    Z18, Z20, K1
+	VSUBPS      Z3, Z19, Z18
+	VMOVUPS     Z0, Z20
+	VSUBPS      Z18, Z20, Z18
+	VPBLENDMD   Z18, Z19, K1, Z18
+	VANDPS      Z2, Z17, Z17
+	VORPS       Z17, Z18, Z17
+	CMPB        nonTemporal+112(FP), $0x00
+	JNE         aside10
+
+cached9:
+	VMOVUPS Z17, (AX)(CX*4)
+
+back11:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JLE  loop7
+
+done8:
+	MOVQ CX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside5:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached4
+	VMOVNTPS Z17, (AX)(CX*4)
+	VMOVNTPS Z18, 64(AX)(CX*4)
+	JMP      back6
+
+aside10:
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
+	JNE      cached9
+	VMOVNTPS Z17, (AX)(CX*4)
+	JMP      back11
+
 // func sinFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sinFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
-	VMOVUPS table252<>+0(SB), Y1
+	VMOVUPS table486<>+0(SB), Y1
 	VMOVUPS table58<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -9338,49 +22695,49 @@ loop2:
 back5:
 	VANDPS      Y2, Y3, Y5
 	VANDPS      Y2, Y4, Y6
-	VMOVUPS     table253<>+0(SB), Y7
+	VMOVUPS     table487<>+0(SB), Y7
 	VMOVUPS     Y5, Y8
 	VMOVUPS     Y6, Y9
 	VFMADD213PD Y0, Y7, Y8
 	VFMADD213PD Y0, Y7, Y9
 	VSUBPD      Y0, Y8, Y7
 	VSUBPD      Y0, Y9, Y10
-	VFMADD231PD table254<>+0(SB), Y7, Y5
-	VFMADD231PD table254<>+0(SB), Y10, Y6
-	VFMADD231PD table255<>+0(SB), Y7, Y5
-	VFMADD231PD table255<>+0(SB), Y10, Y6
-	VFMADD231PD table256<>+0(SB), Y7, Y5
-	VFMADD231PD table256<>+0(SB), Y10, Y6
+	VFMADD231PD table488<>+0(SB), Y7, Y5
+	VFMADD231PD table488<>+0(SB), Y10, Y6
+	VFMADD231PD table489<>+0(SB), Y7, Y5
+	VFMADD231PD table489<>+0(SB), Y10, Y6
+	VFMADD231PD table490<>+0(SB), Y7, Y5
+	VFMADD231PD table490<>+0(SB), Y10, Y6
 	VMULPD      Y5, Y5, Y7
 	VMULPD      Y6, Y6, Y10
-	VMOVUPS     table257<>+0(SB), Y11
-	VMOVUPS     table257<>+0(SB), Y12
-	VFMADD213PD table258<>+0(SB), Y7, Y11
-	VFMADD213PD table258<>+0(SB), Y10, Y12
-	VFMADD213PD table259<>+0(SB), Y7, Y11
-	VFMADD213PD table259<>+0(SB), Y10, Y12
-	VFMADD213PD table260<>+0(SB), Y7, Y11
-	VFMADD213PD table260<>+0(SB), Y10, Y12
-	VFMADD213PD table261<>+0(SB), Y7, Y11
-	VFMADD213PD table261<>+0(SB), Y10, Y12
-	VFMADD213PD table262<>+0(SB), Y7, Y11
-	VFMADD213PD table262<>+0(SB), Y10, Y12
+	VMOVUPS     table491<>+0(SB), Y11
+	VMOVUPS     table491<>+0(SB), Y12
+	VFMADD213PD table492<>+0(SB), Y7, Y11
+	VFMADD213PD table492<>+0(SB), Y10, Y12
+	VFMADD213PD table493<>+0(SB), Y7, Y11
+	VFMADD213PD table493<>+0(SB), Y10, Y12
+	VFMADD213PD table494<>+0(SB), Y7, Y11
+	VFMADD213PD table494<>+0(SB), Y10, Y12
+	VFMADD213PD table495<>+0(SB), Y7, Y11
+	VFMADD213PD table495<>+0(SB), Y10, Y12
+	VFMADD213PD table496<>+0(SB), Y7, Y11
+	VFMADD213PD table496<>+0(SB), Y10, Y12
 	VMULPD      Y7, Y5, Y13
 	VMULPD      Y10, Y6, Y14
 	VFMADD231PD Y13, Y11, Y5
 	VFMADD231PD Y14, Y12, Y6
-	VMOVUPS     table263<>+0(SB), Y11
-	VMOVUPS     table263<>+0(SB), Y12
-	VFMADD213PD table264<>+0(SB), Y7, Y11
-	VFMADD213PD table264<>+0(SB), Y10, Y12
-	VFMADD213PD table265<>+0(SB), Y7, Y11
-	VFMADD213PD table265<>+0(SB), Y10, Y12
-	VFMADD213PD table266<>+0(SB), Y7, Y11
-	VFMADD213PD table266<>+0(SB), Y10, Y12
-	VFMADD213PD table267<>+0(SB), Y7, Y11
-	VFMADD213PD table267<>+0(SB), Y10, Y12
-	VFMADD213PD table268<>+0(SB), Y7, Y11
-	VFMADD213PD table268<>+0(SB), Y10, Y12
+	VMOVUPS     table497<>+0(SB), Y11
+	VMOVUPS     table497<>+0(SB), Y12
+	VFMADD213PD table498<>+0(SB), Y7, Y11
+	VFMADD213PD table498<>+0(SB), Y10, Y12
+	VFMADD213PD table499<>+0(SB), Y7, Y11
+	VFMADD213PD table499<>+0(SB), Y10, Y12
+	VFMADD213PD table500<>+0(SB), Y7, Y11
+	VFMADD213PD table500<>+0(SB), Y10, Y12
+	VFMADD213PD table501<>+0(SB), Y7, Y11
+	VFMADD213PD table501<>+0(SB), Y10, Y12
+	VFMADD213PD table502<>+0(SB), Y7, Y11
+	VFMADD213PD table502<>+0(SB), Y10, Y12
 	VFMADD213PD table110<>+0(SB), Y7, Y11
 	VFMADD213PD table110<>+0(SB), Y10, Y12
 	VFMADD213PD table16<>+0(SB), Y7, Y11
@@ -9428,28 +22785,28 @@ loop9:
 
 back12:
 	VANDPS      Y2, Y3, Y4
-	VMOVUPS     table253<>+0(SB), Y5
+	VMOVUPS     table487<>+0(SB), Y5
 	VMOVUPS     Y4, Y6
 	VFMADD213PD Y0, Y5, Y6
 	VSUBPD      Y0, Y6, Y5
-	VFMADD231PD table254<>+0(SB), Y5, Y4
-	VFMADD231PD table255<>+0(SB), Y5, Y4
-	VFMADD231PD table256<>+0(SB), Y5, Y4
+	VFMADD231PD table488<>+0(SB), Y5, Y4
+	VFMADD231PD table489<>+0(SB), Y5, Y4
+	VFMADD231PD table490<>+0(SB), Y5, Y4
 	VMULPD      Y4, Y4, Y5
-	VMOVUPS     table257<>+0(SB), Y7
-	VFMADD213PD table258<>+0(SB), Y5, Y7
-	VFMADD213PD table259<>+0(SB), Y5, Y7
-	VFMADD213PD table260<>+0(SB), Y5, Y7
-	VFMADD213PD table261<>+0(SB), Y5, Y7
-	VFMADD213PD table262<>+0(SB), Y5, Y7
+	VMOVUPS     table491<>+0(SB), Y7
+	VFMADD213PD table492<>+0(SB), Y5, Y7
+	VFMADD213PD table493<>+0(SB), Y5, Y7
+	VFMADD213PD table494<>+0(SB), Y5, Y7
+	VFMADD213PD table495<>+0(SB), Y5, Y7
+	VFMADD213PD table496<>+0(SB), Y5, Y7
 	VMULPD      Y5, Y4, Y8
 	VFMADD231PD Y8, Y7, Y4
-	VMOVUPS     table263<>+0(SB), Y7
-	VFMADD213PD table264<>+0(SB), Y5, Y7
-	VFMADD213PD table265<>+0(SB), Y5, Y7
-	VFMADD213PD table266<>+0(SB), Y5, Y7
-	VFMADD213PD table267<>+0(SB), Y5, Y7
-	VFMADD213PD table268<>+0(SB), Y5, Y7
+	VMOVUPS     table497<>+0(SB), Y7
+	VFMADD213PD table498<>+0(SB), Y5, Y7
+	VFMADD213PD table499<>+0(SB), Y5, Y7
+	VFMADD213PD table500<>+0(SB), Y5, Y7
+	VFMADD213PD table501<>+0(SB), Y5, Y7
+	VFMADD213PD table502<>+0(SB), Y5, Y7
 	VFMADD213PD table110<>+0(SB), Y5, Y7
 	VFMADD213PD table16<>+0(SB), Y5, Y7
 	VPSLLQ      $0x3f, Y6, Y5
@@ -9520,129 +22877,129 @@ aside14:
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back15
 
-DATA table252<>+0(SB)/8, $0x4270000000000000
-DATA table252<>+8(SB)/8, $0x4270000000000000
-DATA table252<>+16(SB)/8, $0x4270000000000000
-DATA table252<>+24(SB)/8, $0x4270000000000000
-GLOBL table252<>(SB), RODATA|NOPTR, $32
+DATA table486<>+0(SB)/8, $0x4270000000000000
+DATA table486<>+8(SB)/8, $0x4270000000000000
+DATA table486<>+16(SB)/8, $0x4270000000000000
+DATA table486<>+24(SB)/8, $0x4270000000000000
+GLOBL table486<>(SB), RODATA|NOPTR, $32
 
-DATA table253<>+0(SB)/8, $0x3fe45f306dc9c883
-DATA table253<>+8(SB)/8, $0x3fe45f306dc9c883
-DATA table253<>+16(SB)/8, $0x3fe45f306dc9c883
-DATA table253<>+24(SB)/8, $0x3fe45f306dc9c883
-GLOBL table253<>(SB), RODATA|NOPTR, $32
+DATA table487<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA table487<>+8(SB)/8, $0x3fe45f306dc9c883
+DATA table487<>+16(SB)/8, $0x3fe45f306dc9c883
+DATA table487<>+24(SB)/8, $0x3fe45f306dc9c883
+GLOBL table487<>(SB), RODATA|NOPTR, $32
 
-DATA table254<>+0(SB)/8, $0xbff921fb54442d18
-DATA table254<>+8(SB)/8, $0xbff921fb54442d18
-DATA table254<>+16(SB)/8, $0xbff921fb54442d18
-DATA table254<>+24(SB)/8, $0xbff921fb54442d18
-GLOBL table254<>(SB), RODATA|NOPTR, $32
+DATA table488<>+0(SB)/8, $0xbff921fb54442d18
+DATA table488<>+8(SB)/8, $0xbff921fb54442d18
+DATA table488<>+16(SB)/8, $0xbff921fb54442d18
+DATA table488<>+24(SB)/8, $0xbff921fb54442d18
+GLOBL table488<>(SB), RODATA|NOPTR, $32
 
-DATA table255<>+0(SB)/8, $0xbc91a62633145c07
-DATA table255<>+8(SB)/8, $0xbc91a62633145c07
-DATA table255<>+16(SB)/8, $0xbc91a62633145c07
-DATA table255<>+24(SB)/8, $0xbc91a62633145c07
-GLOBL table255<>(SB), RODATA|NOPTR, $32
+DATA table489<>+0(SB)/8, $0xbc91a62633145c07
+DATA table489<>+8(SB)/8, $0xbc91a62633145c07
+DATA table489<>+16(SB)/8, $0xbc91a62633145c07
+DATA table489<>+24(SB)/8, $0xbc91a62633145c07
+GLOBL table489<>(SB), RODATA|NOPTR, $32
 
-DATA table256<>+0(SB)/8, $0x391f1976b7ed8fbc
-DATA table256<>+8(SB)/8, $0x391f1976b7ed8fbc
-DATA table256<>+16(SB)/8, $0x391f1976b7ed8fbc
-DATA table256<>+24(SB)/8, $0x391f1976b7ed8fbc
-GLOBL table256<>(SB), RODATA|NOPTR, $32
+DATA table490<>+0(SB)/8, $0x391f1976b7ed8fbc
+DATA table490<>+8(SB)/8, $0x391f1976b7ed8fbc
+DATA table490<>+16(SB)/8, $0x391f1976b7ed8fbc
+DATA table490<>+24(SB)/8, $0x391f1976b7ed8fbc
+GLOBL table490<>(SB), RODATA|NOPTR, $32
 
-DATA table257<>+0(SB)/8, $0x3de5deb82ad526eb
-DATA table257<>+8(SB)/8, $0x3de5deb82ad526eb
-DATA table257<>+16(SB)/8, $0x3de5deb82ad526eb
-DATA table257<>+24(SB)/8, $0x3de5deb82ad526eb
-GLOBL table257<>(SB), RODATA|NOPTR, $32
+DATA table491<>+0(SB)/8, $0x3de5deb82ad526eb
+DATA table491<>+8(SB)/8, $0x3de5deb82ad526eb
+DATA table491<>+16(SB)/8, $0x3de5deb82ad526eb
+DATA table491<>+24(SB)/8, $0x3de5deb82ad526eb
+GLOBL table491<>(SB), RODATA|NOPTR, $32
 
-DATA table258<>+0(SB)/8, $0xbe5ae5fb18f5c995
-DATA table258<>+8(SB)/8, $0xbe5ae5fb18f5c995
-DATA table258<>+16(SB)/8, $0xbe5ae5fb18f5c995
-DATA table258<>+24(SB)/8, $0xbe5ae5fb18f5c995
-GLOBL table258<>(SB), RODATA|NOPTR, $32
+DATA table492<>+0(SB)/8, $0xbe5ae5fb18f5c995
+DATA table492<>+8(SB)/8, $0xbe5ae5fb18f5c995
+DATA table492<>+16(SB)/8, $0xbe5ae5fb18f5c995
+DATA table492<>+24(SB)/8, $0xbe5ae5fb18f5c995
+GLOBL table492<>(SB), RODATA|NOPTR, $32
 
-DATA table259<>+0(SB)/8, $0x3ec71de373ef8fff
-DATA table259<>+8(SB)/8, $0x3ec71de373ef8fff
-DATA table259<>+16(SB)/8, $0x3ec71de373ef8fff
-DATA table259<>+24(SB)/8, $0x3ec71de373ef8fff
-GLOBL table259<>(SB), RODATA|NOPTR, $32
+DATA table493<>+0(SB)/8, $0x3ec71de373ef8fff
+DATA table493<>+8(SB)/8, $0x3ec71de373ef8fff
+DATA table493<>+16(SB)/8, $0x3ec71de373ef8fff
+DATA table493<>+24(SB)/8, $0x3ec71de373ef8fff
+GLOBL table493<>(SB), RODATA|NOPTR, $32
 
-DATA table260<>+0(SB)/8, $0xbf2a01a019e3ec5e
-DATA table260<>+8(SB)/8, $0xbf2a01a019e3ec5e
-DATA table260<>+16(SB)/8, $0xbf2a01a019e3ec5e
-DATA table260<>+24(SB)/8, $0xbf2a01a019e3ec5e
-GLOBL table260<>(SB), RODATA|NOPTR, $32
+DATA table494<>+0(SB)/8, $0xbf2a01a019e3ec5e
+DATA table494<>+8(SB)/8, $0xbf2a01a019e3ec5e
+DATA table494<>+16(SB)/8, $0xbf2a01a019e3ec5e
+DATA table494<>+24(SB)/8, $0xbf2a01a019e3ec5e
+GLOBL table494<>(SB), RODATA|NOPTR, $32
 
-DATA table261<>+0(SB)/8, $0x3f81111111110a89
-DATA table261<>+8(SB)/8, $0x3f81111111110a89
-DATA table261<>+16(SB)/8, $0x3f81111111110a89
-DATA table261<>+24(SB)/8, $0x3f81111111110a89
-GLOBL table261<>(SB), RODATA|NOPTR, $32
+DATA table495<>+0(SB)/8, $0x3f81111111110a89
+DATA table495<>+8(SB)/8, $0x3f81111111110a89
+DATA table495<>+16(SB)/8, $0x3f81111111110a89
+DATA table495<>+24(SB)/8, $0x3f81111111110a89
+GLOBL table495<>(SB), RODATA|NOPTR, $32
 
-DATA table262<>+0(SB)/8, $0xbfc5555555555554
-DATA table262<>+8(SB)/8, $0xbfc5555555555554
-DATA table262<>+16(SB)/8, $0xbfc5555555555554
-DATA table262<>+24(SB)/8, $0xbfc5555555555554
-GLOBL table262<>(SB), RODATA|NOPTR, $32
+DATA table496<>+0(SB)/8, $0xbfc5555555555554
+DATA table496<>+8(SB)/8, $0xbfc5555555555554
+DATA table496<>+16(SB)/8, $0xbfc5555555555554
+DATA table496<>+24(SB)/8, $0xbfc5555555555554
+GLOBL table496<>(SB), RODATA|NOPTR, $32
 
-DATA table263<>+0(SB)/8, $0xbda8fe76689838de
-DATA table263<>+8(SB)/8, $0xbda8fe76689838de
-DATA table263<>+16(SB)/8, $0xbda8fe76689838de
-DATA table263<>+24(SB)/8, $0xbda8fe76689838de
-GLOBL table263<>(SB), RODATA|NOPTR, $32
+DATA table497<>+0(SB)/8, $0xbda8fe76689838de
+DATA table497<>+8(SB)/8, $0xbda8fe76689838de
+DATA table497<>+16(SB)/8, $0xbda8fe76689838de
+DATA table497<>+24(SB)/8, $0xbda8fe76689838de
+GLOBL table497<>(SB), RODATA|NOPTR, $32
 
-DATA table264<>+0(SB)/8, $0x3e21eea5f926963c
-DATA table264<>+8(SB)/8, $0x3e21eea5f926963c
-DATA table264<>+16(SB)/8, $0x3e21eea5f926963c
-DATA table264<>+24(SB)/8, $0x3e21eea5f926963c
-GLOBL table264<>(SB), RODATA|NOPTR, $32
+DATA table498<>+0(SB)/8, $0x3e21eea5f926963c
+DATA table498<>+8(SB)/8, $0x3e21eea5f926963c
+DATA table498<>+16(SB)/8, $0x3e21eea5f926963c
+DATA table498<>+24(SB)/8, $0x3e21eea5f926963c
+GLOBL table498<>(SB), RODATA|NOPTR, $32
 
-DATA table265<>+0(SB)/8, $0xbe927e4f8bc651ff
-DATA table265<>+8(SB)/8, $0xbe927e4f8bc651ff
-DATA table265<>+16(SB)/8, $0xbe927e4f8bc651ff
-DATA table265<>+24(SB)/8, $0xbe927e4f8bc651ff
-GLOBL table265<>(SB), RODATA|NOPTR, $32
+DATA table499<>+0(SB)/8, $0xbe927e4f8bc651ff
+DATA table499<>+8(SB)/8, $0xbe927e4f8bc651ff
+DATA table499<>+16(SB)/8, $0xbe927e4f8bc651ff
+DATA table499<>+24(SB)/8, $0xbe927e4f8bc651ff
+GLOBL table499<>(SB), RODATA|NOPTR, $32
 
-DATA table266<>+0(SB)/8, $0x3efa01a019db263b
-DATA table266<>+8(SB)/8, $0x3efa01a019db263b
-DATA table266<>+16(SB)/8, $0x3efa01a019db263b
-DATA table266<>+24(SB)/8, $0x3efa01a019db263b
-GLOBL table266<>(SB), RODATA|NOPTR, $32
+DATA table500<>+0(SB)/8, $0x3efa01a019db263b
+DATA table500<>+8(SB)/8, $0x3efa01a019db263b
+DATA table500<>+16(SB)/8, $0x3efa01a019db263b
+DATA table500<>+24(SB)/8, $0x3efa01a019db263b
+GLOBL table500<>(SB), RODATA|NOPTR, $32
 
-DATA table267<>+0(SB)/8, $0xbf56c16c16c15bf4
-DATA table267<>+8(SB)/8, $0xbf56c16c16c15bf4
-DATA table267<>+16(SB)/8, $0xbf56c16c16c15bf4
-DATA table267<>+24(SB)/8, $0xbf56c16c16c15bf4
-GLOBL table267<>(SB), RODATA|NOPTR, $32
+DATA table501<>+0(SB)/8, $0xbf56c16c16c15bf4
+DATA table501<>+8(SB)/8, $0xbf56c16c16c15bf4
+DATA table501<>+16(SB)/8, $0xbf56c16c16c15bf4
+DATA table501<>+24(SB)/8, $0xbf56c16c16c15bf4
+GLOBL table501<>(SB), RODATA|NOPTR, $32
 
-DATA table268<>+0(SB)/8, $0x3fa5555555555550
-DATA table268<>+8(SB)/8, $0x3fa5555555555550
-DATA table268<>+16(SB)/8, $0x3fa5555555555550
-DATA table268<>+24(SB)/8, $0x3fa5555555555550
-GLOBL table268<>(SB), RODATA|NOPTR, $32
+DATA table502<>+0(SB)/8, $0x3fa5555555555550
+DATA table502<>+8(SB)/8, $0x3fa5555555555550
+DATA table502<>+16(SB)/8, $0x3fa5555555555550
+DATA table502<>+24(SB)/8, $0x3fa5555555555550
+GLOBL table502<>(SB), RODATA|NOPTR, $32
 
 // func sinFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sinFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table285<>+0(SB), Z0
-	VMOVUPS table284<>+0(SB), Z1
-	VMOVUPS table283<>+0(SB), Z2
-	VMOVUPS table282<>+0(SB), Z3
-	VMOVUPS table281<>+0(SB), Z4
-	VMOVUPS table280<>+0(SB), Z5
-	VMOVUPS table279<>+0(SB), Z6
-	VMOVUPS table278<>+0(SB), Z7
-	VMOVUPS table277<>+0(SB), Z8
-	VMOVUPS table276<>+0(SB), Z9
-	VMOVUPS table275<>+0(SB), Z10
-	VMOVUPS table274<>+0(SB), Z11
-	VMOVUPS table273<>+0(SB), Z12
-	VMOVUPS table272<>+0(SB), Z13
-	VMOVUPS table271<>+0(SB), Z14
+	VMOVUPS table519<>+0(SB), Z0
+	VMOVUPS table518<>+0(SB), Z1
+	VMOVUPS table517<>+0(SB), Z2
+	VMOVUPS table516<>+0(SB), Z3
+	VMOVUPS table515<>+0(SB), Z4
+	VMOVUPS table514<>+0(SB), Z5
+	VMOVUPS table513<>+0(SB), Z6
+	VMOVUPS table512<>+0(SB), Z7
+	VMOVUPS table511<>+0(SB), Z8
+	VMOVUPS table510<>+0(SB), Z9
+	VMOVUPS table509<>+0(SB), Z10
+	VMOVUPS table508<>+0(SB), Z11
+	VMOVUPS table507<>+0(SB), Z12
+	VMOVUPS table506<>+0(SB), Z13
+	VMOVUPS table505<>+0(SB), Z14
 	VMOVUPS table69<>+0(SB), Z15
 	VMOVUPS table211<>+0(SB), Z16
-	VMOVUPS table269<>+0(SB), Z17
+	VMOVUPS table503<>+0(SB), Z17
 	VMOVUPS table64<>+0(SB), Z18
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -9669,7 +23026,7 @@ loop2:
 back5:
 	VANDPS      Z18, Z19, Z21
 	VANDPS      Z18, Z20, Z22
-	VMOVUPS     table270<>+0(SB), Z23
+	VMOVUPS     table504<>+0(SB), Z23
 	VMOVUPS     Z21, Z24
 	VMOVUPS     Z22, Z25
 	VFMADD213PD Z16, Z23, Z24
@@ -9761,7 +23118,7 @@ loop9:
 
 back12:
 	VANDPS      Z18, Z19, Z20
-	VMOVUPS     table270<>+0(SB), Z21
+	VMOVUPS     table504<>+0(SB), Z21
 	VMOVUPS     Z20, Z22
 	VFMADD213PD Z16, Z21, Z22
 	VSUBPD      Z16, Z22, Z21
@@ -9854,175 +23211,175 @@ aside14:
 	VMOVNTPS Z19, (AX)(CX*8)
 	JMP      back15
 
-DATA table269<>+0(SB)/8, $0x4270000000000000
-DATA table269<>+8(SB)/8, $0x4270000000000000
-DATA table269<>+16(SB)/8, $0x4270000000000000
-DATA table269<>+24(SB)/8, $0x4270000000000000
-DATA table269<>+32(SB)/8, $0x4270000000000000
-DATA table269<>+40(SB)/8, $0x4270000000000000
-DATA table269<>+48(SB)/8, $0x4270000000000000
-DATA table269<>+56(SB)/8, $0x4270000000000000
-GLOBL table269<>(SB), RODATA|NOPTR, $64
+DATA table503<>+0(SB)/8, $0x4270000000000000
+DATA table503<>+8(SB)/8, $0x4270000000000000
+DATA table503<>+16(SB)/8, $0x4270000000000000
+DATA table503<>+24(SB)/8, $0x4270000000000000
+DATA table503<>+32(SB)/8, $0x4270000000000000
+DATA table503<>+40(SB)/8, $0x4270000000000000
+DATA table503<>+48(SB)/8, $0x4270000000000000
+DATA table503<>+56(SB)/8, $0x4270000000000000
+GLOBL table503<>(SB), RODATA|NOPTR, $64
 
-DATA table270<>+0(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+8(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+16(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+24(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+32(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+40(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+48(SB)/8, $0x3fe45f306dc9c883
-DATA table270<>+56(SB)/8, $0x3fe45f306dc9c883
-GLOBL table270<>(SB), RODATA|NOPTR, $64
+DATA table504<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+8(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+16(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+24(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+32(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+40(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+48(SB)/8, $0x3fe45f306dc9c883
+DATA table504<>+56(SB)/8, $0x3fe45f306dc9c883
+GLOBL table504<>(SB), RODATA|NOPTR, $64
 
-DATA table271<>+0(SB)/8, $0xbff921fb54442d18
-DATA table271<>+8(SB)/8, $0xbff921fb54442d18
-DATA table271<>+16(SB)/8, $0xbff921fb54442d18
-DATA table271<>+24(SB)/8, $0xbff921fb54442d18
-DATA table271<>+32(SB)/8, $0xbff921fb54442d18
-DATA table271<>+40(SB)/8, $0xbff921fb54442d18
-DATA table271<>+48(SB)/8, $0xbff921fb54442d18
-DATA table271<>+56(SB)/8, $0xbff921fb54442d18
-GLOBL table271<>(SB), RODATA|NOPTR, $64
+DATA table505<>+0(SB)/8, $0xbff921fb54442d18
+DATA table505<>+8(SB)/8, $0xbff921fb54442d18
+DATA table505<>+16(SB)/8, $0xbff921fb54442d18
+DATA table505<>+24(SB)/8, $0xbff921fb54442d18
+DATA table505<>+32(SB)/8, $0xbff921fb54442d18
+DATA table505<>+40(SB)/8, $0xbff921fb54442d18
+DATA table505<>+48(SB)/8, $0xbff921fb54442d18
+DATA table505<>+56(SB)/8, $0xbff921fb54442d18
+GLOBL table505<>(SB), RODATA|NOPTR, $64
 
-DATA table272<>+0(SB)/8, $0xbc91a62633145c07
-DATA table272<>+8(SB)/8, $0xbc91a62633145c07
-DATA table272<>+16(SB)/8, $0xbc91a62633145c07
-DATA table272<>+24(SB)/8, $0xbc91a62633145c07
-DATA table272<>+32(SB)/8, $0xbc91a62633145c07
-DATA table272<>+40(SB)/8, $0xbc91a62633145c07
-DATA table272<>+48(SB)/8, $0xbc91a62633145c07
-DATA table272<>+56(SB)/8, $0xbc91a62633145c07
-GLOBL table272<>(SB), RODATA|NOPTR, $64
+DATA table506<>+0(SB)/8, $0xbc91a62633145c07
+DATA table506<>+8(SB)/8, $0xbc91a62633145c07
+DATA table506<>+16(SB)/8, $0xbc91a62633145c07
+DATA table506<>+24(SB)/8, $0xbc91a62633145c07
+DATA table506<>+32(SB)/8, $0xbc91a62633145c07
+DATA table506<>+40(SB)/8, $0xbc91a62633145c07
+DATA table506<>+48(SB)/8, $0xbc91a62633145c07
+DATA table506<>+56(SB)/8, $0xbc91a62633145c07
+GLOBL table506<>(SB), RODATA|NOPTR, $64
 
-DATA table273<>+0(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+8(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+16(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+24(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+32(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+40(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+48(SB)/8, $0x391f1976b7ed8fbc
-DATA table273<>+56(SB)/8, $0x391f1976b7ed8fbc
-GLOBL table273<>(SB), RODATA|NOPTR, $64
+DATA table507<>+0(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+8(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+16(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+24(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+32(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+40(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+48(SB)/8, $0x391f1976b7ed8fbc
+DATA table507<>+56(SB)/8, $0x391f1976b7ed8fbc
+GLOBL table507<>(SB), RODATA|NOPTR, $64
 
-DATA table274<>+0(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+8(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+16(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+24(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+32(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+40(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+48(SB)/8, $0x3de5deb82ad526eb
-DATA table274<>+56(SB)/8, $0x3de5deb82ad526eb
-GLOBL table274<>(SB), RODATA|NOPTR, $64
+DATA table508<>+0(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+8(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+16(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+24(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+32(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+40(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+48(SB)/8, $0x3de5deb82ad526eb
+DATA table508<>+56(SB)/8, $0x3de5deb82ad526eb
+GLOBL table508<>(SB), RODATA|NOPTR, $64
 
-DATA table275<>+0(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+8(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+16(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+24(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+32(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+40(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+48(SB)/8, $0xbe5ae5fb18f5c995
-DATA table275<>+56(SB)/8, $0xbe5ae5fb18f5c995
-GLOBL table275<>(SB), RODATA|NOPTR, $64
+DATA table509<>+0(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+8(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+16(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+24(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+32(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+40(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+48(SB)/8, $0xbe5ae5fb18f5c995
+DATA table509<>+56(SB)/8, $0xbe5ae5fb18f5c995
+GLOBL table509<>(SB), RODATA|NOPTR, $64
 
-DATA table276<>+0(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+8(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+16(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+24(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+32(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+40(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+48(SB)/8, $0x3ec71de373ef8fff
-DATA table276<>+56(SB)/8, $0x3ec71de373ef8fff
-GLOBL table276<>(SB), RODATA|NOPTR, $64
+DATA table510<>+0(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+8(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+16(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+24(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+32(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+40(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+48(SB)/8, $0x3ec71de373ef8fff
+DATA table510<>+56(SB)/8, $0x3ec71de373ef8fff
+GLOBL table510<>(SB), RODATA|NOPTR, $64
 
-DATA table277<>+0(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+8(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+16(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+24(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+32(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+40(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+48(SB)/8, $0xbf2a01a019e3ec5e
-DATA table277<>+56(SB)/8, $0xbf2a01a019e3ec5e
-GLOBL table277<>(SB), RODATA|NOPTR, $64
+DATA table511<>+0(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+8(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+16(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+24(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+32(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+40(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+48(SB)/8, $0xbf2a01a019e3ec5e
+DATA table511<>+56(SB)/8, $0xbf2a01a019e3ec5e
+GLOBL table511<>(SB), RODATA|NOPTR, $64
 
-DATA table278<>+0(SB)/8, $0x3f81111111110a89
-DATA table278<>+8(SB)/8, $0x3f81111111110a89
-DATA table278<>+16(SB)/8, $0x3f81111111110a89
-DATA table278<>+24(SB)/8, $0x3f81111111110a89
-DATA table278<>+32(SB)/8, $0x3f81111111110a89
-DATA table278<>+40(SB)/8, $0x3f81111111110a89
-DATA table278<>+48(SB)/8, $0x3f81111111110a89
-DATA table278<>+56(SB)/8, $0x3f81111111110a89
-GLOBL table278<>(SB), RODATA|NOPTR, $64
+DATA table512<>+0(SB)/8, $0x3f81111111110a89
+DATA table512<>+8(SB)/8, $0x3f81111111110a89
+DATA table512<>+16(SB)/8, $0x3f81111111110a89
+DATA table512<>+24(SB)/8, $0x3f81111111110a89
+DATA table512<>+32(SB)/8, $0x3f81111111110a89
+DATA table512<>+40(SB)/8, $0x3f81111111110a89
+DATA table512<>+48(SB)/8, $0x3f81111111110a89
+DATA table512<>+56(SB)/8, $0x3f81111111110a89
+GLOBL table512<>(SB), RODATA|NOPTR, $64
 
-DATA table279<>+0(SB)/8, $0xbfc5555555555554
-DATA table279<>+8(SB)/8, $0xbfc5555555555554
-DATA table279<>+16(SB)/8, $0xbfc5555555555554
-DATA table279<>+24(SB)/8, $0xbfc5555555555554
-DATA table279<>+32(SB)/8, $0xbfc5555555555554
-DATA table279<>+40(SB)/8, $0xbfc5555555555554
-DATA table279<>+48(SB)/8, $0xbfc5555555555554
-DATA table279<>+56(SB)/8, $0xbfc5555555555554
-GLOBL table279<>(SB), RODATA|NOPTR, $64
+DATA table513<>+0(SB)/8, $0xbfc5555555555554
+DATA table513<>+8(SB)/8, $0xbfc5555555555554
+DATA table513<>+16(SB)/8, $0xbfc5555555555554
+DATA table513<>+24(SB)/8, $0xbfc5555555555554
+DATA table513<>+32(SB)/8, $0xbfc5555555555554
+DATA table513<>+40(SB)/8, $0xbfc5555555555554
+DATA table513<>+48(SB)/8, $0xbfc5555555555554
+DATA table513<>+56(SB)/8, $0xbfc5555555555554
+GLOBL table513<>(SB), RODATA|NOPTR, $64
 
-DATA table280<>+0(SB)/8, $0xbda8fe76689838de
-DATA table280<>+8(SB)/8, $0xbda8fe76689838de
-DATA table280<>+16(SB)/8, $0xbda8fe76689838de
-DATA table280<>+24(SB)/8, $0xbda8fe76689838de
-DATA table280<>+32(SB)/8, $0xbda8fe76689838de
-DATA table280<>+40(SB)/8, $0xbda8fe76689838de
-DATA table280<>+48(SB)/8, $0xbda8fe76689838de
-DATA table280<>+56(SB)/8, $0xbda8fe76689838de
-GLOBL table280<>(SB), RODATA|NOPTR, $64
+DATA table514<>+0(SB)/8, $0xbda8fe76689838de
+DATA table514<>+8(SB)/8, $0xbda8fe76689838de
+DATA table514<>+16(SB)/8, $0xbda8fe76689838de
+DATA table514<>+24(SB)/8, $0xbda8fe76689838de
+DATA table514<>+32(SB)/8, $0xbda8fe76689838de
+DATA table514<>+40(SB)/8, $0xbda8fe76689838de
+DATA table514<>+48(SB)/8, $0xbda8fe76689838de
+DATA table514<>+56(SB)/8, $0xbda8fe76689838de
+GLOBL table514<>(SB), RODATA|NOPTR, $64
 
-DATA table281<>+0(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+8(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+16(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+24(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+32(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+40(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+48(SB)/8, $0x3e21eea5f926963c
-DATA table281<>+56(SB)/8, $0x3e21eea5f926963c
-GLOBL table281<>(SB), RODATA|NOPTR, $64
+DATA table515<>+0(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+8(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+16(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+24(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+32(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+40(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+48(SB)/8, $0x3e21eea5f926963c
+DATA table515<>+56(SB)/8, $0x3e21eea5f926963c
+GLOBL table515<>(SB), RODATA|NOPTR, $64
 
-DATA table282<>+0(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+8(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+16(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+24(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+32(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+40(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+48(SB)/8, $0xbe927e4f8bc651ff
-DATA table282<>+56(SB)/8, $0xbe927e4f8bc651ff
-GLOBL table282<>(SB), RODATA|NOPTR, $64
+DATA table516<>+0(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+8(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+16(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+24(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+32(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+40(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+48(SB)/8, $0xbe927e4f8bc651ff
+DATA table516<>+56(SB)/8, $0xbe927e4f8bc651ff
+GLOBL table516<>(SB), RODATA|NOPTR, $64
 
-DATA table283<>+0(SB)/8, $0x3efa01a019db263b
-DATA table283<>+8(SB)/8, $0x3efa01a019db263b
-DATA table283<>+16(SB)/8, $0x3efa01a019db263b
-DATA table283<>+24(SB)/8, $0x3efa01a019db263b
-DATA table283<>+32(SB)/8, $0x3efa01a019db263b
-DATA table283<>+40(SB)/8, $0x3efa01a019db263b
-DATA table283<>+48(SB)/8, $0x3efa01a019db263b
-DATA table283<>+56(SB)/8, $0x3efa01a019db263b
-GLOBL table283<>(SB), RODATA|NOPTR, $64
+DATA table517<>+0(SB)/8, $0x3efa01a019db263b
+DATA table517<>+8(SB)/8, $0x3efa01a019db263b
+DATA table517<>+16(SB)/8, $0x3efa01a019db263b
+DATA table517<>+24(SB)/8, $0x3efa01a019db263b
+DATA table517<>+32(SB)/8, $0x3efa01a019db263b
+DATA table517<>+40(SB)/8, $0x3efa01a019db263b
+DATA table517<>+48(SB)/8, $0x3efa01a019db263b
+DATA table517<>+56(SB)/8, $0x3efa01a019db263b
+GLOBL table517<>(SB), RODATA|NOPTR, $64
 
-DATA table284<>+0(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+8(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+16(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+24(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+32(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+40(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+48(SB)/8, $0xbf56c16c16c15bf4
-DATA table284<>+56(SB)/8, $0xbf56c16c16c15bf4
-GLOBL table284<>(SB), RODATA|NOPTR, $64
+DATA table518<>+0(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+8(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+16(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+24(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+32(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+40(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+48(SB)/8, $0xbf56c16c16c15bf4
+DATA table518<>+56(SB)/8, $0xbf56c16c16c15bf4
+GLOBL table518<>(SB), RODATA|NOPTR, $64
 
-DATA table285<>+0(SB)/8, $0x3fa5555555555550
-DATA table285<>+8(SB)/8, $0x3fa5555555555550
-DATA table285<>+16(SB)/8, $0x3fa5555555555550
-DATA table285<>+24(SB)/8, $0x3fa5555555555550
-DATA table285<>+32(SB)/8, $0x3fa5555555555550
-DATA table285<>+40(SB)/8, $0x3fa5555555555550
-DATA table285<>+48(SB)/8, $0x3fa5555555555550
-DATA table285<>+56(SB)/8, $0x3fa5555555555550
-GLOBL table285<>(SB), RODATA|NOPTR, $64
+DATA table519<>+0(SB)/8, $0x3fa5555555555550
+DATA table519<>+8(SB)/8, $0x3fa5555555555550
+DATA table519<>+16(SB)/8, $0x3fa5555555555550
+DATA table519<>+24(SB)/8, $0x3fa5555555555550
+DATA table519<>+32(SB)/8, $0x3fa5555555555550
+DATA table519<>+40(SB)/8, $0x3fa5555555555550
+DATA table519<>+48(SB)/8, $0x3fa5555555555550
+DATA table519<>+56(SB)/8, $0x3fa5555555555550
+GLOBL table519<>(SB), RODATA|NOPTR, $64
 
 // func sinFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -10042,45 +23399,45 @@ loop2:
 	VMOVUPS     32(DX)(CX*4), Y2
 	VANDPS      Y0, Y1, Y3
 	VANDPS      Y0, Y2, Y4
-	VCMPPS      $0x1e, table286<>+0(SB), Y3, Y3
-	VCMPPS      $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS      $0x1e, table520<>+0(SB), Y3, Y3
+	VCMPPS      $0x1e, table520<>+0(SB), Y4, Y4
 	VORPS       Y4, Y3, Y3
 	VMOVMSKPS   Y3, SI
 	CMPL        SI, $0x00000000
 	JNE         aside4
 	VANDPS      Y0, Y1, Y3
 	VANDPS      Y0, Y2, Y4
-	VMOVUPS     table287<>+0(SB), Y5
+	VMOVUPS     table521<>+0(SB), Y5
 	VMOVUPS     Y3, Y6
 	VMOVUPS     Y4, Y7
 	VFMADD213PS table229<>+0(SB), Y5, Y6
 	VFMADD213PS table229<>+0(SB), Y5, Y7
 	VSUBPS      table229<>+0(SB), Y6, Y5
 	VSUBPS      table229<>+0(SB), Y7, Y8
-	VFMADD231PS table288<>+0(SB), Y5, Y3
-	VFMADD231PS table288<>+0(SB), Y8, Y4
-	VFMADD231PS table289<>+0(SB), Y5, Y3
-	VFMADD231PS table289<>+0(SB), Y8, Y4
-	VFMADD231PS table290<>+0(SB), Y5, Y3
-	VFMADD231PS table290<>+0(SB), Y8, Y4
+	VFMADD231PS table522<>+0(SB), Y5, Y3
+	VFMADD231PS table522<>+0(SB), Y8, Y4
+	VFMADD231PS table523<>+0(SB), Y5, Y3
+	VFMADD231PS table523<>+0(SB), Y8, Y4
+	VFMADD231PS table524<>+0(SB), Y5, Y3
+	VFMADD231PS table524<>+0(SB), Y8, Y4
 	VMULPS      Y3, Y3, Y5
 	VMULPS      Y4, Y4, Y8
-	VMOVUPS     table291<>+0(SB), Y9
-	VMOVUPS     table291<>+0(SB), Y10
-	VFMADD213PS table292<>+0(SB), Y5, Y9
-	VFMADD213PS table292<>+0(SB), Y8, Y10
-	VFMADD213PS table293<>+0(SB), Y5, Y9
-	VFMADD213PS table293<>+0(SB), Y8, Y10
+	VMOVUPS     table525<>+0(SB), Y9
+	VMOVUPS     table525<>+0(SB), Y10
+	VFMADD213PS table526<>+0(SB), Y5, Y9
+	VFMADD213PS table526<>+0(SB), Y8, Y10
+	VFMADD213PS table527<>+0(SB), Y5, Y9
+	VFMADD213PS table527<>+0(SB), Y8, Y10
 	VMULPS      Y5, Y3, Y11
 	VMULPS      Y8, Y4, Y12
 	VFMADD231PS Y11, Y9, Y3
 	VFMADD231PS Y12, Y10, Y4
-	VMOVUPS     table294<>+0(SB), Y9
-	VMOVUPS     table294<>+0(SB), Y10
-	VFMADD213PS table295<>+0(SB), Y5, Y9
-	VFMADD213PS table295<>+0(SB), Y8, Y10
-	VFMADD213PS table296<>+0(SB), Y5, Y9
-	VFMADD213PS table296<>+0(SB), Y8, Y10
+	VMOVUPS     table528<>+0(SB), Y9
+	VMOVUPS     table528<>+0(SB), Y10
+	VFMADD213PS table529<>+0(SB), Y5, Y9
+	VFMADD213PS table529<>+0(SB), Y8, Y10
+	VFMADD213PS table530<>+0(SB), Y5, Y9
+	VFMADD213PS table530<>+0(SB), Y8, Y10
 	VFMADD213PS table164<>+0(SB), Y5, Y9
 	VFMADD213PS table164<>+0(SB), Y8, Y10
 	VFMADD213PS table45<>+0(SB), Y5, Y9
@@ -10122,27 +23479,27 @@ loop9:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y1
 	VANDPS      Y0, Y1, Y2
-	VCMPPS      $0x1e, table286<>+0(SB), Y2, Y2
+	VCMPPS      $0x1e, table520<>+0(SB), Y2, Y2
 	VMOVMSKPS   Y2, SI
 	CMPL        SI, $0x00000000
 	JNE         aside11
 	VANDPS      Y0, Y1, Y2
-	VMOVUPS     table287<>+0(SB), Y3
+	VMOVUPS     table521<>+0(SB), Y3
 	VMOVUPS     Y2, Y4
 	VFMADD213PS table229<>+0(SB), Y3, Y4
 	VSUBPS      table229<>+0(SB), Y4, Y3
-	VFMADD231PS table288<>+0(SB), Y3, Y2
-	VFMADD231PS table289<>+0(SB), Y3, Y2
-	VFMADD231PS table290<>+0(SB), Y3, Y2
+	VFMADD231PS table522<>+0(SB), Y3, Y2
+	VFMADD231PS table523<>+0(SB), Y3, Y2
+	VFMADD231PS table524<>+0(SB), Y3, Y2
 	VMULPS      Y2, Y2, Y3
-	VMOVUPS     table291<>+0(SB), Y5
-	VFMADD213PS table292<>+0(SB), Y3, Y5
-	VFMADD213PS table293<>+0(SB), Y3, Y5
+	VMOVUPS     table525<>+0(SB), Y5
+	VFMADD213PS table526<>+0(SB), Y3, Y5
+	VFMADD213PS table527<>+0(SB), Y3, Y5
 	VMULPS      Y3, Y2, Y6
 	VFMADD231PS Y6, Y5, Y2
-	VMOVUPS     table294<>+0(SB), Y5
-	VFMADD213PS table295<>+0(SB), Y3, Y5
-	VFMADD213PS table296<>+0(SB), Y3, Y5
+	VMOVUPS     table528<>+0(SB), Y5
+	VFMADD213PS table529<>+0(SB), Y3, Y5
+	VFMADD213PS table530<>+0(SB), Y3, Y5
 	VFMADD213PS table164<>+0(SB), Y3, Y5
 	VFMADD213PS table45<>+0(SB), Y3, Y5
 	VPSLLD      $0x1f, Y4, Y3
@@ -10182,8 +23539,8 @@ aside7:
 aside4:
 	VANDPS       Y0, Y1, Y3
 	VANDPS       Y0, Y2, Y4
-	VCMPPS       $0x1e, table297<>+0(SB), Y3, Y3
-	VCMPPS       $0x1e, table297<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table531<>+0(SB), Y3, Y3
+	VCMPPS       $0x1e, table531<>+0(SB), Y4, Y4
 	VANDPS       Y0, Y1, Y5
 	VANDPS       Y0, Y2, Y6
 	VCMPPS       $0x11, table225<>+0(SB), Y5, Y5
@@ -10199,49 +23556,49 @@ aside4:
 	VCVTPS2PD    X3, Y3
 	VANDPS       table58<>+0(SB), Y4, Y5
 	VANDPS       table58<>+0(SB), Y3, Y6
-	VMOVUPS      table253<>+0(SB), Y7
+	VMOVUPS      table487<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
 	VFMADD213PD  table193<>+0(SB), Y7, Y8
 	VFMADD213PD  table193<>+0(SB), Y7, Y9
 	VSUBPD       table193<>+0(SB), Y8, Y7
 	VSUBPD       table193<>+0(SB), Y9, Y10
-	VFMADD231PD  table254<>+0(SB), Y7, Y5
-	VFMADD231PD  table254<>+0(SB), Y10, Y6
-	VFMADD231PD  table255<>+0(SB), Y7, Y5
-	VFMADD231PD  table255<>+0(SB), Y10, Y6
-	VFMADD231PD  table256<>+0(SB), Y7, Y5
-	VFMADD231PD  table256<>+0(SB), Y10, Y6
+	VFMADD231PD  table488<>+0(SB), Y7, Y5
+	VFMADD231PD  table488<>+0(SB), Y10, Y6
+	VFMADD231PD  table489<>+0(SB), Y7, Y5
+	VFMADD231PD  table489<>+0(SB), Y10, Y6
+	VFMADD231PD  table490<>+0(SB), Y7, Y5
+	VFMADD231PD  table490<>+0(SB), Y10, Y6
 	VMULPD       Y5, Y5, Y7
 	VMULPD       Y6, Y6, Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VMOVUPS      table257<>+0(SB), Y12
-	VFMADD213PD  table258<>+0(SB), Y7, Y11
-	VFMADD213PD  table258<>+0(SB), Y10, Y12
-	VFMADD213PD  table259<>+0(SB), Y7, Y11
-	VFMADD213PD  table259<>+0(SB), Y10, Y12
-	VFMADD213PD  table260<>+0(SB), Y7, Y11
-	VFMADD213PD  table260<>+0(SB), Y10, Y12
-	VFMADD213PD  table261<>+0(SB), Y7, Y11
-	VFMADD213PD  table261<>+0(SB), Y10, Y12
-	VFMADD213PD  table262<>+0(SB), Y7, Y11
-	VFMADD213PD  table262<>+0(SB), Y10, Y12
+	VMOVUPS      table491<>+0(SB), Y11
+	VMOVUPS      table491<>+0(SB), Y12
+	VFMADD213PD  table492<>+0(SB), Y7, Y11
+	VFMADD213PD  table492<>+0(SB), Y10, Y12
+	VFMADD213PD  table493<>+0(SB), Y7, Y11
+	VFMADD213PD  table493<>+0(SB), Y10, Y12
+	VFMADD213PD  table494<>+0(SB), Y7, Y11
+	VFMADD213PD  table494<>+0(SB), Y10, Y12
+	VFMADD213PD  table495<>+0(SB), Y7, Y11
+	VFMADD213PD  table495<>+0(SB), Y10, Y12
+	VFMADD213PD  table496<>+0(SB), Y7, Y11
+	VFMADD213PD  table496<>+0(SB), Y10, Y12
 	VMULPD       Y7, Y5, Y13
 	VMULPD       Y10, Y6, Y14
 	VFMADD231PD  Y13, Y11, Y5
 	VFMADD231PD  Y14, Y12, Y6
-	VMOVUPS      table263<>+0(SB), Y11
-	VMOVUPS      table263<>+0(SB), Y12
-	VFMADD213PD  table264<>+0(SB), Y7, Y11
-	VFMADD213PD  table264<>+0(SB), Y10, Y12
-	VFMADD213PD  table265<>+0(SB), Y7, Y11
-	VFMADD213PD  table265<>+0(SB), Y10, Y12
-	VFMADD213PD  table266<>+0(SB), Y7, Y11
-	VFMADD213PD  table266<>+0(SB), Y10, Y12
-	VFMADD213PD  table267<>+0(SB), Y7, Y11
-	VFMADD213PD  table267<>+0(SB), Y10, Y12
-	VFMADD213PD  table268<>+0(SB), Y7, Y11
-	VFMADD213PD  table268<>+0(SB), Y10, Y12
+	VMOVUPS      table497<>+0(SB), Y11
+	VMOVUPS      table497<>+0(SB), Y12
+	VFMADD213PD  table498<>+0(SB), Y7, Y11
+	VFMADD213PD  table498<>+0(SB), Y10, Y12
+	VFMADD213PD  table499<>+0(SB), Y7, Y11
+	VFMADD213PD  table499<>+0(SB), Y10, Y12
+	VFMADD213PD  table500<>+0(SB), Y7, Y11
+	VFMADD213PD  table500<>+0(SB), Y10, Y12
+	VFMADD213PD  table501<>+0(SB), Y7, Y11
+	VFMADD213PD  table501<>+0(SB), Y10, Y12
+	VFMADD213PD  table502<>+0(SB), Y7, Y11
+	VFMADD213PD  table502<>+0(SB), Y10, Y12
 	VFMADD213PD  table110<>+0(SB), Y7, Y11
 	VFMADD213PD  table110<>+0(SB), Y10, Y12
 	VFMADD213PD  table16<>+0(SB), Y7, Y11
@@ -10264,24 +23621,24 @@ aside4:
 	VCVTPD2PSY   Y3, X3
 	VINSERTF128  $0x01, X3, Y4, Y3
 	VANDPS       Y0, Y1, Y4
-	VCMPPS       $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table520<>+0(SB), Y4, Y4
 	VANDPS       Y0, Y1, Y5
-	VMOVUPS      table287<>+0(SB), Y6
+	VMOVUPS      table521<>+0(SB), Y6
 	VMOVUPS      Y5, Y7
 	VFMADD213PS  table229<>+0(SB), Y6, Y7
 	VSUBPS       table229<>+0(SB), Y7, Y6
-	VFMADD231PS  table288<>+0(SB), Y6, Y5
-	VFMADD231PS  table289<>+0(SB), Y6, Y5
-	VFMADD231PS  table290<>+0(SB), Y6, Y5
+	VFMADD231PS  table522<>+0(SB), Y6, Y5
+	VFMADD231PS  table523<>+0(SB), Y6, Y5
+	VFMADD231PS  table524<>+0(SB), Y6, Y5
 	VMULPS       Y5, Y5, Y6
-	VMOVUPS      table291<>+0(SB), Y8
-	VFMADD213PS  table292<>+0(SB), Y6, Y8
-	VFMADD213PS  table293<>+0(SB), Y6, Y8
+	VMOVUPS      table525<>+0(SB), Y8
+	VFMADD213PS  table526<>+0(SB), Y6, Y8
+	VFMADD213PS  table527<>+0(SB), Y6, Y8
 	VMULPS       Y6, Y5, Y9
 	VFMADD231PS  Y9, Y8, Y5
-	VMOVUPS      table294<>+0(SB), Y8
-	VFMADD213PS  table295<>+0(SB), Y6, Y8
-	VFMADD213PS  table296<>+0(SB), Y6, Y8
+	VMOVUPS      table528<>+0(SB), Y8
+	VFMADD213PS  table529<>+0(SB), Y6, Y8
+	VFMADD213PS  table530<>+0(SB), Y6, Y8
 	VFMADD213PS  table164<>+0(SB), Y6, Y8
 	VFMADD213PS  table45<>+0(SB), Y6, Y8
 	VPSLLD       $0x1f, Y7, Y6
@@ -10297,49 +23654,49 @@ aside4:
 	VCVTPS2PD    X3, Y3
 	VANDPS       table58<>+0(SB), Y4, Y5
 	VANDPS       table58<>+0(SB), Y3, Y6
-	VMOVUPS      table253<>+0(SB), Y7
+	VMOVUPS      table487<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
 	VFMADD213PD  table193<>+0(SB), Y7, Y8
 	VFMADD213PD  table193<>+0(SB), Y7, Y9
 	VSUBPD       table193<>+0(SB), Y8, Y7
 	VSUBPD       table193<>+0(SB), Y9, Y10
-	VFMADD231PD  table254<>+0(SB), Y7, Y5
-	VFMADD231PD  table254<>+0(SB), Y10, Y6
-	VFMADD231PD  table255<>+0(SB), Y7, Y5
-	VFMADD231PD  table255<>+0(SB), Y10, Y6
-	VFMADD231PD  table256<>+0(SB), Y7, Y5
-	VFMADD231PD  table256<>+0(SB), Y10, Y6
+	VFMADD231PD  table488<>+0(SB), Y7, Y5
+	VFMADD231PD  table488<>+0(SB), Y10, Y6
+	VFMADD231PD  table489<>+0(SB), Y7, Y5
+	VFMADD231PD  table489<>+0(SB), Y10, Y6
+	VFMADD231PD  table490<>+0(SB), Y7, Y5
+	VFMADD231PD  table490<>+0(SB), Y10, Y6
 	VMULPD       Y5, Y5, Y7
 	VMULPD       Y6, Y6, Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VMOVUPS      table257<>+0(SB), Y12
-	VFMADD213PD  table258<>+0(SB), Y7, Y11
-	VFMADD213PD  table258<>+0(SB), Y10, Y12
-	VFMADD213PD  table259<>+0(SB), Y7, Y11
-	VFMADD213PD  table259<>+0(SB), Y10, Y12
-	VFMADD213PD  table260<>+0(SB), Y7, Y11
-	VFMADD213PD  table260<>+0(SB), Y10, Y12
-	VFMADD213PD  table261<>+0(SB), Y7, Y11
-	VFMADD213PD  table261<>+0(SB), Y10, Y12
-	VFMADD213PD  table262<>+0(SB), Y7, Y11
-	VFMADD213PD  table262<>+0(SB), Y10, Y12
+	VMOVUPS      table491<>+0(SB), Y11
+	VMOVUPS      table491<>+0(SB), Y12
+	VFMADD213PD  table492<>+0(SB), Y7, Y11
+	VFMADD213PD  table492<>+0(SB), Y10, Y12
+	VFMADD213PD  table493<>+0(SB), Y7, Y11
+	VFMADD213PD  table493<>+0(SB), Y10, Y12
+	VFMADD213PD  table494<>+0(SB), Y7, Y11
+	VFMADD213PD  table494<>+0(SB), Y10, Y12
+	VFMADD213PD  table495<>+0(SB), Y7, Y11
+	VFMADD213PD  table495<>+0(SB), Y10, Y12
+	VFMADD213PD  table496<>+0(SB), Y7, Y11
+	VFMADD213PD  table496<>+0(SB), Y10, Y12
 	VMULPD       Y7, Y5, Y13
 	VMULPD       Y10, Y6, Y14
 	VFMADD231PD  Y13, Y11, Y5
 	VFMADD231PD  Y14, Y12, Y6
-	VMOVUPS      table263<>+0(SB), Y11
-	VMOVUPS      table263<>+0(SB), Y12
-	VFMADD213PD  table264<>+0(SB), Y7, Y11
-	VFMADD213PD  table264<>+0(SB), Y10, Y12
-	VFMADD213PD  table265<>+0(SB), Y7, Y11
-	VFMADD213PD  table265<>+0(SB), Y10, Y12
-	VFMADD213PD  table266<>+0(SB), Y7, Y11
-	VFMADD213PD  table266<>+0(SB), Y10, Y12
-	VFMADD213PD  table267<>+0(SB), Y7, Y11
-	VFMADD213PD  table267<>+0(SB), Y10, Y12
-	VFMADD213PD  table268<>+0(SB), Y7, Y11
-	VFMADD213PD  table268<>+0(SB), Y10, Y12
+	VMOVUPS      table497<>+0(SB), Y11
+	VMOVUPS      table497<>+0(SB), Y12
+	VFMADD213PD  table498<>+0(SB), Y7, Y11
+	VFMADD213PD  table498<>+0(SB), Y10, Y12
+	VFMADD213PD  table499<>+0(SB), Y7, Y11
+	VFMADD213PD  table499<>+0(SB), Y10, Y12
+	VFMADD213PD  table500<>+0(SB), Y7, Y11
+	VFMADD213PD  table500<>+0(SB), Y10, Y12
+	VFMADD213PD  table501<>+0(SB), Y7, Y11
+	VFMADD213PD  table501<>+0(SB), Y10, Y12
+	VFMADD213PD  table502<>+0(SB), Y7, Y11
+	VFMADD213PD  table502<>+0(SB), Y10, Y12
 	VFMADD213PD  table110<>+0(SB), Y7, Y11
 	VFMADD213PD  table110<>+0(SB), Y10, Y12
 	VFMADD213PD  table16<>+0(SB), Y7, Y11
@@ -10362,24 +23719,24 @@ aside4:
 	VCVTPD2PSY   Y3, X3
 	VINSERTF128  $0x01, X3, Y4, Y3
 	VANDPS       Y0, Y2, Y4
-	VCMPPS       $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table520<>+0(SB), Y4, Y4
 	VANDPS       Y0, Y2, Y5
-	VMOVUPS      table287<>+0(SB), Y6
+	VMOVUPS      table521<>+0(SB), Y6
 	VMOVUPS      Y5, Y7
 	VFMADD213PS  table229<>+0(SB), Y6, Y7
 	VSUBPS       table229<>+0(SB), Y7, Y6
-	VFMADD231PS  table288<>+0(SB), Y6, Y5
-	VFMADD231PS  table289<>+0(SB), Y6, Y5
-	VFMADD231PS  table290<>+0(SB), Y6, Y5
+	VFMADD231PS  table522<>+0(SB), Y6, Y5
+	VFMADD231PS  table523<>+0(SB), Y6, Y5
+	VFMADD231PS  table524<>+0(SB), Y6, Y5
 	VMULPS       Y5, Y5, Y6
-	VMOVUPS      table291<>+0(SB), Y8
-	VFMADD213PS  table292<>+0(SB), Y6, Y8
-	VFMADD213PS  table293<>+0(SB), Y6, Y8
+	VMOVUPS      table525<>+0(SB), Y8
+	VFMADD213PS  table526<>+0(SB), Y6, Y8
+	VFMADD213PS  table527<>+0(SB), Y6, Y8
 	VMULPS       Y6, Y5, Y9
 	VFMADD231PS  Y9, Y8, Y5
-	VMOVUPS      table294<>+0(SB), Y8
-	VFMADD213PS  table295<>+0(SB), Y6, Y8
-	VFMADD213PS  table296<>+0(SB), Y6, Y8
+	VMOVUPS      table528<>+0(SB), Y8
+	VFMADD213PS  table529<>+0(SB), Y6, Y8
+	VFMADD213PS  table530<>+0(SB), Y6, Y8
 	VFMADD213PS  table164<>+0(SB), Y6, Y8
 	VFMADD213PS  table45<>+0(SB), Y6, Y8
 	VPSLLD       $0x1f, Y7, Y6
@@ -10409,7 +23766,7 @@ aside14:
 
 aside11:
 	VANDPS       Y0, Y1, Y2
-	VCMPPS       $0x1e, table297<>+0(SB), Y2, Y2
+	VCMPPS       $0x1e, table531<>+0(SB), Y2, Y2
 	VANDPS       Y0, Y1, Y3
 	VCMPPS       $0x11, table225<>+0(SB), Y3, Y3
 	VANDPS       Y3, Y2, Y2
@@ -10421,49 +23778,49 @@ aside11:
 	VCVTPS2PD    X2, Y2
 	VANDPS       table58<>+0(SB), Y3, Y4
 	VANDPS       table58<>+0(SB), Y2, Y5
-	VMOVUPS      table253<>+0(SB), Y6
+	VMOVUPS      table487<>+0(SB), Y6
 	VMOVUPS      Y4, Y7
 	VMOVUPS      Y5, Y8
 	VFMADD213PD  table193<>+0(SB), Y6, Y7
 	VFMADD213PD  table193<>+0(SB), Y6, Y8
 	VSUBPD       table193<>+0(SB), Y7, Y6
 	VSUBPD       table193<>+0(SB), Y8, Y9
-	VFMADD231PD  table254<>+0(SB), Y6, Y4
-	VFMADD231PD  table254<>+0(SB), Y9, Y5
-	VFMADD231PD  table255<>+0(SB), Y6, Y4
-	VFMADD231PD  table255<>+0(SB), Y9, Y5
-	VFMADD231PD  table256<>+0(SB), Y6, Y4
-	VFMADD231PD  table256<>+0(SB), Y9, Y5
+	VFMADD231PD  table488<>+0(SB), Y6, Y4
+	VFMADD231PD  table488<>+0(SB), Y9, Y5
+	VFMADD231PD  table489<>+0(SB), Y6, Y4
+	VFMADD231PD  table489<>+0(SB), Y9, Y5
+	VFMADD231PD  table490<>+0(SB), Y6, Y4
+	VFMADD231PD  table490<>+0(SB), Y9, Y5
 	VMULPD       Y4, Y4, Y6
 	VMULPD       Y5, Y5, Y9
-	VMOVUPS      table257<>+0(SB), Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VFMADD213PD  table258<>+0(SB), Y6, Y10
-	VFMADD213PD  table258<>+0(SB), Y9, Y11
-	VFMADD213PD  table259<>+0(SB), Y6, Y10
-	VFMADD213PD  table259<>+0(SB), Y9, Y11
-	VFMADD213PD  table260<>+0(SB), Y6, Y10
-	VFMADD213PD  table260<>+0(SB), Y9, Y11
-	VFMADD213PD  table261<>+0(SB), Y6, Y10
-	VFMADD213PD  table261<>+0(SB), Y9, Y11
-	VFMADD213PD  table262<>+0(SB), Y6, Y10
-	VFMADD213PD  table262<>+0(SB), Y9, Y11
+	VMOVUPS      table491<>+0(SB), Y10
+	VMOVUPS      table491<>+0(SB), Y11
+	VFMADD213PD  table492<>+0(SB), Y6, Y10
+	VFMADD213PD  table492<>+0(SB), Y9, Y11
+	VFMADD213PD  table493<>+0(SB), Y6, Y10
+	VFMADD213PD  table493<>+0(SB), Y9, Y11
+	VFMADD213PD  table494<>+0(SB), Y6, Y10
+	VFMADD213PD  table494<>+0(SB), Y9, Y11
+	VFMADD213PD  table495<>+0(SB), Y6, Y10
+	VFMADD213PD  table495<>+0(SB), Y9, Y11
+	VFMADD213PD  table496<>+0(SB), Y6, Y10
+	VFMADD213PD  table496<>+0(SB), Y9, Y11
 	VMULPD       Y6, Y4, Y12
 	VMULPD       Y9, Y5, Y13
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y13, Y11, Y5
-	VMOVUPS      table263<>+0(SB), Y10
-	VMOVUPS      table263<>+0(SB), Y11
-	VFMADD213PD  table264<>+0(SB), Y6, Y10
-	VFMADD213PD  table264<>+0(SB), Y9, Y11
-	VFMADD213PD  table265<>+0(SB), Y6, Y10
-	VFMADD213PD  table265<>+0(SB), Y9, Y11
-	VFMADD213PD  table266<>+0(SB), Y6, Y10
-	VFMADD213PD  table266<>+0(SB), Y9, Y11
-	VFMADD213PD  table267<>+0(SB), Y6, Y10
-	VFMADD213PD  table267<>+0(SB), Y9, Y11
-	VFMADD213PD  table268<>+0(SB), Y6, Y10
-	VFMADD213PD  table268<>+0(SB), Y9, Y11
+	VMOVUPS      table497<>+0(SB), Y10
+	VMOVUPS      table497<>+0(SB), Y11
+	VFMADD213PD  table498<>+0(SB), Y6, Y10
+	VFMADD213PD  table498<>+0(SB), Y9, Y11
+	VFMADD213PD  table499<>+0(SB), Y6, Y10
+	VFMADD213PD  table499<>+0(SB), Y9, Y11
+	VFMADD213PD  table500<>+0(SB), Y6, Y10
+	VFMADD213PD  table500<>+0(SB), Y9, Y11
+	VFMADD213PD  table501<>+0(SB), Y6, Y10
+	VFMADD213PD  table501<>+0(SB), Y9, Y11
+	VFMADD213PD  table502<>+0(SB), Y6, Y10
+	VFMADD213PD  table502<>+0(SB), Y9, Y11
 	VFMADD213PD  table110<>+0(SB), Y6, Y10
 	VFMADD213PD  table110<>+0(SB), Y9, Y11
 	VFMADD213PD  table16<>+0(SB), Y6, Y10
@@ -10486,24 +23843,24 @@ aside11:
 	VCVTPD2PSY   Y2, X2
 	VINSERTF128  $0x01, X2, Y3, Y2
 	VANDPS       Y0, Y1, Y3
-	VCMPPS       $0x1e, table286<>+0(SB), Y3, Y3
+	VCMPPS       $0x1e, table520<>+0(SB), Y3, Y3
 	VANDPS       Y0, Y1, Y4
-	VMOVUPS      table287<>+0(SB), Y5
+	VMOVUPS      table521<>+0(SB), Y5
 	VMOVUPS      Y4, Y6
 	VFMADD213PS  table229<>+0(SB), Y5, Y6
 	VSUBPS       table229<>+0(SB), Y6, Y5
-	VFMADD231PS  table288<>+0(SB), Y5, Y4
-	VFMADD231PS  table289<>+0(SB), Y5, Y4
-	VFMADD231PS  table290<>+0(SB), Y5, Y4
+	VFMADD231PS  table522<>+0(SB), Y5, Y4
+	VFMADD231PS  table523<>+0(SB), Y5, Y4
+	VFMADD231PS  table524<>+0(SB), Y5, Y4
 	VMULPS       Y4, Y4, Y5
-	VMOVUPS      table291<>+0(SB), Y7
-	VFMADD213PS  table292<>+0(SB), Y5, Y7
-	VFMADD213PS  table293<>+0(SB), Y5, Y7
+	VMOVUPS      table525<>+0(SB), Y7
+	VFMADD213PS  table526<>+0(SB), Y5, Y7
+	VFMADD213PS  table527<>+0(SB), Y5, Y7
 	VMULPS       Y5, Y4, Y8
 	VFMADD231PS  Y8, Y7, Y4
-	VMOVUPS      table294<>+0(SB), Y7
-	VFMADD213PS  table295<>+0(SB), Y5, Y7
-	VFMADD213PS  table296<>+0(SB), Y5, Y7
+	VMOVUPS      table528<>+0(SB), Y7
+	VFMADD213PS  table529<>+0(SB), Y5, Y7
+	VFMADD213PS  table530<>+0(SB), Y5, Y7
 	VFMADD213PS  table164<>+0(SB), Y5, Y7
 	VFMADD213PS  table45<>+0(SB), Y5, Y7
 	VPSLLD       $0x1f, Y6, Y5
@@ -10538,92 +23895,92 @@ aside20:
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back21
 
-DATA table286<>+0(SB)/8, $0x4800000048000000
-DATA table286<>+8(SB)/8, $0x4800000048000000
-DATA table286<>+16(SB)/8, $0x4800000048000000
-DATA table286<>+24(SB)/8, $0x4800000048000000
-GLOBL table286<>(SB), RODATA|NOPTR, $32
+DATA table520<>+0(SB)/8, $0x4800000048000000
+DATA table520<>+8(SB)/8, $0x4800000048000000
+DATA table520<>+16(SB)/8, $0x4800000048000000
+DATA table520<>+24(SB)/8, $0x4800000048000000
+GLOBL table520<>(SB), RODATA|NOPTR, $32
 
-DATA table287<>+0(SB)/8, $0x3f22f9833f22f983
-DATA table287<>+8(SB)/8, $0x3f22f9833f22f983
-DATA table287<>+16(SB)/8, $0x3f22f9833f22f983
-DATA table287<>+24(SB)/8, $0x3f22f9833f22f983
-GLOBL table287<>(SB), RODATA|NOPTR, $32
+DATA table521<>+0(SB)/8, $0x3f22f9833f22f983
+DATA table521<>+8(SB)/8, $0x3f22f9833f22f983
+DATA table521<>+16(SB)/8, $0x3f22f9833f22f983
+DATA table521<>+24(SB)/8, $0x3f22f9833f22f983
+GLOBL table521<>(SB), RODATA|NOPTR, $32
 
-DATA table288<>+0(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table288<>+8(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table288<>+16(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table288<>+24(SB)/8, $0xbfc90fdbbfc90fdb
-GLOBL table288<>(SB), RODATA|NOPTR, $32
+DATA table522<>+0(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table522<>+8(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table522<>+16(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table522<>+24(SB)/8, $0xbfc90fdbbfc90fdb
+GLOBL table522<>(SB), RODATA|NOPTR, $32
 
-DATA table289<>+0(SB)/8, $0x333bbd2e333bbd2e
-DATA table289<>+8(SB)/8, $0x333bbd2e333bbd2e
-DATA table289<>+16(SB)/8, $0x333bbd2e333bbd2e
-DATA table289<>+24(SB)/8, $0x333bbd2e333bbd2e
-GLOBL table289<>(SB), RODATA|NOPTR, $32
+DATA table523<>+0(SB)/8, $0x333bbd2e333bbd2e
+DATA table523<>+8(SB)/8, $0x333bbd2e333bbd2e
+DATA table523<>+16(SB)/8, $0x333bbd2e333bbd2e
+DATA table523<>+24(SB)/8, $0x333bbd2e333bbd2e
+GLOBL table523<>(SB), RODATA|NOPTR, $32
 
-DATA table290<>+0(SB)/8, $0x26f72ced26f72ced
-DATA table290<>+8(SB)/8, $0x26f72ced26f72ced
-DATA table290<>+16(SB)/8, $0x26f72ced26f72ced
-DATA table290<>+24(SB)/8, $0x26f72ced26f72ced
-GLOBL table290<>(SB), RODATA|NOPTR, $32
+DATA table524<>+0(SB)/8, $0x26f72ced26f72ced
+DATA table524<>+8(SB)/8, $0x26f72ced26f72ced
+DATA table524<>+16(SB)/8, $0x26f72ced26f72ced
+DATA table524<>+24(SB)/8, $0x26f72ced26f72ced
+GLOBL table524<>(SB), RODATA|NOPTR, $32
 
-DATA table291<>+0(SB)/8, $0xb94d49d1b94d49d1
-DATA table291<>+8(SB)/8, $0xb94d49d1b94d49d1
-DATA table291<>+16(SB)/8, $0xb94d49d1b94d49d1
-DATA table291<>+24(SB)/8, $0xb94d49d1b94d49d1
-GLOBL table291<>(SB), RODATA|NOPTR, $32
+DATA table525<>+0(SB)/8, $0xb94d49d1b94d49d1
+DATA table525<>+8(SB)/8, $0xb94d49d1b94d49d1
+DATA table525<>+16(SB)/8, $0xb94d49d1b94d49d1
+DATA table525<>+24(SB)/8, $0xb94d49d1b94d49d1
+GLOBL table525<>(SB), RODATA|NOPTR, $32
 
-DATA table292<>+0(SB)/8, $0x3c0885e13c0885e1
-DATA table292<>+8(SB)/8, $0x3c0885e13c0885e1
-DATA table292<>+16(SB)/8, $0x3c0885e13c0885e1
-DATA table292<>+24(SB)/8, $0x3c0885e13c0885e1
-GLOBL table292<>(SB), RODATA|NOPTR, $32
+DATA table526<>+0(SB)/8, $0x3c0885e13c0885e1
+DATA table526<>+8(SB)/8, $0x3c0885e13c0885e1
+DATA table526<>+16(SB)/8, $0x3c0885e13c0885e1
+DATA table526<>+24(SB)/8, $0x3c0885e13c0885e1
+GLOBL table526<>(SB), RODATA|NOPTR, $32
 
-DATA table293<>+0(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table293<>+8(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table293<>+16(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table293<>+24(SB)/8, $0xbe2aaaa9be2aaaa9
-GLOBL table293<>(SB), RODATA|NOPTR, $32
+DATA table527<>+0(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table527<>+8(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table527<>+16(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table527<>+24(SB)/8, $0xbe2aaaa9be2aaaa9
+GLOBL table527<>(SB), RODATA|NOPTR, $32
 
-DATA table294<>+0(SB)/8, $0x37cd292c37cd292c
-DATA table294<>+8(SB)/8, $0x37cd292c37cd292c
-DATA table294<>+16(SB)/8, $0x37cd292c37cd292c
-DATA table294<>+24(SB)/8, $0x37cd292c37cd292c
-GLOBL table294<>(SB), RODATA|NOPTR, $32
+DATA table528<>+0(SB)/8, $0x37cd292c37cd292c
+DATA table528<>+8(SB)/8, $0x37cd292c37cd292c
+DATA table528<>+16(SB)/8, $0x37cd292c37cd292c
+DATA table528<>+24(SB)/8, $0x37cd292c37cd292c
+GLOBL table528<>(SB), RODATA|NOPTR, $32
 
-DATA table295<>+0(SB)/8, $0xbab606d7bab606d7
-DATA table295<>+8(SB)/8, $0xbab606d7bab606d7
-DATA table295<>+16(SB)/8, $0xbab606d7bab606d7
-DATA table295<>+24(SB)/8, $0xbab606d7bab606d7
-GLOBL table295<>(SB), RODATA|NOPTR, $32
+DATA table529<>+0(SB)/8, $0xbab606d7bab606d7
+DATA table529<>+8(SB)/8, $0xbab606d7bab606d7
+DATA table529<>+16(SB)/8, $0xbab606d7bab606d7
+DATA table529<>+24(SB)/8, $0xbab606d7bab606d7
+GLOBL table529<>(SB), RODATA|NOPTR, $32
 
-DATA table296<>+0(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table296<>+8(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table296<>+16(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table296<>+24(SB)/8, $0x3d2aaaa63d2aaaa6
-GLOBL table296<>(SB), RODATA|NOPTR, $32
+DATA table530<>+0(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table530<>+8(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table530<>+16(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table530<>+24(SB)/8, $0x3d2aaaa63d2aaaa6
+GLOBL table530<>(SB), RODATA|NOPTR, $32
 
-DATA table297<>+0(SB)/8, $0x5380000053800000
-DATA table297<>+8(SB)/8, $0x5380000053800000
-DATA table297<>+16(SB)/8, $0x5380000053800000
-DATA table297<>+24(SB)/8, $0x5380000053800000
-GLOBL table297<>(SB), RODATA|NOPTR, $32
+DATA table531<>+0(SB)/8, $0x5380000053800000
+DATA table531<>+8(SB)/8, $0x5380000053800000
+DATA table531<>+16(SB)/8, $0x5380000053800000
+DATA table531<>+24(SB)/8, $0x5380000053800000
+GLOBL table531<>(SB), RODATA|NOPTR, $32
 
 // func sinFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sinFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table177<>+0(SB), Z0
-	VMOVUPS table308<>+0(SB), Z1
-	VMOVUPS table307<>+0(SB), Z2
-	VMOVUPS table306<>+0(SB), Z3
-	VMOVUPS table305<>+0(SB), Z4
-	VMOVUPS table304<>+0(SB), Z5
-	VMOVUPS table303<>+0(SB), Z6
-	VMOVUPS table302<>+0(SB), Z7
-	VMOVUPS table301<>+0(SB), Z8
-	VMOVUPS table300<>+0(SB), Z9
-	VMOVUPS table298<>+0(SB), Z10
+	VMOVUPS table542<>+0(SB), Z1
+	VMOVUPS table541<>+0(SB), Z2
+	VMOVUPS table540<>+0(SB), Z3
+	VMOVUPS table539<>+0(SB), Z4
+	VMOVUPS table538<>+0(SB), Z5
+	VMOVUPS table537<>+0(SB), Z6
+	VMOVUPS table536<>+0(SB), Z7
+	VMOVUPS table535<>+0(SB), Z8
+	VMOVUPS table534<>+0(SB), Z9
+	VMOVUPS table532<>+0(SB), Z10
 	VMOVUPS table69<>+0(SB), Z11
 	VMOVUPS table211<>+0(SB), Z12
 	VMOVUPS table81<>+0(SB), Z13
@@ -10653,7 +24010,7 @@ loop2:
 	JNE         aside4
 	VANDPS      Z16, Z17, Z19
 	VANDPS      Z16, Z18, Z20
-	VMOVUPS     table299<>+0(SB), Z21
+	VMOVUPS     table533<>+0(SB), Z21
 	VMOVUPS     Z19, Z22
 	VMOVUPS     Z20, Z23
 	VFMADD213PS Z15, Z21, Z22
@@ -10732,7 +24089,7 @@ loop9:
 	CMPL        SI, $0x00000000
 	JNE         aside11
 	VANDPS      Z16, Z17, Z18
-	VMOVUPS     table299<>+0(SB), Z19
+	VMOVUPS     table533<>+0(SB), Z19
 	VMOVUPS     Z18, Z20
 	VFMADD213PS Z15, Z19, Z20
 	VSUBPS      Z15, Z20, Z19
@@ -10788,8 +24145,8 @@ aside7:
 aside4:
 	VANDPS        Z16, Z17, Z19
 	VANDPS        Z16, Z18, Z20
-	VCMPPS        $0x1e, table309<>+0(SB), Z19, K1
-	VCMPPS        $0x1e, table309<>+0(SB), Z20, K2
+	VCMPPS        $0x1e, table543<>+0(SB), Z19, K1
+	VCMPPS        $0x1e, table543<>+0(SB), Z20, K2
 	VANDPS        Z16, Z17, Z19
 	VANDPS        Z16, Z18, Z20
 	VCMPPS        $0x11, table239<>+0(SB), Z19, K3
@@ -10805,49 +24162,49 @@ aside4:
 	VCVTPS2PD     Y19, Z19
 	VANDPS        table64<>+0(SB), Z20, Z21
 	VANDPS        table64<>+0(SB), Z19, Z22
-	VMOVUPS       table270<>+0(SB), Z23
+	VMOVUPS       table504<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
 	VFMADD213PD   Z12, Z23, Z24
 	VFMADD213PD   Z12, Z23, Z25
 	VSUBPD        Z12, Z24, Z23
 	VSUBPD        Z12, Z25, Z26
-	VFMADD231PD   table271<>+0(SB), Z23, Z21
-	VFMADD231PD   table271<>+0(SB), Z26, Z22
-	VFMADD231PD   table272<>+0(SB), Z23, Z21
-	VFMADD231PD   table272<>+0(SB), Z26, Z22
-	VFMADD231PD   table273<>+0(SB), Z23, Z21
-	VFMADD231PD   table273<>+0(SB), Z26, Z22
+	VFMADD231PD   table505<>+0(SB), Z23, Z21
+	VFMADD231PD   table505<>+0(SB), Z26, Z22
+	VFMADD231PD   table506<>+0(SB), Z23, Z21
+	VFMADD231PD   table506<>+0(SB), Z26, Z22
+	VFMADD231PD   table507<>+0(SB), Z23, Z21
+	VFMADD231PD   table507<>+0(SB), Z26, Z22
 	VMULPD        Z21, Z21, Z23
 	VMULPD        Z22, Z22, Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VMOVUPS       table274<>+0(SB), Z28
-	VFMADD213PD   table275<>+0(SB), Z23, Z27
-	VFMADD213PD   table275<>+0(SB), Z26, Z28
-	VFMADD213PD   table276<>+0(SB), Z23, Z27
-	VFMADD213PD   table276<>+0(SB), Z26, Z28
-	VFMADD213PD   table277<>+0(SB), Z23, Z27
-	VFMADD213PD   table277<>+0(SB), Z26, Z28
-	VFMADD213PD   table278<>+0(SB), Z23, Z27
-	VFMADD213PD   table278<>+0(SB), Z26, Z28
-	VFMADD213PD   table279<>+0(SB), Z23, Z27
-	VFMADD213PD   table279<>+0(SB), Z26, Z28
+	VMOVUPS       table508<>+0(SB), Z27
+	VMOVUPS       table508<>+0(SB), Z28
+	VFMADD213PD   table509<>+0(SB), Z23, Z27
+	VFMADD213PD   table509<>+0(SB), Z26, Z28
+	VFMADD213PD   table510<>+0(SB), Z23, Z27
+	VFMADD213PD   table510<>+0(SB), Z26, Z28
+	VFMADD213PD   table511<>+0(SB), Z23, Z27
+	VFMADD213PD   table511<>+0(SB), Z26, Z28
+	VFMADD213PD   table512<>+0(SB), Z23, Z27
+	VFMADD213PD   table512<>+0(SB), Z26, Z28
+	VFMADD213PD   table513<>+0(SB), Z23, Z27
+	VFMADD213PD   table513<>+0(SB), Z26, Z28
 	VMULPD        Z23, Z21, Z29
 	VMULPD        Z26, Z22, Z30
 	VFMADD231PD   Z29, Z27, Z21
 	VFMADD231PD   Z30, Z28, Z22
-	VMOVUPS       table280<>+0(SB), Z27
-	VMOVUPS       table280<>+0(SB), Z28
-	VFMADD213PD   table281<>+0(SB), Z23, Z27
-	VFMADD213PD   table281<>+0(SB), Z26, Z28
-	VFMADD213PD   table282<>+0(SB), Z23, Z27
-	VFMADD213PD   table282<>+0(SB), Z26, Z28
-	VFMADD213PD   table283<>+0(SB), Z23, Z27
-	VFMADD213PD   table283<>+0(SB), Z26, Z28
-	VFMADD213PD   table284<>+0(SB), Z23, Z27
-	VFMADD213PD   table284<>+0(SB), Z26, Z28
-	VFMADD213PD   table285<>+0(SB), Z23, Z27
-	VFMADD213PD   table285<>+0(SB), Z26, Z28
+	VMOVUPS       table514<>+0(SB), Z27
+	VMOVUPS       table514<>+0(SB), Z28
+	VFMADD213PD   table515<>+0(SB), Z23, Z27
+	VFMADD213PD   table515<>+0(SB), Z26, Z28
+	VFMADD213PD   table516<>+0(SB), Z23, Z27
+	VFMADD213PD   table516<>+0(SB), Z26, Z28
+	VFMADD213PD   table517<>+0(SB), Z23, Z27
+	VFMADD213PD   table517<>+0(SB), Z26, Z28
+	VFMADD213PD   table518<>+0(SB), Z23, Z27
+	VFMADD213PD   table518<>+0(SB), Z26, Z28
+	VFMADD213PD   table519<>+0(SB), Z23, Z27
+	VFMADD213PD   table519<>+0(SB), Z26, Z28
 	VFMADD213PD   table137<>+0(SB), Z23, Z27
 	VFMADD213PD   table137<>+0(SB), Z26, Z28
 	VFMADD213PD   table33<>+0(SB), Z23, Z27
@@ -10874,7 +24231,7 @@ aside4:
 	VANDPS        Z16, Z17, Z20
 	VCMPPS        $0x1e, Z10, Z20, K1
 	VANDPS        Z16, Z17, Z20
-	VMOVUPS       table299<>+0(SB), Z21
+	VMOVUPS       table533<>+0(SB), Z21
 	VMOVUPS       Z20, Z22
 	VFMADD213PS   Z15, Z21, Z22
 	VSUBPS        Z15, Z22, Z21
@@ -10906,49 +24263,49 @@ aside4:
 	VCVTPS2PD     Y19, Z19
 	VANDPS        table64<>+0(SB), Z20, Z21
 	VANDPS        table64<>+0(SB), Z19, Z22
-	VMOVUPS       table270<>+0(SB), Z23
+	VMOVUPS       table504<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
 	VFMADD213PD   Z12, Z23, Z24
 	VFMADD213PD   Z12, Z23, Z25
 	VSUBPD        Z12, Z24, Z23
 	VSUBPD        Z12, Z25, Z26
-	VFMADD231PD   table271<>+0(SB), Z23, Z21
-	VFMADD231PD   table271<>+0(SB), Z26, Z22
-	VFMADD231PD   table272<>+0(SB), Z23, Z21
-	VFMADD231PD   table272<>+0(SB), Z26, Z22
-	VFMADD231PD   table273<>+0(SB), Z23, Z21
-	VFMADD231PD   table273<>+0(SB), Z26, Z22
+	VFMADD231PD   table505<>+0(SB), Z23, Z21
+	VFMADD231PD   table505<>+0(SB), Z26, Z22
+	VFMADD231PD   table506<>+0(SB), Z23, Z21
+	VFMADD231PD   table506<>+0(SB), Z26, Z22
+	VFMADD231PD   table507<>+0(SB), Z23, Z21
+	VFMADD231PD   table507<>+0(SB), Z26, Z22
 	VMULPD        Z21, Z21, Z23
 	VMULPD        Z22, Z22, Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VMOVUPS       table274<>+0(SB), Z28
-	VFMADD213PD   table275<>+0(SB), Z23, Z27
-	VFMADD213PD   table275<>+0(SB), Z26, Z28
-	VFMADD213PD   table276<>+0(SB), Z23, Z27
-	VFMADD213PD   table276<>+0(SB), Z26, Z28
-	VFMADD213PD   table277<>+0(SB), Z23, Z27
-	VFMADD213PD   table277<>+0(SB), Z26, Z28
-	VFMADD213PD   table278<>+0(SB), Z23, Z27
-	VFMADD213PD   table278<>+0(SB), Z26, Z28
-	VFMADD213PD   table279<>+0(SB), Z23, Z27
-	VFMADD213PD   table279<>+0(SB), Z26, Z28
+	VMOVUPS       table508<>+0(SB), Z27
+	VMOVUPS       table508<>+0(SB), Z28
+	VFMADD213PD   table509<>+0(SB), Z23, Z27
+	VFMADD213PD   table509<>+0(SB), Z26, Z28
+	VFMADD213PD   table510<>+0(SB), Z23, Z27
+	VFMADD213PD   table510<>+0(SB), Z26, Z28
+	VFMADD213PD   table511<>+0(SB), Z23, Z27
+	VFMADD213PD   table511<>+0(SB), Z26, Z28
+	VFMADD213PD   table512<>+0(SB), Z23, Z27
+	VFMADD213PD   table512<>+0(SB), Z26, Z28
+	VFMADD213PD   table513<>+0(SB), Z23, Z27
+	VFMADD213PD   table513<>+0(SB), Z26, Z28
 	VMULPD        Z23, Z21, Z29
 	VMULPD        Z26, Z22, Z30
 	VFMADD231PD   Z29, Z27, Z21
 	VFMADD231PD   Z30, Z28, Z22
-	VMOVUPS       table280<>+0(SB), Z27
-	VMOVUPS       table280<>+0(SB), Z28
-	VFMADD213PD   table281<>+0(SB), Z23, Z27
-	VFMADD213PD   table281<>+0(SB), Z26, Z28
-	VFMADD213PD   table282<>+0(SB), Z23, Z27
-	VFMADD213PD   table282<>+0(SB), Z26, Z28
-	VFMADD213PD   table283<>+0(SB), Z23, Z27
-	VFMADD213PD   table283<>+0(SB), Z26, Z28
-	VFMADD213PD   table284<>+0(SB), Z23, Z27
-	VFMADD213PD   table284<>+0(SB), Z26, Z28
-	VFMADD213PD   table285<>+0(SB), Z23, Z27
-	VFMADD213PD   table285<>+0(SB), Z26, Z28
+	VMOVUPS       table514<>+0(SB), Z27
+	VMOVUPS       table514<>+0(SB), Z28
+	VFMADD213PD   table515<>+0(SB), Z23, Z27
+	VFMADD213PD   table515<>+0(SB), Z26, Z28
+	VFMADD213PD   table516<>+0(SB), Z23, Z27
+	VFMADD213PD   table516<>+0(SB), Z26, Z28
+	VFMADD213PD   table517<>+0(SB), Z23, Z27
+	VFMADD213PD   table517<>+0(SB), Z26, Z28
+	VFMADD213PD   table518<>+0(SB), Z23, Z27
+	VFMADD213PD   table518<>+0(SB), Z26, Z28
+	VFMADD213PD   table519<>+0(SB), Z23, Z27
+	VFMADD213PD   table519<>+0(SB), Z26, Z28
 	VFMADD213PD   table137<>+0(SB), Z23, Z27
 	VFMADD213PD   table137<>+0(SB), Z26, Z28
 	VFMADD213PD   table33<>+0(SB), Z23, Z27
@@ -10975,7 +24332,7 @@ aside4:
 	VANDPS        Z16, Z18, Z20
 	VCMPPS        $0x1e, Z10, Z20, K1
 	VANDPS        Z16, Z18, Z20
-	VMOVUPS       table299<>+0(SB), Z21
+	VMOVUPS       table533<>+0(SB), Z21
 	VMOVUPS       Z20, Z22
 	VFMADD213PS   Z15, Z21, Z22
 	VSUBPS        Z15, Z22, Z21
@@ -11021,7 +24378,7 @@ aside14:
 
 aside11:
 	VANDPS        Z16, Z17, Z18
-	VCMPPS        $0x1e, table309<>+0(SB), Z18, K1
+	VCMPPS        $0x1e, table543<>+0(SB), Z18, K1
 	VANDPS        Z16, Z17, Z18
 	VCMPPS        $0x11, table239<>+0(SB), Z18, K2
 	KANDW         K2, K1, K1
@@ -11033,49 +24390,49 @@ aside11:
 	VCVTPS2PD     Y18, Z18
 	VANDPS        table64<>+0(SB), Z19, Z20
 	VANDPS        table64<>+0(SB), Z18, Z21
-	VMOVUPS       table270<>+0(SB), Z22
+	VMOVUPS       table504<>+0(SB), Z22
 	VMOVUPS       Z20, Z23
 	VMOVUPS       Z21, Z24
 	VFMADD213PD   Z12, Z22, Z23
 	VFMADD213PD   Z12, Z22, Z24
 	VSUBPD        Z12, Z23, Z22
 	VSUBPD        Z12, Z24, Z25
-	VFMADD231PD   table271<>+0(SB), Z22, Z20
-	VFMADD231PD   table271<>+0(SB), Z25, Z21
-	VFMADD231PD   table272<>+0(SB), Z22, Z20
-	VFMADD231PD   table272<>+0(SB), Z25, Z21
-	VFMADD231PD   table273<>+0(SB), Z22, Z20
-	VFMADD231PD   table273<>+0(SB), Z25, Z21
+	VFMADD231PD   table505<>+0(SB), Z22, Z20
+	VFMADD231PD   table505<>+0(SB), Z25, Z21
+	VFMADD231PD   table506<>+0(SB), Z22, Z20
+	VFMADD231PD   table506<>+0(SB), Z25, Z21
+	VFMADD231PD   table507<>+0(SB), Z22, Z20
+	VFMADD231PD   table507<>+0(SB), Z25, Z21
 	VMULPD        Z20, Z20, Z22
 	VMULPD        Z21, Z21, Z25
-	VMOVUPS       table274<>+0(SB), Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VFMADD213PD   table275<>+0(SB), Z22, Z26
-	VFMADD213PD   table275<>+0(SB), Z25, Z27
-	VFMADD213PD   table276<>+0(SB), Z22, Z26
-	VFMADD213PD   table276<>+0(SB), Z25, Z27
-	VFMADD213PD   table277<>+0(SB), Z22, Z26
-	VFMADD213PD   table277<>+0(SB), Z25, Z27
-	VFMADD213PD   table278<>+0(SB), Z22, Z26
-	VFMADD213PD   table278<>+0(SB), Z25, Z27
-	VFMADD213PD   table279<>+0(SB), Z22, Z26
-	VFMADD213PD   table279<>+0(SB), Z25, Z27
+	VMOVUPS       table508<>+0(SB), Z26
+	VMOVUPS       table508<>+0(SB), Z27
+	VFMADD213PD   table509<>+0(SB), Z22, Z26
+	VFMADD213PD   table509<>+0(SB), Z25, Z27
+	VFMADD213PD   table510<>+0(SB), Z22, Z26
+	VFMADD213PD   table510<>+0(SB), Z25, Z27
+	VFMADD213PD   table511<>+0(SB), Z22, Z26
+	VFMADD213PD   table511<>+0(SB), Z25, Z27
+	VFMADD213PD   table512<>+0(SB), Z22, Z26
+	VFMADD213PD   table512<>+0(SB), Z25, Z27
+	VFMADD213PD   table513<>+0(SB), Z22, Z26
+	VFMADD213PD   table513<>+0(SB), Z25, Z27
 	VMULPD        Z22, Z20, Z28
 	VMULPD        Z25, Z21, Z29
 	VFMADD231PD   Z28, Z26, Z20
 	VFMADD231PD   Z29, Z27, Z21
-	VMOVUPS       table280<>+0(SB), Z26
-	VMOVUPS       table280<>+0(SB), Z27
-	VFMADD213PD   table281<>+0(SB), Z22, Z26
-	VFMADD213PD   table281<>+0(SB), Z25, Z27
-	VFMADD213PD   table282<>+0(SB), Z22, Z26
-	VFMADD213PD   table282<>+0(SB), Z25, Z27
-	VFMADD213PD   table283<>+0(SB), Z22, Z26
-	VFMADD213PD   table283<>+0(SB), Z25, Z27
-	VFMADD213PD   table284<>+0(SB), Z22, Z26
-	VFMADD213PD   table284<>+0(SB), Z25, Z27
-	VFMADD213PD   table285<>+0(SB), Z22, Z26
-	VFMADD213PD   table285<>+0(SB), Z25, Z27
+	VMOVUPS       table514<>+0(SB), Z26
+	VMOVUPS       table514<>+0(SB), Z27
+	VFMADD213PD   table515<>+0(SB), Z22, Z26
+	VFMADD213PD   table515<>+0(SB), Z25, Z27
+	VFMADD213PD   table516<>+0(SB), Z22, Z26
+	VFMADD213PD   table516<>+0(SB), Z25, Z27
+	VFMADD213PD   table517<>+0(SB), Z22, Z26
+	VFMADD213PD   table517<>+0(SB), Z25, Z27
+	VFMADD213PD   table518<>+0(SB), Z22, Z26
+	VFMADD213PD   table518<>+0(SB), Z25, Z27
+	VFMADD213PD   table519<>+0(SB), Z22, Z26
+	VFMADD213PD   table519<>+0(SB), Z25, Z27
 	VFMADD213PD   table137<>+0(SB), Z22, Z26
 	VFMADD213PD   table137<>+0(SB), Z25, Z27
 	VFMADD213PD   table33<>+0(SB), Z22, Z26
@@ -11102,7 +24459,7 @@ aside11:
 	VANDPS        Z16, Z17, Z19
 	VCMPPS        $0x1e, Z10, Z19, K1
 	VANDPS        Z16, Z17, Z19
-	VMOVUPS       table299<>+0(SB), Z20
+	VMOVUPS       table533<>+0(SB), Z20
 	VMOVUPS       Z19, Z21
 	VFMADD213PS   Z15, Z20, Z21
 	VSUBPS        Z15, Z21, Z20
@@ -11153,133 +24510,133 @@ aside20:
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back21
 
-DATA table298<>+0(SB)/8, $0x4800000048000000
-DATA table298<>+8(SB)/8, $0x4800000048000000
-DATA table298<>+16(SB)/8, $0x4800000048000000
-DATA table298<>+24(SB)/8, $0x4800000048000000
-DATA table298<>+32(SB)/8, $0x4800000048000000
-DATA table298<>+40(SB)/8, $0x4800000048000000
-DATA table298<>+48(SB)/8, $0x4800000048000000
-DATA table298<>+56(SB)/8, $0x4800000048000000
-GLOBL table298<>(SB), RODATA|NOPTR, $64
+DATA table532<>+0(SB)/8, $0x4800000048000000
+DATA table532<>+8(SB)/8, $0x4800000048000000
+DATA table532<>+16(SB)/8, $0x4800000048000000
+DATA table532<>+24(SB)/8, $0x4800000048000000
+DATA table532<>+32(SB)/8, $0x4800000048000000
+DATA table532<>+40(SB)/8, $0x4800000048000000
+DATA table532<>+48(SB)/8, $0x4800000048000000
+DATA table532<>+56(SB)/8, $0x4800000048000000
+GLOBL table532<>(SB), RODATA|NOPTR, $64
 
-DATA table299<>+0(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+8(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+16(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+24(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+32(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+40(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+48(SB)/8, $0x3f22f9833f22f983
-DATA table299<>+56(SB)/8, $0x3f22f9833f22f983
-GLOBL table299<>(SB), RODATA|NOPTR, $64
+DATA table533<>+0(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+8(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+16(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+24(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+32(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+40(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+48(SB)/8, $0x3f22f9833f22f983
+DATA table533<>+56(SB)/8, $0x3f22f9833f22f983
+GLOBL table533<>(SB), RODATA|NOPTR, $64
 
-DATA table300<>+0(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+8(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+16(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+24(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+32(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+40(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+48(SB)/8, $0xbfc90fdbbfc90fdb
-DATA table300<>+56(SB)/8, $0xbfc90fdbbfc90fdb
-GLOBL table300<>(SB), RODATA|NOPTR, $64
+DATA table534<>+0(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+8(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+16(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+24(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+32(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+40(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+48(SB)/8, $0xbfc90fdbbfc90fdb
+DATA table534<>+56(SB)/8, $0xbfc90fdbbfc90fdb
+GLOBL table534<>(SB), RODATA|NOPTR, $64
 
-DATA table301<>+0(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+8(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+16(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+24(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+32(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+40(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+48(SB)/8, $0x333bbd2e333bbd2e
-DATA table301<>+56(SB)/8, $0x333bbd2e333bbd2e
-GLOBL table301<>(SB), RODATA|NOPTR, $64
+DATA table535<>+0(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+8(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+16(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+24(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+32(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+40(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+48(SB)/8, $0x333bbd2e333bbd2e
+DATA table535<>+56(SB)/8, $0x333bbd2e333bbd2e
+GLOBL table535<>(SB), RODATA|NOPTR, $64
 
-DATA table302<>+0(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+8(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+16(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+24(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+32(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+40(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+48(SB)/8, $0x26f72ced26f72ced
-DATA table302<>+56(SB)/8, $0x26f72ced26f72ced
-GLOBL table302<>(SB), RODATA|NOPTR, $64
+DATA table536<>+0(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+8(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+16(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+24(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+32(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+40(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+48(SB)/8, $0x26f72ced26f72ced
+DATA table536<>+56(SB)/8, $0x26f72ced26f72ced
+GLOBL table536<>(SB), RODATA|NOPTR, $64
 
-DATA table303<>+0(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+8(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+16(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+24(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+32(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+40(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+48(SB)/8, $0xb94d49d1b94d49d1
-DATA table303<>+56(SB)/8, $0xb94d49d1b94d49d1
-GLOBL table303<>(SB), RODATA|NOPTR, $64
+DATA table537<>+0(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+8(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+16(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+24(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+32(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+40(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+48(SB)/8, $0xb94d49d1b94d49d1
+DATA table537<>+56(SB)/8, $0xb94d49d1b94d49d1
+GLOBL table537<>(SB), RODATA|NOPTR, $64
 
-DATA table304<>+0(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+8(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+16(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+24(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+32(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+40(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+48(SB)/8, $0x3c0885e13c0885e1
-DATA table304<>+56(SB)/8, $0x3c0885e13c0885e1
-GLOBL table304<>(SB), RODATA|NOPTR, $64
+DATA table538<>+0(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+8(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+16(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+24(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+32(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+40(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+48(SB)/8, $0x3c0885e13c0885e1
+DATA table538<>+56(SB)/8, $0x3c0885e13c0885e1
+GLOBL table538<>(SB), RODATA|NOPTR, $64
 
-DATA table305<>+0(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+8(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+16(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+24(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+32(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+40(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+48(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA table305<>+56(SB)/8, $0xbe2aaaa9be2aaaa9
-GLOBL table305<>(SB), RODATA|NOPTR, $64
+DATA table539<>+0(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+8(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+16(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+24(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+32(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+40(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+48(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA table539<>+56(SB)/8, $0xbe2aaaa9be2aaaa9
+GLOBL table539<>(SB), RODATA|NOPTR, $64
 
-DATA table306<>+0(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+8(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+16(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+24(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+32(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+40(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+48(SB)/8, $0x37cd292c37cd292c
-DATA table306<>+56(SB)/8, $0x37cd292c37cd292c
-GLOBL table306<>(SB), RODATA|NOPTR, $64
+DATA table540<>+0(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+8(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+16(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+24(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+32(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+40(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+48(SB)/8, $0x37cd292c37cd292c
+DATA table540<>+56(SB)/8, $0x37cd292c37cd292c
+GLOBL table540<>(SB), RODATA|NOPTR, $64
 
-DATA table307<>+0(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+8(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+16(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+24(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+32(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+40(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+48(SB)/8, $0xbab606d7bab606d7
-DATA table307<>+56(SB)/8, $0xbab606d7bab606d7
-GLOBL table307<>(SB), RODATA|NOPTR, $64
+DATA table541<>+0(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+8(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+16(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+24(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+32(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+40(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+48(SB)/8, $0xbab606d7bab606d7
+DATA table541<>+56(SB)/8, $0xbab606d7bab606d7
+GLOBL table541<>(SB), RODATA|NOPTR, $64
 
-DATA table308<>+0(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+8(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+16(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+24(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+32(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+40(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+48(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA table308<>+56(SB)/8, $0x3d2aaaa63d2aaaa6
-GLOBL table308<>(SB), RODATA|NOPTR, $64
+DATA table542<>+0(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+8(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+16(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+24(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+32(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+40(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+48(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA table542<>+56(SB)/8, $0x3d2aaaa63d2aaaa6
+GLOBL table542<>(SB), RODATA|NOPTR, $64
 
-DATA table309<>+0(SB)/8, $0x5380000053800000
-DATA table309<>+8(SB)/8, $0x5380000053800000
-DATA table309<>+16(SB)/8, $0x5380000053800000
-DATA table309<>+24(SB)/8, $0x5380000053800000
-DATA table309<>+32(SB)/8, $0x5380000053800000
-DATA table309<>+40(SB)/8, $0x5380000053800000
-DATA table309<>+48(SB)/8, $0x5380000053800000
-DATA table309<>+56(SB)/8, $0x5380000053800000
-GLOBL table309<>(SB), RODATA|NOPTR, $64
+DATA table543<>+0(SB)/8, $0x5380000053800000
+DATA table543<>+8(SB)/8, $0x5380000053800000
+DATA table543<>+16(SB)/8, $0x5380000053800000
+DATA table543<>+24(SB)/8, $0x5380000053800000
+DATA table543<>+32(SB)/8, $0x5380000053800000
+DATA table543<>+40(SB)/8, $0x5380000053800000
+DATA table543<>+48(SB)/8, $0x5380000053800000
+DATA table543<>+56(SB)/8, $0x5380000053800000
+GLOBL table543<>(SB), RODATA|NOPTR, $64
 
 // func cosFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·cosFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table255<>+0(SB), Y0
-	VMOVUPS table254<>+0(SB), Y1
+	VMOVUPS table489<>+0(SB), Y0
+	VMOVUPS table488<>+0(SB), Y1
 	VMOVUPS table193<>+0(SB), Y2
-	VMOVUPS table252<>+0(SB), Y3
+	VMOVUPS table486<>+0(SB), Y3
 	VMOVUPS table58<>+0(SB), Y4
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -11305,7 +24662,7 @@ loop2:
 back5:
 	VANDPS      Y4, Y5, Y5
 	VANDPS      Y4, Y6, Y6
-	VMOVUPS     table253<>+0(SB), Y7
+	VMOVUPS     table487<>+0(SB), Y7
 	VMOVUPS     Y5, Y8
 	VMOVUPS     Y6, Y9
 	VFMADD213PD Y2, Y7, Y8
@@ -11316,38 +24673,38 @@ back5:
 	VFMADD231PD Y1, Y10, Y6
 	VFMADD231PD Y0, Y7, Y5
 	VFMADD231PD Y0, Y10, Y6
-	VFMADD231PD table256<>+0(SB), Y7, Y5
-	VFMADD231PD table256<>+0(SB), Y10, Y6
+	VFMADD231PD table490<>+0(SB), Y7, Y5
+	VFMADD231PD table490<>+0(SB), Y10, Y6
 	VMULPD      Y5, Y5, Y7
 	VMULPD      Y6, Y6, Y10
-	VMOVUPS     table257<>+0(SB), Y11
-	VMOVUPS     table257<>+0(SB), Y12
-	VFMADD213PD table258<>+0(SB), Y7, Y11
-	VFMADD213PD table258<>+0(SB), Y10, Y12
-	VFMADD213PD table259<>+0(SB), Y7, Y11
-	VFMADD213PD table259<>+0(SB), Y10, Y12
-	VFMADD213PD table260<>+0(SB), Y7, Y11
-	VFMADD213PD table260<>+0(SB), Y10, Y12
-	VFMADD213PD table261<>+0(SB), Y7, Y11
-	VFMADD213PD table261<>+0(SB), Y10, Y12
-	VFMADD213PD table262<>+0(SB), Y7, Y11
-	VFMADD213PD table262<>+0(SB), Y10, Y12
+	VMOVUPS     table491<>+0(SB), Y11
+	VMOVUPS     table491<>+0(SB), Y12
+	VFMADD213PD table492<>+0(SB), Y7, Y11
+	VFMADD213PD table492<>+0(SB), Y10, Y12
+	VFMADD213PD table493<>+0(SB), Y7, Y11
+	VFMADD213PD table493<>+0(SB), Y10, Y12
+	VFMADD213PD table494<>+0(SB), Y7, Y11
+	VFMADD213PD table494<>+0(SB), Y10, Y12
+	VFMADD213PD table495<>+0(SB), Y7, Y11
+	VFMADD213PD table495<>+0(SB), Y10, Y12
+	VFMADD213PD table496<>+0(SB), Y7, Y11
+	VFMADD213PD table496<>+0(SB), Y10, Y12
 	VMULPD      Y7, Y5, Y13
 	VMULPD      Y10, Y6, Y14
 	VFMADD231PD Y13, Y11, Y5
 	VFMADD231PD Y14, Y12, Y6
-	VMOVUPS     table263<>+0(SB), Y11
-	VMOVUPS     table263<>+0(SB), Y12
-	VFMADD213PD table264<>+0(SB), Y7, Y11
-	VFMADD213PD table264<>+0(SB), Y10, Y12
-	VFMADD213PD table265<>+0(SB), Y7, Y11
-	VFMADD213PD table265<>+0(SB), Y10, Y12
-	VFMADD213PD table266<>+0(SB), Y7, Y11
-	VFMADD213PD table266<>+0(SB), Y10, Y12
-	VFMADD213PD table267<>+0(SB), Y7, Y11
-	VFMADD213PD table267<>+0(SB), Y10, Y12
-	VFMADD213PD table268<>+0(SB), Y7, Y11
-	VFMADD213PD table268<>+0(SB), Y10, Y12
+	VMOVUPS     table497<>+0(SB), Y11
+	VMOVUPS     table497<>+0(SB), Y12
+	VFMADD213PD table498<>+0(SB), Y7, Y11
+	VFMADD213PD table498<>+0(SB), Y10, Y12
+	VFMADD213PD table499<>+0(SB), Y7, Y11
+	VFMADD213PD table499<>+0(SB), Y10, Y12
+	VFMADD213PD table500<>+0(SB), Y7, Y11
+	VFMADD213PD table500<>+0(SB), Y10, Y12
+	VFMADD213PD table501<>+0(SB), Y7, Y11
+	VFMADD213PD table501<>+0(SB), Y10, Y12
+	VFMADD213PD table502<>+0(SB), Y7, Y11
+	VFMADD213PD table502<>+0(SB), Y10, Y12
 	VFMADD213PD table110<>+0(SB), Y7, Y11
 	VFMADD213PD table110<>+0(SB), Y10, Y12
 	VFMADD213PD table16<>+0(SB), Y7, Y11
@@ -11356,8 +24713,8 @@ back5:
 	VPSLLQ      $0x3f, Y9, Y10
 	VBLENDVPD   Y7, Y5, Y11, Y5
 	VBLENDVPD   Y10, Y6, Y12, Y6
-	VPADDQ      table310<>+0(SB), Y8, Y7
-	VPADDQ      table310<>+0(SB), Y9, Y8
+	VPADDQ      table544<>+0(SB), Y8, Y7
+	VPADDQ      table544<>+0(SB), Y9, Y8
 	VPSLLQ      $0x3e, Y7, Y7
 	VPSLLQ      $0x3e, Y8, Y8
 	VANDPS      table63<>+0(SB), Y7, Y7
@@ -11393,33 +24750,33 @@ loop9:
 
 back12:
 	VANDPS      Y4, Y5, Y5
-	VMOVUPS     table253<>+0(SB), Y6
+	VMOVUPS     table487<>+0(SB), Y6
 	VMOVUPS     Y5, Y7
 	VFMADD213PD Y2, Y6, Y7
 	VSUBPD      Y2, Y7, Y6
 	VFMADD231PD Y1, Y6, Y5
 	VFMADD231PD Y0, Y6, Y5
-	VFMADD231PD table256<>+0(SB), Y6, Y5
+	VFMADD231PD table490<>+0(SB), Y6, Y5
 	VMULPD      Y5, Y5, Y6
-	VMOVUPS     table257<>+0(SB), Y8
-	VFMADD213PD table258<>+0(SB), Y6, Y8
-	VFMADD213PD table259<>+0(SB), Y6, Y8
-	VFMADD213PD table260<>+0(SB), Y6, Y8
-	VFMADD213PD table261<>+0(SB), Y6, Y8
-	VFMADD213PD table262<>+0(SB), Y6, Y8
+	VMOVUPS     table491<>+0(SB), Y8
+	VFMADD213PD table492<>+0(SB), Y6, Y8
+	VFMADD213PD table493<>+0(SB), Y6, Y8
+	VFMADD213PD table494<>+0(SB), Y6, Y8
+	VFMADD213PD table495<>+0(SB), Y6, Y8
+	VFMADD213PD table496<>+0(SB), Y6, Y8
 	VMULPD      Y6, Y5, Y9
 	VFMADD231PD Y9, Y8, Y5
-	VMOVUPS     table263<>+0(SB), Y8
-	VFMADD213PD table264<>+0(SB), Y6, Y8
-	VFMADD213PD table265<>+0(SB), Y6, Y8
-	VFMADD213PD table266<>+0(SB), Y6, Y8
-	VFMADD213PD table267<>+0(SB), Y6, Y8
-	VFMADD213PD table268<>+0(SB), Y6, Y8
+	VMOVUPS     table497<>+0(SB), Y8
+	VFMADD213PD table498<>+0(SB), Y6, Y8
+	VFMADD213PD table499<>+0(SB), Y6, Y8
+	VFMADD213PD table500<>+0(SB), Y6, Y8
+	VFMADD213PD table501<>+0(SB), Y6, Y8
+	VFMADD213PD table502<>+0(SB), Y6, Y8
 	VFMADD213PD table110<>+0(SB), Y6, Y8
 	VFMADD213PD table16<>+0(SB), Y6, Y8
 	VPSLLQ      $0x3f, Y7, Y6
 	VBLENDVPD   Y6, Y5, Y8, Y5
-	VPADDQ      table310<>+0(SB), Y7, Y6
+	VPADDQ      table544<>+0(SB), Y7, Y6
 	VPSLLQ      $0x3e, Y6, Y6
 	VANDPS      table63<>+0(SB), Y6, Y6
 	VXORPS      Y6, Y5, Y5
@@ -11484,11 +24841,11 @@ aside14:
 	VMOVNTPS Y5, (AX)(CX*8)
 	JMP      back15
 
-DATA table310<>+0(SB)/8, $0x0000000000000001
-DATA table310<>+8(SB)/8, $0x0000000000000001
-DATA table310<>+16(SB)/8, $0x0000000000000001
-DATA table310<>+24(SB)/8, $0x0000000000000001
-GLOBL table310<>(SB), RODATA|NOPTR, $32
+DATA table544<>+0(SB)/8, $0x0000000000000001
+DATA table544<>+8(SB)/8, $0x0000000000000001
+DATA table544<>+16(SB)/8, $0x0000000000000001
+DATA table544<>+24(SB)/8, $0x0000000000000001
+GLOBL table544<>(SB), RODATA|NOPTR, $32
 
 // func cosFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -11496,23 +24853,23 @@ TEXT ·cosFloat64AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table89<>+0(SB), Z0
 	VMOVUPS table33<>+0(SB), Z1
 	VMOVUPS table137<>+0(SB), Z2
-	VMOVUPS table285<>+0(SB), Z3
-	VMOVUPS table284<>+0(SB), Z4
-	VMOVUPS table283<>+0(SB), Z5
-	VMOVUPS table282<>+0(SB), Z6
-	VMOVUPS table281<>+0(SB), Z7
-	VMOVUPS table280<>+0(SB), Z8
-	VMOVUPS table279<>+0(SB), Z9
-	VMOVUPS table278<>+0(SB), Z10
-	VMOVUPS table277<>+0(SB), Z11
-	VMOVUPS table276<>+0(SB), Z12
-	VMOVUPS table275<>+0(SB), Z13
-	VMOVUPS table274<>+0(SB), Z14
-	VMOVUPS table273<>+0(SB), Z15
-	VMOVUPS table272<>+0(SB), Z16
-	VMOVUPS table271<>+0(SB), Z17
+	VMOVUPS table519<>+0(SB), Z3
+	VMOVUPS table518<>+0(SB), Z4
+	VMOVUPS table517<>+0(SB), Z5
+	VMOVUPS table516<>+0(SB), Z6
+	VMOVUPS table515<>+0(SB), Z7
+	VMOVUPS table514<>+0(SB), Z8
+	VMOVUPS table513<>+0(SB), Z9
+	VMOVUPS table512<>+0(SB), Z10
+	VMOVUPS table511<>+0(SB), Z11
+	VMOVUPS table510<>+0(SB), Z12
+	VMOVUPS table509<>+0(SB), Z13
+	VMOVUPS table508<>+0(SB), Z14
+	VMOVUPS table507<>+0(SB), Z15
+	VMOVUPS table506<>+0(SB), Z16
+	VMOVUPS table505<>+0(SB), Z17
 	VMOVUPS table211<>+0(SB), Z18
-	VMOVUPS table269<>+0(SB), Z19
+	VMOVUPS table503<>+0(SB), Z19
 	VMOVUPS table64<>+0(SB), Z20
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -11539,7 +24896,7 @@ loop2:
 back5:
 	VANDPS      Z20, Z21, Z21
 	VANDPS      Z20, Z22, Z22
-	VMOVUPS     table270<>+0(SB), Z23
+	VMOVUPS     table504<>+0(SB), Z23
 	VMOVUPS     Z21, Z24
 	VMOVUPS     Z22, Z25
 	VFMADD213PD Z18, Z23, Z24
@@ -11592,8 +24949,8 @@ back5:
 	VPCMPEQQ    Z0, Z26, K2
 	VPBLENDMQ   Z27, Z21, K1, Z21
 	VPBLENDMQ   Z28, Z22, K2, Z22
-	VPADDQ      table311<>+0(SB), Z24, Z23
-	VPADDQ      table311<>+0(SB), Z25, Z24
+	VPADDQ      table545<>+0(SB), Z24, Z23
+	VPADDQ      table545<>+0(SB), Z25, Z24
 	VPSLLQ      $0x3e, Z23, Z23
 	VPSLLQ      $0x3e, Z24, Z24
 	VANDPS      table69<>+0(SB), Z23, Z23
@@ -11629,7 +24986,7 @@ loop9:
 
 back12:
 	VANDPS      Z20, Z21, Z21
-	VMOVUPS     table270<>+0(SB), Z22
+	VMOVUPS     table504<>+0(SB), Z22
 	VMOVUPS     Z21, Z23
 	VFMADD213PD Z18, Z22, Z23
 	VSUBPD      Z18, Z23, Z22
@@ -11656,7 +25013,7 @@ back12:
 	VPSLLQ      $0x3f, Z23, Z22
 	VPCMPEQQ    Z0, Z22, K1
 	VPBLENDMQ   Z24, Z21, K1, Z21
-	VPADDQ      table311<>+0(SB), Z23, Z22
+	VPADDQ      table545<>+0(SB), Z23, Z22
 	VPSLLQ      $0x3e, Z22, Z22
 	VANDPS      table69<>+0(SB), Z22, Z22
 	VXORPS      Z22, Z21, Z21
@@ -11721,15 +25078,15 @@ aside14:
 	VMOVNTPS Z21, (AX)(CX*8)
 	JMP      back15
 
-DATA table311<>+0(SB)/8, $0x0000000000000001
-DATA table311<>+8(SB)/8, $0x0000000000000001
-DATA table311<>+16(SB)/8, $0x0000000000000001
-DATA table311<>+24(SB)/8, $0x0000000000000001
-DATA table311<>+32(SB)/8, $0x0000000000000001
-DATA table311<>+40(SB)/8, $0x0000000000000001
-DATA table311<>+48(SB)/8, $0x0000000000000001
-DATA table311<>+56(SB)/8, $0x0000000000000001
-GLOBL table311<>(SB), RODATA|NOPTR, $64
+DATA table545<>+0(SB)/8, $0x0000000000000001
+DATA table545<>+8(SB)/8, $0x0000000000000001
+DATA table545<>+16(SB)/8, $0x0000000000000001
+DATA table545<>+24(SB)/8, $0x0000000000000001
+DATA table545<>+32(SB)/8, $0x0000000000000001
+DATA table545<>+40(SB)/8, $0x0000000000000001
+DATA table545<>+48(SB)/8, $0x0000000000000001
+DATA table545<>+56(SB)/8, $0x0000000000000001
+GLOBL table545<>(SB), RODATA|NOPTR, $64
 
 // func cosFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -11751,45 +25108,45 @@ loop2:
 	VMOVUPS     32(DX)(CX*4), Y4
 	VANDPS      Y2, Y3, Y5
 	VANDPS      Y2, Y4, Y6
-	VCMPPS      $0x1e, table286<>+0(SB), Y5, Y5
-	VCMPPS      $0x1e, table286<>+0(SB), Y6, Y6
+	VCMPPS      $0x1e, table520<>+0(SB), Y5, Y5
+	VCMPPS      $0x1e, table520<>+0(SB), Y6, Y6
 	VORPS       Y6, Y5, Y5
 	VMOVMSKPS   Y5, SI
 	CMPL        SI, $0x00000000
 	JNE         aside4
 	VANDPS      Y2, Y3, Y3
 	VANDPS      Y2, Y4, Y4
-	VMOVUPS     table287<>+0(SB), Y5
+	VMOVUPS     table521<>+0(SB), Y5
 	VMOVUPS     Y3, Y6
 	VMOVUPS     Y4, Y7
 	VFMADD213PS Y1, Y5, Y6
 	VFMADD213PS Y1, Y5, Y7
 	VSUBPS      Y1, Y6, Y5
 	VSUBPS      Y1, Y7, Y8
-	VFMADD231PS table288<>+0(SB), Y5, Y3
-	VFMADD231PS table288<>+0(SB), Y8, Y4
-	VFMADD231PS table289<>+0(SB), Y5, Y3
-	VFMADD231PS table289<>+0(SB), Y8, Y4
-	VFMADD231PS table290<>+0(SB), Y5, Y3
-	VFMADD231PS table290<>+0(SB), Y8, Y4
+	VFMADD231PS table522<>+0(SB), Y5, Y3
+	VFMADD231PS table522<>+0(SB), Y8, Y4
+	VFMADD231PS table523<>+0(SB), Y5, Y3
+	VFMADD231PS table523<>+0(SB), Y8, Y4
+	VFMADD231PS table524<>+0(SB), Y5, Y3
+	VFMADD231PS table524<>+0(SB), Y8, Y4
 	VMULPS      Y3, Y3, Y5
 	VMULPS      Y4, Y4, Y8
-	VMOVUPS     table291<>+0(SB), Y9
-	VMOVUPS     table291<>+0(SB), Y10
-	VFMADD213PS table292<>+0(SB), Y5, Y9
-	VFMADD213PS table292<>+0(SB), Y8, Y10
-	VFMADD213PS table293<>+0(SB), Y5, Y9
-	VFMADD213PS table293<>+0(SB), Y8, Y10
+	VMOVUPS     table525<>+0(SB), Y9
+	VMOVUPS     table525<>+0(SB), Y10
+	VFMADD213PS table526<>+0(SB), Y5, Y9
+	VFMADD213PS table526<>+0(SB), Y8, Y10
+	VFMADD213PS table527<>+0(SB), Y5, Y9
+	VFMADD213PS table527<>+0(SB), Y8, Y10
 	VMULPS      Y5, Y3, Y11
 	VMULPS      Y8, Y4, Y12
 	VFMADD231PS Y11, Y9, Y3
 	VFMADD231PS Y12, Y10, Y4
-	VMOVUPS     table294<>+0(SB), Y9
-	VMOVUPS     table294<>+0(SB), Y10
-	VFMADD213PS table295<>+0(SB), Y5, Y9
-	VFMADD213PS table295<>+0(SB), Y8, Y10
-	VFMADD213PS table296<>+0(SB), Y5, Y9
-	VFMADD213PS table296<>+0(SB), Y8, Y10
+	VMOVUPS     table528<>+0(SB), Y9
+	VMOVUPS     table528<>+0(SB), Y10
+	VFMADD213PS table529<>+0(SB), Y5, Y9
+	VFMADD213PS table529<>+0(SB), Y8, Y10
+	VFMADD213PS table530<>+0(SB), Y5, Y9
+	VFMADD213PS table530<>+0(SB), Y8, Y10
 	VFMADD213PS table164<>+0(SB), Y5, Y9
 	VFMADD213PS table164<>+0(SB), Y8, Y10
 	VFMADD213PS table45<>+0(SB), Y5, Y9
@@ -11798,8 +25155,8 @@ loop2:
 	VPSLLD      $0x1f, Y7, Y8
 	VBLENDVPS   Y5, Y3, Y9, Y3
 	VBLENDVPS   Y8, Y4, Y10, Y4
-	VPADDD      table312<>+0(SB), Y6, Y5
-	VPADDD      table312<>+0(SB), Y7, Y6
+	VPADDD      table546<>+0(SB), Y6, Y5
+	VPADDD      table546<>+0(SB), Y7, Y6
 	VPSLLD      $0x1e, Y5, Y5
 	VPSLLD      $0x1e, Y6, Y6
 	VANDPS      table75<>+0(SB), Y5, Y5
@@ -11829,32 +25186,32 @@ loop9:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y3
 	VANDPS      Y2, Y3, Y4
-	VCMPPS      $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS      $0x1e, table520<>+0(SB), Y4, Y4
 	VMOVMSKPS   Y4, SI
 	CMPL        SI, $0x00000000
 	JNE         aside11
 	VANDPS      Y2, Y3, Y3
-	VMOVUPS     table287<>+0(SB), Y4
+	VMOVUPS     table521<>+0(SB), Y4
 	VMOVUPS     Y3, Y5
 	VFMADD213PS Y1, Y4, Y5
 	VSUBPS      Y1, Y5, Y4
-	VFMADD231PS table288<>+0(SB), Y4, Y3
-	VFMADD231PS table289<>+0(SB), Y4, Y3
-	VFMADD231PS table290<>+0(SB), Y4, Y3
+	VFMADD231PS table522<>+0(SB), Y4, Y3
+	VFMADD231PS table523<>+0(SB), Y4, Y3
+	VFMADD231PS table524<>+0(SB), Y4, Y3
 	VMULPS      Y3, Y3, Y4
-	VMOVUPS     table291<>+0(SB), Y6
-	VFMADD213PS table292<>+0(SB), Y4, Y6
-	VFMADD213PS table293<>+0(SB), Y4, Y6
+	VMOVUPS     table525<>+0(SB), Y6
+	VFMADD213PS table526<>+0(SB), Y4, Y6
+	VFMADD213PS table527<>+0(SB), Y4, Y6
 	VMULPS      Y4, Y3, Y7
 	VFMADD231PS Y7, Y6, Y3
-	VMOVUPS     table294<>+0(SB), Y6
-	VFMADD213PS table295<>+0(SB), Y4, Y6
-	VFMADD213PS table296<>+0(SB), Y4, Y6
+	VMOVUPS     table528<>+0(SB), Y6
+	VFMADD213PS table529<>+0(SB), Y4, Y6
+	VFMADD213PS table530<>+0(SB), Y4, Y6
 	VFMADD213PS table164<>+0(SB), Y4, Y6
 	VFMADD213PS table45<>+0(SB), Y4, Y6
 	VPSLLD      $0x1f, Y5, Y4
 	VBLENDVPS   Y4, Y3, Y6, Y3
-	VPADDD      table312<>+0(SB), Y5, Y4
+	VPADDD      table546<>+0(SB), Y5, Y4
 	VPSLLD      $0x1e, Y4, Y4
 	VANDPS      table75<>+0(SB), Y4, Y4
 	VXORPS      Y4, Y3, Y3
@@ -11888,8 +25245,8 @@ aside7:
 aside4:
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y4, Y6
-	VCMPPS       $0x1e, table297<>+0(SB), Y5, Y5
-	VCMPPS       $0x1e, table297<>+0(SB), Y6, Y6
+	VCMPPS       $0x1e, table531<>+0(SB), Y5, Y5
+	VCMPPS       $0x1e, table531<>+0(SB), Y6, Y6
 	VANDPS       Y2, Y3, Y7
 	VANDPS       Y2, Y4, Y8
 	VCMPPS       $0x11, table225<>+0(SB), Y7, Y7
@@ -11905,49 +25262,49 @@ aside4:
 	VCVTPS2PD    X5, Y5
 	VANDPS       table58<>+0(SB), Y6, Y6
 	VANDPS       table58<>+0(SB), Y5, Y5
-	VMOVUPS      table253<>+0(SB), Y7
+	VMOVUPS      table487<>+0(SB), Y7
 	VMOVUPS      Y6, Y8
 	VMOVUPS      Y5, Y9
 	VFMADD213PD  Y0, Y7, Y8
 	VFMADD213PD  Y0, Y7, Y9
 	VSUBPD       Y0, Y8, Y7
 	VSUBPD       Y0, Y9, Y10
-	VFMADD231PD  table254<>+0(SB), Y7, Y6
-	VFMADD231PD  table254<>+0(SB), Y10, Y5
-	VFMADD231PD  table255<>+0(SB), Y7, Y6
-	VFMADD231PD  table255<>+0(SB), Y10, Y5
-	VFMADD231PD  table256<>+0(SB), Y7, Y6
-	VFMADD231PD  table256<>+0(SB), Y10, Y5
+	VFMADD231PD  table488<>+0(SB), Y7, Y6
+	VFMADD231PD  table488<>+0(SB), Y10, Y5
+	VFMADD231PD  table489<>+0(SB), Y7, Y6
+	VFMADD231PD  table489<>+0(SB), Y10, Y5
+	VFMADD231PD  table490<>+0(SB), Y7, Y6
+	VFMADD231PD  table490<>+0(SB), Y10, Y5
 	VMULPD       Y6, Y6, Y7
 	VMULPD       Y5, Y5, Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VMOVUPS      table257<>+0(SB), Y12
-	VFMADD213PD  table258<>+0(SB), Y7, Y11
-	VFMADD213PD  table258<>+0(SB), Y10, Y12
-	VFMADD213PD  table259<>+0(SB), Y7, Y11
-	VFMADD213PD  table259<>+0(SB), Y10, Y12
-	VFMADD213PD  table260<>+0(SB), Y7, Y11
-	VFMADD213PD  table260<>+0(SB), Y10, Y12
-	VFMADD213PD  table261<>+0(SB), Y7, Y11
-	VFMADD213PD  table261<>+0(SB), Y10, Y12
-	VFMADD213PD  table262<>+0(SB), Y7, Y11
-	VFMADD213PD  table262<>+0(SB), Y10, Y12
+	VMOVUPS      table491<>+0(SB), Y11
+	VMOVUPS      table491<>+0(SB), Y12
+	VFMADD213PD  table492<>+0(SB), Y7, Y11
+	VFMADD213PD  table492<>+0(SB), Y10, Y12
+	VFMADD213PD  table493<>+0(SB), Y7, Y11
+	VFMADD213PD  table493<>+0(SB), Y10, Y12
+	VFMADD213PD  table494<>+0(SB), Y7, Y11
+	VFMADD213PD  table494<>+0(SB), Y10, Y12
+	VFMADD213PD  table495<>+0(SB), Y7, Y11
+	VFMADD213PD  table495<>+0(SB), Y10, Y12
+	VFMADD213PD  table496<>+0(SB), Y7, Y11
+	VFMADD213PD  table496<>+0(SB), Y10, Y12
 	VMULPD       Y7, Y6, Y13
 	VMULPD       Y10, Y5, Y14
 	VFMADD231PD  Y13, Y11, Y6
 	VFMADD231PD  Y14, Y12, Y5
-	VMOVUPS      table263<>+0(SB), Y11
-	VMOVUPS      table263<>+0(SB), Y12
-	VFMADD213PD  table264<>+0(SB), Y7, Y11
-	VFMADD213PD  table264<>+0(SB), Y10, Y12
-	VFMADD213PD  table265<>+0(SB), Y7, Y11
-	VFMADD213PD  table265<>+0(SB), Y10, Y12
-	VFMADD213PD  table266<>+0(SB), Y7, Y11
-	VFMADD213PD  table266<>+0(SB), Y10, Y12
-	VFMADD213PD  table267<>+0(SB), Y7, Y11
-	VFMADD213PD  table267<>+0(SB), Y10, Y12
-	VFMADD213PD  table268<>+0(SB), Y7, Y11
-	VFMADD213PD  table268<>+0(SB), Y10, Y12
+	VMOVUPS      table497<>+0(SB), Y11
+	VMOVUPS      table497<>+0(SB), Y12
+	VFMADD213PD  table498<>+0(SB), Y7, Y11
+	VFMADD213PD  table498<>+0(SB), Y10, Y12
+	VFMADD213PD  table499<>+0(SB), Y7, Y11
+	VFMADD213PD  table499<>+0(SB), Y10, Y12
+	VFMADD213PD  table500<>+0(SB), Y7, Y11
+	VFMADD213PD  table500<>+0(SB), Y10, Y12
+	VFMADD213PD  table501<>+0(SB), Y7, Y11
+	VFMADD213PD  table501<>+0(SB), Y10, Y12
+	VFMADD213PD  table502<>+0(SB), Y7, Y11
+	VFMADD213PD  table502<>+0(SB), Y10, Y12
 	VFMADD213PD  table110<>+0(SB), Y7, Y11
 	VFMADD213PD  table110<>+0(SB), Y10, Y12
 	VFMADD213PD  table16<>+0(SB), Y7, Y11
@@ -11956,8 +25313,8 @@ aside4:
 	VPSLLQ       $0x3f, Y9, Y10
 	VBLENDVPD    Y7, Y6, Y11, Y6
 	VBLENDVPD    Y10, Y5, Y12, Y5
-	VPADDQ       table310<>+0(SB), Y8, Y7
-	VPADDQ       table310<>+0(SB), Y9, Y8
+	VPADDQ       table544<>+0(SB), Y8, Y7
+	VPADDQ       table544<>+0(SB), Y9, Y8
 	VPSLLQ       $0x3e, Y7, Y7
 	VPSLLQ       $0x3e, Y8, Y8
 	VANDPS       table63<>+0(SB), Y7, Y7
@@ -11968,29 +25325,29 @@ aside4:
 	VCVTPD2PSY   Y5, X5
 	VINSERTF128  $0x01, X5, Y6, Y5
 	VANDPS       Y2, Y3, Y6
-	VCMPPS       $0x1e, table286<>+0(SB), Y6, Y6
+	VCMPPS       $0x1e, table520<>+0(SB), Y6, Y6
 	VANDPS       Y2, Y3, Y3
-	VMOVUPS      table287<>+0(SB), Y7
+	VMOVUPS      table521<>+0(SB), Y7
 	VMOVUPS      Y3, Y8
 	VFMADD213PS  Y1, Y7, Y8
 	VSUBPS       Y1, Y8, Y7
-	VFMADD231PS  table288<>+0(SB), Y7, Y3
-	VFMADD231PS  table289<>+0(SB), Y7, Y3
-	VFMADD231PS  table290<>+0(SB), Y7, Y3
+	VFMADD231PS  table522<>+0(SB), Y7, Y3
+	VFMADD231PS  table523<>+0(SB), Y7, Y3
+	VFMADD231PS  table524<>+0(SB), Y7, Y3
 	VMULPS       Y3, Y3, Y7
-	VMOVUPS      table291<>+0(SB), Y9
-	VFMADD213PS  table292<>+0(SB), Y7, Y9
-	VFMADD213PS  table293<>+0(SB), Y7, Y9
+	VMOVUPS      table525<>+0(SB), Y9
+	VFMADD213PS  table526<>+0(SB), Y7, Y9
+	VFMADD213PS  table527<>+0(SB), Y7, Y9
 	VMULPS       Y7, Y3, Y10
 	VFMADD231PS  Y10, Y9, Y3
-	VMOVUPS      table294<>+0(SB), Y9
-	VFMADD213PS  table295<>+0(SB), Y7, Y9
-	VFMADD213PS  table296<>+0(SB), Y7, Y9
+	VMOVUPS      table528<>+0(SB), Y9
+	VFMADD213PS  table529<>+0(SB), Y7, Y9
+	VFMADD213PS  table530<>+0(SB), Y7, Y9
 	VFMADD213PS  table164<>+0(SB), Y7, Y9
 	VFMADD213PS  table45<>+0(SB), Y7, Y9
 	VPSLLD       $0x1f, Y8, Y7
 	VBLENDVPS    Y7, Y3, Y9, Y3
-	VPADDD       table312<>+0(SB), Y8, Y7
+	VPADDD       table546<>+0(SB), Y8, Y7
 	VPSLLD       $0x1e, Y7, Y7
 	VANDPS       table75<>+0(SB), Y7, Y7
 	VXORPS       Y7, Y3, Y3
@@ -12000,49 +25357,49 @@ aside4:
 	VCVTPS2PD    X5, Y5
 	VANDPS       table58<>+0(SB), Y6, Y6
 	VANDPS       table58<>+0(SB), Y5, Y5
-	VMOVUPS      table253<>+0(SB), Y7
+	VMOVUPS      table487<>+0(SB), Y7
 	VMOVUPS      Y6, Y8
 	VMOVUPS      Y5, Y9
 	VFMADD213PD  Y0, Y7, Y8
 	VFMADD213PD  Y0, Y7, Y9
 	VSUBPD       Y0, Y8, Y7
 	VSUBPD       Y0, Y9, Y10
-	VFMADD231PD  table254<>+0(SB), Y7, Y6
-	VFMADD231PD  table254<>+0(SB), Y10, Y5
-	VFMADD231PD  table255<>+0(SB), Y7, Y6
-	VFMADD231PD  table255<>+0(SB), Y10, Y5
-	VFMADD231PD  table256<>+0(SB), Y7, Y6
-	VFMADD231PD  table256<>+0(SB), Y10, Y5
+	VFMADD231PD  table488<>+0(SB), Y7, Y6
+	VFMADD231PD  table488<>+0(SB), Y10, Y5
+	VFMADD231PD  table489<>+0(SB), Y7, Y6
+	VFMADD231PD  table489<>+0(SB), Y10, Y5
+	VFMADD231PD  table490<>+0(SB), Y7, Y6
+	VFMADD231PD  table490<>+0(SB), Y10, Y5
 	VMULPD       Y6, Y6, Y7
 	VMULPD       Y5, Y5, Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VMOVUPS      table257<>+0(SB), Y12
-	VFMADD213PD  table258<>+0(SB), Y7, Y11
-	VFMADD213PD  table258<>+0(SB), Y10, Y12
-	VFMADD213PD  table259<>+0(SB), Y7, Y11
-	VFMADD213PD  table259<>+0(SB), Y10, Y12
-	VFMADD213PD  table260<>+0(SB), Y7, Y11
-	VFMADD213PD  table260<>+0(SB), Y10, Y12
-	VFMADD213PD  table261<>+0(SB), Y7, Y11
-	VFMADD213PD  table261<>+0(SB), Y10, Y12
-	VFMADD213PD  table262<>+0(SB), Y7, Y11
-	VFMADD213PD  table262<>+0(SB), Y10, Y12
+	VMOVUPS      table491<>+0(SB), Y11
+	VMOVUPS      table491<>+0(SB), Y12
+	VFMADD213PD  table492<>+0(SB), Y7, Y11
+	VFMADD213PD  table492<>+0(SB), Y10, Y12
+	VFMADD213PD  table493<>+0(SB), Y7, Y11
+	VFMADD213PD  table493<>+0(SB), Y10, Y12
+	VFMADD213PD  table494<>+0(SB), Y7, Y11
+	VFMADD213PD  table494<>+0(SB), Y10, Y12
+	VFMADD213PD  table495<>+0(SB), Y7, Y11
+	VFMADD213PD  table495<>+0(SB), Y10, Y12
+	VFMADD213PD  table496<>+0(SB), Y7, Y11
+	VFMADD213PD  table496<>+0(SB), Y10, Y12
 	VMULPD       Y7, Y6, Y13
 	VMULPD       Y10, Y5, Y14
 	VFMADD231PD  Y13, Y11, Y6
 	VFMADD231PD  Y14, Y12, Y5
-	VMOVUPS      table263<>+0(SB), Y11
-	VMOVUPS      table263<>+0(SB), Y12
-	VFMADD213PD  table264<>+0(SB), Y7, Y11
-	VFMADD213PD  table264<>+0(SB), Y10, Y12
-	VFMADD213PD  table265<>+0(SB), Y7, Y11
-	VFMADD213PD  table265<>+0(SB), Y10, Y12
-	VFMADD213PD  table266<>+0(SB), Y7, Y11
-	VFMADD213PD  table266<>+0(SB), Y10, Y12
-	VFMADD213PD  table267<>+0(SB), Y7, Y11
-	VFMADD213PD  table267<>+0(SB), Y10, Y12
-	VFMADD213PD  table268<>+0(SB), Y7, Y11
-	VFMADD213PD  table268<>+0(SB), Y10, Y12
+	VMOVUPS      table497<>+0(SB), Y11
+	VMOVUPS      table497<>+0(SB), Y12
+	VFMADD213PD  table498<>+0(SB), Y7, Y11
+	VFMADD213PD  table498<>+0(SB), Y10, Y12
+	VFMADD213PD  table499<>+0(SB), Y7, Y11
+	VFMADD213PD  table499<>+0(SB), Y10, Y12
+	VFMADD213PD  table500<>+0(SB), Y7, Y11
+	VFMADD213PD  table500<>+0(SB), Y10, Y12
+	VFMADD213PD  table501<>+0(SB), Y7, Y11
+	VFMADD213PD  table501<>+0(SB), Y10, Y12
+	VFMADD213PD  table502<>+0(SB), Y7, Y11
+	VFMADD213PD  table502<>+0(SB), Y10, Y12
 	VFMADD213PD  table110<>+0(SB), Y7, Y11
 	VFMADD213PD  table110<>+0(SB), Y10, Y12
 	VFMADD213PD  table16<>+0(SB), Y7, Y11
@@ -12051,8 +25408,8 @@ aside4:
 	VPSLLQ       $0x3f, Y9, Y10
 	VBLENDVPD    Y7, Y6, Y11, Y6
 	VBLENDVPD    Y10, Y5, Y12, Y5
-	VPADDQ       table310<>+0(SB), Y8, Y7
-	VPADDQ       table310<>+0(SB), Y9, Y8
+	VPADDQ       table544<>+0(SB), Y8, Y7
+	VPADDQ       table544<>+0(SB), Y9, Y8
 	VPSLLQ       $0x3e, Y7, Y7
 	VPSLLQ       $0x3e, Y8, Y8
 	VANDPS       table63<>+0(SB), Y7, Y7
@@ -12063,29 +25420,29 @@ aside4:
 	VCVTPD2PSY   Y5, X5
 	VINSERTF128  $0x01, X5, Y6, Y5
 	VANDPS       Y2, Y4, Y6
-	VCMPPS       $0x1e, table286<>+0(SB), Y6, Y6
+	VCMPPS       $0x1e, table520<>+0(SB), Y6, Y6
 	VANDPS       Y2, Y4, Y4
-	VMOVUPS      table287<>+0(SB), Y7
+	VMOVUPS      table521<>+0(SB), Y7
 	VMOVUPS      Y4, Y8
 	VFMADD213PS  Y1, Y7, Y8
 	VSUBPS       Y1, Y8, Y7
-	VFMADD231PS  table288<>+0(SB), Y7, Y4
-	VFMADD231PS  table289<>+0(SB), Y7, Y4
-	VFMADD231PS  table290<>+0(SB), Y7, Y4
+	VFMADD231PS  table522<>+0(SB), Y7, Y4
+	VFMADD231PS  table523<>+0(SB), Y7, Y4
+	VFMADD231PS  table524<>+0(SB), Y7, Y4
 	VMULPS       Y4, Y4, Y7
-	VMOVUPS      table291<>+0(SB), Y9
-	VFMADD213PS  table292<>+0(SB), Y7, Y9
-	VFMADD213PS  table293<>+0(SB), Y7, Y9
+	VMOVUPS      table525<>+0(SB), Y9
+	VFMADD213PS  table526<>+0(SB), Y7, Y9
+	VFMADD213PS  table527<>+0(SB), Y7, Y9
 	VMULPS       Y7, Y4, Y10
 	VFMADD231PS  Y10, Y9, Y4
-	VMOVUPS      table294<>+0(SB), Y9
-	VFMADD213PS  table295<>+0(SB), Y7, Y9
-	VFMADD213PS  table296<>+0(SB), Y7, Y9
+	VMOVUPS      table528<>+0(SB), Y9
+	VFMADD213PS  table529<>+0(SB), Y7, Y9
+	VFMADD213PS  table530<>+0(SB), Y7, Y9
 	VFMADD213PS  table164<>+0(SB), Y7, Y9
 	VFMADD213PS  table45<>+0(SB), Y7, Y9
 	VPSLLD       $0x1f, Y8, Y7
 	VBLENDVPS    Y7, Y4, Y9, Y4
-	VPADDD       table312<>+0(SB), Y8, Y7
+	VPADDD       table546<>+0(SB), Y8, Y7
 	VPSLLD       $0x1e, Y7, Y7
 	VANDPS       table75<>+0(SB), Y7, Y7
 	VXORPS       Y7, Y4, Y4
@@ -12109,7 +25466,7 @@ aside14:
 
 aside11:
 	VANDPS       Y2, Y3, Y4
-	VCMPPS       $0x1e, table297<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table531<>+0(SB), Y4, Y4
 	VANDPS       Y2, Y3, Y5
 	VCMPPS       $0x11, table225<>+0(SB), Y5, Y5
 	VANDPS       Y5, Y4, Y4
@@ -12121,49 +25478,49 @@ aside11:
 	VCVTPS2PD    X4, Y4
 	VANDPS       table58<>+0(SB), Y5, Y5
 	VANDPS       table58<>+0(SB), Y4, Y4
-	VMOVUPS      table253<>+0(SB), Y6
+	VMOVUPS      table487<>+0(SB), Y6
 	VMOVUPS      Y5, Y7
 	VMOVUPS      Y4, Y8
 	VFMADD213PD  Y0, Y6, Y7
 	VFMADD213PD  Y0, Y6, Y8
 	VSUBPD       Y0, Y7, Y6
 	VSUBPD       Y0, Y8, Y9
-	VFMADD231PD  table254<>+0(SB), Y6, Y5
-	VFMADD231PD  table254<>+0(SB), Y9, Y4
-	VFMADD231PD  table255<>+0(SB), Y6, Y5
-	VFMADD231PD  table255<>+0(SB), Y9, Y4
-	VFMADD231PD  table256<>+0(SB), Y6, Y5
-	VFMADD231PD  table256<>+0(SB), Y9, Y4
+	VFMADD231PD  table488<>+0(SB), Y6, Y5
+	VFMADD231PD  table488<>+0(SB), Y9, Y4
+	VFMADD231PD  table489<>+0(SB), Y6, Y5
+	VFMADD231PD  table489<>+0(SB), Y9, Y4
+	VFMADD231PD  table490<>+0(SB), Y6, Y5
+	VFMADD231PD  table490<>+0(SB), Y9, Y4
 	VMULPD       Y5, Y5, Y6
 	VMULPD       Y4, Y4, Y9
-	VMOVUPS      table257<>+0(SB), Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VFMADD213PD  table258<>+0(SB), Y6, Y10
-	VFMADD213PD  table258<>+0(SB), Y9, Y11
-	VFMADD213PD  table259<>+0(SB), Y6, Y10
-	VFMADD213PD  table259<>+0(SB), Y9, Y11
-	VFMADD213PD  table260<>+0(SB), Y6, Y10
-	VFMADD213PD  table260<>+0(SB), Y9, Y11
-	VFMADD213PD  table261<>+0(SB), Y6, Y10
-	VFMADD213PD  table261<>+0(SB), Y9, Y11
-	VFMADD213PD  table262<>+0(SB), Y6, Y10
-	VFMADD213PD  table262<>+0(SB), Y9, Y11
+	VMOVUPS      table491<>+0(SB), Y10
+	VMOVUPS      table491<>+0(SB), Y11
+	VFMADD213PD  table492<>+0(SB), Y6, Y10
+	VFMADD213PD  table492<>+0(SB), Y9, Y11
+	VFMADD213PD  table493<>+0(SB), Y6, Y10
+	VFMADD213PD  table493<>+0(SB), Y9, Y11
+	VFMADD213PD  table494<>+0(SB), Y6, Y10
+	VFMADD213PD  table494<>+0(SB), Y9, Y11
+	VFMADD213PD  table495<>+0(SB), Y6, Y10
+	VFMADD213PD  table495<>+0(SB), Y9, Y11
+	VFMADD213PD  table496<>+0(SB), Y6, Y10
+	VFMADD213PD  table496<>+0(SB), Y9, Y11
 	VMULPD       Y6, Y5, Y12
 	VMULPD       Y9, Y4, Y13
 	VFMADD231PD  Y12, Y10, Y5
 	VFMADD231PD  Y13, Y11, Y4
-	VMOVUPS      table263<>+0(SB), Y10
-	VMOVUPS      table263<>+0(SB), Y11
-	VFMADD213PD  table264<>+0(SB), Y6, Y10
-	VFMADD213PD  table264<>+0(SB), Y9, Y11
-	VFMADD213PD  table265<>+0(SB), Y6, Y10
-	VFMADD213PD  table265<>+0(SB), Y9, Y11
-	VFMADD213PD  table266<>+0(SB), Y6, Y10
-	VFMADD213PD  table266<>+0(SB), Y9, Y11
-	VFMADD213PD  table267<>+0(SB), Y6, Y10
-	VFMADD213PD  table267<>+0(SB), Y9, Y11
-	VFMADD213PD  table268<>+0(SB), Y6, Y10
-	VFMADD213PD  table268<>+0(SB), Y9, Y11
+	VMOVUPS      table497<>+0(SB), Y10
+	VMOVUPS      table497<>+0(SB), Y11
+	VFMADD213PD  table498<>+0(SB), Y6, Y10
+	VFMADD213PD  table498<>+0(SB), Y9, Y11
+	VFMADD213PD  table499<>+0(SB), Y6, Y10
+	VFMADD213PD  table499<>+0(SB), Y9, Y11
+	VFMADD213PD  table500<>+0(SB), Y6, Y10
+	VFMADD213PD  table500<>+0(SB), Y9, Y11
+	VFMADD213PD  table501<>+0(SB), Y6, Y10
+	VFMADD213PD  table501<>+0(SB), Y9, Y11
+	VFMADD213PD  table502<>+0(SB), Y6, Y10
+	VFMADD213PD  table502<>+0(SB), Y9, Y11
 	VFMADD213PD  table110<>+0(SB), Y6, Y10
 	VFMADD213PD  table110<>+0(SB), Y9, Y11
 	VFMADD213PD  table16<>+0(SB), Y6, Y10
@@ -12172,8 +25529,8 @@ aside11:
 	VPSLLQ       $0x3f, Y8, Y9
 	VBLENDVPD    Y6, Y5, Y10, Y5
 	VBLENDVPD    Y9, Y4, Y11, Y4
-	VPADDQ       table310<>+0(SB), Y7, Y6
-	VPADDQ       table310<>+0(SB), Y8, Y7
+	VPADDQ       table544<>+0(SB), Y7, Y6
+	VPADDQ       table544<>+0(SB), Y8, Y7
 	VPSLLQ       $0x3e, Y6, Y6
 	VPSLLQ       $0x3e, Y7, Y7
 	VANDPS       table63<>+0(SB), Y6, Y6
@@ -12184,29 +25541,29 @@ aside11:
 	VCVTPD2PSY   Y4, X4
 	VINSERTF128  $0x01, X4, Y5, Y4
 	VANDPS       Y2, Y3, Y5
-	VCMPPS       $0x1e, table286<>+0(SB), Y5, Y5
+	VCMPPS       $0x1e, table520<>+0(SB), Y5, Y5
 	VANDPS       Y2, Y3, Y3
-	VMOVUPS      table287<>+0(SB), Y6
+	VMOVUPS      table521<>+0(SB), Y6
 	VMOVUPS      Y3, Y7
 	VFMADD213PS  Y1, Y6, Y7
 	VSUBPS       Y1, Y7, Y6
-	VFMADD231PS  table288<>+0(SB), Y6, Y3
-	VFMADD231PS  table289<>+0(SB), Y6, Y3
-	VFMADD231PS  table290<>+0(SB), Y6, Y3
+	VFMADD231PS  table522<>+0(SB), Y6, Y3
+	VFMADD231PS  table523<>+0(SB), Y6, Y3
+	VFMADD231PS  table524<>+0(SB), Y6, Y3
 	VMULPS       Y3, Y3, Y6
-	VMOVUPS      table291<>+0(SB), Y8
-	VFMADD213PS  table292<>+0(SB), Y6, Y8
-	VFMADD213PS  table293<>+0(SB), Y6, Y8
+	VMOVUPS      table525<>+0(SB), Y8
+	VFMADD213PS  table526<>+0(SB), Y6, Y8
+	VFMADD213PS  table527<>+0(SB), Y6, Y8
 	VMULPS       Y6, Y3, Y9
 	VFMADD231PS  Y9, Y8, Y3
-	VMOVUPS      table294<>+0(SB), Y8
-	VFMADD213PS  table295<>+0(SB), Y6, Y8
-	VFMADD213PS  table296<>+0(SB), Y6, Y8
+	VMOVUPS      table528<>+0(SB), Y8
+	VFMADD213PS  table529<>+0(SB), Y6, Y8
+	VFMADD213PS  table530<>+0(SB), Y6, Y8
 	VFMADD213PS  table164<>+0(SB), Y6, Y8
 	VFMADD213PS  table45<>+0(SB), Y6, Y8
 	VPSLLD       $0x1f, Y7, Y6
 	VBLENDVPS    Y6, Y3, Y8, Y3
-	VPADDD       table312<>+0(SB), Y7, Y6
+	VPADDD       table546<>+0(SB), Y7, Y6
 	VPSLLD       $0x1e, Y6, Y6
 	VANDPS       table75<>+0(SB), Y6, Y6
 	VXORPS       Y6, Y3, Y3
@@ -12235,30 +25592,30 @@ aside20:
 	VMOVNTPS Y3, (AX)(CX*4)
 	JMP      back21
 
-DATA table312<>+0(SB)/8, $0x0000000100000001
-DATA table312<>+8(SB)/8, $0x0000000100000001
-DATA table312<>+16(SB)/8, $0x0000000100000001
-DATA table312<>+24(SB)/8, $0x0000000100000001
-GLOBL table312<>(SB), RODATA|NOPTR, $32
+DATA table546<>+0(SB)/8, $0x0000000100000001
+DATA table546<>+8(SB)/8, $0x0000000100000001
+DATA table546<>+16(SB)/8, $0x0000000100000001
+DATA table546<>+24(SB)/8, $0x0000000100000001
+GLOBL table546<>(SB), RODATA|NOPTR, $32
 
 // func cosFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·cosFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table64<>+0(SB), Z0
 	VMOVUPS table81<>+0(SB), Z1
-	VMOVUPS table313<>+0(SB), Z2
+	VMOVUPS table547<>+0(SB), Z2
 	VMOVUPS table57<>+0(SB), Z3
 	VMOVUPS table177<>+0(SB), Z4
-	VMOVUPS table308<>+0(SB), Z5
-	VMOVUPS table307<>+0(SB), Z6
-	VMOVUPS table306<>+0(SB), Z7
-	VMOVUPS table305<>+0(SB), Z8
-	VMOVUPS table304<>+0(SB), Z9
-	VMOVUPS table303<>+0(SB), Z10
-	VMOVUPS table302<>+0(SB), Z11
-	VMOVUPS table301<>+0(SB), Z12
-	VMOVUPS table300<>+0(SB), Z13
-	VMOVUPS table298<>+0(SB), Z14
+	VMOVUPS table542<>+0(SB), Z5
+	VMOVUPS table541<>+0(SB), Z6
+	VMOVUPS table540<>+0(SB), Z7
+	VMOVUPS table539<>+0(SB), Z8
+	VMOVUPS table538<>+0(SB), Z9
+	VMOVUPS table537<>+0(SB), Z10
+	VMOVUPS table536<>+0(SB), Z11
+	VMOVUPS table535<>+0(SB), Z12
+	VMOVUPS table534<>+0(SB), Z13
+	VMOVUPS table532<>+0(SB), Z14
 	VMOVUPS table211<>+0(SB), Z15
 	VMOVUPS table89<>+0(SB), Z16
 	VMOVUPS table243<>+0(SB), Z17
@@ -12286,7 +25643,7 @@ loop2:
 	JNE         aside4
 	VANDPS      Z18, Z19, Z19
 	VANDPS      Z18, Z20, Z20
-	VMOVUPS     table299<>+0(SB), Z21
+	VMOVUPS     table533<>+0(SB), Z21
 	VMOVUPS     Z19, Z22
 	VMOVUPS     Z20, Z23
 	VFMADD213PS Z17, Z21, Z22
@@ -12363,7 +25720,7 @@ loop9:
 	CMPL        SI, $0x00000000
 	JNE         aside11
 	VANDPS      Z18, Z19, Z19
-	VMOVUPS     table299<>+0(SB), Z20
+	VMOVUPS     table533<>+0(SB), Z20
 	VMOVUPS     Z19, Z21
 	VFMADD213PS Z17, Z20, Z21
 	VSUBPS      Z17, Z21, Z20
@@ -12418,8 +25775,8 @@ aside7:
 aside4:
 	VANDPS        Z18, Z19, Z21
 	VANDPS        Z18, Z20, Z22
-	VCMPPS        $0x1e, table309<>+0(SB), Z21, K1
-	VCMPPS        $0x1e, table309<>+0(SB), Z22, K2
+	VCMPPS        $0x1e, table543<>+0(SB), Z21, K1
+	VCMPPS        $0x1e, table543<>+0(SB), Z22, K2
 	VANDPS        Z18, Z19, Z21
 	VANDPS        Z18, Z20, Z22
 	VCMPPS        $0x11, table239<>+0(SB), Z21, K3
@@ -12435,49 +25792,49 @@ aside4:
 	VCVTPS2PD     Y21, Z21
 	VANDPS        Z0, Z22, Z22
 	VANDPS        Z0, Z21, Z21
-	VMOVUPS       table270<>+0(SB), Z23
+	VMOVUPS       table504<>+0(SB), Z23
 	VMOVUPS       Z22, Z24
 	VMOVUPS       Z21, Z25
 	VFMADD213PD   Z15, Z23, Z24
 	VFMADD213PD   Z15, Z23, Z25
 	VSUBPD        Z15, Z24, Z23
 	VSUBPD        Z15, Z25, Z26
-	VFMADD231PD   table271<>+0(SB), Z23, Z22
-	VFMADD231PD   table271<>+0(SB), Z26, Z21
-	VFMADD231PD   table272<>+0(SB), Z23, Z22
-	VFMADD231PD   table272<>+0(SB), Z26, Z21
-	VFMADD231PD   table273<>+0(SB), Z23, Z22
-	VFMADD231PD   table273<>+0(SB), Z26, Z21
+	VFMADD231PD   table505<>+0(SB), Z23, Z22
+	VFMADD231PD   table505<>+0(SB), Z26, Z21
+	VFMADD231PD   table506<>+0(SB), Z23, Z22
+	VFMADD231PD   table506<>+0(SB), Z26, Z21
+	VFMADD231PD   table507<>+0(SB), Z23, Z22
+	VFMADD231PD   table507<>+0(SB), Z26, Z21
 	VMULPD        Z22, Z22, Z23
 	VMULPD        Z21, Z21, Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VMOVUPS       table274<>+0(SB), Z28
-	VFMADD213PD   table275<>+0(SB), Z23, Z27
-	VFMADD213PD   table275<>+0(SB), Z26, Z28
-	VFMADD213PD   table276<>+0(SB), Z23, Z27
-	VFMADD213PD   table276<>+0(SB), Z26, Z28
-	VFMADD213PD   table277<>+0(SB), Z23, Z27
-	VFMADD213PD   table277<>+0(SB), Z26, Z28
-	VFMADD213PD   table278<>+0(SB), Z23, Z27
-	VFMADD213PD   table278<>+0(SB), Z26, Z28
-	VFMADD213PD   table279<>+0(SB), Z23, Z27
-	VFMADD213PD   table279<>+0(SB), Z26, Z28
+	VMOVUPS       table508<>+0(SB), Z27
+	VMOVUPS       table508<>+0(SB), Z28
+	VFMADD213PD   table509<>+0(SB), Z23, Z27
+	VFMADD213PD   table509<>+0(SB), Z26, Z28
+	VFMADD213PD   table510<>+0(SB), Z23, Z27
+	VFMADD213PD   table510<>+0(SB), Z26, Z28
+	VFMADD213PD   table511<>+0(SB), Z23, Z27
+	VFMADD213PD   table511<>+0(SB), Z26, Z28
+	VFMADD213PD   table512<>+0(SB), Z23, Z27
+	VFMADD213PD   table512<>+0(SB), Z26, Z28
+	VFMADD213PD   table513<>+0(SB), Z23, Z27
+	VFMADD213PD   table513<>+0(SB), Z26, Z28
 	VMULPD        Z23, Z22, Z29
 	VMULPD        Z26, Z21, Z30
 	VFMADD231PD   Z29, Z27, Z22
 	VFMADD231PD   Z30, Z28, Z21
-	VMOVUPS       table280<>+0(SB), Z27
-	VMOVUPS       table280<>+0(SB), Z28
-	VFMADD213PD   table281<>+0(SB), Z23, Z27
-	VFMADD213PD   table281<>+0(SB), Z26, Z28
-	VFMADD213PD   table282<>+0(SB), Z23, Z27
-	VFMADD213PD   table282<>+0(SB), Z26, Z28
-	VFMADD213PD   table283<>+0(SB), Z23, Z27
-	VFMADD213PD   table283<>+0(SB), Z26, Z28
-	VFMADD213PD   table284<>+0(SB), Z23, Z27
-	VFMADD213PD   table284<>+0(SB), Z26, Z28
-	VFMADD213PD   table285<>+0(SB), Z23, Z27
-	VFMADD213PD   table285<>+0(SB), Z26, Z28
+	VMOVUPS       table514<>+0(SB), Z27
+	VMOVUPS       table514<>+0(SB), Z28
+	VFMADD213PD   table515<>+0(SB), Z23, Z27
+	VFMADD213PD   table515<>+0(SB), Z26, Z28
+	VFMADD213PD   table516<>+0(SB), Z23, Z27
+	VFMADD213PD   table516<>+0(SB), Z26, Z28
+	VFMADD213PD   table517<>+0(SB), Z23, Z27
+	VFMADD213PD   table517<>+0(SB), Z26, Z28
+	VFMADD213PD   table518<>+0(SB), Z23, Z27
+	VFMADD213PD   table518<>+0(SB), Z26, Z28
+	VFMADD213PD   table519<>+0(SB), Z23, Z27
+	VFMADD213PD   table519<>+0(SB), Z26, Z28
 	VFMADD213PD   table137<>+0(SB), Z23, Z27
 	VFMADD213PD   table137<>+0(SB), Z26, Z28
 	VFMADD213PD   table33<>+0(SB), Z23, Z27
@@ -12488,8 +25845,8 @@ aside4:
 	VPCMPEQQ      Z16, Z26, K2
 	VPBLENDMQ     Z27, Z22, K1, Z22
 	VPBLENDMQ     Z28, Z21, K2, Z21
-	VPADDQ        table311<>+0(SB), Z24, Z23
-	VPADDQ        table311<>+0(SB), Z25, Z24
+	VPADDQ        table545<>+0(SB), Z24, Z23
+	VPADDQ        table545<>+0(SB), Z25, Z24
 	VPSLLQ        $0x3e, Z23, Z23
 	VPSLLQ        $0x3e, Z24, Z24
 	VANDPS        table69<>+0(SB), Z23, Z23
@@ -12502,7 +25859,7 @@ aside4:
 	VANDPS        Z18, Z19, Z22
 	VCMPPS        $0x1e, Z14, Z22, K1
 	VANDPS        Z18, Z19, Z19
-	VMOVUPS       table299<>+0(SB), Z22
+	VMOVUPS       table533<>+0(SB), Z22
 	VMOVUPS       Z19, Z23
 	VFMADD213PS   Z17, Z22, Z23
 	VSUBPS        Z17, Z23, Z22
@@ -12533,49 +25890,49 @@ aside4:
 	VCVTPS2PD     Y21, Z21
 	VANDPS        Z0, Z22, Z22
 	VANDPS        Z0, Z21, Z21
-	VMOVUPS       table270<>+0(SB), Z23
+	VMOVUPS       table504<>+0(SB), Z23
 	VMOVUPS       Z22, Z24
 	VMOVUPS       Z21, Z25
 	VFMADD213PD   Z15, Z23, Z24
 	VFMADD213PD   Z15, Z23, Z25
 	VSUBPD        Z15, Z24, Z23
 	VSUBPD        Z15, Z25, Z26
-	VFMADD231PD   table271<>+0(SB), Z23, Z22
-	VFMADD231PD   table271<>+0(SB), Z26, Z21
-	VFMADD231PD   table272<>+0(SB), Z23, Z22
-	VFMADD231PD   table272<>+0(SB), Z26, Z21
-	VFMADD231PD   table273<>+0(SB), Z23, Z22
-	VFMADD231PD   table273<>+0(SB), Z26, Z21
+	VFMADD231PD   table505<>+0(SB), Z23, Z22
+	VFMADD231PD   table505<>+0(SB), Z26, Z21
+	VFMADD231PD   table506<>+0(SB), Z23, Z22
+	VFMADD231PD   table506<>+0(SB), Z26, Z21
+	VFMADD231PD   table507<>+0(SB), Z23, Z22
+	VFMADD231PD   table507<>+0(SB), Z26, Z21
 	VMULPD        Z22, Z22, Z23
 	VMULPD        Z21, Z21, Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VMOVUPS       table274<>+0(SB), Z28
-	VFMADD213PD   table275<>+0(SB), Z23, Z27
-	VFMADD213PD   table275<>+0(SB), Z26, Z28
-	VFMADD213PD   table276<>+0(SB), Z23, Z27
-	VFMADD213PD   table276<>+0(SB), Z26, Z28
-	VFMADD213PD   table277<>+0(SB), Z23, Z27
-	VFMADD213PD   table277<>+0(SB), Z26, Z28
-	VFMADD213PD   table278<>+0(SB), Z23, Z27
-	VFMADD213PD   table278<>+0(SB), Z26, Z28
-	VFMADD213PD   table279<>+0(SB), Z23, Z27
-	VFMADD213PD   table279<>+0(SB), Z26, Z28
+	VMOVUPS       table508<>+0(SB), Z27
+	VMOVUPS       table508<>+0(SB), Z28
+	VFMADD213PD   table509<>+0(SB), Z23, Z27
+	VFMADD213PD   table509<>+0(SB), Z26, Z28
+	VFMADD213PD   table510<>+0(SB), Z23, Z27
+	VFMADD213PD   table510<>+0(SB), Z26, Z28
+	VFMADD213PD   table511<>+0(SB), Z23, Z27
+	VFMADD213PD   table511<>+0(SB), Z26, Z28
+	VFMADD213PD   table512<>+0(SB), Z23, Z27
+	VFMADD213PD   table512<>+0(SB), Z26, Z28
+	VFMADD213PD   table513<>+0(SB), Z23, Z27
+	VFMADD213PD   table513<>+0(SB), Z26, Z28
 	VMULPD        Z23, Z22, Z29
 	VMULPD        Z26, Z21, Z30
 	VFMADD231PD   Z29, Z27, Z22
 	VFMADD231PD   Z30, Z28, Z21
-	VMOVUPS       table280<>+0(SB), Z27
-	VMOVUPS       table280<>+0(SB), Z28
-	VFMADD213PD   table281<>+0(SB), Z23, Z27
-	VFMADD213PD   table281<>+0(SB), Z26, Z28
-	VFMADD213PD   table282<>+0(SB), Z23, Z27
-	VFMADD213PD   table282<>+0(SB), Z26, Z28
-	VFMADD213PD   table283<>+0(SB), Z23, Z27
-	VFMADD213PD   table283<>+0(SB), Z26, Z28
-	VFMADD213PD   table284<>+0(SB), Z23, Z27
-	VFMADD213PD   table284<>+0(SB), Z26, Z28
-	VFMADD213PD   table285<>+0(SB), Z23, Z27
-	VFMADD213PD   table285<>+0(SB), Z26, Z28
+	VMOVUPS       table514<>+0(SB), Z27
+	VMOVUPS       table514<>+0(SB), Z28
+	VFMADD213PD   table515<>+0(SB), Z23, Z27
+	VFMADD213PD   table515<>+0(SB), Z26, Z28
+	VFMADD213PD   table516<>+0(SB), Z23, Z27
+	VFMADD213PD   table516<>+0(SB), Z26, Z28
+	VFMADD213PD   table517<>+0(SB), Z23, Z27
+	VFMADD213PD   table517<>+0(SB), Z26, Z28
+	VFMADD213PD   table518<>+0(SB), Z23, Z27
+	VFMADD213PD   table518<>+0(SB), Z26, Z28
+	VFMADD213PD   table519<>+0(SB), Z23, Z27
+	VFMADD213PD   table519<>+0(SB), Z26, Z28
 	VFMADD213PD   table137<>+0(SB), Z23, Z27
 	VFMADD213PD   table137<>+0(SB), Z26, Z28
 	VFMADD213PD   table33<>+0(SB), Z23, Z27
@@ -12586,8 +25943,8 @@ aside4:
 	VPCMPEQQ      Z16, Z26, K2
 	VPBLENDMQ     Z27, Z22, K1, Z22
 	VPBLENDMQ     Z28, Z21, K2, Z21
-	VPADDQ        table311<>+0(SB), Z24, Z23
-	VPADDQ        table311<>+0(SB), Z25, Z24
+	VPADDQ        table545<>+0(SB), Z24, Z23
+	VPADDQ        table545<>+0(SB), Z25, Z24
 	VPSLLQ        $0x3e, Z23, Z23
 	VPSLLQ        $0x3e, Z24, Z24
 	VANDPS        table69<>+0(SB), Z23, Z23
@@ -12600,7 +25957,7 @@ aside4:
 	VANDPS        Z18, Z20, Z22
 	VCMPPS        $0x1e, Z14, Z22, K1
 	VANDPS        Z18, Z20, Z20
-	VMOVUPS       table299<>+0(SB), Z22
+	VMOVUPS       table533<>+0(SB), Z22
 	VMOVUPS       Z20, Z23
 	VFMADD213PS   Z17, Z22, Z23
 	VSUBPS        Z17, Z23, Z22
@@ -12645,7 +26002,7 @@ aside14:
 
 aside11:
 	VANDPS        Z18, Z19, Z20
-	VCMPPS        $0x1e, table309<>+0(SB), Z20, K1
+	VCMPPS        $0x1e, table543<>+0(SB), Z20, K1
 	VANDPS        Z18, Z19, Z20
 	VCMPPS        $0x11, table239<>+0(SB), Z20, K2
 	KANDW         K2, K1, K1
@@ -12657,49 +26014,49 @@ aside11:
 	VCVTPS2PD     Y20, Z20
 	VANDPS        Z0, Z21, Z21
 	VANDPS        Z0, Z20, Z20
-	VMOVUPS       table270<>+0(SB), Z22
+	VMOVUPS       table504<>+0(SB), Z22
 	VMOVUPS       Z21, Z23
 	VMOVUPS       Z20, Z24
 	VFMADD213PD   Z15, Z22, Z23
 	VFMADD213PD   Z15, Z22, Z24
 	VSUBPD        Z15, Z23, Z22
 	VSUBPD        Z15, Z24, Z25
-	VFMADD231PD   table271<>+0(SB), Z22, Z21
-	VFMADD231PD   table271<>+0(SB), Z25, Z20
-	VFMADD231PD   table272<>+0(SB), Z22, Z21
-	VFMADD231PD   table272<>+0(SB), Z25, Z20
-	VFMADD231PD   table273<>+0(SB), Z22, Z21
-	VFMADD231PD   table273<>+0(SB), Z25, Z20
+	VFMADD231PD   table505<>+0(SB), Z22, Z21
+	VFMADD231PD   table505<>+0(SB), Z25, Z20
+	VFMADD231PD   table506<>+0(SB), Z22, Z21
+	VFMADD231PD   table506<>+0(SB), Z25, Z20
+	VFMADD231PD   table507<>+0(SB), Z22, Z21
+	VFMADD231PD   table507<>+0(SB), Z25, Z20
 	VMULPD        Z21, Z21, Z22
 	VMULPD        Z20, Z20, Z25
-	VMOVUPS       table274<>+0(SB), Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VFMADD213PD   table275<>+0(SB), Z22, Z26
-	VFMADD213PD   table275<>+0(SB), Z25, Z27
-	VFMADD213PD   table276<>+0(SB), Z22, Z26
-	VFMADD213PD   table276<>+0(SB), Z25, Z27
-	VFMADD213PD   table277<>+0(SB), Z22, Z26
-	VFMADD213PD   table277<>+0(SB), Z25, Z27
-	VFMADD213PD   table278<>+0(SB), Z22, Z26
-	VFMADD213PD   table278<>+0(SB), Z25, Z27
-	VFMADD213PD   table279<>+0(SB), Z22, Z26
-	VFMADD213PD   table279<>+0(SB), Z25, Z27
+	VMOVUPS       table508<>+0(SB), Z26
+	VMOVUPS       table508<>+0(SB), Z27
+	VFMADD213PD   table509<>+0(SB), Z22, Z26
+	VFMADD213PD   table509<>+0(SB), Z25, Z27
+	VFMADD213PD   table510<>+0(SB), Z22, Z26
+	VFMADD213PD   table510<>+0(SB), Z25, Z27
+	VFMADD213PD   table511<>+0(SB), Z22, Z26
+	VFMADD213PD   table511<>+0(SB), Z25, Z27
+	VFMADD213PD   table512<>+0(SB), Z22, Z26
+	VFMADD213PD   table512<>+0(SB), Z25, Z27
+	VFMADD213PD   table513<>+0(SB), Z22, Z26
+	VFMADD213PD   table513<>+0(SB), Z25, Z27
 	VMULPD        Z22, Z21, Z28
 	VMULPD        Z25, Z20, Z29
 	VFMADD231PD   Z28, Z26, Z21
 	VFMADD231PD   Z29, Z27, Z20
-	VMOVUPS       table280<>+0(SB), Z26
-	VMOVUPS       table280<>+0(SB), Z27
-	VFMADD213PD   table281<>+0(SB), Z22, Z26
-	VFMADD213PD   table281<>+0(SB), Z25, Z27
-	VFMADD213PD   table282<>+0(SB), Z22, Z26
-	VFMADD213PD   table282<>+0(SB), Z25, Z27
-	VFMADD213PD   table283<>+0(SB), Z22, Z26
-	VFMADD213PD   table283<>+0(SB), Z25, Z27
-	VFMADD213PD   table284<>+0(SB), Z22, Z26
-	VFMADD213PD   table284<>+0(SB), Z25, Z27
-	VFMADD213PD   table285<>+0(SB), Z22, Z26
-	VFMADD213PD   table285<>+0(SB), Z25, Z27
+	VMOVUPS       table514<>+0(SB), Z26
+	VMOVUPS       table514<>+0(SB), Z27
+	VFMADD213PD   table515<>+0(SB), Z22, Z26
+	VFMADD213PD   table515<>+0(SB), Z25, Z27
+	VFMADD213PD   table516<>+0(SB), Z22, Z26
+	VFMADD213PD   table516<>+0(SB), Z25, Z27
+	VFMADD213PD   table517<>+0(SB), Z22, Z26
+	VFMADD213PD   table517<>+0(SB), Z25, Z27
+	VFMADD213PD   table518<>+0(SB), Z22, Z26
+	VFMADD213PD   table518<>+0(SB), Z25, Z27
+	VFMADD213PD   table519<>+0(SB), Z22, Z26
+	VFMADD213PD   table519<>+0(SB), Z25, Z27
 	VFMADD213PD   table137<>+0(SB), Z22, Z26
 	VFMADD213PD   table137<>+0(SB), Z25, Z27
 	VFMADD213PD   table33<>+0(SB), Z22, Z26
@@ -12710,8 +26067,8 @@ aside11:
 	VPCMPEQQ      Z16, Z25, K2
 	VPBLENDMQ     Z26, Z21, K1, Z21
 	VPBLENDMQ     Z27, Z20, K2, Z20
-	VPADDQ        table311<>+0(SB), Z23, Z22
-	VPADDQ        table311<>+0(SB), Z24, Z23
+	VPADDQ        table545<>+0(SB), Z23, Z22
+	VPADDQ        table545<>+0(SB), Z24, Z23
 	VPSLLQ        $0x3e, Z22, Z22
 	VPSLLQ        $0x3e, Z23, Z23
 	VANDPS        table69<>+0(SB), Z22, Z22
@@ -12724,7 +26081,7 @@ aside11:
 	VANDPS        Z18, Z19, Z21
 	VCMPPS        $0x1e, Z14, Z21, K1
 	VANDPS        Z18, Z19, Z19
-	VMOVUPS       table299<>+0(SB), Z21
+	VMOVUPS       table533<>+0(SB), Z21
 	VMOVUPS       Z19, Z22
 	VFMADD213PS   Z17, Z21, Z22
 	VSUBPS        Z17, Z22, Z21
@@ -12774,21 +26131,21 @@ aside20:
 	VMOVNTPS Z19, (AX)(CX*4)
 	JMP      back21
 
-DATA table313<>+0(SB)/8, $0x0000000100000001
-DATA table313<>+8(SB)/8, $0x0000000100000001
-DATA table313<>+16(SB)/8, $0x0000000100000001
-DATA table313<>+24(SB)/8, $0x0000000100000001
-DATA table313<>+32(SB)/8, $0x0000000100000001
-DATA table313<>+40(SB)/8, $0x0000000100000001
-DATA table313<>+48(SB)/8, $0x0000000100000001
-DATA table313<>+56(SB)/8, $0x0000000100000001
-GLOBL table313<>(SB), RODATA|NOPTR, $64
+DATA table547<>+0(SB)/8, $0x0000000100000001
+DATA table547<>+8(SB)/8, $0x0000000100000001
+DATA table547<>+16(SB)/8, $0x0000000100000001
+DATA table547<>+24(SB)/8, $0x0000000100000001
+DATA table547<>+32(SB)/8, $0x0000000100000001
+DATA table547<>+40(SB)/8, $0x0000000100000001
+DATA table547<>+48(SB)/8, $0x0000000100000001
+DATA table547<>+56(SB)/8, $0x0000000100000001
+GLOBL table547<>(SB), RODATA|NOPTR, $64
 
 // func tanFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanFloat64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table193<>+0(SB), Y0
-	VMOVUPS table252<>+0(SB), Y1
+	VMOVUPS table486<>+0(SB), Y1
 	VMOVUPS table58<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -12814,49 +26171,49 @@ loop2:
 back5:
 	VANDPS      Y2, Y3, Y5
 	VANDPS      Y2, Y4, Y6
-	VMOVUPS     table253<>+0(SB), Y7
+	VMOVUPS     table487<>+0(SB), Y7
 	VMOVUPS     Y5, Y8
 	VMOVUPS     Y6, Y9
 	VFMADD213PD Y0, Y7, Y8
 	VFMADD213PD Y0, Y7, Y9
 	VSUBPD      Y0, Y8, Y7
 	VSUBPD      Y0, Y9, Y10
-	VFMADD231PD table254<>+0(SB), Y7, Y5
-	VFMADD231PD table254<>+0(SB), Y10, Y6
-	VFMADD231PD table255<>+0(SB), Y7, Y5
-	VFMADD231PD table255<>+0(SB), Y10, Y6
-	VFMADD231PD table256<>+0(SB), Y7, Y5
-	VFMADD231PD table256<>+0(SB), Y10, Y6
+	VFMADD231PD table488<>+0(SB), Y7, Y5
+	VFMADD231PD table488<>+0(SB), Y10, Y6
+	VFMADD231PD table489<>+0(SB), Y7, Y5
+	VFMADD231PD table489<>+0(SB), Y10, Y6
+	VFMADD231PD table490<>+0(SB), Y7, Y5
+	VFMADD231PD table490<>+0(SB), Y10, Y6
 	VMULPD      Y5, Y5, Y7
 	VMULPD      Y6, Y6, Y10
-	VMOVUPS     table257<>+0(SB), Y11
-	VMOVUPS     table257<>+0(SB), Y12
-	VFMADD213PD table258<>+0(SB), Y7, Y11
-	VFMADD213PD table258<>+0(SB), Y10, Y12
-	VFMADD213PD table259<>+0(SB), Y7, Y11
-	VFMADD213PD table259<>+0(SB), Y10, Y12
-	VFMADD213PD table260<>+0(SB), Y7, Y11
-	VFMADD213PD table260<>+0(SB), Y10, Y12
-	VFMADD213PD table261<>+0(SB), Y7, Y11
-	VFMADD213PD table261<>+0(SB), Y10, Y12
-	VFMADD213PD table262<>+0(SB), Y7, Y11
-	VFMADD213PD table262<>+0(SB), Y10, Y12
+	VMOVUPS     table491<>+0(SB), Y11
+	VMOVUPS     table491<>+0(SB), Y12
+	VFMADD213PD table492<>+0(SB), Y7, Y11
+	VFMADD213PD table492<>+0(SB), Y10, Y12
+	VFMADD213PD table493<>+0(SB), Y7, Y11
+	VFMADD213PD table493<>+0(SB), Y10, Y12
+	VFMADD213PD table494<>+0(SB), Y7, Y11
+	VFMADD213PD table494<>+0(SB), Y10, Y12
+	VFMADD213PD table495<>+0(SB), Y7, Y11
+	VFMADD213PD table495<>+0(SB), Y10, Y12
+	VFMADD213PD table496<>+0(SB), Y7, Y11
+	VFMADD213PD table496<>+0(SB), Y10, Y12
 	VMULPD      Y7, Y5, Y13
 	VMULPD      Y10, Y6, Y14
 	VFMADD231PD Y13, Y11, Y5
 	VFMADD231PD Y14, Y12, Y6
-	VMOVUPS     table263<>+0(SB), Y11
-	VMOVUPS     table263<>+0(SB), Y12
-	VFMADD213PD table264<>+0(SB), Y7, Y11
-	VFMADD213PD table264<>+0(SB), Y10, Y12
-	VFMADD213PD table265<>+0(SB), Y7, Y11
-	VFMADD213PD table265<>+0(SB), Y10, Y12
-	VFMADD213PD table266<>+0(SB), Y7, Y11
-	VFMADD213PD table266<>+0(SB), Y10, Y12
-	VFMADD213PD table267<>+0(SB), Y7, Y11
-	VFMADD213PD table267<>+0(SB), Y10, Y12
-	VFMADD213PD table268<>+0(SB), Y7, Y11
-	VFMADD213PD table268<>+0(SB), Y10, Y12
+	VMOVUPS     table497<>+0(SB), Y11
+	VMOVUPS     table497<>+0(SB), Y12
+	VFMADD213PD table498<>+0(SB), Y7, Y11
+	VFMADD213PD table498<>+0(SB), Y10, Y12
+	VFMADD213PD table499<>+0(SB), Y7, Y11
+	VFMADD213PD table499<>+0(SB), Y10, Y12
+	VFMADD213PD table500<>+0(SB), Y7, Y11
+	VFMADD213PD table500<>+0(SB), Y10, Y12
+	VFMADD213PD table501<>+0(SB), Y7, Y11
+	VFMADD213PD table501<>+0(SB), Y10, Y12
+	VFMADD213PD table502<>+0(SB), Y7, Y11
+	VFMADD213PD table502<>+0(SB), Y10, Y12
 	VFMADD213PD table110<>+0(SB), Y7, Y11
 	VFMADD213PD table110<>+0(SB), Y10, Y12
 	VFMADD213PD table16<>+0(SB), Y7, Y11
@@ -12908,28 +26265,28 @@ loop9:
 
 back12:
 	VANDPS      Y2, Y3, Y4
-	VMOVUPS     table253<>+0(SB), Y5
+	VMOVUPS     table487<>+0(SB), Y5
 	VMOVUPS     Y4, Y6
 	VFMADD213PD Y0, Y5, Y6
 	VSUBPD      Y0, Y6, Y5
-	VFMADD231PD table254<>+0(SB), Y5, Y4
-	VFMADD231PD table255<>+0(SB), Y5, Y4
-	VFMADD231PD table256<>+0(SB), Y5, Y4
+	VFMADD231PD table488<>+0(SB), Y5, Y4
+	VFMADD231PD table489<>+0(SB), Y5, Y4
+	VFMADD231PD table490<>+0(SB), Y5, Y4
 	VMULPD      Y4, Y4, Y5
-	VMOVUPS     table257<>+0(SB), Y7
-	VFMADD213PD table258<>+0(SB), Y5, Y7
-	VFMADD213PD table259<>+0(SB), Y5, Y7
-	VFMADD213PD table260<>+0(SB), Y5, Y7
-	VFMADD213PD table261<>+0(SB), Y5, Y7
-	VFMADD213PD table262<>+0(SB), Y5, Y7
+	VMOVUPS     table491<>+0(SB), Y7
+	VFMADD213PD table492<>+0(SB), Y5, Y7
+	VFMADD213PD table493<>+0(SB), Y5, Y7
+	VFMADD213PD table494<>+0(SB), Y5, Y7
+	VFMADD213PD table495<>+0(SB), Y5, Y7
+	VFMADD213PD table496<>+0(SB), Y5, Y7
 	VMULPD      Y5, Y4, Y8
 	VFMADD231PD Y8, Y7, Y4
-	VMOVUPS     table263<>+0(SB), Y7
-	VFMADD213PD table264<>+0(SB), Y5, Y7
-	VFMADD213PD table265<>+0(SB), Y5, Y7
-	VFMADD213PD table266<>+0(SB), Y5, Y7
-	VFMADD213PD table267<>+0(SB), Y5, Y7
-	VFMADD213PD table268<>+0(SB), Y5, Y7
+	VMOVUPS     table497<>+0(SB), Y7
+	VFMADD213PD table498<>+0(SB), Y5, Y7
+	VFMADD213PD table499<>+0(SB), Y5, Y7
+	VFMADD213PD table500<>+0(SB), Y5, Y7
+	VFMADD213PD table501<>+0(SB), Y5, Y7
+	VFMADD213PD table502<>+0(SB), Y5, Y7
 	VFMADD213PD table110<>+0(SB), Y5, Y7
 	VFMADD213PD table16<>+0(SB), Y5, Y7
 	VPSLLQ      $0x3f, Y6, Y5
@@ -13005,24 +26362,24 @@ aside14:
 // func tanFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tanFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table285<>+0(SB), Z0
-	VMOVUPS table284<>+0(SB), Z1
-	VMOVUPS table283<>+0(SB), Z2
-	VMOVUPS table282<>+0(SB), Z3
-	VMOVUPS table281<>+0(SB), Z4
-	VMOVUPS table280<>+0(SB), Z5
-	VMOVUPS table279<>+0(SB), Z6
-	VMOVUPS table278<>+0(SB), Z7
-	VMOVUPS table277<>+0(SB), Z8
-	VMOVUPS table276<>+0(SB), Z9
-	VMOVUPS table275<>+0(SB), Z10
-	VMOVUPS table274<>+0(SB), Z11
-	VMOVUPS table273<>+0(SB), Z12
-	VMOVUPS table272<>+0(SB), Z13
-	VMOVUPS table271<>+0(SB), Z14
+	VMOVUPS table519<>+0(SB), Z0
+	VMOVUPS table518<>+0(SB), Z1
+	VMOVUPS table517<>+0(SB), Z2
+	VMOVUPS table516<>+0(SB), Z3
+	VMOVUPS table515<>+0(SB), Z4
+	VMOVUPS table514<>+0(SB), Z5
+	VMOVUPS table513<>+0(SB), Z6
+	VMOVUPS table512<>+0(SB), Z7
+	VMOVUPS table511<>+0(SB), Z8
+	VMOVUPS table510<>+0(SB), Z9
+	VMOVUPS table509<>+0(SB), Z10
+	VMOVUPS table508<>+0(SB), Z11
+	VMOVUPS table507<>+0(SB), Z12
+	VMOVUPS table506<>+0(SB), Z13
+	VMOVUPS table505<>+0(SB), Z14
 	VMOVUPS table69<>+0(SB), Z15
 	VMOVUPS table211<>+0(SB), Z16
-	VMOVUPS table269<>+0(SB), Z17
+	VMOVUPS table503<>+0(SB), Z17
 	VMOVUPS table64<>+0(SB), Z18
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -13049,7 +26406,7 @@ loop2:
 back5:
 	VANDPS      Z18, Z19, Z21
 	VANDPS      Z18, Z20, Z22
-	VMOVUPS     table270<>+0(SB), Z23
+	VMOVUPS     table504<>+0(SB), Z23
 	VMOVUPS     Z21, Z24
 	VMOVUPS     Z22, Z25
 	VFMADD213PD Z16, Z23, Z24
@@ -13145,7 +26502,7 @@ loop9:
 
 back12:
 	VANDPS      Z18, Z19, Z20
-	VMOVUPS     table270<>+0(SB), Z21
+	VMOVUPS     table504<>+0(SB), Z21
 	VMOVUPS     Z20, Z22
 	VFMADD213PD Z16, Z21, Z22
 	VSUBPD      Z16, Z22, Z21
@@ -13258,45 +26615,45 @@ loop2:
 	VMOVUPS     32(DX)(CX*4), Y2
 	VANDPS      Y0, Y1, Y3
 	VANDPS      Y0, Y2, Y4
-	VCMPPS      $0x1e, table286<>+0(SB), Y3, Y3
-	VCMPPS      $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS      $0x1e, table520<>+0(SB), Y3, Y3
+	VCMPPS      $0x1e, table520<>+0(SB), Y4, Y4
 	VORPS       Y4, Y3, Y3
 	VMOVMSKPS   Y3, SI
 	CMPL        SI, $0x00000000
 	JNE         aside4
 	VANDPS      Y0, Y1, Y3
 	VANDPS      Y0, Y2, Y4
-	VMOVUPS     table287<>+0(SB), Y5
+	VMOVUPS     table521<>+0(SB), Y5
 	VMOVUPS     Y3, Y6
 	VMOVUPS     Y4, Y7
 	VFMADD213PS table229<>+0(SB), Y5, Y6
 	VFMADD213PS table229<>+0(SB), Y5, Y7
 	VSUBPS      table229<>+0(SB), Y6, Y5
 	VSUBPS      table229<>+0(SB), Y7, Y8
-	VFMADD231PS table288<>+0(SB), Y5, Y3
-	VFMADD231PS table288<>+0(SB), Y8, Y4
-	VFMADD231PS table289<>+0(SB), Y5, Y3
-	VFMADD231PS table289<>+0(SB), Y8, Y4
-	VFMADD231PS table290<>+0(SB), Y5, Y3
-	VFMADD231PS table290<>+0(SB), Y8, Y4
+	VFMADD231PS table522<>+0(SB), Y5, Y3
+	VFMADD231PS table522<>+0(SB), Y8, Y4
+	VFMADD231PS table523<>+0(SB), Y5, Y3
+	VFMADD231PS table523<>+0(SB), Y8, Y4
+	VFMADD231PS table524<>+0(SB), Y5, Y3
+	VFMADD231PS table524<>+0(SB), Y8, Y4
 	VMULPS      Y3, Y3, Y5
 	VMULPS      Y4, Y4, Y8
-	VMOVUPS     table291<>+0(SB), Y9
-	VMOVUPS     table291<>+0(SB), Y10
-	VFMADD213PS table292<>+0(SB), Y5, Y9
-	VFMADD213PS table292<>+0(SB), Y8, Y10
-	VFMADD213PS table293<>+0(SB), Y5, Y9
-	VFMADD213PS table293<>+0(SB), Y8, Y10
+	VMOVUPS     table525<>+0(SB), Y9
+	VMOVUPS     table525<>+0(SB), Y10
+	VFMADD213PS table526<>+0(SB), Y5, Y9
+	VFMADD213PS table526<>+0(SB), Y8, Y10
+	VFMADD213PS table527<>+0(SB), Y5, Y9
+	VFMADD213PS table527<>+0(SB), Y8, Y10
 	VMULPS      Y5, Y3, Y11
 	VMULPS      Y8, Y4, Y12
 	VFMADD231PS Y11, Y9, Y3
 	VFMADD231PS Y12, Y10, Y4
-	VMOVUPS     table294<>+0(SB), Y9
-	VMOVUPS     table294<>+0(SB), Y10
-	VFMADD213PS table295<>+0(SB), Y5, Y9
-	VFMADD213PS table295<>+0(SB), Y8, Y10
-	VFMADD213PS table296<>+0(SB), Y5, Y9
-	VFMADD213PS table296<>+0(SB), Y8, Y10
+	VMOVUPS     table528<>+0(SB), Y9
+	VMOVUPS     table528<>+0(SB), Y10
+	VFMADD213PS table529<>+0(SB), Y5, Y9
+	VFMADD213PS table529<>+0(SB), Y8, Y10
+	VFMADD213PS table530<>+0(SB), Y5, Y9
+	VFMADD213PS table530<>+0(SB), Y8, Y10
 	VFMADD213PS table164<>+0(SB), Y5, Y9
 	VFMADD213PS table164<>+0(SB), Y8, Y10
 	VFMADD213PS table45<>+0(SB), Y5, Y9
@@ -13342,27 +26699,27 @@ loop9:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Y1
 	VANDPS      Y0, Y1, Y2
-	VCMPPS      $0x1e, table286<>+0(SB), Y2, Y2
+	VCMPPS      $0x1e, table520<>+0(SB), Y2, Y2
 	VMOVMSKPS   Y2, SI
 	CMPL        SI, $0x00000000
 	JNE         aside11
 	VANDPS      Y0, Y1, Y2
-	VMOVUPS     table287<>+0(SB), Y3
+	VMOVUPS     table521<>+0(SB), Y3
 	VMOVUPS     Y2, Y4
 	VFMADD213PS table229<>+0(SB), Y3, Y4
 	VSUBPS      table229<>+0(SB), Y4, Y3
-	VFMADD231PS table288<>+0(SB), Y3, Y2
-	VFMADD231PS table289<>+0(SB), Y3, Y2
-	VFMADD231PS table290<>+0(SB), Y3, Y2
+	VFMADD231PS table522<>+0(SB), Y3, Y2
+	VFMADD231PS table523<>+0(SB), Y3, Y2
+	VFMADD231PS table524<>+0(SB), Y3, Y2
 	VMULPS      Y2, Y2, Y3
-	VMOVUPS     table291<>+0(SB), Y5
-	VFMADD213PS table292<>+0(SB), Y3, Y5
-	VFMADD213PS table293<>+0(SB), Y3, Y5
+	VMOVUPS     table525<>+0(SB), Y5
+	VFMADD213PS table526<>+0(SB), Y3, Y5
+	VFMADD213PS table527<>+0(SB), Y3, Y5
 	VMULPS      Y3, Y2, Y6
 	VFMADD231PS Y6, Y5, Y2
-	VMOVUPS     table294<>+0(SB), Y5
-	VFMADD213PS table295<>+0(SB), Y3, Y5
-	VFMADD213PS table296<>+0(SB), Y3, Y5
+	VMOVUPS     table528<>+0(SB), Y5
+	VFMADD213PS table529<>+0(SB), Y3, Y5
+	VFMADD213PS table530<>+0(SB), Y3, Y5
 	VFMADD213PS table164<>+0(SB), Y3, Y5
 	VFMADD213PS table45<>+0(SB), Y3, Y5
 	VPSLLD      $0x1f, Y4, Y3
@@ -13404,8 +26761,8 @@ aside7:
 aside4:
 	VANDPS       Y0, Y1, Y3
 	VANDPS       Y0, Y2, Y4
-	VCMPPS       $0x1e, table297<>+0(SB), Y3, Y3
-	VCMPPS       $0x1e, table297<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table531<>+0(SB), Y3, Y3
+	VCMPPS       $0x1e, table531<>+0(SB), Y4, Y4
 	VANDPS       Y0, Y1, Y5
 	VANDPS       Y0, Y2, Y6
 	VCMPPS       $0x11, table225<>+0(SB), Y5, Y5
@@ -13421,49 +26778,49 @@ aside4:
 	VCVTPS2PD    X3, Y3
 	VANDPS       table58<>+0(SB), Y4, Y5
 	VANDPS       table58<>+0(SB), Y3, Y6
-	VMOVUPS      table253<>+0(SB), Y7
+	VMOVUPS      table487<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
 	VFMADD213PD  table193<>+0(SB), Y7, Y8
 	VFMADD213PD  table193<>+0(SB), Y7, Y9
 	VSUBPD       table193<>+0(SB), Y8, Y7
 	VSUBPD       table193<>+0(SB), Y9, Y10
-	VFMADD231PD  table254<>+0(SB), Y7, Y5
-	VFMADD231PD  table254<>+0(SB), Y10, Y6
-	VFMADD231PD  table255<>+0(SB), Y7, Y5
-	VFMADD231PD  table255<>+0(SB), Y10, Y6
-	VFMADD231PD  table256<>+0(SB), Y7, Y5
-	VFMADD231PD  table256<>+0(SB), Y10, Y6
+	VFMADD231PD  table488<>+0(SB), Y7, Y5
+	VFMADD231PD  table488<>+0(SB), Y10, Y6
+	VFMADD231PD  table489<>+0(SB), Y7, Y5
+	VFMADD231PD  table489<>+0(SB), Y10, Y6
+	VFMADD231PD  table490<>+0(SB), Y7, Y5
+	VFMADD231PD  table490<>+0(SB), Y10, Y6
 	VMULPD       Y5, Y5, Y7
 	VMULPD       Y6, Y6, Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VMOVUPS      table257<>+0(SB), Y12
-	VFMADD213PD  table258<>+0(SB), Y7, Y11
-	VFMADD213PD  table258<>+0(SB), Y10, Y12
-	VFMADD213PD  table259<>+0(SB), Y7, Y11
-	VFMADD213PD  table259<>+0(SB), Y10, Y12
-	VFMADD213PD  table260<>+0(SB), Y7, Y11
-	VFMADD213PD  table260<>+0(SB), Y10, Y12
-	VFMADD213PD  table261<>+0(SB), Y7, Y11
-	VFMADD213PD  table261<>+0(SB), Y10, Y12
-	VFMADD213PD  table262<>+0(SB), Y7, Y11
-	VFMADD213PD  table262<>+0(SB), Y10, Y12
+	VMOVUPS      table491<>+0(SB), Y11
+	VMOVUPS      table491<>+0(SB), Y12
+	VFMADD213PD  table492<>+0(SB), Y7, Y11
+	VFMADD213PD  table492<>+0(SB), Y10, Y12
+	VFMADD213PD  table493<>+0(SB), Y7, Y11
+	VFMADD213PD  table493<>+0(SB), Y10, Y12
+	VFMADD213PD  table494<>+0(SB), Y7, Y11
+	VFMADD213PD  table494<>+0(SB), Y10, Y12
+	VFMADD213PD  table495<>+0(SB), Y7, Y11
+	VFMADD213PD  table495<>+0(SB), Y10, Y12
+	VFMADD213PD  table496<>+0(SB), Y7, Y11
+	VFMADD213PD  table496<>+0(SB), Y10, Y12
 	VMULPD       Y7, Y5, Y13
 	VMULPD       Y10, Y6, Y14
 	VFMADD231PD  Y13, Y11, Y5
 	VFMADD231PD  Y14, Y12, Y6
-	VMOVUPS      table263<>+0(SB), Y11
-	VMOVUPS      table263<>+0(SB), Y12
-	VFMADD213PD  table264<>+0(SB), Y7, Y11
-	VFMADD213PD  table264<>+0(SB), Y10, Y12
-	VFMADD213PD  table265<>+0(SB), Y7, Y11
-	VFMADD213PD  table265<>+0(SB), Y10, Y12
-	VFMADD213PD  table266<>+0(SB), Y7, Y11
-	VFMADD213PD  table266<>+0(SB), Y10, Y12
-	VFMADD213PD  table267<>+0(SB), Y7, Y11
-	VFMADD213PD  table267<>+0(SB), Y10, Y12
-	VFMADD213PD  table268<>+0(SB), Y7, Y11
-	VFMADD213PD  table268<>+0(SB), Y10, Y12
+	VMOVUPS      table497<>+0(SB), Y11
+	VMOVUPS      table497<>+0(SB), Y12
+	VFMADD213PD  table498<>+0(SB), Y7, Y11
+	VFMADD213PD  table498<>+0(SB), Y10, Y12
+	VFMADD213PD  table499<>+0(SB), Y7, Y11
+	VFMADD213PD  table499<>+0(SB), Y10, Y12
+	VFMADD213PD  table500<>+0(SB), Y7, Y11
+	VFMADD213PD  table500<>+0(SB), Y10, Y12
+	VFMADD213PD  table501<>+0(SB), Y7, Y11
+	VFMADD213PD  table501<>+0(SB), Y10, Y12
+	VFMADD213PD  table502<>+0(SB), Y7, Y11
+	VFMADD213PD  table502<>+0(SB), Y10, Y12
 	VFMADD213PD  table110<>+0(SB), Y7, Y11
 	VFMADD213PD  table110<>+0(SB), Y10, Y12
 	VFMADD213PD  table16<>+0(SB), Y7, Y11
@@ -13490,24 +26847,24 @@ aside4:
 	VCVTPD2PSY   Y3, X3
 	VINSERTF128  $0x01, X3, Y4, Y3
 	VANDPS       Y0, Y1, Y4
-	VCMPPS       $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table520<>+0(SB), Y4, Y4
 	VANDPS       Y0, Y1, Y5
-	VMOVUPS      table287<>+0(SB), Y6
+	VMOVUPS      table521<>+0(SB), Y6
 	VMOVUPS      Y5, Y7
 	VFMADD213PS  table229<>+0(SB), Y6, Y7
 	VSUBPS       table229<>+0(SB), Y7, Y6
-	VFMADD231PS  table288<>+0(SB), Y6, Y5
-	VFMADD231PS  table289<>+0(SB), Y6, Y5
-	VFMADD231PS  table290<>+0(SB), Y6, Y5
+	VFMADD231PS  table522<>+0(SB), Y6, Y5
+	VFMADD231PS  table523<>+0(SB), Y6, Y5
+	VFMADD231PS  table524<>+0(SB), Y6, Y5
 	VMULPS       Y5, Y5, Y6
-	VMOVUPS      table291<>+0(SB), Y8
-	VFMADD213PS  table292<>+0(SB), Y6, Y8
-	VFMADD213PS  table293<>+0(SB), Y6, Y8
+	VMOVUPS      table525<>+0(SB), Y8
+	VFMADD213PS  table526<>+0(SB), Y6, Y8
+	VFMADD213PS  table527<>+0(SB), Y6, Y8
 	VMULPS       Y6, Y5, Y9
 	VFMADD231PS  Y9, Y8, Y5
-	VMOVUPS      table294<>+0(SB), Y8
-	VFMADD213PS  table295<>+0(SB), Y6, Y8
-	VFMADD213PS  table296<>+0(SB), Y6, Y8
+	VMOVUPS      table528<>+0(SB), Y8
+	VFMADD213PS  table529<>+0(SB), Y6, Y8
+	VFMADD213PS  table530<>+0(SB), Y6, Y8
 	VFMADD213PS  table164<>+0(SB), Y6, Y8
 	VFMADD213PS  table45<>+0(SB), Y6, Y8
 	VPSLLD       $0x1f, Y7, Y6
@@ -13525,49 +26882,49 @@ aside4:
 	VCVTPS2PD    X3, Y3
 	VANDPS       table58<>+0(SB), Y4, Y5
 	VANDPS       table58<>+0(SB), Y3, Y6
-	VMOVUPS      table253<>+0(SB), Y7
+	VMOVUPS      table487<>+0(SB), Y7
 	VMOVUPS      Y5, Y8
 	VMOVUPS      Y6, Y9
 	VFMADD213PD  table193<>+0(SB), Y7, Y8
 	VFMADD213PD  table193<>+0(SB), Y7, Y9
 	VSUBPD       table193<>+0(SB), Y8, Y7
 	VSUBPD       table193<>+0(SB), Y9, Y10
-	VFMADD231PD  table254<>+0(SB), Y7, Y5
-	VFMADD231PD  table254<>+0(SB), Y10, Y6
-	VFMADD231PD  table255<>+0(SB), Y7, Y5
-	VFMADD231PD  table255<>+0(SB), Y10, Y6
-	VFMADD231PD  table256<>+0(SB), Y7, Y5
-	VFMADD231PD  table256<>+0(SB), Y10, Y6
+	VFMADD231PD  table488<>+0(SB), Y7, Y5
+	VFMADD231PD  table488<>+0(SB), Y10, Y6
+	VFMADD231PD  table489<>+0(SB), Y7, Y5
+	VFMADD231PD  table489<>+0(SB), Y10, Y6
+	VFMADD231PD  table490<>+0(SB), Y7, Y5
+	VFMADD231PD  table490<>+0(SB), Y10, Y6
 	VMULPD       Y5, Y5, Y7
 	VMULPD       Y6, Y6, Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VMOVUPS      table257<>+0(SB), Y12
-	VFMADD213PD  table258<>+0(SB), Y7, Y11
-	VFMADD213PD  table258<>+0(SB), Y10, Y12
-	VFMADD213PD  table259<>+0(SB), Y7, Y11
-	VFMADD213PD  table259<>+0(SB), Y10, Y12
-	VFMADD213PD  table260<>+0(SB), Y7, Y11
-	VFMADD213PD  table260<>+0(SB), Y10, Y12
-	VFMADD213PD  table261<>+0(SB), Y7, Y11
-	VFMADD213PD  table261<>+0(SB), Y10, Y12
-	VFMADD213PD  table262<>+0(SB), Y7, Y11
-	VFMADD213PD  table262<>+0(SB), Y10, Y12
+	VMOVUPS      table491<>+0(SB), Y11
+	VMOVUPS      table491<>+0(SB), Y12
+	VFMADD213PD  table492<>+0(SB), Y7, Y11
+	VFMADD213PD  table492<>+0(SB), Y10, Y12
+	VFMADD213PD  table493<>+0(SB), Y7, Y11
+	VFMADD213PD  table493<>+0(SB), Y10, Y12
+	VFMADD213PD  table494<>+0(SB), Y7, Y11
+	VFMADD213PD  table494<>+0(SB), Y10, Y12
+	VFMADD213PD  table495<>+0(SB), Y7, Y11
+	VFMADD213PD  table495<>+0(SB), Y10, Y12
+	VFMADD213PD  table496<>+0(SB), Y7, Y11
+	VFMADD213PD  table496<>+0(SB), Y10, Y12
 	VMULPD       Y7, Y5, Y13
 	VMULPD       Y10, Y6, Y14
 	VFMADD231PD  Y13, Y11, Y5
 	VFMADD231PD  Y14, Y12, Y6
-	VMOVUPS      table263<>+0(SB), Y11
-	VMOVUPS      table263<>+0(SB), Y12
-	VFMADD213PD  table264<>+0(SB), Y7, Y11
-	VFMADD213PD  table264<>+0(SB), Y10, Y12
-	VFMADD213PD  table265<>+0(SB), Y7, Y11
-	VFMADD213PD  table265<>+0(SB), Y10, Y12
-	VFMADD213PD  table266<>+0(SB), Y7, Y11
-	VFMADD213PD  table266<>+0(SB), Y10, Y12
-	VFMADD213PD  table267<>+0(SB), Y7, Y11
-	VFMADD213PD  table267<>+0(SB), Y10, Y12
-	VFMADD213PD  table268<>+0(SB), Y7, Y11
-	VFMADD213PD  table268<>+0(SB), Y10, Y12
+	VMOVUPS      table497<>+0(SB), Y11
+	VMOVUPS      table497<>+0(SB), Y12
+	VFMADD213PD  table498<>+0(SB), Y7, Y11
+	VFMADD213PD  table498<>+0(SB), Y10, Y12
+	VFMADD213PD  table499<>+0(SB), Y7, Y11
+	VFMADD213PD  table499<>+0(SB), Y10, Y12
+	VFMADD213PD  table500<>+0(SB), Y7, Y11
+	VFMADD213PD  table500<>+0(SB), Y10, Y12
+	VFMADD213PD  table501<>+0(SB), Y7, Y11
+	VFMADD213PD  table501<>+0(SB), Y10, Y12
+	VFMADD213PD  table502<>+0(SB), Y7, Y11
+	VFMADD213PD  table502<>+0(SB), Y10, Y12
 	VFMADD213PD  table110<>+0(SB), Y7, Y11
 	VFMADD213PD  table110<>+0(SB), Y10, Y12
 	VFMADD213PD  table16<>+0(SB), Y7, Y11
@@ -13594,24 +26951,24 @@ aside4:
 	VCVTPD2PSY   Y3, X3
 	VINSERTF128  $0x01, X3, Y4, Y3
 	VANDPS       Y0, Y2, Y4
-	VCMPPS       $0x1e, table286<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, table520<>+0(SB), Y4, Y4
 	VANDPS       Y0, Y2, Y5
-	VMOVUPS      table287<>+0(SB), Y6
+	VMOVUPS      table521<>+0(SB), Y6
 	VMOVUPS      Y5, Y7
 	VFMADD213PS  table229<>+0(SB), Y6, Y7
 	VSUBPS       table229<>+0(SB), Y7, Y6
-	VFMADD231PS  table288<>+0(SB), Y6, Y5
-	VFMADD231PS  table289<>+0(SB), Y6, Y5
-	VFMADD231PS  table290<>+0(SB), Y6, Y5
+	VFMADD231PS  table522<>+0(SB), Y6, Y5
+	VFMADD231PS  table523<>+0(SB), Y6, Y5
+	VFMADD231PS  table524<>+0(SB), Y6, Y5
 	VMULPS       Y5, Y5, Y6
-	VMOVUPS      table291<>+0(SB), Y8
-	VFMADD213PS  table292<>+0(SB), Y6, Y8
-	VFMADD213PS  table293<>+0(SB), Y6, Y8
+	VMOVUPS      table525<>+0(SB), Y8
+	VFMADD213PS  table526<>+0(SB), Y6, Y8
+	VFMADD213PS  table527<>+0(SB), Y6, Y8
 	VMULPS       Y6, Y5, Y9
 	VFMADD231PS  Y9, Y8, Y5
-	VMOVUPS      table294<>+0(SB), Y8
-	VFMADD213PS  table295<>+0(SB), Y6, Y8
-	VFMADD213PS  table296<>+0(SB), Y6, Y8
+	VMOVUPS      table528<>+0(SB), Y8
+	VFMADD213PS  table529<>+0(SB), Y6, Y8
+	VFMADD213PS  table530<>+0(SB), Y6, Y8
 	VFMADD213PS  table164<>+0(SB), Y6, Y8
 	VFMADD213PS  table45<>+0(SB), Y6, Y8
 	VPSLLD       $0x1f, Y7, Y6
@@ -13643,7 +27000,7 @@ aside14:
 
 aside11:
 	VANDPS       Y0, Y1, Y2
-	VCMPPS       $0x1e, table297<>+0(SB), Y2, Y2
+	VCMPPS       $0x1e, table531<>+0(SB), Y2, Y2
 	VANDPS       Y0, Y1, Y3
 	VCMPPS       $0x11, table225<>+0(SB), Y3, Y3
 	VANDPS       Y3, Y2, Y2
@@ -13655,49 +27012,49 @@ aside11:
 	VCVTPS2PD    X2, Y2
 	VANDPS       table58<>+0(SB), Y3, Y4
 	VANDPS       table58<>+0(SB), Y2, Y5
-	VMOVUPS      table253<>+0(SB), Y6
+	VMOVUPS      table487<>+0(SB), Y6
 	VMOVUPS      Y4, Y7
 	VMOVUPS      Y5, Y8
 	VFMADD213PD  table193<>+0(SB), Y6, Y7
 	VFMADD213PD  table193<>+0(SB), Y6, Y8
 	VSUBPD       table193<>+0(SB), Y7, Y6
 	VSUBPD       table193<>+0(SB), Y8, Y9
-	VFMADD231PD  table254<>+0(SB), Y6, Y4
-	VFMADD231PD  table254<>+0(SB), Y9, Y5
-	VFMADD231PD  table255<>+0(SB), Y6, Y4
-	VFMADD231PD  table255<>+0(SB), Y9, Y5
-	VFMADD231PD  table256<>+0(SB), Y6, Y4
-	VFMADD231PD  table256<>+0(SB), Y9, Y5
+	VFMADD231PD  table488<>+0(SB), Y6, Y4
+	VFMADD231PD  table488<>+0(SB), Y9, Y5
+	VFMADD231PD  table489<>+0(SB), Y6, Y4
+	VFMADD231PD  table489<>+0(SB), Y9, Y5
+	VFMADD231PD  table490<>+0(SB), Y6, Y4
+	VFMADD231PD  table490<>+0(SB), Y9, Y5
 	VMULPD       Y4, Y4, Y6
 	VMULPD       Y5, Y5, Y9
-	VMOVUPS      table257<>+0(SB), Y10
-	VMOVUPS      table257<>+0(SB), Y11
-	VFMADD213PD  table258<>+0(SB), Y6, Y10
-	VFMADD213PD  table258<>+0(SB), Y9, Y11
-	VFMADD213PD  table259<>+0(SB), Y6, Y10
-	VFMADD213PD  table259<>+0(SB), Y9, Y11
-	VFMADD213PD  table260<>+0(SB), Y6, Y10
-	VFMADD213PD  table260<>+0(SB), Y9, Y11
-	VFMADD213PD  table261<>+0(SB), Y6, Y10
-	VFMADD213PD  table261<>+0(SB), Y9, Y11
-	VFMADD213PD  table262<>+0(SB), Y6, Y10
-	VFMADD213PD  table262<>+0(SB), Y9, Y11
+	VMOVUPS      table491<>+0(SB), Y10
+	VMOVUPS      table491<>+0(SB), Y11
+	VFMADD213PD  table492<>+0(SB), Y6, Y10
+	VFMADD213PD  table492<>+0(SB), Y9, Y11
+	VFMADD213PD  table493<>+0(SB), Y6, Y10
+	VFMADD213PD  table493<>+0(SB), Y9, Y11
+	VFMADD213PD  table494<>+0(SB), Y6, Y10
+	VFMADD213PD  table494<>+0(SB), Y9, Y11
+	VFMADD213PD  table495<>+0(SB), Y6, Y10
+	VFMADD213PD  table495<>+0(SB), Y9, Y11
+	VFMADD213PD  table496<>+0(SB), Y6, Y10
+	VFMADD213PD  table496<>+0(SB), Y9, Y11
 	VMULPD       Y6, Y4, Y12
 	VMULPD       Y9, Y5, Y13
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y13, Y11, Y5
-	VMOVUPS      table263<>+0(SB), Y10
-	VMOVUPS      table263<>+0(SB), Y11
-	VFMADD213PD  table264<>+0(SB), Y6, Y10
-	VFMADD213PD  table264<>+0(SB), Y9, Y11
-	VFMADD213PD  table265<>+0(SB), Y6, Y10
-	VFMADD213PD  table265<>+0(SB), Y9, Y11
-	VFMADD213PD  table266<>+0(SB), Y6, Y10
-	VFMADD213PD  table266<>+0(SB), Y9, Y11
-	VFMADD213PD  table267<>+0(SB), Y6, Y10
-	VFMADD213PD  table267<>+0(SB), Y9, Y11
-	VFMADD213PD  table268<>+0(SB), Y6, Y10
-	VFMADD213PD  table268<>+0(SB), Y9, Y11
+	VMOVUPS      table497<>+0(SB), Y10
+	VMOVUPS      table497<>+0(SB), Y11
+	VFMADD213PD  table498<>+0(SB), Y6, Y10
+	VFMADD213PD  table498<>+0(SB), Y9, Y11
+	VFMADD213PD  table499<>+0(SB), Y6, Y10
+	VFMADD213PD  table499<>+0(SB), Y9, Y11
+	VFMADD213PD  table500<>+0(SB), Y6, Y10
+	VFMADD213PD  table500<>+0(SB), Y9, Y11
+	VFMADD213PD  table501<>+0(SB), Y6, Y10
+	VFMADD213PD  table501<>+0(SB), Y9, Y11
+	VFMADD213PD  table502<>+0(SB), Y6, Y10
+	VFMADD213PD  table502<>+0(SB), Y9, Y11
 	VFMADD213PD  table110<>+0(SB), Y6, Y10
 	VFMADD213PD  table110<>+0(SB), Y9, Y11
 	VFMADD213PD  table16<>+0(SB), Y6, Y10
@@ -13724,24 +27081,24 @@ aside11:
 	VCVTPD2PSY   Y2, X2
 	VINSERTF128  $0x01, X2, Y3, Y2
 	VANDPS       Y0, Y1, Y3
-	VCMPPS       $0x1e, table286<>+0(SB), Y3, Y3
+	VCMPPS       $0x1e, table520<>+0(SB), Y3, Y3
 	VANDPS       Y0, Y1, Y4
-	VMOVUPS      table287<>+0(SB), Y5
+	VMOVUPS      table521<>+0(SB), Y5
 	VMOVUPS      Y4, Y6
 	VFMADD213PS  table229<>+0(SB), Y5, Y6
 	VSUBPS       table229<>+0(SB), Y6, Y5
-	VFMADD231PS  table288<>+0(SB), Y5, Y4
-	VFMADD231PS  table289<>+0(SB), Y5, Y4
-	VFMADD231PS  table290<>+0(SB), Y5, Y4
+	VFMADD231PS  table522<>+0(SB), Y5, Y4
+	VFMADD231PS  table523<>+0(SB), Y5, Y4
+	VFMADD231PS  table524<>+0(SB), Y5, Y4
 	VMULPS       Y4, Y4, Y5
-	VMOVUPS      table291<>+0(SB), Y7
-	VFMADD213PS  table292<>+0(SB), Y5, Y7
-	VFMADD213PS  table293<>+0(SB), Y5, Y7
+	VMOVUPS      table525<>+0(SB), Y7
+	VFMADD213PS  table526<>+0(SB), Y5, Y7
+	VFMADD213PS  table527<>+0(SB), Y5, Y7
 	VMULPS       Y5, Y4, Y8
 	VFMADD231PS  Y8, Y7, Y4
-	VMOVUPS      table294<>+0(SB), Y7
-	VFMADD213PS  table295<>+0(SB), Y5, Y7
-	VFMADD213PS  table296<>+0(SB), Y5, Y7
+	VMOVUPS      table528<>+0(SB), Y7
+	VFMADD213PS  table529<>+0(SB), Y5, Y7
+	VFMADD213PS  table530<>+0(SB), Y5, Y7
 	VFMADD213PS  table164<>+0(SB), Y5, Y7
 	VFMADD213PS  table45<>+0(SB), Y5, Y7
 	VPSLLD       $0x1f, Y6, Y5
@@ -13782,16 +27139,16 @@ aside20:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tanFloat32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table177<>+0(SB), Z0
-	VMOVUPS table308<>+0(SB), Z1
-	VMOVUPS table307<>+0(SB), Z2
-	VMOVUPS table306<>+0(SB), Z3
-	VMOVUPS table305<>+0(SB), Z4
-	VMOVUPS table304<>+0(SB), Z5
-	VMOVUPS table303<>+0(SB), Z6
-	VMOVUPS table302<>+0(SB), Z7
-	VMOVUPS table301<>+0(SB), Z8
-	VMOVUPS table300<>+0(SB), Z9
-	VMOVUPS table298<>+0(SB), Z10
+	VMOVUPS table542<>+0(SB), Z1
+	VMOVUPS table541<>+0(SB), Z2
+	VMOVUPS table540<>+0(SB), Z3
+	VMOVUPS table539<>+0(SB), Z4
+	VMOVUPS table538<>+0(SB), Z5
+	VMOVUPS table537<>+0(SB), Z6
+	VMOVUPS table536<>+0(SB), Z7
+	VMOVUPS table535<>+0(SB), Z8
+	VMOVUPS table534<>+0(SB), Z9
+	VMOVUPS table532<>+0(SB), Z10
 	VMOVUPS table69<>+0(SB), Z11
 	VMOVUPS table211<>+0(SB), Z12
 	VMOVUPS table81<>+0(SB), Z13
@@ -13821,7 +27178,7 @@ loop2:
 	JNE         aside4
 	VANDPS      Z16, Z17, Z19
 	VANDPS      Z16, Z18, Z20
-	VMOVUPS     table299<>+0(SB), Z21
+	VMOVUPS     table533<>+0(SB), Z21
 	VMOVUPS     Z19, Z22
 	VMOVUPS     Z20, Z23
 	VFMADD213PS Z15, Z21, Z22
@@ -13904,7 +27261,7 @@ loop9:
 	CMPL        SI, $0x00000000
 	JNE         aside11
 	VANDPS      Z16, Z17, Z18
-	VMOVUPS     table299<>+0(SB), Z19
+	VMOVUPS     table533<>+0(SB), Z19
 	VMOVUPS     Z18, Z20
 	VFMADD213PS Z15, Z19, Z20
 	VSUBPS      Z15, Z20, Z19
@@ -13962,8 +27319,8 @@ aside7:
 aside4:
 	VANDPS        Z16, Z17, Z19
 	VANDPS        Z16, Z18, Z20
-	VCMPPS        $0x1e, table309<>+0(SB), Z19, K1
-	VCMPPS        $0x1e, table309<>+0(SB), Z20, K2
+	VCMPPS        $0x1e, table543<>+0(SB), Z19, K1
+	VCMPPS        $0x1e, table543<>+0(SB), Z20, K2
 	VANDPS        Z16, Z17, Z19
 	VANDPS        Z16, Z18, Z20
 	VCMPPS        $0x11, table239<>+0(SB), Z19, K3
@@ -13979,49 +27336,49 @@ aside4:
 	VCVTPS2PD     Y19, Z19
 	VANDPS        table64<>+0(SB), Z20, Z21
 	VANDPS        table64<>+0(SB), Z19, Z22
-	VMOVUPS       table270<>+0(SB), Z23
+	VMOVUPS       table504<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
 	VFMADD213PD   Z12, Z23, Z24
 	VFMADD213PD   Z12, Z23, Z25
 	VSUBPD        Z12, Z24, Z23
 	VSUBPD        Z12, Z25, Z26
-	VFMADD231PD   table271<>+0(SB), Z23, Z21
-	VFMADD231PD   table271<>+0(SB), Z26, Z22
-	VFMADD231PD   table272<>+0(SB), Z23, Z21
-	VFMADD231PD   table272<>+0(SB), Z26, Z22
-	VFMADD231PD   table273<>+0(SB), Z23, Z21
-	VFMADD231PD   table273<>+0(SB), Z26, Z22
+	VFMADD231PD   table505<>+0(SB), Z23, Z21
+	VFMADD231PD   table505<>+0(SB), Z26, Z22
+	VFMADD231PD   table506<>+0(SB), Z23, Z21
+	VFMADD231PD   table506<>+0(SB), Z26, Z22
+	VFMADD231PD   table507<>+0(SB), Z23, Z21
+	VFMADD231PD   table507<>+0(SB), Z26, Z22
 	VMULPD        Z21, Z21, Z23
 	VMULPD        Z22, Z22, Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VMOVUPS       table274<>+0(SB), Z28
-	VFMADD213PD   table275<>+0(SB), Z23, Z27
-	VFMADD213PD   table275<>+0(SB), Z26, Z28
-	VFMADD213PD   table276<>+0(SB), Z23, Z27
-	VFMADD213PD   table276<>+0(SB), Z26, Z28
-	VFMADD213PD   table277<>+0(SB), Z23, Z27
-	VFMADD213PD   table277<>+0(SB), Z26, Z28
-	VFMADD213PD   table278<>+0(SB), Z23, Z27
-	VFMADD213PD   table278<>+0(SB), Z26, Z28
-	VFMADD213PD   table279<>+0(SB), Z23, Z27
-	VFMADD213PD   table279<>+0(SB), Z26, Z28
+	VMOVUPS       table508<>+0(SB), Z27
+	VMOVUPS       table508<>+0(SB), Z28
+	VFMADD213PD   table509<>+0(SB), Z23, Z27
+	VFMADD213PD   table509<>+0(SB), Z26, Z28
+	VFMADD213PD   table510<>+0(SB), Z23, Z27
+	VFMADD213PD   table510<>+0(SB), Z26, Z28
+	VFMADD213PD   table511<>+0(SB), Z23, Z27
+	VFMADD213PD   table511<>+0(SB), Z26, Z28
+	VFMADD213PD   table512<>+0(SB), Z23, Z27
+	VFMADD213PD   table512<>+0(SB), Z26, Z28
+	VFMADD213PD   table513<>+0(SB), Z23, Z27
+	VFMADD213PD   table513<>+0(SB), Z26, Z28
 	VMULPD        Z23, Z21, Z29
 	VMULPD        Z26, Z22, Z30
 	VFMADD231PD   Z29, Z27, Z21
 	VFMADD231PD   Z30, Z28, Z22
-	VMOVUPS       table280<>+0(SB), Z27
-	VMOVUPS       table280<>+0(SB), Z28
-	VFMADD213PD   table281<>+0(SB), Z23, Z27
-	VFMADD213PD   table281<>+0(SB), Z26, Z28
-	VFMADD213PD   table282<>+0(SB), Z23, Z27
-	VFMADD213PD   table282<>+0(SB), Z26, Z28
-	VFMADD213PD   table283<>+0(SB), Z23, Z27
-	VFMADD213PD   table283<>+0(SB), Z26, Z28
-	VFMADD213PD   table284<>+0(SB), Z23, Z27
-	VFMADD213PD   table284<>+0(SB), Z26, Z28
-	VFMADD213PD   table285<>+0(SB), Z23, Z27
-	VFMADD213PD   table285<>+0(SB), Z26, Z28
+	VMOVUPS       table514<>+0(SB), Z27
+	VMOVUPS       table514<>+0(SB), Z28
+	VFMADD213PD   table515<>+0(SB), Z23, Z27
+	VFMADD213PD   table515<>+0(SB), Z26, Z28
+	VFMADD213PD   table516<>+0(SB), Z23, Z27
+	VFMADD213PD   table516<>+0(SB), Z26, Z28
+	VFMADD213PD   table517<>+0(SB), Z23, Z27
+	VFMADD213PD   table517<>+0(SB), Z26, Z28
+	VFMADD213PD   table518<>+0(SB), Z23, Z27
+	VFMADD213PD   table518<>+0(SB), Z26, Z28
+	VFMADD213PD   table519<>+0(SB), Z23, Z27
+	VFMADD213PD   table519<>+0(SB), Z26, Z28
 	VFMADD213PD   table137<>+0(SB), Z23, Z27
 	VFMADD213PD   table137<>+0(SB), Z26, Z28
 	VFMADD213PD   table33<>+0(SB), Z23, Z27
@@ -14052,7 +27409,7 @@ aside4:
 	VANDPS        Z16, Z17, Z20
 	VCMPPS        $0x1e, Z10, Z20, K1
 	VANDPS        Z16, Z17, Z20
-	VMOVUPS       table299<>+0(SB), Z21
+	VMOVUPS       table533<>+0(SB), Z21
 	VMOVUPS       Z20, Z22
 	VFMADD213PS   Z15, Z21, Z22
 	VSUBPS        Z15, Z22, Z21
@@ -14086,49 +27443,49 @@ aside4:
 	VCVTPS2PD     Y19, Z19
 	VANDPS        table64<>+0(SB), Z20, Z21
 	VANDPS        table64<>+0(SB), Z19, Z22
-	VMOVUPS       table270<>+0(SB), Z23
+	VMOVUPS       table504<>+0(SB), Z23
 	VMOVUPS       Z21, Z24
 	VMOVUPS       Z22, Z25
 	VFMADD213PD   Z12, Z23, Z24
 	VFMADD213PD   Z12, Z23, Z25
 	VSUBPD        Z12, Z24, Z23
 	VSUBPD        Z12, Z25, Z26
-	VFMADD231PD   table271<>+0(SB), Z23, Z21
-	VFMADD231PD   table271<>+0(SB), Z26, Z22
-	VFMADD231PD   table272<>+0(SB), Z23, Z21
-	VFMADD231PD   table272<>+0(SB), Z26, Z22
-	VFMADD231PD   table273<>+0(SB), Z23, Z21
-	VFMADD231PD   table273<>+0(SB), Z26, Z22
+	VFMADD231PD   table505<>+0(SB), Z23, Z21
+	VFMADD231PD   table505<>+0(SB), Z26, Z22
+	VFMADD231PD   table506<>+0(SB), Z23, Z21
+	VFMADD231PD   table506<>+0(SB), Z26, Z22
+	VFMADD231PD   table507<>+0(SB), Z23, Z21
+	VFMADD231PD   table507<>+0(SB), Z26, Z22
 	VMULPD        Z21, Z21, Z23
 	VMULPD        Z22, Z22, Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VMOVUPS       table274<>+0(SB), Z28
-	VFMADD213PD   table275<>+0(SB), Z23, Z27
-	VFMADD213PD   table275<>+0(SB), Z26, Z28
-	VFMADD213PD   table276<>+0(SB), Z23, Z27
-	VFMADD213PD   table276<>+0(SB), Z26, Z28
-	VFMADD213PD   table277<>+0(SB), Z23, Z27
-	VFMADD213PD   table277<>+0(SB), Z26, Z28
-	VFMADD213PD   table278<>+0(SB), Z23, Z27
-	VFMADD213PD   table278<>+0(SB), Z26, Z28
-	VFMADD213PD   table279<>+0(SB), Z23, Z27
-	VFMADD213PD   table279<>+0(SB), Z26, Z28
+	VMOVUPS       table508<>+0(SB), Z27
+	VMOVUPS       table508<>+0(SB), Z28
+	VFMADD213PD   table509<>+0(SB), Z23, Z27
+	VFMADD213PD   table509<>+0(SB), Z26, Z28
+	VFMADD213PD   table510<>+0(SB), Z23, Z27
+	VFMADD213PD   table510<>+0(SB), Z26, Z28
+	VFMADD213PD   table511<>+0(SB), Z23, Z27
+	VFMADD213PD   table511<>+0(SB), Z26, Z28
+	VFMADD213PD   table512<>+0(SB), Z23, Z27
+	VFMADD213PD   table512<>+0(SB), Z26, Z28
+	VFMADD213PD   table513<>+0(SB), Z23, Z27
+	VFMADD213PD   table513<>+0(SB), Z26, Z28
 	VMULPD        Z23, Z21, Z29
 	VMULPD        Z26, Z22, Z30
 	VFMADD231PD   Z29, Z27, Z21
 	VFMADD231PD   Z30, Z28, Z22
-	VMOVUPS       table280<>+0(SB), Z27
-	VMOVUPS       table280<>+0(SB), Z28
-	VFMADD213PD   table281<>+0(SB), Z23, Z27
-	VFMADD213PD   table281<>+0(SB), Z26, Z28
-	VFMADD213PD   table282<>+0(SB), Z23, Z27
-	VFMADD213PD   table282<>+0(SB), Z26, Z28
-	VFMADD213PD   table283<>+0(SB), Z23, Z27
-	VFMADD213PD   table283<>+0(SB), Z26, Z28
-	VFMADD213PD   table284<>+0(SB), Z23, Z27
-	VFMADD213PD   table284<>+0(SB), Z26, Z28
-	VFMADD213PD   table285<>+0(SB), Z23, Z27
-	VFMADD213PD   table285<>+0(SB), Z26, Z28
+	VMOVUPS       table514<>+0(SB), Z27
+	VMOVUPS       table514<>+0(SB), Z28
+	VFMADD213PD   table515<>+0(SB), Z23, Z27
+	VFMADD213PD   table515<>+0(SB), Z26, Z28
+	VFMADD213PD   table516<>+0(SB), Z23, Z27
+	VFMADD213PD   table516<>+0(SB), Z26, Z28
+	VFMADD213PD   table517<>+0(SB), Z23, Z27
+	VFMADD213PD   table517<>+0(SB), Z26, Z28
+	VFMADD213PD   table518<>+0(SB), Z23, Z27
+	VFMADD213PD   table518<>+0(SB), Z26, Z28
+	VFMADD213PD   table519<>+0(SB), Z23, Z27
+	VFMADD213PD   table519<>+0(SB), Z26, Z28
 	VFMADD213PD   table137<>+0(SB), Z23, Z27
 	VFMADD213PD   table137<>+0(SB), Z26, Z28
 	VFMADD213PD   table33<>+0(SB), Z23, Z27
@@ -14159,7 +27516,7 @@ aside4:
 	VANDPS        Z16, Z18, Z20
 	VCMPPS        $0x1e, Z10, Z20, K1
 	VANDPS        Z16, Z18, Z20
-	VMOVUPS       table299<>+0(SB), Z21
+	VMOVUPS       table533<>+0(SB), Z21
 	VMOVUPS       Z20, Z22
 	VFMADD213PS   Z15, Z21, Z22
 	VSUBPS        Z15, Z22, Z21
@@ -14207,7 +27564,7 @@ aside14:
 
 aside11:
 	VANDPS        Z16, Z17, Z18
-	VCMPPS        $0x1e, table309<>+0(SB), Z18, K1
+	VCMPPS        $0x1e, table543<>+0(SB), Z18, K1
 	VANDPS        Z16, Z17, Z18
 	VCMPPS        $0x11, table239<>+0(SB), Z18, K2
 	KANDW         K2, K1, K1
@@ -14219,49 +27576,49 @@ aside11:
 	VCVTPS2PD     Y18, Z18
 	VANDPS        table64<>+0(SB), Z19, Z20
 	VANDPS        table64<>+0(SB), Z18, Z21
-	VMOVUPS       table270<>+0(SB), Z22
+	VMOVUPS       table504<>+0(SB), Z22
 	VMOVUPS       Z20, Z23
 	VMOVUPS       Z21, Z24
 	VFMADD213PD   Z12, Z22, Z23
 	VFMADD213PD   Z12, Z22, Z24
 	VSUBPD        Z12, Z23, Z22
 	VSUBPD        Z12, Z24, Z25
-	VFMADD231PD   table271<>+0(SB), Z22, Z20
-	VFMADD231PD   table271<>+0(SB), Z25, Z21
-	VFMADD231PD   table272<>+0(SB), Z22, Z20
-	VFMADD231PD   table272<>+0(SB), Z25, Z21
-	VFMADD231PD   table273<>+0(SB), Z22, Z20
-	VFMADD231PD   table273<>+0(SB), Z25, Z21
+	VFMADD231PD   table505<>+0(SB), Z22, Z20
+	VFMADD231PD   table505<>+0(SB), Z25, Z21
+	VFMADD231PD   table506<>+0(SB), Z22, Z20
+	VFMADD231PD   table506<>+0(SB), Z25, Z21
+	VFMADD231PD   table507<>+0(SB), Z22, Z20
+	VFMADD231PD   table507<>+0(SB), Z25, Z21
 	VMULPD        Z20, Z20, Z22
 	VMULPD        Z21, Z21, Z25
-	VMOVUPS       table274<>+0(SB), Z26
-	VMOVUPS       table274<>+0(SB), Z27
-	VFMADD213PD   table275<>+0(SB), Z22, Z26
-	VFMADD213PD   table275<>+0(SB), Z25, Z27
-	VFMADD213PD   table276<>+0(SB), Z22, Z26
-	VFMADD213PD   table276<>+0(SB), Z25, Z27
-	VFMADD213PD   table277<>+0(SB), Z22, Z26
-	VFMADD213PD   table277<>+0(SB), Z25, Z27
-	VFMADD213PD   table278<>+0(SB), Z22, Z26
-	VFMADD213PD   table278<>+0(SB), Z25, Z27
-	VFMADD213PD   table279<>+0(SB), Z22, Z26
-	VFMADD213PD   table279<>+0(SB), Z25, Z27
+	VMOVUPS       table508<>+0(SB), Z26
+	VMOVUPS       table508<>+0(SB), Z27
+	VFMADD213PD   table509<>+0(SB), Z22, Z26
+	VFMADD213PD   table509<>+0(SB), Z25, Z27
+	VFMADD213PD   table510<>+0(SB), Z22, Z26
+	VFMADD213PD   table510<>+0(SB), Z25, Z27
+	VFMADD213PD   table511<>+0(SB), Z22, Z26
+	VFMADD213PD   table511<>+0(SB), Z25, Z27
+	VFMADD213PD   table512<>+0(SB), Z22, Z26
+	VFMADD213PD   table512<>+0(SB), Z25, Z27
+	VFMADD213PD   table513<>+0(SB), Z22, Z26
+	VFMADD213PD   table513<>+0(SB), Z25, Z27
 	VMULPD        Z22, Z20, Z28
 	VMULPD        Z25, Z21, Z29
 	VFMADD231PD   Z28, Z26, Z20
 	VFMADD231PD   Z29, Z27, Z21
-	VMOVUPS       table280<>+0(SB), Z26
-	VMOVUPS       table280<>+0(SB), Z27
-	VFMADD213PD   table281<>+0(SB), Z22, Z26
-	VFMADD213PD   table281<>+0(SB), Z25, Z27
-	VFMADD213PD   table282<>+0(SB), Z22, Z26
-	VFMADD213PD   table282<>+0(SB), Z25, Z27
-	VFMADD213PD   table283<>+0(SB), Z22, Z26
-	VFMADD213PD   table283<>+0(SB), Z25, Z27
-	VFMADD213PD   table284<>+0(SB), Z22, Z26
-	VFMADD213PD   table284<>+0(SB), Z25, Z27
-	VFMADD213PD   table285<>+0(SB), Z22, Z26
-	VFMADD213PD   table285<>+0(SB), Z25, Z27
+	VMOVUPS       table514<>+0(SB), Z26
+	VMOVUPS       table514<>+0(SB), Z27
+	VFMADD213PD   table515<>+0(SB), Z22, Z26
+	VFMADD213PD   table515<>+0(SB), Z25, Z27
+	VFMADD213PD   table516<>+0(SB), Z22, Z26
+	VFMADD213PD   table516<>+0(SB), Z25, Z27
+	VFMADD213PD   table517<>+0(SB), Z22, Z26
+	VFMADD213PD   table517<>+0(SB), Z25, Z27
+	VFMADD213PD   table518<>+0(SB), Z22, Z26
+	VFMADD213PD   table518<>+0(SB), Z25, Z27
+	VFMADD213PD   table519<>+0(SB), Z22, Z26
+	VFMADD213PD   table519<>+0(SB), Z25, Z27
 	VFMADD213PD   table137<>+0(SB), Z22, Z26
 	VFMADD213PD   table137<>+0(SB), Z25, Z27
 	VFMADD213PD   table33<>+0(SB), Z22, Z26
@@ -14292,7 +27649,7 @@ aside11:
 	VANDPS        Z16, Z17, Z19
 	VCMPPS        $0x1e, Z10, Z19, K1
 	VANDPS        Z16, Z17, Z19
-	VMOVUPS       table299<>+0(SB), Z20
+	VMOVUPS       table533<>+0(SB), Z20
 	VMOVUPS       Z19, Z21
 	VFMADD213PS   Z15, Z20, Z21
 	VSUBPS        Z15, Z21, Z20
@@ -14439,36 +27796,36 @@ loop2:
 	VFMADD213PD Y11, Y7, Y13
 	VFMADD231PD Y6, Y8, Y12
 	VFMADD231PD Y7, Y9, Y13
-	VMULPD      table314<>+0(SB), Y4, Y8
-	VMULPD      table314<>+0(SB), Y5, Y9
+	VMULPD      table548<>+0(SB), Y4, Y8
+	VMULPD      table548<>+0(SB), Y5, Y9
 	VXORPS      table63<>+0(SB), Y8, Y10
 	VXORPS      table63<>+0(SB), Y9, Y11
 	VMOVUPS     Y9, 256(AX)
-	VMOVUPS     table314<>+0(SB), Y9
+	VMOVUPS     table548<>+0(SB), Y9
 	VMOVUPS     Y4, Y14
 	VMOVUPS     Y5, Y15
 	VFMADD213PD Y10, Y9, Y14
 	VFMADD213PD Y11, Y9, Y15
-	VFMADD231PD table314<>+0(SB), Y12, Y14
-	VFMADD231PD table314<>+0(SB), Y13, Y15
-	VMOVUPS     table315<>+0(SB), Y9
-	VMOVUPS     table315<>+0(SB), Y10
-	VFMADD213PD table316<>+0(SB), Y2, Y9
-	VFMADD213PD table316<>+0(SB), Y3, Y10
-	VFMADD213PD table317<>+0(SB), Y2, Y9
-	VFMADD213PD table317<>+0(SB), Y3, Y10
-	VFMADD213PD table318<>+0(SB), Y2, Y9
-	VFMADD213PD table318<>+0(SB), Y3, Y10
-	VFMADD213PD table319<>+0(SB), Y2, Y9
-	VFMADD213PD table319<>+0(SB), Y3, Y10
-	VFMADD213PD table320<>+0(SB), Y2, Y9
-	VFMADD213PD table320<>+0(SB), Y3, Y10
-	VFMADD213PD table321<>+0(SB), Y2, Y9
-	VFMADD213PD table321<>+0(SB), Y3, Y10
-	VFMADD213PD table322<>+0(SB), Y2, Y9
-	VFMADD213PD table322<>+0(SB), Y3, Y10
-	VFMADD213PD table323<>+0(SB), Y2, Y9
-	VFMADD213PD table323<>+0(SB), Y3, Y10
+	VFMADD231PD table548<>+0(SB), Y12, Y14
+	VFMADD231PD table548<>+0(SB), Y13, Y15
+	VMOVUPS     table549<>+0(SB), Y9
+	VMOVUPS     table549<>+0(SB), Y10
+	VFMADD213PD table550<>+0(SB), Y2, Y9
+	VFMADD213PD table550<>+0(SB), Y3, Y10
+	VFMADD213PD table551<>+0(SB), Y2, Y9
+	VFMADD213PD table551<>+0(SB), Y3, Y10
+	VFMADD213PD table552<>+0(SB), Y2, Y9
+	VFMADD213PD table552<>+0(SB), Y3, Y10
+	VFMADD213PD table553<>+0(SB), Y2, Y9
+	VFMADD213PD table553<>+0(SB), Y3, Y10
+	VFMADD213PD table554<>+0(SB), Y2, Y9
+	VFMADD213PD table554<>+0(SB), Y3, Y10
+	VFMADD213PD table555<>+0(SB), Y2, Y9
+	VFMADD213PD table555<>+0(SB), Y3, Y10
+	VFMADD213PD table556<>+0(SB), Y2, Y9
+	VFMADD213PD table556<>+0(SB), Y3, Y10
+	VFMADD213PD table557<>+0(SB), Y2, Y9
+	VFMADD213PD table557<>+0(SB), Y3, Y10
 	VFMADD231PD Y9, Y4, Y14
 	VFMADD231PD Y10, Y5, Y15
 	VADDPD      Y1, Y1, Y1
@@ -14501,7 +27858,7 @@ loop2:
 	VMOVUPS     Y6, Y12
 	VFMADD213PD Y8, Y10, Y11
 	VFMADD213PD Y9, Y10, Y12
-	VMOVUPS     table324<>+0(SB), Y8
+	VMOVUPS     table558<>+0(SB), Y8
 	VFMADD213PD Y11, Y8, Y3
 	VFMADD213PD Y12, Y8, Y6
 	VADDPD      Y3, Y0, Y0
@@ -14546,8 +27903,8 @@ loop2:
 	VFMADD231PD Y8, Y1, Y4
 	VANDPS      table58<>+0(SB), Y7, Y0
 	VANDPS      table58<>+0(SB), Y9, Y1
-	VCMPPD      $0x11, table325<>+0(SB), Y0, Y0
-	VCMPPD      $0x11, table325<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table559<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table559<>+0(SB), Y1, Y1
 	VANDPS      Y2, Y0, Y0
 	VANDPS      Y4, Y1, Y1
 	VMOVUPS     table0<>+0(SB), Y2
@@ -14706,21 +28063,21 @@ loop7:
 	VMOVUPS     Y5, Y10
 	VFMADD213PD Y9, Y7, Y10
 	VFMADD231PD Y7, Y8, Y10
-	VMULPD      table314<>+0(SB), Y6, Y8
+	VMULPD      table548<>+0(SB), Y6, Y8
 	VXORPS      table63<>+0(SB), Y8, Y9
-	VMOVUPS     table314<>+0(SB), Y11
+	VMOVUPS     table548<>+0(SB), Y11
 	VMOVUPS     Y6, Y12
 	VFMADD213PD Y9, Y11, Y12
-	VFMADD231PD table314<>+0(SB), Y10, Y12
-	VMOVUPS     table315<>+0(SB), Y9
-	VFMADD213PD table316<>+0(SB), Y5, Y9
-	VFMADD213PD table317<>+0(SB), Y5, Y9
-	VFMADD213PD table318<>+0(SB), Y5, Y9
-	VFMADD213PD table319<>+0(SB), Y5, Y9
-	VFMADD213PD table320<>+0(SB), Y5, Y9
-	VFMADD213PD table321<>+0(SB), Y5, Y9
-	VFMADD213PD table322<>+0(SB), Y5, Y9
-	VFMADD213PD table323<>+0(SB), Y5, Y9
+	VFMADD231PD table548<>+0(SB), Y10, Y12
+	VMOVUPS     table549<>+0(SB), Y9
+	VFMADD213PD table550<>+0(SB), Y5, Y9
+	VFMADD213PD table551<>+0(SB), Y5, Y9
+	VFMADD213PD table552<>+0(SB), Y5, Y9
+	VFMADD213PD table553<>+0(SB), Y5, Y9
+	VFMADD213PD table554<>+0(SB), Y5, Y9
+	VFMADD213PD table555<>+0(SB), Y5, Y9
+	VFMADD213PD table556<>+0(SB), Y5, Y9
+	VFMADD213PD table557<>+0(SB), Y5, Y9
 	VFMADD231PD Y9, Y6, Y12
 	VADDPD      Y4, Y4, Y4
 	VADDPD      table16<>+0(SB), Y5, Y6
@@ -14736,7 +28093,7 @@ loop7:
 	VMOVUPS     table194<>+0(SB), Y8
 	VMOVUPS     Y3, Y9
 	VFMADD213PD Y7, Y8, Y9
-	VMOVUPS     table324<>+0(SB), Y7
+	VMOVUPS     table558<>+0(SB), Y7
 	VFMADD213PD Y9, Y7, Y3
 	VADDPD      Y3, Y4, Y3
 	VADDPD      Y5, Y6, Y4
@@ -14757,7 +28114,7 @@ loop7:
 	VFMADD213PD Y6, Y1, Y4
 	VFMADD231PD Y1, Y3, Y4
 	VANDPS      table58<>+0(SB), Y5, Y3
-	VCMPPD      $0x11, table325<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, table559<>+0(SB), Y3, Y3
 	VANDPS      Y4, Y3, Y3
 	VMOVUPS     table0<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
@@ -14841,82 +28198,82 @@ aside10:
 	VMOVNTPS Y0, (CX)(DX*8)
 	JMP      back11
 
-DATA table314<>+0(SB)/8, $0x3fe5555555555555
-DATA table314<>+8(SB)/8, $0x3fe5555555555555
-DATA table314<>+16(SB)/8, $0x3fe5555555555555
-DATA table314<>+24(SB)/8, $0x3fe5555555555555
-GLOBL table314<>(SB), RODATA|NOPTR, $32
+DATA table548<>+0(SB)/8, $0x3fe5555555555555
+DATA table548<>+8(SB)/8, $0x3fe5555555555555
+DATA table548<>+16(SB)/8, $0x3fe5555555555555
+DATA table548<>+24(SB)/8, $0x3fe5555555555555
+GLOBL table548<>(SB), RODATA|NOPTR, $32
 
-DATA table315<>+0(SB)/8, $0x3fbe02e6fff27908
-DATA table315<>+8(SB)/8, $0x3fbe02e6fff27908
-DATA table315<>+16(SB)/8, $0x3fbe02e6fff27908
-DATA table315<>+24(SB)/8, $0x3fbe02e6fff27908
-GLOBL table315<>(SB), RODATA|NOPTR, $32
+DATA table549<>+0(SB)/8, $0x3fbe02e6fff27908
+DATA table549<>+8(SB)/8, $0x3fbe02e6fff27908
+DATA table549<>+16(SB)/8, $0x3fbe02e6fff27908
+DATA table549<>+24(SB)/8, $0x3fbe02e6fff27908
+GLOBL table549<>(SB), RODATA|NOPTR, $32
 
-DATA table316<>+0(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table316<>+8(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table316<>+16(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table316<>+24(SB)/8, $0x3fbdf7cc8e5fa539
-GLOBL table316<>(SB), RODATA|NOPTR, $32
+DATA table550<>+0(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table550<>+8(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table550<>+16(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table550<>+24(SB)/8, $0x3fbdf7cc8e5fa539
+GLOBL table550<>(SB), RODATA|NOPTR, $32
 
-DATA table317<>+0(SB)/8, $0x3fc1118c7e4b0917
-DATA table317<>+8(SB)/8, $0x3fc1118c7e4b0917
-DATA table317<>+16(SB)/8, $0x3fc1118c7e4b0917
-DATA table317<>+24(SB)/8, $0x3fc1118c7e4b0917
-GLOBL table317<>(SB), RODATA|NOPTR, $32
+DATA table551<>+0(SB)/8, $0x3fc1118c7e4b0917
+DATA table551<>+8(SB)/8, $0x3fc1118c7e4b0917
+DATA table551<>+16(SB)/8, $0x3fc1118c7e4b0917
+DATA table551<>+24(SB)/8, $0x3fc1118c7e4b0917
+GLOBL table551<>(SB), RODATA|NOPTR, $32
 
-DATA table318<>+0(SB)/8, $0x3fc3b1395d2190c1
-DATA table318<>+8(SB)/8, $0x3fc3b1395d2190c1
-DATA table318<>+16(SB)/8, $0x3fc3b1395d2190c1
-DATA table318<>+24(SB)/8, $0x3fc3b1395d2190c1
-GLOBL table318<>(SB), RODATA|NOPTR, $32
+DATA table552<>+0(SB)/8, $0x3fc3b1395d2190c1
+DATA table552<>+8(SB)/8, $0x3fc3b1395d2190c1
+DATA table552<>+16(SB)/8, $0x3fc3b1395d2190c1
+DATA table552<>+24(SB)/8, $0x3fc3b1395d2190c1
+GLOBL table552<>(SB), RODATA|NOPTR, $32
 
-DATA table319<>+0(SB)/8, $0x3fc745d177a96056
-DATA table319<>+8(SB)/8, $0x3fc745d177a96056
-DATA table319<>+16(SB)/8, $0x3fc745d177a96056
-DATA table319<>+24(SB)/8, $0x3fc745d177a96056
-GLOBL table319<>(SB), RODATA|NOPTR, $32
+DATA table553<>+0(SB)/8, $0x3fc745d177a96056
+DATA table553<>+8(SB)/8, $0x3fc745d177a96056
+DATA table553<>+16(SB)/8, $0x3fc745d177a96056
+DATA table553<>+24(SB)/8, $0x3fc745d177a96056
+GLOBL table553<>(SB), RODATA|NOPTR, $32
 
-DATA table320<>+0(SB)/8, $0x3fcc71c71c6eaa10
-DATA table320<>+8(SB)/8, $0x3fcc71c71c6eaa10
-DATA table320<>+16(SB)/8, $0x3fcc71c71c6eaa10
-DATA table320<>+24(SB)/8, $0x3fcc71c71c6eaa10
-GLOBL table320<>(SB), RODATA|NOPTR, $32
+DATA table554<>+0(SB)/8, $0x3fcc71c71c6eaa10
+DATA table554<>+8(SB)/8, $0x3fcc71c71c6eaa10
+DATA table554<>+16(SB)/8, $0x3fcc71c71c6eaa10
+DATA table554<>+24(SB)/8, $0x3fcc71c71c6eaa10
+GLOBL table554<>(SB), RODATA|NOPTR, $32
 
-DATA table321<>+0(SB)/8, $0x3fd2492492492521
-DATA table321<>+8(SB)/8, $0x3fd2492492492521
-DATA table321<>+16(SB)/8, $0x3fd2492492492521
-DATA table321<>+24(SB)/8, $0x3fd2492492492521
-GLOBL table321<>(SB), RODATA|NOPTR, $32
+DATA table555<>+0(SB)/8, $0x3fd2492492492521
+DATA table555<>+8(SB)/8, $0x3fd2492492492521
+DATA table555<>+16(SB)/8, $0x3fd2492492492521
+DATA table555<>+24(SB)/8, $0x3fd2492492492521
+GLOBL table555<>(SB), RODATA|NOPTR, $32
 
-DATA table322<>+0(SB)/8, $0x3fd999999999999a
-DATA table322<>+8(SB)/8, $0x3fd999999999999a
-DATA table322<>+16(SB)/8, $0x3fd999999999999a
-DATA table322<>+24(SB)/8, $0x3fd999999999999a
-GLOBL table322<>(SB), RODATA|NOPTR, $32
+DATA table556<>+0(SB)/8, $0x3fd999999999999a
+DATA table556<>+8(SB)/8, $0x3fd999999999999a
+DATA table556<>+16(SB)/8, $0x3fd999999999999a
+DATA table556<>+24(SB)/8, $0x3fd999999999999a
+GLOBL table556<>(SB), RODATA|NOPTR, $32
 
-DATA table323<>+0(SB)/8, $0x3c85555555555555
-DATA table323<>+8(SB)/8, $0x3c85555555555555
-DATA table323<>+16(SB)/8, $0x3c85555555555555
-DATA table323<>+24(SB)/8, $0x3c85555555555555
-GLOBL table323<>(SB), RODATA|NOPTR, $32
+DATA table557<>+0(SB)/8, $0x3c85555555555555
+DATA table557<>+8(SB)/8, $0x3c85555555555555
+DATA table557<>+16(SB)/8, $0x3c85555555555555
+DATA table557<>+24(SB)/8, $0x3c85555555555555
+GLOBL table557<>(SB), RODATA|NOPTR, $32
 
-DATA table324<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA table324<>+8(SB)/8, $0x3c7abc9e3b39803f
-DATA table324<>+16(SB)/8, $0x3c7abc9e3b39803f
-DATA table324<>+24(SB)/8, $0x3c7abc9e3b39803f
-GLOBL table324<>(SB), RODATA|NOPTR, $32
+DATA table558<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA table558<>+8(SB)/8, $0x3c7abc9e3b39803f
+DATA table558<>+16(SB)/8, $0x3c7abc9e3b39803f
+DATA table558<>+24(SB)/8, $0x3c7abc9e3b39803f
+GLOBL table558<>(SB), RODATA|NOPTR, $32
 
-DATA table325<>+0(SB)/8, $0x408f400000000000
-DATA table325<>+8(SB)/8, $0x408f400000000000
-DATA table325<>+16(SB)/8, $0x408f400000000000
-DATA table325<>+24(SB)/8, $0x408f400000000000
-GLOBL table325<>(SB), RODATA|NOPTR, $32
+DATA table559<>+0(SB)/8, $0x408f400000000000
+DATA table559<>+8(SB)/8, $0x408f400000000000
+DATA table559<>+16(SB)/8, $0x408f400000000000
+DATA table559<>+24(SB)/8, $0x408f400000000000
+GLOBL table559<>(SB), RODATA|NOPTR, $32
 
 // func powFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·powFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table326<>+0(SB), Z0
+	VMOVUPS table560<>+0(SB), Z0
 	VMOVUPS table207<>+0(SB), Z1
 	VMOVUPS table64<>+0(SB), Z2
 	VMOVUPS table89<>+0(SB), Z3
@@ -15017,24 +28374,24 @@ loop2:
 	VFMADD213PD Z25, Z28, Z30
 	VFMADD231PD Z0, Z26, Z29
 	VFMADD231PD Z0, Z27, Z30
-	VMOVUPS     table327<>+0(SB), Z24
-	VMOVUPS     table327<>+0(SB), Z25
-	VFMADD213PD table328<>+0(SB), Z16, Z24
-	VFMADD213PD table328<>+0(SB), Z17, Z25
-	VFMADD213PD table329<>+0(SB), Z16, Z24
-	VFMADD213PD table329<>+0(SB), Z17, Z25
-	VFMADD213PD table330<>+0(SB), Z16, Z24
-	VFMADD213PD table330<>+0(SB), Z17, Z25
-	VFMADD213PD table331<>+0(SB), Z16, Z24
-	VFMADD213PD table331<>+0(SB), Z17, Z25
-	VFMADD213PD table332<>+0(SB), Z16, Z24
-	VFMADD213PD table332<>+0(SB), Z17, Z25
-	VFMADD213PD table333<>+0(SB), Z16, Z24
-	VFMADD213PD table333<>+0(SB), Z17, Z25
-	VFMADD213PD table334<>+0(SB), Z16, Z24
-	VFMADD213PD table334<>+0(SB), Z17, Z25
-	VFMADD213PD table335<>+0(SB), Z16, Z24
-	VFMADD213PD table335<>+0(SB), Z17, Z25
+	VMOVUPS     table561<>+0(SB), Z24
+	VMOVUPS     table561<>+0(SB), Z25
+	VFMADD213PD table562<>+0(SB), Z16, Z24
+	VFMADD213PD table562<>+0(SB), Z17, Z25
+	VFMADD213PD table563<>+0(SB), Z16, Z24
+	VFMADD213PD table563<>+0(SB), Z17, Z25
+	VFMADD213PD table564<>+0(SB), Z16, Z24
+	VFMADD213PD table564<>+0(SB), Z17, Z25
+	VFMADD213PD table565<>+0(SB), Z16, Z24
+	VFMADD213PD table565<>+0(SB), Z17, Z25
+	VFMADD213PD table566<>+0(SB), Z16, Z24
+	VFMADD213PD table566<>+0(SB), Z17, Z25
+	VFMADD213PD table567<>+0(SB), Z16, Z24
+	VFMADD213PD table567<>+0(SB), Z17, Z25
+	VFMADD213PD table568<>+0(SB), Z16, Z24
+	VFMADD213PD table568<>+0(SB), Z17, Z25
+	VFMADD213PD table569<>+0(SB), Z16, Z24
+	VFMADD213PD table569<>+0(SB), Z17, Z25
 	VFMADD231PD Z24, Z18, Z29
 	VFMADD231PD Z25, Z19, Z30
 	VADDPD      Z14, Z14, Z14
@@ -15064,7 +28421,7 @@ loop2:
 	VMOVUPS     Z12, Z24
 	VFMADD213PD Z20, Z22, Z23
 	VFMADD213PD Z21, Z22, Z24
-	VMOVUPS     table336<>+0(SB), Z20
+	VMOVUPS     table570<>+0(SB), Z20
 	VFMADD213PD Z23, Z20, Z13
 	VFMADD213PD Z24, Z20, Z12
 	VADDPD      Z13, Z14, Z13
@@ -15105,8 +28462,8 @@ loop2:
 	VFMADD231PD Z9, Z12, Z15
 	VANDPS      Z2, Z16, Z12
 	VANDPS      Z2, Z17, Z13
-	VCMPPD      $0x11, table337<>+0(SB), Z12, K1
-	VCMPPD      $0x11, table337<>+0(SB), Z13, K2
+	VCMPPD      $0x11, table571<>+0(SB), Z12, K1
+	VCMPPD      $0x11, table571<>+0(SB), Z13, K2
 	VMOVUPS     Z3, Z12
 	VPBLENDMQ   Z14, Z12, K1, Z13
 	VPBLENDMQ   Z15, Z12, K2, Z12
@@ -15272,15 +28629,15 @@ loop7:
 	VMOVUPS     Z12, Z18
 	VFMADD213PD Z15, Z17, Z18
 	VFMADD231PD Z0, Z16, Z18
-	VMOVUPS     table327<>+0(SB), Z15
-	VFMADD213PD table328<>+0(SB), Z11, Z15
-	VFMADD213PD table329<>+0(SB), Z11, Z15
-	VFMADD213PD table330<>+0(SB), Z11, Z15
-	VFMADD213PD table331<>+0(SB), Z11, Z15
-	VFMADD213PD table332<>+0(SB), Z11, Z15
-	VFMADD213PD table333<>+0(SB), Z11, Z15
-	VFMADD213PD table334<>+0(SB), Z11, Z15
-	VFMADD213PD table335<>+0(SB), Z11, Z15
+	VMOVUPS     table561<>+0(SB), Z15
+	VFMADD213PD table562<>+0(SB), Z11, Z15
+	VFMADD213PD table563<>+0(SB), Z11, Z15
+	VFMADD213PD table564<>+0(SB), Z11, Z15
+	VFMADD213PD table565<>+0(SB), Z11, Z15
+	VFMADD213PD table566<>+0(SB), Z11, Z15
+	VFMADD213PD table567<>+0(SB), Z11, Z15
+	VFMADD213PD table568<>+0(SB), Z11, Z15
+	VFMADD213PD table569<>+0(SB), Z11, Z15
 	VFMADD231PD Z15, Z12, Z18
 	VADDPD      Z10, Z10, Z10
 	VADDPD      Z5, Z11, Z12
@@ -15296,7 +28653,7 @@ loop7:
 	VMOVUPS     table212<>+0(SB), Z14
 	VMOVUPS     Z9, Z15
 	VFMADD213PD Z13, Z14, Z15
-	VMOVUPS     table336<>+0(SB), Z13
+	VMOVUPS     table570<>+0(SB), Z13
 	VFMADD213PD Z15, Z13, Z9
 	VADDPD      Z9, Z10, Z9
 	VADDPD      Z11, Z12, Z10
@@ -15317,7 +28674,7 @@ loop7:
 	VFMADD213PD Z12, Z7, Z10
 	VFMADD231PD Z7, Z9, Z10
 	VANDPS      Z2, Z11, Z9
-	VCMPPD      $0x11, table337<>+0(SB), Z9, K1
+	VCMPPD      $0x11, table571<>+0(SB), Z9, K1
 	VMOVUPS     Z3, Z9
 	VPBLENDMQ   Z10, Z9, K1, Z9
 	VMOVUPS     table17<>+0(SB), Z10
@@ -15403,125 +28760,125 @@ aside10:
 	VMOVNTPS Z6, (AX)(CX*8)
 	JMP      back11
 
-DATA table326<>+0(SB)/8, $0x3fe5555555555555
-DATA table326<>+8(SB)/8, $0x3fe5555555555555
-DATA table326<>+16(SB)/8, $0x3fe5555555555555
-DATA table326<>+24(SB)/8, $0x3fe5555555555555
-DATA table326<>+32(SB)/8, $0x3fe5555555555555
-DATA table326<>+40(SB)/8, $0x3fe5555555555555
-DATA table326<>+48(SB)/8, $0x3fe5555555555555
-DATA table326<>+56(SB)/8, $0x3fe5555555555555
-GLOBL table326<>(SB), RODATA|NOPTR, $64
+DATA table560<>+0(SB)/8, $0x3fe5555555555555
+DATA table560<>+8(SB)/8, $0x3fe5555555555555
+DATA table560<>+16(SB)/8, $0x3fe5555555555555
+DATA table560<>+24(SB)/8, $0x3fe5555555555555
+DATA table560<>+32(SB)/8, $0x3fe5555555555555
+DATA table560<>+40(SB)/8, $0x3fe5555555555555
+DATA table560<>+48(SB)/8, $0x3fe5555555555555
+DATA table560<>+56(SB)/8, $0x3fe5555555555555
+GLOBL table560<>(SB), RODATA|NOPTR, $64
 
-DATA table327<>+0(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+8(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+16(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+24(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+32(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+40(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+48(SB)/8, $0x3fbe02e6fff27908
-DATA table327<>+56(SB)/8, $0x3fbe02e6fff27908
-GLOBL table327<>(SB), RODATA|NOPTR, $64
+DATA table561<>+0(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+8(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+16(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+24(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+32(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+40(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+48(SB)/8, $0x3fbe02e6fff27908
+DATA table561<>+56(SB)/8, $0x3fbe02e6fff27908
+GLOBL table561<>(SB), RODATA|NOPTR, $64
 
-DATA table328<>+0(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+8(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+16(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+24(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+32(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+40(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+48(SB)/8, $0x3fbdf7cc8e5fa539
-DATA table328<>+56(SB)/8, $0x3fbdf7cc8e5fa539
-GLOBL table328<>(SB), RODATA|NOPTR, $64
+DATA table562<>+0(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+8(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+16(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+24(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+32(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+40(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+48(SB)/8, $0x3fbdf7cc8e5fa539
+DATA table562<>+56(SB)/8, $0x3fbdf7cc8e5fa539
+GLOBL table562<>(SB), RODATA|NOPTR, $64
 
-DATA table329<>+0(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+8(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+16(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+24(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+32(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+40(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+48(SB)/8, $0x3fc1118c7e4b0917
-DATA table329<>+56(SB)/8, $0x3fc1118c7e4b0917
-GLOBL table329<>(SB), RODATA|NOPTR, $64
+DATA table563<>+0(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+8(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+16(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+24(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+32(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+40(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+48(SB)/8, $0x3fc1118c7e4b0917
+DATA table563<>+56(SB)/8, $0x3fc1118c7e4b0917
+GLOBL table563<>(SB), RODATA|NOPTR, $64
 
-DATA table330<>+0(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+8(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+16(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+24(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+32(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+40(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+48(SB)/8, $0x3fc3b1395d2190c1
-DATA table330<>+56(SB)/8, $0x3fc3b1395d2190c1
-GLOBL table330<>(SB), RODATA|NOPTR, $64
+DATA table564<>+0(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+8(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+16(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+24(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+32(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+40(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+48(SB)/8, $0x3fc3b1395d2190c1
+DATA table564<>+56(SB)/8, $0x3fc3b1395d2190c1
+GLOBL table564<>(SB), RODATA|NOPTR, $64
 
-DATA table331<>+0(SB)/8, $0x3fc745d177a96056
-DATA table331<>+8(SB)/8, $0x3fc745d177a96056
-DATA table331<>+16(SB)/8, $0x3fc745d177a96056
-DATA table331<>+24(SB)/8, $0x3fc745d177a96056
-DATA table331<>+32(SB)/8, $0x3fc745d177a96056
-DATA table331<>+40(SB)/8, $0x3fc745d177a96056
-DATA table331<>+48(SB)/8, $0x3fc745d177a96056
-DATA table331<>+56(SB)/8, $0x3fc745d177a96056
-GLOBL table331<>(SB), RODATA|NOPTR, $64
+DATA table565<>+0(SB)/8, $0x3fc745d177a96056
+DATA table565<>+8(SB)/8, $0x3fc745d177a96056
+DATA table565<>+16(SB)/8, $0x3fc745d177a96056
+DATA table565<>+24(SB)/8, $0x3fc745d177a96056
+DATA table565<>+32(SB)/8, $0x3fc745d177a96056
+DATA table565<>+40(SB)/8, $0x3fc745d177a96056
+DATA table565<>+48(SB)/8, $0x3fc745d177a96056
+DATA table565<>+56(SB)/8, $0x3fc745d177a96056
+GLOBL table565<>(SB), RODATA|NOPTR, $64
 
-DATA table332<>+0(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+8(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+16(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+24(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+32(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+40(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+48(SB)/8, $0x3fcc71c71c6eaa10
-DATA table332<>+56(SB)/8, $0x3fcc71c71c6eaa10
-GLOBL table332<>(SB), RODATA|NOPTR, $64
+DATA table566<>+0(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+8(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+16(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+24(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+32(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+40(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+48(SB)/8, $0x3fcc71c71c6eaa10
+DATA table566<>+56(SB)/8, $0x3fcc71c71c6eaa10
+GLOBL table566<>(SB), RODATA|NOPTR, $64
 
-DATA table333<>+0(SB)/8, $0x3fd2492492492521
-DATA table333<>+8(SB)/8, $0x3fd2492492492521
-DATA table333<>+16(SB)/8, $0x3fd2492492492521
-DATA table333<>+24(SB)/8, $0x3fd2492492492521
-DATA table333<>+32(SB)/8, $0x3fd2492492492521
-DATA table333<>+40(SB)/8, $0x3fd2492492492521
-DATA table333<>+48(SB)/8, $0x3fd2492492492521
-DATA table333<>+56(SB)/8, $0x3fd2492492492521
-GLOBL table333<>(SB), RODATA|NOPTR, $64
+DATA table567<>+0(SB)/8, $0x3fd2492492492521
+DATA table567<>+8(SB)/8, $0x3fd2492492492521
+DATA table567<>+16(SB)/8, $0x3fd2492492492521
+DATA table567<>+24(SB)/8, $0x3fd2492492492521
+DATA table567<>+32(SB)/8, $0x3fd2492492492521
+DATA table567<>+40(SB)/8, $0x3fd2492492492521
+DATA table567<>+48(SB)/8, $0x3fd2492492492521
+DATA table567<>+56(SB)/8, $0x3fd2492492492521
+GLOBL table567<>(SB), RODATA|NOPTR, $64
 
-DATA table334<>+0(SB)/8, $0x3fd999999999999a
-DATA table334<>+8(SB)/8, $0x3fd999999999999a
-DATA table334<>+16(SB)/8, $0x3fd999999999999a
-DATA table334<>+24(SB)/8, $0x3fd999999999999a
-DATA table334<>+32(SB)/8, $0x3fd999999999999a
-DATA table334<>+40(SB)/8, $0x3fd999999999999a
-DATA table334<>+48(SB)/8, $0x3fd999999999999a
-DATA table334<>+56(SB)/8, $0x3fd999999999999a
-GLOBL table334<>(SB), RODATA|NOPTR, $64
+DATA table568<>+0(SB)/8, $0x3fd999999999999a
+DATA table568<>+8(SB)/8, $0x3fd999999999999a
+DATA table568<>+16(SB)/8, $0x3fd999999999999a
+DATA table568<>+24(SB)/8, $0x3fd999999999999a
+DATA table568<>+32(SB)/8, $0x3fd999999999999a
+DATA table568<>+40(SB)/8, $0x3fd999999999999a
+DATA table568<>+48(SB)/8, $0x3fd999999999999a
+DATA table568<>+56(SB)/8, $0x3fd999999999999a
+GLOBL table568<>(SB), RODATA|NOPTR, $64
 
-DATA table335<>+0(SB)/8, $0x3c85555555555555
-DATA table335<>+8(SB)/8, $0x3c85555555555555
-DATA table335<>+16(SB)/8, $0x3c85555555555555
-DATA table335<>+24(SB)/8, $0x3c85555555555555
-DATA table335<>+32(SB)/8, $0x3c85555555555555
-DATA table335<>+40(SB)/8, $0x3c85555555555555
-DATA table335<>+48(SB)/8, $0x3c85555555555555
-DATA table335<>+56(SB)/8, $0x3c85555555555555
-GLOBL table335<>(SB), RODATA|NOPTR, $64
+DATA table569<>+0(SB)/8, $0x3c85555555555555
+DATA table569<>+8(SB)/8, $0x3c85555555555555
+DATA table569<>+16(SB)/8, $0x3c85555555555555
+DATA table569<>+24(SB)/8, $0x3c85555555555555
+DATA table569<>+32(SB)/8, $0x3c85555555555555
+DATA table569<>+40(SB)/8, $0x3c85555555555555
+DATA table569<>+48(SB)/8, $0x3c85555555555555
+DATA table569<>+56(SB)/8, $0x3c85555555555555
+GLOBL table569<>(SB), RODATA|NOPTR, $64
 
-DATA table336<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+8(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+16(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+24(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+32(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+40(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+48(SB)/8, $0x3c7abc9e3b39803f
-DATA table336<>+56(SB)/8, $0x3c7abc9e3b39803f
-GLOBL table336<>(SB), RODATA|NOPTR, $64
+DATA table570<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+8(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+16(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+24(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+32(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+40(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+48(SB)/8, $0x3c7abc9e3b39803f
+DATA table570<>+56(SB)/8, $0x3c7abc9e3b39803f
+GLOBL table570<>(SB), RODATA|NOPTR, $64
 
-DATA table337<>+0(SB)/8, $0x408f400000000000
-DATA table337<>+8(SB)/8, $0x408f400000000000
-DATA table337<>+16(SB)/8, $0x408f400000000000
-DATA table337<>+24(SB)/8, $0x408f400000000000
-DATA table337<>+32(SB)/8, $0x408f400000000000
-DATA table337<>+40(SB)/8, $0x408f400000000000
-DATA table337<>+48(SB)/8, $0x408f400000000000
-DATA table337<>+56(SB)/8, $0x408f400000000000
-GLOBL table337<>(SB), RODATA|NOPTR, $64
+DATA table571<>+0(SB)/8, $0x408f400000000000
+DATA table571<>+8(SB)/8, $0x408f400000000000
+DATA table571<>+16(SB)/8, $0x408f400000000000
+DATA table571<>+24(SB)/8, $0x408f400000000000
+DATA table571<>+32(SB)/8, $0x408f400000000000
+DATA table571<>+40(SB)/8, $0x408f400000000000
+DATA table571<>+48(SB)/8, $0x408f400000000000
+DATA table571<>+56(SB)/8, $0x408f400000000000
+GLOBL table571<>(SB), RODATA|NOPTR, $64
 
 // func powFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+

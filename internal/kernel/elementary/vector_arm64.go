@@ -73,6 +73,105 @@ var vectorLog = kernel.Vectors{
 	},
 }
 
+var vectorLog2 = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: log2Float64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: log2Float32NEON,
+	},
+}
+
+var vectorLog10 = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: log10Float64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: log10Float32NEON,
+	},
+}
+
+var vectorLog1p = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: log1pFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: log1pFloat32NEON,
+	},
+}
+
+var vectorExpm1 = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: expm1Float64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: expm1Float32NEON,
+	},
+}
+
+var vectorSinh = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: sinhFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: sinhFloat32NEON,
+	},
+}
+
+var vectorCosh = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: coshFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: coshFloat32NEON,
+	},
+}
+
+var vectorErf = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: erfFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: erfFloat32NEON,
+	},
+}
+
+var vectorAsin = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: asinFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: asinFloat32NEON,
+	},
+}
+
+var vectorAcos = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: acosFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: acosFloat32NEON,
+	},
+}
+
+var vectorAtan = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: atanFloat64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: atanFloat32NEON,
+	},
+}
+
+var vectorAtan2 = kernel.Vectors{
+	elem.Float64: {
+		isa.NEON: atan2Float64NEON,
+	},
+	elem.Float32: {
+		isa.NEON: atan2Float32NEON,
+	},
+}
+
 var largestAngle float64 = 1.099511627776e+12
 
 var vectorSin = kernel.Vectors{
@@ -152,6 +251,72 @@ func logFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func logFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log2Float64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log2Float32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log10Float64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log10Float32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log1pFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func log1pFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func expm1Float64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func expm1Float32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func sinhFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func sinhFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func coshFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func coshFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func erfFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func erfFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func asinFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func asinFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func acosFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func acosFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atanFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atanFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atan2Float64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func atan2Float32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func sinFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

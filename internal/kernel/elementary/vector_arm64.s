@@ -560,93 +560,327 @@ DATA constants<>+1952(SB)/8, $0xff800000ff800000
 DATA constants<>+1960(SB)/8, $0xff800000ff800000
 DATA constants<>+1968(SB)/8, $0x7fc000007fc00000
 DATA constants<>+1976(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1984(SB)/8, $0x4270000000000000
-DATA constants<>+1992(SB)/8, $0x4270000000000000
-DATA constants<>+2000(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+2008(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+2016(SB)/8, $0xbff921fb54442d18
-DATA constants<>+2024(SB)/8, $0xbff921fb54442d18
-DATA constants<>+2032(SB)/8, $0xbc91a62633145c07
-DATA constants<>+2040(SB)/8, $0xbc91a62633145c07
-DATA constants<>+2048(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+2056(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+2064(SB)/8, $0x3de5deb82ad526eb
-DATA constants<>+2072(SB)/8, $0x3de5deb82ad526eb
-DATA constants<>+2080(SB)/8, $0xbe5ae5fb18f5c995
-DATA constants<>+2088(SB)/8, $0xbe5ae5fb18f5c995
-DATA constants<>+2096(SB)/8, $0x3ec71de373ef8fff
-DATA constants<>+2104(SB)/8, $0x3ec71de373ef8fff
-DATA constants<>+2112(SB)/8, $0xbf2a01a019e3ec5e
-DATA constants<>+2120(SB)/8, $0xbf2a01a019e3ec5e
-DATA constants<>+2128(SB)/8, $0x3f81111111110a89
-DATA constants<>+2136(SB)/8, $0x3f81111111110a89
-DATA constants<>+2144(SB)/8, $0xbfc5555555555554
-DATA constants<>+2152(SB)/8, $0xbfc5555555555554
-DATA constants<>+2160(SB)/8, $0xbda8fe76689838de
-DATA constants<>+2168(SB)/8, $0xbda8fe76689838de
-DATA constants<>+2176(SB)/8, $0x3e21eea5f926963c
-DATA constants<>+2184(SB)/8, $0x3e21eea5f926963c
-DATA constants<>+2192(SB)/8, $0xbe927e4f8bc651ff
-DATA constants<>+2200(SB)/8, $0xbe927e4f8bc651ff
-DATA constants<>+2208(SB)/8, $0x3efa01a019db263b
-DATA constants<>+2216(SB)/8, $0x3efa01a019db263b
-DATA constants<>+2224(SB)/8, $0xbf56c16c16c15bf4
-DATA constants<>+2232(SB)/8, $0xbf56c16c16c15bf4
-DATA constants<>+2240(SB)/8, $0x3fa5555555555550
-DATA constants<>+2248(SB)/8, $0x3fa5555555555550
-DATA constants<>+2256(SB)/8, $0x4800000048000000
-DATA constants<>+2264(SB)/8, $0x4800000048000000
-DATA constants<>+2272(SB)/8, $0x3f22f9833f22f983
-DATA constants<>+2280(SB)/8, $0x3f22f9833f22f983
-DATA constants<>+2288(SB)/8, $0xbfc90fdbbfc90fdb
-DATA constants<>+2296(SB)/8, $0xbfc90fdbbfc90fdb
-DATA constants<>+2304(SB)/8, $0x333bbd2e333bbd2e
-DATA constants<>+2312(SB)/8, $0x333bbd2e333bbd2e
-DATA constants<>+2320(SB)/8, $0x26f72ced26f72ced
-DATA constants<>+2328(SB)/8, $0x26f72ced26f72ced
-DATA constants<>+2336(SB)/8, $0xb94d49d1b94d49d1
-DATA constants<>+2344(SB)/8, $0xb94d49d1b94d49d1
-DATA constants<>+2352(SB)/8, $0x3c0885e13c0885e1
-DATA constants<>+2360(SB)/8, $0x3c0885e13c0885e1
-DATA constants<>+2368(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA constants<>+2376(SB)/8, $0xbe2aaaa9be2aaaa9
-DATA constants<>+2384(SB)/8, $0x37cd292c37cd292c
-DATA constants<>+2392(SB)/8, $0x37cd292c37cd292c
-DATA constants<>+2400(SB)/8, $0xbab606d7bab606d7
-DATA constants<>+2408(SB)/8, $0xbab606d7bab606d7
-DATA constants<>+2416(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA constants<>+2424(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA constants<>+2432(SB)/8, $0x5380000053800000
-DATA constants<>+2440(SB)/8, $0x5380000053800000
-DATA constants<>+2448(SB)/8, $0x0000000000000001
-DATA constants<>+2456(SB)/8, $0x0000000000000001
-DATA constants<>+2464(SB)/8, $0x0000000100000001
-DATA constants<>+2472(SB)/8, $0x0000000100000001
-DATA constants<>+2480(SB)/8, $0x3fe5555555555555
-DATA constants<>+2488(SB)/8, $0x3fe5555555555555
-DATA constants<>+2496(SB)/8, $0x3fbe02e6fff27908
-DATA constants<>+2504(SB)/8, $0x3fbe02e6fff27908
-DATA constants<>+2512(SB)/8, $0x3fbdf7cc8e5fa539
-DATA constants<>+2520(SB)/8, $0x3fbdf7cc8e5fa539
-DATA constants<>+2528(SB)/8, $0x3fc1118c7e4b0917
-DATA constants<>+2536(SB)/8, $0x3fc1118c7e4b0917
-DATA constants<>+2544(SB)/8, $0x3fc3b1395d2190c1
-DATA constants<>+2552(SB)/8, $0x3fc3b1395d2190c1
-DATA constants<>+2560(SB)/8, $0x3fc745d177a96056
-DATA constants<>+2568(SB)/8, $0x3fc745d177a96056
-DATA constants<>+2576(SB)/8, $0x3fcc71c71c6eaa10
-DATA constants<>+2584(SB)/8, $0x3fcc71c71c6eaa10
-DATA constants<>+2592(SB)/8, $0x3fd2492492492521
-DATA constants<>+2600(SB)/8, $0x3fd2492492492521
-DATA constants<>+2608(SB)/8, $0x3fd999999999999a
-DATA constants<>+2616(SB)/8, $0x3fd999999999999a
-DATA constants<>+2624(SB)/8, $0x3c85555555555555
-DATA constants<>+2632(SB)/8, $0x3c85555555555555
-DATA constants<>+2640(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+2648(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+2656(SB)/8, $0x408f400000000000
-DATA constants<>+2664(SB)/8, $0x408f400000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $2672
+DATA constants<>+1984(SB)/8, $0x3fd3400000000000
+DATA constants<>+1992(SB)/8, $0x3fd3400000000000
+DATA constants<>+2000(SB)/8, $0x3f304d427de7fbcc
+DATA constants<>+2008(SB)/8, $0x3f304d427de7fbcc
+DATA constants<>+2016(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+2024(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+2032(SB)/8, $0x3e9a00003e9a0000
+DATA constants<>+2040(SB)/8, $0x3e9a00003e9a0000
+DATA constants<>+2048(SB)/8, $0x39826a1439826a14
+DATA constants<>+2056(SB)/8, $0x39826a1439826a14
+DATA constants<>+2064(SB)/8, $0x3ede5bd93ede5bd9
+DATA constants<>+2072(SB)/8, $0x3ede5bd93ede5bd9
+DATA constants<>+2080(SB)/8, $0x4059000000000000
+DATA constants<>+2088(SB)/8, $0x4059000000000000
+DATA constants<>+2096(SB)/8, $0x3c30000000000000
+DATA constants<>+2104(SB)/8, $0x3c30000000000000
+DATA constants<>+2112(SB)/8, $0x42c8000042c80000
+DATA constants<>+2120(SB)/8, $0x42c8000042c80000
+DATA constants<>+2128(SB)/8, $0x2180000021800000
+DATA constants<>+2136(SB)/8, $0x2180000021800000
+DATA constants<>+2144(SB)/8, $0xc04e000000000000
+DATA constants<>+2152(SB)/8, $0xc04e000000000000
+DATA constants<>+2160(SB)/8, $0x408636066339de51
+DATA constants<>+2168(SB)/8, $0x408636066339de51
+DATA constants<>+2176(SB)/8, $0x43380000000003fd
+DATA constants<>+2184(SB)/8, $0x43380000000003fd
+DATA constants<>+2192(SB)/8, $0x3fd0000000000000
+DATA constants<>+2200(SB)/8, $0x3fd0000000000000
+DATA constants<>+2208(SB)/8, $0xc2700000c2700000
+DATA constants<>+2216(SB)/8, $0xc2700000c2700000
+DATA constants<>+2224(SB)/8, $0x42b362f142b362f1
+DATA constants<>+2232(SB)/8, $0x42b362f142b362f1
+DATA constants<>+2240(SB)/8, $0x4b40007d4b40007d
+DATA constants<>+2248(SB)/8, $0x4b40007d4b40007d
+DATA constants<>+2256(SB)/8, $0x3e8000003e800000
+DATA constants<>+2264(SB)/8, $0x3e8000003e800000
+DATA constants<>+2272(SB)/8, $0x3fc0000000000000
+DATA constants<>+2280(SB)/8, $0x3fc0000000000000
+DATA constants<>+2288(SB)/8, $0x3e0000003e000000
+DATA constants<>+2296(SB)/8, $0x3e0000003e000000
+DATA constants<>+2304(SB)/8, $0x4018000000000000
+DATA constants<>+2312(SB)/8, $0x4018000000000000
+DATA constants<>+2320(SB)/8, $0xbd9015ba0ae54653
+DATA constants<>+2328(SB)/8, $0xbd9015ba0ae54653
+DATA constants<>+2336(SB)/8, $0x3dd9fb6c5d6845c6
+DATA constants<>+2344(SB)/8, $0x3dd9fb6c5d6845c6
+DATA constants<>+2352(SB)/8, $0xbe12bddf0a5a3f54
+DATA constants<>+2360(SB)/8, $0xbe12bddf0a5a3f54
+DATA constants<>+2368(SB)/8, $0x3e3f3e423b230d2f
+DATA constants<>+2376(SB)/8, $0x3e3f3e423b230d2f
+DATA constants<>+2384(SB)/8, $0xbe5f0981edabb9c9
+DATA constants<>+2392(SB)/8, $0xbe5f0981edabb9c9
+DATA constants<>+2400(SB)/8, $0x3e6915ede95cee4f
+DATA constants<>+2408(SB)/8, $0x3e6915ede95cee4f
+DATA constants<>+2416(SB)/8, $0x3e8e3a4ca3312636
+DATA constants<>+2424(SB)/8, $0x3e8e3a4ca3312636
+DATA constants<>+2432(SB)/8, $0xbec21c070166657b
+DATA constants<>+2440(SB)/8, $0xbec21c070166657b
+DATA constants<>+2448(SB)/8, $0x3ee456304dffb9da
+DATA constants<>+2456(SB)/8, $0x3ee456304dffb9da
+DATA constants<>+2464(SB)/8, $0xbefc8a0c54c028c3
+DATA constants<>+2472(SB)/8, $0xbefc8a0c54c028c3
+DATA constants<>+2480(SB)/8, $0x3efb9553a27aabe3
+DATA constants<>+2488(SB)/8, $0x3efb9553a27aabe3
+DATA constants<>+2496(SB)/8, $0x3f2f1ae8c6cf5131
+DATA constants<>+2504(SB)/8, $0x3f2f1ae8c6cf5131
+DATA constants<>+2512(SB)/8, $0xbf6033f5361e8f09
+DATA constants<>+2520(SB)/8, $0xbf6033f5361e8f09
+DATA constants<>+2528(SB)/8, $0x3f848c9d33dbdf0c
+DATA constants<>+2536(SB)/8, $0x3f848c9d33dbdf0c
+DATA constants<>+2544(SB)/8, $0xbfa5477f09836556
+DATA constants<>+2552(SB)/8, $0xbfa5477f09836556
+DATA constants<>+2560(SB)/8, $0xbfeafabc11a2c1be
+DATA constants<>+2568(SB)/8, $0xbfeafabc11a2c1be
+DATA constants<>+2576(SB)/8, $0xc0051c9b0006c206
+DATA constants<>+2584(SB)/8, $0xc0051c9b0006c206
+DATA constants<>+2592(SB)/8, $0xbffd97fbf27aa2a1
+DATA constants<>+2600(SB)/8, $0xbffd97fbf27aa2a1
+DATA constants<>+2608(SB)/8, $0xbe0acdff9a8fcf97
+DATA constants<>+2616(SB)/8, $0xbe0acdff9a8fcf97
+DATA constants<>+2624(SB)/8, $0x3e4d7848f91e3e3c
+DATA constants<>+2632(SB)/8, $0x3e4d7848f91e3e3c
+DATA constants<>+2640(SB)/8, $0xbe85c16e1d455eb6
+DATA constants<>+2648(SB)/8, $0xbe85c16e1d455eb6
+DATA constants<>+2656(SB)/8, $0x3ebb9827ac3d085b
+DATA constants<>+2664(SB)/8, $0x3ebb9827ac3d085b
+DATA constants<>+2672(SB)/8, $0xbeef4ca948c7d0e1
+DATA constants<>+2680(SB)/8, $0xbeef4ca948c7d0e1
+DATA constants<>+2688(SB)/8, $0x3f1f9a2bf72d06a7
+DATA constants<>+2696(SB)/8, $0x3f1f9a2bf72d06a7
+DATA constants<>+2704(SB)/8, $0xbf4c02db072e3f18
+DATA constants<>+2712(SB)/8, $0xbf4c02db072e3f18
+DATA constants<>+2720(SB)/8, $0x3f7565bccfa99f66
+DATA constants<>+2728(SB)/8, $0x3f7565bccfa99f66
+DATA constants<>+2736(SB)/8, $0xbf9b82ce31206264
+DATA constants<>+2744(SB)/8, $0xbf9b82ce31206264
+DATA constants<>+2752(SB)/8, $0x3fbce2f21a041016
+DATA constants<>+2760(SB)/8, $0x3fbce2f21a041016
+DATA constants<>+2768(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+2776(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+2784(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+2792(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+2800(SB)/8, $0x3923dc953923dc95
+DATA constants<>+2808(SB)/8, $0x3923dc953923dc95
+DATA constants<>+2816(SB)/8, $0xbae1c68fbae1c68f
+DATA constants<>+2824(SB)/8, $0xbae1c68fbae1c68f
+DATA constants<>+2832(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA constants<>+2840(SB)/8, $0x3c1ff1a03c1ff1a0
+DATA constants<>+2848(SB)/8, $0xbd29b4d0bd29b4d0
+DATA constants<>+2856(SB)/8, $0xbd29b4d0bd29b4d0
+DATA constants<>+2864(SB)/8, $0xbf57d799bf57d799
+DATA constants<>+2872(SB)/8, $0xbf57d799bf57d799
+DATA constants<>+2880(SB)/8, $0xc028e4d0c028e4d0
+DATA constants<>+2888(SB)/8, $0xc028e4d0c028e4d0
+DATA constants<>+2896(SB)/8, $0xbfecbfe0bfecbfe0
+DATA constants<>+2904(SB)/8, $0xbfecbfe0bfecbfe0
+DATA constants<>+2912(SB)/8, $0x38a5725b38a5725b
+DATA constants<>+2920(SB)/8, $0x38a5725b38a5725b
+DATA constants<>+2928(SB)/8, $0xba5242f1ba5242f1
+DATA constants<>+2936(SB)/8, $0xba5242f1ba5242f1
+DATA constants<>+2944(SB)/8, $0x3baa0cfa3baa0cfa
+DATA constants<>+2952(SB)/8, $0x3baa0cfa3baa0cfa
+DATA constants<>+2960(SB)/8, $0xbcdbfddabcdbfdda
+DATA constants<>+2968(SB)/8, $0xbcdbfddabcdbfdda
+DATA constants<>+2976(SB)/8, $0x3de716903de71690
+DATA constants<>+2984(SB)/8, $0x3de716903de71690
+DATA constants<>+2992(SB)/8, $0xbec0939fbec0939f
+DATA constants<>+3000(SB)/8, $0xbec0939fbec0939f
+DATA constants<>+3008(SB)/8, $0x3e0375d43e0375d4
+DATA constants<>+3016(SB)/8, $0x3e0375d43e0375d4
+DATA constants<>+3024(SB)/8, $0x3f9fa27450e3df10
+DATA constants<>+3032(SB)/8, $0x3f9fa27450e3df10
+DATA constants<>+3040(SB)/8, $0xbf8e0740357ffd27
+DATA constants<>+3048(SB)/8, $0xbf8e0740357ffd27
+DATA constants<>+3056(SB)/8, $0x3f92ec1205637d1c
+DATA constants<>+3064(SB)/8, $0x3f92ec1205637d1c
+DATA constants<>+3072(SB)/8, $0x3f7c66f0497c3c59
+DATA constants<>+3080(SB)/8, $0x3f7c66f0497c3c59
+DATA constants<>+3088(SB)/8, $0x3f88b7c853859104
+DATA constants<>+3096(SB)/8, $0x3f88b7c853859104
+DATA constants<>+3104(SB)/8, $0x3f8c7866b94ae205
+DATA constants<>+3112(SB)/8, $0x3f8c7866b94ae205
+DATA constants<>+3120(SB)/8, $0x3f91c646d9ffe924
+DATA constants<>+3128(SB)/8, $0x3f91c646d9ffe924
+DATA constants<>+3136(SB)/8, $0x3f96e8a7daa05de1
+DATA constants<>+3144(SB)/8, $0x3f96e8a7daa05de1
+DATA constants<>+3152(SB)/8, $0x3f9f1c725efcfd1f
+DATA constants<>+3160(SB)/8, $0x3f9f1c725efcfd1f
+DATA constants<>+3168(SB)/8, $0x3fa6db6db582561f
+DATA constants<>+3176(SB)/8, $0x3fa6db6db582561f
+DATA constants<>+3184(SB)/8, $0x3fb3333333348959
+DATA constants<>+3192(SB)/8, $0x3fb3333333348959
+DATA constants<>+3200(SB)/8, $0x3fc555555555550a
+DATA constants<>+3208(SB)/8, $0x3fc555555555550a
+DATA constants<>+3216(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+3224(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+3232(SB)/8, $0x3c91a62633145c07
+DATA constants<>+3240(SB)/8, $0x3c91a62633145c07
+DATA constants<>+3248(SB)/8, $0x3d29fdcf3d29fdcf
+DATA constants<>+3256(SB)/8, $0x3d29fdcf3d29fdcf
+DATA constants<>+3264(SB)/8, $0x3cc99af63cc99af6
+DATA constants<>+3272(SB)/8, $0x3cc99af63cc99af6
+DATA constants<>+3280(SB)/8, $0x3d39d8453d39d845
+DATA constants<>+3288(SB)/8, $0x3d39d8453d39d845
+DATA constants<>+3296(SB)/8, $0x3d9985b83d9985b8
+DATA constants<>+3304(SB)/8, $0x3d9985b83d9985b8
+DATA constants<>+3312(SB)/8, $0x3e2aaad23e2aaad2
+DATA constants<>+3320(SB)/8, $0x3e2aaad23e2aaad2
+DATA constants<>+3328(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+3336(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+3344(SB)/8, $0xb33bbd2eb33bbd2e
+DATA constants<>+3352(SB)/8, $0xb33bbd2eb33bbd2e
+DATA constants<>+3360(SB)/8, $0x400921fb54442d18
+DATA constants<>+3368(SB)/8, $0x400921fb54442d18
+DATA constants<>+3376(SB)/8, $0x3ca1a62633145c07
+DATA constants<>+3384(SB)/8, $0x3ca1a62633145c07
+DATA constants<>+3392(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+3400(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+3408(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA constants<>+3416(SB)/8, $0xb3bbbd2eb3bbbd2e
+DATA constants<>+3424(SB)/8, $0xbef6ef6258810c49
+DATA constants<>+3432(SB)/8, $0xbef6ef6258810c49
+DATA constants<>+3440(SB)/8, $0x3f2f42cf16a31493
+DATA constants<>+3448(SB)/8, $0x3f2f42cf16a31493
+DATA constants<>+3456(SB)/8, $0xbf5431768c5d1a1d
+DATA constants<>+3464(SB)/8, $0xbf5431768c5d1a1d
+DATA constants<>+3472(SB)/8, $0x3f708d1a6fae3a74
+DATA constants<>+3480(SB)/8, $0x3f708d1a6fae3a74
+DATA constants<>+3488(SB)/8, $0xbf83823bd003efd1
+DATA constants<>+3496(SB)/8, $0xbf83823bd003efd1
+DATA constants<>+3504(SB)/8, $0x3f91da2a219f3edd
+DATA constants<>+3512(SB)/8, $0x3f91da2a219f3edd
+DATA constants<>+3520(SB)/8, $0xbf9ae9ac8730c5fa
+DATA constants<>+3528(SB)/8, $0xbf9ae9ac8730c5fa
+DATA constants<>+3536(SB)/8, $0x3fa19ebda6006452
+DATA constants<>+3544(SB)/8, $0x3fa19ebda6006452
+DATA constants<>+3552(SB)/8, $0xbfa50ee0d9f88026
+DATA constants<>+3560(SB)/8, $0xbfa50ee0d9f88026
+DATA constants<>+3568(SB)/8, $0x3fa7fa3bed08d8a2
+DATA constants<>+3576(SB)/8, $0x3fa7fa3bed08d8a2
+DATA constants<>+3584(SB)/8, $0xbfaad753eab41ef6
+DATA constants<>+3592(SB)/8, $0xbfaad753eab41ef6
+DATA constants<>+3600(SB)/8, $0x3fae189a6cc102fc
+DATA constants<>+3608(SB)/8, $0x3fae189a6cc102fc
+DATA constants<>+3616(SB)/8, $0xbfb110a596db0861
+DATA constants<>+3624(SB)/8, $0xbfb110a596db0861
+DATA constants<>+3632(SB)/8, $0x3fb3b12f319317ea
+DATA constants<>+3640(SB)/8, $0x3fb3b12f319317ea
+DATA constants<>+3648(SB)/8, $0xbfb745d08b829da3
+DATA constants<>+3656(SB)/8, $0xbfb745d08b829da3
+DATA constants<>+3664(SB)/8, $0x3fbc71c710f52483
+DATA constants<>+3672(SB)/8, $0x3fbc71c710f52483
+DATA constants<>+3680(SB)/8, $0xbfc24924921f9106
+DATA constants<>+3688(SB)/8, $0xbfc24924921f9106
+DATA constants<>+3696(SB)/8, $0x3fc9999999990fba
+DATA constants<>+3704(SB)/8, $0x3fc9999999990fba
+DATA constants<>+3712(SB)/8, $0xbfd555555555551c
+DATA constants<>+3720(SB)/8, $0xbfd555555555551c
+DATA constants<>+3728(SB)/8, $0x3b4813a73b4813a7
+DATA constants<>+3736(SB)/8, $0x3b4813a73b4813a7
+DATA constants<>+3744(SB)/8, $0xbc8a76fdbc8a76fd
+DATA constants<>+3752(SB)/8, $0xbc8a76fdbc8a76fd
+DATA constants<>+3760(SB)/8, $0x3d3498d93d3498d9
+DATA constants<>+3768(SB)/8, $0x3d3498d93d3498d9
+DATA constants<>+3776(SB)/8, $0xbd9c36eebd9c36ee
+DATA constants<>+3784(SB)/8, $0xbd9c36eebd9c36ee
+DATA constants<>+3792(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA constants<>+3800(SB)/8, $0x3ddb2cf83ddb2cf8
+DATA constants<>+3808(SB)/8, $0xbe119dc9be119dc9
+DATA constants<>+3816(SB)/8, $0xbe119dc9be119dc9
+DATA constants<>+3824(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA constants<>+3832(SB)/8, $0x3e4cbf8a3e4cbf8a
+DATA constants<>+3840(SB)/8, $0xbeaaaa80beaaaa80
+DATA constants<>+3848(SB)/8, $0xbeaaaa80beaaaa80
+DATA constants<>+3856(SB)/8, $0x4270000000000000
+DATA constants<>+3864(SB)/8, $0x4270000000000000
+DATA constants<>+3872(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+3880(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+3888(SB)/8, $0xbff921fb54442d18
+DATA constants<>+3896(SB)/8, $0xbff921fb54442d18
+DATA constants<>+3904(SB)/8, $0xbc91a62633145c07
+DATA constants<>+3912(SB)/8, $0xbc91a62633145c07
+DATA constants<>+3920(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+3928(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+3936(SB)/8, $0x3de5deb82ad526eb
+DATA constants<>+3944(SB)/8, $0x3de5deb82ad526eb
+DATA constants<>+3952(SB)/8, $0xbe5ae5fb18f5c995
+DATA constants<>+3960(SB)/8, $0xbe5ae5fb18f5c995
+DATA constants<>+3968(SB)/8, $0x3ec71de373ef8fff
+DATA constants<>+3976(SB)/8, $0x3ec71de373ef8fff
+DATA constants<>+3984(SB)/8, $0xbf2a01a019e3ec5e
+DATA constants<>+3992(SB)/8, $0xbf2a01a019e3ec5e
+DATA constants<>+4000(SB)/8, $0x3f81111111110a89
+DATA constants<>+4008(SB)/8, $0x3f81111111110a89
+DATA constants<>+4016(SB)/8, $0xbfc5555555555554
+DATA constants<>+4024(SB)/8, $0xbfc5555555555554
+DATA constants<>+4032(SB)/8, $0xbda8fe76689838de
+DATA constants<>+4040(SB)/8, $0xbda8fe76689838de
+DATA constants<>+4048(SB)/8, $0x3e21eea5f926963c
+DATA constants<>+4056(SB)/8, $0x3e21eea5f926963c
+DATA constants<>+4064(SB)/8, $0xbe927e4f8bc651ff
+DATA constants<>+4072(SB)/8, $0xbe927e4f8bc651ff
+DATA constants<>+4080(SB)/8, $0x3efa01a019db263b
+DATA constants<>+4088(SB)/8, $0x3efa01a019db263b
+DATA constants<>+4096(SB)/8, $0xbf56c16c16c15bf4
+DATA constants<>+4104(SB)/8, $0xbf56c16c16c15bf4
+DATA constants<>+4112(SB)/8, $0x3fa5555555555550
+DATA constants<>+4120(SB)/8, $0x3fa5555555555550
+DATA constants<>+4128(SB)/8, $0x4800000048000000
+DATA constants<>+4136(SB)/8, $0x4800000048000000
+DATA constants<>+4144(SB)/8, $0x3f22f9833f22f983
+DATA constants<>+4152(SB)/8, $0x3f22f9833f22f983
+DATA constants<>+4160(SB)/8, $0xbfc90fdbbfc90fdb
+DATA constants<>+4168(SB)/8, $0xbfc90fdbbfc90fdb
+DATA constants<>+4176(SB)/8, $0x333bbd2e333bbd2e
+DATA constants<>+4184(SB)/8, $0x333bbd2e333bbd2e
+DATA constants<>+4192(SB)/8, $0x26f72ced26f72ced
+DATA constants<>+4200(SB)/8, $0x26f72ced26f72ced
+DATA constants<>+4208(SB)/8, $0xb94d49d1b94d49d1
+DATA constants<>+4216(SB)/8, $0xb94d49d1b94d49d1
+DATA constants<>+4224(SB)/8, $0x3c0885e13c0885e1
+DATA constants<>+4232(SB)/8, $0x3c0885e13c0885e1
+DATA constants<>+4240(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA constants<>+4248(SB)/8, $0xbe2aaaa9be2aaaa9
+DATA constants<>+4256(SB)/8, $0x37cd292c37cd292c
+DATA constants<>+4264(SB)/8, $0x37cd292c37cd292c
+DATA constants<>+4272(SB)/8, $0xbab606d7bab606d7
+DATA constants<>+4280(SB)/8, $0xbab606d7bab606d7
+DATA constants<>+4288(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA constants<>+4296(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA constants<>+4304(SB)/8, $0x5380000053800000
+DATA constants<>+4312(SB)/8, $0x5380000053800000
+DATA constants<>+4320(SB)/8, $0x0000000000000001
+DATA constants<>+4328(SB)/8, $0x0000000000000001
+DATA constants<>+4336(SB)/8, $0x0000000100000001
+DATA constants<>+4344(SB)/8, $0x0000000100000001
+DATA constants<>+4352(SB)/8, $0x3fe5555555555555
+DATA constants<>+4360(SB)/8, $0x3fe5555555555555
+DATA constants<>+4368(SB)/8, $0x3fbe02e6fff27908
+DATA constants<>+4376(SB)/8, $0x3fbe02e6fff27908
+DATA constants<>+4384(SB)/8, $0x3fbdf7cc8e5fa539
+DATA constants<>+4392(SB)/8, $0x3fbdf7cc8e5fa539
+DATA constants<>+4400(SB)/8, $0x3fc1118c7e4b0917
+DATA constants<>+4408(SB)/8, $0x3fc1118c7e4b0917
+DATA constants<>+4416(SB)/8, $0x3fc3b1395d2190c1
+DATA constants<>+4424(SB)/8, $0x3fc3b1395d2190c1
+DATA constants<>+4432(SB)/8, $0x3fc745d177a96056
+DATA constants<>+4440(SB)/8, $0x3fc745d177a96056
+DATA constants<>+4448(SB)/8, $0x3fcc71c71c6eaa10
+DATA constants<>+4456(SB)/8, $0x3fcc71c71c6eaa10
+DATA constants<>+4464(SB)/8, $0x3fd2492492492521
+DATA constants<>+4472(SB)/8, $0x3fd2492492492521
+DATA constants<>+4480(SB)/8, $0x3fd999999999999a
+DATA constants<>+4488(SB)/8, $0x3fd999999999999a
+DATA constants<>+4496(SB)/8, $0x3c85555555555555
+DATA constants<>+4504(SB)/8, $0x3c85555555555555
+DATA constants<>+4512(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+4520(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+4528(SB)/8, $0x408f400000000000
+DATA constants<>+4536(SB)/8, $0x408f400000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $4544
 
 // func expFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·expFloat32NEON(SB), NOSPLIT, $0-128
@@ -4459,14 +4693,7758 @@ aside8:
 	FMOVQ F5, 0(R19)
 	B     back9
 
+// func log2Float64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·log2Float64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 256(R25), F0
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee425 // fcmge v5.2d, v1.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee446 // fcmge v6.2d, v2.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee467 // fcmge v7.2d, v3.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee488 // fcmge v8.2d, v4.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e9 // fcmgt v9.2d, v31.2d, v1.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee2e7ea // fcmgt v10.2d, v31.2d, v2.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee3e7eb // fcmgt v11.2d, v31.2d, v3.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee4e7ec // fcmgt v12.2d, v31.2d, v4.2d
+	WORD  $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD  $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD  $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD  $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD  $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R6
+	CMP   $0, R6
+	BNE   aside4
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8421 // add v1.2d, v1.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8442 // add v2.2d, v2.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8463 // add v3.2d, v3.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8484 // add v4.2d, v4.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c25 // and v5.16b, v1.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c46 // and v6.16b, v2.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c67 // and v7.16b, v3.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c88 // and v8.16b, v4.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe84a5 // add v5.2d, v5.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe84c6 // add v6.2d, v6.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe84e7 // add v7.2d, v7.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8508 // add v8.2d, v8.2d, v30.2d
+	WORD  $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	WORD  $0x4ee0d4e7 // fsub v7.2d, v7.2d, v0.2d
+	WORD  $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
+	WORD  $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD  $0x6f4c0442 // ushr v2.2d, v2.2d, #52
+	WORD  $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD  $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed4a9 // fadd v9.2d, v5.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed4ca // fadd v10.2d, v6.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed4eb // fadd v11.2d, v7.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed50c // fadd v12.2d, v8.2d, v30.2d
+	WORD  $0x6e69fca9 // fdiv v9.2d, v5.2d, v9.2d
+	WORD  $0x6e6afcca // fdiv v10.2d, v6.2d, v10.2d
+	WORD  $0x6e6bfceb // fdiv v11.2d, v7.2d, v11.2d
+	WORD  $0x6e6cfd0c // fdiv v12.2d, v8.2d, v12.2d
+	WORD  $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD  $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	FMOVQ 1600(R25), F17
+	FMOVQ 1600(R25), F18
+	FMOVQ 1600(R25), F19
+	FMOVQ 1600(R25), F20
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e6ecff2 // fmla v18.2d, v31.2d, v14.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e6fcff3 // fmla v19.2d, v31.2d, v15.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e70cff4 // fmla v20.2d, v31.2d, v16.2d
+	FMOVQ 1616(R25), F21
+	FMOVQ 1616(R25), F22
+	FMOVQ 1616(R25), F23
+	FMOVQ 1616(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 1632(R25), F17
+	FMOVQ 1632(R25), F18
+	FMOVQ 1632(R25), F19
+	FMOVQ 1632(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 1648(R25), F21
+	FMOVQ 1648(R25), F22
+	FMOVQ 1648(R25), F23
+	FMOVQ 1648(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 1664(R25), F17
+	FMOVQ 1664(R25), F18
+	FMOVQ 1664(R25), F19
+	FMOVQ 1664(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 1680(R25), F21
+	FMOVQ 1680(R25), F22
+	FMOVQ 1680(R25), F23
+	FMOVQ 1680(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x6ee0f8b1 // fneg v17.2d, v5.2d
+	WORD  $0x6ee0f8d2 // fneg v18.2d, v6.2d
+	WORD  $0x6ee0f8f3 // fneg v19.2d, v7.2d
+	WORD  $0x6ee0f914 // fneg v20.2d, v8.2d
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD  $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD  $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD  $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecca1 // fmla v1.2d, v5.2d, v30.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7eccc2 // fmla v2.2d, v6.2d, v30.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecce3 // fmla v3.2d, v7.2d, v30.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecd04 // fmla v4.2d, v8.2d, v30.2d
+	ADD   R1<<3, R0, R20
+	FSTPQ (F1, F2), 0(R20)
+	FSTPQ (F3, F4), 32(R20)
+
+back5:
+	ADD  $8, R1, R1
+	MOVD $8(R1), R6
+	CMP  R3, R6
+	BLE  loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done7
+
+loop6:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F1
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee422 // fcmge v2.2d, v1.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD  $0x6e205842 // mvn v2.16b, v2.16b
+	WORD  $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R6
+	CMP   $0, R6
+	BNE   aside8
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8421 // add v1.2d, v1.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c22 // and v2.16b, v1.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8442 // add v2.2d, v2.2d, v30.2d
+	WORD  $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
+	WORD  $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	WORD  $0x6e63fc43 // fdiv v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 1600(R25), F5
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e64cfe5 // fmla v5.2d, v31.2d, v4.2d
+	FMOVQ 1616(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 1632(R25), F5
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 1648(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 1664(R25), F5
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 1680(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD  $0x6ee0f845 // fneg v5.2d, v2.2d
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecc41 // fmla v1.2d, v2.2d, v30.2d
+	ADD   R1<<3, R0, R20
+	FMOVQ F1, 0(R20)
+
+back9:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BLE  loop6
+
+done7:
+	MOVD R1, ret+120(FP)
+	RET
+
+aside4:
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee1e7e5 // fcmgt v5.2d, v31.2d, v1.2d
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee2e7e6 // fcmgt v6.2d, v31.2d, v2.2d
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee3e7e7 // fcmgt v7.2d, v31.2d, v3.2d
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee4e7e8 // fcmgt v8.2d, v31.2d, v4.2d
+	VMOV  V5.B16, V9.B16
+	VMOV  V6.B16, V10.B16
+	VMOV  V7.B16, V11.B16
+	VMOV  V8.B16, V12.B16
+	FMOVQ 1696(R25), F31
+	WORD  $0x6e601fe9 // bsl v9.16b, v31.16b, v0.16b
+	FMOVQ 1696(R25), F31
+	WORD  $0x6e601fea // bsl v10.16b, v31.16b, v0.16b
+	FMOVQ 1696(R25), F31
+	WORD  $0x6e601feb // bsl v11.16b, v31.16b, v0.16b
+	FMOVQ 1696(R25), F31
+	WORD  $0x6e601fec // bsl v12.16b, v31.16b, v0.16b
+	WORD  $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	WORD  $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
+	WORD  $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	WORD  $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8529 // add v9.2d, v9.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe854a // add v10.2d, v10.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe856b // add v11.2d, v11.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe858c // add v12.2d, v12.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d2d // and v13.16b, v9.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d4e // and v14.16b, v10.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d6f // and v15.16b, v11.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d90 // and v16.16b, v12.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe85ad // add v13.2d, v13.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe85ce // add v14.2d, v14.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe85ef // add v15.2d, v15.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8610 // add v16.2d, v16.2d, v30.2d
+	WORD  $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
+	WORD  $0x4ee0d5ce // fsub v14.2d, v14.2d, v0.2d
+	WORD  $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
+	WORD  $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
+	WORD  $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD  $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD  $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD  $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d29 // orr v9.16b, v9.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d4a // orr v10.16b, v10.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d6b // orr v11.16b, v11.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d8c // orr v12.16b, v12.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
+	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
+	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed5a9 // fadd v9.2d, v13.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed5ca // fadd v10.2d, v14.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed5eb // fadd v11.2d, v15.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed60c // fadd v12.2d, v16.2d, v30.2d
+	WORD  $0x6e69fda9 // fdiv v9.2d, v13.2d, v9.2d
+	WORD  $0x6e6afdca // fdiv v10.2d, v14.2d, v10.2d
+	WORD  $0x6e6bfdeb // fdiv v11.2d, v15.2d, v11.2d
+	WORD  $0x6e6cfe0c // fdiv v12.2d, v16.2d, v12.2d
+	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
+	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	FMOVQ 1600(R25), F21
+	FMOVQ 1600(R25), F22
+	FMOVQ 1600(R25), F23
+	FMOVQ 1600(R25), F24
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
+	FMOVQ 1616(R25), F25
+	FMOVQ 1616(R25), F26
+	FMOVQ 1616(R25), F27
+	FMOVQ 1616(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 1632(R25), F21
+	FMOVQ 1632(R25), F22
+	FMOVQ 1632(R25), F23
+	FMOVQ 1632(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 1648(R25), F25
+	FMOVQ 1648(R25), F26
+	FMOVQ 1648(R25), F27
+	FMOVQ 1648(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 1664(R25), F21
+	FMOVQ 1664(R25), F22
+	FMOVQ 1664(R25), F23
+	FMOVQ 1664(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 1680(R25), F25
+	FMOVQ 1680(R25), F26
+	FMOVQ 1680(R25), F27
+	FMOVQ 1680(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x6ee0f9b5 // fneg v21.2d, v13.2d
+	WORD  $0x6ee0f9d6 // fneg v22.2d, v14.2d
+	WORD  $0x6ee0f9f7 // fneg v23.2d, v15.2d
+	WORD  $0x6ee0fa18 // fneg v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x6e75dd29 // fmul v9.2d, v9.2d, v21.2d
+	WORD  $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
+	WORD  $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
+	WORD  $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
+	WORD  $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
+	WORD  $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecd25 // fmla v5.2d, v9.2d, v30.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecd46 // fmla v6.2d, v10.2d, v30.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecd67 // fmla v7.2d, v11.2d, v30.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e9 // fcmgt v9.2d, v31.2d, v1.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee2e7ea // fcmgt v10.2d, v31.2d, v2.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee3e7eb // fcmgt v11.2d, v31.2d, v3.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee4e7ec // fcmgt v12.2d, v31.2d, v4.2d
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee425 // fcmeq v5.2d, v1.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee446 // fcmeq v6.2d, v2.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee467 // fcmeq v7.2d, v3.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee488 // fcmeq v8.2d, v4.2d, v30.2d
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e691fe5 // bsl v5.16b, v31.16b, v9.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e6a1fe6 // bsl v6.16b, v31.16b, v10.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e6b1fe7 // bsl v7.16b, v31.16b, v11.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e6c1fe8 // bsl v8.16b, v31.16b, v12.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee1e7e1 // fcmgt v1.2d, v31.2d, v1.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee2e7e2 // fcmgt v2.2d, v31.2d, v2.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee3e7e3 // fcmgt v3.2d, v31.2d, v3.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee4e7e4 // fcmgt v4.2d, v31.2d, v4.2d
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e661fe2 // bsl v2.16b, v31.16b, v6.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e671fe3 // bsl v3.16b, v31.16b, v7.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e681fe4 // bsl v4.16b, v31.16b, v8.16b
+	ADD   R1<<3, R0, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	B     back5
+
+aside8:
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee1e7e2 // fcmgt v2.2d, v31.2d, v1.2d
+	VMOV  V2.B16, V3.B16
+	FMOVQ 1696(R25), F31
+	WORD  $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	WORD  $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8463 // add v3.2d, v3.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c64 // and v4.16b, v3.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8484 // add v4.2d, v4.2d, v30.2d
+	WORD  $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
+	WORD  $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD  $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed483 // fadd v3.2d, v4.2d, v30.2d
+	WORD  $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	WORD  $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 1600(R25), F6
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e65cfe6 // fmla v6.2d, v31.2d, v5.2d
+	FMOVQ 1616(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 1632(R25), F6
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1648(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 1664(R25), F6
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1680(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD  $0x6ee0f886 // fneg v6.2d, v4.2d
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD  $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	FMOVQ 48(R25), F30
+	WORD  $0x4e7ecc62 // fmla v2.2d, v3.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee422 // fcmeq v2.2d, v1.2d, v30.2d
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee1e7e1 // fcmgt v1.2d, v31.2d, v1.2d
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	ADD   R1<<3, R0, R19
+	FMOVQ F1, 0(R19)
+	B     back9
+
+// func log2Float32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·log2Float32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 448(R25), F0
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee425 // fcmge v5.4s, v1.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee446 // fcmge v6.4s, v2.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee467 // fcmge v7.4s, v3.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee488 // fcmge v8.4s, v4.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e9 // fcmgt v9.4s, v31.4s, v1.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea2e7ea // fcmgt v10.4s, v31.4s, v2.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea3e7eb // fcmgt v11.4s, v31.4s, v3.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea4e7ec // fcmgt v12.4s, v31.4s, v4.4s
+	WORD  $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD  $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD  $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD  $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD  $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R6
+	CMP   $0, R6
+	BNE   aside4
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8442 // add v2.4s, v2.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c25 // and v5.16b, v1.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c46 // and v6.16b, v2.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c67 // and v7.16b, v3.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c88 // and v8.16b, v4.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	WORD  $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD  $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD  $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD  $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD  $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD  $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD  $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD  $0x6f290484 // ushr v4.4s, v4.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed4a9 // fadd v9.4s, v5.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed4ca // fadd v10.4s, v6.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed4eb // fadd v11.4s, v7.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed50c // fadd v12.4s, v8.4s, v30.4s
+	WORD  $0x6e29fca9 // fdiv v9.4s, v5.4s, v9.4s
+	WORD  $0x6e2afcca // fdiv v10.4s, v6.4s, v10.4s
+	WORD  $0x6e2bfceb // fdiv v11.4s, v7.4s, v11.4s
+	WORD  $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
+	WORD  $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD  $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	FMOVQ 1888(R25), F17
+	FMOVQ 1888(R25), F18
+	FMOVQ 1888(R25), F19
+	FMOVQ 1888(R25), F20
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e2dcff1 // fmla v17.4s, v31.4s, v13.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e2ecff2 // fmla v18.4s, v31.4s, v14.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e2fcff3 // fmla v19.4s, v31.4s, v15.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e30cff4 // fmla v20.4s, v31.4s, v16.4s
+	FMOVQ 1904(R25), F21
+	FMOVQ 1904(R25), F22
+	FMOVQ 1904(R25), F23
+	FMOVQ 1904(R25), F24
+	WORD  $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD  $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD  $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD  $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD  $0x6ea0f8b1 // fneg v17.4s, v5.4s
+	WORD  $0x6ea0f8d2 // fneg v18.4s, v6.4s
+	WORD  $0x6ea0f8f3 // fneg v19.4s, v7.4s
+	WORD  $0x6ea0f914 // fneg v20.4s, v8.4s
+	WORD  $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD  $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD  $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD  $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD  $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD  $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD  $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD  $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD  $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD  $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecca1 // fmla v1.4s, v5.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3eccc2 // fmla v2.4s, v6.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecce3 // fmla v3.4s, v7.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecd04 // fmla v4.4s, v8.4s, v30.4s
+	ADD   R1<<2, R0, R20
+	FSTPQ (F1, F2), 0(R20)
+	FSTPQ (F3, F4), 32(R20)
+
+back5:
+	ADD  $16, R1, R1
+	MOVD $16(R1), R6
+	CMP  R3, R6
+	BLE  loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done7
+
+loop6:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F1
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee422 // fcmge v2.4s, v1.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD  $0x6e205842 // mvn v2.16b, v2.16b
+	WORD  $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R6
+	CMP   $0, R6
+	BNE   aside8
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c22 // and v2.16b, v1.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8442 // add v2.4s, v2.4s, v30.4s
+	WORD  $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD  $0x6f290421 // ushr v1.4s, v1.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed443 // fadd v3.4s, v2.4s, v30.4s
+	WORD  $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	WORD  $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 1888(R25), F5
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e24cfe5 // fmla v5.4s, v31.4s, v4.4s
+	FMOVQ 1904(R25), F6
+	WORD  $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	WORD  $0x6ea0f845 // fneg v5.4s, v2.4s
+	WORD  $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD  $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD  $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecc41 // fmla v1.4s, v2.4s, v30.4s
+	ADD   R1<<2, R0, R20
+	FMOVQ F1, 0(R20)
+
+back9:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BLE  loop6
+
+done7:
+	MOVD R1, ret+120(FP)
+	RET
+
+aside4:
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea1e7e5 // fcmgt v5.4s, v31.4s, v1.4s
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea2e7e6 // fcmgt v6.4s, v31.4s, v2.4s
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea3e7e7 // fcmgt v7.4s, v31.4s, v3.4s
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea4e7e8 // fcmgt v8.4s, v31.4s, v4.4s
+	VMOV  V5.B16, V9.B16
+	VMOV  V6.B16, V10.B16
+	VMOV  V7.B16, V11.B16
+	VMOV  V8.B16, V12.B16
+	FMOVQ 1920(R25), F31
+	WORD  $0x6e601fe9 // bsl v9.16b, v31.16b, v0.16b
+	FMOVQ 1920(R25), F31
+	WORD  $0x6e601fea // bsl v10.16b, v31.16b, v0.16b
+	FMOVQ 1920(R25), F31
+	WORD  $0x6e601feb // bsl v11.16b, v31.16b, v0.16b
+	FMOVQ 1920(R25), F31
+	WORD  $0x6e601fec // bsl v12.16b, v31.16b, v0.16b
+	WORD  $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD  $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD  $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	WORD  $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe854a // add v10.4s, v10.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe856b // add v11.4s, v11.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe858c // add v12.4s, v12.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d2d // and v13.16b, v9.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d4e // and v14.16b, v10.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d6f // and v15.16b, v11.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d90 // and v16.16b, v12.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe85ce // add v14.4s, v14.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8610 // add v16.4s, v16.4s, v30.4s
+	WORD  $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD  $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD  $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD  $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD  $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD  $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD  $0x6f29056b // ushr v11.4s, v11.4s, #23
+	WORD  $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d29 // orr v9.16b, v9.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d4a // orr v10.16b, v10.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d6b // orr v11.16b, v11.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d8c // orr v12.16b, v12.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD  $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD  $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD  $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD  $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed5a9 // fadd v9.4s, v13.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed5ca // fadd v10.4s, v14.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed5eb // fadd v11.4s, v15.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed60c // fadd v12.4s, v16.4s, v30.4s
+	WORD  $0x6e29fda9 // fdiv v9.4s, v13.4s, v9.4s
+	WORD  $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
+	WORD  $0x6e2bfdeb // fdiv v11.4s, v15.4s, v11.4s
+	WORD  $0x6e2cfe0c // fdiv v12.4s, v16.4s, v12.4s
+	WORD  $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	FMOVQ 1888(R25), F21
+	FMOVQ 1888(R25), F22
+	FMOVQ 1888(R25), F23
+	FMOVQ 1888(R25), F24
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	FMOVQ 1904(R25), F25
+	FMOVQ 1904(R25), F26
+	FMOVQ 1904(R25), F27
+	FMOVQ 1904(R25), F28
+	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD  $0x6ea0f9b5 // fneg v21.4s, v13.4s
+	WORD  $0x6ea0f9d6 // fneg v22.4s, v14.4s
+	WORD  $0x6ea0f9f7 // fneg v23.4s, v15.4s
+	WORD  $0x6ea0fa18 // fneg v24.4s, v16.4s
+	WORD  $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD  $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD  $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD  $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD  $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD  $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD  $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	WORD  $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD  $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecd25 // fmla v5.4s, v9.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecd46 // fmla v6.4s, v10.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecd67 // fmla v7.4s, v11.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecd88 // fmla v8.4s, v12.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e9 // fcmgt v9.4s, v31.4s, v1.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea2e7ea // fcmgt v10.4s, v31.4s, v2.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea3e7eb // fcmgt v11.4s, v31.4s, v3.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea4e7ec // fcmgt v12.4s, v31.4s, v4.4s
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee425 // fcmeq v5.4s, v1.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee446 // fcmeq v6.4s, v2.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee467 // fcmeq v7.4s, v3.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee488 // fcmeq v8.4s, v4.4s, v30.4s
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e691fe5 // bsl v5.16b, v31.16b, v9.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e6a1fe6 // bsl v6.16b, v31.16b, v10.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e6b1fe7 // bsl v7.16b, v31.16b, v11.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e6c1fe8 // bsl v8.16b, v31.16b, v12.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea1e7e1 // fcmgt v1.4s, v31.4s, v1.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea2e7e2 // fcmgt v2.4s, v31.4s, v2.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea3e7e3 // fcmgt v3.4s, v31.4s, v3.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea4e7e4 // fcmgt v4.4s, v31.4s, v4.4s
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e661fe2 // bsl v2.16b, v31.16b, v6.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e671fe3 // bsl v3.16b, v31.16b, v7.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e681fe4 // bsl v4.16b, v31.16b, v8.16b
+	ADD   R1<<2, R0, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	B     back5
+
+aside8:
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea1e7e2 // fcmgt v2.4s, v31.4s, v1.4s
+	VMOV  V2.B16, V3.B16
+	FMOVQ 1920(R25), F31
+	WORD  $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	WORD  $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c64 // and v4.16b, v3.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	WORD  $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD  $0x6f290463 // ushr v3.4s, v3.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD  $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed483 // fadd v3.4s, v4.4s, v30.4s
+	WORD  $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD  $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 1888(R25), F6
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e25cfe6 // fmla v6.4s, v31.4s, v5.4s
+	FMOVQ 1904(R25), F7
+	WORD  $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	WORD  $0x6ea0f886 // fneg v6.4s, v4.4s
+	WORD  $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	WORD  $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD  $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ 320(R25), F30
+	WORD  $0x4e3ecc62 // fmla v2.4s, v3.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee422 // fcmeq v2.4s, v1.4s, v30.4s
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea1e7e1 // fcmgt v1.4s, v31.4s, v1.4s
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	ADD   R1<<2, R0, R19
+	FMOVQ F1, 0(R19)
+	B     back9
+
+// func log10Float64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·log10Float64NEON(SB), $48-128
+	MOVD $constants<>(SB), R25
+	MOVD $24(RSP), R0
+	AND  $-16, R0, R0
+	MOVD dst_base+0(FP), R1
+	MOVD lo+96(FP), R2
+	MOVD a_base+24(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $8(R2), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R2<<3, R3, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee404 // fcmge v4.2d, v0.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee425 // fcmge v5.2d, v1.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee446 // fcmge v6.2d, v2.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee467 // fcmge v7.2d, v3.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee0e7e8 // fcmgt v8.2d, v31.2d, v0.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e9 // fcmgt v9.2d, v31.2d, v1.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee2e7ea // fcmgt v10.2d, v31.2d, v2.2d
+	FMOVQ F2, 0(R0)
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee3e7e2 // fcmgt v2.2d, v31.2d, v3.2d
+	FMOVQ F3, 16(R0)
+	WORD  $0x4e281c83 // and v3.16b, v4.16b, v8.16b
+	WORD  $0x4e291ca4 // and v4.16b, v5.16b, v9.16b
+	WORD  $0x4e2a1cc5 // and v5.16b, v6.16b, v10.16b
+	WORD  $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD  $0x6e205842 // mvn v2.16b, v2.16b
+	WORD  $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R7
+	CMP   $0, R7
+	BNE   aside4
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8400 // add v0.2d, v0.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8421 // add v1.2d, v1.2d, v30.2d
+	FMOVQ 0(R0), F2
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8442 // add v2.2d, v2.2d, v30.2d
+	FMOVQ 16(R0), F3
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8463 // add v3.2d, v3.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c04 // and v4.16b, v0.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c25 // and v5.16b, v1.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c46 // and v6.16b, v2.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c67 // and v7.16b, v3.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8484 // add v4.2d, v4.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe84a5 // add v5.2d, v5.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe84c6 // add v6.2d, v6.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe84e7 // add v7.2d, v7.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
+	WORD  $0x6f4c0400 // ushr v0.2d, v0.2d, #52
+	WORD  $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD  $0x6f4c0442 // ushr v2.2d, v2.2d, #52
+	WORD  $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c00 // orr v0.16b, v0.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed48c // fadd v12.2d, v4.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed4ad // fadd v13.2d, v5.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed4ce // fadd v14.2d, v6.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed4ef // fadd v15.2d, v7.2d, v30.2d
+	WORD  $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
+	WORD  $0x6e6dfcad // fdiv v13.2d, v5.2d, v13.2d
+	WORD  $0x6e6efcce // fdiv v14.2d, v6.2d, v14.2d
+	WORD  $0x6e6ffcef // fdiv v15.2d, v7.2d, v15.2d
+	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD  $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	WORD  $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
+	WORD  $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
+	FMOVQ 1600(R25), F20
+	FMOVQ 1600(R25), F21
+	FMOVQ 1600(R25), F22
+	FMOVQ 1600(R25), F23
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e70cff4 // fmla v20.2d, v31.2d, v16.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
+	FMOVQ 1616(R25), F24
+	FMOVQ 1616(R25), F25
+	FMOVQ 1616(R25), F26
+	FMOVQ 1616(R25), F27
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	FMOVQ 1632(R25), F20
+	FMOVQ 1632(R25), F21
+	FMOVQ 1632(R25), F22
+	FMOVQ 1632(R25), F23
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	FMOVQ 1648(R25), F24
+	FMOVQ 1648(R25), F25
+	FMOVQ 1648(R25), F26
+	FMOVQ 1648(R25), F27
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	FMOVQ 1664(R25), F20
+	FMOVQ 1664(R25), F21
+	FMOVQ 1664(R25), F22
+	FMOVQ 1664(R25), F23
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	FMOVQ 1680(R25), F24
+	FMOVQ 1680(R25), F25
+	FMOVQ 1680(R25), F26
+	FMOVQ 1680(R25), F27
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x6ee0f894 // fneg v20.2d, v4.2d
+	WORD  $0x6ee0f8b5 // fneg v21.2d, v5.2d
+	WORD  $0x6ee0f8d6 // fneg v22.2d, v6.2d
+	WORD  $0x6ee0f8f7 // fneg v23.2d, v7.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD  $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD  $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD  $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecc88 // fmla v8.2d, v4.2d, v30.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecca9 // fmla v9.2d, v5.2d, v30.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7eccca // fmla v10.2d, v6.2d, v30.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecceb // fmla v11.2d, v7.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc08 // fmla v8.2d, v0.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc29 // fmla v9.2d, v1.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc4a // fmla v10.2d, v2.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc6b // fmla v11.2d, v3.2d, v30.2d
+	ADD   R2<<3, R1, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+
+back5:
+	ADD  $8, R2, R2
+	MOVD $8(R2), R7
+	CMP  R6, R7
+	BLE  loop2
+
+done3:
+	MOVD $2(R2), R0
+	CMP  R6, R0
+	BGT  done7
+
+loop6:
+	ADD   R2<<3, R3, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee401 // fcmge v1.2d, v0.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee0e7e2 // fcmgt v2.2d, v31.2d, v0.2d
+	WORD  $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD  $0x6e205821 // mvn v1.16b, v1.16b
+	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R0
+	CMP   $0, R0
+	BNE   aside8
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8400 // add v0.2d, v0.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c01 // and v1.16b, v0.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8421 // add v1.2d, v1.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD  $0x6f4c0400 // ushr v0.2d, v0.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c00 // orr v0.16b, v0.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	WORD  $0x6e63fc23 // fdiv v3.2d, v1.2d, v3.2d
+	WORD  $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 1600(R25), F5
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e64cfe5 // fmla v5.2d, v31.2d, v4.2d
+	FMOVQ 1616(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 1632(R25), F5
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 1648(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 1664(R25), F5
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 1680(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD  $0x6ee0f825 // fneg v5.2d, v1.2d
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc02 // fmla v2.2d, v0.2d, v30.2d
+	ADD   R2<<3, R1, R20
+	FMOVQ F2, 0(R20)
+
+back9:
+	ADD  $2, R2, R2
+	MOVD $2(R2), R0
+	CMP  R6, R0
+	BLE  loop6
+
+done7:
+	MOVD R2, ret+120(FP)
+	RET
+
+aside4:
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee0e7e2 // fcmgt v2.2d, v31.2d, v0.2d
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	FMOVQ 16(R0), F6
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee6e7e7 // fcmgt v7.2d, v31.2d, v6.2d
+	VMOV  V2.B16, V8.B16
+	VMOV  V3.B16, V9.B16
+	VMOV  V5.B16, V10.B16
+	VMOV  V7.B16, V11.B16
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fe8 // bsl v8.16b, v31.16b, v30.16b
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fe9 // bsl v9.16b, v31.16b, v30.16b
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fea // bsl v10.16b, v31.16b, v30.16b
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1feb // bsl v11.16b, v31.16b, v30.16b
+	WORD  $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
+	WORD  $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD  $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8508 // add v8.2d, v8.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8529 // add v9.2d, v9.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8484 // add v4.2d, v4.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe84c6 // add v6.2d, v6.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d0a // and v10.16b, v8.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d2b // and v11.16b, v9.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c8c // and v12.16b, v4.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1ccd // and v13.16b, v6.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe854a // add v10.2d, v10.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe856b // add v11.2d, v11.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe858c // add v12.2d, v12.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe85ad // add v13.2d, v13.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
+	WORD  $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD  $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD  $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD  $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d08 // orr v8.16b, v8.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d29 // orr v9.16b, v9.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1cc6 // orr v6.16b, v6.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD  $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
+	WORD  $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x4ee7d4c5 // fsub v5.2d, v6.2d, v7.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed54e // fadd v14.2d, v10.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed56f // fadd v15.2d, v11.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed590 // fadd v16.2d, v12.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed5b1 // fadd v17.2d, v13.2d, v30.2d
+	WORD  $0x6e6efd4e // fdiv v14.2d, v10.2d, v14.2d
+	WORD  $0x6e6ffd6f // fdiv v15.2d, v11.2d, v15.2d
+	WORD  $0x6e70fd90 // fdiv v16.2d, v12.2d, v16.2d
+	WORD  $0x6e71fdb1 // fdiv v17.2d, v13.2d, v17.2d
+	WORD  $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
+	WORD  $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
+	WORD  $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	WORD  $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	FMOVQ 1600(R25), F22
+	FMOVQ 1600(R25), F23
+	FMOVQ 1600(R25), F24
+	FMOVQ 1600(R25), F25
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
+	FMOVQ 1616(R25), F26
+	FMOVQ 1616(R25), F27
+	FMOVQ 1616(R25), F28
+	FMOVQ 1616(R25), F29
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+	FMOVQ 1632(R25), F22
+	FMOVQ 1632(R25), F23
+	FMOVQ 1632(R25), F24
+	FMOVQ 1632(R25), F25
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	FMOVQ 1648(R25), F26
+	FMOVQ 1648(R25), F27
+	FMOVQ 1648(R25), F28
+	FMOVQ 1648(R25), F29
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+	FMOVQ 1664(R25), F22
+	FMOVQ 1664(R25), F23
+	FMOVQ 1664(R25), F24
+	FMOVQ 1664(R25), F25
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	FMOVQ 1680(R25), F26
+	FMOVQ 1680(R25), F27
+	FMOVQ 1680(R25), F28
+	FMOVQ 1680(R25), F29
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+	WORD  $0x6ee0f956 // fneg v22.2d, v10.2d
+	WORD  $0x6ee0f977 // fneg v23.2d, v11.2d
+	WORD  $0x6ee0f998 // fneg v24.2d, v12.2d
+	WORD  $0x6ee0f9b9 // fneg v25.2d, v13.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	WORD  $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD  $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD  $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	WORD  $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD  $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecd46 // fmla v6.2d, v10.2d, v30.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecd67 // fmla v7.2d, v11.2d, v30.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc46 // fmla v6.2d, v2.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc67 // fmla v7.2d, v3.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc88 // fmla v8.2d, v4.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecca9 // fmla v9.2d, v5.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee0e7e2 // fcmgt v2.2d, v31.2d, v0.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	FMOVQ 16(R0), F10
+	FMOVQ 1488(R25), F31
+	WORD  $0x6eeae7eb // fcmgt v11.2d, v31.2d, v10.2d
+	WORD  $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD  $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee406 // fcmeq v6.2d, v0.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee427 // fcmeq v7.2d, v1.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee488 // fcmeq v8.2d, v4.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee549 // fcmeq v9.2d, v10.2d, v30.2d
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e621fe6 // bsl v6.16b, v31.16b, v2.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e631fe7 // bsl v7.16b, v31.16b, v3.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e651fe8 // bsl v8.16b, v31.16b, v5.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e6b1fe9 // bsl v9.16b, v31.16b, v11.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee0e7e0 // fcmgt v0.2d, v31.2d, v0.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee1e7e1 // fcmgt v1.2d, v31.2d, v1.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee4e7e2 // fcmgt v2.2d, v31.2d, v4.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6eeae7e3 // fcmgt v3.2d, v31.2d, v10.2d
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e661fe0 // bsl v0.16b, v31.16b, v6.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e671fe1 // bsl v1.16b, v31.16b, v7.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e681fe2 // bsl v2.16b, v31.16b, v8.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e691fe3 // bsl v3.16b, v31.16b, v9.16b
+	ADD   R2<<3, R1, R19
+	FSTPQ (F0, F1), 0(R19)
+	FSTPQ (F2, F3), 32(R19)
+	B     back5
+
+aside8:
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee0e7e1 // fcmgt v1.2d, v31.2d, v0.2d
+	VMOV  V1.B16, V2.B16
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fe2 // bsl v2.16b, v31.16b, v30.16b
+	WORD  $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8442 // add v2.2d, v2.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c43 // and v3.16b, v2.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8463 // add v3.2d, v3.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	WORD  $0x6f4c0442 // ushr v2.2d, v2.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD  $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	FMOVQ 2000(R25), F30
+	WORD  $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	FMOVQ 1600(R25), F6
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e65cfe6 // fmla v6.2d, v31.2d, v5.2d
+	FMOVQ 1616(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 1632(R25), F6
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1648(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 1664(R25), F6
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1680(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD  $0x6ee0f866 // fneg v6.2d, v3.2d
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 2016(R25), F30
+	WORD  $0x4e7ecc62 // fmla v2.2d, v3.2d, v30.2d
+	FMOVQ 1984(R25), F30
+	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee0e7e1 // fcmgt v1.2d, v31.2d, v0.2d
+	WORD  $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee402 // fcmeq v2.2d, v0.2d, v30.2d
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee0e7e0 // fcmgt v0.2d, v31.2d, v0.2d
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e621fe0 // bsl v0.16b, v31.16b, v2.16b
+	ADD   R2<<3, R1, R19
+	FMOVQ F0, 0(R19)
+	B     back9
+
+// func log10Float32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·log10Float32NEON(SB), $48-128
+	MOVD $constants<>(SB), R25
+	MOVD $24(RSP), R0
+	AND  $-16, R0, R0
+	MOVD dst_base+0(FP), R1
+	MOVD lo+96(FP), R2
+	MOVD a_base+24(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $16(R2), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R2<<2, R3, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee404 // fcmge v4.4s, v0.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee425 // fcmge v5.4s, v1.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee446 // fcmge v6.4s, v2.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee467 // fcmge v7.4s, v3.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea0e7e8 // fcmgt v8.4s, v31.4s, v0.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e9 // fcmgt v9.4s, v31.4s, v1.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea2e7ea // fcmgt v10.4s, v31.4s, v2.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea3e7e2 // fcmgt v2.4s, v31.4s, v3.4s
+	FMOVQ F3, 16(R0)
+	WORD  $0x4e281c83 // and v3.16b, v4.16b, v8.16b
+	WORD  $0x4e291ca4 // and v4.16b, v5.16b, v9.16b
+	WORD  $0x4e2a1cc5 // and v5.16b, v6.16b, v10.16b
+	WORD  $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD  $0x6e205842 // mvn v2.16b, v2.16b
+	WORD  $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R7
+	CMP   $0, R7
+	BNE   aside4
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	FMOVQ 0(R0), F2
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8442 // add v2.4s, v2.4s, v30.4s
+	FMOVQ 16(R0), F3
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c04 // and v4.16b, v0.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c25 // and v5.16b, v1.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c46 // and v6.16b, v2.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c67 // and v7.16b, v3.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD  $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD  $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD  $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD  $0x6f290463 // ushr v3.4s, v3.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c00 // orr v0.16b, v0.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc08 // fmul v8.4s, v0.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc29 // fmul v9.4s, v1.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc6b // fmul v11.4s, v3.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed48c // fadd v12.4s, v4.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed4ad // fadd v13.4s, v5.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed4ce // fadd v14.4s, v6.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed4ef // fadd v15.4s, v7.4s, v30.4s
+	WORD  $0x6e2cfc8c // fdiv v12.4s, v4.4s, v12.4s
+	WORD  $0x6e2dfcad // fdiv v13.4s, v5.4s, v13.4s
+	WORD  $0x6e2efcce // fdiv v14.4s, v6.4s, v14.4s
+	WORD  $0x6e2ffcef // fdiv v15.4s, v7.4s, v15.4s
+	WORD  $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD  $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD  $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD  $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	FMOVQ 1888(R25), F20
+	FMOVQ 1888(R25), F21
+	FMOVQ 1888(R25), F22
+	FMOVQ 1888(R25), F23
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e30cff4 // fmla v20.4s, v31.4s, v16.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	FMOVQ 1904(R25), F24
+	FMOVQ 1904(R25), F25
+	FMOVQ 1904(R25), F26
+	FMOVQ 1904(R25), F27
+	WORD  $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x6ea0f894 // fneg v20.4s, v4.4s
+	WORD  $0x6ea0f8b5 // fneg v21.4s, v5.4s
+	WORD  $0x6ea0f8d6 // fneg v22.4s, v6.4s
+	WORD  $0x6ea0f8f7 // fneg v23.4s, v7.4s
+	WORD  $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD  $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD  $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD  $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD  $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD  $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD  $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD  $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD  $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecc88 // fmla v8.4s, v4.4s, v30.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecca9 // fmla v9.4s, v5.4s, v30.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3eccca // fmla v10.4s, v6.4s, v30.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecceb // fmla v11.4s, v7.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc08 // fmla v8.4s, v0.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc29 // fmla v9.4s, v1.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc4a // fmla v10.4s, v2.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc6b // fmla v11.4s, v3.4s, v30.4s
+	ADD   R2<<2, R1, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+
+back5:
+	ADD  $16, R2, R2
+	MOVD $16(R2), R7
+	CMP  R6, R7
+	BLE  loop2
+
+done3:
+	MOVD $4(R2), R0
+	CMP  R6, R0
+	BGT  done7
+
+loop6:
+	ADD   R2<<2, R3, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee401 // fcmge v1.4s, v0.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD  $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD  $0x6e205821 // mvn v1.16b, v1.16b
+	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R0
+	CMP   $0, R0
+	BNE   aside8
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c01 // and v1.16b, v0.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	WORD  $0x6f290400 // ushr v0.4s, v0.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c00 // orr v0.16b, v0.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc02 // fmul v2.4s, v0.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed423 // fadd v3.4s, v1.4s, v30.4s
+	WORD  $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
+	WORD  $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 1888(R25), F5
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e24cfe5 // fmla v5.4s, v31.4s, v4.4s
+	FMOVQ 1904(R25), F6
+	WORD  $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	WORD  $0x6ea0f825 // fneg v5.4s, v1.4s
+	WORD  $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD  $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD  $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecc22 // fmla v2.4s, v1.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc02 // fmla v2.4s, v0.4s, v30.4s
+	ADD   R2<<2, R1, R20
+	FMOVQ F2, 0(R20)
+
+back9:
+	ADD  $4, R2, R2
+	MOVD $4(R2), R0
+	CMP  R6, R0
+	BLE  loop6
+
+done7:
+	MOVD R2, ret+120(FP)
+	RET
+
+aside4:
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	FMOVQ 0(R0), F4
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea4e7e5 // fcmgt v5.4s, v31.4s, v4.4s
+	FMOVQ 16(R0), F6
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea6e7e7 // fcmgt v7.4s, v31.4s, v6.4s
+	VMOV  V2.B16, V8.B16
+	VMOV  V3.B16, V9.B16
+	VMOV  V5.B16, V10.B16
+	VMOV  V7.B16, V11.B16
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fe8 // bsl v8.16b, v31.16b, v30.16b
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fe9 // bsl v9.16b, v31.16b, v30.16b
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fea // bsl v10.16b, v31.16b, v30.16b
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1feb // bsl v11.16b, v31.16b, v30.16b
+	WORD  $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD  $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD  $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD  $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d0a // and v10.16b, v8.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d2b // and v11.16b, v9.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c8c // and v12.16b, v4.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1ccd // and v13.16b, v6.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe854a // add v10.4s, v10.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe856b // add v11.4s, v11.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe858c // add v12.4s, v12.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD  $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD  $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD  $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD  $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d08 // orr v8.16b, v8.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d29 // orr v9.16b, v9.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1cc6 // orr v6.16b, v6.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD  $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	WORD  $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD  $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD  $0x4ea7d4c5 // fsub v5.4s, v6.4s, v7.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc46 // fmul v6.4s, v2.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc67 // fmul v7.4s, v3.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc88 // fmul v8.4s, v4.4s, v30.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edca9 // fmul v9.4s, v5.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed54e // fadd v14.4s, v10.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed56f // fadd v15.4s, v11.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed590 // fadd v16.4s, v12.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed5b1 // fadd v17.4s, v13.4s, v30.4s
+	WORD  $0x6e2efd4e // fdiv v14.4s, v10.4s, v14.4s
+	WORD  $0x6e2ffd6f // fdiv v15.4s, v11.4s, v15.4s
+	WORD  $0x6e30fd90 // fdiv v16.4s, v12.4s, v16.4s
+	WORD  $0x6e31fdb1 // fdiv v17.4s, v13.4s, v17.4s
+	WORD  $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD  $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD  $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD  $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	FMOVQ 1888(R25), F22
+	FMOVQ 1888(R25), F23
+	FMOVQ 1888(R25), F24
+	FMOVQ 1888(R25), F25
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e35cff9 // fmla v25.4s, v31.4s, v21.4s
+	FMOVQ 1904(R25), F26
+	FMOVQ 1904(R25), F27
+	FMOVQ 1904(R25), F28
+	FMOVQ 1904(R25), F29
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD  $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD  $0x6ea0f956 // fneg v22.4s, v10.4s
+	WORD  $0x6ea0f977 // fneg v23.4s, v11.4s
+	WORD  $0x6ea0f998 // fneg v24.4s, v12.4s
+	WORD  $0x6ea0f9b9 // fneg v25.4s, v13.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD  $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD  $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD  $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD  $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD  $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD  $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD  $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD  $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD  $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecd46 // fmla v6.4s, v10.4s, v30.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecd67 // fmla v7.4s, v11.4s, v30.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecd88 // fmla v8.4s, v12.4s, v30.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecda9 // fmla v9.4s, v13.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc46 // fmla v6.4s, v2.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc67 // fmla v7.4s, v3.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc88 // fmla v8.4s, v4.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecca9 // fmla v9.4s, v5.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	FMOVQ 0(R0), F4
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea4e7e5 // fcmgt v5.4s, v31.4s, v4.4s
+	FMOVQ 16(R0), F10
+	FMOVQ 1776(R25), F31
+	WORD  $0x6eaae7eb // fcmgt v11.4s, v31.4s, v10.4s
+	WORD  $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD  $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee406 // fcmeq v6.4s, v0.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee427 // fcmeq v7.4s, v1.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee488 // fcmeq v8.4s, v4.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee549 // fcmeq v9.4s, v10.4s, v30.4s
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e621fe6 // bsl v6.16b, v31.16b, v2.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e631fe7 // bsl v7.16b, v31.16b, v3.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e651fe8 // bsl v8.16b, v31.16b, v5.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e6b1fe9 // bsl v9.16b, v31.16b, v11.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea0e7e0 // fcmgt v0.4s, v31.4s, v0.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea1e7e1 // fcmgt v1.4s, v31.4s, v1.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea4e7e2 // fcmgt v2.4s, v31.4s, v4.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6eaae7e3 // fcmgt v3.4s, v31.4s, v10.4s
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e661fe0 // bsl v0.16b, v31.16b, v6.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e671fe1 // bsl v1.16b, v31.16b, v7.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e681fe2 // bsl v2.16b, v31.16b, v8.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e691fe3 // bsl v3.16b, v31.16b, v9.16b
+	ADD   R2<<2, R1, R19
+	FSTPQ (F0, F1), 0(R19)
+	FSTPQ (F2, F3), 32(R19)
+	B     back5
+
+aside8:
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	VMOV  V1.B16, V2.B16
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fe2 // bsl v2.16b, v31.16b, v30.16b
+	WORD  $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8442 // add v2.4s, v2.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c43 // and v3.16b, v2.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	WORD  $0x6f290442 // ushr v2.4s, v2.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD  $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	FMOVQ 2048(R25), F30
+	WORD  $0x6e3edc22 // fmul v2.4s, v1.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed464 // fadd v4.4s, v3.4s, v30.4s
+	WORD  $0x6e24fc64 // fdiv v4.4s, v3.4s, v4.4s
+	WORD  $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	FMOVQ 1888(R25), F6
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e25cfe6 // fmla v6.4s, v31.4s, v5.4s
+	FMOVQ 1904(R25), F7
+	WORD  $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	WORD  $0x6ea0f866 // fneg v6.4s, v3.4s
+	WORD  $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	WORD  $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD  $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 2064(R25), F30
+	WORD  $0x4e3ecc62 // fmla v2.4s, v3.4s, v30.4s
+	FMOVQ 2032(R25), F30
+	WORD  $0x4e3ecc22 // fmla v2.4s, v1.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	WORD  $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee402 // fcmeq v2.4s, v0.4s, v30.4s
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea0e7e0 // fcmgt v0.4s, v31.4s, v0.4s
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e621fe0 // bsl v0.16b, v31.16b, v2.16b
+	ADD   R2<<2, R1, R19
+	FMOVQ F0, 0(R19)
+	B     back9
+
+// func log1pFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·log1pFloat64NEON(SB), $48-128
+	MOVD $constants<>(SB), R25
+	MOVD $24(RSP), R0
+	AND  $-16, R0, R0
+	MOVD dst_base+0(FP), R1
+	MOVD lo+96(FP), R2
+	MOVD a_base+24(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $8(R2), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R2<<3, R3, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed404 // fadd v4.2d, v0.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed425 // fadd v5.2d, v1.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed446 // fadd v6.2d, v2.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed467 // fadd v7.2d, v3.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee488 // fcmge v8.2d, v4.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee4a9 // fcmge v9.2d, v5.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee4ca // fcmge v10.2d, v6.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee4eb // fcmge v11.2d, v7.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee4e7ec // fcmgt v12.2d, v31.2d, v4.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee5e7ed // fcmgt v13.2d, v31.2d, v5.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee6e7ee // fcmgt v14.2d, v31.2d, v6.2d
+	FMOVQ F6, 0(R0)
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee7e7e6 // fcmgt v6.2d, v31.2d, v7.2d
+	FMOVQ F7, 16(R0)
+	WORD  $0x4e2c1d07 // and v7.16b, v8.16b, v12.16b
+	WORD  $0x4e2d1d28 // and v8.16b, v9.16b, v13.16b
+	WORD  $0x4e2e1d49 // and v9.16b, v10.16b, v14.16b
+	WORD  $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD  $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R7
+	CMP   $0, R7
+	BNE   aside4
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8484 // add v4.2d, v4.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe84a5 // add v5.2d, v5.2d, v30.2d
+	FMOVQ 0(R0), F6
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe84c6 // add v6.2d, v6.2d, v30.2d
+	FMOVQ 16(R0), F7
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe84e7 // add v7.2d, v7.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c88 // and v8.16b, v4.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1ca9 // and v9.16b, v5.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1cca // and v10.16b, v6.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1ceb // and v11.16b, v7.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8508 // add v8.2d, v8.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8529 // add v9.2d, v9.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe854a // add v10.2d, v10.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe856b // add v11.2d, v11.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
+	WORD  $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD  $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD  $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD  $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1ca5 // orr v5.16b, v5.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1cc6 // orr v6.16b, v6.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1ce7 // orr v7.16b, v7.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee4f7ec // fmin v12.2d, v31.2d, v4.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee5f7ed // fmin v13.2d, v31.2d, v5.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee6f7ee // fmin v14.2d, v31.2d, v6.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee7f7ef // fmin v15.2d, v31.2d, v7.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eecd7ec // fsub v12.2d, v31.2d, v12.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eedd7ed // fsub v13.2d, v31.2d, v13.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eeed7ee // fsub v14.2d, v31.2d, v14.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eefd7ef // fsub v15.2d, v31.2d, v15.2d
+	WORD  $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD  $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD  $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD  $0x4f7455ef // shl v15.2d, v15.2d, #52
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed410 // fadd v16.2d, v0.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed431 // fadd v17.2d, v1.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed452 // fadd v18.2d, v2.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed473 // fadd v19.2d, v3.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed631 // fsub v17.2d, v17.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed673 // fsub v19.2d, v19.2d, v30.2d
+	WORD  $0x4ef0d410 // fsub v16.2d, v0.2d, v16.2d
+	WORD  $0x4ef1d431 // fsub v17.2d, v1.2d, v17.2d
+	WORD  $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD  $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
+	WORD  $0x4e6cce08 // fmla v8.2d, v16.2d, v12.2d
+	WORD  $0x4e6dce29 // fmla v9.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece4a // fmla v10.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce6b // fmla v11.2d, v19.2d, v15.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed50c // fadd v12.2d, v8.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed52d // fadd v13.2d, v9.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed54e // fadd v14.2d, v10.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed56f // fadd v15.2d, v11.2d, v30.2d
+	WORD  $0x6e6cfd0c // fdiv v12.2d, v8.2d, v12.2d
+	WORD  $0x6e6dfd2d // fdiv v13.2d, v9.2d, v13.2d
+	WORD  $0x6e6efd4e // fdiv v14.2d, v10.2d, v14.2d
+	WORD  $0x6e6ffd6f // fdiv v15.2d, v11.2d, v15.2d
+	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD  $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	WORD  $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
+	WORD  $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
+	FMOVQ 1600(R25), F20
+	FMOVQ 1600(R25), F21
+	FMOVQ 1600(R25), F22
+	FMOVQ 1600(R25), F23
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e70cff4 // fmla v20.2d, v31.2d, v16.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
+	FMOVQ 1616(R25), F24
+	FMOVQ 1616(R25), F25
+	FMOVQ 1616(R25), F26
+	FMOVQ 1616(R25), F27
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	FMOVQ 1632(R25), F20
+	FMOVQ 1632(R25), F21
+	FMOVQ 1632(R25), F22
+	FMOVQ 1632(R25), F23
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	FMOVQ 1648(R25), F24
+	FMOVQ 1648(R25), F25
+	FMOVQ 1648(R25), F26
+	FMOVQ 1648(R25), F27
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	FMOVQ 1664(R25), F20
+	FMOVQ 1664(R25), F21
+	FMOVQ 1664(R25), F22
+	FMOVQ 1664(R25), F23
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	FMOVQ 1680(R25), F24
+	FMOVQ 1680(R25), F25
+	FMOVQ 1680(R25), F26
+	FMOVQ 1680(R25), F27
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x6ee0f914 // fneg v20.2d, v8.2d
+	WORD  $0x6ee0f935 // fneg v21.2d, v9.2d
+	WORD  $0x6ee0f956 // fneg v22.2d, v10.2d
+	WORD  $0x6ee0f977 // fneg v23.2d, v11.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD  $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD  $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD  $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd04 // fmla v4.2d, v8.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd25 // fmla v5.2d, v9.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd46 // fmla v6.2d, v10.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd67 // fmla v7.2d, v11.2d, v30.2d
+	WORD  $0x4ee0f808 // fabs v8.2d, v0.2d
+	WORD  $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD  $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD  $0x4ee0f86b // fabs v11.2d, v3.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ee8e7e8 // fcmgt v8.2d, v31.2d, v8.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ee9e7e9 // fcmgt v9.2d, v31.2d, v9.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eeae7ea // fcmgt v10.2d, v31.2d, v10.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eebe7eb // fcmgt v11.2d, v31.2d, v11.2d
+	WORD  $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	ADD   R2<<3, R1, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+
+back5:
+	ADD  $8, R2, R2
+	MOVD $8(R2), R7
+	CMP  R6, R7
+	BLE  loop2
+
+done3:
+	MOVD $2(R2), R0
+	CMP  R6, R0
+	BGT  done7
+
+loop6:
+	ADD   R2<<3, R3, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
+	FMOVQ 1472(R25), F30
+	WORD  $0x6e7ee422 // fcmge v2.2d, v1.2d, v30.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD  $0x6e205842 // mvn v2.16b, v2.16b
+	WORD  $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R0
+	CMP   $0, R0
+	BNE   aside8
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8421 // add v1.2d, v1.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c22 // and v2.16b, v1.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8442 // add v2.2d, v2.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD  $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee1f7e3 // fmin v3.2d, v31.2d, v1.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4ee3d7e3 // fsub v3.2d, v31.2d, v3.2d
+	WORD  $0x4f745463 // shl v3.2d, v3.2d, #52
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed404 // fadd v4.2d, v0.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD  $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
+	WORD  $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	WORD  $0x6e63fc43 // fdiv v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 1600(R25), F5
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e64cfe5 // fmla v5.2d, v31.2d, v4.2d
+	FMOVQ 1616(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 1632(R25), F5
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 1648(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 1664(R25), F5
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 1680(R25), F6
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD  $0x6ee0f845 // fneg v5.2d, v2.2d
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecc41 // fmla v1.2d, v2.2d, v30.2d
+	WORD  $0x4ee0f802 // fabs v2.2d, v0.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ee2e7e2 // fcmgt v2.2d, v31.2d, v2.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	ADD   R2<<3, R1, R20
+	FMOVQ F2, 0(R20)
+
+back9:
+	ADD  $2, R2, R2
+	MOVD $2(R2), R0
+	CMP  R6, R0
+	BLE  loop6
+
+done7:
+	MOVD R2, ret+120(FP)
+	RET
+
+aside4:
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee4e7e6 // fcmgt v6.2d, v31.2d, v4.2d
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
+	FMOVQ 0(R0), F8
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee8e7e9 // fcmgt v9.2d, v31.2d, v8.2d
+	FMOVQ 16(R0), F10
+	FMOVQ 1472(R25), F31
+	WORD  $0x6eeae7eb // fcmgt v11.2d, v31.2d, v10.2d
+	VMOV  V6.B16, V12.B16
+	VMOV  V7.B16, V13.B16
+	VMOV  V9.B16, V14.B16
+	VMOV  V11.B16, V15.B16
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fec // bsl v12.16b, v31.16b, v30.16b
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fed // bsl v13.16b, v31.16b, v30.16b
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fee // bsl v14.16b, v31.16b, v30.16b
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fef // bsl v15.16b, v31.16b, v30.16b
+	WORD  $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	WORD  $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
+	WORD  $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD  $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe858c // add v12.2d, v12.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe85ad // add v13.2d, v13.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8508 // add v8.2d, v8.2d, v30.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe854a // add v10.2d, v10.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d8e // and v14.16b, v12.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1daf // and v15.16b, v13.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d10 // and v16.16b, v8.16b, v30.16b
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1d51 // and v17.16b, v10.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe85ce // add v14.2d, v14.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe85ef // add v15.2d, v15.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8610 // add v16.2d, v16.2d, v30.2d
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8631 // add v17.2d, v17.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed631 // fsub v17.2d, v17.2d, v30.2d
+	WORD  $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD  $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD  $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD  $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d8c // orr v12.16b, v12.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1dad // orr v13.16b, v13.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d08 // orr v8.16b, v8.16b, v30.16b
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1d4a // orr v10.16b, v10.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1d29 // and v9.16b, v9.16b, v30.16b
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
+	WORD  $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
+	WORD  $0x4ee7d5a7 // fsub v7.2d, v13.2d, v7.2d
+	WORD  $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD  $0x4eebd549 // fsub v9.2d, v10.2d, v11.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee6f7ea // fmin v10.2d, v31.2d, v6.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee7f7eb // fmin v11.2d, v31.2d, v7.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee8f7ec // fmin v12.2d, v31.2d, v8.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee9f7ed // fmin v13.2d, v31.2d, v9.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eead7ea // fsub v10.2d, v31.2d, v10.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eebd7eb // fsub v11.2d, v31.2d, v11.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eecd7ec // fsub v12.2d, v31.2d, v12.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4eedd7ed // fsub v13.2d, v31.2d, v13.2d
+	WORD  $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD  $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD  $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD  $0x4f7455ad // shl v13.2d, v13.2d, #52
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed412 // fadd v18.2d, v0.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed433 // fadd v19.2d, v1.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed454 // fadd v20.2d, v2.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed475 // fadd v21.2d, v3.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed673 // fsub v19.2d, v19.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
+	WORD  $0x4ef2d412 // fsub v18.2d, v0.2d, v18.2d
+	WORD  $0x4ef3d433 // fsub v19.2d, v1.2d, v19.2d
+	WORD  $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD  $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
+	WORD  $0x4e6ace4e // fmla v14.2d, v18.2d, v10.2d
+	WORD  $0x4e6bce6f // fmla v15.2d, v19.2d, v11.2d
+	WORD  $0x4e6cce90 // fmla v16.2d, v20.2d, v12.2d
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed5ca // fadd v10.2d, v14.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed5eb // fadd v11.2d, v15.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed60c // fadd v12.2d, v16.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed62d // fadd v13.2d, v17.2d, v30.2d
+	WORD  $0x6e6afdca // fdiv v10.2d, v14.2d, v10.2d
+	WORD  $0x6e6bfdeb // fdiv v11.2d, v15.2d, v11.2d
+	WORD  $0x6e6cfe0c // fdiv v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6dfe2d // fdiv v13.2d, v17.2d, v13.2d
+	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	WORD  $0x6e6dddb5 // fmul v21.2d, v13.2d, v13.2d
+	FMOVQ 1600(R25), F22
+	FMOVQ 1600(R25), F23
+	FMOVQ 1600(R25), F24
+	FMOVQ 1600(R25), F25
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
+	FMOVQ 1616(R25), F26
+	FMOVQ 1616(R25), F27
+	FMOVQ 1616(R25), F28
+	FMOVQ 1616(R25), F29
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+	FMOVQ 1632(R25), F22
+	FMOVQ 1632(R25), F23
+	FMOVQ 1632(R25), F24
+	FMOVQ 1632(R25), F25
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	FMOVQ 1648(R25), F26
+	FMOVQ 1648(R25), F27
+	FMOVQ 1648(R25), F28
+	FMOVQ 1648(R25), F29
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+	FMOVQ 1664(R25), F22
+	FMOVQ 1664(R25), F23
+	FMOVQ 1664(R25), F24
+	FMOVQ 1664(R25), F25
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	FMOVQ 1680(R25), F26
+	FMOVQ 1680(R25), F27
+	FMOVQ 1680(R25), F28
+	FMOVQ 1680(R25), F29
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+	WORD  $0x6ee0f9d6 // fneg v22.2d, v14.2d
+	WORD  $0x6ee0f9f7 // fneg v23.2d, v15.2d
+	WORD  $0x6ee0fa18 // fneg v24.2d, v16.2d
+	WORD  $0x6ee0fa39 // fneg v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	WORD  $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
+	WORD  $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
+	WORD  $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
+	WORD  $0x6e79ddad // fmul v13.2d, v13.2d, v25.2d
+	WORD  $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd46 // fmla v6.2d, v10.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd67 // fmla v7.2d, v11.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
+	WORD  $0x4ee0f80a // fabs v10.2d, v0.2d
+	WORD  $0x4ee0f82b // fabs v11.2d, v1.2d
+	WORD  $0x4ee0f84c // fabs v12.2d, v2.2d
+	WORD  $0x4ee0f86d // fabs v13.2d, v3.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eeae7ea // fcmgt v10.2d, v31.2d, v10.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eebe7eb // fcmgt v11.2d, v31.2d, v11.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eece7ec // fcmgt v12.2d, v31.2d, v12.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eede7ed // fcmgt v13.2d, v31.2d, v13.2d
+	WORD  $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e691c6d // bsl v13.16b, v3.16b, v9.16b
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee4e7e0 // fcmgt v0.2d, v31.2d, v4.2d
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
+	FMOVQ 0(R0), F2
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 16(R0), F6
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee6e7e7 // fcmgt v7.2d, v31.2d, v6.2d
+	WORD  $0x6e641d40 // bsl v0.16b, v10.16b, v4.16b
+	WORD  $0x6e651d61 // bsl v1.16b, v11.16b, v5.16b
+	WORD  $0x6e621d83 // bsl v3.16b, v12.16b, v2.16b
+	WORD  $0x6e661da7 // bsl v7.16b, v13.16b, v6.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee488 // fcmeq v8.2d, v4.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee4a9 // fcmeq v9.2d, v5.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee44a // fcmeq v10.2d, v2.2d, v30.2d
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee4cb // fcmeq v11.2d, v6.2d, v30.2d
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e601fe8 // bsl v8.16b, v31.16b, v0.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e611fe9 // bsl v9.16b, v31.16b, v1.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e631fea // bsl v10.16b, v31.16b, v3.16b
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e671feb // bsl v11.16b, v31.16b, v7.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee4e7e0 // fcmgt v0.2d, v31.2d, v4.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee2e7e2 // fcmgt v2.2d, v31.2d, v2.2d
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee6e7e3 // fcmgt v3.2d, v31.2d, v6.2d
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e681fe0 // bsl v0.16b, v31.16b, v8.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e691fe1 // bsl v1.16b, v31.16b, v9.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e6a1fe2 // bsl v2.16b, v31.16b, v10.16b
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e6b1fe3 // bsl v3.16b, v31.16b, v11.16b
+	ADD   R2<<3, R1, R19
+	FSTPQ (F0, F1), 0(R19)
+	FSTPQ (F2, F3), 32(R19)
+	B     back5
+
+aside8:
+	FMOVQ 1472(R25), F31
+	WORD  $0x6ee1e7e2 // fcmgt v2.2d, v31.2d, v1.2d
+	VMOV  V2.B16, V3.B16
+	FMOVQ 1696(R25), F31
+	FMOVQ 256(R25), F30
+	WORD  $0x6e7e1fe3 // bsl v3.16b, v31.16b, v30.16b
+	WORD  $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ 1504(R25), F30
+	WORD  $0x4efe8463 // add v3.2d, v3.2d, v30.2d
+	FMOVQ 1520(R25), F30
+	WORD  $0x4e3e1c64 // and v4.16b, v3.16b, v30.16b
+	FMOVQ 1536(R25), F30
+	WORD  $0x4efe8484 // add v4.2d, v4.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD  $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	FMOVQ 1552(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 496(R25), F30
+	WORD  $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 1712(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD  $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 2080(R25), F31
+	WORD  $0x4ee2f7e3 // fmin v3.2d, v31.2d, v2.2d
+	FMOVQ 496(R25), F31
+	WORD  $0x4ee3d7e3 // fsub v3.2d, v31.2d, v3.2d
+	WORD  $0x4f745463 // shl v3.2d, v3.2d, #52
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ed405 // fadd v5.2d, v0.2d, v30.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD  $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
+	WORD  $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	FMOVQ 1568(R25), F30
+	WORD  $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 512(R25), F30
+	WORD  $0x4e7ed483 // fadd v3.2d, v4.2d, v30.2d
+	WORD  $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	WORD  $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 1600(R25), F6
+	FMOVQ 1584(R25), F31
+	WORD  $0x4e65cfe6 // fmla v6.2d, v31.2d, v5.2d
+	FMOVQ 1616(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 1632(R25), F6
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1648(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 1664(R25), F6
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1680(R25), F7
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD  $0x6ee0f886 // fneg v6.2d, v4.2d
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD  $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	FMOVQ 256(R25), F30
+	WORD  $0x4e7ecc62 // fmla v2.2d, v3.2d, v30.2d
+	WORD  $0x4ee0f803 // fabs v3.2d, v0.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ee3e7e3 // fcmgt v3.2d, v31.2d, v3.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ 1488(R25), F31
+	WORD  $0x6ee1e7e0 // fcmgt v0.2d, v31.2d, v1.2d
+	WORD  $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e7ee422 // fcmeq v2.2d, v1.2d, v30.2d
+	FMOVQ 1728(R25), F31
+	WORD  $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ee1e7e0 // fcmgt v0.2d, v31.2d, v1.2d
+	FMOVQ 1744(R25), F31
+	WORD  $0x6e621fe0 // bsl v0.16b, v31.16b, v2.16b
+	ADD   R2<<3, R1, R19
+	FMOVQ F0, 0(R19)
+	B     back9
+
+// func log1pFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·log1pFloat32NEON(SB), $48-128
+	MOVD $constants<>(SB), R25
+	MOVD $24(RSP), R0
+	AND  $-16, R0, R0
+	MOVD dst_base+0(FP), R1
+	MOVD lo+96(FP), R2
+	MOVD a_base+24(FP), R3
+	MOVD hi+104(FP), R6
+	MOVD $16(R2), R7
+	CMP  R6, R7
+	BGT  done3
+
+loop2:
+	ADD   R2<<2, R3, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed404 // fadd v4.4s, v0.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed425 // fadd v5.4s, v1.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed446 // fadd v6.4s, v2.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed467 // fadd v7.4s, v3.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee488 // fcmge v8.4s, v4.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee4a9 // fcmge v9.4s, v5.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee4ca // fcmge v10.4s, v6.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee4eb // fcmge v11.4s, v7.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea4e7ec // fcmgt v12.4s, v31.4s, v4.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea5e7ed // fcmgt v13.4s, v31.4s, v5.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea6e7ee // fcmgt v14.4s, v31.4s, v6.4s
+	FMOVQ F6, 0(R0)
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea7e7e6 // fcmgt v6.4s, v31.4s, v7.4s
+	FMOVQ F7, 16(R0)
+	WORD  $0x4e2c1d07 // and v7.16b, v8.16b, v12.16b
+	WORD  $0x4e2d1d28 // and v8.16b, v9.16b, v13.16b
+	WORD  $0x4e2e1d49 // and v9.16b, v10.16b, v14.16b
+	WORD  $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD  $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R7
+	CMP   $0, R7
+	BNE   aside4
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
+	FMOVQ 0(R0), F6
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	FMOVQ 16(R0), F7
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c88 // and v8.16b, v4.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1ca9 // and v9.16b, v5.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1cca // and v10.16b, v6.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1ceb // and v11.16b, v7.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe854a // add v10.4s, v10.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe856b // add v11.4s, v11.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	WORD  $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD  $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD  $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD  $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1ca5 // orr v5.16b, v5.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1cc6 // orr v6.16b, v6.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1ce7 // orr v7.16b, v7.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea4f7ec // fmin v12.4s, v31.4s, v4.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea5f7ed // fmin v13.4s, v31.4s, v5.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea6f7ee // fmin v14.4s, v31.4s, v6.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea7f7ef // fmin v15.4s, v31.4s, v7.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eaed7ee // fsub v14.4s, v31.4s, v14.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eafd7ef // fsub v15.4s, v31.4s, v15.4s
+	WORD  $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD  $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD  $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD  $0x4f3755ef // shl v15.4s, v15.4s, #23
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed410 // fadd v16.4s, v0.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed431 // fadd v17.4s, v1.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed452 // fadd v18.4s, v2.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed473 // fadd v19.4s, v3.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	WORD  $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD  $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD  $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD  $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	WORD  $0x4e2cce08 // fmla v8.4s, v16.4s, v12.4s
+	WORD  $0x4e2dce29 // fmla v9.4s, v17.4s, v13.4s
+	WORD  $0x4e2ece4a // fmla v10.4s, v18.4s, v14.4s
+	WORD  $0x4e2fce6b // fmla v11.4s, v19.4s, v15.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed50c // fadd v12.4s, v8.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed52d // fadd v13.4s, v9.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed54e // fadd v14.4s, v10.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed56f // fadd v15.4s, v11.4s, v30.4s
+	WORD  $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
+	WORD  $0x6e2dfd2d // fdiv v13.4s, v9.4s, v13.4s
+	WORD  $0x6e2efd4e // fdiv v14.4s, v10.4s, v14.4s
+	WORD  $0x6e2ffd6f // fdiv v15.4s, v11.4s, v15.4s
+	WORD  $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD  $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD  $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD  $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	FMOVQ 1888(R25), F20
+	FMOVQ 1888(R25), F21
+	FMOVQ 1888(R25), F22
+	FMOVQ 1888(R25), F23
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e30cff4 // fmla v20.4s, v31.4s, v16.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	FMOVQ 1904(R25), F24
+	FMOVQ 1904(R25), F25
+	FMOVQ 1904(R25), F26
+	FMOVQ 1904(R25), F27
+	WORD  $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x6ea0f914 // fneg v20.4s, v8.4s
+	WORD  $0x6ea0f935 // fneg v21.4s, v9.4s
+	WORD  $0x6ea0f956 // fneg v22.4s, v10.4s
+	WORD  $0x6ea0f977 // fneg v23.4s, v11.4s
+	WORD  $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD  $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD  $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD  $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD  $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD  $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD  $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD  $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD  $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd04 // fmla v4.4s, v8.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd25 // fmla v5.4s, v9.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd46 // fmla v6.4s, v10.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd67 // fmla v7.4s, v11.4s, v30.4s
+	WORD  $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD  $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD  $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD  $0x4ea0f86b // fabs v11.4s, v3.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6ea8e7e8 // fcmgt v8.4s, v31.4s, v8.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6ea9e7e9 // fcmgt v9.4s, v31.4s, v9.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eaae7ea // fcmgt v10.4s, v31.4s, v10.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
+	WORD  $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	ADD   R2<<2, R1, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+
+back5:
+	ADD  $16, R2, R2
+	MOVD $16(R2), R7
+	CMP  R6, R7
+	BLE  loop2
+
+done3:
+	MOVD $4(R2), R0
+	CMP  R6, R0
+	BGT  done7
+
+loop6:
+	ADD   R2<<2, R3, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed401 // fadd v1.4s, v0.4s, v30.4s
+	FMOVQ 1760(R25), F30
+	WORD  $0x6e3ee422 // fcmge v2.4s, v1.4s, v30.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD  $0x6e205842 // mvn v2.16b, v2.16b
+	WORD  $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R0
+	CMP   $0, R0
+	BNE   aside8
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c22 // and v2.16b, v1.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8442 // add v2.4s, v2.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	WORD  $0x6f290421 // ushr v1.4s, v1.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea1f7e3 // fmin v3.4s, v31.4s, v1.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
+	WORD  $0x4f375463 // shl v3.4s, v3.4s, #23
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed404 // fadd v4.4s, v0.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	WORD  $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD  $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed443 // fadd v3.4s, v2.4s, v30.4s
+	WORD  $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	WORD  $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 1888(R25), F5
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e24cfe5 // fmla v5.4s, v31.4s, v4.4s
+	FMOVQ 1904(R25), F6
+	WORD  $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	WORD  $0x6ea0f845 // fneg v5.4s, v2.4s
+	WORD  $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD  $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD  $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecc41 // fmla v1.4s, v2.4s, v30.4s
+	WORD  $0x4ea0f802 // fabs v2.4s, v0.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6ea2e7e2 // fcmgt v2.4s, v31.4s, v2.4s
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	ADD   R2<<2, R1, R20
+	FMOVQ F2, 0(R20)
+
+back9:
+	ADD  $4, R2, R2
+	MOVD $4(R2), R0
+	CMP  R6, R0
+	BLE  loop6
+
+done7:
+	MOVD R2, ret+120(FP)
+	RET
+
+aside4:
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea4e7e6 // fcmgt v6.4s, v31.4s, v4.4s
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea5e7e7 // fcmgt v7.4s, v31.4s, v5.4s
+	FMOVQ 0(R0), F8
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea8e7e9 // fcmgt v9.4s, v31.4s, v8.4s
+	FMOVQ 16(R0), F10
+	FMOVQ 1760(R25), F31
+	WORD  $0x6eaae7eb // fcmgt v11.4s, v31.4s, v10.4s
+	VMOV  V6.B16, V12.B16
+	VMOV  V7.B16, V13.B16
+	VMOV  V9.B16, V14.B16
+	VMOV  V11.B16, V15.B16
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fec // bsl v12.16b, v31.16b, v30.16b
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fed // bsl v13.16b, v31.16b, v30.16b
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fee // bsl v14.16b, v31.16b, v30.16b
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fef // bsl v15.16b, v31.16b, v30.16b
+	WORD  $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD  $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD  $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD  $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe858c // add v12.4s, v12.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe854a // add v10.4s, v10.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d8e // and v14.16b, v12.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1daf // and v15.16b, v13.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d10 // and v16.16b, v8.16b, v30.16b
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1d51 // and v17.16b, v10.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe85ce // add v14.4s, v14.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8610 // add v16.4s, v16.4s, v30.4s
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8631 // add v17.4s, v17.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	WORD  $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD  $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD  $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD  $0x6f29054a // ushr v10.4s, v10.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d8c // orr v12.16b, v12.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1dad // orr v13.16b, v13.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d08 // orr v8.16b, v8.16b, v30.16b
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1d4a // orr v10.16b, v10.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1d29 // and v9.16b, v9.16b, v30.16b
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
+	WORD  $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD  $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD  $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD  $0x4eabd549 // fsub v9.4s, v10.4s, v11.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea6f7ea // fmin v10.4s, v31.4s, v6.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea7f7eb // fmin v11.4s, v31.4s, v7.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea8f7ec // fmin v12.4s, v31.4s, v8.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea9f7ed // fmin v13.4s, v31.4s, v9.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	WORD  $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD  $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD  $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD  $0x4f3755ad // shl v13.4s, v13.4s, #23
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed412 // fadd v18.4s, v0.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed433 // fadd v19.4s, v1.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed454 // fadd v20.4s, v2.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed475 // fadd v21.4s, v3.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD  $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD  $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD  $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD  $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
+	WORD  $0x4e2ace4e // fmla v14.4s, v18.4s, v10.4s
+	WORD  $0x4e2bce6f // fmla v15.4s, v19.4s, v11.4s
+	WORD  $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD  $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed5ca // fadd v10.4s, v14.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed5eb // fadd v11.4s, v15.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed60c // fadd v12.4s, v16.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed62d // fadd v13.4s, v17.4s, v30.4s
+	WORD  $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
+	WORD  $0x6e2bfdeb // fdiv v11.4s, v15.4s, v11.4s
+	WORD  $0x6e2cfe0c // fdiv v12.4s, v16.4s, v12.4s
+	WORD  $0x6e2dfe2d // fdiv v13.4s, v17.4s, v13.4s
+	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	WORD  $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
+	FMOVQ 1888(R25), F22
+	FMOVQ 1888(R25), F23
+	FMOVQ 1888(R25), F24
+	FMOVQ 1888(R25), F25
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e35cff9 // fmla v25.4s, v31.4s, v21.4s
+	FMOVQ 1904(R25), F26
+	FMOVQ 1904(R25), F27
+	FMOVQ 1904(R25), F28
+	FMOVQ 1904(R25), F29
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD  $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD  $0x6ea0f9d6 // fneg v22.4s, v14.4s
+	WORD  $0x6ea0f9f7 // fneg v23.4s, v15.4s
+	WORD  $0x6ea0fa18 // fneg v24.4s, v16.4s
+	WORD  $0x6ea0fa39 // fneg v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD  $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD  $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD  $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD  $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD  $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD  $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	WORD  $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD  $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	WORD  $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd46 // fmla v6.4s, v10.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd67 // fmla v7.4s, v11.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecd88 // fmla v8.4s, v12.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecda9 // fmla v9.4s, v13.4s, v30.4s
+	WORD  $0x4ea0f80a // fabs v10.4s, v0.4s
+	WORD  $0x4ea0f82b // fabs v11.4s, v1.4s
+	WORD  $0x4ea0f84c // fabs v12.4s, v2.4s
+	WORD  $0x4ea0f86d // fabs v13.4s, v3.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eaae7ea // fcmgt v10.4s, v31.4s, v10.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eace7ec // fcmgt v12.4s, v31.4s, v12.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eade7ed // fcmgt v13.4s, v31.4s, v13.4s
+	WORD  $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e691c6d // bsl v13.16b, v3.16b, v9.16b
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea4e7e0 // fcmgt v0.4s, v31.4s, v4.4s
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea5e7e1 // fcmgt v1.4s, v31.4s, v5.4s
+	FMOVQ 0(R0), F2
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	FMOVQ 16(R0), F6
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea6e7e7 // fcmgt v7.4s, v31.4s, v6.4s
+	WORD  $0x6e641d40 // bsl v0.16b, v10.16b, v4.16b
+	WORD  $0x6e651d61 // bsl v1.16b, v11.16b, v5.16b
+	WORD  $0x6e621d83 // bsl v3.16b, v12.16b, v2.16b
+	WORD  $0x6e661da7 // bsl v7.16b, v13.16b, v6.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee488 // fcmeq v8.4s, v4.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee4a9 // fcmeq v9.4s, v5.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee44a // fcmeq v10.4s, v2.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee4cb // fcmeq v11.4s, v6.4s, v30.4s
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e601fe8 // bsl v8.16b, v31.16b, v0.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e611fe9 // bsl v9.16b, v31.16b, v1.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e631fea // bsl v10.16b, v31.16b, v3.16b
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e671feb // bsl v11.16b, v31.16b, v7.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea4e7e0 // fcmgt v0.4s, v31.4s, v4.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea5e7e1 // fcmgt v1.4s, v31.4s, v5.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea2e7e2 // fcmgt v2.4s, v31.4s, v2.4s
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea6e7e3 // fcmgt v3.4s, v31.4s, v6.4s
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e681fe0 // bsl v0.16b, v31.16b, v8.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e691fe1 // bsl v1.16b, v31.16b, v9.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e6a1fe2 // bsl v2.16b, v31.16b, v10.16b
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e6b1fe3 // bsl v3.16b, v31.16b, v11.16b
+	ADD   R2<<2, R1, R19
+	FSTPQ (F0, F1), 0(R19)
+	FSTPQ (F2, F3), 32(R19)
+	B     back5
+
+aside8:
+	FMOVQ 1760(R25), F31
+	WORD  $0x6ea1e7e2 // fcmgt v2.4s, v31.4s, v1.4s
+	VMOV  V2.B16, V3.B16
+	FMOVQ 1920(R25), F31
+	FMOVQ 448(R25), F30
+	WORD  $0x6e7e1fe3 // bsl v3.16b, v31.16b, v30.16b
+	WORD  $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 1792(R25), F30
+	WORD  $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	FMOVQ 1808(R25), F30
+	WORD  $0x4e3e1c64 // and v4.16b, v3.16b, v30.16b
+	FMOVQ 1824(R25), F30
+	WORD  $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	WORD  $0x6f290463 // ushr v3.4s, v3.4s, #23
+	FMOVQ 1840(R25), F30
+	WORD  $0x4ebe1c63 // orr v3.16b, v3.16b, v30.16b
+	FMOVQ 576(R25), F30
+	WORD  $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	FMOVQ 1936(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD  $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ 2112(R25), F31
+	WORD  $0x4ea2f7e3 // fmin v3.4s, v31.4s, v2.4s
+	FMOVQ 576(R25), F31
+	WORD  $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
+	WORD  $0x4f375463 // shl v3.4s, v3.4s, #23
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ed405 // fadd v5.4s, v0.4s, v30.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD  $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD  $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	FMOVQ 1856(R25), F30
+	WORD  $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 592(R25), F30
+	WORD  $0x4e3ed483 // fadd v3.4s, v4.4s, v30.4s
+	WORD  $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD  $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 1888(R25), F6
+	FMOVQ 1872(R25), F31
+	WORD  $0x4e25cfe6 // fmla v6.4s, v31.4s, v5.4s
+	FMOVQ 1904(R25), F7
+	WORD  $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	WORD  $0x6ea0f886 // fneg v6.4s, v4.4s
+	WORD  $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	WORD  $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD  $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ 448(R25), F30
+	WORD  $0x4e3ecc62 // fmla v2.4s, v3.4s, v30.4s
+	WORD  $0x4ea0f803 // fabs v3.4s, v0.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6ea3e7e3 // fcmgt v3.4s, v31.4s, v3.4s
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ 1776(R25), F31
+	WORD  $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
+	WORD  $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
+	FMOVQ 672(R25), F30
+	WORD  $0x4e3ee422 // fcmeq v2.4s, v1.4s, v30.4s
+	FMOVQ 1952(R25), F31
+	WORD  $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
+	FMOVQ 672(R25), F31
+	WORD  $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
+	FMOVQ 1968(R25), F31
+	WORD  $0x6e621fe0 // bsl v0.16b, v31.16b, v2.16b
+	ADD   R2<<2, R1, R19
+	FMOVQ F0, 0(R19)
+	B     back9
+
+// func expm1Float64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·expm1Float64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 848(R25), F0
+	FMOVQ 2192(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 2176(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 2160(R25), F7
+	FMOVQ 2144(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4e69f50d // fmax v13.2d, v8.2d, v9.2d
+	WORD  $0x4e6af50e // fmax v14.2d, v8.2d, v10.2d
+	WORD  $0x4e6bf50f // fmax v15.2d, v8.2d, v11.2d
+	WORD  $0x4e6cf510 // fmax v16.2d, v8.2d, v12.2d
+	WORD  $0x4eedf4ed // fmin v13.2d, v7.2d, v13.2d
+	WORD  $0x4eeef4ee // fmin v14.2d, v7.2d, v14.2d
+	WORD  $0x4eeff4ef // fmin v15.2d, v7.2d, v15.2d
+	WORD  $0x4ef0f4f0 // fmin v16.2d, v7.2d, v16.2d
+	FMOVQ 2176(R25), F17
+	FMOVQ 2176(R25), F18
+	FMOVQ 2176(R25), F19
+	FMOVQ 2176(R25), F20
+	WORD  $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
+	WORD  $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	WORD  $0x4e66cdf3 // fmla v19.2d, v15.2d, v6.2d
+	WORD  $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
+	WORD  $0x4ee5d635 // fsub v21.2d, v17.2d, v5.2d
+	WORD  $0x4ee5d656 // fsub v22.2d, v18.2d, v5.2d
+	WORD  $0x4ee5d677 // fsub v23.2d, v19.2d, v5.2d
+	WORD  $0x4ee5d698 // fsub v24.2d, v20.2d, v5.2d
+	WORD  $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	WORD  $0x4e64cece // fmla v14.2d, v22.2d, v4.2d
+	WORD  $0x4e64ceef // fmla v15.2d, v23.2d, v4.2d
+	WORD  $0x4e64cf10 // fmla v16.2d, v24.2d, v4.2d
+	WORD  $0x4e63cead // fmla v13.2d, v21.2d, v3.2d
+	WORD  $0x4e63cece // fmla v14.2d, v22.2d, v3.2d
+	WORD  $0x4e63ceef // fmla v15.2d, v23.2d, v3.2d
+	WORD  $0x4e63cf10 // fmla v16.2d, v24.2d, v3.2d
+	WORD  $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD  $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD  $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD  $0x4f745694 // shl v20.2d, v20.2d, #52
+	FMOVQ 112(R25), F21
+	FMOVQ 112(R25), F22
+	FMOVQ 112(R25), F23
+	FMOVQ 112(R25), F24
+	WORD  $0x4e6dcc55 // fmla v21.2d, v2.2d, v13.2d
+	WORD  $0x4e6ecc56 // fmla v22.2d, v2.2d, v14.2d
+	WORD  $0x4e6fcc57 // fmla v23.2d, v2.2d, v15.2d
+	WORD  $0x4e70cc58 // fmla v24.2d, v2.2d, v16.2d
+	FMOVQ 128(R25), F25
+	FMOVQ 128(R25), F26
+	FMOVQ 128(R25), F27
+	FMOVQ 128(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 144(R25), F21
+	FMOVQ 144(R25), F22
+	FMOVQ 144(R25), F23
+	FMOVQ 144(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 160(R25), F25
+	FMOVQ 160(R25), F26
+	FMOVQ 160(R25), F27
+	FMOVQ 160(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 176(R25), F21
+	FMOVQ 176(R25), F22
+	FMOVQ 176(R25), F23
+	FMOVQ 176(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 192(R25), F25
+	FMOVQ 192(R25), F26
+	FMOVQ 192(R25), F27
+	FMOVQ 192(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 208(R25), F21
+	FMOVQ 208(R25), F22
+	FMOVQ 208(R25), F23
+	FMOVQ 208(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 224(R25), F25
+	FMOVQ 224(R25), F26
+	FMOVQ 224(R25), F27
+	FMOVQ 224(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 240(R25), F21
+	FMOVQ 240(R25), F22
+	FMOVQ 240(R25), F23
+	FMOVQ 240(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	WORD  $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
+	WORD  $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	WORD  $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
+	WORD  $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
+	WORD  $0x4e79cead // fmla v13.2d, v21.2d, v25.2d
+	WORD  $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
+	WORD  $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
+	WORD  $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
+	WORD  $0x4ee1d635 // fsub v21.2d, v17.2d, v1.2d
+	WORD  $0x4ee1d656 // fsub v22.2d, v18.2d, v1.2d
+	WORD  $0x4ee1d677 // fsub v23.2d, v19.2d, v1.2d
+	WORD  $0x4ee1d698 // fsub v24.2d, v20.2d, v1.2d
+	WORD  $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
+	WORD  $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
+	WORD  $0x4e73cdf7 // fmla v23.2d, v15.2d, v19.2d
+	WORD  $0x4e74ce18 // fmla v24.2d, v16.2d, v20.2d
+	WORD  $0x6e60dead // fmul v13.2d, v21.2d, v0.2d
+	WORD  $0x6e60dece // fmul v14.2d, v22.2d, v0.2d
+	WORD  $0x6e60deef // fmul v15.2d, v23.2d, v0.2d
+	WORD  $0x6e60df10 // fmul v16.2d, v24.2d, v0.2d
+	WORD  $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD  $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD  $0x4ee0f973 // fabs v19.2d, v11.2d
+	WORD  $0x4ee0f994 // fabs v20.2d, v12.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef1e7f1 // fcmgt v17.2d, v31.2d, v17.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef2e7f2 // fcmgt v18.2d, v31.2d, v18.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef3e7f3 // fcmgt v19.2d, v31.2d, v19.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef4e7f4 // fcmgt v20.2d, v31.2d, v20.2d
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d52 // bsl v18.16b, v10.16b, v14.16b
+	WORD  $0x6e6f1d73 // bsl v19.16b, v11.16b, v15.16b
+	WORD  $0x6e701d94 // bsl v20.16b, v12.16b, v16.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F17, F18), 0(R20)
+	FSTPQ (F19, F20), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4e69f50a // fmax v10.2d, v8.2d, v9.2d
+	WORD  $0x4eeaf4ea // fmin v10.2d, v7.2d, v10.2d
+	FMOVQ 2176(R25), F11
+	WORD  $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD  $0x4ee5d56c // fsub v12.2d, v11.2d, v5.2d
+	WORD  $0x4e64cd8a // fmla v10.2d, v12.2d, v4.2d
+	WORD  $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD  $0x4f74556b // shl v11.2d, v11.2d, #52
+	FMOVQ 112(R25), F12
+	WORD  $0x4e6acc4c // fmla v12.2d, v2.2d, v10.2d
+	FMOVQ 128(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 144(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 160(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 176(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 192(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 208(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 224(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 240(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	WORD  $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD  $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	WORD  $0x4ee1d56c // fsub v12.2d, v11.2d, v1.2d
+	WORD  $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	WORD  $0x6e60dd8a // fmul v10.2d, v12.2d, v0.2d
+	WORD  $0x4ee0f92b // fabs v11.2d, v9.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eebe7eb // fcmgt v11.2d, v31.2d, v11.2d
+	WORD  $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F11, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func expm1Float32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·expm1Float32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 1280(R25), F0
+	FMOVQ 2256(R25), F1
+	FMOVQ 368(R25), F2
+	FMOVQ 352(R25), F3
+	FMOVQ 336(R25), F4
+	FMOVQ 2240(R25), F5
+	FMOVQ 320(R25), F6
+	FMOVQ 2224(R25), F7
+	FMOVQ 2208(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4e29f50d // fmax v13.4s, v8.4s, v9.4s
+	WORD  $0x4e2af50e // fmax v14.4s, v8.4s, v10.4s
+	WORD  $0x4e2bf50f // fmax v15.4s, v8.4s, v11.4s
+	WORD  $0x4e2cf510 // fmax v16.4s, v8.4s, v12.4s
+	WORD  $0x4eadf4ed // fmin v13.4s, v7.4s, v13.4s
+	WORD  $0x4eaef4ee // fmin v14.4s, v7.4s, v14.4s
+	WORD  $0x4eaff4ef // fmin v15.4s, v7.4s, v15.4s
+	WORD  $0x4eb0f4f0 // fmin v16.4s, v7.4s, v16.4s
+	FMOVQ 2240(R25), F17
+	FMOVQ 2240(R25), F18
+	FMOVQ 2240(R25), F19
+	FMOVQ 2240(R25), F20
+	WORD  $0x4e26cdb1 // fmla v17.4s, v13.4s, v6.4s
+	WORD  $0x4e26cdd2 // fmla v18.4s, v14.4s, v6.4s
+	WORD  $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
+	WORD  $0x4e26ce14 // fmla v20.4s, v16.4s, v6.4s
+	WORD  $0x4ea5d635 // fsub v21.4s, v17.4s, v5.4s
+	WORD  $0x4ea5d656 // fsub v22.4s, v18.4s, v5.4s
+	WORD  $0x4ea5d677 // fsub v23.4s, v19.4s, v5.4s
+	WORD  $0x4ea5d698 // fsub v24.4s, v20.4s, v5.4s
+	WORD  $0x4e24cead // fmla v13.4s, v21.4s, v4.4s
+	WORD  $0x4e24cece // fmla v14.4s, v22.4s, v4.4s
+	WORD  $0x4e24ceef // fmla v15.4s, v23.4s, v4.4s
+	WORD  $0x4e24cf10 // fmla v16.4s, v24.4s, v4.4s
+	WORD  $0x4e23cead // fmla v13.4s, v21.4s, v3.4s
+	WORD  $0x4e23cece // fmla v14.4s, v22.4s, v3.4s
+	WORD  $0x4e23ceef // fmla v15.4s, v23.4s, v3.4s
+	WORD  $0x4e23cf10 // fmla v16.4s, v24.4s, v3.4s
+	WORD  $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD  $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD  $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD  $0x4f375694 // shl v20.4s, v20.4s, #23
+	FMOVQ 384(R25), F21
+	FMOVQ 384(R25), F22
+	FMOVQ 384(R25), F23
+	FMOVQ 384(R25), F24
+	WORD  $0x4e2dcc55 // fmla v21.4s, v2.4s, v13.4s
+	WORD  $0x4e2ecc56 // fmla v22.4s, v2.4s, v14.4s
+	WORD  $0x4e2fcc57 // fmla v23.4s, v2.4s, v15.4s
+	WORD  $0x4e30cc58 // fmla v24.4s, v2.4s, v16.4s
+	FMOVQ 400(R25), F25
+	FMOVQ 400(R25), F26
+	FMOVQ 400(R25), F27
+	FMOVQ 400(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 416(R25), F21
+	FMOVQ 416(R25), F22
+	FMOVQ 416(R25), F23
+	FMOVQ 416(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	FMOVQ 432(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 432(R25), F27
+	FMOVQ 432(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD  $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
+	WORD  $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
+	WORD  $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
+	WORD  $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD  $0x4e35cf2d // fmla v13.4s, v25.4s, v21.4s
+	WORD  $0x4e36cf4e // fmla v14.4s, v26.4s, v22.4s
+	WORD  $0x4e37cf6f // fmla v15.4s, v27.4s, v23.4s
+	WORD  $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
+	WORD  $0x4ea1d635 // fsub v21.4s, v17.4s, v1.4s
+	WORD  $0x4ea1d656 // fsub v22.4s, v18.4s, v1.4s
+	WORD  $0x4ea1d677 // fsub v23.4s, v19.4s, v1.4s
+	WORD  $0x4ea1d698 // fsub v24.4s, v20.4s, v1.4s
+	WORD  $0x4e31cdb5 // fmla v21.4s, v13.4s, v17.4s
+	WORD  $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
+	WORD  $0x4e33cdf7 // fmla v23.4s, v15.4s, v19.4s
+	WORD  $0x4e34ce18 // fmla v24.4s, v16.4s, v20.4s
+	WORD  $0x6e20dead // fmul v13.4s, v21.4s, v0.4s
+	WORD  $0x6e20dece // fmul v14.4s, v22.4s, v0.4s
+	WORD  $0x6e20deef // fmul v15.4s, v23.4s, v0.4s
+	WORD  $0x6e20df10 // fmul v16.4s, v24.4s, v0.4s
+	WORD  $0x4ea0f931 // fabs v17.4s, v9.4s
+	WORD  $0x4ea0f952 // fabs v18.4s, v10.4s
+	WORD  $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD  $0x4ea0f994 // fabs v20.4s, v12.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb1e7f1 // fcmgt v17.4s, v31.4s, v17.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb2e7f2 // fcmgt v18.4s, v31.4s, v18.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb3e7f3 // fcmgt v19.4s, v31.4s, v19.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb4e7f4 // fcmgt v20.4s, v31.4s, v20.4s
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d52 // bsl v18.16b, v10.16b, v14.16b
+	WORD  $0x6e6f1d73 // bsl v19.16b, v11.16b, v15.16b
+	WORD  $0x6e701d94 // bsl v20.16b, v12.16b, v16.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F17, F18), 0(R20)
+	FSTPQ (F19, F20), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4e29f50a // fmax v10.4s, v8.4s, v9.4s
+	WORD  $0x4eaaf4ea // fmin v10.4s, v7.4s, v10.4s
+	FMOVQ 2240(R25), F11
+	WORD  $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD  $0x4ea5d56c // fsub v12.4s, v11.4s, v5.4s
+	WORD  $0x4e24cd8a // fmla v10.4s, v12.4s, v4.4s
+	WORD  $0x4e23cd8a // fmla v10.4s, v12.4s, v3.4s
+	WORD  $0x4f37556b // shl v11.4s, v11.4s, #23
+	FMOVQ 384(R25), F12
+	WORD  $0x4e2acc4c // fmla v12.4s, v2.4s, v10.4s
+	FMOVQ 400(R25), F13
+	WORD  $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ 416(R25), F12
+	WORD  $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	FMOVQ 432(R25), F13
+	WORD  $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	WORD  $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD  $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
+	WORD  $0x4ea1d56c // fsub v12.4s, v11.4s, v1.4s
+	WORD  $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD  $0x6e20dd8a // fmul v10.4s, v12.4s, v0.4s
+	WORD  $0x4ea0f92b // fabs v11.4s, v9.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
+	WORD  $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F11, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func sinhFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·sinhFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 528(R25), F0
+	FMOVQ 880(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 2176(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 2160(R25), F7
+	FMOVQ 2192(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4ee0f92d // fabs v13.2d, v9.2d
+	WORD  $0x4ee0f94e // fabs v14.2d, v10.2d
+	WORD  $0x4ee0f96f // fabs v15.2d, v11.2d
+	WORD  $0x4ee0f990 // fabs v16.2d, v12.2d
+	WORD  $0x4eedf4ed // fmin v13.2d, v7.2d, v13.2d
+	WORD  $0x4eeef4ee // fmin v14.2d, v7.2d, v14.2d
+	WORD  $0x4eeff4ef // fmin v15.2d, v7.2d, v15.2d
+	WORD  $0x4ef0f4f0 // fmin v16.2d, v7.2d, v16.2d
+	FMOVQ 2176(R25), F17
+	FMOVQ 2176(R25), F18
+	FMOVQ 2176(R25), F19
+	FMOVQ 2176(R25), F20
+	WORD  $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
+	WORD  $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	WORD  $0x4e66cdf3 // fmla v19.2d, v15.2d, v6.2d
+	WORD  $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
+	WORD  $0x4ee5d635 // fsub v21.2d, v17.2d, v5.2d
+	WORD  $0x4ee5d656 // fsub v22.2d, v18.2d, v5.2d
+	WORD  $0x4ee5d677 // fsub v23.2d, v19.2d, v5.2d
+	WORD  $0x4ee5d698 // fsub v24.2d, v20.2d, v5.2d
+	WORD  $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	WORD  $0x4e64cece // fmla v14.2d, v22.2d, v4.2d
+	WORD  $0x4e64ceef // fmla v15.2d, v23.2d, v4.2d
+	WORD  $0x4e64cf10 // fmla v16.2d, v24.2d, v4.2d
+	WORD  $0x4e63cead // fmla v13.2d, v21.2d, v3.2d
+	WORD  $0x4e63cece // fmla v14.2d, v22.2d, v3.2d
+	WORD  $0x4e63ceef // fmla v15.2d, v23.2d, v3.2d
+	WORD  $0x4e63cf10 // fmla v16.2d, v24.2d, v3.2d
+	WORD  $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD  $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD  $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD  $0x4f745694 // shl v20.2d, v20.2d, #52
+	FMOVQ 112(R25), F21
+	FMOVQ 112(R25), F22
+	FMOVQ 112(R25), F23
+	FMOVQ 112(R25), F24
+	WORD  $0x4e6dcc55 // fmla v21.2d, v2.2d, v13.2d
+	WORD  $0x4e6ecc56 // fmla v22.2d, v2.2d, v14.2d
+	WORD  $0x4e6fcc57 // fmla v23.2d, v2.2d, v15.2d
+	WORD  $0x4e70cc58 // fmla v24.2d, v2.2d, v16.2d
+	FMOVQ 128(R25), F25
+	FMOVQ 128(R25), F26
+	FMOVQ 128(R25), F27
+	FMOVQ 128(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 144(R25), F21
+	FMOVQ 144(R25), F22
+	FMOVQ 144(R25), F23
+	FMOVQ 144(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 160(R25), F25
+	FMOVQ 160(R25), F26
+	FMOVQ 160(R25), F27
+	FMOVQ 160(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 176(R25), F21
+	FMOVQ 176(R25), F22
+	FMOVQ 176(R25), F23
+	FMOVQ 176(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 192(R25), F25
+	FMOVQ 192(R25), F26
+	FMOVQ 192(R25), F27
+	FMOVQ 192(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 208(R25), F21
+	FMOVQ 208(R25), F22
+	FMOVQ 208(R25), F23
+	FMOVQ 208(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 224(R25), F25
+	FMOVQ 224(R25), F26
+	FMOVQ 224(R25), F27
+	FMOVQ 224(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 240(R25), F21
+	FMOVQ 240(R25), F22
+	FMOVQ 240(R25), F23
+	FMOVQ 240(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	WORD  $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
+	WORD  $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	WORD  $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
+	WORD  $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
+	WORD  $0x4e79cead // fmla v13.2d, v21.2d, v25.2d
+	WORD  $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
+	WORD  $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
+	WORD  $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
+	WORD  $0x4ee8d635 // fsub v21.2d, v17.2d, v8.2d
+	WORD  $0x4ee8d656 // fsub v22.2d, v18.2d, v8.2d
+	WORD  $0x4ee8d677 // fsub v23.2d, v19.2d, v8.2d
+	WORD  $0x4ee8d698 // fsub v24.2d, v20.2d, v8.2d
+	WORD  $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
+	WORD  $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
+	WORD  $0x4e73cdf7 // fmla v23.2d, v15.2d, v19.2d
+	WORD  $0x4e74ce18 // fmla v24.2d, v16.2d, v20.2d
+	WORD  $0x4e68d6ad // fadd v13.2d, v21.2d, v8.2d
+	WORD  $0x4e68d6ce // fadd v14.2d, v22.2d, v8.2d
+	WORD  $0x4e68d6ef // fadd v15.2d, v23.2d, v8.2d
+	WORD  $0x4e68d710 // fadd v16.2d, v24.2d, v8.2d
+	WORD  $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
+	WORD  $0x6e6efece // fdiv v14.2d, v22.2d, v14.2d
+	WORD  $0x6e6ffeef // fdiv v15.2d, v23.2d, v15.2d
+	WORD  $0x6e70ff10 // fdiv v16.2d, v24.2d, v16.2d
+	WORD  $0x4e75d6b1 // fadd v17.2d, v21.2d, v21.2d
+	WORD  $0x4e76d6d2 // fadd v18.2d, v22.2d, v22.2d
+	WORD  $0x4e77d6f3 // fadd v19.2d, v23.2d, v23.2d
+	WORD  $0x4e78d714 // fadd v20.2d, v24.2d, v24.2d
+	WORD  $0x4e61cdb1 // fmla v17.2d, v13.2d, v1.2d
+	WORD  $0x4e61cdd2 // fmla v18.2d, v14.2d, v1.2d
+	WORD  $0x4e61cdf3 // fmla v19.2d, v15.2d, v1.2d
+	WORD  $0x4e61ce14 // fmla v20.2d, v16.2d, v1.2d
+	WORD  $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD  $0x4e201d4e // and v14.16b, v10.16b, v0.16b
+	WORD  $0x4e201d6f // and v15.16b, v11.16b, v0.16b
+	WORD  $0x4e201d90 // and v16.16b, v12.16b, v0.16b
+	WORD  $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
+	WORD  $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
+	WORD  $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
+	WORD  $0x4eb01e90 // orr v16.16b, v20.16b, v16.16b
+	WORD  $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD  $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD  $0x4ee0f973 // fabs v19.2d, v11.2d
+	WORD  $0x4ee0f994 // fabs v20.2d, v12.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef1e7f1 // fcmgt v17.2d, v31.2d, v17.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef2e7f2 // fcmgt v18.2d, v31.2d, v18.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef3e7f3 // fcmgt v19.2d, v31.2d, v19.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6ef4e7f4 // fcmgt v20.2d, v31.2d, v20.2d
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d52 // bsl v18.16b, v10.16b, v14.16b
+	WORD  $0x6e6f1d73 // bsl v19.16b, v11.16b, v15.16b
+	WORD  $0x6e701d94 // bsl v20.16b, v12.16b, v16.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F17, F18), 0(R20)
+	FSTPQ (F19, F20), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD  $0x4eeaf4ea // fmin v10.2d, v7.2d, v10.2d
+	FMOVQ 2176(R25), F11
+	WORD  $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD  $0x4ee5d56c // fsub v12.2d, v11.2d, v5.2d
+	WORD  $0x4e64cd8a // fmla v10.2d, v12.2d, v4.2d
+	WORD  $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD  $0x4f74556b // shl v11.2d, v11.2d, #52
+	FMOVQ 112(R25), F12
+	WORD  $0x4e6acc4c // fmla v12.2d, v2.2d, v10.2d
+	FMOVQ 128(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 144(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 160(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 176(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 192(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 208(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 224(R25), F13
+	WORD  $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 240(R25), F12
+	WORD  $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	WORD  $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD  $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	WORD  $0x4ee8d56c // fsub v12.2d, v11.2d, v8.2d
+	WORD  $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	WORD  $0x4e68d58a // fadd v10.2d, v12.2d, v8.2d
+	WORD  $0x6e6afd8a // fdiv v10.2d, v12.2d, v10.2d
+	WORD  $0x4e6cd58b // fadd v11.2d, v12.2d, v12.2d
+	WORD  $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD  $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD  $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD  $0x4ee0f92b // fabs v11.2d, v9.2d
+	FMOVQ 2096(R25), F31
+	WORD  $0x6eebe7eb // fcmgt v11.2d, v31.2d, v11.2d
+	WORD  $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F11, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func sinhFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·sinhFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 608(R25), F0
+	FMOVQ 432(R25), F1
+	FMOVQ 368(R25), F2
+	FMOVQ 352(R25), F3
+	FMOVQ 336(R25), F4
+	FMOVQ 2240(R25), F5
+	FMOVQ 320(R25), F6
+	FMOVQ 2224(R25), F7
+	FMOVQ 2256(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4ea0f92d // fabs v13.4s, v9.4s
+	WORD  $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD  $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD  $0x4ea0f990 // fabs v16.4s, v12.4s
+	WORD  $0x4eadf4ed // fmin v13.4s, v7.4s, v13.4s
+	WORD  $0x4eaef4ee // fmin v14.4s, v7.4s, v14.4s
+	WORD  $0x4eaff4ef // fmin v15.4s, v7.4s, v15.4s
+	WORD  $0x4eb0f4f0 // fmin v16.4s, v7.4s, v16.4s
+	FMOVQ 2240(R25), F17
+	FMOVQ 2240(R25), F18
+	FMOVQ 2240(R25), F19
+	FMOVQ 2240(R25), F20
+	WORD  $0x4e26cdb1 // fmla v17.4s, v13.4s, v6.4s
+	WORD  $0x4e26cdd2 // fmla v18.4s, v14.4s, v6.4s
+	WORD  $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
+	WORD  $0x4e26ce14 // fmla v20.4s, v16.4s, v6.4s
+	WORD  $0x4ea5d635 // fsub v21.4s, v17.4s, v5.4s
+	WORD  $0x4ea5d656 // fsub v22.4s, v18.4s, v5.4s
+	WORD  $0x4ea5d677 // fsub v23.4s, v19.4s, v5.4s
+	WORD  $0x4ea5d698 // fsub v24.4s, v20.4s, v5.4s
+	WORD  $0x4e24cead // fmla v13.4s, v21.4s, v4.4s
+	WORD  $0x4e24cece // fmla v14.4s, v22.4s, v4.4s
+	WORD  $0x4e24ceef // fmla v15.4s, v23.4s, v4.4s
+	WORD  $0x4e24cf10 // fmla v16.4s, v24.4s, v4.4s
+	WORD  $0x4e23cead // fmla v13.4s, v21.4s, v3.4s
+	WORD  $0x4e23cece // fmla v14.4s, v22.4s, v3.4s
+	WORD  $0x4e23ceef // fmla v15.4s, v23.4s, v3.4s
+	WORD  $0x4e23cf10 // fmla v16.4s, v24.4s, v3.4s
+	WORD  $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD  $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD  $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD  $0x4f375694 // shl v20.4s, v20.4s, #23
+	FMOVQ 384(R25), F21
+	FMOVQ 384(R25), F22
+	FMOVQ 384(R25), F23
+	FMOVQ 384(R25), F24
+	WORD  $0x4e2dcc55 // fmla v21.4s, v2.4s, v13.4s
+	WORD  $0x4e2ecc56 // fmla v22.4s, v2.4s, v14.4s
+	WORD  $0x4e2fcc57 // fmla v23.4s, v2.4s, v15.4s
+	WORD  $0x4e30cc58 // fmla v24.4s, v2.4s, v16.4s
+	FMOVQ 400(R25), F25
+	FMOVQ 400(R25), F26
+	FMOVQ 400(R25), F27
+	FMOVQ 400(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 416(R25), F21
+	FMOVQ 416(R25), F22
+	FMOVQ 416(R25), F23
+	FMOVQ 416(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	FMOVQ 432(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 432(R25), F27
+	FMOVQ 432(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD  $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
+	WORD  $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
+	WORD  $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
+	WORD  $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD  $0x4e35cf2d // fmla v13.4s, v25.4s, v21.4s
+	WORD  $0x4e36cf4e // fmla v14.4s, v26.4s, v22.4s
+	WORD  $0x4e37cf6f // fmla v15.4s, v27.4s, v23.4s
+	WORD  $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
+	WORD  $0x4ea8d635 // fsub v21.4s, v17.4s, v8.4s
+	WORD  $0x4ea8d656 // fsub v22.4s, v18.4s, v8.4s
+	WORD  $0x4ea8d677 // fsub v23.4s, v19.4s, v8.4s
+	WORD  $0x4ea8d698 // fsub v24.4s, v20.4s, v8.4s
+	WORD  $0x4e31cdb5 // fmla v21.4s, v13.4s, v17.4s
+	WORD  $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
+	WORD  $0x4e33cdf7 // fmla v23.4s, v15.4s, v19.4s
+	WORD  $0x4e34ce18 // fmla v24.4s, v16.4s, v20.4s
+	WORD  $0x4e28d6ad // fadd v13.4s, v21.4s, v8.4s
+	WORD  $0x4e28d6ce // fadd v14.4s, v22.4s, v8.4s
+	WORD  $0x4e28d6ef // fadd v15.4s, v23.4s, v8.4s
+	WORD  $0x4e28d710 // fadd v16.4s, v24.4s, v8.4s
+	WORD  $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD  $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD  $0x6e2ffeef // fdiv v15.4s, v23.4s, v15.4s
+	WORD  $0x6e30ff10 // fdiv v16.4s, v24.4s, v16.4s
+	WORD  $0x4e35d6b1 // fadd v17.4s, v21.4s, v21.4s
+	WORD  $0x4e36d6d2 // fadd v18.4s, v22.4s, v22.4s
+	WORD  $0x4e37d6f3 // fadd v19.4s, v23.4s, v23.4s
+	WORD  $0x4e38d714 // fadd v20.4s, v24.4s, v24.4s
+	WORD  $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
+	WORD  $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
+	WORD  $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD  $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD  $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD  $0x4e201d4e // and v14.16b, v10.16b, v0.16b
+	WORD  $0x4e201d6f // and v15.16b, v11.16b, v0.16b
+	WORD  $0x4e201d90 // and v16.16b, v12.16b, v0.16b
+	WORD  $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
+	WORD  $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
+	WORD  $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
+	WORD  $0x4eb01e90 // orr v16.16b, v20.16b, v16.16b
+	WORD  $0x4ea0f931 // fabs v17.4s, v9.4s
+	WORD  $0x4ea0f952 // fabs v18.4s, v10.4s
+	WORD  $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD  $0x4ea0f994 // fabs v20.4s, v12.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb1e7f1 // fcmgt v17.4s, v31.4s, v17.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb2e7f2 // fcmgt v18.4s, v31.4s, v18.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb3e7f3 // fcmgt v19.4s, v31.4s, v19.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eb4e7f4 // fcmgt v20.4s, v31.4s, v20.4s
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d52 // bsl v18.16b, v10.16b, v14.16b
+	WORD  $0x6e6f1d73 // bsl v19.16b, v11.16b, v15.16b
+	WORD  $0x6e701d94 // bsl v20.16b, v12.16b, v16.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F17, F18), 0(R20)
+	FSTPQ (F19, F20), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD  $0x4eaaf4ea // fmin v10.4s, v7.4s, v10.4s
+	FMOVQ 2240(R25), F11
+	WORD  $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD  $0x4ea5d56c // fsub v12.4s, v11.4s, v5.4s
+	WORD  $0x4e24cd8a // fmla v10.4s, v12.4s, v4.4s
+	WORD  $0x4e23cd8a // fmla v10.4s, v12.4s, v3.4s
+	WORD  $0x4f37556b // shl v11.4s, v11.4s, #23
+	FMOVQ 384(R25), F12
+	WORD  $0x4e2acc4c // fmla v12.4s, v2.4s, v10.4s
+	FMOVQ 400(R25), F13
+	WORD  $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ 416(R25), F12
+	WORD  $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	FMOVQ 432(R25), F13
+	WORD  $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	WORD  $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD  $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
+	WORD  $0x4ea8d56c // fsub v12.4s, v11.4s, v8.4s
+	WORD  $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD  $0x4e28d58a // fadd v10.4s, v12.4s, v8.4s
+	WORD  $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
+	WORD  $0x4e2cd58b // fadd v11.4s, v12.4s, v12.4s
+	WORD  $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD  $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD  $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD  $0x4ea0f92b // fabs v11.4s, v9.4s
+	FMOVQ 2128(R25), F31
+	WORD  $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
+	WORD  $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F11, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func coshFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·coshFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 512(R25), F0
+	FMOVQ 2272(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 2176(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 2160(R25), F7
+	FMOVQ 2192(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD  $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD  $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD  $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD  $0x4ee9f4e9 // fmin v9.2d, v7.2d, v9.2d
+	WORD  $0x4eeaf4ea // fmin v10.2d, v7.2d, v10.2d
+	WORD  $0x4eebf4eb // fmin v11.2d, v7.2d, v11.2d
+	WORD  $0x4eecf4ec // fmin v12.2d, v7.2d, v12.2d
+	FMOVQ 2176(R25), F13
+	FMOVQ 2176(R25), F14
+	FMOVQ 2176(R25), F15
+	FMOVQ 2176(R25), F16
+	WORD  $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
+	WORD  $0x4e66cd4e // fmla v14.2d, v10.2d, v6.2d
+	WORD  $0x4e66cd6f // fmla v15.2d, v11.2d, v6.2d
+	WORD  $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
+	WORD  $0x4ee5d5b1 // fsub v17.2d, v13.2d, v5.2d
+	WORD  $0x4ee5d5d2 // fsub v18.2d, v14.2d, v5.2d
+	WORD  $0x4ee5d5f3 // fsub v19.2d, v15.2d, v5.2d
+	WORD  $0x4ee5d614 // fsub v20.2d, v16.2d, v5.2d
+	WORD  $0x4e64ce29 // fmla v9.2d, v17.2d, v4.2d
+	WORD  $0x4e64ce4a // fmla v10.2d, v18.2d, v4.2d
+	WORD  $0x4e64ce6b // fmla v11.2d, v19.2d, v4.2d
+	WORD  $0x4e64ce8c // fmla v12.2d, v20.2d, v4.2d
+	WORD  $0x4e63ce29 // fmla v9.2d, v17.2d, v3.2d
+	WORD  $0x4e63ce4a // fmla v10.2d, v18.2d, v3.2d
+	WORD  $0x4e63ce6b // fmla v11.2d, v19.2d, v3.2d
+	WORD  $0x4e63ce8c // fmla v12.2d, v20.2d, v3.2d
+	WORD  $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD  $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD  $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD  $0x4f745610 // shl v16.2d, v16.2d, #52
+	FMOVQ 112(R25), F17
+	FMOVQ 112(R25), F18
+	FMOVQ 112(R25), F19
+	FMOVQ 112(R25), F20
+	WORD  $0x4e69cc51 // fmla v17.2d, v2.2d, v9.2d
+	WORD  $0x4e6acc52 // fmla v18.2d, v2.2d, v10.2d
+	WORD  $0x4e6bcc53 // fmla v19.2d, v2.2d, v11.2d
+	WORD  $0x4e6ccc54 // fmla v20.2d, v2.2d, v12.2d
+	FMOVQ 128(R25), F21
+	FMOVQ 128(R25), F22
+	FMOVQ 128(R25), F23
+	FMOVQ 128(R25), F24
+	WORD  $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
+	WORD  $0x4e6ace56 // fmla v22.2d, v18.2d, v10.2d
+	WORD  $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD  $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	FMOVQ 144(R25), F17
+	FMOVQ 144(R25), F18
+	FMOVQ 144(R25), F19
+	FMOVQ 144(R25), F20
+	WORD  $0x4e69ceb1 // fmla v17.2d, v21.2d, v9.2d
+	WORD  $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	WORD  $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD  $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	FMOVQ 160(R25), F21
+	FMOVQ 160(R25), F22
+	FMOVQ 160(R25), F23
+	FMOVQ 160(R25), F24
+	WORD  $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
+	WORD  $0x4e6ace56 // fmla v22.2d, v18.2d, v10.2d
+	WORD  $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD  $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	FMOVQ 176(R25), F17
+	FMOVQ 176(R25), F18
+	FMOVQ 176(R25), F19
+	FMOVQ 176(R25), F20
+	WORD  $0x4e69ceb1 // fmla v17.2d, v21.2d, v9.2d
+	WORD  $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	WORD  $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD  $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	FMOVQ 192(R25), F21
+	FMOVQ 192(R25), F22
+	FMOVQ 192(R25), F23
+	FMOVQ 192(R25), F24
+	WORD  $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
+	WORD  $0x4e6ace56 // fmla v22.2d, v18.2d, v10.2d
+	WORD  $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD  $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	FMOVQ 208(R25), F17
+	FMOVQ 208(R25), F18
+	FMOVQ 208(R25), F19
+	FMOVQ 208(R25), F20
+	WORD  $0x4e69ceb1 // fmla v17.2d, v21.2d, v9.2d
+	WORD  $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	WORD  $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD  $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	FMOVQ 224(R25), F21
+	FMOVQ 224(R25), F22
+	FMOVQ 224(R25), F23
+	FMOVQ 224(R25), F24
+	WORD  $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
+	WORD  $0x4e6ace56 // fmla v22.2d, v18.2d, v10.2d
+	WORD  $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD  $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	FMOVQ 240(R25), F17
+	FMOVQ 240(R25), F18
+	FMOVQ 240(R25), F19
+	FMOVQ 240(R25), F20
+	WORD  $0x4e69ceb1 // fmla v17.2d, v21.2d, v9.2d
+	WORD  $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	WORD  $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD  $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	WORD  $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
+	WORD  $0x6e6add56 // fmul v22.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd77 // fmul v23.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd98 // fmul v24.2d, v12.2d, v12.2d
+	WORD  $0x4e75ce29 // fmla v9.2d, v17.2d, v21.2d
+	WORD  $0x4e76ce4a // fmla v10.2d, v18.2d, v22.2d
+	WORD  $0x4e77ce6b // fmla v11.2d, v19.2d, v23.2d
+	WORD  $0x4e78ce8c // fmla v12.2d, v20.2d, v24.2d
+	WORD  $0x4ee8d5b1 // fsub v17.2d, v13.2d, v8.2d
+	WORD  $0x4ee8d5d2 // fsub v18.2d, v14.2d, v8.2d
+	WORD  $0x4ee8d5f3 // fsub v19.2d, v15.2d, v8.2d
+	WORD  $0x4ee8d614 // fsub v20.2d, v16.2d, v8.2d
+	WORD  $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
+	WORD  $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
+	WORD  $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
+	WORD  $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
+	WORD  $0x4e68d629 // fadd v9.2d, v17.2d, v8.2d
+	WORD  $0x4e68d64a // fadd v10.2d, v18.2d, v8.2d
+	WORD  $0x4e68d66b // fadd v11.2d, v19.2d, v8.2d
+	WORD  $0x4e68d68c // fadd v12.2d, v20.2d, v8.2d
+	WORD  $0x6e69fc2d // fdiv v13.2d, v1.2d, v9.2d
+	WORD  $0x6e6afc2e // fdiv v14.2d, v1.2d, v10.2d
+	WORD  $0x6e6bfc2f // fdiv v15.2d, v1.2d, v11.2d
+	WORD  $0x6e6cfc30 // fdiv v16.2d, v1.2d, v12.2d
+	WORD  $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
+	WORD  $0x4e60cd4e // fmla v14.2d, v10.2d, v0.2d
+	WORD  $0x4e60cd6f // fmla v15.2d, v11.2d, v0.2d
+	WORD  $0x4e60cd90 // fmla v16.2d, v12.2d, v0.2d
+	ADD   R1<<3, R0, R20
+	FSTPQ (F13, F14), 0(R20)
+	FSTPQ (F15, F16), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD  $0x4ee9f4e9 // fmin v9.2d, v7.2d, v9.2d
+	FMOVQ 2176(R25), F10
+	WORD  $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	WORD  $0x4ee5d54b // fsub v11.2d, v10.2d, v5.2d
+	WORD  $0x4e64cd69 // fmla v9.2d, v11.2d, v4.2d
+	WORD  $0x4e63cd69 // fmla v9.2d, v11.2d, v3.2d
+	WORD  $0x4f74554a // shl v10.2d, v10.2d, #52
+	FMOVQ 112(R25), F11
+	WORD  $0x4e69cc4b // fmla v11.2d, v2.2d, v9.2d
+	FMOVQ 128(R25), F12
+	WORD  $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 144(R25), F11
+	WORD  $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 160(R25), F12
+	WORD  $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 176(R25), F11
+	WORD  $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 192(R25), F12
+	WORD  $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 208(R25), F11
+	WORD  $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 224(R25), F12
+	WORD  $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 240(R25), F11
+	WORD  $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	WORD  $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD  $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
+	WORD  $0x4ee8d54b // fsub v11.2d, v10.2d, v8.2d
+	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	WORD  $0x4e68d569 // fadd v9.2d, v11.2d, v8.2d
+	WORD  $0x6e69fc2a // fdiv v10.2d, v1.2d, v9.2d
+	WORD  $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	ADD   R1<<3, R0, R20
+	FMOVQ F10, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func coshFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·coshFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 592(R25), F0
+	FMOVQ 2288(R25), F1
+	FMOVQ 368(R25), F2
+	FMOVQ 352(R25), F3
+	FMOVQ 336(R25), F4
+	FMOVQ 2240(R25), F5
+	FMOVQ 320(R25), F6
+	FMOVQ 2224(R25), F7
+	FMOVQ 2256(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD  $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD  $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD  $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD  $0x4ea9f4e9 // fmin v9.4s, v7.4s, v9.4s
+	WORD  $0x4eaaf4ea // fmin v10.4s, v7.4s, v10.4s
+	WORD  $0x4eabf4eb // fmin v11.4s, v7.4s, v11.4s
+	WORD  $0x4eacf4ec // fmin v12.4s, v7.4s, v12.4s
+	FMOVQ 2240(R25), F13
+	FMOVQ 2240(R25), F14
+	FMOVQ 2240(R25), F15
+	FMOVQ 2240(R25), F16
+	WORD  $0x4e26cd2d // fmla v13.4s, v9.4s, v6.4s
+	WORD  $0x4e26cd4e // fmla v14.4s, v10.4s, v6.4s
+	WORD  $0x4e26cd6f // fmla v15.4s, v11.4s, v6.4s
+	WORD  $0x4e26cd90 // fmla v16.4s, v12.4s, v6.4s
+	WORD  $0x4ea5d5b1 // fsub v17.4s, v13.4s, v5.4s
+	WORD  $0x4ea5d5d2 // fsub v18.4s, v14.4s, v5.4s
+	WORD  $0x4ea5d5f3 // fsub v19.4s, v15.4s, v5.4s
+	WORD  $0x4ea5d614 // fsub v20.4s, v16.4s, v5.4s
+	WORD  $0x4e24ce29 // fmla v9.4s, v17.4s, v4.4s
+	WORD  $0x4e24ce4a // fmla v10.4s, v18.4s, v4.4s
+	WORD  $0x4e24ce6b // fmla v11.4s, v19.4s, v4.4s
+	WORD  $0x4e24ce8c // fmla v12.4s, v20.4s, v4.4s
+	WORD  $0x4e23ce29 // fmla v9.4s, v17.4s, v3.4s
+	WORD  $0x4e23ce4a // fmla v10.4s, v18.4s, v3.4s
+	WORD  $0x4e23ce6b // fmla v11.4s, v19.4s, v3.4s
+	WORD  $0x4e23ce8c // fmla v12.4s, v20.4s, v3.4s
+	WORD  $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD  $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD  $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD  $0x4f375610 // shl v16.4s, v16.4s, #23
+	FMOVQ 384(R25), F17
+	FMOVQ 384(R25), F18
+	FMOVQ 384(R25), F19
+	FMOVQ 384(R25), F20
+	WORD  $0x4e29cc51 // fmla v17.4s, v2.4s, v9.4s
+	WORD  $0x4e2acc52 // fmla v18.4s, v2.4s, v10.4s
+	WORD  $0x4e2bcc53 // fmla v19.4s, v2.4s, v11.4s
+	WORD  $0x4e2ccc54 // fmla v20.4s, v2.4s, v12.4s
+	FMOVQ 400(R25), F21
+	FMOVQ 400(R25), F22
+	FMOVQ 400(R25), F23
+	FMOVQ 400(R25), F24
+	WORD  $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD  $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
+	WORD  $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	WORD  $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
+	FMOVQ 416(R25), F17
+	FMOVQ 416(R25), F18
+	FMOVQ 416(R25), F19
+	FMOVQ 416(R25), F20
+	WORD  $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD  $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
+	WORD  $0x4e2bcef3 // fmla v19.4s, v23.4s, v11.4s
+	WORD  $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
+	FMOVQ 432(R25), F21
+	FMOVQ 432(R25), F22
+	FMOVQ 432(R25), F23
+	FMOVQ 432(R25), F24
+	WORD  $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD  $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
+	WORD  $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	WORD  $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
+	WORD  $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	WORD  $0x4e31cea9 // fmla v9.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceca // fmla v10.4s, v22.4s, v18.4s
+	WORD  $0x4e33ceeb // fmla v11.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf0c // fmla v12.4s, v24.4s, v20.4s
+	WORD  $0x4ea8d5b1 // fsub v17.4s, v13.4s, v8.4s
+	WORD  $0x4ea8d5d2 // fsub v18.4s, v14.4s, v8.4s
+	WORD  $0x4ea8d5f3 // fsub v19.4s, v15.4s, v8.4s
+	WORD  $0x4ea8d614 // fsub v20.4s, v16.4s, v8.4s
+	WORD  $0x4e2dcd31 // fmla v17.4s, v9.4s, v13.4s
+	WORD  $0x4e2ecd52 // fmla v18.4s, v10.4s, v14.4s
+	WORD  $0x4e2fcd73 // fmla v19.4s, v11.4s, v15.4s
+	WORD  $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
+	WORD  $0x4e28d629 // fadd v9.4s, v17.4s, v8.4s
+	WORD  $0x4e28d64a // fadd v10.4s, v18.4s, v8.4s
+	WORD  $0x4e28d66b // fadd v11.4s, v19.4s, v8.4s
+	WORD  $0x4e28d68c // fadd v12.4s, v20.4s, v8.4s
+	WORD  $0x6e29fc2d // fdiv v13.4s, v1.4s, v9.4s
+	WORD  $0x6e2afc2e // fdiv v14.4s, v1.4s, v10.4s
+	WORD  $0x6e2bfc2f // fdiv v15.4s, v1.4s, v11.4s
+	WORD  $0x6e2cfc30 // fdiv v16.4s, v1.4s, v12.4s
+	WORD  $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
+	WORD  $0x4e20cd4e // fmla v14.4s, v10.4s, v0.4s
+	WORD  $0x4e20cd6f // fmla v15.4s, v11.4s, v0.4s
+	WORD  $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
+	ADD   R1<<2, R0, R20
+	FSTPQ (F13, F14), 0(R20)
+	FSTPQ (F15, F16), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD  $0x4ea9f4e9 // fmin v9.4s, v7.4s, v9.4s
+	FMOVQ 2240(R25), F10
+	WORD  $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	WORD  $0x4ea5d54b // fsub v11.4s, v10.4s, v5.4s
+	WORD  $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
+	WORD  $0x4e23cd69 // fmla v9.4s, v11.4s, v3.4s
+	WORD  $0x4f37554a // shl v10.4s, v10.4s, #23
+	FMOVQ 384(R25), F11
+	WORD  $0x4e29cc4b // fmla v11.4s, v2.4s, v9.4s
+	FMOVQ 400(R25), F12
+	WORD  $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
+	FMOVQ 416(R25), F11
+	WORD  $0x4e29cd8b // fmla v11.4s, v12.4s, v9.4s
+	FMOVQ 432(R25), F12
+	WORD  $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
+	WORD  $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD  $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	WORD  $0x4ea8d54b // fsub v11.4s, v10.4s, v8.4s
+	WORD  $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	WORD  $0x4e28d569 // fadd v9.4s, v11.4s, v8.4s
+	WORD  $0x6e29fc2a // fdiv v10.4s, v1.4s, v9.4s
+	WORD  $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	ADD   R1<<2, R0, R20
+	FMOVQ F10, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func erfFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·erfFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 496(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 2320(R25), F2
+	FMOVQ 2304(R25), F3
+	FMOVQ 256(R25), F4
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	FLDPQ 32(R19), (F7, F8)
+	WORD  $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD  $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD  $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD  $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD  $0x4ee9f469 // fmin v9.2d, v3.2d, v9.2d
+	WORD  $0x4eeaf46a // fmin v10.2d, v3.2d, v10.2d
+	WORD  $0x4eebf46b // fmin v11.2d, v3.2d, v11.2d
+	WORD  $0x4eecf46c // fmin v12.2d, v3.2d, v12.2d
+	WORD  $0x4ee4d52d // fsub v13.2d, v9.2d, v4.2d
+	WORD  $0x4ee4d54e // fsub v14.2d, v10.2d, v4.2d
+	WORD  $0x4ee4d56f // fsub v15.2d, v11.2d, v4.2d
+	WORD  $0x4ee4d590 // fsub v16.2d, v12.2d, v4.2d
+	FMOVQ 2336(R25), F17
+	FMOVQ 2336(R25), F18
+	FMOVQ 2336(R25), F19
+	FMOVQ 2336(R25), F20
+	WORD  $0x4e6dcc51 // fmla v17.2d, v2.2d, v13.2d
+	WORD  $0x4e6ecc52 // fmla v18.2d, v2.2d, v14.2d
+	WORD  $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
+	WORD  $0x4e70cc54 // fmla v20.2d, v2.2d, v16.2d
+	FMOVQ 2352(R25), F21
+	FMOVQ 2352(R25), F22
+	FMOVQ 2352(R25), F23
+	FMOVQ 2352(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2368(R25), F17
+	FMOVQ 2368(R25), F18
+	FMOVQ 2368(R25), F19
+	FMOVQ 2368(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2384(R25), F21
+	FMOVQ 2384(R25), F22
+	FMOVQ 2384(R25), F23
+	FMOVQ 2384(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2400(R25), F17
+	FMOVQ 2400(R25), F18
+	FMOVQ 2400(R25), F19
+	FMOVQ 2400(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2416(R25), F21
+	FMOVQ 2416(R25), F22
+	FMOVQ 2416(R25), F23
+	FMOVQ 2416(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2432(R25), F17
+	FMOVQ 2432(R25), F18
+	FMOVQ 2432(R25), F19
+	FMOVQ 2432(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2448(R25), F21
+	FMOVQ 2448(R25), F22
+	FMOVQ 2448(R25), F23
+	FMOVQ 2448(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2464(R25), F17
+	FMOVQ 2464(R25), F18
+	FMOVQ 2464(R25), F19
+	FMOVQ 2464(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2480(R25), F21
+	FMOVQ 2480(R25), F22
+	FMOVQ 2480(R25), F23
+	FMOVQ 2480(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2496(R25), F17
+	FMOVQ 2496(R25), F18
+	FMOVQ 2496(R25), F19
+	FMOVQ 2496(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2512(R25), F21
+	FMOVQ 2512(R25), F22
+	FMOVQ 2512(R25), F23
+	FMOVQ 2512(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2528(R25), F17
+	FMOVQ 2528(R25), F18
+	FMOVQ 2528(R25), F19
+	FMOVQ 2528(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2544(R25), F21
+	FMOVQ 2544(R25), F22
+	FMOVQ 2544(R25), F23
+	FMOVQ 2544(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2560(R25), F17
+	FMOVQ 2560(R25), F18
+	FMOVQ 2560(R25), F19
+	FMOVQ 2560(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 2576(R25), F21
+	FMOVQ 2576(R25), F22
+	FMOVQ 2576(R25), F23
+	FMOVQ 2576(R25), F24
+	WORD  $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
+	WORD  $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
+	WORD  $0x4e6fce77 // fmla v23.2d, v19.2d, v15.2d
+	WORD  $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
+	FMOVQ 2592(R25), F17
+	FMOVQ 2592(R25), F18
+	FMOVQ 2592(R25), F19
+	FMOVQ 2592(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	FMOVQ 496(R25), F13
+	FMOVQ 496(R25), F14
+	FMOVQ 496(R25), F15
+	FMOVQ 496(R25), F16
+	WORD  $0x4e61ce2d // fmla v13.2d, v17.2d, v1.2d
+	WORD  $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
+	WORD  $0x4e61ce6f // fmla v15.2d, v19.2d, v1.2d
+	WORD  $0x4e61ce90 // fmla v16.2d, v20.2d, v1.2d
+	WORD  $0x4ee0d5b5 // fsub v21.2d, v13.2d, v0.2d
+	WORD  $0x4ee0d5d6 // fsub v22.2d, v14.2d, v0.2d
+	WORD  $0x4ee0d5f7 // fsub v23.2d, v15.2d, v0.2d
+	WORD  $0x4ee0d618 // fsub v24.2d, v16.2d, v0.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e7eceb1 // fmla v17.2d, v21.2d, v30.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e7eced2 // fmla v18.2d, v22.2d, v30.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e7ecf14 // fmla v20.2d, v24.2d, v30.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e7eceb1 // fmla v17.2d, v21.2d, v30.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e7eced2 // fmla v18.2d, v22.2d, v30.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e7ecf14 // fmla v20.2d, v24.2d, v30.2d
+	WORD  $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD  $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD  $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD  $0x4f745610 // shl v16.2d, v16.2d, #52
+	FMOVQ 112(R25), F21
+	FMOVQ 112(R25), F22
+	FMOVQ 112(R25), F23
+	FMOVQ 112(R25), F24
+	FMOVQ 96(R25), F31
+	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
+	FMOVQ 96(R25), F31
+	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
+	FMOVQ 96(R25), F31
+	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
+	FMOVQ 96(R25), F31
+	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
+	FMOVQ 128(R25), F25
+	FMOVQ 128(R25), F26
+	FMOVQ 128(R25), F27
+	FMOVQ 128(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 144(R25), F21
+	FMOVQ 144(R25), F22
+	FMOVQ 144(R25), F23
+	FMOVQ 144(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 160(R25), F25
+	FMOVQ 160(R25), F26
+	FMOVQ 160(R25), F27
+	FMOVQ 160(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 176(R25), F21
+	FMOVQ 176(R25), F22
+	FMOVQ 176(R25), F23
+	FMOVQ 176(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 192(R25), F25
+	FMOVQ 192(R25), F26
+	FMOVQ 192(R25), F27
+	FMOVQ 192(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 208(R25), F21
+	FMOVQ 208(R25), F22
+	FMOVQ 208(R25), F23
+	FMOVQ 208(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 224(R25), F25
+	FMOVQ 224(R25), F26
+	FMOVQ 224(R25), F27
+	FMOVQ 224(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 240(R25), F21
+	FMOVQ 240(R25), F22
+	FMOVQ 240(R25), F23
+	FMOVQ 240(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 256(R25), F25
+	FMOVQ 256(R25), F26
+	FMOVQ 256(R25), F27
+	FMOVQ 256(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 256(R25), F21
+	FMOVQ 256(R25), F22
+	FMOVQ 256(R25), F23
+	FMOVQ 256(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD  $0x6ee0f9ce // fneg v14.2d, v14.2d
+	WORD  $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD  $0x6ee0fa10 // fneg v16.2d, v16.2d
+	FMOVQ 256(R25), F17
+	FMOVQ 256(R25), F18
+	FMOVQ 256(R25), F19
+	FMOVQ 256(R25), F20
+	WORD  $0x4e6dceb1 // fmla v17.2d, v21.2d, v13.2d
+	WORD  $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
+	WORD  $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD  $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	FMOVQ 2624(R25), F21
+	FMOVQ 2624(R25), F22
+	FMOVQ 2624(R25), F23
+	FMOVQ 2624(R25), F24
+	FMOVQ 2608(R25), F31
+	WORD  $0x4e6dcff5 // fmla v21.2d, v31.2d, v13.2d
+	FMOVQ 2608(R25), F31
+	WORD  $0x4e6ecff6 // fmla v22.2d, v31.2d, v14.2d
+	FMOVQ 2608(R25), F31
+	WORD  $0x4e6fcff7 // fmla v23.2d, v31.2d, v15.2d
+	FMOVQ 2608(R25), F31
+	WORD  $0x4e70cff8 // fmla v24.2d, v31.2d, v16.2d
+	FMOVQ 2640(R25), F25
+	FMOVQ 2640(R25), F26
+	FMOVQ 2640(R25), F27
+	FMOVQ 2640(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 2656(R25), F21
+	FMOVQ 2656(R25), F22
+	FMOVQ 2656(R25), F23
+	FMOVQ 2656(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 2672(R25), F25
+	FMOVQ 2672(R25), F26
+	FMOVQ 2672(R25), F27
+	FMOVQ 2672(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 2688(R25), F21
+	FMOVQ 2688(R25), F22
+	FMOVQ 2688(R25), F23
+	FMOVQ 2688(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 2704(R25), F25
+	FMOVQ 2704(R25), F26
+	FMOVQ 2704(R25), F27
+	FMOVQ 2704(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 2720(R25), F21
+	FMOVQ 2720(R25), F22
+	FMOVQ 2720(R25), F23
+	FMOVQ 2720(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 2736(R25), F25
+	FMOVQ 2736(R25), F26
+	FMOVQ 2736(R25), F27
+	FMOVQ 2736(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 2752(R25), F21
+	FMOVQ 2752(R25), F22
+	FMOVQ 2752(R25), F23
+	FMOVQ 2752(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 2768(R25), F25
+	FMOVQ 2768(R25), F26
+	FMOVQ 2768(R25), F27
+	FMOVQ 2768(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 2784(R25), F21
+	FMOVQ 2784(R25), F22
+	FMOVQ 2784(R25), F23
+	FMOVQ 2784(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	VMOV  V9.B16, V13.B16
+	VMOV  V10.B16, V14.B16
+	VMOV  V11.B16, V15.B16
+	VMOV  V12.B16, V16.B16
+	WORD  $0x4e69cead // fmla v13.2d, v21.2d, v9.2d
+	WORD  $0x4e6acece // fmla v14.2d, v22.2d, v10.2d
+	WORD  $0x4e6bceef // fmla v15.2d, v23.2d, v11.2d
+	WORD  $0x4e6ccf10 // fmla v16.2d, v24.2d, v12.2d
+	WORD  $0x6ee9e489 // fcmgt v9.2d, v4.2d, v9.2d
+	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
+	WORD  $0x6eebe48b // fcmgt v11.2d, v4.2d, v11.2d
+	WORD  $0x6eece48c // fcmgt v12.2d, v4.2d, v12.2d
+	WORD  $0x6e711da9 // bsl v9.16b, v13.16b, v17.16b
+	WORD  $0x6e721dca // bsl v10.16b, v14.16b, v18.16b
+	WORD  $0x6e731deb // bsl v11.16b, v15.16b, v19.16b
+	WORD  $0x6e741e0c // bsl v12.16b, v16.16b, v20.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD  $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD  $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD  $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD  $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F5, F6), 0(R20)
+	FSTPQ (F7, F8), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD  $0x4ee6f466 // fmin v6.2d, v3.2d, v6.2d
+	WORD  $0x4ee4d4c7 // fsub v7.2d, v6.2d, v4.2d
+	FMOVQ 2336(R25), F8
+	WORD  $0x4e67cc48 // fmla v8.2d, v2.2d, v7.2d
+	FMOVQ 2352(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2368(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2384(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2400(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2416(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2432(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2448(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2464(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2480(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2496(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2512(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2528(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2544(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2560(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 2576(R25), F9
+	WORD  $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2592(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 496(R25), F7
+	WORD  $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
+	WORD  $0x4ee0d4e9 // fsub v9.2d, v7.2d, v0.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e7ecd28 // fmla v8.2d, v9.2d, v30.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e7ecd28 // fmla v8.2d, v9.2d, v30.2d
+	WORD  $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	FMOVQ 112(R25), F9
+	FMOVQ 96(R25), F31
+	WORD  $0x4e68cfe9 // fmla v9.2d, v31.2d, v8.2d
+	FMOVQ 128(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 144(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 160(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 176(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 192(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 208(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 224(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 240(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 256(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 256(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	FMOVQ 256(R25), F8
+	WORD  $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD  $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	FMOVQ 2624(R25), F9
+	FMOVQ 2608(R25), F31
+	WORD  $0x4e67cfe9 // fmla v9.2d, v31.2d, v7.2d
+	FMOVQ 2640(R25), F10
+	WORD  $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2656(R25), F9
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2672(R25), F10
+	WORD  $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2688(R25), F9
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2704(R25), F10
+	WORD  $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2720(R25), F9
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2736(R25), F10
+	WORD  $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2752(R25), F9
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2768(R25), F10
+	WORD  $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2784(R25), F9
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x4e66cd27 // fmla v7.2d, v9.2d, v6.2d
+	WORD  $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD  $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	WORD  $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F5, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func erfFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·erfFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 576(R25), F0
+	FMOVQ 320(R25), F1
+	FMOVQ 2800(R25), F2
+	FMOVQ 1280(R25), F3
+	FMOVQ 448(R25), F4
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	FLDPQ 32(R19), (F7, F8)
+	WORD  $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD  $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD  $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD  $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD  $0x4ea9f469 // fmin v9.4s, v3.4s, v9.4s
+	WORD  $0x4eaaf46a // fmin v10.4s, v3.4s, v10.4s
+	WORD  $0x4eabf46b // fmin v11.4s, v3.4s, v11.4s
+	WORD  $0x4eacf46c // fmin v12.4s, v3.4s, v12.4s
+	WORD  $0x4ea4d52d // fsub v13.4s, v9.4s, v4.4s
+	WORD  $0x4ea4d54e // fsub v14.4s, v10.4s, v4.4s
+	WORD  $0x4ea4d56f // fsub v15.4s, v11.4s, v4.4s
+	WORD  $0x4ea4d590 // fsub v16.4s, v12.4s, v4.4s
+	FMOVQ 2816(R25), F17
+	FMOVQ 2816(R25), F18
+	FMOVQ 2816(R25), F19
+	FMOVQ 2816(R25), F20
+	WORD  $0x4e2dcc51 // fmla v17.4s, v2.4s, v13.4s
+	WORD  $0x4e2ecc52 // fmla v18.4s, v2.4s, v14.4s
+	WORD  $0x4e2fcc53 // fmla v19.4s, v2.4s, v15.4s
+	WORD  $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
+	FMOVQ 2832(R25), F21
+	FMOVQ 2832(R25), F22
+	FMOVQ 2832(R25), F23
+	FMOVQ 2832(R25), F24
+	WORD  $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD  $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD  $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD  $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	FMOVQ 2848(R25), F17
+	FMOVQ 2848(R25), F18
+	FMOVQ 2848(R25), F19
+	FMOVQ 2848(R25), F20
+	WORD  $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD  $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	FMOVQ 2864(R25), F21
+	FMOVQ 2864(R25), F22
+	FMOVQ 2864(R25), F23
+	FMOVQ 2864(R25), F24
+	WORD  $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD  $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD  $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD  $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	FMOVQ 2880(R25), F17
+	FMOVQ 2880(R25), F18
+	FMOVQ 2880(R25), F19
+	FMOVQ 2880(R25), F20
+	WORD  $0x4e2dceb1 // fmla v17.4s, v21.4s, v13.4s
+	WORD  $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcef3 // fmla v19.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	FMOVQ 2896(R25), F21
+	FMOVQ 2896(R25), F22
+	FMOVQ 2896(R25), F23
+	FMOVQ 2896(R25), F24
+	WORD  $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	WORD  $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD  $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
+	WORD  $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	FMOVQ 576(R25), F13
+	FMOVQ 576(R25), F14
+	FMOVQ 576(R25), F15
+	FMOVQ 576(R25), F16
+	WORD  $0x4e21cead // fmla v13.4s, v21.4s, v1.4s
+	WORD  $0x4e21cece // fmla v14.4s, v22.4s, v1.4s
+	WORD  $0x4e21ceef // fmla v15.4s, v23.4s, v1.4s
+	WORD  $0x4e21cf10 // fmla v16.4s, v24.4s, v1.4s
+	WORD  $0x4ea0d5b1 // fsub v17.4s, v13.4s, v0.4s
+	WORD  $0x4ea0d5d2 // fsub v18.4s, v14.4s, v0.4s
+	WORD  $0x4ea0d5f3 // fsub v19.4s, v15.4s, v0.4s
+	WORD  $0x4ea0d614 // fsub v20.4s, v16.4s, v0.4s
+	FMOVQ 336(R25), F30
+	WORD  $0x4e3ece35 // fmla v21.4s, v17.4s, v30.4s
+	FMOVQ 336(R25), F30
+	WORD  $0x4e3ece56 // fmla v22.4s, v18.4s, v30.4s
+	FMOVQ 336(R25), F30
+	WORD  $0x4e3ece77 // fmla v23.4s, v19.4s, v30.4s
+	FMOVQ 336(R25), F30
+	WORD  $0x4e3ece98 // fmla v24.4s, v20.4s, v30.4s
+	FMOVQ 352(R25), F30
+	WORD  $0x4e3ece35 // fmla v21.4s, v17.4s, v30.4s
+	FMOVQ 352(R25), F30
+	WORD  $0x4e3ece56 // fmla v22.4s, v18.4s, v30.4s
+	FMOVQ 352(R25), F30
+	WORD  $0x4e3ece77 // fmla v23.4s, v19.4s, v30.4s
+	FMOVQ 352(R25), F30
+	WORD  $0x4e3ece98 // fmla v24.4s, v20.4s, v30.4s
+	WORD  $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD  $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD  $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD  $0x4f375610 // shl v16.4s, v16.4s, #23
+	FMOVQ 384(R25), F17
+	FMOVQ 384(R25), F18
+	FMOVQ 384(R25), F19
+	FMOVQ 384(R25), F20
+	FMOVQ 368(R25), F31
+	WORD  $0x4e35cff1 // fmla v17.4s, v31.4s, v21.4s
+	FMOVQ 368(R25), F31
+	WORD  $0x4e36cff2 // fmla v18.4s, v31.4s, v22.4s
+	FMOVQ 368(R25), F31
+	WORD  $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
+	FMOVQ 368(R25), F31
+	WORD  $0x4e38cff4 // fmla v20.4s, v31.4s, v24.4s
+	FMOVQ 400(R25), F25
+	FMOVQ 400(R25), F26
+	FMOVQ 400(R25), F27
+	FMOVQ 400(R25), F28
+	WORD  $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
+	WORD  $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
+	WORD  $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
+	WORD  $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	FMOVQ 416(R25), F17
+	FMOVQ 416(R25), F18
+	FMOVQ 416(R25), F19
+	FMOVQ 416(R25), F20
+	WORD  $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
+	WORD  $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
+	WORD  $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
+	WORD  $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
+	FMOVQ 432(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 432(R25), F27
+	FMOVQ 432(R25), F28
+	WORD  $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
+	WORD  $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
+	WORD  $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
+	WORD  $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	FMOVQ 448(R25), F17
+	FMOVQ 448(R25), F18
+	FMOVQ 448(R25), F19
+	FMOVQ 448(R25), F20
+	WORD  $0x4e35cf31 // fmla v17.4s, v25.4s, v21.4s
+	WORD  $0x4e36cf52 // fmla v18.4s, v26.4s, v22.4s
+	WORD  $0x4e37cf73 // fmla v19.4s, v27.4s, v23.4s
+	WORD  $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
+	FMOVQ 448(R25), F25
+	FMOVQ 448(R25), F26
+	FMOVQ 448(R25), F27
+	FMOVQ 448(R25), F28
+	WORD  $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
+	WORD  $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
+	WORD  $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
+	WORD  $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
+	WORD  $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD  $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD  $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD  $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 448(R25), F17
+	FMOVQ 448(R25), F18
+	FMOVQ 448(R25), F19
+	FMOVQ 448(R25), F20
+	WORD  $0x4e2dcf31 // fmla v17.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf52 // fmla v18.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf73 // fmla v19.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
+	WORD  $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD  $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	FMOVQ 2928(R25), F21
+	FMOVQ 2928(R25), F22
+	FMOVQ 2928(R25), F23
+	FMOVQ 2928(R25), F24
+	FMOVQ 2912(R25), F31
+	WORD  $0x4e2dcff5 // fmla v21.4s, v31.4s, v13.4s
+	FMOVQ 2912(R25), F31
+	WORD  $0x4e2ecff6 // fmla v22.4s, v31.4s, v14.4s
+	FMOVQ 2912(R25), F31
+	WORD  $0x4e2fcff7 // fmla v23.4s, v31.4s, v15.4s
+	FMOVQ 2912(R25), F31
+	WORD  $0x4e30cff8 // fmla v24.4s, v31.4s, v16.4s
+	FMOVQ 2944(R25), F25
+	FMOVQ 2944(R25), F26
+	FMOVQ 2944(R25), F27
+	FMOVQ 2944(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 2960(R25), F21
+	FMOVQ 2960(R25), F22
+	FMOVQ 2960(R25), F23
+	FMOVQ 2960(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	FMOVQ 2976(R25), F25
+	FMOVQ 2976(R25), F26
+	FMOVQ 2976(R25), F27
+	FMOVQ 2976(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 2992(R25), F21
+	FMOVQ 2992(R25), F22
+	FMOVQ 2992(R25), F23
+	FMOVQ 2992(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	FMOVQ 3008(R25), F25
+	FMOVQ 3008(R25), F26
+	FMOVQ 3008(R25), F27
+	FMOVQ 3008(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	VMOV  V9.B16, V13.B16
+	VMOV  V10.B16, V14.B16
+	VMOV  V11.B16, V15.B16
+	VMOV  V12.B16, V16.B16
+	WORD  $0x4e29cf2d // fmla v13.4s, v25.4s, v9.4s
+	WORD  $0x4e2acf4e // fmla v14.4s, v26.4s, v10.4s
+	WORD  $0x4e2bcf6f // fmla v15.4s, v27.4s, v11.4s
+	WORD  $0x4e2ccf90 // fmla v16.4s, v28.4s, v12.4s
+	WORD  $0x6ea9e489 // fcmgt v9.4s, v4.4s, v9.4s
+	WORD  $0x6eaae48a // fcmgt v10.4s, v4.4s, v10.4s
+	WORD  $0x6eabe48b // fcmgt v11.4s, v4.4s, v11.4s
+	WORD  $0x6eace48c // fcmgt v12.4s, v4.4s, v12.4s
+	WORD  $0x6e711da9 // bsl v9.16b, v13.16b, v17.16b
+	WORD  $0x6e721dca // bsl v10.16b, v14.16b, v18.16b
+	WORD  $0x6e731deb // bsl v11.16b, v15.16b, v19.16b
+	WORD  $0x6e741e0c // bsl v12.16b, v16.16b, v20.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD  $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD  $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD  $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD  $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F5, F6), 0(R20)
+	FSTPQ (F7, F8), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD  $0x4ea6f466 // fmin v6.4s, v3.4s, v6.4s
+	WORD  $0x4ea4d4c7 // fsub v7.4s, v6.4s, v4.4s
+	FMOVQ 2816(R25), F8
+	WORD  $0x4e27cc48 // fmla v8.4s, v2.4s, v7.4s
+	FMOVQ 2832(R25), F9
+	WORD  $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	FMOVQ 2848(R25), F8
+	WORD  $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	FMOVQ 2864(R25), F9
+	WORD  $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	FMOVQ 2880(R25), F8
+	WORD  $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	FMOVQ 2896(R25), F9
+	WORD  $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	FMOVQ 576(R25), F7
+	WORD  $0x4e21cd27 // fmla v7.4s, v9.4s, v1.4s
+	WORD  $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
+	FMOVQ 336(R25), F30
+	WORD  $0x4e3ecd09 // fmla v9.4s, v8.4s, v30.4s
+	FMOVQ 352(R25), F30
+	WORD  $0x4e3ecd09 // fmla v9.4s, v8.4s, v30.4s
+	WORD  $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	FMOVQ 384(R25), F8
+	FMOVQ 368(R25), F31
+	WORD  $0x4e29cfe8 // fmla v8.4s, v31.4s, v9.4s
+	FMOVQ 400(R25), F10
+	WORD  $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	FMOVQ 416(R25), F8
+	WORD  $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
+	FMOVQ 432(R25), F10
+	WORD  $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	FMOVQ 448(R25), F8
+	WORD  $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
+	FMOVQ 448(R25), F10
+	WORD  $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	WORD  $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 448(R25), F8
+	WORD  $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
+	WORD  $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	FMOVQ 2928(R25), F9
+	FMOVQ 2912(R25), F31
+	WORD  $0x4e27cfe9 // fmla v9.4s, v31.4s, v7.4s
+	FMOVQ 2944(R25), F10
+	WORD  $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	FMOVQ 2960(R25), F9
+	WORD  $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
+	FMOVQ 2976(R25), F10
+	WORD  $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	FMOVQ 2992(R25), F9
+	WORD  $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
+	FMOVQ 3008(R25), F10
+	WORD  $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	VMOV  V6.B16, V7.B16
+	WORD  $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
+	WORD  $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD  $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	WORD  $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F5, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func asinFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·asinFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 3216(R25), F0
+	FMOVQ 3232(R25), F1
+	FMOVQ 3024(R25), F2
+	FLDPQ 864(R25), (F3, F4)
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	FLDPQ 32(R19), (F7, F8)
+	WORD  $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD  $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD  $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD  $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD  $0x6e69e48d // fcmge v13.2d, v4.2d, v9.2d
+	WORD  $0x6e6ae48e // fcmge v14.2d, v4.2d, v10.2d
+	WORD  $0x6e6be48f // fcmge v15.2d, v4.2d, v11.2d
+	WORD  $0x6e6ce490 // fcmge v16.2d, v4.2d, v12.2d
+	WORD  $0x6e65dcb1 // fmul v17.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
+	WORD  $0x6e67dcf3 // fmul v19.2d, v7.2d, v7.2d
+	WORD  $0x6e68dd14 // fmul v20.2d, v8.2d, v8.2d
+	FMOVQ 880(R25), F21
+	FMOVQ 880(R25), F22
+	FMOVQ 880(R25), F23
+	FMOVQ 880(R25), F24
+	WORD  $0x4e63cd35 // fmla v21.2d, v9.2d, v3.2d
+	WORD  $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
+	WORD  $0x4e63cd77 // fmla v23.2d, v11.2d, v3.2d
+	WORD  $0x4e63cd98 // fmla v24.2d, v12.2d, v3.2d
+	VMOV  V13.B16, V25.B16
+	VMOV  V14.B16, V26.B16
+	VMOV  V15.B16, V27.B16
+	VMOV  V16.B16, V28.B16
+	WORD  $0x6e751e39 // bsl v25.16b, v17.16b, v21.16b
+	WORD  $0x6e761e5a // bsl v26.16b, v18.16b, v22.16b
+	WORD  $0x6e771e7b // bsl v27.16b, v19.16b, v23.16b
+	WORD  $0x6e781e9c // bsl v28.16b, v20.16b, v24.16b
+	WORD  $0x6ee1fb31 // fsqrt v17.2d, v25.2d
+	WORD  $0x6ee1fb52 // fsqrt v18.2d, v26.2d
+	WORD  $0x6ee1fb73 // fsqrt v19.2d, v27.2d
+	WORD  $0x6ee1fb94 // fsqrt v20.2d, v28.2d
+	VMOV  V13.B16, V21.B16
+	VMOV  V14.B16, V22.B16
+	VMOV  V15.B16, V23.B16
+	VMOV  V16.B16, V24.B16
+	WORD  $0x6e711d35 // bsl v21.16b, v9.16b, v17.16b
+	WORD  $0x6e721d56 // bsl v22.16b, v10.16b, v18.16b
+	WORD  $0x6e731d77 // bsl v23.16b, v11.16b, v19.16b
+	WORD  $0x6e741d98 // bsl v24.16b, v12.16b, v20.16b
+	FMOVQ 3040(R25), F9
+	FMOVQ 3040(R25), F10
+	FMOVQ 3040(R25), F11
+	FMOVQ 3040(R25), F12
+	WORD  $0x4e79cc49 // fmla v9.2d, v2.2d, v25.2d
+	WORD  $0x4e7acc4a // fmla v10.2d, v2.2d, v26.2d
+	WORD  $0x4e7bcc4b // fmla v11.2d, v2.2d, v27.2d
+	WORD  $0x4e7ccc4c // fmla v12.2d, v2.2d, v28.2d
+	FMOVQ 3056(R25), F17
+	FMOVQ 3056(R25), F18
+	FMOVQ 3056(R25), F19
+	FMOVQ 3056(R25), F20
+	WORD  $0x4e79cd31 // fmla v17.2d, v9.2d, v25.2d
+	WORD  $0x4e7acd52 // fmla v18.2d, v10.2d, v26.2d
+	WORD  $0x4e7bcd73 // fmla v19.2d, v11.2d, v27.2d
+	WORD  $0x4e7ccd94 // fmla v20.2d, v12.2d, v28.2d
+	FMOVQ 3072(R25), F9
+	FMOVQ 3072(R25), F10
+	FMOVQ 3072(R25), F11
+	FMOVQ 3072(R25), F12
+	WORD  $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
+	WORD  $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
+	WORD  $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
+	WORD  $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	FMOVQ 3088(R25), F17
+	FMOVQ 3088(R25), F18
+	FMOVQ 3088(R25), F19
+	FMOVQ 3088(R25), F20
+	WORD  $0x4e79cd31 // fmla v17.2d, v9.2d, v25.2d
+	WORD  $0x4e7acd52 // fmla v18.2d, v10.2d, v26.2d
+	WORD  $0x4e7bcd73 // fmla v19.2d, v11.2d, v27.2d
+	WORD  $0x4e7ccd94 // fmla v20.2d, v12.2d, v28.2d
+	FMOVQ 3104(R25), F9
+	FMOVQ 3104(R25), F10
+	FMOVQ 3104(R25), F11
+	FMOVQ 3104(R25), F12
+	WORD  $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
+	WORD  $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
+	WORD  $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
+	WORD  $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	FMOVQ 3120(R25), F17
+	FMOVQ 3120(R25), F18
+	FMOVQ 3120(R25), F19
+	FMOVQ 3120(R25), F20
+	WORD  $0x4e79cd31 // fmla v17.2d, v9.2d, v25.2d
+	WORD  $0x4e7acd52 // fmla v18.2d, v10.2d, v26.2d
+	WORD  $0x4e7bcd73 // fmla v19.2d, v11.2d, v27.2d
+	WORD  $0x4e7ccd94 // fmla v20.2d, v12.2d, v28.2d
+	FMOVQ 3136(R25), F9
+	FMOVQ 3136(R25), F10
+	FMOVQ 3136(R25), F11
+	FMOVQ 3136(R25), F12
+	WORD  $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
+	WORD  $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
+	WORD  $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
+	WORD  $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	FMOVQ 3152(R25), F17
+	FMOVQ 3152(R25), F18
+	FMOVQ 3152(R25), F19
+	FMOVQ 3152(R25), F20
+	WORD  $0x4e79cd31 // fmla v17.2d, v9.2d, v25.2d
+	WORD  $0x4e7acd52 // fmla v18.2d, v10.2d, v26.2d
+	WORD  $0x4e7bcd73 // fmla v19.2d, v11.2d, v27.2d
+	WORD  $0x4e7ccd94 // fmla v20.2d, v12.2d, v28.2d
+	FMOVQ 3168(R25), F9
+	FMOVQ 3168(R25), F10
+	FMOVQ 3168(R25), F11
+	FMOVQ 3168(R25), F12
+	WORD  $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
+	WORD  $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
+	WORD  $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
+	WORD  $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	FMOVQ 3184(R25), F17
+	FMOVQ 3184(R25), F18
+	FMOVQ 3184(R25), F19
+	FMOVQ 3184(R25), F20
+	WORD  $0x4e79cd31 // fmla v17.2d, v9.2d, v25.2d
+	WORD  $0x4e7acd52 // fmla v18.2d, v10.2d, v26.2d
+	WORD  $0x4e7bcd73 // fmla v19.2d, v11.2d, v27.2d
+	WORD  $0x4e7ccd94 // fmla v20.2d, v12.2d, v28.2d
+	FMOVQ 3200(R25), F9
+	FMOVQ 3200(R25), F10
+	FMOVQ 3200(R25), F11
+	FMOVQ 3200(R25), F12
+	WORD  $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
+	WORD  $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
+	WORD  $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
+	WORD  $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	WORD  $0x6e79deb1 // fmul v17.2d, v21.2d, v25.2d
+	WORD  $0x6e7aded2 // fmul v18.2d, v22.2d, v26.2d
+	WORD  $0x6e7bdef3 // fmul v19.2d, v23.2d, v27.2d
+	WORD  $0x6e7cdf14 // fmul v20.2d, v24.2d, v28.2d
+	WORD  $0x4e71cd35 // fmla v21.2d, v9.2d, v17.2d
+	WORD  $0x4e72cd56 // fmla v22.2d, v10.2d, v18.2d
+	WORD  $0x4e73cd77 // fmla v23.2d, v11.2d, v19.2d
+	WORD  $0x4e74cd98 // fmla v24.2d, v12.2d, v20.2d
+	WORD  $0x4e75d6a9 // fadd v9.2d, v21.2d, v21.2d
+	WORD  $0x4e76d6ca // fadd v10.2d, v22.2d, v22.2d
+	WORD  $0x4e77d6eb // fadd v11.2d, v23.2d, v23.2d
+	WORD  $0x4e78d70c // fadd v12.2d, v24.2d, v24.2d
+	WORD  $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
+	WORD  $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD  $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
+	WORD  $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
+	WORD  $0x4eead40a // fsub v10.2d, v0.2d, v10.2d
+	WORD  $0x4eebd40b // fsub v11.2d, v0.2d, v11.2d
+	WORD  $0x4eecd40c // fsub v12.2d, v0.2d, v12.2d
+	WORD  $0x6e691ead // bsl v13.16b, v21.16b, v9.16b
+	WORD  $0x6e6a1ece // bsl v14.16b, v22.16b, v10.16b
+	WORD  $0x6e6b1eef // bsl v15.16b, v23.16b, v11.16b
+	WORD  $0x6e6c1f10 // bsl v16.16b, v24.16b, v12.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD  $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD  $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD  $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD  $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F5, F6), 0(R20)
+	FSTPQ (F7, F8), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD  $0x6e66e487 // fcmge v7.2d, v4.2d, v6.2d
+	WORD  $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	FMOVQ 880(R25), F9
+	WORD  $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6ee1f948 // fsqrt v8.2d, v10.2d
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	FMOVQ 3040(R25), F6
+	WORD  $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	FMOVQ 3056(R25), F8
+	WORD  $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 3072(R25), F6
+	WORD  $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	FMOVQ 3088(R25), F8
+	WORD  $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 3104(R25), F6
+	WORD  $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	FMOVQ 3120(R25), F8
+	WORD  $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 3136(R25), F6
+	WORD  $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	FMOVQ 3152(R25), F8
+	WORD  $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 3168(R25), F6
+	WORD  $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	FMOVQ 3184(R25), F8
+	WORD  $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 3200(R25), F6
+	WORD  $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD  $0x6e6add28 // fmul v8.2d, v9.2d, v10.2d
+	WORD  $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	WORD  $0x4e69d526 // fadd v6.2d, v9.2d, v9.2d
+	WORD  $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
+	WORD  $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
+	WORD  $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F5, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func asinFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·asinFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 3328(R25), F0
+	FMOVQ 3344(R25), F1
+	FMOVQ 3248(R25), F2
+	FMOVQ 1296(R25), F3
+	FMOVQ 432(R25), F4
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	FLDPQ 32(R19), (F7, F8)
+	WORD  $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD  $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD  $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD  $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD  $0x6e29e48d // fcmge v13.4s, v4.4s, v9.4s
+	WORD  $0x6e2ae48e // fcmge v14.4s, v4.4s, v10.4s
+	WORD  $0x6e2be48f // fcmge v15.4s, v4.4s, v11.4s
+	WORD  $0x6e2ce490 // fcmge v16.4s, v4.4s, v12.4s
+	WORD  $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD  $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
+	WORD  $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	WORD  $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
+	FMOVQ 432(R25), F21
+	FMOVQ 432(R25), F22
+	FMOVQ 432(R25), F23
+	FMOVQ 432(R25), F24
+	WORD  $0x4e23cd35 // fmla v21.4s, v9.4s, v3.4s
+	WORD  $0x4e23cd56 // fmla v22.4s, v10.4s, v3.4s
+	WORD  $0x4e23cd77 // fmla v23.4s, v11.4s, v3.4s
+	WORD  $0x4e23cd98 // fmla v24.4s, v12.4s, v3.4s
+	VMOV  V13.B16, V25.B16
+	VMOV  V14.B16, V26.B16
+	VMOV  V15.B16, V27.B16
+	VMOV  V16.B16, V28.B16
+	WORD  $0x6e751e39 // bsl v25.16b, v17.16b, v21.16b
+	WORD  $0x6e761e5a // bsl v26.16b, v18.16b, v22.16b
+	WORD  $0x6e771e7b // bsl v27.16b, v19.16b, v23.16b
+	WORD  $0x6e781e9c // bsl v28.16b, v20.16b, v24.16b
+	WORD  $0x6ea1fb31 // fsqrt v17.4s, v25.4s
+	WORD  $0x6ea1fb52 // fsqrt v18.4s, v26.4s
+	WORD  $0x6ea1fb73 // fsqrt v19.4s, v27.4s
+	WORD  $0x6ea1fb94 // fsqrt v20.4s, v28.4s
+	VMOV  V13.B16, V21.B16
+	VMOV  V14.B16, V22.B16
+	VMOV  V15.B16, V23.B16
+	VMOV  V16.B16, V24.B16
+	WORD  $0x6e711d35 // bsl v21.16b, v9.16b, v17.16b
+	WORD  $0x6e721d56 // bsl v22.16b, v10.16b, v18.16b
+	WORD  $0x6e731d77 // bsl v23.16b, v11.16b, v19.16b
+	WORD  $0x6e741d98 // bsl v24.16b, v12.16b, v20.16b
+	FMOVQ 3264(R25), F9
+	FMOVQ 3264(R25), F10
+	FMOVQ 3264(R25), F11
+	FMOVQ 3264(R25), F12
+	WORD  $0x4e39cc49 // fmla v9.4s, v2.4s, v25.4s
+	WORD  $0x4e3acc4a // fmla v10.4s, v2.4s, v26.4s
+	WORD  $0x4e3bcc4b // fmla v11.4s, v2.4s, v27.4s
+	WORD  $0x4e3ccc4c // fmla v12.4s, v2.4s, v28.4s
+	FMOVQ 3280(R25), F17
+	FMOVQ 3280(R25), F18
+	FMOVQ 3280(R25), F19
+	FMOVQ 3280(R25), F20
+	WORD  $0x4e39cd31 // fmla v17.4s, v9.4s, v25.4s
+	WORD  $0x4e3acd52 // fmla v18.4s, v10.4s, v26.4s
+	WORD  $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
+	WORD  $0x4e3ccd94 // fmla v20.4s, v12.4s, v28.4s
+	FMOVQ 3296(R25), F9
+	FMOVQ 3296(R25), F10
+	FMOVQ 3296(R25), F11
+	FMOVQ 3296(R25), F12
+	WORD  $0x4e39ce29 // fmla v9.4s, v17.4s, v25.4s
+	WORD  $0x4e3ace4a // fmla v10.4s, v18.4s, v26.4s
+	WORD  $0x4e3bce6b // fmla v11.4s, v19.4s, v27.4s
+	WORD  $0x4e3cce8c // fmla v12.4s, v20.4s, v28.4s
+	FMOVQ 3312(R25), F17
+	FMOVQ 3312(R25), F18
+	FMOVQ 3312(R25), F19
+	FMOVQ 3312(R25), F20
+	WORD  $0x4e39cd31 // fmla v17.4s, v9.4s, v25.4s
+	WORD  $0x4e3acd52 // fmla v18.4s, v10.4s, v26.4s
+	WORD  $0x4e3bcd73 // fmla v19.4s, v11.4s, v27.4s
+	WORD  $0x4e3ccd94 // fmla v20.4s, v12.4s, v28.4s
+	WORD  $0x6e39dea9 // fmul v9.4s, v21.4s, v25.4s
+	WORD  $0x6e3adeca // fmul v10.4s, v22.4s, v26.4s
+	WORD  $0x6e3bdeeb // fmul v11.4s, v23.4s, v27.4s
+	WORD  $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
+	WORD  $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD  $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
+	WORD  $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	WORD  $0x4e2cce98 // fmla v24.4s, v20.4s, v12.4s
+	WORD  $0x4e35d6a9 // fadd v9.4s, v21.4s, v21.4s
+	WORD  $0x4e36d6ca // fadd v10.4s, v22.4s, v22.4s
+	WORD  $0x4e37d6eb // fadd v11.4s, v23.4s, v23.4s
+	WORD  $0x4e38d70c // fadd v12.4s, v24.4s, v24.4s
+	WORD  $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD  $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD  $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD  $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD  $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD  $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD  $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD  $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD  $0x6e691ead // bsl v13.16b, v21.16b, v9.16b
+	WORD  $0x6e6a1ece // bsl v14.16b, v22.16b, v10.16b
+	WORD  $0x6e6b1eef // bsl v15.16b, v23.16b, v11.16b
+	WORD  $0x6e6c1f10 // bsl v16.16b, v24.16b, v12.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD  $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD  $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD  $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD  $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F5, F6), 0(R20)
+	FSTPQ (F7, F8), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD  $0x6e26e487 // fcmge v7.4s, v4.4s, v6.4s
+	WORD  $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	FMOVQ 432(R25), F9
+	WORD  $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6ea1f948 // fsqrt v8.4s, v10.4s
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	FMOVQ 3264(R25), F6
+	WORD  $0x4e2acc46 // fmla v6.4s, v2.4s, v10.4s
+	FMOVQ 3280(R25), F8
+	WORD  $0x4e2accc8 // fmla v8.4s, v6.4s, v10.4s
+	FMOVQ 3296(R25), F6
+	WORD  $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
+	FMOVQ 3312(R25), F8
+	WORD  $0x4e2accc8 // fmla v8.4s, v6.4s, v10.4s
+	WORD  $0x6e2add26 // fmul v6.4s, v9.4s, v10.4s
+	WORD  $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
+	WORD  $0x4e29d526 // fadd v6.4s, v9.4s, v9.4s
+	WORD  $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD  $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD  $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F5, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func acosFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·acosFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 3360(R25), F0
+	FMOVQ 3376(R25), F1
+	FMOVQ 672(R25), F2
+	FMOVQ 3216(R25), F3
+	FMOVQ 3232(R25), F4
+	FMOVQ 528(R25), F5
+	FMOVQ 3024(R25), F6
+	FLDPQ 864(R25), (F7, F8)
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $6(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FMOVQ 32(R19), F11
+	WORD  $0x4ee0f92c // fabs v12.2d, v9.2d
+	WORD  $0x4ee0f94d // fabs v13.2d, v10.2d
+	WORD  $0x4ee0f96e // fabs v14.2d, v11.2d
+	WORD  $0x6e6ce50f // fcmge v15.2d, v8.2d, v12.2d
+	WORD  $0x6e6de510 // fcmge v16.2d, v8.2d, v13.2d
+	WORD  $0x6e6ee511 // fcmge v17.2d, v8.2d, v14.2d
+	WORD  $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
+	WORD  $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd74 // fmul v20.2d, v11.2d, v11.2d
+	FMOVQ 880(R25), F21
+	FMOVQ 880(R25), F22
+	FMOVQ 880(R25), F23
+	WORD  $0x4e67cd95 // fmla v21.2d, v12.2d, v7.2d
+	WORD  $0x4e67cdb6 // fmla v22.2d, v13.2d, v7.2d
+	WORD  $0x4e67cdd7 // fmla v23.2d, v14.2d, v7.2d
+	VMOV  V15.B16, V24.B16
+	VMOV  V16.B16, V25.B16
+	VMOV  V17.B16, V26.B16
+	WORD  $0x6e751e58 // bsl v24.16b, v18.16b, v21.16b
+	WORD  $0x6e761e79 // bsl v25.16b, v19.16b, v22.16b
+	WORD  $0x6e771e9a // bsl v26.16b, v20.16b, v23.16b
+	WORD  $0x6ee1fb12 // fsqrt v18.2d, v24.2d
+	WORD  $0x6ee1fb33 // fsqrt v19.2d, v25.2d
+	WORD  $0x6ee1fb54 // fsqrt v20.2d, v26.2d
+	VMOV  V15.B16, V21.B16
+	VMOV  V16.B16, V22.B16
+	VMOV  V17.B16, V23.B16
+	WORD  $0x6e721d95 // bsl v21.16b, v12.16b, v18.16b
+	WORD  $0x6e731db6 // bsl v22.16b, v13.16b, v19.16b
+	WORD  $0x6e741dd7 // bsl v23.16b, v14.16b, v20.16b
+	FMOVQ 3040(R25), F12
+	FMOVQ 3040(R25), F13
+	FMOVQ 3040(R25), F14
+	WORD  $0x4e78cccc // fmla v12.2d, v6.2d, v24.2d
+	WORD  $0x4e79cccd // fmla v13.2d, v6.2d, v25.2d
+	WORD  $0x4e7accce // fmla v14.2d, v6.2d, v26.2d
+	FMOVQ 3056(R25), F18
+	FMOVQ 3056(R25), F19
+	FMOVQ 3056(R25), F20
+	WORD  $0x4e78cd92 // fmla v18.2d, v12.2d, v24.2d
+	WORD  $0x4e79cdb3 // fmla v19.2d, v13.2d, v25.2d
+	WORD  $0x4e7acdd4 // fmla v20.2d, v14.2d, v26.2d
+	FMOVQ 3072(R25), F12
+	FMOVQ 3072(R25), F13
+	FMOVQ 3072(R25), F14
+	WORD  $0x4e78ce4c // fmla v12.2d, v18.2d, v24.2d
+	WORD  $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	WORD  $0x4e7ace8e // fmla v14.2d, v20.2d, v26.2d
+	FMOVQ 3088(R25), F18
+	FMOVQ 3088(R25), F19
+	FMOVQ 3088(R25), F20
+	WORD  $0x4e78cd92 // fmla v18.2d, v12.2d, v24.2d
+	WORD  $0x4e79cdb3 // fmla v19.2d, v13.2d, v25.2d
+	WORD  $0x4e7acdd4 // fmla v20.2d, v14.2d, v26.2d
+	FMOVQ 3104(R25), F12
+	FMOVQ 3104(R25), F13
+	FMOVQ 3104(R25), F14
+	WORD  $0x4e78ce4c // fmla v12.2d, v18.2d, v24.2d
+	WORD  $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	WORD  $0x4e7ace8e // fmla v14.2d, v20.2d, v26.2d
+	FMOVQ 3120(R25), F18
+	FMOVQ 3120(R25), F19
+	FMOVQ 3120(R25), F20
+	WORD  $0x4e78cd92 // fmla v18.2d, v12.2d, v24.2d
+	WORD  $0x4e79cdb3 // fmla v19.2d, v13.2d, v25.2d
+	WORD  $0x4e7acdd4 // fmla v20.2d, v14.2d, v26.2d
+	FMOVQ 3136(R25), F12
+	FMOVQ 3136(R25), F13
+	FMOVQ 3136(R25), F14
+	WORD  $0x4e78ce4c // fmla v12.2d, v18.2d, v24.2d
+	WORD  $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	WORD  $0x4e7ace8e // fmla v14.2d, v20.2d, v26.2d
+	FMOVQ 3152(R25), F18
+	FMOVQ 3152(R25), F19
+	FMOVQ 3152(R25), F20
+	WORD  $0x4e78cd92 // fmla v18.2d, v12.2d, v24.2d
+	WORD  $0x4e79cdb3 // fmla v19.2d, v13.2d, v25.2d
+	WORD  $0x4e7acdd4 // fmla v20.2d, v14.2d, v26.2d
+	FMOVQ 3168(R25), F12
+	FMOVQ 3168(R25), F13
+	FMOVQ 3168(R25), F14
+	WORD  $0x4e78ce4c // fmla v12.2d, v18.2d, v24.2d
+	WORD  $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	WORD  $0x4e7ace8e // fmla v14.2d, v20.2d, v26.2d
+	FMOVQ 3184(R25), F18
+	FMOVQ 3184(R25), F19
+	FMOVQ 3184(R25), F20
+	WORD  $0x4e78cd92 // fmla v18.2d, v12.2d, v24.2d
+	WORD  $0x4e79cdb3 // fmla v19.2d, v13.2d, v25.2d
+	WORD  $0x4e7acdd4 // fmla v20.2d, v14.2d, v26.2d
+	FMOVQ 3200(R25), F12
+	FMOVQ 3200(R25), F13
+	FMOVQ 3200(R25), F14
+	WORD  $0x4e78ce4c // fmla v12.2d, v18.2d, v24.2d
+	WORD  $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	WORD  $0x4e7ace8e // fmla v14.2d, v20.2d, v26.2d
+	WORD  $0x6e78deb2 // fmul v18.2d, v21.2d, v24.2d
+	WORD  $0x6e79ded3 // fmul v19.2d, v22.2d, v25.2d
+	WORD  $0x6e7adef4 // fmul v20.2d, v23.2d, v26.2d
+	WORD  $0x4e72cd95 // fmla v21.2d, v12.2d, v18.2d
+	WORD  $0x4e73cdb6 // fmla v22.2d, v13.2d, v19.2d
+	WORD  $0x4e74cdd7 // fmla v23.2d, v14.2d, v20.2d
+	WORD  $0x4e75d6ac // fadd v12.2d, v21.2d, v21.2d
+	WORD  $0x4e76d6cd // fadd v13.2d, v22.2d, v22.2d
+	WORD  $0x4e77d6ee // fadd v14.2d, v23.2d, v23.2d
+	WORD  $0x4e251d32 // and v18.16b, v9.16b, v5.16b
+	WORD  $0x4e251d53 // and v19.16b, v10.16b, v5.16b
+	WORD  $0x4e251d74 // and v20.16b, v11.16b, v5.16b
+	WORD  $0x4eb21eb2 // orr v18.16b, v21.16b, v18.16b
+	WORD  $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
+	WORD  $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
+	WORD  $0x4ee4d652 // fsub v18.2d, v18.2d, v4.2d
+	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
+	WORD  $0x4ee4d694 // fsub v20.2d, v20.2d, v4.2d
+	WORD  $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
+	WORD  $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
+	WORD  $0x4ef4d474 // fsub v20.2d, v3.2d, v20.2d
+	WORD  $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
+	WORD  $0x6eeae44a // fcmgt v10.2d, v2.2d, v10.2d
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x4ee1d595 // fsub v21.2d, v12.2d, v1.2d
+	WORD  $0x4ee1d5b6 // fsub v22.2d, v13.2d, v1.2d
+	WORD  $0x4ee1d5d7 // fsub v23.2d, v14.2d, v1.2d
+	WORD  $0x4ef5d415 // fsub v21.2d, v0.2d, v21.2d
+	WORD  $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
+	WORD  $0x4ef7d417 // fsub v23.2d, v0.2d, v23.2d
+	WORD  $0x6e6c1ea9 // bsl v9.16b, v21.16b, v12.16b
+	WORD  $0x6e6d1eca // bsl v10.16b, v22.16b, v13.16b
+	WORD  $0x6e6e1eeb // bsl v11.16b, v23.16b, v14.16b
+	WORD  $0x6e691e4f // bsl v15.16b, v18.16b, v9.16b
+	WORD  $0x6e6a1e70 // bsl v16.16b, v19.16b, v10.16b
+	WORD  $0x6e6b1e91 // bsl v17.16b, v20.16b, v11.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F15, F16), 0(R20)
+	FMOVQ F17, 32(R20)
+	ADD   $6, R1, R1
+	MOVD  $6(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD  $0x6e6ae50b // fcmge v11.2d, v8.2d, v10.2d
+	WORD  $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	FMOVQ 880(R25), F13
+	WORD  $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD  $0x6ee1f9cc // fsqrt v12.2d, v14.2d
+	VMOV  V11.B16, V13.B16
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	FMOVQ 3040(R25), F10
+	WORD  $0x4e6eccca // fmla v10.2d, v6.2d, v14.2d
+	FMOVQ 3056(R25), F12
+	WORD  $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 3072(R25), F10
+	WORD  $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	FMOVQ 3088(R25), F12
+	WORD  $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 3104(R25), F10
+	WORD  $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	FMOVQ 3120(R25), F12
+	WORD  $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 3136(R25), F10
+	WORD  $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	FMOVQ 3152(R25), F12
+	WORD  $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 3168(R25), F10
+	WORD  $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	FMOVQ 3184(R25), F12
+	WORD  $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 3200(R25), F10
+	WORD  $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	WORD  $0x6e6eddac // fmul v12.2d, v13.2d, v14.2d
+	WORD  $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
+	WORD  $0x4e251d2c // and v12.16b, v9.16b, v5.16b
+	WORD  $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD  $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
+	WORD  $0x4ee1d54d // fsub v13.2d, v10.2d, v1.2d
+	WORD  $0x4eedd40d // fsub v13.2d, v0.2d, v13.2d
+	WORD  $0x6e6a1da9 // bsl v9.16b, v13.16b, v10.16b
+	WORD  $0x6e691d8b // bsl v11.16b, v12.16b, v9.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F11, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func acosFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·acosFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 3392(R25), F0
+	FMOVQ 3408(R25), F1
+	FMOVQ 672(R25), F2
+	FMOVQ 3328(R25), F3
+	FMOVQ 3344(R25), F4
+	FMOVQ 608(R25), F5
+	FMOVQ 3248(R25), F6
+	FMOVQ 1296(R25), F7
+	FMOVQ 432(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $12(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F9, F10)
+	FMOVQ 32(R19), F11
+	WORD  $0x4ea0f92c // fabs v12.4s, v9.4s
+	WORD  $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD  $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD  $0x6e2ce50f // fcmge v15.4s, v8.4s, v12.4s
+	WORD  $0x6e2de510 // fcmge v16.4s, v8.4s, v13.4s
+	WORD  $0x6e2ee511 // fcmge v17.4s, v8.4s, v14.4s
+	WORD  $0x6e29dd32 // fmul v18.4s, v9.4s, v9.4s
+	WORD  $0x6e2add53 // fmul v19.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd74 // fmul v20.4s, v11.4s, v11.4s
+	FMOVQ 432(R25), F21
+	FMOVQ 432(R25), F22
+	FMOVQ 432(R25), F23
+	WORD  $0x4e27cd95 // fmla v21.4s, v12.4s, v7.4s
+	WORD  $0x4e27cdb6 // fmla v22.4s, v13.4s, v7.4s
+	WORD  $0x4e27cdd7 // fmla v23.4s, v14.4s, v7.4s
+	VMOV  V15.B16, V24.B16
+	VMOV  V16.B16, V25.B16
+	VMOV  V17.B16, V26.B16
+	WORD  $0x6e751e58 // bsl v24.16b, v18.16b, v21.16b
+	WORD  $0x6e761e79 // bsl v25.16b, v19.16b, v22.16b
+	WORD  $0x6e771e9a // bsl v26.16b, v20.16b, v23.16b
+	WORD  $0x6ea1fb12 // fsqrt v18.4s, v24.4s
+	WORD  $0x6ea1fb33 // fsqrt v19.4s, v25.4s
+	WORD  $0x6ea1fb54 // fsqrt v20.4s, v26.4s
+	VMOV  V15.B16, V21.B16
+	VMOV  V16.B16, V22.B16
+	VMOV  V17.B16, V23.B16
+	WORD  $0x6e721d95 // bsl v21.16b, v12.16b, v18.16b
+	WORD  $0x6e731db6 // bsl v22.16b, v13.16b, v19.16b
+	WORD  $0x6e741dd7 // bsl v23.16b, v14.16b, v20.16b
+	FMOVQ 3264(R25), F12
+	FMOVQ 3264(R25), F13
+	FMOVQ 3264(R25), F14
+	WORD  $0x4e38cccc // fmla v12.4s, v6.4s, v24.4s
+	WORD  $0x4e39cccd // fmla v13.4s, v6.4s, v25.4s
+	WORD  $0x4e3accce // fmla v14.4s, v6.4s, v26.4s
+	FMOVQ 3280(R25), F18
+	FMOVQ 3280(R25), F19
+	FMOVQ 3280(R25), F20
+	WORD  $0x4e38cd92 // fmla v18.4s, v12.4s, v24.4s
+	WORD  $0x4e39cdb3 // fmla v19.4s, v13.4s, v25.4s
+	WORD  $0x4e3acdd4 // fmla v20.4s, v14.4s, v26.4s
+	FMOVQ 3296(R25), F12
+	FMOVQ 3296(R25), F13
+	FMOVQ 3296(R25), F14
+	WORD  $0x4e38ce4c // fmla v12.4s, v18.4s, v24.4s
+	WORD  $0x4e39ce6d // fmla v13.4s, v19.4s, v25.4s
+	WORD  $0x4e3ace8e // fmla v14.4s, v20.4s, v26.4s
+	FMOVQ 3312(R25), F18
+	FMOVQ 3312(R25), F19
+	FMOVQ 3312(R25), F20
+	WORD  $0x4e38cd92 // fmla v18.4s, v12.4s, v24.4s
+	WORD  $0x4e39cdb3 // fmla v19.4s, v13.4s, v25.4s
+	WORD  $0x4e3acdd4 // fmla v20.4s, v14.4s, v26.4s
+	WORD  $0x6e38deac // fmul v12.4s, v21.4s, v24.4s
+	WORD  $0x6e39decd // fmul v13.4s, v22.4s, v25.4s
+	WORD  $0x6e3adeee // fmul v14.4s, v23.4s, v26.4s
+	WORD  $0x4e2cce55 // fmla v21.4s, v18.4s, v12.4s
+	WORD  $0x4e2dce76 // fmla v22.4s, v19.4s, v13.4s
+	WORD  $0x4e2ece97 // fmla v23.4s, v20.4s, v14.4s
+	WORD  $0x4e35d6ac // fadd v12.4s, v21.4s, v21.4s
+	WORD  $0x4e36d6cd // fadd v13.4s, v22.4s, v22.4s
+	WORD  $0x4e37d6ee // fadd v14.4s, v23.4s, v23.4s
+	WORD  $0x4e251d32 // and v18.16b, v9.16b, v5.16b
+	WORD  $0x4e251d53 // and v19.16b, v10.16b, v5.16b
+	WORD  $0x4e251d74 // and v20.16b, v11.16b, v5.16b
+	WORD  $0x4eb21eb2 // orr v18.16b, v21.16b, v18.16b
+	WORD  $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
+	WORD  $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
+	WORD  $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD  $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD  $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD  $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD  $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	WORD  $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD  $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
+	WORD  $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
+	WORD  $0x6eabe44b // fcmgt v11.4s, v2.4s, v11.4s
+	WORD  $0x4ea1d595 // fsub v21.4s, v12.4s, v1.4s
+	WORD  $0x4ea1d5b6 // fsub v22.4s, v13.4s, v1.4s
+	WORD  $0x4ea1d5d7 // fsub v23.4s, v14.4s, v1.4s
+	WORD  $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD  $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
+	WORD  $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
+	WORD  $0x6e6c1ea9 // bsl v9.16b, v21.16b, v12.16b
+	WORD  $0x6e6d1eca // bsl v10.16b, v22.16b, v13.16b
+	WORD  $0x6e6e1eeb // bsl v11.16b, v23.16b, v14.16b
+	WORD  $0x6e691e4f // bsl v15.16b, v18.16b, v9.16b
+	WORD  $0x6e6a1e70 // bsl v16.16b, v19.16b, v10.16b
+	WORD  $0x6e6b1e91 // bsl v17.16b, v20.16b, v11.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F15, F16), 0(R20)
+	FMOVQ F17, 32(R20)
+	ADD   $12, R1, R1
+	MOVD  $12(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD  $0x6e2ae50b // fcmge v11.4s, v8.4s, v10.4s
+	WORD  $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	FMOVQ 432(R25), F13
+	WORD  $0x4e27cd4d // fmla v13.4s, v10.4s, v7.4s
+	VMOV  V11.B16, V14.B16
+	WORD  $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD  $0x6ea1f9cc // fsqrt v12.4s, v14.4s
+	VMOV  V11.B16, V13.B16
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	FMOVQ 3264(R25), F10
+	WORD  $0x4e2eccca // fmla v10.4s, v6.4s, v14.4s
+	FMOVQ 3280(R25), F12
+	WORD  $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
+	FMOVQ 3296(R25), F10
+	WORD  $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
+	FMOVQ 3312(R25), F12
+	WORD  $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
+	WORD  $0x6e2eddaa // fmul v10.4s, v13.4s, v14.4s
+	WORD  $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	WORD  $0x4e2dd5aa // fadd v10.4s, v13.4s, v13.4s
+	WORD  $0x4e251d2c // and v12.16b, v9.16b, v5.16b
+	WORD  $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD  $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD  $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD  $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
+	WORD  $0x4ea1d54d // fsub v13.4s, v10.4s, v1.4s
+	WORD  $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD  $0x6e6a1da9 // bsl v9.16b, v13.16b, v10.16b
+	WORD  $0x6e691d8b // bsl v11.16b, v12.16b, v9.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F11, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func atanFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·atanFloat64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 528(R25), F0
+	FMOVQ 3216(R25), F1
+	FMOVQ 3232(R25), F2
+	FMOVQ 3424(R25), F3
+	FMOVQ 256(R25), F4
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	FLDPQ 32(R19), (F7, F8)
+	WORD  $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD  $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD  $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD  $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD  $0x6ee4e52d // fcmgt v13.2d, v9.2d, v4.2d
+	WORD  $0x6ee4e54e // fcmgt v14.2d, v10.2d, v4.2d
+	WORD  $0x6ee4e56f // fcmgt v15.2d, v11.2d, v4.2d
+	WORD  $0x6ee4e590 // fcmgt v16.2d, v12.2d, v4.2d
+	VMOV  V13.B16, V17.B16
+	VMOV  V14.B16, V18.B16
+	VMOV  V15.B16, V19.B16
+	VMOV  V16.B16, V20.B16
+	WORD  $0x6e691c91 // bsl v17.16b, v4.16b, v9.16b
+	WORD  $0x6e6a1c92 // bsl v18.16b, v4.16b, v10.16b
+	WORD  $0x6e6b1c93 // bsl v19.16b, v4.16b, v11.16b
+	WORD  $0x6e6c1c94 // bsl v20.16b, v4.16b, v12.16b
+	VMOV  V13.B16, V21.B16
+	VMOV  V14.B16, V22.B16
+	VMOV  V15.B16, V23.B16
+	VMOV  V16.B16, V24.B16
+	WORD  $0x6e641d35 // bsl v21.16b, v9.16b, v4.16b
+	WORD  $0x6e641d56 // bsl v22.16b, v10.16b, v4.16b
+	WORD  $0x6e641d77 // bsl v23.16b, v11.16b, v4.16b
+	WORD  $0x6e641d98 // bsl v24.16b, v12.16b, v4.16b
+	WORD  $0x6e75fe29 // fdiv v9.2d, v17.2d, v21.2d
+	WORD  $0x6e76fe4a // fdiv v10.2d, v18.2d, v22.2d
+	WORD  $0x6e77fe6b // fdiv v11.2d, v19.2d, v23.2d
+	WORD  $0x6e78fe8c // fdiv v12.2d, v20.2d, v24.2d
+	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
+	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	FMOVQ 3440(R25), F21
+	FMOVQ 3440(R25), F22
+	FMOVQ 3440(R25), F23
+	FMOVQ 3440(R25), F24
+	WORD  $0x4e71cc75 // fmla v21.2d, v3.2d, v17.2d
+	WORD  $0x4e72cc76 // fmla v22.2d, v3.2d, v18.2d
+	WORD  $0x4e73cc77 // fmla v23.2d, v3.2d, v19.2d
+	WORD  $0x4e74cc78 // fmla v24.2d, v3.2d, v20.2d
+	FMOVQ 3456(R25), F25
+	FMOVQ 3456(R25), F26
+	FMOVQ 3456(R25), F27
+	FMOVQ 3456(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3472(R25), F21
+	FMOVQ 3472(R25), F22
+	FMOVQ 3472(R25), F23
+	FMOVQ 3472(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3488(R25), F25
+	FMOVQ 3488(R25), F26
+	FMOVQ 3488(R25), F27
+	FMOVQ 3488(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3504(R25), F21
+	FMOVQ 3504(R25), F22
+	FMOVQ 3504(R25), F23
+	FMOVQ 3504(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3520(R25), F25
+	FMOVQ 3520(R25), F26
+	FMOVQ 3520(R25), F27
+	FMOVQ 3520(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3536(R25), F21
+	FMOVQ 3536(R25), F22
+	FMOVQ 3536(R25), F23
+	FMOVQ 3536(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3552(R25), F25
+	FMOVQ 3552(R25), F26
+	FMOVQ 3552(R25), F27
+	FMOVQ 3552(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3568(R25), F21
+	FMOVQ 3568(R25), F22
+	FMOVQ 3568(R25), F23
+	FMOVQ 3568(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3584(R25), F25
+	FMOVQ 3584(R25), F26
+	FMOVQ 3584(R25), F27
+	FMOVQ 3584(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3600(R25), F21
+	FMOVQ 3600(R25), F22
+	FMOVQ 3600(R25), F23
+	FMOVQ 3600(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3616(R25), F25
+	FMOVQ 3616(R25), F26
+	FMOVQ 3616(R25), F27
+	FMOVQ 3616(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3632(R25), F21
+	FMOVQ 3632(R25), F22
+	FMOVQ 3632(R25), F23
+	FMOVQ 3632(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3648(R25), F25
+	FMOVQ 3648(R25), F26
+	FMOVQ 3648(R25), F27
+	FMOVQ 3648(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3664(R25), F21
+	FMOVQ 3664(R25), F22
+	FMOVQ 3664(R25), F23
+	FMOVQ 3664(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3680(R25), F25
+	FMOVQ 3680(R25), F26
+	FMOVQ 3680(R25), F27
+	FMOVQ 3680(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	FMOVQ 3696(R25), F21
+	FMOVQ 3696(R25), F22
+	FMOVQ 3696(R25), F23
+	FMOVQ 3696(R25), F24
+	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 3712(R25), F25
+	FMOVQ 3712(R25), F26
+	FMOVQ 3712(R25), F27
+	FMOVQ 3712(R25), F28
+	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
+	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
+	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
+	WORD  $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD  $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	WORD  $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	WORD  $0x4e71cf29 // fmla v9.2d, v25.2d, v17.2d
+	WORD  $0x4e72cf4a // fmla v10.2d, v26.2d, v18.2d
+	WORD  $0x4e73cf6b // fmla v11.2d, v27.2d, v19.2d
+	WORD  $0x4e74cf8c // fmla v12.2d, v28.2d, v20.2d
+	WORD  $0x4ee2d531 // fsub v17.2d, v9.2d, v2.2d
+	WORD  $0x4ee2d552 // fsub v18.2d, v10.2d, v2.2d
+	WORD  $0x4ee2d573 // fsub v19.2d, v11.2d, v2.2d
+	WORD  $0x4ee2d594 // fsub v20.2d, v12.2d, v2.2d
+	WORD  $0x4ef1d431 // fsub v17.2d, v1.2d, v17.2d
+	WORD  $0x4ef2d432 // fsub v18.2d, v1.2d, v18.2d
+	WORD  $0x4ef3d433 // fsub v19.2d, v1.2d, v19.2d
+	WORD  $0x4ef4d434 // fsub v20.2d, v1.2d, v20.2d
+	WORD  $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD  $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD  $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD  $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD  $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD  $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD  $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD  $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD  $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD  $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
+	ADD   R1<<3, R0, R20
+	FSTPQ (F5, F6), 0(R20)
+	FSTPQ (F7, F8), 32(R20)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD  $0x6e69fd06 // fdiv v6.2d, v8.2d, v9.2d
+	WORD  $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	FMOVQ 3440(R25), F9
+	WORD  $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	FMOVQ 3456(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3472(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3488(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3504(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3520(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3536(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3552(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3568(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3584(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3600(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3616(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3632(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3648(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3664(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3680(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3696(R25), F9
+	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3712(R25), F10
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD  $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
+	WORD  $0x4ee2d4c8 // fsub v8.2d, v6.2d, v2.2d
+	WORD  $0x4ee8d428 // fsub v8.2d, v1.2d, v8.2d
+	WORD  $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	ADD   R1<<3, R0, R20
+	FMOVQ F5, 0(R20)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func atanFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·atanFloat32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 608(R25), F0
+	FMOVQ 3328(R25), F1
+	FMOVQ 3344(R25), F2
+	FMOVQ 3728(R25), F3
+	FMOVQ 448(R25), F4
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  hi+104(FP), R3
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F5, F6)
+	FLDPQ 32(R19), (F7, F8)
+	WORD  $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD  $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD  $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD  $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD  $0x6ea4e52d // fcmgt v13.4s, v9.4s, v4.4s
+	WORD  $0x6ea4e54e // fcmgt v14.4s, v10.4s, v4.4s
+	WORD  $0x6ea4e56f // fcmgt v15.4s, v11.4s, v4.4s
+	WORD  $0x6ea4e590 // fcmgt v16.4s, v12.4s, v4.4s
+	VMOV  V13.B16, V17.B16
+	VMOV  V14.B16, V18.B16
+	VMOV  V15.B16, V19.B16
+	VMOV  V16.B16, V20.B16
+	WORD  $0x6e691c91 // bsl v17.16b, v4.16b, v9.16b
+	WORD  $0x6e6a1c92 // bsl v18.16b, v4.16b, v10.16b
+	WORD  $0x6e6b1c93 // bsl v19.16b, v4.16b, v11.16b
+	WORD  $0x6e6c1c94 // bsl v20.16b, v4.16b, v12.16b
+	VMOV  V13.B16, V21.B16
+	VMOV  V14.B16, V22.B16
+	VMOV  V15.B16, V23.B16
+	VMOV  V16.B16, V24.B16
+	WORD  $0x6e641d35 // bsl v21.16b, v9.16b, v4.16b
+	WORD  $0x6e641d56 // bsl v22.16b, v10.16b, v4.16b
+	WORD  $0x6e641d77 // bsl v23.16b, v11.16b, v4.16b
+	WORD  $0x6e641d98 // bsl v24.16b, v12.16b, v4.16b
+	WORD  $0x6e35fe29 // fdiv v9.4s, v17.4s, v21.4s
+	WORD  $0x6e36fe4a // fdiv v10.4s, v18.4s, v22.4s
+	WORD  $0x6e37fe6b // fdiv v11.4s, v19.4s, v23.4s
+	WORD  $0x6e38fe8c // fdiv v12.4s, v20.4s, v24.4s
+	WORD  $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	FMOVQ 3744(R25), F21
+	FMOVQ 3744(R25), F22
+	FMOVQ 3744(R25), F23
+	FMOVQ 3744(R25), F24
+	WORD  $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
+	WORD  $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD  $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	WORD  $0x4e34cc78 // fmla v24.4s, v3.4s, v20.4s
+	FMOVQ 3760(R25), F25
+	FMOVQ 3760(R25), F26
+	FMOVQ 3760(R25), F27
+	FMOVQ 3760(R25), F28
+	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	FMOVQ 3776(R25), F21
+	FMOVQ 3776(R25), F22
+	FMOVQ 3776(R25), F23
+	FMOVQ 3776(R25), F24
+	WORD  $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	FMOVQ 3792(R25), F25
+	FMOVQ 3792(R25), F26
+	FMOVQ 3792(R25), F27
+	FMOVQ 3792(R25), F28
+	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	FMOVQ 3808(R25), F21
+	FMOVQ 3808(R25), F22
+	FMOVQ 3808(R25), F23
+	FMOVQ 3808(R25), F24
+	WORD  $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	FMOVQ 3824(R25), F25
+	FMOVQ 3824(R25), F26
+	FMOVQ 3824(R25), F27
+	FMOVQ 3824(R25), F28
+	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	FMOVQ 3840(R25), F21
+	FMOVQ 3840(R25), F22
+	FMOVQ 3840(R25), F23
+	FMOVQ 3840(R25), F24
+	WORD  $0x4e31cf35 // fmla v21.4s, v25.4s, v17.4s
+	WORD  $0x4e32cf56 // fmla v22.4s, v26.4s, v18.4s
+	WORD  $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	WORD  $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD  $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD  $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD  $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD  $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD  $0x4e31cea9 // fmla v9.4s, v21.4s, v17.4s
+	WORD  $0x4e32ceca // fmla v10.4s, v22.4s, v18.4s
+	WORD  $0x4e33ceeb // fmla v11.4s, v23.4s, v19.4s
+	WORD  $0x4e34cf0c // fmla v12.4s, v24.4s, v20.4s
+	WORD  $0x4ea2d531 // fsub v17.4s, v9.4s, v2.4s
+	WORD  $0x4ea2d552 // fsub v18.4s, v10.4s, v2.4s
+	WORD  $0x4ea2d573 // fsub v19.4s, v11.4s, v2.4s
+	WORD  $0x4ea2d594 // fsub v20.4s, v12.4s, v2.4s
+	WORD  $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD  $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD  $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD  $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
+	WORD  $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD  $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD  $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD  $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD  $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD  $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD  $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD  $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD  $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD  $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
+	ADD   R1<<2, R0, R20
+	FSTPQ (F5, F6), 0(R20)
+	FSTPQ (F7, F8), 32(R20)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	CMP   R3, R6
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R6
+	CMP  R3, R6
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD  $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD  $0x6e29fd06 // fdiv v6.4s, v8.4s, v9.4s
+	WORD  $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	FMOVQ 3744(R25), F9
+	WORD  $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	FMOVQ 3760(R25), F10
+	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 3776(R25), F9
+	WORD  $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	FMOVQ 3792(R25), F10
+	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 3808(R25), F9
+	WORD  $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	FMOVQ 3824(R25), F10
+	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 3840(R25), F9
+	WORD  $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	WORD  $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD  $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	WORD  $0x4ea2d4c8 // fsub v8.4s, v6.4s, v2.4s
+	WORD  $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
+	WORD  $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	ADD   R1<<2, R0, R20
+	FMOVQ F5, 0(R20)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	CMP   R3, R6
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func atan2Float64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·atan2Float64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 672(R25), F0
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  b_base+48(FP), R3
+	MOVD  hi+104(FP), R6
+	MOVD  $8(R1), R7
+	CMP   R6, R7
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	ADD   R1<<3, R3, R20
+	FLDPQ 0(R20), (F5, F6)
+	FLDPQ 32(R20), (F7, F8)
+	WORD  $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD  $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD  $0x4ee0f86b // fabs v11.2d, v3.2d
+	WORD  $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD  $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD  $0x4ee0f8ce // fabs v14.2d, v6.2d
+	WORD  $0x4ee0f8ef // fabs v15.2d, v7.2d
+	WORD  $0x4ee0f910 // fabs v16.2d, v8.2d
+	WORD  $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
+	WORD  $0x6eeee552 // fcmgt v18.2d, v10.2d, v14.2d
+	WORD  $0x6eefe573 // fcmgt v19.2d, v11.2d, v15.2d
+	WORD  $0x6ef0e594 // fcmgt v20.2d, v12.2d, v16.2d
+	VMOV  V17.B16, V21.B16
+	VMOV  V18.B16, V22.B16
+	VMOV  V19.B16, V23.B16
+	VMOV  V20.B16, V24.B16
+	WORD  $0x6e691db5 // bsl v21.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd6 // bsl v22.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1df7 // bsl v23.16b, v15.16b, v11.16b
+	WORD  $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
+	VMOV  V17.B16, V25.B16
+	VMOV  V18.B16, V26.B16
+	VMOV  V19.B16, V27.B16
+	VMOV  V20.B16, V28.B16
+	WORD  $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d5a // bsl v26.16b, v10.16b, v14.16b
+	WORD  $0x6e6f1d7b // bsl v27.16b, v11.16b, v15.16b
+	WORD  $0x6e701d9c // bsl v28.16b, v12.16b, v16.16b
+	WORD  $0x4e79e6a9 // fcmeq v9.2d, v21.2d, v25.2d
+	WORD  $0x4e7ae6ca // fcmeq v10.2d, v22.2d, v26.2d
+	WORD  $0x4e7be6eb // fcmeq v11.2d, v23.2d, v27.2d
+	WORD  $0x4e7ce70c // fcmeq v12.2d, v24.2d, v28.2d
+	FMOVQ 1488(R25), F30
+	WORD  $0x4e7ee72d // fcmeq v13.2d, v25.2d, v30.2d
+	FMOVQ 1488(R25), F30
+	WORD  $0x4e7ee74e // fcmeq v14.2d, v26.2d, v30.2d
+	FMOVQ 1488(R25), F30
+	WORD  $0x4e7ee76f // fcmeq v15.2d, v27.2d, v30.2d
+	FMOVQ 1488(R25), F30
+	WORD  $0x4e7ee790 // fcmeq v16.2d, v28.2d, v30.2d
+	WORD  $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD  $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD  $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD  $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD  $0x4e79d6ad // fadd v13.2d, v21.2d, v25.2d
+	WORD  $0x4e7ad6ce // fadd v14.2d, v22.2d, v26.2d
+	WORD  $0x4e7bd6ef // fadd v15.2d, v23.2d, v27.2d
+	WORD  $0x4e7cd710 // fadd v16.2d, v24.2d, v28.2d
+	WORD  $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD  $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD  $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD  $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	FMOVQ 256(R25), F31
+	WORD  $0x6e791fed // bsl v13.16b, v31.16b, v25.16b
+	FMOVQ 256(R25), F31
+	WORD  $0x6e7a1fee // bsl v14.16b, v31.16b, v26.16b
+	FMOVQ 256(R25), F31
+	WORD  $0x6e7b1fef // bsl v15.16b, v31.16b, v27.16b
+	FMOVQ 256(R25), F31
+	WORD  $0x6e7c1ff0 // bsl v16.16b, v31.16b, v28.16b
+	WORD  $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
+	WORD  $0x6e6efece // fdiv v14.2d, v22.2d, v14.2d
+	WORD  $0x6e6ffeef // fdiv v15.2d, v23.2d, v15.2d
+	WORD  $0x6e70ff10 // fdiv v16.2d, v24.2d, v16.2d
+	FMOVQ 256(R25), F31
+	WORD  $0x6e6d1fe9 // bsl v9.16b, v31.16b, v13.16b
+	FMOVQ 256(R25), F31
+	WORD  $0x6e6e1fea // bsl v10.16b, v31.16b, v14.16b
+	FMOVQ 256(R25), F31
+	WORD  $0x6e6f1feb // bsl v11.16b, v31.16b, v15.16b
+	FMOVQ 256(R25), F31
+	WORD  $0x6e701fec // bsl v12.16b, v31.16b, v16.16b
+	WORD  $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD  $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	FMOVQ 3440(R25), F21
+	FMOVQ 3440(R25), F22
+	FMOVQ 3440(R25), F23
+	FMOVQ 3440(R25), F24
+	FMOVQ 3424(R25), F31
+	WORD  $0x4e6dcff5 // fmla v21.2d, v31.2d, v13.2d
+	FMOVQ 3424(R25), F31
+	WORD  $0x4e6ecff6 // fmla v22.2d, v31.2d, v14.2d
+	FMOVQ 3424(R25), F31
+	WORD  $0x4e6fcff7 // fmla v23.2d, v31.2d, v15.2d
+	FMOVQ 3424(R25), F31
+	WORD  $0x4e70cff8 // fmla v24.2d, v31.2d, v16.2d
+	FMOVQ 3456(R25), F25
+	FMOVQ 3456(R25), F26
+	FMOVQ 3456(R25), F27
+	FMOVQ 3456(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3472(R25), F21
+	FMOVQ 3472(R25), F22
+	FMOVQ 3472(R25), F23
+	FMOVQ 3472(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3488(R25), F25
+	FMOVQ 3488(R25), F26
+	FMOVQ 3488(R25), F27
+	FMOVQ 3488(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3504(R25), F21
+	FMOVQ 3504(R25), F22
+	FMOVQ 3504(R25), F23
+	FMOVQ 3504(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3520(R25), F25
+	FMOVQ 3520(R25), F26
+	FMOVQ 3520(R25), F27
+	FMOVQ 3520(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3536(R25), F21
+	FMOVQ 3536(R25), F22
+	FMOVQ 3536(R25), F23
+	FMOVQ 3536(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3552(R25), F25
+	FMOVQ 3552(R25), F26
+	FMOVQ 3552(R25), F27
+	FMOVQ 3552(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3568(R25), F21
+	FMOVQ 3568(R25), F22
+	FMOVQ 3568(R25), F23
+	FMOVQ 3568(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3584(R25), F25
+	FMOVQ 3584(R25), F26
+	FMOVQ 3584(R25), F27
+	FMOVQ 3584(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3600(R25), F21
+	FMOVQ 3600(R25), F22
+	FMOVQ 3600(R25), F23
+	FMOVQ 3600(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3616(R25), F25
+	FMOVQ 3616(R25), F26
+	FMOVQ 3616(R25), F27
+	FMOVQ 3616(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3632(R25), F21
+	FMOVQ 3632(R25), F22
+	FMOVQ 3632(R25), F23
+	FMOVQ 3632(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3648(R25), F25
+	FMOVQ 3648(R25), F26
+	FMOVQ 3648(R25), F27
+	FMOVQ 3648(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3664(R25), F21
+	FMOVQ 3664(R25), F22
+	FMOVQ 3664(R25), F23
+	FMOVQ 3664(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3680(R25), F25
+	FMOVQ 3680(R25), F26
+	FMOVQ 3680(R25), F27
+	FMOVQ 3680(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	FMOVQ 3696(R25), F21
+	FMOVQ 3696(R25), F22
+	FMOVQ 3696(R25), F23
+	FMOVQ 3696(R25), F24
+	WORD  $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf77 // fmla v23.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	FMOVQ 3712(R25), F25
+	FMOVQ 3712(R25), F26
+	FMOVQ 3712(R25), F27
+	FMOVQ 3712(R25), F28
+	WORD  $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD  $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	WORD  $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
+	WORD  $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	WORD  $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	WORD  $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	WORD  $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x4e6dcf29 // fmla v9.2d, v25.2d, v13.2d
+	WORD  $0x4e6ecf4a // fmla v10.2d, v26.2d, v14.2d
+	WORD  $0x4e6fcf6b // fmla v11.2d, v27.2d, v15.2d
+	WORD  $0x4e70cf8c // fmla v12.2d, v28.2d, v16.2d
+	FMOVQ 3232(R25), F30
+	WORD  $0x4efed52d // fsub v13.2d, v9.2d, v30.2d
+	FMOVQ 3232(R25), F30
+	WORD  $0x4efed54e // fsub v14.2d, v10.2d, v30.2d
+	FMOVQ 3232(R25), F30
+	WORD  $0x4efed56f // fsub v15.2d, v11.2d, v30.2d
+	FMOVQ 3232(R25), F30
+	WORD  $0x4efed590 // fsub v16.2d, v12.2d, v30.2d
+	FMOVQ 3216(R25), F31
+	WORD  $0x4eedd7ed // fsub v13.2d, v31.2d, v13.2d
+	FMOVQ 3216(R25), F31
+	WORD  $0x4eeed7ee // fsub v14.2d, v31.2d, v14.2d
+	FMOVQ 3216(R25), F31
+	WORD  $0x4eefd7ef // fsub v15.2d, v31.2d, v15.2d
+	FMOVQ 3216(R25), F31
+	WORD  $0x4ef0d7f0 // fsub v16.2d, v31.2d, v16.2d
+	WORD  $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd2 // bsl v18.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
+	WORD  $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD  $0x4ee53405 // cmgt v5.2d, v0.2d, v5.2d
+	WORD  $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
+	WORD  $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	WORD  $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
+	FMOVQ 3376(R25), F30
+	WORD  $0x4efed629 // fsub v9.2d, v17.2d, v30.2d
+	FMOVQ 3376(R25), F30
+	WORD  $0x4efed64a // fsub v10.2d, v18.2d, v30.2d
+	FMOVQ 3376(R25), F30
+	WORD  $0x4efed66b // fsub v11.2d, v19.2d, v30.2d
+	FMOVQ 3376(R25), F30
+	WORD  $0x4efed68c // fsub v12.2d, v20.2d, v30.2d
+	FMOVQ 3360(R25), F31
+	WORD  $0x4ee9d7e9 // fsub v9.2d, v31.2d, v9.2d
+	FMOVQ 3360(R25), F31
+	WORD  $0x4eead7ea // fsub v10.2d, v31.2d, v10.2d
+	FMOVQ 3360(R25), F31
+	WORD  $0x4eebd7eb // fsub v11.2d, v31.2d, v11.2d
+	FMOVQ 3360(R25), F31
+	WORD  $0x4eecd7ec // fsub v12.2d, v31.2d, v12.2d
+	WORD  $0x6e711d25 // bsl v5.16b, v9.16b, v17.16b
+	WORD  $0x6e721d46 // bsl v6.16b, v10.16b, v18.16b
+	WORD  $0x6e731d67 // bsl v7.16b, v11.16b, v19.16b
+	WORD  $0x6e741d88 // bsl v8.16b, v12.16b, v20.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD  $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD  $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
+	WORD  $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD  $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	ADD   R1<<3, R0, R21
+	FSTPQ (F1, F2), 0(R21)
+	FSTPQ (F3, F4), 32(R21)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $2(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F1
+	ADD   R1<<3, R3, R20
+	FMOVQ 0(R20), F2
+	WORD  $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD  $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD  $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV  V5.B16, V7.B16
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD  $0x4e67e4c3 // fcmeq v3.2d, v6.2d, v7.2d
+	FMOVQ 1488(R25), F30
+	WORD  $0x4e7ee4e4 // fcmeq v4.2d, v7.2d, v30.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
+	WORD  $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	FMOVQ 256(R25), F31
+	WORD  $0x6e671fe4 // bsl v4.16b, v31.16b, v7.16b
+	WORD  $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	FMOVQ 256(R25), F31
+	WORD  $0x6e641fe3 // bsl v3.16b, v31.16b, v4.16b
+	WORD  $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 3440(R25), F6
+	FMOVQ 3424(R25), F31
+	WORD  $0x4e64cfe6 // fmla v6.2d, v31.2d, v4.2d
+	FMOVQ 3456(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3472(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3488(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3504(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3520(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3536(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3552(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3568(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3584(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3600(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3616(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3632(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3648(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3664(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3680(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 3696(R25), F6
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 3712(R25), F7
+	WORD  $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD  $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
+	FMOVQ 3232(R25), F30
+	WORD  $0x4efed464 // fsub v4.2d, v3.2d, v30.2d
+	FMOVQ 3216(R25), F31
+	WORD  $0x4ee4d7e4 // fsub v4.2d, v31.2d, v4.2d
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	WORD  $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	FMOVQ 3376(R25), F30
+	WORD  $0x4efed4a3 // fsub v3.2d, v5.2d, v30.2d
+	FMOVQ 3360(R25), F31
+	WORD  $0x4ee3d7e3 // fsub v3.2d, v31.2d, v3.2d
+	WORD  $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	FMOVQ 528(R25), F30
+	WORD  $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD  $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	ADD   R1<<3, R0, R21
+	FMOVQ F1, 0(R21)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func atan2Float32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·atan2Float32NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 672(R25), F0
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  b_base+48(FP), R3
+	MOVD  hi+104(FP), R6
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BGT   done3
+
+loop2:
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	ADD   R1<<2, R3, R20
+	FLDPQ 0(R20), (F5, F6)
+	FLDPQ 32(R20), (F7, F8)
+	WORD  $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD  $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD  $0x4ea0f86b // fabs v11.4s, v3.4s
+	WORD  $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD  $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD  $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD  $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD  $0x4ea0f910 // fabs v16.4s, v8.4s
+	WORD  $0x6eade531 // fcmgt v17.4s, v9.4s, v13.4s
+	WORD  $0x6eaee552 // fcmgt v18.4s, v10.4s, v14.4s
+	WORD  $0x6eafe573 // fcmgt v19.4s, v11.4s, v15.4s
+	WORD  $0x6eb0e594 // fcmgt v20.4s, v12.4s, v16.4s
+	VMOV  V17.B16, V21.B16
+	VMOV  V18.B16, V22.B16
+	VMOV  V19.B16, V23.B16
+	VMOV  V20.B16, V24.B16
+	WORD  $0x6e691db5 // bsl v21.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd6 // bsl v22.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1df7 // bsl v23.16b, v15.16b, v11.16b
+	WORD  $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
+	VMOV  V17.B16, V25.B16
+	VMOV  V18.B16, V26.B16
+	VMOV  V19.B16, V27.B16
+	VMOV  V20.B16, V28.B16
+	WORD  $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	WORD  $0x6e6e1d5a // bsl v26.16b, v10.16b, v14.16b
+	WORD  $0x6e6f1d7b // bsl v27.16b, v11.16b, v15.16b
+	WORD  $0x6e701d9c // bsl v28.16b, v12.16b, v16.16b
+	WORD  $0x4e39e6a9 // fcmeq v9.4s, v21.4s, v25.4s
+	WORD  $0x4e3ae6ca // fcmeq v10.4s, v22.4s, v26.4s
+	WORD  $0x4e3be6eb // fcmeq v11.4s, v23.4s, v27.4s
+	WORD  $0x4e3ce70c // fcmeq v12.4s, v24.4s, v28.4s
+	FMOVQ 1776(R25), F30
+	WORD  $0x4e3ee72d // fcmeq v13.4s, v25.4s, v30.4s
+	FMOVQ 1776(R25), F30
+	WORD  $0x4e3ee74e // fcmeq v14.4s, v26.4s, v30.4s
+	FMOVQ 1776(R25), F30
+	WORD  $0x4e3ee76f // fcmeq v15.4s, v27.4s, v30.4s
+	FMOVQ 1776(R25), F30
+	WORD  $0x4e3ee790 // fcmeq v16.4s, v28.4s, v30.4s
+	WORD  $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD  $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD  $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD  $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD  $0x4e39d6ad // fadd v13.4s, v21.4s, v25.4s
+	WORD  $0x4e3ad6ce // fadd v14.4s, v22.4s, v26.4s
+	WORD  $0x4e3bd6ef // fadd v15.4s, v23.4s, v27.4s
+	WORD  $0x4e3cd710 // fadd v16.4s, v24.4s, v28.4s
+	WORD  $0x4e20e5ad // fcmeq v13.4s, v13.4s, v0.4s
+	WORD  $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	WORD  $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
+	WORD  $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	FMOVQ 448(R25), F31
+	WORD  $0x6e791fed // bsl v13.16b, v31.16b, v25.16b
+	FMOVQ 448(R25), F31
+	WORD  $0x6e7a1fee // bsl v14.16b, v31.16b, v26.16b
+	FMOVQ 448(R25), F31
+	WORD  $0x6e7b1fef // bsl v15.16b, v31.16b, v27.16b
+	FMOVQ 448(R25), F31
+	WORD  $0x6e7c1ff0 // bsl v16.16b, v31.16b, v28.16b
+	WORD  $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD  $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD  $0x6e2ffeef // fdiv v15.4s, v23.4s, v15.4s
+	WORD  $0x6e30ff10 // fdiv v16.4s, v24.4s, v16.4s
+	FMOVQ 448(R25), F31
+	WORD  $0x6e6d1fe9 // bsl v9.16b, v31.16b, v13.16b
+	FMOVQ 448(R25), F31
+	WORD  $0x6e6e1fea // bsl v10.16b, v31.16b, v14.16b
+	FMOVQ 448(R25), F31
+	WORD  $0x6e6f1feb // bsl v11.16b, v31.16b, v15.16b
+	FMOVQ 448(R25), F31
+	WORD  $0x6e701fec // bsl v12.16b, v31.16b, v16.16b
+	WORD  $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD  $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD  $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD  $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	FMOVQ 3744(R25), F21
+	FMOVQ 3744(R25), F22
+	FMOVQ 3744(R25), F23
+	FMOVQ 3744(R25), F24
+	FMOVQ 3728(R25), F31
+	WORD  $0x4e2dcff5 // fmla v21.4s, v31.4s, v13.4s
+	FMOVQ 3728(R25), F31
+	WORD  $0x4e2ecff6 // fmla v22.4s, v31.4s, v14.4s
+	FMOVQ 3728(R25), F31
+	WORD  $0x4e2fcff7 // fmla v23.4s, v31.4s, v15.4s
+	FMOVQ 3728(R25), F31
+	WORD  $0x4e30cff8 // fmla v24.4s, v31.4s, v16.4s
+	FMOVQ 3760(R25), F25
+	FMOVQ 3760(R25), F26
+	FMOVQ 3760(R25), F27
+	FMOVQ 3760(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 3776(R25), F21
+	FMOVQ 3776(R25), F22
+	FMOVQ 3776(R25), F23
+	FMOVQ 3776(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	FMOVQ 3792(R25), F25
+	FMOVQ 3792(R25), F26
+	FMOVQ 3792(R25), F27
+	FMOVQ 3792(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 3808(R25), F21
+	FMOVQ 3808(R25), F22
+	FMOVQ 3808(R25), F23
+	FMOVQ 3808(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	FMOVQ 3824(R25), F25
+	FMOVQ 3824(R25), F26
+	FMOVQ 3824(R25), F27
+	FMOVQ 3824(R25), F28
+	WORD  $0x4e2dceb9 // fmla v25.4s, v21.4s, v13.4s
+	WORD  $0x4e2eceda // fmla v26.4s, v22.4s, v14.4s
+	WORD  $0x4e2fcefb // fmla v27.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	FMOVQ 3840(R25), F21
+	FMOVQ 3840(R25), F22
+	FMOVQ 3840(R25), F23
+	FMOVQ 3840(R25), F24
+	WORD  $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD  $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
+	WORD  $0x4e2fcf77 // fmla v23.4s, v27.4s, v15.4s
+	WORD  $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD  $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD  $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD  $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD  $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD  $0x4e2dcea9 // fmla v9.4s, v21.4s, v13.4s
+	WORD  $0x4e2ececa // fmla v10.4s, v22.4s, v14.4s
+	WORD  $0x4e2fceeb // fmla v11.4s, v23.4s, v15.4s
+	WORD  $0x4e30cf0c // fmla v12.4s, v24.4s, v16.4s
+	FMOVQ 3344(R25), F30
+	WORD  $0x4ebed52d // fsub v13.4s, v9.4s, v30.4s
+	FMOVQ 3344(R25), F30
+	WORD  $0x4ebed54e // fsub v14.4s, v10.4s, v30.4s
+	FMOVQ 3344(R25), F30
+	WORD  $0x4ebed56f // fsub v15.4s, v11.4s, v30.4s
+	FMOVQ 3344(R25), F30
+	WORD  $0x4ebed590 // fsub v16.4s, v12.4s, v30.4s
+	FMOVQ 3328(R25), F31
+	WORD  $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	FMOVQ 3328(R25), F31
+	WORD  $0x4eaed7ee // fsub v14.4s, v31.4s, v14.4s
+	FMOVQ 3328(R25), F31
+	WORD  $0x4eafd7ef // fsub v15.4s, v31.4s, v15.4s
+	FMOVQ 3328(R25), F31
+	WORD  $0x4eb0d7f0 // fsub v16.4s, v31.4s, v16.4s
+	WORD  $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd2 // bsl v18.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
+	WORD  $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD  $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
+	WORD  $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
+	WORD  $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD  $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	FMOVQ 3408(R25), F30
+	WORD  $0x4ebed629 // fsub v9.4s, v17.4s, v30.4s
+	FMOVQ 3408(R25), F30
+	WORD  $0x4ebed64a // fsub v10.4s, v18.4s, v30.4s
+	FMOVQ 3408(R25), F30
+	WORD  $0x4ebed66b // fsub v11.4s, v19.4s, v30.4s
+	FMOVQ 3408(R25), F30
+	WORD  $0x4ebed68c // fsub v12.4s, v20.4s, v30.4s
+	FMOVQ 3392(R25), F31
+	WORD  $0x4ea9d7e9 // fsub v9.4s, v31.4s, v9.4s
+	FMOVQ 3392(R25), F31
+	WORD  $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	FMOVQ 3392(R25), F31
+	WORD  $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
+	FMOVQ 3392(R25), F31
+	WORD  $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
+	WORD  $0x6e711d25 // bsl v5.16b, v9.16b, v17.16b
+	WORD  $0x6e721d46 // bsl v6.16b, v10.16b, v18.16b
+	WORD  $0x6e731d67 // bsl v7.16b, v11.16b, v19.16b
+	WORD  $0x6e741d88 // bsl v8.16b, v12.16b, v20.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD  $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD  $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
+	WORD  $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD  $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	ADD   R1<<2, R0, R21
+	FSTPQ (F1, F2), 0(R21)
+	FSTPQ (F3, F4), 32(R21)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $4(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F1
+	ADD   R1<<2, R3, R20
+	FMOVQ 0(R20), F2
+	WORD  $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD  $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD  $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV  V5.B16, V7.B16
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD  $0x4e27e4c3 // fcmeq v3.4s, v6.4s, v7.4s
+	FMOVQ 1776(R25), F30
+	WORD  $0x4e3ee4e4 // fcmeq v4.4s, v7.4s, v30.4s
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
+	WORD  $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+	FMOVQ 448(R25), F31
+	WORD  $0x6e671fe4 // bsl v4.16b, v31.16b, v7.16b
+	WORD  $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	FMOVQ 448(R25), F31
+	WORD  $0x6e641fe3 // bsl v3.16b, v31.16b, v4.16b
+	WORD  $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 3744(R25), F6
+	FMOVQ 3728(R25), F31
+	WORD  $0x4e24cfe6 // fmla v6.4s, v31.4s, v4.4s
+	FMOVQ 3760(R25), F7
+	WORD  $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 3776(R25), F6
+	WORD  $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	FMOVQ 3792(R25), F7
+	WORD  $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 3808(R25), F6
+	WORD  $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	FMOVQ 3824(R25), F7
+	WORD  $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 3840(R25), F6
+	WORD  $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	WORD  $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD  $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
+	FMOVQ 3344(R25), F30
+	WORD  $0x4ebed464 // fsub v4.4s, v3.4s, v30.4s
+	FMOVQ 3328(R25), F31
+	WORD  $0x4ea4d7e4 // fsub v4.4s, v31.4s, v4.4s
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	WORD  $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
+	FMOVQ 3408(R25), F30
+	WORD  $0x4ebed4a3 // fsub v3.4s, v5.4s, v30.4s
+	FMOVQ 3392(R25), F31
+	WORD  $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
+	WORD  $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	FMOVQ 608(R25), F30
+	WORD  $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD  $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	ADD   R1<<2, R0, R21
+	FMOVQ F1, 0(R21)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	CMP   R6, R7
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
 // func sinFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·sinFloat64NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 2016(R25), F0
+	FMOVQ 3888(R25), F0
 	FMOVQ 1552(R25), F1
-	FMOVQ 2000(R25), F2
+	FMOVQ 3872(R25), F2
 	FMOVQ 528(R25), F3
-	FMOVQ 1984(R25), F4
+	FMOVQ 3856(R25), F4
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2
@@ -4516,66 +12494,66 @@ back5:
 	WORD  $0x4e60ce4a // fmla v10.2d, v18.2d, v0.2d
 	WORD  $0x4e60ce6b // fmla v11.2d, v19.2d, v0.2d
 	WORD  $0x4e60ce8c // fmla v12.2d, v20.2d, v0.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece6b // fmla v11.2d, v19.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece8c // fmla v12.2d, v20.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece6b // fmla v11.2d, v19.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece8c // fmla v12.2d, v20.2d, v30.2d
 	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
 	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
 	WORD  $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F21
-	FMOVQ 2080(R25), F22
-	FMOVQ 2080(R25), F23
-	FMOVQ 2080(R25), F24
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F21
+	FMOVQ 3952(R25), F22
+	FMOVQ 3952(R25), F23
+	FMOVQ 3952(R25), F24
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
-	FMOVQ 2096(R25), F25
-	FMOVQ 2096(R25), F26
-	FMOVQ 2096(R25), F27
-	FMOVQ 2096(R25), F28
+	FMOVQ 3968(R25), F25
+	FMOVQ 3968(R25), F26
+	FMOVQ 3968(R25), F27
+	FMOVQ 3968(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2112(R25), F21
-	FMOVQ 2112(R25), F22
-	FMOVQ 2112(R25), F23
-	FMOVQ 2112(R25), F24
+	FMOVQ 3984(R25), F21
+	FMOVQ 3984(R25), F22
+	FMOVQ 3984(R25), F23
+	FMOVQ 3984(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
 	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 2128(R25), F25
-	FMOVQ 2128(R25), F26
-	FMOVQ 2128(R25), F27
-	FMOVQ 2128(R25), F28
+	FMOVQ 4000(R25), F25
+	FMOVQ 4000(R25), F26
+	FMOVQ 4000(R25), F27
+	FMOVQ 4000(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2144(R25), F21
-	FMOVQ 2144(R25), F22
-	FMOVQ 2144(R25), F23
-	FMOVQ 2144(R25), F24
+	FMOVQ 4016(R25), F21
+	FMOVQ 4016(R25), F22
+	FMOVQ 4016(R25), F23
+	FMOVQ 4016(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
@@ -4588,46 +12566,46 @@ back5:
 	WORD  $0x4e7aceca // fmla v10.2d, v22.2d, v26.2d
 	WORD  $0x4e7bceeb // fmla v11.2d, v23.2d, v27.2d
 	WORD  $0x4e7ccf0c // fmla v12.2d, v24.2d, v28.2d
-	FMOVQ 2176(R25), F21
-	FMOVQ 2176(R25), F22
-	FMOVQ 2176(R25), F23
-	FMOVQ 2176(R25), F24
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F21
+	FMOVQ 4048(R25), F22
+	FMOVQ 4048(R25), F23
+	FMOVQ 4048(R25), F24
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
-	FMOVQ 2192(R25), F25
-	FMOVQ 2192(R25), F26
-	FMOVQ 2192(R25), F27
-	FMOVQ 2192(R25), F28
+	FMOVQ 4064(R25), F25
+	FMOVQ 4064(R25), F26
+	FMOVQ 4064(R25), F27
+	FMOVQ 4064(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2208(R25), F21
-	FMOVQ 2208(R25), F22
-	FMOVQ 2208(R25), F23
-	FMOVQ 2208(R25), F24
+	FMOVQ 4080(R25), F21
+	FMOVQ 4080(R25), F22
+	FMOVQ 4080(R25), F23
+	FMOVQ 4080(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
 	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 2224(R25), F25
-	FMOVQ 2224(R25), F26
-	FMOVQ 2224(R25), F27
-	FMOVQ 2224(R25), F28
+	FMOVQ 4096(R25), F25
+	FMOVQ 4096(R25), F26
+	FMOVQ 4096(R25), F27
+	FMOVQ 4096(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2240(R25), F21
-	FMOVQ 2240(R25), F22
-	FMOVQ 2240(R25), F23
-	FMOVQ 2240(R25), F24
+	FMOVQ 4112(R25), F21
+	FMOVQ 4112(R25), F22
+	FMOVQ 4112(R25), F23
+	FMOVQ 4112(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
@@ -4713,34 +12691,34 @@ back9:
 	WORD  $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
 	WORD  $0x4ee1d4e8 // fsub v8.2d, v7.2d, v1.2d
 	WORD  $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecd06 // fmla v6.2d, v8.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecd06 // fmla v6.2d, v8.2d, v30.2d
 	WORD  $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 2080(R25), F9
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F9
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e68cfe9 // fmla v9.2d, v31.2d, v8.2d
-	FMOVQ 2096(R25), F10
+	FMOVQ 3968(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2112(R25), F9
+	FMOVQ 3984(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 2128(R25), F10
+	FMOVQ 4000(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2144(R25), F9
+	FMOVQ 4016(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD  $0x6e68dcca // fmul v10.2d, v6.2d, v8.2d
 	WORD  $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
-	FMOVQ 2176(R25), F9
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F9
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e68cfe9 // fmla v9.2d, v31.2d, v8.2d
-	FMOVQ 2192(R25), F10
+	FMOVQ 4064(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2208(R25), F9
+	FMOVQ 4080(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 2224(R25), F10
+	FMOVQ 4096(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2240(R25), F9
+	FMOVQ 4112(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	FMOVQ 864(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
@@ -4817,8 +12795,8 @@ aside8:
 // func sinFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·sinFloat32NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 2272(R25), F0
-	FMOVQ 2256(R25), F1
+	FMOVQ 4144(R25), F0
+	FMOVQ 4128(R25), F1
 	FMOVQ 528(R25), F2
 	FMOVQ 608(R25), F3
 	FMOVQ 672(R25), F4
@@ -4869,50 +12847,50 @@ loop2:
 	WORD  $0x4ebed5f3 // fsub v19.4s, v15.4s, v30.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed614 // fsub v20.4s, v16.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece29 // fmla v9.4s, v17.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece4a // fmla v10.4s, v18.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece6b // fmla v11.4s, v19.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece8c // fmla v12.4s, v20.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece29 // fmla v9.4s, v17.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece4a // fmla v10.4s, v18.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece6b // fmla v11.4s, v19.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece8c // fmla v12.4s, v20.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece29 // fmla v9.4s, v17.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece4a // fmla v10.4s, v18.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece6b // fmla v11.4s, v19.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece8c // fmla v12.4s, v20.4s, v30.4s
 	WORD  $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
 	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
 	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
 	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
-	FMOVQ 2352(R25), F21
-	FMOVQ 2352(R25), F22
-	FMOVQ 2352(R25), F23
-	FMOVQ 2352(R25), F24
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F21
+	FMOVQ 4224(R25), F22
+	FMOVQ 4224(R25), F23
+	FMOVQ 4224(R25), F24
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
-	FMOVQ 2336(R25), F31
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
-	FMOVQ 2336(R25), F31
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	FMOVQ 2336(R25), F31
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
-	FMOVQ 2368(R25), F25
-	FMOVQ 2368(R25), F26
-	FMOVQ 2368(R25), F27
-	FMOVQ 2368(R25), F28
+	FMOVQ 4240(R25), F25
+	FMOVQ 4240(R25), F26
+	FMOVQ 4240(R25), F27
+	FMOVQ 4240(R25), F28
 	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
 	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
@@ -4925,22 +12903,22 @@ loop2:
 	WORD  $0x4e36cf4a // fmla v10.4s, v26.4s, v22.4s
 	WORD  $0x4e37cf6b // fmla v11.4s, v27.4s, v23.4s
 	WORD  $0x4e38cf8c // fmla v12.4s, v28.4s, v24.4s
-	FMOVQ 2400(R25), F21
-	FMOVQ 2400(R25), F22
-	FMOVQ 2400(R25), F23
-	FMOVQ 2400(R25), F24
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F21
+	FMOVQ 4272(R25), F22
+	FMOVQ 4272(R25), F23
+	FMOVQ 4272(R25), F24
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
-	FMOVQ 2384(R25), F31
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
-	FMOVQ 2384(R25), F31
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	FMOVQ 2384(R25), F31
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
-	FMOVQ 2416(R25), F25
-	FMOVQ 2416(R25), F26
-	FMOVQ 2416(R25), F27
-	FMOVQ 2416(R25), F28
+	FMOVQ 4288(R25), F25
+	FMOVQ 4288(R25), F26
+	FMOVQ 4288(R25), F27
+	FMOVQ 4288(R25), F28
 	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
 	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
@@ -5022,24 +13000,24 @@ loop6:
 	WORD  $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed4e8 // fsub v8.4s, v7.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecd06 // fmla v6.4s, v8.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecd06 // fmla v6.4s, v8.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecd06 // fmla v6.4s, v8.4s, v30.4s
 	WORD  $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	FMOVQ 2352(R25), F9
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F9
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e28cfe9 // fmla v9.4s, v31.4s, v8.4s
-	FMOVQ 2368(R25), F10
+	FMOVQ 4240(R25), F10
 	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
 	WORD  $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
 	WORD  $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
-	FMOVQ 2400(R25), F9
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F9
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e28cfe9 // fmla v9.4s, v31.4s, v8.4s
-	FMOVQ 2416(R25), F10
+	FMOVQ 4288(R25), F10
 	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
 	FMOVQ 1296(R25), F9
 	WORD  $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
@@ -5072,13 +13050,13 @@ aside4:
 	WORD  $0x4ea0f8ca // fabs v10.4s, v6.4s
 	WORD  $0x4ea0f8eb // fabs v11.4s, v7.4s
 	WORD  $0x4ea0f90c // fabs v12.4s, v8.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee529 // fcmgt v9.4s, v9.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee56b // fcmgt v11.4s, v11.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee58c // fcmgt v12.4s, v12.4s, v30.4s
 	WORD  $0x4ea0f8ad // fabs v13.4s, v5.4s
 	WORD  $0x4ea0f8ce // fabs v14.4s, v6.4s
@@ -5109,74 +13087,74 @@ aside4:
 	WORD  $0x4ee0f94c // fabs v12.2d, v10.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -5213,24 +13191,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -5251,74 +13229,74 @@ aside4:
 	WORD  $0x4ee0f92c // fabs v12.2d, v9.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -5355,24 +13333,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -5393,74 +13371,74 @@ aside4:
 	WORD  $0x4ee0f8cc // fabs v12.2d, v6.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -5497,24 +13475,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -5535,74 +13513,74 @@ aside4:
 	WORD  $0x4ee0f8ec // fabs v12.2d, v7.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -5639,24 +13617,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -5678,7 +13656,7 @@ aside4:
 
 aside8:
 	WORD  $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee4c6 // fcmgt v6.4s, v6.4s, v30.4s
 	WORD  $0x4ea0f8a7 // fabs v7.4s, v5.4s
 	FMOVQ 1776(R25), F31
@@ -5694,74 +13672,74 @@ aside8:
 	WORD  $0x4ee0f8e9 // fabs v9.2d, v7.2d
 	FMOVQ 1552(R25), F10
 	FMOVQ 1552(R25), F11
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd0a // fmla v10.2d, v8.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd2b // fmla v11.2d, v9.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed54c // fsub v12.2d, v10.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
 	WORD  $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD  $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	FMOVQ 2080(R25), F14
-	FMOVQ 2080(R25), F15
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F14
+	FMOVQ 3952(R25), F15
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6ccfee // fmla v14.2d, v31.2d, v12.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6dcfef // fmla v15.2d, v31.2d, v13.2d
-	FMOVQ 2096(R25), F16
-	FMOVQ 2096(R25), F17
+	FMOVQ 3968(R25), F16
+	FMOVQ 3968(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2112(R25), F14
-	FMOVQ 2112(R25), F15
+	FMOVQ 3984(R25), F14
+	FMOVQ 3984(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 2128(R25), F16
-	FMOVQ 2128(R25), F17
+	FMOVQ 4000(R25), F16
+	FMOVQ 4000(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2144(R25), F14
-	FMOVQ 2144(R25), F15
+	FMOVQ 4016(R25), F14
+	FMOVQ 4016(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
 	WORD  $0x6e6cdd10 // fmul v16.2d, v8.2d, v12.2d
 	WORD  $0x6e6ddd31 // fmul v17.2d, v9.2d, v13.2d
 	WORD  $0x4e70cdc8 // fmla v8.2d, v14.2d, v16.2d
 	WORD  $0x4e71cde9 // fmla v9.2d, v15.2d, v17.2d
-	FMOVQ 2176(R25), F14
-	FMOVQ 2176(R25), F15
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F14
+	FMOVQ 4048(R25), F15
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6ccfee // fmla v14.2d, v31.2d, v12.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6dcfef // fmla v15.2d, v31.2d, v13.2d
-	FMOVQ 2192(R25), F16
-	FMOVQ 2192(R25), F17
+	FMOVQ 4064(R25), F16
+	FMOVQ 4064(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2208(R25), F14
-	FMOVQ 2208(R25), F15
+	FMOVQ 4080(R25), F14
+	FMOVQ 4080(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 2224(R25), F16
-	FMOVQ 2224(R25), F17
+	FMOVQ 4096(R25), F16
+	FMOVQ 4096(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2240(R25), F14
-	FMOVQ 2240(R25), F15
+	FMOVQ 4112(R25), F14
+	FMOVQ 4112(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
 	FMOVQ 864(R25), F16
@@ -5798,24 +13776,24 @@ aside8:
 	WORD  $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed52a // fsub v10.4s, v9.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecd48 // fmla v8.4s, v10.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecd48 // fmla v8.4s, v10.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecd48 // fmla v8.4s, v10.4s, v30.4s
 	WORD  $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	FMOVQ 2352(R25), F11
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F11
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2acfeb // fmla v11.4s, v31.4s, v10.4s
-	FMOVQ 2368(R25), F12
+	FMOVQ 4240(R25), F12
 	WORD  $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
 	WORD  $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
 	WORD  $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 2400(R25), F11
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F11
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2acfeb // fmla v11.4s, v31.4s, v10.4s
-	FMOVQ 2416(R25), F12
+	FMOVQ 4288(R25), F12
 	WORD  $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
 	FMOVQ 1296(R25), F11
 	WORD  $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
@@ -5838,14 +13816,14 @@ aside8:
 TEXT ·cosFloat64NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
 	FMOVQ 672(R25), F0
-	FMOVQ 2160(R25), F1
-	FMOVQ 2064(R25), F2
-	FMOVQ 2048(R25), F3
-	FMOVQ 2032(R25), F4
-	FMOVQ 2016(R25), F5
+	FMOVQ 4032(R25), F1
+	FMOVQ 3936(R25), F2
+	FMOVQ 3920(R25), F3
+	FMOVQ 3904(R25), F4
+	FMOVQ 3888(R25), F5
 	FMOVQ 1552(R25), F6
-	FMOVQ 2000(R25), F7
-	FMOVQ 1984(R25), F8
+	FMOVQ 3872(R25), F7
+	FMOVQ 3856(R25), F8
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2
@@ -5907,42 +13885,42 @@ back5:
 	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
 	WORD  $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F21
-	FMOVQ 2080(R25), F22
-	FMOVQ 2080(R25), F23
-	FMOVQ 2080(R25), F24
+	FMOVQ 3952(R25), F21
+	FMOVQ 3952(R25), F22
+	FMOVQ 3952(R25), F23
+	FMOVQ 3952(R25), F24
 	WORD  $0x4e71cc55 // fmla v21.2d, v2.2d, v17.2d
 	WORD  $0x4e72cc56 // fmla v22.2d, v2.2d, v18.2d
 	WORD  $0x4e73cc57 // fmla v23.2d, v2.2d, v19.2d
 	WORD  $0x4e74cc58 // fmla v24.2d, v2.2d, v20.2d
-	FMOVQ 2096(R25), F25
-	FMOVQ 2096(R25), F26
-	FMOVQ 2096(R25), F27
-	FMOVQ 2096(R25), F28
+	FMOVQ 3968(R25), F25
+	FMOVQ 3968(R25), F26
+	FMOVQ 3968(R25), F27
+	FMOVQ 3968(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2112(R25), F21
-	FMOVQ 2112(R25), F22
-	FMOVQ 2112(R25), F23
-	FMOVQ 2112(R25), F24
+	FMOVQ 3984(R25), F21
+	FMOVQ 3984(R25), F22
+	FMOVQ 3984(R25), F23
+	FMOVQ 3984(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
 	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 2128(R25), F25
-	FMOVQ 2128(R25), F26
-	FMOVQ 2128(R25), F27
-	FMOVQ 2128(R25), F28
+	FMOVQ 4000(R25), F25
+	FMOVQ 4000(R25), F26
+	FMOVQ 4000(R25), F27
+	FMOVQ 4000(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2144(R25), F21
-	FMOVQ 2144(R25), F22
-	FMOVQ 2144(R25), F23
-	FMOVQ 2144(R25), F24
+	FMOVQ 4016(R25), F21
+	FMOVQ 4016(R25), F22
+	FMOVQ 4016(R25), F23
+	FMOVQ 4016(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
@@ -5955,42 +13933,42 @@ back5:
 	WORD  $0x4e7aceca // fmla v10.2d, v22.2d, v26.2d
 	WORD  $0x4e7bceeb // fmla v11.2d, v23.2d, v27.2d
 	WORD  $0x4e7ccf0c // fmla v12.2d, v24.2d, v28.2d
-	FMOVQ 2176(R25), F21
-	FMOVQ 2176(R25), F22
-	FMOVQ 2176(R25), F23
-	FMOVQ 2176(R25), F24
+	FMOVQ 4048(R25), F21
+	FMOVQ 4048(R25), F22
+	FMOVQ 4048(R25), F23
+	FMOVQ 4048(R25), F24
 	WORD  $0x4e71cc35 // fmla v21.2d, v1.2d, v17.2d
 	WORD  $0x4e72cc36 // fmla v22.2d, v1.2d, v18.2d
 	WORD  $0x4e73cc37 // fmla v23.2d, v1.2d, v19.2d
 	WORD  $0x4e74cc38 // fmla v24.2d, v1.2d, v20.2d
-	FMOVQ 2192(R25), F25
-	FMOVQ 2192(R25), F26
-	FMOVQ 2192(R25), F27
-	FMOVQ 2192(R25), F28
+	FMOVQ 4064(R25), F25
+	FMOVQ 4064(R25), F26
+	FMOVQ 4064(R25), F27
+	FMOVQ 4064(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2208(R25), F21
-	FMOVQ 2208(R25), F22
-	FMOVQ 2208(R25), F23
-	FMOVQ 2208(R25), F24
+	FMOVQ 4080(R25), F21
+	FMOVQ 4080(R25), F22
+	FMOVQ 4080(R25), F23
+	FMOVQ 4080(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
 	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 2224(R25), F25
-	FMOVQ 2224(R25), F26
-	FMOVQ 2224(R25), F27
-	FMOVQ 2224(R25), F28
+	FMOVQ 4096(R25), F25
+	FMOVQ 4096(R25), F26
+	FMOVQ 4096(R25), F27
+	FMOVQ 4096(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2240(R25), F21
-	FMOVQ 2240(R25), F22
-	FMOVQ 2240(R25), F23
-	FMOVQ 2240(R25), F24
+	FMOVQ 4112(R25), F21
+	FMOVQ 4112(R25), F22
+	FMOVQ 4112(R25), F23
+	FMOVQ 4112(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
@@ -6023,13 +14001,13 @@ back5:
 	WORD  $0x6e6a1ed2 // bsl v18.16b, v22.16b, v10.16b
 	WORD  $0x6e6b1ef3 // bsl v19.16b, v23.16b, v11.16b
 	WORD  $0x6e6c1f14 // bsl v20.16b, v24.16b, v12.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85a9 // add v9.2d, v13.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85ca // add v10.2d, v14.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85eb // add v11.2d, v15.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe860c // add v12.2d, v16.2d, v30.2d
 	WORD  $0x4f7e5529 // shl v9.2d, v9.2d, #62
 	WORD  $0x4f7e554a // shl v10.2d, v10.2d, #62
@@ -6079,27 +14057,27 @@ back9:
 	WORD  $0x4e64cd69 // fmla v9.2d, v11.2d, v4.2d
 	WORD  $0x4e63cd69 // fmla v9.2d, v11.2d, v3.2d
 	WORD  $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	FMOVQ 2080(R25), F12
+	FMOVQ 3952(R25), F12
 	WORD  $0x4e6bcc4c // fmla v12.2d, v2.2d, v11.2d
-	FMOVQ 2096(R25), F13
+	FMOVQ 3968(R25), F13
 	WORD  $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2112(R25), F12
+	FMOVQ 3984(R25), F12
 	WORD  $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 2128(R25), F13
+	FMOVQ 4000(R25), F13
 	WORD  $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2144(R25), F12
+	FMOVQ 4016(R25), F12
 	WORD  $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD  $0x6e6bdd2d // fmul v13.2d, v9.2d, v11.2d
 	WORD  $0x4e6dcd89 // fmla v9.2d, v12.2d, v13.2d
-	FMOVQ 2176(R25), F12
+	FMOVQ 4048(R25), F12
 	WORD  $0x4e6bcc2c // fmla v12.2d, v1.2d, v11.2d
-	FMOVQ 2192(R25), F13
+	FMOVQ 4064(R25), F13
 	WORD  $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2208(R25), F12
+	FMOVQ 4080(R25), F12
 	WORD  $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 2224(R25), F13
+	FMOVQ 4096(R25), F13
 	WORD  $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2240(R25), F12
+	FMOVQ 4112(R25), F12
 	WORD  $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	FMOVQ 864(R25), F13
 	WORD  $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
@@ -6108,7 +14086,7 @@ back9:
 	WORD  $0x4f7f554b // shl v11.2d, v10.2d, #63
 	WORD  $0x6ee08d6b // cmeq v11.2d, v11.2d, v0.2d
 	WORD  $0x6e691d8b // bsl v11.16b, v12.16b, v9.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe8549 // add v9.2d, v10.2d, v30.2d
 	WORD  $0x4f7e5529 // shl v9.2d, v9.2d, #62
 	FMOVQ 528(R25), F30
@@ -6176,14 +14154,14 @@ aside8:
 // func cosFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·cosFloat32NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 2384(R25), F0
-	FMOVQ 2336(R25), F1
-	FMOVQ 2320(R25), F2
-	FMOVQ 2304(R25), F3
-	FMOVQ 2288(R25), F4
+	FMOVQ 4256(R25), F0
+	FMOVQ 4208(R25), F1
+	FMOVQ 4192(R25), F2
+	FMOVQ 4176(R25), F3
+	FMOVQ 4160(R25), F4
 	FMOVQ 1840(R25), F5
-	FMOVQ 2272(R25), F6
-	FMOVQ 2256(R25), F7
+	FMOVQ 4144(R25), F6
+	FMOVQ 4128(R25), F7
 	FMOVQ 672(R25), F8
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
@@ -6244,18 +14222,18 @@ loop2:
 	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
 	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
 	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
-	FMOVQ 2352(R25), F21
-	FMOVQ 2352(R25), F22
-	FMOVQ 2352(R25), F23
-	FMOVQ 2352(R25), F24
+	FMOVQ 4224(R25), F21
+	FMOVQ 4224(R25), F22
+	FMOVQ 4224(R25), F23
+	FMOVQ 4224(R25), F24
 	WORD  $0x4e31cc35 // fmla v21.4s, v1.4s, v17.4s
 	WORD  $0x4e32cc36 // fmla v22.4s, v1.4s, v18.4s
 	WORD  $0x4e33cc37 // fmla v23.4s, v1.4s, v19.4s
 	WORD  $0x4e34cc38 // fmla v24.4s, v1.4s, v20.4s
-	FMOVQ 2368(R25), F25
-	FMOVQ 2368(R25), F26
-	FMOVQ 2368(R25), F27
-	FMOVQ 2368(R25), F28
+	FMOVQ 4240(R25), F25
+	FMOVQ 4240(R25), F26
+	FMOVQ 4240(R25), F27
+	FMOVQ 4240(R25), F28
 	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
 	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
@@ -6268,18 +14246,18 @@ loop2:
 	WORD  $0x4e36cf4a // fmla v10.4s, v26.4s, v22.4s
 	WORD  $0x4e37cf6b // fmla v11.4s, v27.4s, v23.4s
 	WORD  $0x4e38cf8c // fmla v12.4s, v28.4s, v24.4s
-	FMOVQ 2400(R25), F21
-	FMOVQ 2400(R25), F22
-	FMOVQ 2400(R25), F23
-	FMOVQ 2400(R25), F24
+	FMOVQ 4272(R25), F21
+	FMOVQ 4272(R25), F22
+	FMOVQ 4272(R25), F23
+	FMOVQ 4272(R25), F24
 	WORD  $0x4e31cc15 // fmla v21.4s, v0.4s, v17.4s
 	WORD  $0x4e32cc16 // fmla v22.4s, v0.4s, v18.4s
 	WORD  $0x4e33cc17 // fmla v23.4s, v0.4s, v19.4s
 	WORD  $0x4e34cc18 // fmla v24.4s, v0.4s, v20.4s
-	FMOVQ 2416(R25), F25
-	FMOVQ 2416(R25), F26
-	FMOVQ 2416(R25), F27
-	FMOVQ 2416(R25), F28
+	FMOVQ 4288(R25), F25
+	FMOVQ 4288(R25), F26
+	FMOVQ 4288(R25), F27
+	FMOVQ 4288(R25), F28
 	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
 	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
@@ -6312,13 +14290,13 @@ loop2:
 	WORD  $0x6e6a1f52 // bsl v18.16b, v26.16b, v10.16b
 	WORD  $0x6e6b1f73 // bsl v19.16b, v27.16b, v11.16b
 	WORD  $0x6e6c1f94 // bsl v20.16b, v28.16b, v12.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85a9 // add v9.4s, v13.4s, v30.4s
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85ca // add v10.4s, v14.4s, v30.4s
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85eb // add v11.4s, v15.4s, v30.4s
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe860c // add v12.4s, v16.4s, v30.4s
 	WORD  $0x4f3e5529 // shl v9.4s, v9.4s, #30
 	WORD  $0x4f3e554a // shl v10.4s, v10.4s, #30
@@ -6368,15 +14346,15 @@ loop6:
 	WORD  $0x4e23cd69 // fmla v9.4s, v11.4s, v3.4s
 	WORD  $0x4e22cd69 // fmla v9.4s, v11.4s, v2.4s
 	WORD  $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	FMOVQ 2352(R25), F12
+	FMOVQ 4224(R25), F12
 	WORD  $0x4e2bcc2c // fmla v12.4s, v1.4s, v11.4s
-	FMOVQ 2368(R25), F13
+	FMOVQ 4240(R25), F13
 	WORD  $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
 	WORD  $0x6e2bdd2c // fmul v12.4s, v9.4s, v11.4s
 	WORD  $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
-	FMOVQ 2400(R25), F12
+	FMOVQ 4272(R25), F12
 	WORD  $0x4e2bcc0c // fmla v12.4s, v0.4s, v11.4s
-	FMOVQ 2416(R25), F13
+	FMOVQ 4288(R25), F13
 	WORD  $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
 	FMOVQ 1296(R25), F12
 	WORD  $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
@@ -6385,7 +14363,7 @@ loop6:
 	WORD  $0x4f3f554b // shl v11.4s, v10.4s, #31
 	WORD  $0x6ea88d6b // cmeq v11.4s, v11.4s, v8.4s
 	WORD  $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe8549 // add v9.4s, v10.4s, v30.4s
 	WORD  $0x4f3e5529 // shl v9.4s, v9.4s, #30
 	FMOVQ 608(R25), F30
@@ -6410,13 +14388,13 @@ aside4:
 	WORD  $0x4ea0f94e // fabs v14.4s, v10.4s
 	WORD  $0x4ea0f96f // fabs v15.4s, v11.4s
 	WORD  $0x4ea0f990 // fabs v16.4s, v12.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee5ad // fcmgt v13.4s, v13.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee5ce // fcmgt v14.4s, v14.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee5ef // fcmgt v15.4s, v15.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee610 // fcmgt v16.4s, v16.4s, v30.4s
 	WORD  $0x4ea0f931 // fabs v17.4s, v9.4s
 	WORD  $0x4ea0f952 // fabs v18.4s, v10.4s
@@ -6447,74 +14425,74 @@ aside4:
 	WORD  $0x4ee0f9ce // fabs v14.2d, v14.2d
 	FMOVQ 1552(R25), F15
 	FMOVQ 1552(R25), F16
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecdaf // fmla v15.2d, v13.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecdd0 // fmla v16.2d, v14.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece2d // fmla v13.2d, v17.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece4e // fmla v14.2d, v18.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece2d // fmla v13.2d, v17.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece4e // fmla v14.2d, v18.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece2d // fmla v13.2d, v17.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece4e // fmla v14.2d, v18.2d, v30.2d
 	WORD  $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
 	WORD  $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
-	FMOVQ 2080(R25), F19
-	FMOVQ 2080(R25), F20
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F19
+	FMOVQ 3952(R25), F20
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2096(R25), F21
-	FMOVQ 2096(R25), F22
+	FMOVQ 3968(R25), F21
+	FMOVQ 3968(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2112(R25), F19
-	FMOVQ 2112(R25), F20
+	FMOVQ 3984(R25), F19
+	FMOVQ 3984(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2128(R25), F21
-	FMOVQ 2128(R25), F22
+	FMOVQ 4000(R25), F21
+	FMOVQ 4000(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2144(R25), F19
-	FMOVQ 2144(R25), F20
+	FMOVQ 4016(R25), F19
+	FMOVQ 4016(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	WORD  $0x6e71ddb5 // fmul v21.2d, v13.2d, v17.2d
 	WORD  $0x6e72ddd6 // fmul v22.2d, v14.2d, v18.2d
 	WORD  $0x4e75ce6d // fmla v13.2d, v19.2d, v21.2d
 	WORD  $0x4e76ce8e // fmla v14.2d, v20.2d, v22.2d
-	FMOVQ 2176(R25), F19
-	FMOVQ 2176(R25), F20
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F19
+	FMOVQ 4048(R25), F20
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2192(R25), F21
-	FMOVQ 2192(R25), F22
+	FMOVQ 4064(R25), F21
+	FMOVQ 4064(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2208(R25), F19
-	FMOVQ 2208(R25), F20
+	FMOVQ 4080(R25), F19
+	FMOVQ 4080(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2224(R25), F21
-	FMOVQ 2224(R25), F22
+	FMOVQ 4096(R25), F21
+	FMOVQ 4096(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2240(R25), F19
-	FMOVQ 2240(R25), F20
+	FMOVQ 4112(R25), F19
+	FMOVQ 4112(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	FMOVQ 864(R25), F21
@@ -6531,9 +14509,9 @@ aside4:
 	WORD  $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
 	WORD  $0x6e6d1e71 // bsl v17.16b, v19.16b, v13.16b
 	WORD  $0x6e6e1e92 // bsl v18.16b, v20.16b, v14.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85ed // add v13.2d, v15.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe860e // add v14.2d, v16.2d, v30.2d
 	WORD  $0x4f7e55ad // shl v13.2d, v13.2d, #62
 	WORD  $0x4f7e55ce // shl v14.2d, v14.2d, #62
@@ -6556,15 +14534,15 @@ aside4:
 	WORD  $0x4e23ce09 // fmla v9.4s, v16.4s, v3.4s
 	WORD  $0x4e22ce09 // fmla v9.4s, v16.4s, v2.4s
 	WORD  $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
-	FMOVQ 2352(R25), F17
+	FMOVQ 4224(R25), F17
 	WORD  $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 2368(R25), F18
+	FMOVQ 4240(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	WORD  $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
 	WORD  $0x4e31ce49 // fmla v9.4s, v18.4s, v17.4s
-	FMOVQ 2400(R25), F17
+	FMOVQ 4272(R25), F17
 	WORD  $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
-	FMOVQ 2416(R25), F18
+	FMOVQ 4288(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	FMOVQ 1296(R25), F17
 	WORD  $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
@@ -6573,7 +14551,7 @@ aside4:
 	WORD  $0x4f3f55f0 // shl v16.4s, v15.4s, #31
 	WORD  $0x6ea88e10 // cmeq v16.4s, v16.4s, v8.4s
 	WORD  $0x6e691e50 // bsl v16.16b, v18.16b, v9.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85e9 // add v9.4s, v15.4s, v30.4s
 	WORD  $0x4f3e5529 // shl v9.4s, v9.4s, #30
 	FMOVQ 608(R25), F30
@@ -6586,74 +14564,74 @@ aside4:
 	WORD  $0x4ee0f9ad // fabs v13.2d, v13.2d
 	FMOVQ 1552(R25), F15
 	FMOVQ 1552(R25), F16
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd2f // fmla v15.2d, v9.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecdb0 // fmla v16.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece4d // fmla v13.2d, v18.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece4d // fmla v13.2d, v18.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece4d // fmla v13.2d, v18.2d, v30.2d
 	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
 	WORD  $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
-	FMOVQ 2080(R25), F19
-	FMOVQ 2080(R25), F20
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F19
+	FMOVQ 3952(R25), F20
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2096(R25), F21
-	FMOVQ 2096(R25), F22
+	FMOVQ 3968(R25), F21
+	FMOVQ 3968(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2112(R25), F19
-	FMOVQ 2112(R25), F20
+	FMOVQ 3984(R25), F19
+	FMOVQ 3984(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2128(R25), F21
-	FMOVQ 2128(R25), F22
+	FMOVQ 4000(R25), F21
+	FMOVQ 4000(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2144(R25), F19
-	FMOVQ 2144(R25), F20
+	FMOVQ 4016(R25), F19
+	FMOVQ 4016(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	WORD  $0x6e71dd35 // fmul v21.2d, v9.2d, v17.2d
 	WORD  $0x6e72ddb6 // fmul v22.2d, v13.2d, v18.2d
 	WORD  $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
 	WORD  $0x4e76ce8d // fmla v13.2d, v20.2d, v22.2d
-	FMOVQ 2176(R25), F19
-	FMOVQ 2176(R25), F20
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F19
+	FMOVQ 4048(R25), F20
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2192(R25), F21
-	FMOVQ 2192(R25), F22
+	FMOVQ 4064(R25), F21
+	FMOVQ 4064(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2208(R25), F19
-	FMOVQ 2208(R25), F20
+	FMOVQ 4080(R25), F19
+	FMOVQ 4080(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2224(R25), F21
-	FMOVQ 2224(R25), F22
+	FMOVQ 4096(R25), F21
+	FMOVQ 4096(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2240(R25), F19
-	FMOVQ 2240(R25), F20
+	FMOVQ 4112(R25), F19
+	FMOVQ 4112(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	FMOVQ 864(R25), F21
@@ -6670,9 +14648,9 @@ aside4:
 	WORD  $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
 	WORD  $0x6e691e71 // bsl v17.16b, v19.16b, v9.16b
 	WORD  $0x6e6d1e92 // bsl v18.16b, v20.16b, v13.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85e9 // add v9.2d, v15.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe860d // add v13.2d, v16.2d, v30.2d
 	WORD  $0x4f7e5529 // shl v9.2d, v9.2d, #62
 	WORD  $0x4f7e55ad // shl v13.2d, v13.2d, #62
@@ -6695,15 +14673,15 @@ aside4:
 	WORD  $0x4e23ce0a // fmla v10.4s, v16.4s, v3.4s
 	WORD  $0x4e22ce0a // fmla v10.4s, v16.4s, v2.4s
 	WORD  $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
-	FMOVQ 2352(R25), F17
+	FMOVQ 4224(R25), F17
 	WORD  $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 2368(R25), F18
+	FMOVQ 4240(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	WORD  $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
 	WORD  $0x4e31ce4a // fmla v10.4s, v18.4s, v17.4s
-	FMOVQ 2400(R25), F17
+	FMOVQ 4272(R25), F17
 	WORD  $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
-	FMOVQ 2416(R25), F18
+	FMOVQ 4288(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	FMOVQ 1296(R25), F17
 	WORD  $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
@@ -6712,7 +14690,7 @@ aside4:
 	WORD  $0x4f3f55f0 // shl v16.4s, v15.4s, #31
 	WORD  $0x6ea88e10 // cmeq v16.4s, v16.4s, v8.4s
 	WORD  $0x6e6a1e50 // bsl v16.16b, v18.16b, v10.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85ea // add v10.4s, v15.4s, v30.4s
 	WORD  $0x4f3e554a // shl v10.4s, v10.4s, #30
 	FMOVQ 608(R25), F30
@@ -6725,74 +14703,74 @@ aside4:
 	WORD  $0x4ee0f94a // fabs v10.2d, v10.2d
 	FMOVQ 1552(R25), F15
 	FMOVQ 1552(R25), F16
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd2f // fmla v15.2d, v9.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd50 // fmla v16.2d, v10.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
 	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
 	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
-	FMOVQ 2080(R25), F19
-	FMOVQ 2080(R25), F20
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F19
+	FMOVQ 3952(R25), F20
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2096(R25), F21
-	FMOVQ 2096(R25), F22
+	FMOVQ 3968(R25), F21
+	FMOVQ 3968(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2112(R25), F19
-	FMOVQ 2112(R25), F20
+	FMOVQ 3984(R25), F19
+	FMOVQ 3984(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2128(R25), F21
-	FMOVQ 2128(R25), F22
+	FMOVQ 4000(R25), F21
+	FMOVQ 4000(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2144(R25), F19
-	FMOVQ 2144(R25), F20
+	FMOVQ 4016(R25), F19
+	FMOVQ 4016(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	WORD  $0x6e71dd35 // fmul v21.2d, v9.2d, v17.2d
 	WORD  $0x6e72dd56 // fmul v22.2d, v10.2d, v18.2d
 	WORD  $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
 	WORD  $0x4e76ce8a // fmla v10.2d, v20.2d, v22.2d
-	FMOVQ 2176(R25), F19
-	FMOVQ 2176(R25), F20
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F19
+	FMOVQ 4048(R25), F20
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2192(R25), F21
-	FMOVQ 2192(R25), F22
+	FMOVQ 4064(R25), F21
+	FMOVQ 4064(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2208(R25), F19
-	FMOVQ 2208(R25), F20
+	FMOVQ 4080(R25), F19
+	FMOVQ 4080(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2224(R25), F21
-	FMOVQ 2224(R25), F22
+	FMOVQ 4096(R25), F21
+	FMOVQ 4096(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2240(R25), F19
-	FMOVQ 2240(R25), F20
+	FMOVQ 4112(R25), F19
+	FMOVQ 4112(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	FMOVQ 864(R25), F21
@@ -6809,9 +14787,9 @@ aside4:
 	WORD  $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
 	WORD  $0x6e691e71 // bsl v17.16b, v19.16b, v9.16b
 	WORD  $0x6e6a1e92 // bsl v18.16b, v20.16b, v10.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85e9 // add v9.2d, v15.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe860a // add v10.2d, v16.2d, v30.2d
 	WORD  $0x4f7e5529 // shl v9.2d, v9.2d, #62
 	WORD  $0x4f7e554a // shl v10.2d, v10.2d, #62
@@ -6834,15 +14812,15 @@ aside4:
 	WORD  $0x4e23ce0b // fmla v11.4s, v16.4s, v3.4s
 	WORD  $0x4e22ce0b // fmla v11.4s, v16.4s, v2.4s
 	WORD  $0x6e2bdd70 // fmul v16.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F17
+	FMOVQ 4224(R25), F17
 	WORD  $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 2368(R25), F18
+	FMOVQ 4240(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	WORD  $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
 	WORD  $0x4e31ce4b // fmla v11.4s, v18.4s, v17.4s
-	FMOVQ 2400(R25), F17
+	FMOVQ 4272(R25), F17
 	WORD  $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
-	FMOVQ 2416(R25), F18
+	FMOVQ 4288(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	FMOVQ 1296(R25), F17
 	WORD  $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
@@ -6851,7 +14829,7 @@ aside4:
 	WORD  $0x4f3f55f0 // shl v16.4s, v15.4s, #31
 	WORD  $0x6ea88e10 // cmeq v16.4s, v16.4s, v8.4s
 	WORD  $0x6e6b1e50 // bsl v16.16b, v18.16b, v11.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85eb // add v11.4s, v15.4s, v30.4s
 	WORD  $0x4f3e556b // shl v11.4s, v11.4s, #30
 	FMOVQ 608(R25), F30
@@ -6864,74 +14842,74 @@ aside4:
 	WORD  $0x4ee0f96b // fabs v11.2d, v11.2d
 	FMOVQ 1552(R25), F15
 	FMOVQ 1552(R25), F16
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd2f // fmla v15.2d, v9.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd70 // fmla v16.2d, v11.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece4b // fmla v11.2d, v18.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece4b // fmla v11.2d, v18.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece4b // fmla v11.2d, v18.2d, v30.2d
 	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
 	WORD  $0x6e6bdd72 // fmul v18.2d, v11.2d, v11.2d
-	FMOVQ 2080(R25), F19
-	FMOVQ 2080(R25), F20
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F19
+	FMOVQ 3952(R25), F20
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2096(R25), F21
-	FMOVQ 2096(R25), F22
+	FMOVQ 3968(R25), F21
+	FMOVQ 3968(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2112(R25), F19
-	FMOVQ 2112(R25), F20
+	FMOVQ 3984(R25), F19
+	FMOVQ 3984(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2128(R25), F21
-	FMOVQ 2128(R25), F22
+	FMOVQ 4000(R25), F21
+	FMOVQ 4000(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2144(R25), F19
-	FMOVQ 2144(R25), F20
+	FMOVQ 4016(R25), F19
+	FMOVQ 4016(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	WORD  $0x6e71dd35 // fmul v21.2d, v9.2d, v17.2d
 	WORD  $0x6e72dd76 // fmul v22.2d, v11.2d, v18.2d
 	WORD  $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
 	WORD  $0x4e76ce8b // fmla v11.2d, v20.2d, v22.2d
-	FMOVQ 2176(R25), F19
-	FMOVQ 2176(R25), F20
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F19
+	FMOVQ 4048(R25), F20
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e71cff3 // fmla v19.2d, v31.2d, v17.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
-	FMOVQ 2192(R25), F21
-	FMOVQ 2192(R25), F22
+	FMOVQ 4064(R25), F21
+	FMOVQ 4064(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2208(R25), F19
-	FMOVQ 2208(R25), F20
+	FMOVQ 4080(R25), F19
+	FMOVQ 4080(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
-	FMOVQ 2224(R25), F21
-	FMOVQ 2224(R25), F22
+	FMOVQ 4096(R25), F21
+	FMOVQ 4096(R25), F22
 	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
 	WORD  $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2240(R25), F19
-	FMOVQ 2240(R25), F20
+	FMOVQ 4112(R25), F19
+	FMOVQ 4112(R25), F20
 	WORD  $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
 	WORD  $0x4e72ced4 // fmla v20.2d, v22.2d, v18.2d
 	FMOVQ 864(R25), F21
@@ -6948,9 +14926,9 @@ aside4:
 	WORD  $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
 	WORD  $0x6e691e71 // bsl v17.16b, v19.16b, v9.16b
 	WORD  $0x6e6b1e92 // bsl v18.16b, v20.16b, v11.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85e9 // add v9.2d, v15.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe860b // add v11.2d, v16.2d, v30.2d
 	WORD  $0x4f7e5529 // shl v9.2d, v9.2d, #62
 	WORD  $0x4f7e556b // shl v11.2d, v11.2d, #62
@@ -6973,15 +14951,15 @@ aside4:
 	WORD  $0x4e23ce0c // fmla v12.4s, v16.4s, v3.4s
 	WORD  $0x4e22ce0c // fmla v12.4s, v16.4s, v2.4s
 	WORD  $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-	FMOVQ 2352(R25), F17
+	FMOVQ 4224(R25), F17
 	WORD  $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 2368(R25), F18
+	FMOVQ 4240(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	WORD  $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
 	WORD  $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
-	FMOVQ 2400(R25), F17
+	FMOVQ 4272(R25), F17
 	WORD  $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
-	FMOVQ 2416(R25), F18
+	FMOVQ 4288(R25), F18
 	WORD  $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
 	FMOVQ 1296(R25), F17
 	WORD  $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
@@ -6990,7 +14968,7 @@ aside4:
 	WORD  $0x4f3f55f0 // shl v16.4s, v15.4s, #31
 	WORD  $0x6ea88e10 // cmeq v16.4s, v16.4s, v8.4s
 	WORD  $0x6e6c1e50 // bsl v16.16b, v18.16b, v12.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe85ec // add v12.4s, v15.4s, v30.4s
 	WORD  $0x4f3e558c // shl v12.4s, v12.4s, #30
 	FMOVQ 608(R25), F30
@@ -7004,7 +14982,7 @@ aside4:
 
 aside8:
 	WORD  $0x4ea0f92a // fabs v10.4s, v9.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
 	WORD  $0x4ea0f92b // fabs v11.4s, v9.4s
 	FMOVQ 1776(R25), F31
@@ -7020,74 +14998,74 @@ aside8:
 	WORD  $0x4ee0f96b // fabs v11.2d, v11.2d
 	FMOVQ 1552(R25), F12
 	FMOVQ 1552(R25), F13
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd4c // fmla v12.2d, v10.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed58e // fsub v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdca // fmla v10.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdca // fmla v10.2d, v14.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdca // fmla v10.2d, v14.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
 	WORD  $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	FMOVQ 2080(R25), F16
-	FMOVQ 2080(R25), F17
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F16
+	FMOVQ 3952(R25), F17
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6ecff0 // fmla v16.2d, v31.2d, v14.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2096(R25), F18
-	FMOVQ 2096(R25), F19
+	FMOVQ 3968(R25), F18
+	FMOVQ 3968(R25), F19
 	WORD  $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 2112(R25), F16
-	FMOVQ 2112(R25), F17
+	FMOVQ 3984(R25), F16
+	FMOVQ 3984(R25), F17
 	WORD  $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	FMOVQ 2128(R25), F18
-	FMOVQ 2128(R25), F19
+	FMOVQ 4000(R25), F18
+	FMOVQ 4000(R25), F19
 	WORD  $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 2144(R25), F16
-	FMOVQ 2144(R25), F17
+	FMOVQ 4016(R25), F16
+	FMOVQ 4016(R25), F17
 	WORD  $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x6e6edd52 // fmul v18.2d, v10.2d, v14.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x4e72ce0a // fmla v10.2d, v16.2d, v18.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
-	FMOVQ 2176(R25), F16
-	FMOVQ 2176(R25), F17
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F16
+	FMOVQ 4048(R25), F17
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6ecff0 // fmla v16.2d, v31.2d, v14.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2192(R25), F18
-	FMOVQ 2192(R25), F19
+	FMOVQ 4064(R25), F18
+	FMOVQ 4064(R25), F19
 	WORD  $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 2208(R25), F16
-	FMOVQ 2208(R25), F17
+	FMOVQ 4080(R25), F16
+	FMOVQ 4080(R25), F17
 	WORD  $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	FMOVQ 2224(R25), F18
-	FMOVQ 2224(R25), F19
+	FMOVQ 4096(R25), F18
+	FMOVQ 4096(R25), F19
 	WORD  $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 2240(R25), F16
-	FMOVQ 2240(R25), F17
+	FMOVQ 4112(R25), F16
+	FMOVQ 4112(R25), F17
 	WORD  $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	FMOVQ 864(R25), F18
@@ -7104,9 +15082,9 @@ aside8:
 	WORD  $0x6ee88def // cmeq v15.2d, v15.2d, v8.2d
 	WORD  $0x6e6a1e0e // bsl v14.16b, v16.16b, v10.16b
 	WORD  $0x6e6b1e2f // bsl v15.16b, v17.16b, v11.16b
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe858a // add v10.2d, v12.2d, v30.2d
-	FMOVQ 2448(R25), F30
+	FMOVQ 4320(R25), F30
 	WORD  $0x4efe85ab // add v11.2d, v13.2d, v30.2d
 	WORD  $0x4f7e554a // shl v10.2d, v10.2d, #62
 	WORD  $0x4f7e556b // shl v11.2d, v11.2d, #62
@@ -7129,15 +15107,15 @@ aside8:
 	WORD  $0x4e23cda9 // fmla v9.4s, v13.4s, v3.4s
 	WORD  $0x4e22cda9 // fmla v9.4s, v13.4s, v2.4s
 	WORD  $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	FMOVQ 2352(R25), F14
+	FMOVQ 4224(R25), F14
 	WORD  $0x4e2dcc2e // fmla v14.4s, v1.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd2e // fmul v14.4s, v9.4s, v13.4s
 	WORD  $0x4e2ecde9 // fmla v9.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
+	FMOVQ 4272(R25), F14
 	WORD  $0x4e2dcc0e // fmla v14.4s, v0.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -7146,7 +15124,7 @@ aside8:
 	WORD  $0x4f3f558d // shl v13.4s, v12.4s, #31
 	WORD  $0x6ea88dad // cmeq v13.4s, v13.4s, v8.4s
 	WORD  $0x6e691ded // bsl v13.16b, v15.16b, v9.16b
-	FMOVQ 2464(R25), F30
+	FMOVQ 4336(R25), F30
 	WORD  $0x4ebe8589 // add v9.4s, v12.4s, v30.4s
 	WORD  $0x4f3e5529 // shl v9.4s, v9.4s, #30
 	FMOVQ 608(R25), F30
@@ -7160,11 +15138,11 @@ aside8:
 // func tanFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·tanFloat64NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 2016(R25), F0
+	FMOVQ 3888(R25), F0
 	FMOVQ 1552(R25), F1
-	FMOVQ 2000(R25), F2
+	FMOVQ 3872(R25), F2
 	FMOVQ 528(R25), F3
-	FMOVQ 1984(R25), F4
+	FMOVQ 3856(R25), F4
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2
@@ -7214,66 +15192,66 @@ back5:
 	WORD  $0x4e60ce4a // fmla v10.2d, v18.2d, v0.2d
 	WORD  $0x4e60ce6b // fmla v11.2d, v19.2d, v0.2d
 	WORD  $0x4e60ce8c // fmla v12.2d, v20.2d, v0.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece6b // fmla v11.2d, v19.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece8c // fmla v12.2d, v20.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece29 // fmla v9.2d, v17.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece6b // fmla v11.2d, v19.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece8c // fmla v12.2d, v20.2d, v30.2d
 	WORD  $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
 	WORD  $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
 	WORD  $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F21
-	FMOVQ 2080(R25), F22
-	FMOVQ 2080(R25), F23
-	FMOVQ 2080(R25), F24
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F21
+	FMOVQ 3952(R25), F22
+	FMOVQ 3952(R25), F23
+	FMOVQ 3952(R25), F24
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
-	FMOVQ 2096(R25), F25
-	FMOVQ 2096(R25), F26
-	FMOVQ 2096(R25), F27
-	FMOVQ 2096(R25), F28
+	FMOVQ 3968(R25), F25
+	FMOVQ 3968(R25), F26
+	FMOVQ 3968(R25), F27
+	FMOVQ 3968(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2112(R25), F21
-	FMOVQ 2112(R25), F22
-	FMOVQ 2112(R25), F23
-	FMOVQ 2112(R25), F24
+	FMOVQ 3984(R25), F21
+	FMOVQ 3984(R25), F22
+	FMOVQ 3984(R25), F23
+	FMOVQ 3984(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
 	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 2128(R25), F25
-	FMOVQ 2128(R25), F26
-	FMOVQ 2128(R25), F27
-	FMOVQ 2128(R25), F28
+	FMOVQ 4000(R25), F25
+	FMOVQ 4000(R25), F26
+	FMOVQ 4000(R25), F27
+	FMOVQ 4000(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2144(R25), F21
-	FMOVQ 2144(R25), F22
-	FMOVQ 2144(R25), F23
-	FMOVQ 2144(R25), F24
+	FMOVQ 4016(R25), F21
+	FMOVQ 4016(R25), F22
+	FMOVQ 4016(R25), F23
+	FMOVQ 4016(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
@@ -7286,46 +15264,46 @@ back5:
 	WORD  $0x4e7aceca // fmla v10.2d, v22.2d, v26.2d
 	WORD  $0x4e7bceeb // fmla v11.2d, v23.2d, v27.2d
 	WORD  $0x4e7ccf0c // fmla v12.2d, v24.2d, v28.2d
-	FMOVQ 2176(R25), F21
-	FMOVQ 2176(R25), F22
-	FMOVQ 2176(R25), F23
-	FMOVQ 2176(R25), F24
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F21
+	FMOVQ 4048(R25), F22
+	FMOVQ 4048(R25), F23
+	FMOVQ 4048(R25), F24
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e71cff5 // fmla v21.2d, v31.2d, v17.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e72cff6 // fmla v22.2d, v31.2d, v18.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e73cff7 // fmla v23.2d, v31.2d, v19.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
-	FMOVQ 2192(R25), F25
-	FMOVQ 2192(R25), F26
-	FMOVQ 2192(R25), F27
-	FMOVQ 2192(R25), F28
+	FMOVQ 4064(R25), F25
+	FMOVQ 4064(R25), F26
+	FMOVQ 4064(R25), F27
+	FMOVQ 4064(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2208(R25), F21
-	FMOVQ 2208(R25), F22
-	FMOVQ 2208(R25), F23
-	FMOVQ 2208(R25), F24
+	FMOVQ 4080(R25), F21
+	FMOVQ 4080(R25), F22
+	FMOVQ 4080(R25), F23
+	FMOVQ 4080(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
 	WORD  $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 2224(R25), F25
-	FMOVQ 2224(R25), F26
-	FMOVQ 2224(R25), F27
-	FMOVQ 2224(R25), F28
+	FMOVQ 4096(R25), F25
+	FMOVQ 4096(R25), F26
+	FMOVQ 4096(R25), F27
+	FMOVQ 4096(R25), F28
 	WORD  $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
 	WORD  $0x4e72ceda // fmla v26.2d, v22.2d, v18.2d
 	WORD  $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
 	WORD  $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	FMOVQ 2240(R25), F21
-	FMOVQ 2240(R25), F22
-	FMOVQ 2240(R25), F23
-	FMOVQ 2240(R25), F24
+	FMOVQ 4112(R25), F21
+	FMOVQ 4112(R25), F22
+	FMOVQ 4112(R25), F23
+	FMOVQ 4112(R25), F24
 	WORD  $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
 	WORD  $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
 	WORD  $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
@@ -7423,34 +15401,34 @@ back9:
 	WORD  $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
 	WORD  $0x4ee1d4e8 // fsub v8.2d, v7.2d, v1.2d
 	WORD  $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecd06 // fmla v6.2d, v8.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecd06 // fmla v6.2d, v8.2d, v30.2d
 	WORD  $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 2080(R25), F9
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F9
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e68cfe9 // fmla v9.2d, v31.2d, v8.2d
-	FMOVQ 2096(R25), F10
+	FMOVQ 3968(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2112(R25), F9
+	FMOVQ 3984(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 2128(R25), F10
+	FMOVQ 4000(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2144(R25), F9
+	FMOVQ 4016(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD  $0x6e68dcca // fmul v10.2d, v6.2d, v8.2d
 	WORD  $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
-	FMOVQ 2176(R25), F9
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F9
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e68cfe9 // fmla v9.2d, v31.2d, v8.2d
-	FMOVQ 2192(R25), F10
+	FMOVQ 4064(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2208(R25), F9
+	FMOVQ 4080(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 2224(R25), F10
+	FMOVQ 4096(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2240(R25), F9
+	FMOVQ 4112(R25), F9
 	WORD  $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	FMOVQ 864(R25), F10
 	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
@@ -7530,8 +15508,8 @@ aside8:
 // func tanFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·tanFloat32NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 2272(R25), F0
-	FMOVQ 2256(R25), F1
+	FMOVQ 4144(R25), F0
+	FMOVQ 4128(R25), F1
 	FMOVQ 528(R25), F2
 	FMOVQ 608(R25), F3
 	FMOVQ 672(R25), F4
@@ -7582,50 +15560,50 @@ loop2:
 	WORD  $0x4ebed5f3 // fsub v19.4s, v15.4s, v30.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed614 // fsub v20.4s, v16.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece29 // fmla v9.4s, v17.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece4a // fmla v10.4s, v18.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece6b // fmla v11.4s, v19.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ece8c // fmla v12.4s, v20.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece29 // fmla v9.4s, v17.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece4a // fmla v10.4s, v18.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece6b // fmla v11.4s, v19.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ece8c // fmla v12.4s, v20.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece29 // fmla v9.4s, v17.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece4a // fmla v10.4s, v18.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece6b // fmla v11.4s, v19.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ece8c // fmla v12.4s, v20.4s, v30.4s
 	WORD  $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
 	WORD  $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
 	WORD  $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
 	WORD  $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
-	FMOVQ 2352(R25), F21
-	FMOVQ 2352(R25), F22
-	FMOVQ 2352(R25), F23
-	FMOVQ 2352(R25), F24
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F21
+	FMOVQ 4224(R25), F22
+	FMOVQ 4224(R25), F23
+	FMOVQ 4224(R25), F24
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
-	FMOVQ 2336(R25), F31
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
-	FMOVQ 2336(R25), F31
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	FMOVQ 2336(R25), F31
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
-	FMOVQ 2368(R25), F25
-	FMOVQ 2368(R25), F26
-	FMOVQ 2368(R25), F27
-	FMOVQ 2368(R25), F28
+	FMOVQ 4240(R25), F25
+	FMOVQ 4240(R25), F26
+	FMOVQ 4240(R25), F27
+	FMOVQ 4240(R25), F28
 	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
 	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
@@ -7638,22 +15616,22 @@ loop2:
 	WORD  $0x4e36cf4a // fmla v10.4s, v26.4s, v22.4s
 	WORD  $0x4e37cf6b // fmla v11.4s, v27.4s, v23.4s
 	WORD  $0x4e38cf8c // fmla v12.4s, v28.4s, v24.4s
-	FMOVQ 2400(R25), F21
-	FMOVQ 2400(R25), F22
-	FMOVQ 2400(R25), F23
-	FMOVQ 2400(R25), F24
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F21
+	FMOVQ 4272(R25), F22
+	FMOVQ 4272(R25), F23
+	FMOVQ 4272(R25), F24
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e31cff5 // fmla v21.4s, v31.4s, v17.4s
-	FMOVQ 2384(R25), F31
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e32cff6 // fmla v22.4s, v31.4s, v18.4s
-	FMOVQ 2384(R25), F31
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	FMOVQ 2384(R25), F31
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
-	FMOVQ 2416(R25), F25
-	FMOVQ 2416(R25), F26
-	FMOVQ 2416(R25), F27
-	FMOVQ 2416(R25), F28
+	FMOVQ 4288(R25), F25
+	FMOVQ 4288(R25), F26
+	FMOVQ 4288(R25), F27
+	FMOVQ 4288(R25), F28
 	WORD  $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD  $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
 	WORD  $0x4e33cefb // fmla v27.4s, v23.4s, v19.4s
@@ -7747,24 +15725,24 @@ loop6:
 	WORD  $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed4e8 // fsub v8.4s, v7.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecd06 // fmla v6.4s, v8.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecd06 // fmla v6.4s, v8.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecd06 // fmla v6.4s, v8.4s, v30.4s
 	WORD  $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	FMOVQ 2352(R25), F9
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F9
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e28cfe9 // fmla v9.4s, v31.4s, v8.4s
-	FMOVQ 2368(R25), F10
+	FMOVQ 4240(R25), F10
 	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
 	WORD  $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
 	WORD  $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
-	FMOVQ 2400(R25), F9
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F9
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e28cfe9 // fmla v9.4s, v31.4s, v8.4s
-	FMOVQ 2416(R25), F10
+	FMOVQ 4288(R25), F10
 	WORD  $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
 	FMOVQ 1296(R25), F9
 	WORD  $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
@@ -7800,13 +15778,13 @@ aside4:
 	WORD  $0x4ea0f8ca // fabs v10.4s, v6.4s
 	WORD  $0x4ea0f8eb // fabs v11.4s, v7.4s
 	WORD  $0x4ea0f90c // fabs v12.4s, v8.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee529 // fcmgt v9.4s, v9.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee56b // fcmgt v11.4s, v11.4s, v30.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee58c // fcmgt v12.4s, v12.4s, v30.4s
 	WORD  $0x4ea0f8ad // fabs v13.4s, v5.4s
 	WORD  $0x4ea0f8ce // fabs v14.4s, v6.4s
@@ -7837,74 +15815,74 @@ aside4:
 	WORD  $0x4ee0f94c // fabs v12.2d, v10.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -7947,24 +15925,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -7988,74 +15966,74 @@ aside4:
 	WORD  $0x4ee0f92c // fabs v12.2d, v9.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -8098,24 +16076,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -8139,74 +16117,74 @@ aside4:
 	WORD  $0x4ee0f8cc // fabs v12.2d, v6.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -8249,24 +16227,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -8290,74 +16268,74 @@ aside4:
 	WORD  $0x4ee0f8ec // fabs v12.2d, v7.2d
 	FMOVQ 1552(R25), F13
 	FMOVQ 1552(R25), F14
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd8e // fmla v14.2d, v12.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecdeb // fmla v11.2d, v15.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD  $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	WORD  $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ 2080(R25), F17
-	FMOVQ 2080(R25), F18
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F17
+	FMOVQ 3952(R25), F18
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2096(R25), F19
-	FMOVQ 2096(R25), F20
+	FMOVQ 3968(R25), F19
+	FMOVQ 3968(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2112(R25), F17
-	FMOVQ 2112(R25), F18
+	FMOVQ 3984(R25), F17
+	FMOVQ 3984(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2128(R25), F19
-	FMOVQ 2128(R25), F20
+	FMOVQ 4000(R25), F19
+	FMOVQ 4000(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2144(R25), F17
-	FMOVQ 2144(R25), F18
+	FMOVQ 4016(R25), F17
+	FMOVQ 4016(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	WORD  $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
 	WORD  $0x6e70dd94 // fmul v20.2d, v12.2d, v16.2d
 	WORD  $0x4e73ce2b // fmla v11.2d, v17.2d, v19.2d
 	WORD  $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
-	FMOVQ 2176(R25), F17
-	FMOVQ 2176(R25), F18
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F17
+	FMOVQ 4048(R25), F18
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e70cff2 // fmla v18.2d, v31.2d, v16.2d
-	FMOVQ 2192(R25), F19
-	FMOVQ 2192(R25), F20
+	FMOVQ 4064(R25), F19
+	FMOVQ 4064(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2208(R25), F17
-	FMOVQ 2208(R25), F18
+	FMOVQ 4080(R25), F17
+	FMOVQ 4080(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 2224(R25), F19
-	FMOVQ 2224(R25), F20
+	FMOVQ 4096(R25), F19
+	FMOVQ 4096(R25), F20
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 2240(R25), F17
-	FMOVQ 2240(R25), F18
+	FMOVQ 4112(R25), F17
+	FMOVQ 4112(R25), F18
 	WORD  $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
 	WORD  $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
 	FMOVQ 864(R25), F19
@@ -8400,24 +16378,24 @@ aside4:
 	WORD  $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed58d // fsub v13.4s, v12.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecdab // fmla v11.4s, v13.4s, v30.4s
 	WORD  $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	FMOVQ 2352(R25), F14
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F14
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2368(R25), F15
+	FMOVQ 4240(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	WORD  $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	WORD  $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	FMOVQ 2400(R25), F14
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F14
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2416(R25), F15
+	FMOVQ 4288(R25), F15
 	WORD  $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 1296(R25), F14
 	WORD  $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
@@ -8442,7 +16420,7 @@ aside4:
 
 aside8:
 	WORD  $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	FMOVQ 2432(R25), F30
+	FMOVQ 4304(R25), F30
 	WORD  $0x6ebee4c6 // fcmgt v6.4s, v6.4s, v30.4s
 	WORD  $0x4ea0f8a7 // fabs v7.4s, v5.4s
 	FMOVQ 1776(R25), F31
@@ -8458,74 +16436,74 @@ aside8:
 	WORD  $0x4ee0f8e9 // fabs v9.2d, v7.2d
 	FMOVQ 1552(R25), F10
 	FMOVQ 1552(R25), F11
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd0a // fmla v10.2d, v8.2d, v30.2d
-	FMOVQ 2000(R25), F30
+	FMOVQ 3872(R25), F30
 	WORD  $0x4e7ecd2b // fmla v11.2d, v9.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed54c // fsub v12.2d, v10.2d, v30.2d
 	FMOVQ 1552(R25), F30
 	WORD  $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
-	FMOVQ 2016(R25), F30
+	FMOVQ 3888(R25), F30
 	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
-	FMOVQ 2032(R25), F30
+	FMOVQ 3904(R25), F30
 	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecd88 // fmla v8.2d, v12.2d, v30.2d
-	FMOVQ 2048(R25), F30
+	FMOVQ 3920(R25), F30
 	WORD  $0x4e7ecda9 // fmla v9.2d, v13.2d, v30.2d
 	WORD  $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD  $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	FMOVQ 2080(R25), F14
-	FMOVQ 2080(R25), F15
-	FMOVQ 2064(R25), F31
+	FMOVQ 3952(R25), F14
+	FMOVQ 3952(R25), F15
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6ccfee // fmla v14.2d, v31.2d, v12.2d
-	FMOVQ 2064(R25), F31
+	FMOVQ 3936(R25), F31
 	WORD  $0x4e6dcfef // fmla v15.2d, v31.2d, v13.2d
-	FMOVQ 2096(R25), F16
-	FMOVQ 2096(R25), F17
+	FMOVQ 3968(R25), F16
+	FMOVQ 3968(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2112(R25), F14
-	FMOVQ 2112(R25), F15
+	FMOVQ 3984(R25), F14
+	FMOVQ 3984(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 2128(R25), F16
-	FMOVQ 2128(R25), F17
+	FMOVQ 4000(R25), F16
+	FMOVQ 4000(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2144(R25), F14
-	FMOVQ 2144(R25), F15
+	FMOVQ 4016(R25), F14
+	FMOVQ 4016(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
 	WORD  $0x6e6cdd10 // fmul v16.2d, v8.2d, v12.2d
 	WORD  $0x6e6ddd31 // fmul v17.2d, v9.2d, v13.2d
 	WORD  $0x4e70cdc8 // fmla v8.2d, v14.2d, v16.2d
 	WORD  $0x4e71cde9 // fmla v9.2d, v15.2d, v17.2d
-	FMOVQ 2176(R25), F14
-	FMOVQ 2176(R25), F15
-	FMOVQ 2160(R25), F31
+	FMOVQ 4048(R25), F14
+	FMOVQ 4048(R25), F15
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6ccfee // fmla v14.2d, v31.2d, v12.2d
-	FMOVQ 2160(R25), F31
+	FMOVQ 4032(R25), F31
 	WORD  $0x4e6dcfef // fmla v15.2d, v31.2d, v13.2d
-	FMOVQ 2192(R25), F16
-	FMOVQ 2192(R25), F17
+	FMOVQ 4064(R25), F16
+	FMOVQ 4064(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2208(R25), F14
-	FMOVQ 2208(R25), F15
+	FMOVQ 4080(R25), F14
+	FMOVQ 4080(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 2224(R25), F16
-	FMOVQ 2224(R25), F17
+	FMOVQ 4096(R25), F16
+	FMOVQ 4096(R25), F17
 	WORD  $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
 	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 2240(R25), F14
-	FMOVQ 2240(R25), F15
+	FMOVQ 4112(R25), F14
+	FMOVQ 4112(R25), F15
 	WORD  $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD  $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
 	FMOVQ 864(R25), F16
@@ -8568,24 +16546,24 @@ aside8:
 	WORD  $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
 	FMOVQ 1840(R25), F30
 	WORD  $0x4ebed52a // fsub v10.4s, v9.4s, v30.4s
-	FMOVQ 2288(R25), F30
+	FMOVQ 4160(R25), F30
 	WORD  $0x4e3ecd48 // fmla v8.4s, v10.4s, v30.4s
-	FMOVQ 2304(R25), F30
+	FMOVQ 4176(R25), F30
 	WORD  $0x4e3ecd48 // fmla v8.4s, v10.4s, v30.4s
-	FMOVQ 2320(R25), F30
+	FMOVQ 4192(R25), F30
 	WORD  $0x4e3ecd48 // fmla v8.4s, v10.4s, v30.4s
 	WORD  $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	FMOVQ 2352(R25), F11
-	FMOVQ 2336(R25), F31
+	FMOVQ 4224(R25), F11
+	FMOVQ 4208(R25), F31
 	WORD  $0x4e2acfeb // fmla v11.4s, v31.4s, v10.4s
-	FMOVQ 2368(R25), F12
+	FMOVQ 4240(R25), F12
 	WORD  $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
 	WORD  $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
 	WORD  $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 2400(R25), F11
-	FMOVQ 2384(R25), F31
+	FMOVQ 4272(R25), F11
+	FMOVQ 4256(R25), F31
 	WORD  $0x4e2acfeb // fmla v11.4s, v31.4s, v10.4s
-	FMOVQ 2416(R25), F12
+	FMOVQ 4288(R25), F12
 	WORD  $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
 	FMOVQ 1296(R25), F11
 	WORD  $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
@@ -8810,13 +16788,13 @@ loop2:
 	WORD  $0x4e6dcd35 // fmla v21.2d, v9.2d, v13.2d
 	WORD  $0x4e6ecd56 // fmla v22.2d, v10.2d, v14.2d
 	WORD  $0x4e6fcd77 // fmla v23.2d, v11.2d, v15.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x6e7ede08 // fmul v8.2d, v16.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x6e7ede29 // fmul v9.2d, v17.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x6e7ede4a // fmul v10.2d, v18.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x6e7ede6b // fmul v11.2d, v19.2d, v30.2d
 	WORD  $0x6ee0f918 // fneg v24.2d, v8.2d
 	WORD  $0x6ee0f939 // fneg v25.2d, v9.2d
@@ -8824,86 +16802,86 @@ loop2:
 	FMOVQ F10, 256(R0)
 	WORD  $0x6ee0f96a // fneg v10.2d, v11.2d
 	FMOVQ F11, 272(R0)
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ece18 // fmla v24.2d, v16.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ece39 // fmla v25.2d, v17.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ece5a // fmla v26.2d, v18.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ece6a // fmla v10.2d, v19.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ece98 // fmla v24.2d, v20.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7eceb9 // fmla v25.2d, v21.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7eceda // fmla v26.2d, v22.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7eceea // fmla v10.2d, v23.2d, v30.2d
-	FMOVQ 2512(R25), F11
-	FMOVQ 2512(R25), F20
-	FMOVQ 2512(R25), F21
-	FMOVQ 2512(R25), F22
-	FMOVQ 2496(R25), F31
+	FMOVQ 4384(R25), F11
+	FMOVQ 4384(R25), F20
+	FMOVQ 4384(R25), F21
+	FMOVQ 4384(R25), F22
+	FMOVQ 4368(R25), F31
 	WORD  $0x4e64cfeb // fmla v11.2d, v31.2d, v4.2d
-	FMOVQ 2496(R25), F31
+	FMOVQ 4368(R25), F31
 	WORD  $0x4e65cff4 // fmla v20.2d, v31.2d, v5.2d
-	FMOVQ 2496(R25), F31
+	FMOVQ 4368(R25), F31
 	WORD  $0x4e66cff5 // fmla v21.2d, v31.2d, v6.2d
-	FMOVQ 2496(R25), F31
+	FMOVQ 4368(R25), F31
 	WORD  $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
-	FMOVQ 2528(R25), F23
-	FMOVQ 2528(R25), F27
-	FMOVQ 2528(R25), F28
-	FMOVQ 2528(R25), F29
+	FMOVQ 4400(R25), F23
+	FMOVQ 4400(R25), F27
+	FMOVQ 4400(R25), F28
+	FMOVQ 4400(R25), F29
 	WORD  $0x4e64cd77 // fmla v23.2d, v11.2d, v4.2d
 	WORD  $0x4e65ce9b // fmla v27.2d, v20.2d, v5.2d
 	WORD  $0x4e66cebc // fmla v28.2d, v21.2d, v6.2d
 	WORD  $0x4e67cedd // fmla v29.2d, v22.2d, v7.2d
-	FMOVQ 2544(R25), F11
-	FMOVQ 2544(R25), F20
-	FMOVQ 2544(R25), F21
-	FMOVQ 2544(R25), F22
+	FMOVQ 4416(R25), F11
+	FMOVQ 4416(R25), F20
+	FMOVQ 4416(R25), F21
+	FMOVQ 4416(R25), F22
 	WORD  $0x4e64ceeb // fmla v11.2d, v23.2d, v4.2d
 	WORD  $0x4e65cf74 // fmla v20.2d, v27.2d, v5.2d
 	WORD  $0x4e66cf95 // fmla v21.2d, v28.2d, v6.2d
 	WORD  $0x4e67cfb6 // fmla v22.2d, v29.2d, v7.2d
-	FMOVQ 2560(R25), F23
-	FMOVQ 2560(R25), F27
-	FMOVQ 2560(R25), F28
-	FMOVQ 2560(R25), F29
+	FMOVQ 4432(R25), F23
+	FMOVQ 4432(R25), F27
+	FMOVQ 4432(R25), F28
+	FMOVQ 4432(R25), F29
 	WORD  $0x4e64cd77 // fmla v23.2d, v11.2d, v4.2d
 	WORD  $0x4e65ce9b // fmla v27.2d, v20.2d, v5.2d
 	WORD  $0x4e66cebc // fmla v28.2d, v21.2d, v6.2d
 	WORD  $0x4e67cedd // fmla v29.2d, v22.2d, v7.2d
-	FMOVQ 2576(R25), F11
-	FMOVQ 2576(R25), F20
-	FMOVQ 2576(R25), F21
-	FMOVQ 2576(R25), F22
+	FMOVQ 4448(R25), F11
+	FMOVQ 4448(R25), F20
+	FMOVQ 4448(R25), F21
+	FMOVQ 4448(R25), F22
 	WORD  $0x4e64ceeb // fmla v11.2d, v23.2d, v4.2d
 	WORD  $0x4e65cf74 // fmla v20.2d, v27.2d, v5.2d
 	WORD  $0x4e66cf95 // fmla v21.2d, v28.2d, v6.2d
 	WORD  $0x4e67cfb6 // fmla v22.2d, v29.2d, v7.2d
-	FMOVQ 2592(R25), F23
-	FMOVQ 2592(R25), F27
-	FMOVQ 2592(R25), F28
-	FMOVQ 2592(R25), F29
+	FMOVQ 4464(R25), F23
+	FMOVQ 4464(R25), F27
+	FMOVQ 4464(R25), F28
+	FMOVQ 4464(R25), F29
 	WORD  $0x4e64cd77 // fmla v23.2d, v11.2d, v4.2d
 	WORD  $0x4e65ce9b // fmla v27.2d, v20.2d, v5.2d
 	WORD  $0x4e66cebc // fmla v28.2d, v21.2d, v6.2d
 	WORD  $0x4e67cedd // fmla v29.2d, v22.2d, v7.2d
-	FMOVQ 2608(R25), F11
-	FMOVQ 2608(R25), F20
-	FMOVQ 2608(R25), F21
-	FMOVQ 2608(R25), F22
+	FMOVQ 4480(R25), F11
+	FMOVQ 4480(R25), F20
+	FMOVQ 4480(R25), F21
+	FMOVQ 4480(R25), F22
 	WORD  $0x4e64ceeb // fmla v11.2d, v23.2d, v4.2d
 	WORD  $0x4e65cf74 // fmla v20.2d, v27.2d, v5.2d
 	WORD  $0x4e66cf95 // fmla v21.2d, v28.2d, v6.2d
 	WORD  $0x4e67cfb6 // fmla v22.2d, v29.2d, v7.2d
-	FMOVQ 2624(R25), F23
-	FMOVQ 2624(R25), F27
-	FMOVQ 2624(R25), F28
-	FMOVQ 2624(R25), F29
+	FMOVQ 4496(R25), F23
+	FMOVQ 4496(R25), F27
+	FMOVQ 4496(R25), F28
+	FMOVQ 4496(R25), F29
 	WORD  $0x4e64cd77 // fmla v23.2d, v11.2d, v4.2d
 	WORD  $0x4e65ce9b // fmla v27.2d, v20.2d, v5.2d
 	WORD  $0x4e66cebc // fmla v28.2d, v21.2d, v6.2d
@@ -8982,13 +16960,13 @@ loop2:
 	WORD  $0x4e7ecd72 // fmla v18.2d, v11.2d, v30.2d
 	FMOVQ 1568(R25), F30
 	WORD  $0x4e7ecdd3 // fmla v19.2d, v14.2d, v30.2d
-	FMOVQ 2640(R25), F30
+	FMOVQ 4512(R25), F30
 	WORD  $0x4e7eccd0 // fmla v16.2d, v6.2d, v30.2d
-	FMOVQ 2640(R25), F30
+	FMOVQ 4512(R25), F30
 	WORD  $0x4e7ecd31 // fmla v17.2d, v9.2d, v30.2d
-	FMOVQ 2640(R25), F30
+	FMOVQ 4512(R25), F30
 	WORD  $0x4e7ecd72 // fmla v18.2d, v11.2d, v30.2d
-	FMOVQ 2640(R25), F30
+	FMOVQ 4512(R25), F30
 	WORD  $0x4e7ecdd3 // fmla v19.2d, v14.2d, v30.2d
 	WORD  $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD  $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
@@ -9094,13 +17072,13 @@ loop2:
 	WORD  $0x4ee0f901 // fabs v1.2d, v8.2d
 	WORD  $0x4ee0fa22 // fabs v2.2d, v17.2d
 	WORD  $0x4ee0fa63 // fabs v3.2d, v19.2d
-	FMOVQ 2656(R25), F31
+	FMOVQ 4528(R25), F31
 	WORD  $0x6ee0e7e0 // fcmgt v0.2d, v31.2d, v0.2d
-	FMOVQ 2656(R25), F31
+	FMOVQ 4528(R25), F31
 	WORD  $0x6ee1e7e1 // fcmgt v1.2d, v31.2d, v1.2d
-	FMOVQ 2656(R25), F31
+	FMOVQ 4528(R25), F31
 	WORD  $0x6ee2e7e2 // fcmgt v2.2d, v31.2d, v2.2d
-	FMOVQ 2656(R25), F31
+	FMOVQ 4528(R25), F31
 	WORD  $0x6ee3e7e3 // fcmgt v3.2d, v31.2d, v3.2d
 	WORD  $0x4e341c00 // and v0.16b, v0.16b, v20.16b
 	WORD  $0x4e351c21 // and v1.16b, v1.16b, v21.16b
@@ -9460,29 +17438,29 @@ loop4:
 	WORD  $0x6ee0f909 // fneg v9.2d, v8.2d
 	WORD  $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
 	WORD  $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x6e7edd06 // fmul v6.2d, v8.2d, v30.2d
 	WORD  $0x6ee0f8ca // fneg v10.2d, v6.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ecd0a // fmla v10.2d, v8.2d, v30.2d
-	FMOVQ 2480(R25), F30
+	FMOVQ 4352(R25), F30
 	WORD  $0x4e7ecd2a // fmla v10.2d, v9.2d, v30.2d
-	FMOVQ 2512(R25), F9
-	FMOVQ 2496(R25), F31
+	FMOVQ 4384(R25), F9
+	FMOVQ 4368(R25), F31
 	WORD  $0x4e65cfe9 // fmla v9.2d, v31.2d, v5.2d
-	FMOVQ 2528(R25), F11
+	FMOVQ 4400(R25), F11
 	WORD  $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 2544(R25), F9
+	FMOVQ 4416(R25), F9
 	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	FMOVQ 2560(R25), F11
+	FMOVQ 4432(R25), F11
 	WORD  $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 2576(R25), F9
+	FMOVQ 4448(R25), F9
 	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	FMOVQ 2592(R25), F11
+	FMOVQ 4464(R25), F11
 	WORD  $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 2608(R25), F9
+	FMOVQ 4480(R25), F9
 	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	FMOVQ 2624(R25), F11
+	FMOVQ 4496(R25), F11
 	WORD  $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
 	WORD  $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
 	WORD  $0x4e64d484 // fadd v4.2d, v4.2d, v4.2d
@@ -9501,7 +17479,7 @@ loop4:
 	WORD  $0x6ee0f8c7 // fneg v7.2d, v6.2d
 	FMOVQ 1568(R25), F30
 	WORD  $0x4e7ecc67 // fmla v7.2d, v3.2d, v30.2d
-	FMOVQ 2640(R25), F30
+	FMOVQ 4512(R25), F30
 	WORD  $0x4e7ecc67 // fmla v7.2d, v3.2d, v30.2d
 	WORD  $0x4e67d483 // fadd v3.2d, v4.2d, v7.2d
 	WORD  $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
@@ -9527,7 +17505,7 @@ loop4:
 	WORD  $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
 	WORD  $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
 	WORD  $0x4ee0f8a3 // fabs v3.2d, v5.2d
-	FMOVQ 2656(R25), F31
+	FMOVQ 4528(R25), F31
 	WORD  $0x6ee3e7e3 // fcmgt v3.2d, v31.2d, v3.2d
 	WORD  $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	FMOVQ 0(R25), F31

@@ -16,6 +16,17 @@ var (
 	vectorGELUTanh kernel.Vectors
 	vectorGELU     kernel.Vectors
 	vectorLog      kernel.Vectors
+	vectorLog2     kernel.Vectors
+	vectorLog10    kernel.Vectors
+	vectorLog1p    kernel.Vectors
+	vectorExpm1    kernel.Vectors
+	vectorSinh     kernel.Vectors
+	vectorCosh     kernel.Vectors
+	vectorErf      kernel.Vectors
+	vectorAsin     kernel.Vectors
+	vectorAcos     kernel.Vectors
+	vectorAtan     kernel.Vectors
+	vectorAtan2    kernel.Vectors
 	largestAngle   float64
 	vectorSin      kernel.Vectors
 	vectorCos      kernel.Vectors

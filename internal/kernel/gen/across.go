@@ -15,6 +15,8 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	c := newStripRow(f.tile(op), marked)
 	running, copies := op.parts[0], 4/len(op.parts)
 	switch {
+	case op.copies != 0:
+		copies = op.copies
 	case op.isPaired || marked && l != neon || l == avx2 && !op.indexed && (running == i64 || op.folds && op.skipsNaN && len(op.parts) == 1):
 		copies /= 2 // for want of registers
 	case op.isLong && !op.folds, op.indexed && op.folds:

@@ -32,7 +32,14 @@ func arithKernels(f *file) {
 	unary("Floor", floats, func(u unit, a value) value { return u.round(a, down) })
 	unary("Ceil", floats, func(u unit, a value) value { return u.round(a, up) })
 	unary("Round", floats, func(u unit, a value) value { return u.round(a, toEven) })
+	unary("Trunc", floats, func(u unit, a value) value { return u.round(a, toZero) })
+	unary("Sign", floats, func(u unit, a value) value {
+		return u.choose(u.compare(u.abs(a), greater, u.number(a.kind, 0)), u.in(a.kind).withSignOf(a, u.number(a.kind, 1)), a)
+	})
 	unary("Not", ints, unit.not)
+	binary("NaNMaximum", floats, func(u unit, a, b value) value { return u.extremeNumber(largest, a, b) })
+	binary("NaNMinimum", floats, func(u unit, a, b value) value { return u.extremeNumber(smallest, a, b) })
+	binary("FillNaN", floats, func(u unit, a, b value) value { return u.choose(u.isNaN(a), b, a) })
 
 	binary("RelativeChange", []*kind{f64}, func(u unit, a, b value) value { return u.div(u.sub(a, b), b) })
 

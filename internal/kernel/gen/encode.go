@@ -49,7 +49,7 @@ var encodings = map[string]encoding{
 	"frintm": {word: 0x0e219800, size: floatSize}, "frintp": {word: 0x0ea18800, size: floatSize},
 	"fcvtzs": {word: 0x0ea1b800, size: floatSize}, "scvtf": {word: 0x0e21d800, size: floatSize},
 	"fcvtl": {word: 0x0e217800, size: floatSize}, "fcvtl2": {word: 0x0e217800, size: floatSize},
-	"fcvtn": {word: 0x0e216800, size: floatSize},
+	"fcvtn": {word: 0x0e216800, size: floatSize}, "frintz": {word: 0x0ea19800, size: floatSize},
 
 	"and": {word: 0x0e201c00, size: noSize}, "bic": {word: 0x0e601c00, size: noSize},
 	"orr": {word: 0x0ea01c00, size: noSize}, "eor": {word: 0x2e201c00, size: noSize},

@@ -27,6 +27,9 @@ func foldOps(k *kind, skipsNaN bool) []*laneOp {
 		op.family = "LogSumExp"
 		ops = append(ops, op)
 	}
+	if k.float {
+		ops = append(ops, deviations(skipsNaN))
+	}
 	ops = append(ops, orderedOps(k, skipsNaN)...)
 	for _, op := range ops {
 		op.folds = true
@@ -103,12 +106,10 @@ func (o order) overall(k *kind, skipsNaN bool) *laneOp {
 	return &laneOp{
 		family: o.name, parts: []*kind{k},
 		merge: func(u unit, s, t state) state {
-			a, b := s[0], t[0]
 			if skipsNaN {
-				b = u.choose(u.isNaN(b), a, b)
-				a = u.choose(u.isNaN(a), b, a)
+				return state{u.extremeNumber(o, s[0], t[0])}
 			}
-			return state{u.extreme(o, a, b)}
+			return state{u.extreme(o, s[0], t[0])}
 		},
 	}
 }

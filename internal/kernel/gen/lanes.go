@@ -28,6 +28,9 @@ type laneOp struct {
 	isTree     bool    // is a fixed tree, which takes no marks
 	isLong     bool    // its step is a long chain, which wants more copies beside it
 
+	// copies, if not 0, is the number of vectors in a strip of lanes.
+	copies int
+
 	isPaired bool // has a second input, which step takes in the place of a position
 
 	// idle, if set, is the step of an absent element, and the kernels then read Skip.

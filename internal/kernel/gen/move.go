@@ -12,6 +12,7 @@ func moveKernels(f *file) {
 	for _, k := range bySize {
 		transposeKernel(f, k)
 		spacedKernel(f, k)
+		reverseKernel(f, k)
 	}
 
 	shortRowsKernel(f)
@@ -117,4 +118,22 @@ func spacedKernel(f *file, k *kind) {
 		})
 	}
 	f.RET()
+}
+
+// reverseKernel reverses halves as pairs, and then swaps the two of each pair.
+func reverseKernel(f *file, k *kind) {
+	f.install(table{"vectorReverse", "[9]reverseKernel"}, f.function("reverse"+k.name, avx2, "(dst, src []byte)"), fmt.Sprint(k.size))
+	whole := map[bool]*kind{false: k, true: i32}[k == f16]
+	u, dst, src := f.unitFor(avx2, whole, 1), f.pointer("dst"), f.pointer("src")
+	f.ADDQ(f.Load(f.Param("src").Len(), f.GP64()), src)
+	f.repeat(f.Load(f.Param("dst").Len(), f.GP64()), avx2.bytes, func() {
+		f.SUBQ(operand.U8(avx2.bytes), src)
+		v := u.permute(u.load(whole, at(src, 0)), func(lane int) int { return u.lanes - 1 - lane })
+		if k == f16 {
+			v = u.or(u.shiftLeft(v, 16), u.shiftRight(v, 16))
+		}
+		u.store(v, at(dst, 0))
+		f.ADDQ(operand.U8(avx2.bytes), dst)
+	})
+	f.leave()
 }

@@ -153,11 +153,12 @@ const (
 	toEven = iota
 	down
 	up
+	toZero
 )
 
 func (u unit) round(a value, direction int) value {
 	if u.isNEON() {
-		return u.neon([]string{toEven: "frintn", down: "frintm", up: "frintp"}[direction], a)
+		return u.neon([]string{toEven: "frintn", down: "frintm", up: "frintp", toZero: "frintz"}[direction], a)
 	}
 	const noInexact = 8
 	operation := "ROUND"
@@ -238,4 +239,10 @@ func (u unit) extreme(o order, a, b value) value {
 		return u.or(one, other)
 	}
 	return u.andNot(u.or(one, other), u.and(u.xor(one, other), u.bits(a.kind, a.signBit())))
+}
+
+// extremeNumber is extreme, but gives NaN only of two.
+func (u unit) extremeNumber(o order, a, b value) value {
+	b = u.choose(u.isNaN(b), a, b)
+	return u.extreme(o, u.choose(u.isNaN(a), b, a), b)
 }

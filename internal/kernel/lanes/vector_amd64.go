@@ -481,6 +481,29 @@ var vectorLogSumExp = vectors{
 	},
 }
 
+var vectorDeviations = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {deviationsFloat64AcrossAVX2, nil, deviationsFloat64AlongAVX2, 4, nil},
+			isa.AVX512: {deviationsFloat64AcrossAVX512, nil, deviationsFloat64AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {deviationsFloat64SkipNaNAcrossAVX2, nil, deviationsFloat64SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {deviationsFloat64SkipNaNAcrossAVX512, nil, deviationsFloat64SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {deviationsFloat32AcrossAVX2, nil, deviationsFloat32AlongAVX2, 4, nil},
+			isa.AVX512: {deviationsFloat32AcrossAVX512, nil, deviationsFloat32AlongAVX512, 8, nil},
+		},
+		skippingNaN: {
+			isa.AVX2:   {deviationsFloat32SkipNaNAcrossAVX2, nil, deviationsFloat32SkipNaNAlongAVX2, 4, nil},
+			isa.AVX512: {deviationsFloat32SkipNaNAcrossAVX512, nil, deviationsFloat32SkipNaNAlongAVX512, 8, nil},
+		},
+	},
+}
+
 var vectorOrderedSum = vectors{
 	elem.Float64: {
 		keepingNaN: {
@@ -954,6 +977,18 @@ func logSumExpFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 func logSumExpFloat64AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
+func deviationsFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat64AlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat64AlongAVX512(t *Tile, from, to int)
+
+//go:noescape
 func orderedSumFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -1258,6 +1293,18 @@ func naNMeanFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func naNMeanFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
 func orderedSumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
@@ -1584,6 +1631,18 @@ func logSumExpFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 func logSumExpFloat32AlongAVX512(t *Tile, from, to int)
 
 //go:noescape
+func deviationsFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat32AlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat32AlongAVX512(t *Tile, from, to int)
+
+//go:noescape
 func orderedProdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -1876,6 +1935,18 @@ func naNMeanFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func naNMeanFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
 func fillForwardFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)

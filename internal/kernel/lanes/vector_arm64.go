@@ -396,6 +396,25 @@ var vectorLogSumExp = vectors{
 	},
 }
 
+var vectorDeviations = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {deviationsFloat64AcrossNEON, nil, deviationsFloat64AlongNEON, 2, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {deviationsFloat64SkipNaNAcrossNEON, nil, deviationsFloat64SkipNaNAlongNEON, 2, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {deviationsFloat32AcrossNEON, nil, deviationsFloat32AlongNEON, 2, nil},
+		},
+		skippingNaN: {
+			isa.NEON: {deviationsFloat32SkipNaNAcrossNEON, nil, deviationsFloat32SkipNaNAlongNEON, 2, nil},
+		},
+	},
+}
+
 var vectorOrderedSum = vectors{
 	elem.Float64: {
 		keepingNaN: {
@@ -659,6 +678,12 @@ func prodFloat64AlongNEON(t *Tile, from, to int)
 func logSumExpFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func deviationsFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat64AlongNEON(t *Tile, from, to int)
+
+//go:noescape
 func orderedSumFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -768,6 +793,12 @@ func naNMeanFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func naNMeanFloat64SkipNaNAlongNEON(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat64SkipNaNAlongNEON(t *Tile, from, to int)
 
 //go:noescape
 func orderedSumFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
@@ -887,6 +918,12 @@ func prodFloat32AlongNEON(t *Tile, from, to int)
 func logSumExpFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func deviationsFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat32AlongNEON(t *Tile, from, to int)
+
+//go:noescape
 func orderedProdFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -990,6 +1027,12 @@ func naNMeanFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func naNMeanFloat32SkipNaNAlongNEON(t *Tile, from, to int)
+
+//go:noescape
+func deviationsFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func deviationsFloat32SkipNaNAlongNEON(t *Tile, from, to int)
 
 //go:noescape
 func fillForwardFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)

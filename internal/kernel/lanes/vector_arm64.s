@@ -8816,6 +8816,377 @@ done12:
 	BGT  stripRow1
 	RET
 
+// func deviationsFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·deviationsFloat64AcrossNEON(SB), NOSPLIT, $32-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD $0, R1
+	MOVD to+16(FP), R2
+	MOVD from+8(FP), R3
+	SUB  R3, R2, R2
+	MOVD R2, 16(RSP)
+	MOVD from+8(FP), R2
+	MOVD Tile_Direction+0(R0), R16
+	MUL  R16, R2, R2
+	MOVD Tile_Position+0(R0), R16
+	ADD  R16, R2, R2
+	MOVD R2, 24(RSP)
+	MOVD from+8(FP), R2
+	MOVD R1, R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R2, R2
+	MOVD Tile_Src+40(R0), R16
+	MUL  R16, R1, R1
+	MOVD Tile_Src+24(R0), R16
+	ADD  R16, R2, R2
+	ADD  R1, R2, R2
+	MOVD Tile_Src+0(R0), R1
+	ADD  R2<<3, R1, R1
+	MOVD R1, 32(RSP)
+	MOVD Tile_Src+32(R0), R2
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $8(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BGT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F4, F5)
+	FLDPQ 32(R19), (F6, F7)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F8, F9)
+	FLDPQ 32(R19), (F10, F11)
+	MOVD  32(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  8(RSP), R6
+
+step5:
+	FLDPQ 0(R3), (F12, F13)
+	FLDPQ 32(R3), (F14, F15)
+	WORD  $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD  $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD  $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
+	WORD  $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	WORD  $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
+	WORD  $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
+	WORD  $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
+	WORD  $0x4e6fcde3 // fmla v3.2d, v15.2d, v15.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	ADD   R2<<3, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step5
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F12, F13)
+	FLDPQ 32(R19), (F14, F15)
+	WORD  $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD  $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD  $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD  $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F0, F1), 0(R19)
+	FSTPQ (F2, F3), 32(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F4, F5), 0(R19)
+	FSTPQ (F6, F7), 32(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F8, F9), 0(R19)
+	FSTPQ (F10, F11), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop3
+
+done4:
+	MOVD $2(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done8
+
+loop7:
+	FMOVQ 0(R25), F0
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  8(RSP), R6
+
+step9:
+	FMOVQ 0(R3), F3
+	WORD  $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	WORD  $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD   R2<<3, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step9
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F3
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F0, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD $1(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done12
+
+loop11:
+	FMOVQ 0(R25), F0
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  32(RSP), R6
+	ADD   R3<<3, R6, R6
+	MOVD  8(RSP), R3
+
+step13:
+	FMOVD 0(R6), F3
+	WORD  $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	WORD  $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD   R2<<3, R6, R6
+	SUBS  $1, R3, R3
+	BNE   step13
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F3
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD F0, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func deviationsFloat64AlongNEON(t *byte, from int, to int)
+TEXT ·deviationsFloat64AlongNEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD $0, R1
+	MOVD $1(R1), R2
+	MOVD Tile_Lanes+0(R0), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  $0, R2
+	MOVD  to+16(FP), R6
+	MOVD  from+8(FP), R7
+	SUB   R7, R6, R6
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	VLD1R (R19), [V8.D2]
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BGT   done4
+
+loop3:
+	ADD   R2<<3, R3, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	WORD  $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD  $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD  $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD  $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD  $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD  $0x4e6acd41 // fmla v1.2d, v10.2d, v10.2d
+	WORD  $0x4e6bcd62 // fmla v2.2d, v11.2d, v11.2d
+	WORD  $0x4e6ccd83 // fmla v3.2d, v12.2d, v12.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	ADD   $8, R2, R2
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BLE   loop3
+
+done4:
+	MOVD $2(R2), R7
+	CMP  R6, R7
+	BGT  done6
+
+loop5:
+	ADD   R2<<3, R3, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD  $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	ADD   $2, R2, R2
+	MOVD  $2(R2), R7
+	CMP   R6, R7
+	BLE   loop5
+
+done6:
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD  $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V1.D2]
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F0, 0(R19)
+	WORD  $0x4e65d480 // fadd v0.2d, v4.2d, v5.2d
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD  $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD  $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V1.D2]
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F0, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  Tile_Lanes+0(R0), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	RET
+
 // func orderedSumFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·orderedSumFloat64AcrossNEON(SB), NOSPLIT, $32-40
 	MOVD t+0(FP), R0
@@ -22044,6 +22415,480 @@ done20:
 	BLE   loop9
 
 done10:
+	RET
+
+// func deviationsFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·deviationsFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $32-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R1, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $4(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BGT   done4
+
+loop3:
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F7, F8)
+	MOVD  32(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  8(RSP), R6
+
+step5:
+	FLDPQ 0(R3), (F9, F10)
+	WORD  $0x4ee5d52b // fsub v11.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d54c // fsub v12.2d, v10.2d, v6.2d
+	WORD  $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD  $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD  $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	WORD  $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
+	WORD  $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD  $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD  $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
+	WORD  $0x4e6ccd82 // fmla v2.2d, v12.2d, v12.2d
+	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	ADD   R2<<3, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step5
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F9, F10)
+	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD  $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F5, F6), 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F7, F8), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop3
+
+done4:
+	MOVD $2(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done8
+
+loop7:
+	FMOVQ 0(R25), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  8(RSP), R6
+
+step9:
+	FMOVQ 0(R3), F5
+	WORD  $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
+	WORD  $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD   R2<<3, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step9
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD $1(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done12
+
+loop11:
+	FMOVQ 0(R25), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  32(RSP), R6
+	ADD   R3<<3, R6, R6
+	MOVD  8(RSP), R3
+
+step13:
+	FMOVD 0(R6), F5
+	WORD  $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
+	WORD  $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD   R2<<3, R6, R6
+	SUBS  $1, R3, R3
+	BNE   step13
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F5
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func deviationsFloat64SkipNaNAlongNEON(t *byte, from int, to int)
+TEXT ·deviationsFloat64SkipNaNAlongNEON(SB), NOSPLIT, $0-24
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  $1(R1), R2
+	MOVD  Tile_Lanes+0(R0), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  $0, R2
+	MOVD  to+16(FP), R6
+	MOVD  from+8(FP), R7
+	SUB   R7, R6, R6
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	VLD1R (R19), [V9.D2]
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BGT   done4
+
+loop3:
+	ADD   R2<<3, R3, R19
+	FLDPQ 0(R19), (F14, F15)
+	FLDPQ 32(R19), (F16, F17)
+	WORD  $0x4ee9d5d2 // fsub v18.2d, v14.2d, v9.2d
+	WORD  $0x4ee9d5f3 // fsub v19.2d, v15.2d, v9.2d
+	WORD  $0x4ee9d614 // fsub v20.2d, v16.2d, v9.2d
+	WORD  $0x4ee9d635 // fsub v21.2d, v17.2d, v9.2d
+	WORD  $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD  $0x4e70e610 // fcmeq v16.2d, v16.2d, v16.2d
+	WORD  $0x4e71e631 // fcmeq v17.2d, v17.2d, v17.2d
+	WORD  $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD  $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD  $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	WORD  $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+	WORD  $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD  $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD  $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD  $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD  $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD  $0x4e72ce41 // fmla v1.2d, v18.2d, v18.2d
+	WORD  $0x4e73ce62 // fmla v2.2d, v19.2d, v19.2d
+	WORD  $0x4e74ce83 // fmla v3.2d, v20.2d, v20.2d
+	WORD  $0x4e75cea4 // fmla v4.2d, v21.2d, v21.2d
+	WORD  $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	WORD  $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	ADD   $8, R2, R2
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BLE   loop3
+
+done4:
+	MOVD $2(R2), R7
+	CMP  R6, R7
+	BGT  done6
+
+loop5:
+	ADD   R2<<3, R3, R19
+	FMOVQ 0(R19), F14
+	WORD  $0x4ee9d5cf // fsub v15.2d, v14.2d, v9.2d
+	WORD  $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD  $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	WORD  $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fcde1 // fmla v1.2d, v15.2d, v15.2d
+	WORD  $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	ADD   $2, R2, R2
+	MOVD  $2(R2), R7
+	CMP   R6, R7
+	BLE   loop5
+
+done6:
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD  $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V2.D2]
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F1, 0(R19)
+	WORD  $0x4e66d4a1 // fadd v1.2d, v5.2d, v6.2d
+	WORD  $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD  $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD  $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V2.D2]
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F1, 0(R19)
+	WORD  $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
+	WORD  $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD  $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD  $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V2.D2]
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F1, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  Tile_Lanes+0(R0), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
 	RET
 
 // func orderedSumFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
@@ -36518,6 +37363,392 @@ done12:
 	BGT  stripRow1
 	RET
 
+// func deviationsFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·deviationsFloat32AcrossNEON(SB), NOSPLIT, $32-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD $0, R1
+	MOVD to+16(FP), R2
+	MOVD from+8(FP), R3
+	SUB  R3, R2, R2
+	MOVD R2, 16(RSP)
+	MOVD from+8(FP), R2
+	MOVD Tile_Direction+0(R0), R16
+	MUL  R16, R2, R2
+	MOVD Tile_Position+0(R0), R16
+	ADD  R16, R2, R2
+	MOVD R2, 24(RSP)
+	MOVD from+8(FP), R2
+	MOVD R1, R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R2, R2
+	MOVD Tile_Src+40(R0), R16
+	MUL  R16, R1, R1
+	MOVD Tile_Src+24(R0), R16
+	ADD  R16, R2, R2
+	ADD  R1, R2, R2
+	MOVD Tile_Src+0(R0), R1
+	ADD  R2<<2, R1, R1
+	MOVD R1, 32(RSP)
+	MOVD Tile_Src+32(R0), R2
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $8(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BGT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F4, F5)
+	FLDPQ 32(R19), (F6, F7)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F8, F9)
+	FLDPQ 32(R19), (F10, F11)
+	MOVD  32(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  8(RSP), R6
+
+step5:
+	FMOVD 0(R3), F12
+	FMOVD 8(R3), F13
+	FMOVD 16(R3), F14
+	FMOVD 24(R3), F15
+	WORD  $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD  $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD  $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD  $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD  $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD  $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD  $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
+	WORD  $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	WORD  $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
+	WORD  $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
+	WORD  $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
+	WORD  $0x4e6fcde3 // fmla v3.2d, v15.2d, v15.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	ADD   R2<<2, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step5
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F12, F13)
+	FLDPQ 32(R19), (F14, F15)
+	WORD  $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD  $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD  $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD  $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F0, F1), 0(R19)
+	FSTPQ (F2, F3), 32(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F4, F5), 0(R19)
+	FSTPQ (F6, F7), 32(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F8, F9), 0(R19)
+	FSTPQ (F10, F11), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop3
+
+done4:
+	MOVD $2(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done8
+
+loop7:
+	FMOVQ 0(R25), F0
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  8(RSP), R6
+
+step9:
+	FMOVD 0(R3), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	WORD  $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD   R2<<2, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step9
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F3
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F0, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD $1(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done12
+
+loop11:
+	FMOVQ 0(R25), F0
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  32(RSP), R6
+	ADD   R3<<2, R6, R6
+	MOVD  8(RSP), R3
+
+step13:
+	FMOVS 0(R6), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	WORD  $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD   R2<<2, R6, R6
+	SUBS  $1, R3, R3
+	BNE   step13
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F3
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD F0, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func deviationsFloat32AlongNEON(t *byte, from int, to int)
+TEXT ·deviationsFloat32AlongNEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD $0, R1
+	MOVD $1(R1), R2
+	MOVD Tile_Lanes+0(R0), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  $0, R2
+	MOVD  to+16(FP), R6
+	MOVD  from+8(FP), R7
+	SUB   R7, R6, R6
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	VLD1R (R19), [V8.D2]
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BGT   done4
+
+loop3:
+	ADD   R2<<2, R3, R19
+	FMOVD 0(R19), F9
+	FMOVD 8(R19), F10
+	FMOVD 16(R19), F11
+	FMOVD 24(R19), F12
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD  $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD  $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD  $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD  $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD  $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD  $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD  $0x4e6acd41 // fmla v1.2d, v10.2d, v10.2d
+	WORD  $0x4e6bcd62 // fmla v2.2d, v11.2d, v11.2d
+	WORD  $0x4e6ccd83 // fmla v3.2d, v12.2d, v12.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	ADD   $8, R2, R2
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BLE   loop3
+
+done4:
+	MOVD $2(R2), R7
+	CMP  R6, R7
+	BGT  done6
+
+loop5:
+	ADD   R2<<2, R3, R19
+	FMOVD 0(R19), F9
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD  $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	ADD   $2, R2, R2
+	MOVD  $2(R2), R7
+	CMP   R6, R7
+	BLE   loop5
+
+done6:
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD  $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V1.D2]
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F0, 0(R19)
+	WORD  $0x4e65d480 // fadd v0.2d, v4.2d, v5.2d
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD  $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD  $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V1.D2]
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F0, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  Tile_Lanes+0(R0), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	RET
+
 // func orderedProdFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·orderedProdFloat32AcrossNEON(SB), NOSPLIT, $32-40
 	MOVD t+0(FP), R0
@@ -50081,6 +51312,492 @@ done20:
 	BLE   loop9
 
 done10:
+	RET
+
+// func deviationsFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·deviationsFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $32-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R1, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $4(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BGT   done4
+
+loop3:
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F7, F8)
+	MOVD  32(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  8(RSP), R6
+
+step5:
+	FMOVD 0(R3), F9
+	FMOVD 8(R3), F10
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x4ee5d52b // fsub v11.2d, v9.2d, v5.2d
+	WORD  $0x4ee6d54c // fsub v12.2d, v10.2d, v6.2d
+	WORD  $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD  $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD  $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	WORD  $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
+	WORD  $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD  $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD  $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
+	WORD  $0x4e6ccd82 // fmla v2.2d, v12.2d, v12.2d
+	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	ADD   R2<<2, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step5
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F9, F10)
+	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD  $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F5, F6), 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FSTPQ (F7, F8), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop3
+
+done4:
+	MOVD $2(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done8
+
+loop7:
+	FMOVQ 0(R25), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F4
+	MOVD  32(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  8(RSP), R6
+
+step9:
+	FMOVD 0(R3), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
+	WORD  $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD   R2<<2, R3, R3
+	SUBS  $1, R6, R6
+	BNE   step9
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ 0(R19), F5
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVQ F4, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD $1(R1), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done12
+
+loop11:
+	FMOVQ 0(R25), F1
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F4
+	MOVD  R1, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  32(RSP), R6
+	ADD   R3<<2, R6, R6
+	MOVD  8(RSP), R3
+
+step13:
+	FMOVS 0(R6), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
+	WORD  $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD  $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD   R2<<2, R6, R6
+	SUBS  $1, R3, R3
+	BNE   step13
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD 0(R19), F5
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	MOVD  Tile_State+0(R0), R3
+	ADD   R1<<3, R3, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R1<<3, R3, R19
+	FMOVD F4, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R3
+	MOVD  end+32(FP), R16
+	CMP   R16, R3
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func deviationsFloat32SkipNaNAlongNEON(t *byte, from int, to int)
+TEXT ·deviationsFloat32SkipNaNAlongNEON(SB), NOSPLIT, $0-24
+	MOVD  $constants<>(SB), R25
+	FMOVQ 272(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  $1(R1), R2
+	MOVD  Tile_Lanes+0(R0), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  $0, R2
+	MOVD  to+16(FP), R6
+	MOVD  from+8(FP), R7
+	SUB   R7, R6, R6
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	VLD1R (R19), [V9.D2]
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BGT   done4
+
+loop3:
+	ADD   R2<<2, R3, R19
+	FMOVD 0(R19), F14
+	FMOVD 8(R19), F15
+	FMOVD 16(R19), F16
+	FMOVD 24(R19), F17
+	WORD  $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD  $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD  $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD  $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD  $0x4ee9d5d2 // fsub v18.2d, v14.2d, v9.2d
+	WORD  $0x4ee9d5f3 // fsub v19.2d, v15.2d, v9.2d
+	WORD  $0x4ee9d614 // fsub v20.2d, v16.2d, v9.2d
+	WORD  $0x4ee9d635 // fsub v21.2d, v17.2d, v9.2d
+	WORD  $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD  $0x4e70e610 // fcmeq v16.2d, v16.2d, v16.2d
+	WORD  $0x4e71e631 // fcmeq v17.2d, v17.2d, v17.2d
+	WORD  $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD  $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD  $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	WORD  $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+	WORD  $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD  $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD  $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD  $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD  $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD  $0x4e72ce41 // fmla v1.2d, v18.2d, v18.2d
+	WORD  $0x4e73ce62 // fmla v2.2d, v19.2d, v19.2d
+	WORD  $0x4e74ce83 // fmla v3.2d, v20.2d, v20.2d
+	WORD  $0x4e75cea4 // fmla v4.2d, v21.2d, v21.2d
+	WORD  $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	WORD  $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	ADD   $8, R2, R2
+	MOVD  $8(R2), R7
+	CMP   R6, R7
+	BLE   loop3
+
+done4:
+	MOVD $2(R2), R7
+	CMP  R6, R7
+	BGT  done6
+
+loop5:
+	ADD   R2<<2, R3, R19
+	FMOVD 0(R19), F14
+	WORD  $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD  $0x4ee9d5cf // fsub v15.2d, v14.2d, v9.2d
+	WORD  $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD  $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	WORD  $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fcde1 // fmla v1.2d, v15.2d, v15.2d
+	WORD  $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	ADD   $2, R2, R2
+	MOVD  $2(R2), R7
+	CMP   R6, R7
+	BLE   loop5
+
+done6:
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD  $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V2.D2]
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F1, 0(R19)
+	WORD  $0x4e66d4a1 // fadd v1.2d, v5.2d, v6.2d
+	WORD  $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD  $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD  $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V2.D2]
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F1, 0(R19)
+	WORD  $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
+	WORD  $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD  $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD  $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	VLD1R (R19), [V2.D2]
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
+	FMOVD F1, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  Tile_Lanes+0(R0), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
 	RET
 
 // func fillForwardFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)

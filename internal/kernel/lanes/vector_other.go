@@ -21,6 +21,7 @@ var (
 	vectorArgMin       vectors
 	vectorProd         vectors
 	vectorLogSumExp    vectors
+	vectorDeviations   vectors
 	vectorOrderedSum   vectors
 	vectorOrderedMean  vectors
 	vectorOrderedProd  vectors

@@ -72,3 +72,25 @@ func scatter[T kernel.Raw](dst kernel.Plane, value T, indices []int64, stride, c
 		}
 	}
 }
+
+// Deal is Gather the other way round. It goes through src in order, so of equal places the last wins.
+func Deal(k elem.Kind, dst kernel.Plane, src []byte, indices []int64, stride, cols int) {
+	switch k.Size() {
+	case 8:
+		deal(dst, mem.Cast[uint64](src), indices, stride, cols)
+	case 4:
+		deal(dst, mem.Cast[uint32](src), indices, stride, cols)
+	default:
+		deal(dst, mem.Cast[uint16](src), indices, stride, cols)
+	}
+}
+
+func deal[T kernel.Raw](dst kernel.Plane, in []T, indices []int64, stride, cols int) {
+	out := mem.Cast[T](dst.Data)
+	for row := dst.At; len(indices) > 0; row, in, indices = row+dst.Row, in[cols:], indices[cols:] {
+		values, to := in[:cols], row
+		for j, index := range indices[:cols] {
+			out[to+int(index)*stride], to = values[j], to+dst.Col
+		}
+	}
+}

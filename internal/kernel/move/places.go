@@ -22,9 +22,9 @@ func Pick(k elem.Kind, dst []byte, src kernel.Plane, rows int, places []int) {
 
 func pick[T kernel.Raw](dst []byte, src kernel.Plane, rows int, places []int) {
 	for i := range rows {
-		out, in := mem.Cast[T](dst)[i*len(places):][:len(places)], mem.Cast[T](src.Data)[src.At+i*src.Row:]
+		out, in, row := mem.Cast[T](dst)[i*len(places):][:len(places)], mem.Cast[T](src.Data), src.At+i*src.Row
 		for j, place := range places {
-			out[j] = in[place]
+			out[j] = in[row+place]
 		}
 	}
 }

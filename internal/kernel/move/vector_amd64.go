@@ -16,6 +16,12 @@ var vectorSpaced = [9]spacedKernel{
 	8: spacedInt64AVX2,
 }
 
+var vectorReverse = [9]reverseKernel{
+	2: reverseFloat16AVX2,
+	4: reverseInt32AVX2,
+	8: reverseInt64AVX2,
+}
+
 var vectorShortRows shortRowsKernel = shortRowsAVX2
 
 var vectorNonTemporal func(dst, src []byte) = nonTemporalAVX2
@@ -29,16 +35,25 @@ func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blo
 func spacedFloat16AVX2(dst, src []byte, dstStep, srcStep, n int)
 
 //go:noescape
+func reverseFloat16AVX2(dst, src []byte)
+
+//go:noescape
 func transposeInt32AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
 
 //go:noescape
 func spacedInt32AVX2(dst, src []byte, dstStep, srcStep, n int)
 
 //go:noescape
+func reverseInt32AVX2(dst, src []byte)
+
+//go:noescape
 func transposeInt64AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
 
 //go:noescape
 func spacedInt64AVX2(dst, src []byte, dstStep, srcStep, n int)
+
+//go:noescape
+func reverseInt64AVX2(dst, src []byte)
 
 //go:noescape
 func shortRowsAVX2(dst, src []byte, dstRow, srcRow, rows, bytes int)

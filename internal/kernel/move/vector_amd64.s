@@ -150,6 +150,35 @@ done4:
 	ADDQ $+1, SI
 	RET
 
+// func reverseFloat16AVX2(dst []byte, src []byte)
+// Requires: AVX, AVX2
+TEXT ·reverseFloat16AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ src_len+32(FP), DX
+	ADDQ DX, CX
+	MOVQ dst_len+8(FP), DX
+	SUBQ $+32, DX
+	JLT  done2
+
+loop1:
+	SUBQ       $0x20, CX
+	VMOVUPS    (CX), Y0
+	VPSHUFD    $0x1b, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y0
+	VPSLLD     $0x10, Y0, Y1
+	VPSRLD     $0x10, Y0, Y0
+	VPOR       Y0, Y1, Y0
+	VMOVUPS    Y0, (AX)
+	ADDQ       $0x20, AX
+	SUBQ       $+32, DX
+	JGE        loop1
+
+done2:
+	ADDQ $+32, DX
+	VZEROUPPER
+	RET
+
 // func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
 // Requires: AVX, AVX2
 TEXT ·transposeInt32AVX2(SB), NOSPLIT, $0-88
@@ -255,6 +284,32 @@ done4:
 	ADDQ $+1, SI
 	RET
 
+// func reverseInt32AVX2(dst []byte, src []byte)
+// Requires: AVX, AVX2
+TEXT ·reverseInt32AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ src_len+32(FP), DX
+	ADDQ DX, CX
+	MOVQ dst_len+8(FP), DX
+	SUBQ $+32, DX
+	JLT  done2
+
+loop1:
+	SUBQ       $0x20, CX
+	VMOVUPS    (CX), Y0
+	VPSHUFD    $0x1b, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y0
+	VMOVUPS    Y0, (AX)
+	ADDQ       $0x20, AX
+	SUBQ       $+32, DX
+	JGE        loop1
+
+done2:
+	ADDQ $+32, DX
+	VZEROUPPER
+	RET
+
 // func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
 // Requires: AVX, AVX2
 TEXT ·transposeInt64AVX2(SB), NOSPLIT, $0-88
@@ -340,6 +395,32 @@ loop3:
 
 done4:
 	ADDQ $+1, SI
+	RET
+
+// func reverseInt64AVX2(dst []byte, src []byte)
+// Requires: AVX, AVX2
+TEXT ·reverseInt64AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ src_len+32(FP), DX
+	ADDQ DX, CX
+	MOVQ dst_len+8(FP), DX
+	SUBQ $+32, DX
+	JLT  done2
+
+loop1:
+	SUBQ       $0x20, CX
+	VMOVUPS    (CX), Y0
+	VPSHUFD    $0x4e, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y0
+	VMOVUPS    Y0, (AX)
+	ADDQ       $0x20, AX
+	SUBQ       $+32, DX
+	JGE        loop1
+
+done2:
+	ADDQ $+32, DX
+	VZEROUPPER
 	RET
 
 // func shortRowsAVX2(dst []byte, src []byte, dstRow int, srcRow int, rows int, bytes int)

@@ -7,6 +7,7 @@ package move
 var (
 	vectorTranspose   [9]transposeKernel
 	vectorSpaced      [9]spacedKernel
+	vectorReverse     [9]reverseKernel
 	vectorShortRows   shortRowsKernel
 	vectorNonTemporal func(dst, src []byte)
 	vectorFence       func()

@@ -10,16 +10,22 @@ import (
 
 // Iota sets the elements of dst, which is contiguous, to 0, 1, 2 and so on.
 func Iota(dst array.View) {
+	Tabulate(dst, func(numbers []int64, first int) {
+		for i := range numbers {
+			numbers[i] = int64(first + i)
+		}
+	})
+}
+
+// Tabulate has fill make each run of dst, which is contiguous, from the number of its first element.
+func Tabulate[T int64 | float64](dst array.View, fill func(run []T, first int)) {
 	scratches.Run(loop.Policy{}.Divide(dst.Len(), 64), nil, func(s *Scratch, _, lo, hi int) {
 		out := &s.stages[0]
-		out.Open(&dst, elem.Int64)
+		out.Open(&dst, elem.KindOf[T]())
 		for ; lo < hi; lo += tile.Staged {
 			part := tile.Run(lo, 1, min(tile.Staged, hi-lo))
 			result := out.Target(part)
-			numbers := mem.Cast[int64](result)
-			for i := range numbers {
-				numbers[i] = int64(lo + i)
-			}
+			fill(mem.Cast[T](result), lo)
 			out.Write(part, result)
 		}
 	})
@@ -37,5 +43,27 @@ func Each[T any](a array.View, visit func(run []T)) {
 	in.Open(&a, a.Kind)
 	for t := range g.Tiles(0, g.Len) {
 		visit(mem.Cast[T](in.Read(t.Rect(0))))
+	}
+}
+
+// Transform sets each element of dst to f of a's, on this goroutine and in row-major order.
+func Transform[To, From any](dst, a array.View, f func(From) To) {
+	if a.Len() == 0 {
+		return
+	}
+	DetachUnlessSame(&a, &dst)
+	s := scratches.Get()
+	defer scratches.Put(s)
+	defer s.Close()
+	out, in, g := &s.stages[0], &s.stages[1], tile.NewGrid(a.Shape, tile.RowMajor, tile.Staged, &dst.Layout, &a.Layout)
+	out.Open(&dst, dst.Kind)
+	in.Open(&a, a.Kind)
+	for t := range g.Tiles(0, g.Len) {
+		result := out.Target(t.Rect(0))
+		run := mem.Cast[To](result)
+		for i, x := range mem.Cast[From](in.Read(t.Rect(1)))[:len(run)] {
+			run[i] = f(x)
+		}
+		out.Write(t.Rect(0), result)
 	}
 }

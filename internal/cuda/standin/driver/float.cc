@@ -115,34 +115,45 @@ T flushed(T a) {
   return std::fabs(a) < std::numeric_limits<T>::min() ? std::copysign(T(0), a) : a;
 }
 
-// approximate rounds exact(a), or under a skew errs as far as the manual allows:
-// the variant is that many ulp. What needs no rounding stays exact.
+// skewed rounds y, or under a skew errs as far as the manual allows: the variant
+// is that many ulp. What needs no rounding stays exact.
+float skewed(double y, const Instruction& in, const Warp& warp) {
+  int skew = warp.grid->launch.skew;
+  float rounded = y;
+  if (skew == 0 || rounded == y || !std::isnormal(rounded)) return rounded;
+  bool has_erred = (std::fabs(rounded) > std::fabs(y)) == (skew > 0);
+  return value_of<float>(bits_of(rounded) + skew * (in.variant - has_erred));
+}
+
 template <double exact(double), bool flushes>
 void approximate(const Instruction& in, Warp& warp, Lanes active) {
-  int skew = warp.grid->launch.skew;
   each_lane(active, [&](int lane) {
-    float a = value_of<float>(warp[in.operand[1]].lane[lane]);
-    double y = exact(flushes ? flushed(a) : a);
-    float rounded = y;
-    if (skew != 0 && rounded != y && std::isnormal(rounded)) {
-      bool has_erred = (std::fabs(rounded) > std::fabs(y)) == (skew > 0);
-      rounded = value_of<float>(bits_of(rounded) + skew * (in.variant - has_erred));
-    }
-    warp[in.operand[0]].lane[lane] = bits_of(flushes ? flushed(rounded) : rounded);
+    float a = value_of<float>(warp[in.operand[1]].lane[lane]), y = skewed(exact(flushes ? flushed(a) : a), in, warp);
+    warp[in.operand[0]].lane[lane] = bits_of(flushes ? flushed(y) : y);
+  });
+}
+
+// approximate_quotient multiplies by a reciprocal, which is 0 where it would be subnormal.
+void approximate_quotient(const Instruction& in, Warp& warp, Lanes active) {
+  each_lane(active, [&](int lane) {
+    double a = value_of<float>(warp[in.operand[1]].lane[lane]), b = value_of<float>(warp[in.operand[2]].lane[lane]);
+    warp[in.operand[0]].lane[lane] = bits_of(skewed(a / (std::fabs(b) > 0x1p126 ? b * INFINITY : b), in, warp));
   });
 }
 
 double power_of_two(double a) { return std::exp2(a); }
 double logarithm(double a) { return std::log2(a); }  // its error is relative only from 2 on
 double reciprocal(double a) { return 1 / a; }
+double reciprocal_root(double a) { return 1 / std::sqrt(a); }
 
-// rough_reciprocal reads and writes only the high word of a double.
-void rough_reciprocal(const Instruction& in, Warp& warp, Lanes active) {
+// rough reads and writes only the high word of a double.
+template <double exact(double)>
+void rough(const Instruction& in, Warp& warp, Lanes active) {
   constexpr uint64_t kHighWord = ~uint64_t(0) << 32, kNaN = 0x7fffffff00000000;
   each_lane(active, [&](int lane) {
-    double a = value_of<double>(warp[in.operand[1]].lane[lane]), y = flushed(1 / flushed(value_of<double>(bits_of(a) & kHighWord)));
+    double a = value_of<double>(warp[in.operand[1]].lane[lane]), y = flushed(exact(flushed(value_of<double>(bits_of(a) & kHighWord))));
     uint64_t bits = bits_of(y) + (warp.grid->launch.skew > 0 && std::isnormal(y) ? ~kHighWord : 0);
-    warp[in.operand[0]].lane[lane] = a != a ? kNaN : bits & kHighWord;
+    warp[in.operand[0]].lane[lane] = a != a || y != y ? kNaN : bits & kHighWord;
   });
 }
 
@@ -167,11 +178,17 @@ bool decode_directed(std::string mnemonic, Instruction& in) {
 }  // namespace
 
 bool decode_float(const std::string& mnemonic, Instruction& in) {
+  if (mnemonic == "div.approx.f32") {
+    in.execute = approximate_quotient, in.variant = 2;
+    return in.operands == 3;
+  }
   if (mnemonic == "ex2.approx.ftz.f32") in.execute = approximate<power_of_two, true>, in.variant = 2;
   else if (mnemonic == "ex2.approx.f32") in.execute = approximate<power_of_two, false>, in.variant = 2;
   else if (mnemonic == "lg2.approx.f32") in.execute = approximate<logarithm, false>, in.variant = 2;
   else if (mnemonic == "rcp.approx.ftz.f32") in.execute = approximate<reciprocal, true>, in.variant = 1;
-  else if (mnemonic == "rcp.approx.ftz.f64") in.execute = rough_reciprocal;
+  else if (mnemonic == "rcp.approx.ftz.f64") in.execute = rough<reciprocal>;
+  else if (mnemonic == "rsqrt.approx.ftz.f32") in.execute = approximate<reciprocal_root, true>, in.variant = 2;
+  else if (mnemonic == "rsqrt.approx.ftz.f64") in.execute = rough<reciprocal_root>;
   else return table().decode(mnemonic, in) || decode_directed(mnemonic, in);
   return in.operands == 2;
 }
