@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -129,6 +131,22 @@ func TestLongStreamsAreConvertedAsTheyGrow(t *testing.T) {
 
 	want.Data[500_000] = 1<<24 + 1
 	kit.CheckRefusals(t, kit.Refused(kit.Failure(read[float32](file(">i4", "(600001,)", want.Data...))), mat.ErrRange, "16777217, the element at [500000]"))
+}
+
+func TestLargeArraysFollowOneAnotherInAFile(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	first, second := mat.Must(mat.Arange[int64](1_100_001)), mat.Scalar[int64](7)
+	f := mat.Must(os.Create(filepath.Join(t.TempDir(), "arrays.npy")))
+	defer func() { _ = f.Close() }()
+	if err := errors.Join(npy.Write(f, first), npy.Write(f, second)); err != nil {
+		t.Fatal(err)
+	}
+	mat.Must(f.Seek(0, io.SeekStart))
+	for _, want := range []*mat.Dense[int64]{first, second} {
+		if got, err := npy.Read[int64](f); err != nil || !slices.Equal(got.Data(), want.Data()) {
+			t.Errorf("got %v and error %v", got, err)
+		}
+	}
 }
 
 func TestBadFilesAreRefusedByCause(t *testing.T) {

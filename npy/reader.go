@@ -127,7 +127,7 @@ func (r *reader) fill(dst []byte, n int) {
 }
 
 func (r *reader) readNumbers(dst []byte) {
-	n, err := io.ReadFull(r.source, dst)
+	n, err := readFull(r.source, dst)
 	if err != nil {
 		r.failToRead(err, r.elementAfter(int64(n)))
 		return

@@ -27,9 +27,9 @@
 // # Bad files
 //
 // Nothing is guessed. A stray word among numbers, dates whose day and month could be
-// either way round, numbers that could have thousands or decimals, and a repeated name
-// each give an [Error] with the line, the column and the [Option] that settles it. It
-// wraps [mat.ErrArgument], and [io.ErrUnexpectedEOF] too if the file is cut short. The
-// error of a reader or a writer is passed on. A record past [MaxRecord] or
-// [MaxColumns] is refused as soon as that shows.
+// either way round, numbers that could have thousands or decimals, a repeated name and
+// a row of totals each give an [Error] with the line, the column and the [Option] that
+// settles it. It wraps [mat.ErrArgument], and [io.ErrUnexpectedEOF] too if the file is
+// cut short. The error of a reader or a writer is passed on. A record past [MaxRecord]
+// or [MaxColumns] is refused as soon as that shows.
 package table

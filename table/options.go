@@ -19,6 +19,7 @@ type settings struct {
 	separator    rune
 	skipLines    *int
 	hasHeader    *bool
+	keepTotals   *bool
 	allowRepeats bool
 }
 
@@ -44,8 +45,7 @@ func option(set func(*settings), isValid bool, format string, args ...any) Optio
 
 func always(set func(*settings)) Option { return option(set, true, "") }
 
-// AsText keeps the named columns as text, whatever they hold. Wherever a column is
-// named, "#1" also stands for the first, unless one has that name.
+// AsText keeps the named columns as text, whatever they hold.
 func AsText(columns ...string) Option {
 	columns = slices.Clone(columns)
 	return always(func(s *settings) { s.asText = append(s.asText, columns...) })
@@ -87,6 +87,9 @@ func SkipLines(n int) Option {
 // Header says whether the table's first row has the columns' names, whatever it looks like.
 func Header(present bool) Option { return always(func(s *settings) { s.hasHeader = &present }) }
 
-// AllowRepeats lets columns have the same name. Reach those by their place in
-// Values, or as "#2" and so on.
+// Totals says whether to keep the rows whose first cell is Total, Totals or Grand Total.
+// Without it, such a row is an error if it has the sum of the rows above.
+func Totals(keep bool) Option { return always(func(s *settings) { s.keepTotals = &keep }) }
+
+// AllowRepeats lets columns have the same name. Reach those in Values, or with [ByPlace].
 func AllowRepeats() Option { return always(func(s *settings) { s.allowRepeats = true }) }

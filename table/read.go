@@ -52,6 +52,7 @@ type file struct {
 	first   record // the header, or without one the first row
 	widths  widths
 	next    *record // read, but not yet in a table
+	totals  totalsCheck
 	schema
 }
 
@@ -111,7 +112,14 @@ func (f *file) readTable(most int) (*Table, error) {
 		}
 	}
 	g.finish()
-	return f.tableOf(g)
+	t, err := f.tableOf(g)
+	if err == nil && f.keepTotals == nil {
+		err = f.totals.check(t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 // addRow adds the next record, or in a file of one column a blank line before it.
@@ -125,7 +133,9 @@ func (f *file) addRow(g *grid) error {
 	if !f.widths.fit(*rec) {
 		return f.misfit(rec)
 	}
-	g.add(rec.cells, rec.line)
+	if f.keepTotals == nil || *f.keepTotals || !isTotalLabel(rec.cells[0]) {
+		g.add(rec.cells, rec.line)
+	}
 	f.next = nil
 	return nil
 }

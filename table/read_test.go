@@ -116,6 +116,8 @@ func TestHeadersAndGaps(t *testing.T) {
 		"a,b\n,NA\n":                     "[a b] [a b] [NaN NaN]",
 		"a,b\nx,inf\n7,-Infinity\ny,1\n": "[a b] [b] [+Inf -Inf 1]",
 		"a;b\n1,5;1,234\n":               "[a b] [a b] [1.5 1.234]",
+		"a,b\nShell,1\nEni,2\nTotal,4\n": "[a b] [b] [1 2 4]",
+		"# week,a,b\nw1,1991,2028\n":     "[# week a b] [a b] [1991 2028]",
 		"a,b\n0x10,1_0\n":                "[a b] [] []",
 		"a\n2.2250738585072011e-308\n":   "[a] [a] [2.225073858507201e-308]",
 	} {
@@ -135,7 +137,7 @@ func TestADoubtGetsItsPlaceAndTheOptionThatSettlesIt(t *testing.T) {
 		want          string
 	}{
 		{"a,b\n1,2\n\n3,x\n", `line 4, column 2 ("b"): "x" is not a number; correct it, or give AsText("b")`, table.AsText("b"), "a,b\n1,2\n3,x\n"},
-		{"a\n?\n?\n?\n4\n", `line 2, column 1 ("a"): "?" is not a number`, table.AsText("#1"), "a\n?\n?\n?\n4\n"},
+		{"a\n?\n?\n?\n4\n", `line 2, column 1 ("a"): "?" is not a number`, table.AsText(table.ByPlace(0)), "a\n?\n?\n?\n4\n"},
 		{"a\n$1\n$2\n3\n", `"$1" is not a number`, table.AsText("a"), "a\n$1\n$2\n3\n"},
 		{"a\n1e999\n", "beyond the range", table.AsText("a"), "a\n1e999\n"},
 		{"d\n2024-01-01\n2024-02-30\n", `line 3, column 1 ("d"): "2024-02-30" is not a date like those above`, table.AsText("d"), "d\n2024-01-01\n2024-02-30\n"},
@@ -148,6 +150,8 @@ func TestADoubtGetsItsPlaceAndTheOptionThatSettlesIt(t *testing.T) {
 		{"a\n1,5\n2,5\n", "line 2: the row has 2 cells, but line 1 has 1; give Separator(';')", table.Separator(';'), "a\n1.5\n2.5\n"},
 		{"Year,2023\na,b\n1,2\n", "SkipLines", table.SkipLines(1), "a,b\n1,2\n"},
 		{"a,b\n1,2,3\n4,5,6\n", "line 2: the row has 3 cells, but line 1 has 2", table.SkipLines(1), "\"1\",\"2\",\"3\"\n1,2,3\n4,5,6\n"},
+		{"a,b\nx,1\ny,2\nTotal,3\n", `line 4, column 1 ("a"): "Total" is the sum of the rows above`, table.Totals(false), "a,b\nx,1\ny,2\n"},
+		{"a,b\nx,1\ny,2\ntotal,3\n", "Totals(true)", table.Totals(true), "a,b\nx,1\ny,2\ntotal,3\n"},
 		{"0,1\nx,2\n", `"x" is not a number`, table.Header(true), "\"0\",\"1\"\nx,2\n"},
 	} {
 		kit.CheckRefusals(t, kit.Refused(kit.Failure(read(c.text)), mat.ErrArgument, c.message))
@@ -267,15 +271,15 @@ func FuzzReadCSV(f *testing.F) {
 		var texts []string
 		for j, name := range got.Columns() {
 			if mat.Must(got.Kind(name)) == table.Text {
-				texts = append(texts, fmt.Sprint("#", j+1))
+				texts = append(texts, table.ByPlace(j))
 			}
 			_, _ = got.Ints(name)
 			_, _ = got.Times(name, time.Millisecond)
 		}
-		if strings.Contains(strings.Join(got.Columns(), ""), "#") || strings.Contains(text, "\x00") {
-			return // the numbers above may be names, and NUL may not be in a header
+		if strings.Contains(text, "\x00") {
+			return // which may not be in the first line
 		}
-		back, err := read(written(got, nil), table.AsText(texts...), table.AllowRepeats())
+		back, err := read(written(got, nil), table.AsText(texts...), table.Totals(true), table.AllowRepeats())
 		if err != nil || back.Len() != got.Len() || !slices.EqualFunc(back.Values.Data(), got.Values.Data(), kit.Same) {
 			t.Fatalf("%q reads back as %q", written(got, nil), written(back, err))
 		}

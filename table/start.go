@@ -92,7 +92,8 @@ func (p *preview) beginsAt(i int, s *settings) bool {
 		return false
 	}
 	second, exists := p.row(i + 1)
-	isWideTitle := (first.filled() == 1 || first.isComment) && second.filled() > 1 && s.isAllWords(second.record)
+	isRemark := first.filled() == 1 || first.isComment && !slices.ContainsFunc(second.cells, s.isValue)
+	isWideTitle := isRemark && second.filled() > 1 && s.isAllWords(second.record)
 	switch {
 	case exists && (len(second.cells) < 2 || !widthsUnder(first.record).fit(second.record)):
 		return false

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cumulus/cumulus/mat"
 )
@@ -28,8 +29,8 @@ func New(columns ...Column) (*Table, error) {
 		switch rows = columns[0].rows; {
 		case c.err != nil:
 			return nil, c.err
-		case c.name == "" || isTaken[c.name]:
-			return nil, named("New", problem(mat.ErrArgument, "column %d is named %q, and needs a name of its own", j+1, c.name))
+		case c.name == "" || isTaken[c.name] || !utf8.ValidString(c.name):
+			return nil, named("New", problem(mat.ErrArgument, "column %d is named %q, and needs a name of its own, in UTF-8", j+1, c.name))
 		case c.rows != rows:
 			return nil, named("New", problem(mat.ErrShape, "column %q has %d rows, but %q has %d", c.name, c.rows, columns[0].name, rows))
 		}
@@ -127,21 +128,30 @@ func (t *Table) column(name string) (*Column, error) {
 	return o.at(j), nil
 }
 
+// ByPlace returns what stands for the j-th of all the columns, from 0, wherever a
+// column is named. No name in a file can be mistaken for it.
+func ByPlace(j int) string { return placePrefix + strconv.Itoa(j) }
+
+const placePrefix = "\xff" // not UTF-8
+
 // find returns the place of the one column that name stands for.
 func find(names []string, name string) (int, error) {
-	j := slices.Index(names, name)
-	if j >= 0 && slices.Contains(names[j+1:], name) {
-		return 0, problem(mat.ErrArgument, "several columns are named %q; the first is \"#%d\"", name, j+1)
-	}
-	if j >= 0 {
+	if digits, isPlace := strings.CutPrefix(name, placePrefix); isPlace {
+		j, err := strconv.Atoi(digits)
+		if err != nil || j < 0 || j >= len(names) {
+			return 0, problem(mat.ErrIndex, "there are %d columns, and so none at place %s", len(names), digits)
+		}
 		return j, nil
 	}
-	digits, isNumbered := strings.CutPrefix(name, "#")
-	if number, err := strconv.Atoi(digits); isNumbered && err == nil && 1 <= number && number <= len(names) {
-		return number - 1, nil
-	}
 	const mostShown = 20
-	return 0, problem(mat.ErrArgument, "no column is named %q; the names begin %.60q", name, names[:min(len(names), mostShown)])
+	j := slices.Index(names, name)
+	switch {
+	case j < 0:
+		return 0, problem(mat.ErrArgument, "no column is named %q; the names begin %.60q", name, names[:min(len(names), mostShown)])
+	case slices.Contains(names[j+1:], name):
+		return 0, problem(mat.ErrArgument, "several columns are named %q; the first is ByPlace(%d)", name, j)
+	}
+	return j, nil
 }
 
 // Len returns the number of records.

@@ -22,7 +22,7 @@ func datesOf(t *table.Table, j int) ([]time.Time, error) {
 	if !isDate(labels[0]) {
 		return nil, nil
 	}
-	dates, gaps, err := t.Dates(column(j))
+	dates, gaps, err := t.Dates(table.ByPlace(j))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func datesOf(t *table.Table, j int) ([]time.Time, error) {
 func isDate(label string) bool {
 	cell, err := table.ReadCSV(strings.NewReader(strconv.Quote(label)), table.Header(false), table.DayFirst())
 	if err == nil {
-		_, err = cell.Times(column(0), time.Second)
+		_, err = cell.Times(table.ByPlace(0), time.Second)
 	}
 	return err == nil
 }

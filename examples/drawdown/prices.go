@@ -28,7 +28,7 @@ func pricesOf(t *table.Table, labels int) (series []string, prices *mat.Dense, e
 		case kind == table.Text:
 			err = checkRemarks(t, j, name)
 		default:
-			values := xmat.Must(t.Column(column(j))).Data()
+			values := xmat.Must(t.Column(table.ByPlace(j))).Data()
 			series, data, err = append(series, name), append(data, values...), checkPrices(t, values, name)
 		}
 		if err != nil {

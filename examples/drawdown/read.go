@@ -55,7 +55,7 @@ func parse(data []byte) (*history, error) {
 
 // parseWith labels the rows by the first column, unless only another has dates.
 func parseWith(text []byte, order table.Option) (*history, error) {
-	t, err := readTable(text, order, table.AsText(column(0)))
+	t, err := readTable(text, order, table.AsText(table.ByPlace(0)))
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func parseWith(text []byte, order table.Option) (*history, error) {
 
 func readTable(text []byte, opts ...table.Option) (*table.Table, error) {
 	read := func(mark table.Option) (*table.Table, error) {
-		return table.ReadCSV(bytes.NewReader(text), append(opts, mark, table.Header(true), table.AllowRepeats())...)
+		return table.ReadCSV(bytes.NewReader(text), append(opts, mark, table.Header(true), table.AllowRepeats(), table.Totals(true))...)
 	}
 	t, err := read(table.Option{})
 	if err != nil {
@@ -95,19 +95,16 @@ func readTable(text []byte, opts ...table.Option) (*table.Table, error) {
 	return t, nil
 }
 
-// column names the j-th column by its place, since names may repeat.
-func column(j int) string { return fmt.Sprintf("#%d", j+1) }
-
 func kindsOf(t *table.Table) []table.Kind {
 	kinds := make([]table.Kind, len(t.Columns()))
 	for j := range kinds {
-		kinds[j] = xmat.Must(t.Kind(column(j)))
+		kinds[j] = xmat.Must(t.Kind(table.ByPlace(j)))
 	}
 	return kinds
 }
 
 func cellsOf(t *table.Table, j int) []string {
-	cells := xmat.Must(t.Text(column(j)))
+	cells := xmat.Must(t.Text(table.ByPlace(j)))
 	for i, cell := range cells {
 		cells[i] = oneLine(cell)
 	}
