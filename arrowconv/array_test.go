@@ -26,7 +26,7 @@ func checked(t *testing.T) *memory.CheckedAllocator {
 }
 
 func fromJSON(t *testing.T, dataType arrow.DataType, text string) arrow.Array {
-	a, _, err := array.FromJSON(checked(t), dataType, strings.NewReader(text), array.WithUseNumber())
+	a, _, err := array.FromJSON(checked(t), dataType, strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
