@@ -31,17 +31,27 @@ func (c *call) checkExact(a view, to elem.Kind) {
 
 // find returns the row-major number of the first element of a that test refuses.
 func (c *call) find(test kernel, a view, argument int) (k int, found bool) {
-	if c.Err != nil || a.Len() == 0 {
+	if a.Len() == 0 {
 		return 0, false
 	}
+	return c.firstFound(func(first view) {
+		numbers := numbering(a.Shape)
+		numbers.Address = first.Address
+		terms := []term{numbers, {view: a}}
+		s := newMapLoop(packWidth(a.Kind), terms, loopsOver(terms).InStorageOrder(1))
+		s.arguments[0] = uint64(argument)
+		c.run(test.of(a.Kind), s)
+	})
+}
+
+// firstFound has search queue a kernel that lowers a word to what it finds, and reads that back.
+func (c *call) firstFound(search func(first view)) (k int, found bool) {
 	first := c.temporary(elem.Int64, nil)
+	if c.Err != nil {
+		return 0, false
+	}
 	c.setBytes(first.Address, 0xff, first.bytes())
-	numbers := numbering(a.Shape)
-	numbers.Address = first.Address
-	terms := []term{numbers, {view: a}}
-	s := newMapLoop(packWidth(a.Kind), terms, loopsOver(terms).InStorageOrder(1))
-	s.arguments[0] = uint64(argument)
-	c.run(test.of(a.Kind), s)
+	search(first)
 	k = c.readInt(first)
 	return k, c.Err == nil && k >= 0
 }

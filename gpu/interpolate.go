@@ -23,18 +23,16 @@ func Interpolate[T mat.Float](dst, a *Dense[T], axis int, opts ...scan.Option) (
 	gaps, backward := c.gapsOf(s), s.Options&op.Reverse
 	before := c.nearestPresent(s, gaps, s.operands[scanRestart], backward|op.Exclusive)
 	after := c.nearestPresent(s, gaps, view{}, backward^op.Reverse)
-	src, times, results := c.contiguous(c.detachUnlessSame(s.operands[scanSrc], out)), c.detach(times, out), out
-	if !out.IsContiguous() {
-		results = c.temporary(out.Kind, out.Shape)
-	}
-	p := newParams()
-	p.words(results.Address, src.Address, before.Address, after.Address)
-	p.list(times)
-	p.words(uint64(out.Len()), uint64(s.Count(op.Limit)))
-	p.divisor(layout.Len(out.Shape[min(s.Axis+1, len(out.Shape)):]))
-	p.divisor(s.Steps(out.Shape))
-	c.start(kernel{"interpolate", "interpolate"}.of(out.Kind), min(ceilDiv(out.Len(), blockThreads), maxStridingBlocks), p)
-	c.copy(out, results)
+	src, times := c.contiguous(c.detachUnlessSame(s.operands[scanSrc], out)), c.detach(times, out)
+	c.inRowMajor(out, func(flat view) {
+		p := newParams()
+		p.words(flat.Address, src.Address, before.Address, after.Address)
+		p.list(times)
+		p.words(uint64(out.Len()), uint64(s.Count(op.Limit)))
+		p.divisor(layout.Len(out.Shape[min(s.Axis+1, len(out.Shape)):]))
+		p.divisor(s.Steps(out.Shape))
+		c.each(kernel{"interpolate", "interpolate"}.of(out.Kind), out.Len(), p)
+	})
 	return finish(c, dst)
 }
 

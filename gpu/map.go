@@ -23,8 +23,11 @@ func scalar(k elem.Kind, n elem.Number) term {
 }
 
 // widened returns a scalar in the kind that kernels compute in.
-func (t term) widened() term {
-	return scalar(t.Kind.Computed(), elem.Load(t.Kind, mem.Cast[byte]([]uint64{t.value}), 0))
+func (t term) widened() term { return t.as(t.Kind.Computed()) }
+
+// as returns a scalar in another kind.
+func (t term) as(k elem.Kind) term {
+	return scalar(k, elem.Load(t.Kind, mem.Cast[byte]([]uint64{t.value}), 0))
 }
 
 // checked returns the term for a number that the caller gave.

@@ -98,7 +98,7 @@ func (c *call) tally(marks view) tally {
 // countThrough gives the running count of set bits at the end of each word of a row.
 func (c *call) countThrough(ends, words view) {
 	c.apply(kernel{"logic", "tally"}, ends, term{view: words})
-	c.scan(cumSum, &scanning{ScanCall: op.ScanCall{Axis: len(ends.Shape) - 1}, operands: [scanOperands]view{scanSrc: ends, scanDst: ends}})
+	c.sumAlongRows(ends, 0)
 }
 
 // locateMarks writes the indices of each mark to out, which is row-major.

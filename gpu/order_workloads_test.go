@@ -1,0 +1,31 @@
+package gpu_test
+
+import (
+	"github.com/cumulus/cumulus/gpu"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/order"
+)
+
+var (
+	eachPass  = limit{10, 1.5} // its runs of one digit start anywhere
+	inOneTile = limit{50, 1.1}
+	byKeys    = limit{10, 2.1}
+)
+
+// A pass reads the keys twice and writes them once. Before the passes the keys are made, and after them the results.
+func orderWorkloads(w workshop) {
+	w.elements /= 8 // each takes many passes
+	dst, a, positions := zeros[float32](w), moderate[float32](w), zeros[int64](w)
+	w.add("Sort", 8+4*12+8, eachPass, func() error { return failureOf(gpu.Sort(dst, a, 0, order.Ascending)) })
+	w.add("ArgSort", 16+4*28+16, eachPass, func() error { return failureOf(gpu.ArgSort(positions, a, 0, order.Ascending)) })
+	rows, sorted := mat.Must(a.Reshape(-1, 256)), mat.Must(dst.Reshape(-1, 256))
+	w.add("Sort/cols=256", 8+8+8, inOneTile, func() error { return failureOf(gpu.Sort(sorted, rows, 1, order.Ascending)) })
+
+	keys := mat.Must(gpu.Cast[int32](nil, mat.Must(gpu.Abs(nil, mat.Must(gpu.Scale(nil, mat.Must(a.Slice(0, 0, w.elements/256)), 24))))))
+	w.add("SumBy/cols=256", 4, byKeys, func() error { return failureOf(gpu.SumBy(nil, rows, 0, keys, 100)) })
+	edges := mat.Must(gpu.Arange[float64](w.device, 9))
+	w.add("Histogram", 4, byKeys, func() error { return failureOf(gpu.Histogram(nil, a, edges)) })
+	w.add("SearchSorted", 12, byKeys, func() error {
+		return failureOf(gpu.SearchSorted(positions, mat.Must(sorted.Slice(0, 0, 1)), a, order.Left))
+	})
+}

@@ -1,0 +1,142 @@
+// What comes before and after a sort. The arrays are row-major, with the lanes last.
+#include "prelude.cuh"
+
+#include "any_kind.cuh"
+#include "line.cuh"
+#include "memory.cuh"
+#include "sort_keys.cuh"
+
+struct Coding {
+  void *elements, *keys;
+  int64* positions;  // may be null. With them, the zeros are equal
+  int64 count, descends;
+  Divisor steps;
+};
+
+#define CODING(name, T)                                                                                       \
+  KERNEL(encode_##T, Coding) {                                                                                \
+    eachIndex(p.count, [&](int64 k) {                                                                         \
+      static_cast<KeyOf<T>*>(p.keys)[k] = keyOf(static_cast<const T*>(p.elements)[k], p.descends, p.positions); \
+      if (p.positions) p.positions[k] = k - p.steps.quotient(k) * p.steps.value;                              \
+    });                                                                                                       \
+  }                                                                                                           \
+  KERNEL(decode_##T, Coding) {                                                                                \
+    eachIndex(p.count, [&](int64 k) { static_cast<T*>(p.elements)[k] = elementOf<T>(static_cast<const KeyOf<T>*>(p.keys)[k], p.descends); }); \
+  }
+
+EACH_ELEMENT(CODING, )
+
+// Runs are the sorted keys of some lanes, in which equal ones are neighbours.
+struct Runs {
+  AnyArray keys;
+  const int64* positions;
+  int64* numbers;  // of each key's run in its lane, from 1
+  int64 count;
+  Divisor steps;
+
+  DEVICE int64 key(int64 k) const { return keys.load<int64>(k); }
+  DEVICE int64 laneStart(int64 k) const { return steps.quotient(k) * steps.value; }
+  DEVICE bool starts(int64 k) const { return k == laneStart(k) || key(k - 1) != key(k); }
+
+  // Most runs are of one key, and need no search.
+  DEVICE int64 start(int64 k) const {
+    return starts(k) ? k : firstFailing(laneStart(k), k, [&, own = key(k)](int64 i) { return key(i) != own; });
+  }
+  DEVICE int64 end(int64 k) const {
+    int64 laneEnd = laneStart(k) + steps.value;
+    return k + 1 == laneEnd || starts(k + 1) ? k + 1 : firstFailing(k, laneEnd, [&, own = key(k)](int64 i) { return key(i) == own; });
+  }
+};
+
+KERNEL(mark_runs, Runs) { eachIndex(p.count, [&](int64 k) { p.numbers[k] = p.starts(k); }); }
+
+struct Ranking {
+  Runs runs;
+  float64* ranks;
+  enum : int64 { mean, lowest, highest, ordinal, consecutive } ties;
+  int64 hasNaN, nanKey;
+};
+
+KERNEL(rank, Ranking) {
+  eachIndex(p.runs.count, [&](int64 k) {
+    int64 first = p.runs.laneStart(k), lo = k, hi = k + 1;
+    if (p.ties < Ranking::ordinal) lo = p.runs.start(k), hi = p.runs.end(k);
+    float64 rank = p.ties == Ranking::consecutive ? p.runs.numbers[k]
+                   : p.ties == Ranking::mean      ? 0.5 * (lo + 1 + hi - 2 * first)
+                                                  : (p.ties == Ranking::highest ? hi : lo + 1) - first;
+    p.ranks[first + p.runs.positions[k]] = p.hasNaN && p.runs.key(k) == p.nanKey ? NAN : rank;
+  });
+}
+
+struct Distinct {
+  Runs runs;
+  int64 *inverse, *firsts, *counts;
+};
+
+KERNEL(unique, Distinct) {
+  eachIndex(p.runs.count, [&](int64 k) {
+    int64 run = p.runs.numbers[k] - 1;
+    p.inverse[p.runs.positions[k]] = run;
+    if (p.runs.starts(k)) p.firsts[run] = p.runs.positions[k], p.counts[run] = p.runs.end(k) - k;
+  });
+}
+
+// With groups, a lane is sorted by twice the key, plus one if the element is absent, and then by the elements.
+struct Quantile {
+  AnyArray dst, src, keys;
+  const int64* positions;  // null if src is sorted itself, and then there are no keys
+  int64 count, steps, dstFirst, dstStride, skipsNaN;
+  float64 q;
+  Divisor groups;
+};
+
+KERNEL(quantile, Quantile) {
+  eachIndex(p.count, [&](int64 k) {
+    int64 lane = p.groups.quotient(k), group = k - lane * p.groups.value, first = lane * p.steps, lo = first, hi = first + p.steps;
+    if (p.positions) {
+      lo = firstFailing(lo, hi, [&](int64 i) { return p.keys.load<int64>(i) < 2 * group; });
+      hi = firstFailing(lo, hi, [&](int64 i) { return p.keys.load<int64>(i) == 2 * group; });
+    }
+    auto at = [&](int64 i) { return p.src.load<float64>(p.positions ? first + p.positions[i] : i) + 0.0; };
+    int64 numbersEnd = firstFailing(lo, hi, [&](int64 i) { return !isNaN(at(i)); });
+    float64 result = NAN;
+    if (numbersEnd > lo && (numbersEnd == hi || p.skipsNaN)) {
+      float64 h = p.q * float64(numbersEnd - lo - 1), fraction = h - floor(h);
+      result = between(at(lo + int64(h)), at(lo + int64(h) + (fraction > 0)), fraction);
+    }
+    p.dst.store(p.dstFirst + k * p.dstStride, result);
+  });
+}
+
+struct Regrouping {
+  AnyArray sortKeys, keys, skip;  // skip's data may be null
+  const int64* positions;
+  int64 count;
+  Divisor steps;
+};
+
+// regroup makes the keys of Quantile, for lanes that have been sorted by their elements.
+KERNEL(regroup, Regrouping) {
+  eachIndex(p.count, [&](int64 k) {
+    int64 position = p.positions[k], isAbsent = p.skip.data ? p.skip.load<int64>(p.steps.quotient(k) * p.steps.value + position) : 0;
+    p.sortKeys.store(k, 2 * p.keys.load<int64>(position) + isAbsent);
+  });
+}
+
+struct Search {
+  int64* dst;
+  const void *lists, *values;
+  int64 count, listLen, isRight;
+  Divisor eachList;  // how many values it serves
+};
+
+template <class T> DEVICE void search(const Search& p) {
+  eachIndex(p.count, [&](int64 k) {
+    const T* list = static_cast<const T*>(p.lists) + p.eachList.quotient(k) * p.listLen;
+    auto sought = keyOf(static_cast<const T*>(p.values)[k]);
+    p.dst[k] = firstFailing(0, p.listLen, [&](int64 i) { return p.isRight ? keyOf(list[i]) <= sought : keyOf(list[i]) < sought; });
+  });
+}
+
+#define SEARCH(name, T) KERNEL(name##_##T, Search) { search<T>(p); }
+EACH_ELEMENT(SEARCH, search)

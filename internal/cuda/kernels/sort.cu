@@ -1,0 +1,183 @@
+// Stable sorts of lanes of keys, each with its position if those are wanted. The arrays are
+// row-major, with the lanes last. Short lanes are sorted in shared memory, and long ones a digit at a time.
+#include "prelude.cuh"
+
+#include "sort_keys.cuh"
+
+constexpr int rounds = 8, tileKeys = rounds * blockThreads;
+constexpr int digitBits = 8, digits = 1 << digitBits, warps = blockThreads / warpThreads;
+static_assert(digits == blockThreads, "a thread looks after a digit");
+
+struct ShortSort {
+  void* keys;
+  int64* positions;  // may be null
+  int64 lanes, steps;
+  int64 roomBits;  // a lane takes a power of two of a tile's places
+};
+
+struct Pass {
+  void* sortedKeys;
+  const void* keys;
+  int64* sortedPositions;  // may be null
+  const int64* positions;
+  // For each lane, digit and tile, the number of keys; or, for scatter, of the lane's keys that go before those.
+  int64* counts;
+  int64 lanes, steps, tiles, shift;
+};
+
+namespace {
+
+// sortShort is Batcher's bitonic sort. A key's place breaks ties, and keeps the padding last.
+template <class K> DEVICE void sortShort(const ShortSort& p) {
+  __shared__ K keys[tileKeys];
+  __shared__ uint16 places[tileKeys];
+  int room = 1 << p.roomBits, together = tileKeys >> p.roomBits;
+  for (int64 first = int64(blockIdx.x) * together; first < p.lanes; first += int64(gridDim.x) * together) {
+    auto offset = [&](int place) {
+      int64 lane = first + (place >> p.roomBits), step = place & (room - 1);
+      return lane < p.lanes && step < p.steps ? lane * p.steps + step : -1;
+    };
+    NO_UNROLL for (int place = threadIdx.x; place < tileKeys; place += blockThreads) {
+      keys[place] = offset(place) < 0 ? ~K(0) : static_cast<const K*>(p.keys)[offset(place)];
+      places[place] = place;
+    }
+    __syncthreads();
+    for (int half = 1; half < room; half *= 2) {
+      for (int span = half; span > 0; span /= 2) {
+        int partner = span == half ? 2 * half - 1 : span;  // the first step of a merge mirrors
+        UNROLL for (int round = 0; round < rounds / 2; round++) {
+          int pair = round * blockThreads + threadIdx.x, low = pair + (pair & -span), high = low ^ partner;
+          K a = keys[low], b = keys[high];
+          uint16 i = places[low], j = places[high];
+          if (a > b || (a == b && i > j)) keys[low] = b, keys[high] = a, places[low] = j, places[high] = i;
+        }
+        __syncthreads();
+      }
+    }
+    int64 positions[rounds];
+    UNROLL for (int round = 0; round < rounds; round++) {
+      int place = round * blockThreads + threadIdx.x;
+      if (offset(place) < 0) continue;
+      static_cast<K*>(p.keys)[offset(place)] = keys[place];
+      if (p.positions) positions[round] = p.positions[offset(places[place])];
+    }
+    __syncthreads();
+    UNROLL for (int round = 0; round < rounds; round++) {
+      int64 at = offset(round * blockThreads + threadIdx.x);
+      if (p.positions && at >= 0) p.positions[at] = positions[round];
+    }
+  }
+}
+
+// A Tile is a block's part of a lane. Each warp takes consecutive keys, a round at a time.
+template <class K> struct Tile {
+  int64 laneStart, first, countAt;  // countAt is for this thread's digit
+  int size, shift;
+  K keys[rounds];
+  int ranks[rounds];  // among the warp's keys of the same digit
+
+  DEVICE Tile(const Pass& p) : shift(p.shift) {
+    uint32 lane = blockIdx.x / uint32(p.tiles), tile = blockIdx.x - lane * uint32(p.tiles);
+    laneStart = lane * p.steps, first = laneStart + int64(tile) * tileKeys;
+    countAt = (int64(lane) * digits + threadIdx.x) * p.tiles + tile;
+    size = lesser<int64>(tileKeys, laneStart + p.steps - first);
+    const K* own = static_cast<const K*>(p.keys) + first + place(0);
+    UNROLL for (int round = 0; round < rounds; round++) keys[round] = has(round) ? own[round * warpThreads] : 0;
+  }
+
+  DEVICE static int warp() { return threadIdx.x / warpThreads; }
+  DEVICE static int place(int round) { return (warp() * rounds + round) * warpThreads + threadIdx.x % warpThreads; }
+  DEVICE bool has(int round) const { return place(round) < size; }
+  DEVICE int digitOf(K key) const { return key >> shift & (digits - 1); }
+
+  // rank leaves in counts[warp][digit] how many keys of that digit the earlier warps have, and returns the tile's count of this thread's digit.
+  DEVICE int rank(uint16 (&counts)[warps][digits]) {
+    UNROLL for (int w = 0; w < warps; w++) counts[w][threadIdx.x] = 0;
+    __syncthreads();
+    uint32 earlier = (1u << threadIdx.x % warpThreads) - 1;
+    UNROLL for (int round = 0; round < rounds; round++) {
+      int digit = digitOf(keys[round]), before = 0;
+      uint32 peers = __ballot_sync(wholeWarp, has(round));
+      UNROLL for (int bit = 0; bit < digitBits; bit++) {
+        bool isSet = digit & 1 << bit;
+        peers &= __ballot_sync(wholeWarp, isSet) ^ (isSet ? 0 : wholeWarp);
+      }
+      int last = 31 - __clz(peers);
+      if (last == threadIdx.x % warpThreads) {
+        before = counts[warp()][digit];
+        counts[warp()][digit] = before + __popc(peers);
+      }
+      ranks[round] = __shfl_sync(wholeWarp, before, last) + __popc(peers & earlier);
+      __syncthreads();
+    }
+    int total = 0;
+    UNROLL for (int w = 0; w < warps; w++) {
+      int count = counts[w][threadIdx.x];
+      counts[w][threadIdx.x] = total, total += count;
+    }
+    return total;
+  }
+};
+
+// sumOfEarlier returns the sum of the counts of the block's earlier threads.
+DEVICE int sumOfEarlier(int count) {
+  __shared__ int totals[warps];
+  int thread = threadIdx.x % warpThreads, warp = threadIdx.x / warpThreads, sum = count;
+  UNROLL for (int span = 1; span < warpThreads; span *= 2) {
+    int other = __shfl_up_sync(wholeWarp, sum, span);
+    if (thread >= span) sum += other;
+  }
+  if (thread == warpThreads - 1) totals[warp] = sum;
+  __syncthreads();
+  UNROLL for (int w = 0; w < warps - 1; w++) sum += w < warp ? totals[w] : 0;
+  return sum - count;
+}
+
+template <class K> DEVICE void count(const Pass& p) {
+  __shared__ uint16 counts[warps][digits];
+  Tile<K> tile(p);
+  p.counts[tile.countAt] = tile.rank(counts);
+}
+
+// scatter sorts the tile in shared memory first, so that neighbouring threads write neighbouring keys.
+template <class K> DEVICE void scatter(const Pass& p) {
+  __shared__ uint16 counts[warps][digits], starts[digits];
+  __shared__ int64 moves[digits];  // from a place in the sorted tile to the result
+  __shared__ uint64 sorted[tileKeys];
+  Tile<K> tile(p);
+  int start = sumOfEarlier(tile.rank(counts));
+  starts[threadIdx.x] = start, moves[threadIdx.x] = tile.laneStart + p.counts[tile.countAt] - start;
+  __syncthreads();
+  UNROLL for (int round = 0; round < rounds; round++) {
+    int digit = tile.digitOf(tile.keys[round]);
+    tile.ranks[round] += starts[digit] + counts[tile.warp()][digit];
+    if (tile.has(round)) sorted[tile.ranks[round]] = tile.keys[round];
+  }
+  __syncthreads();
+  int64 targets[rounds];
+  UNROLL for (int round = 0; round < rounds; round++) {
+    if (!tile.has(round)) continue;
+    K key = sorted[tile.place(round)];
+    targets[round] = moves[tile.digitOf(key)] + tile.place(round);
+    static_cast<K*>(p.sortedKeys)[targets[round]] = key;
+  }
+  if (!p.sortedPositions) return;
+  __syncthreads();
+  UNROLL for (int round = 0; round < rounds; round++) {
+    if (tile.has(round)) sorted[tile.ranks[round]] = p.positions[tile.first + tile.place(round)];
+  }
+  __syncthreads();
+  UNROLL for (int round = 0; round < rounds; round++) {
+    if (tile.has(round)) p.sortedPositions[targets[round]] = sorted[tile.place(round)];
+  }
+}
+
+}  // namespace
+
+#define SORT(K)                                            \
+  KERNEL(sort_short_##K, ShortSort) { sortShort<K>(p); }   \
+  KERNEL(count_digits_##K, Pass) { count<K>(p); }          \
+  KERNEL(scatter_digits_##K, Pass) { scatter<K>(p); }
+
+SORT(uint32)
+SORT(uint64)
