@@ -41,17 +41,15 @@ func countTo(c *call, k kernel, dst *Dense[int64], shape []int, x, edges view) (
 	if c.Err != nil || out.Len() == 0 {
 		return finish(c, dst)
 	}
-	// Each copy of the counts costs a pass, so it takes many elements for each bin.
-	const elementsPerCount = 64
-	bins := shape[0]
-	counts := c.temporary(elem.Int64, []int{powerOfTwoWithin(min(busyBlocks, x.Len()/bins/elementsPerCount)), bins})
-	c.setBytes(counts.Address, 0, counts.bytes())
-	p := params{counts.Address}
-	p.anyArray(c.contiguous(x))
-	p.words(edges.Address)
-	p.ints(x.Len(), bins, counts.Shape[0])
-	c.each(k, x.Len(), p)
-	c.fold(&op.Sum, "sum", out.with(c.Unsqueeze(out.Layout, 0), 0), counts)
+	x, edges = c.detach(c.contiguous(x), out), c.detach(edges, out)
+	c.inRowMajor(out, func(counts view) {
+		c.setBytes(counts.Address, 0, counts.bytes())
+		p := params{counts.Address}
+		p.anyArray(x)
+		p.words(edges.Address)
+		p.ints(x.Len(), shape[0])
+		c.start(k, min(ceilDiv(x.Len(), blockThreads), 2*busyBlocks), p) // each block adds its own counts in the end
+	})
 	return finish(c, dst)
 }
 

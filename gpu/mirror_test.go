@@ -20,7 +20,7 @@ import (
 
 const modulePath = "github.com/cumulus/cumulus/"
 
-var mirrored = []string{"mat", "mat/nn", "intmat", "mask", "scan", "convert", "random"}
+var mirrored = []string{"mat", "mat/nn", "intmat", "mask", "scan", "convert", "random", "order", "group"}
 
 // hostOnly has the exported functions and methods that have no twin, by the reason.
 var hostOnly = map[string]string{
@@ -43,6 +43,7 @@ var hostOnly = map[string]string{
 var inGPU = strings.NewReplacer(
 	"mask.Zeros", "gpu.ZerosMask", "mask.Ones", "gpu.OnesMask", "mask.Dense", "gpu.Mask", "mat.Matrix", "*gpu.Dense",
 	"scan.Option", "scan.Option", "nn.Conv)", "nn.Conv)", "mat.PadMode", "mat.PadMode", "random.Source", "random.Source", "random.", "gpu.",
+	"order.Direction", "order.Direction", "order.Ties", "order.Ties", "order.Side", "order.Side", "order.", "gpu.", "group.", "gpu.",
 	"intmat.", "gpu.", "mat.", "gpu.", "nn.", "gpu.", "mask.", "gpu.", "scan.", "gpu.", "convert.", "gpu.",
 )
 

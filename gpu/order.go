@@ -74,7 +74,7 @@ func best[T mat.Element](d *op.Best, dst *Dense[T], index *Dense[int64], a *Dens
 		x, last := lanesLast(x, axis), len(shape)-1
 		first := c.sortLanes(x, d.Descends, true).positions
 		first = first.with(c.Slice(first.Layout, last, 0, k))
-		c.gather(lanesLast(values, axis), x, first, last)
+		c.pick(lanesLast(values, axis), x, first, last)
 		c.copy(lanesLast(positions, axis), first)
 	}
 	if err := c.end(); err != nil {
@@ -126,7 +126,7 @@ func Unique[T mat.Element](a *Dense[T]) (values *Dense[T], inverse, counts *Dens
 	if firsts := c.temporary(elem.Int64, []int{distinct}); distinct > 0 {
 		p.words(numbered.Address, firsts.Address, counted.Address)
 		c.each(kernel{"order", "unique"}, row.Len(), p)
-		c.gather(elements, row, firsts, 0)
+		c.pick(elements, row, firsts, 0)
 	}
 	if err := c.end(); err != nil {
 		return nil, nil, nil, err

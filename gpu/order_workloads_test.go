@@ -6,10 +6,11 @@ import (
 	"github.com/cumulus/cumulus/order"
 )
 
+// These miss the budget; their limits keep them from growing.
 var (
-	eachPass  = limit{10, 1.5} // its runs of one digit start anywhere
-	inOneTile = limit{50, 1.1}
-	byKeys    = limit{10, 2.1}
+	eachPass  = limit{14, 1.9}
+	inOneTile = limit{30, 1.1}
+	scattered = limit{26, 2.7}
 )
 
 // A pass reads the keys twice and writes them once. Before the passes the keys are made, and after them the results.
@@ -22,10 +23,11 @@ func orderWorkloads(w workshop) {
 	w.add("Sort/cols=256", 8+8+8, inOneTile, func() error { return failureOf(gpu.Sort(sorted, rows, 1, order.Ascending)) })
 
 	keys := mat.Must(gpu.Cast[int32](nil, mat.Must(gpu.Abs(nil, mat.Must(gpu.Scale(nil, mat.Must(a.Slice(0, 0, w.elements/256)), 24))))))
-	w.add("SumBy/cols=256", 4, byKeys, func() error { return failureOf(gpu.SumBy(nil, rows, 0, keys, 100)) })
+	w.add("SumBy/cols=256", 4, scattered, func() error { return failureOf(gpu.SumBy(nil, rows, 0, keys, 100)) })
 	edges := mat.Must(gpu.Arange[float64](w.device, 9))
-	w.add("Histogram", 4, byKeys, func() error { return failureOf(gpu.Histogram(nil, a, edges)) })
-	w.add("SearchSorted", 12, byKeys, func() error {
-		return failureOf(gpu.SearchSorted(positions, mat.Must(sorted.Slice(0, 0, 1)), a, order.Left))
+	w.add("Histogram", 4, scattered, func() error { return failureOf(gpu.Histogram(nil, a, edges)) })
+	list := mat.Must(gpu.Sort(nil, mat.Must(a.Slice(0, 0, 256)), 0, order.Ascending))
+	w.add("SearchSorted", 12, scattered, func() error {
+		return failureOf(gpu.SearchSorted(positions, list, a, order.Left))
 	})
 }

@@ -135,14 +135,3 @@ func (c *call) runs(s sortedLanes, areNumbered bool) (p params, numbers view) {
 	}
 	return p, numbers
 }
-
-// gather picks from a along the axis, by indices that are in range and broadcast to out.
-func (c *call) gather(out, a, indices view, axis int) {
-	a, indices = c.detach(a, out), c.detach(indices, out)
-	if c.Err == nil {
-		a.Shape = layout.WithLength(a.Shape, axis, 1)
-		s := inStorageOrder(packWidth(out.Kind), term{view: out}, term{view: a}, term{view: indices})
-		s.arguments[0] = uint64(a.Strides[axis])
-		c.run(kernel{"move", "take"}.of(indices.Kind).moving(out.Kind), s)
-	}
-}

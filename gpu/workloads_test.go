@@ -56,6 +56,7 @@ var workloadGroups = []struct {
 	{"LogCumSumExp/float32", scans(gpu.LogCumSumExp[float32], elaborate)},
 	{"ScanVariants", scanVariants},
 	{"Series", seriesWorkloads},
+	{"Order", orderWorkloads},
 	{"ElementWise", elementWise},
 	{"Function", functions},
 	{"Special", specialWorkloads},

@@ -10,7 +10,7 @@ struct AnyArray {
 
   // Wide is float64 for floats, and int64 for the others.
   template <class Wide> DEVICE Wide load(int64 k) const {
-    if constexpr (isInt<Wide>) return kind == ofInt64 ? at<int64>(k) : kind == ofInt32 ? at<int32>(k) : at<uint32>(k >> 5) >> (k & 31) & 1;
+    if constexpr (isInt<Wide>) return kind == ofInt64 ? at<int64>(k) : kind == ofInt32 ? at<int32>(k) : at<int32>(k >> 5) >> (k & 31) & 1;
     else return kind == ofFloat64 ? at<float64>(k) : kind == ofFloat32 ? at<float32>(k) : kind == ofFloat16 ? widen(at<float16>(k)) : widen(at<bfloat16>(k));
   }
 

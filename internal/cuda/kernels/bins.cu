@@ -5,19 +5,33 @@
 #include "memory.cuh"
 #include "sort_keys.cuh"
 
-// Blocks share out several copies of the counts, so that few add to one address.
 struct Counting {
   uint64* counts;
   AnyArray src;
   const float64* edges;
-  int64 elements, bins, copies;  // the last is a power of two
-
-  DEVICE void add(int64 bin) const { atomicAdd(counts + (blockIdx.x & (copies - 1)) * bins + bin, 1ull); }
+  int64 elements, bins;
 };
 
-KERNEL(count_keys, Counting) { eachIndex(p.elements, [&](int64 k) { p.add(p.src.load<int64>(k)); }); }
-
 namespace {
+
+// count adds each element to its bin, unless that is -1. With few bins a block keeps
+// counts of its own, since all would otherwise wait for the same addresses.
+template <class F> DEVICE void count(const Counting& p, F binOf) {
+  constexpr int fewBins = 4096;
+  __shared__ uint32 own[fewBins];
+  int ownBins = p.bins <= fewBins ? p.bins : 0;
+  NO_UNROLL for (int bin = threadIdx.x; bin < ownBins; bin += blockThreads) own[bin] = 0;
+  __syncthreads();
+  eachIndex(p.elements, [&](int64 k) {
+    int64 bin = binOf(k);
+    if (bin >= ownBins) atomicAdd(p.counts + bin, 1ull);
+    else if (bin >= 0) atomicAdd(own + bin, 1u);
+  });
+  __syncthreads();
+  NO_UNROLL for (int bin = threadIdx.x; bin < ownBins; bin += blockThreads) {
+    if (own[bin]) atomicAdd(p.counts + bin, uint64(own[bin]));
+  }
+}
 
 DEVICE bool isAtLeast(float64 x, float64 edge) { return x >= edge; }
 DEVICE bool isAtMost(float64 x, float64 edge) { return x <= edge; }
@@ -26,15 +40,15 @@ DEVICE bool isAtLeast(int64 x, float64 edge) { return edge < 0x1p63 && x >= conv
 DEVICE bool isAtMost(int64 x, float64 edge) { return edge >= -0x1p63 && x <= convert<int64>(floor(edge)); }
 
 template <class Wide> DEVICE void countBins(const Counting& p) {
-  eachIndex(p.elements, [&](int64 k) {
+  count(p, [&, end = __ldg(p.edges + p.bins)](int64 k) {
     Wide x = p.src.load<Wide>(k);
-    int64 reached = firstFailing(0, p.bins, [&](int64 i) { return isAtLeast(x, p.edges[i]); });
-    if (reached > 0 && isAtMost(x, p.edges[p.bins])) p.add(reached - 1);
+    return isAtMost(x, end) ? firstFailing(0, p.bins, [&](int64 i) { return isAtLeast(x, __ldg(p.edges + i)); }) - 1 : -1;
   });
 }
 
 }  // namespace
 
+KERNEL(count_keys, Counting) { count(p, [&](int64 k) { return p.src.load<int64>(k); }); }
 KERNEL(count_bins_float64, Counting) { countBins<float64>(p); }
 KERNEL(count_bins_int64, Counting) { countBins<int64>(p); }
 

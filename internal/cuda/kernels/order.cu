@@ -134,7 +134,10 @@ template <class T> DEVICE void search(const Search& p) {
   eachIndex(p.count, [&](int64 k) {
     const T* list = static_cast<const T*>(p.lists) + p.eachList.quotient(k) * p.listLen;
     auto sought = keyOf(static_cast<const T*>(p.values)[k]);
-    p.dst[k] = firstFailing(0, p.listLen, [&](int64 i) { return p.isRight ? keyOf(list[i]) <= sought : keyOf(list[i]) < sought; });
+    p.dst[k] = firstFailing(0, p.listLen, [&](int64 i) {
+      auto key = keyOf(loadReadOnly<1>(list + i).at[0]);
+      return p.isRight ? key <= sought : key < sought;
+    });
   });
 }
 

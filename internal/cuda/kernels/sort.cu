@@ -99,8 +99,8 @@ template <class K> struct Tile {
       int digit = digitOf(keys[round]), before = 0;
       uint32 peers = __ballot_sync(wholeWarp, has(round));
       UNROLL for (int bit = 0; bit < digitBits; bit++) {
-        bool isSet = digit & 1 << bit;
-        peers &= __ballot_sync(wholeWarp, isSet) ^ (isSet ? 0 : wholeWarp);
+        int own = int(uint32(digit) << 31 - bit) >> 31;
+        peers &= ~(__ballot_sync(wholeWarp, own) ^ own);
       }
       int last = 31 - __clz(peers);
       if (last == threadIdx.x % warpThreads) {
@@ -134,9 +134,15 @@ DEVICE int sumOfEarlier(int count) {
 }
 
 template <class K> DEVICE void count(const Pass& p) {
-  __shared__ uint16 counts[warps][digits];
+  __shared__ uint32 counts[digits];
+  counts[threadIdx.x] = 0;
   Tile<K> tile(p);
-  p.counts[tile.countAt] = tile.rank(counts);
+  __syncthreads();
+  UNROLL for (int round = 0; round < rounds; round++) {
+    if (tile.has(round)) atomicAdd(counts + tile.digitOf(tile.keys[round]), 1u);
+  }
+  __syncthreads();
+  p.counts[tile.countAt] = counts[threadIdx.x];
 }
 
 // scatter sorts the tile in shared memory first, so that neighbouring threads write neighbouring keys.

@@ -20,6 +20,9 @@ const (
 		and.b64 %rd0, %argument, 1; setp.ne.u64 %p0, %rd0, 0; setp.ge.u64 %p1, %argument, 2;
 		st.shared.u32 [%r0], 1; @%p0 bar.sync 0; ld.shared.u32 %r2, [%r1]; @%p1 bar.sync 0; st.shared.u32 [%r0], 2;`
 
+	// Every thread adds to one word and reads it, with a barrier between unless the argument is 0.
+	tally body = `mov.u32 %r0, 0; setp.ne.u64 %p0, %argument, 0; atom.shared.add.u32 %r1, [%r0], 1; @%p0 bar.sync 0; ld.shared.u32 %r2, [%r0];`
+
 	// Each block waits for the one before it. Argument 0 numbers them by their
 	// index, by which a card need not start them, and not by a counter.
 	chain body = `mov.u32 %r0, %tid.x; setp.ne.u32 %p0, %r0, 0; @%p0 ret;
@@ -48,6 +51,7 @@ func TestPlantedBugsFaultForGood(t *testing.T) {
 		{"misaligned vector", readAtArgument, 1, 16, 8, "MISALIGNED_ADDRESS", "misaligned"},
 		{"read without a barrier", trade, 1, 3, 2, "LAUNCH_FAILED", "race"},
 		{"overwrite without a barrier", trade, 1, 3, 1, "LAUNCH_FAILED", "race"},
+		{"read beside atomics", tally, 1, 1, 0, "LAUNCH_FAILED", "race"},
 		{"waiting on the block's index", chain, n - 1, 1, 0, "LAUNCH_TIMEOUT", "waits for ever"},
 		{"shuffle with lanes that never come", halfShuffle, 1, 0xffff, -1, "LAUNCH_TIMEOUT", "waits for ever"},
 	} {

@@ -10,7 +10,7 @@ namespace standin {
 namespace {
 
 enum Space { kGlobal, kReadOnly, kSignalling, kShared, kLocal, kParameter };  // the first three are global memory
-enum Use { kRead, kWrite };
+enum Use { kRead, kWrite, kAtomic };
 
 constexpr uint64_t kSectorBytes = 32;
 
@@ -32,6 +32,7 @@ void count_sectors(Grid& grid, Space space, const Row& base, int64_t offset, Lan
 
 // note_use reports whether another thread's use since the last barrier races with this one.
 inline bool note_use(Users& users, Use use, uint16_t user) {
+  if (use == kAtomic) use = kWrite, user = Users::kSeveral - 1;  // atomics act as one thread, which does not race with itself
   auto is_other = [&](uint16_t earlier) { return earlier != Users::kNobody && earlier != user; };
   bool races = is_other(users.writer) || (use == kWrite && is_other(users.reader));
   if (use == kWrite) users.writer = user;
@@ -68,7 +69,7 @@ void locate(const Instruction& in, Warp& warp, Lanes active, size_t bytes, char*
     }
     places[lane] = region.at(address);
   });
-  if (space == kSignalling && use == kWrite) warp.grid->signals++;
+  if (space == kSignalling && use != kRead) warp.grid->signals++;
 }
 
 template <class T>
@@ -103,10 +104,10 @@ void store(const Instruction& in, Warp& warp, Lanes active) {
   }
 }
 
-template <class T, class Update>
+template <class T, class Update, Space space = kSignalling>
 void atomic(const Instruction& in, Warp& warp, Lanes active) {
   char* places[kWarpSize];
-  locate<kSignalling, kWrite>(in, warp, active, sizeof(T), places);
+  locate<space, kAtomic>(in, warp, active, sizeof(T), places);
   each_lane(active, [&](int lane) {
     T before = read_at<T>(places[lane]);
     write_at<T>(places[lane], Update{}(before, T(warp[in.operand[2]].lane[lane])));
@@ -133,7 +134,11 @@ Execute transfer(Use use, bool is_signed, int bits) {
   }
 }
 
-bool decode_atomic(const std::string& mnemonic, Instruction& in) {
+bool decode_atomic(const std::string& mnemonic, Instruction& in, Kernel& kernel) {
+  if (mnemonic == "atom.shared.add.u32") {
+    in.execute = atomic<uint32_t, std::plus<>, kShared>;
+    kernel.shared_grain = std::min<size_t>(kernel.shared_grain, sizeof(uint32_t));
+  }
   if (mnemonic == "atom.global.add.u32") in.execute = atomic<uint32_t, std::plus<>>;
   if (mnemonic == "atom.global.add.u64") in.execute = atomic<uint64_t, std::plus<>>;
   if (mnemonic == "atom.global.min.u64") in.execute = atomic<uint64_t, Least>;
@@ -164,7 +169,7 @@ bool decode_access(const std::string& mnemonic, Instruction& in, Kernel& kernel)
   std::string stem = mnemonic.substr(0, dot), type = mnemonic.substr(dot + 1);
   int elements = stem.ends_with(".v2") ? 2 : stem.ends_with(".v4") ? 4 : 1;
   auto space = spaces.find(elements == 1 ? stem : stem.substr(0, stem.rfind('.')));
-  if (space == spaces.end() || !types.contains(type)) return decode_atomic(mnemonic, in);
+  if (space == spaces.end() || !types.contains(type)) return decode_atomic(mnemonic, in, kernel);
 
   Use use = stem.starts_with("st") ? kWrite : kRead;
   int bits = std::stoi(type.substr(1));
