@@ -40,7 +40,7 @@ func (x Array[T]) Scale(s float64) Array[T] { return x.withScalar(&op.Scale, &ar
 // Clamp is [mat.Clamp] or [intmat.Clamp].
 func (x Array[T]) Clamp(lo, hi float64) Array[T] {
 	c, k := checkOf(&op.Clamp.Info), elem.KindOf[T]()
-	m := &mapping{check: sameType, kernel: arith.Clamp.For(k), operands: inputFirst}
+	m := newMapping(arith.Clamp.For(k), inputFirst, sameType)
 	low, high := op.Clamp.Check(c, k, m.number(c, k, lo), m.number(c, k, hi))
 	return arrayOf[T](m.withScalars(c, []graph.Ref{x.ref()}, low, high))
 }
@@ -59,3 +59,25 @@ func (x Array[T]) Ceil() Array[T] { return x.unary(&op.Ceil, &arith.Ceil) }
 
 // Round is [mat.Round].
 func (x Array[T]) Round() Array[T] { return x.unary(&op.Round, &arith.Round) }
+
+// Trunc is [mat.Trunc].
+func (x Array[T]) Trunc() Array[T] { return x.unary(&op.Trunc, &arith.Trunc) }
+
+// Sign is [mat.Sign].
+func (x Array[T]) Sign() Array[T] { return x.unary(&op.Sign, &arith.Sign) }
+
+// NaNMaximum is [mat.NaNMaximum].
+func (x Array[T]) NaNMaximum(y Array[T]) Array[T] {
+	return x.binary(&op.NaNMaximum, &arith.NaNMaximum, y)
+}
+
+// NaNMinimum is [mat.NaNMinimum].
+func (x Array[T]) NaNMinimum(y Array[T]) Array[T] {
+	return x.binary(&op.NaNMinimum, &arith.NaNMinimum, y)
+}
+
+// DivScalar is [mat.DivScalar].
+func (x Array[T]) DivScalar(s float64) Array[T] { return x.withScalar(&op.DivScalar, &arith.Div, s) }
+
+// FillNaN is [mat.FillNaN].
+func (x Array[T]) FillNaN(s float64) Array[T] { return x.withScalar(&op.FillNaN, &arith.FillNaN, s) }

@@ -63,20 +63,19 @@ func BenchmarkChains(b *testing.B) {
 // BenchmarkFiveSteps sets the fixed cost of an expression beside that of its calls.
 func BenchmarkFiveSteps(b *testing.B) {
 	x := table(1, 4, 4)
-	calls := func(work, worst *mat.Dense[float64]) {
-		peaks := mat.Must(scan.CumMax(work, x, 0))
-		falls := mat.Must(mat.AddScalar(work, mat.Must(mat.DivElem(work, x, peaks)), -1))
-		mat.Must(mat.Min(worst, mat.Must(mat.Scale(work, falls, 100)), 0))
+	calls := func(dsts [5]*mat.Dense[float64]) {
+		ratios := mat.Must(mat.DivElem(dsts[1], x, mat.Must(scan.CumMax(dsts[0], x, 0))))
+		mat.Must(mat.Min(dsts[4], mat.Must(mat.Scale(dsts[3], mat.Must(mat.AddScalar(dsts[2], ratios, -1)), 100)), 0))
 	}
 	b.Run("calls", func(b *testing.B) {
 		for b.Loop() {
-			calls(nil, nil)
+			calls([5]*mat.Dense[float64]{})
 		}
 	})
 	b.Run("calls with dst", func(b *testing.B) {
-		work, worst := x.Clone(), table(1, 1, 4)
+		dsts := [...]*mat.Dense[float64]{x.Clone(), x.Clone(), x.Clone(), x.Clone(), table(1, 1, 4)}
 		for b.Loop() {
-			calls(work, worst)
+			calls(dsts)
 		}
 	})
 	b.Run("expression", func(b *testing.B) {

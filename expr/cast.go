@@ -26,7 +26,7 @@ func Cast[To, From mat.Element](x Array[From]) Array[To] {
 func CastExact[To, From mat.Element](x Array[From]) Array[To] {
 	return arrayOf[To](graph.Apply(op.CastExact.Name, &general{
 		check: func(n *graph.Node) { n.Result(elem.KindOf[To](), n.In(0).Shape) },
-		cut:   everywhere,
+		cut:   everywhere, mayFail: true,
 		run: func(b *fuse.Block) error {
 			return errOf(host.CastExact[mat.Dense[From]](pkg, &op.CastExact, out[To](b), in[From](b, 0)))
 		},

@@ -7,7 +7,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/fuse"
 	"github.com/cumulus/cumulus/internal/graph"
-	"github.com/cumulus/cumulus/internal/host"
+	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
@@ -59,22 +59,39 @@ func OnesMask(shape ...int) Mask { return Full[int32](1, shape...).ToMask() }
 
 // Arange is [mat.Arange].
 func Arange[T mat.Element](n int) Array[T] {
-	k := elem.KindOf[T]()
-	return arrayOf[T](graph.Apply("Arange", &general{
-		arguments: arguments(n),
-		check:     func(node *graph.Node) { node.Result(k, op.Arange(&node.Check, k, n)) },
-		run: func(b *fuse.Block) error {
-			result, err := host.Arange[mat.Dense[T]](pkg, n)
-			return fillWith(b, result, err)
-		},
-	}))
+	c := layout.Check{Package: pkg, Op: "Arange"}
+	op.Arange(&c, elem.KindOf[T](), n)
+	if c.Err != nil {
+		return arrayOf[T](graph.Failed(&c))
+	}
+	return tabulate(c.Op, []int{n}, arguments(n), func() (*mat.Dense[T], error) { return mat.Arange[T](n) })
+}
+
+// Linspace is [mat.Linspace].
+func Linspace[T mat.Float](start, stop float64, n int) Array[T] {
+	return tabulate("Linspace", []int{n}, arguments(start, stop, n), func() (*mat.Dense[T], error) { return mat.Linspace[T](start, stop, n) })
+}
+
+// Eye is [mat.Eye].
+func Eye[T mat.Element](n int) Array[T] {
+	return tabulate("Eye", []int{n, n}, arguments(n), func() (*mat.Dense[T], error) { return mat.Eye[T](n) })
+}
+
+// tabulate applies an operation whose function has neither an input nor a dst.
+func tabulate[T mat.Element](name string, shape []int, given []any, create func() (*mat.Dense[T], error)) Array[T] {
+	g := creating(elem.KindOf[T](), shape)
+	g.arguments, g.run = given, func(b *fuse.Block) error {
+		result, err := create()
+		return fillWith(&b.Out[0], result, err)
+	}
+	return arrayOf[T](graph.Apply(name, g))
 }
 
 // fillWith ends an operation whose function takes no dst.
-func fillWith[T mat.Element](b *fuse.Block, result *mat.Dense[T], err error) error {
+func fillWith[T mat.Element](dst *array.View, result *mat.Dense[T], err error) error {
 	if err == nil {
 		v := array.ViewOf(result)
-		elementwise.Copy(&b.Out[0], &v)
+		elementwise.Copy(dst, &v)
 	}
 	return err
 }

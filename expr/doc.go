@@ -31,9 +31,10 @@
 //
 // # Results
 //
-// Each step rounds as its function does, so the bits are the same. Float sums and
-// the like, matrix products and LogCumSumExp agree within their bounds. Nothing
-// depends on the number of threads. A step that several others use runs once, and
+// Each step rounds as its function does, so the bits are the same. What adds floats
+// in an order that follows the shape agrees within its bounds: reductions, softmaxes,
+// norms, products of matrices and LogCumSumExp. Nothing depends on the number of
+// threads. A step that several others use runs once, and
 // one that no output needs not at all.
 //
 // # Memory

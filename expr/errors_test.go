@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/cumulus/cumulus/expr"
 	"github.com/cumulus/cumulus/internal/fuse"
+	"github.com/cumulus/cumulus/internal/mem"
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
@@ -160,4 +162,17 @@ func TestACancelledContextStopsWithinABlock(t *testing.T) {
 			kit.CheckRefusals(t, kit.Refused(kit.Failure(x.Eval(cancelledAfter(t, checks))), context.Canceled, "canceled"))
 		}
 	}
+}
+
+func TestWhatCannotFitInMemoryIsRefused(t *testing.T) {
+	total, isKnown := mem.Total()
+	if !isKnown || total >= 1<<39 || bits.UintSize < 64 {
+		t.Skip("needs to know of an array that is allowed, and larger than the machine")
+	}
+	huge := expr.Zeros[float64](1, int(total/8)+1)
+	kit.CheckRefusals(t,
+		kit.Refused(evalError(huge), mat.ErrTooLarge, "memory and swap"),
+		kit.Refused(evalError(huge.Flip(0).Neg().Max()), mat.ErrTooLarge, "memory and swap"),
+		kit.Refused(evalError(huge.Softmax(1).Max()), mat.ErrTooLarge, "memory and swap"),
+	)
 }

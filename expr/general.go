@@ -16,8 +16,9 @@ type general struct {
 	check     func(n *graph.Node)
 	cut       cutter // nil if the operation needs all of its inputs
 	run       func(b *fuse.Block) error
-	// fewestRows, if not 0, are those of a block that repays a call.
-	fewestRows int
+	mayFail   bool // on its data
+	// fewest, if not nil, returns the positions on an axis that a block needs to repay a call.
+	fewest func(n *graph.Node, axis int) int
 }
 
 // A cutter is graph.Operation's Cut.
@@ -27,7 +28,9 @@ func (g *general) Arguments() []any        { return g.arguments }
 func (g *general) Run(b *fuse.Block) error { return g.run(b) }
 
 func (g *general) Check(n *graph.Node) {
-	n.Trace() // the function may find a fault in the data
+	if g.mayFail {
+		n.Trace()
+	}
 	g.check(n)
 }
 
@@ -39,10 +42,10 @@ func (g *general) Cut(n *graph.Node, axis int, along []int) graph.Role {
 }
 
 func (g *general) Batch(n *graph.Node, axis int) (least, unit int) {
-	if axis == len(n.Shape)-2 {
-		return g.fewestRows, 1
+	if g.fewest == nil {
+		return 1, 1
 	}
-	return 1, 1
+	return g.fewest(n, axis), 1
 }
 
 // everywhere is the cutter of an operation on single elements.
@@ -109,10 +112,8 @@ func inMask(b *fuse.Block, i int) *mask.Dense { return array.Wrap[mask.Dense](b.
 // out returns the first result of a block, as a function takes its dst.
 func out[T mat.Element](b *fuse.Block) *mat.Dense[T] { return array.Wrap[mat.Dense[T]](b.Out[0]) }
 
-// positions is out for a further result.
-func positions(b *fuse.Block, i int) *mat.Dense[int64] {
-	return array.Wrap[mat.Dense[int64]](b.Out[i])
-}
+// positions is out for the second result.
+func positions(b *fuse.Block) *mat.Dense[int64] { return array.Wrap[mat.Dense[int64]](b.Out[1]) }
 
 func outMask(b *fuse.Block) *mask.Dense { return array.Wrap[mask.Dense](b.Out[0]) }
 

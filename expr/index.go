@@ -21,6 +21,7 @@ func (x Array[T]) TakeAlong(axis int, indices Array[int64]) Array[T] {
 
 func (x Array[T]) take(d *op.Take, axis int, indices Array[int64]) Array[T] {
 	return arrayOf[T](graph.Apply(d.Name, &general{
+		mayFail:   true,
 		arguments: arguments(axis),
 		check: func(n *graph.Node) {
 			a := n.In(0)
@@ -44,10 +45,51 @@ func (x Array[T]) take(d *op.Take, axis int, indices Array[int64]) Array[T] {
 	}, x.ref(), indices.ref()))
 }
 
+// Take is [mat.Take].
+func (x Array[T]) Take(axis int, indices Array[int64]) Array[T] {
+	return arrayOf[T](graph.Apply(op.TakeShaped.Name, &general{
+		mayFail:   true,
+		arguments: arguments(axis),
+		check: func(n *graph.Node) {
+			a := n.In(0)
+			n.Result(a.Kind, op.TakeShaped.Check(&n.Check, a.Kind, a.Shape, n.In(1).Layout, axis).Shape)
+		},
+		cut: func(n *graph.Node, cut int, along []int) graph.Role {
+			switch own, added := fromFront(axis, len(n.In(0).Shape)), len(n.In(1).Shape); {
+			case cut < own:
+				along[0] = cut
+			case cut < own+added:
+				along[1] = cut - own
+			default:
+				along[0] = cut - added + 1
+			}
+			return graph.Free
+		},
+		run: func(b *fuse.Block) error { return errOf(mat.Take(out[T](b), in[T](b, 0), axis, in[int64](b, 1))) },
+	}, x.ref(), indices.ref()))
+}
+
+// PutAlong is [mat.PutAlong].
+func (x Array[T]) PutAlong(axis int, indices Array[int64], values Array[T]) Array[T] {
+	return arrayOf[T](graph.Apply(op.PutAlong.Name, &general{
+		mayFail:   true,
+		arguments: arguments(axis),
+		check: func(n *graph.Node) {
+			sameType(n)
+			op.PutAlong.Check(&n.Check, n.Kind, n.Shape, n.In(1).Layout, n.In(2).Shape, axis)
+		},
+		cut: beside(axis),
+		run: func(b *fuse.Block) error {
+			return errOf(mat.PutAlong(out[T](b), in[T](b, 0), axis, in[int64](b, 1), in[T](b, 2)))
+		},
+	}, x.ref(), indices.ref(), values.ref()))
+}
+
 // OneHot is [mat.OneHot].
 func OneHot[T mat.Element](indices Array[int64], classes int) Array[T] {
 	k := elem.KindOf[T]()
 	return arrayOf[T](graph.Apply(op.OneHot.Name, &general{
+		mayFail:   true,
 		arguments: arguments(classes),
 		check:     func(n *graph.Node) { n.Result(k, op.OneHot.Check(&n.Check, k, n.In(0).Shape, classes)) },
 		cut: func(n *graph.Node, axis int, along []int) graph.Role {

@@ -6,6 +6,7 @@ import (
 	"github.com/cumulus/cumulus/internal/graph"
 	"github.com/cumulus/cumulus/internal/host"
 	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 )
 
@@ -16,6 +17,21 @@ func Concat[T mat.Element](axis int, parts ...Array[T]) Array[T] {
 
 // Stack is [mat.Stack].
 func Stack[T mat.Element](axis int, parts ...Array[T]) Array[T] { return join(&op.Stack, axis, parts) }
+
+// Join is [mask.Join].
+func Join(axis int, parts ...Mask) Mask {
+	refs := make([]graph.Ref, len(parts))
+	for i, m := range parts {
+		refs[i] = m.ref()
+	}
+	return maskOf(graph.Apply(op.JoinMasks.Name, joining(&op.JoinMasks, elem.Bit, axis, func(b *fuse.Block) error {
+		masks := make([]*mask.Dense, len(b.In))
+		for i := range masks {
+			masks[i] = inMask(b, i)
+		}
+		return errOf(mask.Join(outMask(b), axis, masks...))
+	}), refs...))
+}
 
 func refsOf[T mat.Element](arrays []Array[T]) []graph.Ref {
 	refs := make([]graph.Ref, len(arrays))

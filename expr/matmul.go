@@ -16,8 +16,8 @@ func (x Array[T]) MatMul(y Array[T]) Array[T] {
 		check: func(n *graph.Node) {
 			n.Result(n.In(0).Kind, op.MatMul.Check(&n.Check, n.In(0).Kind, n.In(0).Layout, n.In(1).Layout).Shape)
 		},
-		cut:        cutProduct,
-		fewestRows: productRows,
+		cut:    cutProduct,
+		fewest: fewestOfProduct,
 		run: func(b *fuse.Block) error {
 			return errOf(host.MatMul(pkg, &op.MatMul, out[T](b), in[T](b, 0), in[T](b, 1)))
 		},
@@ -36,4 +36,11 @@ func cutProduct(n *graph.Node, axis int, along []int) graph.Role {
 		return graph.Whole
 	}
 	return graph.Free
+}
+
+func fewestOfProduct(n *graph.Node, axis int) int {
+	if axis == len(n.Shape)-2 {
+		return productRows
+	}
+	return 1
 }

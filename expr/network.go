@@ -17,7 +17,7 @@ import (
 // ReLU is [nn.ReLU].
 func (x Array[T]) ReLU() Array[T] {
 	c, k := checkOf(&op.ReLU.Info), elem.KindOf[T]()
-	m := &mapping{check: sameType, kernel: arith.Maximum.For(k), operands: inputFirst[:2]}
+	m := newMapping(arith.Maximum.For(k), inputFirst[:2], sameType)
 	return arrayOf[T](m.withScalars(c, []graph.Ref{x.ref()}, op.ReLU.Check(c, k, elem.Int(0))))
 }
 

@@ -34,6 +34,11 @@ func optionOf(which op.Options, r graph.Ref, k elem.Kind) scan.Option {
 
 // applyScan applies s, with its options, to the arrays. A From has elements of type T.
 func applyScan[T mat.Element](s *scanning, opts []scan.Option, arrays ...graph.Ref) graph.Ref {
+	return applyWithOptions[T](s, s, opts, arrays)
+}
+
+// applyWithOptions is applyScan for an operation that reads its options through s.
+func applyWithOptions[T mat.Element](operation graph.Operation, s *scanning, opts []scan.Option, arrays []graph.Ref) graph.Ref {
 	c, inputs := checkOf(&s.descriptor.Info), slices.Clip(arrays)
 	op.AddOptions(c, &s.call, opts)
 	for rest := s.call.Options; rest != 0; rest &= rest - 1 {
@@ -52,7 +57,7 @@ func applyScan[T mat.Element](s *scanning, opts []scan.Option, arrays ...graph.R
 	if c.Err != nil {
 		return graph.Failed(c, arrays...)
 	}
-	return graph.Apply(c.Op, s, inputs...)
+	return graph.Apply(c.Op, operation, inputs...)
 }
 
 // inputOf returns the array of an option, which may be one of package scan's.

@@ -10,6 +10,7 @@ import (
 	"github.com/cumulus/cumulus/expr"
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 	gonum "gonum.org/v1/gonum/mat"
 )
@@ -174,4 +175,24 @@ func TestGoroutinesMayShareAnExpression(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestRandomArraysTakeTheirDrawsAtOnceAndRepeat(t *testing.T) {
+	lazy, eager := random.New(7), random.New(7)
+	first, second := expr.Normal[float64](lazy, 101, 3), expr.Uniform[float64](lazy, 5)
+	wants := []*mat.Dense[float64]{mat.Must(random.Normal[float64](nil, eager, 101, 3)), mat.Must(random.Uniform[float64](nil, eager, 5))}
+	inSmallBlocks(9, func() {
+		for _, i := range []int{1, 0, 0} {
+			got, err := []floats{first, second}[i].Neg().Neg().Eval(ctx)
+			kit.Expect(t, kit.Plain[float64]{Shape: wants[i].Shape(), Data: wants[i].Data()}, got, err)
+		}
+	})
+	kit.CheckRefusals(t,
+		kit.Refused(expr.Normal[float64](nil, 3).Err(), mat.ErrArgument, "src is nil"),
+		kit.Refused(expr.Normal[float64](lazy, -3).Err(), mat.ErrShape, "negative length"),
+		kit.Refused(expr.Integers[int32](lazy, 2, 2).Err(), mat.ErrArgument, "has no integers"),
+	)
+	if *lazy != *eager {
+		t.Error("the source has not moved as the functions move it")
+	}
 }

@@ -51,6 +51,34 @@ func (x Array[T]) NaNMax(axes ...int) Array[T] { return x.reduce(&op.NaNMax, &la
 // NaNMin is [mat.NaNMin].
 func (x Array[T]) NaNMin(axes ...int) Array[T] { return x.reduce(&op.NaNMin, &lanes.Min, axes) }
 
+// Var is [mat.Var].
+func (x Array[T]) Var(axes ...int) Array[T] { return x.reduce(&op.Var, &lanes.Var, axes) }
+
+// Std is [mat.Std].
+func (x Array[T]) Std(axes ...int) Array[T] { return x.reduce(&op.Std, &lanes.Std, axes) }
+
+// PopVar is [mat.PopVar].
+func (x Array[T]) PopVar(axes ...int) Array[T] { return x.reduce(&op.PopVar, &lanes.PopVar, axes) }
+
+// PopStd is [mat.PopStd].
+func (x Array[T]) PopStd(axes ...int) Array[T] { return x.reduce(&op.PopStd, &lanes.PopStd, axes) }
+
+// NaNVar is [mat.NaNVar].
+func (x Array[T]) NaNVar(axes ...int) Array[T] { return x.reduce(&op.NaNVar, &lanes.Var, axes) }
+
+// NaNStd is [mat.NaNStd].
+func (x Array[T]) NaNStd(axes ...int) Array[T] { return x.reduce(&op.NaNStd, &lanes.Std, axes) }
+
+// NaNPopVar is [mat.NaNPopVar].
+func (x Array[T]) NaNPopVar(axes ...int) Array[T] {
+	return x.reduce(&op.NaNPopVar, &lanes.PopVar, axes)
+}
+
+// NaNPopStd is [mat.NaNPopStd].
+func (x Array[T]) NaNPopStd(axes ...int) Array[T] {
+	return x.reduce(&op.NaNPopStd, &lanes.PopStd, axes)
+}
+
 // ArgMax is [mat.ArgMax].
 func (x Array[T]) ArgMax(axis int) Array[int64] { return x.search(&op.ArgMax, &lanes.ArgMax, axis) }
 

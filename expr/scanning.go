@@ -28,7 +28,7 @@ type scanning struct {
 	initial func(b *fuse.Block, input int) any
 
 	family     *lanes.Family // if not nil, blocks go straight to its kernels
-	window     int           // if not 0, the length of a window
+	windows    *windows      // nil unless it is one
 	looksAhead bool          // by its parameters
 }
 
@@ -43,7 +43,7 @@ func (x Array[T]) scan(d *op.Scan, f, tree *lanes.Family, axis int, opts []scan.
 func (x Array[T]) indexedScan(d *op.Scan, f *lanes.Family, axis int, opts []scan.Option) (Array[T], Array[int64]) {
 	s := &scanning{descriptor: d, axis: axis, family: f}
 	s.run = func(b *fuse.Block, opts []scan.Option) error {
-		_, _, err := host.IndexedScan(pkg, d, f, out[T](b), positions(b, 1), in[T](b, 0), axis, opts)
+		_, _, err := host.IndexedScan(pkg, d, f, out[T](b), positions(b), in[T](b, 0), axis, opts)
 		return err
 	}
 	r := applyScan[T](s, opts, x.ref())
@@ -59,6 +59,8 @@ func (m Mask) quantify(d *op.Scan, extreme *lanes.Family, axis int, opts []scan.
 }
 
 func (s *scanning) Arguments() []any        { return append(arguments(s.axis), s.parameters...) }
+func (s *scanning) Overwrites() bool        { return s.family != nil }
+func (s *scanning) scanCall() *op.ScanCall  { return &s.call }
 func (s *scanning) Options() *graph.Options { return &s.options }
 
 func (s *scanning) Resuming(c *op.Carry) graph.Operation {
@@ -140,6 +142,8 @@ func (s *scanning) Run(b *fuse.Block) error {
 	case b.IsPart && s.family != nil && !s.call.Has(op.Reassociate):
 		s.sweep(b)
 		return nil
+	case b.Resumes() && s.looksBack():
+		return s.slide(b)
 	case b.Resumes():
 		carry = fuse.State(b, func() *op.Carry { return new(op.Carry) })
 	}

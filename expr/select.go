@@ -18,13 +18,13 @@ func (x Array[T]) Where(m Mask, otherwise Array[T]) Array[T] {
 	check := func(n *graph.Node) {
 		n.Result(k, op.Where.Check(&n.Check, k, n.In(0).Shape, n.In(1).Shape, n.In(2).Shape))
 	}
-	return arrayOf[T](graph.Apply(op.Where.Name, &mapping{check: check, kernel: logic.Where(k), operands: inputsInOrder}, m.ref(), x.ref(), otherwise.ref()))
+	return arrayOf[T](graph.Apply(op.Where.Name, newMapping(logic.Where(k), inputsInOrder, check), m.ref(), x.ref(), otherwise.ref()))
 }
 
 // Fill is [mask.Fill].
 func (x Array[T]) Fill(m Mask, v float64) Array[T] {
 	c, k := checkOf(&op.Fill.Info), elem.KindOf[T]()
-	filling := &mapping{kernel: logic.Where(k), operands: scalarBetween}
+	filling := newMapping(logic.Where(k), scalarBetween, nil)
 	number := filling.number(c, k, v)
 	filling.check = func(n *graph.Node) {
 		sameType(n)

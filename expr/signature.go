@@ -33,8 +33,8 @@ func sign(p *graph.Program, flow *graph.Streaming) *signature {
 		for _, argument := range operation.Arguments() {
 			s.add(argument)
 		}
-		if scanned, scans := operation.(*scanning); scans {
-			s.addOptions(&scanned.call)
+		if scanned, scans := operation.(interface{ scanCall() *op.ScanCall }); scans {
+			s.addOptions(scanned.scanCall())
 		}
 		s.ends = append(s.ends, len(s.text))
 	}

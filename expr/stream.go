@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -40,7 +41,7 @@ func NewStream(on Evaluator) *Stream { return &Stream{on: on} }
 // needs later rows or all the earlier ones; such errors leave s as it was. After
 // an error in the data, or a cancellation under way, s keeps returning that error.
 func (s *Stream) Eval(ctx context.Context, outputs ...Output) error {
-	if err := s.checkUsable(); err != nil {
+	if err := cmp.Or(s.checkUsable(), graph.CheckContext(ctx)); err != nil {
 		return err
 	}
 	var p graph.Program
@@ -118,7 +119,7 @@ func (p *piece) replace(step int, inputs []graph.Ref) graph.Ref {
 		*next = p.Stream.states[step]
 	}
 	switch role := p.flow.Roles[step]; {
-	case role == graph.Folded:
+	case role.Reduces():
 		t := total{piece: p, node: n, inputs: inputs, state: next, before: next.totals}
 		return t.build()
 	case role == graph.Carried && n.Carry() == nil:

@@ -2,12 +2,16 @@ package expr_test
 
 import (
 	"context"
+	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/cumulus/cumulus/expr"
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/order"
+	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 )
 
@@ -28,6 +32,7 @@ func TestWhatNeedsLaterOrAllEarlierRowsIsNamed(t *testing.T) {
 		refused(x.Lag(0, -1), "expr.Lag"+later),
 		refused(x.Interpolate(0), "expr.Interpolate"+later),
 		refused(x.Sub(x.Mean(0)), here()+"expr.Sub: it uses a total of all the rows (from Mean) in each row"),
+		refused(x.Sort(0, order.Ascending), here()+"expr.Sort"+all),
 		refused(x.Softmax(0), "expr.Softmax"+all),
 		refused(x.Slice(0, 0, 1), "expr.Slice"+all),
 		refused(x.Sum(1).Squeeze(), "expr.Squeeze"+all),
@@ -50,7 +55,7 @@ func TestARefusedPieceLeavesTheStreamAsItWas(t *testing.T) {
 	cancelled, wrong := cancelledAfter(t, 0), table(1, 3)
 	const differs = "this is not the expression that the stream began with"
 	kit.CheckRefusals(t,
-		kit.Refused(streamError(live, x.Scale(3).CumSum(0, scan.FromScalar(10))), mat.ErrArgument, here()+"expr.Scale: "+differs),
+		kit.Refused(streamError(live, x.Scale(3).CumSum(0, scan.FromScalar(10))), mat.ErrArgument, "expr.Scale: "+differs),
 		kit.Refused(streamError(live, x.Scale(2).CumSum(0, scan.FromScalar(11))), mat.ErrArgument, "expr.CumSum: "+differs),
 		kit.Refused(streamError(live, sums(x).Neg()), mat.ErrArgument, "expr.Neg: "+differs),
 		kit.Refused(streamError(live, x.Scale(2)), mat.ErrArgument, differs),
@@ -113,4 +118,42 @@ func TestAStreamsMemoryDoesNotGrow(t *testing.T) {
 		t.Errorf("4 MB of rows left %d bytes behind", grown)
 	}
 	runtime.KeepAlive(live)
+}
+
+func TestSpreadsSoFarLoseNothingToAnOffset(t *testing.T) {
+	values, keys := table(1, 90), mat.Must(random.Integers[int64](nil, random.New(1), 0, 3, 90))
+	mat.Must(mat.AddScalar(values, values, 1e9))
+	small, live := expr.Of(values).AddScalar(-1e9), expr.NewStream(expr.CPU{})
+	want := mat.Must(expr.Concat(0, small.Var(0), small.VarBy(0, expr.Of(keys), 3)).Eval(ctx))
+	var got *mat.Dense[float64]
+	for start := 0; start < 90; start += 5 {
+		x, by := expr.Rows(mat.Must(values.Slice(0, start, start+5))), expr.Rows(mat.Must(keys.Slice(0, start, start+5)))
+		mat.Must(0, live.Eval(ctx, expr.Concat(0, x.Var(0), x.VarBy(0, by, 3)).To(&got)))
+	}
+	if !slices.EqualFunc(got.Data(), want.Data(), func(a, b float64) bool { return math.Abs(a/b-1) < 1e-13 }) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEveryStatisticByKeyGoesOnFromPieceToPiece(t *testing.T) {
+	type by = func(floats, int, expr.Array[int64], int, ...scan.Option) floats
+	kit.Check(t, func(c kit.Case) {
+		statistic := kit.Pick[by](c, floats.SumBy, floats.MaxBy, floats.MinBy, floats.FirstBy, floats.LastBy, floats.MeanBy, floats.VarBy, floats.StdBy)
+		values, keys := table(c.Rand.Uint64(), 12, 2), mat.Must(random.Integers[int64](nil, random.New(c.Rand.Uint64()), 0, 4, 12))
+		values.Set(c.Rand.IntN(12), 0, math.NaN())
+		option, live := kit.Pick(c, scan.Option{}, scan.SkipNaN()), expr.NewStream(expr.CPU{})
+		upTo := func(start, end int) floats {
+			x, key := expr.Rows(mat.Must(values.Slice(0, start, end))), expr.Rows(mat.Must(keys.Slice(0, start, end)))
+			return statistic(x, 0, key, 5, option, expr.Skip(key.Starts(0).And(x.Pick(1, 1).LessScalar(1.3))))
+		}
+		for start, end := 0, 0; end < 12; start = end {
+			end = min(12, start+c.Rand.IntN(5))
+			var got *mat.Dense[float64]
+			mat.Must(0, live.Eval(ctx, upTo(start, end).To(&got)))
+			want := mat.Must(upTo(0, end).Eval(ctx))
+			if !slices.EqualFunc(got.Data(), want.Data(), func(a, b float64) bool { return kit.Same(a, b) || math.Abs(a-b) < 1e-13 }) {
+				c.Fatalf("after %d rows got %v, want %v", end, got, want)
+			}
+		}
+	})
 }

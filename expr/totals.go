@@ -2,7 +2,6 @@ package expr
 
 import (
 	"math"
-	"strings"
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/graph"
@@ -28,6 +27,9 @@ func (t *total) build() graph.Ref {
 		return t.node.On(t.inputs)
 	}
 	t.state.totals = nil
+	if _, isCount := t.node.Operation.(*general); isCount {
+		return t.ofCounts()
+	}
 	switch x := t.inputs[0]; x.Type().Kind {
 	case elem.Float64:
 		return totalOf(t, arrayOf[float64](x))
@@ -42,7 +44,7 @@ func (t *total) build() graph.Ref {
 	case elem.Int64:
 		return totalOf(t, arrayOf[int64](x))
 	}
-	return t.ofMarks()
+	return t.ofCounts()
 }
 
 // keep returns the merger of a result for the piece alone with the one that the
@@ -75,7 +77,8 @@ func again[T mat.Element](reduce func(Array[T], ...int) Array[T]) func(before, p
 	return func(before, part Array[T]) Array[T] { return reduce(Concat(0, before, part), 0) }
 }
 
-func (t *total) ofMarks() graph.Ref {
+// ofCounts is for the reductions of masks, and the operations that count.
+func (t *total) ofCounts() graph.Ref {
 	part := t.node.On(t.inputs)
 	if t.node.Kind != elem.Bit {
 		return accumulate(t, arrayOf[int64](part), Array[int64].Add).ref()
@@ -88,6 +91,9 @@ func (t *total) ofMarks() graph.Ref {
 }
 
 func totalOf[T mat.Element](t *total, x Array[T]) graph.Ref {
+	if g, isGrouping := t.node.Operation.(*grouping); isGrouping {
+		return groupsSoFar(t, x, g).ref()
+	}
 	f := t.node.Operation.(*folding)
 	d := f.descriptor
 	switch {
@@ -109,7 +115,7 @@ func totalOf[T mat.Element](t *total, x Array[T]) graph.Ref {
 	case &op.Mean, &op.NaNMean:
 		wide = meanSoFar(t, wide, &f.reduction)
 	default:
-		return spreadSoFar(t, x, &f.reduction).ref()
+		return spreadSoFar(t, x, f).ref()
 	}
 	return Cast[T](wide).ref()
 }
@@ -164,7 +170,7 @@ func meanSoFar(t *total, x Array[float64], r *reduction) Array[float64] {
 }
 
 // spreadSoFar is the last step of a running variance or deviation, whose state loses nothing to an offset.
-func spreadSoFar[T mat.Element](t *total, x Array[T], r *reduction) Array[T] {
+func spreadSoFar[T mat.Element](t *total, x Array[T], r *folding) Array[T] {
 	shape := x.Shape()
 	var reduced, kept []int
 	steps := 1
@@ -182,11 +188,11 @@ func spreadSoFar[T mat.Element](t *total, x Array[T], r *reduction) Array[T] {
 	if r.descriptor.SkipsNaN {
 		opts = append(opts, scan.SkipNaN())
 	}
-	if strings.Contains(r.descriptor.Name, "Pop") {
+	if r.family == &lanes.PopVar || r.family == &lanes.PopStd {
 		opts = append(opts, scan.Population())
 	}
 	running := Array[T].CumVar
-	if strings.HasSuffix(r.descriptor.Name, "Std") {
+	if r.family == &lanes.Std || r.family == &lanes.PopStd {
 		running = Array[T].CumStd
 	}
 	n := running(x.Transpose(append(reduced, kept...)...).Reshape(steps, t.node.Len()), 0, opts...).ref().Node

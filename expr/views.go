@@ -25,6 +25,50 @@ func (x Array[T]) Squeeze(axes ...int) Array[T] { return arrayOf[T](squeeze(x.re
 // Unsqueeze is [mat.Dense.Unsqueeze].
 func (x Array[T]) Unsqueeze(axis int) Array[T] { return arrayOf[T](unsqueeze(x.ref(), axis)) }
 
+// SwapAxes is [mat.Dense.SwapAxes].
+func (x Array[T]) SwapAxes(i, j int) Array[T] {
+	return x.view("SwapAxes", &viewing{
+		arguments: arguments(i, j),
+		arrange:   func(c *layout.Check, l layout.Layout) (layout.Layout, int) { return c.SwapAxes(l, i, j), 0 },
+		source: func(n *graph.Node, axis int) int {
+			if i, j := fromFront(i, len(n.Shape)), fromFront(j, len(n.Shape)); axis == i || axis == j {
+				return i + j - axis
+			}
+			return axis
+		},
+	})
+}
+
+// Pick is [mat.Dense.Pick].
+func (x Array[T]) Pick(axis, i int) Array[T] {
+	return x.view("Pick", &viewing{
+		arguments: arguments(axis, i),
+		arrange:   func(c *layout.Check, l layout.Layout) (layout.Layout, int) { return c.Pick(l, axis, i) },
+		source:    without(axis),
+	})
+}
+
+// Step is [mat.Dense.Step].
+func (x Array[T]) Step(axis, step int) Array[T] {
+	return x.view("Step", &viewing{
+		arguments: arguments(axis, step),
+		arrange:   func(c *layout.Check, l layout.Layout) (layout.Layout, int) { return c.Step(l, axis, step), 0 },
+		source:    allBut(axis),
+	})
+}
+
+// Diagonal is [mat.Dense.Diagonal].
+func (x Array[T]) Diagonal() Array[T] {
+	return x.view("Diagonal", &viewing{
+		arrange: func(c *layout.Check, l layout.Layout) (layout.Layout, int) { return c.Diagonal(l), 0 },
+		source:  allBut(-1),
+	})
+}
+
+func (x Array[T]) view(name string, v *viewing) Array[T] {
+	return arrayOf[T](graph.Apply(name, v, x.ref()))
+}
+
 // Reshape is [mask.Dense.Reshape].
 func (m Mask) Reshape(shape ...int) Mask { return maskOf(reshape(m.ref(), shape)) }
 

@@ -74,7 +74,7 @@ func (m Mask) RollingCount(axis, n int, opts ...scan.Option) Array[int64] {
 type windows = host.Rolling[mat.Dense[int64]]
 
 func moving(r windows) *scanning {
-	s := &scanning{descriptor: &r.Op.Scan, axis: r.Axis, parameters: arguments(r.Window), window: r.Window}
+	s := &scanning{descriptor: &r.Op.Scan, axis: r.Axis, parameters: arguments(r.Window), windows: &r}
 	if r.Op == &op.RollingQuantile {
 		s.parameters = append(s.parameters, r.Fraction)
 	}

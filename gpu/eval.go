@@ -210,3 +210,23 @@ func (e *evaluation) typesOf(values []int) []graph.Type {
 	}
 	return types
 }
+
+// dstOf returns where a step is to write a result: a given output, an input that
+// nothing else will see again, or nil.
+func (e *evaluation) dstOf(s *graph.Step, part int) *held {
+	o, overwrites := s.Operation.(graph.Overwriter)
+	if dst := e.dsts[s.Out+part]; dst != nil || part > 0 || s.IsDeferred || !overwrites || !o.Overwrites() {
+		return dst
+	}
+	for _, in := range s.In {
+		v, h := &e.Values[in], e.values[in]
+		isSpent := v.LastUse == e.Values[s.Out].Step && !v.IsOutput && h.storage.Load().isOnlyUser()
+		if isSpent && v.Kind == s.Kind && slices.Equal(v.Shape, s.Shape) && h.view.IsContiguous() && !e.Steps[v.Step].IsView() {
+			return h
+		}
+	}
+	return nil
+}
+
+// isOnlyUser reports whether s is the pool's, and has one holder.
+func (s *storage) isOnlyUser() bool { return s != nil && s.lease != nil && s.users.Load() == 1 }

@@ -102,7 +102,7 @@ func twinOf(n *graph.Node) *twin {
 func (t *twin) call(e *evaluation, s *graph.Step) error {
 	dsts, arrays := t.dsts(s.Node), []*held{}
 	for part := range dsts {
-		arrays = append(arrays, e.dsts[s.Out+part])
+		arrays = append(arrays, e.dstOf(s, part))
 	}
 	for _, value := range s.In[:arraysOf(s.Node)] {
 		arrays = append(arrays, e.values[value])
@@ -117,8 +117,8 @@ func (t *twin) call(e *evaluation, s *graph.Step) error {
 	}
 	for part, result := range results[:len(results)-1] {
 		h := (*held)(result.Interface().(resident).core())
-		if h == e.dsts[s.Out+part] {
-			h = h.with(h.view) // the user's own holder is not for the evaluation to release
+		if part < dsts && h == arrays[part] {
+			h = h.with(h.view) // the holder that was passed has its own release
 		} else {
 			delete(e.dsts, s.Out+part)
 		}

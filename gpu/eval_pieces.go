@@ -185,7 +185,7 @@ func (p *pieces) runRows(ctx context.Context) (err error) {
 func (p *pieces) runPiece(ctx context.Context, stream *expr.Stream, refs []graph.Ref, start, end int) error {
 	var outputs []expr.Output
 	for i, s := range p.Steps {
-		if p.flow.Roles[i] == graph.Folded {
+		if p.flow.Roles[i].Reduces() {
 			if last := p.cells[s.Out]; last != nil {
 				last.Release()
 			}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cumulus/cumulus/expr"
@@ -56,6 +57,16 @@ func TestRandomExpressionsGiveTheResultsOfTheCalls(t *testing.T) {
 }
 
 func TestStreamsOnADeviceGiveThemUnderAnyCuts(t *testing.T) { tryExpressions(t, streamsAsTheCalls) }
+
+func TestEveryOperationOfAnExpressionHasItsTwin(t *testing.T) {
+	const madeOfOthers, hostOnly = "Copy Zeros ZerosMask OnesMask", "FromFunc Map"
+	for _, name := range exprtest.Names() {
+		name, _, _ = strings.Cut(name, " ")
+		if !gpu.Evaluates(name) && !slices.Contains(strings.Fields(madeOfOthers+" "+hostOnly), name) {
+			t.Errorf("eval_twins.go lacks %s", name)
+		}
+	}
+}
 
 func FuzzExpressions(f *testing.F) {
 	d := openDevice(f)

@@ -6,3 +6,6 @@ func SetPieceBytes(bytes int) (restore func()) {
 	pieceBytes = bytes
 	return func() { pieceBytes = before }
 }
+
+// Evaluates reports whether Eval has a function for the operation with the given name.
+func Evaluates(name string) bool { return twins()[name] != nil }

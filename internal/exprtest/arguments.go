@@ -9,6 +9,7 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mat/nn"
+	"github.com/cumulus/cumulus/random"
 )
 
 // A drawing makes the arguments of one call, which mostly suit its main array x.
@@ -65,12 +66,23 @@ func (d *drawing) argument(name string) any {
 		return kit.Pick(c, 0, 1, 2, -3, 7, 0.5)
 	case "fraction":
 		return kit.Pick(c, 0.125, 0.3, 0.5, 1)
+	case "fractions":
+		return []float64{0.5, 0.1, 1}[:c.Rand.IntN(4)]
+	case "choice":
+		return kit.Pick(c, 0, 0, 1, 1, 3)
+	case "source":
+		return *random.New(c.Rand.Uint64())
+	case "skips":
+		unfit := func(o option) bool { return !o.which.Has(op.Skip | op.SkipNaN | op.Blank | op.Population) }
+		return slices.DeleteFunc(slices.Concat(d.options(), d.options()), unfit)
 	case "seed":
 		return c.Rand.Uint64()
 	case "conv":
 		return nn.Conv{Same: c.OneIn(2), Stride: c.Rand.IntN(3)}
 	case "predicate":
 		return elements[d.x.Kind].predicate
+	case "function":
+		return elements[d.x.Kind].function
 	case "options":
 		return d.options()
 	}
@@ -91,6 +103,8 @@ func (d *drawing) array(name string) any {
 		return d.like(elem.Float64, shape)
 	case "int32":
 		return d.like(elem.Int32, shape)
+	case "single":
+		return d.like(k, layout.WithLength(shape, d.axis, 1))
 	case "parts":
 		return []*value{d.x, d.like(k, shape), d.x}[:1+c.Rand.IntN(3)]
 	case "slab":
@@ -101,6 +115,12 @@ func (d *drawing) array(name string) any {
 		return d.indices(d.list(kit.Pick(c, 1, d.count, d.rows)), d.length)
 	case "indices":
 		return d.indices(layout.WithLength(shape, d.axis, kit.Pick(c, 1, 3, d.length)), d.length)
+	case "keys":
+		return d.indices(d.list(d.length), d.count)
+	case "sorted":
+		return d.rising(k, kit.Pick(c, d.list(d.count), layout.WithLength(shape, len(shape)-1, d.count)))
+	case "edges":
+		return d.rising(elem.Float64, d.list(d.count))
 	case "classes":
 		return d.indices(shape[:min(len(shape), 2)], d.count)
 	case "weight":
@@ -157,6 +177,15 @@ func (d *drawing) indices(shape []int, limit int) *value {
 	return d.inputOf(elem.Int64, shape, func() float64 { return float64(d.c.Rand.IntN(max(1, limit))) })
 }
 
+// rising returns an input that never decreases.
+func (d *drawing) rising(k elem.Kind, shape []int) *value {
+	now := -3
+	return d.inputOf(k, shape, func() float64 {
+		now += d.c.Rand.IntN(4)
+		return float64(now)
+	})
+}
+
 func (d *drawing) options() (options []option) {
 	c, shape := d.c, d.x.Shape
 	for range kit.Pick(c, 0, 0, 1, 1, 2, 3) {
@@ -176,11 +205,7 @@ func (d *drawing) options() (options []option) {
 				o.argument = d.like(k, kit.Pick(c, d.narrowed(lanes), []int{layout.Len(lanes)}))
 			}
 		case op.Times:
-			now := 0
-			o.argument = d.inputOf(elem.Int64, d.list(d.length), func() float64 {
-				now += c.Rand.IntN(4)
-				return float64(now)
-			})
+			o.argument = d.rising(elem.Int64, d.list(d.length))
 		case op.MinCount, op.Limit, op.Blank:
 			o.argument = c.Rand.IntN(4)
 		}

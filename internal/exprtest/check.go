@@ -88,7 +88,7 @@ func (g *Graph) CheckStream(on expr.Evaluator) int {
 			wanted, byRow = append(wanted, v), append(byRow, flow == graph.ByRow)
 		}
 	}
-	stream := expr.NewStream(on)
+	stream, isDeferred := expr.NewStream(on), slices.ContainsFunc(wanted, func(v *value) bool { return v.isDeferred })
 	for start, isLast := 0, false; !isLast; {
 		end := min(g.rows, start+kit.Pick(g.c, 0, 1, 1+g.c.Rand.IntN(g.rows), 1+g.c.Rand.IntN(g.rows)))
 		isLast = end == g.rows && !g.c.OneIn(4)
@@ -103,7 +103,7 @@ func (g *Graph) CheckStream(on expr.Evaluator) int {
 		switch {
 		case errors.Is(err, mat.ErrEmpty) && end == 0:
 			continue
-		case end < g.rows && (errors.Is(err, mat.ErrDivideByZero) || errors.Is(err, mat.ErrRange)):
+		case err != nil && end < g.rows && (errors.Is(err, mat.ErrDivideByZero) || errors.Is(err, mat.ErrRange) || isDeferred):
 			return 0 // of a total so far
 		case err != nil:
 			g.c.Fatalf("%v\ngave the error %v", g, err)

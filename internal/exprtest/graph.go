@@ -112,7 +112,7 @@ func (g *Graph) extend(on expr.Evaluator) {
 	c := g.c
 	x := g.values[max(c.Rand.IntN(len(g.values)), c.Rand.IntN(len(g.values)))]
 	o := kit.Pick(c, operations...)
-	if elements[x.Kind].plain[o.name] == nil || !x.isExact || x.Len() > 2*g.Largest || g.OnDevice && slices.Contains(o.arguments, "predicate") {
+	if elements[x.Kind].plain[o.name] == nil || !x.isExact || x.Len() > 2*g.Largest || g.OnDevice && (o.name == "FromFunc" || o.name == "Map") {
 		return
 	}
 	calls, values := len(g.calls), len(g.values)

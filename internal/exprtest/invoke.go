@@ -9,6 +9,7 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 )
 
@@ -77,6 +78,8 @@ func (c *call) invoke(f any, form func(*value) any) (results []any, err error) {
 
 func converted(argument any, t reflect.Type, form func(*value) any) reflect.Value {
 	switch a := argument.(type) {
+	case random.Source:
+		return reflect.ValueOf(&a)
 	case omitted:
 		return reflect.Zero(t)
 	case *value:

@@ -15,28 +15,31 @@ import (
 type element struct {
 	plain, lazy functions
 	// make returns an array whose elements are drawn, and the same in some layout.
-	make      func(c kit.Case, shape []int, draw func() float64) (array, given any)
-	view      func(array any) array.View
-	wrap      func(v array.View) any
-	of        func(given any, isRows bool) any
-	to        func(c kit.Case, x any, shape []int) (expr.Output, func() any) // with a shape it gives a dst
-	from      func(x any) scan.Option
-	predicate any
+	make                func(c kit.Case, shape []int, draw func() float64) (array, given any)
+	view                func(array any) array.View
+	wrap                func(v array.View) any
+	of                  func(given any, isRows bool) any
+	to                  func(c kit.Case, x any, shape []int) (expr.Output, func() any) // with a shape it gives a dst
+	from                func(x any) scan.Option
+	predicate, function any
 }
 
 var elements = [elem.Kinds]element{
-	elem.Float64:  numbers[float64](floatFunctions[float64]()),
-	elem.Float32:  numbers[float32](floatFunctions[float32]()),
-	elem.Float16:  numbers[mat.Float16](floatFunctions[mat.Float16]()),
-	elem.BFloat16: numbers[mat.BFloat16](floatFunctions[mat.BFloat16]()),
-	elem.Int32:    numbers[int32](intFunctions[int32]()),
-	elem.Int64:    numbers[int64](intFunctions[int64]()),
+	elem.Float64:  floats[float64](),
+	elem.Float32:  floats[float32](),
+	elem.Float16:  floats[mat.Float16](),
+	elem.BFloat16: floats[mat.BFloat16](),
+	elem.Int32:    ints[int32](),
+	elem.Int64:    ints[int64](),
 	elem.Bit:      marks,
 }
 
-func numbers[T mat.Element](plain functions) element {
+func floats[T mat.Float]() element { return numbers[T](floatFunctions[T](), exprFloatFunctions[T]()) }
+func ints[T mat.Int]() element     { return numbers[T](intFunctions[T](), exprIntFunctions[T]()) }
+
+func numbers[T mat.Element](plain, lazy functions) element {
 	return element{
-		plain: plain, lazy: exprFunctions[T](),
+		plain: plain, lazy: lazy,
 		make: func(c kit.Case, shape []int, draw func() float64) (any, any) {
 			p := kit.Tabulate(shape, func(int) T { return kit.FromFloat[T](draw()) })
 			return mat.Must(mat.New(p.Data, shape...)), kit.Matrix(c, p)
@@ -62,6 +65,7 @@ func numbers[T mat.Element](plain functions) element {
 			}
 			return scan.From(x.(mat.Matrix[T]))
 		},
+		function:  func(x T) int32 { return kit.Cast[int32](x) / 2 },
 		predicate: func(x T) bool { return kit.Less(x, kit.FromInt[T](1)) },
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // An Operation is a graph.Operation that the CPU can run.
@@ -15,9 +17,6 @@ type Operation interface {
 	// Run fills b.Out. If a length of a result depends on the data, it sets b.Out.
 	Run(b *Block) error
 }
-
-// An Overwriter is an Operation whose result may be exactly one of its inputs.
-type Overwriter interface{ Overwrites() }
 
 // A Doubter is an Operation that may set Block.IsDoubtful.
 type Doubter interface{ Doubts(n *graph.Node) bool }
@@ -29,7 +28,7 @@ type Batcher interface {
 }
 
 // A Block is one step's part of one block, or the whole step. Its masks are
-// contiguous and start on a word, and its outputs are apart from its inputs but for an Overwriter's.
+// contiguous and start on a word, and its outputs are apart from its inputs but for a Mapping's.
 type Block struct {
 	Node    *graph.Node
 	In, Out []array.View
@@ -50,6 +49,7 @@ type Block struct {
 	// The pass then runs once more, with IsRetry.
 	IsDoubtful, IsRetry bool
 
+	turn       *parallel.Turn // that the step holds, in a pipeline
 	prepared   any
 	isPrepared bool
 }
@@ -58,6 +58,7 @@ type Block struct {
 type Scratch struct {
 	Mapping  elementwise.Scratch
 	Sweeping sweep.Scratch
+	Rooms    [3]mem.Buffer // for a step to use while it runs
 }
 
 // Prepared returns b's loop. It must be prepared if it is new, as it is whenever the layouts have changed.
@@ -81,3 +82,11 @@ func State[S any](b *Block, start func() *S) *S {
 
 // Resumes reports whether b's step goes on from block to block.
 func (b *Block) Resumes() bool { return b.IsPart && b.Axis != graph.None }
+
+// HandOn lets the next block have the State, which the step must not touch again.
+func (b *Block) HandOn() {
+	if b.turn != nil {
+		b.turn.Done()
+		b.turn = nil
+	}
+}

@@ -164,14 +164,18 @@ func (e *evaluation) allocate(v *array.View, t *graph.Type, n *graph.Node) error
 		e.arena = e.arena[roomFor(t):]
 		clearSpareBits(v)
 	case !slices.Contains(t.Shape, graph.Unknown):
-		c := layout.Check{Package: n.Package, Op: n.Op}
-		array.CheckRoom(&c, t.Shape, t.Kind)
-		if c.Err != nil {
-			return n.Blame(c.Err)
+		if err := checkRoom(t.Shape, t.Kind, n); err != nil {
+			return err
 		}
 		*v = array.View{Layout: t.Layout, Kind: t.Kind, Data: mem.Alloc(t.Kind.Bytes(t.Len()))}
 	}
 	return nil
+}
+
+func checkRoom(shape []int, k elem.Kind, n *graph.Node) error {
+	c := layout.Check{Package: n.Package, Op: n.Op}
+	array.CheckRoom(&c, shape, k)
+	return n.Blame(c.Err)
 }
 
 // clearSpareBits readies scratch for a mask. The kernels leave those bits as they are.

@@ -217,8 +217,19 @@ func (p *pass) batch(axis int) (least, unit int) {
 	for i := range p.steps {
 		if b, batches := p.steps[i].Operation.(Batcher); batches {
 			l, u := b.Batch(p.steps[i].Node, axis)
-			least, unit = max(least, l), max(unit, u)
+			least, unit = max(least, l), commonUnit(unit, u)
 		}
 	}
 	return min(least, p.extent[axis]), unit
+}
+
+// commonUnit returns the least common multiple of two units or, if that would make blocks much larger, the greater.
+func commonUnit(a, b int) int {
+	const mostMultiples = 8
+	for n := max(a, b); n <= mostMultiples*max(a, b); n += max(a, b) {
+		if n%min(a, b) == 0 {
+			return n
+		}
+	}
+	return max(a, b)
 }

@@ -3,7 +3,6 @@ package fuse
 import (
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/graph"
 )
 
@@ -21,6 +20,8 @@ type step struct {
 	*graph.Step
 	roles   [cutAxes]graph.Role
 	in, out []operand
+	// formulaEnd is the number of the step after those of its formula, or 0 if it is in none.
+	formulaEnd int
 }
 
 // An operand is a value as one step sees it.
@@ -33,6 +34,7 @@ type operand struct {
 	// slot is the worker's buffer that has the block, or graph.None if that is used where it lies in the whole.
 	slot    int
 	isKept  bool  // a result is wanted after the pass
+	isInner bool  // only its own formula sees it
 	lastUse *step // of a result, in the pass
 }
 
@@ -59,6 +61,7 @@ func (e *evaluation) plan() []*pass {
 		}
 		p.pickGrid()
 		if !p.isOneCall() {
+			p.findFormulas()
 			p.pickSlots()
 		}
 	}
@@ -109,63 +112,11 @@ func (s *step) roleOn(axis int) graph.Role {
 	return s.roles[axis]
 }
 
-// pickSlots gives a buffer to each block that cannot be used where it lies, and
-// reuses it as soon as it can, so that few are in cache.
-func (p *pass) pickSlots() {
-	var free []int
-	take := func(o *operand) {
-		if o.slot == graph.None && len(free) > 0 {
-			o.slot, free = free[len(free)-1], free[:len(free)-1]
-		} else if o.slot == graph.None {
-			o.slot, p.slotBytes = len(p.slotBytes), append(p.slotBytes, 0)
-		}
-		v := &p.Values[o.value]
-		p.slotBytes[o.slot] = max(p.slotBytes[o.slot], v.Kind.Bytes(o.blockLen(v.Shape, &p.size)))
-	}
-	for i := range p.steps {
-		s := &p.steps[i]
-		var ending []int // the slots that this step is the last to use
-		for j := range s.in {
-			in := &s.in[j]
-			if in.from != nil {
-				in.slot = in.from.slot
-			} else if whole := &p.whole[in.value]; in.along != uncut && (p.Values[in.value].Kind == elem.Bit || whole.Bands != nil) {
-				take(in)
-			}
-			if in.slot != graph.None && (in.from == nil || in.from.lastUse == s) && !slices.Contains(ending, in.slot) {
-				ending = append(ending, in.slot)
-			}
-		}
-		for j := range s.out {
-			out := &s.out[j]
-			if out.isKept && p.Values[out.value].Kind != elem.Bit {
-				continue
-			}
-			if k := slices.IndexFunc(s.in, func(in operand) bool { return slices.Contains(ending, in.slot) && p.mayOverwrite(s, &in) }); k >= 0 {
-				out.slot = s.in[k].slot
-				ending = slices.DeleteFunc(ending, func(slot int) bool { return slot == out.slot })
-			}
-			take(out)
-			if out.lastUse == nil {
-				ending = append(ending, out.slot)
-			}
-		}
-		free = append(free, ending...)
-	}
-}
-
-// mayOverwrite reports whether a step's result may take the place of an input.
-func (p *pass) mayOverwrite(s *step, in *operand) bool {
-	_, overwrites := s.Operation.(Overwriter)
-	v := &p.Values[in.value]
-	return overwrites && v.Kind == s.Kind && slices.Equal(v.Shape, s.Shape)
-}
-
 // mayReplace reports whether the last pass may compute a value over an input of
 // the same shape: it is the last step, and each block reads only its own part of the input.
 func (p *pass) mayReplace(input, value int) bool {
 	last := &p.steps[len(p.steps)-1]
-	if last.Out != value || last.Kind == elem.Bit || !p.mayOverwrite(last, &operand{value: input}) || p.mayRetry() {
+	if last.Out != value || !p.mayOverwrite(last, input) || p.mayRetry() {
 		return false
 	}
 	for _, s := range p.Steps {

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cumulus/cumulus/internal/graph"
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/parallel"
@@ -28,10 +29,7 @@ func (p *pass) run() error {
 	}
 	for i := range p.steps {
 		for _, out := range p.steps[i].out {
-			if !out.isKept {
-				continue
-			}
-			if err := p.allocate(&p.whole[out.value], p.Values[out.value].Type, p.steps[i].Node); err != nil {
+			if err := p.makeRoom(&out, p.steps[i].Node); err != nil {
 				return err
 			}
 		}
@@ -45,6 +43,18 @@ func (p *pass) run() error {
 		r.share()
 	}
 	return r.err
+}
+
+// makeRoom allocates a result that is kept. Of another it checks the block, which is large if no axis can be cut.
+func (p *pass) makeRoom(out *operand, n *graph.Node) error {
+	v := &p.Values[out.value]
+	if out.isKept {
+		return p.allocate(&p.whole[out.value], v.Type, n)
+	}
+	if length := out.blockLen(v.Shape, &p.size); length > 2*BlockLen {
+		return checkRoom([]int{length}, v.Kind, n)
+	}
+	return nil
 }
 
 // checkpoint returns the function that takes a stream's scans back to where they are now, for a retry.

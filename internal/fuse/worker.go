@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/array"
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/graph"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
@@ -19,7 +18,9 @@ type worker struct {
 	*run
 	size    [cutAxes]int // of the blocks that the views are for
 	blocks  []Block      // for each step
-	states  []any        // for each step, in the worker's own stripe
+	calls   []call       // for each step of a formula
+	tiles   mem.Buffer
+	states  []any // for each step, in the worker's own stripe
 	slots   []mem.Buffer
 	views   []array.View // the storage of every In and Out
 	lengths []int        // and of their layouts
@@ -32,6 +33,7 @@ func (r *run) hire() *worker {
 	w := workers.Get()
 	w.run, w.size = r, [cutAxes]int{}
 	w.blocks, w.states, w.slots = resized(w.blocks, len(r.steps)), resized(w.states, len(r.steps)), resized(w.slots, len(r.slotBytes))
+	w.calls = resized(w.calls, len(r.steps))
 	for slot, bytes := range r.slotBytes {
 		w.slots[slot].Take(bytes)
 	}
@@ -70,6 +72,7 @@ func (w *worker) leave() {
 	}
 	clear(w.states)
 	clear(w.views)
+	clear(w.calls)
 	w.run = nil
 	workers.Put(w)
 }
@@ -86,6 +89,11 @@ func (w *worker) lay(size [cutAxes]int) {
 			w.layOperand(&b.Out[j], &s.out[j])
 		}
 		b.isPrepared = false
+	}
+	for i := 0; i < len(w.steps); i = max(i+1, w.steps[i].formulaEnd) {
+		if end := w.steps[i].formulaEnd; end > 0 {
+			w.layFormula(i, end)
+		}
 	}
 }
 
@@ -129,9 +137,6 @@ func (w *worker) partOf(o *operand, shape []int, origin *[cutAxes]int) array.Vie
 	return whole.With(layout.Layout{Shape: shape, Strides: whole.Strides}, offset)
 }
 
-// checkedSteps is how often a long chain looks at its context.
-const checkedSteps = 16
-
 // runBlock takes one block through the steps. In a pipeline it takes every one
 // of its turns, even after a failure, since later blocks wait for them.
 func (w *worker) runBlock(stripe, block int, states []any, turns []parallel.Turn) {
@@ -139,31 +144,56 @@ func (w *worker) runBlock(stripe, block int, states []any, turns []parallel.Turn
 	if size != w.size {
 		w.lay(size)
 	}
-	isLast := block == w.length()-1
-	for i := range w.steps {
-		b := &w.blocks[i]
-		takesTurn := turns != nil && b.Axis != graph.None
-		if takesTurn {
+	isLast, checked := block == w.length()-1, -longestFormula
+	for i, end := 0, 0; i < len(w.steps); i = end {
+		end = i + 1
+		if w.calls[i].cols > 0 {
+			end = w.steps[i].formulaEnd
+		}
+		if turns != nil && w.blocks[i].Axis != graph.None {
 			turns[i].Wait(block)
+			w.blocks[i].turn = &turns[i]
 		}
 		var err error
-		if i%checkedSteps == 0 {
-			err = w.ctx.Err()
+		if i >= checked+longestFormula {
+			checked, err = i, w.ctx.Err()
 		}
 		if err == nil && !w.isStopped.Load() {
-			b.Origin, b.IsLast, b.State = origin, isLast, &states[i]
-			err = w.runStep(&w.steps[i], b)
+			for j := i; j < end; j++ {
+				b := &w.blocks[j]
+				b.Origin, b.IsLast, b.State = origin, isLast, &states[j]
+			}
+			err = w.runSteps(i, end)
 		}
 		if err != nil {
 			w.fail(block*w.stripes()+stripe, err)
 		}
-		if takesTurn {
-			turns[i].Done()
-		}
+		w.blocks[i].HandOn()
 	}
 }
 
-func (w *worker) runStep(s *step, b *Block) error {
+// runSteps runs one step, or a formula.
+func (w *worker) runSteps(first, end int) error {
+	for i := first; i < end; i++ {
+		w.fetch(&w.steps[i], &w.blocks[i])
+	}
+	s, b := &w.steps[first], &w.blocks[first]
+	if w.calls[first].cols > 0 {
+		runFormula(w.calls[first:end], b.Out[0].Shape)
+	} else if viewer, isView := s.Operation.(graph.Viewer); isView {
+		arranged := viewer.View(&b.In[0], b.Out[0].Shape)
+		elementwise.Copy(&b.Out[0], &arranged)
+	} else if err := s.Operation.(Operation).Run(b); err != nil {
+		return w.locateError(s, b, err)
+	}
+	for i := first; i < end && (b.IsLast || s.roleOn(w.travel) != graph.Folded); i++ {
+		w.storeMasks(&w.steps[i], &w.blocks[i])
+	}
+	return nil
+}
+
+// fetch moves a step's views to its block, and gathers the inputs that cannot be read where they lie.
+func (w *worker) fetch(s *step, b *Block) {
 	for j := range s.in {
 		switch in, v := &s.in[j], &b.In[j]; {
 		case in.along == uncut:
@@ -176,23 +206,12 @@ func (w *worker) runStep(s *step, b *Block) error {
 		}
 	}
 	for j := range s.out {
-		switch out, v := &s.out[j], &b.Out[j]; {
-		case out.slot == graph.None:
+		if out, v := &s.out[j], &b.Out[j]; out.slot == graph.None {
 			v.Data = w.partOf(out, v.Shape, &b.Origin).Data
-		case v.Kind == elem.Bit && !slices.ContainsFunc(s.in, func(in operand) bool { return in.slot == out.slot }):
+		} else {
 			clearSpareBits(v)
 		}
 	}
-	if viewer, isView := s.Operation.(graph.Viewer); isView {
-		arranged := viewer.View(&b.In[0], b.Out[0].Shape)
-		elementwise.Copy(&b.Out[0], &arranged)
-	} else if err := s.Operation.(Operation).Run(b); err != nil {
-		return w.locateError(s, b, err)
-	}
-	if b.IsLast || s.roleOn(w.travel) != graph.Folded {
-		w.storeMasks(s, b)
-	}
-	return nil
 }
 
 func (w *worker) storeMasks(s *step, b *Block) {

@@ -12,8 +12,8 @@ type Flow uint8
 // The flows.
 const (
 	Fixed  Flow = iota // they do not depend on the series
-	ByRow              // they have a row for each new row
 	Totals             // they sum up the rows so far
+	ByRow              // they have a row for each new row
 )
 
 // A Streaming is how the steps of a Program run in a stream.
@@ -29,30 +29,17 @@ func (p *Program) Streaming(hasRows func(step int) bool) (*Streaming, error) {
 	f := &Streaming{make([]Flow, len(p.Steps)), make([]Role, len(p.Steps)), None}
 	for i, s := range p.Steps {
 		var err error
-		switch takes := f.flowsInto(p, &s); {
-		case s.IsInput() && hasRows(i):
+		if s.IsInput() && hasRows(i) {
 			f.Flows[i], err = ByRow, f.count(s.Node)
-		case takes[ByRow]:
-			f.Flows[i] = ByRow
-			f.Roles[i], err = f.roleOf(p, &s)
-			if f.Roles[i] == Folded {
-				f.Flows[i] = Totals
-			}
-		case takes[Totals]:
-			f.Flows[i] = Totals
+		} else {
+			f.Flows[i], f.Roles[i], err = s.flowFrom(func(input int) Flow { return f.Flows[p.Values[s.In[input]].Step] })
+			err = s.Blame(err)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return f, nil
-}
-
-func (f *Streaming) flowsInto(p *Program, s *Step) (takes [Totals + 1]bool) {
-	for _, in := range s.In {
-		takes[f.Flows[p.Values[in].Step]] = true
-	}
-	return takes
 }
 
 func (f *Streaming) count(input *Node) error {
@@ -66,30 +53,54 @@ func (f *Streaming) count(input *Node) error {
 	return nil
 }
 
-// roleOf returns the role of the rows in a step that takes some, or why a stream cannot have it.
-func (f *Streaming) roleOf(p *Program, s *Step) (Role, error) {
-	along := make([]int, len(s.In))
-	role := s.RoleOf(0, along)
-	switch {
-	case slices.Contains(s.Shape, Unknown) || s.IsDeferred:
-		return role, s.Errorf(errs.ErrArgument, "its length depends on the data, so in a stream it has no row for each row")
-	case role == Ahead:
-		return role, s.Errorf(errs.ErrArgument, "as it is called it needs later rows, which a stream does not have")
-	case role == Whole:
-		return role, s.Errorf(errs.ErrArgument, "it needs all the rows at once, or moves them from axis 0, which a stream cannot do")
+// flowFrom returns n's flow, given those of its inputs, and the role of any rows that it takes.
+// The error says why a stream cannot have n.
+func (n *Node) flowFrom(flowOf func(input int) Flow) (Flow, Role, error) {
+	flow := Fixed
+	for i := range n.Inputs {
+		flow = max(flow, flowOf(i))
 	}
-	for i, in := range s.In {
-		v := &p.Values[in]
-		switch flow := f.Flows[v.Step]; {
-		case flow == Totals:
-			return role, s.Errorf(errs.ErrArgument, "it uses a total of all the rows (from %s) in each row, which needs later rows", p.Steps[v.Step].Op)
-		case flow == ByRow && along[i] != 0:
-			return role, s.Errorf(errs.ErrArgument, "each row of its result needs other rows of the input of shape %v, which a stream does not keep", v.Shape)
-		case flow == Fixed && along[i] != None && v.Shape[along[i]] != 1:
-			return role, s.Errorf(errs.ErrArgument, "the input of shape %v changes from row to row, so in a stream it must come from Rows", v.Shape)
+	if flow != ByRow {
+		return flow, Whole, nil
+	}
+	along := make([]int, len(n.Inputs))
+	role := n.RoleOf(0, along)
+	if role.Reduces() {
+		flow = Totals
+	}
+	refuse := func(format string, args ...any) (Flow, Role, error) {
+		return flow, role, errs.New(n.Package+"."+n.Op, errs.ErrArgument, format, args...)
+	}
+	switch {
+	case slices.Contains(n.Shape, Unknown) || n.IsDeferred:
+		return refuse("its length depends on the data, so in a stream it has no row for each row")
+	case role == Ahead:
+		return refuse("as it is called it needs later rows, which a stream does not have")
+	case role == Whole:
+		return refuse("it needs all the rows at once, or moves them from axis 0, which a stream cannot do")
+	}
+	for i, in := range n.Inputs {
+		switch shape := in.Type().Shape; {
+		case flowOf(i) == Totals:
+			return refuse("it uses a total of all the rows (from %s) in each row, which needs later rows", in.Node.Op)
+		case flowOf(i) == ByRow && along[i] != 0:
+			return refuse("each row of its result needs other rows of the input of shape %v, which a stream does not keep", shape)
+		case flowOf(i) == Fixed && along[i] != None && shape[along[i]] != 1:
+			return refuse("the input of shape %v changes from row to row, so in a stream it must come from Rows", shape)
 		}
 	}
-	return role, nil
+	return flow, role, nil
+}
+
+// foresee notes the flow of a node that HasRows, and reports whether a stream would refuse it.
+func (n *Node) foresee() (isRefused bool) {
+	if n.IsInput() {
+		n.flow = ByRow
+		return false
+	}
+	var err error
+	n.flow, _, err = n.flowFrom(func(input int) Flow { return n.Inputs[input].Node.flow })
+	return err != nil
 }
 
 // ReadByRows reports, for each Value, whether it has so many rows, is used, and is read only a row at a time.

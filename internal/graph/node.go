@@ -40,6 +40,7 @@ type Node struct {
 	// IsDeferred says that a length of an input is Unknown, so the node is checked again when it runs.
 	IsDeferred bool
 
+	flow    Flow
 	isTrial bool  // its lengths are made up, and may pass the limits
 	empty   error // see deferEmpty
 	depth   int   // the longest way from a source
@@ -108,6 +109,7 @@ const (
 	Whole   Role = iota // a result may need any position on the axis
 	Ahead               // it needs later ones
 	Serial              // it needs only its own, but in order and on the caller's goroutine
+	Tallied             // there is one result for all the positions, which a stream can merge but a pass cannot
 	Free                // it needs only its own
 	Carried             // it needs earlier ones, which a state sums up
 	Folded              // there is one result for all the positions of the first input
@@ -118,6 +120,12 @@ func (r Role) AllowsBlocks() bool { return r >= Free }
 
 // IsSequential reports whether the blocks must come in order.
 func (r Role) IsSequential() bool { return r >= Carried }
+
+// Reduces reports whether a result stands for all the positions on the axis.
+func (r Role) Reduces() bool { return r == Folded || r == Tallied }
+
+// An Overwriter is an Operation whose function costs no copy if its dst is exactly an input.
+type Overwriter interface{ Overwrites() bool }
 
 // Apply returns the first result of the named operation on the inputs, or the first of them that has failed.
 func Apply(name string, o Operation, inputs ...Ref) Ref { return apply(name, o, inputs, nil) }
@@ -144,7 +152,7 @@ func apply(name string, o Operation, inputs []Ref, from *callers) Ref {
 		o.Check(n)
 		n.deferEmpty()
 	}
-	if n.Err != nil || n.IsDeferred || n.HasRows {
+	if n.Err != nil || n.IsDeferred || n.HasRows && (n.foresee() || n.empty != nil) {
 		n.Trace()
 		n.Err = n.Blame(n.Err)
 	}

@@ -81,12 +81,12 @@ func Refuse(err error) error {
 
 func (r Refusal) Unwrap() error { return r.error }
 
-// CheckContext refuses a context that is nil or done.
+// CheckContext returns the error of a context that is done, and refuses nil.
 func CheckContext(ctx context.Context) error {
 	if ctx == nil {
 		return Refuse(errs.New("expr.Eval", errs.ErrArgument, "the context is nil"))
 	}
-	return Refuse(ctx.Err())
+	return ctx.Err()
 }
 
 // Retract returns an error that is no Refusal, for one from a late part of a larger evaluation.

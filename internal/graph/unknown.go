@@ -1,9 +1,9 @@
 package graph
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/errs"
@@ -16,6 +16,12 @@ const Unknown = -1
 // A Guesser is an Operation that sets its own results' types when a length of an input is Unknown.
 type Guesser interface{ Guess(n *Node) }
 
+// long stands in for a length that lets slices and the like through.
+const long = 1 << 24
+
+// mostTrials bounds the search for lengths that pass.
+const mostTrials = 4096
+
 // checkUnknown checks n with several lengths in place of the unknown ones. It
 // fails if all do, and a length of a result is known if all the others agree on it.
 func (n *Node) checkUnknown() {
@@ -23,8 +29,7 @@ func (n *Node) checkUnknown() {
 		g.Guess(n)
 		return
 	}
-	const long = 1 << 24 // lets slices and the like through, and leaves room for the other axes
-	lengths, unknowns := []int{1, 2, long, long + 1}, 0
+	lengths, unknowns := []int{long, long + 1, 0, 1, 2}, 0
 	for i := range n.Inputs {
 		for _, length := range n.In(i).Shape {
 			if length == Unknown {
@@ -34,33 +39,45 @@ func (n *Node) checkUnknown() {
 			}
 		}
 	}
-	var first error
+	var err error
 	takesAny := false
 	for _, length := range lengths {
-		trial := n.withLengths(func(_, l int) int {
-			if l == Unknown {
-				return length
-			}
-			return l
+		err = n.try(func() int { return length })
+		takesAny = takesAny || length == long && err == nil
+	}
+	// If some are bound, they may have to differ, and the others may be free.
+	trials := min(math.Pow(float64(len(lengths)), float64(unknowns)), mostTrials)
+	for digits := 0; unknowns > 1 && !takesAny && digits < int(trials); digits++ {
+		rest := digits
+		_ = n.try(func() (length int) {
+			length, rest = lengths[rest%len(lengths)], rest/len(lengths)
+			return length
 		})
-		takesAny = takesAny || length == long && trial.Err == nil
-		switch {
-		case trial.Err != nil:
-			first = cmp.Or(first, fmt.Errorf("%w (with %d for the lengths that depend on the data)", trial.Err, length))
-		case n.Shape == nil:
-			n.Type, n.More = trial.Type, trial.More
-		default:
-			n.keepCommon(trial.Type)
-			for i := range n.More {
-				n.More[i].keepCommon(trial.More[i])
-			}
-		}
 	}
 	if n.Shape == nil {
-		n.Err = first
-	} else if unknowns > 1 && !takesAny { // one of them is bound, and the trials never let another vary
-		n.keepCommon(Type{Layout: layout.RowMajor(slices.Repeat([]int{Unknown}, len(n.Shape)))})
+		n.Err = fmt.Errorf("%w (with %d for the lengths that depend on the data)", err, lengths[len(lengths)-1])
 	}
+}
+
+// try checks n with the next length for each unknown one, and narrows n's results to what holds for these too.
+func (n *Node) try(next func() int) error {
+	trial := n.withLengths(func(_, length int) int {
+		if length == Unknown {
+			return next()
+		}
+		return length
+	})
+	switch {
+	case trial.Err != nil:
+	case n.Shape == nil:
+		n.Type, n.More = trial.Type, trial.More
+	default:
+		n.keepCommon(trial.Type)
+		for i := range n.More {
+			n.More[i].keepCommon(trial.More[i])
+		}
+	}
+	return trial.Err
 }
 
 func (t *Type) keepCommon(other Type) {

@@ -14,6 +14,7 @@ type Sampling struct {
 	random.Sampler
 	Stream *random.Philox
 	Block  uint64
+	First  int // is added to k, for an array that is some rows of a larger one
 }
 
 // Sample fills dst.
@@ -32,7 +33,7 @@ func Sample(dst array.View, from Sampling) {
 				runs.Rows, runs.Cols = 1, t.Len()
 			}
 			for i := range runs.Rows {
-				from.fill(s, result[from.Out.Bytes(i*runs.Cols):], runs.At+i*runs.Row, runs.Cols)
+				from.fill(s, result[from.Out.Bytes(i*runs.Cols):], from.First+runs.At+i*runs.Row, runs.Cols)
 			}
 			out.Write(t.Rect(1), result)
 		}
