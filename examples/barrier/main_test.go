@@ -10,12 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"github.com/cumulus/cumulus/expr"
 	"github.com/cumulus/cumulus/gpu"
 	"github.com/cumulus/cumulus/internal/cuda/cudatest"
 	"github.com/cumulus/cumulus/internal/cuda/standin"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/random"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 func TestMain(m *testing.M) { cudatest.Main(m) }
@@ -29,7 +31,7 @@ func priceOnDevice(t *testing.T, o option, s simulation) estimate {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e, err := price(device, o, s.shocks())
+	e, err := price(device, o, s)
 	if err := errors.Join(err, device.Close()); err != nil {
 		t.Fatal(err)
 	}
@@ -38,10 +40,11 @@ func priceOnDevice(t *testing.T, o option, s simulation) estimate {
 
 func TestPriceIsThatOfAPlainLoop(t *testing.T) {
 	o, s := sample, simulation{paths: 1001, steps: 37, seed: 7}
-	shocks, payoffs, knockedOut, dt := s.shocks(), make([]float64, s.paths), 0, o.years/float64(s.steps)
+	shocks := mat.Must(random.Normal[float64](nil, random.New(s.seed), s.paths, s.steps)).Data()
+	payoffs, knockedOut, dt := make([]float64, s.paths), 0, o.years/float64(s.steps)
 	for i := range payoffs {
 		now, peak := o.spot, o.spot
-		for _, z := range shocks.RawRowView(i) {
+		for _, z := range shocks[i*s.steps:][:s.steps] {
 			now *= math.Exp((o.rate-o.volatility*o.volatility/2)*dt + o.volatility*math.Sqrt(dt)*z)
 			peak = max(peak, now)
 		}
@@ -53,8 +56,16 @@ func TestPriceIsThatOfAPlainLoop(t *testing.T) {
 	}
 	mean, deviation := stat.MeanStdDev(payoffs, nil)
 	want := estimate{mean, stat.StdErr(deviation, float64(s.paths)), knockedOut}
-	if got := priceOnDevice(t, o, s); math.Abs(got.price-want.price) > 1e-10 || math.Abs(got.standardError-want.standardError) > 1e-10 || got.knockedOut != knockedOut {
-		t.Errorf("got %+v, want %+v", got, want)
+	for _, got := range []estimate{mat.Must(price(expr.CPU{}, o, s)), priceOnDevice(t, o, s)} {
+		if math.Abs(got.price-want.price) > 1e-10 || math.Abs(got.standardError-want.standardError) > 1e-10 || got.knockedOut != knockedOut {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestThePathsAreMadeOnTheDevice(t *testing.T) {
+	if counts := cudatest.During(t, func() { priceOnDevice(t, sample, simulation{paths: 100, steps: 5}) }); counts.Uploads != 0 || counts.Downloads != 3 {
+		t.Errorf("there were %d uploads and %d downloads", counts.Uploads, counts.Downloads)
 	}
 }
 
@@ -71,10 +82,13 @@ func TestWithoutABarrierThePriceIsBlackAndScholes(t *testing.T) {
 
 func TestACertainPathGivesItsPayoff(t *testing.T) {
 	cudatest.Need(t)
-	var out strings.Builder
-	err := run(&out, io.Discard, strings.Fields("-volatility 0 -rate 0 -strike 90 -paths 10"))
-	if want := "price 10.0000, standard error 0.0000; 0 of 10 paths knocked out\n"; err != nil || !strings.HasPrefix(out.String(), want) {
-		t.Errorf("got %q and %v, want %q", &out, err, want)
+	for side, where := range map[string]string{"": "", "-cpu": "the CPU\n"} {
+		var out strings.Builder
+		err := run(&out, io.Discard, strings.Fields(side+" -volatility 0 -rate 0 -strike 90 -paths 10"))
+		want := "price 10.0000, standard error 0.0000; 0 of 10 paths knocked out\ncomputed on " + where
+		if err != nil || !strings.HasPrefix(out.String(), want) {
+			t.Errorf("got %q and %v, want %q", &out, err, want)
+		}
 	}
 }
 

@@ -3,11 +3,14 @@ package main
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/cumulus/cumulus/expr"
 	"github.com/cumulus/cumulus/gpu"
 	"github.com/cumulus/cumulus/internal/cuda/cudatest"
 	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mat"
 )
 
 func TestMain(m *testing.M) { cudatest.Main(m) }
@@ -18,9 +21,11 @@ func TestTheGPUGivesTheSameReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	device := mat.Must(gpu.Open(0))
+	t.Cleanup(func() { _ = device.Close() })
 	for _, prices := range []*history{withGaps, simulate()} {
-		want := analyse(prices.prices)
-		got, err := analyseOnGPU(prices.prices, true)
+		want := mat.Must(analyse(expr.CPU{}, prices.prices, true))
+		got, err := analyse(device, prices.prices, true)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -33,7 +38,8 @@ func TestTheGPUGivesTheSameReport(t *testing.T) {
 func TestAFailingGPUGivesItsErrorAndNoReport(t *testing.T) {
 	cudatest.NeedStandin(t)
 	cudatest.RefuseLaunch(t, 2)
-	if _, err := analyseOnGPU(simulate().prices, false); !errors.Is(err, gpu.ErrDevice) {
-		t.Errorf("got the error %v", err)
+	var out strings.Builder
+	if err := run(&out, nil, "", true); !errors.Is(err, gpu.ErrDevice) || out.Len() > 0 {
+		t.Errorf("got %q and the error %v", &out, err)
 	}
 }

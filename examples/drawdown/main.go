@@ -16,6 +16,9 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/cumulus/cumulus/expr"
+	"github.com/cumulus/cumulus/gpu"
 )
 
 func main() {
@@ -32,15 +35,22 @@ func main() {
 	}
 }
 
-func run(out io.Writer, files []string, plotFile string, onGPU bool) error {
+func run(out io.Writer, files []string, plotFile string, onGPU bool) (err error) {
 	h, heading, err := load(files)
 	if err != nil {
 		return err
 	}
-	var d drawdowns
-	if !onGPU {
-		d = analyse(h.prices)
-	} else if d, err = analyseOnGPU(h.prices, plotFile != ""); err != nil {
+	var on expr.Evaluator = expr.CPU{}
+	if onGPU {
+		device, openErr := gpu.Open(0)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = errors.Join(err, device.Close()) }()
+		on = device
+	}
+	d, err := analyse(on, h.prices, plotFile != "")
+	if err != nil {
 		return err
 	}
 	if plotFile != "" {
