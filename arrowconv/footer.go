@@ -99,24 +99,32 @@ func checkCounts(footer []byte) error {
 	const schemaField, childrenField, mostGroups = 2, 5, 1000 // the numbers are parquet.thrift's
 	ctx := context.Background()
 	p := thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(footer)}, nil)
-	return walkStruct(p, schemaField, thrift.LIST, func() error {
+	return walkStruct(p, fields{schemaField: {thrift.LIST, func() error {
 		_, elements, err := p.ReadListBegin(ctx)
 		groups := 0
 		for i := 0; i < elements && err == nil; i++ {
-			err = walkStruct(p, childrenField, thrift.I32, func() error {
+			err = walkStruct(p, fields{childrenField: {thrift.I32, func() error {
 				children, err := p.ReadI32(ctx)
 				if groups += min(int(children), 1); int(children) >= min(elements, len(footer)) || groups > mostGroups {
 					return fail(mat.ErrArgument, "the schema has a group of %d fields, or too many groups", children)
 				}
 				return err
-			})
+			}}})
 		}
 		return err
-	})
+	}}})
 }
 
-// walkStruct calls read for one field of a struct, and skips the others.
-func walkStruct(p thrift.TProtocol, id int16, fieldType thrift.TType, read func() error) error {
+// fields has the ways to read some fields of a Thrift struct, by their numbers.
+type fields map[int16]field
+
+type field struct {
+	wireType thrift.TType
+	read     func() error
+}
+
+// walkStruct reads the known fields of a struct, and skips the others.
+func walkStruct(p thrift.TProtocol, known fields) error {
 	ctx := context.Background()
 	_, err := p.ReadStructBegin(ctx)
 	for err == nil {
@@ -126,8 +134,8 @@ func walkStruct(p thrift.TProtocol, id int16, fieldType thrift.TType, read func(
 			return fieldErr
 		case itsType == thrift.STOP:
 			return p.ReadStructEnd(ctx)
-		case itsID == id && itsType == fieldType:
-			err = read()
+		case itsType == known[itsID].wireType:
+			err = known[itsID].read()
 		default:
 			err = p.Skip(ctx, itsType)
 		}

@@ -78,6 +78,9 @@ func (p *parquetReader) open(ctx context.Context, rows int) error {
 	if err != nil {
 		return err
 	}
+	if err := checkPages(ctx, p.source, footer, size); err != nil {
+		return err
+	}
 	zones := takeZones(footer)
 	allocator := boundedAllocator{most: min(max(size, smallestCounted), math.MaxInt64/MaxExpansion) * MaxExpansion}
 	properties := parquet.NewReaderProperties(allocator)
@@ -92,11 +95,11 @@ func (p *parquetReader) open(ctx context.Context, rows int) error {
 	if err != nil {
 		return err
 	}
-	var fields []arrow.Field
+	var columns []arrow.Field
 	for _, f := range reader.Manifest.Fields {
-		fields = append(fields, inZone(*f.Field, zones))
+		columns = append(columns, inZone(*f.Field, zones))
 	}
-	if p.builder, err = newTableBuilder(fields); err != nil {
+	if p.builder, err = newTableBuilder(columns); err != nil {
 		return err
 	}
 	p.promised = footer.GetNumRows()

@@ -174,6 +174,8 @@ func TestBadFilesAreRefusedInLittleMemory(t *testing.T) {
 	wantError(t, failure(withFooter(good, "\x16\x06", "\x16\x80\x80\x80\x80\x80\x40")), io.ErrUnexpectedEOF, "promises 1099511627773 more rows")
 	wantError(t, failure(withFooter(good, "\x19\x2c", "\x19\xfc\x80\x80\x80\x20")), mat.ErrArgument, "ReadParquet")
 	wantError(t, failure(withFooter(good, "schema\x15\x02", "schema\x15\x80\x80\x80\x80\x08")), mat.ErrArgument, "a group of 1073741824 fields")
+	// Snappy's data begins with the 24 bytes of the three numbers, and then has them as they are.
+	wantError(t, failure(bytes.Replace(good, []byte("\x18\x5c\x00\x00\x00"), []byte("\xfe\xff\xff\xff\x07"), 1)), mat.ErrArgument, "a page of 24 bytes claims more")
 	runtime.ReadMemStats(&after)
 	if taken := after.TotalAlloc - before.TotalAlloc; taken > 16<<20 {
 		t.Errorf("they took %d bytes", taken)
