@@ -118,6 +118,7 @@ func TestHeadersAndGaps(t *testing.T) {
 		"a;b\n1,5;1,234\n":               "[a b] [a b] [1.5 1.234]",
 		"a,b\nShell,1\nEni,2\nTotal,4\n": "[a b] [b] [1 2 4]",
 		"# week,a,b\nw1,1991,2028\n":     "[# week a b] [a b] [1991 2028]",
+		"\"7\"\n\"\"\n5\n":               "[7] [7] [NaN 5]",
 		"a,b\n0x10,1_0\n":                "[a b] [] []",
 		"a\n2.2250738585072011e-308\n":   "[a] [a] [2.225073858507201e-308]",
 	} {
@@ -279,7 +280,11 @@ func FuzzReadCSV(f *testing.F) {
 		if strings.Contains(text, "\x00") {
 			return // which may not be in the first line
 		}
-		back, err := read(written(got, nil), table.AsText(texts...), table.Totals(true), table.AllowRepeats())
+		opts := []table.Option{table.Totals(true), table.AllowRepeats()}
+		if texts != nil { // which may look like anything
+			opts = append(opts, table.AsText(texts...), table.Header(true), table.SkipLines(0))
+		}
+		back, err := read(written(got, nil), opts...)
 		if err != nil || back.Len() != got.Len() || !slices.EqualFunc(back.Values.Data(), got.Values.Data(), kit.Same) {
 			t.Fatalf("%q reads back as %q", written(got, nil), written(back, err))
 		}

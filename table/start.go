@@ -151,8 +151,8 @@ func (p *preview) startAt(i int, s *settings) start {
 
 // areNumbersNames reports whether a first row without words is a header all the same.
 func (s *settings) areNumbersNames(first, second record) bool {
-	isQuotedUnlikeData := first.quotedCells == len(first.cells) && second.quotedCells < max(1, len(second.cells))
-	if isQuotedUnlikeData {
+	isDataQuoted := second.quotedCells == len(second.cells) && slices.ContainsFunc(second.cells, s.isValue)
+	if first.quotedCells == len(first.cells) && !isDataQuoted {
 		return true
 	}
 	if first.cells[0] != "" || len(second.cells) == 0 {
