@@ -1,4 +1,6 @@
 GENERATOR := internal/kernel/gen
+# The modules that depend on Arrow.
+ARROW_MODULES := arrowconv examples/backtest
 FUZZTIME ?= 10m
 BASE ?= HEAD
 
@@ -17,11 +19,15 @@ GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/
 # One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
 PLATFORMS := linux/386 js/wasm windows/amd64
 
-.PHONY: test test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-files bench estimate compare record
-.PHONY: lint lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
+.PHONY: test test-arrow test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-files bench estimate compare record
+.PHONY: lint lint-arrow lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
 	go test ./...
+
+# The linter vets them.
+test-arrow:
+	for module in $(ARROW_MODULES); do go test -C $$module -vet=off ./... || exit 1; done
 
 # Goroutines are in the loops of the CPU operations, and among the users of a device.
 # The detector sees what a kernel touches only in its plain Go form.
@@ -61,10 +67,12 @@ fuzz-files:
 	go test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./npy
 	go test -run '^$$' -fuzz FuzzReadCSV -fuzztime $(FUZZTIME) ./table
 	go test -run '^$$' -fuzz FuzzUnmarshal -fuzztime $(FUZZTIME) ./mat
+	go test -C arrowconv -run '^$$' -fuzz FuzzReadParquet -fuzztime $(FUZZTIME) .
 
 bench:
 	go run ./internal/bench
 	go run ./internal/bench/loops
+	go run ./internal/bench/files
 
 estimate:
 	go run ./internal/bench/loops -estimate
@@ -78,6 +86,9 @@ record:
 
 lint:
 	go build ./... && go vet -tags long ./... && $(LINT) run --allow-parallel-runners --build-tags long ./...
+
+lint-arrow:
+	for module in $(ARROW_MODULES); do (cd $$module && $(LINT) run --allow-parallel-runners ./...) || exit 1; done
 
 lint-generator:
 	cd $(GENERATOR) && export $(GENERATOR_FLAGS) && go vet ./... && $(LINT) run --allow-parallel-runners ./...
