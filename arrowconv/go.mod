@@ -7,7 +7,7 @@ require (
 	github.com/apache/thrift v0.24.0
 	github.com/google/flatbuffers v25.12.19+incompatible
 	github.com/klauspost/compress v1.19.2
-	github.com/cumulus/cumulus v0.0.0-20261229112648-891e25654390
+	github.com/cumulus/cumulus v0.0.0-20261229115313-45cb28b2fe0d
 	github.com/x448/float16 v0.8.4
 	gonum.org/v1/gonum v0.17.0
 )

@@ -3,8 +3,8 @@ module github.com/cumulus/cumulus/examples/backtest
 go 1.25.0
 
 require (
-	github.com/cumulus/cumulus v0.0.0-20261229113310-362e1cad3cfd
-	github.com/cumulus/cumulus/arrowconv v0.0.0-20261229113310-362e1cad3cfd
+	github.com/cumulus/cumulus v0.0.0-20261229115313-45cb28b2fe0d
+	github.com/cumulus/cumulus/arrowconv v0.0.0-20261229115313-45cb28b2fe0d
 	gonum.org/v1/plot v0.17.0
 )
 
