@@ -24,9 +24,13 @@ const (
 // statePitch is the offset of Pitch in a lanes.State.
 const statePitch = 24
 
+// tile starts a kernel of op, which is nil for one that is no scan or reduction.
 func (f *file) tile(op *laneOp) tile {
-	op.tile = tile{f, op, f.integer("t"), f.copyOf(operand.U32(0))}
-	return op.tile
+	t := tile{f, op, f.integer("t"), f.copyOf(operand.U32(0))}
+	if op != nil {
+		op.tile = t
+	}
+	return t
 }
 
 const secondInput = "Src[1]"
