@@ -22,12 +22,13 @@ template <class T, class S> struct ScanRule {
   using State = S;
   using Carried = S;  // what a lane keeps from piece to piece, and no smaller; combine takes it too
   static constexpr bool indexed = false;
-  static constexpr bool paired = false;  // whether there is a second input, which step finds in second
+  static constexpr bool paired = false;  // whether there is a second input, which a rule that walks finds in Run::seconds
   static constexpr bool sums = false;
   static constexpr bool counts = false;  // whether the source is a mask
   static constexpr bool rounds = false;  // whether the order of combining shows; states then have ==
   static constexpr bool unrolls = true;  // whether whole runs without options have paths of their own
   static constexpr bool isLong = false;  // whether a step is so long that the loop does not matter
+  static constexpr bool walks = false;   // whether it has fold and emit, its own loops over a Run, in the place of step
 
   bool skipNaN;
   const uint64* parameter;

@@ -65,7 +65,7 @@ template <class Summary, class T> struct RunningMoment : ScanRule<T, Weighed<Sum
   using State = Weighed<Summary>;
   enum Parameter { decay, gapDecay, entry, minCount, flags };
   enum Flag { rescales = 1, ofPopulation = 2, takesRoot = 4 };
-  static constexpr bool rounds = true, isLong = true;
+  static constexpr bool rounds = true, walks = true;
 
   DEVICE float64 number(Parameter i) const { return fromBits<float64>(this->parameter[i]); }
   DEVICE bool has(Flag flag) const { return this->parameter[flags] & flag; }
@@ -82,22 +82,57 @@ template <class Summary, class T> struct RunningMoment : ScanRule<T, Weighed<Sum
     return a;
   }
 
-  DEVICE State step(State s, float64 x, int64 position) const {
-    if (position < 0) return s.trail *= number(gapDecay), s;
-    if (s.count == 0) return {{}, x, 1, s.trail * number(decay), 1, 1};
-    s = enter(s, x, number(decay), 1);
-    s.trail = 1, s.count++;
+  template <class Run> DEVICE State fold(const Run& run) const {
+    const float64 lead = number(decay), gap = number(gapDecay);
+    State s = identity();
+    int i = run.lastStart();
+    NO_UNROLL for (; i < run.count && run.isAbsent(run.skips >> i & 1, widen(run.values[i]), i); i++) s.trail *= gap;
+    if (i >= run.count) return s;
+    s = {{}, widen(run.values[i]), 1, s.trail * lead, 1, 1};
+    NO_UNROLL for (i++; i < run.count; i++) {
+      auto x = widen(run.values[i]);
+      if (run.isAbsent(run.skips >> i & 1, x, i)) s.trail *= gap;
+      else s = enter(s, x, lead, 1), s.trail = 1, s.count++;
+    }
     return s;
+  }
+
+  // What comes before the run is known, so the first element joins the rest, and a step is the host's.
+  template <class Run> DEVICE State emit(const Run& run, State start) const {
+    const float64 lead = number(decay), gap = number(gapDecay), entering = number(entry);
+    const bool resets = has(rescales), isExclusive = run.p.exclusive;
+    Summary all = whole(start);
+    float64 count = start.count;
+    T shown = show(all, count);
+    all.weight *= start.trail;
+    NO_UNROLL for (int i = 0; i < run.count; i++) {
+      auto x = widen(run.values[i]);
+      if (run.restarts >> i & 1) all = {}, count = 0, shown = convert<T>(float64(NAN));
+      T before = shown;
+      if (run.isAbsent(run.skips >> i & 1, x, i)) {
+        all.weight *= gap;
+      } else {
+        all.weight *= lead;
+        all = all.plus(Summary::of(x, entering)), shown = show(all, ++count);
+        if (resets) all.weight = 1;
+      }
+      run.values[i] = isExclusive ? before : shown;
+    }
+    return {all, 0, 0, 1, 1, count};
   }
 
   DEVICE State heldTo(State s, State target) const { return target.trail = s.trail, target; }
 
-  DEVICE T show(State s) const {
-    float64 y = Summary::of(s.first, s.firstFactor).plus(s.rest).statistic(has(ofPopulation), has(takesRoot));
-    return convert<T>(s.count < number(minCount) ? float64(NAN) : y);
-  }
+  DEVICE T show(State s) const { return show(whole(s), s.count); }
 
  private:
+  static DEVICE Summary whole(State s) { return Summary::of(s.first, s.firstFactor).plus(s.rest); }
+
+  DEVICE T show(Summary all, float64 count) const {
+    float64 y = all.statistic(has(ofPopulation), has(takesRoot));
+    return convert<T>(count < number(minCount) ? float64(NAN) : y);
+  }
+
   // enter ages s by lead and adds x, and then scales all the weights by a factor.
   DEVICE State enter(State s, float64 x, float64 lead, float64 factor) const {
     float64 kept = s.trail * lead, weight = 1;

@@ -29,7 +29,7 @@ template <class Rule> struct Run {
   static DEVICE State empty(const Scan& p, const Rule& rule) { return Rule::sums && p.exclusive ? rule.of(rule.neutral(), -1) : rule.identity(); }
 
   DEVICE void choosePath() {
-    bool isQuick = Rule::unrolls && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
+    bool isQuick = Rule::unrolls && !Rule::walks && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
     path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
   }
 
@@ -52,7 +52,8 @@ template <class Rule> struct Run {
     auto reached = widen(rule.show(travel<true>(start)));
     T last = rule.show(end);
     auto target = widen(last);
-    if (!(reached < target || reached > target) || restarts) return;
+    // After a restart the tree has this run's own fold, which rounds as emit does if both go by step.
+    if (!(reached < target || reached > target) || (restarts && !Rule::walks)) return;
     bool grows = widen(rule.show(start)) <= target;
     NO_UNROLL for (int i = count - 1; i >= 0; i--) {
       auto output = widen(values[i]);
@@ -62,17 +63,26 @@ template <class Rule> struct Run {
     }
   }
 
- private:
   DEVICE bool isAbsent(bool skipped, Computed<T> x, int i) const {
     return skipped | (rule.skipNaN & (isNaN(x) | (Rule::paired && isNaN(widen(seconds[i])))));
   }
 
+  // lastStart returns the step from which a fold keeps anything.
+  DEVICE int lastStart() const { return 31 - __clz(restarts | 1); }
+
+ private:
   DEVICE bool isNeutral(int i) const {
     auto x = widen(values[i]);
     return isAbsent(skips >> i & 1, x, i) || x == rule.neutral();
   }
 
   template <bool emits> DEVICE State travel(State s) const {
+    if constexpr (!Rule::walks) return takeEach<emits>(s);
+    else if constexpr (emits) return rule.emit(*this, s);
+    else return rule.fold(*this);
+  }
+
+  template <bool emits> DEVICE State takeEach(State s) const {
     if (path == plainPath) return takeAll<emits, plainPath>(s);
     if (path == restartingPath) return takeAll<emits, restartingPath>(s);
     int i = 0;
@@ -104,7 +114,6 @@ template <class Rule> struct Run {
       auto x = widen(group.at[j]);
       bool absent = isGeneral && isAbsent(skipped & 1 << j, x, i + j);
       if (form != plainPath && (restarted & 1 << j)) s = afresh;
-      if constexpr (Rule::paired) own.second = widen(seconds[i + j]);
       State next = own.step(s, absent ? own.neutral() : x, absent ? -1 : position), shown = isGeneral && p.exclusive ? s : next;
       group.at[j] = own.show(shown);
       if constexpr (Rule::indexed) found.at[j] = shown.position;

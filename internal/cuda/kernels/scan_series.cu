@@ -17,9 +17,7 @@ struct Affine {
 };
 
 template <class T> struct Recurrence : ScanRule<T, Affine> {
-  static constexpr bool paired = true, rounds = true, unrolls = false;
-
-  Computed<T> second;  // the decay
+  static constexpr bool paired = true, rounds = true, walks = true;
 
   DEVICE Affine identity() const { return {{1, 0}, 0, 0}; }
   DEVICE Computed<T> neutral() const { return NAN; }
@@ -30,8 +28,37 @@ template <class T> struct Recurrence : ScanRule<T, Affine> {
     return {a.decay.times(b.decay).settled(), b.decay.times(a.sum).template rounded<float64>() + b.sum, a.count + b.count};
   }
 
-  DEVICE Affine step(Affine s, float64 x, int64 position) const {
-    return position < 0 ? s : Affine{s.decay.times(second), s.count == 0 ? x : second * s.sum + x, s.count + 1};
+  // The run's decays are multiplied as they are, and again with their exponents apart only if that leaves the range.
+  template <class Run> DEVICE Affine fold(const Run& run) const {
+    Affine s = identity();
+    float64 product = 1, least = 1;
+    eachPresent(run, [&](float64 x, float64 decay) {
+      s.sum = s.count++ == 0 ? x : decay * s.sum + x;
+      product *= decay, least = fmin(least, fabs(product));
+    });
+    if (least >= 0x1p-1022 && isfinite(product)) return {{product, 0}, s.sum, s.count};
+    eachPresent(run, [&](float64, float64 decay) { s.decay = s.decay.times(decay).settled(); });
+    return s;
+  }
+
+  template <class Run> DEVICE Affine emit(const Run& run, Affine s) const {
+    const bool isExclusive = run.p.exclusive;
+    bool isEmpty = s.count == 0;
+    NO_UNROLL for (int i = 0; i < run.count; i++) {
+      auto x = widen(run.values[i]);
+      if (run.restarts >> i & 1) s.sum = 0, isEmpty = true;
+      float64 before = s.sum;
+      if (!run.isAbsent(run.skips >> i & 1, x, i)) s.sum = isEmpty ? x : widen(run.seconds[i]) * s.sum + x, isEmpty = false;
+      run.values[i] = convert<T>(isExclusive ? before : s.sum);
+    }
+    return s;
+  }
+
+  template <class Run, class F> static DEVICE void eachPresent(const Run& run, F visit) {
+    NO_UNROLL for (int i = run.lastStart(); i < run.count; i++) {
+      auto x = widen(run.values[i]);
+      if (!run.isAbsent(run.skips >> i & 1, x, i)) visit(x, widen(run.seconds[i]));
+    }
   }
 
   DEVICE Affine settle(Affine s) const { return {s.decay.settled(), s.sum, s.count}; }
