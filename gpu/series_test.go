@@ -204,12 +204,17 @@ func checkSeries[T mat.Element](r *rig, all map[string]seriesTwin[T]) {
 
 // check holds the device, perhaps in pieces, to one call on the host.
 func (t seriesTwin[T]) check(r *rig, c scanCase) {
+	t.checkWindow(r, c, 1+r.IntN([]int{4, 30, 300}[r.IntN(3)]))
+}
+
+// checkWindow is check for a given window or lag.
+func (t seriesTwin[T]) checkWindow(r *rig, c scanCase, n int) {
 	has, odds := map[string]bool{}, 2+r.IntN(4)
 	for _, name := range strings.Fields(t.options) {
 		has[name] = r.IntN(odds) == 0
 	}
 	has["Center"] = has["Center"] && !has["Exclusive"] && !has["Times"]
-	s := seriesArguments{axis: c.axis, n: 1 + r.IntN([]int{4, 30, 300}[r.IntN(3)]), fraction: []float64{0.02, 0.3, 1}[r.IntN(3)]}
+	s := seriesArguments{axis: c.axis, n: n, fraction: []float64{0.02, 0.3, 1}[r.IntN(3)]}
 	if has["Lead"] {
 		s.n = -s.n
 	}
@@ -308,4 +313,37 @@ func TestTimesMayFallOnlyAtARestart(t *testing.T) {
 	wantFailure(t, failureOf(gpu.Interpolate(a, a, 0, times, restart, scan.Reverse())), mat.ErrArgument, "Times decrease")
 	wantElements(t, mat.Must(gpu.Interpolate(nil, a, 0, times, restart)), 1, 2, 4)
 	wantElements(t, mat.Must(gpu.RollingSum(nil, a, 0, 2, times, restart)), 1, 3, 4)
+}
+
+// Each length meets a way of cutting tiles: within a run, with and without a ragged end, and with cores.
+func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
+	const options = runningOptions + "Center "
+	r := newRig(t)
+	for _, c := range []scanCase{{[]int{7001}, 0}, {[]int{1500, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 2100}, 1}} {
+		for _, n := range []int{1, 7, 8, 13, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt} {
+			if r.thinnedOut(5) {
+				continue
+			}
+			withParameter(scan.RollingSum[int64], gpu.RollingSum[int64], options).exactly().checkWindow(r, c, n)
+			if r.IntN(2) == 0 {
+				withParameter(scan.RollingMax[float32], gpu.RollingMax[float32], options+gapOptions).exactly().checkWindow(r, c, n)
+			} else {
+				ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow(r, c, n)
+			}
+		}
+	}
+}
+
+func TestAWindowForgetsWhatHasLeftIt(t *testing.T) {
+	r := newRig(t)
+	for _, n := range []int{3, 20, 600, 2500} {
+		a := mat.Must(mat.Full[float64](0.1, 9000))
+		for i, spike := range []float64{1e34, math.Inf(1), math.NaN(), -math.MaxFloat64} {
+			a.Set(700*i, 0, spike)
+		}
+		x, calm := uploaded(r, a).device, 2100+n
+		for want, got := range map[float64]*gpu.Dense[float64]{0.1: mat.Must(gpu.RollingMean(nil, x, 0, n)), 0: mat.Must(gpu.RollingVar(nil, x, 0, n))} {
+			wantSameArray(r, fmt.Sprint("a window of ", n), mat.Must(got.Slice(0, calm, 9000)), mat.Must(mat.Full[float64](want, 9000-calm)))
+		}
+	}
 }

@@ -8,7 +8,8 @@ import (
 
 // RollingSum returns the sum of each element's window, as [scan.RollingSum] does.
 // Floats are the host's within rounding, and have the same bits on every run. Its
-// work grows with log n. With [Times] it reads one number back.
+// work does not grow with n, but by log n with [Times], or with both [scan.Center] and
+// [Restart]. With Times it reads one number back.
 func RollingSum[T mat.Element](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*Dense[T], error) {
 	return roll(&op.RollingSum, dst, a, nil, axis, n, 0, opts)
 }

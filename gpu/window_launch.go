@@ -65,24 +65,20 @@ func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int
 }
 
 func (r *rolling) run(past [seriesArrays]view) {
-	r.gather(past)
+	r.measure(past)
+	slides := r.statistic != op.Quantile && !r.Has(op.Times) && (r.Ahead == 0 || !r.Has(op.Restart))
+	if !slides || r.Has(op.Resume) {
+		r.gather(past)
+	}
 	oldest := max(0, int64(r.positions)-r.Length)
 	if r.Has(op.Times) {
 		oldest = r.checkTimes()
 	}
-	if r.statistic == op.Quantile {
-		r.rank()
+	if slides {
+		r.slide()
+	} else {
+		r.searchTree()
 	}
-	name, top := r.kernelName(), log2(r.positions)/2
-	if !r.Has(op.Times) {
-		top = log2(int(min(r.Length, int64(r.positions)))) / 2
-	}
-	// The levels have a quarter, a sixteenth... as many nodes as there are elements.
-	r.tree = r.scratch(r.lanes * (r.positions / 3) * r.lookUp(kernel{"window", "build_" + name}).StateBytes)
-	for level := 1; level <= top; level++ {
-		r.launch("build_"+name, level, r.lanes*(r.positions>>(2*level)))
-	}
-	r.launch("roll_"+name, top, r.operands[scanDst].Len())
 
 	if r.Has(op.Resume) && r.Err == nil {
 		kept := r.series
@@ -95,9 +91,34 @@ func (r *rolling) run(past [seriesArrays]view) {
 	}
 }
 
+// searchTree finds each window on its own.
+func (r *rolling) searchTree() {
+	if r.statistic == op.Quantile {
+		r.rank()
+	}
+	longest := r.positions
+	if !r.Has(op.Times) {
+		longest = int(min(r.Length, int64(longest)))
+	}
+	name := r.kernelName()
+	top := r.buildTree(kernel{"window", "build_" + name}, longest)
+	r.launch("roll_"+name, top, r.operands[scanDst].Len())
+}
+
+// buildTree builds the levels that ranges of the given length need, and returns the highest.
+func (r *rolling) buildTree(k kernel, longest int) (top int) {
+	top = log2(longest) / 2
+	// The levels have a quarter, a sixteenth... as many nodes as there are positions.
+	r.tree = r.scratch(r.lanes * (r.positions / 3) * r.lookUp(k).StateBytes)
+	for level := 1; level <= top; level++ {
+		r.startWindows(k, newParams(), level, stridingBlocks(r.lanes*(r.positions>>(2*level))))
+	}
+	return top
+}
+
 func (r *rolling) kernelName() string {
 	name := [...]string{
-		op.Total: "sum", op.Largest: "max", op.Smallest: "min", op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",
+		op.Total: "sum", op.Largest: "best", op.Smallest: "best", op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",
 		op.Covariance: "pair", op.Correlation: "pair", op.Quantile: "quantile",
 	}[r.statistic]
 	if r.operands[scanDst].Kind.IsInt() {
@@ -110,8 +131,8 @@ func (r *rolling) positionsOf(v view, start, end int) view {
 	return v.with(r.Slice(v.Layout, 1, start, end))
 }
 
-// gather copies the piece behind what is inherited.
-func (r *rolling) gather(past [seriesArrays]view) {
+// measure finds the size and the order of the series, which is the piece behind what is inherited.
+func (r *rolling) measure(past [seriesArrays]view) {
 	src, steps := r.operands[scanSrc], r.Steps(r.shape())
 	if past[seriesX].Address != 0 {
 		r.inherited = past[seriesX].Shape[1]
@@ -119,6 +140,10 @@ func (r *rolling) gather(past [seriesArrays]view) {
 	r.lanes, r.positions = src.Len()/steps, r.inherited+steps
 	// A wavelet matrix needs each lane in one piece.
 	r.across = r.statistic != op.Quantile && r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
+}
+
+// gather copies the series.
+func (r *rolling) gather(past [seriesArrays]view) {
 	for i, wanted := range [...]bool{true, r.second.Address != 0, r.Has(op.Restart) || past[seriesStarts].Address != 0, r.Has(op.Times)} {
 		if !wanted {
 			continue
@@ -141,7 +166,7 @@ func (r *rolling) gather(past [seriesArrays]view) {
 			r.fill(earlier, scalar(elem.Int64, elem.Int(0)))
 		}
 	}
-	r.launch("gather", 0, src.Len())
+	r.launch("gather", 0, r.operands[scanSrc].Len())
 	if starts := r.series[seriesStarts]; starts.Address != 0 {
 		r.scan(kernel{"scan_extreme", "cum_max"}, &scanning{ScanCall: op.ScanCall{Axis: 1}, operands: [scanOperands]view{scanSrc: starts, scanDst: starts}})
 	}
@@ -181,6 +206,13 @@ var windowKinds = []elem.Kind{elem.Float64, elem.Float32, elem.Float16, elem.BFl
 
 // launch queues a kernel that has work for so many threads.
 func (r *rolling) launch(name string, level, threads int) {
+	r.startWindows(kernel{"window", name}, newParams(), level, stridingBlocks(threads))
+}
+
+func stridingBlocks(threads int) int { return min(ceilDiv(threads, blockThreads), maxStridingBlocks) }
+
+// startWindows queues k, whose parameter has the fields p and then r's.
+func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	if r.Err != nil {
 		return
 	}
@@ -188,7 +220,6 @@ func (r *rolling) launch(name string, level, threads int) {
 	ports := [...]view{dst, r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
 	first, direction := r.course()
 	var layouts [len(ports)]*layout.Layout
-	p := newParams()
 	for i := range ports {
 		layouts[i] = &ports[i].Layout
 		p.port(ports[i].Address, ports[i].StrideAlong(r.scanning.Axis, max(1, len(shape))), first, direction)
@@ -201,15 +232,15 @@ func (r *rolling) launch(name string, level, threads int) {
 	p.words(uint64(r.position - int64(r.inherited)))
 	p.ints(r.lanes, r.positions, r.inherited)
 	p.flags(r.across)
-	p.words(uint64(r.Length), uint64(r.Ahead), uint64(r.MinCount))
+	p.words(uint64(r.Length), uint64(r.Ahead), math.Float64bits(float64(r.MinCount)))
 	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps))
 	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
-	p.flags(r.statistic == op.Deviation || r.statistic == op.Correlation)
+	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation)
 	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level), r.found)
 	p.words(m.keys, m.nextKeys, m.zeros.Address, m.zerosSoFar.Address)
 	p.ints(m.keyBits, m.words)
 	p.nest(layout.NestOf(nil, shape, 1<<r.scanning.Axis, layouts[:]...).Merged(), len(ports))
-	r.start(kernel{"window", name}, min(ceilDiv(threads, blockThreads), maxStridingBlocks), p)
+	r.start(k, blocks, p)
 }
 
 // course returns the position of the first step, and the direction of the rest.

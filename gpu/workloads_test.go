@@ -30,9 +30,16 @@ var (
 	elaborate = limit{10, 1.1}
 	readTwice = limit{10, 2.1}
 	powers    = limit{12, 1.1} // a logarithm and an exponential in float64
-	wideState = limit{21, 1.2}
-	windowed  = limit{90, 28}
-	unlimited = limit{} // bound by arithmetic, or not a kernel
+	unlimited = limit{}        // bound by arithmetic, or not a kernel
+)
+
+// The series that are past the limit of their kind are held to what they take.
+var (
+	wideState      = limit{16, 1.2}
+	windowed       = limit{12, 2.1}
+	longWindowed   = limit{16, 2.1}
+	narrowWindowed = limit{20, 2.1}
+	searched       = limit{45, 21}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -145,8 +152,24 @@ func seriesWorkloads(w workshop) {
 	add("Recur", wideState, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
 	add("EWMean", wideState, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
 	add("EWStd", wideState, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
-	add("RollingMean/20", windowed, func() (array, error) { return gpu.RollingMean(dst, a, 0, 20) })
-	add("RollingMean/1000", windowed, func() (array, error) { return gpu.RollingMean(dst, a, 0, 1000) })
+	for _, c := range []struct {
+		n int
+		limit
+	}{{3, readTwice}, {7, windowed}, {20, readTwice}, {100, windowed}, {700, longWindowed}, {1000, windowed}, {5000, longWindowed}, {1_000_000, longWindowed}} {
+		add(fmt.Sprint("RollingMean/", c.n), c.limit, func() (array, error) { return gpu.RollingMean(dst, a, 0, c.n) })
+	}
+	table, means, restarts := mat.Must(a.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024)), mat.Must(gpu.LessScalar(nil, a, -3.999))
+	add("RollingSum/20", readTwice, func() (array, error) { return gpu.RollingSum(dst, a, 0, 20) })
+	add("RollingMax/20", readTwice, func() (array, error) { return gpu.RollingMax(dst, a, 0, 20) })
+	add("RollingStd/20", windowed, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
+	add("RollingMean/20/columns", windowed, func() (array, error) { return gpu.RollingMean(means, table, 0, 20) })
+	add("RollingMean/20/options", longWindowed, func() (array, error) {
+		return gpu.RollingMean(dst, a, 0, 20, scan.SkipNaN(), scan.MinCount(1), gpu.Restart(restarts))
+	})
+	w.add("RollingCorr/20", 24, longWindowed, func() error { return failureOf(gpu.RollingCorr(dst, a, a, 0, 20)) })
+	narrowDst, narrow, times := zeros[float32](w), moderate[float32](w), mat.Must(gpu.Arange[int64](w.device, w.elements))
+	w.add("RollingMean/20/float32", 8, narrowWindowed, func() error { return failureOf(gpu.RollingMean(narrowDst, narrow, 0, 20)) })
+	w.add("RollingMean/20/Times", 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, 20, gpu.Times(times))) })
 }
 
 func elementWise(w workshop) {

@@ -1,77 +1,20 @@
-// Rolling windows. A tree has a summary of every aligned 4, 16, 64... elements of
-// each lane, and a thread joins the few that make up its window.
+// Rolling windows of any bounds, and quantiles. A thread finds its window in a tree of summaries.
 #include "prelude.cuh"
 
 #include "window_summaries.cuh"
+#include "window_tree.cuh"
+#include "window_words.cuh"
 
 namespace {
-
-template <class T> DEVICE T elementOf(const WindowPort& port, int64 i) { return static_cast<const T*>(port.data)[i]; }
-
-DEVICE bool isMarked(const WindowPort& port, int64 i) { return port.data && elementOf<uint64>(port, i >> 6) >> (i & 63) & 1; }
-
-// wordOf returns the bits of an element as a float64 or an int64.
-DEVICE uint64 wordOf(const Windows& p, const WindowPort& port, int64 i) {
-  switch (p.srcKind) {
-    case kindFloat32: return toBits<float64>(elementOf<float32>(port, i));
-    case kindFloat16: return toBits<float64>(widen(elementOf<float16>(port, i)));
-    case kindBFloat16: return toBits<float64>(widen(elementOf<bfloat16>(port, i)));
-    case kindInt32: return int64(elementOf<int32>(port, i));
-    case kindBit: return isMarked(port, i);
-    default: return elementOf<uint64>(port, i);
-  }
-}
-
-DEVICE void store(const Windows& p, int64 i, uint64 word) {
-  void* dst = p.port[windowDst].data;
-  switch (p.dstKind) {
-    case kindFloat32: static_cast<float32*>(dst)[i] = convert<float32>(fromBits<float64>(word)); break;
-    case kindFloat16: static_cast<float16*>(dst)[i] = convert<float16>(fromBits<float64>(word)); break;
-    case kindBFloat16: static_cast<bfloat16*>(dst)[i] = convert<bfloat16>(fromBits<float64>(word)); break;
-    case kindInt32: static_cast<uint32*>(dst)[i] = uint32(word); break;
-    default: static_cast<uint64*>(dst)[i] = word;
-  }
-}
-
-constexpr int fanInBits = 2, fanIn = 1 << fanInBits;
-
-// A Level is the nodes of one height, after those of the lower ones. Level 0 is the elements.
-template <class Summary> struct Level {
-  const Windows& p;
-  int height = 0;
-  int64 start = 0;
-
-  DEVICE int64 count() const { return p.positions >> fanInBits * height; }
-  DEVICE void rise() { start += height > 0 ? p.lanes * count() : 0, height++; }
-  DEVICE Summary& node(int64 lane, int64 i) const { return static_cast<Summary*>(p.tree)[start + p.index(lane, i, count())]; }
-  DEVICE Summary read(int64 lane, int64 i) const { return height == 0 ? Summary::at(p, p.index(lane, i)) : node(lane, i); }
-};
-
-template <class Summary> DEVICE void build(const Windows& p) {
-  TRAIT(stateBytes, int(sizeof(Summary)));
-  Level<Summary> below{p};
-  NO_UNROLL while (below.height < p.level - 1) below.rise();
-  Level<Summary> level = below;
-  level.rise();
-  p.each(0, level.count(), [&](int64 lane, int64 i) {
-    Summary s = below.read(lane, fanIn * i);
-    NO_UNROLL for (int j = 1; j < fanIn; j++) s = s.plus(below.read(lane, fanIn * i + j));
-    level.node(lane, i) = s;
-  });
-}
 
 template <class Summary> DEVICE void roll(const Windows& p) {
   p.eachNew([&](int64 lane, int64 own) {
     const Bounds bounds(p, lane, own);
-    Summary left = Summary::none(p), right = left;
-    Level<Summary> level{p};
-    NO_UNROLL for (int64 first = bounds.first, end = bounds.end; first < end; first >>= fanInBits, end >>= fanInBits, level.rise()) {
-      NO_UNROLL while (first < end && ((first & (fanIn - 1)) || level.height == p.level)) left = left.plus(level.read(lane, first++));
-      NO_UNROLL while (first < end && (end & (fanIn - 1))) right = level.read(lane, --end).plus(right);
-    }
+    uint64 word = foldRange<Summary>(p, lane, bounds.first, bounds.end).result(p, p.index(lane, bounds.first), p.index(lane, bounds.end));
+    if (p.keepsGaps && p.x[p.index(lane, own)] == vacant) word = toBits(float64(NAN));
     int64 at[1];
     p.locate(at, lane, own);
-    store(p, at[windowDst], left.plus(right).result(p, lane, own, bounds));
+    withType<Summary::isFloat>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
   });
 }
 
@@ -82,13 +25,11 @@ KERNEL(gather, Windows) {
   p.eachNew([&](int64 lane, int64 own) {
     int64 at[windowOperands], i = p.index(lane, own);
     p.locate(at, lane, own);
-    uint64 x = wordOf(p, p.port[windowX], at[windowX]), y = p.y ? wordOf(p, p.port[windowY], at[windowY]) : 0;
-    bool isFloat = p.srcKind < kindInt32, hasNaN = isFloat && (isNaN(fromBits<float64>(x)) || isNaN(fromBits<float64>(y)));
-    bool isAbsent = isMarked(p.port[windowSkip], at[windowSkip]) || (hasNaN && p.skipNaN);
-    p.x[i] = isAbsent ? (isFloat ? vacant : p.nothing) : hasNaN ? toBits(float64(NAN)) : x;
-    if (p.y) p.y[i] = y;
+    const Reading reading(p, at);
+    p.x[i] = reading.x;
+    if (p.y) p.y[i] = reading.y;
     if (p.starts) p.starts[i] = isMarked(p.port[windowRestart], at[windowRestart]) ? p.origin + own : 0;
-    if (p.times && lane == 0) p.times[own] = elementOf<int64>(p.timePort, p.timePort.first + (own - p.inherited) * p.timePort.step);
+    if (p.times && lane == 0) p.times[own] = static_cast<const int64*>(p.timePort.data)[p.timePort.first + (own - p.inherited) * p.timePort.step];
   });
 }
 
@@ -123,13 +64,5 @@ KERNEL(partition, Windows) {
   KERNEL(build_##name, Windows) { build<Summary>(p); } \
   KERNEL(roll_##name, Windows) { roll<Summary>(p); }
 
-STATISTIC(int_sum, OfIntegers<Add>)
-STATISTIC(int_max, OfIntegers<Maximum>)
-STATISTIC(int_min, OfIntegers<Minimum>)
-STATISTIC(sum, OfFloats<Total>)
-STATISTIC(max, OfFloats<Best<Maximum>>)
-STATISTIC(min, OfFloats<Best<Minimum>>)
-STATISTIC(mean, OfFloats<Mean>)
-STATISTIC(spread, OfFloats<Side>)
-STATISTIC(pair, OfFloats<Pair>)
+EACH_SUMMARY(STATISTIC)
 STATISTIC(quantile, OfFloats<Quantile>)

@@ -1,7 +1,7 @@
 // The lanes that windows roll along, and where each window lies.
 //
-// A first launch copies the piece, in the order of travel and as 8-byte words,
-// behind what earlier pieces left. So the other kernels know of no layouts.
+// A first launch may copy the piece, in the order of travel and as 8-byte words,
+// behind what earlier pieces left. Only the kernels of slide.cu do without that.
 #pragma once
 
 #include "elements.cuh"
@@ -22,14 +22,15 @@ struct Windows {
   WindowPort port[windowOperands], timePort;
   int64 srcKind, dstKind;
 
-  uint64 *x, *y;   // y is null for one input
+  uint64 *x, *y;   // y is null for one input, and x too if nothing was copied
   int64* starts;   // the number of each position's segment's first step in the whole series, or null
   int64* times;    // one for each position, or null
   int64 origin;    // the number of position 0 in the whole series
   int64 lanes, positions, inherited;
   int64 across;    // whether neighbouring lanes are neighbours in those arrays
 
-  int64 length, ahead, minCount;
+  int64 length, ahead;
+  float64 minCount;
   int64 reverse, exclusive, skipNaN, keepsGaps;
   uint64 nothing;  // an absent integer
   int64 form;      // each statistic says what this is
@@ -80,6 +81,13 @@ template <class F> DEVICE int64 firstWhere(int64 from, int64 to, F test) {
   return from;
 }
 
+// firstNearEnd is firstWhere in time that grows with the answer's distance from the end, not with the range.
+template <class F> DEVICE int64 firstNearEnd(int64 from, int64 to, F test) {
+  int64 leap = 1;
+  NO_UNROLL for (; to - leap >= from && test(to - leap); leap *= 2) to -= leap;
+  return firstWhere(greater(from, to - leap + 1), to, test);
+}
+
 // Bounds are a window's positions.
 struct Bounds {
   int64 first, end;
@@ -87,8 +95,8 @@ struct Bounds {
   DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
     int64 start = p.starts ? p.starts[p.index(lane, own)] : 0, earliest = greater<int64>(0, start - p.origin);
     if (p.times) {
-      first = firstWhere(earliest, own, [&](int64 i) { return p.distance(i, own) <= uint64(p.length - !p.exclusive); });
-      end = p.exclusive ? firstWhere(first, own, [&](int64 i) { return p.distance(i, own) == 0; }) : own + 1;
+      first = firstNearEnd(earliest, own, [&](int64 i) { return p.distance(i, own) <= uint64(p.length - !p.exclusive); });
+      end = p.exclusive ? firstNearEnd(first, own, [&](int64 i) { return p.distance(i, own) == 0; }) : own + 1;
       return;
     }
     end = own + !p.exclusive + p.ahead;

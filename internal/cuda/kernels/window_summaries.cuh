@@ -1,80 +1,107 @@
-// What each statistic needs to know of some consecutive elements. The zero
-// summary is of nothing, but for integers. The formulas are the host's.
+// What each statistic needs to know of some consecutive elements. The summary
+// of an absent one changes no other. The formulas are the host's.
 #pragma once
 
 #include "line.cuh"
 #include "operators.cuh"
 #include "window_ranks.cuh"
 
+// A summary's result is given where the window lies in the series, which only a quantile needs.
+// A minimum, whose form is 1, is the maximum of the complements.
 template <class Op> struct OfIntegers {
+  static constexpr bool isFloat = false, isPaired = false;
+  using Word = int64;
+
   int64 value;
 
-  static DEVICE OfIntegers none(const Windows& p) { return {int64(p.nothing)}; }
-  static DEVICE OfIntegers at(const Windows& p, int64 i) { return {int64(p.x[i])}; }
+  static DEVICE int64 turned(const Windows& p, int64 x) { return isSame<Op, Maximum> ? x ^ -p.form : x; }
+  static DEVICE OfIntegers none(const Windows& p) { return {turned(p, p.nothing)}; }
+  static DEVICE OfIntegers of(const Windows& p, bool isPresent, Word x, Word) { return {turned(p, isPresent ? x : int64(p.nothing))}; }
+  static DEVICE OfIntegers at(const Windows& p, int64 i) { return {turned(p, p.x[i])}; }
   DEVICE OfIntegers plus(OfIntegers later) const { return {Op::apply(value, later.value)}; }
-  DEVICE uint64 result(const Windows&, int64, int64, Bounds) const { return value; }
+  DEVICE uint64 result(const Windows& p, int64 = 0, int64 = 0) const { return turned(p, value); }
 };
+
+struct Best;
+struct Pair;
+struct Quantile;
 
 // OfFloats counts the present elements beside a summary S of them.
 template <class S> struct OfFloats {
+  static constexpr bool isFloat = true, isPaired = isSame<S, Pair>;
+  using Word = float64;
+
   float64 count;
   S summary;
 
-  static DEVICE OfFloats none(const Windows&) { return {}; }
+  static DEVICE OfFloats none(const Windows&) { return {0, S::of(false, 0, 0)}; }
 
-  static DEVICE OfFloats at(const Windows& p, int64 i) {
-    if (p.x[i] == vacant) return {};
-    return {1, S::of(fromBits<float64>(p.x[i]), p.y ? fromBits<float64>(p.y[i]) : 0)};
+  static DEVICE OfFloats of(const Windows& p, bool isPresent, Word x, Word y) {
+    return {isPresent ? 1.0 : 0.0, S::of(isPresent, isSame<S, Best> ? x * (p.form ? -1 : 1) : x, y)};
   }
 
-  DEVICE OfFloats plus(OfFloats later) const {
-    if (count == 0 || later.count == 0) return count == 0 ? later : *this;
-    return {count + later.count, summary.plus(count, later.summary)};
-  }
+  static DEVICE OfFloats at(const Windows& p, int64 i) { return of(p, p.x[i] != vacant, fromBits<Word>(p.x[i]), isPaired ? fromBits<Word>(p.y[i]) : 0); }
 
-  DEVICE uint64 result(const Windows& p, int64 lane, int64 own, Bounds bounds) const {
-    if (count < p.minCount || (p.keepsGaps && p.x[p.index(lane, own)] == vacant)) return toBits(float64(NAN));
-    return toBits(summary.value(p, count, p.index(lane, bounds.first), p.index(lane, bounds.end)));
+  DEVICE OfFloats plus(OfFloats later) const { return {count + later.count, summary.plus(count, later.summary, later.count)}; }
+
+  DEVICE uint64 result(const Windows& p, int64 first = 0, int64 end = 0) const {
+    if (isSame<S, Quantile> && count < p.minCount) return toBits(float64(NAN));
+    // The others are quick, and safe for any count, so they are chosen from without a branch.
+    float64 value = summary.value(p, count, first, end);
+    asm volatile("" : "+d"(value));
+    return toBits(count < p.minCount ? float64(NAN) : value);
   }
 };
 
 struct Total {
   float64 sum;
 
-  static DEVICE Total of(float64 x, float64) { return {x + 0}; }
-  DEVICE Total plus(float64, Total later) const { return {sum + later.sum}; }
-  DEVICE float64 value(const Windows&, float64, int64, int64) const { return sum; }
+  static DEVICE Total of(bool isPresent, float64 x, float64) { return {isPresent ? x : 0}; }
+  DEVICE Total plus(float64, Total later, float64) const { return {sum + later.sum}; }
+  DEVICE float64 value(const Windows&, float64, int64, int64) const { return sum + 0; }
 };
 
 // A Mean is also added at a smaller scale, in case its sum overflows.
 struct Mean {
   float64 sum, reduced, least, most;
 
-  static DEVICE Mean of(float64 x, float64) { return {x + 0, x * 0x1p-64, x, x}; }
-  DEVICE Mean plus(float64, Mean later) const { return {sum + later.sum, reduced + later.reduced, fmin(least, later.least), fmax(most, later.most)}; }
+  static DEVICE Mean of(bool isPresent, float64 x, float64) {
+    float64 term = isPresent ? x : 0, bound = isPresent ? x : NAN;
+    return {term, term * 0x1p-64, bound, bound};
+  }
+
+  DEVICE Mean plus(float64, Mean later, float64) const { return {sum + later.sum, reduced + later.reduced, fmin(least, later.least), fmax(most, later.most)}; }
 
   DEVICE float64 value(const Windows&, float64 n, int64, int64) const {
-    return lesser(most, greater(least, isfinite(sum) ? sum / n : reduced / n * 0x1p64));
+    bool isFinite = fabs(sum) < INFINITY;
+    return lesser(most, greater(least, (isFinite ? sum + 0 : reduced) / (isFinite ? n : n * 0x1p-64)));
   }
 };
 
-template <class Op> struct Best {
+// A minimum, whose form is 1, is the maximum of the negatives.
+struct Best {
   float64 best;
 
-  static DEVICE Best of(float64 x, float64) { return {x}; }
-  DEVICE Best plus(float64, Best later) const { return Op::reaches(later.best, best) ? later : *this; }
-  DEVICE float64 value(const Windows&, float64, int64, int64) const { return best; }
+  static DEVICE Best of(bool isPresent, float64 x, float64) { return {isPresent ? x : -float64(INFINITY)}; }
+  DEVICE Best plus(float64, Best later, float64) const { return Maximum::reaches(later.best, best) ? later : *this; }
+  DEVICE float64 value(const Windows& p, float64, int64, int64) const { return p.form ? -best : best; }
 };
 
 // A Side is the sums of one input's deviations from one of its own elements. Its form is 1 for a deviation.
 struct Side {
   float64 origin, sum, squares;
 
-  static DEVICE Side of(float64 x, float64 = 0) { return {x, x - x, 0}; }
+  static DEVICE Side of(bool isPresent, float64 x, float64 = 0) {
+    x = isPresent ? x : 0;
+    return {x, x - x, 0};
+  }
 
-  DEVICE Side plus(float64 count, Side later) const {
-    float64 shift = origin - later.origin, moved = count * shift;
-    return {later.origin, sum + later.sum + moved, squares + later.squares + shift * (sum + sum + moved)};
+  // originWith returns the origin that these and some later elements share.
+  DEVICE float64 originWith(Side later, float64 laterCount) const { return laterCount > 0 ? later.origin : origin; }
+
+  DEVICE Side plus(float64 count, Side later, float64 laterCount) const {
+    float64 shared = originWith(later, laterCount), shift = origin - shared, moved = count * shift;
+    return {shared, sum + later.sum + moved, squares + later.squares + shift * (sum + sum + moved)};
   }
 
   DEVICE float64 scatter(float64 n) const { return greater(0.0, n * squares - sum * sum); }
@@ -90,11 +117,12 @@ struct Pair {
   Side x, y;
   float64 products;
 
-  static DEVICE Pair of(float64 x, float64 y) { return {Side::of(x), Side::of(y), 0}; }
+  static DEVICE Pair of(bool isPresent, float64 x, float64 y) { return {Side::of(isPresent, x), Side::of(isPresent, y), 0}; }
 
-  DEVICE Pair plus(float64 count, Pair later) const {
-    float64 shiftX = x.origin - later.x.origin, shiftY = y.origin - later.y.origin;
-    return {x.plus(count, later.x), y.plus(count, later.y), products + later.products + (shiftX * y.sum + shiftY * (x.sum + count * shiftX))};
+  DEVICE Pair plus(float64 count, Pair later, float64 laterCount) const {
+    float64 shiftX = x.origin - x.originWith(later.x, laterCount), shiftY = y.origin - y.originWith(later.y, laterCount);
+    return {x.plus(count, later.x, laterCount), y.plus(count, later.y, laterCount),
+            products + later.products + (shiftX * y.sum + shiftY * (x.sum + count * shiftX))};
   }
 
   DEVICE float64 value(const Windows& p, float64 n, int64, int64) const {
@@ -108,8 +136,8 @@ struct Pair {
 struct Quantile {
   int64 hasNaN;
 
-  static DEVICE Quantile of(float64 x, float64) { return {isNaN(x)}; }
-  DEVICE Quantile plus(float64, Quantile later) const { return {hasNaN | later.hasNaN}; }
+  static DEVICE Quantile of(bool isPresent, float64 x, float64) { return {isPresent && isNaN(x)}; }
+  DEVICE Quantile plus(float64, Quantile later, float64) const { return {hasNaN | later.hasNaN}; }
 
   DEVICE float64 value(const Windows& p, float64 n, int64 first, int64 end) const {
     if (hasNaN) return NAN;
@@ -117,3 +145,13 @@ struct Quantile {
     return h > below ? between(x, ranked(p, first, end, int64(below) + 1), h - below) : x;
   }
 };
+
+// EACH_SUMMARY expands F(name, Summary) for the statistics that summaries alone give.
+#define EACH_SUMMARY(F) \
+  F(int_sum, OfIntegers<Add>) \
+  F(int_best, OfIntegers<Maximum>) \
+  F(sum, OfFloats<Total>) \
+  F(best, OfFloats<Best>) \
+  F(mean, OfFloats<Mean>) \
+  F(spread, OfFloats<Side>) \
+  F(pair, OfFloats<Pair>)

@@ -1,0 +1,119 @@
+package gpu
+
+import (
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// These mirror constants of slide_tile.cuh.
+const (
+	slideThreads = 128
+	slideRun     = 8 // steps, which one thread takes
+)
+
+// mostSideBySide leaves each lane of a tile 8 runs, the fewest that its threads move in turns.
+const mostSideBySide = slideThreads / slideRun
+
+// A sliding is the plan for windows of one length; slide_tile.cuh describes its fields.
+type sliding struct {
+	length, lead                int
+	tileLanes                   int
+	usedRuns, blockRuns, ragged int
+	tailRuns, coreBlocks        int
+	blocks                      int
+	words                       elem.Kind
+	hasMarks                    bool
+	nodes, cores                uint64
+}
+
+// planBlocks cuts so many lanes of so many outputs into tiles. The window of output 0 ends at
+// position lead. A tile has at least sideBySide lanes, if there are that many.
+func planBlocks(lanes, steps, lead int, length int64, sideBySide int) sliding {
+	runs := min(slideThreads/powerOfTwoFor(min(lanes, sideBySide)), powerOfTwoFor(ceilDiv(steps, slideRun)+1))
+	s := sliding{lead: lead, tileLanes: slideThreads / runs, usedRuns: runs - 1, blockRuns: 1}
+	// Windows that all reach back past the start may as well fill the tile.
+	if longest := max(1, steps+lead); length >= int64(longest) {
+		length = int64(max(longest, runs*slideRun))
+	}
+	s.length = int(length)
+	if s.length < slideRun {
+		return s
+	}
+	whole, room := s.length/slideRun, runs
+	s.ragged = s.length % slideRun
+	if s.ragged > 0 {
+		room-- // the last block's ragged end is in the next run
+	}
+	s.blockRuns, s.usedRuns = whole, room/whole*whole
+	// A third of a tile left idle costs about what the pass for cores does.
+	if isWasteful := 3*s.usedRuns < 2*room && s.usedRuns*slideRun < steps; isWasteful {
+		s.blockRuns = room / ceilDiv(room, whole)
+		s.usedRuns = room / s.blockRuns * s.blockRuns
+		s.coreBlocks, s.tailRuns = whole/s.blockRuns-1, whole%s.blockRuns
+	}
+	s.blocks = ceilDiv(steps, s.blockRuns*slideRun)
+	return s
+}
+
+func (s *sliding) hasCores() bool { return s.coreBlocks > 0 || s.tailRuns > 0 }
+
+// slide queues the windows by van Herk's method, whose work does not grow with their length.
+func (r *rolling) slide() {
+	out, steps, sideBySide := r.operands[scanDst], r.positions-r.inherited, 1
+	if !r.Has(op.Resume) {
+		r.operands[scanSrc], r.second = r.detach(r.operands[scanSrc], out), r.detach(r.second, out)
+	}
+	if r.Err != nil {
+		return
+	}
+	if r.across {
+		sideBySide = min(2*sectorBytes/out.Kind.Size(), mostSideBySide)
+	}
+	lead := r.inherited + int(r.Ahead)
+	if r.Has(op.Exclusive) {
+		lead--
+	}
+	s := planBlocks(r.lanes, steps, lead, r.Length, sideBySide)
+	s.words, s.hasMarks = r.operands[scanSrc].Kind, r.Has(op.Skip|op.SkipNaN|op.Restart|op.Resume)
+	if r.Has(op.Resume) {
+		s.words = elem.Int64
+	}
+	if s.hasCores() {
+		s.cores = r.findCores(s)
+	}
+	r.startSliding(&s, steps)
+}
+
+// findCores returns, for each block of outputs, the summary of the whole runs that all its windows have.
+func (r *rolling) findCores(s sliding) uint64 {
+	blockSteps, build := s.blockRuns*slideRun, kernel{"slide", "build_" + r.kernelName()}
+	// The nodes start with the block that has position 0.
+	earlier, bytes := ceilDiv(max(0, s.lead), blockSteps), r.lookUp(build).StateBytes
+	parts := s
+	parts.lead, parts.blocks = s.lead-earlier*blockSteps, earlier+s.blocks
+	parts.nodes = r.scratch(r.lanes * 2 * parts.blocks * bytes)
+	r.startSliding(&parts, parts.blocks*blockSteps)
+
+	nodes := *r
+	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
+	top := nodes.buildTree(build, min(2*s.coreBlocks+1, nodes.positions))
+	s.cores = r.scratch(r.lanes * s.blocks * bytes)
+	nodes.startWindows(kernel{"slide", "cores_" + r.kernelName()}, s.params(0), top, stridingBlocks(r.lanes*s.blocks))
+	return s.cores
+}
+
+func (r *rolling) startSliding(s *sliding, steps int) {
+	tiles := ceilDiv(steps, s.usedRuns*slideRun)
+	r.startWindows(kernel{"slide", "slide_" + r.kernelName()}, s.params(ceilDiv(r.lanes, s.tileLanes)), 0, tiles*ceilDiv(r.lanes, s.tileLanes))
+}
+
+func (s *sliding) params(groups int) params {
+	p := newParams()
+	p.ints(s.length, s.lead, log2(s.tileLanes), groups, s.usedRuns, s.blockRuns, s.ragged, s.tailRuns, s.coreBlocks, s.blocks)
+	p.ints(slices.Index(windowKinds, s.words))
+	p.flags(s.hasMarks)
+	p.words(s.nodes, s.cores)
+	return p
+}
