@@ -84,10 +84,13 @@ func FuzzExpressions(f *testing.F) {
 	}))
 }
 
-// Random graphs seldom have long formulas, or windows on wide tables.
+// Random graphs seldom have long formulas, or windows on wide or tall tables.
 func TestFormulasAndWindowsInStripesHaveTheBitsOfTheWhole(t *testing.T) {
 	kit.Check(t, func(c kit.Case) {
 		rows, cols := 20+c.Rand.IntN(100), kit.Pick(c, 3, 40, 256, 130+c.Rand.IntN(400))
+		if c.OneIn(3) {
+			rows, cols = 1000+c.Rand.IntN(4000), 1+c.Rand.IntN(5)
+		}
 		input := func(shape ...int) floats { return expr.Of(kit.Matrix(c, kit.Values[float64](c, shape))) }
 		pool := []floats{input(rows, cols), input(rows, cols), input(cols), input(1, 1), input(rows, 1)}
 		pick := func() floats { return kit.Pick(c, pool...) }

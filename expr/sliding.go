@@ -103,8 +103,10 @@ func (s *scanning) runWithPast(b *fuse.Block, state *slide) error {
 		}
 	}
 	b.HandOn()
-	if err := s.run(&joined, s.optionsFor(&joined, nil)); err != nil {
-		return err
+	if isDone := axis == 0 && result.Len() < fewLanes*steps && s.runInChunks(&joined, b.Scratch); !isDone {
+		if err := s.run(&joined, s.optionsFor(&joined, nil)); err != nil {
+			return err
+		}
 	}
 	own := part(&joined.Out[0], past, past+steps)
 	elementwise.Copy(result, &own)
