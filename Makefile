@@ -9,7 +9,7 @@ LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 # The packages that hold the CPU operations to their results.
-PACKAGE_TESTS := ./convert ./group ./intmat ./mask ./mat/... ./npy ./order ./random ./scan ./table ./internal/layout ./internal/loop
+PACKAGE_TESTS := ./convert ./expr ./group ./intmat ./mask ./mat/... ./npy ./order ./random ./scan ./table ./internal/layout ./internal/loop
 CPU_TESTS := $(PACKAGE_TESTS) ./internal/conformance
 # For the builds that no debugger will see. Their source is vetted by lint and cross-build.
 LEAN := -gcflags=all=-dwarf=false
@@ -19,7 +19,7 @@ GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/
 # One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
 PLATFORMS := linux/386 js/wasm windows/amd64
 
-.PHONY: test test-arrow test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-files bench estimate compare record
+.PHONY: test test-arrow test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-expr fuzz-files bench estimate compare record
 .PHONY: lint lint-arrow lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
@@ -33,6 +33,7 @@ test-arrow:
 # The detector sees what a kernel touches only in its plain Go form.
 test-race:
 	$(LEAN_TEST) -race -tags noasm ./internal/conformance ./internal/loop -rapid.checks=50
+	$(LEAN_TEST) -race -tags noasm -run 'Random|Streams|Goroutines|Overlap' ./expr -rapid.checks=20
 	$(LEAN_TEST) -race -tags noasm -run 'Goroutines|Race|Park' ./gpu ./internal/parallel
 
 # test-race has the conformance tests under this tag.
@@ -62,6 +63,10 @@ test-readme:
 # An input is only a seed, which minimizing cannot simplify.
 fuzz:
 	go test -run '^$$' -fuzz FuzzOperations -fuzztime $(FUZZTIME) -fuzzminimizetime 0 ./internal/conformance
+
+fuzz-expr:
+	go test -run '^$$' -fuzz FuzzExpressions -fuzztime $(FUZZTIME) -fuzzminimizetime 0 ./expr
+	go test -run '^$$' -fuzz FuzzExpressions -fuzztime $(FUZZTIME) -fuzzminimizetime 0 ./gpu
 
 fuzz-files:
 	go test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./npy

@@ -11,6 +11,8 @@
 //   - [github.com/cumulus/cumulus/scan]: cumulative operations
 //   - [github.com/cumulus/cumulus/random]: random arrays
 //   - [github.com/cumulus/cumulus/convert]: to and from gonum, and casts
+//   - [github.com/cumulus/cumulus/expr]: every operation as a method, run in
+//     one pass, on a stream or on a GPU
 //   - [github.com/cumulus/cumulus/gpu]: the same on a CUDA device
 //
 // An operation's name means one thing throughout the module. For those who know

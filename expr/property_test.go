@@ -61,14 +61,14 @@ func TestRandomExpressionsGiveTheResultsOfTheCallsOnAnyThreads(t *testing.T) {
 }
 
 func TestStreamsGiveThemUnderAnyCuts(t *testing.T) {
-	outputs := 0
+	graphs, outputs := 0, 0
 	kit.Check(t, func(c kit.Case) {
 		for range 3 {
-			outputs += streamMatchesTheCalls(c)
+			graphs, outputs = graphs+1, outputs+streamMatchesTheCalls(c)
 		}
 	})
-	if outputs < 300 {
-		t.Errorf("streams took only %d outputs", outputs)
+	if outputs < graphs/2 {
+		t.Errorf("streams took only %d outputs of %d graphs", outputs, graphs)
 	}
 }
 

@@ -15,9 +15,11 @@
 // same rules to shapes, axes and overlap. All its operands come from one
 // [Device] handle, else it returns [ErrDevice]. Any goroutine may call anything.
 //
+// [Device.Eval] runs an expression of package expr by these same operations.
+//
 // # Transfers and waiting
 //
-// Data moves only in Upload, Download, Item and To. An operation joins the
+// Data moves only in Upload, Download, Item, To and Eval. An operation joins the
 // device's stream and returns at once, unless its comment says that it reads a
 // number back. A fault on the device may therefore surface in a later call.
 //

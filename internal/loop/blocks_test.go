@@ -36,7 +36,7 @@ func anyPolicy(c kit.Case) loop.Policy {
 }
 
 // rowBlocks calls visit with each block of rows of the arrays.
-func rowBlocks(rows int, visit func(first int, blocks ...*array.View), arrays ...floats) {
+func rowBlocks(rows int, visit func(first int, blocks ...*array.View), arrays ...*mat.Dense[float64]) {
 	for first := 0; first < arrays[0].Shape()[0]; first += rows {
 		var blocks []*array.View
 		for _, a := range arrays {
