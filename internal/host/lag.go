@@ -52,6 +52,9 @@ func (l lagging) run(d *op.Scan) {
 	s := l.s
 	elementwise.Detach(&s.src, &s.dst)
 	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.src.Shape, Dst: lagged{s.dst}, Src: lagged{s.src}}
+	if n := s.Distance(); s.src.IsFlat() && s.dst.IsFlat() && max(n, -n) <= int64(s.Steps(s.src.Shape)/2) {
+		call.PairOwn = l.pairAsRows
+	}
 	if s.from != nil {
 		elementwise.Detach(s.from, &s.dst)
 		call.From = &lagged{*s.from}
@@ -77,6 +80,13 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 	} else {
 		elementwise.Map(*l.pair, &dst.View, &a.View, &earlier.View)
 	}
+}
+
+// pairAsRows takes parts of flat arrays each as one row, their gaps included, which is faster than many short ones.
+func (l lagging) pairAsRows(dst, a, earlier lagged) {
+	row := layout.RowMajor([]int{dst.Span()})
+	dst.Layout, a.Layout, earlier.Layout = row, row, row
+	l.Pair(dst, a, earlier)
 }
 
 func (l lagging) FillBlank(dst lagged) { elementwise.Fill(&dst.View, l.s.Blank(l.s.src.Kind)) }

@@ -81,6 +81,8 @@ type Call[A Array] struct {
 	Shape    []int
 	Dst, Src A  // which do not overlap
 	From     *A // may be nil
+	// PairOwn, if not nil, is Pair for two parts of Src. It may write junk to the rest of Dst.
+	PairOwn func(dst, a, lagged A)
 }
 
 // Run writes the results. Under Resume it goes on from past, which is nil for
@@ -96,6 +98,7 @@ func (c *Call[A]) Run(past *History[A]) (next *History[A], dropped []A) {
 
 	// The first steps meet the history, and the rest the piece's own.
 	head := min(n, length)
+	c.meet(head, length-head, stretch[A]{values: &c.Src, steps: length}, 0)
 	for done := int64(0); done < head; {
 		oldest := h.stretches[0]
 		steps := min(oldest.steps-h.spent, head-done)
@@ -106,7 +109,6 @@ func (c *Call[A]) Run(past *History[A]) (next *History[A], dropped []A) {
 			dropped = appendAny(dropped, oldest.values)
 		}
 	}
-	c.meet(head, length-head, stretch[A]{values: &c.Src, steps: length}, 0)
 	if c.Has(op.Resume) && head > 0 {
 		last := c.Keep(c.part(c.Src, length, length-head, head))
 		h.stretches = append(h.stretches, stretch[A]{values: &last, steps: head})
@@ -169,6 +171,8 @@ func (c *Call[A]) meet(first, steps int64, s stretch[A], lagged int64) {
 		c.FillBlank(dst)
 	case s.repeats:
 		c.Pair(dst, a, *s.values)
+	case s.values == &c.Src && c.PairOwn != nil:
+		c.PairOwn(dst, a, c.part(c.Src, s.steps, lagged, steps))
 	default:
 		c.Pair(dst, a, c.part(*s.values, s.steps, lagged, steps))
 	}

@@ -27,6 +27,8 @@ type Table interface {
 	Merge(later Table)
 	// Results sets dst to the statistic of as many slots as it holds.
 	Results(dst []byte)
+	// Release lets a later NewTable have the storage.
+	Release()
 }
 
 // A rule is a Statistic whose summary is an S. Its loops are whole functions, so that nothing is called for each element.
@@ -35,9 +37,14 @@ type rule[S any, T float64 | int64] struct {
 	fold   func(p *Params, table []S, slots []int64, elements []T)
 	merge  func(table, later []S)
 	result func(p *Params, s S) (result T, isKnown bool)
+	spares mem.Pool[table[S, T]]
 }
 
-func (r *rule[S, T]) NewTable(p *Params) Table { return &table[S, T]{rule: r, params: p} }
+func (r *rule[S, T]) NewTable(p *Params) Table {
+	t := r.spares.Get()
+	t.rule, t.params = r, p
+	return t
+}
 
 type table[S any, T float64 | int64] struct {
 	*rule[S, T]
@@ -56,6 +63,8 @@ func (t *table[S, T]) Reset(slots int) {
 func (t *table[S, T]) Fold(slots []int64, elements []byte) {
 	t.fold(t.params, t.summaries, slots, mem.Cast[T](elements)[:len(slots)])
 }
+
+func (t *table[S, T]) Release() { t.spares.Put(t) }
 
 func (t *table[S, T]) Merge(later Table) { t.merge(t.summaries, later.(*table[S, T]).summaries) }
 

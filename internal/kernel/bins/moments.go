@@ -4,7 +4,7 @@ import "math"
 
 // Means and variances.
 var (
-	Mean = rule[mean, float64]{mean{least: math.Inf(1), most: math.Inf(-1)}, addToMeans, mergeMeans, meanOf}
+	Mean = rule[mean, float64]{empty: mean{least: math.Inf(1), most: math.Inf(-1)}, fold: addToMeans, merge: mergeMeans, result: meanOf}
 	Var  = rule[spread, float64]{fold: addToSpreads, merge: mergeSpreads, result: varianceOf}
 	Std  = rule[spread, float64]{fold: addToSpreads, merge: mergeSpreads, result: deviationOf}
 )

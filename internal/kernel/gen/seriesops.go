@@ -18,6 +18,12 @@ func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
 			op.idleAtNaN()
 		}
 	}
+	if skipsNaN {
+		ops = append(ops, &laneOp{
+			family: "LastNumber", parts: []*kind{k}, along: prefixKernel,
+			merge: func(u unit, s, t state) state { return state{u.choose(u.isNaN(t[0]), s[0], t[0])} },
+		})
+	}
 	return ops
 }
 
@@ -38,8 +44,7 @@ const (
 	paramDecay = iota
 	paramGapDecay
 	paramEntry
-	paramKept
-	paramReset
+	paramLeastWeight
 	paramMinCount
 	paramLeastDivisor
 )
@@ -51,8 +56,8 @@ func moment(name string, parts int, take func(u unit, s state, x, earlier, enter
 	op.step = func(u unit, s state, x, _ value) state {
 		aged, entry := u.mul(s[0], op.param(u, paramDecay)), op.param(u, paramEntry)
 		total := u.add(aged, entry)
-		weight := u.add(u.mul(total, op.param(u, paramKept)), op.param(u, paramReset))
-		return append(state{weight, u.add(s[1], u.number(f64, 1))}, take(u, s[2:], x, u.div(aged, total), u.div(entry, total))...)
+		weight, inverse := u.pick(largest, total, op.param(u, paramLeastWeight)), u.div(u.number(f64, 1), total)
+		return append(state{weight, u.add(s[1], u.number(f64, 1))}, take(u, s[2:], x, u.mul(aged, inverse), u.mul(entry, inverse))...)
 	}
 	op.idle = func(u unit, s state) state { return append(state{u.mul(s[0], op.param(u, paramGapDecay))}, s[1:]...) }
 	op.emit = func(u unit, s state) state {
@@ -63,9 +68,9 @@ func moment(name string, parts int, take func(u unit, s state, x, earlier, enter
 
 func runningMean() *laneOp {
 	take := func(u unit, s state, x, earlier, entering value) state {
-		half, isHeavier := u.number(f64, 0.5), u.compare(entering, greater, earlier)
+		isHeavier := u.compare(entering, greater, earlier)
 		start, share := u.choose(isHeavier, x, s[0]), u.choose(isHeavier, u.neg(earlier), entering)
-		return state{u.add(start, u.mul(u.add(share, share), u.sub(u.mul(x, half), u.mul(s[0], half))))}
+		return state{u.add(start, u.sub(u.mul(share, x), u.mul(share, s[0])))}
 	}
 	return moment("Mean", 3, take, func(_ *laneOp, _ unit, s state) value { return s[0] })
 }

@@ -36,6 +36,7 @@ func (w windowUnit) param(i int) value {
 }
 
 func windowKernels(f *file) {
+	replaceKernel(f)
 	for _, op := range windowOps() {
 		for _, l := range f.levelsOf("Window" + op.name) {
 			name := f.function("Window"+op.name, l, "(t *Tile, from, to, lane, end int)")
@@ -164,4 +165,27 @@ func (op windowOp) coded(w windowUnit, part int, v value) value {
 		return v
 	}
 	return w.xor(v, w.bits(op.kind, op.empty[part]))
+}
+
+// replaceKernel is window.replace.
+func replaceKernel(f *file) {
+	const groupLanes = 8
+	for _, l := range f.levels {
+		f.install(table{"vectorReplace", "[isa.Levels]replaceKernel"}, f.function("replace", l, "(sorted, leaving, entering []float64, length int)"), l.key())
+		u := f.unitFor(l, f64, groupLanes*f64.size/l.bytes)
+		row, lane, rowBytes := f.pointer("sorted"), f.copyOf(operand.U32(0)), groupLanes*f64.size
+		f.loop(lane, f.Load(f.Param("leaving").Len(), f.GP64()), groupLanes, func() {
+			leaving, entering := u.load(f64, element(f.pointer("leaving"), lane, f64)), u.load(f64, element(f.pointer("entering"), lane, f64))
+			floor := u.variable(entering)
+			f.repeat(f.integer("length"), 1, func() {
+				own := u.load(f64, at(row, 0))
+				kept := u.choose(u.compare(own, less, leaving), own, u.load(f64, at(row, rowBytes)))
+				u.store(u.pick(smallest, floor, kept), at(row, 0))
+				u.assign(floor, u.pick(largest, kept, entering))
+				f.ADDQ(operand.I32(rowBytes), row)
+			})
+			f.ADDQ(operand.I32(rowBytes), row)
+		})
+		f.leave()
+	}
 }

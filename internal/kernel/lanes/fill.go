@@ -15,6 +15,12 @@ var FillForward = Family{
 	},
 }
 
+// LastNumber is FillForward for floats with no limit and NaN for a blank. It needs no age, and is associative.
+var LastNumber = Family{
+	Parts: 1, Empty: [2]Identity{Lowest}, vectors: &vectorLastNumber, Merge: mergeExtremes[replacing],
+	Plain: &Plain{elem.Float64: scan[replacing, float64, float64], elem.Float32: scan[replacing, float32, float32]},
+}
+
 // FillParams returns FillForward's parameters for elements of kind k: the blank,
 // and the greatest age that is shown, each in the kind of the state.
 func FillParams(k elem.Kind, blank elem.Number, oldest int64) *Params {

@@ -30,28 +30,31 @@ const momentCost = 32
 type Weighing struct {
 	Decay, GapDecay float64 // of the earlier weights, at a present and at an absent element
 	Entry           float64 // the weight of a new element
-	// The next total weight is this one's, times Kept, plus Reset.
-	Kept, Reset float64
-	MinCount    float64 // at least 1
+	LeastWeight     float64 // of the total: 1 where the weights are scaled to that after each element, and else 0
+	MinCount        float64 // at least 1
 	// LeastDivisor is 1 for a population's variance, and 0 for a sample's.
 	LeastDivisor float64
 }
 
 // Params returns w for an Op.
 func (w Weighing) Params() *Params {
-	return &Params{w.Decay, w.GapDecay, w.Entry, w.Kept, w.Reset, w.MinCount, w.LeastDivisor}
+	return &Params{w.Decay, w.GapDecay, w.Entry, w.LeastWeight, w.MinCount, w.LeastDivisor}
 }
 
 func weighingOf(t *Tile) Weighing {
 	p := *t.Op.Params
-	return Weighing{p[0], p[1], p[2], p[3], p[4], p[5], p[6]}
+	return Weighing{p[0], p[1], p[2], p[3], p[4], p[5]}
 }
 
 // shares returns the parts that the earlier elements and a new one have in their total weight, and the next total.
 func (w *Weighing) shares(weight float64) (earlier, entering, next float64) {
 	aged := float64(weight * w.Decay)
 	total := aged + w.Entry
-	return aged / total, w.Entry / total, float64(total*w.Kept) + w.Reset
+	inverse := 1 / total
+	if next = total; total < w.LeastWeight {
+		next = w.LeastWeight
+	}
+	return float64(aged * inverse), float64(w.Entry * inverse), next
 }
 
 func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
@@ -71,12 +74,12 @@ func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
 			} else {
 				var earlier, entering float64
 				earlier, entering, weight = w.shares(weight)
-				// It moves from the heavier side, and by halves, which do not overflow.
+				// It moves from the heavier side, so by a share of at most a half, which does not overflow.
 				start, share := mean, entering
 				if entering > earlier {
 					start, share = x, -earlier
 				}
-				mean, count = start+float64((share+share)*(float64(x*0.5)-float64(mean*0.5))), count+1
+				mean, count = start+(float64(share*x)-float64(share*mean)), count+1
 			}
 			if t.Exclusive == 0 {
 				shownCount, shown = count, mean

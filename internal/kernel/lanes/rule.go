@@ -6,7 +6,7 @@ import "github.com/cumulus/cumulus/internal/elem"
 // apart by their lengths, so that the compiler makes a loop for each and leaves
 // the others' cases out. A function value would cost a call for every element.
 type rule interface {
-	adding | multiplying | rising | falling
+	adding | multiplying | rising | falling | replacing
 }
 
 type (
@@ -14,6 +14,7 @@ type (
 	multiplying [multiplies]struct{}
 	rising      [rises]struct{}
 	falling     [falls]struct{}
+	replacing   [replaces]struct{}
 )
 
 const (
@@ -21,6 +22,7 @@ const (
 	multiplies
 	rises
 	falls
+	replaces
 )
 
 // The functions below are kept small enough to be inlined. In each, x != x says that x is NaN.

@@ -679,6 +679,21 @@ var vectorFillForward = vectors{
 	},
 }
 
+var vectorLastNumber = vectors{
+	elem.Float64: {
+		skippingNaN: {
+			isa.AVX2:   {lastNumberFloat64SkipNaNAcrossAVX2, lastNumberFloat64SkipNaNMarkedAVX2, lastNumberFloat64SkipNaNAlongAVX2, 8, lastNumberFloat64SkipNaNShortAVX2},
+			isa.AVX512: {lastNumberFloat64SkipNaNAcrossAVX512, lastNumberFloat64SkipNaNMarkedAVX512, lastNumberFloat64SkipNaNAlongAVX512, 8, lastNumberFloat64SkipNaNShortAVX512},
+		},
+	},
+	elem.Float32: {
+		skippingNaN: {
+			isa.AVX2:   {lastNumberFloat32SkipNaNAcrossAVX2, lastNumberFloat32SkipNaNMarkedAVX2, lastNumberFloat32SkipNaNAlongAVX2, 8, lastNumberFloat32SkipNaNShortAVX2},
+			isa.AVX512: {lastNumberFloat32SkipNaNAcrossAVX512, lastNumberFloat32SkipNaNMarkedAVX512, lastNumberFloat32SkipNaNAlongAVX512, 16, lastNumberFloat32SkipNaNShortAVX512},
+		},
+	},
+}
+
 var vectorIntSum = vectors{
 	elem.Int32: {
 		keepingNaN: {
@@ -1379,6 +1394,30 @@ func recurFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 func recurFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func lastNumberFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat64SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat64SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func lastNumberFloat64SkipNaNAlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func lastNumberFloat64SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat64SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat64SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func lastNumberFloat64SkipNaNAlongAVX512(t *Tile, from, to int)
+
+//go:noescape
 func cumSumFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -2007,6 +2046,30 @@ func recurFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func recurFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNMarkedAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func lastNumberFloat32SkipNaNAlongAVX2(t *Tile, from, to int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNAcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNMarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNShortAVX512(t *Tile, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func lastNumberFloat32SkipNaNAlongAVX512(t *Tile, from, to int)
 
 //go:noescape
 func cumSumInt32AcrossAVX2(t *Tile, from, to, lane, end int)

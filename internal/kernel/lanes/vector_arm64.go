@@ -562,6 +562,19 @@ var vectorFillForward = vectors{
 	},
 }
 
+var vectorLastNumber = vectors{
+	elem.Float64: {
+		skippingNaN: {
+			isa.NEON: {lastNumberFloat64SkipNaNAcrossNEON, lastNumberFloat64SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		skippingNaN: {
+			isa.NEON: {lastNumberFloat32SkipNaNAcrossNEON, lastNumberFloat32SkipNaNMarkedNEON, nil, 0, nil},
+		},
+	},
+}
+
 var vectorIntSum = vectors{
 	elem.Int32: {
 		keepingNaN: {
@@ -837,6 +850,12 @@ func recurFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 func recurFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func lastNumberFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat64SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func cumSumFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -1063,6 +1082,12 @@ func recurFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func recurFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func lastNumberFloat32SkipNaNMarkedNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumInt32AcrossNEON(t *Tile, from, to, lane, end int)

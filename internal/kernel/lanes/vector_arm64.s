@@ -358,17 +358,15 @@ DATA constants<>+448(SB)/8, $0x3fd99999999952d7
 DATA constants<>+456(SB)/8, $0x3fd99999999952d7
 DATA constants<>+464(SB)/8, $0x3fe5555555555558
 DATA constants<>+472(SB)/8, $0x3fe5555555555558
-DATA constants<>+480(SB)/8, $0x3fe0000000000000
-DATA constants<>+488(SB)/8, $0x3fe0000000000000
-DATA constants<>+496(SB)/8, $0x7ff8000000000001
-DATA constants<>+504(SB)/8, $0x7ff8000000000001
-DATA constants<>+512(SB)/8, $0xfff0000000000000
-DATA constants<>+520(SB)/8, $0xfff0000000000000
-DATA constants<>+528(SB)/8, $0xffffffffffffffff
-DATA constants<>+536(SB)/8, $0xffffffffffffffff
-DATA constants<>+544(SB)/8, $0x0000000000000001
-DATA constants<>+552(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $560
+DATA constants<>+480(SB)/8, $0x7ff8000000000001
+DATA constants<>+488(SB)/8, $0x7ff8000000000001
+DATA constants<>+496(SB)/8, $0xfff0000000000000
+DATA constants<>+504(SB)/8, $0xfff0000000000000
+DATA constants<>+512(SB)/8, $0xffffffffffffffff
+DATA constants<>+520(SB)/8, $0xffffffffffffffff
+DATA constants<>+528(SB)/8, $0x0000000000000001
+DATA constants<>+536(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $544
 
 // func cumSumFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·cumSumFloat64MarkedNEON(SB), NOSPLIT, $48-40
@@ -9712,9 +9710,8 @@ done12:
 TEXT ·runningMeanFloat64AcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
-	FMOVQ 480(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -9766,8 +9763,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -9776,19 +9773,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ 0(R19), F6
 	MOVD  32(RSP), R6
 	ADD   R1<<3, R6, R6
 	MOVD  40(RSP), R7
@@ -9799,39 +9796,36 @@ step5:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVQ 0(R6), F7
+	FMOVQ 0(R6), F6
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
-	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
-	VMOV  V10.B16, V4.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	FMOVQ F7, 0(R7)
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V3.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	FMOVQ F6, 0(R7)
 
 back8:
 	ADD   R2<<3, R6, R6
@@ -9840,19 +9834,19 @@ back8:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ F6, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
@@ -9862,8 +9856,8 @@ back8:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -9872,19 +9866,19 @@ skip2:
 loop9:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD 0(R19), F6
 	MOVD  R1, R6
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R6, R6
@@ -9901,39 +9895,36 @@ step11:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
-	FMOVD 0(R7), F7
+	FMOVD 0(R7), F6
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
-	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
-	VMOV  V10.B16, V4.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	FMOVD F7, 0(R8)
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V3.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	FMOVD F6, 0(R8)
 
 back14:
 	ADD   R2<<3, R7, R7
@@ -9942,19 +9933,19 @@ back14:
 	BNE   step11
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD F6, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
@@ -9984,88 +9975,81 @@ done10:
 	RET
 
 aside7:
-	FMOVQ 0(R6), F7
+	FMOVQ 0(R6), F6
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d489 // fadd v9.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V12.B16
-	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	FMOVQ F4, 0(R7)
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	VMOV  V7.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	FMOVQ F3, 0(R7)
+	VMOV  V10.B16, V3.B16
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
 	B     back8
 
 aside13:
-	FMOVD 0(R7), F7
+	FMOVD 0(R7), F6
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d489 // fadd v9.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V12.B16
-	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	FMOVD F4, 0(R8)
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	VMOV  V7.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	FMOVD F3, 0(R8)
+	VMOV  V10.B16, V3.B16
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
 	B     back14
 
 // func runningMeanFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningMeanFloat64MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
-	FMOVQ 480(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -10139,8 +10123,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -10149,19 +10133,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ 0(R19), F7
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -10173,68 +10157,65 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	FMOVQ 0(R6), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVQ 0(R6), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVQ 0(R2), F6
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	VMOV  V10.B16, V14.B16
-	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
-	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	FMOVQ 0(R7), F9
-	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	VMOV  V9.B16, V7.B16
-	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V4.B16, V6.B16
-	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	VMOV  V4.B16, V11.B16
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	VMOV  V4.B16, V12.B16
-	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
-	VMOV  V10.B16, V5.B16
-	VMOV  V7.B16, V6.B16
-	VMOV  V9.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
-	FMOVQ F8, 0(R3)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVQ 0(R2), F5
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d4c9 // fadd v9.2d, v6.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
+	WORD  $0x4e61d48b // fadd v11.2d, v4.2d, v1.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVQ 0(R7), F8
+	WORD  $0x6ee28d08 // cmeq v8.2d, v8.2d, v2.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e661d89 // bsl v9.16b, v12.16b, v6.16b
+	VMOV  V8.B16, V6.B16
+	WORD  $0x6e641d66 // bsl v6.16b, v11.16b, v4.16b
+	WORD  $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	VMOV  V3.B16, V5.B16
+	WORD  $0x6e6a1d25 // bsl v5.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V10.B16
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6eeae4e7 // fcmgt v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	FMOVQ F7, 0(R3)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<3, R2, R2
 	MOVD  Tile_Dst+32(R0), R9
@@ -10247,19 +10228,19 @@ step5:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ F7, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
@@ -10269,8 +10250,8 @@ step5:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -10279,19 +10260,19 @@ skip2:
 loop7:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD 0(R19), F7
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -10315,68 +10296,65 @@ loop7:
 	MOVD  8(RSP), R2
 
 step9:
-	FMOVD 0(R7), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVD 0(R7), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVD 0(R3), F6
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	VMOV  V10.B16, V14.B16
-	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
-	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	FMOVD 0(R8), F9
-	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	VMOV  V9.B16, V7.B16
-	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V4.B16, V6.B16
-	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	VMOV  V4.B16, V11.B16
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	VMOV  V4.B16, V12.B16
-	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
-	VMOV  V10.B16, V5.B16
-	VMOV  V7.B16, V6.B16
-	VMOV  V9.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
-	FMOVD F8, 0(R6)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVD 0(R3), F5
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d4c9 // fadd v9.2d, v6.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
+	WORD  $0x4e61d48b // fadd v11.2d, v4.2d, v1.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVD 0(R8), F8
+	WORD  $0x6ee28d08 // cmeq v8.2d, v8.2d, v2.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e661d89 // bsl v9.16b, v12.16b, v6.16b
+	VMOV  V8.B16, V6.B16
+	WORD  $0x6e641d66 // bsl v6.16b, v11.16b, v4.16b
+	WORD  $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	VMOV  V3.B16, V5.B16
+	WORD  $0x6e6a1d25 // bsl v5.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V10.B16
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6eeae4e7 // fcmgt v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	FMOVD F7, 0(R6)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<3, R3, R3
 	MOVD  Tile_Dst+32(R0), R9
@@ -10389,19 +10367,19 @@ step9:
 	BNE   step9
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD F7, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
@@ -10452,7 +10430,7 @@ done8:
 TEXT ·runningVarFloat64AcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -10580,13 +10558,12 @@ step5:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -10599,13 +10576,13 @@ step5:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -10756,13 +10733,12 @@ step11:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -10775,13 +10751,13 @@ step11:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -10880,13 +10856,12 @@ aside7:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -10899,18 +10874,18 @@ aside7:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
 	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	FMOVQ F3, 0(R7)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -10927,13 +10902,12 @@ aside13:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -10946,18 +10920,18 @@ aside13:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
 	WORD  $0x6e65fce4 // fdiv v4.2d, v7.2d, v5.2d
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	FMOVD F3, 0(R8)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -10967,7 +10941,7 @@ aside13:
 // func runningVarFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningVarFloat64MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -11136,13 +11110,12 @@ step5:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -11161,9 +11134,9 @@ step5:
 	FMOVQ 0(R7), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -11189,10 +11162,10 @@ step5:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -11371,13 +11344,12 @@ step9:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -11396,9 +11368,9 @@ step9:
 	FMOVD 0(R8), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -11424,10 +11396,10 @@ step9:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -11542,7 +11514,7 @@ done8:
 TEXT ·runningStdFloat64AcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -11670,13 +11642,12 @@ step5:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -11689,13 +11660,13 @@ step5:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -11847,13 +11818,12 @@ step11:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -11866,13 +11836,13 @@ step11:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -11972,13 +11942,12 @@ aside7:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -11991,10 +11960,10 @@ aside7:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -12002,8 +11971,8 @@ aside7:
 	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	FMOVQ F3, 0(R7)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -12020,13 +11989,12 @@ aside13:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -12039,10 +12007,10 @@ aside13:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -12050,8 +12018,8 @@ aside13:
 	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	FMOVD F3, 0(R8)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -12061,7 +12029,7 @@ aside13:
 // func runningStdFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningStdFloat64MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -12230,13 +12198,12 @@ step5:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -12255,9 +12222,9 @@ step5:
 	FMOVQ 0(R7), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -12283,10 +12250,10 @@ step5:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -12466,13 +12433,12 @@ step9:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -12491,9 +12457,9 @@ step9:
 	FMOVD 0(R8), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -12519,10 +12485,10 @@ step9:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -18159,13 +18125,13 @@ step5:
 	WORD  $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
 	WORD  $0x4e6be56f // fcmeq v15.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce590 // fcmeq v16.2d, v12.2d, v12.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d2d // bsl v13.16b, v9.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d4e // bsl v14.16b, v10.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d6f // bsl v15.16b, v11.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d90 // bsl v16.16b, v12.16b, v30.16b
 	WORD  $0x4e61e5a9 // fcmeq v9.2d, v13.2d, v1.2d
 	WORD  $0x4e62e5ca // fcmeq v10.2d, v14.2d, v2.2d
@@ -18584,7 +18550,7 @@ loop7:
 step9:
 	FMOVQ 0(R6), F3
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -18731,7 +18697,7 @@ loop11:
 step13:
 	FMOVD 0(R7), F3
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -18989,13 +18955,13 @@ step5:
 	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
 	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
 	WORD  $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c46 // bsl v6.16b, v2.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c67 // bsl v7.16b, v3.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c88 // bsl v8.16b, v4.16b, v30.16b
 	WORD  $0x4e6fe4a1 // fcmeq v1.2d, v5.2d, v15.2d
 	WORD  $0x4e70e4c2 // fcmeq v2.2d, v6.2d, v16.2d
@@ -19430,7 +19396,7 @@ step9:
 	WORD  $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
 	FMOVQ 0(R2), F1
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -19596,7 +19562,7 @@ step13:
 	WORD  $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
 	FMOVD 0(R3), F1
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -24005,9 +23971,8 @@ done12:
 TEXT ·runningMeanFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
-	FMOVQ 480(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -24059,8 +24024,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -24069,19 +24034,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ 0(R19), F6
 	MOVD  32(RSP), R6
 	ADD   R1<<3, R6, R6
 	MOVD  40(RSP), R7
@@ -24092,50 +24057,47 @@ step5:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVQ 0(R6), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVQ 0(R6), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	FMOVQ F7, 0(R7)
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	FMOVQ F6, 0(R7)
 
 back8:
 	ADD   R2<<3, R6, R6
@@ -24144,19 +24106,19 @@ back8:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ F6, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
@@ -24166,8 +24128,8 @@ back8:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -24176,19 +24138,19 @@ skip2:
 loop9:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD 0(R19), F6
 	MOVD  R1, R6
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R6, R6
@@ -24205,50 +24167,47 @@ step11:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
-	FMOVD 0(R7), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVD 0(R7), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	FMOVD F7, 0(R8)
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	FMOVD F6, 0(R8)
 
 back14:
 	ADD   R2<<3, R7, R7
@@ -24257,19 +24216,19 @@ back14:
 	BNE   step11
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD F6, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
@@ -24299,106 +24258,99 @@ done10:
 	RET
 
 aside7:
-	FMOVQ 0(R6), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVQ 0(R6), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	FMOVQ F4, 0(R7)
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	FMOVQ F3, 0(R7)
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	B     back8
 
 aside13:
-	FMOVD 0(R7), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVD 0(R7), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	FMOVD F4, 0(R8)
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	FMOVD F3, 0(R8)
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	B     back14
 
 // func runningMeanFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningMeanFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
-	FMOVQ 480(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -24472,8 +24424,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -24482,19 +24434,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ 0(R19), F7
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -24506,76 +24458,73 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	FMOVQ 0(R6), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVQ 0(R6), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVQ 0(R2), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
-	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
-	VMOV  V13.B16, V16.B16
-	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
-	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	VMOV  V7.B16, V10.B16
-	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	FMOVQ 0(R7), F12
-	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
-	VMOV  V12.B16, V6.B16
-	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V4.B16, V7.B16
-	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
-	VMOV  V4.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	VMOV  V4.B16, V10.B16
-	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
-	VMOV  V13.B16, V5.B16
-	VMOV  V12.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
-	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
-	FMOVQ F8, 0(R3)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVQ 0(R2), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	WORD  $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48d // fadd v13.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	VMOV  V12.B16, V15.B16
+	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
+	WORD  $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	FMOVQ 0(R7), F11
+	WORD  $0x6ee28d6b // cmeq v11.2d, v11.2d, v2.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e651d2c // bsl v12.16b, v9.16b, v5.16b
+	VMOV  V11.B16, V5.B16
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	VMOV  V3.B16, V6.B16
+	WORD  $0x6e6a1d86 // bsl v6.16b, v12.16b, v10.16b
+	VMOV  V3.B16, V8.B16
+	WORD  $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVQ F7, 0(R3)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<3, R2, R2
 	MOVD  Tile_Dst+32(R0), R9
@@ -24588,19 +24537,19 @@ step5:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ F7, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
@@ -24610,8 +24559,8 @@ step5:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -24620,19 +24569,19 @@ skip2:
 loop7:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD 0(R19), F7
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -24656,76 +24605,73 @@ loop7:
 	MOVD  8(RSP), R2
 
 step9:
-	FMOVD 0(R7), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVD 0(R7), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVD 0(R3), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
-	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
-	VMOV  V13.B16, V16.B16
-	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
-	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	VMOV  V7.B16, V10.B16
-	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	FMOVD 0(R8), F12
-	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
-	VMOV  V12.B16, V6.B16
-	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V4.B16, V7.B16
-	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
-	VMOV  V4.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	VMOV  V4.B16, V10.B16
-	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
-	VMOV  V13.B16, V5.B16
-	VMOV  V12.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
-	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
-	FMOVD F8, 0(R6)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVD 0(R3), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	WORD  $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48d // fadd v13.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	VMOV  V12.B16, V15.B16
+	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
+	WORD  $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	FMOVD 0(R8), F11
+	WORD  $0x6ee28d6b // cmeq v11.2d, v11.2d, v2.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e651d2c // bsl v12.16b, v9.16b, v5.16b
+	VMOV  V11.B16, V5.B16
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	VMOV  V3.B16, V6.B16
+	WORD  $0x6e6a1d86 // bsl v6.16b, v12.16b, v10.16b
+	VMOV  V3.B16, V8.B16
+	WORD  $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVD F7, 0(R6)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<3, R3, R3
 	MOVD  Tile_Dst+32(R0), R9
@@ -24738,19 +24684,19 @@ step9:
 	BNE   step9
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD F7, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
@@ -24801,7 +24747,7 @@ done8:
 TEXT ·runningVarFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -24933,13 +24879,12 @@ step5:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -24953,9 +24898,9 @@ step5:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -24969,10 +24914,10 @@ step5:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -25127,13 +25072,12 @@ step11:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -25147,9 +25091,9 @@ step11:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -25163,10 +25107,10 @@ step11:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -25269,13 +25213,12 @@ aside7:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -25289,9 +25232,9 @@ aside7:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -25299,10 +25242,10 @@ aside7:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -25331,13 +25274,12 @@ aside13:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -25351,9 +25293,9 @@ aside13:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -25361,10 +25303,10 @@ aside13:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -25382,7 +25324,7 @@ aside13:
 // func runningVarFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningVarFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -25555,13 +25497,12 @@ step5:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -25575,9 +25516,9 @@ step5:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -25618,10 +25559,10 @@ step5:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -25804,13 +25745,12 @@ step9:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -25824,9 +25764,9 @@ step9:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -25867,10 +25807,10 @@ step9:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -25985,7 +25925,7 @@ done8:
 TEXT ·runningStdFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -26117,13 +26057,12 @@ step5:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -26137,9 +26076,9 @@ step5:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -26153,10 +26092,10 @@ step5:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -26312,13 +26251,12 @@ step11:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -26332,9 +26270,9 @@ step11:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -26348,10 +26286,10 @@ step11:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -26455,13 +26393,12 @@ aside7:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -26475,9 +26412,9 @@ aside7:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -26485,10 +26422,10 @@ aside7:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -26518,13 +26455,12 @@ aside13:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -26538,9 +26474,9 @@ aside13:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -26548,10 +26484,10 @@ aside13:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -26570,7 +26506,7 @@ aside13:
 // func runningStdFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningStdFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -26743,13 +26679,12 @@ step5:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -26763,9 +26698,9 @@ step5:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -26806,10 +26741,10 @@ step5:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -26993,13 +26928,12 @@ step9:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -27013,9 +26947,9 @@ step9:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -27056,10 +26990,10 @@ step9:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -28070,6 +28004,613 @@ done12:
 	MOVD 64(RSP), R17
 	ADD  R1, R17, R17
 	MOVD R17, 64(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func lastNumberFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·lastNumberFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $8(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	WORD  $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	VMOV  V9.B16, V1.B16
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	FSTPQ (F1, F2), 0(R7)
+	FSTPQ (F3, F4), 32(R7)
+
+back8:
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  8(RSP), R8
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step11
+	SUBS  $4, R8, R8
+	BLT   done14
+
+loop13:
+	FMOVQ 0(R6), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F2, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	FMOVQ 0(R6), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F2, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	FMOVQ 0(R6), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F2, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	FMOVQ 0(R6), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F2, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $4, R8, R8
+	BGE   loop13
+
+done14:
+	ADDS $4, R8, R8
+	BEQ  done12
+
+step11:
+	FMOVQ 0(R6), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F3, 0(R7)
+	ADD   R2<<3, R6, R6
+	ADD   R3<<3, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step11
+
+done12:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done16
+
+loop15:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<3, R8, R8
+	MOVD  8(RSP), R6
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step17
+	SUBS  $4, R6, R6
+	BLT   done20
+
+loop19:
+	FMOVD 0(R7), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	FMOVD 0(R7), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	FMOVD 0(R7), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	FMOVD 0(R7), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $4, R6, R6
+	BGE   loop19
+
+done20:
+	ADDS $4, R6, R6
+	BEQ  done18
+
+step17:
+	FMOVD 0(R7), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F3, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step17
+
+done18:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<3, R6, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop15
+
+done16:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	WORD  $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	FSTPQ (F1, F2), 0(R7)
+	FSTPQ (F3, F4), 32(R7)
+	VMOV  V9.B16, V1.B16
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	B     back8
+
+// func lastNumberFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·lastNumberFloat64SkipNaNMarkedNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Restart+0(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R1, 48(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $8(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FLDPQ 0(R19), (F2, F3)
+	FLDPQ 32(R19), (F4, F5)
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  8(RSP), R7
+
+step5:
+	FLDPQ 0(R6), (F6, F7)
+	FLDPQ 32(R6), (F8, F9)
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
+	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
+	WORD  $0x6e6a1c88 // bsl v8.16b, v4.16b, v10.16b
+	WORD  $0x6e6a1ca9 // bsl v9.16b, v5.16b, v10.16b
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 32(R2), (F4, F5)
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48c // fcmeq v12.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	WORD  $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
+	WORD  $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
+	VMOV  V1.B16, V14.B16
+	VMOV  V1.B16, V15.B16
+	VMOV  V1.B16, V16.B16
+	VMOV  V1.B16, V17.B16
+	WORD  $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
+	WORD  $0x6e671d6f // bsl v15.16b, v11.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	VMOV  V13.B16, V5.B16
+	FSTPQ (F14, F15), 0(R3)
+	FSTPQ (F16, F17), 32(R3)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<3, R6, R6
+	SUBS  $1, R7, R7
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FSTPQ (F2, F3), 0(R19)
+	FSTPQ (F4, F5), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<3, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<3, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  8(RSP), R7
+
+step9:
+	FMOVQ 0(R6), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R2), F2
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<3, R2, R2
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<3, R3, R3
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<3, R6, R6
+	SUBS  $1, R7, R7
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F2
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<3, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<3, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<3, R7, R7
+	MOVD  8(RSP), R2
+
+step13:
+	FMOVD 0(R7), F3
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVD 0(R3), F2
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F5, 0(R6)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<3, R3, R3
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<3, R6, R6
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<3, R7, R7
+	SUBS  $1, R2, R2
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<3, R2, R19
+	FMOVD F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
 	MOVD 8(RSP), R1
 	MOVD 16(RSP), R17
 	SUBS R1, R17, R17
@@ -37911,9 +38452,8 @@ done12:
 TEXT ·runningMeanFloat32AcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
-	FMOVQ 480(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -37965,8 +38505,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -37975,19 +38515,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ 0(R19), F6
 	MOVD  32(RSP), R6
 	ADD   R1<<2, R6, R6
 	MOVD  40(RSP), R7
@@ -37998,41 +38538,38 @@ step5:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R6), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 0(R6), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
-	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
-	VMOV  V10.B16, V4.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 0(R7)
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V3.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R7)
 
 back8:
 	ADD   R2<<2, R6, R6
@@ -38041,19 +38578,19 @@ back8:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ F6, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
@@ -38063,8 +38600,8 @@ back8:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -38073,19 +38610,19 @@ skip2:
 loop9:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD 0(R19), F6
 	MOVD  R1, R6
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R6, R6
@@ -38102,41 +38639,38 @@ step11:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
-	FMOVS 0(R7), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVS 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
-	WORD  $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD  $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD  $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
-	VMOV  V10.B16, V4.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVS F7, 0(R8)
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V3.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVS F6, 0(R8)
 
 back14:
 	ADD   R2<<2, R7, R7
@@ -38145,19 +38679,19 @@ back14:
 	BNE   step11
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD F6, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
@@ -38187,92 +38721,85 @@ done10:
 	RET
 
 aside7:
-	FMOVD 0(R6), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 0(R6), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d489 // fadd v9.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V12.B16
-	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R7)
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	VMOV  V7.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	VMOV  V10.B16, V3.B16
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
 	B     back8
 
 aside13:
-	FMOVS 0(R7), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVS 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD  $0x6e68fc48 // fdiv v8.2d, v2.2d, v8.2d
+	WORD  $0x4e62d489 // fadd v9.2d, v4.2d, v2.2d
+	WORD  $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	VMOV  V8.B16, V11.B16
+	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
+	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD  $0x4e62d4ab // fadd v11.2d, v5.2d, v2.2d
-	WORD  $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD  $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
-	VMOV  V9.B16, V12.B16
-	WORD  $0x6e661cec // bsl v12.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD  $0x4e69d524 // fadd v4.2d, v9.2d, v9.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcc8 // fmul v8.2d, v6.2d, v3.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVS F4, 0(R8)
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	VMOV  V7.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R8)
+	VMOV  V10.B16, V3.B16
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
 	B     back14
 
 // func runningMeanFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningMeanFloat32MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
-	FMOVQ 480(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -38346,8 +38873,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -38356,19 +38883,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ 0(R19), F7
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -38380,70 +38907,67 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	FMOVQ 0(R6), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVQ 0(R6), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVD 0(R2), F6
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	VMOV  V10.B16, V14.B16
-	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
-	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	FMOVQ 0(R7), F9
-	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	VMOV  V9.B16, V7.B16
-	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V4.B16, V6.B16
-	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	VMOV  V4.B16, V11.B16
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	VMOV  V4.B16, V12.B16
-	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
-	VMOV  V10.B16, V5.B16
-	VMOV  V7.B16, V6.B16
-	VMOV  V9.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
-	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 0(R3)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVD 0(R2), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d4c9 // fadd v9.2d, v6.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
+	WORD  $0x4e61d48b // fadd v11.2d, v4.2d, v1.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVQ 0(R7), F8
+	WORD  $0x6ee28d08 // cmeq v8.2d, v8.2d, v2.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e661d89 // bsl v9.16b, v12.16b, v6.16b
+	VMOV  V8.B16, V6.B16
+	WORD  $0x6e641d66 // bsl v6.16b, v11.16b, v4.16b
+	WORD  $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	VMOV  V3.B16, V5.B16
+	WORD  $0x6e6a1d25 // bsl v5.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V10.B16
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6eeae4e7 // fcmgt v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R3)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<2, R2, R2
 	MOVD  Tile_Dst+32(R0), R9
@@ -38456,19 +38980,19 @@ step5:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ F7, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
@@ -38478,8 +39002,8 @@ step5:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -38488,19 +39012,19 @@ skip2:
 loop7:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD 0(R19), F7
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -38524,70 +39048,67 @@ loop7:
 	MOVD  8(RSP), R2
 
 step9:
-	FMOVD 0(R7), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVD 0(R7), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVS 0(R3), F6
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x4e69d4ea // fadd v10.2d, v7.2d, v9.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e61d4ad // fadd v13.2d, v5.2d, v1.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	WORD  $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	VMOV  V10.B16, V14.B16
-	WORD  $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	WORD  $0x4e6ad547 // fadd v7.2d, v10.2d, v10.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd09 // fmul v9.2d, v8.2d, v2.2d
-	WORD  $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD  $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	FMOVD 0(R8), F9
-	WORD  $0x6ee38d29 // cmeq v9.2d, v9.2d, v3.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	VMOV  V9.B16, V7.B16
-	WORD  $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V4.B16, V6.B16
-	WORD  $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	VMOV  V4.B16, V11.B16
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	VMOV  V4.B16, V12.B16
-	WORD  $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
-	VMOV  V10.B16, V5.B16
-	VMOV  V7.B16, V6.B16
-	VMOV  V9.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
-	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVS F8, 0(R6)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVS 0(R3), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68d4c9 // fadd v9.2d, v6.2d, v8.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
+	WORD  $0x4e61d48b // fadd v11.2d, v4.2d, v1.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
+	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVD 0(R8), F8
+	WORD  $0x6ee28d08 // cmeq v8.2d, v8.2d, v2.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e661d89 // bsl v9.16b, v12.16b, v6.16b
+	VMOV  V8.B16, V6.B16
+	WORD  $0x6e641d66 // bsl v6.16b, v11.16b, v4.16b
+	WORD  $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	VMOV  V3.B16, V5.B16
+	WORD  $0x6e6a1d25 // bsl v5.16b, v9.16b, v10.16b
+	VMOV  V3.B16, V10.B16
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V9.B16, V4.B16
+	VMOV  V6.B16, V5.B16
+	VMOV  V8.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6eeae4e7 // fcmgt v7.2d, v7.2d, v10.2d
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVS F7, 0(R6)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<2, R3, R3
 	MOVD  Tile_Dst+32(R0), R9
@@ -38600,19 +39121,19 @@ step9:
 	BNE   step9
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD F7, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
@@ -38663,7 +39184,7 @@ done8:
 TEXT ·runningVarFloat32AcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -38792,13 +39313,12 @@ step5:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -38811,13 +39331,13 @@ step5:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -38970,13 +39490,12 @@ step11:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -38989,13 +39508,13 @@ step11:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -39096,13 +39615,12 @@ aside7:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -39115,10 +39633,10 @@ aside7:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -39126,8 +39644,8 @@ aside7:
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
 	FMOVD F3, 0(R7)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -39145,13 +39663,12 @@ aside13:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -39164,10 +39681,10 @@ aside13:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -39175,8 +39692,8 @@ aside13:
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
 	FMOVS F3, 0(R8)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -39186,7 +39703,7 @@ aside13:
 // func runningVarFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningVarFloat32MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -39356,13 +39873,12 @@ step5:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -39381,9 +39897,9 @@ step5:
 	FMOVQ 0(R7), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -39409,10 +39925,10 @@ step5:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -39593,13 +40109,12 @@ step9:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -39618,9 +40133,9 @@ step9:
 	FMOVD 0(R8), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -39646,10 +40161,10 @@ step9:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -39765,7 +40280,7 @@ done8:
 TEXT ·runningStdFloat32AcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -39894,13 +40409,12 @@ step5:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -39913,13 +40427,13 @@ step5:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -40073,13 +40587,12 @@ step11:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -40092,13 +40605,13 @@ step11:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	VMOV  V12.B16, V3.B16
+	VMOV  V13.B16, V3.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -40200,13 +40713,12 @@ aside7:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -40219,10 +40731,10 @@ aside7:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -40231,8 +40743,8 @@ aside7:
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
 	FMOVD F3, 0(R7)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -40250,13 +40762,12 @@ aside13:
 	WORD  $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d48d // fadd v13.2d, v4.2d, v2.2d
-	WORD  $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD  $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD  $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD  $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD  $0x4e62d48c // fadd v12.2d, v4.2d, v2.2d
+	WORD  $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD  $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
@@ -40269,10 +40780,10 @@ aside13:
 	WORD  $0x4e6ad546 // fadd v6.2d, v10.2d, v10.2d
 	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD  $0x6e65dc6a // fmul v10.2d, v3.2d, v5.2d
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -40281,8 +40792,8 @@ aside13:
 	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
 	FMOVS F3, 0(R8)
-	VMOV  V12.B16, V3.B16
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V3.B16
+	VMOV  V12.B16, V4.B16
 	VMOV  V9.B16, V5.B16
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
@@ -40292,7 +40803,7 @@ aside13:
 // func runningStdFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningStdFloat32MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -40462,13 +40973,12 @@ step5:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -40487,9 +40997,9 @@ step5:
 	FMOVQ 0(R7), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -40515,10 +41025,10 @@ step5:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -40700,13 +41210,12 @@ step9:
 	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d48f // fadd v15.2d, v4.2d, v1.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD  $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48e // fadd v14.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD  $0x4ee5d50c // fsub v12.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
@@ -40725,9 +41234,9 @@ step9:
 	FMOVD 0(R8), F16
 	WORD  $0x6ee28e10 // cmeq v16.2d, v16.2d, v2.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V16.B16, V14.B16
 	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	VMOV  V16.B16, V8.B16
@@ -40753,10 +41262,10 @@ step9:
 	VMOV  V8.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -46843,13 +47352,13 @@ step5:
 	WORD  $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
 	WORD  $0x4e6be56f // fcmeq v15.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce590 // fcmeq v16.2d, v12.2d, v12.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d2d // bsl v13.16b, v9.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d4e // bsl v14.16b, v10.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d6f // bsl v15.16b, v11.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1d90 // bsl v16.16b, v12.16b, v30.16b
 	WORD  $0x4e61e5a9 // fcmeq v9.2d, v13.2d, v1.2d
 	WORD  $0x4e62e5ca // fcmeq v10.2d, v14.2d, v2.2d
@@ -47275,7 +47784,7 @@ step9:
 	FMOVD 0(R6), F3
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -47424,7 +47933,7 @@ step13:
 	FMOVS 0(R7), F3
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
 	WORD  $0x4e61e483 // fcmeq v3.2d, v4.2d, v1.2d
 	WORD  $0x4ee1d485 // fsub v5.2d, v4.2d, v1.2d
@@ -47689,13 +48198,13 @@ step5:
 	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
 	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
 	WORD  $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c46 // bsl v6.16b, v2.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c67 // bsl v7.16b, v3.16b, v30.16b
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c88 // bsl v8.16b, v4.16b, v30.16b
 	WORD  $0x4e6fe4a1 // fcmeq v1.2d, v5.2d, v15.2d
 	WORD  $0x4e70e4c2 // fcmeq v2.2d, v6.2d, v16.2d
@@ -48137,7 +48646,7 @@ step9:
 	FMOVD 0(R2), F1
 	WORD  $0x0e617821 // fcvtl v1.2d, v1.2s
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -48305,7 +48814,7 @@ step13:
 	FMOVS 0(R3), F1
 	WORD  $0x0e617821 // fcvtl v1.2d, v1.2s
 	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	FMOVQ 512(R25), F30
+	FMOVQ 496(R25), F30
 	WORD  $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD  $0x4e66e441 // fcmeq v1.2d, v2.2d, v6.2d
 	WORD  $0x4ee6d444 // fsub v4.2d, v2.2d, v6.2d
@@ -52548,9 +53057,8 @@ done12:
 TEXT ·runningMeanFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
-	FMOVQ 480(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -52602,8 +53110,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -52612,19 +53120,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ 0(R19), F6
 	MOVD  32(RSP), R6
 	ADD   R1<<2, R6, R6
 	MOVD  40(RSP), R7
@@ -52635,52 +53143,49 @@ step5:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R6), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVD 0(R6), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 0(R7)
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R7)
 
 back8:
 	ADD   R2<<2, R6, R6
@@ -52689,19 +53194,19 @@ back8:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVQ F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVQ F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVQ F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVQ F6, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R6
 	MOVD  end+32(FP), R16
@@ -52711,8 +53216,8 @@ back8:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
 	CMP   R16, R6
@@ -52721,19 +53226,19 @@ skip2:
 loop9:
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD 0(R19), F3
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F4
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD 0(R19), F5
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD 0(R19), F6
 	MOVD  R1, R6
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R6, R6
@@ -52750,52 +53255,49 @@ step11:
 	MOVD  Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
-	FMOVS 0(R7), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVS 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD  $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVS F7, 0(R8)
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD  $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVS F6, 0(R8)
 
 back14:
 	ADD   R2<<2, R7, R7
@@ -52804,19 +53306,19 @@ back14:
 	BNE   step11
 	MOVD  Tile_State+0(R0), R6
 	ADD   R1<<3, R6, R19
+	FMOVD F3, 0(R19)
+	MOVD  Tile_State+0(R0), R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
+	ADD   R1<<3, R6, R19
 	FMOVD F4, 0(R19)
 	MOVD  Tile_State+0(R0), R6
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R6, R6
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R6, R6
 	ADD   R1<<3, R6, R19
 	FMOVD F5, 0(R19)
-	MOVD  Tile_State+0(R0), R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R6, R6
-	ADD   R1<<3, R6, R19
-	FMOVD F6, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R6
 	MOVD  end+32(FP), R16
@@ -52846,110 +53348,103 @@ done10:
 	RET
 
 aside7:
-	FMOVD 0(R6), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVD 0(R6), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R7)
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	B     back8
 
 aside13:
-	FMOVS 0(R7), F7
-	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	FMOVS 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
 	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD  $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD  $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD  $0x4e62d48b // fadd v11.2d, v4.2d, v2.2d
+	WORD  $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	VMOV  V10.B16, V13.B16
+	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
+	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
+	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	VMOV  V7.B16, V6.B16
+	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
 	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e62d4ad // fadd v13.2d, v5.2d, v2.2d
-	WORD  $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD  $0x6ee4e54b // fcmgt v11.2d, v10.2d, v4.2d
-	VMOV  V11.B16, V14.B16
-	WORD  $0x6e661cee // bsl v14.16b, v7.16b, v6.16b
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD  $0x4e6bd564 // fadd v4.2d, v11.2d, v11.2d
-	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD  $0x6e63dcca // fmul v10.2d, v6.2d, v3.2d
-	WORD  $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	VMOV  V8.B16, V7.B16
-	WORD  $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOV  V8.B16, V9.B16
-	WORD  $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD  $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD  $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
-	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVS F4, 0(R8)
-	VMOV  V7.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	VMOV  V8.B16, V6.B16
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
+	WORD  $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVS F3, 0(R8)
+	VMOV  V6.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	VMOV  V7.B16, V5.B16
 	B     back14
 
 // func runningMeanFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningMeanFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
-	FMOVQ 480(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
 	MOVD  to+16(FP), R2
@@ -53023,8 +53518,8 @@ stripRow1:
 	CMP   $0, R17
 	BEQ   skip2
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -53033,19 +53528,19 @@ stripRow1:
 loop3:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ 0(R19), F7
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -53057,78 +53552,75 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	FMOVQ 0(R6), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVQ 0(R6), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVD 0(R2), F6
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
-	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
-	VMOV  V13.B16, V16.B16
-	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
-	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	VMOV  V7.B16, V10.B16
-	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	FMOVQ 0(R7), F12
-	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
-	VMOV  V12.B16, V6.B16
-	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V4.B16, V7.B16
-	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
-	VMOV  V4.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	VMOV  V4.B16, V10.B16
-	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
-	VMOV  V13.B16, V5.B16
-	VMOV  V12.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
-	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
-	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 0(R3)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVD 0(R2), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	WORD  $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48d // fadd v13.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	VMOV  V12.B16, V15.B16
+	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
+	WORD  $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	FMOVQ 0(R7), F11
+	WORD  $0x6ee28d6b // cmeq v11.2d, v11.2d, v2.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e651d2c // bsl v12.16b, v9.16b, v5.16b
+	VMOV  V11.B16, V5.B16
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	VMOV  V3.B16, V6.B16
+	WORD  $0x6e6a1d86 // bsl v6.16b, v12.16b, v10.16b
+	VMOV  V3.B16, V8.B16
+	WORD  $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R3)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<2, R2, R2
 	MOVD  Tile_Dst+32(R0), R9
@@ -53141,19 +53633,19 @@ step5:
 	BNE   step5
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVQ F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVQ F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVQ F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVQ F7, 0(R19)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
@@ -53163,8 +53655,8 @@ step5:
 done4:
 skip2:
 	MOVD  $Tile_Exclusive+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6ee38c84 // cmeq v4.2d, v4.2d, v3.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6ee28c63 // cmeq v3.2d, v3.2d, v2.2d
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
@@ -53173,19 +53665,19 @@ skip2:
 loop7:
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD 0(R19), F4
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F5
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD 0(R19), F6
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD 0(R19), F7
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -53209,78 +53701,75 @@ loop7:
 	MOVD  8(RSP), R2
 
 step9:
-	FMOVD 0(R7), F8
-	WORD  $0x6ee38d08 // cmeq v8.2d, v8.2d, v3.2d
+	FMOVD 0(R7), F7
+	WORD  $0x6ee28ce7 // cmeq v7.2d, v7.2d, v2.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	VMOV  V8.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	VMOV  V8.B16, V5.B16
-	WORD  $0x6e6a1cc5 // bsl v5.16b, v6.16b, v10.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	FMOVS 0(R3), F6
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4e6cd54d // fadd v13.2d, v10.2d, v12.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e61d4af // fadd v15.2d, v5.2d, v1.2d
-	WORD  $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
-	VMOV  V13.B16, V16.B16
-	WORD  $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	WORD  $0x4e6dd5aa // fadd v10.2d, v13.2d, v13.2d
-	WORD  $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD  $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
-	WORD  $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD  $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	VMOV  V7.B16, V10.B16
-	WORD  $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651de9 // bsl v9.16b, v15.16b, v5.16b
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	FMOVD 0(R8), F12
-	WORD  $0x6ee38d8c // cmeq v12.2d, v12.2d, v3.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d4d // bsl v13.16b, v10.16b, v6.16b
-	VMOV  V12.B16, V6.B16
-	WORD  $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V4.B16, V7.B16
-	WORD  $0x6e6b1da7 // bsl v7.16b, v13.16b, v11.16b
-	VMOV  V4.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	VMOV  V4.B16, V10.B16
-	WORD  $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
-	VMOV  V13.B16, V5.B16
-	VMOV  V12.B16, V7.B16
-	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V8.D2]
-	WORD  $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
-	WORD  $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
-	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVS F8, 0(R6)
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V7.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	VMOV  V7.B16, V4.B16
+	WORD  $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD  $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVS 0(R3), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bd52c // fadd v12.2d, v9.2d, v11.2d
+	MOVD  $Tile_Params+24(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	WORD  $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD  $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD  $0x4e61d48d // fadd v13.2d, v4.2d, v1.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	VMOV  V12.B16, V15.B16
+	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
+	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
+	VMOV  V6.B16, V8.B16
+	WORD  $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
+	WORD  $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	FMOVD 0(R8), F11
+	WORD  $0x6ee28d6b // cmeq v11.2d, v11.2d, v2.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e651d2c // bsl v12.16b, v9.16b, v5.16b
+	VMOV  V11.B16, V5.B16
+	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD  $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	VMOV  V3.B16, V6.B16
+	WORD  $0x6e6a1d86 // bsl v6.16b, v12.16b, v10.16b
+	VMOV  V3.B16, V8.B16
+	WORD  $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	VMOV  V3.B16, V9.B16
+	WORD  $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V6.B16
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVS F7, 0(R6)
 	MOVD  Tile_Src+32(R0), R9
 	ADD   R9<<2, R3, R3
 	MOVD  Tile_Dst+32(R0), R9
@@ -53293,19 +53782,19 @@ step9:
 	BNE   step9
 	MOVD  Tile_State+0(R0), R2
 	ADD   R1<<3, R2, R19
+	FMOVD F4, 0(R19)
+	MOVD  Tile_State+0(R0), R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1<<3, R2, R19
 	FMOVD F5, 0(R19)
 	MOVD  Tile_State+0(R0), R2
 	MOVD  Tile_State+24(R0), R16
 	ADD   R16, R2, R2
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R2, R2
 	ADD   R1<<3, R2, R19
 	FMOVD F6, 0(R19)
-	MOVD  Tile_State+0(R0), R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	MOVD  Tile_State+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R1<<3, R2, R19
-	FMOVD F7, 0(R19)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
@@ -53356,7 +53845,7 @@ done8:
 TEXT ·runningVarFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -53489,13 +53978,12 @@ step5:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -53509,9 +53997,9 @@ step5:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -53525,10 +54013,10 @@ step5:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -53685,13 +54173,12 @@ step11:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -53705,9 +54192,9 @@ step11:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -53721,10 +54208,10 @@ step11:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -53829,13 +54316,12 @@ aside7:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -53849,9 +54335,9 @@ aside7:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -53859,10 +54345,10 @@ aside7:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -53893,13 +54379,12 @@ aside13:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -53913,9 +54398,9 @@ aside13:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -53923,10 +54408,10 @@ aside13:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -53945,7 +54430,7 @@ aside13:
 // func runningVarFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningVarFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -54119,13 +54604,12 @@ step5:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -54139,9 +54623,9 @@ step5:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -54182,10 +54666,10 @@ step5:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -54370,13 +54854,12 @@ step9:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -54390,9 +54873,9 @@ step9:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -54433,10 +54916,10 @@ step9:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -54552,7 +55035,7 @@ done8:
 TEXT ·runningStdFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 496(R25), F1
+	FMOVQ 480(R25), F1
 	FMOVQ 272(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -54685,13 +55168,12 @@ step5:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -54705,9 +55187,9 @@ step5:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -54721,10 +55203,10 @@ step5:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -54882,13 +55364,12 @@ step11:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -54902,9 +55383,9 @@ step11:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -54918,10 +55399,10 @@ step11:
 	VMOV  V9.B16, V6.B16
 	VMOV  V15.B16, V7.B16
 	VMOV  V10.B16, V8.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V9.D2]
 	WORD  $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
 	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -55027,13 +55508,12 @@ aside7:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -55047,9 +55527,9 @@ aside7:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -55057,10 +55537,10 @@ aside7:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -55092,13 +55572,12 @@ aside13:
 	WORD  $0x4e6cd46d // fadd v13.2d, v3.2d, v12.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD  $0x4e62d48f // fadd v15.2d, v4.2d, v2.2d
-	WORD  $0x6e6dfc63 // fdiv v3.2d, v3.2d, v13.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	WORD  $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD  $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD  $0x4e62d48e // fadd v14.2d, v4.2d, v2.2d
+	WORD  $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x6e6ddc70 // fmul v16.2d, v3.2d, v13.2d
@@ -55112,9 +55591,9 @@ aside13:
 	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD  $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
 	VMOV  V10.B16, V12.B16
-	WORD  $0x6e6b1dcc // bsl v12.16b, v14.16b, v11.16b
+	WORD  $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
 	VMOV  V10.B16, V11.B16
-	WORD  $0x6e641deb // bsl v11.16b, v15.16b, v4.16b
+	WORD  $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
 	VMOV  V10.B16, V14.B16
 	WORD  $0x6e651d2e // bsl v14.16b, v9.16b, v5.16b
 	VMOV  V10.B16, V9.B16
@@ -55122,10 +55601,10 @@ aside13:
 	VMOV  V10.B16, V15.B16
 	WORD  $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD  $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
 	WORD  $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
@@ -55145,7 +55624,7 @@ aside13:
 // func runningStdFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·runningStdFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 496(R25), F0
+	FMOVQ 480(R25), F0
 	FMOVQ 272(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
@@ -55319,13 +55798,12 @@ step5:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -55339,9 +55817,9 @@ step5:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -55382,10 +55860,10 @@ step5:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -55571,13 +56049,12 @@ step9:
 	WORD  $0x4e6ed58f // fadd v15.2d, v12.2d, v14.2d
 	MOVD  $Tile_Params+24(R0), R15
 	VLD1R (R15), [V16.D2]
-	WORD  $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	MOVD  $Tile_Params+32(R0), R15
-	VLD1R (R15), [V17.D2]
-	WORD  $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD  $0x4e61d491 // fadd v17.2d, v4.2d, v1.2d
-	WORD  $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD  $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD  $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD  $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD  $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD  $0x4e61d490 // fadd v16.2d, v4.2d, v1.2d
+	WORD  $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
 	WORD  $0x4ee5d50f // fsub v15.2d, v8.2d, v5.2d
 	WORD  $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
 	WORD  $0x6e6fdd92 // fmul v18.2d, v12.2d, v15.2d
@@ -55591,9 +56068,9 @@ step9:
 	WORD  $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	VMOV  V9.B16, V14.B16
-	WORD  $0x6e6b1e0e // bsl v14.16b, v16.16b, v11.16b
+	WORD  $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e641e2b // bsl v11.16b, v17.16b, v4.16b
+	WORD  $0x6e641e0b // bsl v11.16b, v16.16b, v4.16b
 	VMOV  V9.B16, V16.B16
 	WORD  $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
 	VMOV  V9.B16, V8.B16
@@ -55634,10 +56111,10 @@ step9:
 	VMOV  V11.B16, V6.B16
 	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V9.B16
-	MOVD  $Tile_Params+40(R0), R15
+	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
-	MOVD  $Tile_Params+48(R0), R15
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V11.D2]
 	WORD  $0x6eebe62c // fcmgt v12.2d, v17.2d, v11.2d
 	WORD  $0x6e6b1e2c // bsl v12.16b, v17.16b, v11.16b
@@ -56712,6 +57189,704 @@ done12:
 	MOVD 64(RSP), R17
 	ADD  R1, R17, R17
 	MOVD R17, 64(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func lastNumberFloat32SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·lastNumberFloat32SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Dst+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R1, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $16(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step5:
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   aside7
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	WORD  $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD  $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD  $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD  $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	VMOV  V9.B16, V1.B16
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	FSTPQ (F1, F2), 0(R7)
+	FSTPQ (F3, F4), 32(R7)
+
+back8:
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step5
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done10
+
+loop9:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+
+step11:
+	FMOVQ 0(R6), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F3, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step11
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FMOVQ F2, 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop9
+
+done10:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FMOVD 0(R19), F2
+	MOVD  32(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  40(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  8(RSP), R8
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step15
+	SUBS  $4, R8, R8
+	BLT   done18
+
+loop17:
+	FMOVD 0(R6), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	FMOVD 0(R6), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	FMOVD 0(R6), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	FMOVD 0(R6), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F2, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $4, R8, R8
+	BGE   loop17
+
+done18:
+	ADDS $4, R8, R8
+	BEQ  done16
+
+step15:
+	FMOVD 0(R6), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F3, 0(R7)
+	ADD   R2<<2, R6, R6
+	ADD   R3<<2, R7, R7
+	SUBS  $1, R8, R8
+	BNE   step15
+
+done16:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FMOVD F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop13
+
+done14:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BGT   done20
+
+loop19:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FMOVS 0(R19), F2
+	MOVD  R1, R6
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  32(RSP), R7
+	ADD   R6<<2, R7, R7
+	MOVD  R1, R6
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  40(RSP), R8
+	ADD   R6<<2, R8, R8
+	MOVD  8(RSP), R6
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step21
+	SUBS  $4, R6, R6
+	BLT   done24
+
+loop23:
+	FMOVS 0(R7), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVS F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	FMOVS 0(R7), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVS F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	FMOVS 0(R7), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVS F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	FMOVS 0(R7), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVS F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $4, R6, R6
+	BGE   loop23
+
+done24:
+	ADDS $4, R6, R6
+	BEQ  done22
+
+step21:
+	FMOVS 0(R7), F3
+	WORD  $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	VMOV  V1.B16, V3.B16
+	WORD  $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	VMOV  V4.B16, V2.B16
+	FMOVS F3, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	SUBS  $1, R6, R6
+	BNE   step21
+
+done22:
+	MOVD  Tile_State+0(R0), R6
+	ADD   R1<<2, R6, R19
+	FMOVS F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R6
+	MOVD  end+32(FP), R16
+	CMP   R16, R6
+	BLE   loop19
+
+done20:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+aside7:
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	WORD  $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD  $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD  $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD  $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	FSTPQ (F1, F2), 0(R7)
+	FSTPQ (F3, F4), 32(R7)
+	VMOV  V9.B16, V1.B16
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	B     back8
+
+// func lastNumberFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·lastNumberFloat32SkipNaNMarkedNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Restart+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Restart+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Restart+0(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  R6, 40(RSP)
+	MOVD  R1, 48(RSP)
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $16(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FLDPQ 0(R19), (F2, F3)
+	FLDPQ 32(R19), (F4, F5)
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  8(RSP), R7
+
+step5:
+	FLDPQ 0(R6), (F6, F7)
+	FLDPQ 32(R6), (F8, F9)
+	WORD  $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	WORD  $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	WORD  $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
+	WORD  $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V10.S4]
+	WORD  $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
+	WORD  $0x6e6a1c88 // bsl v8.16b, v4.16b, v10.16b
+	WORD  $0x6e6a1ca9 // bsl v9.16b, v5.16b, v10.16b
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 32(R2), (F4, F5)
+	WORD  $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD  $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD  $0x4e24e48c // fcmeq v12.4s, v4.4s, v4.4s
+	WORD  $0x4e25e4ad // fcmeq v13.4s, v5.4s, v5.4s
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	WORD  $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
+	WORD  $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
+	VMOV  V1.B16, V14.B16
+	VMOV  V1.B16, V15.B16
+	VMOV  V1.B16, V16.B16
+	VMOV  V1.B16, V17.B16
+	WORD  $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
+	WORD  $0x6e671d6f // bsl v15.16b, v11.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	VMOV  V10.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	VMOV  V13.B16, V5.B16
+	FSTPQ (F14, F15), 0(R3)
+	FSTPQ (F16, F17), 32(R3)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<2, R6, R6
+	SUBS  $1, R7, R7
+	BNE   step5
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FSTPQ (F2, F3), 0(R19)
+	FSTPQ (F4, F5), 32(R19)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FMOVQ 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  8(RSP), R7
+
+step9:
+	FMOVQ 0(R6), F3
+	WORD  $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.S4]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R2), F2
+	WORD  $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVQ F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<2, R6, R6
+	SUBS  $1, R7, R7
+	BNE   step9
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop7
+
+done8:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FMOVD 0(R19), F2
+	MOVD  32(RSP), R2
+	ADD   R1<<2, R2, R2
+	MOVD  40(RSP), R3
+	ADD   R1<<2, R3, R3
+	MOVD  48(RSP), R6
+	ADD   R1<<2, R6, R6
+	MOVD  8(RSP), R7
+
+step13:
+	FMOVD 0(R6), F3
+	WORD  $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.S4]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVD 0(R2), F2
+	WORD  $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVD F5, 0(R3)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<2, R2, R2
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<2, R3, R3
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<2, R6, R6
+	SUBS  $1, R7, R7
+	BNE   step13
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FMOVD F2, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop11
+
+done12:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.S4]
+	WORD  $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done16
+
+loop15:
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FMOVS 0(R19), F2
+	MOVD  R1, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  32(RSP), R3
+	ADD   R2<<2, R3, R3
+	MOVD  R1, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  40(RSP), R6
+	ADD   R2<<2, R6, R6
+	MOVD  R1, R2
+	MOVD  Tile_Restart+40(R0), R16
+	MUL   R16, R2, R2
+	MOVD  48(RSP), R7
+	ADD   R2<<2, R7, R7
+	MOVD  8(RSP), R2
+
+step17:
+	FMOVS 0(R7), F3
+	WORD  $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	MOVD  $Tile_Empty+0(R0), R15
+	VLD1R (R15), [V4.S4]
+	WORD  $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVS 0(R3), F2
+	WORD  $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
+	WORD  $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VMOV  V1.B16, V5.B16
+	WORD  $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	VMOV  V4.B16, V2.B16
+	FMOVS F5, 0(R6)
+	MOVD  Tile_Src+32(R0), R8
+	ADD   R8<<2, R3, R3
+	MOVD  Tile_Dst+32(R0), R8
+	ADD   R8<<2, R6, R6
+	MOVD  Tile_Restart+32(R0), R8
+	ADD   R8<<2, R7, R7
+	SUBS  $1, R2, R2
+	BNE   step17
+	MOVD  Tile_State+0(R0), R2
+	ADD   R1<<2, R2, R19
+	FMOVS F2, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop15
+
+done16:
+	MOVD 8(RSP), R1
+	MOVD Tile_Src+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Dst+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MOVD Tile_Restart+32(R0), R16
+	MUL  R16, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
 	MOVD 8(RSP), R1
 	MOVD 16(RSP), R17
 	SUBS R1, R17, R17
@@ -62992,7 +64167,7 @@ done6:
 // func anyZeroInt32AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·anyZeroInt32AcrossNEON(SB), NOSPLIT, $32-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 528(R25), F0
+	FMOVQ 512(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -63188,7 +64363,7 @@ done16:
 // func anyZeroInt32AlongNEON(t *byte, from int, to int)
 TEXT ·anyZeroInt32AlongNEON(SB), NOSPLIT, $0-24
 	MOVD  $constants<>(SB), R25
-	FMOVQ 528(R25), F0
+	FMOVQ 512(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -63713,7 +64888,7 @@ aside7:
 // func fillForwardInt32MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·fillForwardInt32MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 544(R25), F0
+	FMOVQ 528(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -69063,7 +70238,7 @@ done12:
 // func anyZeroInt64AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·anyZeroInt64AcrossNEON(SB), NOSPLIT, $32-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 528(R25), F0
+	FMOVQ 512(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -69228,7 +70403,7 @@ done12:
 // func anyZeroInt64AlongNEON(t *byte, from int, to int)
 TEXT ·anyZeroInt64AlongNEON(SB), NOSPLIT, $0-24
 	MOVD  $constants<>(SB), R25
-	FMOVQ 528(R25), F0
+	FMOVQ 512(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1
@@ -69727,7 +70902,7 @@ aside7:
 // func fillForwardInt64MarkedNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·fillForwardInt64MarkedNEON(SB), NOSPLIT, $56-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 544(R25), F0
+	FMOVQ 528(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  $0, R1

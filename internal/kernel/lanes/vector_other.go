@@ -31,6 +31,7 @@ var (
 	vectorRecur        vectors
 	vectorNaNMean      vectors
 	vectorFillForward  vectors
+	vectorLastNumber   vectors
 	vectorIntSum       vectors
 	vectorIntProd      vectors
 	vectorAnyZero      vectors

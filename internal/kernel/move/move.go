@@ -121,13 +121,18 @@ func transposeBlocks(size int, dst, src kernel.Plane, rows, cols int) (height, w
 	dstRow, srcRow := dst.Row*size, src.Col*size
 	// Finish the lines of the side with the longer stride first: there they
 	// may all fall into one cache set.
+	const mostBlocks = 32 // whose lines stay in the first cache until the next pass
 	if dstRow > srcRow {
-		for i := range down {
-			vectorTranspose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, 32, wide*srcRow, across)
+		for j := 0; j < across; j += mostBlocks {
+			for i := range down {
+				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, 32, wide*srcRow, min(mostBlocks, across-j))
+			}
 		}
 	} else {
-		for j := range across {
-			vectorTranspose[size](out[j*32:], in[j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, down)
+		for i := 0; i < down; i += 2 * mostBlocks {
+			for j := range across {
+				vectorTranspose[size](out[j*32+i*tall*dstRow:], in[j*wide*srcRow+i*16:], dstRow, srcRow, tall*dstRow, 16, min(2*mostBlocks, down-i))
+			}
 		}
 	}
 	return height, width

@@ -1,17 +1,22 @@
 package sorting
 
 import (
-	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
 )
 
-// A Picker finds the start of a Ranker's order. The kth best of a sample is no better
-// than the kth best of all, so only the few elements that reach it need ranking.
+// A Picker finds the start of a Ranker's order. It sees the elements as rows of a table.
+// The kth best of the columns' best is no better than the kth best of all, so only the few
+// elements that reach it need ranking.
 type Picker[T elem.Native] struct {
 	Ranker[T]
 	sampler    Sorter[T]
@@ -42,18 +47,20 @@ func (p *Picker[T]) Best(best []int64, src []T) {
 
 // bound returns a number that k elements reach, unless it is better to rank them all.
 func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
-	// A larger sample costs more, and leaves fewer candidates: about k for each stride.
-	stride := max(1, int(math.Sqrt(float64(len(src))/float64(max(k, 1))))/3)
+	// With more columns, fewer of the best share one. Of a long lane, one row in several is enough.
+	const columnsPerPick, cachedRow, mostRows = 4, 512, 64
 	if k == 0 || k > len(src)/2 {
 		return 0, false
 	}
-	s := &p.sampler
-	sample := take[T](&s.scratch, len(src)/stride)
-	if stride == 1 {
-		copy(sample, src)
+	s, width := &p.sampler, min(len(src), layout.RoundUp(max(columnsPerPick*k, min(cachedRow, len(src)/8)), widestVector))
+	sample, better := take[T](&s.scratch, width), p.better()
+	copy(sample, src)
+	stride := width * (1 + min(15, len(src)/width/mostRows))
+	for from := stride; from < len(src); from += stride {
+		fold(better, sample, src[from:])
 	}
-	for i := 0; stride > 1 && i < len(sample); i++ {
-		sample[i] = src[i*stride+s.below(stride)]
+	for ; len(sample) >= 2*columnsPerPick*k; sample = sample[:len(sample)/2] {
+		fold(better, sample[:len(sample)/2], sample[len(sample)/2:])
 	}
 	finite, numbers := s.setAside(sample, sample)
 	if numbers < k {
@@ -65,6 +72,16 @@ func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
 	s.ranks = append(s.ranks[:0], k-1)
 	s.order(sample[:finite], s.ranks)
 	return sample[k-1], true
+}
+
+// better returns the kernel that picks the better of two elements, of which NaN is the worst.
+func (p *Picker[T]) better() kernel.Map {
+	tables := [...]*kernel.Binary{&arith.Minimum, &arith.Maximum, &arith.NaNMinimum, &arith.NaNMaximum}
+	return tables[kernel.BitOf(p.Descending)+2*kernel.BitOf(isFloat[T]())].For(elem.KindOf[T]())
+}
+
+func fold[T elem.Native](better kernel.Map, best, row []T) {
+	better.Run(mem.Cast[byte](best), mem.Cast[byte](best), mem.Cast[byte](row), nil, min(len(best), len(row)))
 }
 
 // reaching returns the positions of the elements that beat the bound, and of at least the first k that equal it.
@@ -82,45 +99,31 @@ func (p *Picker[T]) reaching(src []T, bound T, k int) []int64 {
 	return slices.Concat(p.candidates...)
 }
 
-func (p *Picker[T]) collect(positions []int64, src []T, i int, bound T, ties int) []int64 {
-	for ; ; i++ {
-		if p.Descending {
-			i = seekAtLeast(src, i, bound)
-		} else {
-			i = seekAtMost(src, i, bound)
-		}
-		if i >= len(src) {
-			return positions
-		}
-		if src[i] == bound {
-			ties--
-		}
-		if src[i] != bound || ties >= 0 {
-			positions = append(positions, int64(i))
+func (p *Picker[T]) collect(positions []int64, src []T, from int, bound T, ties int) []int64 {
+	const run = 2048
+	test := logic.AgainstScalar[elem.LessEqual].For(elem.KindOf[T]())
+	if p.Descending {
+		test = logic.AgainstScalar[elem.GreaterEqual].For(elem.KindOf[T]())
+	}
+	s := scans.Get()
+	defer scans.Put(s)
+	bounds, marks := take[T](&s.bounds, kernel.ScalarRun), take[uint64](&s.marks, run)
+	move.Fill(bounds, bound)
+	for ; from < len(src); from += run {
+		n := min(run, len(src)-from)
+		marks[(n-1)/64] = 0
+		test.Run(mem.Cast[byte](marks), mem.Cast[byte](src[from:]), mem.Cast[byte](bounds), nil, n)
+		for w, word := range marks[:layout.CeilDiv(n, 64)] {
+			for ; word != 0; word &= word - 1 {
+				i := from + 64*w + bits.TrailingZeros64(word)
+				ties -= int(kernel.BitOf(src[i] == bound))
+				if ties >= 0 || src[i] != bound {
+					positions = append(positions, int64(i))
+				}
+			}
 		}
 	}
+	return positions
 }
 
-func seekAtLeast[T elem.Native](src []T, i int, bound T) int {
-	for fours := mem.FoursOf(src); i+4 <= len(src); i += 4 {
-		if x := fours.At(i); x[0] >= bound || x[1] >= bound || x[2] >= bound || x[3] >= bound {
-			break
-		}
-	}
-	for i < len(src) && !(src[i] >= bound) { //nolint:staticcheck // NaN is passed over
-		i++
-	}
-	return i
-}
-
-func seekAtMost[T elem.Native](src []T, i int, bound T) int {
-	for fours := mem.FoursOf(src); i+4 <= len(src); i += 4 {
-		if x := fours.At(i); x[0] <= bound || x[1] <= bound || x[2] <= bound || x[3] <= bound {
-			break
-		}
-	}
-	for i < len(src) && !(src[i] <= bound) { //nolint:staticcheck // NaN is passed over
-		i++
-	}
-	return i
-}
+var scans mem.Pool[struct{ bounds, marks mem.Buffer }]

@@ -49,19 +49,15 @@ func (r *Ranker[T]) sort(words []int64, workers int) {
 
 // keyOf returns an integer that is ordered as x is. Flip is -1 to descend, and else 0.
 func keyOf[T elem.Native](x T, flip int64) int64 {
-	if !isFloat[T]() {
+	if T(1)/2 == 0 {
 		return int64(x) ^ flip
 	}
-	raw, nan := int64(math.Float64bits(float64(x))), int64(math.MaxInt64)
-	magnitude := raw & math.MaxInt64
-	if isSingle := T(1<<24)+1 == T(1<<24); isSingle { // fewer bits, of which all fit a word
-		magnitude, nan = int64(math.Float32bits(float32(x))&math.MaxInt32), math.MaxInt32
-	}
+	raw := int64(math.Float64bits(float64(x)))
 	if x != x {
-		return nan
+		raw = math.MaxInt64 ^ flip<<63
 	}
-	sign := raw>>63 ^ flip
-	return magnitude ^ sign - sign
+	flip ^= raw >> 63
+	return raw&math.MaxInt64 ^ flip - flip
 }
 
 func (r *Ranker[T]) flip() int64 {
@@ -93,11 +89,16 @@ func (r *Ranker[T]) span(keys []int64, src []T) span {
 type packing struct {
 	least                     int64
 	droppedBits, positionBits uint
+	isExact                   bool // the dropped bits tell no keys apart
 }
 
 func (r *Ranker[T]) packingFor(s span, positions int) packing {
 	positionBits := bits.Len(uint(positions))
-	return packing{s.least, uint(max(0, bits.Len64(uint64(s.most-s.least))+positionBits-wordBits)), uint(positionBits)}
+	dropped, zeros := max(0, bits.Len64(uint64(s.most-s.least))+positionBits-wordBits), 0
+	if elem.KindOf[T]() == elem.Float32 {
+		zeros = 53 - 24 // the digits that a float64 has more
+	}
+	return packing{s.least, uint(dropped), uint(positionBits), dropped <= zeros}
 }
 
 func (p packing) word(key, position int64) int64 {
@@ -116,7 +117,7 @@ func (p packing) pack(keys []int64, first int) {
 // unpack turns sorted words into positions.
 func (r *Ranker[T]) unpack(words []int64, src []T, p packing) {
 	mask := p.positionMask()
-	if p.droppedBits == 0 {
+	if p.isExact {
 		r.finish(words, mask)
 		return
 	}

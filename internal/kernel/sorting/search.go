@@ -52,7 +52,7 @@ func (f *Finder[T]) cutIntoCells(cells int) {
 	f.starts = slices.Grow(f.starts, cells)[:cells]
 	clear(f.starts)
 	for _, x := range f.list {
-		f.starts[cell(float64(x), f.origin, f.scale, cells)]++
+		f.starts[cell(float64(x), f.origin, f.scale, float64(cells-1))]++
 	}
 	f.width = int(slices.Max(f.starts))
 	before, last := int32(0), int32(len(f.list)-f.width)
@@ -62,10 +62,10 @@ func (f *Finder[T]) cutIntoCells(cells int) {
 }
 
 // cell never decreases as x grows, however it rounds.
-func cell(x, origin, scale float64, cells int) int {
+func cell(x, origin, scale, last float64) int {
 	switch place := float64((x-origin)*scale) + 1; {
-	case place >= float64(cells):
-		return cells - 1
+	case place > last:
+		return int(last)
 	case place > 0:
 		return int(place)
 	}
@@ -103,8 +103,9 @@ func (f *Finder[T]) findPart(dst []int64, values []T) {
 
 func lookUp[T elem.Native](dst []int64, values []T, starts []int32, origin, scale float64) {
 	dst = dst[:len(values)]
+	last := float64(len(starts) - 1)
 	for i, x := range values {
-		dst[i] = int64(starts[cell(float64(x), origin, scale, len(starts))])
+		dst[i] = int64(starts[cell(float64(x), origin, scale, last)])
 	}
 }
 

@@ -11,12 +11,13 @@ type summary[S any] interface {
 	Value(p *Params, later S) uint64
 }
 
-// stacks is a Queue whose older elements have been turned into summaries of their suffixes.
+// stacks is a Queue that has turned the elements before a boundary into summaries of their
+// suffixes. It does so again whenever the window's start passes the boundary.
 type stacks[S summary[S]] struct {
-	params   *Params
-	suffixes []S // the longest last
-	newer    []Element
-	prefix   S // of newer
+	params             *Params
+	suffixes           []S // by their lengths
+	prefix             S   // of the elements from boundary to admitted
+	boundary, admitted int
 }
 
 func newStacks[S summary[S]](p *Params) Queue {
@@ -27,32 +28,44 @@ func newStacks[S summary[S]](p *Params) Queue {
 
 func (q *stacks[S]) Clear() {
 	q.prefix = q.prefix.Empty(q.params)
-	q.suffixes, q.newer = append(q.suffixes[:0], q.prefix), q.newer[:0]
+	q.suffixes, q.boundary, q.admitted = append(q.suffixes[:0], q.prefix), 0, 0
 }
 
-func (q *stacks[S]) Push(e Element) {
-	q.newer = append(q.newer, e)
-	if e.Present {
-		q.prefix = q.prefix.With(q.params, e, false)
-	}
-}
-
-func (q *stacks[S]) Pop() {
-	if len(q.suffixes) == 1 {
-		s := q.suffixes[0]
-		for _, e := range slices.Backward(q.newer) {
-			if e.Present {
-				s = s.With(q.params, e, true)
-			}
-			q.suffixes = append(q.suffixes, s)
+func (q *stacks[S]) Slide(results []uint64, elements []Element, spans []Span) {
+	p, prefix, admitted := q.params, q.prefix, q.admitted
+	for i, span := range spans {
+		if span.Lo > q.boundary {
+			admitted = max(admitted, span.Lo)
+			prefix = q.flip(elements[span.Lo:admitted])
+			q.boundary = admitted
 		}
-		q.newer, q.prefix = q.newer[:0], q.suffixes[0]
+		for ; admitted < span.Hi; admitted++ {
+			if e := &elements[admitted]; e.Present {
+				prefix = prefix.With(p, *e, false)
+			}
+		}
+		results[i] = q.suffixes[q.boundary-span.Lo].Value(p, prefix)
 	}
-	q.suffixes = q.suffixes[:len(q.suffixes)-1]
+	q.prefix, q.admitted = prefix, admitted
 }
 
-func (q *stacks[S]) Value() uint64 { return q.suffixes[len(q.suffixes)-1].Value(q.params, q.prefix) }
+// flip summarises each suffix of the elements, and returns the empty one.
+func (q *stacks[S]) flip(elements []Element) S {
+	q.suffixes = slices.Grow(q.suffixes[:1], len(elements))[:1+len(elements)]
+	s, suffixes := q.suffixes[0], q.suffixes[1:]
+	for i := range suffixes {
+		if e := &elements[len(elements)-1-i]; e.Present {
+			s = s.With(q.params, *e, true)
+		}
+		suffixes[i] = s
+	}
+	return q.suffixes[0]
+}
+
+func (q *stacks[S]) Forget(n int) { q.boundary, q.admitted = q.boundary-n, q.admitted-n }
 
 func (q *stacks[S]) Clone() Queue {
-	return &stacks[S]{q.params, slices.Clone(q.suffixes), slices.Clone(q.newer), q.prefix}
+	clone := *q
+	clone.suffixes = slices.Clone(q.suffixes)
+	return &clone
 }

@@ -35,11 +35,11 @@ func (mean) Empty(*Params) mean { return mean{least: math.Inf(1), most: math.Inf
 
 func (s mean) With(p *Params, e Element, _ bool) mean {
 	x := number(e.X)
-	return mean{s.count + 1, s.sum + float64(x*p.Down), further[downward](x, s.least), further[upward](x, s.most)}
+	return mean{s.count + 1, s.sum + float64(x*p.Down), min(x, s.least), max(x, s.most)}
 }
 
 func (s mean) Value(p *Params, later mean) uint64 {
-	least, most := further[downward](s.least, later.least), further[upward](s.most, later.most)
+	least, most := min(s.least, later.least), max(s.most, later.most)
 	return math.Float64bits(further[downward](most, further[upward](least, (s.sum+later.sum)/(s.count+later.count)*p.Up)))
 }
 

@@ -8,6 +8,11 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
+var vectorReplace = [isa.Levels]replaceKernel{
+	isa.AVX2:   replaceAVX2,
+	isa.AVX512: replaceAVX512,
+}
+
 var vectorSum = vectors{
 	isa.AVX2:   windowSumAVX2,
 	isa.AVX512: windowSumAVX512,
@@ -62,6 +67,12 @@ var vectorMin = vectors{
 	isa.AVX2:   windowMinAVX2,
 	isa.AVX512: windowMinAVX512,
 }
+
+//go:noescape
+func replaceAVX2(sorted, leaving, entering []float64, length int)
+
+//go:noescape
+func replaceAVX512(sorted, leaving, entering []float64, length int)
 
 //go:noescape
 func windowSumAVX2(t *Tile, from, to, lane, end int)

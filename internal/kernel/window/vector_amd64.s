@@ -5,6 +5,104 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// func replaceAVX2(sorted []float64, leaving []float64, entering []float64, length int)
+// Requires: AVX
+TEXT ·replaceAVX2(SB), NOSPLIT, $0-80
+	MOVQ sorted_base+0(FP), AX
+	MOVQ $0x00000000, CX
+	MOVQ leaving_len+32(FP), DX
+	LEAQ 8(CX), BX
+	CMPQ BX, DX
+	JGT  done2
+
+loop1:
+	MOVQ    leaving_base+24(FP), BX
+	VMOVUPS (BX)(CX*8), Y0
+	VMOVUPS 32(BX)(CX*8), Y1
+	MOVQ    entering_base+48(FP), BX
+	VMOVUPS (BX)(CX*8), Y2
+	VMOVUPS 32(BX)(CX*8), Y3
+	VMOVUPS Y2, Y4
+	VMOVUPS Y3, Y5
+	MOVQ    length+72(FP), BX
+	SUBQ    $+1, BX
+	JLT     done4
+
+loop3:
+	VMOVUPS   (AX), Y6
+	VMOVUPS   32(AX), Y7
+	VCMPPD    $0x11, Y0, Y6, Y8
+	VCMPPD    $0x11, Y1, Y7, Y9
+	VMOVUPS   64(AX), Y10
+	VMOVUPS   96(AX), Y11
+	VBLENDVPD Y8, Y6, Y10, Y6
+	VBLENDVPD Y9, Y7, Y11, Y7
+	VMINPD    Y6, Y4, Y4
+	VMINPD    Y7, Y5, Y5
+	VMOVUPS   Y4, (AX)
+	VMOVUPS   Y5, 32(AX)
+	VMAXPD    Y2, Y6, Y4
+	VMAXPD    Y3, Y7, Y5
+	ADDQ      $+64, AX
+	SUBQ      $+1, BX
+	JGE       loop3
+
+done4:
+	ADDQ $+1, BX
+	ADDQ $+64, AX
+	ADDQ $+8, CX
+	LEAQ 8(CX), BX
+	CMPQ BX, DX
+	JLE  loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func replaceAVX512(sorted []float64, leaving []float64, entering []float64, length int)
+// Requires: AVX, AVX512F
+TEXT ·replaceAVX512(SB), NOSPLIT, $0-80
+	MOVQ sorted_base+0(FP), AX
+	MOVQ $0x00000000, CX
+	MOVQ leaving_len+32(FP), DX
+	LEAQ 8(CX), BX
+	CMPQ BX, DX
+	JGT  done2
+
+loop1:
+	MOVQ    leaving_base+24(FP), BX
+	VMOVUPS (BX)(CX*8), Z0
+	MOVQ    entering_base+48(FP), BX
+	VMOVUPS (BX)(CX*8), Z1
+	VMOVUPS Z1, Z2
+	MOVQ    length+72(FP), BX
+	SUBQ    $+1, BX
+	JLT     done4
+
+loop3:
+	VMOVUPS   (AX), Z3
+	VCMPPD    $0x11, Z0, Z3, K1
+	VMOVUPS   64(AX), Z4
+	VPBLENDMQ Z3, Z4, K1, Z3
+	VMINPD    Z3, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	VMAXPD    Z1, Z3, Z2
+	ADDQ      $+64, AX
+	SUBQ      $+1, BX
+	JGE       loop3
+
+done4:
+	ADDQ $+1, BX
+	ADDQ $+64, AX
+	ADDQ $+8, CX
+	LEAQ 8(CX), BX
+	CMPQ BX, DX
+	JLE  loop1
+
+done2:
+	VZEROUPPER
+	RET
+
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·windowSumAVX2(SB), NOSPLIT, $24-40

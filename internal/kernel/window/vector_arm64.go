@@ -8,6 +8,10 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
+var vectorReplace = [isa.Levels]replaceKernel{
+	isa.NEON: replaceNEON,
+}
+
 var vectorSum = vectors{
 	isa.NEON: windowSumNEON,
 }
@@ -51,6 +55,9 @@ var vectorMax = vectors{
 var vectorMin = vectors{
 	isa.NEON: windowMinNEON,
 }
+
+//go:noescape
+func replaceNEON(sorted, leaving, entering []float64, length int)
 
 //go:noescape
 func windowSumNEON(t *Tile, from, to, lane, end int)

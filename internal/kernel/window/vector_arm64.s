@@ -5,6 +5,78 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// func replaceNEON(sorted []float64, leaving []float64, entering []float64, length int)
+TEXT ·replaceNEON(SB), NOSPLIT, $0-80
+	MOVD sorted_base+0(FP), R0
+	MOVD $0, R1
+	MOVD leaving_len+32(FP), R2
+	MOVD $8(R1), R3
+	CMP  R2, R3
+	BGT  done2
+
+loop1:
+	MOVD  leaving_base+24(FP), R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	MOVD  entering_base+48(FP), R3
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F4, F5)
+	FLDPQ 32(R19), (F6, F7)
+	VMOV  V4.B16, V8.B16
+	VMOV  V5.B16, V9.B16
+	VMOV  V6.B16, V10.B16
+	VMOV  V7.B16, V11.B16
+	MOVD  length+72(FP), R3
+	SUBS  $1, R3, R3
+	BLT   done4
+
+loop3:
+	FLDPQ 0(R0), (F12, F13)
+	FLDPQ 32(R0), (F14, F15)
+	WORD  $0x6eece410 // fcmgt v16.2d, v0.2d, v12.2d
+	WORD  $0x6eede431 // fcmgt v17.2d, v1.2d, v13.2d
+	WORD  $0x6eeee452 // fcmgt v18.2d, v2.2d, v14.2d
+	WORD  $0x6eefe473 // fcmgt v19.2d, v3.2d, v15.2d
+	FLDPQ 64(R0), (F20, F21)
+	FLDPQ 96(R0), (F22, F23)
+	WORD  $0x6e741d90 // bsl v16.16b, v12.16b, v20.16b
+	WORD  $0x6e751db1 // bsl v17.16b, v13.16b, v21.16b
+	WORD  $0x6e761dd2 // bsl v18.16b, v14.16b, v22.16b
+	WORD  $0x6e771df3 // bsl v19.16b, v15.16b, v23.16b
+	WORD  $0x6ee8e60c // fcmgt v12.2d, v16.2d, v8.2d
+	WORD  $0x6ee9e62d // fcmgt v13.2d, v17.2d, v9.2d
+	WORD  $0x6eeae64e // fcmgt v14.2d, v18.2d, v10.2d
+	WORD  $0x6eebe66f // fcmgt v15.2d, v19.2d, v11.2d
+	WORD  $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
+	WORD  $0x6e711d2d // bsl v13.16b, v9.16b, v17.16b
+	WORD  $0x6e721d4e // bsl v14.16b, v10.16b, v18.16b
+	WORD  $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
+	FSTPQ (F12, F13), 0(R0)
+	FSTPQ (F14, F15), 32(R0)
+	WORD  $0x6ee4e608 // fcmgt v8.2d, v16.2d, v4.2d
+	WORD  $0x6ee5e629 // fcmgt v9.2d, v17.2d, v5.2d
+	WORD  $0x6ee6e64a // fcmgt v10.2d, v18.2d, v6.2d
+	WORD  $0x6ee7e66b // fcmgt v11.2d, v19.2d, v7.2d
+	WORD  $0x6e641e08 // bsl v8.16b, v16.16b, v4.16b
+	WORD  $0x6e651e29 // bsl v9.16b, v17.16b, v5.16b
+	WORD  $0x6e661e4a // bsl v10.16b, v18.16b, v6.16b
+	WORD  $0x6e671e6b // bsl v11.16b, v19.16b, v7.16b
+	ADD   $64, R0, R0
+	SUBS  $1, R3, R3
+	BGE   loop3
+
+done4:
+	ADD  $1, R3, R3
+	ADD  $64, R0, R0
+	ADD  $8, R1, R1
+	MOVD $8(R1), R3
+	CMP  R2, R3
+	BLE  loop1
+
+done2:
+	RET
+
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSumNEON(SB), NOSPLIT, $24-40
 	MOVD  $constants<>(SB), R25

@@ -4,16 +4,21 @@
 
 package window
 
+import (
+	"github.com/cumulus/cumulus/internal/isa"
+)
+
 var (
-	vectorSum    vectors
-	vectorMean   vectors
-	vectorVar    vectors
-	vectorStd    vectors
-	vectorCov    vectors
-	vectorCorr   vectors
-	vectorIntSum vectors
-	vectorIntMax vectors
-	vectorIntMin vectors
-	vectorMax    vectors
-	vectorMin    vectors
+	vectorReplace [isa.Levels]replaceKernel
+	vectorSum     vectors
+	vectorMean    vectors
+	vectorVar     vectors
+	vectorStd     vectors
+	vectorCov     vectors
+	vectorCorr    vectors
+	vectorIntSum  vectors
+	vectorIntMax  vectors
+	vectorIntMin  vectors
+	vectorMax     vectors
+	vectorMin     vectors
 )

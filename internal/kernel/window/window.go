@@ -3,13 +3,14 @@
 // A window is the end of one run of elements and the start of the next (van Herk;
 // Gil and Werman), so a summary of each gives its statistic with no subtraction,
 // and nothing outside it leaves a trace. A Queue does that for one lane and any
-// window, and is the definition. The assembly does it for lanes side by side and
-// windows of one length, with the same bits.
+// window, and is the definition. A Roller does it for lanes side by side and
+// windows of one length, with the same bits. Quantiles have methods of their own.
 package window
 
 import (
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // An Element has the bits of a float64 or an int64 of each input. Floats are not NaN.
@@ -18,19 +19,23 @@ type Element struct {
 	Present bool
 }
 
-// A Queue has the elements of one lane's window.
+// A Span is the elements of one window.
+type Span struct{ Lo, Hi int }
+
+// A Queue moves a window along one lane.
 type Queue interface {
-	Push(e Element)
-	Pop() // the oldest
+	// Slide gives the bits of the statistic of each span. Neither end ever goes back, from one
+	// call to the next. Of nothing, the statistic of floats is junk but for a sum.
+	Slide(results []uint64, elements []Element, spans []Span)
+	// Forget says that n elements before the last window are gone, and the rest have moved up.
+	Forget(n int)
 	Clear()
-	// Value returns the bits of the statistic. Of nothing, that of floats is junk but for a sum.
-	Value() uint64
 	Clone() Queue
 }
 
 // Params are the settings of a statistic, in the order in which the assembly reads them.
 type Params struct {
-	MinCount float64 // only the assembly applies it
+	MinCount float64 // only a Roller applies it
 	Lost     float64 // degrees of freedom: 1 for a sample, 0 for a population
 	// Down, a power of two, keeps the sum of a mean in range, and Up undoes it.
 	Down, Up float64
@@ -41,25 +46,64 @@ type Params struct {
 // A Family is a statistic of float64s or of int64s.
 type Family struct {
 	NewQueue func(p *Params) Queue
-	Parts    int // the numbers in the assembly's summary
-	vectors  *vectors
+	parts    int      // the numbers in the assembly's summary
+	vectors  *vectors // nil for a quantile
 }
 
 // vectors take the rows from "from" to "to" of t's lanes from lane to end.
 type vectors [isa.Levels]func(t *Tile, from, to, lane, end int)
 
-// HasVectors reports whether f has assembly for this processor.
-func (f *Family) HasVectors() bool { return f.vectors != nil && f.vectors[isa.Active] != nil }
+// HasRoller reports whether f has a Roller on this processor.
+func (f *Family) HasRoller() bool { return f.vectors == nil || f.vectors[isa.Active] != nil }
 
-// Run takes so many steps of t, of which the first starts a run. To it every NaN is absent.
-func (f *Family) Run(t *Tile, steps, lanes int) {
+// A Roller moves windows of one length along lanes that lie side by side. To it every NaN is absent.
+type Roller interface {
+	// Start empties the windows of so many lanes. It returns the fewest runs that a tile should have.
+	Start(t *Tile, lanes int) (runs int)
+	// Run takes so many steps of t, of which the first starts a run.
+	Run(t *Tile, steps, lanes int)
+}
+
+// summarizer is the Roller that the assembly makes.
+type summarizer struct {
+	*Family
+	suffixes mem.Buffer
+}
+
+func (s *summarizer) Start(t *Tile, lanes int) int {
+	t.LaneBytes = 8 * s.parts * t.Length
+	t.Suffixes = s.suffixes.Take(lanes * t.LaneBytes)
+	clear(t.Suffixes)
+	return 1
+}
+
+func (s *summarizer) Run(t *Tile, steps, lanes int) {
 	const wideVector = 8
 	level, done := isa.Active, 0
 	if level == isa.AVX512 {
 		level, done = isa.Narrow(), lanes/wideVector*wideVector
-		f.vectors[isa.AVX512](t, 0, steps, 0, done)
+		s.vectors[isa.AVX512](t, 0, steps, 0, done)
 	}
-	f.vectors[level](t, 0, steps, done, lanes)
+	s.vectors[level](t, 0, steps, done, lanes)
+}
+
+// Rollers are one goroutine's. Their zero value is ready for use.
+type Rollers struct {
+	summarizer summarizer
+	inserter   inserter
+	ranker     ranker
+}
+
+// For returns the Roller for f's windows of the given length.
+func (r *Rollers) For(f *Family, length int) Roller {
+	switch {
+	case f.vectors != nil:
+		r.summarizer.Family = f
+		return &r.summarizer
+	case length <= longestInserted[isa.Active]:
+		return &r.inserter
+	}
+	return &r.ranker
 }
 
 // A Tile is some steps of lanes that lie side by side. The assembly reads these fields.
@@ -71,6 +115,6 @@ type Tile struct {
 	Suffixes  []byte
 	LaneBytes int
 	Length    int  // of a window, and of a run
-	Primes    bool // only the suffixes are wanted
+	Primes    bool // the steps only fill the windows, and give no results
 	Params    Params
 }

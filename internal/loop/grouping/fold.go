@@ -47,9 +47,9 @@ type folding struct {
 
 const (
 	// A block has enough steps for each group to repay its merging.
-	stepsPerGroup, shortestBlock = 16, 512
-	// stripSlots keeps the table of a strip in the second cache.
-	stripSlots = 1 << 14
+	stepsPerGroup, shortestBlock = 32, 512
+	// stripSlots keeps the table of a strip in the second cache, and its rows long enough to be prefetched.
+	stripSlots = 1 << 16
 	// foldCost is the time for an element, in bytes of memory traffic.
 	foldCost = 16
 )
@@ -87,6 +87,7 @@ func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) {
 			w.lanes.Len = max(0, min(width, lanes.Len-first))
 			w.runStrip(eachStrip)
 		}
+		w.release()
 	})
 }
 
@@ -109,6 +110,12 @@ func (f *folding) newWorker() *worker {
 		w.stages[skip].Open(f.Skip, elem.Bit)
 	}
 	return w
+}
+
+func (w *worker) release() {
+	for _, t := range w.tables {
+		t.Release()
+	}
 }
 
 func (w *worker) runStrip(workers int) {
@@ -141,25 +148,23 @@ func (w *worker) merged(lo, hi, level, workers int) bins.Table {
 		return w.folded(lo, hi, level)
 	}
 	mid := lo + layout.CeilDiv(hi-lo, w.block)/2*w.block
-	var earlier, later bins.Table
 	if workers == 1 {
-		earlier, later = w.merged(lo, mid, level, 1), w.merged(mid, hi, level+1, 1)
-	} else {
-		later, earlier = w.alongside(mid, hi, workers/2, func() bins.Table { return w.merged(lo, mid, level, workers-workers/2) })
+		earlier := w.merged(lo, mid, level, 1)
+		earlier.Merge(w.merged(mid, hi, level+1, 1))
+		return earlier
 	}
+	var (
+		later bins.Table
+		done  sync.WaitGroup
+	)
+	other := w.newWorker()
+	defer other.release()
+	other.at, other.lanes = w.at, w.lanes
+	done.Go(func() { later = other.merged(mid, hi, 0, workers/2) })
+	earlier := w.merged(lo, mid, level, workers-workers/2)
+	done.Wait()
 	earlier.Merge(later)
 	return earlier
-}
-
-// alongside is merged on other goroutines, while this one does some work of its own.
-func (w *worker) alongside(lo, hi, workers int, work func() bins.Table) (theirs, own bins.Table) {
-	var done sync.WaitGroup
-	other := w.newWorker()
-	other.at, other.lanes = w.at, w.lanes
-	done.Go(func() { theirs = other.merged(lo, hi, 0, workers) })
-	own = work()
-	done.Wait()
-	return theirs, own
 }
 
 // folded is merged for one block. The table's last slot takes the absent elements.

@@ -152,6 +152,11 @@ func assignRanks(ranks []float64, order []int64, ties op.Ties, workers int) {
 
 func assignRuns(ranks []float64, order []int64, lo int, ties op.Ties) {
 	for runs := 1; lo < len(order); runs++ {
+		if lo+1 < len(order) && order[lo+1] >= 0 && ties != op.ConsecutiveRank { // most have no tie
+			ranks[order[lo]] = float64(lo + 1)
+			lo++
+			continue
+		}
 		hi := runEnd(order, lo)
 		rank, step := float64(lo+1), 0.0
 		switch ties {

@@ -1,7 +1,7 @@
 // Package rolling is the traversal that moves a window along each lane of an array.
 //
-// Windows of one length, with no masks, go through the assembly in strips of
-// lanes. Every other kind goes a lane at a time through a window.Queue.
+// Windows of one length go through a window.Roller, in strips of lanes. The ends of
+// segments that need care, and every other kind, go a lane at a time through a window.Queue.
 package rolling
 
 import (
@@ -9,7 +9,9 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/parallel"
 	"github.com/cumulus/cumulus/internal/tile"
@@ -49,21 +51,23 @@ func (j *Job) Run() {
 	if j.Dst.Len() == 0 {
 		return
 	}
-	inStrips := j.Family.HasVectors() && j.suitsStrips()
+	j.plan()
+	r := j.route()
 	for _, in := range [...]*array.View{j.X, j.Y} {
 		switch {
 		case in == nil:
-		case inStrips:
+		case r.stretches != nil:
 			elementwise.Detach(in, j.Dst)
 		default:
 			elementwise.DetachUnlessSame(in, j.Dst)
 		}
 	}
-	j.plan()
-	if inStrips {
-		j.runStrips()
-	} else {
-		j.runLanes()
+	j.plan() // an input may have moved
+	if r.stretches != nil {
+		j.runStrips(r.stretches)
+	}
+	if r.passages != nil {
+		j.runLanes(r.passages)
 	}
 }
 
@@ -87,31 +91,61 @@ func (j *Job) plan() {
 
 func (j *Job) isFloat() bool { return !j.Dst.Kind.IsInt() }
 
-// A worker is one goroutine's way to the operands.
+// wide returns the kind that the kernels take.
+func (j *Job) wide() elem.Kind {
+	if j.isFloat() {
+		return elem.Float64
+	}
+	return elem.Int64
+}
+
+// A worker is one goroutine's way to the operands, and its scratch.
 type worker struct {
 	*Job
 	stages [operands]tile.Stage
+
+	own     [lanesTogether]lane // for a job without a Carry
+	spans   []window.Span
+	results mem.Buffer
+
+	strip            stripState
+	absents, present mem.Buffer
 }
 
-// share runs so many tasks on as many goroutines as the job deserves, each with work of its own from start.
-func (j *Job) share(tasks, costBytes int, start func(*worker) (work func(task int))) {
-	parallel.Run(parallel.Workers(int64(j.Dst.Len())*int64(costBytes)), tasks, func(q *parallel.Queue, _ bool) {
-		w, wide := &worker{Job: j}, elem.Int64
-		if j.isFloat() {
-			wide = elem.Float64
+func (w *worker) open(j *Job) {
+	w.Job = j
+	for i, v := range j.views {
+		switch {
+		case v == nil:
+		case i >= skip:
+			w.stages[i].Open(v, elem.Bit)
+		default:
+			w.stages[i].Open(v, j.wide())
 		}
-		for i, v := range j.views {
-			switch {
-			case v == nil:
-			case i >= skip:
-				w.stages[i].Open(v, elem.Bit)
-			default:
-				w.stages[i].Open(v, wide)
-			}
-		}
-		work := start(w)
+	}
+}
+
+// Close implements loop.Scratch.
+func (w *worker) Close() {
+	for i := range w.stages {
+		w.stages[i].Close()
+	}
+	for i := range w.own {
+		w.own[i].queue = nil
+	}
+	w.strip.release()
+	w.Job = nil
+}
+
+var workers loop.Pool[worker, *worker]
+
+// share runs tasks, which take so many steps of every lane, on as many goroutines as they deserve.
+func (j *Job) share(tasks, steps, costBytes int, work func(w *worker, task int)) {
+	elements := int64(j.Dst.Len()/j.steps.Len) * int64(steps)
+	workers.Share(parallel.Workers(elements*int64(costBytes)), tasks, nil, func(w *worker, q *parallel.Queue, _ bool) {
+		w.open(j)
 		for task := range q.Tasks {
-			work(task)
+			work(w, task)
 		}
 	})
 }

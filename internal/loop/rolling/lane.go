@@ -1,0 +1,132 @@
+package rolling
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/kernel/window"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+// A Carry is every lane's window between two pieces. It is an op.State.
+type Carry struct {
+	lanes    []lane // in row-major order
+	LastTime *int64 // nil before the first
+}
+
+// NewCarry returns a Carry of so many lanes that have seen nothing.
+func NewCarry(lanes int) *Carry { return &Carry{lanes: make([]lane, lanes)} }
+
+// IsOnDevice returns false.
+func (*Carry) IsOnDevice() bool { return false }
+
+// Clone returns a Carry with windows of its own.
+func (c *Carry) Clone() op.State {
+	clone := &Carry{slices.Clone(c.lanes), c.LastTime}
+	for i := range clone.lanes {
+		if l := &clone.lanes[i]; l.queue != nil {
+			l.queue, l.elements, l.tallies, l.times = l.queue.Clone(), slices.Clone(l.elements), slices.Clone(l.tallies), slices.Clone(l.times)
+		}
+	}
+	return clone
+}
+
+// age returns the steps of the last segment, and whether those are the same in every lane.
+func (c *Carry) age() (steps int64, isShared bool) {
+	steps = c.lanes[0].age
+	return steps, !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.age != steps })
+}
+
+// A lane has its elements from the last window on, and perhaps some before.
+type lane struct {
+	queue    window.Queue
+	elements []window.Element // a present NaN is not Present here
+	tallies  []tally          // of what came before each, and of all
+	times    []int64
+	last     window.Span
+	age      int64 // the steps of the segment so far
+	owed     int   // outputs, under Center, which are those of the last so many elements
+}
+
+// A tally counts the elements that are present.
+type tally struct{ numbers, nans int }
+
+func (l *lane) clear() {
+	l.queue.Clear()
+	*l = lane{queue: l.queue, elements: l.elements[:0], tallies: append(l.tallies[:0], tally{}), times: l.times[:0]}
+}
+
+// forget drops what no window will have again, once that is the larger part.
+func (l *lane) forget() {
+	n := l.last.Lo
+	if n <= len(l.elements)/2 {
+		return
+	}
+	l.elements, l.tallies = append(l.elements[:0], l.elements[n:]...), append(l.tallies[:0], l.tallies[n:]...)
+	l.times = append(l.times[:0], l.times[min(n, len(l.times)):]...)
+	l.last = window.Span{Hi: l.last.Hi - n}
+	l.queue.Forget(n)
+}
+
+// appendWindows appends the windows that are known once the elements from lo to hi, of one segment, have come.
+func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.Span {
+	if j.Has(op.Times) {
+		return j.appendDurations(spans, l, lo, hi)
+	}
+	length, start, own := j.length(), lo-int(min(l.age, int64(lo))), 1
+	if j.Has(op.Exclusive) {
+		own = 0
+	}
+	waiting := min(hi-lo, int(j.Ahead)-l.owed)
+	l.owed += waiting
+	for end := lo + waiting + own; end < hi+own; end++ {
+		spans = append(spans, window.Span{Lo: max(start, end-length), Hi: end})
+	}
+	return spans
+}
+
+func (j *Job) length() int { return int(min(j.Length, math.MaxInt/2)) }
+
+func (j *Job) appendDurations(spans []window.Span, l *lane, lo, hi int) []window.Span {
+	span, farthest, isExclusive := l.last, uint64(j.Length), j.Has(op.Exclusive)
+	if l.age == 0 {
+		span = window.Span{Lo: lo, Hi: lo}
+	}
+	if !isExclusive {
+		farthest--
+	}
+	for i := lo; i < hi; i++ {
+		now := l.times[i]
+		if !isExclusive {
+			span.Hi = i + 1
+		} else if i > span.Hi && l.times[i-1] != now { // elements wait until the time moves on
+			span.Hi = i
+		}
+		for span.Lo < span.Hi && uint64(max(now, l.times[span.Lo])-min(now, l.times[span.Lo])) > farthest {
+			span.Lo++
+		}
+		spans = append(spans, span)
+	}
+	return spans
+}
+
+// endSegment appends the windows that were waiting for the elements from end on.
+func (j *Job) endSegment(spans []window.Span, l *lane, end int) []window.Span {
+	start := end - int(min(l.age, int64(end)))
+	for own := end - l.owed; own < end; own++ {
+		spans = append(spans, window.Span{Lo: max(start, own+int(j.Ahead)+1-j.length()), Hi: end})
+	}
+	l.age, l.owed = 0, 0
+	return spans
+}
+
+// blankOut makes NaN of the results that have none. They are those of the elements from own on.
+func (j *Job) blankOut(results []uint64, l *lane, spans []window.Span, own int) {
+	keepsGaps := j.Has(op.KeepGaps)
+	for i, span := range spans {
+		before, through := l.tallies[span.Lo], l.tallies[span.Hi]
+		if through.nans != before.nans || int64(through.numbers-before.numbers) < j.MinCount || keepsGaps && l.tallies[own+i] == l.tallies[own+i+1] {
+			results[i] = math.Float64bits(math.NaN())
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package scan_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mat"
+	"github.com/cumulus/cumulus/scan"
+)
+
+// Long lanes and shared restarts go through strips, in chunks. A mask with a mark for every
+// element of two lanes or more sends the same call through the queues, which define the bits.
+func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
+	type D = *mat.Dense[float64]
+	quantile := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
+		return scan.RollingQuantile(dst, a, axis, n, 0.3, opts...)
+	}
+	kit.Check(t, func(c kit.Case) {
+		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64], scan.RollingMedian[float64], quantile)
+		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
+		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 40, 900, math.MaxInt)
+		starts := kit.Tabulate(shape[:1], func(int) bool { return c.OneIn(odds) })
+		skips := c.Bools(shape)
+		options := slices.DeleteFunc([]scan.Option{scan.SkipNaN(), scan.KeepGaps(), scan.MinCount(2)}, func(scan.Option) bool { return c.OneIn(2) })
+		course, skipping := c.Rand.IntN(6), c.OneIn(3)
+		isCentred, isReversed := course >= 4, course%2 == 1
+		options = append(options, [...]scan.Option{{}, scan.Exclusive(), scan.Center()}[course/2], [...]scan.Option{{}, scan.Reverse()}[course%2])
+		between := func(lo, hi int, restarts kit.Plain[bool], more ...scan.Option) (D, error) {
+			more = append(more, scan.Restart(c.Mask(restarts)))
+			if skipping {
+				more = append(more, scan.Skip(c.Mask(kit.Plain[bool]{Shape: []int{hi - lo, shape[1]}, Data: skips.Data[lo*shape[1] : hi*shape[1]]})))
+			}
+			return f(nil, mat.Must(a.Slice(0, lo, hi)), 0, n, append(more, options...)...)
+		}
+		want := mat.Must(between(0, shape[0], kit.Tabulate(shape, func(k int) bool { return starts.Data[k/shape[1]] }))).Data()
+
+		cuts, resume := []int{0, shape[0]}, scan.Option{}
+		if !isCentred && c.OneIn(2) {
+			cuts, resume = append(cuts, c.Rand.IntN(shape[0]), c.Rand.IntN(shape[0])), scan.Resume(new(scan.Carry))
+			slices.Sort(cuts)
+		}
+		for i := range len(cuts) - 1 {
+			if isReversed {
+				i = len(cuts) - 2 - i
+			}
+			lo, hi := cuts[i], cuts[i+1]
+			got, err := between(lo, hi, kit.Plain[bool]{Shape: []int{hi - lo}, Data: starts.Data[lo:hi]}, resume)
+			kit.Expect(c, kit.Plain[float64]{Shape: []int{hi - lo, shape[1]}, Data: want[lo*shape[1] : hi*shape[1]]}, got, err)
+		}
+	})
+}
