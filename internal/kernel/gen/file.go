@@ -26,14 +26,17 @@ const (
 // lists it in tables.
 type file struct {
 	*build.Context
-	pkg         string
-	levels      []level
-	stubs       bytes.Buffer
-	tables      []table
-	entries     map[table]*entry
-	constants   map[string]operand.Mem // by their bytes
-	levelOf     map[string]level       // by function
-	pooled      int                    // bytes of constants, where they share a symbol
+	pkg       string
+	levels    []level
+	stubs     bytes.Buffer
+	tables    []table
+	entries   map[table]*entry
+	constants map[string]operand.Mem // by their bytes
+	levelOf   map[string]level       // by function
+	// registersOf numbers each function's virtual registers by themselves. Avo counts them in 16 bits,
+	// so with one count for a file, those that a pass adds may get the numbers of others.
+	registersOf map[string]reg.Collection
+	pooled      int // bytes of constants, where they share a symbol
 	labels      int
 	vectorSizes map[operand.Mem]int // of the constants that are vectors
 	asides      []func()            // code to place after the return
@@ -43,6 +46,7 @@ func newFile(pkg string, levels []level) *file {
 	f := &file{
 		Context: build.NewContext(), pkg: pkg, levels: levels, entries: map[table]*entry{},
 		constants: map[string]operand.Mem{}, levelOf: map[string]level{}, vectorSizes: map[operand.Mem]int{},
+		registersOf: map[string]reg.Collection{},
 	}
 	f.ConstraintExpr(buildTag)
 	return f
@@ -52,6 +56,8 @@ func newFile(pkg string, levels []level) *file {
 func (f *file) function(name string, l level, signature string) string {
 	name = strings.ToLower(name[:1]) + name[1:] + l.name
 	f.levelOf[name], f.labels = l, 0
+	f.Collection = *reg.NewCollection()
+	f.registersOf[name] = f.Collection
 	f.Function(name)
 	f.Attributes(attr.NOSPLIT)
 	f.SignatureExpr("func" + strings.ReplaceAll(signature, "*Tile", "*byte"))
@@ -156,6 +162,7 @@ func (f *file) save(name string, tables []table) error {
 	asm.Includes = []string{"go_asm.h", "textflag.h"}
 	var failures []error
 	for _, fn := range asm.Functions() {
+		f.Collection = f.registersOf[fn.Name]
 		if err := f.compile(fn, f.levelOf[fn.Name]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", fn.Name, err))
 		}
