@@ -2,9 +2,13 @@ package random_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/random"
 )
@@ -20,6 +24,20 @@ func TestNormalNumbersHaveTheirMoments(t *testing.T) {
 			t.Errorf("moment %d is %v, want %v", i+1, got, m.want)
 		}
 	}
+}
+
+func TestAStreamMayBeDrawnInEvenPieces(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		seed := rapid.Uint64().Draw(t, "seed")
+		src := random.New(seed)
+		var pieces []float64
+		for _, pairs := range rapid.SliceOfN(rapid.IntRange(0, 70), 1, 6).Draw(t, "pairs") {
+			pieces = append(pieces, mat.Must(random.Normal[float64](nil, src, 2*pairs)).Data()...)
+		}
+		if whole := mat.Must(random.Normal[float64](nil, random.New(seed), len(pieces))).Data(); !slices.Equal(pieces, whole) {
+			t.Errorf("got %v, want %v", pieces, whole)
+		}
+	})
 }
 
 func TestErrorsNameTheCause(t *testing.T) {
