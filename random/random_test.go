@@ -27,15 +27,15 @@ func TestNormalNumbersHaveTheirMoments(t *testing.T) {
 }
 
 func TestAStreamMayBeDrawnInEvenPieces(t *testing.T) {
-	testkit.Check(t, func(t *rapid.T) {
-		seed := rapid.Uint64().Draw(t, "seed")
+	testkit.Check(t, func(c testkit.Case) {
+		seed := c.Rand.Uint64()
 		src := random.New(seed)
 		var pieces []float64
-		for _, pairs := range rapid.SliceOfN(rapid.IntRange(0, 70), 1, 6).Draw(t, "pairs") {
+		for _, pairs := range rapid.SliceOfN(rapid.IntRange(0, 70), 1, 6).Draw(c.T, "pairs") {
 			pieces = append(pieces, mat.Must(random.Normal[float64](nil, src, 2*pairs)).Data()...)
 		}
 		if whole := mat.Must(random.Normal[float64](nil, random.New(seed), len(pieces))).Data(); !slices.Equal(pieces, whole) {
-			t.Errorf("got %v, want %v", pieces, whole)
+			c.Errorf("got %v, want %v", pieces, whole)
 		}
 	})
 }
