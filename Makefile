@@ -77,6 +77,7 @@ fuzz-files:
 bench:
 	go run ./internal/bench
 	go run ./internal/bench/loops
+	go run ./internal/bench/analysis
 	go run ./internal/bench/files
 
 estimate:

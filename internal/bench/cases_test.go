@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -62,7 +63,7 @@ func TestPythonContestantsAgree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer p.stop()
+	defer p.Stop()
 	for _, c := range cases {
 		o := fresh(c)
 		want := elements(c.ours(o))
@@ -71,7 +72,7 @@ func TestPythonContestantsAgree(t *testing.T) {
 				continue
 			}
 			var got []float64
-			if err := p.evaluate(contestant, expression, o, 0, &got); err != nil {
+			if err := errors.Join(p.use(contestant, o), p.Evaluate("np.asarray("+expression+").astype(float).ravel().tolist()", nil, &got)); err != nil {
 				t.Fatal(err)
 			}
 			if !agree(got, want) {

@@ -66,7 +66,7 @@ func (r *report) measure(chosen []benchCase, which, rounds int) error {
 	p, err := startPython(s, size.threads)
 	switch {
 	case err == nil:
-		defer p.stop()
+		defer p.Stop()
 		r.versions = p.versions
 		if which == 0 && !p.has(torch) {
 			log.Print("Leaving out PyTorch: set PYTHON to an interpreter that has it.")

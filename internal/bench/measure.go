@@ -35,9 +35,11 @@ func entries(c benchCase, o *operands, p *python) (all []timing.Entry) {
 	}
 	for contestant, expression := range c.expressions {
 		if p.has(contestant) {
-			all = append(all, timing.Entry{Contestant: contestant, Run: func(calls int) (seconds float64, err error) {
-				err = p.evaluate(contestant, expression, o, calls, &seconds)
-				return seconds, err
+			all = append(all, timing.Entry{Contestant: contestant, Run: func(calls int) (float64, error) {
+				if err := p.use(contestant, o); err != nil {
+					return 0, err
+				}
+				return p.Entry(contestant, expression).Run(calls)
 			}})
 		}
 	}

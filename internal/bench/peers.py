@@ -1,21 +1,14 @@
-"""Times NumPy and PyTorch for the Go program beside this file.
+"""Prepares NumPy and PyTorch for the Go program beside this file.
 
-It first writes the versions of those it has. It then answers each line of JSON
-with one. An expression may use np, or torch and F; the arrays that Go has sent,
-in the request's shape; and the names that namespace() adds.
+An expression may use np, or torch and F; the arrays that Go has sent, in the
+row's shape; and the functions here. use() gives the arrays their names.
 """
 
 import functools
-import json
 import sys
-import time
-import timeit
 
-try:
-    import numpy as np
-except ImportError:
-    print("{}")
-    sys.exit()
+import numpy as np
+
 try:
     import torch
 except ImportError:
@@ -52,35 +45,16 @@ def namespace(contestant, rows, cols):
     arrays = {name: a[: rows * cols].reshape(rows, cols) for name, a in flat.items()}
     arrays.update(perRow=flat["outLongs"][:rows], perColumn=flat["out"][:cols], weight=flat["b32"][:cols], ones=np.ones(rows))
     if contestant == "NumPy":
-        return dict(arrays, np=np, by_rows=by_rows, assign=assign)
+        return arrays
     tensors = {name: torch.from_numpy(a) for name, a in arrays.items()}
-    return dict(tensors, torch=torch, F=torch.nn.functional, by_rows=by_rows)
+    return dict(tensors, F=torch.nn.functional)
 
 
-def settle():
-    """Waits while worker threads spin, since they would slow the next contestant."""
-    for _ in range(200):
-        before = time.process_time()
-        time.sleep(0.002)
-        if time.process_time() - before < 0.0005:
-            return
-
-
-def evaluate(contestant, expression, rows, cols, calls):
-    names = namespace(contestant, rows, cols)
-    if calls == 0:
-        return np.asarray(eval(expression, names)).astype(float).ravel().tolist()
-    seconds = timeit.timeit(expression, globals=names, number=calls)
-    settle()
-    return seconds
+def use(contestant, rows, cols):
+    globals().update(namespace(contestant, rows, cols))
 
 
 versions = {"NumPy": np.__version__}
 if torch:
     versions["PyTorch"] = torch.__version__
     torch.set_grad_enabled(False)
-print(json.dumps(versions), flush=True)
-
-for line in sys.stdin.buffer:
-    request = json.loads(line)
-    print(json.dumps((receive if "dtype" in request else evaluate)(**request)), flush=True)

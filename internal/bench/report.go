@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/cumulus/cumulus/internal/bench/timing"
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
@@ -46,18 +47,18 @@ func (r *report) table() string {
 	lines := [][]string{append([]string{"operation", "Cumulus, µs"}, r.rivals()...)}
 	for _, row := range r.rows {
 		small, large := row.times[0], row.times[1]
-		cells := []string{row.name, figure(small[cumulus]*1e6) + " / " + figure(large[cumulus]*1e6)}
+		cells := []string{row.name, timing.Figure(small[cumulus]*1e6) + " / " + timing.Figure(large[cumulus]*1e6)}
 		for _, rival := range r.rivals() {
 			cell := ""
 			if first, ok := small.against(rival); ok {
 				second, _ := large.against(rival)
-				cell = marked(first) + " / " + marked(second)
+				cell = timing.Ratio(first) + " / " + timing.Ratio(second)
 			}
 			cells = append(cells, cell)
 		}
 		lines = append(lines, cells)
 	}
-	return fmt.Sprintf("%s; %s.\n\nEach cell is %s / %s.\n\n%s", machine(), r.software(), sizes[0], sizes[1], markdown(lines))
+	return fmt.Sprintf("%s; %s.\n\nEach cell is %s / %s.\n\n%s", machine(), r.software(), sizes[0], sizes[1], timing.Markdown(lines))
 }
 
 // summary returns the spread of the ratios to each rival.
@@ -73,42 +74,13 @@ func (r *report) summary() string {
 				}
 			}
 			slices.Sort(ratios)
-			at := func(p float64) string { return figure(stat.Quantile(p, stat.Empirical, ratios, nil)) }
+			at := func(p float64) string { return timing.Figure(stat.Quantile(p, stat.Empirical, ratios, nil)) }
 			cells[1] = strconv.Itoa(len(ratios))
 			cells = append(cells, fmt.Sprintf("%s× (%s to %s)", at(0.5), at(0), at(1)))
 		}
 		lines = append(lines, cells)
 	}
-	return fmt.Sprintf("%s\nMeasured on %s.\n", markdown(lines), machine())
-}
-
-// figure keeps two digits, as the noise allows no more, but rounds off no whole ones.
-func figure(x float64) string {
-	decimals := 0
-	if x < 0.995 {
-		decimals = 2
-	} else if x < 9.95 {
-		decimals = 1
-	}
-	return strconv.FormatFloat(x, 'f', decimals, 64)
-}
-
-// marked shows a loss in bold.
-func marked(ratio float64) string {
-	text := figure(ratio)
-	if strings.HasPrefix(text, "0") {
-		return "**" + text + "**"
-	}
-	return text
-}
-
-// markdown returns a table whose first line is the heading.
-func markdown(lines [][]string) string {
-	var b strings.Builder
-	for _, cells := range slices.Insert(lines, 1, slices.Repeat([]string{"---"}, len(lines[0]))) {
-		b.WriteString("| " + strings.Join(cells, " | ") + " |\n")
-	}
-	return b.String()
+	return fmt.Sprintf("%s\nMeasured on %s.\n", timing.Markdown(lines), machine())
 }
 
 func machine() string {
