@@ -35,19 +35,19 @@ var (
 // allocator can only refuse by a panic.
 type boundedAllocator struct{ most int64 }
 
-func (a boundedAllocator) check(size int) {
-	if int64(size) > a.most {
+func (a boundedAllocator) check(size int64) {
+	if size > a.most {
 		panic(fail(errTooLarge, "the file asks for a buffer of %d bytes, above the limit of %d for its size", size, a.most))
 	}
 }
 
 func (a boundedAllocator) Allocate(size int) []byte {
-	a.check(size)
+	a.check(int64(size))
 	return memory.NewGoAllocator().Allocate(size)
 }
 
 func (a boundedAllocator) Reallocate(size int, old []byte) []byte {
-	a.check(size)
+	a.check(int64(size))
 	return memory.NewGoAllocator().Reallocate(size, old)
 }
 

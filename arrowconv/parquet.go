@@ -78,7 +78,8 @@ func (p *parquetReader) open(ctx context.Context, rows int) error {
 	if err != nil {
 		return err
 	}
-	if err := checkPages(ctx, p.source, footer, size); err != nil {
+	withDeltas, err := checkPages(ctx, p.source, footer, size)
+	if err != nil {
 		return err
 	}
 	zones := takeZones(footer)
@@ -101,6 +102,11 @@ func (p *parquetReader) open(ctx context.Context, rows int) error {
 	}
 	if p.builder, err = newTableBuilder(columns); err != nil {
 		return err
+	}
+	for _, c := range withDeltas {
+		if err := checkDeltas(ctx, whole, c, allocator); err != nil {
+			return err
+		}
 	}
 	p.promised = footer.GetNumRows()
 	p.batches, err = reader.GetRecordReader(ctx, nil, nil)

@@ -205,6 +205,9 @@ func TestACancelledContextEndsThePieces(t *testing.T) {
 func FuzzReadParquet(f *testing.F) {
 	f.Add(parquetOf(f, sample))
 	f.Add(parquetOf(f, "x\n1\n"))
+	for _, file := range deltaFiles(f, 5) {
+		f.Add(file)
+	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		pieces := 0
 		for piece, err := range arrowconv.ReadParquet(t.Context(), bytes.NewReader(file), 2) {
