@@ -7,6 +7,8 @@ BASE ?= HEAD
 # Compiling the linter takes minutes, so .ci/run installs this version instead.
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+# Its cache has the paths of findings, so one that checkouts shared would look for their nolint comments in another.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 
 # The packages that hold the CPU operations to their results.
 PACKAGE_TESTS := ./convert ./expr ./group ./intmat ./mask ./mat/... ./npy ./order ./random ./scan ./table ./internal/layout ./internal/loop
