@@ -91,7 +91,7 @@ func (s *scanning) windowParams(statistic op.Statistic, e op.Extent) *window.Par
 	if s.Has(op.Times) {
 		scale = 40
 	}
-	p.Down, p.Up = math.Ldexp(1, -scale), math.Ldexp(1, scale)
+	p.Scale = math.Ldexp(1, -scale)
 	if s.dst.Kind.IsInt() {
 		p.Nothing = uint64(statistic.OfNoIntegers(s.dst.Kind))
 	}

@@ -70,7 +70,7 @@ func runningMean() *laneOp {
 	take := func(u unit, s state, x, earlier, entering value) state {
 		isHeavier := u.compare(entering, greater, earlier)
 		start, share := u.choose(isHeavier, x, s[0]), u.choose(isHeavier, u.neg(earlier), entering)
-		return state{u.add(start, u.sub(u.mul(share, x), u.mul(share, s[0])))}
+		return state{u.add(start, u.fma(u.neg(share), s[0], u.mul(share, x)))}
 	}
 	return moment("Mean", 3, take, func(_ *laneOp, _ unit, s state) value { return s[0] })
 }

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"math"
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -15,20 +18,24 @@ type windowOp struct {
 	with func(w windowUnit, s state, x []value, before bool) state
 	// value gives the statistic of two summaries.
 	value func(w windowUnit, s, later state) value
+	// isDense says that one NaN spoils a window, so that nothing need be counted.
+	isDense bool
+	origins []int // the parts that are then the first element of each input
 }
 
 // A windowUnit is a unit with a way to its window.Tile.
 type windowUnit struct {
 	unit
-	tile tile
+	tile    tile
+	isDense bool
+	earlier value // if dense, the number of a window's elements that are of the run before
 }
 
 // The fields of a window.Params.
 const (
 	windowMinCount = iota
 	windowLost
-	windowDown
-	windowUp
+	windowScale
 )
 
 func (w windowUnit) param(i int) value {
@@ -46,46 +53,37 @@ func windowKernels(f *file) {
 			if l != avx512 { // which leaves the last lanes to AVX2
 				units = append(units, f.scalar())
 			}
-			if copies := 4 / len(op.empty); copies > 1 {
-				units = append([]unit{f.unitFor(l, op.kind, min(copies, 2))}, units...)
+			if len(op.empty) < 4 {
+				units = append([]unit{f.unitFor(l, op.kind, 2)}, units...)
 			}
 			for _, u := range units {
-				f.loop(t.lane, f.argument("end"), u.width(), func() { op.strip(windowUnit{u, t}) })
+				f.loop(t.lane, f.argument("end"), u.width(), func() { op.strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
 			}
 			f.leave()
 		}
 	}
 }
 
+// A windowStrip is the lanes of one unit on their way through a tile.
+type windowStrip struct {
+	windowOp
+	w        windowUnit
+	cursors  []cursor     // on the inputs
+	suffixes reg.Register // slot i has a run's elements after the ith, so the last has none
+}
+
 // strip takes a run at a time: forward for the outputs, and then back for the next run's suffixes.
 func (op windowOp) strip(w windowUnit) {
-	t := w.tile
-	var inputs []cursor
+	t, s := w.tile, windowStrip{windowOp: op, w: w}
 	for _, plane := range []string{"Src", secondInput}[:op.inputs] {
-		inputs = append(inputs, t.cursor(plane, op.kind, t.lane))
+		s.cursors = append(s.cursors, t.cursor(plane, op.kind, t.lane))
 	}
 	output, left := t.cursor("Dst", op.kind, t.lane), t.local(t.steps())
-	suffixes := t.copyOf(t.lane)
-	t.IMULQ(t.field("LaneBytes"), suffixes)
-	t.ADDQ(t.field("Suffixes"), suffixes)
-	partBytes := w.width() * op.kind.size
-	slotBytes := operand.U32(len(op.empty) * partBytes)
-
-	// move goes so many rows on.
-	move := func(c cursor, rows operand.Op) {
-		distance := t.copyOf(t.field(c.plane).Offset(planeStep))
-		if rows != nil {
-			t.IMULQ(rows, distance)
-		}
-		t.LEAQ(element(c.pointer, distance, c.kind), c.pointer)
-	}
-	take := func(s state, from []cursor, before bool) {
-		var x []value
-		for _, c := range from {
-			x = append(x, w.load(op.kind, c.here()))
-		}
-		w.assignState(s, op.with(w, s, x, before))
-	}
+	s.suffixes = t.copyOf(t.lane)
+	t.IMULQ(t.field("LaneBytes"), s.suffixes)
+	t.ADDQ(t.field("Suffixes"), s.suffixes)
+	t.CMPB(t.field("IsFirst"), operand.U8(0))
+	t.unless("JEQ", s.forgetSuffixes)
 
 	run, done := t.label("run"), t.label("done")
 	t.place(run)
@@ -94,77 +92,128 @@ func (op windowOp) strip(w windowUnit) {
 	t.CMOVQGT(t.field("Length"), rows)
 	t.SUBQ(rows, left)
 	t.CMPB(t.field("Primes"), operand.U8(0))
-	primes, back := t.label("primes"), t.label("back")
-	t.JNE(primes)
-	{
-		s, slot, count, step := op.nothing(w), t.copyOf(suffixes), t.copyOf(rows), t.label("forward")
-		t.place(step)
-		take(s, inputs, false)
-		earlier := s.each(func(part int, _ value) value { return op.coded(w, part, w.load(op.kind, at(slot, part*partBytes))) })
-		w.store(op.value(w, earlier, s), output.here())
-		t.ADDQ(slotBytes, slot)
-		for _, c := range append([]cursor{output}, inputs...) {
-			move(c, nil)
+	t.branch("JNE", func() {
+		for _, c := range s.cursors {
+			distance := s.rowOf(c)
+			t.IMULQ(rows, distance)
+			t.LEAQ(element(c.pointer, distance, c.kind), c.pointer)
 		}
-		t.DECQ(count)
-		t.JNE(step)
-		t.JMP(back)
-	}
-	t.place(primes)
-	for _, c := range inputs {
-		move(c, rows)
-	}
-
-	// Slot i has the run's elements after the ith, so the last slot stays empty.
-	t.place(back)
+	}, func() { s.forward(output, t.copyOf(rows)) })
 	t.CMPQ(rows, t.field("Length"))
 	t.JLT(done)
 	t.DECQ(rows)
-	t.unless("JEQ", func() { op.summarise(w, inputs, suffixes, rows, take) })
+	t.unless("JEQ", func() { s.backward(rows) })
 	t.CMPQ(left, operand.U8(0))
 	t.JGT(run)
 	t.place(done)
 }
 
-func (op windowOp) summarise(w windowUnit, inputs []cursor, suffixes, count reg.Register, take func(state, []cursor, bool)) {
-	t, partBytes := w.tile, w.width()*op.kind.size
-	slot := t.GP64()
-	t.IMUL3Q(operand.U32(len(op.empty)*partBytes), count, slot)
-	t.ADDQ(suffixes, slot)
-	var from []cursor
-	for _, c := range inputs {
-		from = append(from, cursor{c.plane, c.kind, t.copyOf(c.pointer)})
+func (s windowStrip) rowOf(c cursor) reg.Register {
+	return s.w.copyOf(s.w.tile.field(c.plane).Offset(planeStep))
+}
+
+func (s windowStrip) partBytes() int         { return s.w.width() * s.kind.size }
+func (s windowStrip) slotBytes() operand.U32 { return operand.U32(len(s.empty) * s.partBytes()) }
+
+func (s windowStrip) slot(number operand.Op) reg.Register {
+	slot := s.w.GP64()
+	s.w.IMUL3Q(s.slotBytes(), s.w.copyOf(number), slot)
+	s.w.ADDQ(s.suffixes, slot)
+	return slot
+}
+
+func (s windowStrip) save(summary state, slot operand.Mem) {
+	for part, v := range summary {
+		s.w.store(v, slot.Offset(part*s.partBytes()))
 	}
-	s, step := op.nothing(w), t.label("backward")
-	t.place(step)
+}
+
+// forgetSuffixes puts a run of absent elements before the first.
+func (s windowStrip) forgetSuffixes() {
+	w, slot := s.w, s.w.copyOf(s.suffixes)
+	var absent state
+	for _, bits := range s.empty {
+		if s.isDense {
+			bits = math.Float64bits(math.NaN())
+		}
+		absent = append(absent, w.single().variable(w.bits(s.kind, bits)))
+	}
+	w.repeat(w.copyOf(w.tile.field("Length")), 1, func() {
+		s.save(absent, at(slot, 0))
+		w.ADDQ(s.slotBytes(), slot)
+	})
+}
+
+// nothing returns variables that hold the empty summary, whose first element will be at the cursors.
+func (s windowStrip) nothing(from []cursor) (summary state) {
+	for part, bits := range s.empty {
+		v := s.w.bits(s.kind, bits)
+		if input := slices.Index(s.origins, part); input >= 0 {
+			v = s.w.load(s.kind, from[input].here())
+		}
+		summary = append(summary, s.w.variable(v))
+	}
+	return summary
+}
+
+func (s windowStrip) take(summary state, from []cursor, before bool) {
+	var x []value
 	for _, c := range from {
-		distance := t.copyOf(t.field(c.plane).Offset(planeStep))
-		t.SHLQ(operand.U8(3), distance)
-		t.SUBQ(distance, c.pointer)
+		x = append(x, s.w.load(s.kind, c.here()))
 	}
-	take(s, from, true)
-	t.SUBQ(operand.U32(len(op.empty)*partBytes), slot)
-	for part, v := range s {
-		w.store(op.coded(w, part, v), at(slot, part*partBytes))
-	}
-	t.DECQ(count)
-	t.JNE(step)
+	s.w.assignState(summary, s.with(s.w, summary, x, before))
 }
 
-// nothing returns variables that hold the empty summary.
-func (op windowOp) nothing(w windowUnit) (s state) {
-	for _, bits := range op.empty {
-		s = append(s, w.variable(w.bits(op.kind, bits)))
+func (s windowStrip) forward(output cursor, count reg.Register) {
+	w, summary, slot, step := s.w, s.nothing(s.cursors), s.w.copyOf(s.suffixes), s.w.label("forward")
+	s.save(summary, at(s.slot(w.tile.field("Length")), -int(s.slotBytes())))
+	if s.origins != nil {
+		w.earlier = w.single().variable(w.param(windowMinCount))
 	}
-	return s
+	w.place(step)
+	s.take(summary, s.cursors, false)
+	if s.origins != nil {
+		w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
+	}
+	earlier := summary.each(func(part int, _ value) value { return w.load(s.kind, at(slot, part*s.partBytes())) })
+	w.store(s.value(w, earlier, summary), output.here())
+	w.ADDQ(s.slotBytes(), slot)
+	for _, c := range append([]cursor{output}, s.cursors...) {
+		row := s.rowOf(c)
+		if w.lanes > 1 && !w.isNEON() {
+			ahead := w.copyOf(w.tile.field("Length"))
+			w.IMULQ(row, ahead)
+			w.prefetch(c.kind, element(c.pointer, ahead, c.kind)) // the next run, since the processor does not foresee it
+		}
+		w.LEAQ(element(c.pointer, row, c.kind), c.pointer)
+	}
+	w.DECQ(count)
+	w.JNE(step)
 }
 
-// coded turns a part to or from the form in which it is stored, where nothing is zeros.
-func (op windowOp) coded(w windowUnit, part int, v value) value {
-	if op.empty[part] == 0 {
-		return v
+// backward summarises each end of the so many rows before the cursors.
+func (s windowStrip) backward(count reg.Register) {
+	w, slot, step := s.w, s.slot(count), s.w.label("backward")
+	var from []cursor
+	for _, c := range s.cursors {
+		from = append(from, cursor{c.plane, c.kind, w.copyOf(c.pointer)})
 	}
-	return w.xor(v, w.bits(op.kind, op.empty[part]))
+	goBack := func() {
+		for _, c := range from {
+			distance := s.rowOf(c)
+			w.SHLQ(operand.U8(3), distance)
+			w.SUBQ(distance, c.pointer)
+		}
+	}
+	goBack()
+	summary := s.nothing(from)
+	w.place(step)
+	s.take(summary, from, true)
+	w.SUBQ(s.slotBytes(), slot)
+	s.save(summary, at(slot, 0))
+	goBack()
+	w.DECQ(count)
+	w.JNE(step)
 }
 
 // replaceKernel is window.replace.

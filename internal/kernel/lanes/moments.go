@@ -75,11 +75,12 @@ func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
 				var earlier, entering float64
 				earlier, entering, weight = w.shares(weight)
 				// It moves from the heavier side, so by a share of at most a half, which does not overflow.
+				// For an equal element the move is then at most a quarter of an ulp, and changes nothing.
 				start, share := mean, entering
 				if entering > earlier {
 					start, share = x, -earlier
 				}
-				mean, count = start+(float64(share*x)-float64(share*mean)), count+1
+				mean, count = start+math.FMA(-share, mean, share*x), count+1
 			}
 			if t.Exclusive == 0 {
 				shownCount, shown = count, mean

@@ -9816,10 +9816,10 @@ step5:
 	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
 	VMOV  V10.B16, V3.B16
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -9915,10 +9915,10 @@ step11:
 	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
 	VMOV  V10.B16, V3.B16
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -9995,10 +9995,10 @@ aside7:
 	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
@@ -10030,10 +10030,10 @@ aside13:
 	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
@@ -10188,9 +10188,9 @@ step5:
 	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f926 // fneg v6.2d, v9.2d
 	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
-	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
 	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -10327,9 +10327,9 @@ step9:
 	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f926 // fneg v6.2d, v9.2d
 	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
-	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
 	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -24081,10 +24081,10 @@ step5:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -24191,10 +24191,10 @@ step11:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -24282,10 +24282,10 @@ aside7:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -24326,10 +24326,10 @@ aside13:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -24493,9 +24493,9 @@ step5:
 	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
 	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6ee0f989 // fneg v9.2d, v12.2d
 	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
 	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
 	VMOV  V6.B16, V9.B16
 	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
@@ -24640,9 +24640,9 @@ step9:
 	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
 	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6ee0f989 // fneg v9.2d, v12.2d
 	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
 	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
 	VMOV  V6.B16, V9.B16
 	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
@@ -38559,10 +38559,10 @@ step5:
 	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
 	VMOV  V10.B16, V3.B16
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -38660,10 +38660,10 @@ step11:
 	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD  $0x4e63d525 // fadd v5.2d, v9.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
 	VMOV  V10.B16, V3.B16
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -38742,10 +38742,10 @@ aside7:
 	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
@@ -38779,10 +38779,10 @@ aside13:
 	WORD  $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	WORD  $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD  $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d566 // fadd v6.2d, v11.2d, v3.2d
+	WORD  $0x6ee0f903 // fneg v3.2d, v8.2d
+	WORD  $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	MOVD  $Tile_Params+32(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
@@ -38939,9 +38939,9 @@ step5:
 	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f926 // fneg v6.2d, v9.2d
 	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
-	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
 	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -39080,9 +39080,9 @@ step9:
 	WORD  $0x6e671cad // bsl v13.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	WORD  $0x6ee0f926 // fneg v6.2d, v9.2d
 	WORD  $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD  $0x6e67dd26 // fmul v6.2d, v9.2d, v7.2d
-	WORD  $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD  $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
 	WORD  $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
@@ -53168,10 +53168,10 @@ step5:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -53280,10 +53280,10 @@ step11:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -53373,10 +53373,10 @@ aside7:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -53419,10 +53419,10 @@ aside13:
 	WORD  $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
 	WORD  $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD  $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	WORD  $0x6e66dd43 // fmul v3.2d, v10.2d, v6.2d
-	WORD  $0x6e65dd46 // fmul v6.2d, v10.2d, v5.2d
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD  $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD  $0x6ee0f943 // fneg v3.2d, v10.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD  $0x4e66d5a3 // fadd v3.2d, v13.2d, v6.2d
 	VMOV  V7.B16, V6.B16
 	WORD  $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
 	VMOV  V7.B16, V8.B16
@@ -53588,9 +53588,9 @@ step5:
 	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
 	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6ee0f989 // fneg v9.2d, v12.2d
 	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
 	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
 	VMOV  V6.B16, V9.B16
 	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
@@ -53737,9 +53737,9 @@ step9:
 	WORD  $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
 	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
 	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD  $0x6ee0f989 // fneg v9.2d, v12.2d
 	WORD  $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD  $0x6e67dd89 // fmul v9.2d, v12.2d, v7.2d
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
 	WORD  $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
 	VMOV  V6.B16, V9.B16
 	WORD  $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b

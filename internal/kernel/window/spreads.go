@@ -4,10 +4,10 @@ import "math"
 
 // Variances and their kin.
 var (
-	Var  = Family{newStacks[spread[plain]], 4, &vectorVar}
-	Std  = Family{newStacks[spread[standardized]], 4, &vectorStd}
-	Cov  = Family{newStacks[pair[plain]], 8, &vectorCov}
-	Corr = Family{newStacks[pair[standardized]], 8, &vectorCorr}
+	Var  = Family{newStacks[spread[plain]], 4, &vectorVar, &vectorDenseVar}
+	Std  = Family{newStacks[spread[standardized]], 4, &vectorStd, &vectorDenseStd}
+	Cov  = Family{newStacks[pair[plain]], 8, &vectorCov, &vectorDenseCov}
+	Corr = Family{newStacks[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr}
 )
 
 // What a summary of squares shows: a variance or a covariance, or else a deviation or a correlation.
@@ -61,9 +61,9 @@ func (s spread[F]) Value(p *Params, later spread[F]) uint64 {
 	n := s.count + later.count
 	variance := x.scatter(n) / (n * (n - p.Lost))
 	if isPlain[F]() {
-		return math.Float64bits(variance)
+		return bitsOf(variance)
 	}
-	return math.Float64bits(math.Sqrt(variance))
+	return bitsOf(math.Sqrt(variance))
 }
 
 type pair[F form] struct {
@@ -88,9 +88,9 @@ func (s pair[F]) Value(p *Params, later pair[F]) uint64 {
 	scatter := float64(n*products) - float64(x.sum*y.sum)
 	if isPlain[F]() {
 		nanIfInfinite := float64(0*x.sum) + float64(0*y.sum)
-		return math.Float64bits(scatter/(n*(n-p.Lost)) + nanIfInfinite)
+		return bitsOf(scatter/(n*(n-p.Lost)) + nanIfInfinite)
 	}
 	// Two roots, since the product of the scatters may leave the range.
 	r := scatter / (math.Sqrt(x.scatter(n)) * math.Sqrt(y.scatter(n)))
-	return math.Float64bits(further[downward](1, further[upward](-1, r)))
+	return bitsOf(further[downward](1, further[upward](-1, r)))
 }

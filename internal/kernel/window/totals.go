@@ -4,23 +4,31 @@ import "math"
 
 // Sums, means and extremes.
 var (
-	Sum  = Family{newStacks[sum], 2, &vectorSum}
-	Mean = Family{newStacks[mean], 4, &vectorMean}
-	Max  = Family{newStacks[extreme[upward]], 2, &vectorMax}
-	Min  = Family{newStacks[extreme[downward]], 2, &vectorMin}
+	Sum  = Family{newStacks[sum], 2, &vectorSum, &vectorDenseSum}
+	Mean = Family{newStacks[mean], 4, &vectorMean, &vectorDenseMean}
+	Max  = Family{newStacks[extreme[upward]], 2, &vectorMax, nil}
+	Min  = Family{newStacks[extreme[downward]], 2, &vectorMin, nil}
 
-	IntSum = Family{newStacks[intSum], 1, &vectorIntSum}
-	IntMax = Family{newStacks[intExtreme[upward]], 1, &vectorIntMax}
-	IntMin = Family{newStacks[intExtreme[downward]], 1, &vectorIntMin}
+	IntSum = Family{newStacks[intSum], 1, &vectorIntSum, nil}
+	IntMax = Family{newStacks[intExtreme[upward]], 1, &vectorIntMax, nil}
+	IntMin = Family{newStacks[intExtreme[downward]], 1, &vectorIntMin, nil}
 )
 
 func number(bits uint64) float64 { return math.Float64frombits(bits) }
+
+// bitsOf gives every NaN the same bits, whichever way it came about.
+func bitsOf(x float64) uint64 {
+	if math.IsNaN(x) {
+		x = math.NaN()
+	}
+	return math.Float64bits(x)
+}
 
 type sum float64
 
 func (sum) Empty(*Params) sum                       { return 0 }
 func (s sum) With(_ *Params, e Element, _ bool) sum { return s + sum(number(e.X)) }
-func (s sum) Value(_ *Params, later sum) uint64     { return math.Float64bits(float64(s + later)) }
+func (s sum) Value(_ *Params, later sum) uint64     { return bitsOf(float64(s + later)) }
 
 type intSum uint64
 
@@ -28,19 +36,24 @@ func (intSum) Empty(*Params) intSum                       { return 0 }
 func (s intSum) With(_ *Params, e Element, _ bool) intSum { return s + intSum(e.X) }
 func (s intSum) Value(_ *Params, later intSum) uint64     { return uint64(s + later) }
 
-// A mean is held between the extremes, so that of equal values is exact.
-type mean struct{ count, sum, least, most float64 }
+// A mean knows the bits that some of its elements have, and those that every one has.
+// So it can tell that they are equal, and be exact.
+type mean struct {
+	count, sum  float64
+	some, every uint64
+}
 
-func (mean) Empty(*Params) mean { return mean{least: math.Inf(1), most: math.Inf(-1)} }
+func (mean) Empty(*Params) mean { return mean{every: math.MaxUint64} }
 
 func (s mean) With(p *Params, e Element, _ bool) mean {
-	x := number(e.X)
-	return mean{s.count + 1, s.sum + float64(x*p.Down), min(x, s.least), max(x, s.most)}
+	return mean{s.count + 1, s.sum + float64(number(e.X)*p.Scale), s.some | e.X, s.every & e.X}
 }
 
 func (s mean) Value(p *Params, later mean) uint64 {
-	least, most := min(s.least, later.least), max(s.most, later.most)
-	return math.Float64bits(further[downward](most, further[upward](least, (s.sum+later.sum)/(s.count+later.count)*p.Up)))
+	if some := s.some | later.some; some == s.every&later.every {
+		return some
+	}
+	return bitsOf((s.sum + later.sum) / ((s.count + later.count) * p.Scale))
 }
 
 // The ways in which an extreme lies.

@@ -13,36 +13,6 @@ var vectorReplace = [isa.Levels]replaceKernel{
 	isa.AVX512: replaceAVX512,
 }
 
-var vectorSum = vectors{
-	isa.AVX2:   windowSumAVX2,
-	isa.AVX512: windowSumAVX512,
-}
-
-var vectorMean = vectors{
-	isa.AVX2:   windowMeanAVX2,
-	isa.AVX512: windowMeanAVX512,
-}
-
-var vectorVar = vectors{
-	isa.AVX2:   windowVarAVX2,
-	isa.AVX512: windowVarAVX512,
-}
-
-var vectorStd = vectors{
-	isa.AVX2:   windowStdAVX2,
-	isa.AVX512: windowStdAVX512,
-}
-
-var vectorCov = vectors{
-	isa.AVX2:   windowCovAVX2,
-	isa.AVX512: windowCovAVX512,
-}
-
-var vectorCorr = vectors{
-	isa.AVX2:   windowCorrAVX2,
-	isa.AVX512: windowCorrAVX512,
-}
-
 var vectorIntSum = vectors{
 	isa.AVX2:   windowIntSumAVX2,
 	isa.AVX512: windowIntSumAVX512,
@@ -68,47 +38,71 @@ var vectorMin = vectors{
 	isa.AVX512: windowMinAVX512,
 }
 
+var vectorSum = vectors{
+	isa.AVX2:   windowSumAVX2,
+	isa.AVX512: windowSumAVX512,
+}
+
+var vectorDenseSum = vectors{
+	isa.AVX2:   windowDenseSumAVX2,
+	isa.AVX512: windowDenseSumAVX512,
+}
+
+var vectorMean = vectors{
+	isa.AVX2:   windowMeanAVX2,
+	isa.AVX512: windowMeanAVX512,
+}
+
+var vectorDenseMean = vectors{
+	isa.AVX2:   windowDenseMeanAVX2,
+	isa.AVX512: windowDenseMeanAVX512,
+}
+
+var vectorVar = vectors{
+	isa.AVX2:   windowVarAVX2,
+	isa.AVX512: windowVarAVX512,
+}
+
+var vectorDenseVar = vectors{
+	isa.AVX2:   windowDenseVarAVX2,
+	isa.AVX512: windowDenseVarAVX512,
+}
+
+var vectorStd = vectors{
+	isa.AVX2:   windowStdAVX2,
+	isa.AVX512: windowStdAVX512,
+}
+
+var vectorDenseStd = vectors{
+	isa.AVX2:   windowDenseStdAVX2,
+	isa.AVX512: windowDenseStdAVX512,
+}
+
+var vectorCov = vectors{
+	isa.AVX2:   windowCovAVX2,
+	isa.AVX512: windowCovAVX512,
+}
+
+var vectorDenseCov = vectors{
+	isa.AVX2:   windowDenseCovAVX2,
+	isa.AVX512: windowDenseCovAVX512,
+}
+
+var vectorCorr = vectors{
+	isa.AVX2:   windowCorrAVX2,
+	isa.AVX512: windowCorrAVX512,
+}
+
+var vectorDenseCorr = vectors{
+	isa.AVX2:   windowDenseCorrAVX2,
+	isa.AVX512: windowDenseCorrAVX512,
+}
+
 //go:noescape
 func replaceAVX2(sorted, leaving, entering []float64, length int)
 
 //go:noescape
 func replaceAVX512(sorted, leaving, entering []float64, length int)
-
-//go:noescape
-func windowSumAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowSumAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowMeanAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowMeanAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowVarAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowVarAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowStdAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowStdAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowCovAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowCovAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowCorrAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowCorrAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowIntSumAVX2(t *Tile, from, to, lane, end int)
@@ -139,3 +133,75 @@ func windowMinAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowMinAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSumAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseSumAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMeanAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMeanAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowVarAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowVarAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseVarAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseVarAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowStdAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowStdAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseStdAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseStdAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowCovAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowCovAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseCovAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseCovAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowCorrAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowCorrAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseCorrAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseCorrAVX512(t *Tile, from, to, lane, end int)

@@ -103,15 +103,11 @@ done2:
 	VZEROUPPER
 	RET
 
-// func windowSumAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowSumAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table5<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table2<>+0(SB), Y2
-	VMOVUPS table3<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
+// func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowIntSumAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -119,128 +115,130 @@ TEXT ·windowSumAVX2(SB), NOSPLIT, $24-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y1, Y2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	VMOVUPS Y5, Y8
-	VMOVUPS Y5, Y9
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
 
-forward7:
-	VMOVUPS      (BX), Y10
-	VMOVUPS      32(BX), Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x07, Y11, Y11, Y13
-	VANDPS       Y10, Y12, Y10
-	VANDPS       Y11, Y13, Y11
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y11, Y9, Y9
-	VANDPS       Y4, Y12, Y10
-	VANDPS       Y4, Y13, Y11
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y11, Y7, Y7
-	VMOVUPS      (R8), Y10
-	VMOVUPS      32(R8), Y11
-	VMOVUPS      64(R8), Y12
-	VMOVUPS      96(R8), Y13
-	VADDPD       Y6, Y10, Y10
-	VADDPD       Y7, Y11, Y11
-	VPBROADCASTQ Tile_Params+0(AX), Y14
-	VCMPPD       $0x11, Y14, Y10, Y10
-	VCMPPD       $0x11, Y14, Y11, Y11
-	VADDPD       Y8, Y12, Y12
-	VADDPD       Y9, Y13, Y13
-	VBLENDVPD    Y10, Y2, Y12, Y10
-	VBLENDVPD    Y11, Y2, Y13, Y11
-	VMOVUPS      Y10, (SI)
-	VMOVUPS      Y11, 32(SI)
-	ADDQ         $0x00000080, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+forward10:
+	VMOVUPS    (BX), Y4
+	VMOVUPS    32(BX), Y5
+	VPADDQ     Y4, Y2, Y2
+	VPADDQ     Y5, Y3, Y3
+	VMOVUPS    (R9), Y4
+	VMOVUPS    32(R9), Y5
+	VPADDQ     Y2, Y4, Y4
+	VPADDQ     Y3, Y5, Y5
+	VMOVUPS    Y4, (SI)
+	VMOVUPS    Y5, 32(SI)
+	ADDQ       $0x00000040, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward10
+	JMP        join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	VMOVUPS Y5, Y8
-	VMOVUPS Y5, Y9
-
-backward9:
 	MOVQ    Tile_Src+32(AX), R10
 	SHLQ    $0x03, R10
 	SUBQ    R10, R9
-	VMOVUPS (R9), Y10
-	VMOVUPS 32(R9), Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VCMPPD  $0x07, Y11, Y11, Y13
-	VANDPS  Y10, Y12, Y10
-	VANDPS  Y11, Y13, Y11
-	VADDPD  Y10, Y8, Y8
-	VADDPD  Y11, Y9, Y9
-	VANDPS  Y4, Y12, Y10
-	VANDPS  Y4, Y13, Y11
-	VADDPD  Y10, Y6, Y6
-	VADDPD  Y11, Y7, Y7
-	SUBQ    $0x00000080, R8
-	VMOVUPS Y6, (R8)
-	VMOVUPS Y7, 32(R8)
-	VMOVUPS Y8, 64(R8)
-	VMOVUPS Y9, 96(R8)
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+
+backward12:
+	VMOVUPS (R9), Y4
+	VMOVUPS 32(R9), Y5
+	VPADDQ  Y4, Y2, Y2
+	VPADDQ  Y5, Y3, Y3
+	SUBQ    $0x00000040, R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y3, 32(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	DECQ    DI
-	JNE     backward9
+	JNE     backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -249,220 +247,244 @@ done4:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y1, Y2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
 
-run12:
+loop16:
+	VMOVUPS Y2, (DI)
+	ADDQ    $0x00000020, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
 	MOVQ    8(SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, 8(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y1, Y2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y2, -32(R10)
 
-forward16:
-	VMOVUPS      (BX), Y8
-	VCMPPD       $0x07, Y8, Y8, Y9
-	VANDPS       Y8, Y9, Y8
-	VADDPD       Y8, Y7, Y7
-	VANDPS       Y4, Y9, Y8
-	VADDPD       Y8, Y6, Y6
-	VMOVUPS      (R8), Y8
-	VMOVUPS      32(R8), Y9
-	VADDPD       Y6, Y8, Y8
-	VPBROADCASTQ Tile_Params+0(AX), Y10
-	VCMPPD       $0x11, Y10, Y8, Y8
-	VADDPD       Y7, Y9, Y9
-	VBLENDVPD    Y8, Y2, Y9, Y8
-	VMOVUPS      Y8, (SI)
-	ADDQ         $0x00000040, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
+forward22:
+	VMOVUPS    (BX), Y3
+	VPADDQ     Y3, Y2, Y2
+	VMOVUPS    (R9), Y3
+	VPADDQ     Y2, Y3, Y3
+	VMOVUPS    Y3, (SI)
+	ADDQ       $0x00000020, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward22
+	JMP        join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back15:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
+	JLT     done19
 	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000040, DI, R8
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-
-backward18:
 	MOVQ    Tile_Src+32(AX), R10
 	SHLQ    $0x03, R10
 	SUBQ    R10, R9
-	VMOVUPS (R9), Y8
-	VCMPPD  $0x07, Y8, Y8, Y9
-	VANDPS  Y8, Y9, Y8
-	VADDPD  Y8, Y7, Y7
-	VANDPS  Y4, Y9, Y8
-	VADDPD  Y8, Y6, Y6
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y6, (R8)
-	VMOVUPS Y7, 32(R8)
+	VMOVUPS Y1, Y2
+
+backward24:
+	VMOVUPS (R9), Y3
+	VPADDQ  Y3, Y2, Y2
+	SUBQ    $0x00000020, R8
+	VMOVUPS Y2, (R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	DECQ    DI
-	JNE     backward18
+	JNE     backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done26
 
-loop19:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 16(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X0, X1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
 
-run21:
+loop28:
+	VMOVSD X1, (DI)
+	ADDQ   $0x00000008, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
 	MOVQ    16(SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, 16(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes23
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X0, X1
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000008, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -8(R10)
 
-forward25:
-	VMOVSD       (BX), X5
-	VCMPPD       $0x07, X5, X5, X6
-	VANDPS       X5, X6, X5
-	VADDPD       X5, X4, X4
-	VANDPS       X1, X6, X5
-	VADDPD       X5, X2, X2
-	VMOVSD       (R8), X5
-	VMOVSD       8(R8), X6
-	VADDPD       X2, X5, X5
-	VPBROADCASTQ Tile_Params+0(AX), X7
-	VCMPPD       $0x11, X7, X5, X5
-	VADDPD       X4, X6, X6
-	VBLENDVPD    X5, X0, X6, X5
-	VMOVSD       X5, (SI)
-	ADDQ         $0x00000010, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward25
-	JMP          back24
+forward34:
+	VMOVSD (BX), X2
+	VPADDQ X2, X1, X1
+	VMOVSD (R9), X2
+	VPADDQ X1, X2, X2
+	VMOVSD X2, (SI)
+	ADDQ   $0x00000008, R9
+	MOVQ   Tile_Dst+32(AX), R10
+	LEAQ   (SI)(R10*8), SI
+	MOVQ   Tile_Src+32(AX), R10
+	LEAQ   (BX)(R10*8), BX
+	DECQ   R8
+	JNE    forward34
+	JMP    join32
 
-primes23:
+skip33:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back24:
+join32:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done22
+	JLT     done31
 	DECQ    DI
-	JEQ     skip26
-	IMUL3Q  $0x00000010, DI, R8
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000008, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X0, X1
 
-backward27:
+backward36:
+	VMOVSD (R9), X2
+	VPADDQ X2, X1, X1
+	SUBQ   $0x00000008, R8
+	VMOVSD X1, (R8)
 	MOVQ   Tile_Src+32(AX), R10
 	SHLQ   $0x03, R10
 	SUBQ   R10, R9
-	VMOVSD (R9), X5
-	VCMPPD $0x07, X5, X5, X6
-	VANDPS X5, X6, X5
-	VADDPD X5, X4, X4
-	VANDPS X1, X6, X5
-	VADDPD X5, X2, X2
-	SUBQ   $0x00000010, R8
-	VMOVSD X2, (R8)
-	VMOVSD X4, 8(R8)
 	DECQ   DI
-	JNE    backward27
+	JNE    backward36
 
-skip26:
+skip35:
 	CMPQ 16(SP), $0x00
-	JGT  run21
+	JGT  run30
 
-done22:
+done31:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop25
 
-done20:
+done26:
 	VZEROUPPER
 	RET
 
@@ -472,36 +494,14 @@ DATA table0<>+16(SB)/8, $0x0000000000000000
 DATA table0<>+24(SB)/8, $0x0000000000000000
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-DATA table1<>+0(SB)/8, $0x3ff0000000000000
-DATA table1<>+8(SB)/8, $0x3ff0000000000000
-DATA table1<>+16(SB)/8, $0x3ff0000000000000
-DATA table1<>+24(SB)/8, $0x3ff0000000000000
-GLOBL table1<>(SB), RODATA|NOPTR, $32
+DATA table1<>+0(SB)/8, $0x0000000000000000
+DATA table1<>+8(SB)/8, $0x0000000000000000
+GLOBL table1<>(SB), RODATA|NOPTR, $16
 
-DATA table2<>+0(SB)/8, $0x7ff8000000000001
-DATA table2<>+8(SB)/8, $0x7ff8000000000001
-DATA table2<>+16(SB)/8, $0x7ff8000000000001
-DATA table2<>+24(SB)/8, $0x7ff8000000000001
-GLOBL table2<>(SB), RODATA|NOPTR, $32
-
-DATA table3<>+0(SB)/8, $0x0000000000000000
-DATA table3<>+8(SB)/8, $0x0000000000000000
-GLOBL table3<>(SB), RODATA|NOPTR, $16
-
-DATA table4<>+0(SB)/8, $0x3ff0000000000000
-DATA table4<>+8(SB)/8, $0x3ff0000000000000
-GLOBL table4<>(SB), RODATA|NOPTR, $16
-
-DATA table5<>+0(SB)/8, $0x7ff8000000000001
-DATA table5<>+8(SB)/8, $0x7ff8000000000001
-GLOBL table5<>(SB), RODATA|NOPTR, $16
-
-// func windowSumAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·windowSumAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
+// func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowIntSumAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table2<>+0(SB), Z0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -509,45 +509,3848 @@ TEXT ·windowSumAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z1, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z1, -128(R10)
+	VMOVUPS Z2, -64(R10)
+
+forward10:
+	VMOVUPS    (BX), Z3
+	VMOVUPS    64(BX), Z4
+	VPADDQ     Z3, Z1, Z1
+	VPADDQ     Z4, Z2, Z2
+	VMOVUPS    (R9), Z3
+	VMOVUPS    64(R9), Z4
+	VPADDQ     Z1, Z3, Z3
+	VPADDQ     Z2, Z4, Z4
+	VMOVUPS    Z3, (SI)
+	VMOVUPS    Z4, 64(SI)
+	ADDQ       $0x00000080, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	PREFETCHT1 64(SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	PREFETCHT1 64(BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward10
+	JMP        join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+
+backward12:
+	VMOVUPS (R9), Z3
+	VMOVUPS 64(R9), Z4
+	VPADDQ  Z3, Z1, Z1
+	VPADDQ  Z4, Z2, Z2
+	SUBQ    $0x00000080, R8
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z1, (DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z0, Z1
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z1, -64(R10)
+
+forward22:
+	VMOVUPS    (BX), Z2
+	VPADDQ     Z2, Z1, Z1
+	VMOVUPS    (R9), Z2
+	VPADDQ     Z1, Z2, Z2
+	VMOVUPS    Z2, (SI)
+	ADDQ       $0x00000040, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward22
+	JMP        join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z0, Z1
+
+backward24:
+	VMOVUPS (R9), Z2
+	VPADDQ  Z2, Z1, Z1
+	SUBQ    $0x00000040, R8
+	VMOVUPS Z1, (R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+DATA table2<>+0(SB)/8, $0x0000000000000000
+DATA table2<>+8(SB)/8, $0x0000000000000000
+DATA table2<>+16(SB)/8, $0x0000000000000000
+DATA table2<>+24(SB)/8, $0x0000000000000000
+DATA table2<>+32(SB)/8, $0x0000000000000000
+DATA table2<>+40(SB)/8, $0x0000000000000000
+DATA table2<>+48(SB)/8, $0x0000000000000000
+DATA table2<>+56(SB)/8, $0x0000000000000000
+GLOBL table2<>(SB), RODATA|NOPTR, $64
+
+// func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table3<>+0(SB), Y1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y1, Y2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
+
+forward10:
+	VMOVUPS    (BX), Y4
+	VMOVUPS    32(BX), Y5
+	VPCMPGTQ   Y4, Y2, Y6
+	VPCMPGTQ   Y5, Y3, Y7
+	VBLENDVPD  Y6, Y2, Y4, Y2
+	VBLENDVPD  Y7, Y3, Y5, Y3
+	VMOVUPS    (R9), Y4
+	VMOVUPS    32(R9), Y5
+	VPCMPGTQ   Y2, Y4, Y6
+	VPCMPGTQ   Y3, Y5, Y7
+	VBLENDVPD  Y6, Y4, Y2, Y4
+	VBLENDVPD  Y7, Y5, Y3, Y5
+	VMOVUPS    Y4, (SI)
+	VMOVUPS    Y5, 32(SI)
+	ADDQ       $0x00000040, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward10
+	JMP        join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+
+backward12:
+	VMOVUPS   (R9), Y4
+	VMOVUPS   32(R9), Y5
+	VPCMPGTQ  Y4, Y2, Y6
+	VPCMPGTQ  Y5, Y3, Y7
+	VBLENDVPD Y6, Y2, Y4, Y2
+	VBLENDVPD Y7, Y3, Y5, Y3
+	SUBQ      $0x00000040, R8
+	VMOVUPS   Y2, (R8)
+	VMOVUPS   Y3, 32(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y1, Y2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y2, (DI)
+	ADDQ    $0x00000020, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y1, Y2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y2, -32(R10)
+
+forward22:
+	VMOVUPS    (BX), Y3
+	VPCMPGTQ   Y3, Y2, Y4
+	VBLENDVPD  Y4, Y2, Y3, Y2
+	VMOVUPS    (R9), Y3
+	VPCMPGTQ   Y2, Y3, Y4
+	VBLENDVPD  Y4, Y3, Y2, Y3
+	VMOVUPS    Y3, (SI)
+	ADDQ       $0x00000020, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward22
+	JMP        join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y1, Y2
+
+backward24:
+	VMOVUPS   (R9), Y3
+	VPCMPGTQ  Y3, Y2, Y4
+	VBLENDVPD Y4, Y2, Y3, Y2
+	SUBQ      $0x00000020, R8
+	VMOVUPS   Y2, (R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X0, X1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X1, (DI)
+	ADDQ   $0x00000008, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X0, X1
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000008, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -8(R10)
+
+forward34:
+	VMOVSD    (BX), X2
+	VPCMPGTQ  X2, X1, X3
+	VBLENDVPD X3, X1, X2, X1
+	VMOVSD    (R9), X2
+	VPCMPGTQ  X1, X2, X3
+	VBLENDVPD X3, X2, X1, X2
+	VMOVSD    X2, (SI)
+	ADDQ      $0x00000008, R9
+	MOVQ      Tile_Dst+32(AX), R10
+	LEAQ      (SI)(R10*8), SI
+	MOVQ      Tile_Src+32(AX), R10
+	LEAQ      (BX)(R10*8), BX
+	DECQ      R8
+	JNE       forward34
+	JMP       join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000008, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X0, X1
+
+backward36:
+	VMOVSD    (R9), X2
+	VPCMPGTQ  X2, X1, X3
+	VBLENDVPD X3, X1, X2, X1
+	SUBQ      $0x00000008, R8
+	VMOVSD    X1, (R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+DATA table3<>+0(SB)/8, $0x8000000000000000
+DATA table3<>+8(SB)/8, $0x8000000000000000
+DATA table3<>+16(SB)/8, $0x8000000000000000
+DATA table3<>+24(SB)/8, $0x8000000000000000
+GLOBL table3<>(SB), RODATA|NOPTR, $32
+
+DATA table4<>+0(SB)/8, $0x8000000000000000
+DATA table4<>+8(SB)/8, $0x8000000000000000
+GLOBL table4<>(SB), RODATA|NOPTR, $16
+
+// func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table5<>+0(SB), Z0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z1, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z1, -128(R10)
+	VMOVUPS Z2, -64(R10)
+
+forward10:
+	VMOVUPS    (BX), Z3
+	VMOVUPS    64(BX), Z4
+	VPMAXSQ    Z3, Z1, Z1
+	VPMAXSQ    Z4, Z2, Z2
+	VMOVUPS    (R9), Z3
+	VMOVUPS    64(R9), Z4
+	VPMAXSQ    Z1, Z3, Z3
+	VPMAXSQ    Z2, Z4, Z4
+	VMOVUPS    Z3, (SI)
+	VMOVUPS    Z4, 64(SI)
+	ADDQ       $0x00000080, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	PREFETCHT1 64(SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	PREFETCHT1 64(BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward10
+	JMP        join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+
+backward12:
+	VMOVUPS (R9), Z3
+	VMOVUPS 64(R9), Z4
+	VPMAXSQ Z3, Z1, Z1
+	VPMAXSQ Z4, Z2, Z2
+	SUBQ    $0x00000080, R8
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z1, (DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z0, Z1
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z1, -64(R10)
+
+forward22:
+	VMOVUPS    (BX), Z2
+	VPMAXSQ    Z2, Z1, Z1
+	VMOVUPS    (R9), Z2
+	VPMAXSQ    Z1, Z2, Z2
+	VMOVUPS    Z2, (SI)
+	ADDQ       $0x00000040, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward22
+	JMP        join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z0, Z1
+
+backward24:
+	VMOVUPS (R9), Z2
+	VPMAXSQ Z2, Z1, Z1
+	SUBQ    $0x00000040, R8
+	VMOVUPS Z1, (R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+DATA table5<>+0(SB)/8, $0x8000000000000000
+DATA table5<>+8(SB)/8, $0x8000000000000000
+DATA table5<>+16(SB)/8, $0x8000000000000000
+DATA table5<>+24(SB)/8, $0x8000000000000000
+DATA table5<>+32(SB)/8, $0x8000000000000000
+DATA table5<>+40(SB)/8, $0x8000000000000000
+DATA table5<>+48(SB)/8, $0x8000000000000000
+DATA table5<>+56(SB)/8, $0x8000000000000000
+GLOBL table5<>(SB), RODATA|NOPTR, $64
+
+// func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowIntMinAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table7<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), Y1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y1, Y2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
+
+forward10:
+	VMOVUPS    (BX), Y4
+	VMOVUPS    32(BX), Y5
+	VPCMPGTQ   Y2, Y4, Y6
+	VPCMPGTQ   Y3, Y5, Y7
+	VBLENDVPD  Y6, Y2, Y4, Y2
+	VBLENDVPD  Y7, Y3, Y5, Y3
+	VMOVUPS    (R9), Y4
+	VMOVUPS    32(R9), Y5
+	VPCMPGTQ   Y4, Y2, Y6
+	VPCMPGTQ   Y5, Y3, Y7
+	VBLENDVPD  Y6, Y4, Y2, Y4
+	VBLENDVPD  Y7, Y5, Y3, Y5
+	VMOVUPS    Y4, (SI)
+	VMOVUPS    Y5, 32(SI)
+	ADDQ       $0x00000040, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward10
+	JMP        join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+
+backward12:
+	VMOVUPS   (R9), Y4
+	VMOVUPS   32(R9), Y5
+	VPCMPGTQ  Y2, Y4, Y6
+	VPCMPGTQ  Y3, Y5, Y7
+	VBLENDVPD Y6, Y2, Y4, Y2
+	VBLENDVPD Y7, Y3, Y5, Y3
+	SUBQ      $0x00000040, R8
+	VMOVUPS   Y2, (R8)
+	VMOVUPS   Y3, 32(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y1, Y2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y2, (DI)
+	ADDQ    $0x00000020, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y1, Y2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y2, -32(R10)
+
+forward22:
+	VMOVUPS    (BX), Y3
+	VPCMPGTQ   Y2, Y3, Y4
+	VBLENDVPD  Y4, Y2, Y3, Y2
+	VMOVUPS    (R9), Y3
+	VPCMPGTQ   Y3, Y2, Y4
+	VBLENDVPD  Y4, Y3, Y2, Y3
+	VMOVUPS    Y3, (SI)
+	ADDQ       $0x00000020, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward22
+	JMP        join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y1, Y2
+
+backward24:
+	VMOVUPS   (R9), Y3
+	VPCMPGTQ  Y2, Y3, Y4
+	VBLENDVPD Y4, Y2, Y3, Y2
+	SUBQ      $0x00000020, R8
+	VMOVUPS   Y2, (R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X0, X1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X1, (DI)
+	ADDQ   $0x00000008, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X0, X1
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000008, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -8(R10)
+
+forward34:
+	VMOVSD    (BX), X2
+	VPCMPGTQ  X1, X2, X3
+	VBLENDVPD X3, X1, X2, X1
+	VMOVSD    (R9), X2
+	VPCMPGTQ  X2, X1, X3
+	VBLENDVPD X3, X2, X1, X2
+	VMOVSD    X2, (SI)
+	ADDQ      $0x00000008, R9
+	MOVQ      Tile_Dst+32(AX), R10
+	LEAQ      (SI)(R10*8), SI
+	MOVQ      Tile_Src+32(AX), R10
+	LEAQ      (BX)(R10*8), BX
+	DECQ      R8
+	JNE       forward34
+	JMP       join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000008, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X0, X1
+
+backward36:
+	VMOVSD    (R9), X2
+	VPCMPGTQ  X1, X2, X3
+	VBLENDVPD X3, X1, X2, X1
+	SUBQ      $0x00000008, R8
+	VMOVSD    X1, (R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+DATA table6<>+0(SB)/8, $0x7fffffffffffffff
+DATA table6<>+8(SB)/8, $0x7fffffffffffffff
+DATA table6<>+16(SB)/8, $0x7fffffffffffffff
+DATA table6<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL table6<>(SB), RODATA|NOPTR, $32
+
+DATA table7<>+0(SB)/8, $0x7fffffffffffffff
+DATA table7<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL table7<>(SB), RODATA|NOPTR, $16
+
+// func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowIntMinAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table8<>+0(SB), Z0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z1, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z1, -128(R10)
+	VMOVUPS Z2, -64(R10)
+
+forward10:
+	VMOVUPS    (BX), Z3
+	VMOVUPS    64(BX), Z4
+	VPMINSQ    Z3, Z1, Z1
+	VPMINSQ    Z4, Z2, Z2
+	VMOVUPS    (R9), Z3
+	VMOVUPS    64(R9), Z4
+	VPMINSQ    Z1, Z3, Z3
+	VPMINSQ    Z2, Z4, Z4
+	VMOVUPS    Z3, (SI)
+	VMOVUPS    Z4, 64(SI)
+	ADDQ       $0x00000080, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	PREFETCHT1 64(SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	PREFETCHT1 64(BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward10
+	JMP        join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+
+backward12:
+	VMOVUPS (R9), Z3
+	VMOVUPS 64(R9), Z4
+	VPMINSQ Z3, Z1, Z1
+	VPMINSQ Z4, Z2, Z2
+	SUBQ    $0x00000080, R8
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z2, 64(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z1
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z1, (DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z0, Z1
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z1, -64(R10)
+
+forward22:
+	VMOVUPS    (BX), Z2
+	VPMINSQ    Z2, Z1, Z1
+	VMOVUPS    (R9), Z2
+	VPMINSQ    Z1, Z2, Z2
+	VMOVUPS    Z2, (SI)
+	ADDQ       $0x00000040, R9
+	MOVQ       Tile_Dst+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (SI)(R11*8)
+	LEAQ       (SI)(R10*8), SI
+	MOVQ       Tile_Src+32(AX), R10
+	MOVQ       Tile_Length+0(AX), R11
+	IMULQ      R10, R11
+	PREFETCHT1 (BX)(R11*8)
+	LEAQ       (BX)(R10*8), BX
+	DECQ       R8
+	JNE        forward22
+	JMP        join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z0, Z1
+
+backward24:
+	VMOVUPS (R9), Z2
+	VPMINSQ Z2, Z1, Z1
+	SUBQ    $0x00000040, R8
+	VMOVUPS Z1, (R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+DATA table8<>+0(SB)/8, $0x7fffffffffffffff
+DATA table8<>+8(SB)/8, $0x7fffffffffffffff
+DATA table8<>+16(SB)/8, $0x7fffffffffffffff
+DATA table8<>+24(SB)/8, $0x7fffffffffffffff
+DATA table8<>+32(SB)/8, $0x7fffffffffffffff
+DATA table8<>+40(SB)/8, $0x7fffffffffffffff
+DATA table8<>+48(SB)/8, $0x7fffffffffffffff
+DATA table8<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL table8<>(SB), RODATA|NOPTR, $64
+
+// func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowMaxAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y6, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -128(R10)
+	VMOVUPS Y6, -96(R10)
+	VMOVUPS Y7, -64(R10)
+	VMOVUPS Y8, -32(R10)
+
+forward10:
+	VMOVUPS      (BX), Y9
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VCMPPD       $0x1d, Y7, Y9, Y13
+	VCMPPD       $0x1d, Y8, Y10, Y14
+	VBLENDVPD    Y13, Y9, Y7, Y7
+	VBLENDVPD    Y14, Y10, Y8, Y8
+	VANDPS       Y2, Y11, Y9
+	VANDPS       Y2, Y12, Y10
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y10, Y6, Y6
+	VMOVUPS      (R9), Y9
+	VMOVUPS      32(R9), Y10
+	VMOVUPS      64(R9), Y11
+	VMOVUPS      96(R9), Y12
+	VADDPD       Y5, Y9, Y9
+	VADDPD       Y6, Y10, Y10
+	VMAXPD       Y7, Y11, Y11
+	VMAXPD       Y8, Y12, Y12
+	VPBROADCASTQ Tile_Params+0(AX), Y13
+	VCMPPD       $0x11, Y13, Y9, Y9
+	VCMPPD       $0x11, Y13, Y10, Y10
+	VBLENDVPD    Y9, Y1, Y11, Y9
+	VBLENDVPD    Y10, Y1, Y12, Y10
+	VMOVUPS      Y9, (SI)
+	VMOVUPS      Y10, 32(SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+backward12:
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VMAXPD  Y7, Y9, Y7
+	VMAXPD  Y8, Y10, Y8
+	VANDPS  Y2, Y11, Y9
+	VANDPS  Y2, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	SUBQ    $0x00000080, R8
+	VMOVUPS Y5, (R8)
+	VMOVUPS Y6, 32(R8)
+	VMOVUPS Y7, 64(R8)
+	VMOVUPS Y8, 96(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -64(R10)
+	VMOVUPS Y6, -32(R10)
+
+forward22:
+	VMOVUPS      (BX), Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VCMPPD       $0x1d, Y6, Y7, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y6
+	VANDPS       Y2, Y8, Y7
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      (R9), Y7
+	VMOVUPS      32(R9), Y8
+	VADDPD       Y5, Y7, Y7
+	VMAXPD       Y6, Y8, Y8
+	VPBROADCASTQ Tile_Params+0(AX), Y9
+	VCMPPD       $0x11, Y9, Y7, Y7
+	VBLENDVPD    Y7, Y1, Y8, Y7
+	VMOVUPS      Y7, (SI)
+	ADDQ         $0x00000040, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+
+backward24:
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VMAXPD  Y6, Y7, Y6
+	VANDPS  Y2, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	SUBQ    $0x00000040, R8
+	VMOVUPS Y5, (R8)
+	VMOVUPS Y6, 32(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X0, X1
+	VMOVUPS table12<>+0(SB), X2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X1, (DI)
+	VMOVSD X2, 8(DI)
+	ADDQ   $0x00000010, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X0, X1
+	VMOVUPS table12<>+0(SB), X2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000010, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -16(R10)
+	VMOVSD  X2, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X3
+	VCMPPD       $0x07, X3, X3, X4
+	VCMPPD       $0x1d, X2, X3, X5
+	VBLENDVPD    X5, X3, X2, X2
+	VANDPS       table13<>+0(SB), X4, X3
+	VADDPD       X3, X1, X1
+	VMOVSD       (R9), X3
+	VMOVSD       8(R9), X4
+	VADDPD       X1, X3, X3
+	VMAXPD       X2, X4, X4
+	VPBROADCASTQ Tile_Params+0(AX), X5
+	VCMPPD       $0x11, X5, X3, X3
+	VBLENDVPD    X3, table14<>+0(SB), X4, X3
+	VMOVSD       X3, (SI)
+	ADDQ         $0x00000010, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000010, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X0, X1
+	VMOVUPS table12<>+0(SB), X2
+
+backward36:
+	VMOVSD (R9), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMAXPD X2, X3, X2
+	VANDPS table13<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	SUBQ   $0x00000010, R8
+	VMOVSD X1, (R8)
+	VMOVSD X2, 8(R8)
+	MOVQ   Tile_Src+32(AX), R10
+	SHLQ   $0x03, R10
+	SUBQ   R10, R9
+	DECQ   DI
+	JNE    backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+DATA table9<>+0(SB)/8, $0xfff0000000000000
+DATA table9<>+8(SB)/8, $0xfff0000000000000
+DATA table9<>+16(SB)/8, $0xfff0000000000000
+DATA table9<>+24(SB)/8, $0xfff0000000000000
+GLOBL table9<>(SB), RODATA|NOPTR, $32
+
+DATA table10<>+0(SB)/8, $0x3ff0000000000000
+DATA table10<>+8(SB)/8, $0x3ff0000000000000
+DATA table10<>+16(SB)/8, $0x3ff0000000000000
+DATA table10<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table10<>(SB), RODATA|NOPTR, $32
+
+DATA table11<>+0(SB)/8, $0x7ff8000000000001
+DATA table11<>+8(SB)/8, $0x7ff8000000000001
+DATA table11<>+16(SB)/8, $0x7ff8000000000001
+DATA table11<>+24(SB)/8, $0x7ff8000000000001
+GLOBL table11<>(SB), RODATA|NOPTR, $32
+
+DATA table12<>+0(SB)/8, $0xfff0000000000000
+DATA table12<>+8(SB)/8, $0xfff0000000000000
+GLOBL table12<>(SB), RODATA|NOPTR, $16
+
+DATA table13<>+0(SB)/8, $0x3ff0000000000000
+DATA table13<>+8(SB)/8, $0x3ff0000000000000
+GLOBL table13<>(SB), RODATA|NOPTR, $16
+
+DATA table14<>+0(SB)/8, $0x7ff8000000000001
+DATA table14<>+8(SB)/8, $0x7ff8000000000001
+GLOBL table14<>(SB), RODATA|NOPTR, $16
+
+// func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowMaxAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table15<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	VMOVUPS Z5, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z4, -256(R10)
+	VMOVUPS Z5, -192(R10)
+	VMOVUPS Z6, -128(R10)
+	VMOVUPS Z7, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z8
+	VMOVUPS      64(BX), Z9
+	VCMPPD       $0x07, Z8, Z8, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	VCMPPD       $0x1d, Z6, Z8, K3
+	VCMPPD       $0x1d, Z7, Z9, K4
+	VPBLENDMQ    Z8, Z6, K3, Z6
+	VPBLENDMQ    Z9, Z7, K4, Z7
+	VMOVUPS      Z3, Z8
+	VPBLENDMQ    Z1, Z8, K1, Z9
+	VPBLENDMQ    Z1, Z8, K2, Z8
+	VADDPD       Z9, Z4, Z4
+	VADDPD       Z8, Z5, Z5
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VADDPD       Z4, Z8, Z8
+	VADDPD       Z5, Z9, Z9
+	VMAXPD       Z6, Z10, Z10
+	VMAXPD       Z7, Z11, Z11
+	VPBROADCASTQ Tile_Params+0(AX), Z12
+	VCMPPD       $0x11, Z12, Z8, K1
+	VCMPPD       $0x11, Z12, Z9, K2
+	VPBLENDMQ    Z0, Z10, K1, Z8
+	VPBLENDMQ    Z0, Z11, K2, Z9
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, 64(SI)
+	ADDQ         $0x00000100, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000100, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+
+backward12:
+	VMOVUPS   (R9), Z8
+	VMOVUPS   64(R9), Z9
+	VCMPPD    $0x07, Z8, Z8, K1
+	VCMPPD    $0x07, Z9, Z9, K2
+	VMAXPD    Z6, Z8, Z6
+	VMAXPD    Z7, Z9, Z7
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z1, Z8, K1, Z9
+	VPBLENDMQ Z1, Z8, K2, Z8
+	VADDPD    Z9, Z4, Z4
+	VADDPD    Z8, Z5, Z5
+	SUBQ      $0x00000100, R8
+	VMOVUPS   Z4, (R8)
+	VMOVUPS   Z5, 64(R8)
+	VMOVUPS   Z6, 128(R8)
+	VMOVUPS   Z7, 192(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z4, -128(R10)
+	VMOVUPS Z5, -64(R10)
+
+forward22:
+	VMOVUPS      (BX), Z6
+	VCMPPD       $0x07, Z6, Z6, K1
+	VCMPPD       $0x1d, Z5, Z6, K2
+	VPBLENDMQ    Z6, Z5, K2, Z5
+	VMOVUPS      Z3, Z6
+	VPBLENDMQ    Z1, Z6, K1, Z6
+	VADDPD       Z6, Z4, Z4
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VADDPD       Z4, Z6, Z6
+	VMAXPD       Z5, Z7, Z7
+	VPBROADCASTQ Tile_Params+0(AX), Z8
+	VCMPPD       $0x11, Z8, Z6, K1
+	VPBLENDMQ    Z0, Z7, K1, Z6
+	VMOVUPS      Z6, (SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+
+backward24:
+	VMOVUPS   (R9), Z6
+	VCMPPD    $0x07, Z6, Z6, K1
+	VMAXPD    Z5, Z6, Z5
+	VMOVUPS   Z3, Z6
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VADDPD    Z6, Z4, Z4
+	SUBQ      $0x00000080, R8
+	VMOVUPS   Z4, (R8)
+	VMOVUPS   Z5, 64(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+DATA table15<>+0(SB)/8, $0xfff0000000000000
+DATA table15<>+8(SB)/8, $0xfff0000000000000
+DATA table15<>+16(SB)/8, $0xfff0000000000000
+DATA table15<>+24(SB)/8, $0xfff0000000000000
+DATA table15<>+32(SB)/8, $0xfff0000000000000
+DATA table15<>+40(SB)/8, $0xfff0000000000000
+DATA table15<>+48(SB)/8, $0xfff0000000000000
+DATA table15<>+56(SB)/8, $0xfff0000000000000
+GLOBL table15<>(SB), RODATA|NOPTR, $64
+
+DATA table16<>+0(SB)/8, $0x3ff0000000000000
+DATA table16<>+8(SB)/8, $0x3ff0000000000000
+DATA table16<>+16(SB)/8, $0x3ff0000000000000
+DATA table16<>+24(SB)/8, $0x3ff0000000000000
+DATA table16<>+32(SB)/8, $0x3ff0000000000000
+DATA table16<>+40(SB)/8, $0x3ff0000000000000
+DATA table16<>+48(SB)/8, $0x3ff0000000000000
+DATA table16<>+56(SB)/8, $0x3ff0000000000000
+GLOBL table16<>(SB), RODATA|NOPTR, $64
+
+DATA table17<>+0(SB)/8, $0x7ff8000000000001
+DATA table17<>+8(SB)/8, $0x7ff8000000000001
+DATA table17<>+16(SB)/8, $0x7ff8000000000001
+DATA table17<>+24(SB)/8, $0x7ff8000000000001
+DATA table17<>+32(SB)/8, $0x7ff8000000000001
+DATA table17<>+40(SB)/8, $0x7ff8000000000001
+DATA table17<>+48(SB)/8, $0x7ff8000000000001
+DATA table17<>+56(SB)/8, $0x7ff8000000000001
+GLOBL table17<>(SB), RODATA|NOPTR, $64
+
+// func windowMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowMinAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y6, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -128(R10)
+	VMOVUPS Y6, -96(R10)
+	VMOVUPS Y7, -64(R10)
+	VMOVUPS Y8, -32(R10)
+
+forward10:
+	VMOVUPS      (BX), Y9
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VCMPPD       $0x1d, Y9, Y7, Y13
+	VCMPPD       $0x1d, Y10, Y8, Y14
+	VBLENDVPD    Y13, Y9, Y7, Y7
+	VBLENDVPD    Y14, Y10, Y8, Y8
+	VANDPS       Y2, Y11, Y9
+	VANDPS       Y2, Y12, Y10
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y10, Y6, Y6
+	VMOVUPS      (R9), Y9
+	VMOVUPS      32(R9), Y10
+	VMOVUPS      64(R9), Y11
+	VMOVUPS      96(R9), Y12
+	VADDPD       Y5, Y9, Y9
+	VADDPD       Y6, Y10, Y10
+	VMINPD       Y7, Y11, Y11
+	VMINPD       Y8, Y12, Y12
+	VPBROADCASTQ Tile_Params+0(AX), Y13
+	VCMPPD       $0x11, Y13, Y9, Y9
+	VCMPPD       $0x11, Y13, Y10, Y10
+	VBLENDVPD    Y9, Y1, Y11, Y9
+	VBLENDVPD    Y10, Y1, Y12, Y10
+	VMOVUPS      Y9, (SI)
+	VMOVUPS      Y10, 32(SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+backward12:
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VMINPD  Y7, Y9, Y7
+	VMINPD  Y8, Y10, Y8
+	VANDPS  Y2, Y11, Y9
+	VANDPS  Y2, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	SUBQ    $0x00000080, R8
+	VMOVUPS Y5, (R8)
+	VMOVUPS Y6, 32(R8)
+	VMOVUPS Y7, 64(R8)
+	VMOVUPS Y8, 96(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -64(R10)
+	VMOVUPS Y6, -32(R10)
+
+forward22:
+	VMOVUPS      (BX), Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VCMPPD       $0x1d, Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y6
+	VANDPS       Y2, Y8, Y7
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      (R9), Y7
+	VMOVUPS      32(R9), Y8
+	VADDPD       Y5, Y7, Y7
+	VMINPD       Y6, Y8, Y8
+	VPBROADCASTQ Tile_Params+0(AX), Y9
+	VCMPPD       $0x11, Y9, Y7, Y7
+	VBLENDVPD    Y7, Y1, Y8, Y7
+	VMOVUPS      Y7, (SI)
+	ADDQ         $0x00000040, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y3, Y6
+
+backward24:
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VMINPD  Y6, Y7, Y6
+	VANDPS  Y2, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	SUBQ    $0x00000040, R8
+	VMOVUPS Y5, (R8)
+	VMOVUPS Y6, 32(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X0, X1
+	VMOVUPS table19<>+0(SB), X2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X1, (DI)
+	VMOVSD X2, 8(DI)
+	ADDQ   $0x00000010, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X0, X1
+	VMOVUPS table19<>+0(SB), X2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000010, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -16(R10)
+	VMOVSD  X2, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X3
+	VCMPPD       $0x07, X3, X3, X4
+	VCMPPD       $0x1d, X3, X2, X5
+	VBLENDVPD    X5, X3, X2, X2
+	VANDPS       table13<>+0(SB), X4, X3
+	VADDPD       X3, X1, X1
+	VMOVSD       (R9), X3
+	VMOVSD       8(R9), X4
+	VADDPD       X1, X3, X3
+	VMINPD       X2, X4, X4
+	VPBROADCASTQ Tile_Params+0(AX), X5
+	VCMPPD       $0x11, X5, X3, X3
+	VBLENDVPD    X3, table14<>+0(SB), X4, X3
+	VMOVSD       X3, (SI)
+	ADDQ         $0x00000010, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000010, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X0, X1
+	VMOVUPS table19<>+0(SB), X2
+
+backward36:
+	VMOVSD (R9), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMINPD X2, X3, X2
+	VANDPS table13<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	SUBQ   $0x00000010, R8
+	VMOVSD X1, (R8)
+	VMOVSD X2, 8(R8)
+	MOVQ   Tile_Src+32(AX), R10
+	SHLQ   $0x03, R10
+	SUBQ   R10, R9
+	DECQ   DI
+	JNE    backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+DATA table18<>+0(SB)/8, $0x7ff0000000000000
+DATA table18<>+8(SB)/8, $0x7ff0000000000000
+DATA table18<>+16(SB)/8, $0x7ff0000000000000
+DATA table18<>+24(SB)/8, $0x7ff0000000000000
+GLOBL table18<>(SB), RODATA|NOPTR, $32
+
+DATA table19<>+0(SB)/8, $0x7ff0000000000000
+DATA table19<>+8(SB)/8, $0x7ff0000000000000
+GLOBL table19<>(SB), RODATA|NOPTR, $16
+
+// func windowMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowMinAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	VMOVUPS Z5, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z4, -256(R10)
+	VMOVUPS Z5, -192(R10)
+	VMOVUPS Z6, -128(R10)
+	VMOVUPS Z7, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z8
+	VMOVUPS      64(BX), Z9
+	VCMPPD       $0x07, Z8, Z8, K1
+	VCMPPD       $0x07, Z9, Z9, K2
+	VCMPPD       $0x1d, Z8, Z6, K3
+	VCMPPD       $0x1d, Z9, Z7, K4
+	VPBLENDMQ    Z8, Z6, K3, Z6
+	VPBLENDMQ    Z9, Z7, K4, Z7
+	VMOVUPS      Z3, Z8
+	VPBLENDMQ    Z1, Z8, K1, Z9
+	VPBLENDMQ    Z1, Z8, K2, Z8
+	VADDPD       Z9, Z4, Z4
+	VADDPD       Z8, Z5, Z5
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VADDPD       Z4, Z8, Z8
+	VADDPD       Z5, Z9, Z9
+	VMINPD       Z6, Z10, Z10
+	VMINPD       Z7, Z11, Z11
+	VPBROADCASTQ Tile_Params+0(AX), Z12
+	VCMPPD       $0x11, Z12, Z8, K1
+	VCMPPD       $0x11, Z12, Z9, K2
+	VPBLENDMQ    Z0, Z10, K1, Z8
+	VPBLENDMQ    Z0, Z11, K2, Z9
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, 64(SI)
+	ADDQ         $0x00000100, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000100, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+
+backward12:
+	VMOVUPS   (R9), Z8
+	VMOVUPS   64(R9), Z9
+	VCMPPD    $0x07, Z8, Z8, K1
+	VCMPPD    $0x07, Z9, Z9, K2
+	VMINPD    Z6, Z8, Z6
+	VMINPD    Z7, Z9, Z7
+	VMOVUPS   Z3, Z8
+	VPBLENDMQ Z1, Z8, K1, Z9
+	VPBLENDMQ Z1, Z8, K2, Z8
+	VADDPD    Z9, Z4, Z4
+	VADDPD    Z8, Z5, Z5
+	SUBQ      $0x00000100, R8
+	VMOVUPS   Z4, (R8)
+	VMOVUPS   Z5, 64(R8)
+	VMOVUPS   Z6, 128(R8)
+	VMOVUPS   Z7, 192(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z4, -128(R10)
+	VMOVUPS Z5, -64(R10)
+
+forward22:
+	VMOVUPS      (BX), Z6
+	VCMPPD       $0x07, Z6, Z6, K1
+	VCMPPD       $0x1d, Z6, Z5, K2
+	VPBLENDMQ    Z6, Z5, K2, Z5
+	VMOVUPS      Z3, Z6
+	VPBLENDMQ    Z1, Z6, K1, Z6
+	VADDPD       Z6, Z4, Z4
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VADDPD       Z4, Z6, Z6
+	VMINPD       Z5, Z7, Z7
+	VPBROADCASTQ Tile_Params+0(AX), Z8
+	VCMPPD       $0x11, Z8, Z6, K1
+	VPBLENDMQ    Z0, Z7, K1, Z6
+	VMOVUPS      Z6, (SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+
+backward24:
+	VMOVUPS   (R9), Z6
+	VCMPPD    $0x07, Z6, Z6, K1
+	VMINPD    Z5, Z6, Z5
+	VMOVUPS   Z3, Z6
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VADDPD    Z6, Z4, Z4
+	SUBQ      $0x00000080, R8
+	VMOVUPS   Z4, (R8)
+	VMOVUPS   Z5, 64(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+DATA table20<>+0(SB)/8, $0x7ff0000000000000
+DATA table20<>+8(SB)/8, $0x7ff0000000000000
+DATA table20<>+16(SB)/8, $0x7ff0000000000000
+DATA table20<>+24(SB)/8, $0x7ff0000000000000
+DATA table20<>+32(SB)/8, $0x7ff0000000000000
+DATA table20<>+40(SB)/8, $0x7ff0000000000000
+DATA table20<>+48(SB)/8, $0x7ff0000000000000
+DATA table20<>+56(SB)/8, $0x7ff0000000000000
+GLOBL table20<>(SB), RODATA|NOPTR, $64
+
+// func windowSumAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSumAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table13<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table10<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y6, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -128(R10)
+	VMOVUPS Y6, -96(R10)
+	VMOVUPS Y7, -64(R10)
+	VMOVUPS Y8, -32(R10)
+
+forward10:
+	VMOVUPS      (BX), Y9
+	VMOVUPS      32(BX), Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y9, Y11, Y9
+	VANDPS       Y10, Y12, Y10
+	VADDPD       Y9, Y7, Y7
+	VADDPD       Y10, Y8, Y8
+	VANDPS       Y3, Y11, Y9
+	VANDPS       Y3, Y12, Y10
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y10, Y6, Y6
+	VMOVUPS      (R9), Y9
+	VMOVUPS      32(R9), Y10
+	VMOVUPS      64(R9), Y11
+	VMOVUPS      96(R9), Y12
+	VADDPD       Y5, Y9, Y9
+	VADDPD       Y6, Y10, Y10
+	VADDPD       Y7, Y11, Y11
+	VADDPD       Y8, Y12, Y12
+	VPBROADCASTQ Tile_Params+0(AX), Y13
+	VCMPPD       $0x11, Y13, Y9, Y9
+	VCMPPD       $0x11, Y13, Y10, Y10
+	VCMPPD       $0x03, Y11, Y11, Y13
+	VCMPPD       $0x03, Y12, Y12, Y14
+	VORPS        Y13, Y9, Y9
+	VORPS        Y14, Y10, Y10
+	VBLENDVPD    Y9, Y1, Y11, Y9
+	VBLENDVPD    Y10, Y1, Y12, Y10
+	VMOVUPS      Y9, (SI)
+	VMOVUPS      Y10, 32(SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+
+backward12:
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VANDPS  Y9, Y11, Y9
+	VANDPS  Y10, Y12, Y10
+	VADDPD  Y9, Y7, Y7
+	VADDPD  Y10, Y8, Y8
+	VANDPS  Y3, Y11, Y9
+	VANDPS  Y3, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	SUBQ    $0x00000080, R8
+	VMOVUPS Y5, (R8)
+	VMOVUPS Y6, 32(R8)
+	VMOVUPS Y7, 64(R8)
+	VMOVUPS Y8, 96(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -64(R10)
+	VMOVUPS Y6, -32(R10)
+
+forward22:
+	VMOVUPS      (BX), Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VANDPS       Y7, Y8, Y7
+	VADDPD       Y7, Y6, Y6
+	VANDPS       Y3, Y8, Y7
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      (R9), Y7
+	VMOVUPS      32(R9), Y8
+	VADDPD       Y5, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VPBROADCASTQ Tile_Params+0(AX), Y9
+	VCMPPD       $0x11, Y9, Y7, Y7
+	VCMPPD       $0x03, Y8, Y8, Y9
+	VORPS        Y9, Y7, Y7
+	VBLENDVPD    Y7, Y1, Y8, Y7
+	VMOVUPS      Y7, (SI)
+	ADDQ         $0x00000040, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+
+backward24:
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VANDPS  Y7, Y8, Y7
+	VADDPD  Y7, Y6, Y6
+	VANDPS  Y3, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	SUBQ    $0x00000040, R8
+	VMOVUPS Y5, (R8)
+	VMOVUPS Y6, 32(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X2, X1
+	VMOVUPS X2, X3
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X1, (DI)
+	VMOVSD X3, 8(DI)
+	ADDQ   $0x00000010, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X2, X1
+	VMOVUPS X2, X3
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000010, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -16(R10)
+	VMOVSD  X3, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X4
+	VCMPPD       $0x07, X4, X4, X5
+	VANDPS       X4, X5, X4
+	VADDPD       X4, X3, X3
+	VANDPS       X0, X5, X4
+	VADDPD       X4, X1, X1
+	VMOVSD       (R9), X4
+	VMOVSD       8(R9), X5
+	VADDPD       X1, X4, X4
+	VADDPD       X3, X5, X5
+	VPBROADCASTQ Tile_Params+0(AX), X6
+	VCMPPD       $0x11, X6, X4, X4
+	VCMPPD       $0x03, X5, X5, X6
+	VORPS        X6, X4, X4
+	VBLENDVPD    X4, table14<>+0(SB), X5, X4
+	VMOVSD       X4, (SI)
+	ADDQ         $0x00000010, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000010, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X2, X1
+	VMOVUPS X2, X3
+
+backward36:
+	VMOVSD (R9), X4
+	VCMPPD $0x07, X4, X4, X5
+	VANDPS X4, X5, X4
+	VADDPD X4, X3, X3
+	VANDPS X0, X5, X4
+	VADDPD X4, X1, X1
+	SUBQ   $0x00000010, R8
+	VMOVSD X1, (R8)
+	VMOVSD X3, 8(R8)
+	MOVQ   Tile_Src+32(AX), R10
+	SHLQ   $0x03, R10
+	SUBQ   R10, R9
+	DECQ   DI
+	JNE    backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+// func windowSumAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSumAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z4, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -256(R10)
+	VMOVUPS Z4, -192(R10)
+	VMOVUPS Z5, -128(R10)
+	VMOVUPS Z6, -64(R10)
 
-forward7:
+forward10:
 	VMOVUPS      (BX), Z7
 	VMOVUPS      64(BX), Z8
 	VCMPPD       $0x07, Z7, Z7, K1
@@ -562,52 +4365,65 @@ forward7:
 	VPBLENDMQ    Z1, Z7, K2, Z7
 	VADDPD       Z8, Z3, Z3
 	VADDPD       Z7, Z4, Z4
-	VMOVUPS      (R8), Z7
-	VMOVUPS      64(R8), Z8
-	VMOVUPS      128(R8), Z9
-	VMOVUPS      192(R8), Z10
+	VMOVUPS      (R9), Z7
+	VMOVUPS      64(R9), Z8
+	VMOVUPS      128(R9), Z9
+	VMOVUPS      192(R9), Z10
 	VADDPD       Z3, Z7, Z7
 	VADDPD       Z4, Z8, Z8
+	VADDPD       Z5, Z9, Z9
+	VADDPD       Z6, Z10, Z10
 	VPBROADCASTQ Tile_Params+0(AX), Z11
 	VCMPPD       $0x11, Z11, Z7, K1
 	VCMPPD       $0x11, Z11, Z8, K2
-	VADDPD       Z5, Z9, Z7
-	VADDPD       Z6, Z10, Z8
-	VPBLENDMQ    Z0, Z7, K1, Z7
-	VPBLENDMQ    Z0, Z8, K2, Z8
+	VCMPPD       $0x03, Z9, Z9, K3
+	VCMPPD       $0x03, Z10, Z10, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z0, Z9, K1, Z7
+	VPBLENDMQ    Z0, Z10, K2, Z8
 	VMOVUPS      Z7, (SI)
 	VMOVUPS      Z8, 64(SI)
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000100, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000100, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
+backward12:
 	VMOVUPS   (R9), Z7
 	VMOVUPS   64(R9), Z8
 	VCMPPD    $0x07, Z7, Z7, K1
@@ -627,14 +4443,17 @@ backward9:
 	VMOVUPS   Z4, 64(R8)
 	VMOVUPS   Z5, 128(R8)
 	VMOVUPS   Z6, 192(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -643,46 +4462,70 @@ done4:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
 
-run12:
+loop16:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
 	MOVQ    8(SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, 8(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
+	JNE     skip21
+	MOVQ    DI, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -128(R10)
+	VMOVUPS Z4, -64(R10)
 
-forward16:
+forward22:
 	VMOVUPS      (BX), Z5
 	VCMPPD       $0x07, Z5, Z5, K1
 	VMOVUPS      Z2, Z6
@@ -691,43 +4534,52 @@ forward16:
 	VMOVUPS      Z2, Z5
 	VPBLENDMQ    Z1, Z5, K1, Z5
 	VADDPD       Z5, Z3, Z3
-	VMOVUPS      (R8), Z5
-	VMOVUPS      64(R8), Z6
+	VMOVUPS      (R9), Z5
+	VMOVUPS      64(R9), Z6
 	VADDPD       Z3, Z5, Z5
+	VADDPD       Z4, Z6, Z6
 	VPBROADCASTQ Tile_Params+0(AX), Z7
 	VCMPPD       $0x11, Z7, Z5, K1
-	VADDPD       Z4, Z6, Z5
-	VPBLENDMQ    Z0, Z5, K1, Z5
+	VCMPPD       $0x03, Z6, Z6, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    Z0, Z6, K1, Z5
 	VMOVUPS      Z5, (SI)
-	ADDQ         $0x00000080, R8
+	ADDQ         $0x00000080, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back15:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
+	JLT     done19
 	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000080, DI, R8
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
+backward24:
 	VMOVUPS   (R9), Z5
 	VCMPPD    $0x07, Z5, Z5, K1
 	VMOVUPS   Z2, Z6
@@ -739,61 +4591,710 @@ backward18:
 	SUBQ      $0x00000080, R8
 	VMOVUPS   Z3, (R8)
 	VMOVUPS   Z4, 64(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward18
+	JNE       backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
-DATA table6<>+0(SB)/8, $0x0000000000000000
-DATA table6<>+8(SB)/8, $0x0000000000000000
-DATA table6<>+16(SB)/8, $0x0000000000000000
-DATA table6<>+24(SB)/8, $0x0000000000000000
-DATA table6<>+32(SB)/8, $0x0000000000000000
-DATA table6<>+40(SB)/8, $0x0000000000000000
-DATA table6<>+48(SB)/8, $0x0000000000000000
-DATA table6<>+56(SB)/8, $0x0000000000000000
-GLOBL table6<>(SB), RODATA|NOPTR, $64
+// func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
 
-DATA table7<>+0(SB)/8, $0x3ff0000000000000
-DATA table7<>+8(SB)/8, $0x3ff0000000000000
-DATA table7<>+16(SB)/8, $0x3ff0000000000000
-DATA table7<>+24(SB)/8, $0x3ff0000000000000
-DATA table7<>+32(SB)/8, $0x3ff0000000000000
-DATA table7<>+40(SB)/8, $0x3ff0000000000000
-DATA table7<>+48(SB)/8, $0x3ff0000000000000
-DATA table7<>+56(SB)/8, $0x3ff0000000000000
-GLOBL table7<>(SB), RODATA|NOPTR, $64
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-DATA table8<>+0(SB)/8, $0x7ff8000000000001
-DATA table8<>+8(SB)/8, $0x7ff8000000000001
-DATA table8<>+16(SB)/8, $0x7ff8000000000001
-DATA table8<>+24(SB)/8, $0x7ff8000000000001
-DATA table8<>+32(SB)/8, $0x7ff8000000000001
-DATA table8<>+40(SB)/8, $0x7ff8000000000001
-DATA table8<>+48(SB)/8, $0x7ff8000000000001
-DATA table8<>+56(SB)/8, $0x7ff8000000000001
-GLOBL table8<>(SB), RODATA|NOPTR, $64
+loop4:
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y4, 32(DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y3, Y4
+	VMOVUPS Y3, Y5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y4, -64(R10)
+	VMOVUPS Y5, -32(R10)
+
+forward10:
+	VMOVUPS      (BX), Y6
+	VMOVUPS      32(BX), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VPBROADCASTQ Tile_Params+0(AX), Y8
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VCMPPD       $0x03, Y6, Y6, Y8
+	VCMPPD       $0x03, Y7, Y7, Y9
+	VBLENDVPD    Y8, Y2, Y6, Y6
+	VBLENDVPD    Y9, Y2, Y7, Y7
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      Y7, 32(SI)
+	ADDQ         $0x00000040, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y3, Y4
+	VMOVUPS Y3, Y5
+
+backward12:
+	VMOVUPS (R9), Y6
+	VMOVUPS 32(R9), Y7
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
+	SUBQ    $0x00000040, R8
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y5, 32(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y4, (DI)
+	ADDQ    $0x00000020, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y3, Y4
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y4, -32(R10)
+
+forward22:
+	VMOVUPS      (BX), Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPS      (R9), Y5
+	VPBROADCASTQ Tile_Params+0(AX), Y6
+	VADDPD       Y4, Y5, Y5
+	VCMPPD       $0x03, Y5, Y5, Y6
+	VBLENDVPD    Y6, Y2, Y5, Y5
+	VMOVUPS      Y5, (SI)
+	ADDQ         $0x00000020, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y3, Y4
+
+backward24:
+	VMOVUPS (R9), Y5
+	VADDPD  Y5, Y4, Y4
+	SUBQ    $0x00000020, R8
+	VMOVUPS Y4, (R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS X1, X2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X2, (DI)
+	ADDQ   $0x00000008, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS X0, X2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000008, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X2, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X3
+	VADDPD       X3, X2, X2
+	VMOVSD       (R9), X3
+	VPBROADCASTQ Tile_Params+0(AX), X4
+	VADDPD       X2, X3, X3
+	VCMPPD       $0x03, X3, X3, X4
+	VBLENDVPD    X4, X1, X3, X3
+	VMOVSD       X3, (SI)
+	ADDQ         $0x00000008, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000008, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X0, X2
+
+backward36:
+	VMOVSD (R9), X3
+	VADDPD X3, X2, X2
+	SUBQ   $0x00000008, R8
+	VMOVSD X2, (R8)
+	MOVQ   Tile_Src+32(AX), R10
+	SHLQ   $0x03, R10
+	SUBQ   R10, R9
+	DECQ   DI
+	JNE    backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+// func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z2, (DI)
+	VMOVUPS Z2, 64(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z2, -128(R10)
+	VMOVUPS Z3, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z4
+	VMOVUPS      64(BX), Z5
+	VADDPD       Z4, Z2, Z2
+	VADDPD       Z5, Z3, Z3
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VADDPD       Z2, Z4, Z4
+	VADDPD       Z3, Z5, Z5
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x03, Z5, Z5, K2
+	VPBLENDMQ    Z0, Z4, K1, Z4
+	VPBLENDMQ    Z0, Z5, K2, Z5
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+
+backward12:
+	VMOVUPS (R9), Z4
+	VMOVUPS 64(R9), Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	SUBQ    $0x00000080, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z3, 64(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z0, Z2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z2, (DI)
+	ADDQ    $0x00000040, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z1, Z2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z2, -64(R10)
+
+forward22:
+	VMOVUPS      (BX), Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVUPS      (R9), Z3
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VADDPD       Z2, Z3, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z0, Z3, K1, Z3
+	VMOVUPS      Z3, (SI)
+	ADDQ         $0x00000040, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z1, Z2
+
+backward24:
+	VMOVUPS (R9), Z3
+	VADDPD  Z3, Z2, Z2
+	SUBQ    $0x00000040, R8
+	VMOVUPS Z2, (R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowMeanAVX2(SB), NOSPLIT, $16-40
-	VMOVUPS table12<>+0(SB), X0
-	VMOVUPS table11<>+0(SB), X1
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS table10<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), X0
+	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table22<>+0(SB), X2
+	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -802,130 +5303,170 @@ TEXT ·windowMeanAVX2(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y5, Y6
+	VMOVUPS Y5, Y7
+	VMOVUPS Y5, Y8
+	VMOVUPS Y3, Y9
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	VMOVUPS Y8, 64(DI)
+	VMOVUPS Y9, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
+	JNE     skip9
+	MOVQ    DI, R8
 	VMOVUPS Y5, Y6
 	VMOVUPS Y5, Y7
-	VMOVUPS Y4, Y8
+	VMOVUPS Y5, Y8
 	VMOVUPS Y3, Y9
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y6, -128(R10)
+	VMOVUPS Y7, -96(R10)
+	VMOVUPS Y8, -64(R10)
+	VMOVUPS Y9, -32(R10)
 
-forward7:
+forward10:
 	VMOVUPS      (BX), Y10
 	VCMPPD       $0x07, Y10, Y10, Y11
-	VPBROADCASTQ Tile_Params+16(AX), Y12
-	VMULPD       Y12, Y10, Y12
-	VANDPS       Y12, Y11, Y12
-	VADDPD       Y12, Y7, Y7
-	VMINPD       Y8, Y10, Y8
-	VMAXPD       Y9, Y10, Y9
-	VANDPS       table1<>+0(SB), Y11, Y10
+	VANDPS       Y10, Y11, Y12
+	VANDPS       Y10, Y9, Y10
+	VBLENDVPD    Y11, Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+16(AX), Y10
+	VMULPD       Y10, Y12, Y10
+	VADDPD       Y10, Y7, Y7
+	VORPS        Y12, Y8, Y8
+	VANDPS       Y1, Y11, Y10
 	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R8), Y10
-	VMOVUPS      32(R8), Y11
-	VMOVUPS      64(R8), Y12
-	VXORPS       Y4, Y12, Y12
-	VMOVUPS      96(R8), Y13
-	VXORPS       Y3, Y13, Y13
+	VMOVUPS      (R9), Y10
+	VMOVUPS      32(R9), Y11
+	VMOVUPS      64(R9), Y12
+	VMOVUPS      96(R9), Y13
 	VADDPD       Y6, Y10, Y10
-	VPBROADCASTQ Tile_Params+0(AX), Y14
-	VCMPPD       $0x11, Y14, Y10, Y14
 	VADDPD       Y7, Y11, Y11
-	VDIVPD       Y10, Y11, Y10
-	VPBROADCASTQ Tile_Params+24(AX), Y11
-	VMULPD       Y11, Y10, Y10
-	VMAXPD       Y9, Y13, Y11
-	VMINPD       Y8, Y12, Y12
-	VMAXPD       Y10, Y12, Y10
-	VMINPD       Y10, Y11, Y10
-	VBLENDVPD    Y14, table2<>+0(SB), Y10, Y10
+	VPBROADCASTQ Tile_Params+16(AX), Y14
+	VMULPD       Y14, Y10, Y14
+	VDIVPD       Y14, Y11, Y11
+	VORPS        Y8, Y12, Y12
+	VANDPS       Y9, Y13, Y13
+	VPCMPEQQ     Y13, Y12, Y13
+	VBLENDVPD    Y13, Y12, Y11, Y11
+	VPBROADCASTQ Tile_Params+0(AX), Y12
+	VCMPPD       $0x11, Y12, Y10, Y10
+	VCMPPD       $0x03, Y11, Y11, Y12
+	VORPS        Y12, Y10, Y10
+	VBLENDVPD    Y10, table11<>+0(SB), Y11, Y10
 	VMOVUPS      Y10, (SI)
-	ADDQ         $0x00000080, R8
+	ADDQ         $0x00000080, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	VMOVUPS Y5, Y6
 	VMOVUPS Y5, Y7
-	VMOVUPS Y4, Y8
+	VMOVUPS Y5, Y8
 	VMOVUPS Y3, Y9
 
-backward9:
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
+backward12:
 	VMOVUPS      (R9), Y10
 	VCMPPD       $0x07, Y10, Y10, Y11
-	VPBROADCASTQ Tile_Params+16(AX), Y12
-	VMULPD       Y12, Y10, Y12
-	VANDPS       Y12, Y11, Y12
-	VADDPD       Y12, Y7, Y7
-	VMINPD       Y8, Y10, Y8
-	VMAXPD       Y9, Y10, Y9
-	VANDPS       table1<>+0(SB), Y11, Y10
+	VANDPS       Y10, Y11, Y12
+	VANDPS       Y10, Y9, Y10
+	VBLENDVPD    Y11, Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+16(AX), Y10
+	VMULPD       Y10, Y12, Y10
+	VADDPD       Y10, Y7, Y7
+	VORPS        Y12, Y8, Y8
+	VANDPS       Y1, Y11, Y10
 	VADDPD       Y10, Y6, Y6
 	SUBQ         $0x00000080, R8
 	VMOVUPS      Y6, (R8)
 	VMOVUPS      Y7, 32(R8)
-	VXORPS       Y4, Y8, Y10
-	VMOVUPS      Y10, 64(R8)
-	VXORPS       Y3, Y9, Y10
-	VMOVUPS      Y10, 96(R8)
+	VMOVUPS      Y8, 64(R8)
+	VMOVUPS      Y9, 96(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
 	DECQ         DI
-	JNE          backward9
+	JNE          backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
@@ -934,170 +5475,193 @@ done4:
 done2:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS X4, X1
+	VMOVUPS X4, X3
+	VMOVUPS X4, X5
+	VMOVUPS X2, X6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
 
-run12:
+loop16:
+	VMOVSD X1, (DI)
+	VMOVSD X3, 8(DI)
+	VMOVSD X5, 16(DI)
+	VMOVSD X6, 24(DI)
+	ADDQ   $0x00000020, DI
+	SUBQ   $+1, R8
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
 	MOVQ    8(SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, 8(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS X2, X3
-	VMOVUPS X2, X4
-	VMOVUPS X1, X5
-	VMOVUPS X0, X6
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS X4, X1
+	VMOVUPS X4, X3
+	VMOVUPS X4, X5
+	VMOVUPS X2, X6
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X1, -32(R10)
+	VMOVSD  X3, -24(R10)
+	VMOVSD  X5, -16(R10)
+	VMOVSD  X6, -8(R10)
 
-forward16:
+forward22:
 	VMOVSD       (BX), X7
 	VCMPPD       $0x07, X7, X7, X8
-	VPBROADCASTQ Tile_Params+16(AX), X9
-	VMULPD       X9, X7, X9
-	VANDPS       X9, X8, X9
-	VADDPD       X9, X4, X4
-	VMINPD       X5, X7, X5
-	VMAXPD       X6, X7, X6
-	VANDPS       table4<>+0(SB), X8, X7
+	VANDPS       X7, X8, X9
+	VANDPS       X7, X6, X7
+	VBLENDVPD    X8, X7, X6, X6
+	VPBROADCASTQ Tile_Params+16(AX), X7
+	VMULPD       X7, X9, X7
 	VADDPD       X7, X3, X3
-	VMOVSD       (R8), X7
-	VMOVSD       8(R8), X8
-	VMOVSD       16(R8), X9
-	VXORPS       X1, X9, X9
-	VMOVSD       24(R8), X10
-	VXORPS       X0, X10, X10
-	VADDPD       X3, X7, X7
-	VPBROADCASTQ Tile_Params+0(AX), X11
-	VCMPPD       $0x11, X11, X7, X11
-	VADDPD       X4, X8, X8
-	VDIVPD       X7, X8, X7
-	VPBROADCASTQ Tile_Params+24(AX), X8
-	VMULPD       X8, X7, X7
-	VMAXPD       X6, X10, X8
-	VMINPD       X5, X9, X9
-	VMAXPD       X7, X9, X7
-	VMINPD       X7, X8, X7
-	VBLENDVPD    X11, table5<>+0(SB), X7, X7
+	VORPS        X9, X5, X5
+	VANDPS       X0, X8, X7
+	VADDPD       X7, X1, X1
+	VMOVSD       (R9), X7
+	VMOVSD       8(R9), X8
+	VMOVSD       16(R9), X9
+	VMOVSD       24(R9), X10
+	VADDPD       X1, X7, X7
+	VADDPD       X3, X8, X8
+	VPBROADCASTQ Tile_Params+16(AX), X11
+	VMULPD       X11, X7, X11
+	VDIVPD       X11, X8, X8
+	VORPS        X5, X9, X9
+	VANDPS       X6, X10, X10
+	VPCMPEQQ     X10, X9, X10
+	VBLENDVPD    X10, X9, X8, X8
+	VPBROADCASTQ Tile_Params+0(AX), X9
+	VCMPPD       $0x11, X9, X7, X7
+	VCMPPD       $0x03, X8, X8, X9
+	VORPS        X9, X7, X7
+	VBLENDVPD    X7, table14<>+0(SB), X8, X7
 	VMOVSD       X7, (SI)
-	ADDQ         $0x00000020, R8
+	ADDQ         $0x00000020, R9
 	MOVQ         Tile_Dst+32(AX), R10
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back15:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
+	JLT     done19
 	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000020, DI, R8
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS X2, X3
-	VMOVUPS X2, X4
-	VMOVUPS X1, X5
-	VMOVUPS X0, X6
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X4, X1
+	VMOVUPS X4, X3
+	VMOVUPS X4, X5
+	VMOVUPS X2, X6
 
-backward18:
+backward24:
+	VMOVSD       (R9), X7
+	VCMPPD       $0x07, X7, X7, X8
+	VANDPS       X7, X8, X9
+	VANDPS       X7, X6, X7
+	VBLENDVPD    X8, X7, X6, X6
+	VPBROADCASTQ Tile_Params+16(AX), X7
+	VMULPD       X7, X9, X7
+	VADDPD       X7, X3, X3
+	VORPS        X9, X5, X5
+	VANDPS       X0, X8, X7
+	VADDPD       X7, X1, X1
+	SUBQ         $0x00000020, R8
+	VMOVSD       X1, (R8)
+	VMOVSD       X3, 8(R8)
+	VMOVSD       X5, 16(R8)
+	VMOVSD       X6, 24(R8)
 	MOVQ         Tile_Src+32(AX), R10
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
-	VMOVSD       (R9), X7
-	VCMPPD       $0x07, X7, X7, X8
-	VPBROADCASTQ Tile_Params+16(AX), X9
-	VMULPD       X9, X7, X9
-	VANDPS       X9, X8, X9
-	VADDPD       X9, X4, X4
-	VMINPD       X5, X7, X5
-	VMAXPD       X6, X7, X6
-	VANDPS       table4<>+0(SB), X8, X7
-	VADDPD       X7, X3, X3
-	SUBQ         $0x00000020, R8
-	VMOVSD       X3, (R8)
-	VMOVSD       X4, 8(R8)
-	VXORPS       X1, X5, X7
-	VMOVSD       X7, 16(R8)
-	VXORPS       X0, X6, X7
-	VMOVSD       X7, 24(R8)
 	DECQ         DI
-	JNE          backward18
+	JNE          backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
-DATA table9<>+0(SB)/8, $0x7ff0000000000000
-DATA table9<>+8(SB)/8, $0x7ff0000000000000
-DATA table9<>+16(SB)/8, $0x7ff0000000000000
-DATA table9<>+24(SB)/8, $0x7ff0000000000000
-GLOBL table9<>(SB), RODATA|NOPTR, $32
+DATA table21<>+0(SB)/8, $0xffffffffffffffff
+DATA table21<>+8(SB)/8, $0xffffffffffffffff
+DATA table21<>+16(SB)/8, $0xffffffffffffffff
+DATA table21<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table21<>(SB), RODATA|NOPTR, $32
 
-DATA table10<>+0(SB)/8, $0xfff0000000000000
-DATA table10<>+8(SB)/8, $0xfff0000000000000
-DATA table10<>+16(SB)/8, $0xfff0000000000000
-DATA table10<>+24(SB)/8, $0xfff0000000000000
-GLOBL table10<>(SB), RODATA|NOPTR, $32
-
-DATA table11<>+0(SB)/8, $0x7ff0000000000000
-DATA table11<>+8(SB)/8, $0x7ff0000000000000
-GLOBL table11<>(SB), RODATA|NOPTR, $16
-
-DATA table12<>+0(SB)/8, $0xfff0000000000000
-DATA table12<>+8(SB)/8, $0xfff0000000000000
-GLOBL table12<>(SB), RODATA|NOPTR, $16
+DATA table22<>+0(SB)/8, $0xffffffffffffffff
+DATA table22<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table22<>(SB), RODATA|NOPTR, $16
 
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table14<>+0(SB), Z2
-	VMOVUPS table13<>+0(SB), Z3
-	VMOVUPS table6<>+0(SB), Z4
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table23<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -1105,134 +5669,174 @@ TEXT ·windowMeanAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	VMOVUPS Z6, 128(DI)
+	VMOVUPS Z7, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Z4, Z5
-	VMOVUPS Z4, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z4, -256(R10)
+	VMOVUPS Z5, -192(R10)
+	VMOVUPS Z6, -128(R10)
+	VMOVUPS Z7, -64(R10)
 
-forward7:
-	VMOVUPS      (BX), Z9
-	VCMPPD       $0x07, Z9, Z9, K1
-	VPBROADCASTQ Tile_Params+16(AX), Z10
-	VMULPD       Z10, Z9, Z10
-	VMOVUPS      Z4, Z11
-	VPBLENDMQ    Z10, Z11, K1, Z10
-	VADDPD       Z10, Z6, Z6
-	VMINPD       Z7, Z9, Z7
-	VMAXPD       Z8, Z9, Z8
-	VMOVUPS      Z4, Z9
-	VPBLENDMQ    Z1, Z9, K1, Z9
-	VADDPD       Z9, Z5, Z5
-	VMOVUPS      (R8), Z9
-	VMOVUPS      64(R8), Z10
-	VMOVUPS      128(R8), Z11
-	VXORPS       Z3, Z11, Z11
-	VMOVUPS      192(R8), Z12
-	VXORPS       Z2, Z12, Z12
+forward10:
+	VMOVUPS      (BX), Z8
+	VCMPPD       $0x07, Z8, Z8, K1
+	VMOVUPS      Z3, Z9
+	VPBLENDMQ    Z8, Z9, K1, Z9
+	VANDPS       Z8, Z7, Z8
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Tile_Params+16(AX), Z8
+	VMULPD       Z8, Z9, Z8
+	VADDPD       Z8, Z5, Z5
+	VORPS        Z9, Z6, Z6
+	VMOVUPS      Z3, Z8
+	VPBLENDMQ    Z1, Z8, K1, Z8
+	VADDPD       Z8, Z4, Z4
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VADDPD       Z4, Z8, Z8
 	VADDPD       Z5, Z9, Z9
-	VPBROADCASTQ Tile_Params+0(AX), Z13
-	VCMPPD       $0x11, Z13, Z9, K1
-	VADDPD       Z6, Z10, Z10
-	VDIVPD       Z9, Z10, Z9
-	VPBROADCASTQ Tile_Params+24(AX), Z10
-	VMULPD       Z10, Z9, Z9
-	VMAXPD       Z8, Z12, Z10
-	VMINPD       Z7, Z11, Z11
-	VMAXPD       Z9, Z11, Z9
-	VMINPD       Z9, Z10, Z9
-	VPBLENDMQ    Z0, Z9, K1, Z9
-	VMOVUPS      Z9, (SI)
-	ADDQ         $0x00000100, R8
+	VPBROADCASTQ Tile_Params+16(AX), Z12
+	VMULPD       Z12, Z8, Z12
+	VDIVPD       Z12, Z9, Z9
+	VORPS        Z6, Z10, Z10
+	VANDPS       Z7, Z11, Z11
+	VPCMPEQQ     Z11, Z10, K1
+	VPBLENDMQ    Z10, Z9, K1, Z9
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+	VCMPPD       $0x11, Z10, Z8, K1
+	VCMPPD       $0x03, Z9, Z9, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    Z0, Z9, K1, Z8
+	VMOVUPS      Z8, (SI)
+	ADDQ         $0x00000100, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000100, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS Z4, Z5
-	VMOVUPS Z4, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z2, Z8
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
 
-backward9:
+backward12:
+	VMOVUPS      (R9), Z8
+	VCMPPD       $0x07, Z8, Z8, K1
+	VMOVUPS      Z3, Z9
+	VPBLENDMQ    Z8, Z9, K1, Z9
+	VANDPS       Z8, Z7, Z8
+	VPBLENDMQ    Z8, Z7, K1, Z7
+	VPBROADCASTQ Tile_Params+16(AX), Z8
+	VMULPD       Z8, Z9, Z8
+	VADDPD       Z8, Z5, Z5
+	VORPS        Z9, Z6, Z6
+	VMOVUPS      Z3, Z8
+	VPBLENDMQ    Z1, Z8, K1, Z8
+	VADDPD       Z8, Z4, Z4
+	SUBQ         $0x00000100, R8
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, 64(R8)
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      Z7, 192(R8)
 	MOVQ         Tile_Src+32(AX), R10
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
-	VMOVUPS      (R9), Z9
-	VCMPPD       $0x07, Z9, Z9, K1
-	VPBROADCASTQ Tile_Params+16(AX), Z10
-	VMULPD       Z10, Z9, Z10
-	VMOVUPS      Z4, Z11
-	VPBLENDMQ    Z10, Z11, K1, Z10
-	VADDPD       Z10, Z6, Z6
-	VMINPD       Z7, Z9, Z7
-	VMAXPD       Z8, Z9, Z8
-	VMOVUPS      Z4, Z9
-	VPBLENDMQ    Z1, Z9, K1, Z9
-	VADDPD       Z9, Z5, Z5
-	SUBQ         $0x00000100, R8
-	VMOVUPS      Z5, (R8)
-	VMOVUPS      Z6, 64(R8)
-	VXORPS       Z3, Z7, Z9
-	VMOVUPS      Z9, 128(R8)
-	VXORPS       Z2, Z8, Z9
-	VMOVUPS      Z9, 192(R8)
 	DECQ         DI
-	JNE          backward9
+	JNE          backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -1242,33 +5846,889 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table13<>+0(SB)/8, $0x7ff0000000000000
-DATA table13<>+8(SB)/8, $0x7ff0000000000000
-DATA table13<>+16(SB)/8, $0x7ff0000000000000
-DATA table13<>+24(SB)/8, $0x7ff0000000000000
-DATA table13<>+32(SB)/8, $0x7ff0000000000000
-DATA table13<>+40(SB)/8, $0x7ff0000000000000
-DATA table13<>+48(SB)/8, $0x7ff0000000000000
-DATA table13<>+56(SB)/8, $0x7ff0000000000000
-GLOBL table13<>(SB), RODATA|NOPTR, $64
+DATA table23<>+0(SB)/8, $0xffffffffffffffff
+DATA table23<>+8(SB)/8, $0xffffffffffffffff
+DATA table23<>+16(SB)/8, $0xffffffffffffffff
+DATA table23<>+24(SB)/8, $0xffffffffffffffff
+DATA table23<>+32(SB)/8, $0xffffffffffffffff
+DATA table23<>+40(SB)/8, $0xffffffffffffffff
+DATA table23<>+48(SB)/8, $0xffffffffffffffff
+DATA table23<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table23<>(SB), RODATA|NOPTR, $64
 
-DATA table14<>+0(SB)/8, $0xfff0000000000000
-DATA table14<>+8(SB)/8, $0xfff0000000000000
-DATA table14<>+16(SB)/8, $0xfff0000000000000
-DATA table14<>+24(SB)/8, $0xfff0000000000000
-DATA table14<>+32(SB)/8, $0xfff0000000000000
-DATA table14<>+40(SB)/8, $0xfff0000000000000
-DATA table14<>+48(SB)/8, $0xfff0000000000000
-DATA table14<>+56(SB)/8, $0xfff0000000000000
-GLOBL table14<>(SB), RODATA|NOPTR, $64
+// func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $24-40
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y2, 96(DI)
+	VMOVUPS Y3, 128(DI)
+	VMOVUPS Y3, 160(DI)
+	ADDQ    $0x000000c0, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS table21<>+0(SB), Y5
+	VMOVUPS table21<>+0(SB), Y6
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x000000c0, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y1, -192(R10)
+	VMOVUPS Y2, -160(R10)
+	VMOVUPS Y3, -128(R10)
+	VMOVUPS Y4, -96(R10)
+	VMOVUPS Y5, -64(R10)
+	VMOVUPS Y6, -32(R10)
+
+forward10:
+	VMOVUPS      (BX), Y7
+	VMOVUPS      32(BX), Y8
+	VANDPS       Y7, Y5, Y5
+	VANDPS       Y8, Y6, Y6
+	VPBROADCASTQ Tile_Params+16(AX), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VADDPD       Y10, Y1, Y1
+	VADDPD       Y9, Y2, Y2
+	VORPS        Y7, Y3, Y3
+	VORPS        Y8, Y4, Y4
+	VMOVUPS      (R9), Y7
+	VMOVUPS      32(R9), Y8
+	VMOVUPS      64(R9), Y9
+	VMOVUPS      96(R9), Y10
+	VMOVUPS      128(R9), Y11
+	VMOVUPS      160(R9), Y12
+	VPBROADCASTQ Tile_Params+0(AX), Y13
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y2, Y8, Y8
+	VPBROADCASTQ Tile_Params+16(AX), Y14
+	VMULPD       Y14, Y13, Y13
+	VDIVPD       Y13, Y7, Y7
+	VDIVPD       Y13, Y8, Y8
+	VORPS        Y3, Y9, Y9
+	VORPS        Y4, Y10, Y10
+	VANDPS       Y5, Y11, Y11
+	VANDPS       Y6, Y12, Y12
+	VPCMPEQQ     Y11, Y9, Y11
+	VPCMPEQQ     Y12, Y10, Y12
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VCMPPD       $0x03, Y7, Y7, Y9
+	VCMPPD       $0x03, Y8, Y8, Y10
+	VBLENDVPD    Y9, table11<>+0(SB), Y7, Y7
+	VBLENDVPD    Y10, table11<>+0(SB), Y8, Y8
+	VMOVUPS      Y7, (SI)
+	VMOVUPS      Y8, 32(SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x000000c0, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS table21<>+0(SB), Y5
+	VMOVUPS table21<>+0(SB), Y6
+
+backward12:
+	VMOVUPS      (R9), Y7
+	VMOVUPS      32(R9), Y8
+	VANDPS       Y7, Y5, Y5
+	VANDPS       Y8, Y6, Y6
+	VPBROADCASTQ Tile_Params+16(AX), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VADDPD       Y10, Y1, Y1
+	VADDPD       Y9, Y2, Y2
+	VORPS        Y7, Y3, Y3
+	VORPS        Y8, Y4, Y4
+	SUBQ         $0x000000c0, R8
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y2, 32(R8)
+	VMOVUPS      Y3, 64(R8)
+	VMOVUPS      Y4, 96(R8)
+	VMOVUPS      Y5, 128(R8)
+	VMOVUPS      Y6, 160(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
+	VMOVUPS Y3, 64(DI)
+	ADDQ    $0x00000060, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000060, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y1, -96(R10)
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
+
+forward22:
+	VMOVUPS      (BX), Y4
+	VANDPS       Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VORPS        Y4, Y2, Y2
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      64(R9), Y6
+	VPBROADCASTQ Tile_Params+0(AX), Y7
+	VADDPD       Y1, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y8
+	VMULPD       Y8, Y7, Y7
+	VDIVPD       Y7, Y4, Y4
+	VORPS        Y2, Y5, Y5
+	VANDPS       Y3, Y6, Y6
+	VPCMPEQQ     Y6, Y5, Y6
+	VBLENDVPD    Y6, Y5, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SI)
+	ADDQ         $0x00000060, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000060, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS table21<>+0(SB), Y3
+
+backward24:
+	VMOVUPS      (R9), Y4
+	VANDPS       Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VORPS        Y4, Y2, Y2
+	SUBQ         $0x00000060, R8
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y2, 32(R8)
+	VMOVUPS      Y3, 64(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 16(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip27
+	MOVQ    DX, DI
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X0, (DI)
+	VMOVSD X1, 8(DI)
+	VMOVSD X2, 16(DI)
+	ADDQ   $0x00000018, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table22<>+0(SB), X2
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000018, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X0, -24(R10)
+	VMOVSD  X1, -16(R10)
+	VMOVSD  X2, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X3
+	VANDPS       X3, X2, X2
+	VPBROADCASTQ Tile_Params+16(AX), X4
+	VMULPD       X4, X3, X4
+	VADDPD       X4, X0, X0
+	VORPS        X3, X1, X1
+	VMOVSD       (R9), X3
+	VMOVSD       8(R9), X4
+	VMOVSD       16(R9), X5
+	VPBROADCASTQ Tile_Params+0(AX), X6
+	VADDPD       X0, X3, X3
+	VPBROADCASTQ Tile_Params+16(AX), X7
+	VMULPD       X7, X6, X6
+	VDIVPD       X6, X3, X3
+	VORPS        X1, X4, X4
+	VANDPS       X2, X5, X5
+	VPCMPEQQ     X5, X4, X5
+	VBLENDVPD    X5, X4, X3, X3
+	VCMPPD       $0x03, X3, X3, X4
+	VBLENDVPD    X4, table14<>+0(SB), X3, X3
+	VMOVSD       X3, (SI)
+	ADDQ         $0x00000018, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000018, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table22<>+0(SB), X2
+
+backward36:
+	VMOVSD       (R9), X3
+	VANDPS       X3, X2, X2
+	VPBROADCASTQ Tile_Params+16(AX), X4
+	VMULPD       X4, X3, X4
+	VADDPD       X4, X0, X0
+	VORPS        X3, X1, X1
+	SUBQ         $0x00000018, R8
+	VMOVSD       X0, (R8)
+	VMOVSD       X1, 8(R8)
+	VMOVSD       X2, 16(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+// func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table23<>+0(SB), Z0
+	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z4, 192(DI)
+	VMOVUPS Z5, 256(DI)
+	VMOVUPS Z5, 320(DI)
+	ADDQ    $0x00000180, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000180, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -384(R10)
+	VMOVUPS Z4, -320(R10)
+	VMOVUPS Z5, -256(R10)
+	VMOVUPS Z6, -192(R10)
+	VMOVUPS Z7, -128(R10)
+	VMOVUPS Z8, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z9
+	VMOVUPS      64(BX), Z10
+	VANDPS       Z9, Z7, Z7
+	VANDPS       Z10, Z8, Z8
+	VPBROADCASTQ Tile_Params+16(AX), Z11
+	VMULPD       Z11, Z9, Z12
+	VMULPD       Z11, Z10, Z11
+	VADDPD       Z12, Z3, Z3
+	VADDPD       Z11, Z4, Z4
+	VORPS        Z9, Z5, Z5
+	VORPS        Z10, Z6, Z6
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VMOVUPS      192(R9), Z12
+	VMOVUPS      256(R9), Z13
+	VMOVUPS      320(R9), Z14
+	VPBROADCASTQ Tile_Params+0(AX), Z15
+	VADDPD       Z3, Z9, Z9
+	VADDPD       Z4, Z10, Z10
+	VPBROADCASTQ Tile_Params+16(AX), Z16
+	VMULPD       Z16, Z15, Z15
+	VDIVPD       Z15, Z9, Z9
+	VDIVPD       Z15, Z10, Z10
+	VORPS        Z5, Z11, Z11
+	VORPS        Z6, Z12, Z12
+	VANDPS       Z7, Z13, Z13
+	VANDPS       Z8, Z14, Z14
+	VPCMPEQQ     Z13, Z11, K1
+	VPCMPEQQ     Z14, Z12, K2
+	VPBLENDMQ    Z11, Z9, K1, Z9
+	VPBLENDMQ    Z12, Z10, K2, Z10
+	VCMPPD       $0x03, Z9, Z9, K1
+	VCMPPD       $0x03, Z10, Z10, K2
+	VPBLENDMQ    Z1, Z9, K1, Z9
+	VPBLENDMQ    Z1, Z10, K2, Z10
+	VMOVUPS      Z9, (SI)
+	VMOVUPS      Z10, 64(SI)
+	ADDQ         $0x00000180, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000180, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+
+backward12:
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VANDPS       Z9, Z7, Z7
+	VANDPS       Z10, Z8, Z8
+	VPBROADCASTQ Tile_Params+16(AX), Z11
+	VMULPD       Z11, Z9, Z12
+	VMULPD       Z11, Z10, Z11
+	VADDPD       Z12, Z3, Z3
+	VADDPD       Z11, Z4, Z4
+	VORPS        Z9, Z5, Z5
+	VORPS        Z10, Z6, Z6
+	SUBQ         $0x00000180, R8
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      Z5, 128(R8)
+	VMOVUPS      Z6, 192(R8)
+	VMOVUPS      Z7, 256(R8)
+	VMOVUPS      Z8, 320(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	ADDQ    $0x000000c0, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, Z5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x000000c0, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -192(R10)
+	VMOVUPS Z4, -128(R10)
+	VMOVUPS Z5, -64(R10)
+
+forward22:
+	VMOVUPS      (BX), Z6
+	VANDPS       Z6, Z5, Z5
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VADDPD       Z7, Z3, Z3
+	VORPS        Z6, Z4, Z4
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VPBROADCASTQ Tile_Params+0(AX), Z9
+	VADDPD       Z3, Z6, Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z10
+	VMULPD       Z10, Z9, Z9
+	VDIVPD       Z9, Z6, Z6
+	VORPS        Z4, Z7, Z7
+	VANDPS       Z5, Z8, Z8
+	VPCMPEQQ     Z8, Z7, K1
+	VPBLENDMQ    Z7, Z6, K1, Z6
+	VCMPPD       $0x03, Z6, Z6, K1
+	VPBLENDMQ    Z1, Z6, K1, Z6
+	VMOVUPS      Z6, (SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x000000c0, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, Z5
+
+backward24:
+	VMOVUPS      (R9), Z6
+	VANDPS       Z6, Z5, Z5
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VADDPD       Z7, Z3, Z3
+	VORPS        Z6, Z4, Z4
+	SUBQ         $0x000000c0, R8
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      Z5, 128(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
 
 // func windowVarAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowVarAVX2(SB), NOSPLIT, $16-40
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), Y1
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), X1
+	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    4(CX), DX
@@ -1276,141 +6736,183 @@ TEXT ·windowVarAVX2(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y7, 64(DI)
+	VMOVUPS Y8, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y3, Y4
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -128(R10)
+	VMOVUPS Y6, -96(R10)
+	VMOVUPS Y7, -64(R10)
+	VMOVUPS Y8, -32(R10)
 
-forward7:
-	VMOVUPS      (BX), Y8
-	VCMPPD       $0x07, Y8, Y8, Y9
-	VCMPPD       $0x00, Y3, Y4, Y10
-	VBLENDVPD    Y10, Y8, Y5, Y5
-	VSUBPD       Y5, Y8, Y8
-	VANDPS       Y8, Y9, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y8, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VANDPS       Y1, Y9, Y8
-	VADDPD       Y8, Y4, Y4
-	VMOVUPS      (R8), Y8
-	VMOVUPS      32(R8), Y9
-	VMOVUPS      64(R8), Y10
-	VMOVUPS      96(R8), Y11
-	VADDPD       Y4, Y8, Y12
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y12, Y13
-	VMULPD       Y4, Y8, Y14
-	VCMPPD       $0x1e, Y3, Y14, Y14
-	VSUBPD       Y5, Y9, Y9
-	VANDPS       Y9, Y14, Y9
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y6, Y10, Y14
-	VADDPD       Y8, Y14, Y14
-	VADDPD       Y7, Y11, Y11
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y8, Y10, Y8
-	VMULPD       Y8, Y9, Y8
-	VADDPD       Y8, Y11, Y8
-	VMULPD       Y8, Y12, Y8
-	VMULPD       Y14, Y14, Y9
-	VSUBPD       Y9, Y8, Y8
-	VMOVUPS      Y3, Y9
-	VMAXPD       Y8, Y9, Y8
-	VPBROADCASTQ Tile_Params+8(AX), Y9
-	VSUBPD       Y9, Y12, Y9
-	VMULPD       Y9, Y12, Y9
-	VDIVPD       Y9, Y8, Y8
-	VBLENDVPD    Y13, table2<>+0(SB), Y8, Y8
-	VMOVUPS      Y8, (SI)
-	ADDQ         $0x00000080, R8
+forward10:
+	VMOVUPS      (BX), Y9
+	VCMPPD       $0x07, Y9, Y9, Y10
+	VCMPPD       $0x00, Y4, Y5, Y11
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VSUBPD       Y6, Y9, Y9
+	VANDPS       Y9, Y10, Y9
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VANDPS       Y2, Y10, Y9
+	VADDPD       Y9, Y5, Y5
+	VMOVUPS      (R9), Y9
+	VMOVUPS      32(R9), Y10
+	VMOVUPS      64(R9), Y11
+	VMOVUPS      96(R9), Y12
+	VADDPD       Y5, Y9, Y13
+	VSUBPD       Y6, Y10, Y10
+	VMULPD       Y5, Y9, Y14
+	VCMPPD       $0x1e, Y4, Y14, Y14
+	VANDPS       Y10, Y14, Y10
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y7, Y11, Y14
+	VADDPD       Y9, Y14, Y14
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y11, Y11, Y11
+	VADDPD       Y9, Y11, Y9
+	VMULPD       Y9, Y10, Y9
+	VADDPD       Y9, Y12, Y9
+	VMULPD       Y9, Y13, Y9
+	VMULPD       Y14, Y14, Y10
+	VSUBPD       Y10, Y9, Y9
+	VMOVUPS      Y4, Y10
+	VMAXPD       Y9, Y10, Y9
+	VPBROADCASTQ Tile_Params+8(AX), Y10
+	VSUBPD       Y10, Y13, Y10
+	VMULPD       Y10, Y13, Y10
+	VDIVPD       Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+0(AX), Y10
+	VCMPPD       $0x11, Y10, Y13, Y10
+	VCMPPD       $0x03, Y9, Y9, Y11
+	VORPS        Y11, Y10, Y10
+	VBLENDVPD    Y10, Y0, Y9, Y9
+	VMOVUPS      Y9, (SI)
+	ADDQ         $0x00000080, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS Y3, Y4
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
 
-backward9:
+backward12:
+	VMOVUPS   (R9), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VCMPPD    $0x00, Y4, Y5, Y11
+	VBLENDVPD Y11, Y9, Y6, Y6
+	VSUBPD    Y6, Y9, Y9
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y7, Y7
+	VMULPD    Y9, Y9, Y9
+	VADDPD    Y9, Y8, Y8
+	VANDPS    Y2, Y10, Y9
+	VADDPD    Y9, Y5, Y5
+	SUBQ      $0x00000080, R8
+	VMOVUPS   Y5, (R8)
+	VMOVUPS   Y6, 32(R8)
+	VMOVUPS   Y7, 64(R8)
+	VMOVUPS   Y8, 96(R8)
 	MOVQ      Tile_Src+32(AX), R10
 	SHLQ      $0x03, R10
 	SUBQ      R10, R9
-	VMOVUPS   (R9), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VCMPPD    $0x00, Y3, Y4, Y10
-	VBLENDVPD Y10, Y8, Y5, Y5
-	VSUBPD    Y5, Y8, Y8
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y6, Y6
-	VMULPD    Y8, Y8, Y8
-	VADDPD    Y8, Y7, Y7
-	VANDPS    Y1, Y9, Y8
-	VADDPD    Y8, Y4, Y4
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Y4, (R8)
-	VMOVUPS   Y5, 32(R8)
-	VMOVUPS   Y6, 64(R8)
-	VMOVUPS   Y7, 96(R8)
 	DECQ      DI
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
@@ -1419,159 +6921,195 @@ done4:
 done2:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS X3, X0
+	VMOVUPS X3, X2
+	VMOVUPS X3, X4
+	VMOVUPS X3, X5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
 
-run12:
+loop16:
+	VMOVSD X0, (DI)
+	VMOVSD X2, 8(DI)
+	VMOVSD X4, 16(DI)
+	VMOVSD X5, 24(DI)
+	ADDQ   $0x00000020, DI
+	SUBQ   $+1, R8
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
 	MOVQ    8(SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, 8(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
-	VMOVUPS X2, X4
-	VMOVUPS X2, X5
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS X3, X0
+	VMOVUPS X3, X2
+	VMOVUPS X3, X4
+	VMOVUPS X3, X5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X0, -32(R10)
+	VMOVSD  X2, -24(R10)
+	VMOVSD  X4, -16(R10)
+	VMOVSD  X5, -8(R10)
 
-forward16:
+forward22:
 	VMOVSD       (BX), X6
 	VCMPPD       $0x07, X6, X6, X7
-	VCMPPD       $0x00, X2, X1, X8
-	VBLENDVPD    X8, X6, X3, X3
-	VSUBPD       X3, X6, X6
+	VCMPPD       $0x00, X3, X0, X8
+	VBLENDVPD    X8, X6, X2, X2
+	VSUBPD       X2, X6, X6
 	VANDPS       X6, X7, X6
 	VADDPD       X6, X4, X4
 	VMULPD       X6, X6, X6
 	VADDPD       X6, X5, X5
-	VANDPS       X0, X7, X6
-	VADDPD       X6, X1, X1
-	VMOVSD       (R8), X6
-	VMOVSD       8(R8), X7
-	VMOVSD       16(R8), X8
-	VMOVSD       24(R8), X9
-	VADDPD       X1, X6, X10
-	VPBROADCASTQ Tile_Params+0(AX), X11
-	VCMPPD       $0x11, X11, X10, X11
-	VMULPD       X1, X6, X12
-	VCMPPD       $0x1e, X2, X12, X12
-	VSUBPD       X3, X7, X7
-	VANDPS       X7, X12, X7
+	VANDPS       X1, X7, X6
+	VADDPD       X6, X0, X0
+	VMOVSD       (R9), X6
+	VMOVSD       8(R9), X7
+	VMOVSD       16(R9), X8
+	VMOVSD       24(R9), X9
+	VADDPD       X0, X6, X10
+	VSUBPD       X2, X7, X7
+	VMULPD       X0, X6, X11
+	VCMPPD       $0x1e, X3, X11, X11
+	VANDPS       X7, X11, X7
 	VMULPD       X7, X6, X6
-	VADDPD       X4, X8, X12
-	VADDPD       X6, X12, X12
+	VADDPD       X4, X8, X11
+	VADDPD       X6, X11, X11
 	VADDPD       X5, X9, X9
 	VADDPD       X8, X8, X8
 	VADDPD       X6, X8, X6
 	VMULPD       X6, X7, X6
 	VADDPD       X6, X9, X6
 	VMULPD       X6, X10, X6
-	VMULPD       X12, X12, X7
+	VMULPD       X11, X11, X7
 	VSUBPD       X7, X6, X6
-	VMOVUPS      X2, X7
+	VMOVUPS      X3, X7
 	VMAXPD       X6, X7, X6
 	VPBROADCASTQ Tile_Params+8(AX), X7
 	VSUBPD       X7, X10, X7
 	VMULPD       X7, X10, X7
 	VDIVPD       X7, X6, X6
-	VBLENDVPD    X11, table5<>+0(SB), X6, X6
+	VPBROADCASTQ Tile_Params+0(AX), X7
+	VCMPPD       $0x11, X7, X10, X7
+	VCMPPD       $0x03, X6, X6, X8
+	VORPS        X8, X7, X7
+	VBLENDVPD    X7, table14<>+0(SB), X6, X6
 	VMOVSD       X6, (SI)
-	ADDQ         $0x00000020, R8
+	ADDQ         $0x00000020, R9
 	MOVQ         Tile_Dst+32(AX), R10
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back15:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
+	JLT     done19
 	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000020, DI, R8
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
-	VMOVUPS X2, X4
-	VMOVUPS X2, X5
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X3, X0
+	VMOVUPS X3, X2
+	VMOVUPS X3, X4
+	VMOVUPS X3, X5
 
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
+backward24:
 	VMOVSD    (R9), X6
 	VCMPPD    $0x07, X6, X6, X7
-	VCMPPD    $0x00, X2, X1, X8
-	VBLENDVPD X8, X6, X3, X3
-	VSUBPD    X3, X6, X6
+	VCMPPD    $0x00, X3, X0, X8
+	VBLENDVPD X8, X6, X2, X2
+	VSUBPD    X2, X6, X6
 	VANDPS    X6, X7, X6
 	VADDPD    X6, X4, X4
 	VMULPD    X6, X6, X6
 	VADDPD    X6, X5, X5
-	VANDPS    X0, X7, X6
-	VADDPD    X6, X1, X1
+	VANDPS    X1, X7, X6
+	VADDPD    X6, X0, X0
 	SUBQ      $0x00000020, R8
-	VMOVSD    X1, (R8)
-	VMOVSD    X3, 8(R8)
+	VMOVSD    X0, (R8)
+	VMOVSD    X2, 8(R8)
 	VMOVSD    X4, 16(R8)
 	VMOVSD    X5, 24(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward18
+	JNE       backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -1579,45 +7117,75 @@ TEXT ·windowVarAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	VMOVUPS Z6, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
+	JNE     skip9
+	MOVQ    DI, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -256(R10)
+	VMOVUPS Z4, -192(R10)
+	VMOVUPS Z5, -128(R10)
+	VMOVUPS Z6, -64(R10)
 
-forward7:
+forward10:
 	VMOVUPS      (BX), Z7
 	VCMPPD       $0x07, Z7, Z7, K1
 	VCMPPD       $0x00, Z2, Z3, K2
@@ -1631,18 +7199,16 @@ forward7:
 	VMOVUPS      Z2, Z7
 	VPBLENDMQ    Z1, Z7, K1, Z7
 	VADDPD       Z7, Z3, Z3
-	VMOVUPS      (R8), Z7
-	VMOVUPS      64(R8), Z8
-	VMOVUPS      128(R8), Z9
-	VMOVUPS      192(R8), Z10
+	VMOVUPS      (R9), Z7
+	VMOVUPS      64(R9), Z8
+	VMOVUPS      128(R9), Z9
+	VMOVUPS      192(R9), Z10
 	VADDPD       Z3, Z7, Z11
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z11, K1
-	VMULPD       Z3, Z7, Z12
-	VCMPPD       $0x1e, Z2, Z12, K2
 	VSUBPD       Z4, Z8, Z8
+	VMULPD       Z3, Z7, Z12
+	VCMPPD       $0x1e, Z2, Z12, K1
 	VMOVUPS      Z2, Z12
-	VPBLENDMQ    Z8, Z12, K2, Z8
+	VPBLENDMQ    Z8, Z12, K1, Z8
 	VMULPD       Z8, Z7, Z7
 	VADDPD       Z5, Z9, Z12
 	VADDPD       Z7, Z12, Z12
@@ -1660,39 +7226,50 @@ forward7:
 	VSUBPD       Z8, Z11, Z8
 	VMULPD       Z8, Z11, Z8
 	VDIVPD       Z8, Z7, Z7
+	VPBROADCASTQ Tile_Params+0(AX), Z8
+	VCMPPD       $0x11, Z8, Z11, K1
+	VCMPPD       $0x03, Z7, Z7, K2
+	KORW         K2, K1, K1
 	VPBLENDMQ    Z0, Z7, K1, Z7
 	VMOVUPS      Z7, (SI)
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000100, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000100, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
+backward12:
 	VMOVUPS   (R9), Z7
 	VCMPPD    $0x07, Z7, Z7, K1
 	VCMPPD    $0x00, Z2, Z3, K2
@@ -1711,14 +7288,17 @@ backward9:
 	VMOVUPS   Z4, 64(R8)
 	VMOVUPS   Z5, 128(R8)
 	VMOVUPS   Z6, 192(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -1728,13 +7308,952 @@ done2:
 	VZEROUPPER
 	RET
 
-// func windowStdAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowStdAVX2(SB), NOSPLIT, $16-40
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), Y1
-	VMOVUPS table3<>+0(SB), X2
+// func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseVarAVX2(SB), $120-40
+	LEAQ 56(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R8
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	MOVQ    Tile_Length+0(CX), R9
+	SUBQ    $+1, R9
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	VMOVUPS Y2, 128(R8)
+	VMOVUPS Y2, 160(R8)
+	ADDQ    $0x000000c0, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ         (SP), R8
+	CMPQ         R8, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R8
+	SUBQ         R8, (SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip9
+	MOVQ         R8, R9
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	MOVQ         BX, R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMUL3Q       $0x000000c0, R11, R11
+	ADDQ         BX, R11
+	VMOVUPS      Y0, -192(R11)
+	VMOVUPS      Y1, -160(R11)
+	VMOVUPS      Y2, -128(R11)
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, -96(R11)
+	VMOVUPS      Y4, -64(R11)
+	VMOVUPS      Y5, -32(R11)
+	VPBROADCASTQ Tile_Params+0(CX), Y2
+	VMOVUPS      Y2, 32(AX)
+
+forward10:
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y6
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPS      (AX), Y7
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y6, Y6, Y6
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMOVUPS      32(AX), Y2
+	VSUBPD       table10<>+0(SB), Y2, Y2
+	VMOVUPS      (R10), Y6
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      96(R10), Y10
+	VMOVUPS      128(R10), Y11
+	VMOVUPS      160(R10), Y12
+	VPBROADCASTQ Tile_Params+0(CX), Y13
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y1, Y8, Y8
+	VMULPD       Y6, Y2, Y14
+	VMULPD       Y8, Y2, Y15
+	VMOVUPS      Y2, 32(AX)
+	VADDPD       Y7, Y9, Y2
+	VMOVUPS      Y7, (AX)
+	VADDPD       Y3, Y10, Y7
+	VADDPD       Y14, Y2, Y2
+	VADDPD       Y15, Y7, Y7
+	VADDPD       Y4, Y11, Y11
+	VADDPD       Y5, Y12, Y12
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y14, Y9, Y9
+	VADDPD       Y15, Y10, Y10
+	VMULPD       Y9, Y6, Y6
+	VMULPD       Y10, Y8, Y8
+	VADDPD       Y6, Y11, Y6
+	VADDPD       Y8, Y12, Y8
+	VMULPD       Y6, Y13, Y6
+	VMULPD       Y8, Y13, Y8
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y7, Y7, Y7
+	VSUBPD       Y2, Y6, Y2
+	VSUBPD       Y7, Y8, Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMAXPD       Y2, Y7, Y2
+	VMAXPD       Y6, Y7, Y6
+	VPBROADCASTQ Tile_Params+8(CX), Y7
+	VSUBPD       Y7, Y13, Y7
+	VMULPD       Y7, Y13, Y7
+	VDIVPD       Y7, Y2, Y2
+	VDIVPD       Y7, Y6, Y6
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VCMPPD       $0x03, Y6, Y6, Y8
+	VBLENDVPD    Y7, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y8, table11<>+0(SB), Y6, Y6
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y6, 32(DI)
+	ADDQ         $0x000000c0, R10
+	MOVQ         Tile_Dst+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
+	DECQ         R9
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(CX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
+
+join8:
+	CMPQ    R8, Tile_Length+0(CX)
+	JLT     done7
+	DECQ    R8
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x000000c0, R9, R9
+	ADDQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+
+backward12:
+	VMOVUPS (R10), Y6
+	VMOVUPS 32(R10), Y7
+	VSUBPD  Y0, Y6, Y6
+	VSUBPD  Y1, Y7, Y7
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
+	VMULPD  Y6, Y6, Y6
+	VMULPD  Y7, Y7, Y7
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
+	SUBQ    $0x000000c0, R9
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	DECQ    R8
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    AX, DI
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	ADDQ    $0x00000060, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ         8(SP), DI
+	CMPQ         DI, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), DI
+	SUBQ         DI, 8(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip21
+	MOVQ         DI, R8
+	VMOVUPS      (BX), Y0
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         AX, R9
+	MOVQ         Tile_Length+0(CX), R10
+	IMUL3Q       $0x00000060, R10, R10
+	ADDQ         AX, R10
+	VMOVUPS      Y0, -96(R10)
+	VMOVUPS      Y1, -64(R10)
+	VMOVUPS      Y2, -32(R10)
+	VPBROADCASTQ Tile_Params+0(CX), Y3
+
+forward22:
+	VMOVUPS      (BX), Y4
+	VSUBPD       Y0, Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VSUBPD       table10<>+0(SB), Y3, Y3
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      64(R9), Y6
+	VPBROADCASTQ Tile_Params+0(CX), Y7
+	VSUBPD       Y0, Y4, Y4
+	VMULPD       Y4, Y3, Y8
+	VADDPD       Y1, Y5, Y9
+	VADDPD       Y8, Y9, Y9
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y5, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y7, Y4
+	VMULPD       Y9, Y9, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VPBROADCASTQ Tile_Params+8(CX), Y5
+	VSUBPD       Y5, Y7, Y5
+	VMULPD       Y5, Y7, Y5
+	VDIVPD       Y5, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SI)
+	ADDQ         $0x00000060, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000060, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS (R9), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+
+backward24:
+	VMOVUPS (R9), Y3
+	VSUBPD  Y0, Y3, Y3
+	VADDPD  Y3, Y1, Y1
+	VMULPD  Y3, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	SUBQ    $0x00000060, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip27
+	MOVQ    AX, DI
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X0, (DI)
+	VMOVSD X1, 8(DI)
+	VMOVSD X2, 16(DI)
+	ADDQ   $0x00000018, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ         16(SP), DI
+	CMPQ         DI, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), DI
+	SUBQ         DI, 16(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip33
+	MOVQ         DI, R8
+	VMOVSD       (BX), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	MOVQ         AX, R9
+	MOVQ         Tile_Length+0(CX), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         AX, R10
+	VMOVSD       X0, -24(R10)
+	VMOVSD       X1, -16(R10)
+	VMOVSD       X2, -8(R10)
+	VPBROADCASTQ Tile_Params+0(CX), X3
+
+forward34:
+	VMOVSD       (BX), X4
+	VSUBPD       X0, X4, X4
+	VADDPD       X4, X1, X1
+	VMULPD       X4, X4, X4
+	VADDPD       X4, X2, X2
+	VSUBPD       table13<>+0(SB), X3, X3
+	VMOVSD       (R9), X4
+	VMOVSD       8(R9), X5
+	VMOVSD       16(R9), X6
+	VPBROADCASTQ Tile_Params+0(CX), X7
+	VSUBPD       X0, X4, X4
+	VMULPD       X4, X3, X8
+	VADDPD       X1, X5, X9
+	VADDPD       X8, X9, X9
+	VADDPD       X2, X6, X6
+	VADDPD       X5, X5, X5
+	VADDPD       X8, X5, X5
+	VMULPD       X5, X4, X4
+	VADDPD       X4, X6, X4
+	VMULPD       X4, X7, X4
+	VMULPD       X9, X9, X5
+	VSUBPD       X5, X4, X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMAXPD       X4, X5, X4
+	VPBROADCASTQ Tile_Params+8(CX), X5
+	VSUBPD       X5, X7, X5
+	VMULPD       X5, X7, X5
+	VDIVPD       X5, X4, X4
+	VCMPPD       $0x03, X4, X4, X5
+	VBLENDVPD    X5, table14<>+0(SB), X4, X4
+	VMOVSD       X4, (SI)
+	ADDQ         $0x00000018, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000018, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVSD  (R9), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+
+backward36:
+	VMOVSD (R9), X3
+	VSUBPD X0, X3, X3
+	VADDPD X3, X1, X1
+	VMULPD X3, X3, X3
+	VADDPD X3, X2, X2
+	SUBQ   $0x00000018, R8
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	VMOVSD X2, 16(R8)
+	MOVQ   Tile_Src+32(CX), R10
+	SHLQ   $0x03, R10
+	SUBQ   R10, R9
+	DECQ   DI
+	JNE    backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, DX
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+// func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z4, 192(DI)
+	VMOVUPS Z5, 256(DI)
+	VMOVUPS Z5, 320(DI)
+	ADDQ    $0x00000180, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ         (SP), DI
+	CMPQ         DI, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), DI
+	SUBQ         DI, (SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip9
+	MOVQ         DI, R8
+	VMOVUPS      (BX), Z3
+	VMOVUPS      64(BX), Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         DX, R9
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000180, R10, R10
+	ADDQ         DX, R10
+	VMOVUPS      Z3, -384(R10)
+	VMOVUPS      Z4, -320(R10)
+	VMOVUPS      Z5, -256(R10)
+	VMOVUPS      Z6, -192(R10)
+	VMOVUPS      Z7, -128(R10)
+	VMOVUPS      Z8, -64(R10)
+	VPBROADCASTQ Tile_Params+0(AX), Z9
+
+forward10:
+	VMOVUPS      (BX), Z10
+	VMOVUPS      64(BX), Z11
+	VSUBPD       Z3, Z10, Z10
+	VSUBPD       Z4, Z11, Z11
+	VADDPD       Z10, Z5, Z5
+	VADDPD       Z11, Z6, Z6
+	VMULPD       Z10, Z10, Z10
+	VMULPD       Z11, Z11, Z11
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z11, Z8, Z8
+	VSUBPD       Z0, Z9, Z9
+	VMOVUPS      (R9), Z10
+	VMOVUPS      64(R9), Z11
+	VMOVUPS      128(R9), Z12
+	VMOVUPS      192(R9), Z13
+	VMOVUPS      256(R9), Z14
+	VMOVUPS      320(R9), Z15
+	VPBROADCASTQ Tile_Params+0(AX), Z16
+	VSUBPD       Z3, Z10, Z10
+	VSUBPD       Z4, Z11, Z11
+	VMULPD       Z10, Z9, Z17
+	VMULPD       Z11, Z9, Z18
+	VADDPD       Z5, Z12, Z19
+	VADDPD       Z6, Z13, Z20
+	VADDPD       Z17, Z19, Z19
+	VADDPD       Z18, Z20, Z20
+	VADDPD       Z7, Z14, Z14
+	VADDPD       Z8, Z15, Z15
+	VADDPD       Z12, Z12, Z12
+	VADDPD       Z13, Z13, Z13
+	VADDPD       Z17, Z12, Z12
+	VADDPD       Z18, Z13, Z13
+	VMULPD       Z12, Z10, Z10
+	VMULPD       Z13, Z11, Z11
+	VADDPD       Z10, Z14, Z10
+	VADDPD       Z11, Z15, Z11
+	VMULPD       Z10, Z16, Z10
+	VMULPD       Z11, Z16, Z11
+	VMULPD       Z19, Z19, Z12
+	VMULPD       Z20, Z20, Z13
+	VSUBPD       Z12, Z10, Z10
+	VSUBPD       Z13, Z11, Z11
+	VMOVUPS      Z2, Z12
+	VMAXPD       Z10, Z12, Z10
+	VMAXPD       Z11, Z12, Z11
+	VPBROADCASTQ Tile_Params+8(AX), Z12
+	VSUBPD       Z12, Z16, Z12
+	VMULPD       Z12, Z16, Z12
+	VDIVPD       Z12, Z10, Z10
+	VDIVPD       Z12, Z11, Z11
+	VCMPPD       $0x03, Z10, Z10, K1
+	VCMPPD       $0x03, Z11, Z11, K2
+	VPBLENDMQ    Z1, Z10, K1, Z10
+	VPBLENDMQ    Z1, Z11, K2, Z11
+	VMOVUPS      Z10, (SI)
+	VMOVUPS      Z11, 64(SI)
+	ADDQ         $0x00000180, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000180, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS (R9), Z3
+	VMOVUPS 64(R9), Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+
+backward12:
+	VMOVUPS (R9), Z9
+	VMOVUPS 64(R9), Z10
+	VSUBPD  Z3, Z9, Z9
+	VSUBPD  Z4, Z10, Z10
+	VADDPD  Z9, Z5, Z5
+	VADDPD  Z10, Z6, Z6
+	VMULPD  Z9, Z9, Z9
+	VMULPD  Z10, Z10, Z10
+	VADDPD  Z9, Z7, Z7
+	VADDPD  Z10, Z8, Z8
+	SUBQ    $0x00000180, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z6, 192(R8)
+	VMOVUPS Z7, 256(R8)
+	VMOVUPS Z8, 320(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	ADDQ    $0x000000c0, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ         8(SP), DI
+	CMPQ         DI, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), DI
+	SUBQ         DI, 8(SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip21
+	MOVQ         DI, R8
+	VMOVUPS      (BX), Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	MOVQ         DX, R9
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x000000c0, R10, R10
+	ADDQ         DX, R10
+	VMOVUPS      Z3, -192(R10)
+	VMOVUPS      Z4, -128(R10)
+	VMOVUPS      Z5, -64(R10)
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+
+forward22:
+	VMOVUPS      (BX), Z7
+	VSUBPD       Z3, Z7, Z7
+	VADDPD       Z7, Z4, Z4
+	VMULPD       Z7, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VSUBPD       Z0, Z6, Z6
+	VMOVUPS      (R9), Z7
+	VMOVUPS      64(R9), Z8
+	VMOVUPS      128(R9), Z9
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+	VSUBPD       Z3, Z7, Z7
+	VMULPD       Z7, Z6, Z11
+	VADDPD       Z4, Z8, Z12
+	VADDPD       Z11, Z12, Z12
+	VADDPD       Z5, Z9, Z9
+	VADDPD       Z8, Z8, Z8
+	VADDPD       Z11, Z8, Z8
+	VMULPD       Z8, Z7, Z7
+	VADDPD       Z7, Z9, Z7
+	VMULPD       Z7, Z10, Z7
+	VMULPD       Z12, Z12, Z8
+	VSUBPD       Z8, Z7, Z7
+	VMOVUPS      Z2, Z8
+	VMAXPD       Z7, Z8, Z7
+	VPBROADCASTQ Tile_Params+8(AX), Z8
+	VSUBPD       Z8, Z10, Z8
+	VMULPD       Z8, Z10, Z8
+	VDIVPD       Z8, Z7, Z7
+	VCMPPD       $0x03, Z7, Z7, K1
+	VPBLENDMQ    Z1, Z7, K1, Z7
+	VMOVUPS      Z7, (SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x000000c0, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS (R9), Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+
+backward24:
+	VMOVUPS (R9), Z6
+	VSUBPD  Z3, Z6, Z6
+	VADDPD  Z6, Z4, Z4
+	VMULPD  Z6, Z6, Z6
+	VADDPD  Z6, Z5, Z5
+	SUBQ    $0x000000c0, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+// func windowStdAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowStdAVX2(SB), NOSPLIT, $16-40
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), X1
+	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    4(CX), DX
@@ -1742,142 +8261,184 @@ TEXT ·windowStdAVX2(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	VMOVUPS Y7, 64(DI)
+	VMOVUPS Y8, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y3, Y4
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Y5, -128(R10)
+	VMOVUPS Y6, -96(R10)
+	VMOVUPS Y7, -64(R10)
+	VMOVUPS Y8, -32(R10)
 
-forward7:
-	VMOVUPS      (BX), Y8
-	VCMPPD       $0x07, Y8, Y8, Y9
-	VCMPPD       $0x00, Y3, Y4, Y10
-	VBLENDVPD    Y10, Y8, Y5, Y5
-	VSUBPD       Y5, Y8, Y8
-	VANDPS       Y8, Y9, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y8, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VANDPS       Y1, Y9, Y8
-	VADDPD       Y8, Y4, Y4
-	VMOVUPS      (R8), Y8
-	VMOVUPS      32(R8), Y9
-	VMOVUPS      64(R8), Y10
-	VMOVUPS      96(R8), Y11
-	VADDPD       Y4, Y8, Y12
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y12, Y13
-	VMULPD       Y4, Y8, Y14
-	VCMPPD       $0x1e, Y3, Y14, Y14
-	VSUBPD       Y5, Y9, Y9
-	VANDPS       Y9, Y14, Y9
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y6, Y10, Y14
-	VADDPD       Y8, Y14, Y14
-	VADDPD       Y7, Y11, Y11
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y8, Y10, Y8
-	VMULPD       Y8, Y9, Y8
-	VADDPD       Y8, Y11, Y8
-	VMULPD       Y8, Y12, Y8
-	VMULPD       Y14, Y14, Y9
-	VSUBPD       Y9, Y8, Y8
-	VMOVUPS      Y3, Y9
-	VMAXPD       Y8, Y9, Y8
-	VPBROADCASTQ Tile_Params+8(AX), Y9
-	VSUBPD       Y9, Y12, Y9
-	VMULPD       Y9, Y12, Y9
-	VDIVPD       Y9, Y8, Y8
-	VSQRTPD      Y8, Y8
-	VBLENDVPD    Y13, table2<>+0(SB), Y8, Y8
-	VMOVUPS      Y8, (SI)
-	ADDQ         $0x00000080, R8
+forward10:
+	VMOVUPS      (BX), Y9
+	VCMPPD       $0x07, Y9, Y9, Y10
+	VCMPPD       $0x00, Y4, Y5, Y11
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VSUBPD       Y6, Y9, Y9
+	VANDPS       Y9, Y10, Y9
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VANDPS       Y2, Y10, Y9
+	VADDPD       Y9, Y5, Y5
+	VMOVUPS      (R9), Y9
+	VMOVUPS      32(R9), Y10
+	VMOVUPS      64(R9), Y11
+	VMOVUPS      96(R9), Y12
+	VADDPD       Y5, Y9, Y13
+	VSUBPD       Y6, Y10, Y10
+	VMULPD       Y5, Y9, Y14
+	VCMPPD       $0x1e, Y4, Y14, Y14
+	VANDPS       Y10, Y14, Y10
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y7, Y11, Y14
+	VADDPD       Y9, Y14, Y14
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y11, Y11, Y11
+	VADDPD       Y9, Y11, Y9
+	VMULPD       Y9, Y10, Y9
+	VADDPD       Y9, Y12, Y9
+	VMULPD       Y9, Y13, Y9
+	VMULPD       Y14, Y14, Y10
+	VSUBPD       Y10, Y9, Y9
+	VMOVUPS      Y4, Y10
+	VMAXPD       Y9, Y10, Y9
+	VPBROADCASTQ Tile_Params+8(AX), Y10
+	VSUBPD       Y10, Y13, Y10
+	VMULPD       Y10, Y13, Y10
+	VDIVPD       Y10, Y9, Y9
+	VSQRTPD      Y9, Y9
+	VPBROADCASTQ Tile_Params+0(AX), Y10
+	VCMPPD       $0x11, Y10, Y13, Y10
+	VCMPPD       $0x03, Y9, Y9, Y11
+	VORPS        Y11, Y10, Y10
+	VBLENDVPD    Y10, Y0, Y9, Y9
+	VMOVUPS      Y9, (SI)
+	ADDQ         $0x00000080, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS Y3, Y4
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
 
-backward9:
+backward12:
+	VMOVUPS   (R9), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VCMPPD    $0x00, Y4, Y5, Y11
+	VBLENDVPD Y11, Y9, Y6, Y6
+	VSUBPD    Y6, Y9, Y9
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y7, Y7
+	VMULPD    Y9, Y9, Y9
+	VADDPD    Y9, Y8, Y8
+	VANDPS    Y2, Y10, Y9
+	VADDPD    Y9, Y5, Y5
+	SUBQ      $0x00000080, R8
+	VMOVUPS   Y5, (R8)
+	VMOVUPS   Y6, 32(R8)
+	VMOVUPS   Y7, 64(R8)
+	VMOVUPS   Y8, 96(R8)
 	MOVQ      Tile_Src+32(AX), R10
 	SHLQ      $0x03, R10
 	SUBQ      R10, R9
-	VMOVUPS   (R9), Y8
-	VCMPPD    $0x07, Y8, Y8, Y9
-	VCMPPD    $0x00, Y3, Y4, Y10
-	VBLENDVPD Y10, Y8, Y5, Y5
-	VSUBPD    Y5, Y8, Y8
-	VANDPS    Y8, Y9, Y8
-	VADDPD    Y8, Y6, Y6
-	VMULPD    Y8, Y8, Y8
-	VADDPD    Y8, Y7, Y7
-	VANDPS    Y1, Y9, Y8
-	VADDPD    Y8, Y4, Y4
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Y4, (R8)
-	VMOVUPS   Y5, 32(R8)
-	VMOVUPS   Y6, 64(R8)
-	VMOVUPS   Y7, 96(R8)
 	DECQ      DI
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
@@ -1886,160 +8447,196 @@ done4:
 done2:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS X3, X0
+	VMOVUPS X3, X2
+	VMOVUPS X3, X4
+	VMOVUPS X3, X5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
 
-run12:
+loop16:
+	VMOVSD X0, (DI)
+	VMOVSD X2, 8(DI)
+	VMOVSD X4, 16(DI)
+	VMOVSD X5, 24(DI)
+	ADDQ   $0x00000020, DI
+	SUBQ   $+1, R8
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
 	MOVQ    8(SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, 8(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
-	VMOVUPS X2, X4
-	VMOVUPS X2, X5
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS X3, X0
+	VMOVUPS X3, X2
+	VMOVUPS X3, X4
+	VMOVUPS X3, X5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    DX, R10
+	VMOVSD  X0, -32(R10)
+	VMOVSD  X2, -24(R10)
+	VMOVSD  X4, -16(R10)
+	VMOVSD  X5, -8(R10)
 
-forward16:
+forward22:
 	VMOVSD       (BX), X6
 	VCMPPD       $0x07, X6, X6, X7
-	VCMPPD       $0x00, X2, X1, X8
-	VBLENDVPD    X8, X6, X3, X3
-	VSUBPD       X3, X6, X6
+	VCMPPD       $0x00, X3, X0, X8
+	VBLENDVPD    X8, X6, X2, X2
+	VSUBPD       X2, X6, X6
 	VANDPS       X6, X7, X6
 	VADDPD       X6, X4, X4
 	VMULPD       X6, X6, X6
 	VADDPD       X6, X5, X5
-	VANDPS       X0, X7, X6
-	VADDPD       X6, X1, X1
-	VMOVSD       (R8), X6
-	VMOVSD       8(R8), X7
-	VMOVSD       16(R8), X8
-	VMOVSD       24(R8), X9
-	VADDPD       X1, X6, X10
-	VPBROADCASTQ Tile_Params+0(AX), X11
-	VCMPPD       $0x11, X11, X10, X11
-	VMULPD       X1, X6, X12
-	VCMPPD       $0x1e, X2, X12, X12
-	VSUBPD       X3, X7, X7
-	VANDPS       X7, X12, X7
+	VANDPS       X1, X7, X6
+	VADDPD       X6, X0, X0
+	VMOVSD       (R9), X6
+	VMOVSD       8(R9), X7
+	VMOVSD       16(R9), X8
+	VMOVSD       24(R9), X9
+	VADDPD       X0, X6, X10
+	VSUBPD       X2, X7, X7
+	VMULPD       X0, X6, X11
+	VCMPPD       $0x1e, X3, X11, X11
+	VANDPS       X7, X11, X7
 	VMULPD       X7, X6, X6
-	VADDPD       X4, X8, X12
-	VADDPD       X6, X12, X12
+	VADDPD       X4, X8, X11
+	VADDPD       X6, X11, X11
 	VADDPD       X5, X9, X9
 	VADDPD       X8, X8, X8
 	VADDPD       X6, X8, X6
 	VMULPD       X6, X7, X6
 	VADDPD       X6, X9, X6
 	VMULPD       X6, X10, X6
-	VMULPD       X12, X12, X7
+	VMULPD       X11, X11, X7
 	VSUBPD       X7, X6, X6
-	VMOVUPS      X2, X7
+	VMOVUPS      X3, X7
 	VMAXPD       X6, X7, X6
 	VPBROADCASTQ Tile_Params+8(AX), X7
 	VSUBPD       X7, X10, X7
 	VMULPD       X7, X10, X7
 	VDIVPD       X7, X6, X6
 	VSQRTPD      X6, X6
-	VBLENDVPD    X11, table5<>+0(SB), X6, X6
+	VPBROADCASTQ Tile_Params+0(AX), X7
+	VCMPPD       $0x11, X7, X10, X7
+	VCMPPD       $0x03, X6, X6, X8
+	VORPS        X8, X7, X7
+	VBLENDVPD    X7, table14<>+0(SB), X6, X6
 	VMOVSD       X6, (SI)
-	ADDQ         $0x00000020, R8
+	ADDQ         $0x00000020, R9
 	MOVQ         Tile_Dst+32(AX), R10
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back15:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
+	JLT     done19
 	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000020, DI, R8
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
-	VMOVUPS X2, X4
-	VMOVUPS X2, X5
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS X3, X0
+	VMOVUPS X3, X2
+	VMOVUPS X3, X4
+	VMOVUPS X3, X5
 
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
+backward24:
 	VMOVSD    (R9), X6
 	VCMPPD    $0x07, X6, X6, X7
-	VCMPPD    $0x00, X2, X1, X8
-	VBLENDVPD X8, X6, X3, X3
-	VSUBPD    X3, X6, X6
+	VCMPPD    $0x00, X3, X0, X8
+	VBLENDVPD X8, X6, X2, X2
+	VSUBPD    X2, X6, X6
 	VANDPS    X6, X7, X6
 	VADDPD    X6, X4, X4
 	VMULPD    X6, X6, X6
 	VADDPD    X6, X5, X5
-	VANDPS    X0, X7, X6
-	VADDPD    X6, X1, X1
+	VANDPS    X1, X7, X6
+	VADDPD    X6, X0, X0
 	SUBQ      $0x00000020, R8
-	VMOVSD    X1, (R8)
-	VMOVSD    X3, 8(R8)
+	VMOVSD    X0, (R8)
+	VMOVSD    X2, 8(R8)
 	VMOVSD    X4, 16(R8)
 	VMOVSD    X5, 24(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward18
+	JNE       backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowStdAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -2047,45 +8644,75 @@ TEXT ·windowStdAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	VMOVUPS Z6, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
 	MOVQ    (SP), DI
 	CMPQ    DI, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), DI
 	SUBQ    DI, (SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
+	JNE     skip9
+	MOVQ    DI, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -256(R10)
+	VMOVUPS Z4, -192(R10)
+	VMOVUPS Z5, -128(R10)
+	VMOVUPS Z6, -64(R10)
 
-forward7:
+forward10:
 	VMOVUPS      (BX), Z7
 	VCMPPD       $0x07, Z7, Z7, K1
 	VCMPPD       $0x00, Z2, Z3, K2
@@ -2099,18 +8726,16 @@ forward7:
 	VMOVUPS      Z2, Z7
 	VPBLENDMQ    Z1, Z7, K1, Z7
 	VADDPD       Z7, Z3, Z3
-	VMOVUPS      (R8), Z7
-	VMOVUPS      64(R8), Z8
-	VMOVUPS      128(R8), Z9
-	VMOVUPS      192(R8), Z10
+	VMOVUPS      (R9), Z7
+	VMOVUPS      64(R9), Z8
+	VMOVUPS      128(R9), Z9
+	VMOVUPS      192(R9), Z10
 	VADDPD       Z3, Z7, Z11
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z11, K1
-	VMULPD       Z3, Z7, Z12
-	VCMPPD       $0x1e, Z2, Z12, K2
 	VSUBPD       Z4, Z8, Z8
+	VMULPD       Z3, Z7, Z12
+	VCMPPD       $0x1e, Z2, Z12, K1
 	VMOVUPS      Z2, Z12
-	VPBLENDMQ    Z8, Z12, K2, Z8
+	VPBLENDMQ    Z8, Z12, K1, Z8
 	VMULPD       Z8, Z7, Z7
 	VADDPD       Z5, Z9, Z12
 	VADDPD       Z7, Z12, Z12
@@ -2129,39 +8754,50 @@ forward7:
 	VMULPD       Z8, Z11, Z8
 	VDIVPD       Z8, Z7, Z7
 	VSQRTPD      Z7, Z7
+	VPBROADCASTQ Tile_Params+0(AX), Z8
+	VCMPPD       $0x11, Z8, Z11, K1
+	VCMPPD       $0x03, Z7, Z7, K2
+	KORW         K2, K1, K1
 	VPBLENDMQ    Z0, Z7, K1, Z7
 	VMOVUPS      Z7, (SI)
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000100, R9
 	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
 	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-back6:
+join8:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000100, DI, R8
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
+backward12:
 	VMOVUPS   (R9), Z7
 	VCMPPD    $0x07, Z7, Z7, K1
 	VCMPPD    $0x00, Z2, Z3, K2
@@ -2180,14 +8816,17 @@ backward9:
 	VMOVUPS   Z4, 64(R8)
 	VMOVUPS   Z5, 128(R8)
 	VMOVUPS   Z6, 192(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -2197,9 +8836,954 @@ done2:
 	VZEROUPPER
 	RET
 
+// func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseStdAVX2(SB), $120-40
+	LEAQ 56(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R8
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	MOVQ    Tile_Length+0(CX), R9
+	SUBQ    $+1, R9
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	VMOVUPS Y2, 128(R8)
+	VMOVUPS Y2, 160(R8)
+	ADDQ    $0x000000c0, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ         (SP), R8
+	CMPQ         R8, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R8
+	SUBQ         R8, (SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip9
+	MOVQ         R8, R9
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	MOVQ         BX, R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMUL3Q       $0x000000c0, R11, R11
+	ADDQ         BX, R11
+	VMOVUPS      Y0, -192(R11)
+	VMOVUPS      Y1, -160(R11)
+	VMOVUPS      Y2, -128(R11)
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, -96(R11)
+	VMOVUPS      Y4, -64(R11)
+	VMOVUPS      Y5, -32(R11)
+	VPBROADCASTQ Tile_Params+0(CX), Y2
+	VMOVUPS      Y2, 32(AX)
+
+forward10:
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y6
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPS      (AX), Y7
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y6, Y6, Y6
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMOVUPS      32(AX), Y2
+	VSUBPD       table10<>+0(SB), Y2, Y2
+	VMOVUPS      (R10), Y6
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      96(R10), Y10
+	VMOVUPS      128(R10), Y11
+	VMOVUPS      160(R10), Y12
+	VPBROADCASTQ Tile_Params+0(CX), Y13
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y1, Y8, Y8
+	VMULPD       Y6, Y2, Y14
+	VMULPD       Y8, Y2, Y15
+	VMOVUPS      Y2, 32(AX)
+	VADDPD       Y7, Y9, Y2
+	VMOVUPS      Y7, (AX)
+	VADDPD       Y3, Y10, Y7
+	VADDPD       Y14, Y2, Y2
+	VADDPD       Y15, Y7, Y7
+	VADDPD       Y4, Y11, Y11
+	VADDPD       Y5, Y12, Y12
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y14, Y9, Y9
+	VADDPD       Y15, Y10, Y10
+	VMULPD       Y9, Y6, Y6
+	VMULPD       Y10, Y8, Y8
+	VADDPD       Y6, Y11, Y6
+	VADDPD       Y8, Y12, Y8
+	VMULPD       Y6, Y13, Y6
+	VMULPD       Y8, Y13, Y8
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y7, Y7, Y7
+	VSUBPD       Y2, Y6, Y2
+	VSUBPD       Y7, Y8, Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMAXPD       Y2, Y7, Y2
+	VMAXPD       Y6, Y7, Y6
+	VPBROADCASTQ Tile_Params+8(CX), Y7
+	VSUBPD       Y7, Y13, Y7
+	VMULPD       Y7, Y13, Y7
+	VDIVPD       Y7, Y2, Y2
+	VDIVPD       Y7, Y6, Y6
+	VSQRTPD      Y2, Y2
+	VSQRTPD      Y6, Y6
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VCMPPD       $0x03, Y6, Y6, Y8
+	VBLENDVPD    Y7, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y8, table11<>+0(SB), Y6, Y6
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y6, 32(DI)
+	ADDQ         $0x000000c0, R10
+	MOVQ         Tile_Dst+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
+	DECQ         R9
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(CX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
+
+join8:
+	CMPQ    R8, Tile_Length+0(CX)
+	JLT     done7
+	DECQ    R8
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x000000c0, R9, R9
+	ADDQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+
+backward12:
+	VMOVUPS (R10), Y6
+	VMOVUPS 32(R10), Y7
+	VSUBPD  Y0, Y6, Y6
+	VSUBPD  Y1, Y7, Y7
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
+	VMULPD  Y6, Y6, Y6
+	VMULPD  Y7, Y7, Y7
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
+	SUBQ    $0x000000c0, R9
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	DECQ    R8
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    AX, DI
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	ADDQ    $0x00000060, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ         8(SP), DI
+	CMPQ         DI, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), DI
+	SUBQ         DI, 8(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip21
+	MOVQ         DI, R8
+	VMOVUPS      (BX), Y0
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         AX, R9
+	MOVQ         Tile_Length+0(CX), R10
+	IMUL3Q       $0x00000060, R10, R10
+	ADDQ         AX, R10
+	VMOVUPS      Y0, -96(R10)
+	VMOVUPS      Y1, -64(R10)
+	VMOVUPS      Y2, -32(R10)
+	VPBROADCASTQ Tile_Params+0(CX), Y3
+
+forward22:
+	VMOVUPS      (BX), Y4
+	VSUBPD       Y0, Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VSUBPD       table10<>+0(SB), Y3, Y3
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      64(R9), Y6
+	VPBROADCASTQ Tile_Params+0(CX), Y7
+	VSUBPD       Y0, Y4, Y4
+	VMULPD       Y4, Y3, Y8
+	VADDPD       Y1, Y5, Y9
+	VADDPD       Y8, Y9, Y9
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y5, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y7, Y4
+	VMULPD       Y9, Y9, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VPBROADCASTQ Tile_Params+8(CX), Y5
+	VSUBPD       Y5, Y7, Y5
+	VMULPD       Y5, Y7, Y5
+	VDIVPD       Y5, Y4, Y4
+	VSQRTPD      Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SI)
+	ADDQ         $0x00000060, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000060, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS (R9), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+
+backward24:
+	VMOVUPS (R9), Y3
+	VSUBPD  Y0, Y3, Y3
+	VADDPD  Y3, Y1, Y1
+	VMULPD  Y3, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	SUBQ    $0x00000060, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip27
+	MOVQ    AX, DI
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X0, (DI)
+	VMOVSD X1, 8(DI)
+	VMOVSD X2, 16(DI)
+	ADDQ   $0x00000018, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ         16(SP), DI
+	CMPQ         DI, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), DI
+	SUBQ         DI, 16(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip33
+	MOVQ         DI, R8
+	VMOVSD       (BX), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	MOVQ         AX, R9
+	MOVQ         Tile_Length+0(CX), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         AX, R10
+	VMOVSD       X0, -24(R10)
+	VMOVSD       X1, -16(R10)
+	VMOVSD       X2, -8(R10)
+	VPBROADCASTQ Tile_Params+0(CX), X3
+
+forward34:
+	VMOVSD       (BX), X4
+	VSUBPD       X0, X4, X4
+	VADDPD       X4, X1, X1
+	VMULPD       X4, X4, X4
+	VADDPD       X4, X2, X2
+	VSUBPD       table13<>+0(SB), X3, X3
+	VMOVSD       (R9), X4
+	VMOVSD       8(R9), X5
+	VMOVSD       16(R9), X6
+	VPBROADCASTQ Tile_Params+0(CX), X7
+	VSUBPD       X0, X4, X4
+	VMULPD       X4, X3, X8
+	VADDPD       X1, X5, X9
+	VADDPD       X8, X9, X9
+	VADDPD       X2, X6, X6
+	VADDPD       X5, X5, X5
+	VADDPD       X8, X5, X5
+	VMULPD       X5, X4, X4
+	VADDPD       X4, X6, X4
+	VMULPD       X4, X7, X4
+	VMULPD       X9, X9, X5
+	VSUBPD       X5, X4, X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMAXPD       X4, X5, X4
+	VPBROADCASTQ Tile_Params+8(CX), X5
+	VSUBPD       X5, X7, X5
+	VMULPD       X5, X7, X5
+	VDIVPD       X5, X4, X4
+	VSQRTPD      X4, X4
+	VCMPPD       $0x03, X4, X4, X5
+	VBLENDVPD    X5, table14<>+0(SB), X4, X4
+	VMOVSD       X4, (SI)
+	ADDQ         $0x00000018, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000018, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVSD  (R9), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+
+backward36:
+	VMOVSD (R9), X3
+	VSUBPD X0, X3, X3
+	VADDPD X3, X1, X1
+	VMULPD X3, X3, X3
+	VADDPD X3, X2, X2
+	SUBQ   $0x00000018, R8
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	VMOVSD X2, 16(R8)
+	MOVQ   Tile_Src+32(CX), R10
+	SHLQ   $0x03, R10
+	SUBQ   R10, R9
+	DECQ   DI
+	JNE    backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, DX
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+// func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z4, 192(DI)
+	VMOVUPS Z5, 256(DI)
+	VMOVUPS Z5, 320(DI)
+	ADDQ    $0x00000180, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ         (SP), DI
+	CMPQ         DI, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), DI
+	SUBQ         DI, (SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip9
+	MOVQ         DI, R8
+	VMOVUPS      (BX), Z3
+	VMOVUPS      64(BX), Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         DX, R9
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000180, R10, R10
+	ADDQ         DX, R10
+	VMOVUPS      Z3, -384(R10)
+	VMOVUPS      Z4, -320(R10)
+	VMOVUPS      Z5, -256(R10)
+	VMOVUPS      Z6, -192(R10)
+	VMOVUPS      Z7, -128(R10)
+	VMOVUPS      Z8, -64(R10)
+	VPBROADCASTQ Tile_Params+0(AX), Z9
+
+forward10:
+	VMOVUPS      (BX), Z10
+	VMOVUPS      64(BX), Z11
+	VSUBPD       Z3, Z10, Z10
+	VSUBPD       Z4, Z11, Z11
+	VADDPD       Z10, Z5, Z5
+	VADDPD       Z11, Z6, Z6
+	VMULPD       Z10, Z10, Z10
+	VMULPD       Z11, Z11, Z11
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z11, Z8, Z8
+	VSUBPD       Z0, Z9, Z9
+	VMOVUPS      (R9), Z10
+	VMOVUPS      64(R9), Z11
+	VMOVUPS      128(R9), Z12
+	VMOVUPS      192(R9), Z13
+	VMOVUPS      256(R9), Z14
+	VMOVUPS      320(R9), Z15
+	VPBROADCASTQ Tile_Params+0(AX), Z16
+	VSUBPD       Z3, Z10, Z10
+	VSUBPD       Z4, Z11, Z11
+	VMULPD       Z10, Z9, Z17
+	VMULPD       Z11, Z9, Z18
+	VADDPD       Z5, Z12, Z19
+	VADDPD       Z6, Z13, Z20
+	VADDPD       Z17, Z19, Z19
+	VADDPD       Z18, Z20, Z20
+	VADDPD       Z7, Z14, Z14
+	VADDPD       Z8, Z15, Z15
+	VADDPD       Z12, Z12, Z12
+	VADDPD       Z13, Z13, Z13
+	VADDPD       Z17, Z12, Z12
+	VADDPD       Z18, Z13, Z13
+	VMULPD       Z12, Z10, Z10
+	VMULPD       Z13, Z11, Z11
+	VADDPD       Z10, Z14, Z10
+	VADDPD       Z11, Z15, Z11
+	VMULPD       Z10, Z16, Z10
+	VMULPD       Z11, Z16, Z11
+	VMULPD       Z19, Z19, Z12
+	VMULPD       Z20, Z20, Z13
+	VSUBPD       Z12, Z10, Z10
+	VSUBPD       Z13, Z11, Z11
+	VMOVUPS      Z2, Z12
+	VMAXPD       Z10, Z12, Z10
+	VMAXPD       Z11, Z12, Z11
+	VPBROADCASTQ Tile_Params+8(AX), Z12
+	VSUBPD       Z12, Z16, Z12
+	VMULPD       Z12, Z16, Z12
+	VDIVPD       Z12, Z10, Z10
+	VDIVPD       Z12, Z11, Z11
+	VSQRTPD      Z10, Z10
+	VSQRTPD      Z11, Z11
+	VCMPPD       $0x03, Z10, Z10, K1
+	VCMPPD       $0x03, Z11, Z11, K2
+	VPBLENDMQ    Z1, Z10, K1, Z10
+	VPBLENDMQ    Z1, Z11, K2, Z11
+	VMOVUPS      Z10, (SI)
+	VMOVUPS      Z11, 64(SI)
+	ADDQ         $0x00000180, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000180, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS (R9), Z3
+	VMOVUPS 64(R9), Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+
+backward12:
+	VMOVUPS (R9), Z9
+	VMOVUPS 64(R9), Z10
+	VSUBPD  Z3, Z9, Z9
+	VSUBPD  Z4, Z10, Z10
+	VADDPD  Z9, Z5, Z5
+	VADDPD  Z10, Z6, Z6
+	VMULPD  Z9, Z9, Z9
+	VMULPD  Z10, Z10, Z10
+	VADDPD  Z9, Z7, Z7
+	VADDPD  Z10, Z8, Z8
+	SUBQ    $0x00000180, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z6, 192(R8)
+	VMOVUPS Z7, 256(R8)
+	VMOVUPS Z8, 320(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	ADDQ    $0x000000c0, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ         8(SP), DI
+	CMPQ         DI, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), DI
+	SUBQ         DI, 8(SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip21
+	MOVQ         DI, R8
+	VMOVUPS      (BX), Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	MOVQ         DX, R9
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x000000c0, R10, R10
+	ADDQ         DX, R10
+	VMOVUPS      Z3, -192(R10)
+	VMOVUPS      Z4, -128(R10)
+	VMOVUPS      Z5, -64(R10)
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+
+forward22:
+	VMOVUPS      (BX), Z7
+	VSUBPD       Z3, Z7, Z7
+	VADDPD       Z7, Z4, Z4
+	VMULPD       Z7, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VSUBPD       Z0, Z6, Z6
+	VMOVUPS      (R9), Z7
+	VMOVUPS      64(R9), Z8
+	VMOVUPS      128(R9), Z9
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+	VSUBPD       Z3, Z7, Z7
+	VMULPD       Z7, Z6, Z11
+	VADDPD       Z4, Z8, Z12
+	VADDPD       Z11, Z12, Z12
+	VADDPD       Z5, Z9, Z9
+	VADDPD       Z8, Z8, Z8
+	VADDPD       Z11, Z8, Z8
+	VMULPD       Z8, Z7, Z7
+	VADDPD       Z7, Z9, Z7
+	VMULPD       Z7, Z10, Z7
+	VMULPD       Z12, Z12, Z8
+	VSUBPD       Z8, Z7, Z7
+	VMOVUPS      Z2, Z8
+	VMAXPD       Z7, Z8, Z7
+	VPBROADCASTQ Tile_Params+8(AX), Z8
+	VSUBPD       Z8, Z10, Z8
+	VMULPD       Z8, Z10, Z8
+	VDIVPD       Z8, Z7, Z7
+	VSQRTPD      Z7, Z7
+	VCMPPD       $0x03, Z7, Z7, K1
+	VPBLENDMQ    Z1, Z7, K1, Z7
+	VMOVUPS      Z7, (SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x000000c0, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS (R9), Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+
+backward24:
+	VMOVUPS (R9), Z6
+	VSUBPD  Z3, Z6, Z6
+	VADDPD  Z6, Z4, Z4
+	VMULPD  Z6, Z6, Z6
+	VADDPD  Z6, Z5, Z5
+	SUBQ    $0x000000c0, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	DECQ    DI
+	JNE     backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
 // func windowCovAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowCovAVX2(SB), $368-40
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowCovAVX2(SB), $304-40
 	LEAQ 48(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -2209,161 +9793,210 @@ TEXT ·windowCovAVX2(SB), $368-40
 	JGT  done2
 
 loop1:
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, SI
-	IMULQ Tile_Src+32(CX), BX
-	IMULQ Tile_Src+40(CX), SI
-	ADDQ  Tile_Src+24(CX), BX
-	ADDQ  SI, BX
-	MOVQ  Tile_Src+0(CX), SI
-	LEAQ  (SI)(BX*8), SI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, DI
-	IMULQ Tile_Src+80(CX), BX
-	IMULQ Tile_Src+88(CX), DI
-	ADDQ  Tile_Src+72(CX), BX
-	ADDQ  DI, BX
-	MOVQ  Tile_Src+48(CX), DI
-	LEAQ  (DI)(BX*8), DI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, R8
-	IMULQ Tile_Dst+32(CX), BX
-	IMULQ Tile_Dst+40(CX), R8
-	ADDQ  Tile_Dst+24(CX), BX
-	ADDQ  R8, BX
-	MOVQ  Tile_Dst+0(CX), R8
-	LEAQ  (R8)(BX*8), R8
-	MOVQ  to+16(FP), BX
-	MOVQ  from+8(FP), R9
-	SUBQ  R9, BX
-	MOVQ  BX, (SP)
-	MOVQ  DX, BX
-	IMULQ Tile_LaneBytes+0(CX), BX
-	ADDQ  Tile_Suffixes+0(CX), BX
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	VMOVUPS Y6, 192(R9)
+	VMOVUPS Y7, 224(R9)
+	ADDQ    $0x00000100, R9
+	SUBQ    $+1, R10
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R10
+
+skip3:
+run6:
 	MOVQ    (SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	SUBQ    R9, (SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     primes5
+	JNE     skip9
+	MOVQ    R9, R10
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS Y1, (AX)
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 32(AX)
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS Y5, 64(AX)
-	MOVQ    BX, R10
-	MOVQ    R9, R11
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    BX, R11
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x00000100, R12, R12
+	ADDQ    BX, R12
+	VMOVUPS Y0, -256(R12)
+	VMOVUPS Y1, -224(R12)
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, -192(R12)
+	VMOVUPS Y3, -160(R12)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, -128(R12)
+	VMOVUPS Y5, -96(R12)
+	VMOVUPS Y6, -64(R12)
+	VMOVUPS Y7, -32(R12)
 
-forward7:
-	VMOVUPS      (SI), Y5
-	VMOVUPS      (DI), Y6
-	VCMPPD       $0x07, Y5, Y5, Y7
-	VCMPPD       $0x07, Y6, Y6, Y8
-	VANDPS       Y8, Y7, Y7
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y8
-	VMOVUPS      (AX), Y9
-	VBLENDVPD    Y8, Y5, Y9, Y9
-	VSUBPD       Y9, Y5, Y5
-	VANDPS       Y5, Y7, Y5
-	VADDPD       Y5, Y1, Y1
-	VMULPD       Y5, Y5, Y8
-	VMOVUPS      32(AX), Y10
-	VADDPD       Y8, Y10, Y10
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y8
-	VBLENDVPD    Y8, Y6, Y2, Y2
-	VSUBPD       Y2, Y6, Y6
-	VANDPS       Y6, Y7, Y6
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y6, Y6, Y8
-	VADDPD       Y8, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMOVUPS      64(AX), Y6
-	VADDPD       Y5, Y6, Y6
-	VANDPS       table1<>+0(SB), Y7, Y5
-	VADDPD       Y5, Y0, Y0
-	VMOVUPS      Y6, 64(AX)
-	VMOVUPS      (R10), Y5
-	VMOVUPS      32(R10), Y6
-	VMOVUPS      64(R10), Y7
-	VMOVUPS      96(R10), Y8
-	VMOVUPS      128(R10), Y11
-	VMOVUPS      160(R10), Y12
-	VMOVUPS      192(R10), Y13
-	VMOVUPS      224(R10), Y14
-	VMOVUPS      Y14, 96(AX)
-	VADDPD       Y0, Y5, Y14
-	VPBROADCASTQ Tile_Params+0(CX), Y15
-	VCMPPD       $0x11, Y15, Y14, Y15
-	VMOVUPS      Y15, 128(AX)
-	VMULPD       Y0, Y5, Y15
-	VCMPPD       $0x1e, table0<>+0(SB), Y15, Y15
-	VSUBPD       Y9, Y6, Y6
-	VMOVUPS      Y9, (AX)
-	VANDPS       Y6, Y15, Y6
-	VMULPD       Y6, Y5, Y9
-	VADDPD       Y1, Y7, Y15
-	VADDPD       Y9, Y15, Y15
-	VADDPD       Y10, Y8, Y8
-	VMOVUPS      Y10, 32(AX)
-	VADDPD       Y7, Y7, Y10
-	VADDPD       Y9, Y10, Y9
-	VMULPD       Y9, Y6, Y9
-	VADDPD       Y9, Y8, Y8
-	VMULPD       Y0, Y5, Y8
-	VCMPPD       $0x1e, table0<>+0(SB), Y8, Y8
-	VSUBPD       Y2, Y11, Y9
+forward10:
+	VMOVUPS      (SI), Y1
+	VMOVUPS      (DI), Y3
+	VCMPPD       $0x07, Y1, Y1, Y8
+	VCMPPD       $0x07, Y3, Y3, Y9
 	VANDPS       Y9, Y8, Y8
-	VMULPD       Y8, Y5, Y9
-	VADDPD       Y3, Y12, Y10
-	VADDPD       Y9, Y10, Y10
-	VADDPD       Y4, Y13, Y11
-	VADDPD       Y12, Y12, Y13
-	VADDPD       Y9, Y13, Y9
-	VMULPD       Y9, Y8, Y9
-	VADDPD       Y9, Y11, Y9
-	VMULPD       Y12, Y6, Y9
-	VMULPD       Y6, Y5, Y5
-	VADDPD       Y5, Y7, Y5
-	VMULPD       Y5, Y8, Y5
-	VADDPD       Y5, Y9, Y5
-	VMOVUPS      64(AX), Y6
-	VMOVUPS      96(AX), Y7
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y5, Y6, Y5
-	VMULPD       Y5, Y14, Y5
-	VMULPD       Y10, Y15, Y6
-	VSUBPD       Y6, Y5, Y5
-	VPBROADCASTQ Tile_Params+8(CX), Y6
-	VSUBPD       Y6, Y14, Y6
-	VMULPD       Y6, Y14, Y6
-	VDIVPD       Y6, Y5, Y5
-	VMULPD       table0<>+0(SB), Y15, Y6
-	VMULPD       table0<>+0(SB), Y10, Y7
-	VADDPD       Y7, Y6, Y6
-	VADDPD       Y6, Y5, Y5
-	VMOVUPS      128(AX), Y6
-	VBLENDVPD    Y6, table2<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, (R8)
-	ADDQ         $0x00000100, R10
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
+	VMOVUPS      (AX), Y10
+	VBLENDVPD    Y9, Y1, Y10, Y10
+	VSUBPD       Y10, Y1, Y1
+	VANDPS       Y1, Y8, Y1
+	VADDPD       Y1, Y2, Y2
+	VMULPD       Y1, Y1, Y9
+	VMOVUPS      32(AX), Y11
+	VADDPD       Y9, Y11, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
+	VBLENDVPD    Y9, Y3, Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VANDPS       Y3, Y8, Y3
+	VADDPD       Y3, Y5, Y5
+	VMULPD       Y3, Y3, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y1, Y1
+	VADDPD       Y1, Y7, Y7
+	VANDPS       table10<>+0(SB), Y8, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      (R11), Y1
+	VMOVUPS      32(R11), Y3
+	VMOVUPS      64(R11), Y8
+	VMOVUPS      96(R11), Y9
+	VMOVUPS      128(R11), Y12
+	VMOVUPS      160(R11), Y13
+	VMOVUPS      192(R11), Y14
+	VMOVUPS      224(R11), Y15
+	VMOVUPS      Y15, 64(AX)
+	VADDPD       Y0, Y1, Y15
+	VMOVUPS      Y15, 96(AX)
+	VSUBPD       Y10, Y3, Y3
+	VMOVUPS      Y10, (AX)
+	VMULPD       Y0, Y1, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS       Y3, Y10, Y3
+	VMULPD       Y3, Y1, Y10
+	VADDPD       Y2, Y8, Y15
+	VADDPD       Y10, Y15, Y15
+	VADDPD       Y11, Y9, Y9
+	VMOVUPS      Y11, 32(AX)
+	VADDPD       Y8, Y8, Y11
+	VADDPD       Y10, Y11, Y10
+	VMULPD       Y10, Y3, Y10
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y4, Y12, Y9
+	VMULPD       Y0, Y1, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS       Y9, Y10, Y9
+	VMULPD       Y9, Y1, Y10
+	VADDPD       Y5, Y13, Y11
+	VADDPD       Y10, Y11, Y11
+	VADDPD       Y6, Y14, Y12
+	VADDPD       Y13, Y13, Y14
+	VADDPD       Y10, Y14, Y10
+	VMULPD       Y10, Y9, Y10
+	VADDPD       Y10, Y12, Y10
+	VMULPD       Y13, Y3, Y10
+	VMULPD       Y3, Y1, Y1
+	VADDPD       Y1, Y8, Y1
+	VMULPD       Y1, Y9, Y1
+	VADDPD       Y1, Y10, Y1
+	VMOVUPS      64(AX), Y3
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      96(AX), Y3
+	VMULPD       Y1, Y3, Y1
+	VMULPD       Y11, Y15, Y8
+	VSUBPD       Y8, Y1, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y8
+	VSUBPD       Y8, Y3, Y8
+	VMULPD       Y8, Y3, Y8
+	VDIVPD       Y8, Y1, Y1
+	VMULPD       table0<>+0(SB), Y15, Y8
+	VMULPD       table0<>+0(SB), Y11, Y9
+	VADDPD       Y9, Y8, Y8
+	VADDPD       Y8, Y1, Y1
+	VPBROADCASTQ Tile_Params+0(CX), Y8
+	VCMPPD       $0x11, Y8, Y3, Y3
+	VCMPPD       $0x03, Y1, Y1, Y8
+	VORPS        Y8, Y3, Y3
+	VBLENDVPD    Y3, table11<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R8)
+	ADDQ         $0x00000100, R11
 	MOVQ         Tile_Dst+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (R8)(R13*8)
 	LEAQ         (R8)(R12*8), R8
 	MOVQ         Tile_Src+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (SI)(R13*8)
 	LEAQ         (SI)(R12*8), SI
 	MOVQ         Tile_Src+80(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (DI)(R13*8)
 	LEAQ         (DI)(R12*8), DI
-	DECQ         R11
-	JNE          forward7
-	JMP          back6
+	DECQ         R10
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(CX), R10
 	IMULQ R9, R10
 	LEAQ  (SI)(R10*8), SI
@@ -2371,15 +10004,22 @@ primes5:
 	IMULQ R9, R10
 	LEAQ  (DI)(R10*8), DI
 
-back6:
+join8:
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done4
+	JLT     done7
 	DECQ    R9
-	JEQ     skip8
-	IMUL3Q  $0x00000100, R9, R10
+	JEQ     skip11
+	MOVQ    R9, R10
+	IMUL3Q  $0x00000100, R10, R10
 	ADDQ    BX, R10
 	MOVQ    SI, R11
 	MOVQ    DI, R12
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -2389,13 +10029,7 @@ back6:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 
-backward9:
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
+backward12:
 	VMOVUPS   (R11), Y8
 	VMOVUPS   (R12), Y9
 	VCMPPD    $0x07, Y8, Y8, Y10
@@ -2417,7 +10051,7 @@ backward9:
 	VADDPD    Y11, Y6, Y6
 	VMULPD    Y9, Y8, Y8
 	VADDPD    Y8, Y7, Y7
-	VANDPS    table1<>+0(SB), Y10, Y8
+	VANDPS    table10<>+0(SB), Y10, Y8
 	VADDPD    Y8, Y0, Y0
 	SUBQ      $0x00000100, R10
 	VMOVUPS   Y0, (R10)
@@ -2428,14 +10062,20 @@ backward9:
 	VMOVUPS   Y5, 160(R10)
 	VMOVUPS   Y6, 192(R10)
 	VMOVUPS   Y7, 224(R10)
+	MOVQ      Tile_Src+32(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R11
+	MOVQ      Tile_Src+80(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R12
 	DECQ      R9
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
@@ -2444,164 +10084,204 @@ done4:
 done2:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, SI
-	IMULQ Tile_Src+32(CX), BX
-	IMULQ Tile_Src+40(CX), SI
-	ADDQ  Tile_Src+24(CX), BX
-	ADDQ  SI, BX
-	MOVQ  Tile_Src+0(CX), SI
-	LEAQ  (SI)(BX*8), SI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, DI
-	IMULQ Tile_Src+80(CX), BX
-	IMULQ Tile_Src+88(CX), DI
-	ADDQ  Tile_Src+72(CX), BX
-	ADDQ  DI, BX
-	MOVQ  Tile_Src+48(CX), DI
-	LEAQ  (DI)(BX*8), DI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, R8
-	IMULQ Tile_Dst+32(CX), BX
-	IMULQ Tile_Dst+40(CX), R8
-	ADDQ  Tile_Dst+24(CX), BX
-	ADDQ  R8, BX
-	MOVQ  Tile_Dst+0(CX), R8
-	LEAQ  (R8)(BX*8), R8
-	MOVQ  to+16(FP), BX
-	MOVQ  from+8(FP), R9
-	SUBQ  R9, BX
-	MOVQ  BX, 8(SP)
-	MOVQ  DX, BX
-	IMULQ Tile_LaneBytes+0(CX), BX
-	ADDQ  Tile_Suffixes+0(CX), BX
+loop13:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    BX, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done17
 
-run12:
+loop16:
+	VMOVSD X0, (R9)
+	VMOVSD X1, 8(R9)
+	VMOVSD X2, 16(R9)
+	VMOVSD X3, 24(R9)
+	VMOVSD X4, 32(R9)
+	VMOVSD X5, 40(R9)
+	VMOVSD X6, 48(R9)
+	VMOVSD X7, 56(R9)
+	ADDQ   $0x00000040, R9
+	SUBQ   $+1, R10
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R10
+
+skip15:
+run18:
 	MOVQ    8(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	SUBQ    R9, 8(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     primes14
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS table3<>+0(SB), X1
-	VMOVUPS X1, 160(AX)
-	VMOVUPS table3<>+0(SB), X1
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS X2, 192(AX)
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS table3<>+0(SB), X3
-	VMOVUPS table3<>+0(SB), X4
-	VMOVUPS table3<>+0(SB), X5
-	VMOVUPS X5, 224(AX)
-	MOVQ    BX, R10
-	MOVQ    R9, R11
+	JNE     skip21
+	MOVQ    R9, R10
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    BX, R11
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    BX, R12
+	VMOVSD  X0, -64(R12)
+	VMOVSD  X1, -56(R12)
+	VMOVUPS X1, 128(AX)
+	VMOVSD  X2, -48(R12)
+	VMOVSD  X3, -40(R12)
+	VMOVUPS X3, 160(AX)
+	VMOVSD  X4, -32(R12)
+	VMOVSD  X5, -24(R12)
+	VMOVSD  X6, -16(R12)
+	VMOVSD  X7, -8(R12)
 
-forward16:
-	VMOVSD       (SI), X5
-	VMOVSD       (DI), X6
-	VCMPPD       $0x07, X5, X5, X7
-	VCMPPD       $0x07, X6, X6, X8
-	VANDPS       X8, X7, X7
-	VCMPPD       $0x00, table3<>+0(SB), X0, X8
-	VMOVUPS      160(AX), X9
-	VBLENDVPD    X8, X5, X9, X9
-	VSUBPD       X9, X5, X5
-	VANDPS       X5, X7, X5
-	VADDPD       X5, X1, X1
-	VMULPD       X5, X5, X8
-	VMOVUPS      192(AX), X10
-	VADDPD       X8, X10, X10
-	VCMPPD       $0x00, table3<>+0(SB), X0, X8
-	VBLENDVPD    X8, X6, X2, X2
-	VSUBPD       X2, X6, X6
-	VANDPS       X6, X7, X6
-	VADDPD       X6, X3, X3
-	VMULPD       X6, X6, X8
-	VADDPD       X8, X4, X4
-	VMULPD       X6, X5, X5
-	VMOVUPS      224(AX), X6
-	VADDPD       X5, X6, X6
-	VANDPS       table4<>+0(SB), X7, X5
-	VADDPD       X5, X0, X0
-	VMOVUPS      X6, 224(AX)
-	VMOVSD       (R10), X5
-	VMOVSD       8(R10), X6
-	VMOVSD       16(R10), X7
-	VMOVSD       24(R10), X8
-	VMOVSD       32(R10), X11
-	VMOVSD       40(R10), X12
-	VMOVSD       48(R10), X13
-	VMOVSD       56(R10), X14
-	VMOVUPS      X14, 256(AX)
-	VADDPD       X0, X5, X14
-	VPBROADCASTQ Tile_Params+0(CX), X15
-	VCMPPD       $0x11, X15, X14, X15
-	VMOVUPS      X15, 288(AX)
-	VMULPD       X0, X5, X15
-	VCMPPD       $0x1e, table3<>+0(SB), X15, X15
-	VSUBPD       X9, X6, X6
-	VMOVUPS      X9, 160(AX)
-	VANDPS       X6, X15, X6
-	VMULPD       X6, X5, X9
-	VADDPD       X1, X7, X15
-	VADDPD       X9, X15, X15
-	VADDPD       X10, X8, X8
-	VMOVUPS      X10, 192(AX)
-	VADDPD       X7, X7, X10
-	VADDPD       X9, X10, X9
-	VMULPD       X9, X6, X9
-	VADDPD       X9, X8, X8
-	VMULPD       X0, X5, X8
-	VCMPPD       $0x1e, table3<>+0(SB), X8, X8
-	VSUBPD       X2, X11, X9
+forward22:
+	VMOVSD       (SI), X1
+	VMOVSD       (DI), X3
+	VCMPPD       $0x07, X1, X1, X8
+	VCMPPD       $0x07, X3, X3, X9
 	VANDPS       X9, X8, X8
-	VMULPD       X8, X5, X9
-	VADDPD       X3, X12, X10
-	VADDPD       X9, X10, X10
-	VADDPD       X4, X13, X11
-	VADDPD       X12, X12, X13
-	VADDPD       X9, X13, X9
-	VMULPD       X9, X8, X9
-	VADDPD       X9, X11, X9
-	VMULPD       X12, X6, X9
-	VMULPD       X6, X5, X5
-	VADDPD       X5, X7, X5
-	VMULPD       X5, X8, X5
-	VADDPD       X5, X9, X5
-	VMOVUPS      224(AX), X6
-	VMOVUPS      256(AX), X7
-	VADDPD       X6, X7, X6
-	VADDPD       X5, X6, X5
-	VMULPD       X5, X14, X5
-	VMULPD       X10, X15, X6
-	VSUBPD       X6, X5, X5
-	VPBROADCASTQ Tile_Params+8(CX), X6
-	VSUBPD       X6, X14, X6
-	VMULPD       X6, X14, X6
-	VDIVPD       X6, X5, X5
-	VMULPD       table3<>+0(SB), X15, X6
-	VMULPD       table3<>+0(SB), X10, X7
-	VADDPD       X7, X6, X6
-	VADDPD       X6, X5, X5
-	VMOVUPS      288(AX), X6
-	VBLENDVPD    X6, table5<>+0(SB), X5, X5
-	VMOVSD       X5, (R8)
-	ADDQ         $0x00000040, R10
+	VCMPPD       $0x00, table1<>+0(SB), X0, X9
+	VMOVUPS      128(AX), X10
+	VBLENDVPD    X9, X1, X10, X10
+	VSUBPD       X10, X1, X1
+	VANDPS       X1, X8, X1
+	VADDPD       X1, X2, X2
+	VMULPD       X1, X1, X9
+	VMOVUPS      160(AX), X11
+	VADDPD       X9, X11, X11
+	VCMPPD       $0x00, table1<>+0(SB), X0, X9
+	VBLENDVPD    X9, X3, X4, X4
+	VSUBPD       X4, X3, X3
+	VANDPS       X3, X8, X3
+	VADDPD       X3, X5, X5
+	VMULPD       X3, X3, X9
+	VADDPD       X9, X6, X6
+	VMULPD       X3, X1, X1
+	VADDPD       X1, X7, X7
+	VANDPS       table13<>+0(SB), X8, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       (R11), X1
+	VMOVSD       8(R11), X3
+	VMOVSD       16(R11), X8
+	VMOVSD       24(R11), X9
+	VMOVSD       32(R11), X12
+	VMOVSD       40(R11), X13
+	VMOVSD       48(R11), X14
+	VMOVSD       56(R11), X15
+	VMOVUPS      X15, 192(AX)
+	VADDPD       X0, X1, X15
+	VMOVUPS      X15, 224(AX)
+	VSUBPD       X10, X3, X3
+	VMOVUPS      X10, 128(AX)
+	VMULPD       X0, X1, X10
+	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
+	VANDPS       X3, X10, X3
+	VMULPD       X3, X1, X10
+	VADDPD       X2, X8, X15
+	VADDPD       X10, X15, X15
+	VADDPD       X11, X9, X9
+	VMOVUPS      X11, 160(AX)
+	VADDPD       X8, X8, X11
+	VADDPD       X10, X11, X10
+	VMULPD       X10, X3, X10
+	VADDPD       X10, X9, X9
+	VSUBPD       X4, X12, X9
+	VMULPD       X0, X1, X10
+	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
+	VANDPS       X9, X10, X9
+	VMULPD       X9, X1, X10
+	VADDPD       X5, X13, X11
+	VADDPD       X10, X11, X11
+	VADDPD       X6, X14, X12
+	VADDPD       X13, X13, X14
+	VADDPD       X10, X14, X10
+	VMULPD       X10, X9, X10
+	VADDPD       X10, X12, X10
+	VMULPD       X13, X3, X10
+	VMULPD       X3, X1, X1
+	VADDPD       X1, X8, X1
+	VMULPD       X1, X9, X1
+	VADDPD       X1, X10, X1
+	VMOVUPS      192(AX), X3
+	VADDPD       X7, X3, X3
+	VADDPD       X1, X3, X1
+	VMOVUPS      224(AX), X3
+	VMULPD       X1, X3, X1
+	VMULPD       X11, X15, X8
+	VSUBPD       X8, X1, X1
+	VPBROADCASTQ Tile_Params+8(CX), X8
+	VSUBPD       X8, X3, X8
+	VMULPD       X8, X3, X8
+	VDIVPD       X8, X1, X1
+	VMULPD       table1<>+0(SB), X15, X8
+	VMULPD       table1<>+0(SB), X11, X9
+	VADDPD       X9, X8, X8
+	VADDPD       X8, X1, X1
+	VPBROADCASTQ Tile_Params+0(CX), X8
+	VCMPPD       $0x11, X8, X3, X3
+	VCMPPD       $0x03, X1, X1, X8
+	VORPS        X8, X3, X3
+	VBLENDVPD    X3, table14<>+0(SB), X1, X1
+	VMOVSD       X1, (R8)
+	ADDQ         $0x00000040, R11
 	MOVQ         Tile_Dst+32(CX), R12
 	LEAQ         (R8)(R12*8), R8
 	MOVQ         Tile_Src+32(CX), R12
 	LEAQ         (SI)(R12*8), SI
 	MOVQ         Tile_Src+80(CX), R12
 	LEAQ         (DI)(R12*8), DI
-	DECQ         R11
-	JNE          forward16
-	JMP          back15
+	DECQ         R10
+	JNE          forward22
+	JMP          join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(CX), R10
 	IMULQ R9, R10
 	LEAQ  (SI)(R10*8), SI
@@ -2609,44 +10289,45 @@ primes14:
 	IMULQ R9, R10
 	LEAQ  (DI)(R10*8), DI
 
-back15:
+join20:
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done13
+	JLT     done19
 	DECQ    R9
-	JEQ     skip17
-	IMUL3Q  $0x00000040, R9, R10
+	JEQ     skip23
+	MOVQ    R9, R10
+	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    BX, R10
 	MOVQ    SI, R11
 	MOVQ    DI, R12
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS table3<>+0(SB), X1
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS table3<>+0(SB), X3
-	VMOVUPS table3<>+0(SB), X4
-	VMOVUPS table3<>+0(SB), X5
-	VMOVUPS table3<>+0(SB), X6
-	VMOVUPS table3<>+0(SB), X7
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
 
-backward18:
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
+backward24:
 	VMOVSD    (R11), X8
 	VMOVSD    (R12), X9
 	VCMPPD    $0x07, X8, X8, X10
 	VCMPPD    $0x07, X9, X9, X11
 	VANDPS    X11, X10, X10
-	VCMPPD    $0x00, table3<>+0(SB), X0, X11
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
 	VBLENDVPD X11, X8, X1, X1
 	VSUBPD    X1, X8, X8
 	VANDPS    X8, X10, X8
 	VADDPD    X8, X2, X2
 	VMULPD    X8, X8, X11
 	VADDPD    X11, X3, X3
-	VCMPPD    $0x00, table3<>+0(SB), X0, X11
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
 	VBLENDVPD X11, X9, X4, X4
 	VSUBPD    X4, X9, X9
 	VANDPS    X9, X10, X9
@@ -2655,7 +10336,7 @@ backward18:
 	VADDPD    X11, X6, X6
 	VMULPD    X9, X8, X8
 	VADDPD    X8, X7, X7
-	VANDPS    table4<>+0(SB), X10, X8
+	VANDPS    table13<>+0(SB), X10, X8
 	VADDPD    X8, X0, X0
 	SUBQ      $0x00000040, R10
 	VMOVSD    X0, (R10)
@@ -2666,29 +10347,35 @@ backward18:
 	VMOVSD    X5, 40(R10)
 	VMOVSD    X6, 48(R10)
 	VMOVSD    X7, 56(R10)
+	MOVQ      Tile_Src+32(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R11
+	MOVQ      Tile_Src+80(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R12
 	DECQ      R9
-	JNE       backward18
+	JNE       backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCovAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -2696,45 +10383,40 @@ TEXT ·windowCovAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Src+80(AX), DX
-	IMULQ Tile_Src+88(AX), SI
-	ADDQ  Tile_Src+72(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Src+48(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, DI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), DI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  DI, DX
-	MOVQ  Tile_Dst+0(AX), DI
-	LEAQ  (DI)(DX*8), DI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), R8
-	SUBQ  R8, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	SUBQ    R8, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Src+80(AX), DX
+	IMULQ   Tile_Src+88(AX), SI
+	ADDQ    Tile_Src+72(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Src+48(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    DI, DX
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
@@ -2743,10 +10425,57 @@ run3:
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	MOVQ    DX, R9
-	MOVQ    R8, R10
+	MOVQ    Tile_Length+0(AX), R9
+	SUBQ    $+1, R9
+	JLT     done5
 
-forward7:
+loop4:
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z6, 192(R8)
+	VMOVUPS Z7, 256(R8)
+	VMOVUPS Z8, 320(R8)
+	VMOVUPS Z9, 384(R8)
+	VMOVUPS Z10, 448(R8)
+	ADDQ    $0x00000200, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ    (SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	SUBQ    R8, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    R8, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	MOVQ    DX, R10
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000200, R11, R11
+	ADDQ    DX, R11
+	VMOVUPS Z3, -512(R11)
+	VMOVUPS Z4, -448(R11)
+	VMOVUPS Z5, -384(R11)
+	VMOVUPS Z6, -320(R11)
+	VMOVUPS Z7, -256(R11)
+	VMOVUPS Z8, -192(R11)
+	VMOVUPS Z9, -128(R11)
+	VMOVUPS Z10, -64(R11)
+
+forward10:
 	VMOVUPS      (BX), Z11
 	VMOVUPS      (SI), Z12
 	VCMPPD       $0x07, Z11, Z11, K1
@@ -2773,22 +10502,20 @@ forward7:
 	VMOVUPS      Z2, Z11
 	VPBLENDMQ    Z1, Z11, K1, Z11
 	VADDPD       Z11, Z3, Z3
-	VMOVUPS      (R9), Z11
-	VMOVUPS      64(R9), Z12
-	VMOVUPS      128(R9), Z13
-	VMOVUPS      192(R9), Z14
-	VMOVUPS      256(R9), Z15
-	VMOVUPS      320(R9), Z16
-	VMOVUPS      384(R9), Z17
-	VMOVUPS      448(R9), Z18
+	VMOVUPS      (R10), Z11
+	VMOVUPS      64(R10), Z12
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMOVUPS      256(R10), Z15
+	VMOVUPS      320(R10), Z16
+	VMOVUPS      384(R10), Z17
+	VMOVUPS      448(R10), Z18
 	VADDPD       Z3, Z11, Z19
-	VPBROADCASTQ Tile_Params+0(AX), Z20
-	VCMPPD       $0x11, Z20, Z19, K1
-	VMULPD       Z3, Z11, Z20
-	VCMPPD       $0x1e, Z2, Z20, K2
 	VSUBPD       Z4, Z12, Z12
+	VMULPD       Z3, Z11, Z20
+	VCMPPD       $0x1e, Z2, Z20, K1
 	VMOVUPS      Z2, Z20
-	VPBLENDMQ    Z12, Z20, K2, Z12
+	VPBLENDMQ    Z12, Z20, K1, Z12
 	VMULPD       Z12, Z11, Z20
 	VADDPD       Z5, Z13, Z21
 	VADDPD       Z20, Z21, Z21
@@ -2797,11 +10524,11 @@ forward7:
 	VADDPD       Z20, Z22, Z20
 	VMULPD       Z20, Z12, Z20
 	VADDPD       Z20, Z14, Z14
-	VMULPD       Z3, Z11, Z14
-	VCMPPD       $0x1e, Z2, Z14, K2
 	VSUBPD       Z7, Z15, Z14
+	VMULPD       Z3, Z11, Z15
+	VCMPPD       $0x1e, Z2, Z15, K1
 	VMOVUPS      Z2, Z15
-	VPBLENDMQ    Z14, Z15, K2, Z14
+	VPBLENDMQ    Z14, Z15, K1, Z14
 	VMULPD       Z14, Z11, Z15
 	VADDPD       Z8, Z16, Z20
 	VADDPD       Z15, Z20, Z20
@@ -2828,20 +10555,33 @@ forward7:
 	VMULPD       Z2, Z20, Z13
 	VADDPD       Z13, Z12, Z12
 	VADDPD       Z12, Z11, Z11
+	VPBROADCASTQ Tile_Params+0(AX), Z12
+	VCMPPD       $0x11, Z12, Z19, K1
+	VCMPPD       $0x03, Z11, Z11, K2
+	KORW         K2, K1, K1
 	VPBLENDMQ    Z0, Z11, K1, Z11
 	VMOVUPS      Z11, (DI)
-	ADDQ         $0x00000200, R9
+	ADDQ         $0x00000200, R10
 	MOVQ         Tile_Dst+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
 	LEAQ         (DI)(R11*8), DI
 	MOVQ         Tile_Src+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (BX)(R12*8)
 	LEAQ         (BX)(R11*8), BX
 	MOVQ         Tile_Src+80(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
 	LEAQ         (SI)(R11*8), SI
-	DECQ         R10
-	JNE          forward7
-	JMP          back6
+	DECQ         R9
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R9
 	IMULQ R8, R9
 	LEAQ  (BX)(R9*8), BX
@@ -2849,15 +10589,22 @@ primes5:
 	IMULQ R8, R9
 	LEAQ  (SI)(R9*8), SI
 
-back6:
+join8:
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    R8
-	JEQ     skip8
-	IMUL3Q  $0x00000200, R8, R9
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000200, R9, R9
 	ADDQ    DX, R9
 	MOVQ    BX, R10
 	MOVQ    SI, R11
+	MOVQ    Tile_Src+32(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R10
+	MOVQ    Tile_Src+80(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R11
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
@@ -2867,13 +10614,7 @@ back6:
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 
-backward9:
-	MOVQ      Tile_Src+32(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R10
-	MOVQ      Tile_Src+80(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R11
+backward12:
 	VMOVUPS   (R10), Z11
 	VMOVUPS   (R11), Z12
 	VCMPPD    $0x07, Z11, Z11, K1
@@ -2909,14 +10650,790 @@ backward9:
 	VMOVUPS   Z8, 320(R9)
 	VMOVUPS   Z9, 384(R9)
 	VMOVUPS   Z10, 448(R9)
+	MOVQ      Tile_Src+32(AX), R12
+	SHLQ      $0x03, R12
+	SUBQ      R12, R10
+	MOVQ      Tile_Src+80(AX), R12
+	SHLQ      $0x03, R12
+	SUBQ      R12, R11
 	DECQ      R8
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func windowDenseCovAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseCovAVX2(SB), $240-40
+	LEAQ 48(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R9
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table11<>+0(SB), Y6
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	VMOVUPS Y6, 192(R9)
+	ADDQ    $0x000000e0, R9
+	SUBQ    $+1, R10
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R10
+
+skip3:
+run6:
+	MOVQ         (SP), R9
+	CMPQ         R9, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R9
+	SUBQ         R9, (SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip9
+	MOVQ         R9, R10
+	VMOVUPS      (SI), Y0
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      (DI), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	MOVQ         BX, R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMUL3Q       $0x000000e0, R12, R12
+	ADDQ         BX, R12
+	VMOVUPS      Y0, -224(R12)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, -192(R12)
+	VMOVUPS      Y2, -160(R12)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, -128(R12)
+	VMOVUPS      Y4, -96(R12)
+	VMOVUPS      Y5, -64(R12)
+	VMOVUPS      Y6, -32(R12)
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+
+forward10:
+	VMOVUPS      (SI), Y2
+	VMOVUPS      (DI), Y7
+	VMOVUPS      (AX), Y8
+	VSUBPD       Y8, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y2, Y2, Y9
+	VMOVUPS      32(AX), Y10
+	VADDPD       Y9, Y10, Y10
+	VSUBPD       Y3, Y7, Y7
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y7, Y7, Y9
+	VADDPD       Y9, Y5, Y5
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y2, Y6, Y6
+	VSUBPD       table10<>+0(SB), Y0, Y0
+	VMOVUPS      (R11), Y2
+	VMOVUPS      32(R11), Y7
+	VMOVUPS      64(R11), Y9
+	VMOVUPS      96(R11), Y11
+	VMOVUPS      128(R11), Y12
+	VMOVUPS      160(R11), Y13
+	VMOVUPS      192(R11), Y14
+	VPBROADCASTQ Tile_Params+0(CX), Y15
+	VMOVUPS      Y15, 64(AX)
+	VSUBPD       Y8, Y2, Y2
+	VMULPD       Y2, Y0, Y8
+	VADDPD       Y1, Y7, Y15
+	VADDPD       Y8, Y15, Y15
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y10, 32(AX)
+	VADDPD       Y7, Y7, Y10
+	VADDPD       Y8, Y10, Y8
+	VMULPD       Y8, Y2, Y8
+	VADDPD       Y8, Y9, Y8
+	VSUBPD       Y3, Y11, Y8
+	VMULPD       Y8, Y0, Y9
+	VADDPD       Y4, Y12, Y10
+	VADDPD       Y9, Y10, Y10
+	VADDPD       Y5, Y13, Y11
+	VADDPD       Y12, Y12, Y13
+	VADDPD       Y9, Y13, Y9
+	VMULPD       Y9, Y8, Y9
+	VADDPD       Y9, Y11, Y9
+	VMULPD       Y12, Y2, Y9
+	VMULPD       Y2, Y0, Y2
+	VADDPD       Y2, Y7, Y2
+	VMULPD       Y2, Y8, Y2
+	VADDPD       Y2, Y9, Y2
+	VADDPD       Y6, Y14, Y7
+	VADDPD       Y2, Y7, Y2
+	VMOVUPS      64(AX), Y7
+	VMULPD       Y2, Y7, Y2
+	VMULPD       Y10, Y15, Y8
+	VSUBPD       Y8, Y2, Y2
+	VPBROADCASTQ Tile_Params+8(CX), Y8
+	VSUBPD       Y8, Y7, Y8
+	VMULPD       Y8, Y7, Y7
+	VDIVPD       Y7, Y2, Y2
+	VMULPD       table0<>+0(SB), Y15, Y7
+	VMULPD       table0<>+0(SB), Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y7, Y2, Y2
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VBLENDVPD    Y7, table11<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R8)
+	ADDQ         $0x000000e0, R11
+	MOVQ         Tile_Dst+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (R8)(R13*8)
+	LEAQ         (R8)(R12*8), R8
+	MOVQ         Tile_Src+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (SI)(R13*8)
+	LEAQ         (SI)(R12*8), SI
+	MOVQ         Tile_Src+80(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (DI)(R13*8)
+	LEAQ         (DI)(R12*8), DI
+	DECQ         R10
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(CX), R10
+	IMULQ R9, R10
+	LEAQ  (SI)(R10*8), SI
+	MOVQ  Tile_Src+80(CX), R10
+	IMULQ R9, R10
+	LEAQ  (DI)(R10*8), DI
+
+join8:
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     done7
+	DECQ    R9
+	JEQ     skip11
+	MOVQ    R9, R10
+	IMUL3Q  $0x000000e0, R10, R10
+	ADDQ    BX, R10
+	MOVQ    SI, R11
+	MOVQ    DI, R12
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	VMOVUPS (R11), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+
+backward12:
+	VMOVUPS (R11), Y7
+	VMOVUPS (R12), Y8
+	VSUBPD  Y0, Y7, Y7
+	VADDPD  Y7, Y1, Y1
+	VMULPD  Y7, Y7, Y9
+	VADDPD  Y9, Y2, Y2
+	VSUBPD  Y3, Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y5, Y5
+	VMULPD  Y8, Y7, Y7
+	VADDPD  Y7, Y6, Y6
+	SUBQ    $0x000000e0, R10
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	VMOVUPS Y3, 96(R10)
+	VMOVUPS Y4, 128(R10)
+	VMOVUPS Y5, 160(R10)
+	VMOVUPS Y6, 192(R10)
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	DECQ    R9
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+4, DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    BX, R9
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table14<>+0(SB), X3
+	VMOVUPS table14<>+0(SB), X4
+	VMOVUPS table14<>+0(SB), X5
+	VMOVUPS table14<>+0(SB), X6
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done17
+
+loop16:
+	VMOVSD X0, (R9)
+	VMOVSD X1, 8(R9)
+	VMOVSD X2, 16(R9)
+	VMOVSD X3, 24(R9)
+	VMOVSD X4, 32(R9)
+	VMOVSD X5, 40(R9)
+	VMOVSD X6, 48(R9)
+	ADDQ   $0x00000038, R9
+	SUBQ   $+1, R10
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R10
+
+skip15:
+run18:
+	MOVQ         8(SP), R9
+	CMPQ         R9, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R9
+	SUBQ         R9, 8(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip21
+	MOVQ         R9, R10
+	VMOVSD       (SI), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMOVSD       (DI), X3
+	VMOVUPS      table1<>+0(SB), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table1<>+0(SB), X6
+	MOVQ         BX, R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMUL3Q       $0x00000038, R12, R12
+	ADDQ         BX, R12
+	VMOVSD       X0, -56(R12)
+	VMOVUPS      X0, 96(AX)
+	VMOVSD       X1, -48(R12)
+	VMOVSD       X2, -40(R12)
+	VMOVUPS      X2, 128(AX)
+	VMOVSD       X3, -32(R12)
+	VMOVSD       X4, -24(R12)
+	VMOVSD       X5, -16(R12)
+	VMOVSD       X6, -8(R12)
+	VPBROADCASTQ Tile_Params+0(CX), X0
+
+forward22:
+	VMOVSD       (SI), X2
+	VMOVSD       (DI), X7
+	VMOVUPS      96(AX), X8
+	VSUBPD       X8, X2, X2
+	VADDPD       X2, X1, X1
+	VMULPD       X2, X2, X9
+	VMOVUPS      128(AX), X10
+	VADDPD       X9, X10, X10
+	VSUBPD       X3, X7, X7
+	VADDPD       X7, X4, X4
+	VMULPD       X7, X7, X9
+	VADDPD       X9, X5, X5
+	VMULPD       X7, X2, X2
+	VADDPD       X2, X6, X6
+	VSUBPD       table13<>+0(SB), X0, X0
+	VMOVSD       (R11), X2
+	VMOVSD       8(R11), X7
+	VMOVSD       16(R11), X9
+	VMOVSD       24(R11), X11
+	VMOVSD       32(R11), X12
+	VMOVSD       40(R11), X13
+	VMOVSD       48(R11), X14
+	VPBROADCASTQ Tile_Params+0(CX), X15
+	VMOVUPS      X15, 160(AX)
+	VSUBPD       X8, X2, X2
+	VMULPD       X2, X0, X8
+	VADDPD       X1, X7, X15
+	VADDPD       X8, X15, X15
+	VADDPD       X10, X9, X9
+	VMOVUPS      X10, 128(AX)
+	VADDPD       X7, X7, X10
+	VADDPD       X8, X10, X8
+	VMULPD       X8, X2, X8
+	VADDPD       X8, X9, X8
+	VSUBPD       X3, X11, X8
+	VMULPD       X8, X0, X9
+	VADDPD       X4, X12, X10
+	VADDPD       X9, X10, X10
+	VADDPD       X5, X13, X11
+	VADDPD       X12, X12, X13
+	VADDPD       X9, X13, X9
+	VMULPD       X9, X8, X9
+	VADDPD       X9, X11, X9
+	VMULPD       X12, X2, X9
+	VMULPD       X2, X0, X2
+	VADDPD       X2, X7, X2
+	VMULPD       X2, X8, X2
+	VADDPD       X2, X9, X2
+	VADDPD       X6, X14, X7
+	VADDPD       X2, X7, X2
+	VMOVUPS      160(AX), X7
+	VMULPD       X2, X7, X2
+	VMULPD       X10, X15, X8
+	VSUBPD       X8, X2, X2
+	VPBROADCASTQ Tile_Params+8(CX), X8
+	VSUBPD       X8, X7, X8
+	VMULPD       X8, X7, X7
+	VDIVPD       X7, X2, X2
+	VMULPD       table1<>+0(SB), X15, X7
+	VMULPD       table1<>+0(SB), X10, X8
+	VADDPD       X8, X7, X7
+	VADDPD       X7, X2, X2
+	VCMPPD       $0x03, X2, X2, X7
+	VBLENDVPD    X7, table14<>+0(SB), X2, X2
+	VMOVSD       X2, (R8)
+	ADDQ         $0x00000038, R11
+	MOVQ         Tile_Dst+32(CX), R12
+	LEAQ         (R8)(R12*8), R8
+	MOVQ         Tile_Src+32(CX), R12
+	LEAQ         (SI)(R12*8), SI
+	MOVQ         Tile_Src+80(CX), R12
+	LEAQ         (DI)(R12*8), DI
+	DECQ         R10
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(CX), R10
+	IMULQ R9, R10
+	LEAQ  (SI)(R10*8), SI
+	MOVQ  Tile_Src+80(CX), R10
+	IMULQ R9, R10
+	LEAQ  (DI)(R10*8), DI
+
+join20:
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     done19
+	DECQ    R9
+	JEQ     skip23
+	MOVQ    R9, R10
+	IMUL3Q  $0x00000038, R10, R10
+	ADDQ    BX, R10
+	MOVQ    SI, R11
+	MOVQ    DI, R12
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	VMOVSD  (R11), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVSD  (R12), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+
+backward24:
+	VMOVSD (R11), X7
+	VMOVSD (R12), X8
+	VSUBPD X0, X7, X7
+	VADDPD X7, X1, X1
+	VMULPD X7, X7, X9
+	VADDPD X9, X2, X2
+	VSUBPD X3, X8, X8
+	VADDPD X8, X4, X4
+	VMULPD X8, X8, X9
+	VADDPD X9, X5, X5
+	VMULPD X8, X7, X7
+	VADDPD X7, X6, X6
+	SUBQ   $0x00000038, R10
+	VMOVSD X0, (R10)
+	VMOVSD X1, 8(R10)
+	VMOVSD X2, 16(R10)
+	VMOVSD X3, 24(R10)
+	VMOVSD X4, 32(R10)
+	VMOVSD X5, 40(R10)
+	VMOVSD X6, 48(R10)
+	MOVQ   Tile_Src+32(CX), R13
+	SHLQ   $0x03, R13
+	SUBQ   R13, R11
+	MOVQ   Tile_Src+80(CX), R13
+	SHLQ   $0x03, R13
+	SUBQ   R13, R12
+	DECQ   R9
+	JNE    backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+1, DX
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+// func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $8-40
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Src+80(AX), DX
+	IMULQ   Tile_Src+88(AX), SI
+	ADDQ    Tile_Src+72(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Src+48(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    DI, DX
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    Tile_Length+0(AX), R9
+	SUBQ    $+1, R9
+	JLT     done5
+
+loop4:
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z6, 192(R8)
+	VMOVUPS Z7, 256(R8)
+	VMOVUPS Z8, 320(R8)
+	VMOVUPS Z9, 384(R8)
+	ADDQ    $0x000001c0, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ         (SP), R8
+	CMPQ         R8, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), R8
+	SUBQ         R8, (SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip9
+	MOVQ         R8, R9
+	VMOVUPS      (BX), Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      (SI), Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      Z2, Z9
+	MOVQ         DX, R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x000001c0, R11, R11
+	ADDQ         DX, R11
+	VMOVUPS      Z3, -448(R11)
+	VMOVUPS      Z4, -384(R11)
+	VMOVUPS      Z5, -320(R11)
+	VMOVUPS      Z6, -256(R11)
+	VMOVUPS      Z7, -192(R11)
+	VMOVUPS      Z8, -128(R11)
+	VMOVUPS      Z9, -64(R11)
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+
+forward10:
+	VMOVUPS      (BX), Z11
+	VMOVUPS      (SI), Z12
+	VSUBPD       Z3, Z11, Z11
+	VADDPD       Z11, Z4, Z4
+	VMULPD       Z11, Z11, Z13
+	VADDPD       Z13, Z5, Z5
+	VSUBPD       Z6, Z12, Z12
+	VADDPD       Z12, Z7, Z7
+	VMULPD       Z12, Z12, Z13
+	VADDPD       Z13, Z8, Z8
+	VMULPD       Z12, Z11, Z11
+	VADDPD       Z11, Z9, Z9
+	VSUBPD       Z0, Z10, Z10
+	VMOVUPS      (R10), Z11
+	VMOVUPS      64(R10), Z12
+	VMOVUPS      128(R10), Z13
+	VMOVUPS      192(R10), Z14
+	VMOVUPS      256(R10), Z15
+	VMOVUPS      320(R10), Z16
+	VMOVUPS      384(R10), Z17
+	VPBROADCASTQ Tile_Params+0(AX), Z18
+	VSUBPD       Z3, Z11, Z11
+	VMULPD       Z11, Z10, Z19
+	VADDPD       Z4, Z12, Z20
+	VADDPD       Z19, Z20, Z20
+	VADDPD       Z5, Z13, Z13
+	VADDPD       Z12, Z12, Z21
+	VADDPD       Z19, Z21, Z19
+	VMULPD       Z19, Z11, Z19
+	VADDPD       Z19, Z13, Z13
+	VSUBPD       Z6, Z14, Z13
+	VMULPD       Z13, Z10, Z14
+	VADDPD       Z7, Z15, Z19
+	VADDPD       Z14, Z19, Z19
+	VADDPD       Z8, Z16, Z16
+	VADDPD       Z15, Z15, Z21
+	VADDPD       Z14, Z21, Z14
+	VMULPD       Z14, Z13, Z14
+	VADDPD       Z14, Z16, Z14
+	VMULPD       Z15, Z11, Z14
+	VMULPD       Z11, Z10, Z11
+	VADDPD       Z11, Z12, Z11
+	VMULPD       Z11, Z13, Z11
+	VADDPD       Z11, Z14, Z11
+	VADDPD       Z9, Z17, Z12
+	VADDPD       Z11, Z12, Z11
+	VMULPD       Z11, Z18, Z11
+	VMULPD       Z19, Z20, Z12
+	VSUBPD       Z12, Z11, Z11
+	VPBROADCASTQ Tile_Params+8(AX), Z12
+	VSUBPD       Z12, Z18, Z12
+	VMULPD       Z12, Z18, Z12
+	VDIVPD       Z12, Z11, Z11
+	VMULPD       Z2, Z20, Z12
+	VMULPD       Z2, Z19, Z13
+	VADDPD       Z13, Z12, Z12
+	VADDPD       Z12, Z11, Z11
+	VCMPPD       $0x03, Z11, Z11, K1
+	VPBLENDMQ    Z1, Z11, K1, Z11
+	VMOVUPS      Z11, (DI)
+	ADDQ         $0x000001c0, R10
+	MOVQ         Tile_Dst+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (BX)(R12*8)
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         Tile_Src+80(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
+	DECQ         R9
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R9
+	IMULQ R8, R9
+	LEAQ  (BX)(R9*8), BX
+	MOVQ  Tile_Src+80(AX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
+
+join8:
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    R8
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x000001c0, R9, R9
+	ADDQ    DX, R9
+	MOVQ    BX, R10
+	MOVQ    SI, R11
+	MOVQ    Tile_Src+32(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R10
+	MOVQ    Tile_Src+80(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R11
+	VMOVUPS (R10), Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS (R11), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+
+backward12:
+	VMOVUPS (R10), Z10
+	VMOVUPS (R11), Z11
+	VSUBPD  Z3, Z10, Z10
+	VADDPD  Z10, Z4, Z4
+	VMULPD  Z10, Z10, Z12
+	VADDPD  Z12, Z5, Z5
+	VSUBPD  Z6, Z11, Z11
+	VADDPD  Z11, Z7, Z7
+	VMULPD  Z11, Z11, Z12
+	VADDPD  Z12, Z8, Z8
+	VMULPD  Z11, Z10, Z10
+	VADDPD  Z10, Z9, Z9
+	SUBQ    $0x000001c0, R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
+	VMOVUPS Z5, 128(R9)
+	VMOVUPS Z6, 192(R9)
+	VMOVUPS Z7, 256(R9)
+	VMOVUPS Z8, 320(R9)
+	VMOVUPS Z9, 384(R9)
+	MOVQ    Tile_Src+32(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R10
+	MOVQ    Tile_Src+80(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R11
+	DECQ    R8
+	JNE     backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -2927,8 +11444,8 @@ done2:
 	RET
 
 // func windowCorrAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowCorrAVX2(SB), $432-40
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowCorrAVX2(SB), $368-40
 	LEAQ 48(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -2938,174 +11455,223 @@ TEXT ·windowCorrAVX2(SB), $432-40
 	JGT  done2
 
 loop1:
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, SI
-	IMULQ Tile_Src+32(CX), BX
-	IMULQ Tile_Src+40(CX), SI
-	ADDQ  Tile_Src+24(CX), BX
-	ADDQ  SI, BX
-	MOVQ  Tile_Src+0(CX), SI
-	LEAQ  (SI)(BX*8), SI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, DI
-	IMULQ Tile_Src+80(CX), BX
-	IMULQ Tile_Src+88(CX), DI
-	ADDQ  Tile_Src+72(CX), BX
-	ADDQ  DI, BX
-	MOVQ  Tile_Src+48(CX), DI
-	LEAQ  (DI)(BX*8), DI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, R8
-	IMULQ Tile_Dst+32(CX), BX
-	IMULQ Tile_Dst+40(CX), R8
-	ADDQ  Tile_Dst+24(CX), BX
-	ADDQ  R8, BX
-	MOVQ  Tile_Dst+0(CX), R8
-	LEAQ  (R8)(BX*8), R8
-	MOVQ  to+16(FP), BX
-	MOVQ  from+8(FP), R9
-	SUBQ  R9, BX
-	MOVQ  BX, (SP)
-	MOVQ  DX, BX
-	IMULQ Tile_LaneBytes+0(CX), BX
-	ADDQ  Tile_Suffixes+0(CX), BX
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done5
 
-run3:
+loop4:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	VMOVUPS Y6, 192(R9)
+	VMOVUPS Y7, 224(R9)
+	ADDQ    $0x00000100, R9
+	SUBQ    $+1, R10
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R10
+
+skip3:
+run6:
 	MOVQ    (SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	SUBQ    R9, (SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     primes5
+	JNE     skip9
+	MOVQ    R9, R10
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS Y1, (AX)
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 32(AX)
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 64(AX)
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 96(AX)
-	MOVQ    BX, R10
-	MOVQ    R9, R11
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    BX, R11
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x00000100, R12, R12
+	ADDQ    BX, R12
+	VMOVUPS Y0, -256(R12)
+	VMOVUPS Y1, -224(R12)
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, -192(R12)
+	VMOVUPS Y3, -160(R12)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, -128(R12)
+	VMOVUPS Y5, -96(R12)
+	VMOVUPS Y6, -64(R12)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, -32(R12)
 
-forward7:
-	VMOVUPS      (SI), Y4
-	VMOVUPS      (DI), Y5
-	VCMPPD       $0x07, Y4, Y4, Y6
-	VCMPPD       $0x07, Y5, Y5, Y7
-	VANDPS       Y7, Y6, Y6
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y7
-	VMOVUPS      (AX), Y8
-	VBLENDVPD    Y7, Y4, Y8, Y8
-	VSUBPD       Y8, Y4, Y4
-	VANDPS       Y4, Y6, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       Y4, Y4, Y7
-	VMOVUPS      32(AX), Y9
-	VADDPD       Y7, Y9, Y9
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y7
-	VBLENDVPD    Y7, Y5, Y2, Y2
-	VSUBPD       Y2, Y5, Y5
-	VANDPS       Y5, Y6, Y5
-	VADDPD       Y5, Y3, Y3
-	VMULPD       Y5, Y5, Y7
-	VMOVUPS      64(AX), Y10
-	VADDPD       Y7, Y10, Y10
-	VMULPD       Y5, Y4, Y4
-	VMOVUPS      96(AX), Y5
-	VADDPD       Y4, Y5, Y5
-	VANDPS       table1<>+0(SB), Y6, Y4
-	VADDPD       Y4, Y0, Y0
-	VMOVUPS      Y5, 96(AX)
-	VMOVUPS      (R10), Y4
-	VMOVUPS      32(R10), Y5
-	VMOVUPS      64(R10), Y6
-	VMOVUPS      96(R10), Y7
-	VMOVUPS      128(R10), Y11
-	VMOVUPS      160(R10), Y12
-	VMOVUPS      192(R10), Y13
-	VMOVUPS      224(R10), Y14
-	VMOVUPS      Y14, 128(AX)
-	VADDPD       Y0, Y4, Y14
-	VPBROADCASTQ Tile_Params+0(CX), Y15
-	VCMPPD       $0x11, Y15, Y14, Y15
-	VMOVUPS      Y15, 160(AX)
-	VMULPD       Y0, Y4, Y15
-	VCMPPD       $0x1e, table0<>+0(SB), Y15, Y15
-	VSUBPD       Y8, Y5, Y5
-	VMOVUPS      Y8, (AX)
-	VANDPS       Y5, Y15, Y5
-	VMULPD       Y5, Y4, Y8
-	VADDPD       Y1, Y6, Y15
-	VADDPD       Y8, Y15, Y15
-	VADDPD       Y9, Y7, Y7
-	VMOVUPS      Y9, 32(AX)
-	VADDPD       Y6, Y6, Y9
-	VADDPD       Y8, Y9, Y8
-	VMULPD       Y8, Y5, Y8
-	VADDPD       Y8, Y7, Y7
-	VMULPD       Y0, Y4, Y8
-	VCMPPD       $0x1e, table0<>+0(SB), Y8, Y8
-	VSUBPD       Y2, Y11, Y9
-	VANDPS       Y9, Y8, Y8
-	VMULPD       Y8, Y4, Y9
-	VADDPD       Y3, Y12, Y11
-	VADDPD       Y9, Y11, Y11
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      Y10, 64(AX)
-	VADDPD       Y12, Y12, Y10
+forward10:
+	VMOVUPS      (SI), Y1
+	VMOVUPS      (DI), Y3
+	VCMPPD       $0x07, Y1, Y1, Y6
+	VCMPPD       $0x07, Y3, Y3, Y8
+	VANDPS       Y8, Y6, Y6
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y8
+	VMOVUPS      (AX), Y9
+	VBLENDVPD    Y8, Y1, Y9, Y9
+	VSUBPD       Y9, Y1, Y1
+	VANDPS       Y1, Y6, Y1
+	VADDPD       Y1, Y2, Y2
+	VMULPD       Y1, Y1, Y8
+	VMOVUPS      32(AX), Y10
+	VADDPD       Y8, Y10, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y8
+	VBLENDVPD    Y8, Y3, Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VANDPS       Y3, Y6, Y3
+	VADDPD       Y3, Y5, Y5
+	VMULPD       Y3, Y3, Y8
+	VMOVUPS      64(AX), Y11
+	VADDPD       Y8, Y11, Y11
+	VMULPD       Y3, Y1, Y1
+	VADDPD       Y1, Y7, Y7
+	VANDPS       table10<>+0(SB), Y6, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      (R11), Y1
+	VMOVUPS      32(R11), Y3
+	VMOVUPS      64(R11), Y6
+	VMOVUPS      96(R11), Y8
+	VMOVUPS      128(R11), Y12
+	VMOVUPS      160(R11), Y13
+	VMOVUPS      192(R11), Y14
+	VMOVUPS      224(R11), Y15
+	VMOVUPS      Y15, 96(AX)
+	VADDPD       Y0, Y1, Y15
+	VMOVUPS      Y15, 128(AX)
+	VSUBPD       Y9, Y3, Y3
+	VMOVUPS      Y9, (AX)
+	VMULPD       Y0, Y1, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS       Y3, Y9, Y3
+	VMULPD       Y3, Y1, Y9
+	VADDPD       Y2, Y6, Y15
+	VADDPD       Y9, Y15, Y15
+	VADDPD       Y10, Y8, Y8
+	VMOVUPS      Y10, 32(AX)
+	VADDPD       Y6, Y6, Y10
 	VADDPD       Y9, Y10, Y9
-	VMULPD       Y9, Y8, Y9
-	VADDPD       Y9, Y13, Y9
-	VMULPD       Y12, Y5, Y10
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VMULPD       Y4, Y8, Y4
-	VADDPD       Y4, Y10, Y4
-	VMOVUPS      96(AX), Y5
-	VMOVUPS      128(AX), Y6
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y4, Y5, Y4
-	VMULPD       Y4, Y14, Y4
-	VMULPD       Y11, Y15, Y5
-	VSUBPD       Y5, Y4, Y4
-	VMULPD       Y7, Y14, Y5
-	VMULPD       Y15, Y15, Y6
-	VSUBPD       Y6, Y5, Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	VMAXPD       Y5, Y6, Y5
-	VSQRTPD      Y5, Y5
-	VMULPD       Y9, Y14, Y6
-	VMULPD       Y11, Y11, Y7
-	VSUBPD       Y7, Y6, Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMAXPD       Y6, Y7, Y6
+	VMULPD       Y9, Y3, Y9
+	VADDPD       Y9, Y8, Y8
+	VSUBPD       Y4, Y12, Y9
+	VMULPD       Y0, Y1, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS       Y9, Y10, Y9
+	VMULPD       Y9, Y1, Y10
+	VADDPD       Y5, Y13, Y12
+	VADDPD       Y10, Y12, Y12
+	VADDPD       Y11, Y14, Y14
+	VMOVUPS      Y11, 64(AX)
+	VADDPD       Y13, Y13, Y11
+	VADDPD       Y10, Y11, Y10
+	VMULPD       Y10, Y9, Y10
+	VADDPD       Y10, Y14, Y10
+	VMULPD       Y13, Y3, Y11
+	VMULPD       Y3, Y1, Y1
+	VADDPD       Y1, Y6, Y1
+	VMULPD       Y1, Y9, Y1
+	VADDPD       Y1, Y11, Y1
+	VMOVUPS      96(AX), Y3
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      128(AX), Y3
+	VMULPD       Y1, Y3, Y1
+	VMULPD       Y12, Y15, Y6
+	VSUBPD       Y6, Y1, Y1
+	VMULPD       Y8, Y3, Y6
+	VMULPD       Y15, Y15, Y8
+	VSUBPD       Y8, Y6, Y6
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y6, Y8, Y6
 	VSQRTPD      Y6, Y6
-	VMULPD       Y6, Y5, Y5
-	VDIVPD       Y5, Y4, Y4
-	VMOVUPS      table15<>+0(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVUPS      table1<>+0(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VMOVUPS      160(AX), Y5
-	VBLENDVPD    Y5, table2<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (R8)
-	ADDQ         $0x00000100, R10
+	VMULPD       Y10, Y3, Y8
+	VMULPD       Y12, Y12, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	VMAXPD       Y8, Y9, Y8
+	VSQRTPD      Y8, Y8
+	VMULPD       Y8, Y6, Y6
+	VDIVPD       Y6, Y1, Y1
+	VMOVUPS      table24<>+0(SB), Y6
+	VMAXPD       Y1, Y6, Y1
+	VMOVUPS      table10<>+0(SB), Y6
+	VMINPD       Y1, Y6, Y1
+	VPBROADCASTQ Tile_Params+0(CX), Y6
+	VCMPPD       $0x11, Y6, Y3, Y3
+	VCMPPD       $0x03, Y1, Y1, Y6
+	VORPS        Y6, Y3, Y3
+	VBLENDVPD    Y3, table11<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R8)
+	ADDQ         $0x00000100, R11
 	MOVQ         Tile_Dst+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (R8)(R13*8)
 	LEAQ         (R8)(R12*8), R8
 	MOVQ         Tile_Src+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (SI)(R13*8)
 	LEAQ         (SI)(R12*8), SI
 	MOVQ         Tile_Src+80(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (DI)(R13*8)
 	LEAQ         (DI)(R12*8), DI
-	DECQ         R11
-	JNE          forward7
-	JMP          back6
+	DECQ         R10
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(CX), R10
 	IMULQ R9, R10
 	LEAQ  (SI)(R10*8), SI
@@ -3113,15 +11679,22 @@ primes5:
 	IMULQ R9, R10
 	LEAQ  (DI)(R10*8), DI
 
-back6:
+join8:
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done4
+	JLT     done7
 	DECQ    R9
-	JEQ     skip8
-	IMUL3Q  $0x00000100, R9, R10
+	JEQ     skip11
+	MOVQ    R9, R10
+	IMUL3Q  $0x00000100, R10, R10
 	ADDQ    BX, R10
 	MOVQ    SI, R11
 	MOVQ    DI, R12
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -3131,13 +11704,7 @@ back6:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 
-backward9:
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
+backward12:
 	VMOVUPS   (R11), Y8
 	VMOVUPS   (R12), Y9
 	VCMPPD    $0x07, Y8, Y8, Y10
@@ -3159,7 +11726,7 @@ backward9:
 	VADDPD    Y11, Y6, Y6
 	VMULPD    Y9, Y8, Y8
 	VADDPD    Y8, Y7, Y7
-	VANDPS    table1<>+0(SB), Y10, Y8
+	VANDPS    table10<>+0(SB), Y10, Y8
 	VADDPD    Y8, Y0, Y0
 	SUBQ      $0x00000100, R10
 	VMOVUPS   Y0, (R10)
@@ -3170,14 +11737,20 @@ backward9:
 	VMOVUPS   Y5, 160(R10)
 	VMOVUPS   Y6, 192(R10)
 	VMOVUPS   Y7, 224(R10)
+	MOVQ      Tile_Src+32(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R11
+	MOVQ      Tile_Src+80(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R12
 	DECQ      R9
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
@@ -3186,177 +11759,217 @@ done4:
 done2:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done11
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, SI
-	IMULQ Tile_Src+32(CX), BX
-	IMULQ Tile_Src+40(CX), SI
-	ADDQ  Tile_Src+24(CX), BX
-	ADDQ  SI, BX
-	MOVQ  Tile_Src+0(CX), SI
-	LEAQ  (SI)(BX*8), SI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, DI
-	IMULQ Tile_Src+80(CX), BX
-	IMULQ Tile_Src+88(CX), DI
-	ADDQ  Tile_Src+72(CX), BX
-	ADDQ  DI, BX
-	MOVQ  Tile_Src+48(CX), DI
-	LEAQ  (DI)(BX*8), DI
-	MOVQ  from+8(FP), BX
-	MOVQ  DX, R8
-	IMULQ Tile_Dst+32(CX), BX
-	IMULQ Tile_Dst+40(CX), R8
-	ADDQ  Tile_Dst+24(CX), BX
-	ADDQ  R8, BX
-	MOVQ  Tile_Dst+0(CX), R8
-	LEAQ  (R8)(BX*8), R8
-	MOVQ  to+16(FP), BX
-	MOVQ  from+8(FP), R9
-	SUBQ  R9, BX
-	MOVQ  BX, 8(SP)
-	MOVQ  DX, BX
-	IMULQ Tile_LaneBytes+0(CX), BX
-	ADDQ  Tile_Suffixes+0(CX), BX
+loop13:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    BX, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done17
 
-run12:
+loop16:
+	VMOVSD X0, (R9)
+	VMOVSD X1, 8(R9)
+	VMOVSD X2, 16(R9)
+	VMOVSD X3, 24(R9)
+	VMOVSD X4, 32(R9)
+	VMOVSD X5, 40(R9)
+	VMOVSD X6, 48(R9)
+	VMOVSD X7, 56(R9)
+	ADDQ   $0x00000040, R9
+	SUBQ   $+1, R10
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R10
+
+skip15:
+run18:
 	MOVQ    8(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	SUBQ    R9, 8(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     primes14
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS table3<>+0(SB), X1
-	VMOVUPS X1, 192(AX)
-	VMOVUPS table3<>+0(SB), X1
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS X2, 224(AX)
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS table3<>+0(SB), X3
-	VMOVUPS table3<>+0(SB), X4
-	VMOVUPS X4, 256(AX)
-	VMOVUPS table3<>+0(SB), X4
-	VMOVUPS X4, 288(AX)
-	MOVQ    BX, R10
-	MOVQ    R9, R11
+	JNE     skip21
+	MOVQ    R9, R10
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    BX, R11
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    BX, R12
+	VMOVSD  X0, -64(R12)
+	VMOVSD  X1, -56(R12)
+	VMOVUPS X1, 160(AX)
+	VMOVSD  X2, -48(R12)
+	VMOVSD  X3, -40(R12)
+	VMOVUPS X3, 192(AX)
+	VMOVSD  X4, -32(R12)
+	VMOVSD  X5, -24(R12)
+	VMOVSD  X6, -16(R12)
+	VMOVUPS X6, 224(AX)
+	VMOVSD  X7, -8(R12)
 
-forward16:
-	VMOVSD       (SI), X4
-	VMOVSD       (DI), X5
-	VCMPPD       $0x07, X4, X4, X6
-	VCMPPD       $0x07, X5, X5, X7
-	VANDPS       X7, X6, X6
-	VCMPPD       $0x00, table3<>+0(SB), X0, X7
-	VMOVUPS      192(AX), X8
-	VBLENDVPD    X7, X4, X8, X8
-	VSUBPD       X8, X4, X4
-	VANDPS       X4, X6, X4
-	VADDPD       X4, X1, X1
-	VMULPD       X4, X4, X7
-	VMOVUPS      224(AX), X9
-	VADDPD       X7, X9, X9
-	VCMPPD       $0x00, table3<>+0(SB), X0, X7
-	VBLENDVPD    X7, X5, X2, X2
-	VSUBPD       X2, X5, X5
-	VANDPS       X5, X6, X5
-	VADDPD       X5, X3, X3
-	VMULPD       X5, X5, X7
-	VMOVUPS      256(AX), X10
-	VADDPD       X7, X10, X10
-	VMULPD       X5, X4, X4
-	VMOVUPS      288(AX), X5
-	VADDPD       X4, X5, X5
-	VANDPS       table4<>+0(SB), X6, X4
-	VADDPD       X4, X0, X0
-	VMOVUPS      X5, 288(AX)
-	VMOVSD       (R10), X4
-	VMOVSD       8(R10), X5
-	VMOVSD       16(R10), X6
-	VMOVSD       24(R10), X7
-	VMOVSD       32(R10), X11
-	VMOVSD       40(R10), X12
-	VMOVSD       48(R10), X13
-	VMOVSD       56(R10), X14
-	VMOVUPS      X14, 320(AX)
-	VADDPD       X0, X4, X14
-	VPBROADCASTQ Tile_Params+0(CX), X15
-	VCMPPD       $0x11, X15, X14, X15
-	VMOVUPS      X15, 352(AX)
-	VMULPD       X0, X4, X15
-	VCMPPD       $0x1e, table3<>+0(SB), X15, X15
-	VSUBPD       X8, X5, X5
-	VMOVUPS      X8, 192(AX)
-	VANDPS       X5, X15, X5
-	VMULPD       X5, X4, X8
-	VADDPD       X1, X6, X15
-	VADDPD       X8, X15, X15
-	VADDPD       X9, X7, X7
-	VMOVUPS      X9, 224(AX)
-	VADDPD       X6, X6, X9
-	VADDPD       X8, X9, X8
-	VMULPD       X8, X5, X8
-	VADDPD       X8, X7, X7
-	VMULPD       X0, X4, X8
-	VCMPPD       $0x1e, table3<>+0(SB), X8, X8
-	VSUBPD       X2, X11, X9
-	VANDPS       X9, X8, X8
-	VMULPD       X8, X4, X9
-	VADDPD       X3, X12, X11
-	VADDPD       X9, X11, X11
-	VADDPD       X10, X13, X13
-	VMOVUPS      X10, 256(AX)
-	VADDPD       X12, X12, X10
+forward22:
+	VMOVSD       (SI), X1
+	VMOVSD       (DI), X3
+	VCMPPD       $0x07, X1, X1, X6
+	VCMPPD       $0x07, X3, X3, X8
+	VANDPS       X8, X6, X6
+	VCMPPD       $0x00, table1<>+0(SB), X0, X8
+	VMOVUPS      160(AX), X9
+	VBLENDVPD    X8, X1, X9, X9
+	VSUBPD       X9, X1, X1
+	VANDPS       X1, X6, X1
+	VADDPD       X1, X2, X2
+	VMULPD       X1, X1, X8
+	VMOVUPS      192(AX), X10
+	VADDPD       X8, X10, X10
+	VCMPPD       $0x00, table1<>+0(SB), X0, X8
+	VBLENDVPD    X8, X3, X4, X4
+	VSUBPD       X4, X3, X3
+	VANDPS       X3, X6, X3
+	VADDPD       X3, X5, X5
+	VMULPD       X3, X3, X8
+	VMOVUPS      224(AX), X11
+	VADDPD       X8, X11, X11
+	VMULPD       X3, X1, X1
+	VADDPD       X1, X7, X7
+	VANDPS       table13<>+0(SB), X6, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       (R11), X1
+	VMOVSD       8(R11), X3
+	VMOVSD       16(R11), X6
+	VMOVSD       24(R11), X8
+	VMOVSD       32(R11), X12
+	VMOVSD       40(R11), X13
+	VMOVSD       48(R11), X14
+	VMOVSD       56(R11), X15
+	VMOVUPS      X15, 256(AX)
+	VADDPD       X0, X1, X15
+	VMOVUPS      X15, 288(AX)
+	VSUBPD       X9, X3, X3
+	VMOVUPS      X9, 160(AX)
+	VMULPD       X0, X1, X9
+	VCMPPD       $0x1e, table1<>+0(SB), X9, X9
+	VANDPS       X3, X9, X3
+	VMULPD       X3, X1, X9
+	VADDPD       X2, X6, X15
+	VADDPD       X9, X15, X15
+	VADDPD       X10, X8, X8
+	VMOVUPS      X10, 192(AX)
+	VADDPD       X6, X6, X10
 	VADDPD       X9, X10, X9
-	VMULPD       X9, X8, X9
-	VADDPD       X9, X13, X9
-	VMULPD       X12, X5, X10
-	VMULPD       X5, X4, X4
-	VADDPD       X4, X6, X4
-	VMULPD       X4, X8, X4
-	VADDPD       X4, X10, X4
-	VMOVUPS      288(AX), X5
-	VMOVUPS      320(AX), X6
-	VADDPD       X5, X6, X5
-	VADDPD       X4, X5, X4
-	VMULPD       X4, X14, X4
-	VMULPD       X11, X15, X5
-	VSUBPD       X5, X4, X4
-	VMULPD       X7, X14, X5
-	VMULPD       X15, X15, X6
-	VSUBPD       X6, X5, X5
-	VMOVUPS      table3<>+0(SB), X6
-	VMAXPD       X5, X6, X5
-	VSQRTPD      X5, X5
-	VMULPD       X9, X14, X6
-	VMULPD       X11, X11, X7
-	VSUBPD       X7, X6, X6
-	VMOVUPS      table3<>+0(SB), X7
-	VMAXPD       X6, X7, X6
+	VMULPD       X9, X3, X9
+	VADDPD       X9, X8, X8
+	VSUBPD       X4, X12, X9
+	VMULPD       X0, X1, X10
+	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
+	VANDPS       X9, X10, X9
+	VMULPD       X9, X1, X10
+	VADDPD       X5, X13, X12
+	VADDPD       X10, X12, X12
+	VADDPD       X11, X14, X14
+	VMOVUPS      X11, 224(AX)
+	VADDPD       X13, X13, X11
+	VADDPD       X10, X11, X10
+	VMULPD       X10, X9, X10
+	VADDPD       X10, X14, X10
+	VMULPD       X13, X3, X11
+	VMULPD       X3, X1, X1
+	VADDPD       X1, X6, X1
+	VMULPD       X1, X9, X1
+	VADDPD       X1, X11, X1
+	VMOVUPS      256(AX), X3
+	VADDPD       X7, X3, X3
+	VADDPD       X1, X3, X1
+	VMOVUPS      288(AX), X3
+	VMULPD       X1, X3, X1
+	VMULPD       X12, X15, X6
+	VSUBPD       X6, X1, X1
+	VMULPD       X8, X3, X6
+	VMULPD       X15, X15, X8
+	VSUBPD       X8, X6, X6
+	VMOVUPS      table1<>+0(SB), X8
+	VMAXPD       X6, X8, X6
 	VSQRTPD      X6, X6
-	VMULPD       X6, X5, X5
-	VDIVPD       X5, X4, X4
-	VMOVUPS      table16<>+0(SB), X5
-	VMAXPD       X4, X5, X4
-	VMOVUPS      table4<>+0(SB), X5
-	VMINPD       X4, X5, X4
-	VMOVUPS      352(AX), X5
-	VBLENDVPD    X5, table5<>+0(SB), X4, X4
-	VMOVSD       X4, (R8)
-	ADDQ         $0x00000040, R10
+	VMULPD       X10, X3, X8
+	VMULPD       X12, X12, X9
+	VSUBPD       X9, X8, X8
+	VMOVUPS      table1<>+0(SB), X9
+	VMAXPD       X8, X9, X8
+	VSQRTPD      X8, X8
+	VMULPD       X8, X6, X6
+	VDIVPD       X6, X1, X1
+	VMOVUPS      table25<>+0(SB), X6
+	VMAXPD       X1, X6, X1
+	VMOVUPS      table13<>+0(SB), X6
+	VMINPD       X1, X6, X1
+	VPBROADCASTQ Tile_Params+0(CX), X6
+	VCMPPD       $0x11, X6, X3, X3
+	VCMPPD       $0x03, X1, X1, X6
+	VORPS        X6, X3, X3
+	VBLENDVPD    X3, table14<>+0(SB), X1, X1
+	VMOVSD       X1, (R8)
+	ADDQ         $0x00000040, R11
 	MOVQ         Tile_Dst+32(CX), R12
 	LEAQ         (R8)(R12*8), R8
 	MOVQ         Tile_Src+32(CX), R12
 	LEAQ         (SI)(R12*8), SI
 	MOVQ         Tile_Src+80(CX), R12
 	LEAQ         (DI)(R12*8), DI
-	DECQ         R11
-	JNE          forward16
-	JMP          back15
+	DECQ         R10
+	JNE          forward22
+	JMP          join20
 
-primes14:
+skip21:
 	MOVQ  Tile_Src+32(CX), R10
 	IMULQ R9, R10
 	LEAQ  (SI)(R10*8), SI
@@ -3364,44 +11977,45 @@ primes14:
 	IMULQ R9, R10
 	LEAQ  (DI)(R10*8), DI
 
-back15:
+join20:
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done13
+	JLT     done19
 	DECQ    R9
-	JEQ     skip17
-	IMUL3Q  $0x00000040, R9, R10
+	JEQ     skip23
+	MOVQ    R9, R10
+	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    BX, R10
 	MOVQ    SI, R11
 	MOVQ    DI, R12
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS table3<>+0(SB), X1
-	VMOVUPS table3<>+0(SB), X2
-	VMOVUPS table3<>+0(SB), X3
-	VMOVUPS table3<>+0(SB), X4
-	VMOVUPS table3<>+0(SB), X5
-	VMOVUPS table3<>+0(SB), X6
-	VMOVUPS table3<>+0(SB), X7
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
 
-backward18:
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
+backward24:
 	VMOVSD    (R11), X8
 	VMOVSD    (R12), X9
 	VCMPPD    $0x07, X8, X8, X10
 	VCMPPD    $0x07, X9, X9, X11
 	VANDPS    X11, X10, X10
-	VCMPPD    $0x00, table3<>+0(SB), X0, X11
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
 	VBLENDVPD X11, X8, X1, X1
 	VSUBPD    X1, X8, X8
 	VANDPS    X8, X10, X8
 	VADDPD    X8, X2, X2
 	VMULPD    X8, X8, X11
 	VADDPD    X11, X3, X3
-	VCMPPD    $0x00, table3<>+0(SB), X0, X11
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
 	VBLENDVPD X11, X9, X4, X4
 	VSUBPD    X4, X9, X9
 	VANDPS    X9, X10, X9
@@ -3410,7 +12024,7 @@ backward18:
 	VADDPD    X11, X6, X6
 	VMULPD    X9, X8, X8
 	VADDPD    X8, X7, X7
-	VANDPS    table4<>+0(SB), X10, X8
+	VANDPS    table13<>+0(SB), X10, X8
 	VADDPD    X8, X0, X0
 	SUBQ      $0x00000040, R10
 	VMOVSD    X0, (R10)
@@ -3421,40 +12035,46 @@ backward18:
 	VMOVSD    X5, 40(R10)
 	VMOVSD    X6, 48(R10)
 	VMOVSD    X7, 56(R10)
+	MOVQ      Tile_Src+32(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R11
+	MOVQ      Tile_Src+80(CX), R13
+	SHLQ      $0x03, R13
+	SUBQ      R13, R12
 	DECQ      R9
-	JNE       backward18
+	JNE       backward24
 
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
+done19:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop10
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
-DATA table15<>+0(SB)/8, $0xbff0000000000000
-DATA table15<>+8(SB)/8, $0xbff0000000000000
-DATA table15<>+16(SB)/8, $0xbff0000000000000
-DATA table15<>+24(SB)/8, $0xbff0000000000000
-GLOBL table15<>(SB), RODATA|NOPTR, $32
+DATA table24<>+0(SB)/8, $0xbff0000000000000
+DATA table24<>+8(SB)/8, $0xbff0000000000000
+DATA table24<>+16(SB)/8, $0xbff0000000000000
+DATA table24<>+24(SB)/8, $0xbff0000000000000
+GLOBL table24<>(SB), RODATA|NOPTR, $32
 
-DATA table16<>+0(SB)/8, $0xbff0000000000000
-DATA table16<>+8(SB)/8, $0xbff0000000000000
-GLOBL table16<>(SB), RODATA|NOPTR, $16
+DATA table25<>+0(SB)/8, $0xbff0000000000000
+DATA table25<>+8(SB)/8, $0xbff0000000000000
+GLOBL table25<>(SB), RODATA|NOPTR, $16
 
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table17<>+0(SB), Z1
-	VMOVUPS table7<>+0(SB), Z2
-	VMOVUPS table6<>+0(SB), Z3
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table26<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -3462,45 +12082,40 @@ TEXT ·windowCorrAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Src+80(AX), DX
-	IMULQ Tile_Src+88(AX), SI
-	ADDQ  Tile_Src+72(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Src+48(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, DI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), DI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  DI, DX
-	MOVQ  Tile_Dst+0(AX), DI
-	LEAQ  (DI)(DX*8), DI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), R8
-	SUBQ  R8, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	SUBQ    R8, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Src+80(AX), DX
+	IMULQ   Tile_Src+88(AX), SI
+	ADDQ    Tile_Src+72(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Src+48(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    DI, DX
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
@@ -3509,10 +12124,57 @@ run3:
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
-	MOVQ    DX, R9
-	MOVQ    R8, R10
+	MOVQ    Tile_Length+0(AX), R9
+	SUBQ    $+1, R9
+	JLT     done5
 
-forward7:
+loop4:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	VMOVUPS Z6, 128(R8)
+	VMOVUPS Z7, 192(R8)
+	VMOVUPS Z8, 256(R8)
+	VMOVUPS Z9, 320(R8)
+	VMOVUPS Z10, 384(R8)
+	VMOVUPS Z11, 448(R8)
+	ADDQ    $0x00000200, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ    (SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	SUBQ    R8, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    R8, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	MOVQ    DX, R10
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000200, R11, R11
+	ADDQ    DX, R11
+	VMOVUPS Z4, -512(R11)
+	VMOVUPS Z5, -448(R11)
+	VMOVUPS Z6, -384(R11)
+	VMOVUPS Z7, -320(R11)
+	VMOVUPS Z8, -256(R11)
+	VMOVUPS Z9, -192(R11)
+	VMOVUPS Z10, -128(R11)
+	VMOVUPS Z11, -64(R11)
+
+forward10:
 	VMOVUPS      (BX), Z12
 	VMOVUPS      (SI), Z13
 	VCMPPD       $0x07, Z12, Z12, K1
@@ -3539,22 +12201,20 @@ forward7:
 	VMOVUPS      Z3, Z12
 	VPBLENDMQ    Z2, Z12, K1, Z12
 	VADDPD       Z12, Z4, Z4
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VMOVUPS      256(R9), Z16
-	VMOVUPS      320(R9), Z17
-	VMOVUPS      384(R9), Z18
-	VMOVUPS      448(R9), Z19
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VMOVUPS      192(R10), Z15
+	VMOVUPS      256(R10), Z16
+	VMOVUPS      320(R10), Z17
+	VMOVUPS      384(R10), Z18
+	VMOVUPS      448(R10), Z19
 	VADDPD       Z4, Z12, Z20
-	VPBROADCASTQ Tile_Params+0(AX), Z21
-	VCMPPD       $0x11, Z21, Z20, K1
-	VMULPD       Z4, Z12, Z21
-	VCMPPD       $0x1e, Z3, Z21, K2
 	VSUBPD       Z5, Z13, Z13
+	VMULPD       Z4, Z12, Z21
+	VCMPPD       $0x1e, Z3, Z21, K1
 	VMOVUPS      Z3, Z21
-	VPBLENDMQ    Z13, Z21, K2, Z13
+	VPBLENDMQ    Z13, Z21, K1, Z13
 	VMULPD       Z13, Z12, Z21
 	VADDPD       Z6, Z14, Z22
 	VADDPD       Z21, Z22, Z22
@@ -3563,11 +12223,11 @@ forward7:
 	VADDPD       Z21, Z23, Z21
 	VMULPD       Z21, Z13, Z21
 	VADDPD       Z21, Z15, Z15
-	VMULPD       Z4, Z12, Z21
-	VCMPPD       $0x1e, Z3, Z21, K2
 	VSUBPD       Z8, Z16, Z16
+	VMULPD       Z4, Z12, Z21
+	VCMPPD       $0x1e, Z3, Z21, K1
 	VMOVUPS      Z3, Z21
-	VPBLENDMQ    Z16, Z21, K2, Z16
+	VPBLENDMQ    Z16, Z21, K1, Z16
 	VMULPD       Z16, Z12, Z21
 	VADDPD       Z9, Z17, Z23
 	VADDPD       Z21, Z23, Z23
@@ -3604,20 +12264,33 @@ forward7:
 	VMAXPD       Z12, Z13, Z12
 	VMOVUPS      Z2, Z13
 	VMINPD       Z12, Z13, Z12
+	VPBROADCASTQ Tile_Params+0(AX), Z13
+	VCMPPD       $0x11, Z13, Z20, K1
+	VCMPPD       $0x03, Z12, Z12, K2
+	KORW         K2, K1, K1
 	VPBLENDMQ    Z0, Z12, K1, Z12
 	VMOVUPS      Z12, (DI)
-	ADDQ         $0x00000200, R9
+	ADDQ         $0x00000200, R10
 	MOVQ         Tile_Dst+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
 	LEAQ         (DI)(R11*8), DI
 	MOVQ         Tile_Src+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (BX)(R12*8)
 	LEAQ         (BX)(R11*8), BX
 	MOVQ         Tile_Src+80(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
 	LEAQ         (SI)(R11*8), SI
-	DECQ         R10
-	JNE          forward7
-	JMP          back6
+	DECQ         R9
+	JNE          forward10
+	JMP          join8
 
-primes5:
+skip9:
 	MOVQ  Tile_Src+32(AX), R9
 	IMULQ R8, R9
 	LEAQ  (BX)(R9*8), BX
@@ -3625,15 +12298,22 @@ primes5:
 	IMULQ R8, R9
 	LEAQ  (SI)(R9*8), SI
 
-back6:
+join8:
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     done4
+	JLT     done7
 	DECQ    R8
-	JEQ     skip8
-	IMUL3Q  $0x00000200, R8, R9
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000200, R9, R9
 	ADDQ    DX, R9
 	MOVQ    BX, R10
 	MOVQ    SI, R11
+	MOVQ    Tile_Src+32(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R10
+	MOVQ    Tile_Src+80(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R11
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
@@ -3643,13 +12323,7 @@ back6:
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
 
-backward9:
-	MOVQ      Tile_Src+32(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R10
-	MOVQ      Tile_Src+80(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R11
+backward12:
 	VMOVUPS   (R10), Z12
 	VMOVUPS   (R11), Z13
 	VCMPPD    $0x07, Z12, Z12, K1
@@ -3685,14 +12359,20 @@ backward9:
 	VMOVUPS   Z9, 320(R9)
 	VMOVUPS   Z10, 384(R9)
 	VMOVUPS   Z11, 448(R9)
+	MOVQ      Tile_Src+32(AX), R12
+	SHLQ      $0x03, R12
+	SUBQ      R12, R10
+	MOVQ      Tile_Src+80(AX), R12
+	SHLQ      $0x03, R12
+	SUBQ      R12, R11
 	DECQ      R8
-	JNE       backward9
+	JNE       backward12
 
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -3702,520 +12382,560 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table17<>+0(SB)/8, $0xbff0000000000000
-DATA table17<>+8(SB)/8, $0xbff0000000000000
-DATA table17<>+16(SB)/8, $0xbff0000000000000
-DATA table17<>+24(SB)/8, $0xbff0000000000000
-DATA table17<>+32(SB)/8, $0xbff0000000000000
-DATA table17<>+40(SB)/8, $0xbff0000000000000
-DATA table17<>+48(SB)/8, $0xbff0000000000000
-DATA table17<>+56(SB)/8, $0xbff0000000000000
-GLOBL table17<>(SB), RODATA|NOPTR, $64
+DATA table26<>+0(SB)/8, $0xbff0000000000000
+DATA table26<>+8(SB)/8, $0xbff0000000000000
+DATA table26<>+16(SB)/8, $0xbff0000000000000
+DATA table26<>+24(SB)/8, $0xbff0000000000000
+DATA table26<>+32(SB)/8, $0xbff0000000000000
+DATA table26<>+40(SB)/8, $0xbff0000000000000
+DATA table26<>+48(SB)/8, $0xbff0000000000000
+DATA table26<>+56(SB)/8, $0xbff0000000000000
+GLOBL table26<>(SB), RODATA|NOPTR, $64
 
-// func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowIntSumAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table3<>+0(SB), X0
+// func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseCorrAVX2(SB), $304-40
+	LEAQ 48(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R9
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table11<>+0(SB), Y6
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	VMOVUPS Y6, 192(R9)
+	ADDQ    $0x000000e0, R9
+	SUBQ    $+1, R10
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R10
+
+skip3:
+run6:
+	MOVQ         (SP), R9
+	CMPQ         R9, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R9
+	SUBQ         R9, (SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip9
+	MOVQ         R9, R10
+	VMOVUPS      (SI), Y0
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      (DI), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	MOVQ         BX, R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMUL3Q       $0x000000e0, R12, R12
+	ADDQ         BX, R12
+	VMOVUPS      Y0, -224(R12)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, -192(R12)
+	VMOVUPS      Y2, -160(R12)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, -128(R12)
+	VMOVUPS      Y4, -96(R12)
+	VMOVUPS      Y5, -64(R12)
+	VMOVUPS      Y5, 64(AX)
+	VMOVUPS      Y6, -32(R12)
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+
+forward10:
+	VMOVUPS      (SI), Y2
+	VMOVUPS      (DI), Y5
+	VMOVUPS      (AX), Y7
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y2, Y2, Y8
+	VMOVUPS      32(AX), Y9
+	VADDPD       Y8, Y9, Y9
+	VSUBPD       Y3, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y5, Y5, Y8
+	VMOVUPS      64(AX), Y10
+	VADDPD       Y8, Y10, Y10
+	VMULPD       Y5, Y2, Y2
+	VADDPD       Y2, Y6, Y6
+	VSUBPD       table10<>+0(SB), Y0, Y0
+	VMOVUPS      (R11), Y2
+	VMOVUPS      32(R11), Y5
+	VMOVUPS      64(R11), Y8
+	VMOVUPS      96(R11), Y11
+	VMOVUPS      128(R11), Y12
+	VMOVUPS      160(R11), Y13
+	VMOVUPS      192(R11), Y14
+	VPBROADCASTQ Tile_Params+0(CX), Y15
+	VMOVUPS      Y15, 96(AX)
+	VSUBPD       Y7, Y2, Y2
+	VMULPD       Y2, Y0, Y7
+	VADDPD       Y1, Y5, Y15
+	VADDPD       Y7, Y15, Y15
+	VADDPD       Y9, Y8, Y8
+	VMOVUPS      Y9, 32(AX)
+	VADDPD       Y5, Y5, Y9
+	VADDPD       Y7, Y9, Y7
+	VMULPD       Y7, Y2, Y7
+	VADDPD       Y7, Y8, Y7
+	VSUBPD       Y3, Y11, Y8
+	VMULPD       Y8, Y0, Y9
+	VADDPD       Y4, Y12, Y11
+	VADDPD       Y9, Y11, Y11
+	VADDPD       Y10, Y13, Y13
+	VMOVUPS      Y10, 64(AX)
+	VADDPD       Y12, Y12, Y10
+	VADDPD       Y9, Y10, Y9
+	VMULPD       Y9, Y8, Y9
+	VADDPD       Y9, Y13, Y9
+	VMULPD       Y12, Y2, Y10
+	VMULPD       Y2, Y0, Y2
+	VADDPD       Y2, Y5, Y2
+	VMULPD       Y2, Y8, Y2
+	VADDPD       Y2, Y10, Y2
+	VADDPD       Y6, Y14, Y5
+	VADDPD       Y2, Y5, Y2
+	VMOVUPS      96(AX), Y5
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y11, Y15, Y8
+	VSUBPD       Y8, Y2, Y2
+	VMULPD       Y7, Y5, Y7
+	VMULPD       Y15, Y15, Y8
+	VSUBPD       Y8, Y7, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VSQRTPD      Y7, Y7
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y11, Y11, Y8
+	VSUBPD       Y8, Y5, Y5
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y5, Y8, Y5
+	VSQRTPD      Y5, Y5
+	VMULPD       Y5, Y7, Y5
+	VDIVPD       Y5, Y2, Y2
+	VMOVUPS      table24<>+0(SB), Y5
+	VMAXPD       Y2, Y5, Y2
+	VMOVUPS      table10<>+0(SB), Y5
+	VMINPD       Y2, Y5, Y2
+	VCMPPD       $0x03, Y2, Y2, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (R8)
+	ADDQ         $0x000000e0, R11
+	MOVQ         Tile_Dst+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (R8)(R13*8)
+	LEAQ         (R8)(R12*8), R8
+	MOVQ         Tile_Src+32(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (SI)(R13*8)
+	LEAQ         (SI)(R12*8), SI
+	MOVQ         Tile_Src+80(CX), R12
+	MOVQ         Tile_Length+0(CX), R13
+	IMULQ        R12, R13
+	PREFETCHT1   (DI)(R13*8)
+	LEAQ         (DI)(R12*8), DI
+	DECQ         R10
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(CX), R10
+	IMULQ R9, R10
+	LEAQ  (SI)(R10*8), SI
+	MOVQ  Tile_Src+80(CX), R10
+	IMULQ R9, R10
+	LEAQ  (DI)(R10*8), DI
+
+join8:
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     done7
+	DECQ    R9
+	JEQ     skip11
+	MOVQ    R9, R10
+	IMUL3Q  $0x000000e0, R10, R10
+	ADDQ    BX, R10
+	MOVQ    SI, R11
+	MOVQ    DI, R12
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	VMOVUPS (R11), Y0
 	VMOVUPS table0<>+0(SB), Y1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
 
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VPADDQ  Y4, Y2, Y2
-	VPADDQ  Y5, Y3, Y3
-	VMOVUPS (R8), Y4
-	VMOVUPS 32(R8), Y5
-	VPADDQ  Y2, Y4, Y4
-	VPADDQ  Y3, Y5, Y5
-	VMOVUPS Y4, (SI)
-	VMOVUPS Y5, 32(SI)
-	ADDQ    $0x00000040, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
+backward12:
+	VMOVUPS (R11), Y7
+	VMOVUPS (R12), Y8
+	VSUBPD  Y0, Y7, Y7
+	VADDPD  Y7, Y1, Y1
+	VMULPD  Y7, Y7, Y9
+	VADDPD  Y9, Y2, Y2
+	VSUBPD  Y3, Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y5, Y5
+	VMULPD  Y8, Y7, Y7
+	VADDPD  Y7, Y6, Y6
+	SUBQ    $0x000000e0, R10
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	VMOVUPS Y3, 96(R10)
+	VMOVUPS Y4, 128(R10)
+	VMOVUPS Y5, 160(R10)
+	VMOVUPS Y6, 192(R10)
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
 	DECQ    R9
-	JNE     forward7
-	JMP     back6
+	JNE     backward12
 
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
-
-backward9:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y4
-	VMOVUPS 32(R9), Y5
-	VPADDQ  Y4, Y2, Y2
-	VPADDQ  Y5, Y3, Y3
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y2, (R8)
-	VMOVUPS Y3, 32(R8)
-	DECQ    DI
-	JNE     backward9
-
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
+done7:
+	ADDQ $+4, DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done14
 
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Y1, Y2
+loop13:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+80(CX), BX
+	IMULQ   Tile_Src+88(CX), DI
+	ADDQ    Tile_Src+72(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+48(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    from+8(FP), BX
 	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS (BX), Y3
-	VPADDQ  Y3, Y2, Y2
-	VMOVUPS (R8), Y3
-	VPADDQ  Y2, Y3, Y3
-	VMOVUPS Y3, (SI)
-	ADDQ    $0x00000020, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward16
-	JMP     back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000020, DI, R8
-	ADDQ    DX, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), R8
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Dst+0(CX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
 	MOVQ    BX, R9
-	VMOVUPS Y1, Y2
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table14<>+0(SB), X3
+	VMOVUPS table14<>+0(SB), X4
+	VMOVUPS table14<>+0(SB), X5
+	VMOVUPS table14<>+0(SB), X6
+	MOVQ    Tile_Length+0(CX), R10
+	SUBQ    $+1, R10
+	JLT     done17
 
-backward18:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y3
-	VPADDQ  Y3, Y2, Y2
-	SUBQ    $0x00000020, R8
-	VMOVUPS Y2, (R8)
-	DECQ    DI
-	JNE     backward18
+loop16:
+	VMOVSD X0, (R9)
+	VMOVSD X1, 8(R9)
+	VMOVSD X2, 16(R9)
+	VMOVSD X3, 24(R9)
+	VMOVSD X4, 32(R9)
+	VMOVSD X5, 40(R9)
+	VMOVSD X6, 48(R9)
+	ADDQ   $0x00000038, R9
+	SUBQ   $+1, R10
+	JGE    loop16
 
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
+done17:
+	ADDQ $+1, R10
 
-done13:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
+skip15:
+run18:
+	MOVQ         8(SP), R9
+	CMPQ         R9, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R9
+	SUBQ         R9, 8(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip21
+	MOVQ         R9, R10
+	VMOVSD       (SI), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMOVSD       (DI), X3
+	VMOVUPS      table1<>+0(SB), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table1<>+0(SB), X6
+	MOVQ         BX, R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMUL3Q       $0x00000038, R12, R12
+	ADDQ         BX, R12
+	VMOVSD       X0, -56(R12)
+	VMOVUPS      X0, 128(AX)
+	VMOVSD       X1, -48(R12)
+	VMOVSD       X2, -40(R12)
+	VMOVUPS      X2, 160(AX)
+	VMOVSD       X3, -32(R12)
+	VMOVSD       X4, -24(R12)
+	VMOVSD       X5, -16(R12)
+	VMOVUPS      X5, 192(AX)
+	VMOVSD       X6, -8(R12)
+	VPBROADCASTQ Tile_Params+0(CX), X0
 
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
+forward22:
+	VMOVSD       (SI), X2
+	VMOVSD       (DI), X5
+	VMOVUPS      128(AX), X7
+	VSUBPD       X7, X2, X2
+	VADDPD       X2, X1, X1
+	VMULPD       X2, X2, X8
+	VMOVUPS      160(AX), X9
+	VADDPD       X8, X9, X9
+	VSUBPD       X3, X5, X5
+	VADDPD       X5, X4, X4
+	VMULPD       X5, X5, X8
+	VMOVUPS      192(AX), X10
+	VADDPD       X8, X10, X10
+	VMULPD       X5, X2, X2
+	VADDPD       X2, X6, X6
+	VSUBPD       table13<>+0(SB), X0, X0
+	VMOVSD       (R11), X2
+	VMOVSD       8(R11), X5
+	VMOVSD       16(R11), X8
+	VMOVSD       24(R11), X11
+	VMOVSD       32(R11), X12
+	VMOVSD       40(R11), X13
+	VMOVSD       48(R11), X14
+	VPBROADCASTQ Tile_Params+0(CX), X15
+	VMOVUPS      X15, 224(AX)
+	VSUBPD       X7, X2, X2
+	VMULPD       X2, X0, X7
+	VADDPD       X1, X5, X15
+	VADDPD       X7, X15, X15
+	VADDPD       X9, X8, X8
+	VMOVUPS      X9, 160(AX)
+	VADDPD       X5, X5, X9
+	VADDPD       X7, X9, X7
+	VMULPD       X7, X2, X7
+	VADDPD       X7, X8, X7
+	VSUBPD       X3, X11, X8
+	VMULPD       X8, X0, X9
+	VADDPD       X4, X12, X11
+	VADDPD       X9, X11, X11
+	VADDPD       X10, X13, X13
+	VMOVUPS      X10, 192(AX)
+	VADDPD       X12, X12, X10
+	VADDPD       X9, X10, X9
+	VMULPD       X9, X8, X9
+	VADDPD       X9, X13, X9
+	VMULPD       X12, X2, X10
+	VMULPD       X2, X0, X2
+	VADDPD       X2, X5, X2
+	VMULPD       X2, X8, X2
+	VADDPD       X2, X10, X2
+	VADDPD       X6, X14, X5
+	VADDPD       X2, X5, X2
+	VMOVUPS      224(AX), X5
+	VMULPD       X2, X5, X2
+	VMULPD       X11, X15, X8
+	VSUBPD       X8, X2, X2
+	VMULPD       X7, X5, X7
+	VMULPD       X15, X15, X8
+	VSUBPD       X8, X7, X7
+	VMOVUPS      table1<>+0(SB), X8
+	VMAXPD       X7, X8, X7
+	VSQRTPD      X7, X7
+	VMULPD       X9, X5, X5
+	VMULPD       X11, X11, X8
+	VSUBPD       X8, X5, X5
+	VMOVUPS      table1<>+0(SB), X8
+	VMAXPD       X5, X8, X5
+	VSQRTPD      X5, X5
+	VMULPD       X5, X7, X5
+	VDIVPD       X5, X2, X2
+	VMOVUPS      table25<>+0(SB), X5
+	VMAXPD       X2, X5, X2
+	VMOVUPS      table13<>+0(SB), X5
+	VMINPD       X2, X5, X2
+	VCMPPD       $0x03, X2, X2, X5
+	VBLENDVPD    X5, table14<>+0(SB), X2, X2
+	VMOVSD       X2, (R8)
+	ADDQ         $0x00000038, R11
+	MOVQ         Tile_Dst+32(CX), R12
+	LEAQ         (R8)(R12*8), R8
+	MOVQ         Tile_Src+32(CX), R12
+	LEAQ         (SI)(R12*8), SI
+	MOVQ         Tile_Src+80(CX), R12
+	LEAQ         (DI)(R12*8), DI
+	DECQ         R10
+	JNE          forward22
+	JMP          join20
 
-loop19:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 16(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
+skip21:
+	MOVQ  Tile_Src+32(CX), R10
+	IMULQ R9, R10
+	LEAQ  (SI)(R10*8), SI
+	MOVQ  Tile_Src+80(CX), R10
+	IMULQ R9, R10
+	LEAQ  (DI)(R10*8), DI
 
-run21:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes23
-	VMOVUPS X0, X1
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+join20:
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     done19
+	DECQ    R9
+	JEQ     skip23
+	MOVQ    R9, R10
+	IMUL3Q  $0x00000038, R10, R10
+	ADDQ    BX, R10
+	MOVQ    SI, R11
+	MOVQ    DI, R12
+	MOVQ    Tile_Src+32(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R11
+	MOVQ    Tile_Src+80(CX), R13
+	SHLQ    $0x03, R13
+	SUBQ    R13, R12
+	VMOVSD  (R11), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVSD  (R12), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
 
-forward25:
-	VMOVSD (BX), X2
-	VPADDQ X2, X1, X1
-	VMOVSD (R8), X2
-	VPADDQ X1, X2, X2
-	VMOVSD X2, (SI)
-	ADDQ   $0x00000008, R8
-	MOVQ   Tile_Dst+32(AX), R10
-	LEAQ   (SI)(R10*8), SI
-	MOVQ   Tile_Src+32(AX), R10
-	LEAQ   (BX)(R10*8), BX
+backward24:
+	VMOVSD (R11), X7
+	VMOVSD (R12), X8
+	VSUBPD X0, X7, X7
+	VADDPD X7, X1, X1
+	VMULPD X7, X7, X9
+	VADDPD X9, X2, X2
+	VSUBPD X3, X8, X8
+	VADDPD X8, X4, X4
+	VMULPD X8, X8, X9
+	VADDPD X9, X5, X5
+	VMULPD X8, X7, X7
+	VADDPD X7, X6, X6
+	SUBQ   $0x00000038, R10
+	VMOVSD X0, (R10)
+	VMOVSD X1, 8(R10)
+	VMOVSD X2, 16(R10)
+	VMOVSD X3, 24(R10)
+	VMOVSD X4, 32(R10)
+	VMOVSD X5, 40(R10)
+	VMOVSD X6, 48(R10)
+	MOVQ   Tile_Src+32(CX), R13
+	SHLQ   $0x03, R13
+	SUBQ   R13, R11
+	MOVQ   Tile_Src+80(CX), R13
+	SHLQ   $0x03, R13
+	SUBQ   R13, R12
 	DECQ   R9
-	JNE    forward25
-	JMP    back24
+	JNE    backward24
 
-primes23:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back24:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done22
-	DECQ    DI
-	JEQ     skip26
-	IMUL3Q  $0x00000008, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS X0, X1
-
-backward27:
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	VMOVSD (R9), X2
-	VPADDQ X2, X1, X1
-	SUBQ   $0x00000008, R8
-	VMOVSD X1, (R8)
-	DECQ   DI
-	JNE    backward27
-
-skip26:
-	CMPQ 16(SP), $0x00
-	JGT  run21
-
-done22:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-// func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·windowIntSumAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VPADDQ  Z3, Z1, Z1
-	VPADDQ  Z4, Z2, Z2
-	VMOVUPS (R8), Z3
-	VMOVUPS 64(R8), Z4
-	VPADDQ  Z1, Z3, Z3
-	VPADDQ  Z2, Z4, Z4
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	ADDQ    $0x00000080, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward7
-	JMP     back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-
-backward9:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
-	VPADDQ  Z3, Z1, Z1
-	VPADDQ  Z4, Z2, Z2
-	SUBQ    $0x00000080, R8
-	VMOVUPS Z1, (R8)
-	VMOVUPS Z2, 64(R8)
-	DECQ    DI
-	JNE     backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Z0, Z1
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS (BX), Z2
-	VPADDQ  Z2, Z1, Z1
-	VMOVUPS (R8), Z2
-	VPADDQ  Z1, Z2, Z2
-	VMOVUPS Z2, (SI)
-	ADDQ    $0x00000040, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward16
-	JMP     back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z0, Z1
-
-backward18:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z2
-	VPADDQ  Z2, Z1, Z1
-	SUBQ    $0x00000040, R8
-	VMOVUPS Z1, (R8)
-	DECQ    DI
-	JNE     backward18
-
-skip17:
+skip23:
 	CMPQ 8(SP), $0x00
-	JGT  run12
+	JGT  run18
 
-done13:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
+done19:
+	ADDQ $+1, DX
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop13
 
-done11:
+done14:
 	VZEROUPPER
 	RET
 
-// func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table19<>+0(SB), X0
-	VMOVUPS table18<>+0(SB), Y1
+// func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $8-40
+	VMOVUPS table26<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table17<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -4223,2332 +12943,258 @@ TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $24-40
 	JGT     done2
 
 loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Src+80(AX), DX
+	IMULQ   Tile_Src+88(AX), SI
+	ADDQ    Tile_Src+72(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Src+48(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    DI, DX
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
 	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VPCMPGTQ  Y4, Y2, Y6
-	VPCMPGTQ  Y5, Y3, Y7
-	VBLENDVPD Y6, Y2, Y4, Y2
-	VBLENDVPD Y7, Y3, Y5, Y3
-	VMOVUPS   (R8), Y4
-	VMOVUPS   32(R8), Y5
-	VPXOR     Y1, Y4, Y4
-	VPXOR     Y1, Y5, Y5
-	VPCMPGTQ  Y2, Y4, Y6
-	VPCMPGTQ  Y3, Y5, Y7
-	VBLENDVPD Y6, Y4, Y2, Y4
-	VBLENDVPD Y7, Y5, Y3, Y5
-	VMOVUPS   Y4, (SI)
-	VMOVUPS   Y5, 32(SI)
-	ADDQ      $0x00000040, R8
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R9
-	JNE       forward7
-	JMP       back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
-
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Y4
-	VMOVUPS   32(R9), Y5
-	VPCMPGTQ  Y4, Y2, Y6
-	VPCMPGTQ  Y5, Y3, Y7
-	VBLENDVPD Y6, Y2, Y4, Y2
-	VBLENDVPD Y7, Y3, Y5, Y3
-	SUBQ      $0x00000040, R8
-	VPXOR     Y1, Y2, Y4
-	VPXOR     Y1, Y3, Y5
-	VMOVUPS   Y4, (R8)
-	VMOVUPS   Y5, 32(R8)
-	DECQ      DI
-	JNE       backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Y1, Y2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS   (BX), Y3
-	VPCMPGTQ  Y3, Y2, Y4
-	VBLENDVPD Y4, Y2, Y3, Y2
-	VMOVUPS   (R8), Y3
-	VPXOR     Y1, Y3, Y3
-	VPCMPGTQ  Y2, Y3, Y4
-	VBLENDVPD Y4, Y3, Y2, Y3
-	VMOVUPS   Y3, (SI)
-	ADDQ      $0x00000020, R8
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R9
-	JNE       forward16
-	JMP       back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000020, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y1, Y2
-
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Y3
-	VPCMPGTQ  Y3, Y2, Y4
-	VBLENDVPD Y4, Y2, Y3, Y2
-	SUBQ      $0x00000020, R8
-	VPXOR     Y1, Y2, Y3
-	VMOVUPS   Y3, (R8)
-	DECQ      DI
-	JNE       backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
-
-loop19:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 16(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run21:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes23
-	VMOVUPS X0, X1
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward25:
-	VMOVSD    (BX), X2
-	VPCMPGTQ  X2, X1, X3
-	VBLENDVPD X3, X1, X2, X1
-	VMOVSD    (R8), X2
-	VPXOR     X0, X2, X2
-	VPCMPGTQ  X1, X2, X3
-	VBLENDVPD X3, X2, X1, X2
-	VMOVSD    X2, (SI)
-	ADDQ      $0x00000008, R8
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R9
-	JNE       forward25
-	JMP       back24
-
-primes23:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back24:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done22
-	DECQ    DI
-	JEQ     skip26
-	IMUL3Q  $0x00000008, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS X0, X1
-
-backward27:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVSD    (R9), X2
-	VPCMPGTQ  X2, X1, X3
-	VBLENDVPD X3, X1, X2, X1
-	SUBQ      $0x00000008, R8
-	VPXOR     X0, X1, X2
-	VMOVSD    X2, (R8)
-	DECQ      DI
-	JNE       backward27
-
-skip26:
-	CMPQ 16(SP), $0x00
-	JGT  run21
-
-done22:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-DATA table18<>+0(SB)/8, $0x8000000000000000
-DATA table18<>+8(SB)/8, $0x8000000000000000
-DATA table18<>+16(SB)/8, $0x8000000000000000
-DATA table18<>+24(SB)/8, $0x8000000000000000
-GLOBL table18<>(SB), RODATA|NOPTR, $32
-
-DATA table19<>+0(SB)/8, $0x8000000000000000
-DATA table19<>+8(SB)/8, $0x8000000000000000
-GLOBL table19<>(SB), RODATA|NOPTR, $16
-
-// func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table20<>+0(SB), Z0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VPMAXSQ Z3, Z1, Z1
-	VPMAXSQ Z4, Z2, Z2
-	VMOVUPS (R8), Z3
-	VMOVUPS 64(R8), Z4
-	VXORPS  Z0, Z3, Z3
-	VXORPS  Z0, Z4, Z4
-	VPMAXSQ Z1, Z3, Z3
-	VPMAXSQ Z2, Z4, Z4
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	ADDQ    $0x00000080, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward7
-	JMP     back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-
-backward9:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
-	VPMAXSQ Z3, Z1, Z1
-	VPMAXSQ Z4, Z2, Z2
-	SUBQ    $0x00000080, R8
-	VXORPS  Z0, Z1, Z3
-	VXORPS  Z0, Z2, Z4
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	DECQ    DI
-	JNE     backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Z0, Z1
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS (BX), Z2
-	VPMAXSQ Z2, Z1, Z1
-	VMOVUPS (R8), Z2
-	VXORPS  Z0, Z2, Z2
-	VPMAXSQ Z1, Z2, Z2
-	VMOVUPS Z2, (SI)
-	ADDQ    $0x00000040, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward16
-	JMP     back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z0, Z1
-
-backward18:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z2
-	VPMAXSQ Z2, Z1, Z1
-	SUBQ    $0x00000040, R8
-	VXORPS  Z0, Z1, Z2
-	VMOVUPS Z2, (R8)
-	DECQ    DI
-	JNE     backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
-DATA table20<>+0(SB)/8, $0x8000000000000000
-DATA table20<>+8(SB)/8, $0x8000000000000000
-DATA table20<>+16(SB)/8, $0x8000000000000000
-DATA table20<>+24(SB)/8, $0x8000000000000000
-DATA table20<>+32(SB)/8, $0x8000000000000000
-DATA table20<>+40(SB)/8, $0x8000000000000000
-DATA table20<>+48(SB)/8, $0x8000000000000000
-DATA table20<>+56(SB)/8, $0x8000000000000000
-GLOBL table20<>(SB), RODATA|NOPTR, $64
-
-// func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowIntMinAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table22<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), Y1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VPCMPGTQ  Y2, Y4, Y6
-	VPCMPGTQ  Y3, Y5, Y7
-	VBLENDVPD Y6, Y2, Y4, Y2
-	VBLENDVPD Y7, Y3, Y5, Y3
-	VMOVUPS   (R8), Y4
-	VMOVUPS   32(R8), Y5
-	VPXOR     Y1, Y4, Y4
-	VPXOR     Y1, Y5, Y5
-	VPCMPGTQ  Y4, Y2, Y6
-	VPCMPGTQ  Y5, Y3, Y7
-	VBLENDVPD Y6, Y4, Y2, Y4
-	VBLENDVPD Y7, Y5, Y3, Y5
-	VMOVUPS   Y4, (SI)
-	VMOVUPS   Y5, 32(SI)
-	ADDQ      $0x00000040, R8
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R9
-	JNE       forward7
-	JMP       back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
-
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Y4
-	VMOVUPS   32(R9), Y5
-	VPCMPGTQ  Y2, Y4, Y6
-	VPCMPGTQ  Y3, Y5, Y7
-	VBLENDVPD Y6, Y2, Y4, Y2
-	VBLENDVPD Y7, Y3, Y5, Y3
-	SUBQ      $0x00000040, R8
-	VPXOR     Y1, Y2, Y4
-	VPXOR     Y1, Y3, Y5
-	VMOVUPS   Y4, (R8)
-	VMOVUPS   Y5, 32(R8)
-	DECQ      DI
-	JNE       backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Y1, Y2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS   (BX), Y3
-	VPCMPGTQ  Y2, Y3, Y4
-	VBLENDVPD Y4, Y2, Y3, Y2
-	VMOVUPS   (R8), Y3
-	VPXOR     Y1, Y3, Y3
-	VPCMPGTQ  Y3, Y2, Y4
-	VBLENDVPD Y4, Y3, Y2, Y3
-	VMOVUPS   Y3, (SI)
-	ADDQ      $0x00000020, R8
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R9
-	JNE       forward16
-	JMP       back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000020, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y1, Y2
-
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Y3
-	VPCMPGTQ  Y2, Y3, Y4
-	VBLENDVPD Y4, Y2, Y3, Y2
-	SUBQ      $0x00000020, R8
-	VPXOR     Y1, Y2, Y3
-	VMOVUPS   Y3, (R8)
-	DECQ      DI
-	JNE       backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
-
-loop19:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 16(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run21:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes23
-	VMOVUPS X0, X1
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward25:
-	VMOVSD    (BX), X2
-	VPCMPGTQ  X1, X2, X3
-	VBLENDVPD X3, X1, X2, X1
-	VMOVSD    (R8), X2
-	VPXOR     X0, X2, X2
-	VPCMPGTQ  X2, X1, X3
-	VBLENDVPD X3, X2, X1, X2
-	VMOVSD    X2, (SI)
-	ADDQ      $0x00000008, R8
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R9
-	JNE       forward25
-	JMP       back24
-
-primes23:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back24:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done22
-	DECQ    DI
-	JEQ     skip26
-	IMUL3Q  $0x00000008, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS X0, X1
-
-backward27:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVSD    (R9), X2
-	VPCMPGTQ  X1, X2, X3
-	VBLENDVPD X3, X1, X2, X1
-	SUBQ      $0x00000008, R8
-	VPXOR     X0, X1, X2
-	VMOVSD    X2, (R8)
-	DECQ      DI
-	JNE       backward27
-
-skip26:
-	CMPQ 16(SP), $0x00
-	JGT  run21
-
-done22:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-DATA table21<>+0(SB)/8, $0x7fffffffffffffff
-DATA table21<>+8(SB)/8, $0x7fffffffffffffff
-DATA table21<>+16(SB)/8, $0x7fffffffffffffff
-DATA table21<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table21<>(SB), RODATA|NOPTR, $32
-
-DATA table22<>+0(SB)/8, $0x7fffffffffffffff
-DATA table22<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL table22<>(SB), RODATA|NOPTR, $16
-
-// func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·windowIntMinAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table23<>+0(SB), Z0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VPMINSQ Z3, Z1, Z1
-	VPMINSQ Z4, Z2, Z2
-	VMOVUPS (R8), Z3
-	VMOVUPS 64(R8), Z4
-	VXORPS  Z0, Z3, Z3
-	VXORPS  Z0, Z4, Z4
-	VPMINSQ Z1, Z3, Z3
-	VPMINSQ Z2, Z4, Z4
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	ADDQ    $0x00000080, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward7
-	JMP     back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-
-backward9:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
-	VPMINSQ Z3, Z1, Z1
-	VPMINSQ Z4, Z2, Z2
-	SUBQ    $0x00000080, R8
-	VXORPS  Z0, Z1, Z3
-	VXORPS  Z0, Z2, Z4
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	DECQ    DI
-	JNE     backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Z0, Z1
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS (BX), Z2
-	VPMINSQ Z2, Z1, Z1
-	VMOVUPS (R8), Z2
-	VXORPS  Z0, Z2, Z2
-	VPMINSQ Z1, Z2, Z2
-	VMOVUPS Z2, (SI)
-	ADDQ    $0x00000040, R8
-	MOVQ    Tile_Dst+32(AX), R10
-	LEAQ    (SI)(R10*8), SI
-	MOVQ    Tile_Src+32(AX), R10
-	LEAQ    (BX)(R10*8), BX
-	DECQ    R9
-	JNE     forward16
-	JMP     back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z0, Z1
-
-backward18:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z2
-	VPMINSQ Z2, Z1, Z1
-	SUBQ    $0x00000040, R8
-	VXORPS  Z0, Z1, Z2
-	VMOVUPS Z2, (R8)
-	DECQ    DI
-	JNE     backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
-DATA table23<>+0(SB)/8, $0x7fffffffffffffff
-DATA table23<>+8(SB)/8, $0x7fffffffffffffff
-DATA table23<>+16(SB)/8, $0x7fffffffffffffff
-DATA table23<>+24(SB)/8, $0x7fffffffffffffff
-DATA table23<>+32(SB)/8, $0x7fffffffffffffff
-DATA table23<>+40(SB)/8, $0x7fffffffffffffff
-DATA table23<>+48(SB)/8, $0x7fffffffffffffff
-DATA table23<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table23<>(SB), RODATA|NOPTR, $64
-
-// func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowMaxAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table2<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table10<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS      (BX), Y9
-	VMOVUPS      32(BX), Y10
-	VCMPPD       $0x07, Y9, Y9, Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x1d, Y7, Y9, Y13
-	VCMPPD       $0x1d, Y8, Y10, Y14
-	VBLENDVPD    Y13, Y9, Y7, Y7
-	VBLENDVPD    Y14, Y10, Y8, Y8
-	VANDPS       Y2, Y11, Y9
-	VANDPS       Y2, Y12, Y10
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R8), Y9
-	VMOVUPS      32(R8), Y10
-	VMOVUPS      64(R8), Y11
-	VMOVUPS      96(R8), Y12
-	VXORPS       Y4, Y11, Y11
-	VXORPS       Y4, Y12, Y12
-	VADDPD       Y5, Y9, Y9
-	VADDPD       Y6, Y10, Y10
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y9, Y9
-	VCMPPD       $0x11, Y13, Y10, Y10
-	VMAXPD       Y7, Y11, Y11
-	VMAXPD       Y8, Y12, Y12
-	VBLENDVPD    Y9, Y0, Y11, Y9
-	VBLENDVPD    Y10, Y0, Y12, Y10
-	VMOVUPS      Y9, (SI)
-	VMOVUPS      Y10, 32(SI)
-	ADDQ         $0x00000080, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-
-backward9:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VMAXPD  Y7, Y9, Y7
-	VMAXPD  Y8, Y10, Y8
-	VANDPS  Y2, Y11, Y9
-	VANDPS  Y2, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	SUBQ    $0x00000080, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	VXORPS  Y4, Y7, Y9
-	VXORPS  Y4, Y8, Y10
-	VMOVUPS Y9, 64(R8)
-	VMOVUPS Y10, 96(R8)
-	DECQ    DI
-	JNE     backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Y3, Y5
-	VMOVUPS Y4, Y6
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS      (BX), Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VCMPPD       $0x1d, Y6, Y7, Y9
-	VBLENDVPD    Y9, Y7, Y6, Y6
-	VANDPS       Y2, Y8, Y7
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      (R8), Y7
-	VMOVUPS      32(R8), Y8
-	VXORPS       Y4, Y8, Y8
-	VADDPD       Y5, Y7, Y7
-	VPBROADCASTQ Tile_Params+0(AX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VMAXPD       Y6, Y8, Y8
-	VBLENDVPD    Y7, Y0, Y8, Y7
-	VMOVUPS      Y7, (SI)
-	ADDQ         $0x00000040, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y4, Y6
-
-backward18:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VMAXPD  Y6, Y7, Y6
-	VANDPS  Y2, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y5, (R8)
-	VXORPS  Y4, Y6, Y7
-	VMOVUPS Y7, 32(R8)
-	DECQ    DI
-	JNE     backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
-
-loop19:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 16(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run21:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes23
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS X1, X2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward25:
-	VMOVSD       (BX), X3
-	VCMPPD       $0x07, X3, X3, X4
-	VCMPPD       $0x1d, X2, X3, X5
-	VBLENDVPD    X5, X3, X2, X2
-	VANDPS       table4<>+0(SB), X4, X3
-	VADDPD       X3, X0, X0
-	VMOVSD       (R8), X3
-	VMOVSD       8(R8), X4
-	VXORPS       X1, X4, X4
-	VADDPD       X0, X3, X3
-	VPBROADCASTQ Tile_Params+0(AX), X5
-	VCMPPD       $0x11, X5, X3, X3
-	VMAXPD       X2, X4, X4
-	VBLENDVPD    X3, table5<>+0(SB), X4, X3
-	VMOVSD       X3, (SI)
-	ADDQ         $0x00000010, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward25
-	JMP          back24
-
-primes23:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back24:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done22
-	DECQ    DI
-	JEQ     skip26
-	IMUL3Q  $0x00000010, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS X1, X2
-
-backward27:
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	VMOVSD (R9), X3
-	VCMPPD $0x07, X3, X3, X4
-	VMAXPD X2, X3, X2
-	VANDPS table4<>+0(SB), X4, X3
-	VADDPD X3, X0, X0
-	SUBQ   $0x00000010, R8
-	VMOVSD X0, (R8)
-	VXORPS X1, X2, X3
-	VMOVSD X3, 8(R8)
-	DECQ   DI
-	JNE    backward27
-
-skip26:
-	CMPQ 16(SP), $0x00
-	JGT  run21
-
-done22:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-// func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·windowMaxAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
-	VMOVUPS table14<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	MOVQ    Tile_Length+0(AX), R9
+	SUBQ    $+1, R9
+	JLT     done5
 
-forward7:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      64(BX), Z9
-	VCMPPD       $0x07, Z8, Z8, K1
-	VCMPPD       $0x07, Z9, Z9, K2
-	VCMPPD       $0x1d, Z6, Z8, K3
-	VCMPPD       $0x1d, Z7, Z9, K4
-	VPBLENDMQ    Z8, Z6, K3, Z6
-	VPBLENDMQ    Z9, Z7, K4, Z7
-	VMOVUPS      Z2, Z8
-	VPBLENDMQ    Z1, Z8, K1, Z9
-	VPBLENDMQ    Z1, Z8, K2, Z8
-	VADDPD       Z9, Z4, Z4
-	VADDPD       Z8, Z5, Z5
-	VMOVUPS      (R8), Z8
-	VMOVUPS      64(R8), Z9
-	VMOVUPS      128(R8), Z10
-	VMOVUPS      192(R8), Z11
-	VXORPS       Z3, Z10, Z10
-	VXORPS       Z3, Z11, Z11
-	VADDPD       Z4, Z8, Z8
-	VADDPD       Z5, Z9, Z9
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z8, K1
-	VCMPPD       $0x11, Z12, Z9, K2
-	VMAXPD       Z6, Z10, Z8
-	VMAXPD       Z7, Z11, Z9
-	VPBLENDMQ    Z0, Z8, K1, Z8
-	VPBLENDMQ    Z0, Z9, K2, Z9
-	VMOVUPS      Z8, (SI)
-	VMOVUPS      Z9, 64(SI)
-	ADDQ         $0x00000100, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
+loop4:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	VMOVUPS Z6, 128(R8)
+	VMOVUPS Z7, 192(R8)
+	VMOVUPS Z8, 256(R8)
+	VMOVUPS Z9, 320(R8)
+	VMOVUPS Z10, 384(R8)
+	ADDQ    $0x000001c0, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ         (SP), R8
+	CMPQ         R8, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), R8
+	SUBQ         R8, (SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip9
+	MOVQ         R8, R9
+	VMOVUPS      (BX), Z4
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z3, Z6
+	VMOVUPS      (SI), Z7
+	VMOVUPS      Z3, Z8
+	VMOVUPS      Z3, Z9
+	VMOVUPS      Z3, Z10
+	MOVQ         DX, R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x000001c0, R11, R11
+	ADDQ         DX, R11
+	VMOVUPS      Z4, -448(R11)
+	VMOVUPS      Z5, -384(R11)
+	VMOVUPS      Z6, -320(R11)
+	VMOVUPS      Z7, -256(R11)
+	VMOVUPS      Z8, -192(R11)
+	VMOVUPS      Z9, -128(R11)
+	VMOVUPS      Z10, -64(R11)
+	VPBROADCASTQ Tile_Params+0(AX), Z11
+
+forward10:
+	VMOVUPS      (BX), Z12
+	VMOVUPS      (SI), Z13
+	VSUBPD       Z4, Z12, Z12
+	VADDPD       Z12, Z5, Z5
+	VMULPD       Z12, Z12, Z14
+	VADDPD       Z14, Z6, Z6
+	VSUBPD       Z7, Z13, Z13
+	VADDPD       Z13, Z8, Z8
+	VMULPD       Z13, Z13, Z14
+	VADDPD       Z14, Z9, Z9
+	VMULPD       Z13, Z12, Z12
+	VADDPD       Z12, Z10, Z10
+	VSUBPD       Z1, Z11, Z11
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VMOVUPS      192(R10), Z15
+	VMOVUPS      256(R10), Z16
+	VMOVUPS      320(R10), Z17
+	VMOVUPS      384(R10), Z18
+	VPBROADCASTQ Tile_Params+0(AX), Z19
+	VSUBPD       Z4, Z12, Z12
+	VMULPD       Z12, Z11, Z20
+	VADDPD       Z5, Z13, Z21
+	VADDPD       Z20, Z21, Z21
+	VADDPD       Z6, Z14, Z14
+	VADDPD       Z13, Z13, Z22
+	VADDPD       Z20, Z22, Z20
+	VMULPD       Z20, Z12, Z20
+	VADDPD       Z20, Z14, Z14
+	VSUBPD       Z7, Z15, Z15
+	VMULPD       Z15, Z11, Z20
+	VADDPD       Z8, Z16, Z22
+	VADDPD       Z20, Z22, Z22
+	VADDPD       Z9, Z17, Z17
+	VADDPD       Z16, Z16, Z23
+	VADDPD       Z20, Z23, Z20
+	VMULPD       Z20, Z15, Z20
+	VADDPD       Z20, Z17, Z17
+	VMULPD       Z16, Z12, Z16
+	VMULPD       Z12, Z11, Z12
+	VADDPD       Z12, Z13, Z12
+	VMULPD       Z12, Z15, Z12
+	VADDPD       Z12, Z16, Z12
+	VADDPD       Z10, Z18, Z13
+	VADDPD       Z12, Z13, Z12
+	VMULPD       Z12, Z19, Z12
+	VMULPD       Z22, Z21, Z13
+	VSUBPD       Z13, Z12, Z12
+	VMULPD       Z14, Z19, Z13
+	VMULPD       Z21, Z21, Z14
+	VSUBPD       Z14, Z13, Z13
+	VMOVUPS      Z3, Z14
+	VMAXPD       Z13, Z14, Z13
+	VSQRTPD      Z13, Z13
+	VMULPD       Z17, Z19, Z14
+	VMULPD       Z22, Z22, Z15
+	VSUBPD       Z15, Z14, Z14
+	VMOVUPS      Z3, Z15
+	VMAXPD       Z14, Z15, Z14
+	VSQRTPD      Z14, Z14
+	VMULPD       Z14, Z13, Z13
+	VDIVPD       Z13, Z12, Z12
+	VMOVUPS      Z0, Z13
+	VMAXPD       Z12, Z13, Z12
+	VMOVUPS      Z1, Z13
+	VMINPD       Z12, Z13, Z12
+	VCMPPD       $0x03, Z12, Z12, K1
+	VPBLENDMQ    Z2, Z12, K1, Z12
+	VMOVUPS      Z12, (DI)
+	ADDQ         $0x000001c0, R10
+	MOVQ         Tile_Dst+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (BX)(R12*8)
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         Tile_Src+80(AX), R11
+	MOVQ         Tile_Length+0(AX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
 	DECQ         R9
-	JNE          forward7
-	JMP          back6
+	JNE          forward10
+	JMP          join8
 
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip9:
+	MOVQ  Tile_Src+32(AX), R9
+	IMULQ R8, R9
+	LEAQ  (BX)(R9*8), BX
+	MOVQ  Tile_Src+80(AX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
 
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000100, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Z8
-	VMOVUPS   64(R9), Z9
-	VCMPPD    $0x07, Z8, Z8, K1
-	VCMPPD    $0x07, Z9, Z9, K2
-	VMAXPD    Z6, Z8, Z6
-	VMAXPD    Z7, Z9, Z7
-	VMOVUPS   Z2, Z8
-	VPBLENDMQ Z1, Z8, K1, Z9
-	VPBLENDMQ Z1, Z8, K2, Z8
-	VADDPD    Z9, Z4, Z4
-	VADDPD    Z8, Z5, Z5
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z4, (R8)
-	VMOVUPS   Z5, 64(R8)
-	VXORPS    Z3, Z6, Z8
-	VXORPS    Z3, Z7, Z9
-	VMOVUPS   Z8, 128(R8)
-	VMOVUPS   Z9, 192(R8)
-	DECQ      DI
-	JNE       backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Z2, Z4
+join8:
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    R8
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x000001c0, R9, R9
+	ADDQ    DX, R9
+	MOVQ    BX, R10
+	MOVQ    SI, R11
+	MOVQ    Tile_Src+32(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R10
+	MOVQ    Tile_Src+80(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R11
+	VMOVUPS (R10), Z4
 	VMOVUPS Z3, Z5
-	MOVQ    DX, R8
-	MOVQ    DI, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS (R11), Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
 
-forward16:
-	VMOVUPS      (BX), Z6
-	VCMPPD       $0x07, Z6, Z6, K1
-	VCMPPD       $0x1d, Z5, Z6, K2
-	VPBLENDMQ    Z6, Z5, K2, Z5
-	VMOVUPS      Z2, Z6
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VADDPD       Z6, Z4, Z4
-	VMOVUPS      (R8), Z6
-	VMOVUPS      64(R8), Z7
-	VXORPS       Z3, Z7, Z7
-	VADDPD       Z4, Z6, Z6
-	VPBROADCASTQ Tile_Params+0(AX), Z8
-	VCMPPD       $0x11, Z8, Z6, K1
-	VMAXPD       Z5, Z7, Z6
-	VPBLENDMQ    Z0, Z6, K1, Z6
-	VMOVUPS      Z6, (SI)
-	ADDQ         $0x00000080, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
+backward12:
+	VMOVUPS (R10), Z11
+	VMOVUPS (R11), Z12
+	VSUBPD  Z4, Z11, Z11
+	VADDPD  Z11, Z5, Z5
+	VMULPD  Z11, Z11, Z13
+	VADDPD  Z13, Z6, Z6
+	VSUBPD  Z7, Z12, Z12
+	VADDPD  Z12, Z8, Z8
+	VMULPD  Z12, Z12, Z13
+	VADDPD  Z13, Z9, Z9
+	VMULPD  Z12, Z11, Z11
+	VADDPD  Z11, Z10, Z10
+	SUBQ    $0x000001c0, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	VMOVUPS Z6, 128(R9)
+	VMOVUPS Z7, 192(R9)
+	VMOVUPS Z8, 256(R9)
+	VMOVUPS Z9, 320(R9)
+	VMOVUPS Z10, 384(R9)
+	MOVQ    Tile_Src+32(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R10
+	MOVQ    Tile_Src+80(AX), R12
+	SHLQ    $0x03, R12
+	SUBQ    R12, R11
+	DECQ    R8
+	JNE     backward12
 
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z2, Z4
-	VMOVUPS Z3, Z5
-
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Z6
-	VCMPPD    $0x07, Z6, Z6, K1
-	VMAXPD    Z5, Z6, Z5
-	VMOVUPS   Z2, Z6
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VADDPD    Z6, Z4, Z4
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Z4, (R8)
-	VXORPS    Z3, Z5, Z6
-	VMOVUPS   Z6, 64(R8)
-	DECQ      DI
-	JNE       backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
-// func windowMinAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·windowMinAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table2<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS      (BX), Y9
-	VMOVUPS      32(BX), Y10
-	VCMPPD       $0x07, Y9, Y9, Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x1d, Y9, Y7, Y13
-	VCMPPD       $0x1d, Y10, Y8, Y14
-	VBLENDVPD    Y13, Y9, Y7, Y7
-	VBLENDVPD    Y14, Y10, Y8, Y8
-	VANDPS       Y2, Y11, Y9
-	VANDPS       Y2, Y12, Y10
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R8), Y9
-	VMOVUPS      32(R8), Y10
-	VMOVUPS      64(R8), Y11
-	VMOVUPS      96(R8), Y12
-	VXORPS       Y4, Y11, Y11
-	VXORPS       Y4, Y12, Y12
-	VADDPD       Y5, Y9, Y9
-	VADDPD       Y6, Y10, Y10
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y9, Y9
-	VCMPPD       $0x11, Y13, Y10, Y10
-	VMINPD       Y7, Y11, Y11
-	VMINPD       Y8, Y12, Y12
-	VBLENDVPD    Y9, Y0, Y11, Y9
-	VBLENDVPD    Y10, Y0, Y12, Y10
-	VMOVUPS      Y9, (SI)
-	VMOVUPS      Y10, 32(SI)
-	ADDQ         $0x00000080, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-
-backward9:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VMINPD  Y7, Y9, Y7
-	VMINPD  Y8, Y10, Y8
-	VANDPS  Y2, Y11, Y9
-	VANDPS  Y2, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	SUBQ    $0x00000080, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	VXORPS  Y4, Y7, Y9
-	VXORPS  Y4, Y8, Y10
-	VMOVUPS Y9, 64(R8)
-	VMOVUPS Y10, 96(R8)
-	DECQ    DI
-	JNE     backward9
-
-skip8:
+skip11:
 	CMPQ (SP), $0x00
-	JGT  run3
+	JGT  run6
 
-done4:
+done7:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Y3, Y5
-	VMOVUPS Y4, Y6
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS      (BX), Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VCMPPD       $0x1d, Y7, Y6, Y9
-	VBLENDVPD    Y9, Y7, Y6, Y6
-	VANDPS       Y2, Y8, Y7
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      (R8), Y7
-	VMOVUPS      32(R8), Y8
-	VXORPS       Y4, Y8, Y8
-	VADDPD       Y5, Y7, Y7
-	VPBROADCASTQ Tile_Params+0(AX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VMINPD       Y6, Y8, Y8
-	VBLENDVPD    Y7, Y0, Y8, Y7
-	VMOVUPS      Y7, (SI)
-	ADDQ         $0x00000040, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000040, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y4, Y6
-
-backward18:
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VMINPD  Y6, Y7, Y6
-	VANDPS  Y2, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y5, (R8)
-	VXORPS  Y4, Y6, Y7
-	VMOVUPS Y7, 32(R8)
-	DECQ    DI
-	JNE     backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
-
-loop19:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 16(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run21:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes23
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS X1, X2
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward25:
-	VMOVSD       (BX), X3
-	VCMPPD       $0x07, X3, X3, X4
-	VCMPPD       $0x1d, X3, X2, X5
-	VBLENDVPD    X5, X3, X2, X2
-	VANDPS       table4<>+0(SB), X4, X3
-	VADDPD       X3, X0, X0
-	VMOVSD       (R8), X3
-	VMOVSD       8(R8), X4
-	VXORPS       X1, X4, X4
-	VADDPD       X0, X3, X3
-	VPBROADCASTQ Tile_Params+0(AX), X5
-	VCMPPD       $0x11, X5, X3, X3
-	VMINPD       X2, X4, X4
-	VBLENDVPD    X3, table5<>+0(SB), X4, X3
-	VMOVSD       X3, (SI)
-	ADDQ         $0x00000010, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward25
-	JMP          back24
-
-primes23:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back24:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done22
-	DECQ    DI
-	JEQ     skip26
-	IMUL3Q  $0x00000010, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS table3<>+0(SB), X0
-	VMOVUPS X1, X2
-
-backward27:
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	VMOVSD (R9), X3
-	VCMPPD $0x07, X3, X3, X4
-	VMINPD X2, X3, X2
-	VANDPS table4<>+0(SB), X4, X3
-	VADDPD X3, X0, X0
-	SUBQ   $0x00000010, R8
-	VMOVSD X0, (R8)
-	VXORPS X1, X2, X3
-	VMOVSD X3, 8(R8)
-	DECQ   DI
-	JNE    backward27
-
-skip26:
-	CMPQ 16(SP), $0x00
-	JGT  run21
-
-done22:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-// func windowMinAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·windowMinAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
-	VMOVUPS table13<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, (SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run3:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes5
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward7:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      64(BX), Z9
-	VCMPPD       $0x07, Z8, Z8, K1
-	VCMPPD       $0x07, Z9, Z9, K2
-	VCMPPD       $0x1d, Z8, Z6, K3
-	VCMPPD       $0x1d, Z9, Z7, K4
-	VPBLENDMQ    Z8, Z6, K3, Z6
-	VPBLENDMQ    Z9, Z7, K4, Z7
-	VMOVUPS      Z2, Z8
-	VPBLENDMQ    Z1, Z8, K1, Z9
-	VPBLENDMQ    Z1, Z8, K2, Z8
-	VADDPD       Z9, Z4, Z4
-	VADDPD       Z8, Z5, Z5
-	VMOVUPS      (R8), Z8
-	VMOVUPS      64(R8), Z9
-	VMOVUPS      128(R8), Z10
-	VMOVUPS      192(R8), Z11
-	VXORPS       Z3, Z10, Z10
-	VXORPS       Z3, Z11, Z11
-	VADDPD       Z4, Z8, Z8
-	VADDPD       Z5, Z9, Z9
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z8, K1
-	VCMPPD       $0x11, Z12, Z9, K2
-	VMINPD       Z6, Z10, Z8
-	VMINPD       Z7, Z11, Z9
-	VPBLENDMQ    Z0, Z8, K1, Z8
-	VPBLENDMQ    Z0, Z9, K2, Z9
-	VMOVUPS      Z8, (SI)
-	VMOVUPS      Z9, 64(SI)
-	ADDQ         $0x00000100, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward7
-	JMP          back6
-
-primes5:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back6:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done4
-	DECQ    DI
-	JEQ     skip8
-	IMUL3Q  $0x00000100, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-
-backward9:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Z8
-	VMOVUPS   64(R9), Z9
-	VCMPPD    $0x07, Z8, Z8, K1
-	VCMPPD    $0x07, Z9, Z9, K2
-	VMINPD    Z6, Z8, Z6
-	VMINPD    Z7, Z9, Z7
-	VMOVUPS   Z2, Z8
-	VPBLENDMQ Z1, Z8, K1, Z9
-	VPBLENDMQ Z1, Z8, K2, Z8
-	VADDPD    Z9, Z4, Z4
-	VADDPD    Z8, Z5, Z5
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z4, (R8)
-	VMOVUPS   Z5, 64(R8)
-	VXORPS    Z3, Z6, Z8
-	VXORPS    Z3, Z7, Z9
-	VMOVUPS   Z8, 128(R8)
-	VMOVUPS   Z9, 192(R8)
-	DECQ      DI
-	JNE       backward9
-
-skip8:
-	CMPQ (SP), $0x00
-	JGT  run3
-
-done4:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, BX
-	IMULQ Tile_Src+32(AX), DX
-	IMULQ Tile_Src+40(AX), BX
-	ADDQ  Tile_Src+24(AX), DX
-	ADDQ  BX, DX
-	MOVQ  Tile_Src+0(AX), BX
-	LEAQ  (BX)(DX*8), BX
-	MOVQ  from+8(FP), DX
-	MOVQ  CX, SI
-	IMULQ Tile_Dst+32(AX), DX
-	IMULQ Tile_Dst+40(AX), SI
-	ADDQ  Tile_Dst+24(AX), DX
-	ADDQ  SI, DX
-	MOVQ  Tile_Dst+0(AX), SI
-	LEAQ  (SI)(DX*8), SI
-	MOVQ  to+16(FP), DX
-	MOVQ  from+8(FP), DI
-	SUBQ  DI, DX
-	MOVQ  DX, 8(SP)
-	MOVQ  CX, DX
-	IMULQ Tile_LaneBytes+0(AX), DX
-	ADDQ  Tile_Suffixes+0(AX), DX
-
-run12:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     primes14
-	VMOVUPS Z2, Z4
-	VMOVUPS Z3, Z5
-	MOVQ    DX, R8
-	MOVQ    DI, R9
-
-forward16:
-	VMOVUPS      (BX), Z6
-	VCMPPD       $0x07, Z6, Z6, K1
-	VCMPPD       $0x1d, Z6, Z5, K2
-	VPBLENDMQ    Z6, Z5, K2, Z5
-	VMOVUPS      Z2, Z6
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VADDPD       Z6, Z4, Z4
-	VMOVUPS      (R8), Z6
-	VMOVUPS      64(R8), Z7
-	VXORPS       Z3, Z7, Z7
-	VADDPD       Z4, Z6, Z6
-	VPBROADCASTQ Tile_Params+0(AX), Z8
-	VCMPPD       $0x11, Z8, Z6, K1
-	VMINPD       Z5, Z7, Z6
-	VPBLENDMQ    Z0, Z6, K1, Z6
-	VMOVUPS      Z6, (SI)
-	ADDQ         $0x00000080, R8
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R9
-	JNE          forward16
-	JMP          back15
-
-primes14:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-back15:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done13
-	DECQ    DI
-	JEQ     skip17
-	IMUL3Q  $0x00000080, DI, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	VMOVUPS Z2, Z4
-	VMOVUPS Z3, Z5
-
-backward18:
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	VMOVUPS   (R9), Z6
-	VCMPPD    $0x07, Z6, Z6, K1
-	VMINPD    Z5, Z6, Z5
-	VMOVUPS   Z2, Z6
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VADDPD    Z6, Z4, Z4
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Z4, (R8)
-	VXORPS    Z3, Z5, Z6
-	VMOVUPS   Z6, 64(R8)
-	DECQ      DI
-	JNE       backward18
-
-skip17:
-	CMPQ 8(SP), $0x00
-	JGT  run12
-
-done13:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
 	VZEROUPPER
 	RET

@@ -12,30 +12,6 @@ var vectorReplace = [isa.Levels]replaceKernel{
 	isa.NEON: replaceNEON,
 }
 
-var vectorSum = vectors{
-	isa.NEON: windowSumNEON,
-}
-
-var vectorMean = vectors{
-	isa.NEON: windowMeanNEON,
-}
-
-var vectorVar = vectors{
-	isa.NEON: windowVarNEON,
-}
-
-var vectorStd = vectors{
-	isa.NEON: windowStdNEON,
-}
-
-var vectorCov = vectors{
-	isa.NEON: windowCovNEON,
-}
-
-var vectorCorr = vectors{
-	isa.NEON: windowCorrNEON,
-}
-
 var vectorIntSum = vectors{
 	isa.NEON: windowIntSumNEON,
 }
@@ -56,26 +32,56 @@ var vectorMin = vectors{
 	isa.NEON: windowMinNEON,
 }
 
+var vectorSum = vectors{
+	isa.NEON: windowSumNEON,
+}
+
+var vectorDenseSum = vectors{
+	isa.NEON: windowDenseSumNEON,
+}
+
+var vectorMean = vectors{
+	isa.NEON: windowMeanNEON,
+}
+
+var vectorDenseMean = vectors{
+	isa.NEON: windowDenseMeanNEON,
+}
+
+var vectorVar = vectors{
+	isa.NEON: windowVarNEON,
+}
+
+var vectorDenseVar = vectors{
+	isa.NEON: windowDenseVarNEON,
+}
+
+var vectorStd = vectors{
+	isa.NEON: windowStdNEON,
+}
+
+var vectorDenseStd = vectors{
+	isa.NEON: windowDenseStdNEON,
+}
+
+var vectorCov = vectors{
+	isa.NEON: windowCovNEON,
+}
+
+var vectorDenseCov = vectors{
+	isa.NEON: windowDenseCovNEON,
+}
+
+var vectorCorr = vectors{
+	isa.NEON: windowCorrNEON,
+}
+
+var vectorDenseCorr = vectors{
+	isa.NEON: windowDenseCorrNEON,
+}
+
 //go:noescape
 func replaceNEON(sorted, leaving, entering []float64, length int)
-
-//go:noescape
-func windowSumNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowMeanNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowVarNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowStdNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowCovNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowCorrNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowIntSumNEON(t *Tile, from, to, lane, end int)
@@ -91,3 +97,39 @@ func windowMaxNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowMinNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSumNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseSumNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowVarNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseVarNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowStdNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseStdNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowCovNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseCovNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowCorrNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseCorrNEON(t *Tile, from, to, lane, end int)

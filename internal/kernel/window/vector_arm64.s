@@ -77,52 +77,69 @@ done4:
 done2:
 	RET
 
-// func windowSumNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowSumNEON(SB), NOSPLIT, $24-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 16(R25), F1
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
+// func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowIntSumNEON(SB), NOSPLIT, $24-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
 
 loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
 
-run3:
+loop4:
+	FMOVQ F0, 0(R7)
+	FMOVQ F0, 16(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
 	MOVD  8(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -133,15 +150,2371 @@ run3:
 	MOVD  R17, 8(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes5
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F0, F1), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F2, F3)
+	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD  $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee08442 // add v2.2d, v2.2d, v0.2d
+	WORD  $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	FSTPQ (F2, F3), 0(R6)
+	ADD   $32, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+
+backward12:
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD  $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	SUB   $32, R8, R8
+	FSTPQ (F0, F1), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FMOVQ F0, 0(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F0
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVQ F0, -16(R10)
+
+forward22:
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R6)
+	ADD   $16, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F0
+
+backward24:
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	SUB   $16, R8, R8
+	FMOVQ F0, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 0(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F0, 0(R7)
+	ADD   $8, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 0(R25), F0
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F0, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	FMOVD 0(R9), F1
+	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
+	FMOVD F1, 0(R6)
+	ADD   $8, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $8, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F0
+
+backward36:
+	FMOVD 0(R9), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	SUB   $8, R8, R8
+	FMOVD F0, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
+	RET
+
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x8000000000000000
+DATA constants<>+24(SB)/8, $0x8000000000000000
+DATA constants<>+32(SB)/8, $0x7fffffffffffffff
+DATA constants<>+40(SB)/8, $0x7fffffffffffffff
+DATA constants<>+48(SB)/8, $0xfff0000000000000
+DATA constants<>+56(SB)/8, $0xfff0000000000000
+DATA constants<>+64(SB)/8, $0x3ff0000000000000
+DATA constants<>+72(SB)/8, $0x3ff0000000000000
+DATA constants<>+80(SB)/8, $0x7ff8000000000001
+DATA constants<>+88(SB)/8, $0x7ff8000000000001
+DATA constants<>+96(SB)/8, $0x7ff0000000000000
+DATA constants<>+104(SB)/8, $0x7ff0000000000000
+DATA constants<>+112(SB)/8, $0xffffffffffffffff
+DATA constants<>+120(SB)/8, $0xffffffffffffffff
+DATA constants<>+128(SB)/8, $0xbff0000000000000
+DATA constants<>+136(SB)/8, $0xbff0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $144
+
+// func windowIntMaxNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowIntMaxNEON(SB), NOSPLIT, $24-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 16(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F0, 0(R7)
+	FMOVQ F0, 16(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F0, F1), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F2, F3)
+	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
+	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV  V4.B16, V0.B16
+	VMOV  V5.B16, V1.B16
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
+	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	FSTPQ (F4, F5), 0(R6)
+	ADD   $32, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+
+backward12:
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
+	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV  V4.B16, V0.B16
+	VMOV  V5.B16, V1.B16
+	SUB   $32, R8, R8
+	FSTPQ (F0, F1), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 16(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FMOVQ F0, 0(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 16(R25), F0
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVQ F0, -16(R10)
+
+forward22:
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R6)
+	ADD   $16, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 16(R25), F0
+
+backward24:
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	SUB   $16, R8, R8
+	FMOVQ F0, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 16(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F0, 0(R7)
+	ADD   $8, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 16(R25), F0
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F0, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	FMOVD 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVD F2, 0(R6)
+	ADD   $8, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $8, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 16(R25), F0
+
+backward36:
+	FMOVD 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	SUB   $8, R8, R8
+	FMOVD F0, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
+	RET
+
+// func windowIntMinNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowIntMinNEON(SB), NOSPLIT, $24-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 32(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F0, 0(R7)
+	FMOVQ F0, 16(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F0, F1), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F2, F3)
+	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
+	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV  V4.B16, V0.B16
+	VMOV  V5.B16, V1.B16
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
+	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	FSTPQ (F4, F5), 0(R6)
+	ADD   $32, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+
+backward12:
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
+	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV  V4.B16, V0.B16
+	VMOV  V5.B16, V1.B16
+	SUB   $32, R8, R8
+	FSTPQ (F0, F1), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 32(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FMOVQ F0, 0(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 32(R25), F0
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVQ F0, -16(R10)
+
+forward22:
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R6)
+	ADD   $16, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 32(R25), F0
+
+backward24:
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	SUB   $16, R8, R8
+	FMOVQ F0, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 32(R25), F0
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F0, 0(R7)
+	ADD   $8, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 32(R25), F0
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F0, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	FMOVD 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVD F2, 0(R6)
+	ADD   $8, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $8, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 32(R25), F0
+
+backward36:
+	FMOVD 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	SUB   $8, R8, R8
+	FMOVD F0, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
+	RET
+
+// func windowMaxNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowMaxNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F2, 0(R7)
+	FSTPQ (F2, F3), 16(R7)
+	FMOVQ F3, 48(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -64(R10)
+	FSTPQ (F4, F5), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x6e64e4ca // fcmge v10.2d, v6.2d, v4.2d
+	WORD  $0x6e65e4eb // fcmge v11.2d, v7.2d, v5.2d
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 32(R9), (F8, F9)
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x6ee4e50a // fcmgt v10.2d, v8.2d, v4.2d
+	WORD  $0x6ee5e52b // fcmgt v11.2d, v9.2d, v5.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
+	WORD  $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
+	WORD  $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	FSTPQ (F6, F7), 0(R6)
+	ADD   $64, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $64, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 48(R25), F5
+
+backward12:
+	FLDPQ 0(R9), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x6ee4e4ca // fcmgt v10.2d, v6.2d, v4.2d
+	WORD  $0x6ee5e4eb // fcmgt v11.2d, v7.2d, v5.2d
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	SUB   $64, R8, R8
+	FSTPQ (F2, F3), 0(R8)
+	FSTPQ (F4, F5), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FSTPQ (F2, F3), 0(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -32(R10)
+
+forward22:
+	FMOVQ 0(R3), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e63e486 // fcmge v6.2d, v4.2d, v3.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	FLDPQ 0(R9), (F4, F5)
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
+	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
+	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	FMOVQ F4, 0(R6)
+	ADD   $32, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+
+backward24:
+	FMOVQ 0(R9), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6ee3e486 // fcmgt v6.2d, v4.2d, v3.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	SUB   $32, R8, R8
+	FSTPQ (F2, F3), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F2, 0(R7)
+	FMOVD F3, 8(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F2, -16(R10)
+	FMOVD F3, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e63e486 // fcmge v6.2d, v4.2d, v3.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	FMOVD 0(R9), F4
+	FMOVD 8(R9), F5
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
+	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
+	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	FMOVD F4, 0(R6)
+	ADD   $16, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 48(R25), F3
+
+backward36:
+	FMOVD 0(R9), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6ee3e486 // fcmgt v6.2d, v4.2d, v3.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	SUB   $16, R8, R8
+	FMOVD F2, 0(R8)
+	FMOVD F3, 8(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
+	RET
+
+// func windowMinNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowMinNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F2, 0(R7)
+	FSTPQ (F2, F3), 16(R7)
+	FMOVQ F3, 48(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -64(R10)
+	FSTPQ (F4, F5), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x6e66e48a // fcmge v10.2d, v4.2d, v6.2d
+	WORD  $0x6e67e4ab // fcmge v11.2d, v5.2d, v7.2d
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 32(R9), (F8, F9)
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6ee9e4ab // fcmgt v11.2d, v5.2d, v9.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
+	WORD  $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
+	WORD  $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	FSTPQ (F6, F7), 0(R6)
+	ADD   $64, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $64, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+
+backward12:
+	FLDPQ 0(R9), (F6, F7)
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x6ee6e48a // fcmgt v10.2d, v4.2d, v6.2d
+	WORD  $0x6ee7e4ab // fcmgt v11.2d, v5.2d, v7.2d
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	SUB   $64, R8, R8
+	FSTPQ (F2, F3), 0(R8)
+	FSTPQ (F4, F5), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FSTPQ (F2, F3), 0(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -32(R10)
+
+forward22:
+	FMOVQ 0(R3), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e64e466 // fcmge v6.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	FLDPQ 0(R9), (F4, F5)
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
+	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
+	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	FMOVQ F4, 0(R6)
+	ADD   $32, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+
+backward24:
+	FMOVQ 0(R9), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6ee4e466 // fcmgt v6.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	SUB   $32, R8, R8
+	FSTPQ (F2, F3), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F2, 0(R7)
+	FMOVD F3, 8(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F2, -16(R10)
+	FMOVD F3, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e64e466 // fcmge v6.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	FMOVD 0(R9), F4
+	FMOVD 8(R9), F5
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
+	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
+	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	FMOVD F4, 0(R6)
+	ADD   $16, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 96(R25), F3
+
+backward36:
+	FMOVD 0(R9), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6ee4e466 // fcmgt v6.2d, v3.2d, v4.2d
+	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V6.B16, V3.B16
+	SUB   $16, R8, R8
+	FMOVD F2, 0(R8)
+	FMOVD F3, 8(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
+	RET
+
+// func windowSumNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSumNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F2, 0(R7)
+	FSTPQ (F2, F3), 16(R7)
+	FMOVQ F3, 48(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -64(R10)
+	FSTPQ (F4, F5), -32(R10)
 
-forward7:
+forward10:
 	FLDPQ 0(R3), (F6, F7)
 	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
 	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
@@ -153,52 +2526,57 @@ forward7:
 	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
 	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FLDPQ 0(R8), (F6, F7)
-	FLDPQ 32(R8), (F8, F9)
+	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 32(R9), (F8, F9)
 	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
 	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6ee6e546 // fcmgt v6.2d, v10.2d, v6.2d
 	WORD  $0x6ee7e547 // fcmgt v7.2d, v10.2d, v7.2d
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
-	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	WORD  $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
+	WORD  $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
+	WORD  $0x6e601d06 // bsl v6.16b, v8.16b, v0.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
 	FSTPQ (F6, F7), 0(R6)
-	ADD   $64, R8, R8
+	ADD   $64, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
 
-primes5:
+skip9:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done4
+	BLT   done7
 	SUBS  $1, R7, R7
-	BEQ   skip8
+	BEQ   skip11
+	MOVD  R7, R8
 	MOVD  $64, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+backward12:
 	FLDPQ 0(R9), (F6, F7)
 	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
 	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
@@ -213,15 +2591,18 @@ backward9:
 	SUB   $64, R8, R8
 	FSTPQ (F2, F3), 0(R8)
 	FSTPQ (F4, F5), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward9
+	BNE   backward12
 
-skip8:
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
+done7:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -232,42 +2613,61 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
 
-run12:
+loop16:
+	FSTPQ (F2, F3), 0(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
 	MOVD  16(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -278,58 +2678,66 @@ run12:
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
+	BNE   skip21
+	MOVD  R7, R8
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -32(R10)
 
-forward16:
+forward22:
 	FMOVQ 0(R3), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
 	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 0(R9), (F4, F5)
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD  $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	FMOVQ F4, 0(R6)
-	ADD   $32, R8, R8
+	ADD   $32, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
 
-primes14:
+skip21:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done13
+	BLT   done19
 	SUBS  $1, R7, R7
-	BEQ   skip17
+	BEQ   skip23
+	MOVD  R7, R8
 	MOVD  $32, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-
-backward18:
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+
+backward24:
 	FMOVQ 0(R9), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -338,61 +2746,84 @@ backward18:
 	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	SUB   $32, R8, R8
 	FSTPQ (F2, F3), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward18
+	BNE   backward24
 
-skip17:
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
+done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop13
 
-done11:
+done14:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done20
+	BGT  done26
 
-loop19:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 24(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
 
-run21:
+loop28:
+	FMOVD F2, 0(R7)
+	FMOVD F3, 8(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
 	MOVD  24(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -403,59 +2834,68 @@ run21:
 	MOVD  R17, 24(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes23
+	BNE   skip33
+	MOVD  R7, R8
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F2, -16(R10)
+	FMOVD F3, -8(R10)
 
-forward25:
+forward34:
 	FMOVD 0(R3), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
 	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVD 0(R8), F4
-	FMOVD 8(R8), F5
+	FMOVD 0(R9), F4
+	FMOVD 8(R9), F5
 	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD  $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	FMOVD F4, 0(R6)
-	ADD   $16, R8, R8
+	ADD   $16, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward25
-	B     back24
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
 
-primes23:
+skip33:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back24:
+join32:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done22
+	BLT   done31
 	SUBS  $1, R7, R7
-	BEQ   skip26
+	BEQ   skip35
+	MOVD  R7, R8
 	MOVD  $16, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-
-backward27:
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+
+backward36:
 	FMOVD 0(R9), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -465,90 +2905,91 @@ backward27:
 	SUB   $16, R8, R8
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward27
+	BNE   backward36
 
-skip26:
+skip35:
 	MOVD 24(RSP), R17
 	CMP  $0, R17
-	BGT  run21
+	BGT  run30
 
-done22:
+done31:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop19
+	BLE  loop25
 
-done20:
+done26:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3ff0000000000000
-DATA constants<>+24(SB)/8, $0x3ff0000000000000
-DATA constants<>+32(SB)/8, $0x7ff8000000000001
-DATA constants<>+40(SB)/8, $0x7ff8000000000001
-DATA constants<>+48(SB)/8, $0x7ff0000000000000
-DATA constants<>+56(SB)/8, $0x7ff0000000000000
-DATA constants<>+64(SB)/8, $0xfff0000000000000
-DATA constants<>+72(SB)/8, $0xfff0000000000000
-DATA constants<>+80(SB)/8, $0xbff0000000000000
-DATA constants<>+88(SB)/8, $0xbff0000000000000
-DATA constants<>+96(SB)/8, $0x8000000000000000
-DATA constants<>+104(SB)/8, $0x8000000000000000
-DATA constants<>+112(SB)/8, $0x7fffffffffffffff
-DATA constants<>+120(SB)/8, $0x7fffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $128
-
-// func windowMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMeanNEON(SB), NOSPLIT, $16-40
+// func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseSumNEON(SB), NOSPLIT, $24-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 64(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 16(R25), F3
+	FMOVQ 80(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
+	MOVD  $4(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
 	BGT   done2
 
 loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
 
-run3:
+loop4:
+	FMOVQ F1, 0(R7)
+	FMOVQ F1, 16(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
 	MOVD  8(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -559,163 +3000,144 @@ run3:
 	MOVD  R17, 8(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes5
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FLDPQ 48(R25), (F6, F7)
-	MOVD  R2, R8
-	MOVD  R7, R9
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F1, F2), -32(R10)
 
-forward7:
-	FMOVQ 0(R3), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD  $0x6ee8e4ca // fcmgt v10.2d, v6.2d, v8.2d
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	WORD  $0x6ee7e506 // fcmgt v6.2d, v8.2d, v7.2d
-	VMOV  V6.B16, V11.B16
-	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
-	WORD  $0x4e231d26 // and v6.16b, v9.16b, v3.16b
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V10.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	FLDPQ 0(R8), (F8, F9)
-	FMOVQ 32(R8), F10
-	WORD  $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	FMOVQ 48(R8), F11
-	WORD  $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+forward10:
+	FLDPQ 0(R3), (F3, F4)
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 0(R9), (F3, F4)
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee7e569 // fcmgt v9.2d, v11.2d, v7.2d
-	WORD  $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD  $0x6eeae4cb // fcmgt v11.2d, v6.2d, v10.2d
-	WORD  $0x6e661d4b // bsl v11.16b, v10.16b, v6.16b
-	WORD  $0x6ee8e56a // fcmgt v10.2d, v11.2d, v8.2d
-	WORD  $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	WORD  $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
-	WORD  $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	WORD  $0x6e681c0c // bsl v12.16b, v0.16b, v8.16b
-	FMOVQ F12, 0(R6)
-	ADD   $64, R8, R8
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	FSTPQ (F5, F6), 0(R6)
+	ADD   $32, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
 
-primes5:
+skip9:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done4
+	BLT   done7
 	SUBS  $1, R7, R7
-	BEQ   skip8
-	MOVD  $64, R16
-	MUL   R16, R7, R8
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FLDPQ 48(R25), (F6, F7)
-
-backward9:
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
-	FMOVQ 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD  $0x6ee8e4ca // fcmgt v10.2d, v6.2d, v8.2d
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	WORD  $0x6ee7e506 // fcmgt v6.2d, v8.2d, v7.2d
-	VMOV  V6.B16, V11.B16
-	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
-	WORD  $0x4e231d26 // and v6.16b, v9.16b, v3.16b
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V10.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	SUB   $64, R8, R8
-	FSTPQ (F4, F5), 0(R8)
-	WORD  $0x6e221cc8 // eor v8.16b, v6.16b, v2.16b
-	FMOVQ F8, 32(R8)
-	WORD  $0x6e211ce8 // eor v8.16b, v7.16b, v1.16b
-	FMOVQ F8, 48(R8)
-	SUBS  $1, R7, R7
-	BNE   backward9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
 
-skip8:
+backward12:
+	FLDPQ 0(R9), (F3, F4)
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	SUB   $32, R8, R8
+	FSTPQ (F1, F2), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop1
 
 done2:
-	MOVD $1(R1), R2
+	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
 
-run12:
+loop16:
+	FMOVQ F1, 0(R7)
+	ADD   $16, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
 	MOVD  16(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -726,133 +3148,1169 @@ run12:
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FLDPQ 48(R25), (F6, F7)
-	MOVD  R2, R8
-	MOVD  R7, R9
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVQ F1, -16(R10)
 
-forward16:
-	FMOVD 0(R3), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD  $0x6ee8e4ca // fcmgt v10.2d, v6.2d, v8.2d
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	WORD  $0x6ee7e506 // fcmgt v6.2d, v8.2d, v7.2d
-	VMOV  V6.B16, V11.B16
-	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
-	WORD  $0x4e231d26 // and v6.16b, v9.16b, v3.16b
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V10.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	FMOVD 0(R8), F8
-	FMOVD 8(R8), F9
-	FMOVD 16(R8), F10
-	WORD  $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	FMOVD 24(R8), F11
-	WORD  $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+forward22:
+	FMOVQ 0(R3), F2
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R9), F2
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	MOVD  $Tile_Params+24(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD  $0x6ee7e569 // fcmgt v9.2d, v11.2d, v7.2d
-	WORD  $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD  $0x6eeae4cb // fcmgt v11.2d, v6.2d, v10.2d
-	WORD  $0x6e661d4b // bsl v11.16b, v10.16b, v6.16b
-	WORD  $0x6ee8e56a // fcmgt v10.2d, v11.2d, v8.2d
-	WORD  $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	WORD  $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
-	WORD  $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	WORD  $0x6e681c0c // bsl v12.16b, v0.16b, v8.16b
-	FMOVD F12, 0(R6)
-	ADD   $32, R8, R8
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R6)
+	ADD   $16, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
 
-primes14:
+skip21:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done13
+	BLT   done19
 	SUBS  $1, R7, R7
-	BEQ   skip17
-	MOVD  $32, R16
-	MUL   R16, R7, R8
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FLDPQ 48(R25), (F6, F7)
-
-backward18:
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
-	FMOVD 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD  $0x6ee8e4ca // fcmgt v10.2d, v6.2d, v8.2d
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	WORD  $0x6ee7e506 // fcmgt v6.2d, v8.2d, v7.2d
-	VMOV  V6.B16, V11.B16
-	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
-	WORD  $0x4e231d26 // and v6.16b, v9.16b, v3.16b
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V10.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	SUB   $32, R8, R8
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
-	WORD  $0x6e221cc8 // eor v8.16b, v6.16b, v2.16b
-	FMOVD F8, 16(R8)
-	WORD  $0x6e211ce8 // eor v8.16b, v7.16b, v1.16b
-	FMOVD F8, 24(R8)
-	SUBS  $1, R7, R7
-	BNE   backward18
+	FMOVQ 0(R25), F1
 
-skip17:
+backward24:
+	FMOVQ 0(R9), F2
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	SUB   $16, R8, R8
+	FMOVQ F1, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F1, 0(R7)
+	ADD   $8, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F1, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F2
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD 0(R9), F2
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVD F3, 0(R6)
+	ADD   $8, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $8, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+
+backward36:
+	FMOVD 0(R9), F2
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	SUB   $8, R8, R8
+	FMOVD F1, 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop25
 
-done11:
+done26:
+	RET
+
+// func windowMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowMeanNEON(SB), NOSPLIT, $16-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FSTPQ (F2, F3), 0(R7)
+	FSTPQ (F4, F5), 32(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -64(R10)
+	FSTPQ (F4, F5), -32(R10)
+
+forward10:
+	FMOVQ 0(R3), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VMOV  V9.B16, V5.B16
+	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 32(R9), (F8, F9)
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
+	WORD  $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD  $0x6ee98d09 // cmeq v9.2d, v8.2d, v9.2d
+	WORD  $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	WORD  $0x4e69e527 // fcmeq v7.2d, v9.2d, v9.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD  $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
+	FMOVQ F6, 0(R6)
+	ADD   $64, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $64, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+
+backward12:
+	FMOVQ 0(R9), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VMOV  V9.B16, V5.B16
+	SUB   $64, R8, R8
+	FSTPQ (F2, F3), 0(R8)
+	FSTPQ (F4, F5), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FMOVD F2, 0(R7)
+	FMOVD F3, 8(R7)
+	FMOVD F4, 16(R7)
+	FMOVD F5, 24(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F2, -32(R10)
+	FMOVD F3, -24(R10)
+	FMOVD F4, -16(R10)
+	FMOVD F5, -8(R10)
+
+forward22:
+	FMOVD 0(R3), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VMOV  V9.B16, V5.B16
+	FMOVD 0(R9), F6
+	FMOVD 8(R9), F7
+	FMOVD 16(R9), F8
+	FMOVD 24(R9), F9
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
+	WORD  $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD  $0x6ee98d09 // cmeq v9.2d, v8.2d, v9.2d
+	WORD  $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	WORD  $0x4e69e527 // fcmeq v7.2d, v9.2d, v9.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD  $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
+	FMOVD F6, 0(R6)
+	ADD   $32, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+
+backward24:
+	FMOVD 0(R9), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VMOV  V9.B16, V5.B16
+	SUB   $32, R8, R8
+	FMOVD F2, 0(R8)
+	FMOVD F3, 8(R8)
+	FMOVD F4, 16(R8)
+	FMOVD F5, 24(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	RET
+
+// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F1, 0(R7)
+	FSTPQ (F1, F2), 16(R7)
+	FSTPQ (F2, F3), 48(R7)
+	FMOVQ F3, 80(R7)
+	ADD   $96, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $96, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F1, F2), -96(R10)
+	FSTPQ (F3, F4), -64(R10)
+	FSTPQ (F5, F6), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F7, F8)
+	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dcea // fmul v10.2d, v7.2d, v9.2d
+	WORD  $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
+	WORD  $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD  $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD  $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
+	FLDPQ 64(R9), (F11, F12)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD  $0x6e6dfce7 // fdiv v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dfd08 // fdiv v8.2d, v8.2d, v13.2d
+	WORD  $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
+	WORD  $0x4ea41d4a // orr v10.16b, v10.16b, v4.16b
+	WORD  $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	WORD  $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD  $0x6eeb8d2b // cmeq v11.2d, v9.2d, v11.2d
+	WORD  $0x6eec8d4c // cmeq v12.2d, v10.2d, v12.2d
+	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	WORD  $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce588 // fcmeq v8.2d, v12.2d, v12.2d
+	WORD  $0x6e601d67 // bsl v7.16b, v11.16b, v0.16b
+	WORD  $0x6e601d88 // bsl v8.16b, v12.16b, v0.16b
+	FSTPQ (F7, F8), 0(R6)
+	ADD   $96, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $96, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
+
+backward12:
+	FLDPQ 0(R9), (F7, F8)
+	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6e69dcea // fmul v10.2d, v7.2d, v9.2d
+	WORD  $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
+	WORD  $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD  $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD  $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	SUB   $96, R8, R8
+	FSTPQ (F1, F2), 0(R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FSTPQ (F1, F2), 0(R7)
+	FMOVQ F3, 32(R7)
+	ADD   $48, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $48, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F1, F2), -48(R10)
+	FMOVQ F3, -16(R10)
+
+forward22:
+	FMOVQ 0(R3), F4
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FLDPQ 0(R9), (F4, F5)
+	FMOVQ 32(R9), F6
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
+	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	FMOVQ F4, 0(R6)
+	ADD   $48, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $48, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+
+backward24:
+	FMOVQ 0(R9), F4
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	SUB   $48, R8, R8
+	FSTPQ (F1, F2), 0(R8)
+	FMOVQ F3, 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F1, 0(R7)
+	FMOVD F2, 8(R7)
+	FMOVD F3, 16(R7)
+	ADD   $24, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $24, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F1, -24(R10)
+	FMOVD F2, -16(R10)
+	FMOVD F3, -8(R10)
+
+forward34:
+	FMOVD 0(R3), F4
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FMOVD 0(R9), F4
+	FMOVD 8(R9), F5
+	FMOVD 16(R9), F6
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
+	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	FMOVD F4, 0(R6)
+	ADD   $24, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $24, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+
+backward36:
+	FMOVD 0(R9), F4
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	SUB   $24, R8, R8
+	FMOVD F1, 0(R8)
+	FMOVD F2, 8(R8)
+	FMOVD F3, 16(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
 	RET
 
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowVarNEON(SB), NOSPLIT, $16-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 16(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -862,39 +4320,61 @@ TEXT ·windowVarNEON(SB), NOSPLIT, $16-40
 	BGT   done2
 
 loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
 
-run3:
+loop4:
+	FSTPQ (F3, F4), 0(R7)
+	FSTPQ (F5, F6), 32(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
 	MOVD  8(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -905,15 +4385,21 @@ run3:
 	MOVD  R17, 8(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes5
+	BNE   skip9
+	MOVD  R7, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -64(R10)
+	FSTPQ (F5, F6), -32(R10)
 
-forward7:
+forward10:
 	FMOVQ 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -926,26 +4412,23 @@ forward7:
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
-	FLDPQ 0(R8), (F7, F8)
-	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
 	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	WORD  $0x6e63dced // fmul v13.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
 	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
+	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
 	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52d // fadd v13.2d, v9.2d, v5.2d
-	WORD  $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
+	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
 	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
 	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
 	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
 	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
 	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
@@ -954,41 +4437,47 @@ forward7:
 	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x6e671c0c // bsl v12.16b, v0.16b, v7.16b
-	FMOVQ F12, 0(R6)
-	ADD   $64, R8, R8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	FMOVQ F8, 0(R6)
+	ADD   $64, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
 
-primes5:
+skip9:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done4
+	BLT   done7
 	SUBS  $1, R7, R7
-	BEQ   skip8
+	BEQ   skip11
+	MOVD  R7, R8
 	MOVD  $64, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+backward12:
 	FMOVQ 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1004,15 +4493,18 @@ backward9:
 	SUB   $64, R8, R8
 	FSTPQ (F3, F4), 0(R8)
 	FSTPQ (F5, F6), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward9
+	BNE   backward12
 
-skip8:
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
+done7:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -1023,42 +4515,66 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
 
-run12:
+loop16:
+	FMOVD F3, 0(R7)
+	FMOVD F4, 8(R7)
+	FMOVD F5, 16(R7)
+	FMOVD F6, 24(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
 	MOVD  16(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -1069,15 +4585,23 @@ run12:
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
+	BNE   skip21
+	MOVD  R7, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F3, -32(R10)
+	FMOVD F4, -24(R10)
+	FMOVD F5, -16(R10)
+	FMOVD F6, -8(R10)
 
-forward16:
+forward22:
 	FMOVD 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1090,28 +4614,25 @@ forward16:
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
-	FMOVD 0(R8), F7
-	FMOVD 8(R8), F8
-	FMOVD 16(R8), F9
-	FMOVD 24(R8), F10
+	FMOVD 0(R9), F7
+	FMOVD 8(R9), F8
+	FMOVD 16(R9), F9
+	FMOVD 24(R9), F10
 	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	WORD  $0x6e63dced // fmul v13.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
 	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
+	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
 	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52d // fadd v13.2d, v9.2d, v5.2d
-	WORD  $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
+	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
 	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
 	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
 	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
 	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
 	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
@@ -1120,41 +4641,47 @@ forward16:
 	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x6e671c0c // bsl v12.16b, v0.16b, v7.16b
-	FMOVD F12, 0(R6)
-	ADD   $32, R8, R8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	FMOVD F8, 0(R6)
+	ADD   $32, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
 
-primes14:
+skip21:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done13
+	BLT   done19
 	SUBS  $1, R7, R7
-	BEQ   skip17
+	BEQ   skip23
+	MOVD  R7, R8
 	MOVD  $32, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+backward24:
 	FMOVD 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1172,29 +4699,613 @@ backward18:
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
 	FMOVD F6, 24(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward18
+	BNE   backward24
 
-skip17:
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
+done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop13
 
-done11:
+done14:
+	RET
+
+// func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseVarNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FLDPQ 64(R25), (F0, F1)
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F3, 0(R7)
+	FSTPQ (F3, F4), 16(R7)
+	FSTPQ (F4, F5), 48(R7)
+	FMOVQ F5, 80(R7)
+	ADD   $96, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FLDPQ 0(R3), (F3, F4)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $96, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -96(R10)
+	FSTPQ (F5, F6), -64(R10)
+	FSTPQ (F7, F8), -32(R10)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+
+forward10:
+	FLDPQ 0(R3), (F10, F11)
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD  $0x4ee0d529 // fsub v9.2d, v9.2d, v0.2d
+	FLDPQ 0(R9), (F10, F11)
+	FLDPQ 32(R9), (F12, F13)
+	FLDPQ 64(R9), (F14, F15)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
+	WORD  $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
+	WORD  $0x4e65d593 // fadd v19.2d, v12.2d, v5.2d
+	WORD  $0x4e66d5b4 // fadd v20.2d, v13.2d, v6.2d
+	WORD  $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
+	WORD  $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
+	WORD  $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
+	WORD  $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	WORD  $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD  $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD  $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD  $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
+	WORD  $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
+	WORD  $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	WORD  $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD  $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
+	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
+	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD  $0x6e6afd8b // fdiv v11.2d, v12.2d, v10.2d
+	WORD  $0x6e6afdaa // fdiv v10.2d, v13.2d, v10.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
+	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD  $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	FSTPQ (F12, F13), 0(R6)
+	ADD   $96, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $96, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FLDPQ 0(R9), (F3, F4)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+
+backward12:
+	FLDPQ 0(R9), (F9, F10)
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	WORD  $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	SUB   $96, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	FSTPQ (F7, F8), 64(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FSTPQ (F3, F4), 0(R7)
+	FMOVQ F5, 32(R7)
+	ADD   $48, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $48, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -48(R10)
+	FMOVQ F5, -16(R10)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+
+forward22:
+	FMOVQ 0(R3), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	FLDPQ 0(R9), (F7, F8)
+	FMOVQ 32(R9), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
+	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	FMOVQ F8, 0(R6)
+	ADD   $48, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $48, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+
+backward24:
+	FMOVQ 0(R9), F6
+	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	SUB   $48, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FMOVQ F5, 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F3, 0(R7)
+	FMOVD F4, 8(R7)
+	FMOVD F5, 16(R7)
+	ADD   $24, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVD 0(R3), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $24, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F3, -24(R10)
+	FMOVD F4, -16(R10)
+	FMOVD F5, -8(R10)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+
+forward34:
+	FMOVD 0(R3), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	FMOVD 0(R9), F7
+	FMOVD 8(R9), F8
+	FMOVD 16(R9), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
+	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	FMOVD F8, 0(R6)
+	ADD   $24, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $24, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVD 0(R9), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+
+backward36:
+	FMOVD 0(R9), F6
+	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	SUB   $24, R8, R8
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
 	RET
 
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowStdNEON(SB), NOSPLIT, $16-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 16(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -1204,39 +5315,61 @@ TEXT ·windowStdNEON(SB), NOSPLIT, $16-40
 	BGT   done2
 
 loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
 
-run3:
+loop4:
+	FSTPQ (F3, F4), 0(R7)
+	FSTPQ (F5, F6), 32(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
 	MOVD  8(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -1247,15 +5380,21 @@ run3:
 	MOVD  R17, 8(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes5
+	BNE   skip9
+	MOVD  R7, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -64(R10)
+	FSTPQ (F5, F6), -32(R10)
 
-forward7:
+forward10:
 	FMOVQ 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1268,26 +5407,23 @@ forward7:
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
-	FLDPQ 0(R8), (F7, F8)
-	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
 	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	WORD  $0x6e63dced // fmul v13.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
 	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
+	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
 	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52d // fadd v13.2d, v9.2d, v5.2d
-	WORD  $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
+	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
 	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
 	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
 	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
 	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
 	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
@@ -1297,41 +5433,47 @@ forward7:
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD  $0x6e671c0c // bsl v12.16b, v0.16b, v7.16b
-	FMOVQ F12, 0(R6)
-	ADD   $64, R8, R8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	FMOVQ F8, 0(R6)
+	ADD   $64, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
 
-primes5:
+skip9:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done4
+	BLT   done7
 	SUBS  $1, R7, R7
-	BEQ   skip8
+	BEQ   skip11
+	MOVD  R7, R8
 	MOVD  $64, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+backward12:
 	FMOVQ 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1347,15 +5489,18 @@ backward9:
 	SUB   $64, R8, R8
 	FSTPQ (F3, F4), 0(R8)
 	FSTPQ (F5, F6), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward9
+	BNE   backward12
 
-skip8:
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
+done7:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -1366,42 +5511,66 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
 
-run12:
+loop16:
+	FMOVD F3, 0(R7)
+	FMOVD F4, 8(R7)
+	FMOVD F5, 16(R7)
+	FMOVD F6, 24(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
 	MOVD  16(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
@@ -1412,15 +5581,23 @@ run12:
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
+	BNE   skip21
+	MOVD  R7, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F3, -32(R10)
+	FMOVD F4, -24(R10)
+	FMOVD F5, -16(R10)
+	FMOVD F6, -8(R10)
 
-forward16:
+forward22:
 	FMOVD 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1433,28 +5610,25 @@ forward16:
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
-	FMOVD 0(R8), F7
-	FMOVD 8(R8), F8
-	FMOVD 16(R8), F9
-	FMOVD 24(R8), F10
+	FMOVD 0(R9), F7
+	FMOVD 8(R9), F8
+	FMOVD 16(R9), F9
+	FMOVD 24(R9), F10
 	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	WORD  $0x6e63dced // fmul v13.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
 	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
+	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
 	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52d // fadd v13.2d, v9.2d, v5.2d
-	WORD  $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
+	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
 	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
 	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
 	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
 	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
 	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
@@ -1464,41 +5638,47 @@ forward16:
 	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD  $0x6e671c0c // bsl v12.16b, v0.16b, v7.16b
-	FMOVD F12, 0(R6)
-	ADD   $32, R8, R8
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	FMOVD F8, 0(R6)
+	ADD   $32, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
 
-primes14:
+skip21:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done13
+	BLT   done19
 	SUBS  $1, R7, R7
-	BEQ   skip17
+	BEQ   skip23
+	MOVD  R7, R8
 	MOVD  $32, R16
-	MUL   R16, R7, R8
+	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+backward24:
 	FMOVD 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -1516,29 +5696,617 @@ backward18:
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
 	FMOVD F6, 24(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward18
+	BNE   backward24
 
-skip17:
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
+done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop13
 
-done11:
+done14:
+	RET
+
+// func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseStdNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FLDPQ 64(R25), (F0, F1)
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F3, 0(R7)
+	FSTPQ (F3, F4), 16(R7)
+	FSTPQ (F4, F5), 48(R7)
+	FMOVQ F5, 80(R7)
+	ADD   $96, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FLDPQ 0(R3), (F3, F4)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $96, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -96(R10)
+	FSTPQ (F5, F6), -64(R10)
+	FSTPQ (F7, F8), -32(R10)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V9.D2]
+
+forward10:
+	FLDPQ 0(R3), (F10, F11)
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD  $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD  $0x4ee0d529 // fsub v9.2d, v9.2d, v0.2d
+	FLDPQ 0(R9), (F10, F11)
+	FLDPQ 32(R9), (F12, F13)
+	FLDPQ 64(R9), (F14, F15)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
+	WORD  $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
+	WORD  $0x4e65d593 // fadd v19.2d, v12.2d, v5.2d
+	WORD  $0x4e66d5b4 // fadd v20.2d, v13.2d, v6.2d
+	WORD  $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
+	WORD  $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
+	WORD  $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
+	WORD  $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	WORD  $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD  $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD  $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD  $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
+	WORD  $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
+	WORD  $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	WORD  $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD  $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
+	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
+	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD  $0x6e6afd8b // fdiv v11.2d, v12.2d, v10.2d
+	WORD  $0x6e6afdaa // fdiv v10.2d, v13.2d, v10.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
+	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD  $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	FSTPQ (F12, F13), 0(R6)
+	ADD   $96, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $96, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FLDPQ 0(R9), (F3, F4)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+
+backward12:
+	FLDPQ 0(R9), (F9, F10)
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	WORD  $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	SUB   $96, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	FSTPQ (F7, F8), 64(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FSTPQ (F3, F4), 0(R7)
+	FMOVQ F5, 32(R7)
+	ADD   $48, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $48, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -48(R10)
+	FMOVQ F5, -16(R10)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+
+forward22:
+	FMOVQ 0(R3), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	FLDPQ 0(R9), (F7, F8)
+	FMOVQ 32(R9), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
+	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	FMOVQ F8, 0(R6)
+	ADD   $48, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $48, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+
+backward24:
+	FMOVQ 0(R9), F6
+	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	SUB   $48, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FMOVQ F5, 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F3, 0(R7)
+	FMOVD F4, 8(R7)
+	FMOVD F5, 16(R7)
+	ADD   $24, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVD 0(R3), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $24, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F3, -24(R10)
+	FMOVD F4, -16(R10)
+	FMOVD F5, -8(R10)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+
+forward34:
+	FMOVD 0(R3), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	FMOVD 0(R9), F7
+	FMOVD 8(R9), F8
+	FMOVD 16(R9), F9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
+	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	FMOVD F8, 0(R6)
+	ADD   $24, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward34
+	B     join32
+
+skip33:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join32:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done31
+	SUBS  $1, R7, R7
+	BEQ   skip35
+	MOVD  R7, R8
+	MOVD  $24, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVD 0(R9), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+
+backward36:
+	FMOVD 0(R9), F6
+	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	SUB   $24, R8, R8
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward36
+
+skip35:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run30
+
+done31:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop25
+
+done26:
 	RET
 
 // func windowCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowCovNEON(SB), NOSPLIT, $16-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 16(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -1548,50 +6316,78 @@ TEXT ·windowCovNEON(SB), NOSPLIT, $16-40
 	BGT   done2
 
 loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Src+80(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+88(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Src+72(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Src+48(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD from+8(FP), R2
-	MOVD R1, R7
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R7, R7
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R7, R2, R2
-	MOVD Tile_Dst+0(R0), R7
-	ADD  R2<<3, R7, R7
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R8
-	SUB  R8, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done5
 
-run3:
+loop4:
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	FSTPQ (F7, F8), 64(R8)
+	FSTPQ (F9, F10), 96(R8)
+	ADD   $128, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+run6:
 	MOVD  8(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -1602,7 +6398,8 @@ run3:
 	MOVD  R17, 8(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes5
+	BNE   skip9
+	MOVD  R8, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -1611,10 +6408,17 @@ run3:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  R2, R9
-	MOVD  R8, R10
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $128, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FSTPQ (F3, F4), -128(R11)
+	FSTPQ (F5, F6), -96(R11)
+	FSTPQ (F7, F8), -64(R11)
+	FSTPQ (F9, F10), -32(R11)
 
-forward7:
+forward10:
 	FMOVQ 0(R3), F11
 	FMOVQ 0(R6), F12
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
@@ -1640,36 +6444,33 @@ forward7:
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V14.B16, V4.B16
 	VMOV  V11.B16, V7.B16
-	FLDPQ 0(R9), (F11, F12)
-	FLDPQ 32(R9), (F13, F14)
-	FLDPQ 64(R9), (F15, F16)
-	FLDPQ 96(R9), (F17, F18)
+	FLDPQ 0(R10), (F11, F12)
+	FLDPQ 32(R10), (F13, F14)
+	FLDPQ 64(R10), (F15, F16)
+	FLDPQ 96(R10), (F17, F18)
 	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6ef3e694 // fcmgt v20.2d, v20.2d, v19.2d
-	WORD  $0x6e63dd75 // fmul v21.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
 	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
-	WORD  $0x6e6cdd75 // fmul v21.2d, v11.2d, v12.2d
-	WORD  $0x4e65d5b6 // fadd v22.2d, v13.2d, v5.2d
-	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD  $0x6e63dd74 // fmul v20.2d, v11.2d, v3.2d
+	WORD  $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
+	WORD  $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
+	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
+	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
+	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
 	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e6dd5b7 // fadd v23.2d, v13.2d, v13.2d
-	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD  $0x6e75dd95 // fmul v21.2d, v12.2d, v21.2d
-	WORD  $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
-	WORD  $0x6e63dd6e // fmul v14.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
-	WORD  $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
+	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD  $0x4ee7d5ee // fsub v14.2d, v15.2d, v7.2d
+	WORD  $0x6e63dd6f // fmul v15.2d, v11.2d, v3.2d
+	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
+	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
 	WORD  $0x6e6edd6f // fmul v15.2d, v11.2d, v14.2d
-	WORD  $0x4e68d615 // fadd v21.2d, v16.2d, v8.2d
-	WORD  $0x4e6fd6b5 // fadd v21.2d, v21.2d, v15.2d
+	WORD  $0x4e68d614 // fadd v20.2d, v16.2d, v8.2d
+	WORD  $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
 	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e70d617 // fadd v23.2d, v16.2d, v16.2d
-	WORD  $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD  $0x4e70d616 // fadd v22.2d, v16.2d, v16.2d
+	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
 	WORD  $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
 	WORD  $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
 	WORD  $0x6e70dd8f // fmul v15.2d, v12.2d, v16.2d
@@ -1680,31 +6481,36 @@ forward7:
 	WORD  $0x4e6ad64c // fadd v12.2d, v18.2d, v10.2d
 	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD  $0x6e75decc // fmul v12.2d, v22.2d, v21.2d
+	WORD  $0x6e74deac // fmul v12.2d, v21.2d, v20.2d
 	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V12.D2]
 	WORD  $0x4eecd66c // fsub v12.2d, v19.2d, v12.2d
 	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
 	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6e62decc // fmul v12.2d, v22.2d, v2.2d
-	WORD  $0x6e62dead // fmul v13.2d, v21.2d, v2.2d
+	WORD  $0x6e62deac // fmul v12.2d, v21.2d, v2.2d
+	WORD  $0x6e62de8d // fmul v13.2d, v20.2d, v2.2d
 	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD  $0x6e6b1c14 // bsl v20.16b, v0.16b, v11.16b
-	FMOVQ F20, 0(R7)
-	ADD   $128, R9, R9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ef3e58c // fcmgt v12.2d, v12.2d, v19.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	FMOVQ F12, 0(R7)
+	ADD   $128, R10, R10
 	MOVD  Tile_Dst+32(R0), R11
 	ADD   R11<<3, R7, R7
 	MOVD  Tile_Src+32(R0), R11
 	ADD   R11<<3, R3, R3
 	MOVD  Tile_Src+80(R0), R11
 	ADD   R11<<3, R6, R6
-	SUBS  $1, R10, R10
-	BNE   forward7
-	B     back6
+	SUBS  $1, R9, R9
+	BNE   forward10
+	B     join8
 
-primes5:
+skip9:
 	MOVD Tile_Src+32(R0), R9
 	MUL  R8, R9, R9
 	ADD  R9<<3, R3, R3
@@ -1712,17 +6518,24 @@ primes5:
 	MUL  R8, R9, R9
 	ADD  R9<<3, R6, R6
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
-	BLT   done4
+	BLT   done7
 	SUBS  $1, R8, R8
-	BEQ   skip8
+	BEQ   skip11
+	MOVD  R8, R9
 	MOVD  $128, R16
-	MUL   R16, R8, R9
+	MUL   R16, R9, R9
 	ADD   R2, R9, R9
 	MOVD  R3, R10
 	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -1732,13 +6545,7 @@ back6:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 
-backward9:
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
+backward12:
 	FMOVQ 0(R10), F11
 	FMOVQ 0(R11), F12
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
@@ -1769,15 +6576,21 @@ backward9:
 	FSTPQ (F5, F6), 32(R9)
 	FSTPQ (F7, F8), 64(R9)
 	FSTPQ (F9, F10), 96(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	SUBS  $1, R8, R8
-	BNE   backward9
+	BNE   backward12
 
-skip8:
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
+done7:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -1788,53 +6601,85 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Src+80(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+88(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Src+72(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Src+48(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD from+8(FP), R2
-	MOVD R1, R7
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R7, R7
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R7, R2, R2
-	MOVD Tile_Dst+0(R0), R7
-	ADD  R2<<3, R7, R7
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R8
-	SUB  R8, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done17
 
-run12:
+loop16:
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
+	FMOVD F6, 24(R8)
+	FMOVD F7, 32(R8)
+	FMOVD F8, 40(R8)
+	FMOVD F9, 48(R8)
+	FMOVD F10, 56(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD $1, R9, R9
+
+skip15:
+run18:
 	MOVD  16(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -1845,7 +6690,8 @@ run12:
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
+	BNE   skip21
+	MOVD  R8, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -1854,10 +6700,21 @@ run12:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  R2, R9
-	MOVD  R8, R10
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $64, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FMOVD F3, -64(R11)
+	FMOVD F4, -56(R11)
+	FMOVD F5, -48(R11)
+	FMOVD F6, -40(R11)
+	FMOVD F7, -32(R11)
+	FMOVD F8, -24(R11)
+	FMOVD F9, -16(R11)
+	FMOVD F10, -8(R11)
 
-forward16:
+forward22:
 	FMOVD 0(R3), F11
 	FMOVD 0(R6), F12
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
@@ -1883,40 +6740,37 @@ forward16:
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V14.B16, V4.B16
 	VMOV  V11.B16, V7.B16
-	FMOVD 0(R9), F11
-	FMOVD 8(R9), F12
-	FMOVD 16(R9), F13
-	FMOVD 24(R9), F14
-	FMOVD 32(R9), F15
-	FMOVD 40(R9), F16
-	FMOVD 48(R9), F17
-	FMOVD 56(R9), F18
+	FMOVD 0(R10), F11
+	FMOVD 8(R10), F12
+	FMOVD 16(R10), F13
+	FMOVD 24(R10), F14
+	FMOVD 32(R10), F15
+	FMOVD 40(R10), F16
+	FMOVD 48(R10), F17
+	FMOVD 56(R10), F18
 	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6ef3e694 // fcmgt v20.2d, v20.2d, v19.2d
-	WORD  $0x6e63dd75 // fmul v21.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
 	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
-	WORD  $0x6e6cdd75 // fmul v21.2d, v11.2d, v12.2d
-	WORD  $0x4e65d5b6 // fadd v22.2d, v13.2d, v5.2d
-	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD  $0x6e63dd74 // fmul v20.2d, v11.2d, v3.2d
+	WORD  $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
+	WORD  $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
+	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
+	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
+	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
 	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e6dd5b7 // fadd v23.2d, v13.2d, v13.2d
-	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD  $0x6e75dd95 // fmul v21.2d, v12.2d, v21.2d
-	WORD  $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
-	WORD  $0x6e63dd6e // fmul v14.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
-	WORD  $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
+	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD  $0x4ee7d5ee // fsub v14.2d, v15.2d, v7.2d
+	WORD  $0x6e63dd6f // fmul v15.2d, v11.2d, v3.2d
+	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
+	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
 	WORD  $0x6e6edd6f // fmul v15.2d, v11.2d, v14.2d
-	WORD  $0x4e68d615 // fadd v21.2d, v16.2d, v8.2d
-	WORD  $0x4e6fd6b5 // fadd v21.2d, v21.2d, v15.2d
+	WORD  $0x4e68d614 // fadd v20.2d, v16.2d, v8.2d
+	WORD  $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
 	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e70d617 // fadd v23.2d, v16.2d, v16.2d
-	WORD  $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD  $0x4e70d616 // fadd v22.2d, v16.2d, v16.2d
+	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
 	WORD  $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
 	WORD  $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
 	WORD  $0x6e70dd8f // fmul v15.2d, v12.2d, v16.2d
@@ -1927,31 +6781,36 @@ forward16:
 	WORD  $0x4e6ad64c // fadd v12.2d, v18.2d, v10.2d
 	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD  $0x6e75decc // fmul v12.2d, v22.2d, v21.2d
+	WORD  $0x6e74deac // fmul v12.2d, v21.2d, v20.2d
 	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V12.D2]
 	WORD  $0x4eecd66c // fsub v12.2d, v19.2d, v12.2d
 	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
 	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6e62decc // fmul v12.2d, v22.2d, v2.2d
-	WORD  $0x6e62dead // fmul v13.2d, v21.2d, v2.2d
+	WORD  $0x6e62deac // fmul v12.2d, v21.2d, v2.2d
+	WORD  $0x6e62de8d // fmul v13.2d, v20.2d, v2.2d
 	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD  $0x6e6b1c14 // bsl v20.16b, v0.16b, v11.16b
-	FMOVD F20, 0(R7)
-	ADD   $64, R9, R9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ef3e58c // fcmgt v12.2d, v12.2d, v19.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	FMOVD F12, 0(R7)
+	ADD   $64, R10, R10
 	MOVD  Tile_Dst+32(R0), R11
 	ADD   R11<<3, R7, R7
 	MOVD  Tile_Src+32(R0), R11
 	ADD   R11<<3, R3, R3
 	MOVD  Tile_Src+80(R0), R11
 	ADD   R11<<3, R6, R6
-	SUBS  $1, R10, R10
-	BNE   forward16
-	B     back15
+	SUBS  $1, R9, R9
+	BNE   forward22
+	B     join20
 
-primes14:
+skip21:
 	MOVD Tile_Src+32(R0), R9
 	MUL  R8, R9, R9
 	ADD  R9<<3, R3, R3
@@ -1959,17 +6818,24 @@ primes14:
 	MUL  R8, R9, R9
 	ADD  R9<<3, R6, R6
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
-	BLT   done13
+	BLT   done19
 	SUBS  $1, R8, R8
-	BEQ   skip17
+	BEQ   skip23
+	MOVD  R8, R9
 	MOVD  $64, R16
-	MUL   R16, R8, R9
+	MUL   R16, R9, R9
 	ADD   R2, R9, R9
 	MOVD  R3, R10
 	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -1979,13 +6845,7 @@ back15:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 
-backward18:
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
+backward24:
 	FMOVD 0(R10), F11
 	FMOVD 0(R11), F12
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
@@ -2020,31 +6880,36 @@ backward18:
 	FMOVD F8, 40(R9)
 	FMOVD F9, 48(R9)
 	FMOVD F10, 56(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	SUBS  $1, R8, R8
-	BNE   backward18
+	BNE   backward24
 
-skip17:
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
+done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop13
 
-done11:
+done14:
 	RET
 
-// func windowCorrNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowCorrNEON(SB), NOSPLIT, $16-40
+// func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseCovNEON(SB), NOSPLIT, $16-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -2053,50 +6918,77 @@ TEXT ·windowCorrNEON(SB), NOSPLIT, $16-40
 	BGT   done2
 
 loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Src+80(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+88(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Src+72(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Src+48(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD from+8(FP), R2
-	MOVD R1, R7
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R7, R7
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R7, R2, R2
-	MOVD Tile_Dst+0(R0), R7
-	ADD  R2<<3, R7, R7
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R8
-	SUB  R8, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done5
 
-run3:
+loop4:
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	FSTPQ (F7, F8), 64(R8)
+	FMOVQ F9, 96(R8)
+	ADD   $112, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+run6:
 	MOVD  8(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -2107,7 +6999,500 @@ run3:
 	MOVD  R17, 8(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes5
+	BNE   skip9
+	MOVD  R8, R9
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $112, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FSTPQ (F3, F4), -112(R11)
+	FSTPQ (F5, F6), -80(R11)
+	FSTPQ (F7, F8), -48(R11)
+	FMOVQ F9, -16(R11)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+
+forward10:
+	FMOVQ 0(R3), F11
+	FMOVQ 0(R6), F12
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD  $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
+	FLDPQ 0(R10), (F11, F12)
+	FLDPQ 32(R10), (F13, F14)
+	FLDPQ 64(R10), (F15, F16)
+	FMOVQ 96(R10), F17
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD  $0x6e6bdd53 // fmul v19.2d, v10.2d, v11.2d
+	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
+	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD  $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
+	WORD  $0x4e6cd595 // fadd v21.2d, v12.2d, v12.2d
+	WORD  $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
+	WORD  $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD  $0x4ee6d5cd // fsub v13.2d, v14.2d, v6.2d
+	WORD  $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
+	WORD  $0x4e67d5f3 // fadd v19.2d, v15.2d, v7.2d
+	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
+	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD  $0x4e6fd5f5 // fadd v21.2d, v15.2d, v15.2d
+	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	WORD  $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD  $0x6e6fdd6e // fmul v14.2d, v11.2d, v15.2d
+	WORD  $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD  $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
+	WORD  $0x4e69d62c // fadd v12.2d, v17.2d, v9.2d
+	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD  $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD  $0x6e73de8c // fmul v12.2d, v20.2d, v19.2d
+	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4eecd64c // fsub v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6e62de8c // fmul v12.2d, v20.2d, v2.2d
+	WORD  $0x6e62de6d // fmul v13.2d, v19.2d, v2.2d
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	FMOVQ F12, 0(R7)
+	ADD   $112, R10, R10
+	MOVD  Tile_Dst+32(R0), R11
+	ADD   R11<<3, R7, R7
+	MOVD  Tile_Src+32(R0), R11
+	ADD   R11<<3, R3, R3
+	MOVD  Tile_Src+80(R0), R11
+	ADD   R11<<3, R6, R6
+	SUBS  $1, R9, R9
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R3, R3
+	MOVD Tile_Src+80(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R6, R6
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   done7
+	SUBS  $1, R8, R8
+	BEQ   skip11
+	MOVD  R8, R9
+	MOVD  $112, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R3, R10
+	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	FMOVQ 0(R10), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R11), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+
+backward12:
+	FMOVQ 0(R10), F10
+	FMOVQ 0(R11), F11
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD  $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD  $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	SUB   $112, R9, R9
+	FSTPQ (F3, F4), 0(R9)
+	FSTPQ (F5, F6), 32(R9)
+	FSTPQ (F7, F8), 64(R9)
+	FMOVQ F9, 96(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	SUBS  $1, R8, R8
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R8
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done17
+
+loop16:
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
+	FMOVD F6, 24(R8)
+	FMOVD F7, 32(R8)
+	FMOVD F8, 40(R8)
+	FMOVD F9, 48(R8)
+	ADD   $56, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD $1, R9, R9
+
+skip15:
+run18:
+	MOVD  16(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  16(RSP), R17
+	SUB   R8, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R8, R9
+	FMOVD 0(R3), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVD 0(R6), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $56, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FMOVD F3, -56(R11)
+	FMOVD F4, -48(R11)
+	FMOVD F5, -40(R11)
+	FMOVD F6, -32(R11)
+	FMOVD F7, -24(R11)
+	FMOVD F8, -16(R11)
+	FMOVD F9, -8(R11)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V10.D2]
+
+forward22:
+	FMOVD 0(R3), F11
+	FMOVD 0(R6), F12
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD  $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
+	FMOVD 0(R10), F11
+	FMOVD 8(R10), F12
+	FMOVD 16(R10), F13
+	FMOVD 24(R10), F14
+	FMOVD 32(R10), F15
+	FMOVD 40(R10), F16
+	FMOVD 48(R10), F17
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD  $0x6e6bdd53 // fmul v19.2d, v10.2d, v11.2d
+	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
+	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD  $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
+	WORD  $0x4e6cd595 // fadd v21.2d, v12.2d, v12.2d
+	WORD  $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
+	WORD  $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD  $0x4ee6d5cd // fsub v13.2d, v14.2d, v6.2d
+	WORD  $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
+	WORD  $0x4e67d5f3 // fadd v19.2d, v15.2d, v7.2d
+	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
+	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD  $0x4e6fd5f5 // fadd v21.2d, v15.2d, v15.2d
+	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	WORD  $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD  $0x6e6fdd6e // fmul v14.2d, v11.2d, v15.2d
+	WORD  $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD  $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
+	WORD  $0x4e69d62c // fadd v12.2d, v17.2d, v9.2d
+	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD  $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD  $0x6e73de8c // fmul v12.2d, v20.2d, v19.2d
+	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x4eecd64c // fsub v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6e62de8c // fmul v12.2d, v20.2d, v2.2d
+	WORD  $0x6e62de6d // fmul v13.2d, v19.2d, v2.2d
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	FMOVD F12, 0(R7)
+	ADD   $56, R10, R10
+	MOVD  Tile_Dst+32(R0), R11
+	ADD   R11<<3, R7, R7
+	MOVD  Tile_Src+32(R0), R11
+	ADD   R11<<3, R3, R3
+	MOVD  Tile_Src+80(R0), R11
+	ADD   R11<<3, R6, R6
+	SUBS  $1, R9, R9
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R3, R3
+	MOVD Tile_Src+80(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R6, R6
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   done19
+	SUBS  $1, R8, R8
+	BEQ   skip23
+	MOVD  R8, R9
+	MOVD  $56, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R3, R10
+	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	FMOVD 0(R10), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVD 0(R11), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+
+backward24:
+	FMOVD 0(R10), F10
+	FMOVD 0(R11), F11
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD  $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD  $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	SUB   $56, R9, R9
+	FMOVD F3, 0(R9)
+	FMOVD F4, 8(R9)
+	FMOVD F5, 16(R9)
+	FMOVD F6, 24(R9)
+	FMOVD F7, 32(R9)
+	FMOVD F8, 40(R9)
+	FMOVD F9, 48(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	SUBS  $1, R8, R8
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	RET
+
+// func windowCorrNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowCorrNEON(SB), NOSPLIT, $16-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 64(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
@@ -2116,10 +7501,55 @@ run3:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  R2, R9
-	MOVD  R8, R10
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done5
 
-forward7:
+loop4:
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FSTPQ (F10, F11), 96(R8)
+	ADD   $128, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+run6:
+	MOVD  8(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  8(RSP), R17
+	SUB   R8, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R8, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $128, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FSTPQ (F4, F5), -128(R11)
+	FSTPQ (F6, F7), -96(R11)
+	FSTPQ (F8, F9), -64(R11)
+	FSTPQ (F10, F11), -32(R11)
+
+forward10:
 	FMOVQ 0(R3), F12
 	FMOVQ 0(R6), F13
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -2145,38 +7575,35 @@ forward7:
 	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VMOV  V15.B16, V5.B16
 	VMOV  V12.B16, V8.B16
-	FLDPQ 0(R9), (F12, F13)
-	FLDPQ 32(R9), (F14, F15)
-	FLDPQ 64(R9), (F16, F17)
-	FLDPQ 96(R9), (F18, F19)
+	FLDPQ 0(R10), (F12, F13)
+	FLDPQ 32(R10), (F14, F15)
+	FLDPQ 64(R10), (F16, F17)
+	FLDPQ 96(R10), (F18, F19)
 	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V21.D2]
-	WORD  $0x6ef4e6b5 // fcmgt v21.2d, v21.2d, v20.2d
-	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
 	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD  $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	WORD  $0x6e6ddd96 // fmul v22.2d, v12.2d, v13.2d
-	WORD  $0x4e66d5d7 // fadd v23.2d, v14.2d, v6.2d
-	WORD  $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
+	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
+	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	WORD  $0x6e6ddd95 // fmul v21.2d, v12.2d, v13.2d
+	WORD  $0x4e66d5d6 // fadd v22.2d, v14.2d, v6.2d
+	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
 	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD  $0x4e6ed5d8 // fadd v24.2d, v14.2d, v14.2d
-	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD  $0x6e76ddb6 // fmul v22.2d, v13.2d, v22.2d
-	WORD  $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
-	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
+	WORD  $0x4e6ed5d7 // fadd v23.2d, v14.2d, v14.2d
+	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD  $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
+	WORD  $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
 	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
-	WORD  $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD  $0x6e70dd96 // fmul v22.2d, v12.2d, v16.2d
-	WORD  $0x4e69d638 // fadd v24.2d, v17.2d, v9.2d
-	WORD  $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
+	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
+	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
+	WORD  $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
+	WORD  $0x6e70dd95 // fmul v21.2d, v12.2d, v16.2d
+	WORD  $0x4e69d637 // fadd v23.2d, v17.2d, v9.2d
+	WORD  $0x4e75d6f7 // fadd v23.2d, v23.2d, v21.2d
 	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD  $0x4e71d639 // fadd v25.2d, v17.2d, v17.2d
-	WORD  $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	WORD  $0x6e76de16 // fmul v22.2d, v16.2d, v22.2d
-	WORD  $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD  $0x4e71d638 // fadd v24.2d, v17.2d, v17.2d
+	WORD  $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
+	WORD  $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
+	WORD  $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD  $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
 	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
@@ -2185,16 +7612,16 @@ forward7:
 	WORD  $0x4e6bd66d // fadd v13.2d, v19.2d, v11.2d
 	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
 	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD  $0x6e78deed // fmul v13.2d, v23.2d, v24.2d
+	WORD  $0x6e77decd // fmul v13.2d, v22.2d, v23.2d
 	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
 	WORD  $0x6e6fde8d // fmul v13.2d, v20.2d, v15.2d
-	WORD  $0x6e77deee // fmul v14.2d, v23.2d, v23.2d
+	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
 	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
 	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
 	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
 	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
 	WORD  $0x6e72de8e // fmul v14.2d, v20.2d, v18.2d
-	WORD  $0x6e78df0f // fmul v15.2d, v24.2d, v24.2d
+	WORD  $0x6e77deef // fmul v15.2d, v23.2d, v23.2d
 	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
 	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
 	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
@@ -2205,20 +7632,25 @@ forward7:
 	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
 	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
 	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	WORD  $0x6e6c1c15 // bsl v21.16b, v0.16b, v12.16b
-	FMOVQ F21, 0(R7)
-	ADD   $128, R9, R9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
+	FMOVQ F13, 0(R7)
+	ADD   $128, R10, R10
 	MOVD  Tile_Dst+32(R0), R11
 	ADD   R11<<3, R7, R7
 	MOVD  Tile_Src+32(R0), R11
 	ADD   R11<<3, R3, R3
 	MOVD  Tile_Src+80(R0), R11
 	ADD   R11<<3, R6, R6
-	SUBS  $1, R10, R10
-	BNE   forward7
-	B     back6
+	SUBS  $1, R9, R9
+	BNE   forward10
+	B     join8
 
-primes5:
+skip9:
 	MOVD Tile_Src+32(R0), R9
 	MUL  R8, R9, R9
 	ADD  R9<<3, R3, R3
@@ -2226,17 +7658,24 @@ primes5:
 	MUL  R8, R9, R9
 	ADD  R9<<3, R6, R6
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
-	BLT   done4
+	BLT   done7
 	SUBS  $1, R8, R8
-	BEQ   skip8
+	BEQ   skip11
+	MOVD  R8, R9
 	MOVD  $128, R16
-	MUL   R16, R8, R9
+	MUL   R16, R9, R9
 	ADD   R2, R9, R9
 	MOVD  R3, R10
 	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
@@ -2246,13 +7685,7 @@ back6:
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 
-backward9:
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
+backward12:
 	FMOVQ 0(R10), F12
 	FMOVQ 0(R11), F13
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -2283,15 +7716,21 @@ backward9:
 	FSTPQ (F6, F7), 32(R9)
 	FSTPQ (F8, F9), 64(R9)
 	FSTPQ (F10, F11), 96(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	SUBS  $1, R8, R8
-	BNE   backward9
+	BNE   backward12
 
-skip8:
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
+done7:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -2302,53 +7741,85 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Src+80(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+88(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Src+72(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Src+48(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD from+8(FP), R2
-	MOVD R1, R7
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R7, R7
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R7, R2, R2
-	MOVD Tile_Dst+0(R0), R7
-	ADD  R2<<3, R7, R7
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R8
-	SUB  R8, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R8
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done17
 
-run12:
+loop16:
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	FMOVD F6, 16(R8)
+	FMOVD F7, 24(R8)
+	FMOVD F8, 32(R8)
+	FMOVD F9, 40(R8)
+	FMOVD F10, 48(R8)
+	FMOVD F11, 56(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD $1, R9, R9
+
+skip15:
+run18:
 	MOVD  16(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -2359,7 +7830,8 @@ run12:
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
+	BNE   skip21
+	MOVD  R8, R9
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
@@ -2368,10 +7840,21 @@ run12:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  R2, R9
-	MOVD  R8, R10
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $64, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FMOVD F4, -64(R11)
+	FMOVD F5, -56(R11)
+	FMOVD F6, -48(R11)
+	FMOVD F7, -40(R11)
+	FMOVD F8, -32(R11)
+	FMOVD F9, -24(R11)
+	FMOVD F10, -16(R11)
+	FMOVD F11, -8(R11)
 
-forward16:
+forward22:
 	FMOVD 0(R3), F12
 	FMOVD 0(R6), F13
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -2397,42 +7880,39 @@ forward16:
 	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	VMOV  V15.B16, V5.B16
 	VMOV  V12.B16, V8.B16
-	FMOVD 0(R9), F12
-	FMOVD 8(R9), F13
-	FMOVD 16(R9), F14
-	FMOVD 24(R9), F15
-	FMOVD 32(R9), F16
-	FMOVD 40(R9), F17
-	FMOVD 48(R9), F18
-	FMOVD 56(R9), F19
+	FMOVD 0(R10), F12
+	FMOVD 8(R10), F13
+	FMOVD 16(R10), F14
+	FMOVD 24(R10), F15
+	FMOVD 32(R10), F16
+	FMOVD 40(R10), F17
+	FMOVD 48(R10), F18
+	FMOVD 56(R10), F19
 	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V21.D2]
-	WORD  $0x6ef4e6b5 // fcmgt v21.2d, v21.2d, v20.2d
-	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
 	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD  $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	WORD  $0x6e6ddd96 // fmul v22.2d, v12.2d, v13.2d
-	WORD  $0x4e66d5d7 // fadd v23.2d, v14.2d, v6.2d
-	WORD  $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
+	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
+	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	WORD  $0x6e6ddd95 // fmul v21.2d, v12.2d, v13.2d
+	WORD  $0x4e66d5d6 // fadd v22.2d, v14.2d, v6.2d
+	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
 	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD  $0x4e6ed5d8 // fadd v24.2d, v14.2d, v14.2d
-	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD  $0x6e76ddb6 // fmul v22.2d, v13.2d, v22.2d
-	WORD  $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
-	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
+	WORD  $0x4e6ed5d7 // fadd v23.2d, v14.2d, v14.2d
+	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD  $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
+	WORD  $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
 	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
-	WORD  $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD  $0x6e70dd96 // fmul v22.2d, v12.2d, v16.2d
-	WORD  $0x4e69d638 // fadd v24.2d, v17.2d, v9.2d
-	WORD  $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
+	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
+	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
+	WORD  $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
+	WORD  $0x6e70dd95 // fmul v21.2d, v12.2d, v16.2d
+	WORD  $0x4e69d637 // fadd v23.2d, v17.2d, v9.2d
+	WORD  $0x4e75d6f7 // fadd v23.2d, v23.2d, v21.2d
 	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD  $0x4e71d639 // fadd v25.2d, v17.2d, v17.2d
-	WORD  $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	WORD  $0x6e76de16 // fmul v22.2d, v16.2d, v22.2d
-	WORD  $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD  $0x4e71d638 // fadd v24.2d, v17.2d, v17.2d
+	WORD  $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
+	WORD  $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
+	WORD  $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD  $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
 	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
@@ -2441,16 +7921,16 @@ forward16:
 	WORD  $0x4e6bd66d // fadd v13.2d, v19.2d, v11.2d
 	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
 	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD  $0x6e78deed // fmul v13.2d, v23.2d, v24.2d
+	WORD  $0x6e77decd // fmul v13.2d, v22.2d, v23.2d
 	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
 	WORD  $0x6e6fde8d // fmul v13.2d, v20.2d, v15.2d
-	WORD  $0x6e77deee // fmul v14.2d, v23.2d, v23.2d
+	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
 	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
 	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
 	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
 	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
 	WORD  $0x6e72de8e // fmul v14.2d, v20.2d, v18.2d
-	WORD  $0x6e78df0f // fmul v15.2d, v24.2d, v24.2d
+	WORD  $0x6e77deef // fmul v15.2d, v23.2d, v23.2d
 	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
 	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
 	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
@@ -2461,20 +7941,25 @@ forward16:
 	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
 	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
 	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	WORD  $0x6e6c1c15 // bsl v21.16b, v0.16b, v12.16b
-	FMOVD F21, 0(R7)
-	ADD   $64, R9, R9
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
+	FMOVD F13, 0(R7)
+	ADD   $64, R10, R10
 	MOVD  Tile_Dst+32(R0), R11
 	ADD   R11<<3, R7, R7
 	MOVD  Tile_Src+32(R0), R11
 	ADD   R11<<3, R3, R3
 	MOVD  Tile_Src+80(R0), R11
 	ADD   R11<<3, R6, R6
-	SUBS  $1, R10, R10
-	BNE   forward16
-	B     back15
+	SUBS  $1, R9, R9
+	BNE   forward22
+	B     join20
 
-primes14:
+skip21:
 	MOVD Tile_Src+32(R0), R9
 	MUL  R8, R9, R9
 	ADD  R9<<3, R3, R3
@@ -2482,17 +7967,24 @@ primes14:
 	MUL  R8, R9, R9
 	ADD  R9<<3, R6, R6
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
-	BLT   done13
+	BLT   done19
 	SUBS  $1, R8, R8
-	BEQ   skip17
+	BEQ   skip23
+	MOVD  R8, R9
 	MOVD  $64, R16
-	MUL   R16, R8, R9
+	MUL   R16, R9, R9
 	ADD   R2, R9, R9
 	MOVD  R3, R10
 	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
@@ -2502,13 +7994,7 @@ back15:
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 
-backward18:
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
+backward24:
 	FMOVD 0(R10), F12
 	FMOVD 0(R11), F13
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -2543,1959 +8029,573 @@ backward18:
 	FMOVD F9, 40(R9)
 	FMOVD F10, 48(R9)
 	FMOVD F11, 56(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
 	SUBS  $1, R8, R8
-	BNE   backward18
+	BNE   backward24
 
-skip17:
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
+done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop13
 
-done11:
+done14:
 	RET
 
-// func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntSumNEON(SB), NOSPLIT, $24-40
-	MOVD $constants<>(SB), R25
-	MOVD t+0(FP), R0
-	MOVD lane+24(FP), R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done2
-
-loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run3:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes5
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward7:
-	FLDPQ 0(R3), (F2, F3)
-	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD  $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 0(R8), (F2, F3)
-	WORD  $0x4ee08442 // add v2.2d, v2.2d, v0.2d
-	WORD  $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	FSTPQ (F2, F3), 0(R6)
-	ADD   $32, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
-
-primes5:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back6:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done4
-	SUBS  $1, R7, R7
-	BEQ   skip8
-	MOVD  $32, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F2, F3)
-	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD  $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	SUB   $32, R8, R8
-	FSTPQ (F0, F1), 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward9
-
-skip8:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run3
-
-done4:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done11
-
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run12:
-	MOVD  16(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes14
-	FMOVQ 0(R25), F0
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward16:
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
-	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 0(R6)
-	ADD   $16, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
-
-primes14:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back15:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done13
-	SUBS  $1, R7, R7
-	BEQ   skip17
-	MOVD  $16, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F0
-
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F1
-	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUB   $16, R8, R8
-	FMOVQ F0, 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward18
-
-skip17:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run12
-
-done13:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done20
-
-loop19:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 24(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run21:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes23
-	FMOVQ 0(R25), F0
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward25:
-	FMOVD 0(R3), F1
-	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVD 0(R8), F1
-	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	FMOVD F1, 0(R6)
-	ADD   $8, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward25
-	B     back24
-
-primes23:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back24:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done22
-	SUBS  $1, R7, R7
-	BEQ   skip26
-	MOVD  $8, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F0
-
-backward27:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F1
-	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUB   $8, R8, R8
-	FMOVD F0, 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward27
-
-skip26:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run21
-
-done22:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop19
-
-done20:
-	RET
-
-// func windowIntMaxNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntMaxNEON(SB), NOSPLIT, $24-40
+// func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $16-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run3:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes5
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward7:
-	FLDPQ 0(R3), (F3, F4)
-	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	VMOV  V5.B16, V1.B16
-	VMOV  V6.B16, V2.B16
-	FLDPQ 0(R8), (F3, F4)
-	WORD  $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD  $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	FSTPQ (F5, F6), 0(R6)
-	ADD   $32, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
-
-primes5:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back6:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done4
-	SUBS  $1, R7, R7
-	BEQ   skip8
-	MOVD  $32, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F3, F4)
-	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	VMOV  V5.B16, V1.B16
-	VMOV  V6.B16, V2.B16
-	SUB   $32, R8, R8
-	WORD  $0x6e201c23 // eor v3.16b, v1.16b, v0.16b
-	WORD  $0x6e201c44 // eor v4.16b, v2.16b, v0.16b
-	FSTPQ (F3, F4), 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward9
-
-skip8:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run3
-
-done4:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done11
-
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run12:
-	MOVD  16(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes14
-	FMOVQ 96(R25), F1
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward16:
-	FMOVQ 0(R3), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVQ 0(R8), F2
-	WORD  $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVQ F3, 0(R6)
-	ADD   $16, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
-
-primes14:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back15:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done13
-	SUBS  $1, R7, R7
-	BEQ   skip17
-	MOVD  $16, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 96(R25), F1
-
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	SUB   $16, R8, R8
-	WORD  $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward18
-
-skip17:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run12
-
-done13:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done20
-
-loop19:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 24(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run21:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes23
-	FMOVQ 96(R25), F1
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward25:
-	FMOVD 0(R3), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVD 0(R8), F2
-	WORD  $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVD F3, 0(R6)
-	ADD   $8, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward25
-	B     back24
-
-primes23:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back24:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done22
-	SUBS  $1, R7, R7
-	BEQ   skip26
-	MOVD  $8, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 96(R25), F1
-
-backward27:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	SUB   $8, R8, R8
-	WORD  $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
-	FMOVD F2, 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward27
-
-skip26:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run21
-
-done22:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop19
-
-done20:
-	RET
-
-// func windowIntMinNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntMinNEON(SB), NOSPLIT, $24-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 112(R25), F0
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run3:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes5
-	FMOVQ 112(R25), F1
-	FMOVQ 112(R25), F2
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward7:
-	FLDPQ 0(R3), (F3, F4)
-	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	VMOV  V5.B16, V1.B16
-	VMOV  V6.B16, V2.B16
-	FLDPQ 0(R8), (F3, F4)
-	WORD  $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD  $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	FSTPQ (F5, F6), 0(R6)
-	ADD   $32, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
-
-primes5:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back6:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done4
-	SUBS  $1, R7, R7
-	BEQ   skip8
-	MOVD  $32, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 112(R25), F1
-	FMOVQ 112(R25), F2
-
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F3, F4)
-	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	VMOV  V5.B16, V1.B16
-	VMOV  V6.B16, V2.B16
-	SUB   $32, R8, R8
-	WORD  $0x6e201c23 // eor v3.16b, v1.16b, v0.16b
-	WORD  $0x6e201c44 // eor v4.16b, v2.16b, v0.16b
-	FSTPQ (F3, F4), 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward9
-
-skip8:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run3
-
-done4:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done11
-
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run12:
-	MOVD  16(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes14
-	FMOVQ 112(R25), F1
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward16:
-	FMOVQ 0(R3), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVQ 0(R8), F2
-	WORD  $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVQ F3, 0(R6)
-	ADD   $16, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
-
-primes14:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back15:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done13
-	SUBS  $1, R7, R7
-	BEQ   skip17
-	MOVD  $16, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 112(R25), F1
-
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	SUB   $16, R8, R8
-	WORD  $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward18
-
-skip17:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run12
-
-done13:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done20
-
-loop19:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 24(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run21:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes23
-	FMOVQ 112(R25), F1
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward25:
-	FMOVD 0(R3), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVD 0(R8), F2
-	WORD  $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVD F3, 0(R6)
-	ADD   $8, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward25
-	B     back24
-
-primes23:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back24:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done22
-	SUBS  $1, R7, R7
-	BEQ   skip26
-	MOVD  $8, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 112(R25), F1
-
-backward27:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	SUB   $8, R8, R8
-	WORD  $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
-	FMOVD F2, 0(R8)
-	SUBS  $1, R7, R7
-	BNE   backward27
-
-skip26:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run21
-
-done22:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop19
-
-done20:
-	RET
-
-// func windowMaxNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMaxNEON(SB), NOSPLIT, $24-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 32(R25), F0
-	FMOVQ 64(R25), F1
-	FMOVQ 16(R25), F2
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run3:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes5
+	FMOVQ 80(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 64(R25), F2
 	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	MOVD  R2, R8
-	MOVD  R7, R9
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
 
-forward7:
-	FLDPQ 0(R3), (F7, F8)
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x6e65e4eb // fcmge v11.2d, v7.2d, v5.2d
-	WORD  $0x6e66e50c // fcmge v12.2d, v8.2d, v6.2d
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
-	WORD  $0x4e221d25 // and v5.16b, v9.16b, v2.16b
-	WORD  $0x4e221d46 // and v6.16b, v10.16b, v2.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V11.B16, V5.B16
-	VMOV  V12.B16, V6.B16
-	FLDPQ 0(R8), (F7, F8)
-	FLDPQ 32(R8), (F9, F10)
-	WORD  $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
-	WORD  $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FMOVQ F10, 96(R8)
+	ADD   $112, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+run6:
+	MOVD  8(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  8(RSP), R17
+	SUB   R8, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R8, R9
+	FMOVQ 0(R3), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $112, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FSTPQ (F4, F5), -112(R11)
+	FSTPQ (F6, F7), -80(R11)
+	FSTPQ (F8, F9), -48(R11)
+	FMOVQ F10, -16(R11)
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V11.D2]
-	WORD  $0x6ee7e567 // fcmgt v7.2d, v11.2d, v7.2d
-	WORD  $0x6ee8e568 // fcmgt v8.2d, v11.2d, v8.2d
-	WORD  $0x6ee5e52b // fcmgt v11.2d, v9.2d, v5.2d
-	WORD  $0x6ee6e54c // fcmgt v12.2d, v10.2d, v6.2d
-	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	WORD  $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
-	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
-	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
-	FSTPQ (F7, F8), 0(R6)
-	ADD   $64, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
+
+forward10:
+	FMOVQ 0(R3), F12
+	FMOVQ 0(R6), F13
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD  $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD  $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD  $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD  $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
+	FLDPQ 0(R10), (F12, F13)
+	FLDPQ 32(R10), (F14, F15)
+	FLDPQ 64(R10), (F16, F17)
+	FMOVQ 96(R10), F18
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V19.D2]
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
+	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
+	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
+	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD  $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
+	WORD  $0x6e6fdd74 // fmul v20.2d, v11.2d, v15.2d
+	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
+	WORD  $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
+	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD  $0x4e70d617 // fadd v23.2d, v16.2d, v16.2d
+	WORD  $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
+	WORD  $0x6e74ddf4 // fmul v20.2d, v15.2d, v20.2d
+	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD  $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6ad64d // fadd v13.2d, v18.2d, v10.2d
+	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	WORD  $0x6e76dead // fmul v13.2d, v21.2d, v22.2d
+	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD  $0x6e6ede6d // fmul v13.2d, v19.2d, v14.2d
+	WORD  $0x6e75deae // fmul v14.2d, v21.2d, v21.2d
+	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
+	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
+	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
+	WORD  $0x6e71de6e // fmul v14.2d, v19.2d, v17.2d
+	WORD  $0x6e76decf // fmul v15.2d, v22.2d, v22.2d
+	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
+	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
+	WORD  $0x6ee1f9ee // fsqrt v14.2d, v15.2d
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
+	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
+	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
+	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
+	FMOVQ F13, 0(R7)
+	ADD   $112, R10, R10
+	MOVD  Tile_Dst+32(R0), R11
+	ADD   R11<<3, R7, R7
+	MOVD  Tile_Src+32(R0), R11
+	ADD   R11<<3, R3, R3
+	MOVD  Tile_Src+80(R0), R11
+	ADD   R11<<3, R6, R6
 	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
+	BNE   forward10
+	B     join8
 
-primes5:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+skip9:
+	MOVD Tile_Src+32(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R3, R3
+	MOVD Tile_Src+80(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R6, R6
 
-back6:
+join8:
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done4
-	SUBS  $1, R7, R7
-	BEQ   skip8
-	MOVD  $64, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	CMP   R16, R8
+	BLT   done7
+	SUBS  $1, R8, R8
+	BEQ   skip11
+	MOVD  R8, R9
+	MOVD  $112, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R3, R10
+	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	FMOVQ 0(R10), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R11), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F7, F8)
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x6ee5e4eb // fcmgt v11.2d, v7.2d, v5.2d
-	WORD  $0x6ee6e50c // fcmgt v12.2d, v8.2d, v6.2d
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
-	WORD  $0x4e221d25 // and v5.16b, v9.16b, v2.16b
-	WORD  $0x4e221d46 // and v6.16b, v10.16b, v2.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V11.B16, V5.B16
-	VMOV  V12.B16, V6.B16
-	SUB   $64, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	WORD  $0x6e211ca7 // eor v7.16b, v5.16b, v1.16b
-	WORD  $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	FSTPQ (F7, F8), 32(R8)
-	SUBS  $1, R7, R7
-	BNE   backward9
+backward12:
+	FMOVQ 0(R10), F11
+	FMOVQ 0(R11), F12
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	SUB   $112, R9, R9
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
+	FSTPQ (F8, F9), 64(R9)
+	FMOVQ F10, 96(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	SUBS  $1, R8, R8
+	BNE   backward12
 
-skip8:
+skip11:
 	MOVD 8(RSP), R17
 	CMP  $0, R17
-	BGT  run3
+	BGT  run6
 
-done4:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
+done7:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop1
 
 done2:
-	MOVD $2(R1), R2
+	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done14
 
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Src+48(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R7
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R7, R2, R2
+	MOVD  Tile_Dst+0(R0), R7
+	ADD   R2<<3, R7, R7
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R8
+	SUB   R8, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R8
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 80(R25), F10
+	MOVD  Tile_Length+0(R0), R9
+	SUBS  $1, R9, R9
+	BLT   done17
 
-run12:
-	MOVD  16(RSP), R7
+loop16:
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	FMOVD F6, 16(R8)
+	FMOVD F7, 24(R8)
+	FMOVD F8, 32(R8)
+	FMOVD F9, 40(R8)
+	FMOVD F10, 48(R8)
+	ADD   $56, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD $1, R9, R9
+
+skip15:
+run18:
+	MOVD  16(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
+	CSEL  GT, R16, R8, R8
 	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
+	SUB   R8, R17, R17
 	MOVD  R17, 16(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   primes14
-	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward16:
-	FMOVQ 0(R3), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6e64e4a7 // fcmge v7.2d, v5.2d, v4.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	FLDPQ 0(R8), (F5, F6)
-	WORD  $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
-	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
-	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	FMOVQ F5, 0(R6)
-	ADD   $32, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
-
-primes14:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back15:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done13
-	SUBS  $1, R7, R7
-	BEQ   skip17
-	MOVD  $32, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
-
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	SUB   $32, R8, R8
-	FMOVQ F3, 0(R8)
-	WORD  $0x6e211c85 // eor v5.16b, v4.16b, v1.16b
-	FMOVQ F5, 16(R8)
-	SUBS  $1, R7, R7
-	BNE   backward18
-
-skip17:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run12
-
-done13:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done20
-
-loop19:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 24(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run21:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes23
-	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward25:
-	FMOVD 0(R3), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6e64e4a7 // fcmge v7.2d, v5.2d, v4.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	FMOVD 0(R8), F5
-	FMOVD 8(R8), F6
-	WORD  $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
-	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
-	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	FMOVD F5, 0(R6)
-	ADD   $16, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward25
-	B     back24
-
-primes23:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back24:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done22
-	SUBS  $1, R7, R7
-	BEQ   skip26
-	MOVD  $16, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
-
-backward27:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	SUB   $16, R8, R8
-	FMOVD F3, 0(R8)
-	WORD  $0x6e211c85 // eor v5.16b, v4.16b, v1.16b
-	FMOVD F5, 8(R8)
-	SUBS  $1, R7, R7
-	BNE   backward27
-
-skip26:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run21
-
-done22:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop19
-
-done20:
-	RET
-
-// func windowMinNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMinNEON(SB), NOSPLIT, $24-40
-	MOVD  $constants<>(SB), R25
-	FLDPQ 32(R25), (F0, F1)
-	FMOVQ 16(R25), F2
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 8(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run3:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes5
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward7:
-	FLDPQ 0(R3), (F7, F8)
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x6e67e4ab // fcmge v11.2d, v5.2d, v7.2d
-	WORD  $0x6e68e4cc // fcmge v12.2d, v6.2d, v8.2d
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
-	WORD  $0x4e221d25 // and v5.16b, v9.16b, v2.16b
-	WORD  $0x4e221d46 // and v6.16b, v10.16b, v2.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V11.B16, V5.B16
-	VMOV  V12.B16, V6.B16
-	FLDPQ 0(R8), (F7, F8)
-	FLDPQ 32(R8), (F9, F10)
-	WORD  $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
-	WORD  $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	BNE   skip21
+	MOVD  R8, R9
+	FMOVD 0(R3), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVD 0(R6), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  R2, R10
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $56, R16
+	MUL   R16, R11, R11
+	ADD   R2, R11, R11
+	FMOVD F4, -56(R11)
+	FMOVD F5, -48(R11)
+	FMOVD F6, -40(R11)
+	FMOVD F7, -32(R11)
+	FMOVD F8, -24(R11)
+	FMOVD F9, -16(R11)
+	FMOVD F10, -8(R11)
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V11.D2]
-	WORD  $0x6ee7e567 // fcmgt v7.2d, v11.2d, v7.2d
-	WORD  $0x6ee8e568 // fcmgt v8.2d, v11.2d, v8.2d
-	WORD  $0x6ee9e4ab // fcmgt v11.2d, v5.2d, v9.2d
-	WORD  $0x6eeae4cc // fcmgt v12.2d, v6.2d, v10.2d
-	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	WORD  $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
-	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
-	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
-	FSTPQ (F7, F8), 0(R6)
-	ADD   $64, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward7
-	B     back6
 
-primes5:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back6:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done4
-	SUBS  $1, R7, R7
-	BEQ   skip8
-	MOVD  $64, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
-
-backward9:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F7, F8)
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x6ee7e4ab // fcmgt v11.2d, v5.2d, v7.2d
-	WORD  $0x6ee8e4cc // fcmgt v12.2d, v6.2d, v8.2d
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
-	WORD  $0x4e221d25 // and v5.16b, v9.16b, v2.16b
-	WORD  $0x4e221d46 // and v6.16b, v10.16b, v2.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V11.B16, V5.B16
-	VMOV  V12.B16, V6.B16
-	SUB   $64, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	WORD  $0x6e211ca7 // eor v7.16b, v5.16b, v1.16b
-	WORD  $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	FSTPQ (F7, F8), 32(R8)
-	SUBS  $1, R7, R7
-	BNE   backward9
-
-skip8:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run3
-
-done4:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done11
-
-loop10:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run12:
-	MOVD  16(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes14
-	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward16:
-	FMOVQ 0(R3), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6e65e487 // fcmge v7.2d, v4.2d, v5.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	FLDPQ 0(R8), (F5, F6)
-	WORD  $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+forward22:
+	FMOVD 0(R3), F12
+	FMOVD 0(R6), F13
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD  $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD  $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD  $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD  $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
+	FMOVD 0(R10), F12
+	FMOVD 8(R10), F13
+	FMOVD 16(R10), F14
+	FMOVD 24(R10), F15
+	FMOVD 32(R10), F16
+	FMOVD 40(R10), F17
+	FMOVD 48(R10), F18
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
-	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
-	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	FMOVQ F5, 0(R6)
-	ADD   $32, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
+	VLD1R (R15), [V19.D2]
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
+	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
+	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
+	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD  $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
+	WORD  $0x6e6fdd74 // fmul v20.2d, v11.2d, v15.2d
+	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
+	WORD  $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
+	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD  $0x4e70d617 // fadd v23.2d, v16.2d, v16.2d
+	WORD  $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
+	WORD  $0x6e74ddf4 // fmul v20.2d, v15.2d, v20.2d
+	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD  $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x4e6ad64d // fadd v13.2d, v18.2d, v10.2d
+	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	WORD  $0x6e76dead // fmul v13.2d, v21.2d, v22.2d
+	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD  $0x6e6ede6d // fmul v13.2d, v19.2d, v14.2d
+	WORD  $0x6e75deae // fmul v14.2d, v21.2d, v21.2d
+	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
+	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
+	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
+	WORD  $0x6e71de6e // fmul v14.2d, v19.2d, v17.2d
+	WORD  $0x6e76decf // fmul v15.2d, v22.2d, v22.2d
+	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
+	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
+	WORD  $0x6ee1f9ee // fsqrt v14.2d, v15.2d
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD  $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
+	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
+	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
+	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
+	FMOVD F13, 0(R7)
+	ADD   $56, R10, R10
+	MOVD  Tile_Dst+32(R0), R11
+	ADD   R11<<3, R7, R7
+	MOVD  Tile_Src+32(R0), R11
+	ADD   R11<<3, R3, R3
+	MOVD  Tile_Src+80(R0), R11
+	ADD   R11<<3, R6, R6
 	SUBS  $1, R9, R9
-	BNE   forward16
-	B     back15
+	BNE   forward22
+	B     join20
 
-primes14:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+skip21:
+	MOVD Tile_Src+32(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R3, R3
+	MOVD Tile_Src+80(R0), R9
+	MUL  R8, R9, R9
+	ADD  R9<<3, R6, R6
 
-back15:
+join20:
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done13
-	SUBS  $1, R7, R7
-	BEQ   skip17
-	MOVD  $32, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	CMP   R16, R8
+	BLT   done19
+	SUBS  $1, R8, R8
+	BEQ   skip23
+	MOVD  R8, R9
+	MOVD  $56, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R3, R10
+	MOVD  R6, R11
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	FMOVD 0(R10), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVD 0(R11), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 
-backward18:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	SUB   $32, R8, R8
-	FMOVQ F3, 0(R8)
-	WORD  $0x6e211c85 // eor v5.16b, v4.16b, v1.16b
-	FMOVQ F5, 16(R8)
-	SUBS  $1, R7, R7
-	BNE   backward18
+backward24:
+	FMOVD 0(R10), F11
+	FMOVD 0(R11), F12
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	SUB   $56, R9, R9
+	FMOVD F4, 0(R9)
+	FMOVD F5, 8(R9)
+	FMOVD F6, 16(R9)
+	FMOVD F7, 24(R9)
+	FMOVD F8, 32(R9)
+	FMOVD F9, 40(R9)
+	FMOVD F10, 48(R9)
+	MOVD  Tile_Src+32(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R10, R10
+	MOVD  Tile_Src+80(R0), R12
+	LSL   $3, R12, R12
+	SUB   R12, R11, R11
+	SUBS  $1, R8, R8
+	BNE   backward24
 
-skip17:
+skip23:
 	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run12
+	BGT  run18
 
-done13:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done20
-
-loop19:
-	MOVD from+8(FP), R2
-	MOVD R1, R3
-	MOVD Tile_Src+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Src+40(R0), R16
-	MUL  R16, R3, R3
-	MOVD Tile_Src+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R3, R2, R2
-	MOVD Tile_Src+0(R0), R3
-	ADD  R2<<3, R3, R3
-	MOVD from+8(FP), R2
-	MOVD R1, R6
-	MOVD Tile_Dst+32(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Dst+40(R0), R16
-	MUL  R16, R6, R6
-	MOVD Tile_Dst+24(R0), R16
-	ADD  R16, R2, R2
-	ADD  R6, R2, R2
-	MOVD Tile_Dst+0(R0), R6
-	ADD  R2<<3, R6, R6
-	MOVD to+16(FP), R2
-	MOVD from+8(FP), R7
-	SUB  R7, R2, R2
-	MOVD R2, 24(RSP)
-	MOVD R1, R2
-	MOVD Tile_LaneBytes+0(R0), R16
-	MUL  R16, R2, R2
-	MOVD Tile_Suffixes+0(R0), R16
-	ADD  R16, R2, R2
-
-run21:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   primes23
-	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
-	MOVD  R2, R8
-	MOVD  R7, R9
-
-forward25:
-	FMOVD 0(R3), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6e65e487 // fcmge v7.2d, v4.2d, v5.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	FMOVD 0(R8), F5
-	FMOVD 8(R8), F6
-	WORD  $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
-	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
-	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	FMOVD F5, 0(R6)
-	ADD   $16, R8, R8
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R9, R9
-	BNE   forward25
-	B     back24
-
-primes23:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-back24:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done22
-	SUBS  $1, R7, R7
-	BEQ   skip26
-	MOVD  $16, R16
-	MUL   R16, R7, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
-
-backward27:
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F5
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
-	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD  $0x4e221cc4 // and v4.16b, v6.16b, v2.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V7.B16, V4.B16
-	SUB   $16, R8, R8
-	FMOVD F3, 0(R8)
-	WORD  $0x6e211c85 // eor v5.16b, v4.16b, v1.16b
-	FMOVD F5, 8(R8)
-	SUBS  $1, R7, R7
-	BNE   backward27
-
-skip26:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run21
-
-done22:
+done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop19
+	BLE  loop13
 
-done20:
+done14:
 	RET

@@ -9,16 +9,22 @@ import (
 )
 
 var (
-	vectorReplace [isa.Levels]replaceKernel
-	vectorSum     vectors
-	vectorMean    vectors
-	vectorVar     vectors
-	vectorStd     vectors
-	vectorCov     vectors
-	vectorCorr    vectors
-	vectorIntSum  vectors
-	vectorIntMax  vectors
-	vectorIntMin  vectors
-	vectorMax     vectors
-	vectorMin     vectors
+	vectorReplace   [isa.Levels]replaceKernel
+	vectorIntSum    vectors
+	vectorIntMax    vectors
+	vectorIntMin    vectors
+	vectorMax       vectors
+	vectorMin       vectors
+	vectorSum       vectors
+	vectorDenseSum  vectors
+	vectorMean      vectors
+	vectorDenseMean vectors
+	vectorVar       vectors
+	vectorDenseVar  vectors
+	vectorStd       vectors
+	vectorDenseStd  vectors
+	vectorCov       vectors
+	vectorDenseCov  vectors
+	vectorCorr      vectors
+	vectorDenseCorr vectors
 )

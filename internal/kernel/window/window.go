@@ -37,8 +37,7 @@ type Queue interface {
 type Params struct {
 	MinCount float64 // only a Roller applies it
 	Lost     float64 // degrees of freedom: 1 for a sample, 0 for a population
-	// Down, a power of two, keeps the sum of a mean in range, and Up undoes it.
-	Down, Up float64
+	Scale    float64 // a power of two, which keeps the sum of a mean in range
 	Fraction float64 // of a quantile
 	Nothing  uint64  // an integer extreme of nothing
 }
@@ -48,6 +47,7 @@ type Family struct {
 	NewQueue func(p *Params) Queue
 	parts    int      // the numbers in the assembly's summary
 	vectors  *vectors // nil for a quantile
+	dense    *vectors // for windows that must be full, and so need no count; may be nil
 }
 
 // vectors take the rows from "from" to "to" of t's lanes from lane to end.
@@ -66,25 +66,31 @@ type Roller interface {
 
 // summarizer is the Roller that the assembly makes.
 type summarizer struct {
-	*Family
+	family   *Family
+	kernels  *vectors
 	suffixes mem.Buffer
+	hasRun   bool
 }
 
 func (s *summarizer) Start(t *Tile, lanes int) int {
-	t.LaneBytes = 8 * s.parts * t.Length
+	parts := s.family.parts
+	if s.kernels = s.family.vectors; s.family.dense != nil && t.Params.MinCount == float64(t.Length) {
+		s.kernels, parts = s.family.dense, parts-1
+	}
+	t.LaneBytes, s.hasRun = 8*parts*t.Length, false
 	t.Suffixes = s.suffixes.Take(lanes * t.LaneBytes)
-	clear(t.Suffixes)
 	return 1
 }
 
 func (s *summarizer) Run(t *Tile, steps, lanes int) {
 	const wideVector = 8
+	t.IsFirst, s.hasRun = !s.hasRun && !t.Primes, true
 	level, done := isa.Active, 0
 	if level == isa.AVX512 {
 		level, done = isa.Narrow(), lanes/wideVector*wideVector
-		s.vectors[isa.AVX512](t, 0, steps, 0, done)
+		s.kernels[isa.AVX512](t, 0, steps, 0, done)
 	}
-	s.vectors[level](t, 0, steps, done, lanes)
+	s.kernels[level](t, 0, steps, done, lanes)
 }
 
 // Rollers are one goroutine's. Their zero value is ready for use.
@@ -98,7 +104,7 @@ type Rollers struct {
 func (r *Rollers) For(f *Family, length int) Roller {
 	switch {
 	case f.vectors != nil:
-		r.summarizer.Family = f
+		r.summarizer.family = f
 		return &r.summarizer
 	case length <= longestInserted[isa.Active]:
 		return &r.inserter
@@ -110,11 +116,11 @@ func (r *Rollers) For(f *Family, length int) Roller {
 type Tile struct {
 	Src [2]kernel.Plane
 	Dst kernel.Plane
-	// Suffixes has LaneBytes for each lane, which summarise each end of the last
-	// run. Zeros stand for nothing.
+	// Suffixes has LaneBytes for each lane, which summarise each end of the last run.
 	Suffixes  []byte
 	LaneBytes int
 	Length    int  // of a window, and of a run
 	Primes    bool // the steps only fill the windows, and give no results
+	IsFirst   bool // no run came before, so Suffixes has junk
 	Params    Params
 }
