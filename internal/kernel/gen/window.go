@@ -53,7 +53,7 @@ func windowKernels(f *file) {
 			if l != avx512 { // which leaves the last lanes to AVX2
 				units = append(units, f.scalar())
 			}
-			if len(op.empty) < 4 {
+			if len(op.empty) <= 4 {
 				units = append([]unit{f.unitFor(l, op.kind, 2)}, units...)
 			}
 			for _, u := range units {
@@ -67,14 +67,19 @@ func windowKernels(f *file) {
 // A windowStrip is the lanes of one unit on their way through a tile.
 type windowStrip struct {
 	windowOp
-	w        windowUnit
-	cursors  []cursor     // on the inputs
-	suffixes reg.Register // slot i has a run's elements after the ith, so the last has none
+	w         windowUnit
+	cursors   []cursor // on the inputs
+	slotParts int
+	suffixes  reg.Register // slot i has a run's elements after the ith, so the last has none
 }
 
 // strip takes a run at a time: forward for the outputs, and then back for the next run's suffixes.
 func (op windowOp) strip(w windowUnit) {
-	t, s := w.tile, windowStrip{windowOp: op, w: w}
+	t, s := w.tile, windowStrip{windowOp: op, w: w, slotParts: len(op.empty)}
+	forward, backward := windowStrip.forward, windowStrip.backward
+	if op.name == "DenseMean" {
+		forward, backward = windowStrip.forwardMean, windowStrip.backwardMean
+	}
 	for _, plane := range []string{"Src", secondInput}[:op.inputs] {
 		s.cursors = append(s.cursors, t.cursor(plane, op.kind, t.lane))
 	}
@@ -98,11 +103,11 @@ func (op windowOp) strip(w windowUnit) {
 			t.IMULQ(rows, distance)
 			t.LEAQ(element(c.pointer, distance, c.kind), c.pointer)
 		}
-	}, func() { s.forward(output, t.copyOf(rows)) })
+	}, func() { forward(s, output, rows) })
 	t.CMPQ(rows, t.field("Length"))
 	t.JLT(done)
 	t.DECQ(rows)
-	t.unless("JEQ", func() { s.backward(rows) })
+	t.unless("JEQ", func() { backward(s, rows) })
 	t.CMPQ(left, operand.U8(0))
 	t.JGT(run)
 	t.place(done)
@@ -113,7 +118,7 @@ func (s windowStrip) rowOf(c cursor) reg.Register {
 }
 
 func (s windowStrip) partBytes() int         { return s.w.width() * s.kind.size }
-func (s windowStrip) slotBytes() operand.U32 { return operand.U32(len(s.empty) * s.partBytes()) }
+func (s windowStrip) slotBytes() operand.U32 { return operand.U32(s.slotParts * s.partBytes()) }
 
 func (s windowStrip) slot(number operand.Op) reg.Register {
 	slot := s.w.GP64()
@@ -164,7 +169,8 @@ func (s windowStrip) take(summary state, from []cursor, before bool) {
 	s.w.assignState(summary, s.with(s.w, summary, x, before))
 }
 
-func (s windowStrip) forward(output cursor, count reg.Register) {
+func (s windowStrip) forward(output cursor, rows reg.Register) {
+	count := s.w.copyOf(rows)
 	w, summary, slot, step := s.w, s.nothing(s.cursors), s.w.copyOf(s.suffixes), s.w.label("forward")
 	s.save(summary, at(s.slot(w.tile.field("Length")), -int(s.slotBytes())))
 	if s.origins != nil {

@@ -77,10 +77,14 @@ func (st statistic) dense() windowOp {
 		return st.with(w, append(state{{}}, s...), x, condition{}, before)
 	}
 	op.value = func(w windowUnit, s, later state) value {
-		result := st.value(w, append(state{w.earlier}, s...), append(state{{}}, later...), w.param(windowMinCount))
-		return w.choose(w.isNaN(result), w.number(f64, math.NaN()), result)
+		return w.withOneNaN(st.value(w, append(state{w.earlier}, s...), append(state{{}}, later...), w.param(windowMinCount)))
 	}
 	return op
+}
+
+// withOneNaN is window.bitsOf.
+func (w windowUnit) withOneNaN(v value) value {
+	return w.choose(w.isNaN(v), w.number(f64, math.NaN()), v)
 }
 
 // orZero returns v where its element counts.
@@ -101,6 +105,12 @@ func windowSum() statistic {
 	}
 }
 
+func (w windowUnit) withScaled(sum, x value) value { return w.add(sum, w.mul(x, w.param(windowScale))) }
+
+func (w windowUnit) meanOf(sum, laterSum, n value) value {
+	return w.div(w.add(sum, laterSum), w.mul(n, w.param(windowScale)))
+}
+
 func windowMean() statistic {
 	const sum, some, every = 1, 2, 3
 	return statistic{
@@ -110,10 +120,10 @@ func windowMean() statistic {
 			if !w.isDense {
 				shared = w.choose(present, shared, s[every])
 			}
-			return state{w.add(s[sum], w.mul(own, w.param(windowScale))), w.or(s[some], own), shared}
+			return state{w.withScaled(s[sum], own), w.or(s[some], own), shared}
 		},
 		value: func(w windowUnit, s, later state, n value) value {
-			mean, bits := w.div(w.add(s[sum], later[sum]), w.mul(n, w.param(windowScale))), w.or(s[some], later[some])
+			mean, bits := w.meanOf(s[sum], later[sum], n), w.or(s[some], later[some])
 			return w.choose(w.compare(bits.as(i64), equal, w.and(s[every], later[every]).as(i64)), bits, mean)
 		},
 	}

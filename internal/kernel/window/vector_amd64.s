@@ -5289,177 +5289,236 @@ done14:
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMeanAVX2(SB), NOSPLIT, $16-40
-	VMOVUPS table13<>+0(SB), X0
-	VMOVUPS table10<>+0(SB), Y1
-	VMOVUPS table22<>+0(SB), X2
-	VMOVUPS table21<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+TEXT ·windowMeanAVX2(SB), $120-40
+	LEAQ 56(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, (SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
 	MOVQ    DX, DI
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	VMOVUPS Y5, Y8
-	VMOVUPS Y3, Y9
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    Tile_Length+0(CX), R9
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y6, (DI)
-	VMOVUPS Y7, 32(DI)
-	VMOVUPS Y8, 64(DI)
-	VMOVUPS Y9, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	VMOVUPS Y2, 128(R8)
+	VMOVUPS Y2, 160(R8)
+	VMOVUPS Y3, 192(R8)
+	VMOVUPS Y3, 224(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
 run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
+	MOVQ    (SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	SUBQ    R8, (SP)
+	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	VMOVUPS Y5, Y8
-	VMOVUPS Y3, Y9
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y6, -128(R10)
-	VMOVUPS Y7, -96(R10)
-	VMOVUPS Y8, -64(R10)
-	VMOVUPS Y9, -32(R10)
+	MOVQ    R8, R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table21<>+0(SB), Y6
+	VMOVUPS table21<>+0(SB), Y7
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    BX, R11
+	VMOVUPS Y0, -256(R11)
+	VMOVUPS Y1, -224(R11)
+	VMOVUPS Y2, -192(R11)
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, -160(R11)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, -128(R11)
+	VMOVUPS Y5, -96(R11)
+	VMOVUPS Y6, -64(R11)
+	VMOVUPS Y7, -32(R11)
 
 forward10:
-	VMOVUPS      (BX), Y10
-	VCMPPD       $0x07, Y10, Y10, Y11
-	VANDPS       Y10, Y11, Y12
-	VANDPS       Y10, Y9, Y10
-	VBLENDVPD    Y11, Y10, Y9, Y9
-	VPBROADCASTQ Tile_Params+16(AX), Y10
-	VMULPD       Y10, Y12, Y10
-	VADDPD       Y10, Y7, Y7
-	VORPS        Y12, Y8, Y8
-	VANDPS       Y1, Y11, Y10
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R9), Y10
-	VMOVUPS      32(R9), Y11
-	VMOVUPS      64(R9), Y12
-	VMOVUPS      96(R9), Y13
-	VADDPD       Y6, Y10, Y10
-	VADDPD       Y7, Y11, Y11
-	VPBROADCASTQ Tile_Params+16(AX), Y14
-	VMULPD       Y14, Y10, Y14
-	VDIVPD       Y14, Y11, Y11
-	VORPS        Y8, Y12, Y12
-	VANDPS       Y9, Y13, Y13
-	VPCMPEQQ     Y13, Y12, Y13
-	VBLENDVPD    Y13, Y12, Y11, Y11
-	VPBROADCASTQ Tile_Params+0(AX), Y12
-	VCMPPD       $0x11, Y12, Y10, Y10
-	VCMPPD       $0x03, Y11, Y11, Y12
-	VORPS        Y12, Y10, Y10
-	VBLENDVPD    Y10, table11<>+0(SB), Y11, Y10
-	VMOVUPS      Y10, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VCMPPD       $0x07, Y2, Y2, Y8
+	VCMPPD       $0x07, Y3, Y3, Y9
+	VANDPS       Y2, Y8, Y10
+	VANDPS       Y3, Y9, Y11
+	VANDPS       Y2, Y6, Y2
+	VANDPS       Y3, Y7, Y3
+	VBLENDVPD    Y8, Y2, Y6, Y6
+	VBLENDVPD    Y9, Y3, Y7, Y7
+	VPBROADCASTQ Tile_Params+16(CX), Y2
+	VMULPD       Y2, Y10, Y3
+	VMULPD       Y2, Y11, Y2
+	VMOVUPS      (AX), Y12
+	VADDPD       Y3, Y12, Y12
+	VMOVUPS      32(AX), Y3
+	VADDPD       Y2, Y3, Y3
+	VORPS        Y10, Y4, Y4
+	VORPS        Y11, Y5, Y5
+	VANDPS       table10<>+0(SB), Y8, Y2
+	VANDPS       table10<>+0(SB), Y9, Y8
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y8, Y1, Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      96(R10), Y10
+	VMOVUPS      128(R10), Y11
+	VMOVUPS      160(R10), Y13
+	VMOVUPS      192(R10), Y14
+	VMOVUPS      224(R10), Y15
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y1, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VMOVUPS      Y12, (AX)
+	VADDPD       Y3, Y10, Y10
+	VMOVUPS      Y3, 32(AX)
+	VPBROADCASTQ Tile_Params+16(CX), Y3
+	VMULPD       Y3, Y2, Y12
+	VMULPD       Y3, Y8, Y3
+	VDIVPD       Y12, Y9, Y9
+	VDIVPD       Y3, Y10, Y3
+	VORPS        Y4, Y11, Y10
+	VORPS        Y5, Y13, Y11
+	VANDPS       Y6, Y14, Y12
+	VANDPS       Y7, Y15, Y13
+	VPCMPEQQ     Y12, Y10, Y12
+	VPCMPEQQ     Y13, Y11, Y13
+	VBLENDVPD    Y12, Y10, Y9, Y9
+	VBLENDVPD    Y13, Y11, Y3, Y3
+	VPBROADCASTQ Tile_Params+0(CX), Y10
+	VCMPPD       $0x11, Y10, Y2, Y2
+	VCMPPD       $0x11, Y10, Y8, Y8
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x03, Y3, Y3, Y11
+	VORPS        Y10, Y2, Y2
+	VORPS        Y11, Y8, Y8
+	VBLENDVPD    Y2, table11<>+0(SB), Y9, Y2
+	VBLENDVPD    Y8, table11<>+0(SB), Y3, Y3
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	ADDQ         $0x00000100, R10
+	MOVQ         Tile_Dst+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
+	DECQ         R9
 	JNE          forward10
 	JMP          join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ  Tile_Src+32(CX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
+	CMPQ    R8, Tile_Length+0(CX)
 	JLT     done7
-	DECQ    DI
+	DECQ    R8
 	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y5, Y6
-	VMOVUPS Y5, Y7
-	VMOVUPS Y5, Y8
-	VMOVUPS Y3, Y9
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table21<>+0(SB), Y6
+	VMOVUPS table21<>+0(SB), Y7
 
 backward12:
-	VMOVUPS      (R9), Y10
-	VCMPPD       $0x07, Y10, Y10, Y11
-	VANDPS       Y10, Y11, Y12
-	VANDPS       Y10, Y9, Y10
-	VBLENDVPD    Y11, Y10, Y9, Y9
-	VPBROADCASTQ Tile_Params+16(AX), Y10
-	VMULPD       Y10, Y12, Y10
-	VADDPD       Y10, Y7, Y7
-	VORPS        Y12, Y8, Y8
-	VANDPS       Y1, Y11, Y10
-	VADDPD       Y10, Y6, Y6
-	SUBQ         $0x00000080, R8
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      Y7, 32(R8)
-	VMOVUPS      Y8, 64(R8)
-	VMOVUPS      Y9, 96(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VCMPPD       $0x07, Y8, Y8, Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VANDPS       Y8, Y10, Y12
+	VANDPS       Y9, Y11, Y13
+	VANDPS       Y8, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VBLENDVPD    Y10, Y8, Y6, Y6
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VPBROADCASTQ Tile_Params+16(CX), Y8
+	VMULPD       Y8, Y12, Y9
+	VMULPD       Y8, Y13, Y8
+	VADDPD       Y9, Y2, Y2
+	VADDPD       Y8, Y3, Y3
+	VORPS        Y12, Y4, Y4
+	VORPS        Y13, Y5, Y5
+	VANDPS       table10<>+0(SB), Y10, Y8
+	VANDPS       table10<>+0(SB), Y11, Y9
+	VADDPD       Y8, Y0, Y0
+	VADDPD       Y9, Y1, Y1
+	SUBQ         $0x00000100, R9
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y1, 32(R9)
+	VMOVUPS      Y2, 64(R9)
+	VMOVUPS      Y3, 96(R9)
+	VMOVUPS      Y4, 128(R9)
+	VMOVUPS      Y5, 160(R9)
+	VMOVUPS      Y6, 192(R9)
+	VMOVUPS      Y7, 224(R9)
+	MOVQ         Tile_Src+32(CX), R11
+	SHLQ         $0x03, R11
+	SUBQ         R11, R10
+	DECQ         R8
 	JNE          backward12
 
 skip11:
@@ -5467,59 +5526,59 @@ skip11:
 	JGT  run6
 
 done7:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
+	ADDQ $+8, DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
 	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
+	SUBQ    DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS X4, X1
-	VMOVUPS X4, X3
-	VMOVUPS X4, X5
-	VMOVUPS X2, X6
-	MOVQ    Tile_Length+0(AX), R8
+	MOVQ    AX, DI
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    Tile_Length+0(CX), R8
 	SUBQ    $+1, R8
 	JLT     done17
 
 loop16:
-	VMOVSD X1, (DI)
-	VMOVSD X3, 8(DI)
-	VMOVSD X5, 16(DI)
-	VMOVSD X6, 24(DI)
-	ADDQ   $0x00000020, DI
-	SUBQ   $+1, R8
-	JGE    loop16
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop16
 
 done17:
 	ADDQ $+1, R8
@@ -5527,105 +5586,111 @@ done17:
 skip15:
 run18:
 	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
+	CMPQ    DI, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), DI
 	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
+	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip21
 	MOVQ    DI, R8
-	VMOVUPS X4, X1
-	VMOVUPS X4, X3
-	VMOVUPS X4, X5
-	VMOVUPS X2, X6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -32(R10)
-	VMOVSD  X3, -24(R10)
-	VMOVSD  X5, -16(R10)
-	VMOVSD  X6, -8(R10)
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    AX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    AX, R10
+	VMOVUPS Y0, -128(R10)
+	VMOVUPS Y1, -96(R10)
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
 
 forward22:
-	VMOVSD       (BX), X7
-	VCMPPD       $0x07, X7, X7, X8
-	VANDPS       X7, X8, X9
-	VANDPS       X7, X6, X7
-	VBLENDVPD    X8, X7, X6, X6
-	VPBROADCASTQ Tile_Params+16(AX), X7
-	VMULPD       X7, X9, X7
-	VADDPD       X7, X3, X3
-	VORPS        X9, X5, X5
-	VANDPS       X0, X8, X7
-	VADDPD       X7, X1, X1
-	VMOVSD       (R9), X7
-	VMOVSD       8(R9), X8
-	VMOVSD       16(R9), X9
-	VMOVSD       24(R9), X10
-	VADDPD       X1, X7, X7
-	VADDPD       X3, X8, X8
-	VPBROADCASTQ Tile_Params+16(AX), X11
-	VMULPD       X11, X7, X11
-	VDIVPD       X11, X8, X8
-	VORPS        X5, X9, X9
-	VANDPS       X6, X10, X10
-	VPCMPEQQ     X10, X9, X10
-	VBLENDVPD    X10, X9, X8, X8
-	VPBROADCASTQ Tile_Params+0(AX), X9
-	VCMPPD       $0x11, X9, X7, X7
-	VCMPPD       $0x03, X8, X8, X9
-	VORPS        X9, X7, X7
-	VBLENDVPD    X7, table14<>+0(SB), X8, X7
-	VMOVSD       X7, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(AX), R10
+	VMOVUPS      (BX), Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VANDPS       Y4, Y5, Y6
+	VANDPS       Y4, Y3, Y4
+	VBLENDVPD    Y5, Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+16(CX), Y4
+	VMULPD       Y4, Y6, Y4
+	VADDPD       Y4, Y1, Y1
+	VORPS        Y6, Y2, Y2
+	VANDPS       table10<>+0(SB), Y5, Y4
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      64(R9), Y6
+	VMOVUPS      96(R9), Y7
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y1, Y5, Y5
+	VPBROADCASTQ Tile_Params+16(CX), Y8
+	VMULPD       Y8, Y4, Y8
+	VDIVPD       Y8, Y5, Y5
+	VORPS        Y2, Y6, Y6
+	VANDPS       Y3, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y7
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VPBROADCASTQ Tile_Params+0(CX), Y6
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VCMPPD       $0x03, Y5, Y5, Y6
+	VORPS        Y6, Y4, Y4
+	VBLENDVPD    Y4, table11<>+0(SB), Y5, Y4
+	VMOVUPS      Y4, (SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Src+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
 	JNE          forward22
 	JMP          join20
 
 skip21:
-	MOVQ  Tile_Src+32(AX), R8
+	MOVQ  Tile_Src+32(CX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
 join20:
-	CMPQ    DI, Tile_Length+0(AX)
+	CMPQ    DI, Tile_Length+0(CX)
 	JLT     done19
 	DECQ    DI
 	JEQ     skip23
 	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    AX, R8
 	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
+	MOVQ    Tile_Src+32(CX), R10
 	SHLQ    $0x03, R10
 	SUBQ    R10, R9
-	VMOVUPS X4, X1
-	VMOVUPS X4, X3
-	VMOVUPS X4, X5
-	VMOVUPS X2, X6
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
 
 backward24:
-	VMOVSD       (R9), X7
-	VCMPPD       $0x07, X7, X7, X8
-	VANDPS       X7, X8, X9
-	VANDPS       X7, X6, X7
-	VBLENDVPD    X8, X7, X6, X6
-	VPBROADCASTQ Tile_Params+16(AX), X7
-	VMULPD       X7, X9, X7
-	VADDPD       X7, X3, X3
-	VORPS        X9, X5, X5
-	VANDPS       X0, X8, X7
-	VADDPD       X7, X1, X1
-	SUBQ         $0x00000020, R8
-	VMOVSD       X1, (R8)
-	VMOVSD       X3, 8(R8)
-	VMOVSD       X5, 16(R8)
-	VMOVSD       X6, 24(R8)
-	MOVQ         Tile_Src+32(AX), R10
+	VMOVUPS      (R9), Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VANDPS       Y4, Y5, Y6
+	VANDPS       Y4, Y3, Y4
+	VBLENDVPD    Y5, Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+16(CX), Y4
+	VMULPD       Y4, Y6, Y4
+	VADDPD       Y4, Y1, Y1
+	VORPS        Y6, Y2, Y2
+	VANDPS       table10<>+0(SB), Y5, Y4
+	VADDPD       Y4, Y0, Y0
+	SUBQ         $0x00000080, R8
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      Y1, 32(R8)
+	VMOVUPS      Y2, 64(R8)
+	VMOVUPS      Y3, 96(R8)
+	MOVQ         Tile_Src+32(CX), R10
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
 	DECQ         DI
@@ -5636,12 +5701,181 @@ skip23:
 	JGT  run18
 
 done19:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
 	JLE  loop13
 
 done14:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip27
+	MOVQ    AX, DI
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X0, (DI)
+	VMOVSD X1, 8(DI)
+	VMOVSD X2, 16(DI)
+	VMOVSD X3, 24(DI)
+	ADDQ   $0x00000020, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
+	MOVQ    AX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    AX, R10
+	VMOVSD  X0, -32(R10)
+	VMOVSD  X1, -24(R10)
+	VMOVSD  X2, -16(R10)
+	VMOVSD  X3, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X4
+	VCMPPD       $0x07, X4, X4, X5
+	VANDPS       X4, X5, X6
+	VANDPS       X4, X3, X4
+	VBLENDVPD    X5, X4, X3, X3
+	VPBROADCASTQ Tile_Params+16(CX), X4
+	VMULPD       X4, X6, X4
+	VADDPD       X4, X1, X1
+	VORPS        X6, X2, X2
+	VANDPS       table13<>+0(SB), X5, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       (R9), X4
+	VMOVSD       8(R9), X5
+	VMOVSD       16(R9), X6
+	VMOVSD       24(R9), X7
+	VADDPD       X0, X4, X4
+	VADDPD       X1, X5, X5
+	VPBROADCASTQ Tile_Params+16(CX), X8
+	VMULPD       X8, X4, X8
+	VDIVPD       X8, X5, X5
+	VORPS        X2, X6, X6
+	VANDPS       X3, X7, X7
+	VPCMPEQQ     X7, X6, X7
+	VBLENDVPD    X7, X6, X5, X5
+	VPBROADCASTQ Tile_Params+0(CX), X6
+	VCMPPD       $0x11, X6, X4, X4
+	VCMPPD       $0x03, X5, X5, X6
+	VORPS        X6, X4, X4
+	VBLENDVPD    X4, table14<>+0(SB), X5, X4
+	VMOVSD       X4, (SI)
+	ADDQ         $0x00000020, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
+
+backward36:
+	VMOVSD       (R9), X4
+	VCMPPD       $0x07, X4, X4, X5
+	VANDPS       X4, X5, X6
+	VANDPS       X4, X3, X4
+	VBLENDVPD    X5, X4, X3, X3
+	VPBROADCASTQ Tile_Params+16(CX), X4
+	VMULPD       X4, X6, X4
+	VADDPD       X4, X1, X1
+	VORPS        X6, X2, X2
+	VANDPS       table13<>+0(SB), X5, X4
+	VADDPD       X4, X0, X0
+	SUBQ         $0x00000020, R8
+	VMOVSD       X0, (R8)
+	VMOVSD       X1, 8(R8)
+	VMOVSD       X2, 16(R8)
+	VMOVSD       X3, 24(R8)
+	MOVQ         Tile_Src+32(CX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, DX
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop25
+
+done26:
 	VZEROUPPER
 	RET
 
@@ -5657,14 +5891,14 @@ GLOBL table22<>(SB), RODATA|NOPTR, $16
 
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowMeanAVX512(SB), NOSPLIT, $8-40
+TEXT ·windowMeanAVX512(SB), NOSPLIT, $16-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table23<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
+	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
 	JGT     done2
 
@@ -5705,10 +5939,14 @@ loop1:
 
 loop4:
 	VMOVUPS Z4, (DI)
-	VMOVUPS Z5, 64(DI)
-	VMOVUPS Z6, 128(DI)
-	VMOVUPS Z7, 192(DI)
-	ADDQ    $0x00000100, DI
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	VMOVUPS Z5, 192(DI)
+	VMOVUPS Z6, 256(DI)
+	VMOVUPS Z6, 320(DI)
+	VMOVUPS Z7, 384(DI)
+	VMOVUPS Z7, 448(DI)
+	ADDQ    $0x00000200, DI
 	SUBQ    $+1, R8
 	JGE     loop4
 
@@ -5727,6 +5965,240 @@ run6:
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000200, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z4, -512(R10)
+	VMOVUPS Z5, -448(R10)
+	VMOVUPS Z6, -384(R10)
+	VMOVUPS Z7, -320(R10)
+	VMOVUPS Z8, -256(R10)
+	VMOVUPS Z9, -192(R10)
+	VMOVUPS Z10, -128(R10)
+	VMOVUPS Z11, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z12
+	VMOVUPS      64(BX), Z13
+	VCMPPD       $0x07, Z12, Z12, K1
+	VCMPPD       $0x07, Z13, Z13, K2
+	VMOVUPS      Z3, Z14
+	VPBLENDMQ    Z12, Z14, K1, Z15
+	VPBLENDMQ    Z13, Z14, K2, Z14
+	VANDPS       Z12, Z10, Z12
+	VANDPS       Z13, Z11, Z13
+	VPBLENDMQ    Z12, Z10, K1, Z10
+	VPBLENDMQ    Z13, Z11, K2, Z11
+	VPBROADCASTQ Tile_Params+16(AX), Z12
+	VMULPD       Z12, Z15, Z13
+	VMULPD       Z12, Z14, Z12
+	VADDPD       Z13, Z6, Z6
+	VADDPD       Z12, Z7, Z7
+	VORPS        Z15, Z8, Z8
+	VORPS        Z14, Z9, Z9
+	VMOVUPS      Z3, Z12
+	VPBLENDMQ    Z1, Z12, K1, Z13
+	VPBLENDMQ    Z1, Z12, K2, Z12
+	VADDPD       Z13, Z4, Z4
+	VADDPD       Z12, Z5, Z5
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VMOVUPS      256(R9), Z16
+	VMOVUPS      320(R9), Z17
+	VMOVUPS      384(R9), Z18
+	VMOVUPS      448(R9), Z19
+	VADDPD       Z4, Z12, Z12
+	VADDPD       Z5, Z13, Z13
+	VADDPD       Z6, Z14, Z14
+	VADDPD       Z7, Z15, Z15
+	VPBROADCASTQ Tile_Params+16(AX), Z20
+	VMULPD       Z20, Z12, Z21
+	VMULPD       Z20, Z13, Z20
+	VDIVPD       Z21, Z14, Z14
+	VDIVPD       Z20, Z15, Z15
+	VORPS        Z8, Z16, Z16
+	VORPS        Z9, Z17, Z17
+	VANDPS       Z10, Z18, Z18
+	VANDPS       Z11, Z19, Z19
+	VPCMPEQQ     Z18, Z16, K1
+	VPCMPEQQ     Z19, Z17, K2
+	VPBLENDMQ    Z16, Z14, K1, Z14
+	VPBLENDMQ    Z17, Z15, K2, Z15
+	VPBROADCASTQ Tile_Params+0(AX), Z16
+	VCMPPD       $0x11, Z16, Z12, K1
+	VCMPPD       $0x11, Z16, Z13, K2
+	VCMPPD       $0x03, Z14, Z14, K3
+	VCMPPD       $0x03, Z15, Z15, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z0, Z14, K1, Z12
+	VPBLENDMQ    Z0, Z15, K2, Z13
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, 64(SI)
+	ADDQ         $0x00000200, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000200, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+
+backward12:
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VCMPPD       $0x07, Z12, Z12, K1
+	VCMPPD       $0x07, Z13, Z13, K2
+	VMOVUPS      Z3, Z14
+	VPBLENDMQ    Z12, Z14, K1, Z15
+	VPBLENDMQ    Z13, Z14, K2, Z14
+	VANDPS       Z12, Z10, Z12
+	VANDPS       Z13, Z11, Z13
+	VPBLENDMQ    Z12, Z10, K1, Z10
+	VPBLENDMQ    Z13, Z11, K2, Z11
+	VPBROADCASTQ Tile_Params+16(AX), Z12
+	VMULPD       Z12, Z15, Z13
+	VMULPD       Z12, Z14, Z12
+	VADDPD       Z13, Z6, Z6
+	VADDPD       Z12, Z7, Z7
+	VORPS        Z15, Z8, Z8
+	VORPS        Z14, Z9, Z9
+	VMOVUPS      Z3, Z12
+	VPBLENDMQ    Z1, Z12, K1, Z13
+	VPBLENDMQ    Z1, Z12, K2, Z12
+	VADDPD       Z13, Z4, Z4
+	VADDPD       Z12, Z5, Z5
+	SUBQ         $0x00000200, R8
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, 64(R8)
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      Z7, 192(R8)
+	VMOVUPS      Z8, 256(R8)
+	VMOVUPS      Z9, 320(R8)
+	VMOVUPS      Z10, 384(R8)
+	VMOVUPS      Z11, 448(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	VMOVUPS Z6, 128(DI)
+	VMOVUPS Z7, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
 	VMOVUPS Z2, Z7
 	MOVQ    DX, R9
 	MOVQ    Tile_Length+0(AX), R10
@@ -5737,7 +6209,7 @@ run6:
 	VMOVUPS Z6, -128(R10)
 	VMOVUPS Z7, -64(R10)
 
-forward10:
+forward22:
 	VMOVUPS      (BX), Z8
 	VCMPPD       $0x07, Z8, Z8, K1
 	VMOVUPS      Z3, Z9
@@ -5782,19 +6254,19 @@ forward10:
 	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
-	JNE          forward10
-	JMP          join8
+	JNE          forward22
+	JMP          join20
 
-skip9:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-join8:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
+	JLT     done19
 	DECQ    DI
-	JEQ     skip11
+	JEQ     skip23
 	MOVQ    DI, R8
 	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
@@ -5807,7 +6279,7 @@ join8:
 	VMOVUPS Z3, Z6
 	VMOVUPS Z2, Z7
 
-backward12:
+backward24:
 	VMOVUPS      (R9), Z8
 	VCMPPD       $0x07, Z8, Z8, K1
 	VMOVUPS      Z3, Z9
@@ -5830,19 +6302,19 @@ backward12:
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
 	DECQ         DI
-	JNE          backward12
+	JNE          backward24
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
 
-done7:
+done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop13
 
-done2:
+done14:
 	VZEROUPPER
 	RET
 
@@ -5916,12 +6388,124 @@ done5:
 
 skip3:
 run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	MOVQ      (SP), DI
+	CMPQ      DI, Tile_Length+0(AX)
+	CMOVQGT   Tile_Length+0(AX), DI
+	SUBQ      DI, (SP)
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip9
+	MOVQ      Tile_Length+0(AX), R8
+	SHRQ      $0x01, R8
+	MOVQ      R8, R9
+	IMUL3Q    $0x000000c0, R9, R9
+	ADDQ      DX, R9
+	VMOVUPS   -128(R9), Y1
+	VMOVUPS   -96(R9), Y2
+	MOVQ      Tile_Length+0(AX), R9
+	IMUL3Q    $0x000000c0, R9, R9
+	ADDQ      DX, R9
+	VMOVUPS   -320(R9), Y3
+	VMOVUPS   -288(R9), Y4
+	VPCMPEQQ  Y3, Y1, Y1
+	VPCMPEQQ  Y4, Y2, Y2
+	MOVQ      DI, R9
+	DECQ      R9
+	CMPQ      R8, R9
+	CMOVQGT   R9, R8
+	MOVQ      Tile_Src+32(AX), R9
+	IMULQ     R9, R8
+	VMOVUPS   (BX), Y3
+	VMOVUPS   32(BX), Y4
+	VMOVUPS   (BX)(R8*8), Y5
+	VMOVUPS   32(BX)(R8*8), Y6
+	VPCMPEQQ  Y5, Y3, Y3
+	VPCMPEQQ  Y6, Y4, Y4
+	VPOR      Y3, Y1, Y1
+	VPOR      Y4, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VMOVMSKPD Y1, R8
+	CMPL      R8, $0x00000000
+	JNE       skip11
+	MOVQ      DI, R8
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y2
+	MOVQ      DX, R9
+	MOVQ      Tile_Length+0(AX), R10
+	IMUL3Q    $0x000000c0, R10, R10
+	ADDQ      DX, R10
+	VMOVUPS   Y1, -192(R10)
+	VMOVUPS   Y2, -160(R10)
+
+forward12:
+	VMOVUPS      (BX), Y3
+	VMOVUPS      32(BX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VMOVUPS      (R9), Y3
+	VMOVUPS      32(R9), Y4
+	VPBROADCASTQ Tile_Params+0(AX), Y5
+	VADDPD       Y1, Y3, Y3
+	VADDPD       Y2, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y6
+	VMULPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y3, Y3
+	VDIVPD       Y5, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y5
+	VCMPPD       $0x03, Y4, Y4, Y6
+	VBLENDVPD    Y5, table11<>+0(SB), Y3, Y3
+	VBLENDVPD    Y6, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward12
+	JMP          join10
+
+skip11:
+	MOVQ    Tile_Length+0(AX), R8
+	DECQ    R8
+	MOVQ    R8, R9
+	IMUL3Q  $0x000000c0, R9, R9
+	ADDQ    DX, R9
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table21<>+0(SB), Y4
+	SUBQ    $+1, R8
+	JLT     done14
+
+loop13:
+	SUBQ    $0x000000c0, R9
+	VMOVUPS 64(R9), Y5
+	VMOVUPS 96(R9), Y6
+	VORPS   Y5, Y1, Y1
+	VORPS   Y6, Y2, Y2
+	VANDPS  Y5, Y3, Y3
+	VANDPS  Y6, Y4, Y4
+	VMOVUPS Y1, 64(R9)
+	VMOVUPS Y2, 96(R9)
+	VMOVUPS Y3, 128(R9)
+	VMOVUPS Y4, 160(R9)
+	SUBQ    $+1, R8
+	JGE     loop13
+
+done14:
+	ADDQ    $+1, R8
 	MOVQ    DI, R8
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y2
@@ -5940,7 +6524,7 @@ run6:
 	VMOVUPS Y5, -64(R10)
 	VMOVUPS Y6, -32(R10)
 
-forward10:
+forward15:
 	VMOVUPS      (BX), Y7
 	VMOVUPS      32(BX), Y8
 	VANDPS       Y7, Y5, Y5
@@ -5991,8 +6575,10 @@ forward10:
 	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
-	JNE          forward10
-	JMP          join8
+	JNE          forward15
+
+join10:
+	JMP join8
 
 skip9:
 	MOVQ  Tile_Src+32(AX), R8
@@ -6003,7 +6589,7 @@ join8:
 	CMPQ    DI, Tile_Length+0(AX)
 	JLT     done7
 	DECQ    DI
-	JEQ     skip11
+	JEQ     skip16
 	MOVQ    DI, R8
 	IMUL3Q  $0x000000c0, R8, R8
 	ADDQ    DX, R8
@@ -6015,35 +6601,27 @@ join8:
 	VMOVUPS Y0, Y2
 	VMOVUPS Y0, Y3
 	VMOVUPS Y0, Y4
-	VMOVUPS table21<>+0(SB), Y5
-	VMOVUPS table21<>+0(SB), Y6
 
-backward12:
-	VMOVUPS      (R9), Y7
-	VMOVUPS      32(R9), Y8
-	VANDPS       Y7, Y5, Y5
-	VANDPS       Y8, Y6, Y6
-	VPBROADCASTQ Tile_Params+16(AX), Y9
-	VMULPD       Y9, Y7, Y10
-	VMULPD       Y9, Y8, Y9
-	VADDPD       Y10, Y1, Y1
-	VADDPD       Y9, Y2, Y2
-	VORPS        Y7, Y3, Y3
-	VORPS        Y8, Y4, Y4
+backward17:
+	VMOVUPS      (R9), Y3
+	VMOVUPS      32(R9), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y3, Y6
+	VMULPD       Y5, Y4, Y5
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y5, Y2, Y2
 	SUBQ         $0x000000c0, R8
 	VMOVUPS      Y1, (R8)
 	VMOVUPS      Y2, 32(R8)
 	VMOVUPS      Y3, 64(R8)
 	VMOVUPS      Y4, 96(R8)
-	VMOVUPS      Y5, 128(R8)
-	VMOVUPS      Y6, 160(R8)
 	MOVQ         Tile_Src+32(AX), R10
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
 	DECQ         DI
-	JNE          backward12
+	JNE          backward17
 
-skip11:
+skip16:
 	CMPQ (SP), $0x00
 	JGT  run6
 
@@ -6056,9 +6634,9 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done19
 
-loop13:
+loop18:
 	MOVQ    from+8(FP), DX
 	MOVQ    CX, BX
 	IMULQ   Tile_Src+32(AX), DX
@@ -6083,34 +6661,119 @@ loop13:
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
+	JEQ     skip20
 	MOVQ    DX, DI
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table11<>+0(SB), Y3
 	MOVQ    Tile_Length+0(AX), R8
 	SUBQ    $+1, R8
-	JLT     done17
+	JLT     done22
 
-loop16:
+loop21:
 	VMOVUPS Y1, (DI)
 	VMOVUPS Y2, 32(DI)
 	VMOVUPS Y3, 64(DI)
 	ADDQ    $0x00000060, DI
 	SUBQ    $+1, R8
-	JGE     loop16
+	JGE     loop21
 
-done17:
+done22:
 	ADDQ $+1, R8
 
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
+skip20:
+run23:
+	MOVQ      8(SP), DI
+	CMPQ      DI, Tile_Length+0(AX)
+	CMOVQGT   Tile_Length+0(AX), DI
+	SUBQ      DI, 8(SP)
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip26
+	MOVQ      Tile_Length+0(AX), R8
+	SHRQ      $0x01, R8
+	MOVQ      R8, R9
+	IMUL3Q    $0x00000060, R9, R9
+	ADDQ      DX, R9
+	VMOVUPS   -64(R9), Y1
+	MOVQ      Tile_Length+0(AX), R9
+	IMUL3Q    $0x00000060, R9, R9
+	ADDQ      DX, R9
+	VMOVUPS   -160(R9), Y2
+	VPCMPEQQ  Y2, Y1, Y1
+	MOVQ      DI, R9
+	DECQ      R9
+	CMPQ      R8, R9
+	CMOVQGT   R9, R8
+	MOVQ      Tile_Src+32(AX), R9
+	IMULQ     R9, R8
+	VMOVUPS   (BX), Y2
+	VMOVUPS   (BX)(R8*8), Y3
+	VPCMPEQQ  Y3, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VMOVMSKPD Y1, R8
+	CMPL      R8, $0x00000000
+	JNE       skip28
+	MOVQ      DI, R8
+	VMOVUPS   Y0, Y1
+	MOVQ      DX, R9
+	MOVQ      Tile_Length+0(AX), R10
+	IMUL3Q    $0x00000060, R10, R10
+	ADDQ      DX, R10
+	VMOVUPS   Y1, -96(R10)
+
+forward29:
+	VMOVUPS      (BX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      (R9), Y2
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VADDPD       Y1, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	VMULPD       Y4, Y3, Y3
+	VDIVPD       Y3, Y2, Y2
+	VCMPPD       $0x03, Y2, Y2, Y3
+	VBLENDVPD    Y3, table11<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (SI)
+	ADDQ         $0x00000060, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward29
+	JMP          join27
+
+skip28:
+	MOVQ    Tile_Length+0(AX), R8
+	DECQ    R8
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000060, R9, R9
+	ADDQ    DX, R9
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y1
+	VMOVUPS table21<>+0(SB), Y2
+	SUBQ    $+1, R8
+	JLT     done31
+
+loop30:
+	SUBQ    $0x00000060, R9
+	VMOVUPS 32(R9), Y3
+	VORPS   Y3, Y1, Y1
+	VANDPS  Y3, Y2, Y2
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	SUBQ    $+1, R8
+	JGE     loop30
+
+done31:
+	ADDQ    $+1, R8
 	MOVQ    DI, R8
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y2
@@ -6123,7 +6786,7 @@ run18:
 	VMOVUPS Y2, -64(R10)
 	VMOVUPS Y3, -32(R10)
 
-forward22:
+forward32:
 	VMOVUPS      (BX), Y4
 	VANDPS       Y4, Y3, Y3
 	VPBROADCASTQ Tile_Params+16(AX), Y5
@@ -6157,19 +6820,21 @@ forward22:
 	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
-	JNE          forward22
-	JMP          join20
+	JNE          forward32
 
-skip21:
+join27:
+	JMP join25
+
+skip26:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-join20:
+join25:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
+	JLT     done24
 	DECQ    DI
-	JEQ     skip23
+	JEQ     skip33
 	MOVQ    DI, R8
 	IMUL3Q  $0x00000060, R8, R8
 	ADDQ    DX, R8
@@ -6179,41 +6844,37 @@ join20:
 	SUBQ    R10, R9
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y2
-	VMOVUPS table21<>+0(SB), Y3
 
-backward24:
-	VMOVUPS      (R9), Y4
-	VANDPS       Y4, Y3, Y3
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	VADDPD       Y5, Y1, Y1
-	VORPS        Y4, Y2, Y2
+backward34:
+	VMOVUPS      (R9), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VADDPD       Y3, Y1, Y1
 	SUBQ         $0x00000060, R8
 	VMOVUPS      Y1, (R8)
 	VMOVUPS      Y2, 32(R8)
-	VMOVUPS      Y3, 64(R8)
 	MOVQ         Tile_Src+32(AX), R10
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
 	DECQ         DI
-	JNE          backward24
+	JNE          backward34
 
-skip23:
+skip33:
 	CMPQ 8(SP), $0x00
-	JGT  run18
+	JGT  run23
 
-done19:
+done24:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop18
 
-done14:
+done19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done36
 
-loop25:
+loop35:
 	MOVQ    from+8(FP), DX
 	MOVQ    CX, BX
 	IMULQ   Tile_Src+32(AX), DX
@@ -6238,34 +6899,113 @@ loop25:
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
+	JEQ     skip37
 	MOVQ    DX, DI
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
 	MOVQ    Tile_Length+0(AX), R8
 	SUBQ    $+1, R8
-	JLT     done29
+	JLT     done39
 
-loop28:
+loop38:
 	VMOVSD X0, (DI)
 	VMOVSD X1, 8(DI)
 	VMOVSD X2, 16(DI)
 	ADDQ   $0x00000018, DI
 	SUBQ   $+1, R8
-	JGE    loop28
+	JGE    loop38
 
-done29:
+done39:
 	ADDQ $+1, R8
 
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
+skip37:
+run40:
+	MOVQ      16(SP), DI
+	CMPQ      DI, Tile_Length+0(AX)
+	CMOVQGT   Tile_Length+0(AX), DI
+	SUBQ      DI, 16(SP)
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip43
+	MOVQ      Tile_Length+0(AX), R8
+	SHRQ      $0x01, R8
+	MOVQ      R8, R9
+	IMUL3Q    $0x00000018, R9, R9
+	ADDQ      DX, R9
+	VMOVSD    -16(R9), X0
+	MOVQ      Tile_Length+0(AX), R9
+	IMUL3Q    $0x00000018, R9, R9
+	ADDQ      DX, R9
+	VMOVSD    -40(R9), X1
+	VPCMPEQQ  X1, X0, X0
+	MOVQ      DI, R9
+	DECQ      R9
+	CMPQ      R8, R9
+	CMOVQGT   R9, R8
+	MOVQ      Tile_Src+32(AX), R9
+	IMULQ     R9, R8
+	VMOVSD    (BX), X1
+	VMOVSD    (BX)(R8*8), X2
+	VPCMPEQQ  X2, X1, X1
+	VPOR      X1, X0, X0
+	VMOVMSKPD X0, R8
+	CMPL      R8, $0x00000000
+	JNE       skip45
+	MOVQ      DI, R8
+	VMOVUPS   table1<>+0(SB), X0
+	MOVQ      DX, R9
+	MOVQ      Tile_Length+0(AX), R10
+	IMUL3Q    $0x00000018, R10, R10
+	ADDQ      DX, R10
+	VMOVSD    X0, -24(R10)
+
+forward46:
+	VMOVSD       (BX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X1, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       (R9), X1
+	VPBROADCASTQ Tile_Params+0(AX), X2
+	VADDPD       X0, X1, X1
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X2, X2
+	VDIVPD       X2, X1, X1
+	VCMPPD       $0x03, X1, X1, X2
+	VBLENDVPD    X2, table14<>+0(SB), X1, X1
+	VMOVSD       X1, (SI)
+	ADDQ         $0x00000018, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward46
+	JMP          join44
+
+skip45:
+	MOVQ    Tile_Length+0(AX), R8
+	DECQ    R8
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000018, R9, R9
+	ADDQ    DX, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table22<>+0(SB), X1
+	SUBQ    $+1, R8
+	JLT     done48
+
+loop47:
+	SUBQ   $0x00000018, R9
+	VMOVSD 8(R9), X2
+	VORPS  X2, X0, X0
+	VANDPS X2, X1, X1
+	VMOVSD X0, 8(R9)
+	VMOVSD X1, 16(R9)
+	SUBQ   $+1, R8
+	JGE    loop47
+
+done48:
+	ADDQ    $+1, R8
 	MOVQ    DI, R8
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
@@ -6278,7 +7018,7 @@ run30:
 	VMOVSD  X1, -16(R10)
 	VMOVSD  X2, -8(R10)
 
-forward34:
+forward49:
 	VMOVSD       (BX), X3
 	VANDPS       X3, X2, X2
 	VPBROADCASTQ Tile_Params+16(AX), X4
@@ -6306,19 +7046,21 @@ forward34:
 	MOVQ         Tile_Src+32(AX), R10
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
-	JNE          forward34
-	JMP          join32
+	JNE          forward49
 
-skip33:
+join44:
+	JMP join42
+
+skip43:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-join32:
+join42:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
+	JLT     done41
 	DECQ    DI
-	JEQ     skip35
+	JEQ     skip50
 	MOVQ    DI, R8
 	IMUL3Q  $0x00000018, R8, R8
 	ADDQ    DX, R8
@@ -6328,36 +7070,32 @@ join32:
 	SUBQ    R10, R9
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table22<>+0(SB), X2
 
-backward36:
-	VMOVSD       (R9), X3
-	VANDPS       X3, X2, X2
-	VPBROADCASTQ Tile_Params+16(AX), X4
-	VMULPD       X4, X3, X4
-	VADDPD       X4, X0, X0
-	VORPS        X3, X1, X1
+backward51:
+	VMOVSD       (R9), X1
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X1, X2
+	VADDPD       X2, X0, X0
 	SUBQ         $0x00000018, R8
 	VMOVSD       X0, (R8)
 	VMOVSD       X1, 8(R8)
-	VMOVSD       X2, 16(R8)
 	MOVQ         Tile_Src+32(AX), R10
 	SHLQ         $0x03, R10
 	SUBQ         R10, R9
 	DECQ         DI
-	JNE          backward36
+	JNE          backward51
 
-skip35:
+skip50:
 	CMPQ 16(SP), $0x00
-	JGT  run30
+	JGT  run40
 
-done31:
+done41:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop35
 
-done26:
+done36:
 	VZEROUPPER
 	RET
 
@@ -6423,12 +7161,126 @@ done5:
 
 skip3:
 run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	MOVQ     (SP), DI
+	CMPQ     DI, Tile_Length+0(AX)
+	CMOVQGT  Tile_Length+0(AX), DI
+	SUBQ     DI, (SP)
+	CMPB     Tile_Primes+0(AX), $0x00
+	JNE      skip9
+	MOVQ     Tile_Length+0(AX), R8
+	SHRQ     $0x01, R8
+	MOVQ     R8, R9
+	IMUL3Q   $0x00000180, R9, R9
+	ADDQ     DX, R9
+	VMOVUPS  -256(R9), Z3
+	VMOVUPS  -192(R9), Z4
+	MOVQ     Tile_Length+0(AX), R9
+	IMUL3Q   $0x00000180, R9, R9
+	ADDQ     DX, R9
+	VMOVUPS  -640(R9), Z5
+	VMOVUPS  -576(R9), Z6
+	VPCMPEQQ Z5, Z3, K1
+	VPCMPEQQ Z6, Z4, K2
+	MOVQ     DI, R9
+	DECQ     R9
+	CMPQ     R8, R9
+	CMOVQGT  R9, R8
+	MOVQ     Tile_Src+32(AX), R9
+	IMULQ    R9, R8
+	VMOVUPS  (BX), Z3
+	VMOVUPS  64(BX), Z4
+	VMOVUPS  (BX)(R8*8), Z5
+	VMOVUPS  64(BX)(R8*8), Z6
+	VPCMPEQQ Z5, Z3, K3
+	VPCMPEQQ Z6, Z4, K4
+	KORW     K3, K1, K1
+	KORW     K4, K2, K2
+	KORW     K2, K1, K1
+	KMOVB    K1, R8
+	CMPL     R8, $0x00000000
+	JNE      skip11
+	MOVQ     DI, R8
+	VMOVUPS  Z2, Z3
+	VMOVUPS  Z2, Z4
+	MOVQ     DX, R9
+	MOVQ     Tile_Length+0(AX), R10
+	IMUL3Q   $0x00000180, R10, R10
+	ADDQ     DX, R10
+	VMOVUPS  Z3, -384(R10)
+	VMOVUPS  Z4, -320(R10)
+
+forward12:
+	VMOVUPS      (BX), Z5
+	VMOVUPS      64(BX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z5, Z5
+	VMULPD       Z7, Z6, Z6
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z6, Z4, Z4
+	VMOVUPS      (R9), Z5
+	VMOVUPS      64(R9), Z6
+	VPBROADCASTQ Tile_Params+0(AX), Z7
+	VADDPD       Z3, Z5, Z5
+	VADDPD       Z4, Z6, Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z8
+	VMULPD       Z8, Z7, Z7
+	VDIVPD       Z7, Z5, Z5
+	VDIVPD       Z7, Z6, Z6
+	VCMPPD       $0x03, Z5, Z5, K1
+	VCMPPD       $0x03, Z6, Z6, K2
+	VPBLENDMQ    Z1, Z5, K1, Z5
+	VPBLENDMQ    Z1, Z6, K2, Z6
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	ADDQ         $0x00000180, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward12
+	JMP          join10
+
+skip11:
+	MOVQ    Tile_Length+0(AX), R8
+	DECQ    R8
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000180, R9, R9
+	ADDQ    DX, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	SUBQ    $+1, R8
+	JLT     done14
+
+loop13:
+	SUBQ    $0x00000180, R9
+	VMOVUPS 128(R9), Z7
+	VMOVUPS 192(R9), Z8
+	VORPS   Z7, Z3, Z3
+	VORPS   Z8, Z4, Z4
+	VANDPS  Z7, Z5, Z5
+	VANDPS  Z8, Z6, Z6
+	VMOVUPS Z3, 128(R9)
+	VMOVUPS Z4, 192(R9)
+	VMOVUPS Z5, 256(R9)
+	VMOVUPS Z6, 320(R9)
+	SUBQ    $+1, R8
+	JGE     loop13
+
+done14:
+	ADDQ    $+1, R8
 	MOVQ    DI, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
@@ -6447,7 +7299,7 @@ run6:
 	VMOVUPS Z7, -128(R10)
 	VMOVUPS Z8, -64(R10)
 
-forward10:
+forward15:
 	VMOVUPS      (BX), Z9
 	VMOVUPS      64(BX), Z10
 	VANDPS       Z9, Z7, Z7
@@ -6500,6 +7352,1150 @@ forward10:
 	PREFETCHT1   64(BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
+	JNE          forward15
+
+join10:
+	JMP join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip16
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000180, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+
+backward17:
+	VMOVUPS      (R9), Z5
+	VMOVUPS      64(R9), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z5, Z8
+	VMULPD       Z7, Z6, Z7
+	VADDPD       Z8, Z3, Z3
+	VADDPD       Z7, Z4, Z4
+	SUBQ         $0x00000180, R8
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      Z5, 128(R8)
+	VMOVUPS      Z6, 192(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward17
+
+skip16:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done19
+
+loop18:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip20
+	MOVQ    DX, DI
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done22
+
+loop21:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	ADDQ    $0x000000c0, DI
+	SUBQ    $+1, R8
+	JGE     loop21
+
+done22:
+	ADDQ $+1, R8
+
+skip20:
+run23:
+	MOVQ     8(SP), DI
+	CMPQ     DI, Tile_Length+0(AX)
+	CMOVQGT  Tile_Length+0(AX), DI
+	SUBQ     DI, 8(SP)
+	CMPB     Tile_Primes+0(AX), $0x00
+	JNE      skip26
+	MOVQ     Tile_Length+0(AX), R8
+	SHRQ     $0x01, R8
+	MOVQ     R8, R9
+	IMUL3Q   $0x000000c0, R9, R9
+	ADDQ     DX, R9
+	VMOVUPS  -128(R9), Z3
+	MOVQ     Tile_Length+0(AX), R9
+	IMUL3Q   $0x000000c0, R9, R9
+	ADDQ     DX, R9
+	VMOVUPS  -320(R9), Z4
+	VPCMPEQQ Z4, Z3, K1
+	MOVQ     DI, R9
+	DECQ     R9
+	CMPQ     R8, R9
+	CMOVQGT  R9, R8
+	MOVQ     Tile_Src+32(AX), R9
+	IMULQ    R9, R8
+	VMOVUPS  (BX), Z3
+	VMOVUPS  (BX)(R8*8), Z4
+	VPCMPEQQ Z4, Z3, K2
+	KORW     K2, K1, K1
+	KMOVB    K1, R8
+	CMPL     R8, $0x00000000
+	JNE      skip28
+	MOVQ     DI, R8
+	VMOVUPS  Z2, Z3
+	MOVQ     DX, R9
+	MOVQ     Tile_Length+0(AX), R10
+	IMUL3Q   $0x000000c0, R10, R10
+	ADDQ     DX, R10
+	VMOVUPS  Z3, -192(R10)
+
+forward29:
+	VMOVUPS      (BX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPS      (R9), Z4
+	VPBROADCASTQ Tile_Params+0(AX), Z5
+	VADDPD       Z3, Z4, Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z6
+	VMULPD       Z6, Z5, Z5
+	VDIVPD       Z5, Z4, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VPBLENDMQ    Z1, Z4, K1, Z4
+	VMOVUPS      Z4, (SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward29
+	JMP          join27
+
+skip28:
+	MOVQ    Tile_Length+0(AX), R8
+	DECQ    R8
+	MOVQ    R8, R9
+	IMUL3Q  $0x000000c0, R9, R9
+	ADDQ    DX, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z3
+	VMOVUPS Z0, Z4
+	SUBQ    $+1, R8
+	JLT     done31
+
+loop30:
+	SUBQ    $0x000000c0, R9
+	VMOVUPS 64(R9), Z5
+	VORPS   Z5, Z3, Z3
+	VANDPS  Z5, Z4, Z4
+	VMOVUPS Z3, 64(R9)
+	VMOVUPS Z4, 128(R9)
+	SUBQ    $+1, R8
+	JGE     loop30
+
+done31:
+	ADDQ    $+1, R8
+	MOVQ    DI, R8
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, Z5
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x000000c0, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -192(R10)
+	VMOVUPS Z4, -128(R10)
+	VMOVUPS Z5, -64(R10)
+
+forward32:
+	VMOVUPS      (BX), Z6
+	VANDPS       Z6, Z5, Z5
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VADDPD       Z7, Z3, Z3
+	VORPS        Z6, Z4, Z4
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VPBROADCASTQ Tile_Params+0(AX), Z9
+	VADDPD       Z3, Z6, Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z10
+	VMULPD       Z10, Z9, Z9
+	VDIVPD       Z9, Z6, Z6
+	VORPS        Z4, Z7, Z7
+	VANDPS       Z5, Z8, Z8
+	VPCMPEQQ     Z8, Z7, K1
+	VPBLENDMQ    Z7, Z6, K1, Z6
+	VCMPPD       $0x03, Z6, Z6, K1
+	VPBLENDMQ    Z1, Z6, K1, Z6
+	VMOVUPS      Z6, (SI)
+	ADDQ         $0x000000c0, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward32
+
+join27:
+	JMP join25
+
+skip26:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join25:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done24
+	DECQ    DI
+	JEQ     skip33
+	MOVQ    DI, R8
+	IMUL3Q  $0x000000c0, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+
+backward34:
+	VMOVUPS      (R9), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VADDPD       Z5, Z3, Z3
+	SUBQ         $0x000000c0, R8
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	MOVQ         Tile_Src+32(AX), R10
+	SHLQ         $0x03, R10
+	SUBQ         R10, R9
+	DECQ         DI
+	JNE          backward34
+
+skip33:
+	CMPQ 8(SP), $0x00
+	JGT  run23
+
+done24:
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop18
+
+done19:
+	VZEROUPPER
+	RET
+
+// func windowVarAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowVarAVX2(SB), $216-40
+	LEAQ 56(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(CX), R9
+	SUBQ    $+1, R9
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	VMOVUPS Y2, 128(R8)
+	VMOVUPS Y2, 160(R8)
+	VMOVUPS Y3, 192(R8)
+	VMOVUPS Y3, 224(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+run6:
+	MOVQ    (SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	SUBQ    R8, (SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip9
+	MOVQ    R8, R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    BX, R11
+	VMOVUPS Y0, -256(R11)
+	VMOVUPS Y1, -224(R11)
+	VMOVUPS Y2, -192(R11)
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, -160(R11)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, -128(R11)
+	VMOVUPS Y5, -96(R11)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, -64(R11)
+	VMOVUPS Y7, -32(R11)
+
+forward10:
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VCMPPD       $0x07, Y2, Y2, Y5
+	VCMPPD       $0x07, Y3, Y3, Y8
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y10
+	VMOVUPS      (AX), Y11
+	VBLENDVPD    Y9, Y2, Y11, Y11
+	VMOVUPS      32(AX), Y9
+	VBLENDVPD    Y10, Y3, Y9, Y9
+	VSUBPD       Y11, Y2, Y2
+	VSUBPD       Y9, Y3, Y3
+	VANDPS       Y2, Y5, Y2
+	VANDPS       Y3, Y8, Y3
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      64(AX), Y10
+	VADDPD       Y3, Y10, Y10
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VANDPS       table10<>+0(SB), Y5, Y2
+	VANDPS       table10<>+0(SB), Y8, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      96(R10), Y8
+	VMOVUPS      128(R10), Y12
+	VMOVUPS      160(R10), Y13
+	VMOVUPS      192(R10), Y14
+	VMOVUPS      224(R10), Y15
+	VMOVUPS      Y15, 96(AX)
+	VADDPD       Y0, Y2, Y15
+	VMOVUPS      Y15, 128(AX)
+	VADDPD       Y1, Y3, Y15
+	VSUBPD       Y11, Y5, Y5
+	VMOVUPS      Y11, (AX)
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPS      Y9, 32(AX)
+	VMULPD       Y0, Y2, Y9
+	VMULPD       Y1, Y3, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y5, Y9, Y5
+	VANDPS       Y8, Y11, Y8
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VADDPD       Y4, Y12, Y9
+	VADDPD       Y10, Y13, Y11
+	VMOVUPS      Y10, 64(AX)
+	VADDPD       Y2, Y9, Y9
+	VADDPD       Y3, Y11, Y10
+	VADDPD       Y6, Y14, Y11
+	VMOVUPS      96(AX), Y14
+	VADDPD       Y7, Y14, Y14
+	VADDPD       Y12, Y12, Y12
+	VADDPD       Y13, Y13, Y13
+	VADDPD       Y2, Y12, Y2
+	VADDPD       Y3, Y13, Y3
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y8, Y3
+	VADDPD       Y2, Y11, Y2
+	VADDPD       Y3, Y14, Y3
+	VMOVUPS      128(AX), Y5
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y15, Y3
+	VMULPD       Y9, Y9, Y8
+	VMULPD       Y10, Y10, Y9
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y9, Y3, Y3
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y2, Y8, Y2
+	VMAXPD       Y3, Y8, Y3
+	VPBROADCASTQ Tile_Params+8(CX), Y8
+	VSUBPD       Y8, Y5, Y9
+	VSUBPD       Y8, Y15, Y8
+	VMULPD       Y9, Y5, Y9
+	VMULPD       Y8, Y15, Y8
+	VDIVPD       Y9, Y2, Y2
+	VDIVPD       Y8, Y3, Y3
+	VPBROADCASTQ Tile_Params+0(CX), Y8
+	VCMPPD       $0x11, Y8, Y5, Y5
+	VCMPPD       $0x11, Y8, Y15, Y8
+	VCMPPD       $0x03, Y2, Y2, Y9
+	VCMPPD       $0x03, Y3, Y3, Y10
+	VORPS        Y9, Y5, Y5
+	VORPS        Y10, Y8, Y8
+	VBLENDVPD    Y5, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y8, table11<>+0(SB), Y3, Y3
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	ADDQ         $0x00000100, R10
+	MOVQ         Tile_Dst+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
+	DECQ         R9
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(CX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
+
+join8:
+	CMPQ    R8, Tile_Length+0(CX)
+	JLT     done7
+	DECQ    R8
+	JEQ     skip11
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+
+backward12:
+	VMOVUPS   (R10), Y8
+	VMOVUPS   32(R10), Y9
+	VCMPPD    $0x07, Y8, Y8, Y10
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x00, table0<>+0(SB), Y0, Y12
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y13
+	VBLENDVPD Y12, Y8, Y2, Y2
+	VBLENDVPD Y13, Y9, Y3, Y3
+	VSUBPD    Y2, Y8, Y8
+	VSUBPD    Y3, Y9, Y9
+	VANDPS    Y8, Y10, Y8
+	VANDPS    Y9, Y11, Y9
+	VADDPD    Y8, Y4, Y4
+	VADDPD    Y9, Y5, Y5
+	VMULPD    Y8, Y8, Y8
+	VMULPD    Y9, Y9, Y9
+	VADDPD    Y8, Y6, Y6
+	VADDPD    Y9, Y7, Y7
+	VANDPS    table10<>+0(SB), Y10, Y8
+	VANDPS    table10<>+0(SB), Y11, Y9
+	VADDPD    Y8, Y0, Y0
+	VADDPD    Y9, Y1, Y1
+	SUBQ      $0x00000100, R9
+	VMOVUPS   Y0, (R9)
+	VMOVUPS   Y1, 32(R9)
+	VMOVUPS   Y2, 64(R9)
+	VMOVUPS   Y3, 96(R9)
+	VMOVUPS   Y4, 128(R9)
+	VMOVUPS   Y5, 160(R9)
+	VMOVUPS   Y6, 192(R9)
+	VMOVUPS   Y7, 224(R9)
+	MOVQ      Tile_Src+32(CX), R11
+	SHLQ      $0x03, R11
+	SUBQ      R11, R10
+	DECQ      R8
+	JNE       backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+8, DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    AX, DI
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    AX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    AX, R10
+	VMOVUPS Y0, -128(R10)
+	VMOVUPS Y1, -96(R10)
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
+
+forward22:
+	VMOVUPS      (BX), Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y6
+	VBLENDVPD    Y6, Y4, Y1, Y1
+	VSUBPD       Y1, Y4, Y4
+	VANDPS       Y4, Y5, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VANDPS       table10<>+0(SB), Y5, Y4
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      64(R9), Y6
+	VMOVUPS      96(R9), Y7
+	VADDPD       Y0, Y4, Y8
+	VSUBPD       Y1, Y5, Y5
+	VMULPD       Y0, Y4, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS       Y5, Y9, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y2, Y6, Y9
+	VADDPD       Y4, Y9, Y9
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y7, Y4
+	VMULPD       Y4, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VPBROADCASTQ Tile_Params+8(CX), Y5
+	VSUBPD       Y5, Y8, Y5
+	VMULPD       Y5, Y8, Y5
+	VDIVPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+0(CX), Y5
+	VCMPPD       $0x11, Y5, Y8, Y5
+	VCMPPD       $0x03, Y4, Y4, Y6
+	VORPS        Y6, Y5, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward22
+	JMP          join20
+
+skip21:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join20:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done19
+	DECQ    DI
+	JEQ     skip23
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+
+backward24:
+	VMOVUPS   (R9), Y4
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VCMPPD    $0x00, table0<>+0(SB), Y0, Y6
+	VBLENDVPD Y6, Y4, Y1, Y1
+	VSUBPD    Y1, Y4, Y4
+	VANDPS    Y4, Y5, Y4
+	VADDPD    Y4, Y2, Y2
+	VMULPD    Y4, Y4, Y4
+	VADDPD    Y4, Y3, Y3
+	VANDPS    table10<>+0(SB), Y5, Y4
+	VADDPD    Y4, Y0, Y0
+	SUBQ      $0x00000080, R8
+	VMOVUPS   Y0, (R8)
+	VMOVUPS   Y1, 32(R8)
+	VMOVUPS   Y2, 64(R8)
+	VMOVUPS   Y3, 96(R8)
+	MOVQ      Tile_Src+32(CX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward24
+
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
+
+done19:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop13
+
+done14:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip27
+	MOVQ    AX, DI
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X0, (DI)
+	VMOVSD X1, 8(DI)
+	VMOVSD X2, 16(DI)
+	VMOVSD X3, 24(DI)
+	ADDQ   $0x00000020, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	MOVQ    AX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    AX, R10
+	VMOVSD  X0, -32(R10)
+	VMOVSD  X1, -24(R10)
+	VMOVSD  X2, -16(R10)
+	VMOVSD  X3, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X4
+	VCMPPD       $0x07, X4, X4, X5
+	VCMPPD       $0x00, table1<>+0(SB), X0, X6
+	VBLENDVPD    X6, X4, X1, X1
+	VSUBPD       X1, X4, X4
+	VANDPS       X4, X5, X4
+	VADDPD       X4, X2, X2
+	VMULPD       X4, X4, X4
+	VADDPD       X4, X3, X3
+	VANDPS       table13<>+0(SB), X5, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       (R9), X4
+	VMOVSD       8(R9), X5
+	VMOVSD       16(R9), X6
+	VMOVSD       24(R9), X7
+	VADDPD       X0, X4, X8
+	VSUBPD       X1, X5, X5
+	VMULPD       X0, X4, X9
+	VCMPPD       $0x1e, table1<>+0(SB), X9, X9
+	VANDPS       X5, X9, X5
+	VMULPD       X5, X4, X4
+	VADDPD       X2, X6, X9
+	VADDPD       X4, X9, X9
+	VADDPD       X3, X7, X7
+	VADDPD       X6, X6, X6
+	VADDPD       X4, X6, X4
+	VMULPD       X4, X5, X4
+	VADDPD       X4, X7, X4
+	VMULPD       X4, X8, X4
+	VMULPD       X9, X9, X5
+	VSUBPD       X5, X4, X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMAXPD       X4, X5, X4
+	VPBROADCASTQ Tile_Params+8(CX), X5
+	VSUBPD       X5, X8, X5
+	VMULPD       X5, X8, X5
+	VDIVPD       X5, X4, X4
+	VPBROADCASTQ Tile_Params+0(CX), X5
+	VCMPPD       $0x11, X5, X8, X5
+	VCMPPD       $0x03, X4, X4, X6
+	VORPS        X6, X5, X5
+	VBLENDVPD    X5, table14<>+0(SB), X4, X4
+	VMOVSD       X4, (SI)
+	ADDQ         $0x00000020, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+
+backward36:
+	VMOVSD    (R9), X4
+	VCMPPD    $0x07, X4, X4, X5
+	VCMPPD    $0x00, table1<>+0(SB), X0, X6
+	VBLENDVPD X6, X4, X1, X1
+	VSUBPD    X1, X4, X4
+	VANDPS    X4, X5, X4
+	VADDPD    X4, X2, X2
+	VMULPD    X4, X4, X4
+	VADDPD    X4, X3, X3
+	VANDPS    table13<>+0(SB), X5, X4
+	VADDPD    X4, X0, X0
+	SUBQ      $0x00000020, R8
+	VMOVSD    X0, (R8)
+	VMOVSD    X1, 8(R8)
+	VMOVSD    X2, 16(R8)
+	VMOVSD    X3, 24(R8)
+	MOVQ      Tile_Src+32(CX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, DX
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+// func windowVarAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowVarAVX512(SB), NOSPLIT, $16-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, (SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, DI
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done5
+
+loop4:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z4, 192(DI)
+	VMOVUPS Z5, 256(DI)
+	VMOVUPS Z5, 320(DI)
+	VMOVUPS Z6, 384(DI)
+	VMOVUPS Z6, 448(DI)
+	ADDQ    $0x00000200, DI
+	SUBQ    $+1, R8
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R8
+
+skip3:
+run6:
+	MOVQ    (SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, (SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    DI, R8
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000200, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -512(R10)
+	VMOVUPS Z4, -448(R10)
+	VMOVUPS Z5, -384(R10)
+	VMOVUPS Z6, -320(R10)
+	VMOVUPS Z7, -256(R10)
+	VMOVUPS Z8, -192(R10)
+	VMOVUPS Z9, -128(R10)
+	VMOVUPS Z10, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z11
+	VMOVUPS      64(BX), Z12
+	VCMPPD       $0x07, Z11, Z11, K1
+	VCMPPD       $0x07, Z12, Z12, K2
+	VCMPPD       $0x00, Z2, Z3, K3
+	VCMPPD       $0x00, Z2, Z4, K4
+	VPBLENDMQ    Z11, Z5, K3, Z5
+	VPBLENDMQ    Z12, Z6, K4, Z6
+	VSUBPD       Z5, Z11, Z11
+	VSUBPD       Z6, Z12, Z12
+	VMOVUPS      Z2, Z13
+	VPBLENDMQ    Z11, Z13, K1, Z11
+	VPBLENDMQ    Z12, Z13, K2, Z12
+	VADDPD       Z11, Z7, Z7
+	VADDPD       Z12, Z8, Z8
+	VMULPD       Z11, Z11, Z11
+	VMULPD       Z12, Z12, Z12
+	VADDPD       Z11, Z9, Z9
+	VADDPD       Z12, Z10, Z10
+	VMOVUPS      Z2, Z11
+	VPBLENDMQ    Z1, Z11, K1, Z12
+	VPBLENDMQ    Z1, Z11, K2, Z11
+	VADDPD       Z12, Z3, Z3
+	VADDPD       Z11, Z4, Z4
+	VMOVUPS      (R9), Z11
+	VMOVUPS      64(R9), Z12
+	VMOVUPS      128(R9), Z13
+	VMOVUPS      192(R9), Z14
+	VMOVUPS      256(R9), Z15
+	VMOVUPS      320(R9), Z16
+	VMOVUPS      384(R9), Z17
+	VMOVUPS      448(R9), Z18
+	VADDPD       Z3, Z11, Z19
+	VADDPD       Z4, Z12, Z20
+	VSUBPD       Z5, Z13, Z13
+	VSUBPD       Z6, Z14, Z14
+	VMULPD       Z3, Z11, Z21
+	VMULPD       Z4, Z12, Z22
+	VCMPPD       $0x1e, Z2, Z21, K1
+	VCMPPD       $0x1e, Z2, Z22, K2
+	VMOVUPS      Z2, Z21
+	VPBLENDMQ    Z13, Z21, K1, Z13
+	VPBLENDMQ    Z14, Z21, K2, Z14
+	VMULPD       Z13, Z11, Z11
+	VMULPD       Z14, Z12, Z12
+	VADDPD       Z7, Z15, Z21
+	VADDPD       Z8, Z16, Z22
+	VADDPD       Z11, Z21, Z21
+	VADDPD       Z12, Z22, Z22
+	VADDPD       Z9, Z17, Z17
+	VADDPD       Z10, Z18, Z18
+	VADDPD       Z15, Z15, Z15
+	VADDPD       Z16, Z16, Z16
+	VADDPD       Z11, Z15, Z11
+	VADDPD       Z12, Z16, Z12
+	VMULPD       Z11, Z13, Z11
+	VMULPD       Z12, Z14, Z12
+	VADDPD       Z11, Z17, Z11
+	VADDPD       Z12, Z18, Z12
+	VMULPD       Z11, Z19, Z11
+	VMULPD       Z12, Z20, Z12
+	VMULPD       Z21, Z21, Z13
+	VMULPD       Z22, Z22, Z14
+	VSUBPD       Z13, Z11, Z11
+	VSUBPD       Z14, Z12, Z12
+	VMOVUPS      Z2, Z13
+	VMAXPD       Z11, Z13, Z11
+	VMAXPD       Z12, Z13, Z12
+	VPBROADCASTQ Tile_Params+8(AX), Z13
+	VSUBPD       Z13, Z19, Z14
+	VSUBPD       Z13, Z20, Z13
+	VMULPD       Z14, Z19, Z14
+	VMULPD       Z13, Z20, Z13
+	VDIVPD       Z14, Z11, Z11
+	VDIVPD       Z13, Z12, Z12
+	VPBROADCASTQ Tile_Params+0(AX), Z13
+	VCMPPD       $0x11, Z13, Z19, K1
+	VCMPPD       $0x11, Z13, Z20, K2
+	VCMPPD       $0x03, Z11, Z11, K3
+	VCMPPD       $0x03, Z12, Z12, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z0, Z11, K1, Z11
+	VPBLENDMQ    Z0, Z12, K2, Z12
+	VMOVUPS      Z11, (SI)
+	VMOVUPS      Z12, 64(SI)
+	ADDQ         $0x00000200, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
 	JNE          forward10
 	JMP          join8
 
@@ -6514,7 +8510,7 @@ join8:
 	DECQ    DI
 	JEQ     skip11
 	MOVQ    DI, R8
-	IMUL3Q  $0x00000180, R8, R8
+	IMUL3Q  $0x00000200, R8, R8
 	ADDQ    DX, R8
 	MOVQ    BX, R9
 	MOVQ    Tile_Src+32(AX), R10
@@ -6524,33 +8520,50 @@ join8:
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	VMOVUPS Z0, Z7
-	VMOVUPS Z0, Z8
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
 
 backward12:
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VANDPS       Z9, Z7, Z7
-	VANDPS       Z10, Z8, Z8
-	VPBROADCASTQ Tile_Params+16(AX), Z11
-	VMULPD       Z11, Z9, Z12
-	VMULPD       Z11, Z10, Z11
-	VADDPD       Z12, Z3, Z3
-	VADDPD       Z11, Z4, Z4
-	VORPS        Z9, Z5, Z5
-	VORPS        Z10, Z6, Z6
-	SUBQ         $0x00000180, R8
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	VMOVUPS      Z5, 128(R8)
-	VMOVUPS      Z6, 192(R8)
-	VMOVUPS      Z7, 256(R8)
-	VMOVUPS      Z8, 320(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward12
+	VMOVUPS   (R9), Z11
+	VMOVUPS   64(R9), Z12
+	VCMPPD    $0x07, Z11, Z11, K1
+	VCMPPD    $0x07, Z12, Z12, K2
+	VCMPPD    $0x00, Z2, Z3, K3
+	VCMPPD    $0x00, Z2, Z4, K4
+	VPBLENDMQ Z11, Z5, K3, Z5
+	VPBLENDMQ Z12, Z6, K4, Z6
+	VSUBPD    Z5, Z11, Z11
+	VSUBPD    Z6, Z12, Z12
+	VMOVUPS   Z2, Z13
+	VPBLENDMQ Z11, Z13, K1, Z11
+	VPBLENDMQ Z12, Z13, K2, Z12
+	VADDPD    Z11, Z7, Z7
+	VADDPD    Z12, Z8, Z8
+	VMULPD    Z11, Z11, Z11
+	VMULPD    Z12, Z12, Z12
+	VADDPD    Z11, Z9, Z9
+	VADDPD    Z12, Z10, Z10
+	VMOVUPS   Z2, Z11
+	VPBLENDMQ Z1, Z11, K1, Z12
+	VPBLENDMQ Z1, Z11, K2, Z11
+	VADDPD    Z12, Z3, Z3
+	VADDPD    Z11, Z4, Z4
+	SUBQ      $0x00000200, R8
+	VMOVUPS   Z3, (R8)
+	VMOVUPS   Z4, 64(R8)
+	VMOVUPS   Z5, 128(R8)
+	VMOVUPS   Z6, 192(R8)
+	VMOVUPS   Z7, 256(R8)
+	VMOVUPS   Z8, 320(R8)
+	VMOVUPS   Z9, 384(R8)
+	VMOVUPS   Z10, 448(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward12
 
 skip11:
 	CMPQ (SP), $0x00
@@ -6594,9 +8607,10 @@ loop13:
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, DI
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
 	MOVQ    Tile_Length+0(AX), R8
 	SUBQ    $+1, R8
 	JLT     done17
@@ -6605,7 +8619,8 @@ loop16:
 	VMOVUPS Z3, (DI)
 	VMOVUPS Z4, 64(DI)
 	VMOVUPS Z5, 128(DI)
-	ADDQ    $0x000000c0, DI
+	VMOVUPS Z6, 192(DI)
+	ADDQ    $0x00000100, DI
 	SUBQ    $+1, R8
 	JGE     loop16
 
@@ -6623,557 +8638,6 @@ run18:
 	MOVQ    DI, R8
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
-	VMOVUPS Z0, Z5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x000000c0, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -192(R10)
-	VMOVUPS Z4, -128(R10)
-	VMOVUPS Z5, -64(R10)
-
-forward22:
-	VMOVUPS      (BX), Z6
-	VANDPS       Z6, Z5, Z5
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z7
-	VADDPD       Z7, Z3, Z3
-	VORPS        Z6, Z4, Z4
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VPBROADCASTQ Tile_Params+0(AX), Z9
-	VADDPD       Z3, Z6, Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z10
-	VMULPD       Z10, Z9, Z9
-	VDIVPD       Z9, Z6, Z6
-	VORPS        Z4, Z7, Z7
-	VANDPS       Z5, Z8, Z8
-	VPCMPEQQ     Z8, Z7, K1
-	VPBLENDMQ    Z7, Z6, K1, Z6
-	VCMPPD       $0x03, Z6, Z6, K1
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VMOVUPS      Z6, (SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x000000c0, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z0, Z5
-
-backward24:
-	VMOVUPS      (R9), Z6
-	VANDPS       Z6, Z5, Z5
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z7
-	VADDPD       Z7, Z3, Z3
-	VORPS        Z6, Z4, Z4
-	SUBQ         $0x000000c0, R8
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	VMOVUPS      Z5, 128(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop13
-
-done14:
-	VZEROUPPER
-	RET
-
-// func windowVarAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowVarAVX2(SB), NOSPLIT, $16-40
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), X1
-	VMOVUPS table10<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, (SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done5
-
-loop4:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	VMOVUPS Y7, 64(DI)
-	VMOVUPS Y8, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R8
-
-skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -128(R10)
-	VMOVUPS Y6, -96(R10)
-	VMOVUPS Y7, -64(R10)
-	VMOVUPS Y8, -32(R10)
-
-forward10:
-	VMOVUPS      (BX), Y9
-	VCMPPD       $0x07, Y9, Y9, Y10
-	VCMPPD       $0x00, Y4, Y5, Y11
-	VBLENDVPD    Y11, Y9, Y6, Y6
-	VSUBPD       Y6, Y9, Y9
-	VANDPS       Y9, Y10, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y9, Y9, Y9
-	VADDPD       Y9, Y8, Y8
-	VANDPS       Y2, Y10, Y9
-	VADDPD       Y9, Y5, Y5
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	VMOVUPS      64(R9), Y11
-	VMOVUPS      96(R9), Y12
-	VADDPD       Y5, Y9, Y13
-	VSUBPD       Y6, Y10, Y10
-	VMULPD       Y5, Y9, Y14
-	VCMPPD       $0x1e, Y4, Y14, Y14
-	VANDPS       Y10, Y14, Y10
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y7, Y11, Y14
-	VADDPD       Y9, Y14, Y14
-	VADDPD       Y8, Y12, Y12
-	VADDPD       Y11, Y11, Y11
-	VADDPD       Y9, Y11, Y9
-	VMULPD       Y9, Y10, Y9
-	VADDPD       Y9, Y12, Y9
-	VMULPD       Y9, Y13, Y9
-	VMULPD       Y14, Y14, Y10
-	VSUBPD       Y10, Y9, Y9
-	VMOVUPS      Y4, Y10
-	VMAXPD       Y9, Y10, Y9
-	VPBROADCASTQ Tile_Params+8(AX), Y10
-	VSUBPD       Y10, Y13, Y10
-	VMULPD       Y10, Y13, Y10
-	VDIVPD       Y10, Y9, Y9
-	VPBROADCASTQ Tile_Params+0(AX), Y10
-	VCMPPD       $0x11, Y10, Y13, Y10
-	VCMPPD       $0x03, Y9, Y9, Y11
-	VORPS        Y11, Y10, Y10
-	VBLENDVPD    Y10, Y0, Y9, Y9
-	VMOVUPS      Y9, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-
-backward12:
-	VMOVUPS   (R9), Y9
-	VCMPPD    $0x07, Y9, Y9, Y10
-	VCMPPD    $0x00, Y4, Y5, Y11
-	VBLENDVPD Y11, Y9, Y6, Y6
-	VSUBPD    Y6, Y9, Y9
-	VANDPS    Y9, Y10, Y9
-	VADDPD    Y9, Y7, Y7
-	VMULPD    Y9, Y9, Y9
-	VADDPD    Y9, Y8, Y8
-	VANDPS    Y2, Y10, Y9
-	VADDPD    Y9, Y5, Y5
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Y5, (R8)
-	VMOVUPS   Y6, 32(R8)
-	VMOVUPS   Y7, 64(R8)
-	VMOVUPS   Y8, 96(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done14
-
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS X3, X0
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	VMOVUPS X3, X5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
-
-loop16:
-	VMOVSD X0, (DI)
-	VMOVSD X2, 8(DI)
-	VMOVSD X4, 16(DI)
-	VMOVSD X5, 24(DI)
-	ADDQ   $0x00000020, DI
-	SUBQ   $+1, R8
-	JGE    loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS X3, X0
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	VMOVUPS X3, X5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X0, -32(R10)
-	VMOVSD  X2, -24(R10)
-	VMOVSD  X4, -16(R10)
-	VMOVSD  X5, -8(R10)
-
-forward22:
-	VMOVSD       (BX), X6
-	VCMPPD       $0x07, X6, X6, X7
-	VCMPPD       $0x00, X3, X0, X8
-	VBLENDVPD    X8, X6, X2, X2
-	VSUBPD       X2, X6, X6
-	VANDPS       X6, X7, X6
-	VADDPD       X6, X4, X4
-	VMULPD       X6, X6, X6
-	VADDPD       X6, X5, X5
-	VANDPS       X1, X7, X6
-	VADDPD       X6, X0, X0
-	VMOVSD       (R9), X6
-	VMOVSD       8(R9), X7
-	VMOVSD       16(R9), X8
-	VMOVSD       24(R9), X9
-	VADDPD       X0, X6, X10
-	VSUBPD       X2, X7, X7
-	VMULPD       X0, X6, X11
-	VCMPPD       $0x1e, X3, X11, X11
-	VANDPS       X7, X11, X7
-	VMULPD       X7, X6, X6
-	VADDPD       X4, X8, X11
-	VADDPD       X6, X11, X11
-	VADDPD       X5, X9, X9
-	VADDPD       X8, X8, X8
-	VADDPD       X6, X8, X6
-	VMULPD       X6, X7, X6
-	VADDPD       X6, X9, X6
-	VMULPD       X6, X10, X6
-	VMULPD       X11, X11, X7
-	VSUBPD       X7, X6, X6
-	VMOVUPS      X3, X7
-	VMAXPD       X6, X7, X6
-	VPBROADCASTQ Tile_Params+8(AX), X7
-	VSUBPD       X7, X10, X7
-	VMULPD       X7, X10, X7
-	VDIVPD       X7, X6, X6
-	VPBROADCASTQ Tile_Params+0(AX), X7
-	VCMPPD       $0x11, X7, X10, X7
-	VCMPPD       $0x03, X6, X6, X8
-	VORPS        X8, X7, X7
-	VBLENDVPD    X7, table14<>+0(SB), X6, X6
-	VMOVSD       X6, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X3, X0
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	VMOVUPS X3, X5
-
-backward24:
-	VMOVSD    (R9), X6
-	VCMPPD    $0x07, X6, X6, X7
-	VCMPPD    $0x00, X3, X0, X8
-	VBLENDVPD X8, X6, X2, X2
-	VSUBPD    X2, X6, X6
-	VANDPS    X6, X7, X6
-	VADDPD    X6, X4, X4
-	VMULPD    X6, X6, X6
-	VADDPD    X6, X5, X5
-	VANDPS    X1, X7, X6
-	VADDPD    X6, X0, X0
-	SUBQ      $0x00000020, R8
-	VMOVSD    X0, (R8)
-	VMOVSD    X2, 8(R8)
-	VMOVSD    X4, 16(R8)
-	VMOVSD    X5, 24(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop13
-
-done14:
-	VZEROUPPER
-	RET
-
-// func windowVarAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowVarAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, (SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done5
-
-loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z6, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R8
-
-skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	MOVQ    DX, R9
@@ -7185,7 +8649,7 @@ run6:
 	VMOVUPS Z5, -128(R10)
 	VMOVUPS Z6, -64(R10)
 
-forward10:
+forward22:
 	VMOVUPS      (BX), Z7
 	VCMPPD       $0x07, Z7, Z7, K1
 	VCMPPD       $0x00, Z2, Z3, K2
@@ -7244,19 +8708,19 @@ forward10:
 	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
-	JNE          forward10
-	JMP          join8
+	JNE          forward22
+	JMP          join20
 
-skip9:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-join8:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
+	JLT     done19
 	DECQ    DI
-	JEQ     skip11
+	JEQ     skip23
 	MOVQ    DI, R8
 	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
@@ -7269,7 +8733,7 @@ join8:
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 
-backward12:
+backward24:
 	VMOVUPS   (R9), Z7
 	VCMPPD    $0x07, Z7, Z7, K1
 	VCMPPD    $0x00, Z2, Z3, K2
@@ -7292,19 +8756,19 @@ backward12:
 	SHLQ      $0x03, R10
 	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward12
+	JNE       backward24
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
 
-done7:
+done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop13
 
-done2:
+done14:
 	VZEROUPPER
 	RET
 
@@ -8248,190 +9712,272 @@ done14:
 
 // func windowStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowStdAVX2(SB), NOSPLIT, $16-40
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), X1
-	VMOVUPS table10<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+TEXT ·windowStdAVX2(SB), $216-40
+	LEAQ 56(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, (SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), SI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Src+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    from+8(FP), BX
 	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    to+16(FP), BX
+	MOVQ    from+8(FP), R8
+	SUBQ    R8, BX
+	MOVQ    BX, (SP)
+	MOVQ    DX, BX
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(CX), R9
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	VMOVUPS Y7, 64(DI)
-	VMOVUPS Y8, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	VMOVUPS Y2, 128(R8)
+	VMOVUPS Y2, 160(R8)
+	VMOVUPS Y3, 192(R8)
+	VMOVUPS Y3, 224(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
 run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
+	MOVQ    (SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	SUBQ    R8, (SP)
+	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -128(R10)
-	VMOVUPS Y6, -96(R10)
-	VMOVUPS Y7, -64(R10)
-	VMOVUPS Y8, -32(R10)
+	MOVQ    R8, R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    BX, R11
+	VMOVUPS Y0, -256(R11)
+	VMOVUPS Y1, -224(R11)
+	VMOVUPS Y2, -192(R11)
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, -160(R11)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, -128(R11)
+	VMOVUPS Y5, -96(R11)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, -64(R11)
+	VMOVUPS Y7, -32(R11)
 
 forward10:
-	VMOVUPS      (BX), Y9
-	VCMPPD       $0x07, Y9, Y9, Y10
-	VCMPPD       $0x00, Y4, Y5, Y11
-	VBLENDVPD    Y11, Y9, Y6, Y6
-	VSUBPD       Y6, Y9, Y9
-	VANDPS       Y9, Y10, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y9, Y9, Y9
-	VADDPD       Y9, Y8, Y8
-	VANDPS       Y2, Y10, Y9
-	VADDPD       Y9, Y5, Y5
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	VMOVUPS      64(R9), Y11
-	VMOVUPS      96(R9), Y12
-	VADDPD       Y5, Y9, Y13
-	VSUBPD       Y6, Y10, Y10
-	VMULPD       Y5, Y9, Y14
-	VCMPPD       $0x1e, Y4, Y14, Y14
-	VANDPS       Y10, Y14, Y10
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y7, Y11, Y14
-	VADDPD       Y9, Y14, Y14
-	VADDPD       Y8, Y12, Y12
-	VADDPD       Y11, Y11, Y11
-	VADDPD       Y9, Y11, Y9
-	VMULPD       Y9, Y10, Y9
-	VADDPD       Y9, Y12, Y9
-	VMULPD       Y9, Y13, Y9
-	VMULPD       Y14, Y14, Y10
-	VSUBPD       Y10, Y9, Y9
-	VMOVUPS      Y4, Y10
-	VMAXPD       Y9, Y10, Y9
-	VPBROADCASTQ Tile_Params+8(AX), Y10
-	VSUBPD       Y10, Y13, Y10
-	VMULPD       Y10, Y13, Y10
-	VDIVPD       Y10, Y9, Y9
-	VSQRTPD      Y9, Y9
-	VPBROADCASTQ Tile_Params+0(AX), Y10
-	VCMPPD       $0x11, Y10, Y13, Y10
-	VCMPPD       $0x03, Y9, Y9, Y11
-	VORPS        Y11, Y10, Y10
-	VBLENDVPD    Y10, Y0, Y9, Y9
-	VMOVUPS      Y9, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VCMPPD       $0x07, Y2, Y2, Y5
+	VCMPPD       $0x07, Y3, Y3, Y8
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y10
+	VMOVUPS      (AX), Y11
+	VBLENDVPD    Y9, Y2, Y11, Y11
+	VMOVUPS      32(AX), Y9
+	VBLENDVPD    Y10, Y3, Y9, Y9
+	VSUBPD       Y11, Y2, Y2
+	VSUBPD       Y9, Y3, Y3
+	VANDPS       Y2, Y5, Y2
+	VANDPS       Y3, Y8, Y3
+	VADDPD       Y2, Y4, Y4
+	VMOVUPS      64(AX), Y10
+	VADDPD       Y3, Y10, Y10
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VANDPS       table10<>+0(SB), Y5, Y2
+	VANDPS       table10<>+0(SB), Y8, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      96(R10), Y8
+	VMOVUPS      128(R10), Y12
+	VMOVUPS      160(R10), Y13
+	VMOVUPS      192(R10), Y14
+	VMOVUPS      224(R10), Y15
+	VMOVUPS      Y15, 96(AX)
+	VADDPD       Y0, Y2, Y15
+	VMOVUPS      Y15, 128(AX)
+	VADDPD       Y1, Y3, Y15
+	VSUBPD       Y11, Y5, Y5
+	VMOVUPS      Y11, (AX)
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPS      Y9, 32(AX)
+	VMULPD       Y0, Y2, Y9
+	VMULPD       Y1, Y3, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y5, Y9, Y5
+	VANDPS       Y8, Y11, Y8
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VADDPD       Y4, Y12, Y9
+	VADDPD       Y10, Y13, Y11
+	VMOVUPS      Y10, 64(AX)
+	VADDPD       Y2, Y9, Y9
+	VADDPD       Y3, Y11, Y10
+	VADDPD       Y6, Y14, Y11
+	VMOVUPS      96(AX), Y14
+	VADDPD       Y7, Y14, Y14
+	VADDPD       Y12, Y12, Y12
+	VADDPD       Y13, Y13, Y13
+	VADDPD       Y2, Y12, Y2
+	VADDPD       Y3, Y13, Y3
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y8, Y3
+	VADDPD       Y2, Y11, Y2
+	VADDPD       Y3, Y14, Y3
+	VMOVUPS      128(AX), Y5
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y15, Y3
+	VMULPD       Y9, Y9, Y8
+	VMULPD       Y10, Y10, Y9
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y9, Y3, Y3
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y2, Y8, Y2
+	VMAXPD       Y3, Y8, Y3
+	VPBROADCASTQ Tile_Params+8(CX), Y8
+	VSUBPD       Y8, Y5, Y9
+	VSUBPD       Y8, Y15, Y8
+	VMULPD       Y9, Y5, Y9
+	VMULPD       Y8, Y15, Y8
+	VDIVPD       Y9, Y2, Y2
+	VDIVPD       Y8, Y3, Y3
+	VSQRTPD      Y2, Y2
+	VSQRTPD      Y3, Y3
+	VPBROADCASTQ Tile_Params+0(CX), Y8
+	VCMPPD       $0x11, Y8, Y5, Y5
+	VCMPPD       $0x11, Y8, Y15, Y8
+	VCMPPD       $0x03, Y2, Y2, Y9
+	VCMPPD       $0x03, Y3, Y3, Y10
+	VORPS        Y9, Y5, Y5
+	VORPS        Y10, Y8, Y8
+	VBLENDVPD    Y5, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y8, table11<>+0(SB), Y3, Y3
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	ADDQ         $0x00000100, R10
+	MOVQ         Tile_Dst+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (DI)(R12*8)
+	LEAQ         (DI)(R11*8), DI
+	MOVQ         Tile_Src+32(CX), R11
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R11, R12
+	PREFETCHT1   (SI)(R12*8)
+	LEAQ         (SI)(R11*8), SI
+	DECQ         R9
 	JNE          forward10
 	JMP          join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ  Tile_Src+32(CX), R9
+	IMULQ R8, R9
+	LEAQ  (SI)(R9*8), SI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
+	CMPQ    R8, Tile_Length+0(CX)
 	JLT     done7
-	DECQ    DI
+	DECQ    R8
 	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
+	MOVQ    R8, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    Tile_Src+32(CX), R11
+	SHLQ    $0x03, R11
+	SUBQ    R11, R10
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
 
 backward12:
-	VMOVUPS   (R9), Y9
-	VCMPPD    $0x07, Y9, Y9, Y10
-	VCMPPD    $0x00, Y4, Y5, Y11
-	VBLENDVPD Y11, Y9, Y6, Y6
-	VSUBPD    Y6, Y9, Y9
-	VANDPS    Y9, Y10, Y9
-	VADDPD    Y9, Y7, Y7
-	VMULPD    Y9, Y9, Y9
-	VADDPD    Y9, Y8, Y8
-	VANDPS    Y2, Y10, Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   32(R10), Y9
+	VCMPPD    $0x07, Y8, Y8, Y10
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x00, table0<>+0(SB), Y0, Y12
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y13
+	VBLENDVPD Y12, Y8, Y2, Y2
+	VBLENDVPD Y13, Y9, Y3, Y3
+	VSUBPD    Y2, Y8, Y8
+	VSUBPD    Y3, Y9, Y9
+	VANDPS    Y8, Y10, Y8
+	VANDPS    Y9, Y11, Y9
+	VADDPD    Y8, Y4, Y4
 	VADDPD    Y9, Y5, Y5
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Y5, (R8)
-	VMOVUPS   Y6, 32(R8)
-	VMOVUPS   Y7, 64(R8)
-	VMOVUPS   Y8, 96(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
+	VMULPD    Y8, Y8, Y8
+	VMULPD    Y9, Y9, Y9
+	VADDPD    Y8, Y6, Y6
+	VADDPD    Y9, Y7, Y7
+	VANDPS    table10<>+0(SB), Y10, Y8
+	VANDPS    table10<>+0(SB), Y11, Y9
+	VADDPD    Y8, Y0, Y0
+	VADDPD    Y9, Y1, Y1
+	SUBQ      $0x00000100, R9
+	VMOVUPS   Y0, (R9)
+	VMOVUPS   Y1, 32(R9)
+	VMOVUPS   Y2, 64(R9)
+	VMOVUPS   Y3, 96(R9)
+	VMOVUPS   Y4, 128(R9)
+	VMOVUPS   Y5, 160(R9)
+	VMOVUPS   Y6, 192(R9)
+	VMOVUPS   Y7, 224(R9)
+	MOVQ      Tile_Src+32(CX), R11
+	SHLQ      $0x03, R11
+	SUBQ      R11, R10
+	DECQ      R8
 	JNE       backward12
 
 skip11:
@@ -8439,59 +9985,59 @@ skip11:
 	JGT  run6
 
 done7:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
+	ADDQ $+8, DX
+	LEAQ 8(DX), BX
+	CMPQ BX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
 	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
+	SUBQ    DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS X3, X0
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	VMOVUPS X3, X5
-	MOVQ    Tile_Length+0(AX), R8
+	MOVQ    AX, DI
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(CX), R8
 	SUBQ    $+1, R8
 	JLT     done17
 
 loop16:
-	VMOVSD X0, (DI)
-	VMOVSD X2, 8(DI)
-	VMOVSD X4, 16(DI)
-	VMOVSD X5, 24(DI)
-	ADDQ   $0x00000020, DI
-	SUBQ   $+1, R8
-	JGE    loop16
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $0x00000080, DI
+	SUBQ    $+1, R8
+	JGE     loop16
 
 done17:
 	ADDQ $+1, R8
@@ -8499,119 +10045,125 @@ done17:
 skip15:
 run18:
 	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
+	CMPQ    DI, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), DI
 	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
+	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip21
 	MOVQ    DI, R8
-	VMOVUPS X3, X0
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	VMOVUPS X3, X5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X0, -32(R10)
-	VMOVSD  X2, -24(R10)
-	VMOVSD  X4, -16(R10)
-	VMOVSD  X5, -8(R10)
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    AX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    AX, R10
+	VMOVUPS Y0, -128(R10)
+	VMOVUPS Y1, -96(R10)
+	VMOVUPS Y2, -64(R10)
+	VMOVUPS Y3, -32(R10)
 
 forward22:
-	VMOVSD       (BX), X6
-	VCMPPD       $0x07, X6, X6, X7
-	VCMPPD       $0x00, X3, X0, X8
-	VBLENDVPD    X8, X6, X2, X2
-	VSUBPD       X2, X6, X6
-	VANDPS       X6, X7, X6
-	VADDPD       X6, X4, X4
-	VMULPD       X6, X6, X6
-	VADDPD       X6, X5, X5
-	VANDPS       X1, X7, X6
-	VADDPD       X6, X0, X0
-	VMOVSD       (R9), X6
-	VMOVSD       8(R9), X7
-	VMOVSD       16(R9), X8
-	VMOVSD       24(R9), X9
-	VADDPD       X0, X6, X10
-	VSUBPD       X2, X7, X7
-	VMULPD       X0, X6, X11
-	VCMPPD       $0x1e, X3, X11, X11
-	VANDPS       X7, X11, X7
-	VMULPD       X7, X6, X6
-	VADDPD       X4, X8, X11
-	VADDPD       X6, X11, X11
-	VADDPD       X5, X9, X9
-	VADDPD       X8, X8, X8
-	VADDPD       X6, X8, X6
-	VMULPD       X6, X7, X6
-	VADDPD       X6, X9, X6
-	VMULPD       X6, X10, X6
-	VMULPD       X11, X11, X7
-	VSUBPD       X7, X6, X6
-	VMOVUPS      X3, X7
-	VMAXPD       X6, X7, X6
-	VPBROADCASTQ Tile_Params+8(AX), X7
-	VSUBPD       X7, X10, X7
-	VMULPD       X7, X10, X7
-	VDIVPD       X7, X6, X6
-	VSQRTPD      X6, X6
-	VPBROADCASTQ Tile_Params+0(AX), X7
-	VCMPPD       $0x11, X7, X10, X7
-	VCMPPD       $0x03, X6, X6, X8
-	VORPS        X8, X7, X7
-	VBLENDVPD    X7, table14<>+0(SB), X6, X6
-	VMOVSD       X6, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(AX), R10
+	VMOVUPS      (BX), Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VCMPPD       $0x00, table0<>+0(SB), Y0, Y6
+	VBLENDVPD    Y6, Y4, Y1, Y1
+	VSUBPD       Y1, Y4, Y4
+	VANDPS       Y4, Y5, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VANDPS       table10<>+0(SB), Y5, Y4
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      64(R9), Y6
+	VMOVUPS      96(R9), Y7
+	VADDPD       Y0, Y4, Y8
+	VSUBPD       Y1, Y5, Y5
+	VMULPD       Y0, Y4, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS       Y5, Y9, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y2, Y6, Y9
+	VADDPD       Y4, Y9, Y9
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y7, Y4
+	VMULPD       Y4, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VPBROADCASTQ Tile_Params+8(CX), Y5
+	VSUBPD       Y5, Y8, Y5
+	VMULPD       Y5, Y8, Y5
+	VDIVPD       Y5, Y4, Y4
+	VSQRTPD      Y4, Y4
+	VPBROADCASTQ Tile_Params+0(CX), Y5
+	VCMPPD       $0x11, Y5, Y8, Y5
+	VCMPPD       $0x03, Y4, Y4, Y6
+	VORPS        Y6, Y5, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SI)
+	ADDQ         $0x00000080, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
 	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Src+32(CX), R10
+	MOVQ         Tile_Length+0(CX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
 	JNE          forward22
 	JMP          join20
 
 skip21:
-	MOVQ  Tile_Src+32(AX), R8
+	MOVQ  Tile_Src+32(CX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
 join20:
-	CMPQ    DI, Tile_Length+0(AX)
+	CMPQ    DI, Tile_Length+0(CX)
 	JLT     done19
 	DECQ    DI
 	JEQ     skip23
 	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    AX, R8
 	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
+	MOVQ    Tile_Src+32(CX), R10
 	SHLQ    $0x03, R10
 	SUBQ    R10, R9
-	VMOVUPS X3, X0
-	VMOVUPS X3, X2
-	VMOVUPS X3, X4
-	VMOVUPS X3, X5
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 
 backward24:
-	VMOVSD    (R9), X6
-	VCMPPD    $0x07, X6, X6, X7
-	VCMPPD    $0x00, X3, X0, X8
-	VBLENDVPD X8, X6, X2, X2
-	VSUBPD    X2, X6, X6
-	VANDPS    X6, X7, X6
-	VADDPD    X6, X4, X4
-	VMULPD    X6, X6, X6
-	VADDPD    X6, X5, X5
-	VANDPS    X1, X7, X6
-	VADDPD    X6, X0, X0
-	SUBQ      $0x00000020, R8
-	VMOVSD    X0, (R8)
-	VMOVSD    X2, 8(R8)
-	VMOVSD    X4, 16(R8)
-	VMOVSD    X5, 24(R8)
-	MOVQ      Tile_Src+32(AX), R10
+	VMOVUPS   (R9), Y4
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VCMPPD    $0x00, table0<>+0(SB), Y0, Y6
+	VBLENDVPD Y6, Y4, Y1, Y1
+	VSUBPD    Y1, Y4, Y4
+	VANDPS    Y4, Y5, Y4
+	VADDPD    Y4, Y2, Y2
+	VMULPD    Y4, Y4, Y4
+	VADDPD    Y4, Y3, Y3
+	VANDPS    table10<>+0(SB), Y5, Y4
+	VADDPD    Y4, Y0, Y0
+	SUBQ      $0x00000080, R8
+	VMOVUPS   Y0, (R8)
+	VMOVUPS   Y1, 32(R8)
+	VMOVUPS   Y2, 64(R8)
+	VMOVUPS   Y3, 96(R8)
+	MOVQ      Tile_Src+32(CX), R10
 	SHLQ      $0x03, R10
 	SUBQ      R10, R9
 	DECQ      DI
@@ -8622,24 +10174,207 @@ skip23:
 	JGT  run18
 
 done19:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
 	JLE  loop13
 
 done14:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done26
+
+loop25:
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, BX
+	IMULQ   Tile_Src+32(CX), AX
+	IMULQ   Tile_Src+40(CX), BX
+	ADDQ    Tile_Src+24(CX), AX
+	ADDQ    BX, AX
+	MOVQ    Tile_Src+0(CX), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    from+8(FP), AX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), AX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), AX
+	ADDQ    SI, AX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(AX*8), SI
+	MOVQ    to+16(FP), AX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    DX, AX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip27
+	MOVQ    AX, DI
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	MOVQ    Tile_Length+0(CX), R8
+	SUBQ    $+1, R8
+	JLT     done29
+
+loop28:
+	VMOVSD X0, (DI)
+	VMOVSD X1, 8(DI)
+	VMOVSD X2, 16(DI)
+	VMOVSD X3, 24(DI)
+	ADDQ   $0x00000020, DI
+	SUBQ   $+1, R8
+	JGE    loop28
+
+done29:
+	ADDQ $+1, R8
+
+skip27:
+run30:
+	MOVQ    16(SP), DI
+	CMPQ    DI, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), DI
+	SUBQ    DI, 16(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip33
+	MOVQ    DI, R8
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	MOVQ    AX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    AX, R10
+	VMOVSD  X0, -32(R10)
+	VMOVSD  X1, -24(R10)
+	VMOVSD  X2, -16(R10)
+	VMOVSD  X3, -8(R10)
+
+forward34:
+	VMOVSD       (BX), X4
+	VCMPPD       $0x07, X4, X4, X5
+	VCMPPD       $0x00, table1<>+0(SB), X0, X6
+	VBLENDVPD    X6, X4, X1, X1
+	VSUBPD       X1, X4, X4
+	VANDPS       X4, X5, X4
+	VADDPD       X4, X2, X2
+	VMULPD       X4, X4, X4
+	VADDPD       X4, X3, X3
+	VANDPS       table13<>+0(SB), X5, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       (R9), X4
+	VMOVSD       8(R9), X5
+	VMOVSD       16(R9), X6
+	VMOVSD       24(R9), X7
+	VADDPD       X0, X4, X8
+	VSUBPD       X1, X5, X5
+	VMULPD       X0, X4, X9
+	VCMPPD       $0x1e, table1<>+0(SB), X9, X9
+	VANDPS       X5, X9, X5
+	VMULPD       X5, X4, X4
+	VADDPD       X2, X6, X9
+	VADDPD       X4, X9, X9
+	VADDPD       X3, X7, X7
+	VADDPD       X6, X6, X6
+	VADDPD       X4, X6, X4
+	VMULPD       X4, X5, X4
+	VADDPD       X4, X7, X4
+	VMULPD       X4, X8, X4
+	VMULPD       X9, X9, X5
+	VSUBPD       X5, X4, X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMAXPD       X4, X5, X4
+	VPBROADCASTQ Tile_Params+8(CX), X5
+	VSUBPD       X5, X8, X5
+	VMULPD       X5, X8, X5
+	VDIVPD       X5, X4, X4
+	VSQRTPD      X4, X4
+	VPBROADCASTQ Tile_Params+0(CX), X5
+	VCMPPD       $0x11, X5, X8, X5
+	VCMPPD       $0x03, X4, X4, X6
+	VORPS        X6, X5, X5
+	VBLENDVPD    X5, table14<>+0(SB), X4, X4
+	VMOVSD       X4, (SI)
+	ADDQ         $0x00000020, R9
+	MOVQ         Tile_Dst+32(CX), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(CX), R10
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward34
+	JMP          join32
+
+skip33:
+	MOVQ  Tile_Src+32(CX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join32:
+	CMPQ    DI, Tile_Length+0(CX)
+	JLT     done31
+	DECQ    DI
+	JEQ     skip35
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    AX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(CX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+
+backward36:
+	VMOVSD    (R9), X4
+	VCMPPD    $0x07, X4, X4, X5
+	VCMPPD    $0x00, table1<>+0(SB), X0, X6
+	VBLENDVPD X6, X4, X1, X1
+	VSUBPD    X1, X4, X4
+	VANDPS    X4, X5, X4
+	VADDPD    X4, X2, X2
+	VMULPD    X4, X4, X4
+	VADDPD    X4, X3, X3
+	VANDPS    table13<>+0(SB), X5, X4
+	VADDPD    X4, X0, X0
+	SUBQ      $0x00000020, R8
+	VMOVSD    X0, (R8)
+	VMOVSD    X1, 8(R8)
+	VMOVSD    X2, 16(R8)
+	VMOVSD    X3, 24(R8)
+	MOVQ      Tile_Src+32(CX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward36
+
+skip35:
+	CMPQ 16(SP), $0x00
+	JGT  run30
+
+done31:
+	ADDQ $+1, DX
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop25
+
+done26:
 	VZEROUPPER
 	RET
 
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowStdAVX512(SB), NOSPLIT, $8-40
+TEXT ·windowStdAVX512(SB), NOSPLIT, $16-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
+	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
 	JGT     done2
 
@@ -8680,10 +10415,14 @@ loop1:
 
 loop4:
 	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z6, 192(DI)
-	ADDQ    $0x00000100, DI
+	VMOVUPS Z3, 64(DI)
+	VMOVUPS Z4, 128(DI)
+	VMOVUPS Z4, 192(DI)
+	VMOVUPS Z5, 256(DI)
+	VMOVUPS Z5, 320(DI)
+	VMOVUPS Z6, 384(DI)
+	VMOVUPS Z6, 448(DI)
+	ADDQ    $0x00000200, DI
 	SUBQ    $+1, R8
 	JGE     loop4
 
@@ -8703,6 +10442,270 @@ run6:
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000200, R10, R10
+	ADDQ    DX, R10
+	VMOVUPS Z3, -512(R10)
+	VMOVUPS Z4, -448(R10)
+	VMOVUPS Z5, -384(R10)
+	VMOVUPS Z6, -320(R10)
+	VMOVUPS Z7, -256(R10)
+	VMOVUPS Z8, -192(R10)
+	VMOVUPS Z9, -128(R10)
+	VMOVUPS Z10, -64(R10)
+
+forward10:
+	VMOVUPS      (BX), Z11
+	VMOVUPS      64(BX), Z12
+	VCMPPD       $0x07, Z11, Z11, K1
+	VCMPPD       $0x07, Z12, Z12, K2
+	VCMPPD       $0x00, Z2, Z3, K3
+	VCMPPD       $0x00, Z2, Z4, K4
+	VPBLENDMQ    Z11, Z5, K3, Z5
+	VPBLENDMQ    Z12, Z6, K4, Z6
+	VSUBPD       Z5, Z11, Z11
+	VSUBPD       Z6, Z12, Z12
+	VMOVUPS      Z2, Z13
+	VPBLENDMQ    Z11, Z13, K1, Z11
+	VPBLENDMQ    Z12, Z13, K2, Z12
+	VADDPD       Z11, Z7, Z7
+	VADDPD       Z12, Z8, Z8
+	VMULPD       Z11, Z11, Z11
+	VMULPD       Z12, Z12, Z12
+	VADDPD       Z11, Z9, Z9
+	VADDPD       Z12, Z10, Z10
+	VMOVUPS      Z2, Z11
+	VPBLENDMQ    Z1, Z11, K1, Z12
+	VPBLENDMQ    Z1, Z11, K2, Z11
+	VADDPD       Z12, Z3, Z3
+	VADDPD       Z11, Z4, Z4
+	VMOVUPS      (R9), Z11
+	VMOVUPS      64(R9), Z12
+	VMOVUPS      128(R9), Z13
+	VMOVUPS      192(R9), Z14
+	VMOVUPS      256(R9), Z15
+	VMOVUPS      320(R9), Z16
+	VMOVUPS      384(R9), Z17
+	VMOVUPS      448(R9), Z18
+	VADDPD       Z3, Z11, Z19
+	VADDPD       Z4, Z12, Z20
+	VSUBPD       Z5, Z13, Z13
+	VSUBPD       Z6, Z14, Z14
+	VMULPD       Z3, Z11, Z21
+	VMULPD       Z4, Z12, Z22
+	VCMPPD       $0x1e, Z2, Z21, K1
+	VCMPPD       $0x1e, Z2, Z22, K2
+	VMOVUPS      Z2, Z21
+	VPBLENDMQ    Z13, Z21, K1, Z13
+	VPBLENDMQ    Z14, Z21, K2, Z14
+	VMULPD       Z13, Z11, Z11
+	VMULPD       Z14, Z12, Z12
+	VADDPD       Z7, Z15, Z21
+	VADDPD       Z8, Z16, Z22
+	VADDPD       Z11, Z21, Z21
+	VADDPD       Z12, Z22, Z22
+	VADDPD       Z9, Z17, Z17
+	VADDPD       Z10, Z18, Z18
+	VADDPD       Z15, Z15, Z15
+	VADDPD       Z16, Z16, Z16
+	VADDPD       Z11, Z15, Z11
+	VADDPD       Z12, Z16, Z12
+	VMULPD       Z11, Z13, Z11
+	VMULPD       Z12, Z14, Z12
+	VADDPD       Z11, Z17, Z11
+	VADDPD       Z12, Z18, Z12
+	VMULPD       Z11, Z19, Z11
+	VMULPD       Z12, Z20, Z12
+	VMULPD       Z21, Z21, Z13
+	VMULPD       Z22, Z22, Z14
+	VSUBPD       Z13, Z11, Z11
+	VSUBPD       Z14, Z12, Z12
+	VMOVUPS      Z2, Z13
+	VMAXPD       Z11, Z13, Z11
+	VMAXPD       Z12, Z13, Z12
+	VPBROADCASTQ Tile_Params+8(AX), Z13
+	VSUBPD       Z13, Z19, Z14
+	VSUBPD       Z13, Z20, Z13
+	VMULPD       Z14, Z19, Z14
+	VMULPD       Z13, Z20, Z13
+	VDIVPD       Z14, Z11, Z11
+	VDIVPD       Z13, Z12, Z12
+	VSQRTPD      Z11, Z11
+	VSQRTPD      Z12, Z12
+	VPBROADCASTQ Tile_Params+0(AX), Z13
+	VCMPPD       $0x11, Z13, Z19, K1
+	VCMPPD       $0x11, Z13, Z20, K2
+	VCMPPD       $0x03, Z11, Z11, K3
+	VCMPPD       $0x03, Z12, Z12, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z0, Z11, K1, Z11
+	VPBLENDMQ    Z0, Z12, K2, Z12
+	VMOVUPS      Z11, (SI)
+	VMOVUPS      Z12, 64(SI)
+	ADDQ         $0x00000200, R9
+	MOVQ         Tile_Dst+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (SI)(R11*8)
+	PREFETCHT1   64(SI)(R11*8)
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         Tile_Src+32(AX), R10
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        R10, R11
+	PREFETCHT1   (BX)(R11*8)
+	PREFETCHT1   64(BX)(R11*8)
+	LEAQ         (BX)(R10*8), BX
+	DECQ         R8
+	JNE          forward10
+	JMP          join8
+
+skip9:
+	MOVQ  Tile_Src+32(AX), R8
+	IMULQ DI, R8
+	LEAQ  (BX)(R8*8), BX
+
+join8:
+	CMPQ    DI, Tile_Length+0(AX)
+	JLT     done7
+	DECQ    DI
+	JEQ     skip11
+	MOVQ    DI, R8
+	IMUL3Q  $0x00000200, R8, R8
+	ADDQ    DX, R8
+	MOVQ    BX, R9
+	MOVQ    Tile_Src+32(AX), R10
+	SHLQ    $0x03, R10
+	SUBQ    R10, R9
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+
+backward12:
+	VMOVUPS   (R9), Z11
+	VMOVUPS   64(R9), Z12
+	VCMPPD    $0x07, Z11, Z11, K1
+	VCMPPD    $0x07, Z12, Z12, K2
+	VCMPPD    $0x00, Z2, Z3, K3
+	VCMPPD    $0x00, Z2, Z4, K4
+	VPBLENDMQ Z11, Z5, K3, Z5
+	VPBLENDMQ Z12, Z6, K4, Z6
+	VSUBPD    Z5, Z11, Z11
+	VSUBPD    Z6, Z12, Z12
+	VMOVUPS   Z2, Z13
+	VPBLENDMQ Z11, Z13, K1, Z11
+	VPBLENDMQ Z12, Z13, K2, Z12
+	VADDPD    Z11, Z7, Z7
+	VADDPD    Z12, Z8, Z8
+	VMULPD    Z11, Z11, Z11
+	VMULPD    Z12, Z12, Z12
+	VADDPD    Z11, Z9, Z9
+	VADDPD    Z12, Z10, Z10
+	VMOVUPS   Z2, Z11
+	VPBLENDMQ Z1, Z11, K1, Z12
+	VPBLENDMQ Z1, Z11, K2, Z11
+	VADDPD    Z12, Z3, Z3
+	VADDPD    Z11, Z4, Z4
+	SUBQ      $0x00000200, R8
+	VMOVUPS   Z3, (R8)
+	VMOVUPS   Z4, 64(R8)
+	VMOVUPS   Z5, 128(R8)
+	VMOVUPS   Z6, 192(R8)
+	VMOVUPS   Z7, 256(R8)
+	VMOVUPS   Z8, 320(R8)
+	VMOVUPS   Z9, 384(R8)
+	VMOVUPS   Z10, 448(R8)
+	MOVQ      Tile_Src+32(AX), R10
+	SHLQ      $0x03, R10
+	SUBQ      R10, R9
+	DECQ      DI
+	JNE       backward12
+
+skip11:
+	CMPQ (SP), $0x00
+	JGT  run6
+
+done7:
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, BX
+	IMULQ   Tile_Src+32(AX), DX
+	IMULQ   Tile_Src+40(AX), BX
+	ADDQ    Tile_Src+24(AX), DX
+	ADDQ    BX, DX
+	MOVQ    Tile_Src+0(AX), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    from+8(FP), DX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), DX
+	ADDQ    SI, DX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    to+16(FP), DX
+	MOVQ    from+8(FP), DI
+	SUBQ    DI, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, DI
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Length+0(AX), R8
+	SUBQ    $+1, R8
+	JLT     done17
+
+loop16:
+	VMOVUPS Z3, (DI)
+	VMOVUPS Z4, 64(DI)
+	VMOVUPS Z5, 128(DI)
+	VMOVUPS Z6, 192(DI)
+	ADDQ    $0x00000100, DI
+	SUBQ    $+1, R8
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R8
+
+skip15:
+run18:
+	MOVQ    8(SP), DI
+	CMPQ    DI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), DI
+	SUBQ    DI, 8(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    DI, R8
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
 	MOVQ    DX, R9
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000100, R10, R10
@@ -8712,7 +10715,7 @@ run6:
 	VMOVUPS Z5, -128(R10)
 	VMOVUPS Z6, -64(R10)
 
-forward10:
+forward22:
 	VMOVUPS      (BX), Z7
 	VCMPPD       $0x07, Z7, Z7, K1
 	VCMPPD       $0x00, Z2, Z3, K2
@@ -8772,19 +10775,19 @@ forward10:
 	PREFETCHT1   (BX)(R11*8)
 	LEAQ         (BX)(R10*8), BX
 	DECQ         R8
-	JNE          forward10
-	JMP          join8
+	JNE          forward22
+	JMP          join20
 
-skip9:
+skip21:
 	MOVQ  Tile_Src+32(AX), R8
 	IMULQ DI, R8
 	LEAQ  (BX)(R8*8), BX
 
-join8:
+join20:
 	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
+	JLT     done19
 	DECQ    DI
-	JEQ     skip11
+	JEQ     skip23
 	MOVQ    DI, R8
 	IMUL3Q  $0x00000100, R8, R8
 	ADDQ    DX, R8
@@ -8797,7 +10800,7 @@ join8:
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 
-backward12:
+backward24:
 	VMOVUPS   (R9), Z7
 	VCMPPD    $0x07, Z7, Z7, K1
 	VCMPPD    $0x00, Z2, Z3, K2
@@ -8820,19 +10823,19 @@ backward12:
 	SHLQ      $0x03, R10
 	SUBQ      R10, R9
 	DECQ      DI
-	JNE       backward12
+	JNE       backward24
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+skip23:
+	CMPQ 8(SP), $0x00
+	JGT  run18
 
-done7:
+done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop13
 
-done2:
+done14:
 	VZEROUPPER
 	RET
 

@@ -3366,13 +3366,13 @@ done26:
 	RET
 
 // func windowMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMeanNEON(SB), NOSPLIT, $16-40
+TEXT ·windowMeanNEON(SB), NOSPLIT, $24-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
+	MOVD  $4(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
 	BGT   done2
@@ -3422,9 +3422,12 @@ loop1:
 	BLT   done5
 
 loop4:
-	FSTPQ (F2, F3), 0(R7)
-	FSTPQ (F4, F5), 32(R7)
-	ADD   $64, R7, R7
+	FMOVQ F2, 0(R7)
+	FSTPQ (F2, F3), 16(R7)
+	FSTPQ (F3, F4), 48(R7)
+	FSTPQ (F4, F5), 80(R7)
+	FMOVQ F5, 112(R7)
+	ADD   $128, R7, R7
 	SUBS  $1, R8, R8
 	BGE   loop4
 
@@ -3448,50 +3451,81 @@ run6:
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
+	MOVD  $128, R16
 	MUL   R16, R10, R10
 	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -64(R10)
-	FSTPQ (F4, F5), -32(R10)
+	FSTPQ (F2, F3), -128(R10)
+	FSTPQ (F4, F5), -96(R10)
+	FSTPQ (F6, F7), -64(R10)
+	FSTPQ (F8, F9), -32(R10)
 
 forward10:
-	FMOVQ 0(R3), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	FLDPQ 0(R3), (F10, F11)
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD  $0x4e2b1daf // and v15.16b, v13.16b, v11.16b
+	WORD  $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD  $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	VMOV  V12.B16, V16.B16
+	VMOV  V13.B16, V17.B16
+	WORD  $0x6e681d50 // bsl v16.16b, v10.16b, v8.16b
+	WORD  $0x6e691d71 // bsl v17.16b, v11.16b, v9.16b
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	VMOV  V9.B16, V5.B16
-	FLDPQ 0(R9), (F6, F7)
-	FLDPQ 32(R9), (F8, F9)
-	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68ddc9 // fmul v9.2d, v14.2d, v8.2d
+	WORD  $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD  $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD  $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
+	WORD  $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	WORD  $0x4e211d88 // and v8.16b, v12.16b, v1.16b
+	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
+	WORD  $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	FLDPQ 0(R9), (F10, F11)
+	FLDPQ 32(R9), (F12, F13)
+	FLDPQ 64(R9), (F14, F15)
+	FLDPQ 96(R9), (F16, F17)
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
-	WORD  $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD  $0x6ee98d09 // cmeq v9.2d, v8.2d, v9.2d
-	WORD  $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	VLD1R (R15), [V18.D2]
+	WORD  $0x6e72dd53 // fmul v19.2d, v10.2d, v18.2d
+	WORD  $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
+	WORD  $0x6e73fd8c // fdiv v12.2d, v12.2d, v19.2d
+	WORD  $0x6e72fdad // fdiv v13.2d, v13.2d, v18.2d
+	WORD  $0x4ea61dce // orr v14.16b, v14.16b, v6.16b
+	WORD  $0x4ea71def // orr v15.16b, v15.16b, v7.16b
+	WORD  $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	WORD  $0x4e291e31 // and v17.16b, v17.16b, v9.16b
+	WORD  $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
+	WORD  $0x6ef18df1 // cmeq v17.2d, v15.2d, v17.2d
+	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
-	WORD  $0x4e69e527 // fcmeq v7.2d, v9.2d, v9.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD  $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ F6, 0(R6)
-	ADD   $64, R9, R9
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6eeae58a // fcmgt v10.2d, v12.2d, v10.2d
+	WORD  $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	WORD  $0x4e70e60c // fcmeq v12.2d, v16.2d, v16.2d
+	WORD  $0x4e71e62d // fcmeq v13.2d, v17.2d, v17.2d
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	WORD  $0x6e601e0a // bsl v10.16b, v16.16b, v0.16b
+	WORD  $0x6e601e2b // bsl v11.16b, v17.16b, v0.16b
+	FSTPQ (F10, F11), 0(R6)
+	ADD   $128, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
@@ -3512,7 +3546,7 @@ join8:
 	SUBS  $1, R7, R7
 	BEQ   skip11
 	MOVD  R7, R8
-	MOVD  $64, R16
+	MOVD  $128, R16
 	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
@@ -3522,26 +3556,43 @@ join8:
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
 
 backward12:
-	FMOVQ 0(R9), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	FLDPQ 0(R9), (F10, F11)
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD  $0x4e2b1daf // and v15.16b, v13.16b, v11.16b
+	WORD  $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD  $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	VMOV  V12.B16, V16.B16
+	VMOV  V13.B16, V17.B16
+	WORD  $0x6e681d50 // bsl v16.16b, v10.16b, v8.16b
+	WORD  $0x6e691d71 // bsl v17.16b, v11.16b, v9.16b
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	VMOV  V9.B16, V5.B16
-	SUB   $64, R8, R8
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68ddc9 // fmul v9.2d, v14.2d, v8.2d
+	WORD  $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD  $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD  $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
+	WORD  $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	WORD  $0x4e211d88 // and v8.16b, v12.16b, v1.16b
+	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
+	WORD  $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	SUB   $128, R8, R8
 	FSTPQ (F2, F3), 0(R8)
 	FSTPQ (F4, F5), 32(R8)
+	FSTPQ (F6, F7), 64(R8)
+	FSTPQ (F8, F9), 96(R8)
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
@@ -3554,14 +3605,14 @@ skip11:
 	BGT  run6
 
 done7:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop1
 
 done2:
-	MOVD $1(R1), R2
+	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BGT  done14
@@ -3611,11 +3662,9 @@ loop13:
 	BLT   done17
 
 loop16:
-	FMOVD F2, 0(R7)
-	FMOVD F3, 8(R7)
-	FMOVD F4, 16(R7)
-	FMOVD F5, 24(R7)
-	ADD   $32, R7, R7
+	FSTPQ (F2, F3), 0(R7)
+	FSTPQ (F4, F5), 32(R7)
+	ADD   $64, R7, R7
 	SUBS  $1, R8, R8
 	BGE   loop16
 
@@ -3642,6 +3691,197 @@ run18:
 	FMOVQ 112(R25), F5
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F2, F3), -64(R10)
+	FSTPQ (F4, F5), -32(R10)
+
+forward22:
+	FMOVQ 0(R3), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VMOV  V9.B16, V5.B16
+	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 32(R9), (F8, F9)
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD  $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
+	WORD  $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD  $0x6ee98d09 // cmeq v9.2d, v8.2d, v9.2d
+	WORD  $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	WORD  $0x4e69e527 // fcmeq v7.2d, v9.2d, v9.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD  $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
+	FMOVQ F6, 0(R6)
+	ADD   $64, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward22
+	B     join20
+
+skip21:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join20:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done19
+	SUBS  $1, R7, R7
+	BEQ   skip23
+	MOVD  R7, R8
+	MOVD  $64, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+
+backward24:
+	FMOVQ 0(R9), F6
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOV  V7.B16, V9.B16
+	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VMOV  V9.B16, V5.B16
+	SUB   $64, R8, R8
+	FSTPQ (F2, F3), 0(R8)
+	FSTPQ (F4, F5), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward24
+
+skip23:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run18
+
+done19:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop13
+
+done14:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done26
+
+loop25:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip27
+	MOVD  R2, R7
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done29
+
+loop28:
+	FMOVD F2, 0(R7)
+	FMOVD F3, 8(R7)
+	FMOVD F4, 16(R7)
+	FMOVD F5, 24(R7)
+	ADD   $32, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop28
+
+done29:
+	ADD $1, R8, R8
+
+skip27:
+run30:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  R7, R8
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 112(R25), F5
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
 	MOVD  $32, R16
 	MUL   R16, R10, R10
 	ADD   R2, R10, R10
@@ -3650,7 +3890,7 @@ run18:
 	FMOVD F4, -16(R10)
 	FMOVD F5, -8(R10)
 
-forward22:
+forward34:
 	FMOVD 0(R3), F6
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
@@ -3692,20 +3932,20 @@ forward22:
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
 	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
+	BNE   forward34
+	B     join32
 
-skip21:
+skip33:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-join20:
+join32:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done19
+	BLT   done31
 	SUBS  $1, R7, R7
-	BEQ   skip23
+	BEQ   skip35
 	MOVD  R7, R8
 	MOVD  $32, R16
 	MUL   R16, R8, R8
@@ -3719,7 +3959,7 @@ join20:
 	FMOVQ 0(R25), F4
 	FMOVQ 112(R25), F5
 
-backward24:
+backward36:
 	FMOVD 0(R9), F6
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
@@ -3743,21 +3983,21 @@ backward24:
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward24
+	BNE   backward36
 
-skip23:
-	MOVD 16(RSP), R17
+skip35:
+	MOVD 24(RSP), R17
 	CMP  $0, R17
-	BGT  run18
+	BGT  run30
 
-done19:
+done31:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop25
 
-done14:
+done26:
 	RET
 
 // func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
@@ -3839,6 +4079,110 @@ run6:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
+	MOVD  Tile_Length+0(R0), R8
+	LSR   $1, R8, R8
+	MOVD  R8, R9
+	MOVD  $96, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FLDPQ -64(R9), (F1, F2)
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $96, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FLDPQ -160(R9), (F3, F4)
+	WORD  $0x6ee38c21 // cmeq v1.2d, v1.2d, v3.2d
+	WORD  $0x6ee48c42 // cmeq v2.2d, v2.2d, v4.2d
+	MOVD  R7, R9
+	SUB   $1, R9, R9
+	CMP   R9, R8
+	CSEL  GT, R9, R8, R8
+	MOVD  Tile_Src+32(R0), R9
+	MUL   R9, R8, R8
+	FLDPQ 0(R3), (F3, F4)
+	ADD   R8<<3, R3, R19
+	FLDPQ 0(R19), (F5, F6)
+	WORD  $0x6ee58c63 // cmeq v3.2d, v3.2d, v5.2d
+	WORD  $0x6ee68c84 // cmeq v4.2d, v4.2d, v6.2d
+	WORD  $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD  $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R8
+	CMP   $0, R8
+	BNE   skip11
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $96, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F1, F2), -96(R10)
+
+forward12:
+	FLDPQ 0(R3), (F3, F4)
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 0(R9), (F3, F4)
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD  $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	FSTPQ (F5, F6), 0(R6)
+	ADD   $96, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward12
+	B     join10
+
+skip11:
+	MOVD  Tile_Length+0(R0), R8
+	SUB   $1, R8, R8
+	MOVD  R8, R9
+	MOVD  $96, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+	FMOVQ 112(R25), F4
+	SUBS  $1, R8, R8
+	BLT   done14
+
+loop13:
+	SUB   $96, R9, R9
+	FLDPQ 32(R9), (F5, F6)
+	WORD  $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD  $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD  $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD  $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FSTPQ (F1, F2), 32(R9)
+	FSTPQ (F3, F4), 64(R9)
+	SUBS  $1, R8, R8
+	BGE   loop13
+
+done14:
+	ADD   $1, R8, R8
 	MOVD  R7, R8
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
@@ -3855,7 +4199,7 @@ run6:
 	FSTPQ (F3, F4), -64(R10)
 	FSTPQ (F5, F6), -32(R10)
 
-forward10:
+forward15:
 	FLDPQ 0(R3), (F7, F8)
 	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
@@ -3898,6 +4242,771 @@ forward10:
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
 	SUBS  $1, R8, R8
+	BNE   forward15
+
+join10:
+	B join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip16
+	MOVD  R7, R8
+	MOVD  $96, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+
+backward17:
+	FLDPQ 0(R9), (F3, F4)
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	SUB   $96, R8, R8
+	FSTPQ (F1, F2), 0(R8)
+	FSTPQ (F3, F4), 32(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward17
+
+skip16:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done19
+
+loop18:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip20
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done22
+
+loop21:
+	FSTPQ (F1, F2), 0(R7)
+	FMOVQ F3, 32(R7)
+	ADD   $48, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop21
+
+done22:
+	ADD $1, R8, R8
+
+skip20:
+run23:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip26
+	MOVD  Tile_Length+0(R0), R8
+	LSR   $1, R8, R8
+	MOVD  R8, R9
+	MOVD  $48, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVQ -32(R9), F1
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $48, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVQ -80(R9), F2
+	WORD  $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	MOVD  R7, R9
+	SUB   $1, R9, R9
+	CMP   R9, R8
+	CSEL  GT, R9, R8, R8
+	MOVD  Tile_Src+32(R0), R9
+	MUL   R9, R8, R8
+	FMOVQ 0(R3), F2
+	ADD   R8<<3, R3, R19
+	FMOVQ 0(R19), F3
+	WORD  $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD  $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R8
+	CMP   $0, R8
+	BNE   skip28
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $48, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVQ F1, -48(R10)
+
+forward29:
+	FMOVQ 0(R3), F2
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R9), F2
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R6)
+	ADD   $48, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward29
+	B     join27
+
+skip28:
+	MOVD  Tile_Length+0(R0), R8
+	SUB   $1, R8, R8
+	MOVD  R8, R9
+	MOVD  $48, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F1
+	FMOVQ 112(R25), F2
+	SUBS  $1, R8, R8
+	BLT   done31
+
+loop30:
+	SUB   $48, R9, R9
+	FMOVQ 16(R9), F3
+	WORD  $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FSTPQ (F1, F2), 16(R9)
+	SUBS  $1, R8, R8
+	BGE   loop30
+
+done31:
+	ADD   $1, R8, R8
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $48, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F1, F2), -48(R10)
+	FMOVQ F3, -16(R10)
+
+forward32:
+	FMOVQ 0(R3), F4
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FLDPQ 0(R9), (F4, F5)
+	FMOVQ 32(R9), F6
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
+	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	FMOVQ F4, 0(R6)
+	ADD   $48, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward32
+
+join27:
+	B join25
+
+skip26:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join25:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done24
+	SUBS  $1, R7, R7
+	BEQ   skip33
+	MOVD  R7, R8
+	MOVD  $48, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+
+backward34:
+	FMOVQ 0(R9), F2
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	SUB   $48, R8, R8
+	FSTPQ (F1, F2), 0(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward34
+
+skip33:
+	MOVD 16(RSP), R17
+	CMP  $0, R17
+	BGT  run23
+
+done24:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop18
+
+done19:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done36
+
+loop35:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip37
+	MOVD  R2, R7
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done39
+
+loop38:
+	FMOVD F1, 0(R7)
+	FMOVD F2, 8(R7)
+	FMOVD F3, 16(R7)
+	ADD   $24, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop38
+
+done39:
+	ADD $1, R8, R8
+
+skip37:
+run40:
+	MOVD  24(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  24(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 24(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip43
+	MOVD  Tile_Length+0(R0), R8
+	LSR   $1, R8, R8
+	MOVD  R8, R9
+	MOVD  $24, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVD -16(R9), F1
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $24, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVD -40(R9), F2
+	WORD  $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	MOVD  R7, R9
+	SUB   $1, R9, R9
+	CMP   R9, R8
+	CSEL  GT, R9, R8, R8
+	MOVD  Tile_Src+32(R0), R9
+	MUL   R9, R8, R8
+	FMOVD 0(R3), F2
+	ADD   R8<<3, R3, R19
+	FMOVD 0(R19), F3
+	WORD  $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD  $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R8
+	CMP   $0, R8
+	BNE   skip45
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $24, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F1, -24(R10)
+
+forward46:
+	FMOVD 0(R3), F2
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD 0(R9), F2
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVD F3, 0(R6)
+	ADD   $24, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward46
+	B     join44
+
+skip45:
+	MOVD  Tile_Length+0(R0), R8
+	SUB   $1, R8, R8
+	MOVD  R8, R9
+	MOVD  $24, R16
+	MUL   R16, R9, R9
+	ADD   R2, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F1
+	FMOVQ 112(R25), F2
+	SUBS  $1, R8, R8
+	BLT   done48
+
+loop47:
+	SUB   $24, R9, R9
+	FMOVD 8(R9), F3
+	WORD  $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVD F1, 8(R9)
+	FMOVD F2, 16(R9)
+	SUBS  $1, R8, R8
+	BGE   loop47
+
+done48:
+	ADD   $1, R8, R8
+	MOVD  R7, R8
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 112(R25), F3
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $24, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FMOVD F1, -24(R10)
+	FMOVD F2, -16(R10)
+	FMOVD F3, -8(R10)
+
+forward49:
+	FMOVD 0(R3), F4
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FMOVD 0(R9), F4
+	FMOVD 8(R9), F5
+	FMOVD 16(R9), F6
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
+	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	FMOVD F4, 0(R6)
+	ADD   $24, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward49
+
+join44:
+	B join42
+
+skip43:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join42:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done41
+	SUBS  $1, R7, R7
+	BEQ   skip50
+	MOVD  R7, R8
+	MOVD  $24, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+
+backward51:
+	FMOVD 0(R9), F2
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	SUB   $24, R8, R8
+	FMOVD F1, 0(R8)
+	FMOVD F2, 8(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward51
+
+skip50:
+	MOVD 24(RSP), R17
+	CMP  $0, R17
+	BGT  run40
+
+done41:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop35
+
+done36:
+	RET
+
+// func windowVarNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowVarNEON(SB), NOSPLIT, $24-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 8(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R7
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done5
+
+loop4:
+	FMOVQ F3, 0(R7)
+	FSTPQ (F3, F4), 16(R7)
+	FSTPQ (F4, F5), 48(R7)
+	FSTPQ (F5, F6), 80(R7)
+	FMOVQ F6, 112(R7)
+	ADD   $128, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop4
+
+done5:
+	ADD $1, R8, R8
+
+skip3:
+run6:
+	MOVD  8(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  8(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 8(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  R7, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $128, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -128(R10)
+	FSTPQ (F5, F6), -96(R10)
+	FSTPQ (F7, F8), -64(R10)
+	FSTPQ (F9, F10), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
+	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
+	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
+	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
+	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
+	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
+	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
+	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
+	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V16.B16, V6.B16
+	FLDPQ 0(R9), (F11, F12)
+	FLDPQ 32(R9), (F13, F14)
+	FLDPQ 64(R9), (F15, F16)
+	FLDPQ 96(R9), (F17, F18)
+	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
+	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
+	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD  $0x6e63dd75 // fmul v21.2d, v11.2d, v3.2d
+	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
+	WORD  $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
+	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
+	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD  $0x4e67d5f5 // fadd v21.2d, v15.2d, v7.2d
+	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
+	WORD  $0x4e6bd6b5 // fadd v21.2d, v21.2d, v11.2d
+	WORD  $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
+	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
+	WORD  $0x4e6fd5ef // fadd v15.2d, v15.2d, v15.2d
+	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
+	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD  $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD  $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
+	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD  $0x6e75dead // fmul v13.2d, v21.2d, v21.2d
+	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
+	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD  $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
+	WORD  $0x6eece44e // fcmgt v14.2d, v2.2d, v12.2d
+	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
+	WORD  $0x6e6c1c4e // bsl v14.16b, v2.16b, v12.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4eebd66c // fsub v12.2d, v19.2d, v11.2d
+	WORD  $0x4eebd68b // fsub v11.2d, v20.2d, v11.2d
+	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	WORD  $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
+	WORD  $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
+	WORD  $0x6e6bfdcb // fdiv v11.2d, v14.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ef3e5ae // fcmgt v14.2d, v13.2d, v19.2d
+	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
+	WORD  $0x4e6ce58f // fcmeq v15.2d, v12.2d, v12.2d
+	WORD  $0x4e6be570 // fcmeq v16.2d, v11.2d, v11.2d
+	WORD  $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD  $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	WORD  $0x6e601d8e // bsl v14.16b, v12.16b, v0.16b
+	WORD  $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
+	FSTPQ (F14, F13), 0(R6)
+	ADD   $128, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
 	BNE   forward10
 	B     join8
 
@@ -3913,36 +5022,51 @@ join8:
 	SUBS  $1, R7, R7
 	BEQ   skip11
 	MOVD  R7, R8
-	MOVD  $96, R16
+	MOVD  $128, R16
 	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 
 backward12:
-	FLDPQ 0(R9), (F7, F8)
-	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dcea // fmul v10.2d, v7.2d, v9.2d
-	WORD  $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD  $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD  $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD  $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	SUB   $96, R8, R8
-	FSTPQ (F1, F2), 0(R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
+	FLDPQ 0(R9), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
+	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
+	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
+	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
+	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
+	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
+	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
+	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
+	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V16.B16, V6.B16
+	SUB   $128, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	FSTPQ (F7, F8), 64(R8)
+	FSTPQ (F9, F10), 96(R8)
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
@@ -4003,17 +5127,18 @@ loop13:
 	CMP   $0, R17
 	BEQ   skip15
 	MOVD  R2, R7
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	MOVD  Tile_Length+0(R0), R8
 	SUBS  $1, R8, R8
 	BLT   done17
 
 loop16:
-	FSTPQ (F1, F2), 0(R7)
-	FMOVQ F3, 32(R7)
-	ADD   $48, R7, R7
+	FSTPQ (F3, F4), 0(R7)
+	FSTPQ (F5, F6), 32(R7)
+	ADD   $64, R7, R7
 	SUBS  $1, R8, R8
 	BGE   loop16
 
@@ -4034,42 +5159,64 @@ run18:
 	CMP   $0, R17
 	BNE   skip21
 	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	MOVD  $48, R16
+	MOVD  $64, R16
 	MUL   R16, R10, R10
 	ADD   R2, R10, R10
-	FSTPQ (F1, F2), -48(R10)
-	FMOVQ F3, -16(R10)
+	FSTPQ (F3, F4), -64(R10)
+	FSTPQ (F5, F6), -32(R10)
 
 forward22:
-	FMOVQ 0(R3), F4
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	FLDPQ 0(R9), (F4, F5)
-	FMOVQ 32(R9), F6
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
+	FMOVQ 0(R3), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
+	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
+	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
+	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
+	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
+	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
 	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
-	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
-	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
-	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
-	FMOVQ F4, 0(R6)
-	ADD   $48, R9, R9
+	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
+	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
+	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
+	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	FMOVQ F8, 0(R6)
+	ADD   $64, R9, R9
 	MOVD  Tile_Dst+32(R0), R10
 	ADD   R10<<3, R6, R6
 	MOVD  Tile_Src+32(R0), R10
@@ -4090,28 +5237,34 @@ join20:
 	SUBS  $1, R7, R7
 	BEQ   skip23
 	MOVD  R7, R8
-	MOVD  $48, R16
+	MOVD  $64, R16
 	MUL   R16, R8, R8
 	ADD   R2, R8, R8
 	MOVD  R3, R9
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 
 backward24:
-	FMOVQ 0(R9), F4
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	SUB   $48, R8, R8
-	FSTPQ (F1, F2), 0(R8)
-	FMOVQ F3, 32(R8)
+	FMOVQ 0(R9), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
+	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
+	SUB   $64, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
 	MOVD  Tile_Src+32(R0), R10
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
@@ -4172,18 +5325,20 @@ loop25:
 	CMP   $0, R17
 	BEQ   skip27
 	MOVD  R2, R7
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	MOVD  Tile_Length+0(R0), R8
 	SUBS  $1, R8, R8
 	BLT   done29
 
 loop28:
-	FMOVD F1, 0(R7)
-	FMOVD F2, 8(R7)
-	FMOVD F3, 16(R7)
-	ADD   $24, R7, R7
+	FMOVD F3, 0(R7)
+	FMOVD F4, 8(R7)
+	FMOVD F5, 16(R7)
+	FMOVD F6, 24(R7)
+	ADD   $32, R7, R7
 	SUBS  $1, R8, R8
 	BGE   loop28
 
@@ -4204,389 +5359,6 @@ run30:
 	CMP   $0, R17
 	BNE   skip33
 	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $24, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F1, -24(R10)
-	FMOVD F2, -16(R10)
-	FMOVD F3, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F4
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	FMOVD 0(R9), F4
-	FMOVD 8(R9), F5
-	FMOVD 16(R9), F6
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
-	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
-	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
-	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
-	FMOVD F4, 0(R6)
-	ADD   $24, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $24, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
-
-backward36:
-	FMOVD 0(R9), F4
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	SUB   $24, R8, R8
-	FMOVD F1, 0(R8)
-	FMOVD F2, 8(R8)
-	FMOVD F3, 16(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
-
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop25
-
-done26:
-	RET
-
-// func windowVarNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowVarNEON(SB), NOSPLIT, $16-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
-	FMOVQ 0(R25), F2
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 8(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R7
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done5
-
-loop4:
-	FSTPQ (F3, F4), 0(R7)
-	FSTPQ (F5, F6), 32(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop4
-
-done5:
-	ADD $1, R8, R8
-
-skip3:
-run6:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -64(R10)
-	FSTPQ (F5, F6), -32(R10)
-
-forward10:
-	FMOVQ 0(R3), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	FLDPQ 0(R9), (F7, F8)
-	FLDPQ 32(R9), (F9, F10)
-	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
-	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
-	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	FMOVQ F8, 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
-	B     join8
-
-skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $64, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-
-backward12:
-	FMOVQ 0(R9), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	SUB   $64, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done14
-
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
-
-loop16:
-	FMOVD F3, 0(R7)
-	FMOVD F4, 8(R7)
-	FMOVD F5, 16(R7)
-	FMOVD F6, 24(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
-
-done17:
-	ADD $1, R8, R8
-
-skip15:
-run18:
-	MOVD  16(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -4601,7 +5373,7 @@ run18:
 	FMOVD F5, -16(R10)
 	FMOVD F6, -8(R10)
 
-forward22:
+forward34:
 	FMOVD 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -4654,20 +5426,20 @@ forward22:
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
 	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
+	BNE   forward34
+	B     join32
 
-skip21:
+skip33:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-join20:
+join32:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done19
+	BLT   done31
 	SUBS  $1, R7, R7
-	BEQ   skip23
+	BEQ   skip35
 	MOVD  R7, R8
 	MOVD  $32, R16
 	MUL   R16, R8, R8
@@ -4681,7 +5453,7 @@ join20:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward24:
+backward36:
 	FMOVD 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -4703,21 +5475,21 @@ backward24:
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward24
+	BNE   backward36
 
-skip23:
-	MOVD 16(RSP), R17
+skip35:
+	MOVD 24(RSP), R17
 	CMP  $0, R17
-	BGT  run18
+	BGT  run30
 
-done19:
+done31:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop25
 
-done14:
+done26:
 	RET
 
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
@@ -5302,14 +6074,14 @@ done26:
 	RET
 
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowStdNEON(SB), NOSPLIT, $16-40
+TEXT ·windowStdNEON(SB), NOSPLIT, $24-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
+	MOVD  $4(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
 	BGT   done2
@@ -5359,9 +6131,12 @@ loop1:
 	BLT   done5
 
 loop4:
-	FSTPQ (F3, F4), 0(R7)
-	FSTPQ (F5, F6), 32(R7)
-	ADD   $64, R7, R7
+	FMOVQ F3, 0(R7)
+	FSTPQ (F3, F4), 16(R7)
+	FSTPQ (F4, F5), 48(R7)
+	FSTPQ (F5, F6), 80(R7)
+	FMOVQ F6, 112(R7)
+	ADD   $128, R7, R7
 	SUBS  $1, R8, R8
 	BGE   loop4
 
@@ -5386,6 +6161,267 @@ run6:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $128, R16
+	MUL   R16, R10, R10
+	ADD   R2, R10, R10
+	FSTPQ (F3, F4), -128(R10)
+	FSTPQ (F5, F6), -96(R10)
+	FSTPQ (F7, F8), -64(R10)
+	FSTPQ (F9, F10), -32(R10)
+
+forward10:
+	FLDPQ 0(R3), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
+	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
+	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
+	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
+	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
+	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
+	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
+	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
+	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V16.B16, V6.B16
+	FLDPQ 0(R9), (F11, F12)
+	FLDPQ 32(R9), (F13, F14)
+	FLDPQ 64(R9), (F15, F16)
+	FLDPQ 96(R9), (F17, F18)
+	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
+	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
+	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD  $0x6e63dd75 // fmul v21.2d, v11.2d, v3.2d
+	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
+	WORD  $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
+	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
+	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD  $0x4e67d5f5 // fadd v21.2d, v15.2d, v7.2d
+	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
+	WORD  $0x4e6bd6b5 // fadd v21.2d, v21.2d, v11.2d
+	WORD  $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
+	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
+	WORD  $0x4e6fd5ef // fadd v15.2d, v15.2d, v15.2d
+	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
+	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD  $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD  $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
+	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD  $0x6e75dead // fmul v13.2d, v21.2d, v21.2d
+	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
+	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD  $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
+	WORD  $0x6eece44e // fcmgt v14.2d, v2.2d, v12.2d
+	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
+	WORD  $0x6e6c1c4e // bsl v14.16b, v2.16b, v12.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4eebd66c // fsub v12.2d, v19.2d, v11.2d
+	WORD  $0x4eebd68b // fsub v11.2d, v20.2d, v11.2d
+	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	WORD  $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
+	WORD  $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
+	WORD  $0x6e6bfdcb // fdiv v11.2d, v14.2d, v11.2d
+	WORD  $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ef3e5ae // fcmgt v14.2d, v13.2d, v19.2d
+	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
+	WORD  $0x4e6ce58f // fcmeq v15.2d, v12.2d, v12.2d
+	WORD  $0x4e6be570 // fcmeq v16.2d, v11.2d, v11.2d
+	WORD  $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD  $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	WORD  $0x6e601d8e // bsl v14.16b, v12.16b, v0.16b
+	WORD  $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
+	FSTPQ (F14, F13), 0(R6)
+	ADD   $128, R9, R9
+	MOVD  Tile_Dst+32(R0), R10
+	ADD   R10<<3, R6, R6
+	MOVD  Tile_Src+32(R0), R10
+	ADD   R10<<3, R3, R3
+	SUBS  $1, R8, R8
+	BNE   forward10
+	B     join8
+
+skip9:
+	MOVD Tile_Src+32(R0), R8
+	MUL  R7, R8, R8
+	ADD  R8<<3, R3, R3
+
+join8:
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	BLT   done7
+	SUBS  $1, R7, R7
+	BEQ   skip11
+	MOVD  R7, R8
+	MOVD  $128, R16
+	MUL   R16, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R3, R9
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+
+backward12:
+	FLDPQ 0(R9), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
+	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
+	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
+	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
+	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
+	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
+	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
+	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
+	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V16.B16, V6.B16
+	SUB   $128, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	FSTPQ (F7, F8), 64(R8)
+	FSTPQ (F9, F10), 96(R8)
+	MOVD  Tile_Src+32(R0), R10
+	LSL   $3, R10, R10
+	SUB   R10, R9, R9
+	SUBS  $1, R7, R7
+	BNE   backward12
+
+skip11:
+	MOVD 8(RSP), R17
+	CMP  $0, R17
+	BGT  run6
+
+done7:
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done14
+
+loop13:
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R7
+	SUB   R7, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R2, R7
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	SUBS  $1, R8, R8
+	BLT   done17
+
+loop16:
+	FSTPQ (F3, F4), 0(R7)
+	FSTPQ (F5, F6), 32(R7)
+	ADD   $64, R7, R7
+	SUBS  $1, R8, R8
+	BGE   loop16
+
+done17:
+	ADD $1, R8, R8
+
+skip15:
+run18:
+	MOVD  16(RSP), R7
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R7
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R7, R7
+	MOVD  16(RSP), R17
+	SUB   R7, R17, R17
+	MOVD  R17, 16(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  R7, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
 	MOVD  $64, R16
@@ -5394,7 +6430,7 @@ run6:
 	FSTPQ (F3, F4), -64(R10)
 	FSTPQ (F5, F6), -32(R10)
 
-forward10:
+forward22:
 	FMOVQ 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -5446,20 +6482,20 @@ forward10:
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
 	SUBS  $1, R8, R8
-	BNE   forward10
-	B     join8
+	BNE   forward22
+	B     join20
 
-skip9:
+skip21:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-join8:
+join20:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done7
+	BLT   done19
 	SUBS  $1, R7, R7
-	BEQ   skip11
+	BEQ   skip23
 	MOVD  R7, R8
 	MOVD  $64, R16
 	MUL   R16, R8, R8
@@ -5473,7 +6509,7 @@ join8:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward12:
+backward24:
 	FMOVQ 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -5493,27 +6529,27 @@ backward12:
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward12
+	BNE   backward24
 
-skip11:
-	MOVD 8(RSP), R17
+skip23:
+	MOVD 16(RSP), R17
 	CMP  $0, R17
-	BGT  run6
+	BGT  run18
 
-done7:
+done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop1
+	BLE  loop13
 
-done2:
+done14:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done26
 
-loop13:
+loop25:
 	MOVD  from+8(FP), R2
 	MOVD  R1, R3
 	MOVD  Tile_Src+32(R0), R16
@@ -5539,7 +6575,7 @@ loop13:
 	MOVD  to+16(FP), R2
 	MOVD  from+8(FP), R7
 	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
@@ -5547,7 +6583,7 @@ loop13:
 	ADD   R16, R2, R2
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip27
 	MOVD  R2, R7
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
@@ -5555,33 +6591,33 @@ loop13:
 	FMOVQ 0(R25), F6
 	MOVD  Tile_Length+0(R0), R8
 	SUBS  $1, R8, R8
-	BLT   done17
+	BLT   done29
 
-loop16:
+loop28:
 	FMOVD F3, 0(R7)
 	FMOVD F4, 8(R7)
 	FMOVD F5, 16(R7)
 	FMOVD F6, 24(R7)
 	ADD   $32, R7, R7
 	SUBS  $1, R8, R8
-	BGE   loop16
+	BGE   loop28
 
-done17:
+done29:
 	ADD $1, R8, R8
 
-skip15:
-run18:
-	MOVD  16(RSP), R7
+skip27:
+run30:
+	MOVD  24(RSP), R7
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
 	MOVD  Tile_Length+0(R0), R16
 	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
+	MOVD  24(RSP), R17
 	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	MOVD  R17, 24(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip33
 	MOVD  R7, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
@@ -5597,7 +6633,7 @@ run18:
 	FMOVD F5, -16(R10)
 	FMOVD F6, -8(R10)
 
-forward22:
+forward34:
 	FMOVD 0(R3), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -5651,20 +6687,20 @@ forward22:
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
 	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
+	BNE   forward34
+	B     join32
 
-skip21:
+skip33:
 	MOVD Tile_Src+32(R0), R8
 	MUL  R7, R8, R8
 	ADD  R8<<3, R3, R3
 
-join20:
+join32:
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R7
-	BLT   done19
+	BLT   done31
 	SUBS  $1, R7, R7
-	BEQ   skip23
+	BEQ   skip35
 	MOVD  R7, R8
 	MOVD  $32, R16
 	MUL   R16, R8, R8
@@ -5678,7 +6714,7 @@ join20:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 
-backward24:
+backward36:
 	FMOVD 0(R9), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
@@ -5700,21 +6736,21 @@ backward24:
 	LSL   $3, R10, R10
 	SUB   R10, R9, R9
 	SUBS  $1, R7, R7
-	BNE   backward24
+	BNE   backward36
 
-skip23:
-	MOVD 16(RSP), R17
+skip35:
+	MOVD 24(RSP), R17
 	CMP  $0, R17
-	BGT  run18
+	BGT  run30
 
-done19:
+done31:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop25
 
-done14:
+done26:
 	RET
 
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)

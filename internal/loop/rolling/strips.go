@@ -17,8 +17,10 @@ import (
 )
 
 const (
-	// narrowStrip is the lanes of a strip that is staged: two cache lines. Half as many do for a long window.
-	narrowStrip = 16
+	// narrowStrip is the lanes of a strip that is staged: a cache line.
+	narrowStrip = 8
+	// stagedTile is the elements of its tiles, whose lanes are then long enough for the processor to fetch ahead.
+	stagedTile = 12 * tile.Staged
 	// wideStrip is the most lanes of a strip that is used where it lies, for windows up to shortWindow.
 	wideStrip, shortWindow = 256, 64
 	// A lane that is cut into chunks gives each at least chunkRuns runs, since it reads one more, and chunkSteps steps.
@@ -41,7 +43,7 @@ func (j *Job) runStrips(stretches []stretch) {
 	for _, s := range stretches {
 		steps += s.to - s.from
 	}
-	if j.lanes.Len < narrowStrip/2 && steps >= len(stretches)*narrowStrip/2*j.length() {
+	if j.lanes.Len < narrowStrip && steps >= len(stretches)*narrowStrip*j.length() {
 		j.runChunks(stretches, steps)
 	} else {
 		j.runSideBySide(stretches, steps)
@@ -87,16 +89,13 @@ func (j *Job) runChunks(stretches []stretch, steps int) {
 
 // appendChunks cuts a stretch into strips whose lanes are its own consecutive chunks.
 func (j *Job) appendChunks(strips []strip, whole stretch) []strip {
-	run, most := j.length(), narrowStrip
-	if run > shortWindow {
-		most /= 2
-	}
-	longest := max(chunkRuns, layout.CeilDiv(max(chunkSteps, (whole.to-whole.from)/most/mostChunkStrips), run)) | 1 // odd, against cache conflicts
+	run := j.length()
+	longest := max(chunkRuns, layout.CeilDiv(max(chunkSteps, (whole.to-whole.from)/narrowStrip/mostChunkStrips), run)) | 1 // odd, against cache conflicts
 	for from := whole.from; from < whole.to; {
 		left, primes := whole.to-from, whole.primes || from > whole.from
 		count, size := 1, min(run, left) // the first run may have none before it, and the last may be short
 		if primes && left >= run {
-			count = min(most, left/run)
+			count = min(narrowStrip, left/run)
 			size = min(longest, left/count/run) * run
 		}
 		s := strip{stretch: stretch{from, from + size, primes}, lanes: layout.Loop{Len: count}}
@@ -122,7 +121,11 @@ type stripState struct {
 func (state *stripState) start(j *Job, lanes int) {
 	run := j.length()
 	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, Params: *j.Params}
-	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), 2*tile.Staged/(lanes*run))
+	elements := 2 * tile.Staged
+	if lanes <= narrowStrip {
+		elements = stagedTile
+	}
+	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), elements/(lanes*run))
 }
 
 // release lets go of the operands.
