@@ -121,9 +121,9 @@ type stripState struct {
 func (state *stripState) start(j *Job, lanes int) {
 	run := j.length()
 	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, Params: *j.Params}
-	elements := 2 * tile.Staged
-	if lanes <= narrowStrip {
-		elements = stagedTile
+	elements := stagedTile
+	if lanes > narrowStrip && j.Skip == nil && j.Dst.Kind == j.wide() {
+		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
 	}
 	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), elements/(lanes*run))
 }
