@@ -7,6 +7,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/graph"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/chain"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/layout"
 )
@@ -18,7 +19,7 @@ import (
 // longestFormula bounds the scalars that share that cache, and the time between looks at the context.
 const longestFormula = 16
 
-// TileLen is the elements in a tile of a formula: whole words of a mask, and few
+// TileLen is the elements in a tile of a formula: a power of two from 64 on, and few
 // enough for eight tiles of float64 to fit in 32 KB. Only tests change it.
 var TileLen = 512
 
@@ -71,11 +72,14 @@ type call struct {
 	ports       [4]port // the output, and then the inputs
 	nonTemporal bool
 	cols        int // in the first step: the length of the runs, or 0 if the layouts allow no formula
+	// program has this step and the next ones, so many in all, if that is more than one.
+	program *chain.Program
+	linked  int
 }
 
 // A port is where a kernel finds an operand.
 type port struct {
-	data     []byte
+	chain.Place
 	bits     int         // of an element; 0 if every tile has the same place
 	view     *array.View // nil for a scalar, and for a value that only the formula sees
 	isPacked bool        // the view is the block in row-major order
@@ -83,7 +87,7 @@ type port struct {
 	repeated []byte
 }
 
-func (p *port) from(element int) []byte { return p.data[uint(element*p.bits)/8:] }
+func (p *port) from(element int) []byte { return p.Data[uint(element*p.bits)/8:] }
 
 // layFormula connects the steps from first to before end, whose views are laid.
 func (w *worker) layFormula(first, end int) {
@@ -100,13 +104,13 @@ func (w *worker) layFormula(first, end int) {
 	connect := func(o *operand, v *array.View) port {
 		switch {
 		case o.isInner || o.from != nil && o.from.isInner:
-			return port{data: tileOf(o.slot)}
+			return port{Place: chain.Place{Data: tileOf(o.slot), Wrap: TileLen - 1, Value: o.value}}
 		case v.Len() == 1 && cols > 1 && v.Bands == nil:
-			return port{data: tileOf(graph.None), view: v}
+			return port{Place: chain.Place{Data: tileOf(graph.None), Value: o.value}, view: v}
 		}
 		n := runLen(v, shape)
 		cols, hasBits = min(cols, n), hasBits || v.Kind == elem.Bit
-		return port{bits: v.Kind.Bits(), view: v, isPacked: n == layout.Len(shape)}
+		return port{Place: chain.Place{Wrap: -1, Value: o.value}, bits: v.Kind.Bits(), view: v, isPacked: n == layout.Len(shape)}
 	}
 	for i := first; i < end; i++ {
 		s, b, m, scalars := &w.steps[i], &w.blocks[i], mappingOf(w.steps[i].Node), 0
@@ -115,7 +119,7 @@ func (w *worker) layFormula(first, end int) {
 		c.ports[0] = connect(&s.out[0], &b.Out[0])
 		for j, operand := range m.Operands {
 			if operand == Scalar {
-				c.ports[j+1] = port{data: tileOf(graph.None), repeated: m.scalar(scalars)}
+				c.ports[j+1] = port{Place: chain.Place{Data: tileOf(graph.None), Value: graph.None}, repeated: m.scalar(scalars)}
 				scalars++
 			} else {
 				c.ports[j+1] = connect(&s.in[operand], &b.In[operand])
@@ -125,7 +129,37 @@ func (w *worker) layFormula(first, end int) {
 	isOneRun := cols == layout.Len(shape)
 	if cols > 1 && (isOneRun || cols >= shortestRun && (!hasBits || cols%64 == 0)) && (w.blocks[first].IsPart || layout.Len(shape) <= 2*BlockLen) {
 		w.calls[first].cols = cols
+		for i := first; i < end; i += w.calls[i].linked {
+			w.link(i, end)
+		}
 	}
+}
+
+// link joins as many steps as it can, from first to before end, in a program.
+func (w *worker) link(first, end int) {
+	lead := &w.calls[first]
+	kind, _ := chain.KindOf(lead.kernel)
+	if n := slices.IndexFunc(w.calls[first:end], func(c call) bool {
+		k, isLink := chain.KindOf(c.kernel)
+		return !isLink || k != kind
+	}); n >= 0 {
+		end = first + n
+	}
+	if lead.linked = max(1, end-first); lead.linked == 1 {
+		return
+	}
+	lead.program = &w.programs[first]
+	lead.program.Begin(kind)
+	for i := first; i < end; i++ {
+		c, out := &w.calls[i], &w.steps[i].out[0]
+		var inputs [3]*chain.Place
+		for j := range mappingOf(w.steps[i].Node).Operands {
+			inputs[j] = &c.ports[j+1].Place
+		}
+		isWanted := !out.isInner || out.lastUse.Out > w.steps[end-1].Out
+		lead.program.Append(c.kernel, chain.Output{Place: &c.ports[0].Place, IsWanted: isWanted, NonTemporal: c.nonTemporal}, inputs[0], inputs[1], inputs[2])
+	}
+	lead.program.End()
 }
 
 func tileBytes() int { return elem.Float64.Bytes(TileLen) }
@@ -164,18 +198,28 @@ func runFormula(calls []call, shape []int) {
 
 // runTile calls the assembly itself where it can, since moveTo has checked the bounds of the whole run.
 func runTile(calls []call, lo, n int) {
-	for i := range calls {
-		c := &calls[i]
-		k, p := c.kernel, &c.ports
-		switch {
-		case c.nonTemporal:
-			k.RunNonTemporal(p[0].from(lo), p[1].from(lo), p[2].from(lo), p[3].from(lo), n)
-		case k.Vector == nil || k.Approximate:
-			k.Run(p[0].from(lo), p[1].from(lo), p[2].from(lo), p[3].from(lo), n)
-		default:
-			if done := k.Vector(p[0].from(lo), p[1].from(lo), p[2].from(lo), p[3].from(lo), 0, n, false); done < n {
-				k.Plain.Run(p[0].from(lo), p[1].from(lo), p[2].from(lo), p[3].from(lo), done, n)
-			}
+	for i := 0; i < len(calls); i += calls[i].linked {
+		done := 0
+		if program := calls[i].program; program != nil {
+			done = program.Run(lo, lo+n) - lo
+		}
+		for j := i; done < n && j < i+calls[i].linked; j++ {
+			calls[j].run(lo, done, n)
+		}
+	}
+}
+
+// run computes the tile that starts at lo, from its element done to n. Only exact kernels start past 0.
+func (c *call) run(lo, done, n int) {
+	k, dst, a, b, third := c.kernel, c.ports[0].from(lo), c.ports[1].from(lo), c.ports[2].from(lo), c.ports[3].from(lo)
+	switch {
+	case c.nonTemporal && done == 0:
+		k.RunNonTemporal(dst, a, b, third, n)
+	case k.Vector == nil || k.Approximate:
+		k.Run(dst, a, b, third, n)
+	default:
+		if done = k.Vector(dst, a, b, third, done, n, false); done < n {
+			k.Plain.Run(dst, a, b, third, done, n)
 		}
 	}
 }
@@ -188,7 +232,7 @@ func (c *call) fillTiles(n int) {
 			p.repeated = p.view.Data
 		}
 		if p.repeated != nil {
-			move.Rect(k, kernel.Plane{Data: p.data, Col: 1}, kernel.Plane{Data: p.repeated}, 1, max(n, kernel.ScalarRun))
+			move.Rect(k, kernel.Plane{Data: p.Data, Col: 1}, kernel.Plane{Data: p.repeated}, 1, max(n, kernel.ScalarRun))
 		}
 	}
 }
@@ -207,6 +251,6 @@ func (c *call) moveTo(element, n int, shape []int) {
 				offset, k = offset+k%shape[axis]*p.view.StrideAlong(axis, len(shape)), k/shape[axis]
 			}
 		}
-		p.data = data[p.view.Kind.Bytes(offset):len(data):len(data)][:p.view.Kind.Bytes(n)]
+		p.Data = data[p.view.Kind.Bytes(offset):len(data):len(data)][:p.view.Kind.Bytes(n)]
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/graph"
+	"github.com/cumulus/cumulus/internal/kernel/chain"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
@@ -16,15 +17,16 @@ import (
 // A worker takes blocks through the steps of a pass, on one goroutine.
 type worker struct {
 	*run
-	size    [cutAxes]int // of the blocks that the views are for
-	blocks  []Block      // for each step
-	calls   []call       // for each step of a formula
-	tiles   mem.Buffer
-	states  []any // for each step, in the worker's own stripe
-	slots   []mem.Buffer
-	views   []array.View // the storage of every In and Out
-	lengths []int        // and of their layouts
-	scratch Scratch
+	size     [cutAxes]int    // of the blocks that the views are for
+	blocks   []Block         // for each step
+	calls    []call          // for each step of a formula
+	programs []chain.Program // for the calls to use
+	tiles    mem.Buffer
+	states   []any // for each step, in the worker's own stripe
+	slots    []mem.Buffer
+	views    []array.View // the storage of every In and Out
+	lengths  []int        // and of their layouts
+	scratch  Scratch
 }
 
 var workers mem.Pool[worker]
@@ -33,7 +35,7 @@ func (r *run) hire() *worker {
 	w := workers.Get()
 	w.run, w.size = r, [cutAxes]int{}
 	w.blocks, w.states, w.slots = resized(w.blocks, len(r.steps)), resized(w.states, len(r.steps)), resized(w.slots, len(r.slotBytes))
-	w.calls = resized(w.calls, len(r.steps))
+	w.calls, w.programs = resized(w.calls, len(r.steps)), resized(w.programs, len(r.steps))
 	for slot, bytes := range r.slotBytes {
 		w.slots[slot].Take(bytes)
 	}

@@ -33,6 +33,7 @@ type Signature struct {
 	// Approximate says that Vector and Plain may differ in the last bits. Such
 	// a Map has one or two inputs, of the output's kind.
 	Approximate bool
+	Link        Link // may be NoLink
 }
 
 // SignatureOf returns the Signature with the given kinds for the output, the first input and any others.

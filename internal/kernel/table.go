@@ -18,11 +18,14 @@ type Unary struct {
 	Int32   unary[int32]
 	Int64   unary[int64]
 	Vectors *Vectors
+	Link    Link
 }
 
 // For implements Table.
 func (t *Unary) For(k elem.Kind) Map {
-	return pick(k, t.Vectors, t.Float64, t.Float32, t.Int32, t.Int64)
+	m := pick(k, t.Vectors, t.Float64, t.Float32, t.Int32, t.Int64)
+	m.Link = t.Link
+	return m
 }
 
 type unary[T elem.Native] func(dst, a []T)
@@ -38,11 +41,14 @@ type Binary struct {
 	Int32   binary[int32]
 	Int64   binary[int64]
 	Vectors *Vectors
+	Link    Link
 }
 
 // For implements Table.
 func (t *Binary) For(k elem.Kind) Map {
-	return pick(k, t.Vectors, t.Float64, t.Float32, t.Int32, t.Int64)
+	m := pick(k, t.Vectors, t.Float64, t.Float32, t.Int32, t.Int64)
+	m.Link = t.Link
+	return m
 }
 
 type binary[T elem.Native] func(dst, a, b []T)
@@ -80,6 +86,7 @@ type Predicate struct {
 	Int64     predicate[int64]
 	Vectors   *Vectors
 	HasScalar bool // see Map
+	Link      Link
 }
 
 // For implements Table.
@@ -89,7 +96,7 @@ func (t *Predicate) For(k elem.Kind) (m Map) {
 	} else {
 		m = pick(k, t.Vectors, t.Float64, t.Float32, t.Int32, t.Int64)
 	}
-	m.Out, m.HasScalar = elem.Bit, t.HasScalar
+	m.Out, m.HasScalar, m.Link = elem.Bit, t.HasScalar, t.Link
 	return m
 }
 

@@ -10,7 +10,7 @@ type float interface{ float64 | float32 }
 
 // The correctly rounded operations on floats alone.
 var (
-	Sqrt  = kernel.Unary{Float64: sqrt[float64], Float32: sqrt[float32], Vectors: &vectorSqrt}
+	Sqrt  = kernel.Unary{Float64: sqrt[float64], Float32: sqrt[float32], Vectors: &vectorSqrt, Link: kernel.Sqrt}
 	Recip = kernel.Unary{Float64: recip[float64], Float32: recip[float32], Vectors: &vectorRecip}
 	Floor = kernel.Unary{Float64: floor[float64], Float32: floor[float32], Vectors: &vectorFloor}
 	Ceil  = kernel.Unary{Float64: ceil[float64], Float32: ceil[float32], Vectors: &vectorCeil}

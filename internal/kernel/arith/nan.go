@@ -6,7 +6,7 @@ import "github.com/cumulus/cumulus/internal/kernel"
 var (
 	NaNMaximum = kernel.Binary{Float64: largerNumber[float64], Float32: largerNumber[float32], Vectors: &vectorNaNMaximum}
 	NaNMinimum = kernel.Binary{Float64: smallerNumber[float64], Float32: smallerNumber[float32], Vectors: &vectorNaNMinimum}
-	FillNaN    = kernel.Binary{Float64: fillNaN[float64], Float32: fillNaN[float32], Vectors: &vectorFillNaN}
+	FillNaN    = kernel.Binary{Float64: fillNaN[float64], Float32: fillNaN[float32], Vectors: &vectorFillNaN, Link: kernel.FillNaN}
 )
 
 func numberOr[T float](x, otherwise T) T {

@@ -39,7 +39,7 @@ func arithKernels(f *file) {
 	unary("Not", ints, unit.not)
 	binary("NaNMaximum", floats, func(u unit, a, b value) value { return u.extremeNumber(largest, a, b) })
 	binary("NaNMinimum", floats, func(u unit, a, b value) value { return u.extremeNumber(smallest, a, b) })
-	binary("FillNaN", floats, func(u unit, a, b value) value { return u.choose(u.isNaN(a), b, a) })
+	binary("FillNaN", floats, unit.fillNaN)
 
 	binary("RelativeChange", []*kind{f64}, func(u unit, a, b value) value { return u.div(u.sub(a, b), b) })
 
@@ -55,6 +55,8 @@ func arithKernels(f *file) {
 		f.mapKernel(division("Remainder", k, func(u unit, a, b, quotient value) value { return u.sub(a, u.mul(quotient, b)) }))
 	}
 }
+
+func (u unit) fillNaN(a, b value) value { return u.choose(u.isNaN(a), b, a) }
 
 func shiftLeftByEach(u unit, a, n value) value {
 	if u.isNEON() {

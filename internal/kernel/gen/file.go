@@ -60,7 +60,7 @@ func (f *file) function(name string, l level, signature string) string {
 	f.registersOf[name] = f.Collection
 	f.Function(name)
 	f.Attributes(attr.NOSPLIT)
-	f.SignatureExpr("func" + strings.ReplaceAll(signature, "*Tile", "*byte"))
+	f.SignatureExpr("func" + strings.NewReplacer("*Tile", "*byte", "*instruction", "*byte").Replace(signature))
 	fmt.Fprintf(&f.stubs, "\n//go:noescape\nfunc %s%s\n", name, signature)
 	return name
 }

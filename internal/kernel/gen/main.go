@@ -27,6 +27,7 @@ func main() {
 	for _, p := range []kernelPackage{
 		{"arith", arithKernels, both},
 		{"cast", castKernels, both},
+		{"chain", chainKernels, both},
 		{"elementary", elementaryKernels, both},
 		{"gemm", gemmKernels, both},
 		{"lanes", laneKernels, both},

@@ -11,10 +11,10 @@ import (
 
 // The tests of elements.
 var (
-	Equal     = kernel.Predicate{Float64: test[equal, float64], Float32: test[equal, float32], Int32: test[equal, int32], Int64: test[equal, int64], Vectors: &vectorEqual}
-	NotEqual  = kernel.Predicate{Float64: test[notEqual, float64], Float32: test[notEqual, float32], Int32: test[notEqual, int32], Int64: test[notEqual, int64], Vectors: &vectorNotEqual}
-	Less      = kernel.Predicate{Float64: test[less, float64], Float32: test[less, float32], Int32: test[less, int32], Int64: test[less, int64], Vectors: &vectorLess}
-	LessEqual = kernel.Predicate{Float64: test[lessEqual, float64], Float32: test[lessEqual, float32], Int32: test[lessEqual, int32], Int64: test[lessEqual, int64], Vectors: &vectorLessEqual}
+	Equal     = kernel.Predicate{Float64: test[equal, float64], Float32: test[equal, float32], Int32: test[equal, int32], Int64: test[equal, int64], Vectors: &vectorEqual, Link: kernel.Equal}
+	NotEqual  = kernel.Predicate{Float64: test[notEqual, float64], Float32: test[notEqual, float32], Int32: test[notEqual, int32], Int64: test[notEqual, int64], Vectors: &vectorNotEqual, Link: kernel.NotEqual}
+	Less      = kernel.Predicate{Float64: test[less, float64], Float32: test[less, float32], Int32: test[less, int32], Int64: test[less, int64], Vectors: &vectorLess, Link: kernel.Less}
+	LessEqual = kernel.Predicate{Float64: test[lessEqual, float64], Float32: test[lessEqual, float32], Int32: test[lessEqual, int32], Int64: test[lessEqual, int64], Vectors: &vectorLessEqual, Link: kernel.LessEqual}
 	IsNaN     = kernel.Predicate{Float64: test[isNaN, float64], Float32: test[isNaN, float32], Vectors: &vectorIsNaN}
 	IsInf     = kernel.Predicate{Float64: test[isInf, float64], Float32: test[isInf, float32], Vectors: &vectorIsInf}
 	IsFinite  = kernel.Predicate{Float64: test[isFinite, float64], Float32: test[isFinite, float32], Vectors: &vectorIsFinite}
@@ -24,12 +24,12 @@ var (
 
 // AgainstScalar has the kernels that compare with one value, by relation.
 var AgainstScalar = [...]kernel.Predicate{
-	elem.Equal:        {Float64: test[equal, float64], Float32: test[equal, float32], Int32: test[equal, int32], Int64: test[equal, int64], Vectors: &vectorEqualScalar, HasScalar: true},
-	elem.NotEqual:     {Float64: test[notEqual, float64], Float32: test[notEqual, float32], Int32: test[notEqual, int32], Int64: test[notEqual, int64], Vectors: &vectorNotEqualScalar, HasScalar: true},
-	elem.Less:         {Float64: test[less, float64], Float32: test[less, float32], Int32: test[less, int32], Int64: test[less, int64], Vectors: &vectorLessScalar, HasScalar: true},
-	elem.LessEqual:    {Float64: test[lessEqual, float64], Float32: test[lessEqual, float32], Int32: test[lessEqual, int32], Int64: test[lessEqual, int64], Vectors: &vectorLessEqualScalar, HasScalar: true},
-	elem.Greater:      {Float64: swapped[less, float64], Float32: swapped[less, float32], Int32: swapped[less, int32], Int64: swapped[less, int64], Vectors: &vectorGreaterScalar, HasScalar: true},
-	elem.GreaterEqual: {Float64: swapped[lessEqual, float64], Float32: swapped[lessEqual, float32], Int32: swapped[lessEqual, int32], Int64: swapped[lessEqual, int64], Vectors: &vectorGreaterEqualScalar, HasScalar: true},
+	elem.Equal:        {Float64: test[equal, float64], Float32: test[equal, float32], Int32: test[equal, int32], Int64: test[equal, int64], Vectors: &vectorEqualScalar, HasScalar: true, Link: kernel.Equal},
+	elem.NotEqual:     {Float64: test[notEqual, float64], Float32: test[notEqual, float32], Int32: test[notEqual, int32], Int64: test[notEqual, int64], Vectors: &vectorNotEqualScalar, HasScalar: true, Link: kernel.NotEqual},
+	elem.Less:         {Float64: test[less, float64], Float32: test[less, float32], Int32: test[less, int32], Int64: test[less, int64], Vectors: &vectorLessScalar, HasScalar: true, Link: kernel.Less},
+	elem.LessEqual:    {Float64: test[lessEqual, float64], Float32: test[lessEqual, float32], Int32: test[lessEqual, int32], Int64: test[lessEqual, int64], Vectors: &vectorLessEqualScalar, HasScalar: true, Link: kernel.LessEqual},
+	elem.Greater:      {Float64: swapped[less, float64], Float32: swapped[less, float32], Int32: swapped[less, int32], Int64: swapped[less, int64], Vectors: &vectorGreaterScalar, HasScalar: true, Link: kernel.Greater},
+	elem.GreaterEqual: {Float64: swapped[lessEqual, float64], Float32: swapped[lessEqual, float32], Int32: swapped[lessEqual, int32], Int64: swapped[lessEqual, int64], Vectors: &vectorGreaterEqualScalar, HasScalar: true, Link: kernel.GreaterEqual},
 }
 
 // Comparison returns the kernels for r, and whether they take its operands

@@ -11,7 +11,9 @@ import (
 
 // Where returns the kernel that takes its second input where the first is set, and else its third.
 func Where(k elem.Kind) kernel.Map {
-	return kernel.Map{Signature: kernel.SignatureOf(k, elem.Bit, k), Plain: plainWhere[k.Size()], Vector: vectorWhere.For(k)}
+	m := kernel.Map{Signature: kernel.SignatureOf(k, elem.Bit, k), Plain: plainWhere[k.Size()], Vector: vectorWhere.For(k)}
+	m.Link = kernel.Where
+	return m
 }
 
 // By element size.
