@@ -162,7 +162,8 @@ func (w *worker) link(first, end int) {
 	lead.program.End()
 }
 
-func tileBytes() int { return elem.Float64.Bytes(TileLen) }
+// tileBytes keeps tiles off the same place in a page, where a load would wait for a store to another.
+func tileBytes() int { return elem.Float64.Bytes(TileLen + 40) }
 
 // runLen returns how many elements of v, broadcast to shape, lie side by side.
 func runLen(v *array.View, shape []int) int {
