@@ -64,3 +64,16 @@ func TestBadArgumentsLeaveDstAlone(t *testing.T) {
 		t.Errorf("dst became %v", dst)
 	}
 }
+
+func TestCountsDownColumnsPassAByte(t *testing.T) {
+	const rows, cols = 600, 70
+	marks, want := make([]bool, rows*cols), make([]int64, cols)
+	for k := range marks {
+		if marks[k] = k/cols%(1+k%cols) == 0; marks[k] {
+			want[k%cols]++
+		}
+	}
+	if got := mat.Must(mask.Count(nil, mat.Must(mask.New(marks, rows, cols)), 0)).Data(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -58,6 +58,35 @@ func TestLongLanesOfEveryPattern(t *testing.T) {
 	}
 }
 
+// A long lane's quantiles are looked for between two elements of a sample.
+func TestQuantilesOfLongLanes(t *testing.T) {
+	for name := range patterns {
+		data := patterned(name, 1<<17)
+		data[7], data[8], data[9] = math.Inf(1), math.Inf(-1), math.NaN()
+		numbers := slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(data), math.IsNaN)))
+		for _, q := range []float64{0, 1e-4, 0.25, 0.9, 1} {
+			at := q * float64(len(numbers)-1)
+			got := mat.Must(order.NaNQuantile(nil, mat.Vector(data), 0, q)).Data()[0]
+			if below, above := numbers[int(at)], numbers[int(math.Ceil(at))]; !(below <= got && got <= above) {
+				t.Errorf("%s: quantile %v is %v, want from %v to %v", name, q, got, below, above)
+			}
+		}
+		if got := mat.Must(order.Median(nil, mat.Vector(data), 0)).Data()[0]; !math.IsNaN(got) {
+			t.Errorf("%s: the median beside a NaN is %v", name, got)
+		}
+	}
+}
+
+func TestIntegersThatLieCloseTogether(t *testing.T) {
+	for _, least := range []int64{math.MinInt64, -20, math.MaxInt64 - 40} {
+		data := kit.Tabulate([]int{1000}, func(i int) int64 { return least + int64(i*i%41) })
+		want := kit.Plain[int64]{Shape: data.Shape, Data: slices.Sorted(slices.Values(data.Data))}
+		inPlace := mat.Vector(data.Data)
+		got, err := order.Sort(inPlace, inPlace, 0, order.Ascending)
+		kit.Expect(t, want, got, err)
+	}
+}
+
 func TestEveryShortLength(t *testing.T) {
 	kit.Paths(t, func(t *testing.T) {
 		for n := range 600 {

@@ -63,6 +63,29 @@ func (s Sets) CountColumns(counts []int64, next, stride int, words []uint64) {
 	}
 }
 
+// CountLongColumns is CountColumns for many rows of any length. It counts 64 columns at once, in the bytes of eight words.
+func (s Sets) CountLongColumns(counts []int64, next, stride int, words []uint64) {
+	const fullByte, ones = 255, 0x0101010101010101
+	for set := range s.Count {
+		for row := 0; row < s.Rows; row += fullByte {
+			for first := 0; first < s.N; first += 64 {
+				var a, b, c, d, e, f, g, h uint64
+				n, at := min(64, s.N-first), s.At+(set*s.Rows+row)*s.N+first
+				for range min(fullByte, s.Rows-row) {
+					marks := kernel.GetBits(words, at, n)
+					a, b, c, d = a+marks&ones, b+marks>>1&ones, c+marks>>2&ones, d+marks>>3&ones
+					e, f, g, h = e+marks>>4&ones, f+marks>>5&ones, g+marks>>6&ones, h+marks>>7&ones
+					at += s.N
+				}
+				tallies, own := [...]uint64{a, b, c, d, e, f, g, h}, counts[set*next+first*stride:]
+				for column := range n {
+					own[column*stride] += int64(tallies[column&7] >> (column & 56) & fullByte)
+				}
+			}
+		}
+	}
+}
+
 // SeekColumns sets the elements of found, from element to on, whose column has a
 // bit that differs from flip's. The sets are next apart there.
 func (s Sets) SeekColumns(found []uint64, to, next int, words []uint64, flip uint64) {

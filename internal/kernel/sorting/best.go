@@ -7,11 +7,8 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
-	"github.com/cumulus/cumulus/internal/kernel/logic"
-	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // A Picker finds the start of a Ranker's order. It sees the elements as rows of a table.
@@ -19,10 +16,10 @@ import (
 // elements that reach it need ranking.
 type Picker[T elem.Native] struct {
 	Ranker[T]
-	sampler    Sorter[T]
-	candidates [][]int64 // their positions, for each chunk
-	values     mem.Buffer
-	order      mem.Buffer
+	sampler Sorter[T]
+	chunks  []candidates[T]
+	values  mem.Buffer
+	order   mem.Buffer
 }
 
 // Best sets best to the positions of the first elements of src in that order.
@@ -86,34 +83,35 @@ func fold[T elem.Native](better kernel.Map, best, row []T) {
 
 // reaching returns the positions of the elements that beat the bound, and of at least the first k that equal it.
 func (p *Picker[T]) reaching(src []T, bound T, k int) []int64 {
-	chunks := max(1, p.Workers)
-	p.candidates = slices.Grow(p.candidates[:0], chunks)[:chunks]
-	if chunks == 1 {
-		p.candidates[0] = p.collect(p.candidates[0][:0], src, 0, bound, k)
-		return p.candidates[0]
+	chunks, relation := max(1, p.Workers), elem.LessEqual
+	if p.Descending {
+		relation = elem.GreaterEqual
 	}
-	size := layout.CeilDiv(len(src), chunks)
-	parallel.Each(chunks, chunks, func(_, i int) {
-		p.candidates[i] = p.collect(p.candidates[i][:0], src[:min(len(src), (i+1)*size)], i*size, bound, k)
-	})
-	return slices.Concat(p.candidates...)
+	p.chunks = slices.Grow(p.chunks[:0], chunks)[:chunks]
+	first := &p.chunks[0]
+	if chunks == 1 {
+		first.collect(src, 0, relation, bound, k)
+		return first.positions
+	}
+	inChunks(chunks, len(src), func(i, from, to int) { p.chunks[i].collect(src[:to], from, relation, bound, k) })
+	for i := 1; i < chunks; i++ {
+		first.positions = append(first.positions, p.chunks[i].positions...)
+	}
+	return first.positions
 }
 
-func (p *Picker[T]) collect(positions []int64, src []T, from int, bound T, ties int) []int64 {
-	const run = 2048
-	test := logic.AgainstScalar[elem.LessEqual].For(elem.KindOf[T]())
-	if p.Descending {
-		test = logic.AgainstScalar[elem.GreaterEqual].For(elem.KindOf[T]())
-	}
-	s := scans.Get()
-	defer scans.Put(s)
-	bounds, marks := take[T](&s.bounds, kernel.ScalarRun), take[uint64](&s.marks, run)
-	move.Fill(bounds, bound)
-	for ; from < len(src); from += run {
-		n := min(run, len(src)-from)
-		marks[(n-1)/64] = 0
-		test.Run(mem.Cast[byte](marks), mem.Cast[byte](src[from:]), mem.Cast[byte](bounds), nil, n)
-		for w, word := range marks[:layout.CeilDiv(n, 64)] {
+// candidates are those of one chunk.
+type candidates[T elem.Native] struct {
+	sieve[T]
+	positions []int64
+}
+
+func (c *candidates[T]) collect(src []T, from int, r elem.Relation, bound T, ties int) {
+	c.set(r, bound)
+	positions := c.positions[:0]
+	for ; from < len(src); from += sieveRun {
+		marks, _ := c.mark(src[from:])
+		for w, word := range marks {
 			for ; word != 0; word &= word - 1 {
 				i := from + 64*w + bits.TrailingZeros64(word)
 				ties -= int(kernel.BitOf(src[i] == bound))
@@ -123,7 +121,5 @@ func (p *Picker[T]) collect(positions []int64, src []T, from int, bound T, ties 
 			}
 		}
 	}
-	return positions
+	c.positions = positions
 }
-
-var scans mem.Pool[struct{ bounds, marks mem.Buffer }]

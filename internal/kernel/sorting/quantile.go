@@ -8,25 +8,38 @@ import (
 // Quantiles sets dst to the quantiles of src at the given fractions. Of nothing they
 // are NaN, as they are beside a NaN unless that is to be skipped.
 func (s *Sorter[T]) Quantiles(dst []float64, src []T, fractions []float64, skipsNaN bool) {
-	data := take[T](&s.scratch, len(src))
-	finite, n := s.setAside(data, src)
+	var data []T
+	var finite, n, first int // data starts at rank first
+	if b := s.bracketOf(src, fractions); b != nil && s.findRanks(fractions, b.numbers, b.below, len(b.inside)) {
+		data, n, first = b.inside, b.numbers, b.below
+		finite, _ = s.setAside(data, data)
+	} else {
+		data = take[T](&s.scratch, len(src))
+		finite, n = s.setAside(data, src)
+		s.findRanks(fractions, n, 0, n)
+	}
 	if n == 0 || n < len(src) && !skipsNaN {
 		for i := range fractions {
 			dst[i] = math.NaN()
 		}
 		return
 	}
-	s.ranks = s.ranks[:0]
-	for _, q := range fractions {
-		below, above, _ := Straddle(q, n)
-		s.ranks = append(s.ranks, below, above)
-	}
-	slices.Sort(s.ranks)
 	s.order(data[:finite], s.ranks)
 	for i, q := range fractions {
 		below, above, f := Straddle(q, n)
-		dst[i] = Between(float64(data[below])+0, float64(data[above])+0, f) // either zero may have been picked
+		dst[i] = Between(float64(data[below-first])+0, float64(data[above-first])+0, f) // either zero may have been picked
 	}
+}
+
+// findRanks lists those that the quantiles of n elements need, counted from first. It reports whether all are among so many.
+func (s *Sorter[T]) findRanks(fractions []float64, n, first, count int) bool {
+	s.ranks = s.ranks[:0]
+	for _, q := range fractions {
+		below, above, _ := Straddle(q, n)
+		s.ranks = append(s.ranks, below-first, above-first)
+	}
+	slices.Sort(s.ranks)
+	return len(s.ranks) > 0 && s.ranks[0] >= 0 && s.ranks[len(s.ranks)-1] < count
 }
 
 // Straddle returns the positions in sorted order on either side of quantile q of n elements, and how far it is from the first.

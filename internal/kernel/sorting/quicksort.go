@@ -26,6 +26,7 @@ type Sorter[T elem.Native] struct {
 	spares    [2][]T
 	scratch   mem.Buffer
 	ranks     []int
+	brackets  []bracket[T] // for each chunk
 	assistant []Sorter[T]
 }
 

@@ -94,7 +94,8 @@ func (f *Finder[T]) findPart(dst []int64, values []T) {
 			stepLeft(dst, values, f.list[half-1:], int64(half))
 		}
 	}
-	for i := 0; isFloat[T]() && i < len(values); i++ {
+	// So far a NaN, which is beyond no element, is at 0.
+	for i := 0; isFloat[T]() && f.AtNaN != 0 && i < len(values); i++ {
 		if values[i] != values[i] {
 			dst[i] = f.AtNaN
 		}

@@ -4,6 +4,7 @@ package grouping
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/cumulus/cumulus/internal/array"
@@ -99,6 +100,7 @@ type worker struct {
 	lanes  layout.Loop
 	tables []bins.Table // one for each level of the merging
 	slots  mem.Buffer
+	turns  []int64 // see addRows
 }
 
 func (f *folding) newWorker() *worker {
@@ -121,8 +123,10 @@ func (w *worker) release() {
 func (w *worker) runStrip(workers int) {
 	r := tile.RectOf(w.at[dst], w.steps.Stride[dst], w.lanes.Stride[dst], w.groups, w.lanes.Len)
 	results, t := w.stages[dst].Target(r), w.merged(0, w.steps.Len, 0, workers)
-	t.Results(results)
-	if w.wide == elem.Float64 && w.steps.Len > w.block && bins.Sums(t) != nil {
+	sums := bins.Sums(t)
+	if sums == nil {
+		t.Results(results)
+	} else if copy(results, sums); w.wide == elem.Float64 && w.steps.Len > w.block {
 		w.mendOverflow(mem.Cast[float64](results))
 	}
 	w.stages[dst].Write(r, results)
@@ -176,7 +180,11 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 	t.Reset(w.groups*width + 1)
 	const longRow = 16
 	sums, isWhole := bins.Sums(t), w.Skip == nil && !w.SkipsNaN
-	for rows := max(1, 2*tile.Staged/max(1, width)); lo < hi && width > 0; lo += rows {
+	rows, addsRows := max(1, 2*tile.Staged/max(1, width)), isWhole && width >= longRow && sums != nil
+	if addsRows && w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
+		rows = max(rows, min(w.block, tile.Staged))
+	}
+	for ; lo < hi && width > 0; lo += rows {
 		rect := func(operand int) tile.Rect {
 			stride := w.steps.Stride[operand]
 			return tile.RectOf(w.at[operand]+lo*stride, stride, w.lanes.Stride[operand], min(rows, hi-lo), width)
@@ -186,7 +194,7 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 		switch {
 		case isWhole && width == 1:
 			t.Fold(rowKeys, w.stages[src].Read(rect(src)))
-		case isWhole && width >= longRow && sums != nil:
+		case addsRows:
 			w.addRows(sums, rowKeys, w.stages[src].Rows(rect(src)))
 		default:
 			elements := w.stages[src].Read(rect(src))
@@ -196,10 +204,19 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 	return t
 }
 
+// addRows takes long rows a group at a time, each in its order, so that the sum stays in the first cache.
 func (w *worker) addRows(sums []byte, rowKeys []int64, rows kernel.Plane) {
+	const shortestSorted = 256
 	add, width := arith.Add.For(w.wide), w.lanes.Len
+	w.turns = w.turns[:0]
 	for i, key := range rowKeys {
-		sum := sums[8*width*int(key):]
+		w.turns = append(w.turns, key*tile.Staged+int64(i))
+	}
+	if width >= shortestSorted {
+		slices.Sort(w.turns)
+	}
+	for _, turn := range w.turns {
+		sum, i := sums[8*width*int(turn/tile.Staged):], int(turn%tile.Staged)
 		add.Run(sum, sum, rows.Data[8*(rows.At+i*rows.Row):], nil, width)
 	}
 }

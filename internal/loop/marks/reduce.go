@@ -81,7 +81,9 @@ func (r *bitRows) reducesRows() bool { return r.rows.Stride[1] == 0 }
 // Count counts the marks of m over the axes on which out has length 1.
 func Count(out, m array.View) {
 	r := bitRowsOf(&out, &m)
-	if isWide := !r.reducesBits() && (!r.hasShortRows() || !r.reducesRows()); isWide && m.Len() > 0 {
+	const manyRows, longRow = 8, 16
+	isLong := r.rows.Len >= manyRows && r.bits.Len >= longRow
+	if isWide := !r.reducesBits() && (!r.hasShortRows() && !isLong || !r.reducesRows()); isWide && m.Len() > 0 {
 		sweep.Reduce(lanes.IntSum.For(elem.Int64, false), &out, &m)
 		return
 	}
@@ -91,6 +93,8 @@ func Count(out, m array.View) {
 	}
 	counts, words, n := mem.Cast[int64](out.Data), mem.Cast[uint64](m.Data), r.bits.Len
 	switch {
+	case !r.reducesBits() && isLong:
+		r.batches(func(sets logic.Sets, to, next int) { sets.CountLongColumns(counts[to:], next, r.bits.Stride[1], words) })
 	case !r.reducesBits():
 		r.batches(func(sets logic.Sets, to, next int) { sets.CountColumns(counts[to:], next, r.bits.Stride[1], words) })
 	case n <= 64:

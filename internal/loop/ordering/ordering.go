@@ -48,6 +48,7 @@ type scratch[T elem.Native] struct {
 	picker sorting.Picker[T]
 	finder sorting.Finder[T]
 	order  mem.Buffer
+	counts []int64
 }
 
 // The time for an element, in bytes of memory traffic.
@@ -65,8 +66,11 @@ func (l *loops[T]) Sort(dst, src *array.View, axis int, descends bool) {
 	l.Run(l.job(src, axis, sortCost, whole.Out(dst, elem.KindOf[T]())), func(own *scratch[T], s *whole.Strip) {
 		own.sorter.Workers = s.Workers
 		for lane := range s.Lanes {
-			sorted := whole.Lane[T](s, output, lane)
-			numbers := own.sorter.Sort(sorted, whole.Lane[T](s, input, lane))
+			sorted, elements := whole.Lane[T](s, output, lane), whole.Lane[T](s, input, lane)
+			numbers := len(sorted)
+			if !own.sortByCounting(sorted, elements) {
+				numbers = own.sorter.Sort(sorted, elements)
+			}
 			if descends {
 				slices.Reverse(sorted[:numbers])
 			}

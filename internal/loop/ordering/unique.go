@@ -13,8 +13,8 @@ import (
 func (l *loops[T]) Unique(inverse, src *array.View) (values, counts array.View) {
 	elements, k := elementwise.Flat[T](src), elem.KindOf[T]()
 	var found distinct[T]
-	if least, spread, isNarrow := narrowRange(elements); isNarrow {
-		found = tally(mem.Cast[int64](inverse.Data), elements, least, spread)
+	if least, spread, isNarrow := narrowRange(elements, len(elements)); isNarrow {
+		found = fromTally(mem.Cast[int64](inverse.Data), elements, least, spread)
 	} else {
 		found = fromRuns(mem.Cast[int64](inverse.Data), elements)
 	}
@@ -39,25 +39,8 @@ func (d *distinct[T]) add(value T, count int64) int64 {
 	return int64(len(d.values) - 1)
 }
 
-// narrowRange reports whether the elements are integers that lie no farther apart than they are many, as ids often do.
-func narrowRange[T elem.Native](elements []T) (least T, spread int, isNarrow bool) {
-	if !elem.KindOf[T]().IsInt() || len(elements) == 0 {
-		return 0, 0, false
-	}
-	least, most := elements[0], elements[0]
-	for _, x := range elements {
-		least, most = min(least, x), max(most, x)
-	}
-	distance := uint64(int64(most) - int64(least))
-	return least, int(distance), distance < uint64(len(elements))
-}
-
-// tally needs no sort.
-func tally[T elem.Native](inverse []int64, elements []T, least T, spread int) distinct[T] {
-	table, n := make([]int64, spread+1), 0
-	for _, x := range elements {
-		table[int64(x)-int64(least)]++
-	}
+func fromTally[T elem.Native](inverse []int64, elements []T, least T, spread int) distinct[T] {
+	table, n := tally(nil, elements, least, spread), 0
 	for _, count := range table {
 		n += int(min(count, 1))
 	}

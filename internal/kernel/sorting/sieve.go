@@ -1,0 +1,41 @@
+package sorting
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/kernel/move"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+// sieveRun is how many elements a sieve takes at once. They stay in the first cache.
+const sieveRun = 2048
+
+// A sieve marks the elements that stand in a relation to a bound.
+type sieve[T elem.Native] struct {
+	test   kernel.Map
+	bounds [kernel.ScalarRun]T
+	marks  [sieveRun / 64]uint64
+}
+
+func (s *sieve[T]) set(r elem.Relation, bound T) {
+	s.test = logic.AgainstScalar[r].For(elem.KindOf[T]())
+	move.Fill(s.bounds[:], bound)
+}
+
+// mark returns the marks of the first run of src, and its length.
+func (s *sieve[T]) mark(src []T) (marks []uint64, n int) {
+	n = min(sieveRun, len(src))
+	marks = s.marks[:layout.CeilDiv(n, 64)]
+	marks[len(marks)-1] = 0
+	s.test.Run(mem.Cast[byte](marks), mem.Cast[byte](src), mem.Cast[byte](s.bounds[:]), nil, n)
+	return marks, n
+}
+
+// inChunks cuts n elements into so many chunks, each for a goroutine of its own.
+func inChunks(chunks, n int, work func(chunk, from, to int)) {
+	size := layout.CeilDiv(n, chunks)
+	parallel.Each(chunks, chunks, func(_, i int) { work(i, min(n, i*size), min(n, (i+1)*size)) })
+}
