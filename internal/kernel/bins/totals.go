@@ -16,12 +16,7 @@ var (
 )
 
 func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) {
-	for ; len(slots) >= 4 && len(elements) >= 4; slots, elements = slots[4:], elements[4:] {
-		table[slots[0]] += elements[0]
-		table[slots[1]] += elements[1]
-		table[slots[2]] += elements[2]
-		table[slots[3]] += elements[3]
-	}
+	slots = slots[:len(elements)]
 	for i, x := range elements {
 		table[slots[i]] += x
 	}

@@ -4,13 +4,11 @@ package grouping
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/kernel/bins"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -50,7 +48,7 @@ const (
 	// A block has enough steps for each group to repay its merging.
 	stepsPerGroup, shortestBlock = 32, 512
 	// stripSlots keeps the table of a strip in the second cache, and its rows long enough to be prefetched.
-	stripSlots = 1 << 16
+	stripSlots = 1 << 17
 	// foldCost is the time for an element, in bytes of memory traffic.
 	foldCost = 16
 )
@@ -100,7 +98,7 @@ type worker struct {
 	lanes  layout.Loop
 	tables []bins.Table // one for each level of the merging
 	slots  mem.Buffer
-	turns  []int64 // see addRows
+	adder  rowAdder
 }
 
 func (f *folding) newWorker() *worker {
@@ -151,7 +149,7 @@ func (w *worker) merged(lo, hi, level, workers int) bins.Table {
 	if hi-lo <= w.block {
 		return w.folded(lo, hi, level)
 	}
-	mid := lo + layout.CeilDiv(hi-lo, w.block)/2*w.block
+	mid := lo + (hi-lo)/2
 	if workers == 1 {
 		earlier := w.merged(lo, mid, level, 1)
 		earlier.Merge(w.merged(mid, hi, level+1, 1))
@@ -182,7 +180,7 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 	sums, isWhole := bins.Sums(t), w.Skip == nil && !w.SkipsNaN
 	rows, addsRows := max(1, 2*tile.Staged/max(1, width)), isWhole && width >= longRow && sums != nil
 	if addsRows && w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
-		rows = max(rows, min(w.block, tile.Staged))
+		rows = mostRows
 	}
 	for ; lo < hi && width > 0; lo += rows {
 		rect := func(operand int) tile.Rect {
@@ -195,30 +193,13 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 		case isWhole && width == 1:
 			t.Fold(rowKeys, w.stages[src].Read(rect(src)))
 		case addsRows:
-			w.addRows(sums, rowKeys, w.stages[src].Rows(rect(src)))
+			w.adder.add(w.wide, sums, rowKeys, w.stages[src].Rows(rect(src)), width)
 		default:
 			elements := w.stages[src].Read(rect(src))
 			t.Fold(w.slotsOf(rowKeys, elements, rect(skip)), elements)
 		}
 	}
 	return t
-}
-
-// addRows takes long rows a group at a time, each in its order, so that the sum stays in the first cache.
-func (w *worker) addRows(sums []byte, rowKeys []int64, rows kernel.Plane) {
-	const shortestSorted = 256
-	add, width := arith.Add.For(w.wide), w.lanes.Len
-	w.turns = w.turns[:0]
-	for i, key := range rowKeys {
-		w.turns = append(w.turns, key*tile.Staged+int64(i))
-	}
-	if width >= shortestSorted {
-		slices.Sort(w.turns)
-	}
-	for _, turn := range w.turns {
-		sum, i := sums[8*width*int(turn/tile.Staged):], int(turn%tile.Staged)
-		add.Run(sum, sum, rows.Data[8*(rows.At+i*rows.Row):], nil, width)
-	}
 }
 
 func (w *worker) slotsOf(rowKeys []int64, elements []byte, marks tile.Rect) []int64 {

@@ -1,0 +1,65 @@
+package grouping
+
+import (
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/chain"
+)
+
+const (
+	// mostRows is how many a rowAdder takes at once.
+	mostRows = 1 << 12
+	// rowsTogether are read side by side, which keeps memory busy though each is far from the last.
+	rowsTogether = 4
+	// shortestJoined is the length of a row that repays looking for others of its group.
+	shortestJoined = 128
+)
+
+// A rowAdder adds whole rows to the sums of their groups, each group's in their order.
+type rowAdder struct {
+	turns   []int64 // key*mostRows + row
+	program chain.Program
+	sum     chain.Place
+	rows    [rowsTogether]chain.Place
+}
+
+func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane, width int) {
+	add := arith.Add.For(k)
+	a.turns = a.turns[:0]
+	for i, key := range keys {
+		a.turns = append(a.turns, key*mostRows+int64(i))
+	}
+	_, joins := chain.KindOf(&add)
+	if joins = joins && width >= shortestJoined; joins {
+		slices.Sort(a.turns)
+		a.link(&add)
+	}
+	row := func(turn int64) []byte { return rows.Data[8*(rows.At+int(turn%mostRows)*rows.Row):][:8*width] }
+	for turns := a.turns; len(turns) > 0; {
+		key, together, done := turns[0]/mostRows, 1, 0
+		a.sum.Data = sums[8*width*int(key):][:8*width]
+		if joins && len(turns) >= rowsTogether && turns[rowsTogether-1]/mostRows == key {
+			for i := range a.rows {
+				a.rows[i].Data = row(turns[i])
+			}
+			together, done = rowsTogether, a.program.Run(0, width)
+		}
+		for _, turn := range turns[:together] {
+			add.Run(a.sum.Data[8*done:], a.sum.Data[8*done:], row(turn)[8*done:], nil, width-done)
+		}
+		turns = turns[together:]
+	}
+}
+
+func (a *rowAdder) link(add *kernel.Map) {
+	a.sum = chain.Place{Wrap: -1}
+	a.program.Begin(add.Out)
+	for i := range a.rows {
+		a.rows[i] = chain.Place{Wrap: -1, Value: -1}
+		a.program.Append(add, chain.Output{Place: &a.sum, IsWanted: i == rowsTogether-1}, &a.sum, &a.rows[i], nil)
+	}
+	a.program.End()
+}
