@@ -49,6 +49,11 @@ func (p *plan) pickTiles() {
 		// Its own work hides nothing of the memory's, so the runs must be long.
 		p.laneTile = min(p.lanes.Len, layout.RoundUp(layout.CeilDiv(capacity, p.steps.Len), costlyStrip[isa.Active]))
 		p.stepTile = 4 * capacity / p.laneTile
+	case p.traversal == across && isCrosswise && p.op.OnlyAcross:
+		// Few lanes, which are then long enough for the processor to fetch ahead.
+		const together, elements = 8, 8 * tile.Staged
+		p.laneTile = min(p.lanes.Len, max(together, (elements/p.steps.Len)&^(together-1)))
+		p.stepTile = elements / p.laneTile
 	case p.traversal == across && isCrosswise:
 		p.laneTile = min(p.lanes.Len, max(tile.SquareSide, capacity/p.steps.Len))
 		p.stepTile = max(tile.SquareSide, capacity/p.laneTile)
