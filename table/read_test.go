@@ -250,7 +250,7 @@ func TestALongFileKeepsItsRowsAndLines(t *testing.T) {
 }
 
 func FuzzReadCSV(f *testing.F) {
-	for _, text := range []string{clean, "sep=;\nTitle;\na;b\r1.234,5;13/1/24 10:00\n", "# c\n,0,1\n\"a\"\"\n\",1e3,NA\n", "x\n\n1\n\"\"", "\xff\xfea\x00\t\x00b\x00"} {
+	for _, text := range []string{clean, "sep=;\nTitle;\na;b\r1.234,5;13/1/24 10:00\n", "# c\n,0,1\n\"a\"\"\n\",1e3,NA\n", "x\n\n1\n\"\"", "\vsep=$", "\xff\xfea\x00\t\x00b\x00"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -16,7 +16,8 @@ import (
 // exactly, dates are in ISO 8601, and a gap is an empty cell.
 //
 // Text or a name that a spreadsheet would run as a formula, because it begins with
-// = + - or @, gets an apostrophe before it. That stays when the file is read again.
+// = + - or @, gets an apostrophe before it. So does a name like sep=;, which it would obey.
+// The apostrophe stays when the file is read again.
 func (t *Table) WriteCSV(w io.Writer) error { return t.write("WriteCSV", w, true) }
 
 // AppendCSV is WriteCSV without the header, for each piece after the first.
@@ -87,7 +88,10 @@ func (c *Column) csvCellAt() (func(i int) string, error) {
 func csvHeader(names []string) []string {
 	looksLikeData := !slices.ContainsFunc(names, new(settings).isWord)
 	for j, name := range names {
-		names[j] = csvText(name, looksLikeData || strings.HasPrefix(name, "#") || separatorHint.MatchString(name))
+		if separatorHint.MatchString(name) || strings.EqualFold(name, "sep=") {
+			name = "'" + name
+		}
+		names[j] = csvText(name, looksLikeData || strings.HasPrefix(name, "#"))
 	}
 	return names
 }
