@@ -25,7 +25,7 @@ type Place struct {
 
 // An instruction is four words, which the assembly reads.
 type instruction struct {
-	link           kernel.Link
+	link           uint64 // a kernel.Link
 	operand, marks *Place
 	nonTemporal    bool
 	isSpare        bool // a Store that nothing has needed so far
@@ -64,7 +64,7 @@ type Output struct {
 
 // Append adds m, which has the inputs that are not nil.
 func (p *Program) Append(m *kernel.Map, out Output, a, b, c *Place) {
-	next := instruction{link: m.Link}
+	next := instruction{link: uint64(m.Link)}
 	if m.Link == kernel.Where {
 		next.marks, a, b = a, b, c
 	} else if m.Out == elem.Bit {
@@ -74,14 +74,14 @@ func (p *Program) Append(m *kernel.Map, out Output, a, b, c *Place) {
 	case p.holds(a):
 		next.operand = b
 	case mirrored != kernel.NoLink && p.holds(b):
-		next.link, next.operand = mirrored, a
+		next.link, next.operand = uint64(mirrored), a
 	default:
-		p.emit(instruction{link: kernel.Load, operand: a})
+		p.emit(instruction{link: uint64(kernel.Load), operand: a})
 		p.held, next.operand = a.Value, b
 	}
 	p.emit(next)
 	if m.Out != elem.Bit {
-		p.instructions = append(p.instructions, instruction{link: kernel.Store, operand: out.Place, nonTemporal: out.NonTemporal, isSpare: !out.IsWanted})
+		p.instructions = append(p.instructions, instruction{link: uint64(kernel.Store), operand: out.Place, nonTemporal: out.NonTemporal, isSpare: !out.IsWanted})
 		p.held = out.Value
 	}
 }

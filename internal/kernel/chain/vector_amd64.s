@@ -25,21 +25,21 @@ TEXT ·chainFloat64AVX2(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	MOVQ DX, DX
 	SUBQ $0x20, DX
 
 next3:
 	ADDQ $0x20, DX
-	CMPB instruction_link+0(DX), $0x08
+	MOVQ instruction_link+0(DX), BX
+	CMPQ BX, $0x08
 	JGE  skip5
-	CMPB instruction_link+0(DX), $0x03
+	CMPQ BX, $0x03
 	JGE  skip6
-	CMPB instruction_link+0(DX), $0x01
+	CMPQ BX, $0x01
 	JGE  skip7
 	JMP  done4
 
 skip7:
-	CMPB    instruction_link+0(DX), $0x02
+	CMPQ    BX, $0x02
 	JGE     skip8
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -79,9 +79,9 @@ back11:
 	JMP next3
 
 skip6:
-	CMPB   instruction_link+0(DX), $0x05
+	CMPQ   BX, $0x05
 	JGE    skip12
-	CMPB   instruction_link+0(DX), $0x04
+	CMPQ   BX, $0x04
 	JGE    skip13
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -115,7 +115,7 @@ skip13:
 	JMP    next3
 
 skip12:
-	CMPB   instruction_link+0(DX), $0x06
+	CMPQ   BX, $0x06
 	JGE    skip14
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -133,7 +133,7 @@ skip12:
 	JMP    next3
 
 skip14:
-	CMPB    instruction_link+0(DX), $0x07
+	CMPQ    BX, $0x07
 	JGE     skip15
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -175,11 +175,11 @@ skip15:
 	JMP    next3
 
 skip5:
-	CMPB    instruction_link+0(DX), $0x0d
+	CMPQ    BX, $0x0d
 	JGE     skip16
-	CMPB    instruction_link+0(DX), $0x0a
+	CMPQ    BX, $0x0a
 	JGE     skip17
-	CMPB    instruction_link+0(DX), $0x09
+	CMPQ    BX, $0x09
 	JGE     skip18
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -253,7 +253,7 @@ skip18:
 	JMP          next3
 
 skip17:
-	CMPB         instruction_link+0(DX), $0x0b
+	CMPQ         BX, $0x0b
 	JGE          skip19
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
@@ -295,7 +295,7 @@ skip17:
 	JMP          next3
 
 skip19:
-	CMPB      instruction_link+0(DX), $0x0c
+	CMPQ      BX, $0x0c
 	JGE       skip20
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -385,9 +385,9 @@ skip20:
 	JMP       next3
 
 skip16:
-	CMPB      instruction_link+0(DX), $0x10
+	CMPQ      BX, $0x10
 	JGE       skip21
-	CMPB      instruction_link+0(DX), $0x0e
+	CMPQ      BX, $0x0e
 	JGE       skip22
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -433,7 +433,7 @@ skip16:
 	JMP       next3
 
 skip22:
-	CMPB      instruction_link+0(DX), $0x0f
+	CMPQ      BX, $0x0f
 	JGE       skip23
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -523,9 +523,9 @@ skip23:
 	JMP       next3
 
 skip21:
-	CMPB      instruction_link+0(DX), $0x12
+	CMPQ      BX, $0x12
 	JGE       skip24
-	CMPB      instruction_link+0(DX), $0x11
+	CMPQ      BX, $0x11
 	JGE       skip25
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -635,9 +635,9 @@ skip25:
 	JMP     next3
 
 skip24:
-	CMPB    instruction_link+0(DX), $0x14
+	CMPQ    BX, $0x14
 	JGE     skip26
-	CMPB    instruction_link+0(DX), $0x13
+	CMPQ    BX, $0x13
 	JGE     skip27
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -703,7 +703,7 @@ skip27:
 	JMP       next3
 
 skip26:
-	CMPB   instruction_link+0(DX), $0x15
+	CMPQ   BX, $0x15
 	JGE    skip28
 	VXORPS Y1, Y2, Y2
 	VXORPS Y1, Y3, Y3
@@ -716,7 +716,7 @@ skip26:
 	JMP    next3
 
 skip28:
-	CMPB   instruction_link+0(DX), $0x16
+	CMPQ   BX, $0x16
 	JGE    skip29
 	VANDPS table6<>+0(SB), Y2, Y2
 	VANDPS table6<>+0(SB), Y3, Y3
@@ -827,21 +827,21 @@ TEXT ·chainFloat64AVX512(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	MOVQ DX, DX
 	SUBQ $0x20, DX
 
 next3:
 	ADDQ $0x20, DX
-	CMPB instruction_link+0(DX), $0x08
+	MOVQ instruction_link+0(DX), BX
+	CMPQ BX, $0x08
 	JGE  skip5
-	CMPB instruction_link+0(DX), $0x03
+	CMPQ BX, $0x03
 	JGE  skip6
-	CMPB instruction_link+0(DX), $0x01
+	CMPQ BX, $0x01
 	JGE  skip7
 	JMP  done4
 
 skip7:
-	CMPB    instruction_link+0(DX), $0x02
+	CMPQ    BX, $0x02
 	JGE     skip8
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -881,9 +881,9 @@ back11:
 	JMP next3
 
 skip6:
-	CMPB   instruction_link+0(DX), $0x05
+	CMPQ   BX, $0x05
 	JGE    skip12
-	CMPB   instruction_link+0(DX), $0x04
+	CMPQ   BX, $0x04
 	JGE    skip13
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -917,7 +917,7 @@ skip13:
 	JMP    next3
 
 skip12:
-	CMPB   instruction_link+0(DX), $0x06
+	CMPQ   BX, $0x06
 	JGE    skip14
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -935,7 +935,7 @@ skip12:
 	JMP    next3
 
 skip14:
-	CMPB    instruction_link+0(DX), $0x07
+	CMPQ    BX, $0x07
 	JGE     skip15
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -977,11 +977,11 @@ skip15:
 	JMP    next3
 
 skip5:
-	CMPB    instruction_link+0(DX), $0x0d
+	CMPQ    BX, $0x0d
 	JGE     skip16
-	CMPB    instruction_link+0(DX), $0x0a
+	CMPQ    BX, $0x0a
 	JGE     skip17
-	CMPB    instruction_link+0(DX), $0x09
+	CMPQ    BX, $0x09
 	JGE     skip18
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -1045,7 +1045,7 @@ skip18:
 	JMP       next3
 
 skip17:
-	CMPB      instruction_link+0(DX), $0x0b
+	CMPQ      BX, $0x0b
 	JGE       skip19
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -1077,7 +1077,7 @@ skip17:
 	JMP       next3
 
 skip19:
-	CMPB   instruction_link+0(DX), $0x0c
+	CMPQ   BX, $0x0c
 	JGE    skip20
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -1163,9 +1163,9 @@ skip20:
 	JMP    next3
 
 skip16:
-	CMPB   instruction_link+0(DX), $0x10
+	CMPQ   BX, $0x10
 	JGE    skip21
-	CMPB   instruction_link+0(DX), $0x0e
+	CMPQ   BX, $0x0e
 	JGE    skip22
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -1209,7 +1209,7 @@ skip16:
 	JMP    next3
 
 skip22:
-	CMPB   instruction_link+0(DX), $0x0f
+	CMPQ   BX, $0x0f
 	JGE    skip23
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -1295,9 +1295,9 @@ skip23:
 	JMP    next3
 
 skip21:
-	CMPB   instruction_link+0(DX), $0x12
+	CMPQ   BX, $0x12
 	JGE    skip24
-	CMPB   instruction_link+0(DX), $0x11
+	CMPQ   BX, $0x11
 	JGE    skip25
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -1405,9 +1405,9 @@ skip25:
 	JMP     next3
 
 skip24:
-	CMPB    instruction_link+0(DX), $0x14
+	CMPQ    BX, $0x14
 	JGE     skip26
-	CMPB    instruction_link+0(DX), $0x13
+	CMPQ    BX, $0x13
 	JGE     skip27
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -1473,7 +1473,7 @@ skip27:
 	JMP       next3
 
 skip26:
-	CMPB   instruction_link+0(DX), $0x15
+	CMPQ   BX, $0x15
 	JGE    skip28
 	VXORPS Z2, Z3, Z3
 	VXORPS Z2, Z4, Z4
@@ -1486,7 +1486,7 @@ skip26:
 	JMP    next3
 
 skip28:
-	CMPB   instruction_link+0(DX), $0x16
+	CMPQ   BX, $0x16
 	JGE    skip29
 	VANDPS Z0, Z3, Z3
 	VANDPS Z0, Z4, Z4
@@ -1586,21 +1586,21 @@ TEXT ·chainFloat32AVX2(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	MOVQ DX, DX
 	SUBQ $0x20, DX
 
 next3:
 	ADDQ $0x20, DX
-	CMPB instruction_link+0(DX), $0x08
+	MOVQ instruction_link+0(DX), BX
+	CMPQ BX, $0x08
 	JGE  skip5
-	CMPB instruction_link+0(DX), $0x03
+	CMPQ BX, $0x03
 	JGE  skip6
-	CMPB instruction_link+0(DX), $0x01
+	CMPQ BX, $0x01
 	JGE  skip7
 	JMP  done4
 
 skip7:
-	CMPB    instruction_link+0(DX), $0x02
+	CMPQ    BX, $0x02
 	JGE     skip8
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -1640,9 +1640,9 @@ back11:
 	JMP next3
 
 skip6:
-	CMPB   instruction_link+0(DX), $0x05
+	CMPQ   BX, $0x05
 	JGE    skip12
-	CMPB   instruction_link+0(DX), $0x04
+	CMPQ   BX, $0x04
 	JGE    skip13
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -1676,7 +1676,7 @@ skip13:
 	JMP    next3
 
 skip12:
-	CMPB   instruction_link+0(DX), $0x06
+	CMPQ   BX, $0x06
 	JGE    skip14
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -1694,7 +1694,7 @@ skip12:
 	JMP    next3
 
 skip14:
-	CMPB    instruction_link+0(DX), $0x07
+	CMPQ    BX, $0x07
 	JGE     skip15
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -1736,11 +1736,11 @@ skip15:
 	JMP    next3
 
 skip5:
-	CMPB    instruction_link+0(DX), $0x0d
+	CMPQ    BX, $0x0d
 	JGE     skip16
-	CMPB    instruction_link+0(DX), $0x0a
+	CMPQ    BX, $0x0a
 	JGE     skip17
-	CMPB    instruction_link+0(DX), $0x09
+	CMPQ    BX, $0x09
 	JGE     skip18
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -1816,7 +1816,7 @@ skip18:
 	JMP          next3
 
 skip17:
-	CMPB         instruction_link+0(DX), $0x0b
+	CMPQ         BX, $0x0b
 	JGE          skip19
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
@@ -1860,7 +1860,7 @@ skip17:
 	JMP          next3
 
 skip19:
-	CMPB      instruction_link+0(DX), $0x0c
+	CMPQ      BX, $0x0c
 	JGE       skip20
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -1946,9 +1946,9 @@ skip20:
 	JMP       next3
 
 skip16:
-	CMPB      instruction_link+0(DX), $0x10
+	CMPQ      BX, $0x10
 	JGE       skip21
-	CMPB      instruction_link+0(DX), $0x0e
+	CMPQ      BX, $0x0e
 	JGE       skip22
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -1992,7 +1992,7 @@ skip16:
 	JMP       next3
 
 skip22:
-	CMPB      instruction_link+0(DX), $0x0f
+	CMPQ      BX, $0x0f
 	JGE       skip23
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -2078,9 +2078,9 @@ skip23:
 	JMP       next3
 
 skip21:
-	CMPB      instruction_link+0(DX), $0x12
+	CMPQ      BX, $0x12
 	JGE       skip24
-	CMPB      instruction_link+0(DX), $0x11
+	CMPQ      BX, $0x11
 	JGE       skip25
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -2188,9 +2188,9 @@ skip25:
 	JMP     next3
 
 skip24:
-	CMPB    instruction_link+0(DX), $0x14
+	CMPQ    BX, $0x14
 	JGE     skip26
-	CMPB    instruction_link+0(DX), $0x13
+	CMPQ    BX, $0x13
 	JGE     skip27
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -2256,7 +2256,7 @@ skip27:
 	JMP       next3
 
 skip26:
-	CMPB   instruction_link+0(DX), $0x15
+	CMPQ   BX, $0x15
 	JGE    skip28
 	VXORPS Y1, Y4, Y4
 	VXORPS Y1, Y5, Y5
@@ -2269,7 +2269,7 @@ skip26:
 	JMP    next3
 
 skip28:
-	CMPB   instruction_link+0(DX), $0x16
+	CMPQ   BX, $0x16
 	JGE    skip29
 	VANDPS table13<>+0(SB), Y4, Y4
 	VANDPS table13<>+0(SB), Y5, Y5
@@ -2358,21 +2358,21 @@ TEXT ·chainFloat32AVX512(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	MOVQ DX, DX
 	SUBQ $0x20, DX
 
 next3:
 	ADDQ $0x20, DX
-	CMPB instruction_link+0(DX), $0x08
+	MOVQ instruction_link+0(DX), BX
+	CMPQ BX, $0x08
 	JGE  skip5
-	CMPB instruction_link+0(DX), $0x03
+	CMPQ BX, $0x03
 	JGE  skip6
-	CMPB instruction_link+0(DX), $0x01
+	CMPQ BX, $0x01
 	JGE  skip7
 	JMP  done4
 
 skip7:
-	CMPB    instruction_link+0(DX), $0x02
+	CMPQ    BX, $0x02
 	JGE     skip8
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -2404,9 +2404,9 @@ back11:
 	JMP next3
 
 skip6:
-	CMPB   instruction_link+0(DX), $0x05
+	CMPQ   BX, $0x05
 	JGE    skip12
-	CMPB   instruction_link+0(DX), $0x04
+	CMPQ   BX, $0x04
 	JGE    skip13
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -2432,7 +2432,7 @@ skip13:
 	JMP    next3
 
 skip12:
-	CMPB   instruction_link+0(DX), $0x06
+	CMPQ   BX, $0x06
 	JGE    skip14
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -2446,7 +2446,7 @@ skip12:
 	JMP    next3
 
 skip14:
-	CMPB    instruction_link+0(DX), $0x07
+	CMPQ    BX, $0x07
 	JGE     skip15
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -2476,11 +2476,11 @@ skip15:
 	JMP    next3
 
 skip5:
-	CMPB    instruction_link+0(DX), $0x0d
+	CMPQ    BX, $0x0d
 	JGE     skip16
-	CMPB    instruction_link+0(DX), $0x0a
+	CMPQ    BX, $0x0a
 	JGE     skip17
-	CMPB    instruction_link+0(DX), $0x09
+	CMPQ    BX, $0x09
 	JGE     skip18
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -2524,7 +2524,7 @@ skip18:
 	JMP       next3
 
 skip17:
-	CMPB      instruction_link+0(DX), $0x0b
+	CMPQ      BX, $0x0b
 	JGE       skip19
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
@@ -2548,7 +2548,7 @@ skip17:
 	JMP       next3
 
 skip19:
-	CMPB   instruction_link+0(DX), $0x0c
+	CMPQ   BX, $0x0c
 	JGE    skip20
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -2602,9 +2602,9 @@ skip20:
 	JMP    next3
 
 skip16:
-	CMPB   instruction_link+0(DX), $0x10
+	CMPQ   BX, $0x10
 	JGE    skip21
-	CMPB   instruction_link+0(DX), $0x0e
+	CMPQ   BX, $0x0e
 	JGE    skip22
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -2632,7 +2632,7 @@ skip16:
 	JMP    next3
 
 skip22:
-	CMPB   instruction_link+0(DX), $0x0f
+	CMPQ   BX, $0x0f
 	JGE    skip23
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -2686,9 +2686,9 @@ skip23:
 	JMP    next3
 
 skip21:
-	CMPB   instruction_link+0(DX), $0x12
+	CMPQ   BX, $0x12
 	JGE    skip24
-	CMPB   instruction_link+0(DX), $0x11
+	CMPQ   BX, $0x11
 	JGE    skip25
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
@@ -2752,9 +2752,9 @@ skip25:
 	JMP     next3
 
 skip24:
-	CMPB    instruction_link+0(DX), $0x14
+	CMPQ    BX, $0x14
 	JGE     skip26
-	CMPB    instruction_link+0(DX), $0x13
+	CMPQ    BX, $0x13
 	JGE     skip27
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
@@ -2796,7 +2796,7 @@ skip27:
 	JMP       next3
 
 skip26:
-	CMPB   instruction_link+0(DX), $0x15
+	CMPQ   BX, $0x15
 	JGE    skip28
 	VXORPS Z2, Z3, Z3
 	VXORPS Z2, Z4, Z4
@@ -2805,7 +2805,7 @@ skip26:
 	JMP    next3
 
 skip28:
-	CMPB   instruction_link+0(DX), $0x16
+	CMPQ   BX, $0x16
 	JGE    skip29
 	VANDPS Z0, Z3, Z3
 	VANDPS Z0, Z4, Z4

@@ -36,25 +36,21 @@ TEXT ·chainFloat64NEON(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVD first+0(FP), R2
-	MOVD R2, R2
 	SUB  $32, R2, R2
 
 next3:
-	ADD   $32, R2, R2
-	MOVBU instruction_link+0(R2), R17
-	CMP   $8, R17
-	BGE   skip5
-	MOVBU instruction_link+0(R2), R17
-	CMP   $3, R17
-	BGE   skip6
-	MOVBU instruction_link+0(R2), R17
-	CMP   $1, R17
-	BGE   skip7
-	B     done4
+	ADD  $32, R2, R2
+	MOVD instruction_link+0(R2), R3
+	CMP  $8, R3
+	BGE  skip5
+	CMP  $3, R3
+	BGE  skip6
+	CMP  $1, R3
+	BGE  skip7
+	B    done4
 
 skip7:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $2, R17
+	CMP   $2, R3
 	BGE   skip8
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -88,11 +84,9 @@ skip8:
 	B     next3
 
 skip6:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $5, R17
+	CMP   $5, R3
 	BGE   skip9
-	MOVBU instruction_link+0(R2), R17
-	CMP   $4, R17
+	CMP   $4, R3
 	BGE   skip10
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -174,8 +168,7 @@ skip10:
 	B     next3
 
 skip9:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $6, R17
+	CMP   $6, R3
 	BGE   skip11
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -217,8 +210,7 @@ skip9:
 	B     next3
 
 skip11:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $7, R17
+	CMP   $7, R3
 	BGE   skip12
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -300,14 +292,11 @@ skip12:
 	B     next3
 
 skip5:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $13, R17
+	CMP   $13, R3
 	BGE   skip13
-	MOVBU instruction_link+0(R2), R17
-	CMP   $10, R17
+	CMP   $10, R3
 	BGE   skip14
-	MOVBU instruction_link+0(R2), R17
-	CMP   $9, R17
+	CMP   $9, R3
 	BGE   skip15
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -440,8 +429,7 @@ skip15:
 	B     next3
 
 skip14:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $11, R17
+	CMP   $11, R3
 	BGE   skip16
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -534,8 +522,7 @@ skip14:
 	B     next3
 
 skip16:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $12, R17
+	CMP   $12, R3
 	BGE   skip17
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -665,11 +652,9 @@ skip17:
 	B     next3
 
 skip13:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $16, R17
+	CMP   $16, R3
 	BGE   skip18
-	MOVBU instruction_link+0(R2), R17
-	CMP   $14, R17
+	CMP   $14, R3
 	BGE   skip19
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -735,8 +720,7 @@ skip13:
 	B     next3
 
 skip19:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $15, R17
+	CMP   $15, R3
 	BGE   skip20
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -866,11 +850,9 @@ skip20:
 	B     next3
 
 skip18:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $18, R17
+	CMP   $18, R3
 	BGE   skip21
-	MOVBU instruction_link+0(R2), R17
-	CMP   $17, R17
+	CMP   $17, R3
 	BGE   skip22
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -978,11 +960,9 @@ skip22:
 	B     next3
 
 skip21:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $20, R17
+	CMP   $20, R3
 	BGE   skip23
-	MOVBU instruction_link+0(R2), R17
-	CMP   $19, R17
+	CMP   $19, R3
 	BGE   skip24
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1096,48 +1076,46 @@ skip24:
 	B     next3
 
 skip23:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $21, R17
-	BGE   skip25
-	WORD  $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD  $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD  $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD  $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD  $0x6ee0f908 // fneg v8.2d, v8.2d
-	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD  $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD  $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD  $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD  $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD  $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD  $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD  $0x6ee0fa73 // fneg v19.2d, v19.2d
-	B     next3
+	CMP  $21, R3
+	BGE  skip25
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
+	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
+	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
+	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
+	B    next3
 
 skip25:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $22, R17
-	BGE   skip26
-	WORD  $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD  $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD  $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD  $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD  $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD  $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD  $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD  $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD  $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD  $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD  $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD  $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD  $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD  $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD  $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD  $0x4ee0fa73 // fabs v19.2d, v19.2d
-	B     next3
+	CMP  $22, R3
+	BGE  skip26
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
+	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
+	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	B    next3
 
 skip26:
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
@@ -1230,25 +1208,21 @@ TEXT ·chainFloat32NEON(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVD first+0(FP), R2
-	MOVD R2, R2
 	SUB  $32, R2, R2
 
 next3:
-	ADD   $32, R2, R2
-	MOVBU instruction_link+0(R2), R17
-	CMP   $8, R17
-	BGE   skip5
-	MOVBU instruction_link+0(R2), R17
-	CMP   $3, R17
-	BGE   skip6
-	MOVBU instruction_link+0(R2), R17
-	CMP   $1, R17
-	BGE   skip7
-	B     done4
+	ADD  $32, R2, R2
+	MOVD instruction_link+0(R2), R3
+	CMP  $8, R3
+	BGE  skip5
+	CMP  $3, R3
+	BGE  skip6
+	CMP  $1, R3
+	BGE  skip7
+	B    done4
 
 skip7:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $2, R17
+	CMP   $2, R3
 	BGE   skip8
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1282,11 +1256,9 @@ skip8:
 	B     next3
 
 skip6:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $5, R17
+	CMP   $5, R3
 	BGE   skip9
-	MOVBU instruction_link+0(R2), R17
-	CMP   $4, R17
+	CMP   $4, R3
 	BGE   skip10
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1368,8 +1340,7 @@ skip10:
 	B     next3
 
 skip9:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $6, R17
+	CMP   $6, R3
 	BGE   skip11
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1411,8 +1382,7 @@ skip9:
 	B     next3
 
 skip11:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $7, R17
+	CMP   $7, R3
 	BGE   skip12
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1494,14 +1464,11 @@ skip12:
 	B     next3
 
 skip5:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $13, R17
+	CMP   $13, R3
 	BGE   skip13
-	MOVBU instruction_link+0(R2), R17
-	CMP   $10, R17
+	CMP   $10, R3
 	BGE   skip14
-	MOVBU instruction_link+0(R2), R17
-	CMP   $9, R17
+	CMP   $9, R3
 	BGE   skip15
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1628,8 +1595,7 @@ skip15:
 	B     next3
 
 skip14:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $11, R17
+	CMP   $11, R3
 	BGE   skip16
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1716,8 +1682,7 @@ skip14:
 	B     next3
 
 skip16:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $12, R17
+	CMP   $12, R3
 	BGE   skip17
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1867,11 +1832,9 @@ skip17:
 	B     next3
 
 skip13:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $16, R17
+	CMP   $16, R3
 	BGE   skip18
-	MOVBU instruction_link+0(R2), R17
-	CMP   $14, R17
+	CMP   $14, R3
 	BGE   skip19
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1947,8 +1910,7 @@ skip13:
 	B     next3
 
 skip19:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $15, R17
+	CMP   $15, R3
 	BGE   skip20
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -2098,11 +2060,9 @@ skip20:
 	B     next3
 
 skip18:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $18, R17
+	CMP   $18, R3
 	BGE   skip21
-	MOVBU instruction_link+0(R2), R17
-	CMP   $17, R17
+	CMP   $17, R3
 	BGE   skip22
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -2222,11 +2182,9 @@ skip22:
 	B     next3
 
 skip21:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $20, R17
+	CMP   $20, R3
 	BGE   skip23
-	MOVBU instruction_link+0(R2), R17
-	CMP   $19, R17
+	CMP   $19, R3
 	BGE   skip24
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -2340,48 +2298,46 @@ skip24:
 	B     next3
 
 skip23:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $21, R17
-	BGE   skip25
-	WORD  $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD  $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD  $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD  $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD  $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD  $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD  $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD  $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD  $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD  $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD  $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD  $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD  $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD  $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD  $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD  $0x6ea0fa94 // fneg v20.4s, v20.4s
-	B     next3
+	CMP  $21, R3
+	BGE  skip25
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	B    next3
 
 skip25:
-	MOVBU instruction_link+0(R2), R17
-	CMP   $22, R17
-	BGE   skip26
-	WORD  $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD  $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD  $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD  $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD  $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD  $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD  $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD  $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD  $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD  $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD  $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD  $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD  $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD  $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD  $0x4ea0fa73 // fabs v19.4s, v19.4s
-	WORD  $0x4ea0fa94 // fabs v20.4s, v20.4s
-	B     next3
+	CMP  $22, R3
+	BGE  skip26
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	B    next3
 
 skip26:
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s

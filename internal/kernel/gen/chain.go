@@ -50,10 +50,11 @@ func (in interpreter) links() []func() {
 // program takes the unit's elements through all the instructions. It finds each one's code by bisection.
 func (in interpreter) program() {
 	next, done, links := in.label("next"), in.label("done"), in.links()
-	in.MOVQ(in.integer("first"), in.instruction)
+	in.Load(in.Param("first"), in.instruction)
 	in.SUBQ(operand.U8(instructionBytes), in.instruction)
 	in.place(next)
 	in.ADDQ(operand.U8(instructionBytes), in.instruction)
+	link := in.copyOf(in.field("link"))
 	var bisect func(lo, hi int)
 	bisect = func(lo, hi int) {
 		switch {
@@ -64,7 +65,7 @@ func (in interpreter) program() {
 			in.JMP(next)
 		default:
 			middle := lo + (hi-lo+1)/3 // the common ones come first
-			in.CMPB(in.field("link"), operand.U8(middle))
+			in.CMPQ(link, operand.U8(middle))
 			in.unless("JGE", func() { bisect(lo, middle) })
 			bisect(middle, hi)
 		}
