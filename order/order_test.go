@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -83,6 +84,17 @@ func TestIntegersThatLieCloseTogether(t *testing.T) {
 		want := kit.Plain[int64]{Shape: data.Shape, Data: slices.Sorted(slices.Values(data.Data))}
 		inPlace := mat.Vector(data.Data)
 		got, err := order.Sort(inPlace, inPlace, 0, order.Ascending)
+		kit.Expect(t, want, got, err)
+	}
+}
+
+// By the zero-one principle, these columns are all that a network has to sort.
+func TestEveryColumnOfBits(t *testing.T) {
+	for n := 4; n <= 14; n++ {
+		columns := 1 << n
+		a := kit.Tabulate([]int{n, columns}, func(k int) int32 { return int32(k % columns >> (k / columns) & 1) })
+		want := kit.Tabulate(a.Shape, func(k int) int32 { return int32(min(1, max(0, bits.OnesCount(uint(k%columns))-k/columns))) })
+		got, err := order.Sort(nil, mat.Must(mat.New(a.Data, a.Shape...)), 0, order.Descending)
 		kit.Expect(t, want, got, err)
 	}
 }

@@ -30,26 +30,32 @@ func (l *lane) sample(i int, within func(j int) bool) (steps []int, x, y []float
 }
 
 func (l *lane) soFar(i int) (steps []int, x, y []float64) {
-	return l.sample(i, func(j int) bool { return j < i || j == i && !l.has["Exclusive"] })
+	isInclusive := !l.has["Exclusive"]
+	return l.sample(i, func(j int) bool { return j < i || j == i && isInclusive })
 }
 
-func (l *lane) isInWindow(j, i int) bool {
-	behind, window := float64(i-j), float64(l.n)
-	if l.has["Times"] && j <= i {
-		behind = math.Abs(l.times[i] - l.times[j])
-	}
+// windowOf returns the test of whether a step is in that of output i.
+func (l *lane) windowOf(i int) func(j int) bool {
+	isByTime, ahead := l.has["Times"], 0
 	switch {
 	case l.has["Exclusive"]:
-		behind--
+		ahead = -1
 	case l.has["Center"]:
-		behind += float64((l.n - 1) / 2)
+		ahead = (l.n - 1) / 2
 	}
-	return behind >= 0 && behind < window
+	return func(j int) bool {
+		behind := float64(i - j)
+		if isByTime && j <= i {
+			behind = math.Abs(l.times[i] - l.times[j])
+		}
+		behind += float64(ahead)
+		return behind >= 0 && behind < float64(l.n)
+	}
 }
 
 func windowed(statistic func(l *lane, x, y []float64) float64) model {
 	return func(l *lane, i int) float64 {
-		_, x, y := l.sample(i, func(j int) bool { return l.isInWindow(j, i) })
+		_, x, y := l.sample(i, l.windowOf(i))
 		least := l.minCount
 		if !l.has["MinCount"] && !l.has["Times"] {
 			least = l.n

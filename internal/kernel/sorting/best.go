@@ -6,7 +6,6 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 )
@@ -50,7 +49,7 @@ func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
 		return 0, false
 	}
 	s, width := &p.sampler, min(len(src), layout.RoundUp(max(columnsPerPick*k, min(cachedRow, len(src)/8)), widestVector))
-	sample, better := take[T](&s.scratch, width), p.better()
+	sample, better := take[T](&s.scratch, width), firstOf[T](p.Descending)
 	copy(sample, src)
 	stride := width * (1 + min(15, len(src)/width/mostRows))
 	for from := stride; from < len(src); from += stride {
@@ -69,12 +68,6 @@ func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
 	s.ranks = append(s.ranks[:0], k-1)
 	s.order(sample[:finite], s.ranks)
 	return sample[k-1], true
-}
-
-// better returns the kernel that picks the better of two elements, of which NaN is the worst.
-func (p *Picker[T]) better() kernel.Map {
-	tables := [...]*kernel.Binary{&arith.Minimum, &arith.Maximum, &arith.NaNMinimum, &arith.NaNMaximum}
-	return tables[kernel.BitOf(p.Descending)+2*kernel.BitOf(isFloat[T]())].For(elem.KindOf[T]())
 }
 
 func fold[T elem.Native](better kernel.Map, best, row []T) {

@@ -1,8 +1,8 @@
 // Package sorting sorts, selects and searches contiguous elements.
 //
-// It has one sort: a quicksort whose partition and whose smallest ranges are
+// Its main sort is a quicksort whose partition and whose smallest ranges are
 // vector kernels. A stable order of positions is the same sort, of words that
-// hold a key above a position.
+// hold a key above a position. Many short lanes go through a network side by side.
 package sorting
 
 import (

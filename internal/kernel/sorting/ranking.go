@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
@@ -32,6 +33,10 @@ const Tied = math.MinInt64
 
 // Rank sets order to the positions of src, by their elements.
 func (r *Ranker[T]) Rank(order []int64, src []T) {
+	if len(src) <= mostCounted {
+		r.count(order, src)
+		return
+	}
 	if r.Workers > 1 && len(src) > r.Workers {
 		r.share(order, src)
 		return
@@ -40,6 +45,29 @@ func (r *Ranker[T]) Rank(order []int64, src []T) {
 	p.pack(order, 0)
 	r.sort(order, 1)
 	r.unpack(order, src, p)
+}
+
+// mostCounted is about where a sort repays its setting up.
+const mostCounted = 12
+
+// count is Rank for a few elements. It counts those that come before each, which takes no branch.
+func (r *Ranker[T]) count(order []int64, src []T) {
+	var keys, ranks [mostCounted]int64
+	flip := r.flip()
+	for i, x := range src {
+		key, rank := keyOf(x, flip), int64(i)
+		for j, earlier := range keys[:i] {
+			passes := int64(kernel.BitOf(key < earlier))
+			rank, ranks[j] = rank-passes, ranks[j]+passes
+		}
+		keys[i], ranks[i] = key, rank
+	}
+	for i, rank := range ranks[:len(src)] {
+		order[rank] = int64(i)
+	}
+	for i := len(src) - 1; r.MarksTies && i > 0; i-- {
+		order[i] |= Tied & -int64(kernel.BitOf(keys[order[i]] == keys[order[i-1]]))
+	}
 }
 
 func (r *Ranker[T]) sort(words []int64, workers int) {

@@ -44,11 +44,12 @@ var (
 type loops[T elem.Native] struct{ whole.Pool[scratch[T]] }
 
 type scratch[T elem.Native] struct {
-	sorter sorting.Sorter[T]
-	picker sorting.Picker[T]
-	finder sorting.Finder[T]
-	order  mem.Buffer
-	counts []int64
+	sorter  sorting.Sorter[T]
+	columns sorting.ColumnSorter[T]
+	picker  sorting.Picker[T]
+	finder  sorting.Finder[T]
+	order   mem.Buffer
+	counts  []int64
 }
 
 // The time for an element, in bytes of memory traffic.
@@ -61,9 +62,25 @@ func (*loops[T]) job(src *array.View, axis, cost int, out whole.Operand) *whole.
 	return &whole.Job{Operands: [whole.MaxOperands]whole.Operand{input: whole.In(src, elem.KindOf[T]()), output: out}, Axis: axis, Cost: cost}
 }
 
+// columnsJob is job for a kernel that can take short lanes side by side. It also returns their length.
+func (l *loops[T]) columnsJob(src *array.View, axis, cost int, out whole.Operand) (j *whole.Job, n int) {
+	if j = l.job(src, axis, cost, out); len(src.Shape) > 0 {
+		n = src.Shape[axis]
+	}
+	j.TakesColumns = sorting.SuitsColumns(n)
+	return j, n
+}
+
 func (l *loops[T]) Sort(dst, src *array.View, axis int, descends bool) {
 	elementwise.DetachUnlessSame(src, dst)
-	l.Run(l.job(src, axis, sortCost, whole.Out(dst, elem.KindOf[T]())), func(own *scratch[T], s *whole.Strip) {
+	j, n := l.columnsJob(src, axis, sortCost, whole.Out(dst, elem.KindOf[T]()))
+	l.Run(j, func(own *scratch[T], s *whole.Strip) {
+		if s.IsColumns {
+			for i, row := range own.columns.Sort(mem.Cast[T](s.Data[input]), n, descends) {
+				copy(mem.Cast[T](s.Data[output])[i*s.Lanes:], row)
+			}
+			return
+		}
 		own.sorter.Workers = s.Workers
 		for lane := range s.Lanes {
 			sorted, elements := whole.Lane[T](s, output, lane), whole.Lane[T](s, input, lane)
@@ -181,7 +198,12 @@ func assignRuns(ranks []float64, order []int64, lo int, ties op.Ties) {
 
 func (l *loops[T]) Quantiles(dst, src *array.View, axis int, fractions []float64, skipsNaN bool) {
 	elementwise.Detach(src, dst)
-	l.Run(l.job(src, axis, selectCost, whole.Out(dst, elem.Float64)), func(own *scratch[T], s *whole.Strip) {
+	j, n := l.columnsJob(src, axis, selectCost, whole.Out(dst, elem.Float64))
+	l.Run(j, func(own *scratch[T], s *whole.Strip) {
+		if s.IsColumns {
+			own.columns.Quantiles(mem.Cast[float64](s.Data[output]), mem.Cast[T](s.Data[input]), n, fractions, skipsNaN)
+			return
+		}
 		own.sorter.Workers = s.Workers
 		for lane := range s.Lanes {
 			own.sorter.Quantiles(whole.Lane[float64](s, output, lane), whole.Lane[T](s, input, lane), fractions, skipsNaN)

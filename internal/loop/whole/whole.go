@@ -40,11 +40,15 @@ type Job struct {
 	Axis     int
 	// Cost is the time for an element of the first operand, in bytes of memory traffic.
 	Cost int
+	// TakesColumns says that the kernel also takes a Strip whose lanes lie side by side.
+	TakesColumns bool
 }
 
 // A Strip is some lanes of each operand, one after another.
 type Strip struct {
 	Lanes int
+	// IsColumns says that instead Data has a row for each step.
+	IsColumns bool
 	// Workers is how many goroutines the kernel may use, where there are too few strips to share.
 	Workers int
 	Data    [MaxOperands][]byte
@@ -101,11 +105,13 @@ func (p *Pool[K]) Run(j *Job, kernel func(own *K, s *Strip)) {
 		}
 		for task := range q.Tasks {
 			rects := t.rects(task)
-			s.strip = Strip{Lanes: rects[0].Rows, Workers: eachStrip}
+			s.strip = Strip{Lanes: rects[0].Rows, IsColumns: t.isColumns, Workers: eachStrip}
 			for i, o := range j.Operands {
-				s.strip.steps[i] = rects[i].Cols
+				if s.strip.steps[i] = rects[i].Cols; t.isColumns {
+					rects[i] = rects[i].T()
+				}
 				switch {
-				case rects[i].Cols == 0:
+				case t.steps[i] == 0:
 				case o.IsOutput:
 					s.strip.Data[i] = s.stages[i].Target(rects[i])
 				default:
@@ -114,7 +120,7 @@ func (p *Pool[K]) Run(j *Job, kernel func(own *K, s *Strip)) {
 			}
 			kernel(&s.kernel, &s.strip)
 			for i, o := range j.Operands {
-				if o.IsOutput && rects[i].Cols > 0 {
+				if o.IsOutput && t.steps[i] > 0 {
 					s.stages[i].Write(rects[i], s.strip.Data[i])
 				}
 			}
@@ -128,6 +134,7 @@ type traversal struct {
 	lanes                   layout.Loop
 	steps, stride           [MaxOperands]int
 	together, strips, tasks int
+	isColumns               bool
 }
 
 func (j *Job) plan() (t traversal) {
@@ -156,6 +163,10 @@ func (j *Job) plan() (t traversal) {
 		if o.View != nil && o.View.Kind != elem.Bit && t.lanes.Stride[i] < t.stride[i] { // side by side
 			t.together = max(t.together, 2*mem.CacheLine/o.View.Kind.Size())
 		}
+	}
+	const fewestColumns, mostColumns = 16, 256
+	if t.isColumns = j.TakesColumns && t.lanes.Len >= fewestColumns; t.isColumns {
+		t.together = mostColumns
 	}
 	t.strips = layout.CeilDiv(t.lanes.Len, t.together)
 	t.tasks = t.outer.Len() * t.strips
