@@ -15,10 +15,16 @@ import (
 // elements that reach it need ranking.
 type Picker[T elem.Native] struct {
 	Ranker[T]
+	first   kernel.Map // see firstOf
 	sampler Sorter[T]
 	chunks  []candidates[T]
 	values  mem.Buffer
 	order   mem.Buffer
+}
+
+// Prepare comes before Best.
+func (p *Picker[T]) Prepare(workers int, descends bool) {
+	p.Workers, p.Descending, p.MarksTies, p.first = workers, descends, false, firstOf[T](descends)
 }
 
 // Best sets best to the positions of the first elements of src in that order.
@@ -44,12 +50,12 @@ func (p *Picker[T]) Best(best []int64, src []T) {
 // bound returns a number that k elements reach, unless it is better to rank them all.
 func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
 	// With more columns, fewer of the best share one. Of a long lane, one row in several is enough.
-	const columnsPerPick, cachedRow, mostRows = 4, 512, 64
+	const columnsPerPick, cachedRow, mostRows = 3, 512, 64
 	if k == 0 || k > len(src)/2 {
 		return 0, false
 	}
 	s, width := &p.sampler, min(len(src), layout.RoundUp(max(columnsPerPick*k, min(cachedRow, len(src)/8)), widestVector))
-	sample, better := take[T](&s.scratch, width), firstOf[T](p.Descending)
+	sample, better := take[T](&s.scratch, width), &p.first
 	copy(sample, src)
 	stride := width * (1 + min(15, len(src)/width/mostRows))
 	for from := stride; from < len(src); from += stride {
@@ -70,7 +76,7 @@ func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
 	return sample[k-1], true
 }
 
-func fold[T elem.Native](better kernel.Map, best, row []T) {
+func fold[T elem.Native](better *kernel.Map, best, row []T) {
 	better.Run(mem.Cast[byte](best), mem.Cast[byte](best), mem.Cast[byte](row), nil, min(len(best), len(row)))
 }
 

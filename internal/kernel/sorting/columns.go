@@ -13,7 +13,7 @@ import (
 
 // SuitsColumns reports whether lanes of n elements are best sorted side by side, if there are many.
 func SuitsColumns(n int) bool {
-	return n > 0 && n <= [isa.Levels]int{isa.Go: 6, isa.AVX2: 24, isa.AVX512: 24}[isa.Active]
+	return n > 0 && n <= [isa.Levels]int{isa.Go: 6, isa.AVX2: 20, isa.AVX512: 20}[isa.Active]
 }
 
 // A ColumnSorter sorts the columns of a short table by a network, whose comparators take two

@@ -52,6 +52,11 @@ func (s *Sorter[T]) spare(i, n int) []T {
 // Sort puts src into dst in ascending order, with -0 before +0 and NaN last. The two are
 // the same or apart. It returns how many are not NaN.
 func (s *Sorter[T]) Sort(dst, src []T) (numbers int) {
+	const short = 64 // for which a look at each element costs less than the two steps below
+	if s.prepare(); len(src) > 0 && len(src) <= min(short, s.leafLen) && areOrdinary(src) {
+		s.leaf(dst, append(s.spare(0, len(src))[:0], src...))
+		return len(src)
+	}
 	finite, numbers := s.setAside(dst, src)
 	s.order(dst[:finite], nil)
 	if isFloat[T]() {
@@ -79,6 +84,17 @@ func (s *Sorter[T]) setAside(dst, src []T) (infinities, nans int) {
 		}
 	}
 	return infinities, nans
+}
+
+// areOrdinary reports whether no float is zero, infinite or NaN.
+func areOrdinary[T elem.Native](elements []T) bool {
+	const infinity = 0x7ff << 53 // without the sign
+	for i := 0; isFloat[T]() && i < len(elements); i++ {
+		if math.Float64bits(float64(elements[i]))<<1-1 >= infinity-1 {
+			return false
+		}
+	}
+	return true
 }
 
 func isFloat[T elem.Native]() bool { return T(1)/2 != 0 }

@@ -48,7 +48,7 @@ func (r *Ranker[T]) Rank(order []int64, src []T) {
 }
 
 // mostCounted is about where a sort repays its setting up.
-const mostCounted = 12
+const mostCounted = 14
 
 // count is Rank for a few elements. It counts those that come before each, which takes no branch.
 func (r *Ranker[T]) count(order []int64, src []T) {

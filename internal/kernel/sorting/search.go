@@ -3,6 +3,7 @@ package sorting
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -61,9 +62,11 @@ func (f *Finder[T]) cutIntoCells(cells int) {
 	}
 }
 
+func placeOf(x, origin, scale float64) float64 { return float64((x-origin)*scale) + 1 }
+
 // cell never decreases as x grows, however it rounds.
 func cell(x, origin, scale, last float64) int {
-	switch place := float64((x-origin)*scale) + 1; {
+	switch place := placeOf(x, origin, scale); {
 	case place > last:
 		return int(last)
 	case place > 0:
@@ -106,7 +109,12 @@ func lookUp[T elem.Native](dst []int64, values []T, starts []int32, origin, scal
 	dst = dst[:len(values)]
 	last := float64(len(starts) - 1)
 	for i, x := range values {
-		dst[i] = int64(starts[cell(float64(x), origin, scale, last)])
+		// A 64-bit processor converts NaN, and what is out of range, to 0 or to an end of the range.
+		if own := int(placeOf(float64(x), origin, scale)); bits.UintSize == 64 && uint(own) < uint(len(starts)) {
+			dst[i] = int64(starts[own])
+		} else {
+			dst[i] = int64(starts[cell(float64(x), origin, scale, last)])
+		}
 	}
 }
 

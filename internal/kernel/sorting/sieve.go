@@ -2,6 +2,7 @@ package sorting
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/kernel/move"
@@ -15,13 +16,17 @@ const sieveRun = 2048
 
 // A sieve marks the elements that stand in a relation to a bound.
 type sieve[T elem.Native] struct {
-	test   kernel.Map
-	bounds [kernel.ScalarRun]T
-	marks  [sieveRun / 64]uint64
+	test     kernel.Map
+	relation elem.Relation // of test
+	level    isa.Level
+	bounds   [kernel.ScalarRun]T
+	marks    [sieveRun / 64]uint64
 }
 
 func (s *sieve[T]) set(r elem.Relation, bound T) {
-	s.test = logic.AgainstScalar[r].For(elem.KindOf[T]())
+	if s.test.Plain == nil || s.relation != r || s.level != isa.Active {
+		s.test, s.relation, s.level = logic.AgainstScalar[r].For(elem.KindOf[T]()), r, isa.Active
+	}
 	move.Fill(s.bounds[:], bound)
 }
 

@@ -107,7 +107,7 @@ func (l *loops[T]) Best(values, positions, src *array.View, axis int, descends b
 	}
 	l.Run(j, func(own *scratch[T], s *whole.Strip) {
 		p := &own.picker
-		p.Workers, p.Descending, p.MarksTies = s.Workers, descends, false
+		p.Prepare(s.Workers, descends)
 		for lane := range s.Lanes {
 			best, elements := whole.Lane[int64](s, output, lane), whole.Lane[T](s, input, lane)
 			if isAll {

@@ -158,10 +158,10 @@ func (j *Job) plan() (t traversal) {
 	}
 	nest := layout.NestOf(nil, shape, 1<<j.Axis, layouts[:]...).InStorageOrder(0).Merged()
 	t.outer, t.lanes = nest.Without(len(nest) - 1)
-	t.together = max(1, tile.Staged/longest)
+	t.together = max(1, 4*tile.Staged/longest)
 	for i, o := range j.Operands {
 		if o.View != nil && o.View.Kind != elem.Bit && t.lanes.Stride[i] < t.stride[i] { // side by side
-			t.together = max(t.together, 2*mem.CacheLine/o.View.Kind.Size())
+			t.together = max(t.together, 4*mem.CacheLine/o.View.Kind.Size())
 		}
 	}
 	const fewestColumns, mostColumns = 16, 256
