@@ -105,7 +105,8 @@ func checkCounts(footer []byte) error {
 		for i := 0; i < elements && err == nil; i++ {
 			err = walkStruct(p, fields{childrenField: {thrift.I32, func() error {
 				children, err := p.ReadI32(ctx)
-				if groups += min(int(children), 1); int(children) >= min(elements, len(footer)) || groups > mostGroups {
+				groups += min(int(children), 1)
+				if int(children) >= min(elements, len(footer)) || groups > mostGroups {
 					return fail(mat.ErrArgument, "the schema has a group of %d fields, or too many groups", children)
 				}
 				return err

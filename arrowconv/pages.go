@@ -35,7 +35,8 @@ func checkPages(ctx context.Context, r io.ReaderAt, footer *metadata.FileMetaDat
 			}
 			for end := at + c.TotalCompressedSize(); at < end && c.NumValues() > 0 && ctx.Err() == nil; {
 				h, size, err := checkPage(in, io.NewSectionReader(r, at, end-at), c.Compression())
-				if at, walked = at+size, walked+size; err == nil && walked > fileSize {
+				at, walked = at+size, walked+size
+				if err == nil && walked > fileSize {
 					err = fail(mat.ErrArgument, "the pages overlap, or pass the end of the file")
 				}
 				if err != nil {

@@ -57,7 +57,8 @@ func (e *evaluation) inPieces() *pieces {
 			p.series = append(p.series, s.Out)
 		}
 	}
-	if p.pieceRows = p.pickRows(); p.pieceRows >= rows {
+	p.pieceRows = p.pickRows()
+	if p.pieceRows >= rows {
 		return nil
 	}
 	return p

@@ -101,7 +101,8 @@ func (r *reduction) isPacked(operand int, v view) bool {
 // cut divides the lanes of a among threads and blocks.
 func (r *reduction) cut(a view, packed bool) {
 	unitLen, unitBytes := 1, packBytes/packWidth(a.Kind)
-	switch r.packed, r.rowUnits = packed, r.row.Len; {
+	r.packed, r.rowUnits = packed, r.row.Len
+	switch {
 	case a.Kind == elem.Bit: // a word is about as much work as a pack
 		unitLen, unitBytes, r.rowUnits = 4, 8, ceilDiv(r.row.Len, packWidth(elem.Bit))
 	case packed:

@@ -146,7 +146,8 @@ func (t *Table) ints(name string) (c *Column, values []int64, gaps []bool, err e
 	at := c.textAt()
 	for i := range values {
 		cell := at(i)
-		if gaps[i] = isGap(cell); gaps[i] {
+		gaps[i] = isGap(cell)
+		if gaps[i] {
 			continue
 		}
 		if values[i], err = c.intAt(i, cell); err != nil {

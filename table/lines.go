@@ -54,7 +54,8 @@ func (s *lineScanner) split(data []byte, atEOF bool) (advance int, line []byte, 
 	if cr := bytes.IndexByte(data[from:from+end], '\r'); cr >= 0 {
 		end = cr
 	}
-	switch end += from; {
+	end += from
+	switch {
 	case end < len(data):
 		s.isAfterCR, s.searched = data[end] == '\r', 0
 		return end + 1, data[start:end], nil

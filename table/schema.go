@@ -102,7 +102,8 @@ func (s *schema) settleMarks(columns []Column) error {
 	for j := range s.fields {
 		if f := &s.fields[j]; f.content == numbers && f.mark == 0 {
 			e := findMark(&columns[j])
-			if f.mark = e.mark; e.doubtful >= 0 {
+			f.mark = e.mark
+			if e.doubtful >= 0 {
 				doubtful[j] = e.doubtful
 			}
 		}

@@ -26,7 +26,8 @@ func New(columns ...Column) (*Table, error) {
 	rows := 0
 	for j := range columns {
 		c := &columns[j]
-		switch rows = columns[0].rows; {
+		rows = columns[0].rows
+		switch {
 		case c.err != nil:
 			return nil, c.err
 		case c.name == "" || isTaken[c.name] || !utf8.ValidString(c.name):
@@ -110,7 +111,8 @@ func (o outline) at(j int) *Column {
 	if c.rows != o.Len() { // what else was known of it no longer applies
 		c = Column{number: c.number, inValues: c.inValues, rows: o.Len()}
 	}
-	if c.name = o.names[j]; c.content == numbers {
+	c.name = o.names[j]
+	if c.content == numbers {
 		c.floats = mat.Must(mat.Must(o.Values.Slice(1, c.inValues, c.inValues+1)).Squeeze(1))
 	}
 	return &c

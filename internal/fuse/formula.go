@@ -145,7 +145,8 @@ func (w *worker) link(first, end int) {
 	}); n >= 0 {
 		end = first + n
 	}
-	if lead.linked = max(1, end-first); lead.linked == 1 {
+	lead.linked = max(1, end-first)
+	if lead.linked == 1 {
 		return
 	}
 	lead.program = &w.programs[first]
@@ -219,7 +220,8 @@ func (c *call) run(lo, done, n int) {
 	case k.Vector == nil || k.Approximate:
 		k.Run(dst, a, b, third, n)
 	default:
-		if done = k.Vector(dst, a, b, third, done, n, false); done < n {
+		done = k.Vector(dst, a, b, third, done, n, false)
+		if done < n {
 			k.Plain.Run(dst, a, b, third, done, n)
 		}
 	}

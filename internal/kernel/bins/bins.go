@@ -72,7 +72,8 @@ func (t *table[S, T]) Results(dst []byte) {
 	results := mem.Cast[T](dst)
 	for i := range results {
 		result, isKnown := t.result(t.params, t.summaries[i])
-		if results[i] = result; !isKnown {
+		results[i] = result
+		if !isKnown {
 			mem.Cast[uint64](dst)[i] = t.params.Nothing
 		}
 	}

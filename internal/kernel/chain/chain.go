@@ -43,7 +43,8 @@ type Program struct {
 
 // KindOf returns the kind of m's floats, and whether m can be part of a Program.
 func KindOf(m *kernel.Map) (k elem.Kind, isLink bool) {
-	if k = m.Out; k == elem.Bit {
+	k = m.Out
+	if k == elem.Bit {
 		k = m.In(0)
 	}
 	return k, m.Link != kernel.NoLink && vectorChain[k][isa.Active] != nil

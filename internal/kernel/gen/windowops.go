@@ -156,7 +156,8 @@ func (w windowUnit) sideWith(side state, count, x value, present condition) (nex
 // joinSides takes the sides that start at a part of two summaries.
 func (w windowUnit) joinSides(s, later state, part int) (sum, squares, shift value) {
 	a, b := s[part:], later[part:]
-	if shift = w.sub(a[0], b[0]); !w.isDense {
+	shift = w.sub(a[0], b[0])
+	if !w.isDense {
 		shift = w.keep(w.compare(w.mul(s[0], later[0]), greater, w.number(f64, 0)), shift)
 	}
 	moved := w.mul(s[0], shift)

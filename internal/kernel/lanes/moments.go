@@ -51,7 +51,8 @@ func (w *Weighing) shares(weight float64) (earlier, entering, next float64) {
 	aged := float64(weight * w.Decay)
 	total := aged + w.Entry
 	inverse := 1 / total
-	if next = total; total < w.LeastWeight {
+	next = total
+	if total < w.LeastWeight {
 		next = w.LeastWeight
 	}
 	return float64(aged * inverse), float64(w.Entry * inverse), next

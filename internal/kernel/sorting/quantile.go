@@ -46,7 +46,8 @@ func (s *Sorter[T]) findRanks(fractions []float64, n, first, count int) bool {
 func Straddle(q float64, n int) (below, above int, fraction float64) {
 	h := float64(q * float64(n-1))
 	below = int(h)
-	if fraction = h - float64(below); fraction > 0 {
+	fraction = h - float64(below)
+	if fraction > 0 {
 		return below, below + 1, fraction
 	}
 	return below, below, 0

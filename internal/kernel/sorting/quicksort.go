@@ -53,7 +53,8 @@ func (s *Sorter[T]) spare(i, n int) []T {
 // the same or apart. It returns how many are not NaN.
 func (s *Sorter[T]) Sort(dst, src []T) (numbers int) {
 	const short = 64 // for which a look at each element costs less than the two steps below
-	if s.prepare(); len(src) > 0 && len(src) <= min(short, s.leafLen) && areOrdinary(src) {
+	s.prepare()
+	if len(src) > 0 && len(src) <= min(short, s.leafLen) && areOrdinary(src) {
 		s.leaf(dst, append(s.spare(0, len(src))[:0], src...))
 		return len(src)
 	}

@@ -46,7 +46,8 @@ func (r *inserter) Start(t *Tile, lanes int) int {
 	r.places = sized(r.places, t.Length+1)
 	for n := range r.places {
 		below, _, fraction := sorting.Straddle(t.Params.Fraction, n)
-		if r.places[n] = (quantilePlace{below * groupLanes, fraction}); float64(n) < t.Params.MinCount {
+		r.places[n] = (quantilePlace{below * groupLanes, fraction})
+		if float64(n) < t.Params.MinCount {
 			r.places[n].fraction = math.NaN()
 		}
 	}

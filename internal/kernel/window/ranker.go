@@ -71,7 +71,8 @@ func (r *ranker) slide(t *Tile, lane int) {
 		if i < t.Length {
 			continue
 		}
-		if rank = r.ranks[i-t.Length]; rank >= 0 {
+		rank = r.ranks[i-t.Length]
+		if rank >= 0 {
 			window.toggle(int(rank))
 			n, below = n-1, below-int(uint64(rank-int64(cursor))>>63)
 		}
@@ -87,7 +88,8 @@ func (r *ranker) slide(t *Tile, lane int) {
 			for cursor = window.atOrAfter(0, cursor); below < wanted; below++ {
 				cursor = window.atOrAfter(0, cursor+1)
 			}
-			if result = r.elements[r.order[cursor]]; fraction > 0 {
+			result = r.elements[r.order[cursor]]
+			if fraction > 0 {
 				result = sorting.Between(result, r.elements[r.order[window.atOrAfter(0, cursor+1)]], fraction)
 			}
 		}

@@ -74,7 +74,8 @@ type summarizer struct {
 
 func (s *summarizer) Start(t *Tile, lanes int) int {
 	parts := s.family.parts
-	if s.kernels = s.family.vectors; s.family.dense != nil && t.Params.MinCount == float64(t.Length) && t.Length > 1 {
+	s.kernels = s.family.vectors
+	if s.family.dense != nil && t.Params.MinCount == float64(t.Length) && t.Length > 1 {
 		s.kernels, parts = s.family.dense, parts-1
 	}
 	t.LaneBytes, s.hasRun = 8*parts*t.Length, false

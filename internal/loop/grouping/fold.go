@@ -124,7 +124,10 @@ func (w *worker) runStrip(workers int) {
 	sums := bins.Sums(t)
 	if sums == nil {
 		t.Results(results)
-	} else if copy(results, sums); w.wide == elem.Float64 && w.steps.Len > w.block {
+	} else {
+		copy(results, sums)
+	}
+	if sums != nil && w.wide == elem.Float64 && w.steps.Len > w.block {
 		w.mendOverflow(mem.Cast[float64](results))
 	}
 	w.stages[dst].Write(r, results)

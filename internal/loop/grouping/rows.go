@@ -33,7 +33,8 @@ func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane
 		a.turns = append(a.turns, key*mostRows+int64(i))
 	}
 	_, joins := chain.KindOf(&add)
-	if joins = joins && width >= shortestJoined; joins {
+	joins = joins && width >= shortestJoined
+	if joins {
 		slices.Sort(a.turns)
 		a.link(&add)
 	}

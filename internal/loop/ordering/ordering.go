@@ -64,7 +64,8 @@ func (*loops[T]) job(src *array.View, axis, cost int, out whole.Operand) *whole.
 
 // columnsJob is job for a kernel that can take short lanes side by side. It also returns their length.
 func (l *loops[T]) columnsJob(src *array.View, axis, cost int, out whole.Operand) (j *whole.Job, n int) {
-	if j = l.job(src, axis, cost, out); len(src.Shape) > 0 {
+	j = l.job(src, axis, cost, out)
+	if len(src.Shape) > 0 {
 		n = src.Shape[axis]
 	}
 	j.TakesColumns = sorting.SuitsColumns(n)

@@ -56,7 +56,8 @@ func (j *Job) runLanes(passages []passage) {
 
 func (w *worker) runPassage(strip []cursor, p passage) {
 	for i := range strip {
-		if strip[i].next = p.from; !p.resumes {
+		strip[i].next = p.from
+		if !p.resumes {
 			strip[i].clear()
 			strip[i].age = p.age
 		}
@@ -89,7 +90,8 @@ func (w *worker) advance(c *cursor, from, steps, shownFrom int) {
 	spans, restarts, lo := w.spans[:0], w.read(c, restart, from, steps), 0
 	through := func(hi int) {
 		spans = w.appendWindows(spans, c.lane, first+lo, first+hi)
-		if c.age, lo = c.age+int64(hi-lo), hi; len(spans) > 0 {
+		c.age, lo = c.age+int64(hi-lo), hi
+		if len(spans) > 0 {
 			c.last = spans[len(spans)-1]
 		}
 	}
@@ -110,7 +112,8 @@ func (w *worker) advance(c *cursor, from, steps, shownFrom int) {
 		w.blankOut(results, c.lane, spans, own)
 	}
 	w.spans, c.next = spans, c.next+len(spans)
-	if results = results[len(results)-min(len(results), max(0, c.next-shownFrom)):]; len(results) == 0 {
+	results = results[len(results)-min(len(results), max(0, c.next-shownFrom)):]
+	if len(results) == 0 {
 		return
 	}
 	if w.Has(op.Reverse) {

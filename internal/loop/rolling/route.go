@@ -49,7 +49,8 @@ func (j *Job) route() (r route) {
 		start := 0
 		for end := range j.segmentEnds {
 			if s, isLong := j.stretchOf(start, end, age); isLong {
-				if next.to = s.from + max(0, j.shift()); next.from < next.to {
+				next.to = s.from + max(0, j.shift())
+				if next.from < next.to {
 					r.passages = append(r.passages, next)
 				}
 				r.stretches, next = append(r.stretches, s), j.passageAfter(s, start, end, age)
@@ -57,7 +58,8 @@ func (j *Job) route() (r route) {
 			start, age = end, 0
 		}
 	}
-	if next.to = n; next.from < n {
+	next.to = n
+	if next.from < n {
 		r.passages = append(r.passages, next)
 	}
 	return r

@@ -138,7 +138,8 @@ func (w *worker) runStrip(s *strip) {
 
 func (w *worker) roll(state *stripState, s *strip) {
 	t := &state.tile
-	if t.Primes = s.primes; t.Primes {
+	t.Primes = s.primes
+	if t.Primes {
 		w.runTile(state.roller, t, s, s.from-t.Length, t.Length)
 	}
 	t.Primes = false

@@ -107,7 +107,8 @@ func (p *Pool[K]) Run(j *Job, kernel func(own *K, s *Strip)) {
 			rects := t.rects(task)
 			s.strip = Strip{Lanes: rects[0].Rows, IsColumns: t.isColumns, Workers: eachStrip}
 			for i, o := range j.Operands {
-				if s.strip.steps[i] = rects[i].Cols; t.isColumns {
+				s.strip.steps[i] = rects[i].Cols
+				if t.isColumns {
 					rects[i] = rects[i].T()
 				}
 				switch {
@@ -165,7 +166,8 @@ func (j *Job) plan() (t traversal) {
 		}
 	}
 	const fewestColumns, mostColumns = 16, 256
-	if t.isColumns = j.TakesColumns && t.lanes.Len >= fewestColumns; t.isColumns {
+	t.isColumns = j.TakesColumns && t.lanes.Len >= fewestColumns
+	if t.isColumns {
 		t.together = mostColumns
 	}
 	t.strips = layout.CeilDiv(t.lanes.Len, t.together)
