@@ -51,7 +51,11 @@ func (d *drawing) argument(name string) any {
 		return kit.Pick(c, nil, c.Rand.Perm(len(shape)), append([]int{0}, []int{-1, 1}[:max(0, min(2, len(shape)-1))]...))
 	case "reshaped":
 		rest := max(1, layout.Len(shape[min(1, len(shape)):]))
-		return kit.Pick(c, []int{-1}, []int{-1, rest}, []int{-1, 1, rest}, []int{rest, -1})
+		turned := []int{rest, -1}
+		if len(shape) > 0 && rest == shape[0] { // which would keep the rows of the whole, but not those of a piece
+			turned = []int{-1, rest}
+		}
+		return kit.Pick(c, []int{-1}, []int{-1, rest}, []int{-1, 1, rest}, turned)
 	case "shape":
 		return kit.Pick(c, []int{}, slices.Clone(shape), d.narrowed(shape))
 	case "start":
