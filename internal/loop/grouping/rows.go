@@ -33,7 +33,7 @@ func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane
 		a.turns = append(a.turns, key*mostRows+int64(i))
 	}
 	_, joins := chain.KindOf(&add)
-	joins = joins && width >= shortestJoined
+	joins = joins && width >= shortestJoined && len(keys) >= rowsTogether*(len(sums)/8/width)
 	if joins {
 		slices.Sort(a.turns)
 		a.link(&add)
