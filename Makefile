@@ -18,8 +18,8 @@ LEAN := -gcflags=all=-dwarf=false
 LEAN_TEST := go test $(LEAN) -vet=off -short
 # Optimising avo's tables of instructions takes several times as long as running the generator.
 GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/avo/x86=-N -l' '-gcflags=github.com/mmcloughlin/avo/build=-N -l'"
-# One of each kind of platform that the source tells apart; test-arm64 has linux/arm64.
-PLATFORMS := linux/386 js/wasm windows/amd64
+# The only packages whose source tells systems apart.
+SYSTEM_PACKAGES := ./internal/cuda ./internal/isa ./internal/mem
 
 .PHONY: test test-arrow test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-expr fuzz-files bench estimate compare record
 .PHONY: lint lint-arrow lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
@@ -109,14 +109,15 @@ lint-cuda:
 lint-version:
 	@echo $(LINT_VERSION)
 
-# Only the library: the programs would bring gonum/plot in each time. The tests
-# are vetted where an int has 32 bits.
+# Only the library: the programs would bring gonum/plot in each time. All of it is built,
+# and its tests vetted, where an int has 32 bits. Nothing runs, so nothing is optimised.
+cross-build: export CGO_ENABLED = 0
+cross-build: LEAN := '-gcflags=all=-dwarf=false -N -l'
 cross-build:
-	@for platform in $(PLATFORMS); do \
-		echo "go build for $$platform"; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $(LEAN) $(CPU_TESTS) ./gpu || exit 1; \
-	done
-	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(LEAN) $(CPU_TESTS) ./gpu
+	GOOS=linux GOARCH=386 go build $(LEAN) $(CPU_TESTS) ./gpu
+	GOOS=linux GOARCH=386 go vet $(LEAN) $(CPU_TESTS) ./gpu
+	GOOS=js GOARCH=wasm go build $(LEAN) $(SYSTEM_PACKAGES)
+	GOOS=windows GOARCH=amd64 go build $(LEAN) $(SYSTEM_PACKAGES)
 
 generate:
 	cd $(GENERATOR) && $(GENERATOR_FLAGS) go run .
