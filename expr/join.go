@@ -57,7 +57,7 @@ func joining(d *op.Join, k elem.Kind, axis int, run func(*fuse.Block) error) *ge
 		check: func(n *graph.Node) {
 			j := d.Begin(&n.Check, k, axis)
 			for i := range n.Inputs {
-				j.Take(&n.Check, n.In(i).Shape)
+				j.Take(&n.Check, n.In(i).Shape, 1)
 			}
 			shape, _ := j.Result(&n.Check)
 			n.Result(k, shape)

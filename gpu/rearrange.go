@@ -108,7 +108,7 @@ func Join(dst *Mask, axis int, parts ...*Mask) (*Mask, error) {
 	joining, views := op.JoinMasks.Begin(&c.Check, elem.Bit, axis), make([]view, len(parts))
 	for i, m := range parts {
 		views[i] = c.operand("a part", m)
-		joining.Take(&c.Check, views[i].Shape)
+		joining.Take(&c.Check, views[i].Shape, 1)
 	}
 	shape, axis := joining.Result(&c.Check)
 	dst, out := output(c, dst, shape)

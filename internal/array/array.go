@@ -11,25 +11,27 @@ import (
 // defined as. Converting to it gives the packages of this module, and no
 // others, their storage.
 type Array[T any] struct {
-	data   []T
-	layout layout.Layout
-	kind   elem.Kind    // T's, which is quicker read than found; not set in the zero Array
-	matrix layout.Plane // layout's, so that At takes few instructions
+	data     []T
+	layout   layout.Layout
+	kind     elem.Kind    // T's, which is quicker read than found; not set in the zero Array
+	isPacked bool         // data is the elements in row-major order
+	matrix   layout.Plane // layout's, so that At takes few instructions
 }
 
 // Dense is any type defined as an Array.
 type Dense[T any] interface {
 	~struct {
-		data   []T
-		layout layout.Layout
-		kind   elem.Kind
-		matrix layout.Plane
+		data     []T
+		layout   layout.Layout
+		kind     elem.Kind
+		isPacked bool
+		matrix   layout.Plane
 	}
 }
 
 // Make returns the array with the given storage.
 func Make[D Dense[T], T any](data []T, l layout.Layout) *D {
-	return &D{data: data, layout: l, kind: elem.KindOf[T](), matrix: l.Plane()}
+	return &D{data: data, layout: l, kind: elem.KindOf[T](), isPacked: l.ContiguousLen() == len(data), matrix: l.Plane()}
 }
 
 // Wrap returns the array that shares v's storage.

@@ -102,7 +102,7 @@ func (b *Bands) Clone() *Bands {
 }
 
 func (b *Bands) meet(data []byte) bool {
-	return slices.ContainsFunc(b.bands, func(each band) bool { return meet(each.Data, data) })
+	return slices.ContainsFunc(b.bands, func(each band) bool { return Meet(each.Data, data) })
 }
 
 // At returns the element with the given row-major number.

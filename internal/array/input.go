@@ -28,13 +28,20 @@ func InputTo[D Dense[T], T any](v *View, c *layout.Check, name string, a any) {
 	}
 }
 
-// LoadOwn is InputTo if a is one of this module's arrays, and reports whether it is. V may have held another.
-func LoadOwn[D Dense[T], T any](v *View, a any) bool {
-	d, _ := a.(*D)
-	if d != nil {
-		load(v, d)
+// A Packed is an array in row-major order, in fewer words than a View.
+type Packed struct {
+	Data  []byte
+	Shape []int
+}
+
+// FindPacked sets found[i], which is zero, if parts[i] is one of this module's arrays and lies in row-major
+// order. Its loop is short, so that the processor fetches many of them at once.
+func FindPacked[D Dense[T], T, P any](found []Packed, parts []P) {
+	for i, part := range parts {
+		if d, _ := any(part).(*D); d != nil && Array[T](*d).isPacked {
+			found[i].Data, found[i].Shape = mem.Cast[byte](Array[T](*d).data), Array[T](*d).layout.Shape
+		}
 	}
-	return d != nil
 }
 
 // Foreign is Input, but tells whether the result shares a's storage. Unless it

@@ -62,13 +62,14 @@ func (v *View) Overlaps(other *View) bool {
 	if v.Bands != nil {
 		return v.Bands.meet(other.Data)
 	}
-	if !meet(v.Data, other.Data) {
+	if !Meet(v.Data, other.Data) {
 		return false
 	}
 	return v.Kind == elem.Bit || other.Kind == elem.Bit || v.region().Overlaps(other.region())
 }
 
-func meet(a, b []byte) bool {
+// Meet reports whether two slices share memory.
+func Meet(a, b []byte) bool {
 	return mem.Address(b) < mem.Address(a)+uintptr(len(a)) && mem.Address(a) < mem.Address(b)+uintptr(len(b))
 }
 

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -11,98 +13,143 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// A keptPart is one that cannot be seen again cheaply, or had to be copied.
-type keptPart struct {
-	number int
-	array.View
-}
-
 // Join lays the parts one after another along axis.
 func Join[D array.Dense[T], T, P any](pkg string, d *op.Join, dst *D, axis int, parts []P) (*D, error) {
 	c := layout.Check{Package: pkg, Op: d.Name}
-	joining, given := d.Begin(&c, elem.KindOf[T](), axis), array.ViewOf(dst)
-	var kept []keptPart
-	var own array.View
-	for i, part := range parts {
-		v := &own
-		if !array.LoadOwn[D](v, part) || v.Overlaps(&given) {
-			kept = append(kept, keptPart{i, array.Input[D](&c, "a part", part)})
-			v = &kept[len(kept)-1].View
+	joining, given, j := d.Begin(&c, elem.KindOf[T](), axis), array.ViewOf(dst), joiners.Get()
+	defer j.close()
+	j.packed = slices.Grow(j.packed, len(parts))[:len(parts)]
+	array.FindPacked[D](j.packed, parts)
+	for i := 0; i < len(parts); {
+		n := countAlike(j.packed[i:], given.Data)
+		if n > 0 {
+			joining.Take(&c, j.packed[i].Shape, n)
+		} else {
+			j.others = append(j.others, array.Input[D](&c, "a part", parts[i]))
+			joining.Take(&c, j.others[len(j.others)-1].Shape, 1)
 		}
-		joining.Take(&c, v.Shape)
+		j.runs, i = append(j.runs, n), i+max(1, n)
 	}
 	shape, axis := joining.Result(&c)
-	dst, out := array.Output(&c, dst, shape)
-	if c.Err != nil || out.Len() == 0 {
-		return dst, c.Err
+	dst, j.out = array.Output(&c, dst, shape)
+	if c.Err == nil && j.out.Len() > 0 {
+		j.run(axis, d.AddsAxis)
 	}
-	for i := range kept {
-		elementwise.Detach(&kept[i].View, &out)
-	}
-	j := newJoiner(&out, axis, d.AddsAxis)
-	defer joinRooms.Put(j.room)
-	for i, part := range parts {
-		v := &own
-		if len(kept) > 0 && kept[0].number == i {
-			v, kept = &kept[0].View, kept[1:]
-		} else {
-			array.LoadOwn[D](v, part)
+	return dst, c.Err
+}
+
+// countAlike returns how many of the first parts are packed, have one shape, and lie apart from dst.
+func countAlike(parts []array.Packed, dst []byte) int {
+	shape := parts[0].Shape
+	for i := range parts {
+		if part := &parts[i]; part.Shape == nil || !slices.Equal(part.Shape, shape) || array.Meet(part.Data, dst) {
+			return i
 		}
-		j.append(v)
 	}
-	j.flush()
-	return dst, nil
+	return len(parts)
 }
 
 // A joiner fills a result with parts. If that is contiguous it is a matrix, with
 // rows for the axes before the joined one, in which a part has some columns.
 type joiner struct {
-	out                    *array.View
-	axis, start            int
+	packed []array.Packed // for each part
+	runs   []int          // the numbers of those that are alike, in turn; a 0 stands for one of the others
+	others []array.View
+
+	out                    array.View
+	axis, start, size      int // size is an element's
 	rows, cols, width      int // width is the columns for each position on the axis
 	addsAxis, isContiguous bool
 	// waiting has the last parts, if each is one column, to be turned together.
 	waiting []byte
-	room    *mem.Buffer
 }
 
-func newJoiner(out *array.View, axis int, addsAxis bool) joiner {
-	return joiner{
-		out: out, axis: axis, addsAxis: addsAxis, isContiguous: out.IsContiguous(), room: joinRooms.Get(),
-		rows: layout.Len(out.Shape[:axis]), cols: layout.Len(out.Shape[axis:]), width: layout.Len(out.Shape[axis+1:]),
+var joiners mem.Pool[joiner]
+
+func (j *joiner) close() {
+	clear(j.packed)
+	clear(j.others)
+	j.packed, j.runs, j.others, j.out = j.packed[:0], j.runs[:0], j.others[:0], array.View{}
+	joiners.Put(j)
+}
+
+func (j *joiner) run(axis int, addsAxis bool) {
+	shape, packed, others := j.out.Shape, j.packed, j.others
+	j.axis, j.start, j.size, j.addsAxis, j.isContiguous = axis, 0, j.out.Kind.Size(), addsAxis, j.out.IsContiguous()
+	j.rows, j.cols, j.width = layout.Len(shape[:axis]), layout.Len(shape[axis:]), layout.Len(shape[axis+1:])
+	for i := range others {
+		elementwise.Detach(&others[i], &j.out)
 	}
+	for _, n := range j.runs {
+		if n == 0 {
+			j.append(&others[0])
+			others = others[1:]
+		} else if !j.appendSmall(packed[:n]) {
+			for _, part := range packed[:n] {
+				j.append(&array.View{Layout: layout.RowMajor(part.Shape), Data: part.Data, Kind: j.out.Kind})
+			}
+		}
+		packed = packed[max(1, n):]
+	}
+	j.flush()
 }
 
 // smallPart is the size in bytes up to which planning a copy gains nothing.
 const smallPart = 1 << 16
 
+func (j *joiner) lengthOf(shape []int) int {
+	if j.addsAxis {
+		return 1
+	}
+	return shape[j.axis]
+}
+
 func (j *joiner) append(part *array.View) {
-	length, size := 1, part.Kind.Size()
-	if !j.addsAxis {
-		length = part.Shape[j.axis]
+	if part.IsFlat() && j.appendSmall([]array.Packed{{Data: part.Data[:part.Kind.Bytes(part.Len())], Shape: part.Shape}}) {
+		return
 	}
-	cols := length * j.width
-	bytes := j.rows * cols * size
-	isQuick := bytes <= smallPart && j.isContiguous && part.Bands == nil && part.ContiguousLen() >= 0
-	if isColumn := isQuick && cols == 1; len(j.waiting) > 0 && (!isColumn || len(j.waiting)+bytes > smallPart) {
-		j.flush()
+	j.flush()
+	whole := *part
+	if j.addsAxis {
+		whole.Layout = new(layout.Check).Unsqueeze(part.Layout, j.axis)
 	}
-	switch {
-	case bytes == 0:
-	case !isQuick:
-		whole := *part
-		if j.addsAxis {
-			whole.Layout = new(layout.Check).Unsqueeze(part.Layout, j.axis)
-		}
-		place(j.out, &whole, j.axis, j.start)
+	place(&j.out, &whole, j.axis, j.start)
+	j.start += j.lengthOf(part.Shape)
+}
+
+// appendSmall is append for parts that are alike. It reports whether that suited them.
+func (j *joiner) appendSmall(parts []array.Packed) bool {
+	length, bytes := j.lengthOf(parts[0].Shape), len(parts[0].Data)
+	switch cols := length * j.width; {
+	case bytes > smallPart || !j.isContiguous:
+		return false
 	case j.rows == 1:
-		copy(j.out.Data[j.start*j.width*size:], part.Data[:bytes])
+		layEndToEnd(j.out.Data[j.start*j.width*j.size:], parts)
+		j.start += length * len(parts)
 	case cols == 1:
-		j.waiting = append(j.room.Take(smallPart)[:len(j.waiting)], part.Data[:bytes]...)
-	default:
-		move.Rect(part.Kind, j.from(j.start), kernel.Plane{Data: part.Data, Row: cols, Col: 1}, j.rows, cols)
+		for len(parts) > 0 {
+			if len(j.waiting)+bytes > smallPart {
+				j.flush()
+			}
+			held, n := len(j.waiting), min(len(parts), (smallPart-len(j.waiting))/bytes)
+			j.waiting = slices.Grow(j.waiting, n*bytes)[:held+n*bytes]
+			layEndToEnd(j.waiting[held:], parts[:n])
+			j.start, parts = j.start+n, parts[n:]
+		}
+	case cols > 1:
+		j.flush()
+		for _, part := range parts {
+			move.Rect(j.out.Kind, j.from(j.start), kernel.Plane{Data: part.Data, Row: cols, Col: 1}, j.rows, cols)
+			j.start += length
+		}
 	}
-	j.start += length
+	return true
+}
+
+func layEndToEnd(dst []byte, parts []array.Packed) {
+	for i, at := 0, 0; i < len(parts); i++ {
+		at += copy(dst[at:], parts[i].Data)
+	}
 }
 
 // from returns the matrix from a position on the axis on.
@@ -117,8 +164,6 @@ func (j *joiner) flush() {
 		j.waiting = j.waiting[:0]
 	}
 }
-
-var joinRooms mem.Pool[mem.Buffer]
 
 // place copies part into out from start on axis.
 func place(out, part *array.View, axis, start int) {

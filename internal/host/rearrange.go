@@ -97,7 +97,7 @@ func JoinMasks[M array.Dense[uint64]](pkg string, d *op.Join, dst *M, axis int, 
 	joining, parts := d.Begin(&c, elem.Bit, axis), make([]array.View, len(masks))
 	for i, m := range masks {
 		parts[i] = array.Operand(&c, "a part", m)
-		joining.Take(&c, parts[i].Shape)
+		joining.Take(&c, parts[i].Shape, 1)
 	}
 	shape, axis := joining.Result(&c)
 	dst, out := array.Output(&c, dst, shape)

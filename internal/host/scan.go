@@ -66,6 +66,8 @@ func CumCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg s
 		return nil, c.Err
 	case !s.Has(op.WithArguments) && marks.HasLongRows(&s.dst, s.Axis):
 		marks.CumCount(s.dst, s.src, s.course())
+	case !s.Has(op.WithArguments) && marks.HasWideColumns(&s.dst, s.Axis):
+		marks.CumCountDown(s.dst, s.src, s.course())
 	default:
 		s.run(d, &lanes.CumSum, nil, nil)
 	}

@@ -27,7 +27,7 @@ type Join struct {
 func (d *Join) Check(c *layout.Check, k elem.Kind, parts []layout.Layout, axis int) ([]int, int) {
 	j := d.Begin(c, k, axis)
 	for _, part := range parts {
-		j.Take(c, part.Shape)
+		j.Take(c, part.Shape, 1)
 	}
 	shape, axis := j.Result(c)
 	for i := 0; i < len(parts) && d.AddsAxis && c.Err == nil; i++ {
@@ -49,8 +49,8 @@ func (d *Join) Begin(c *layout.Check, k elem.Kind, axis int) Joining {
 	return Joining{addsAxis: d.AddsAxis, axis: axis}
 }
 
-// Take checks the shape of the next part.
-func (j *Joining) Take(c *layout.Check, shape []int) {
+// Take checks the shape of the next n parts.
+func (j *Joining) Take(c *layout.Check, shape []int, n int) {
 	if j.parts == 0 {
 		j.first = shape
 		if !j.addsAxis {
@@ -62,15 +62,15 @@ func (j *Joining) Take(c *layout.Check, shape []int) {
 	case j.addsAxis && !slices.Equal(shape, j.first):
 		c.Fail(errs.ErrShape, "part %d has shape %v, but part 0 has %v", j.parts, shape, j.first)
 	case j.addsAxis:
-		j.total++
+		j.total += n
 	case !sameBeside(shape, j.first, j.axis):
 		c.Fail(errs.ErrShape, "part %d has shape %v and part 0 has %v, which differ beside axis %d", j.parts, shape, j.first, j.axis)
-	case shape[j.axis] > math.MaxInt-j.total:
+	case shape[j.axis] > (math.MaxInt-j.total)/n:
 		c.Fail(errs.ErrTooLarge, "the length of axis %d overflows", j.axis)
 	default:
-		j.total += shape[j.axis]
+		j.total += n * shape[j.axis]
 	}
-	j.parts++
+	j.parts += n
 }
 
 // Result returns the shape of the result, and the axis.

@@ -32,7 +32,7 @@ func convolution(r *rand.Rand, groups, channels, outs, length, taps int) row {
 	ins, places := channels/groups, length-taps+1
 	x, w := tableOf[float32](r.NormFloat64, 1, channels, length), tableOf[float32](r.NormFloat64, groups*outs, ins, taps)
 	z := zeros[float32](1, groups*outs, places)
-	return row{fmt.Sprint("Conv1D of ", x.dense.Shape(), " by ", w.dense.Shape()),
+	return newRow(fmt.Sprint("Conv1D of ", x.dense.Shape(), " by ", w.dense.Shape()),
 		func() { mat.Must(nn.Conv1D(z.dense, x.dense, w.dense, nil, nn.Conv{Groups: groups})) },
 		func() {
 			clear(z.data)
@@ -48,14 +48,14 @@ func convolution(r *rand.Rand, groups, channels, outs, length, taps int) row {
 					}
 				}
 			}
-		}, z.take}
+		}, z.take)
 }
 
 func middleAxis(r *rand.Rand, shape []int) []row {
 	sets, height, width := shape[0], shape[1], shape[2]
 	m, counts, found := marksOf(r, 0.3, shape...), zeros[int64](sets, 1, width), marksOf(r, 0, sets, 1, width)
 	return []row{
-		{fmt.Sprint("Count of ", shape, " along axis 1"), func() { mat.Must(mask.Count(counts.dense, m.dense, 1)) }, func() {
+		newRow(fmt.Sprint("Count of ", shape, " along axis 1"), func() { mat.Must(mask.Count(counts.dense, m.dense, 1)) }, func() {
 			for set := range sets {
 				for j := range width {
 					var count int64
@@ -65,8 +65,8 @@ func middleAxis(r *rand.Rand, shape []int) []row {
 					counts.data[set*width+j] = count
 				}
 			}
-		}, counts.take},
-		{fmt.Sprint("Any of ", shape, " along axis 1"), func() { mat.Must(mask.Any(found.dense, m.dense, 1)) }, func() {
+		}, counts.take),
+		newRow(fmt.Sprint("Any of ", shape, " along axis 1"), func() { mat.Must(mask.Any(found.dense, m.dense, 1)) }, func() {
 			for set := range sets {
 				for j := range width {
 					var count int64
@@ -76,7 +76,7 @@ func middleAxis(r *rand.Rand, shape []int) []row {
 					found.flags[set*width+j] = count != 0
 				}
 			}
-		}, found.take},
+		}, found.take),
 	}
 }
 
@@ -88,27 +88,27 @@ func joins(r *rand.Rand, count, n int) []row {
 	}
 	flat, stacked, matrices := zeros[float64](count*n), zeros[float64](n, count), mat.Matrices(parts)
 	return []row{
-		{fmt.Sprintf("Concat of %d parts of %d", count, n), func() { mat.Must(mat.Concat(flat.dense, 0, matrices...)) }, func() {
+		checked(newRow(fmt.Sprintf("Concat of %d parts of %d", count, n), func() { mat.Must(mat.Concat(flat.dense, 0, matrices...)) }, func() {
 			for i, part := range parts {
 				copy(flat.data[i*n:], part.Data())
 			}
-		}, flat.take},
-		{fmt.Sprintf("Stack of %d parts of %d on axis 1", count, n), func() { mat.Must(mat.Stack(stacked.dense, 1, matrices...)) }, func() {
+		}, flat.take), matrices, n),
+		checked(newRow(fmt.Sprintf("Stack of %d parts of %d on axis 1", count, n), func() { mat.Must(mat.Stack(stacked.dense, 1, matrices...)) }, func() {
 			for j, part := range parts {
 				for i, v := range part.Data() {
 					stacked.data[i*count+j] = v
 				}
 			}
-		}, stacked.take},
+		}, stacked.take), matrices, n),
 	}
 }
 
 func elementReads(r *rand.Rand) []row {
 	x, m, total := tableOf[float64](r.NormFloat64, side, side), marksOf(r, 0.5, side, side), zeros[float64](1)
 	theirs, words := gonum.NewDense(side, side, x.data), m.dense.Words()
-	return []row{
-		{"At, beside gonum's", func() { total.data[0] = trawl(x.dense) }, func() { total.data[0] = trawl(theirs) }, total.take},
-		{"At of a mask, beside a bit test", func() {
+	rows := []row{
+		newRow("At, beside gonum's", func() { total.data[0] = trawl(x.dense) }, func() { total.data[0] = trawl(theirs) }, total.take),
+		newRow("At of a mask, beside a bit test", func() {
 			var count int64
 			for i := range side {
 				for j := range side {
@@ -125,8 +125,22 @@ func elementReads(r *rand.Rand) []row {
 				}
 			}
 			total.data[0] = float64(count)
-		}, total.take},
+		}, total.take),
 	}
+	shape := m.dense.Shape()
+	rows[1].reason, rows[1].fair = "checks both indices", func() {
+		var count int64
+		for i := range side {
+			for j := range side {
+				if i >= shape[0] || j >= shape[1] {
+					panic("an index is out of range")
+				}
+				count += bit(words, i*shape[1]+j)
+			}
+		}
+		total.data[0] = float64(count)
+	}
+	return rows
 }
 
 // trawl reads a matrix as gonum reads a type that it does not know.

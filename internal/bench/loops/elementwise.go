@@ -25,9 +25,12 @@ func (s *suite[T]) binary(name string, x, y table[T], ours binaryFunc[T], loop f
 	s.add(name, s.dst.take, func() { mat.Must(ours(s.dst.dense, x.dense, y.dense)) }, func() { loop(s.dst.data, x.data, y.data) })
 }
 
-func (s *suite[T]) predicate(name string, ours func(*mask.Dense) (*mask.Dense, error), loop func(z []bool)) {
+func (s *suite[T]) predicate(name string, ours func(*mask.Dense) (*mask.Dense, error), loop func(z []bool), packing func(words []uint64)) {
 	z := marksOf(s.Rand, 0, s.height, s.width)
 	s.add(name, z.take, func() { mat.Must(ours(z.dense)) }, func() { loop(z.flags) })
+	if packing != nil {
+		s.because(name, packsBits, func() { packing(z.dense.Words()) })
+	}
 }
 
 // arithmetic is what mat and intmat both have.
@@ -71,17 +74,17 @@ func addSelections[T native](s *suite[T]) {
 		for i, v := range x {
 			z[i] = v < y[i]
 		}
-	})
+	}, func(z []uint64) { pack(z, len(x), func(i int) bool { return x[i] < y[i] }) })
 	s.predicate("Equal", func(z *mask.Dense) (*mask.Dense, error) { return mask.Equal(z, s.x.dense, s.y.dense) }, func(z []bool) {
 		for i, v := range x {
 			z[i] = v == y[i]
 		}
-	})
+	}, func(z []uint64) { pack(z, len(x), func(i int) bool { return x[i] == y[i] }) })
 	s.predicate("GreaterScalar", func(z *mask.Dense) (*mask.Dense, error) { return mask.GreaterScalar(z, s.x.dense, 1) }, func(z []bool) {
 		for i, v := range x {
 			z[i] = v > 1
 		}
-	})
+	}, func(z []uint64) { pack(z, len(x), func(i int) bool { return x[i] > 1 }) })
 	s.add("Where", s.dst.take, func() { mat.Must(mask.Where(s.dst.dense, s.half.dense, s.x.dense, s.y.dense)) }, func() {
 		z := s.dst.data
 		for i, isSet := range flags {
@@ -186,6 +189,14 @@ func floatRows[T float](s *suite[T]) []row {
 			z[i] = max(v, 0)
 		}
 	})
+	s.because("ReLU", "is Maximum, with its zeros in an array", func() {
+		for i, zeros := 0, make([]T, s.width); i < s.height; i++ {
+			z := rowOf(s, s.dst.data, i)
+			for j, v := range rowOf(s, s.x.data, i) {
+				z[j] = max(v, zeros[j])
+			}
+		}
+	})
 	s.unary("Sigmoid", s.x, nn.Sigmoid[T], func(z, x []T) {
 		for i, v := range x {
 			z[i] = T(1 / (1 + math.Exp(float64(-v))))
@@ -200,10 +211,14 @@ func floatRows[T float](s *suite[T]) []row {
 		for i, v := range s.gaps.data {
 			z[i] = math.IsNaN(float64(v))
 		}
+	}, func(z []uint64) {
+		x := s.gaps.data
+		pack(z, len(x), func(i int) bool { return math.IsNaN(float64(x[i])) })
 	})
 	addSelections(s)
 	addScans(s, T(math.Inf(-1)))
 	addFloatScans(s)
+	addFairWideSums(s)
 	addReductions(s, reductions[T]{mat.Sum[T], mat.Prod[T], mat.Max[T]}, T(math.Inf(-1)))
 	addFloatReductions(s)
 	addNorms(s)
@@ -239,6 +254,7 @@ func intRows[T int32 | int64](s *suite[T]) []row {
 	})
 	addSelections(s)
 	addScans(s, math.MinInt32)
+	addFairMarkedScans(s)
 	addReductions(s, reductions[T]{intmat.Sum[T], intmat.Prod[T], intmat.Max[T]}, math.MinInt32)
 	addProduct(s, intmat.MatMul[T])
 	return s.rows
@@ -280,7 +296,7 @@ func maskRows(s *suite[int64]) []row {
 		for i, isSet := range p.flags {
 			z[i] = q.flags[i] && isSet
 		}
-	})
+	}, nil)
 	s.add("FromMask", s.dst.take, func() { mat.Must(convert.FromMask(s.dst.dense, p.dense)) }, func() {
 		z := s.dst.data
 		for i, isSet := range p.flags {
@@ -288,6 +304,7 @@ func maskRows(s *suite[int64]) []row {
 		}
 	})
 	addCounts(s)
+	addFairCounts(s)
 	return s.rows
 }
 

@@ -67,15 +67,24 @@ func compare(rows []row) error {
 	if len(rows) == 0 {
 		return errors.New("-only matches no row")
 	}
-	fmt.Printf("| operation | loop, µs | plain Go | %v |\n| --- | --- | --- | --- |\n", isa.Best)
+	fmt.Printf("| operation | loop, µs | plain Go | %v | plain Go beside a fair loop | which also |\n| --- | --- | --- | --- | --- | --- |\n", isa.Best)
 	var plain []float64
 	for _, r := range rows {
-		best, err := timing.Race([]timing.Entry{on(isa.Go, "loop", r.loop), on(isa.Go, "plain", r.ours), on(isa.Best, "best", r.ours)}, rounds, batchSeconds)
+		entries := []timing.Entry{on(isa.Go, "loop", r.loop), on(isa.Go, "plain", r.ours), on(isa.Best, "best", r.ours)}
+		if r.fair != nil {
+			entries = append(entries, on(isa.Go, "fair", r.fair))
+		}
+		best, err := timing.Race(entries, rounds, batchSeconds)
 		if err != nil {
 			return err
 		}
 		plain = append(plain, best["loop"]/best["plain"])
-		fmt.Printf("| %s | %.0f | %s | %s |\n", r.name, 1e6*best["loop"], cell(best["loop"]/best["plain"], goal), cell(best["loop"]/best["best"], goal))
+		fair := ""
+		if r.fair != nil {
+			fair = cell(best["fair"]/best["plain"], goal)
+		}
+		fmt.Printf("| %s | %.0f | %s | %s | %s | %s |\n",
+			r.name, 1e6*best["loop"], cell(best["loop"]/best["plain"], goal), cell(best["loop"]/best["best"], goal), fair, r.reason)
 	}
 	fmt.Println("\nPlain Go:", summary(plain, goal))
 	return nil

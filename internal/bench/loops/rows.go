@@ -15,6 +15,13 @@ type row struct {
 	name       string
 	ours, loop func()
 	result     func() []float64
+	// A row that is slower than its loop has a reason: what the library does besides. The fair loop does that too.
+	reason string
+	fair   func()
+}
+
+func newRow(name string, ours, loop func(), result func() []float64) row {
+	return row{name: name, ours: ours, loop: loop, result: result}
 }
 
 type (
@@ -101,7 +108,7 @@ func newSuite[T mat.Element](height, width int) *suite[T] {
 }
 
 func (s *suite[T]) add(name string, result func() []float64, ours, loop func()) {
-	s.rows = append(s.rows, row{name + ", " + s.dst.dense.DType(), ours, loop, result})
+	s.rows = append(s.rows, newRow(name+", "+s.dst.dense.DType(), ours, loop, result))
 }
 
 // lanes returns a table with an element for each lane along axis.

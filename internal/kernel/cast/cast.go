@@ -92,20 +92,31 @@ func toBFloat[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
 
 func saturate[D int32 | int64, A float64 | float32](dst, a, _, _ []byte, lo, hi int) {
 	out, in := run[D](dst, lo, hi), run[A](a, lo, hi)
-	lowest := D(1) << (8*elem.KindOf[D]().Size() - 1)
-	above, below := -A(lowest), A(lowest)
-	for i, x := range in {
-		switch {
-		case x < above && x > below:
-			out[i] = D(x)
-		case x > 0:
-			out[i] = ^lowest
-		case x < 0:
-			out[i] = lowest
-		default:
-			out[i] = 0
+	lowest, i := D(1)<<(8*elem.KindOf[D]().Size()-1), 0
+	// One comparison shows that four elements are in range, which is usual.
+	for outs, ins, limit := mem.FoursOf(out), mem.FoursOf(in), A(lowest)*A(lowest); i < len(in)-3; i += 4 {
+		x, z := ins.At(i), outs.At(i)
+		if p, q, r, s := x[0], x[1], x[2], x[3]; p*p+q*q+r*r+s*s < limit {
+			z[0], z[1], z[2], z[3] = D(p), D(q), D(r), D(s)
+		} else {
+			z[0], z[1], z[2], z[3] = saturated(p, lowest), saturated(q, lowest), saturated(r, lowest), saturated(s, lowest)
 		}
 	}
+	for ; i < len(in); i++ {
+		out[i] = saturated(in[i], lowest)
+	}
+}
+
+func saturated[D int32 | int64, A float64 | float32](x A, lowest D) D {
+	switch {
+	case x < -A(lowest) && x > A(lowest):
+		return D(x)
+	case x > 0:
+		return ^lowest
+	case x < 0:
+		return lowest
+	}
+	return 0
 }
 
 // fromHalf and fromBFloat cast to the kind that they are.

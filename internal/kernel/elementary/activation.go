@@ -32,6 +32,9 @@ func sigmoid(x float64) float64 {
 }
 
 func gelu(x float64) float64 {
+	if x > -0.5 { // Erf is the quicker, and 1 + Erf loses no digits here
+		return x * ((1 + math.Erf(x/math.Sqrt2)) / 2)
+	}
 	return max(x, -math.MaxFloat64) * (math.Erfc(-x/math.Sqrt2) / 2)
 }
 

@@ -59,6 +59,9 @@ func logicKernels(f *file) {
 		where.packs = true
 		f.mapKernel(where)
 	}
+	tally := row("Tally", i64, 2, func(r run) { r.output(r.add(r.input(1, i64), r.keep(r.inputBits(0, i64), r.number(i64, 1)))) })
+	tally.packs = true
+	f.mapKernel(tally)
 	if f.isNEON() {
 		return // plain Go counts with NEON's instruction, and nothing in NEON compresses
 	}

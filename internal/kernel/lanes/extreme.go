@@ -24,20 +24,12 @@ var (
 			elem.Float64: follow[rising, float64, float64], elem.Float32: follow[rising, float32, float64],
 			elem.Int32: follow[rising, int32, int64], elem.Int64: follow[rising, int64, int64],
 		},
-		PlainAlong: &Plain{
-			elem.Float64: followAlong[rising, float64, float64], elem.Float32: followAlong[rising, float32, float64],
-			elem.Int32: followAlong[rising, int32, int64], elem.Int64: followAlong[rising, int64, int64],
-		},
 	}
 	CumMinIndex = Family{
 		Parts: 2, Empty: [2]Identity{Highest, NoPosition}, Indexed: true, ReadsSkip: true, vectors: &vectorCumMinIndex, Merge: mergeExtremes[falling],
 		Plain: &Plain{
 			elem.Float64: follow[falling, float64, float64], elem.Float32: follow[falling, float32, float64],
 			elem.Int32: follow[falling, int32, int64], elem.Int64: follow[falling, int64, int64],
-		},
-		PlainAlong: &Plain{
-			elem.Float64: followAlong[falling, float64, float64], elem.Float32: followAlong[falling, float32, float64],
-			elem.Int32: followAlong[falling, int32, int64], elem.Int64: followAlong[falling, int64, int64],
 		},
 	}
 	Max = Family{

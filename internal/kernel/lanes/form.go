@@ -42,7 +42,7 @@ func isExclusive[F form](t *Tile) bool {
 
 func restarts[F form](t *Tile) bool {
 	var f F
-	return len(f) == len(restarting{}) || len(f) == len(general{}) && t.Marked
+	return len(f) == len(general{}) && t.Marked
 }
 
 // isFloat lets the linker drop the loops that skip NaN for integers.

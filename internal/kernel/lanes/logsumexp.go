@@ -54,12 +54,12 @@ func (s exponentials) with(t exponentials) exponentials {
 func addExponentials[T float64 | float32](t *Tile, from, to, lane, end int) {
 	src, srcStep := elements[T](&t.Src[0])
 	dst, dstStep := elements[T](&t.Dst)
-	restarts, _ := elements[float64](&t.Restart)
+	marks := markingOf(t)
 	largest, rest, writes := Part[float64](t.State, 0), Part[float64](t.State, 1), !t.Op.Reduces && !t.Discard
 	for ; lane < end; lane++ {
 		i, j, s := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), exponentials{largest[lane], rest[lane]}
 		for step := from; step < to; step, i, j = step+1, i+srcStep, j+dstStep {
-			if t.Marked && restarts[place(&t.Restart, step, lane)] != 0 {
+			if marks.restartsAt(step, lane) {
 				s = exponentials{largest: math.Inf(-1)}
 			}
 			shown := s

@@ -1,7 +1,10 @@
 package lanes
 
 import (
+	"math"
+
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 )
 
@@ -43,11 +46,10 @@ func sumAndCount[T float64 | float32](t *Tile, from, to, lane, end int) {
 }
 
 func sumAndCountAlong[T float64 | float32](t *Tile, from, to, lane, end int) {
-	src, _ := elements[T](&t.Src[0])
 	sums, counts := Part[float64](t.State, 0), Part[float64](t.State, 1)
 	for ; lane < end; lane++ {
 		for first := from; first < to; first += subtotalSteps {
-			sum, present := addPresent(src, place(&t.Src[0], first, lane), 1, min(subtotalSteps, to-first))
+			sum, present := addPresentRun(row[T](&t.Src[0], first, lane, min(subtotalSteps, to-first)))
 			sums[lane], counts[lane] = sums[lane]+sum, counts[lane]+float64(present)
 		}
 	}
@@ -63,6 +65,17 @@ func addPresent[T float64 | float32](src []T, i, stride, n int) (sum float64, pr
 		} else {
 			sum += float64(x)
 		}
+	}
+	return sum, present
+}
+
+// addPresentRun is addPresent for neighbours. It has no branch on a NaN, which is hard to foresee.
+//
+//go:noinline
+func addPresentRun[T float64 | float32](run []T) (sum float64, present int) {
+	for _, x := range run {
+		isPresent := kernel.BitOf(x <= x) //nolint:staticcheck // one flag says this, and two say x == x
+		sum, present = sum+math.Float64frombits(math.Float64bits(float64(x))&-isPresent), present+int(isPresent)
 	}
 	return sum, present
 }

@@ -1,6 +1,8 @@
 package lanes
 
 import (
+	"math/bits"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -35,25 +37,39 @@ func (t *Tile) extent(from, to int) (lowest, first, n int) {
 	return from, 0, 1 + distance
 }
 
+// liesEndToEnd reports whether Src and Dst have nothing but so many steps of one lane after another.
+func (t *Tile) liesEndToEnd(steps int) bool {
+	return t.Src[0].Row == 1 && t.Dst.Row == 1 && t.Src[0].Col == steps && t.Dst.Col == steps
+}
+
 // empty returns a part of the empty state.
 func empty[A elem.Native](t *Tile, part int) A { return mem.Cast[A](t.Empty[part:])[0] }
 
-// A marking reads the masks of a tile whose family ReadsSkip.
+// A marking reads the masks of a tile, which are bits for the plain kernels.
 type marking struct {
 	t               *Tile
-	restarts, skips []int64 // or float64s, of which only 0 matters
+	restarts, skips []uint64
 }
 
 func markingOf(t *Tile) marking {
-	restarts, _ := elements[int64](&t.Restart)
-	skips, _ := elements[int64](&t.Skip)
-	return marking{t, restarts, skips}
+	return marking{t, mem.Cast[uint64](t.Restart.Data), mem.Cast[uint64](t.Skip.Data)}
 }
 
 func (m marking) restartsAt(step, lane int) bool {
-	return m.t.Marked && m.restarts[place(&m.t.Restart, step, lane)] != 0
+	return m.t.Marked && kernel.Bit(m.restarts, place(&m.t.Restart, step, lane)) != 0
 }
 
+// skipsAt is for a family that ReadsSkip.
 func (m marking) skipsAt(step, lane int) bool {
-	return m.t.Marked && m.skips[place(&m.t.Skip, step, lane)] != 0
+	return m.t.Marked && kernel.Bit(m.skips, place(&m.t.Skip, step, lane)) != 0
+}
+
+// restartRow puts nothing in the states of those Adjacent lanes, from lane on, that restart at a step.
+func restartRow[A elem.Native](t *Tile, step, lane int, states []A, nothing A) {
+	words, at := mem.Cast[uint64](t.Restart.Data), place(&t.Restart, step, lane)
+	for j := 0; j < len(states); j += 64 {
+		for marks := kernel.GetBits(words, at+j, min(64, len(states)-j)); marks != 0; marks &= marks - 1 {
+			states[j+bits.TrailingZeros64(marks)] = nothing
+		}
+	}
 }

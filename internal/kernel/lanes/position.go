@@ -4,30 +4,38 @@ import "github.com/cumulus/cumulus/internal/elem"
 
 // The plain kernels of the extremes that have a position.
 
-// follow is the scan. It takes Adjacent lanes a row at a time, and others one after another.
+// follow is the scan. It takes Adjacent lanes that have no marks a row at a time, and others one after another.
 func follow[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	if t.Adjacent {
-		for step := from; step < to; step++ {
-			followRow[R, T, A](t, step, lane, end)
-		}
-		return
-	}
 	src, srcStep := elements[T](&t.Src[0])
 	dst, dstStep := elements[T](&t.Dst)
 	index, indexStep := elements[int64](&t.Index)
-	restarts, _ := elements[A](&t.Restart)
-	skips, _ := elements[A](&t.Skip)
-	values, positions := Part[A](t.State, 0), Part[int64](t.State, 1)
-	marked, exclusive, skipsNaN := t.Marked, t.Exclusive != 0, t.Op.SkipNaN
+	values, positions, form := Part[A](t.State, 0), Part[int64](t.State, 1), formOf(t)
+	if t.Adjacent && !t.Marked {
+		i, j, k := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), place(&t.Index, from, lane)
+		for step := from; step < to; step, i, j, k = step+1, i+srcStep, j+dstStep, k+indexStep {
+			if form == len(usual{}) {
+				followRow[R, usual](t, t.positionOf(step), values[lane:end], positions[lane:], dst[j:], src[i:], index[k:])
+			} else {
+				followRow[R, general](t, t.positionOf(step), values[lane:end], positions[lane:], dst[j:], src[i:], index[k:])
+			}
+		}
+		return
+	}
+	marks, exclusive, skipsNaN := markingOf(t), t.Exclusive != 0, t.Op.SkipNaN
+	isRun := form == len(usual{}) && srcStep == 1 && dstStep == 1 && indexStep == 1 && t.Direction > 0
 	for ; lane < end; lane++ {
 		i, j, k, s, at := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), place(&t.Index, from, lane), values[lane], positions[lane]
+		if isRun {
+			values[lane], positions[lane] = followRun[R](t.positionOf(from), s, at, dst[j:], src[i:][:to-from], index[k:])
+			continue
+		}
 		for step := from; step < to; step, i, j, k = step+1, i+srcStep, j+dstStep, k+indexStep {
-			if marked && restarts[place(&t.Restart, step, lane)] != 0 {
+			if marks.restartsAt(step, lane) {
 				s, at = empty[A](t, 0), -1
 			}
 			x := A(src[i])
 			dst[j], index[k] = T(s), at
-			if takes[R](s, x, skipsNaN) && (!marked || skips[place(&t.Skip, step, lane)] == 0) {
+			if takes[R](s, x, skipsNaN) && !marks.skipsAt(step, lane) {
 				s, at = x, t.positionOf(step)
 				if !exclusive {
 					dst[j], index[k] = T(s), at
@@ -38,29 +46,13 @@ func follow[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 	}
 }
 
-func followRow[R rule, T, A elem.Native](t *Tile, step, lane, end int) {
-	n := end - lane
-	values, positions := Part[A](t.State, 0)[lane:end], Part[int64](t.State, 1)[lane:end]
-	src, dst, index := row[T](&t.Src[0], step, lane, n), row[T](&t.Dst, step, lane, n), row[int64](&t.Index, step, lane, n)
-	var skips []A
-	if t.Marked {
-		skips = row[A](&t.Skip, step, lane, n)
-		for j, mark := range row[A](&t.Restart, step, lane, n) {
-			if mark != 0 {
-				values[j], positions[j] = empty[A](t, 0), -1
-			}
-		}
-	}
-	takeRow[R](t, t.positionOf(step), values, positions, dst, src, index, skips)
-}
-
-func takeRow[R rule, T, A elem.Native](t *Tile, position int64, values []A, positions []int64, dst, src []T, index []int64, skips []A) {
-	values, positions, dst, index = values[:len(src)], positions[:len(src)], dst[:len(src)], index[:len(src)]
+func followRow[R rule, F form, T, A elem.Native](t *Tile, position int64, values []A, positions []int64, dst, src []T, index []int64) {
+	positions, dst, src, index = positions[:len(values)], dst[:len(values)], src[:len(values)], index[:len(values)]
 	for j := range src {
 		shown, shownAt := values[j], positions[j]
-		if x := A(src[j]); takes[R](shown, x, t.Op.SkipNaN) && (skips == nil || skips[j] == 0) {
+		if x := A(src[j]); takes[R](shown, x, skipsNaN[F](t)) {
 			values[j], positions[j] = x, position
-			if t.Exclusive == 0 {
+			if !isExclusive[F](t) {
 				shown, shownAt = x, position
 			}
 		}
@@ -68,32 +60,16 @@ func takeRow[R rule, T, A elem.Native](t *Tile, position int64, values []A, posi
 	}
 }
 
-// followAlong is follow for lanes whose steps are neighbours.
-func followAlong[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
-	if t.Discard {
-		follow[R, T, A](t, from, to, lane, end)
-		return
-	}
-	values, positions := Part[A](t.State, 0), Part[int64](t.State, 1)
-	lowest, first, n := t.extent(from, to)
-	for ; lane < end; lane++ {
-		values[lane], positions[lane] = followRun[R](t, lowest, first, values[lane], positions[lane],
-			row[T](&t.Dst, lowest, lane, n), row[T](&t.Src[0], lowest, lane, n), row[int64](&t.Index, lowest, lane, n))
-	}
-}
-
-// followRun takes a lane from element i on. Element 0 is the step lowest.
-func followRun[R rule, T, A elem.Native](t *Tile, lowest, i int, s A, at int64, dst, src []T, index []int64) (A, int64) {
+// followRun takes a lane with no options, from the given position on.
+//
+//go:noinline
+func followRun[R rule, T, A elem.Native](position int64, s A, at int64, dst, src []T, index []int64) (A, int64) {
 	dst, index = dst[:len(src)], index[:len(src)]
-	for direction := int(t.Direction); uint(i) < uint(len(src)); i += direction {
-		x := A(src[i])
-		dst[i], index[i] = T(s), at
-		if takes[R](s, x, t.Op.SkipNaN) {
-			s, at = x, t.positionOf(lowest)+int64(i)
-			if t.Exclusive == 0 {
-				dst[i], index[i] = T(s), at
-			}
+	for i, x := range src {
+		if takes[R](s, A(x), false) {
+			s, at = A(x), position+int64(i)
 		}
+		dst[i], index[i] = T(s), at
 	}
 	return s, at
 }

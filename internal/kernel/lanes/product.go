@@ -12,7 +12,8 @@ import (
 var Prod = Family{
 	Parts: 2, Empty: [2]Identity{One, One}, Reduces: true, FloatSplit: AtFixedPlaces,
 	Plain: &Plain{elem.Float64: multiplyUp[float64], elem.Float32: multiplyUp[float32]}, vectors: &vectorProd,
-	Merge: mergeWatchedProducts, Vet: spoilUnderflows, Ordered: &orderedProd,
+	PlainAlong: &Plain{elem.Float64: multiplyAlong[float64], elem.Float32: multiplyAlong[float32]},
+	Merge:      mergeWatchedProducts, Vet: spoilUnderflows, Ordered: &orderedProd,
 }
 
 func multiplyUp[T float64 | float32](t *Tile, from, to, lane, end int) {
@@ -29,7 +30,33 @@ func multiplyUp[T float64 | float32](t *Tile, from, to, lane, end int) {
 func multiplyLane[T float64 | float32](product, least float64, src []T, i, stride, steps int) (float64, float64) {
 	for ; steps > 0; i, steps = i+stride, steps-1 {
 		product *= float64(src[i])
-		if math.Abs(product) < smallestNormal {
+		if underflows(product) {
+			least = 0
+		}
+	}
+	return product, least
+}
+
+// underflows reports whether the exponent of x is 0.
+func underflows(x float64) bool { return math.Float64bits(x)<<1>>53 == 0 }
+
+// multiplyAlong is multiplyUp for steps that are neighbours.
+func multiplyAlong[T float64 | float32](t *Tile, from, to, lane, end int) {
+	products, leasts := Part[float64](t.State, 0), Part[float64](t.State, 1)
+	for j := lane; j < end; j++ {
+		products[j], leasts[j] = multiplyPairs(products[j], leasts[j], row[T](&t.Src[0], from, j, to-from))
+	}
+	multiplyUp[T](t, to-(to-from)%2, to, lane, end)
+}
+
+// multiplyPairs waits for one multiplication in two. It leaves an odd factor at the end.
+//
+//go:noinline
+func multiplyPairs[T float64 | float32](product, least float64, factors []T) (float64, float64) {
+	for i := 1; i < len(factors); i += 2 {
+		pair := float64(factors[i-1]) * float64(factors[i])
+		product *= pair
+		if underflows(pair) || underflows(product) {
 			least = 0
 		}
 	}

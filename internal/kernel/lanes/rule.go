@@ -89,11 +89,3 @@ func beats[R rule, A elem.Native](s, x A, skipsNaN bool) bool {
 	}
 	return s == s || skipsNaN // s is not NaN
 }
-
-// unless returns s, but instead if mark is set.
-func unless[A elem.Native](mark, s, instead A) A {
-	if mark != 0 {
-		return instead
-	}
-	return s
-}

@@ -27,7 +27,7 @@ func (t *Tile) across(from, to, lane, end int) {
 		level = isa.Narrow()
 	}
 	switch k := t.Op.kernelsOn(level); {
-	case k.across == nil || isa.IsNEON() && !t.Adjacent: // NEON gains nothing on one lane at a time
+	case t.IsPlain || !k.goAcross(t.Adjacent):
 		t.Op.Plain[t.Op.Stored](t, from, to, lane, end)
 	case t.Marked:
 		k.marked(t, from, to, lane, end)
@@ -35,6 +35,12 @@ func (t *Tile) across(from, to, lane, end int) {
 		k.across(t, from, to, lane, end)
 	}
 }
+
+// goAcross reports whether there is assembly for such lanes. NEON gains nothing on one at a time.
+func (k *kernels) goAcross(adjacent bool) bool { return k.across != nil && (adjacent || !isa.IsNEON()) }
+
+// HasAssembly reports whether Tile.Across has more than the plain kernel for lanes that are, or are not, Adjacent.
+func (op *Op) HasAssembly(adjacent bool) bool { return op.kernelsOn(isa.Active).goAcross(adjacent) }
 
 // fillsWideVectors reports whether AVX-512 beats AVX2 on so many of t's lanes.
 func (t *Tile) fillsWideVectors(lanes int) bool {

@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -17,7 +18,11 @@ const shortestRun = 8
 func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 	var p planes[T, A]
 	p.take(t)
-	if t.Adjacent {
+	switch {
+	case t.Adjacent && (t.Marked || to-from < shortestRun) && end-lane >= shortestRun:
+		scanByRows[R](&p, from, to, lane, end)
+		return
+	case t.Adjacent && !t.Marked:
 		whole := end - (end-lane)%strip
 		scanByStrips[R](&p, from, to, lane, whole)
 		lane = whole
@@ -26,6 +31,8 @@ func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 	switch stride := t.Src[0].Row; {
 	case to-from >= shortestRun && stride != 0 && t.Dst.Row == stride && (!t.Marked || t.Restart.Row == stride):
 		scanByRuns[R](&p, from, to, lane, end)
+	case p.form == len(usual{}) && t.liesEndToEnd(to-from):
+		scanPacked[R](p.states[lane:end], to-from, p.dst[j:], p.src[i:][:(end-lane)*(to-from)])
 	case p.form == len(usual{}):
 		scanLanes[R, usual](&p, p.states[lane:end], i, j, k, to-from)
 	default:
@@ -36,18 +43,31 @@ func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 func scanByStrips[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end int) {
 	stripSteps := max(4*p.StripSteps, shortestRun) // a strip is a quarter as wide as AVX2's
 	for t, states := p.Tile, mem.FoursOf(p.states); from < to && lane < end; from += stripSteps {
-		i, j, k, steps := place(&t.Src[0], from, 0), place(&t.Dst, from, 0), place(&t.Restart, from, 0), min(stripSteps, to-from)
+		i, j, steps := place(&t.Src[0], from, 0), place(&t.Dst, from, 0), min(stripSteps, to-from)
 		for l := lane; l < end; l += strip {
 			switch {
 			case p.form == len(usual{}):
-				scanStrip[R, usual](p, states.At(l), i+l, j+l, k+l, steps)
+				scanStrip[R, usual](p, states.At(l), i+l, j+l, steps)
 			case p.form == len(skipping{}) && isFloat[T]():
-				scanStrip[R, skipping](p, states.At(l), i+l, j+l, k+l, steps)
-			case p.form == len(restarting{}):
-				scanStrip[R, restarting](p, states.At(l), i+l, j+l, k+l, steps)
+				scanStrip[R, skipping](p, states.At(l), i+l, j+l, steps)
 			default:
-				scanStrip[R, general](p, states.At(l), i+l, j+l, k+l, steps)
+				scanStrip[R, general](p, states.At(l), i+l, j+l, steps)
 			}
+		}
+	}
+}
+
+// scanByRows is for Adjacent lanes that have few steps, or restart. It visits only the marks that are set.
+func scanByRows[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end int) {
+	for t, states := p.Tile, p.states[lane:end]; from < to; from++ {
+		if t.Marked {
+			restartRow(t, from, lane, states, p.nothing)
+		}
+		dst, src := p.dst[place(&t.Dst, from, lane):], p.src[place(&t.Src[0], from, lane):]
+		if p.form == len(usual{}) || p.form == len(restarting{}) {
+			scanRow[R, usual](t, states, dst, src)
+		} else {
+			scanRow[R, general](t, states, dst, src)
 		}
 	}
 }
@@ -59,25 +79,25 @@ func scanByRuns[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end i
 	for ; lane < end; lane++ {
 		i, j := place(&t.Src[0], lowest, lane), place(&t.Dst, lowest, lane)
 		dst, src := p.dst[j:j+n], p.src[i:i+n]
-		var marks []A
-		if t.Marked {
-			marks = p.restarts[place(&t.Restart, lowest, lane):]
-		}
+		k := place(&t.Restart, lowest, lane)
 		switch {
 		case p.form == len(usual{}) && lane+1 < end:
 			i, j = i+t.Src[0].Col, j+t.Dst.Col
 			s[lane], s[lane+1] = scanPair[R](t.Src[0].Row, first, s[lane], s[lane+1], dst, src, p.dst[j:j+n], p.src[i:i+n])
 			lane++
 		case p.form == len(usual{}):
-			s[lane] = scanRun[R, usual](p, first, s[lane], dst, src, marks)
+			s[lane] = scanRun[R, usual](p, first, s[lane], dst, src, k)
 		case p.form == len(skipping{}) && isFloat[T]():
-			s[lane] = scanRun[R, skipping](p, first, s[lane], dst, src, marks)
+			s[lane] = scanRun[R, skipping](p, first, s[lane], dst, src, k)
 		case p.form == len(excluding{}):
-			s[lane] = scanRun[R, excluding](p, first, s[lane], dst, src, marks)
-		case p.form == len(restarting{}):
-			s[lane] = scanRun[R, restarting](p, first, s[lane], dst, src, marks)
+			s[lane] = scanRun[R, excluding](p, first, s[lane], dst, src, k)
+		case p.form == len(restarting{}) && t.Src[0].Row == 1:
+			for i := 0; i < n; i += 64 {
+				steps := min(64, n-i)
+				s[lane] = scanWord[R](kernel.GetBits(p.restarts, k+i, steps), s[lane], p.nothing, dst[i:], src[i:][:steps])
+			}
 		default:
-			s[lane] = scanRun[R, general](p, first, s[lane], dst, src, marks)
+			s[lane] = scanRun[R, general](p, first, s[lane], dst, src, k)
 		}
 	}
 }
@@ -85,17 +105,18 @@ func scanByRuns[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end i
 // planes are a tile with its elements typed.
 type planes[T, A elem.Native] struct {
 	*Tile
-	src, dst         []T
-	states, restarts []A
-	nothing          A   // the empty state
-	form             int // see formOf
+	src, dst []T
+	states   []A
+	restarts []uint64
+	nothing  A   // the empty state
+	form     int // see formOf
 }
 
 func (p *planes[T, A]) take(t *Tile) {
 	p.Tile, p.states, p.nothing, p.form = t, Part[A](t.State, 0), empty[A](t, 0), formOf(t)
 	p.src, _ = elements[T](&t.Src[0])
 	p.dst, _ = elements[T](&t.Dst)
-	p.restarts, _ = elements[A](&t.Restart)
+	p.restarts = mem.Cast[uint64](t.Restart.Data)
 }
 
 // scanLanes takes one lane after another. The first starts at element i of the
@@ -103,9 +124,9 @@ func (p *planes[T, A]) take(t *Tile) {
 func scanLanes[R rule, F form, T, A elem.Native](p *planes[T, A], states []A, i, j, k, steps int) {
 	src, dst, t := p.src, p.dst, p.Tile
 	for lane, s := range states {
-		for i, j, k, left := i, j, k, steps; left > 0; i, j, left = i+t.Src[0].Row, j+t.Dst.Row, left-1 {
-			if restarts[F](t) {
-				s, k = unless(p.restarts[k], s, p.nothing), k+t.Restart.Row
+		for i, j, k, left := i, j, k, steps; left > 0; i, j, k, left = i+t.Src[0].Row, j+t.Dst.Row, k+t.Restart.Row, left-1 {
+			if restarts[F](t) && kernel.Bit(p.restarts, k) != 0 {
+				s = p.nothing
 			}
 			before := s
 			s = step[R](s, A(src[i]), skipsNaN[F](t))
@@ -119,16 +140,36 @@ func scanLanes[R rule, F form, T, A elem.Native](p *planes[T, A], states []A, i,
 	}
 }
 
-// scanStrip is scanLanes for a strip of Adjacent lanes.
-func scanStrip[R rule, F form, T, A elem.Native](p *planes[T, A], state *[strip]A, i, j, k, steps int) {
+// scanPacked is the usual scanLanes for lanes that lie end to end.
+func scanPacked[R rule, T, A elem.Native](states []A, steps int, dst, src []T) {
+	dst, i := dst[:len(src)], uint(0)
+	for lane, s := range states {
+		for end := min(i+uint(steps), uint(len(src))); i < end; i++ {
+			s = step[R](s, A(src[i]), false)
+			dst[i] = T(s)
+		}
+		states[lane] = s
+	}
+}
+
+// scanRow is one step of Adjacent lanes.
+func scanRow[R rule, F form, T, A elem.Native](t *Tile, states []A, dst, src []T) {
+	dst, src = dst[:len(states)], src[:len(states)]
+	for j, before := range states {
+		s := step[R](before, A(src[j]), skipsNaN[F](t))
+		states[j] = s
+		if isExclusive[F](t) {
+			s = before
+		}
+		dst[j] = T(s)
+	}
+}
+
+// scanStrip is scanLanes for a strip of Adjacent lanes that have no marks.
+func scanStrip[R rule, F form, T, A elem.Native](p *planes[T, A], state *[strip]A, i, j, steps int) {
 	src, dst, t := mem.FoursOf(p.src), mem.FoursOf(p.dst), p.Tile
 	a, b, c, d := state[0], state[1], state[2], state[3]
 	for srcStep, dstStep := t.Src[0].Row, t.Dst.Row; steps > 0; i, j, steps = i+srcStep, j+dstStep, steps-1 {
-		if restarts[F](t) {
-			m := mem.FoursOf(p.restarts).At(k)
-			a, b, c, d = unless(m[0], a, p.nothing), unless(m[1], b, p.nothing), unless(m[2], c, p.nothing), unless(m[3], d, p.nothing)
-			k += t.Restart.Row
-		}
 		x, out, skips := src.At(i), dst.At(j), skipsNaN[F](t)
 		x0, x1, x2, x3 := A(x[0]), A(x[1]), A(x[2]), A(x[3])
 		if isExclusive[F](t) {
@@ -142,12 +183,12 @@ func scanStrip[R rule, F form, T, A elem.Native](p *planes[T, A], state *[strip]
 	state[0], state[1], state[2], state[3] = a, b, c, d
 }
 
-// scanRun takes a lane from element i on.
-func scanRun[R rule, F form, T, A elem.Native](p *planes[T, A], i int, s A, dst, src []T, marks []A) A {
-	t, dst, nothing := p.Tile, dst[:len(src)], p.nothing
+// scanRun takes a lane from element i on. Element 0 has mark k.
+func scanRun[R rule, F form, T, A elem.Native](p *planes[T, A], i int, s A, dst, src []T, k int) A {
+	t, dst := p.Tile, dst[:len(src)]
 	for stride := t.Src[0].Row; uint(i) < uint(len(src)); i += stride {
-		if restarts[F](t) {
-			s = unless(marks[i], s, nothing)
+		if restarts[F](t) && kernel.Bit(p.restarts, k+i) != 0 {
+			s = p.nothing
 		}
 		before := s
 		s = step[R](s, A(src[i]), skipsNaN[F](t))
@@ -156,6 +197,21 @@ func scanRun[R rule, F form, T, A elem.Native](p *planes[T, A], i int, s A, dst,
 		} else {
 			dst[i] = T(s)
 		}
+	}
+	return s
+}
+
+// scanWord is scanRun for neighbouring steps, which have the bits of a word for their only option.
+//
+//go:noinline
+func scanWord[R rule, T, A elem.Native](restarts uint64, s, nothing A, dst, src []T) A {
+	dst = dst[:len(src)]
+	for i, x := range src {
+		if restarts&1 != 0 {
+			s = nothing
+		}
+		s, restarts = step[R](s, A(x), false), restarts>>1
+		dst[i] = T(s)
 	}
 	return s
 }

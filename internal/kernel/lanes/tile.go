@@ -18,8 +18,8 @@ type Tile struct {
 	Steps, Lanes int
 	Src          [MaxInputs]kernel.Plane
 	Dst, Index   kernel.Plane
-	// Restart and Skip, of the state's kind, are not zero where marked. They
-	// count if the tile is Marked, and Skip only for a family that ReadsSkip.
+	// Restart and Skip count if the tile is Marked, and Skip only for a family that ReadsSkip.
+	// They are bits if it IsPlain. For the assembly they have the state's kind, and are not zero where marked.
 	Restart, Skip kernel.Plane
 	State         State
 	// Empty has the bits of the first parts of the empty state, at each word's start.
@@ -37,6 +37,7 @@ type Tile struct {
 	Lead        [4]int
 	NonTemporal bool // write around the cache where vectors are aligned
 	Marked      bool
+	IsPlain     bool // the assembly across lanes is not to be used
 	Adjacent    bool // every plane has Col 1
 	Discard     bool // only the state is wanted; the outputs are scratch
 	Op          Op

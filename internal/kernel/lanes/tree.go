@@ -60,26 +60,36 @@ func stepSingly[R rule, T float64 | float32](t *Tile, from, to, lane, end int) {
 }
 
 // stepByTrees takes whole trees, and then the steps that are left singly.
+func stepByTrees[R rule, T float64 | float32](t *Tile, from, to, lane, end int) {
+	whole := to - (to-from)%treeWidth
+	if formOf(t) == len(usual{}) {
+		climbTrees[R, usual, T](t, from, whole, lane, end)
+	} else {
+		climbTrees[R, general, T](t, from, whole, lane, end)
+	}
+	stepSingly[R, T](t, whole, to, lane, end)
+}
+
+// climbTrees takes a whole number of trees.
 //
 //	a b c d e f g h   each level combines the last of a span
 //	└─┤ └─┤ └─┤ └─┤   with every step of the next
 //	  └─┬─┤   └─┬─┤
 //	      └─┬─┬─┬─┤
-func stepByTrees[R rule, T float64 | float32](t *Tile, from, to, lane, end int) {
+func climbTrees[R rule, F form, T float64 | float32](t *Tile, from, to, lane, end int) {
 	src, p := elements[T](&t.Src[0])
 	dst, q := elements[T](&t.Dst)
-	bases, carries, skipsNaN := Part[float64](t.State, 0), Part[float64](t.State, 1), t.Op.SkipNaN
-	whole := to - (to-from)%treeWidth
-	for lane := lane; lane < end; lane++ {
+	bases, carries := Part[float64](t.State, 0), Part[float64](t.State, 1)
+	for ; lane < end; lane++ {
 		i, j, base, carry := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), bases[lane], carries[lane]
-		next := func() float64 { i += p; return present[R](src[i-p], skipsNaN) }
+		next := func() float64 { i += p; return present[R](src[i-p], skipsNaN[F](t)) }
 		put := func(s float64) { dst[j], j = T(combine[R](base, s)), j+q }
-		for range (whole - from) / treeWidth {
+		for range (to - from) / treeWidth {
 			a, b, c, d, e, f, g, h := next(), next(), next(), next(), next(), next(), next(), next()
 			b, d, f, h = combine[R](a, b), combine[R](c, d), combine[R](e, f), combine[R](g, h)
 			c, d, g, h = combine[R](b, c), combine[R](b, d), combine[R](f, g), combine[R](f, h)
 			e, f, g, h = combine[R](d, e), combine[R](d, f), combine[R](d, g), combine[R](d, h)
-			if t.Exclusive != 0 {
+			if isExclusive[F](t) {
 				put(carry)
 			}
 			put(combine[R](carry, a))
@@ -90,13 +100,12 @@ func stepByTrees[R rule, T float64 | float32](t *Tile, from, to, lane, end int) 
 			put(combine[R](carry, f))
 			put(combine[R](carry, g))
 			carry = combine[R](carry, h)
-			if t.Exclusive == 0 {
+			if !isExclusive[F](t) {
 				put(carry)
 			}
 		}
 		carries[lane] = carry
 	}
-	stepSingly[R, T](t, whole, to, lane, end)
 }
 
 func mergeTrees[R rule](_ *Op, state, next State, lanes int) {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -50,6 +51,28 @@ func Has(words []uint64, at, n int, value bool) bool {
 		at, n = at+run, n-run
 	}
 	return false
+}
+
+// Tally returns the kernel that adds one to the counts, its second input, where the first is set.
+// It goes up memory, so the counts may be its own output of at least 64 elements earlier.
+func Tally() kernel.Map {
+	return kernel.Map{Signature: kernel.SignatureOf(elem.Int64, elem.Bit, elem.Int64), Plain: kernel.PlainFunc(tally), Vector: vectorTally.For(elem.Int64)}
+}
+
+func tally(dst, m, counts, _ []byte, lo, hi int) {
+	out, words, in := mem.Cast[uint64](dst)[:hi], mem.Cast[uint64](m), mem.Cast[uint64](counts)[:hi]
+	for ; lo+64 <= hi; lo += 64 {
+		tallyWord((*[64]uint64)(out[lo:]), (*[64]uint64)(in[lo:]), kernel.GetBits(words, lo, 64))
+	}
+	for ; lo < hi; lo++ {
+		out[lo] = in[lo] + kernel.Bit(words, lo)
+	}
+}
+
+func tallyWord(out, in *[64]uint64, word uint64) {
+	for i := 0; i <= 60; i, word = i+4, word>>4 {
+		out[i], out[i+1], out[i+2], out[i+3] = in[i]+word&1, in[i+1]+word>>1&1, in[i+2]+word>>2&1, in[i+3]+word>>3&1
+	}
 }
 
 // A Counter is a way to count along a mask.

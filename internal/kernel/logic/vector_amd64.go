@@ -306,6 +306,13 @@ var vectorWhere = kernel.Vectors{
 	},
 }
 
+var vectorTally = kernel.Vectors{
+	elem.Int64: {
+		isa.AVX2:   tallyInt64AVX2,
+		isa.AVX512: tallyInt64AVX512,
+	},
+}
+
 var vectorCount = [isa.Levels]countKernel{
 	isa.AVX2:   countAVX2,
 	isa.AVX512: countAVX512,
@@ -684,6 +691,12 @@ func whereInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func whereInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func tallyInt64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func tallyInt64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func countAVX2(words []uint64) (ones, done int)

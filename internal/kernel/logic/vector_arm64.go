@@ -253,6 +253,12 @@ var vectorWhere = kernel.Vectors{
 	},
 }
 
+var vectorTally = kernel.Vectors{
+	elem.Int64: {
+		isa.NEON: tallyInt64NEON,
+	},
+}
+
 //go:noescape
 func equalFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
@@ -429,3 +435,6 @@ func whereInt32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func whereInt64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
+
+//go:noescape
+func tallyInt64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

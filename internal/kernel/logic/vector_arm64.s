@@ -132,7 +132,9 @@ DATA constants<>+256(SB)/8, $0x0008000400020001
 DATA constants<>+264(SB)/8, $0x0080004000200010
 DATA constants<>+272(SB)/8, $0x0800040002000100
 DATA constants<>+280(SB)/8, $0x8000400020001000
-GLOBL constants<>(SB), RODATA|NOPTR, $288
+DATA constants<>+288(SB)/8, $0x0000000000000001
+DATA constants<>+296(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $304
 
 // func equalFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·equalFloat32NEON(SB), NOSPLIT, $0-128
@@ -4648,6 +4650,108 @@ loop4:
 	ADD   $8, R1, R1
 	MOVD  $8(R1), R8
 	CMP   R7, R8
+	BLE   loop4
+
+done5:
+	MOVD R1, ret+120(FP)
+	RET
+
+// func tallyInt64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
+TEXT ·tallyInt64NEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 176(R25), F0
+	FMOVQ 160(R25), F1
+	FMOVQ 144(R25), F2
+	FMOVQ 128(R25), F3
+	FMOVQ 112(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 288(R25), F8
+	MOVD  dst_base+0(FP), R0
+	MOVD  lo+96(FP), R1
+	MOVD  a_base+24(FP), R2
+	MOVD  b_base+48(FP), R3
+	MOVD  hi+104(FP), R6
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BGT   done3
+
+loop2:
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	FLDPQ 64(R19), (F13, F14)
+	FLDPQ 96(R19), (F15, F16)
+	MOVD  R1, R7
+	LSR   $3, R7, R7
+	ADD   R7<<0, R2, R20
+	VLD1R (R20), [V17.H8]
+	WORD  $0x4ee78e32 // cmtst v18.2d, v17.2d, v7.2d
+	WORD  $0x4ee68e33 // cmtst v19.2d, v17.2d, v6.2d
+	WORD  $0x4ee58e34 // cmtst v20.2d, v17.2d, v5.2d
+	WORD  $0x4ee48e35 // cmtst v21.2d, v17.2d, v4.2d
+	WORD  $0x4ee38e36 // cmtst v22.2d, v17.2d, v3.2d
+	WORD  $0x4ee28e37 // cmtst v23.2d, v17.2d, v2.2d
+	WORD  $0x4ee18e38 // cmtst v24.2d, v17.2d, v1.2d
+	WORD  $0x4ee08e31 // cmtst v17.2d, v17.2d, v0.2d
+	WORD  $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	WORD  $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	WORD  $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	WORD  $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD  $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
+	WORD  $0x4e281ef7 // and v23.16b, v23.16b, v8.16b
+	WORD  $0x4e281f18 // and v24.16b, v24.16b, v8.16b
+	WORD  $0x4e281e31 // and v17.16b, v17.16b, v8.16b
+	WORD  $0x4ef28529 // add v9.2d, v9.2d, v18.2d
+	WORD  $0x4ef3854a // add v10.2d, v10.2d, v19.2d
+	WORD  $0x4ef4856b // add v11.2d, v11.2d, v20.2d
+	WORD  $0x4ef5858c // add v12.2d, v12.2d, v21.2d
+	WORD  $0x4ef685ad // add v13.2d, v13.2d, v22.2d
+	WORD  $0x4ef785ce // add v14.2d, v14.2d, v23.2d
+	WORD  $0x4ef885ef // add v15.2d, v15.2d, v24.2d
+	WORD  $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	ADD   R1<<3, R0, R21
+	FSTPQ (F9, F10), 0(R21)
+	FSTPQ (F11, F12), 32(R21)
+	FSTPQ (F13, F14), 64(R21)
+	FSTPQ (F15, F16), 96(R21)
+	ADD   $16, R1, R1
+	MOVD  $16(R1), R7
+	CMP   R6, R7
+	BLE   loop2
+
+done3:
+	MOVD $8(R1), R7
+	CMP  R6, R7
+	BGT  done5
+
+loop4:
+	ADD   R1<<3, R3, R19
+	FLDPQ 0(R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	MOVD  R1, R7
+	LSR   $3, R7, R7
+	ADD   R7<<0, R2, R20
+	VLD1R (R20), [V9.B16]
+	WORD  $0x4ee78d2a // cmtst v10.2d, v9.2d, v7.2d
+	WORD  $0x4ee68d2b // cmtst v11.2d, v9.2d, v6.2d
+	WORD  $0x4ee58d2c // cmtst v12.2d, v9.2d, v5.2d
+	WORD  $0x4ee48d29 // cmtst v9.2d, v9.2d, v4.2d
+	WORD  $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD  $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD  $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD  $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD  $0x4eea8400 // add v0.2d, v0.2d, v10.2d
+	WORD  $0x4eeb8421 // add v1.2d, v1.2d, v11.2d
+	WORD  $0x4eec8442 // add v2.2d, v2.2d, v12.2d
+	WORD  $0x4ee98463 // add v3.2d, v3.2d, v9.2d
+	ADD   R1<<3, R0, R21
+	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F2, F3), 32(R21)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	CMP   R6, R7
 	BLE   loop4
 
 done5:

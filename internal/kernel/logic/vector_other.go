@@ -30,6 +30,7 @@ var (
 	vectorAndNot             kernel.Vectors
 	vectorNot                kernel.Vectors
 	vectorWhere              kernel.Vectors
+	vectorTally              kernel.Vectors
 	vectorCount              [isa.Levels]countKernel
 	vectorRunningCount       [isa.Levels]runningCountKernel
 	vectorCompress           [9][isa.Levels]compressKernel

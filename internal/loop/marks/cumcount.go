@@ -3,6 +3,7 @@ package marks
 import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/layout"
@@ -44,3 +45,38 @@ func CumCount(dst, m array.View, course sweep.Course) {
 		}
 	})
 }
+
+// HasWideColumns reports whether a running count along axis into dst suits CumCountDown. That
+// reads each row of counts again, so they must not be written around the cache.
+func HasWideColumns(dst *array.View, axis int) bool {
+	return len(dst.Shape) > 0 && layout.Len(dst.Shape[axis+1:]) >= 64 && dst.Len() > 0 && dst.IsContiguous() && !loop.PolicyFor(dst, false).IsNonTemporal()
+}
+
+// CumCountDown is CumCount that adds a row of marks to the row of counts before it.
+func CumCountDown(dst, m array.View, course sweep.Course) {
+	const widest = 4096 // counts, which stay in cache for the next row
+	steps, width, tally := m.Shape[course.Axis], layout.Len(m.Shape[course.Axis+1:]), logic.Tally()
+	strips := layout.CeilDiv(width, widest)
+	d := loop.Apportion(m.Len()/(steps*width)*strips, loop.Policy{}.Workers(int64(len(dst.Data))))
+	stages.Run(d, nil, func(marks *tile.Stage, _, lo, hi int) {
+		marks.Open(&m, elem.Bit)
+		for strip := lo; strip < hi; strip++ {
+			column := strip % strips * widest
+			at, stride, n := strip/strips*steps*width+column, width, min(widest, width-column)
+			if course.Reverse {
+				at, stride = at+(steps-1)*width, -width
+			}
+			counts := func(step int) []byte { return dst.Data[elem.Int64.Bytes(at+step*stride):] }
+			clear(counts(0)[:elem.Int64.Bytes(n)])
+			for step, rows := int(kernel.BitOf(course.Exclusive)), 1; step < steps; step += rows {
+				if n == stride && step > 0 { // whole rows that follow each other are one run
+					rows = min(steps-step, tile.Direct/n)
+				}
+				first := at + (step-int(kernel.BitOf(course.Exclusive)))*stride
+				tally.Run(counts(step), marks.Read(tile.Run(first, 1, rows*n)), counts(max(0, step-1)), nil, rows*n)
+			}
+		}
+	})
+}
+
+var stages loop.Pool[tile.Stage, *tile.Stage]

@@ -18,6 +18,7 @@ type plan struct {
 	keepsGaps          bool
 	inPlace            bool // an input may be an output
 	marked             bool // the kernels read masks
+	isPlain            bool // those are the plain kernels, which read them as bits
 	redoes             bool // only the lanes whose results are not finite are wanted
 
 	has, isDirect [slots]bool // a direct operand is used where it lies
@@ -86,6 +87,7 @@ func (p *plan) begin(op lanes.Op, o *Operands) (layouts [slots]*layout.Layout) {
 // finishPlan comes when the steps and the lanes are known.
 func (p *plan) finishPlan(policy loop.Policy) {
 	p.traversal = p.pickTraversal()
+	p.isPlain = p.marked && (!p.op.HasAssembly(p.traversal == across) || p.traversal == serial && p.isOneOperation())
 	for slot := range initial {
 		p.isDirect[slot] = p.has[slot] && p.liesAsWanted(slot)
 	}
@@ -101,6 +103,9 @@ func (p *plan) pickLanes(nest layout.Nest) {
 }
 
 func (p *plan) isCostly() bool { return p.op.Cost() >= costlyOp }
+
+// isOneOperation reports whether a step is less work than turning a mark into a number.
+func (p *plan) isOneOperation() bool { return p.op.Parts == 1 && !p.op.ReadsSkip }
 
 // hasStepsInner reports whether an operand's steps are closer together than its lanes.
 func (p *plan) hasStepsInner(slot int) bool {
@@ -134,7 +139,7 @@ func (p *plan) pickTraversal() traversal {
 		return endToEnd
 	case p.steps.Len < shortLane || few && (p.marked || p.steps.Stride[src] != 1):
 		return serial
-	case p.marked && !isa.IsX86(): // without a vector transpose, turning the tile costs more than it gains
+	case p.marked && (!isa.IsX86() || p.isOneOperation() && p.op.Stored.IsInt()): // turning the tile costs more than it gains
 		return serial
 	case p.marked:
 		return across
@@ -157,7 +162,7 @@ func (p *plan) wanted(slot int) elem.Kind {
 		return p.op.Stored
 	case slot == index || slot == result && p.op.Reduces && p.op.Indexed:
 		return elem.Int64
-	case slot == skip && !p.op.ReadsSkip:
+	case slot == skip && !p.op.ReadsSkip, p.isPlain && (slot == skip || slot == restart):
 		return elem.Bit
 	}
 	return p.op.Running

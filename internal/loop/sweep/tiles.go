@@ -39,7 +39,7 @@ var costlyStrip = [isa.Levels]int{isa.Go: 16, isa.AVX2: 16, isa.AVX512: 32}
 func (p *plan) pickTiles() {
 	capacity, isCrosswise := tile.Direct, false
 	for slot := range initial {
-		if p.has[slot] && (slot >= skip || !p.isDirect[slot]) {
+		if p.has[slot] && (slot == skip && !p.op.ReadsSkip || !p.isDirect[slot]) {
 			stepStride := p.steps.Stride[slot]
 			capacity, isCrosswise = tile.Staged, isCrosswise || stepStride > 0 && stepStride < p.lanes.Stride[slot]
 		}
@@ -59,6 +59,9 @@ func (p *plan) pickTiles() {
 		p.stepTile = max(tile.SquareSide, capacity/p.laneTile)
 	case p.traversal == across:
 		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/p.op.Parts))
+		if capacity == tile.Staged && !p.op.Reduces {
+			capacity *= 2 // the output does not stay in cache
+		}
 		p.stepTile = max(fewestSteps, capacity/p.laneTile)
 	case p.traversal == endToEnd && capacity == tile.Direct:
 		// Its kernel reads no states, and each tile's first and last lanes are slow.

@@ -46,7 +46,7 @@ func (s *Scratch) Close() {
 	for i := range t.Src {
 		t.Src[i].Data = nil
 	}
-	s.loop, t.Dst.Data, t.Index.Data = nil, nil, nil
+	s.loop, t.Dst.Data, t.Index.Data, t.Restart.Data, t.Skip.Data = nil, nil, nil, nil, nil
 }
 
 func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
@@ -67,7 +67,7 @@ func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
 	}
 	t := &s.tile
 	t.Prepare(l.op, l.reverse, l.exclusive)
-	t.StripSteps, t.Marked, t.Adjacent = l.stripSteps, l.marked, l.traversal == across
+	t.StripSteps, t.Marked, t.IsPlain, t.Adjacent = l.stripSteps, l.marked, l.isPlain, l.traversal == across
 }
 
 // runLanes runs lanes from start to end, for some of the tiles of lanes that
@@ -249,6 +249,9 @@ func (s *Scratch) staged(data []byte) kernel.Plane {
 func (s *Scratch) inPlace(slot int, at *layout.Offsets) kernel.Plane {
 	l, data := s.loop, s.stages[slot].Data()
 	step, lane := l.steps.Stride[slot], l.lanes.Stride[slot]
+	if l.kinds[slot] == elem.Bit {
+		return s.travelled(data, s.stages[slot].Plane(tile.Run(at[slot], 0, 1)).At, step, lane)
+	}
 	// Slicing to the last element checks the bounds for the assembly.
 	end := at[slot] + (s.tile.Steps-1)*step + (s.tile.Lanes-1)*lane + 1
 	return s.travelled(data[:end*l.kinds[slot].Size():len(data)], at[slot], step, lane)
