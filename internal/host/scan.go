@@ -127,16 +127,18 @@ func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 func (s *scanning) sweep(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	o := sweep.Operands{Dst: &s.dst, Index: index, Skip: s.skip, Restart: s.restart, From: s.from}
 	o.Src[0], o.Src[1] = &s.src, s.second
+	var carry *sweep.Carry // apart from o, which would follow it to the heap, and s with that
 	position := int64(0)
 	if s.Has(op.Resume) {
-		position, o.Carry = s.Carry().Steps(), s.carried(s.kernels(f))
+		position, carry = s.Carry().Steps(), s.carried(s.kernels(f))
+		o.Carry = carry
 	}
 	if tree != nil && s.Has(op.Reassociate) && sweep.GainsFromTree(s.dst.Kind, s.Axis, &o) {
 		f = tree
 	}
 	sweep.Scan(s.kernels(f), s.course(), &o, position)
-	if o.Carry != nil {
-		d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, (*carriedState)(o.Carry))
+	if carry != nil {
+		d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, (*carriedState)(carry))
 	}
 }
 

@@ -27,6 +27,11 @@ type Map struct {
 type Signature struct {
 	in  uint32 // a byte for each input
 	Out elem.Kind
+	Traits
+}
+
+// Traits are apart, since the compiler keeps only structs of up to four fields in registers.
+type Traits struct {
 	// HasScalar says that the second input is one value throughout, and that
 	// ScalarRun elements of it serve any length.
 	HasScalar bool

@@ -1,5 +1,5 @@
 // Record holds a change to the bits and the speed of every CPU operation. It
-// calls only the public API, so that it builds at any revision.
+// calls only the public API, so that it builds at any later revision.
 //
 // With -write it records checksums in testdata, which its test compares. With
 // -against it times this build beside another; "make compare" makes both.

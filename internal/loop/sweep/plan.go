@@ -87,7 +87,7 @@ func (p *plan) begin(op lanes.Op, o *Operands) (layouts [slots]*layout.Layout) {
 // finishPlan comes when the steps and the lanes are known.
 func (p *plan) finishPlan(policy loop.Policy) {
 	p.traversal = p.pickTraversal()
-	p.isPlain = p.marked && (!p.op.HasAssembly(p.traversal == across) || p.traversal == serial && p.isOneOperation())
+	p.isPlain = p.marked && (!p.op.HasAssembly(p.traversal == across) || p.restartsIntegerRows())
 	for slot := range initial {
 		p.isDirect[slot] = p.has[slot] && p.liesAsWanted(slot)
 	}
@@ -104,8 +104,11 @@ func (p *plan) pickLanes(nest layout.Nest) {
 
 func (p *plan) isCostly() bool { return p.op.Cost() >= costlyOp }
 
-// isOneOperation reports whether a step is less work than turning a mark into a number.
-func (p *plan) isOneOperation() bool { return p.op.Parts == 1 && !p.op.ReadsSkip }
+// restartsIntegerRows reports whether a step is one instruction, which plain Go takes sooner than the tile is turned.
+func (p *plan) restartsIntegerRows() bool {
+	isRow := p.steps.Len >= shortLane && p.steps.Stride[src] == 1 && p.steps.Stride[dst] == 1 && p.steps.Stride[restart] == 1
+	return isRow && p.op.Stored == elem.Int64 && !p.op.ReadsSkip && !p.has[skip] && !p.reverse && !p.exclusive
+}
 
 // hasStepsInner reports whether an operand's steps are closer together than its lanes.
 func (p *plan) hasStepsInner(slot int) bool {
@@ -139,7 +142,7 @@ func (p *plan) pickTraversal() traversal {
 		return endToEnd
 	case p.steps.Len < shortLane || few && (p.marked || p.steps.Stride[src] != 1):
 		return serial
-	case p.marked && (!isa.IsX86() || p.isOneOperation() && p.op.Stored.IsInt()): // turning the tile costs more than it gains
+	case p.marked && (!isa.IsX86() || p.restartsIntegerRows()): // without a vector transpose, turning the tile costs more than it gains
 		return serial
 	case p.marked:
 		return across

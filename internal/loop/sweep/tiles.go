@@ -3,6 +3,7 @@ package sweep
 import (
 	"math"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
@@ -59,8 +60,8 @@ func (p *plan) pickTiles() {
 		p.stepTile = max(tile.SquareSide, capacity/p.laneTile)
 	case p.traversal == across:
 		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/p.op.Parts))
-		if capacity == tile.Staged && !p.op.Reduces {
-			capacity *= 2 // the output does not stay in cache
+		if capacity == tile.Staged {
+			capacity *= 2 * elem.Float64.Size() / p.op.Stored.Size() // each tile loads and stores the states
 		}
 		p.stepTile = max(fewestSteps, capacity/p.laneTile)
 	case p.traversal == endToEnd && capacity == tile.Direct:
