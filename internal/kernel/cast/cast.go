@@ -11,15 +11,13 @@ import (
 // From Bit it gives 0 or 1.
 func To(to, from elem.Kind) kernel.Map {
 	m := kernel.Map{Signature: kernel.SignatureOf(to, from, from), Vector: vectorTo[to].For(from)}
-	switch from {
-	case elem.Float16:
-		m.Plain = fromHalf(to)
-	case elem.BFloat16:
-		m.Plain = fromBFloat(to)
-	case elem.Bit:
+	switch {
+	case from == elem.Bit:
 		m.Plain = fromBits(to)
+	case direct[from][to] != nil:
+		m.Plain = direct[from][to]
 	default:
-		m.Plain = fromNative[from][to]
+		m.Plain = twoSteps{to, from}
 	}
 	return m
 }
@@ -30,12 +28,14 @@ func Changes(to, from elem.Kind) kernel.Map {
 	return kernel.Map{Signature: kernel.SignatureOf(elem.Bit, from, from), Plain: changes{to, from}, Vector: vectorChanges[to].For(from)}
 }
 
-// fromNative has a row for each source, with the targets in the order of their kinds.
-var fromNative = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
-	elem.Float64: {convert[float64, float64], convert[float32, float64], toHalf[float64], toBFloat[float64], saturate[int32, float64], saturate[int64, float64]},
-	elem.Float32: {convert[float64, float32], convert[float32, float32], float32ToHalf, float32ToBFloat, saturate[int32, float32], saturate[int64, float32]},
-	elem.Int32:   {convert[float64, int32], convert[float32, int32], toHalf[int32], toBFloat[int32], convert[int32, int32], convert[int64, int32]},
-	elem.Int64:   {convert[float64, int64], longToFloat32, toHalf[int64], toBFloat[int64], convert[int32, int64], convert[int64, int64]},
+// direct has a row for each source, with the targets in the order of their kinds.
+var direct = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
+	elem.Float64:  {nil, convert[float32, float64], float64ToHalf, float64ToBFloat, saturate[int32, float64], saturate[int64, float64]},
+	elem.Float32:  {convert[float64, float32], nil, float32ToHalf, float32ToBFloat, saturate[int32, float32], saturate[int64, float32]},
+	elem.Float16:  {elem.Float32: halfToFloat32},
+	elem.BFloat16: {elem.Float32: bfloatToFloat32},
+	elem.Int32:    {convert[float64, int32], convert[float32, int32], nil, nil, nil, convert[int64, int32]},
+	elem.Int64:    {convert[float64, int64], longToFloat32, nil, nil, convert[int32, int64], nil},
 }
 
 func run[T any](data []byte, lo, hi int) []T { return mem.Cast[T](data)[lo:hi] }
@@ -47,12 +47,12 @@ func convert[D, A elem.Native](dst, a, _, _ []byte, lo, hi int) {
 	}
 }
 
-// widen returns a float64 that rounds to a narrower float as x does.
-func widen[A elem.Native](x A) float64 {
-	if A(1)/2 == 0 {
-		return elem.Widen(int64(x))
+// widenLongs gives float64s that round to a narrower float as the integers do.
+func widenLongs(dst, a, _, _ []byte, lo, hi int) {
+	out, in := run[float64](dst, lo, hi), run[int64](a, lo, hi)
+	for i, x := range in {
+		out[i] = elem.Widen(x)
 	}
-	return float64(x)
 }
 
 func longToFloat32(dst, a, _, _ []byte, lo, hi int) {
@@ -76,17 +76,17 @@ func float32ToBFloat(dst, a, _, _ []byte, lo, hi int) {
 	}
 }
 
-func toHalf[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
-	out, in := run[elem.Half](dst, lo, hi), run[A](a, lo, hi)
+func float64ToHalf(dst, a, _, _ []byte, lo, hi int) {
+	out, in := run[elem.Half](dst, lo, hi), run[float64](a, lo, hi)
 	for i, x := range in {
-		out[i] = elem.NewHalf(widen(x))
+		out[i] = elem.NewHalf(x)
 	}
 }
 
-func toBFloat[A elem.Native](dst, a, _, _ []byte, lo, hi int) {
-	out, in := run[elem.BFloat](dst, lo, hi), run[A](a, lo, hi)
+func float64ToBFloat(dst, a, _, _ []byte, lo, hi int) {
+	out, in := run[elem.BFloat](dst, lo, hi), run[float64](a, lo, hi)
 	for i, x := range in {
-		out[i] = elem.NewBFloat(widen(x))
+		out[i] = elem.NewBFloat(x)
 	}
 }
 
@@ -119,20 +119,6 @@ func saturated[D int32 | int64, A float64 | float32](x A, lowest D) D {
 	return 0
 }
 
-// fromHalf and fromBFloat cast to the kind that they are.
-type (
-	fromHalf   elem.Kind
-	fromBFloat elem.Kind
-)
-
-func (to fromHalf) Run(dst, a, _, _ []byte, lo, hi int) {
-	throughFloat32(halfToFloat32, elem.Kind(to), dst, a, lo, hi)
-}
-
-func (to fromBFloat) Run(dst, a, _, _ []byte, lo, hi int) {
-	throughFloat32(bfloatToFloat32, elem.Kind(to), dst, a, lo, hi)
-}
-
 func halfToFloat32(dst, a, _, _ []byte, lo, hi int) {
 	out, in := run[float32](dst, lo, hi), run[elem.Half](a, lo, hi)
 	for i, x := range in {
@@ -147,15 +133,21 @@ func bfloatToFloat32(dst, a, _, _ []byte, lo, hi int) {
 	}
 }
 
-// throughFloat32 casts halves in two steps. Float32 holds them exactly, so only the second rounds.
-func throughFloat32(first kernel.PlainFunc, to elem.Kind, dst, a []byte, lo, hi int) {
-	if to == elem.Float32 {
-		first(dst, a, nil, nil, lo, hi)
-		return
+// twoSteps casts halves through float32, and integers to halves through float64. Only the second step rounds.
+type twoSteps struct{ to, from elem.Kind }
+
+func (c twoSteps) Run(dst, a, _, _ []byte, lo, hi int) {
+	middle := elem.Float32
+	if c.from.IsInt() {
+		middle = elem.Float64
+	}
+	first := direct[c.from][middle]
+	if c.from == elem.Int64 {
+		first = widenLongs
 	}
 	inRuns(lo, hi, func(scratch []byte, at, n int) {
-		first(scratch, a[elem.Float16.Bytes(at):], nil, nil, 0, n)
-		fromNative[elem.Float32][to](dst[to.Bytes(at):], scratch, nil, nil, 0, n)
+		first(scratch, a[c.from.Bytes(at):], nil, nil, 0, n)
+		direct[middle][c.to](dst[c.to.Bytes(at):], scratch, nil, nil, 0, n)
 	})
 }
 

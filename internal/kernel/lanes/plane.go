@@ -1,8 +1,6 @@
 package lanes
 
 import (
-	"math/bits"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -62,14 +60,4 @@ func (m marking) restartsAt(step, lane int) bool {
 // skipsAt is for a family that ReadsSkip.
 func (m marking) skipsAt(step, lane int) bool {
 	return m.t.Marked && kernel.Bit(m.skips, place(&m.t.Skip, step, lane)) != 0
-}
-
-// restartRow puts nothing in the states of those Adjacent lanes, from lane on, that restart at a step.
-func restartRow[A elem.Native](t *Tile, step, lane int, states []A, nothing A) {
-	words, at := mem.Cast[uint64](t.Restart.Data), place(&t.Restart, step, lane)
-	for j := 0; j < len(states); j += 64 {
-		for marks := kernel.GetBits(words, at+j, min(64, len(states)-j)); marks != 0; marks &= marks - 1 {
-			states[j+bits.TrailingZeros64(marks)] = nothing
-		}
-	}
 }

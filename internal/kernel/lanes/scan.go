@@ -1,6 +1,8 @@
 package lanes
 
 import (
+	"math/bits"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -19,8 +21,10 @@ func scan[R rule, T, A elem.Native](t *Tile, from, to, lane, end int) {
 	var p planes[T, A]
 	p.take(t)
 	switch {
-	case t.Adjacent && (t.Marked || to-from < shortestRun) && end-lane >= shortestRun:
-		scanByRows[R](&p, from, to, lane, end)
+	case t.Adjacent && end-lane >= shortestRun && (p.form == len(restarting{}) || p.form == len(usual{}) && to-from < shortestRun):
+		for ; from < to; from++ {
+			scanRow[R](&p, from, lane, p.states[lane:end])
+		}
 		return
 	case t.Adjacent && !t.Marked:
 		whole := end - (end-lane)%strip
@@ -53,21 +57,6 @@ func scanByStrips[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end
 			default:
 				scanStrip[R, general](p, states.At(l), i+l, j+l, steps)
 			}
-		}
-	}
-}
-
-// scanByRows is for Adjacent lanes that have few steps, or restart. It visits only the marks that are set.
-func scanByRows[R rule, T, A elem.Native](p *planes[T, A], from, to, lane, end int) {
-	for t, states := p.Tile, p.states[lane:end]; from < to; from++ {
-		if t.Marked {
-			restartRow(t, from, lane, states, p.nothing)
-		}
-		dst, src := p.dst[place(&t.Dst, from, lane):], p.src[place(&t.Src[0], from, lane):]
-		if p.form == len(usual{}) || p.form == len(restarting{}) {
-			scanRow[R, usual](t, states, dst, src)
-		} else {
-			scanRow[R, general](t, states, dst, src)
 		}
 	}
 }
@@ -152,16 +141,17 @@ func scanPacked[R rule, T, A elem.Native](states []A, steps int, dst, src []T) {
 	}
 }
 
-// scanRow is one step of Adjacent lanes.
-func scanRow[R rule, F form, T, A elem.Native](t *Tile, states []A, dst, src []T) {
-	dst, src = dst[:len(states)], src[:len(states)]
-	for j, before := range states {
-		s := step[R](before, A(src[j]), skipsNaN[F](t))
-		states[j] = s
-		if isExclusive[F](t) {
-			s = before
+// scanRow is one step of Adjacent lanes that have no option but Restart. It visits only the marks that are set.
+func scanRow[R rule, T, A elem.Native](p *planes[T, A], from, lane int, states []A) {
+	for j, k := 0, place(&p.Restart, from, lane); p.Marked && j < len(states); j += 64 {
+		for marks := kernel.GetBits(p.restarts, k+j, min(64, len(states)-j)); marks != 0; marks &= marks - 1 {
+			states[j+bits.TrailingZeros64(marks)] = p.nothing
 		}
-		dst[j] = T(s)
+	}
+	dst, src := p.dst[place(&p.Dst, from, lane):][:len(states)], p.src[place(&p.Src[0], from, lane):][:len(states)]
+	for j, s := range states {
+		s = step[R](s, A(src[j]), false)
+		states[j], dst[j] = s, T(s)
 	}
 }
 
