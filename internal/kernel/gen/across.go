@@ -69,7 +69,9 @@ func newStripRow(t tile, marked bool) stripRow {
 			cursors = append(cursors, t.cursor("Skip", t.op.parts[0], t.lane))
 		}
 	}
-	if t.op.isPaired {
+	if t.op.isShared {
+		cursors = append(cursors, t.cursor(secondInput, f64, t.lane))
+	} else if t.op.isPaired {
 		cursors = append(cursors, t.cursor(secondInput, t.op.stored, t.lane))
 	}
 	for _, at := range cursors {
@@ -173,7 +175,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 	var cursors []cursor
 	for _, p := range c.planes {
 		offset := c.lane
-		if u.width() == 1 {
+		if u.width() == 1 || op.isShared && p.plane == secondInput {
 			offset = c.copyOf(c.lane)
 			c.IMULQ(c.field(p.plane).Offset(planeLane), offset)
 		}
@@ -190,7 +192,9 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			before = u.chooseState(marks(cursors[restart]), c.empty(one), s)
 		}
 		second := position
-		if op.isPaired {
+		if op.isShared {
+			second = one.broadcast(f64, cursors[len(cursors)-1].here())
+		} else if op.isPaired {
 			second = u.loadAs(op.stored, op.parts[0], cursors[len(cursors)-1].here())
 		}
 		after = op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), second)
@@ -219,7 +223,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 				x := one.loadAs(op.stored, op.parts[0], cursors[0].here().Offset(i*u.lanes*op.stored.size))
 				one.assignState(s.copy(i), op.step(one, s.copy(i), x, position))
 			}
-		case op.folds || inclusive:
+		case op.folds || inclusive || op.isBare:
 			inclusively()
 		case (u.copies > 1 || len(op.parts) > 2) && !c.marked && !op.isLong && !op.isTree:
 			// A wide strip is bound by its instructions, so the usual way has no blends or copies.

@@ -194,6 +194,8 @@ func (l *lowering) lowerScalar(i *ir.Instruction, setsFlags bool) (ok bool) {
 		l.update(map[string]string{"INCQ": "ADD", "DECQ": "SUB"}[i.Opcode]+flags, "$1", ops[0])
 	case "XORQ", "SHLQ", "SHRQ":
 		l.update(map[string]string{"XORQ": "EOR", "SHLQ": "LSL", "SHRQ": "LSR"}[i.Opcode], l.value(ops[0], "MOVD", 0), ops[1])
+	case "NEGQ":
+		l.add("NEG", general(ops[0]), general(ops[0]))
 	case "NOTQ":
 		l.add("MVN", general(ops[0]), general(ops[0]))
 	case "IMULQ", "IMUL3Q":

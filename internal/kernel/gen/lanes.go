@@ -32,6 +32,9 @@ type laneOp struct {
 	copies int
 
 	isPaired bool // has a second input, which step takes in the place of a position
+	// isShared says that the second input is a float64 for each step, which serves every lane.
+	isShared bool
+	isBare   bool // takes no option; see lanes.Family.Shortcut
 
 	// idle, if set, is the step of an absent element, and the kernels then read Skip.
 	idle func(u unit, s state) state
@@ -72,7 +75,7 @@ func laneKernels(f *file) {
 		along, group, skipping := "nil", 0, map[bool]string{false: "keepingNaN", true: "skippingNaN"}[op.skipsNaN]
 		for _, l := range f.levelsOf(op.family + op.stored.name) {
 			across, marked := acrossKernel(f, l, op, false), "nil"
-			if !op.folds && !op.isTree {
+			if !op.folds && !op.isTree && !op.isBare {
 				marked = acrossKernel(f, l, op, true)
 			}
 			short := "nil"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -37,29 +38,50 @@ func moveKernels(f *file) {
 // transposeKernel moves blocks of 32 by 16 bytes. The two halves of each
 // register come from different rows, so no shuffle has to cross them.
 func transposeKernel(f *file, k *kind) {
-	f.install(table{"vectorTranspose", "[9]transposeKernel"},
-		f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)"), fmt.Sprint(k.size))
+	name := f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)")
+	f.install(table{"vectorTranspose", "[9]transposeKernel"}, name, fmt.Sprint(k.size))
 	u, side := f.unitFor(avx2, k, 1), 16/k.size
-	dst, src, dstRow, srcRow := f.pointer("dst"), f.pointer("src"), f.integer("dstRow"), f.integer("srcRow")
-	dstNext, srcNext := f.integer("dstNext"), f.integer("srcNext")
-	f.repeat(f.integer("blocks"), 1, func() {
-		rows, from, to := make([]value, side), f.copyOf(src), f.copyOf(dst)
-		for i := range 2 * side {
-			if row := u.memory(k, at(from, 0)); i < side {
-				rows[i] = u.each("VBROADCASTI128", k, row)
-			} else {
-				rows[i-side] = u.each("VINSERTI128", k, immediate(1), row, rows[i-side])
+	dstStart, srcStart, dstRows, srcRows := f.pointer("dst"), f.pointer("src"), f.rowsApart("dstRow"), f.rowsApart("srcRow")
+	f.repeat(f.local(f.integer("passes")), 1, func() {
+		dst, src := f.copyOf(dstStart), f.copyOf(srcStart)
+		f.repeat(f.integer("blocks"), 1, func() {
+			rows := make([]value, side)
+			for i, from := range srcRows(src, 2*side) {
+				if row := u.memory(k, from); i < side {
+					rows[i] = u.each("VBROADCASTI128", k, row)
+				} else {
+					rows[i-side] = u.each("VINSERTI128", k, immediate(1), row, rows[i-side])
+				}
 			}
-			f.ADDQ(srcRow, from)
-		}
-		for _, column := range u.transpose128(rows) {
-			u.store(column, at(to, 0))
-			f.ADDQ(dstRow, to)
-		}
-		f.ADDQ(srcNext, src)
-		f.ADDQ(dstNext, dst)
+			columns := u.transpose128(rows)
+			for i, to := range dstRows(dst, side) {
+				u.store(columns[i], to)
+			}
+			f.ADDQ(f.argument("srcNext"), src)
+			f.ADDQ(f.argument("dstNext"), dst)
+		})
+		f.ADDQ(f.argument("srcPass"), srcStart)
+		f.ADDQ(f.argument("dstPass"), dstStart)
 	})
 	f.leave()
+}
+
+// rowsApart returns a function that yields the addresses of n rows, which are an argument's bytes apart.
+func (f *file) rowsApart(param string) func(first reg.Register, n int) iter.Seq2[int, operand.Mem] {
+	one, three := f.integer(param), f.GP64()
+	f.LEAQ(operand.Mem{Base: one, Index: one, Scale: 2}, three)
+	return func(first reg.Register, n int) iter.Seq2[int, operand.Mem] {
+		return func(yield func(int, operand.Mem) bool) {
+			for i := range n {
+				if i > 0 && i%4 == 0 {
+					next := f.GP64()
+					f.LEAQ(operand.Mem{Base: first, Index: one, Scale: 4}, next)
+					first = next
+				}
+				yield(i, operand.Mem{Base: first, Index: []reg.Register{nil, one, one, three}[i%4], Scale: []uint8{0, 1, 2, 1}[i%4]})
+			}
+		}
+	}
 }
 
 // shortRowsKernel copies each row in moves of one size, the last of which overlaps the one before.

@@ -13,6 +13,9 @@ func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
 	if k.float {
 		ops = append(ops, runningMean(), runningSpread("Var", nil), runningSpread("Std", unit.sqrt), recur())
 	}
+	if k.float && !skipsNaN {
+		ops = append(ops, steadyMean(), startedRecur())
+	}
 	for _, op := range ops {
 		if skipsNaN {
 			op.idleAtNaN()
@@ -70,9 +73,18 @@ func runningMean() *laneOp {
 	take := func(u unit, s state, x, earlier, entering value) state {
 		isHeavier := u.compare(entering, greater, earlier)
 		start, share := u.choose(isHeavier, x, s[0]), u.choose(isHeavier, u.neg(earlier), entering)
-		return state{u.add(start, u.fma(u.neg(share), s[0], u.mul(share, x)))}
+		return state{u.moveMean(start, share, s[0], x)}
 	}
 	return moment("Mean", 3, take, func(_ *laneOp, _ unit, s state) value { return s[0] })
+}
+
+func (u unit) moveMean(start, share, mean, x value) value {
+	return u.add(start, u.fma(u.single().neg(share), mean, u.mul(share, x)))
+}
+
+func steadyMean() *laneOp {
+	step := func(u unit, s state, x, share value) state { return state{u.moveMean(s[0], share, s[0], x)} }
+	return &laneOp{family: "SteadyMean", parts: []*kind{f64}, isShared: true, isBare: true, step: step}
 }
 
 func runningSpread(name string, finish func(unit, value) value) *laneOp {
@@ -101,10 +113,15 @@ func recur() *laneOp {
 		return u.compare(h.as(i64), equal, u.single().broadcast(i64, op.tile.field("Empty")))
 	}
 	op.step = func(u unit, s state, x, decay value) state {
-		return state{u.choose(isEmpty(u, s[0]), x, u.add(u.mul(decay, s[0]), x))}
+		return state{u.choose(isEmpty(u, s[0]), x, startedRecur().step(u, s, x, decay)[0])}
 	}
 	op.emit = func(u unit, s state) state { return state{u.choose(isEmpty(u, s[0]), u.number(f64, 0), s[0])} }
 	return op
+}
+
+func startedRecur() *laneOp {
+	step := func(u unit, s state, x, decay value) state { return state{u.add(u.mul(decay, s[0]), x)} }
+	return &laneOp{family: "StartedRecur", parts: []*kind{f64}, isPaired: true, isBare: true, copies: 4, step: step}
 }
 
 func fillForward(k *kind) *laneOp {

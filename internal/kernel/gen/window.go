@@ -16,16 +16,23 @@ type windowOp struct {
 	empty  []uint64 // the bits of each part of a summary of nothing
 	// with adds an element, after the others or before.
 	with func(w windowUnit, s state, x []value, before bool) state
-	// value gives the statistic of two summaries.
-	value func(w windowUnit, s, later state) value
+	// join gives what finish needs of two summaries to make the statistic.
+	join   func(w windowUnit, s, later state) state
+	finish func(w windowUnit, joined state) value
+	// held, if not 0, is the parts of what join gives. They are then finished a step late, since
+	// the processor cannot look far enough ahead to overlap chains that end in a quotient and a root.
+	held int
 	// isDense says that one NaN spoils a window, so that nothing need be counted.
 	isDense bool
 	origins []int // the parts that are then the first element of each input
+	// mendsEquals says that finish may be wrong for a window of equal elements; see windowmean.go.
+	mendsEquals bool
 }
 
 // A windowUnit is a unit with a way to its window.Tile.
 type windowUnit struct {
 	unit
+	settings
 	tile    tile
 	isDense bool
 	earlier value // if dense, the number of a window's elements that are of the run before
@@ -36,10 +43,25 @@ const (
 	windowMinCount = iota
 	windowLost
 	windowScale
+	_
+	_
+	windowLength
 )
 
 func (w windowUnit) param(i int) value {
 	return w.single().broadcast(f64, w.tile.field("Params").Offset(8*i))
+}
+
+// settings are what the steps need of a window.Params. What is unused takes no register.
+type settings struct {
+	minCount, scale value
+	// These are the divisors of a window that has minCount elements.
+	scaledCount, degrees value
+}
+
+func (w windowUnit) loadSettings() settings {
+	one, n, scale := w.single(), w.param(windowMinCount), w.param(windowScale)
+	return settings{n, scale, one.mul(n, scale), one.mul(n, one.sub(n, w.param(windowLost)))}
 }
 
 func windowKernels(f *file) {
@@ -53,7 +75,7 @@ func windowKernels(f *file) {
 			if l != avx512 { // which leaves the last lanes to AVX2
 				units = append(units, f.scalar())
 			}
-			if len(op.empty) <= 4 {
+			if len(op.empty) <= max(2, l.registers/8) {
 				units = append([]unit{f.unitFor(l, op.kind, 2)}, units...)
 			}
 			for _, u := range units {
@@ -65,77 +87,122 @@ func windowKernels(f *file) {
 }
 
 // A windowStrip is the lanes of one unit on their way through a tile.
+//
+// It has a slot for each step of a run, which summarises the last run's elements after that step.
+// Going forward through a run uses the slots up in turn, and going back through it gives the next
+// run's, last first. Each takes the place of one that is used up, so their order flips with every run.
 type windowStrip struct {
 	windowOp
-	w         windowUnit
-	cursors   []cursor // on the inputs
-	slotParts int
-	suffixes  reg.Register // slot i has a run's elements after the ith, so the last has none
+	w            windowUnit
+	inputs       []walker
+	output       walker
+	late         state // see windowOp.held
+	lateOutput   reg.Register
+	suffixes     operand.Mem  // has the address of the lowest slot
+	slot, stride reg.Register // the next slot, and the bytes to the one after
 }
 
-// strip takes a run at a time: forward for the outputs, and then back for the next run's suffixes.
+// A walker is a cursor with the bytes from a row to the next, and to what it prefetches.
+type walker struct {
+	cursor
+	row, ahead operand.Mem
+}
+
+func (w windowUnit) walker(plane string, number int, k *kind) walker {
+	bytes := w.copyOf(w.tile.field(plane).Offset(planeStep))
+	w.SHLQ(operand.U8(3), bytes)
+	return walker{w.tile.cursor(plane, k, w.tile.lane), w.local(bytes), w.tile.field("Ahead").Offset(8 * number)}
+}
+
+// moved returns a copy of c that is so many rows further on.
+func (w windowUnit) moved(c walker, rows operand.Op) walker {
+	distance := w.copyOf(rows)
+	w.IMULQ(c.row, distance)
+	w.ADDQ(c.pointer, distance)
+	c.pointer = distance
+	return c
+}
+
+// before returns a copy of c that is a row back.
+func (w windowUnit) before(c walker) walker {
+	c.pointer = w.copyOf(c.pointer)
+	w.SUBQ(c.row, c.pointer)
+	return c
+}
+
 func (op windowOp) strip(w windowUnit) {
-	t, s := w.tile, windowStrip{windowOp: op, w: w, slotParts: len(op.empty)}
-	forward, backward := windowStrip.forward, windowStrip.backward
-	if op.name == "DenseMean" {
-		forward, backward = windowStrip.forwardMean, windowStrip.backwardMean
+	t, s := w.tile, windowStrip{windowOp: op, w: w, output: w.walker("Dst", 0, op.kind)}
+	for i, plane := range []string{"Src", secondInput}[:op.inputs] {
+		s.inputs = append(s.inputs, w.walker(plane, 1+i, op.kind))
 	}
-	for _, plane := range []string{"Src", secondInput}[:op.inputs] {
-		s.cursors = append(s.cursors, t.cursor(plane, op.kind, t.lane))
-	}
-	output, left := t.cursor("Dst", op.kind, t.lane), t.local(t.steps())
-	s.suffixes = t.copyOf(t.lane)
-	t.IMULQ(t.field("LaneBytes"), s.suffixes)
-	t.ADDQ(t.field("Suffixes"), s.suffixes)
+	s.slot, s.stride = t.copyOf(t.lane), t.copyOf(s.slotBytes())
+	t.IMULQ(t.field("LaneBytes"), s.slot)
+	t.ADDQ(t.field("Suffixes"), s.slot)
+	s.suffixes = t.local(s.slot)
 	t.CMPB(t.field("IsFirst"), operand.U8(0))
 	t.unless("JEQ", s.forgetSuffixes)
+	t.CMPB(t.field("IsFlipped"), operand.U8(0))
+	t.unless("JEQ", func() {
+		t.MOVQ(s.slotAfter(t.field("Length")), s.slot)
+		s.flip()
+	})
 
-	run, done := t.label("run"), t.label("done")
+	s.w.settings = w.loadSettings()
+	if s.held > 0 {
+		s.late, s.lateOutput = make(state, s.held).each(func(int, value) value { return w.variable(w.number(f64, 1)) }), t.copyOf(s.output.pointer)
+	}
+
+	left, rows, run := t.local(t.steps()), t.AllocLocal(8), t.label("run")
 	t.place(run)
-	rows := t.copyOf(left)
-	t.CMPQ(rows, t.field("Length"))
-	t.CMOVQGT(t.field("Length"), rows)
-	t.SUBQ(rows, left)
+	count := t.copyOf(left)
+	t.CMPQ(count, t.field("Length"))
+	t.CMOVQGT(t.field("Length"), count)
+	t.MOVQ(count, rows)
 	t.CMPB(t.field("Primes"), operand.U8(0))
 	t.branch("JNE", func() {
-		for _, c := range s.cursors {
-			distance := s.rowOf(c)
-			t.IMULQ(rows, distance)
-			t.LEAQ(element(c.pointer, distance, c.kind), c.pointer)
+		s.steps(rows, s.backward(rows))
+		for _, c := range s.inputs {
+			t.MOVQ(w.moved(c, rows).pointer, c.pointer)
 		}
-	}, func() { forward(s, output, rows) })
-	t.CMPQ(rows, t.field("Length"))
-	t.JLT(done)
-	t.DECQ(rows)
-	t.unless("JEQ", func() { backward(s, rows) })
-	t.CMPQ(left, operand.U8(0))
+	}, func() { s.bothWays(rows) })
+	if s.mendsEquals {
+		s.noteStreak(rows)
+	}
+	s.flip()
+	t.SUBQ(t.copyOf(rows), left)
 	t.JGT(run)
-	t.place(done)
-}
-
-func (s windowStrip) rowOf(c cursor) reg.Register {
-	return s.w.copyOf(s.w.tile.field(c.plane).Offset(planeStep))
+	if s.held > 0 {
+		t.CMPB(t.field("Primes"), operand.U8(0))
+		t.unless("JNE", s.finishLate)
+	}
 }
 
 func (s windowStrip) partBytes() int         { return s.w.width() * s.kind.size }
-func (s windowStrip) slotBytes() operand.U32 { return operand.U32(s.slotParts * s.partBytes()) }
+func (s windowStrip) slotBytes() operand.U32 { return operand.U32(len(s.empty) * s.partBytes()) }
 
-func (s windowStrip) slot(number operand.Op) reg.Register {
-	slot := s.w.GP64()
-	s.w.IMUL3Q(s.slotBytes(), s.w.copyOf(number), slot)
-	s.w.ADDQ(s.suffixes, slot)
+// slotAfter returns the address that is so many slots from the next.
+func (s windowStrip) slotAfter(slots operand.Op) reg.Register {
+	slot := s.w.copyOf(slots)
+	s.w.IMULQ(s.stride, slot)
+	s.w.ADDQ(s.slot, slot)
 	return slot
 }
 
-func (s windowStrip) save(summary state, slot operand.Mem) {
+// flip turns back from one past the last slot.
+func (s windowStrip) flip() {
+	s.w.SUBQ(s.stride, s.slot)
+	s.w.NEGQ(s.stride)
+}
+
+func (s windowStrip) save(summary state, slot reg.Register) {
 	for part, v := range summary {
-		s.w.store(v, slot.Offset(part*s.partBytes()))
+		s.w.store(v, at(slot, part*s.partBytes()))
 	}
 }
 
 // forgetSuffixes puts a run of absent elements before the first.
 func (s windowStrip) forgetSuffixes() {
-	w, slot := s.w, s.w.copyOf(s.suffixes)
+	w, slot, count := s.w, s.w.copyOf(s.slot), s.w.copyOf(s.w.tile.field("Length"))
 	var absent state
 	for _, bits := range s.empty {
 		if s.isDense {
@@ -143,14 +210,17 @@ func (s windowStrip) forgetSuffixes() {
 		}
 		absent = append(absent, w.single().variable(w.bits(s.kind, bits)))
 	}
-	w.repeat(w.copyOf(w.tile.field("Length")), 1, func() {
-		s.save(absent, at(slot, 0))
+	w.repeat(count, 1, func() {
+		s.save(absent, slot)
 		w.ADDQ(s.slotBytes(), slot)
 	})
+	if s.mendsEquals {
+		s.save(w.noStreak(), slot)
+	}
 }
 
-// nothing returns variables that hold the empty summary, whose first element will be at the cursors.
-func (s windowStrip) nothing(from []cursor) (summary state) {
+// nothing returns variables that hold the empty summary, whose first element will be at the walkers.
+func (s windowStrip) nothing(from []walker) (summary state) {
 	for part, bits := range s.empty {
 		v := s.w.bits(s.kind, bits)
 		if input := slices.Index(s.origins, part); input >= 0 {
@@ -161,7 +231,7 @@ func (s windowStrip) nothing(from []cursor) (summary state) {
 	return summary
 }
 
-func (s windowStrip) take(summary state, from []cursor, before bool) {
+func (s windowStrip) take(summary state, from []walker, before bool) {
 	var x []value
 	for _, c := range from {
 		x = append(x, s.w.load(s.kind, c.here()))
@@ -169,57 +239,94 @@ func (s windowStrip) take(summary state, from []cursor, before bool) {
 	s.w.assignState(summary, s.with(s.w, summary, x, before))
 }
 
-func (s windowStrip) forward(output cursor, rows reg.Register) {
-	count := s.w.copyOf(rows)
-	w, summary, slot, step := s.w, s.nothing(s.cursors), s.w.copyOf(s.suffixes), s.w.label("forward")
-	s.save(summary, at(s.slot(w.tile.field("Length")), -int(s.slotBytes())))
-	if s.origins != nil {
-		w.earlier = w.single().variable(w.param(windowMinCount))
+// bothWays takes a run. If the registers hold two summaries it is one loop, in which the way back is free
+// while the divider works.
+func (s windowStrip) bothWays(rows operand.Mem) {
+	if 2*len(s.empty)*s.w.copies <= s.w.registers-6 {
+		backward := s.backward(rows)
+		s.steps(rows, s.forward(), backward)
+	} else {
+		first := s.w.local(s.slot)
+		s.steps(rows, s.forward())
+		s.w.MOVQ(first, s.slot)
+		s.steps(rows, s.backwardFrom(s.inputs))
 	}
-	w.place(step)
-	s.take(summary, s.cursors, false)
-	if s.origins != nil {
-		w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
+	if s.mendsEquals {
+		s.mendEquals(rows)
 	}
-	earlier := summary.each(func(part int, _ value) value { return w.load(s.kind, at(slot, part*s.partBytes())) })
-	w.store(s.value(w, earlier, summary), output.here())
-	w.ADDQ(s.slotBytes(), slot)
-	for _, c := range append([]cursor{output}, s.cursors...) {
-		row := s.rowOf(c)
-		if w.lanes > 1 && !w.isNEON() {
-			ahead := w.copyOf(w.tile.field("Length"))
-			w.IMULQ(row, ahead)
-			w.prefetch(c.kind, element(c.pointer, ahead, c.kind)) // the next run, since the processor does not foresee it
-		}
-		w.LEAQ(element(c.pointer, row, c.kind), c.pointer)
-	}
-	w.DECQ(count)
-	w.JNE(step)
 }
 
-// backward summarises each end of the so many rows before the cursors.
-func (s windowStrip) backward(count reg.Register) {
-	w, slot, step := s.w, s.slot(count), s.w.label("backward")
-	var from []cursor
-	for _, c := range s.cursors {
-		from = append(from, cursor{c.plane, c.kind, w.copyOf(c.pointer)})
+// steps runs the bodies for each of so many rows, with its slot.
+func (s windowStrip) steps(rows operand.Mem, bodies ...func()) {
+	count, step := s.w.copyOf(rows), s.w.label("step")
+	s.w.place(step)
+	for _, body := range bodies {
+		body()
 	}
-	goBack := func() {
-		for _, c := range from {
-			distance := s.rowOf(c)
-			w.SHLQ(operand.U8(3), distance)
-			w.SUBQ(distance, c.pointer)
+	s.w.ADDQ(s.stride, s.slot)
+	s.w.DECQ(count)
+	s.w.JNE(step)
+}
+
+// forward returns the step that gives an output.
+func (s windowStrip) forward() func() {
+	w, summary := s.w, s.nothing(s.inputs)
+	if s.isDense { // the last slot is empty, but may have an origin or a NaN from outside the window
+		last := s.slotAfter(w.tile.field("Length"))
+		w.SUBQ(s.stride, last)
+		s.save(summary, last)
+	}
+	if s.origins != nil {
+		w.earlier = w.single().variable(w.minCount)
+	}
+	return func() {
+		if s.held > 0 {
+			s.finishLate() // at first of nothing, into a place that is written again
+		}
+		s.take(summary, s.inputs, false)
+		if s.origins != nil {
+			w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
+		}
+		earlier := summary.each(func(part int, _ value) value { return w.source(s.kind, at(s.slot, part*s.partBytes())) })
+		if s.held == 0 {
+			w.store(s.finish(w, s.join(w, earlier, summary)), s.output.here())
+		} else {
+			w.assignState(s.late, s.join(w, earlier, summary))
+			w.MOVQ(s.output.pointer, s.lateOutput)
+		}
+		for _, c := range append([]walker{s.output}, s.inputs...) {
+			if w.lanes > 1 && !w.isNEON() {
+				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.copyOf(c.ahead), Scale: 1})
+			}
+			w.ADDQ(c.row, c.pointer)
 		}
 	}
-	goBack()
+}
+
+func (s windowStrip) finishLate() { s.w.store(s.finish(s.w, s.late), at(s.lateOutput, 0)) }
+
+// backward returns the step that fills a slot, from the last of the next so many rows.
+func (s windowStrip) backward(rows operand.Mem) func() {
+	var ends []walker
+	for _, c := range s.inputs {
+		ends = append(ends, s.w.moved(c, rows))
+	}
+	return s.backwardFrom(ends)
+}
+
+func (s windowStrip) backwardFrom(ends []walker) func() {
+	var from []walker
+	for _, c := range ends {
+		from = append(from, s.w.before(c))
+	}
 	summary := s.nothing(from)
-	w.place(step)
-	s.take(summary, from, true)
-	w.SUBQ(s.slotBytes(), slot)
-	s.save(summary, at(slot, 0))
-	goBack()
-	w.DECQ(count)
-	w.JNE(step)
+	return func() {
+		s.save(summary, s.slot)
+		s.take(summary, from, true)
+		for _, c := range from {
+			s.w.SUBQ(c.row, c.pointer)
+		}
+	}
 }
 
 // replaceKernel is window.replace.

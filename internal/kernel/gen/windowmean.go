@@ -1,69 +1,71 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
-// Most of a dense mean's work is to tell whether a window's elements are all equal. Two pairs
-// of elements show that for none of a run's windows they are, and then sums will do. So going
-// back, a strip keeps only a sum and the element itself in each slot, as the parts sum and some.
+// Most of a mean's work would be to tell whether a window's elements are all equal, when their sum may not
+// give their value. So the kernel only sums. After each run it looks at the streaks of equal elements that
+// cross the run's ends, which seldom takes more than a few steps.
 
-// sums returns s with the statistic that is right unless a window's elements are equal.
-func (s windowStrip) sums() windowStrip {
-	s.with = func(w windowUnit, summary state, x []value, _ bool) state {
-		return state{w.withScaled(summary[0], x[0]), x[0]}[:len(summary)]
-	}
-	s.value = func(w windowUnit, earlier, later state) value {
-		return w.withOneNaN(w.meanOf(earlier[0], later[0], w.param(windowMinCount)))
-	}
-	s.empty = s.empty[:1]
-	return s
+// A streak is the last present element, its position, and that of the last one that differs from it.
+// It lies after the slots, with its positions counted from the next run.
+const lastElement, lastAt, otherAt = 0, 1, 2
+
+func (s windowStrip) streakAddress() operand.Mem {
+	slot := s.w.GP64()
+	s.w.IMUL3Q(s.slotBytes(), s.w.copyOf(s.w.tile.field("Length")), slot)
+	s.w.ADDQ(s.suffixes, slot)
+	return at(slot, 0)
 }
 
-// forwardMean is forward for a dense mean.
-func (s windowStrip) forwardMean(output cursor, rows reg.Register) {
-	s.w.testAny(s.mayHaveEqualWindow(rows))
-	s.w.branch("JNE", func() {
-		s.completeSuffixes()
-		s.forward(output, rows)
-	}, func() { s.sums().forward(output, rows) })
+func (w windowUnit) noStreak() state {
+	return state{w.variable(w.number(f64, math.NaN())), w.variable(w.number(f64, math.Inf(-1))), w.variable(w.number(f64, math.Inf(-1)))}
 }
 
-// backwardMean is backward for a dense mean.
-func (s windowStrip) backwardMean(count reg.Register) {
-	withElement := s.sums()
-	withElement.empty = s.empty[:2]
-	withElement.backward(count)
+func (w windowUnit) differs(x, last value) condition {
+	return w.both(w.isNumber(x), w.compare(x.as(i64), notEqual, last.as(i64)))
 }
 
-// mayHaveEqualWindow compares the ends of the last run's second half, and those of the
-// first half of the next rows. Each window has one of those halves.
-func (s windowStrip) mayHaveEqualWindow(rows reg.Register) condition {
-	w, in := s.w, s.cursors[0]
-	half := w.copyOf(w.tile.field("Length"))
-	w.SHRQ(operand.U8(1), half)
-	inSlot := func(number operand.Op, back int) value {
-		return w.load(i64, at(s.slot(number), s.partBytes()-back*int(s.slotBytes())))
-	}
-	earlier := w.compare(inSlot(half, 1), equal, inSlot(w.tile.field("Length"), 2))
-	last := w.copyOf(rows)
-	w.DECQ(last)
-	w.CMPQ(half, last)
-	w.CMOVQGT(last, half)
-	w.IMULQ(s.rowOf(in), half)
-	return w.either(earlier, w.compare(w.load(i64, in.here()), equal, w.load(i64, element(in.pointer, half, in.kind))))
-}
-
-// completeSuffixes turns the elements in the slots into the bits that some and that every one of a suffix has.
-func (s windowStrip) completeSuffixes() {
-	w, count := s.w, s.w.copyOf(s.w.tile.field("Length"))
-	w.DECQ(count)
-	slot, bits := s.slot(count), s.nothing(nil)[1:]
-	w.repeat(count, 1, func() {
-		w.SUBQ(s.slotBytes(), slot)
-		x := w.load(f64, at(slot, s.partBytes()))
-		w.assignState(bits, state{w.or(bits[0], x), w.and(bits[1], x)})
-		s.save(bits, at(slot, s.partBytes()))
+// mendEquals corrects the outputs of the so many rows just taken, until they have had two values in every lane.
+func (s windowStrip) mendEquals(rows operand.Mem) {
+	w, back, place := s.w, s.w.copyOf(rows), s.streakAddress()
+	w.NEGQ(back)
+	in, out, done := w.moved(s.inputs[0], back), w.moved(s.output, back), w.label("mended")
+	streak := make(state, otherAt+1).each(func(part int, _ value) value { return w.load(f64, place.Offset(part*s.partBytes())) })
+	one := w.single()
+	now, outside := one.variable(w.number(f64, 0)), one.variable(one.neg(w.param(windowLength)))
+	w.repeat(w.copyOf(rows), 1, func() {
+		x := w.load(f64, in.here())
+		w.assign(streak[otherAt], w.choose(w.differs(x, streak[lastElement]), streak[lastAt], streak[otherAt]))
+		w.testAny(w.isNegative(streak[otherAt]))
+		w.JEQ(done)
+		w.assignState(streak[:otherAt], w.chooseState(w.isNumber(x), state{x, now}, streak[:otherAt]))
+		mean := w.load(f64, out.here())
+		w.store(w.choose(w.both(w.compare(streak[otherAt], lessEqual, outside), w.isNumber(mean)), streak[lastElement], mean), out.here())
+		one.assign(now, one.add(now, w.number(f64, 1)))
+		one.assign(outside, one.add(outside, w.number(f64, 1)))
+		w.ADDQ(in.row, in.pointer)
+		w.ADDQ(out.row, out.pointer)
 	})
+	w.place(done)
+}
+
+// noteStreak goes back through the so many rows just taken, until it has met two values in every lane.
+func (s windowStrip) noteStreak(rows operand.Mem) {
+	w, in, done := s.w, s.w.before(s.inputs[0]), s.w.label("noted")
+	streak, now, never := w.noStreak(), w.single().variable(w.number(f64, -1)), w.number(f64, math.Inf(-1))
+	w.repeat(w.copyOf(rows), 1, func() {
+		x := w.load(f64, in.here())
+		w.assignState(streak[:otherAt], w.chooseState(w.isNaN(streak[lastElement]), state{x, now}, streak[:otherAt]))
+		w.assign(streak[otherAt], w.pick(largest, streak[otherAt], w.choose(w.differs(x, streak[lastElement]), now, never)))
+		w.testAny(w.compare(streak[otherAt], equal, never))
+		w.JEQ(done)
+		w.single().assign(now, w.single().sub(now, w.number(f64, 1)))
+		w.SUBQ(in.row, in.pointer)
+	})
+	w.place(done)
+	s.save(streak, s.streakAddress().Base)
 }

@@ -23,13 +23,14 @@ func windowOps() []windowOp {
 func intWindow(name string, empty uint64, combine func(u unit, a, b value) value) windowOp {
 	return windowOp{
 		name: name, kind: i64, inputs: 1, empty: []uint64{empty},
-		with:  func(w windowUnit, s state, x []value, _ bool) state { return state{combine(w.unit, s[0], x[0])} },
-		value: func(w windowUnit, s, later state) value { return combine(w.unit, s[0], later[0]) },
+		with:   func(w windowUnit, s state, x []value, _ bool) state { return state{combine(w.unit, s[0], x[0])} },
+		join:   func(w windowUnit, s, later state) state { return state{combine(w.unit, s[0], later[0])} },
+		finish: func(_ windowUnit, joined state) value { return joined[0] },
 	}
 }
 
 // A statistic is one of floats. Its functions see a count as the first part of a summary, and with gives the other parts.
-// Where the unit is dense, only the earlier summary of value has its count.
+// Where the unit is dense, only the earlier summary of join has its count.
 type statistic struct {
 	name      string
 	inputs    int
@@ -37,7 +38,11 @@ type statistic struct {
 	origins   []int
 	isExtreme bool // and so is never NaN by itself
 	with      func(w windowUnit, s state, x []value, present condition, before bool) state
-	value     func(w windowUnit, s, later state, n value) value
+	join      func(w windowUnit, s, later state, n value) state
+	finish    func(w windowUnit, joined state, n value) value // may be nil
+	// These are as in a windowOp.
+	held        int
+	mendsEquals bool
 }
 
 func bitsOf(numbers ...float64) (bits []uint64) {
@@ -49,7 +54,7 @@ func bitsOf(numbers ...float64) (bits []uint64) {
 
 // counted returns the form of st that leaves out what is NaN.
 func (st statistic) counted() windowOp {
-	op := windowOp{name: st.name, kind: f64, inputs: st.inputs, empty: slices.Insert(bitsOf(st.empty...), 0, 0)}
+	op := windowOp{name: st.name, kind: f64, inputs: st.inputs, empty: slices.Insert(bitsOf(st.empty...), 0, 0), mendsEquals: st.mendsEquals}
 	op.with = func(w windowUnit, s state, x []value, before bool) state {
 		present := w.isNumber(x[0])
 		if len(x) > 1 {
@@ -58,10 +63,16 @@ func (st statistic) counted() windowOp {
 		others := st.with(w, s, x, present, before)
 		return append(state{w.add(s[0], w.keep(present, w.number(f64, 1)))}, others...)
 	}
-	op.value = func(w windowUnit, s, later state) value {
+	if st.held > 0 {
+		op.held = 1 + st.held
+	}
+	op.join = func(w windowUnit, s, later state) state {
 		n := w.add(s[0], later[0])
-		result := st.value(w, s, later, n)
-		isBlank := w.compare(n, less, w.param(windowMinCount))
+		return append(state{n}, st.join(w, s, later, n)...)
+	}
+	op.finish = func(w windowUnit, joined state) value {
+		n, result := joined[0], st.result(w, joined[1:], joined[0])
+		isBlank := w.compare(n, less, w.minCount)
 		if !st.isExtreme {
 			isBlank = w.either(isBlank, w.isNaN(result))
 		}
@@ -73,13 +84,22 @@ func (st statistic) counted() windowOp {
 // dense returns the form of st for windows that must be full, through whose sums a NaN spreads by itself.
 func (st statistic) dense() windowOp {
 	op := windowOp{name: "Dense" + st.name, kind: f64, inputs: st.inputs, empty: bitsOf(st.empty...), isDense: true, origins: st.origins}
+	op.held, op.mendsEquals = st.held, st.mendsEquals
 	op.with = func(w windowUnit, s state, x []value, before bool) state {
 		return st.with(w, append(state{{}}, s...), x, condition{}, before)
 	}
-	op.value = func(w windowUnit, s, later state) value {
-		return w.withOneNaN(st.value(w, append(state{w.earlier}, s...), append(state{{}}, later...), w.param(windowMinCount)))
+	op.join = func(w windowUnit, s, later state) state {
+		return st.join(w, append(state{w.earlier}, s...), append(state{{}}, later...), w.minCount)
 	}
+	op.finish = func(w windowUnit, joined state) value { return w.withOneNaN(st.result(w, joined, w.minCount)) }
 	return op
+}
+
+func (st statistic) result(w windowUnit, joined state, n value) value {
+	if st.finish == nil {
+		return joined[0]
+	}
+	return st.finish(w, joined, n)
 }
 
 // withOneNaN is window.bitsOf.
@@ -101,32 +121,23 @@ func windowSum() statistic {
 		with: func(w windowUnit, s state, x []value, present condition, _ bool) state {
 			return state{w.add(s[1], w.orZero(present, x[0]))}
 		},
-		value: func(w windowUnit, s, later state, _ value) value { return w.add(s[1], later[1]) },
+		join: func(w windowUnit, s, later state, _ value) state { return state{w.add(later[1], s[1])} },
 	}
-}
-
-func (w windowUnit) withScaled(sum, x value) value { return w.add(sum, w.mul(x, w.param(windowScale))) }
-
-func (w windowUnit) meanOf(sum, laterSum, n value) value {
-	return w.div(w.add(sum, laterSum), w.mul(n, w.param(windowScale)))
 }
 
 func windowMean() statistic {
-	const sum, some, every = 1, 2, 3
-	return statistic{
-		name: "Mean", inputs: 1, empty: []float64{0, 0, math.Float64frombits(math.MaxUint64)},
-		with: func(w windowUnit, s state, x []value, present condition, _ bool) state {
-			own, shared := w.orZero(present, x[0]), w.and(s[every], x[0])
-			if !w.isDense {
-				shared = w.choose(present, shared, s[every])
-			}
-			return state{w.withScaled(s[sum], own), w.or(s[some], own), shared}
-		},
-		value: func(w windowUnit, s, later state, n value) value {
-			mean, bits := w.meanOf(s[sum], later[sum], n), w.or(s[some], later[some])
-			return w.choose(w.compare(bits.as(i64), equal, w.and(s[every], later[every]).as(i64)), bits, mean)
-		},
+	mean := windowSum()
+	mean.name, mean.mendsEquals = "Mean", true
+	mean.with = func(w windowUnit, s state, x []value, present condition, _ bool) state {
+		return state{w.add(s[1], w.mul(w.orZero(present, x[0]), w.scale))}
 	}
+	mean.finish = func(w windowUnit, joined state, n value) value {
+		if w.isDense {
+			return w.div(joined[0], w.scaledCount)
+		}
+		return w.div(joined[0], w.mul(n, w.scale))
+	}
+	return mean
 }
 
 func windowExtreme(o order, empty float64) statistic {
@@ -138,7 +149,7 @@ func windowExtreme(o order, empty float64) statistic {
 			}
 			return state{w.choose(o.compare(w.unit, x[0], greaterEqual, s[1]), x[0], s[1])}
 		},
-		value: func(w windowUnit, s, later state, _ value) value { return w.pick(o, s[1], later[1]) },
+		join: func(w windowUnit, s, later state, _ value) state { return state{w.pick(o, s[1], later[1])} },
 	}
 }
 
@@ -169,46 +180,57 @@ func (w windowUnit) scatter(n, sum, squares value) value {
 }
 
 func (w windowUnit) perDegree(scatter, n value) value {
+	if w.isDense {
+		return w.div(scatter, w.degrees)
+	}
 	return w.div(scatter, w.mul(n, w.sub(n, w.param(windowLost))))
 }
 
 func windowSpread(name string, takesRoot bool) statistic {
 	return statistic{
-		name: name, inputs: 1, empty: make([]float64, 3), origins: []int{0},
+		name: name, inputs: 1, empty: make([]float64, 3), origins: []int{0}, held: 1,
 		with: func(w windowUnit, s state, x []value, present condition, _ bool) state {
 			next, _ := w.sideWith(s[1:], s[0], x[0], present)
 			return next
 		},
-		value: func(w windowUnit, s, later state, n value) value {
+		join: func(w windowUnit, s, later state, n value) state {
 			sum, squares, _ := w.joinSides(s, later, 1)
-			variance := w.perDegree(w.scatter(n, sum, squares), n)
+			return state{w.scatter(n, sum, squares)}
+		},
+		finish: func(w windowUnit, joined state, n value) value {
 			if takesRoot {
-				return w.sqrt(variance)
+				return w.sqrt(w.perDegree(joined[0], n))
 			}
-			return variance
+			return w.perDegree(joined[0], n)
 		},
 	}
 }
 
 func windowPair(name string, isCorrelation bool) statistic {
 	const x, y, products = 1, 4, 7
-	return statistic{
+	st := statistic{
 		name: name, inputs: 2, empty: make([]float64, 7), origins: []int{x - 1, y - 1},
 		with: func(w windowUnit, s state, inputs []value, present condition, _ bool) state {
 			nextX, dx := w.sideWith(s[x:], s[0], inputs[0], present)
 			nextY, dy := w.sideWith(s[y:], s[0], inputs[1], present)
 			return append(append(nextX, nextY...), w.add(s[products], w.mul(dx, dy)))
 		},
-		value: func(w windowUnit, s, later state, n value) value {
+		join: func(w windowUnit, s, later state, n value) state {
 			sumX, squaresX, shiftX := w.joinSides(s, later, x)
 			sumY, squaresY, shiftY := w.joinSides(s, later, y)
 			moved := w.add(w.mul(shiftX, s[y+1]), w.mul(shiftY, w.add(s[x+1], w.mul(s[0], shiftX))))
 			scatter := w.sub(w.mul(n, w.add(w.add(s[products], later[products]), moved)), w.mul(sumX, sumY))
 			if zero := w.number(f64, 0); !isCorrelation {
-				return w.add(w.perDegree(scatter, n), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))
+				return state{w.add(w.perDegree(scatter, n), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
 			}
-			r := w.div(scatter, w.mul(w.sqrt(w.scatter(n, sumX, squaresX)), w.sqrt(w.scatter(n, sumY, squaresY))))
-			return w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), r))
+			return state{scatter, w.scatter(n, sumX, squaresX), w.scatter(n, sumY, squaresY)}
 		},
 	}
+	if isCorrelation {
+		st.held, st.finish = 3, func(w windowUnit, joined state, _ value) value {
+			r := w.div(joined[0], w.mul(w.sqrt(joined[1]), w.sqrt(joined[2])))
+			return w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), r))
+		}
+	}
+	return st
 }

@@ -44,6 +44,9 @@ type Family struct {
 	Finish func(op *Op, state State, lanes int, steps int64)
 	// IntTotal, if not nil, is a reduction that gives a scan's state sooner, for integers.
 	IntTotal *Family
+	// Shortcut, if not nil, runs a tile that has no options across its lanes. It gives the
+	// same bits, but leaves to a lighter family the steps that need less.
+	Shortcut func(t *Tile)
 	// Ordered, if not nil, takes the steps in order, for lanes in which this
 	// family's own order leaves the range of float64.
 	Ordered *Family

@@ -11,7 +11,7 @@ import (
 var (
 	RunningMean = Family{
 		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean,
-		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]},
+		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]}, Shortcut: shareWeights,
 	}
 	RunningVar = Family{
 		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar,
@@ -58,6 +58,8 @@ func (w *Weighing) shares(weight float64) (earlier, entering, next float64) {
 	return float64(aged * inverse), float64(w.Entry * inverse), next
 }
 
+func moveMean(start, share, mean, x float64) float64 { return start + math.FMA(-share, mean, share*x) }
+
 func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
 	src, srcStep := elements[T](&t.Src[0])
 	dst, dstStep := elements[T](&t.Dst)
@@ -81,7 +83,7 @@ func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
 				if entering > earlier {
 					start, share = x, -earlier
 				}
-				mean, count = start+math.FMA(-share, mean, share*x), count+1
+				mean, count = moveMean(start, share, mean, x), count+1
 			}
 			if t.Exclusive == 0 {
 				shownCount, shown = count, mean

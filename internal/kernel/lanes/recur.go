@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
 )
@@ -9,7 +10,20 @@ import (
 // Recur is h = decay*h + x, whose second input is the decay.
 var Recur = Family{
 	MoreInputs: 1, Parts: 1, Empty: [2]Identity{Vacant}, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, vectors: &vectorRecur,
-	Plain: &Plain{elem.Float64: recur[float64], elem.Float32: recur[float32]},
+	Plain: &recurs, Shortcut: recurOnceStarted,
+}
+
+// startedRecur is Recur for lanes that are not empty.
+var startedRecur = Family{Parts: 1, vectors: &vectorStartedRecur, Plain: &recurs}
+
+var recurs = Plain{elem.Float64: recur[float64], elem.Float32: recur[float32]}
+
+func recurOnceStarted(t *Tile) {
+	states, from := Part[int64](t.State, 0)[:t.Lanes], 0
+	for ; from < t.Steps && !t.Follows && slices.Contains(states, vacant); from++ {
+		t.acrossAll(from, from+1)
+	}
+	t.acrossAs(&startedRecur, 0, from, t.Steps)
 }
 
 // vacant is the bits of Vacant.

@@ -10,12 +10,28 @@ import (
 
 // Across runs t with the lanes side by side.
 func (t *Tile) Across() {
+	if t.Op.Shortcut != nil && formOf(t) == len(usual{}) {
+		t.Op.Shortcut(t)
+	} else {
+		t.acrossAll(0, t.Steps)
+	}
+}
+
+func (t *Tile) acrossAll(from, to int) {
 	head := 0
 	if t.NonTemporal {
 		head = min(t.Lanes, t.toAlignment(0, 0, 1))
-		t.across(0, t.Steps, 0, head)
+		t.across(from, to, 0, head)
 	}
-	t.across(0, t.Steps, head, t.Lanes)
+	t.across(from, to, head, t.Lanes)
+}
+
+// acrossAs is acrossAll for a lighter family, whose state is one part of t's.
+func (t *Tile) acrossAs(lighter *Family, part, from, to int) {
+	own, state := t.Op.Family, t.State.Data
+	t.Op.Family, t.State.Data = lighter, t.State.Bytes(part)
+	t.acrossAll(from, to)
+	t.Op.Family, t.State.Data = own, state
 }
 
 func (t *Tile) across(from, to, lane, end int) {

@@ -39,8 +39,10 @@ type Tile struct {
 	Marked      bool
 	IsPlain     bool // the assembly across lanes is not to be used
 	Adjacent    bool // every plane has Col 1
+	Follows     bool // the states have just been through another tile
 	Discard     bool // only the state is wanted; the outputs are scratch
 	Op          Op
+	shares      shareTable
 }
 
 // lookAhead is about what memory delivers within its own latency.

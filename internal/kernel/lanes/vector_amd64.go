@@ -637,6 +637,36 @@ var vectorRecur = vectors{
 	},
 }
 
+var vectorSteadyMean = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {steadyMeanFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {steadyMeanFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {steadyMeanFloat32AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {steadyMeanFloat32AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorStartedRecur = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {startedRecurFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {startedRecurFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {startedRecurFloat32AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {startedRecurFloat32AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
 var vectorNaNMean = vectors{
 	elem.Float64: {
 		skippingNaN: {
@@ -1068,6 +1098,18 @@ func recurFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func recurFloat64MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyMeanFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyMeanFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func startedRecurFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func startedRecurFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat64SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)
@@ -1734,6 +1776,18 @@ func recurFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func recurFloat32MarkedAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyMeanFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyMeanFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func startedRecurFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func startedRecurFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32SkipNaNAcrossAVX2(t *Tile, from, to, lane, end int)

@@ -526,6 +526,32 @@ var vectorRecur = vectors{
 	},
 }
 
+var vectorSteadyMean = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {steadyMeanFloat64AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {steadyMeanFloat32AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorStartedRecur = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {startedRecurFloat64AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {startedRecurFloat32AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+}
+
 var vectorNaNMean = vectors{
 	elem.Float64: {
 		skippingNaN: {
@@ -728,6 +754,12 @@ func recurFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func recurFloat64MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyMeanFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func startedRecurFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat64SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)
@@ -968,6 +1000,12 @@ func recurFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func recurFloat32MarkedNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyMeanFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func startedRecurFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumSumFloat32SkipNaNAcrossNEON(t *Tile, from, to, lane, end int)

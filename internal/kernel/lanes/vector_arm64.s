@@ -13434,6 +13434,702 @@ done12:
 	BGT  stripRow1
 	RET
 
+// func steadyMeanFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·steadyMeanFloat64AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step5:
+	VLD1R (R10), [V5.D2]
+	FLDPQ 0(R7), (F6, F7)
+	FLDPQ 32(R7), (F8, F9)
+	WORD  $0x6ee0f8aa // fneg v10.2d, v5.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD  $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
+	WORD  $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD  $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
+	WORD  $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD  $0x4e63cd48 // fmla v8.2d, v10.2d, v3.2d
+	WORD  $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	WORD  $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD  $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD  $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FSTPQ (F1, F2), 0(R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step9
+	SUBS  $4, R9, R9
+	BLT   done12
+
+loop11:
+	VLD1R (R10), [V2.D2]
+	FMOVQ 0(R7), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVQ 0(R7), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVQ 0(R7), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVQ 0(R7), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R9, R9
+	BGE   loop11
+
+done12:
+	ADDS $4, R9, R9
+	BEQ  done10
+
+step9:
+	VLD1R (R10), [V2.D2]
+	FMOVQ 0(R7), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step9
+
+done10:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<3, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<3, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step15
+	SUBS  $4, R7, R7
+	BLT   done18
+
+loop17:
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R8), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R8), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R8), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R8), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop17
+
+done18:
+	ADDS $4, R7, R7
+	BEQ  done16
+
+step15:
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R8), F3
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step15
+
+done16:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func startedRecurFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·startedRecurFloat64AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<3, R9, R9
+	MOVD  8(RSP), R10
+
+step5:
+	FLDPQ 0(R9), (F5, F6)
+	FLDPQ 32(R9), (F7, F8)
+	FLDPQ 0(R7), (F9, F10)
+	FLDPQ 32(R7), (F11, F12)
+	WORD  $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD  $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD  $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD  $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD  $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FSTPQ (F1, F2), 0(R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<3, R9, R9
+	MOVD  8(RSP), R10
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step9
+	SUBS  $4, R10, R10
+	BLT   done12
+
+loop11:
+	FMOVQ 0(R9), F2
+	FMOVQ 0(R7), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F2
+	FMOVQ 0(R7), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F2
+	FMOVQ 0(R7), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	FMOVQ 0(R9), F2
+	FMOVQ 0(R7), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $4, R10, R10
+	BGE   loop11
+
+done12:
+	ADDS $4, R10, R10
+	BEQ  done10
+
+step9:
+	FMOVQ 0(R9), F2
+	FMOVQ 0(R7), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step9
+
+done10:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<3, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<3, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step15
+	SUBS  $4, R7, R7
+	BLT   done18
+
+loop17:
+	FMOVD 0(R10), F2
+	FMOVD 0(R8), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F2
+	FMOVD 0(R8), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F2
+	FMOVD 0(R8), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	FMOVD 0(R10), F2
+	FMOVD 0(R8), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop17
+
+done18:
+	ADDS $4, R7, R7
+	BEQ  done16
+
+step15:
+	FMOVD 0(R10), F2
+	FMOVD 0(R8), F3
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVD F1, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step15
+
+done16:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
 // func cumSumFloat64SkipNaNAcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·cumSumFloat64SkipNaNAcrossNEON(SB), NOSPLIT, $40-40
 	MOVD  $constants<>(SB), R25
@@ -42268,6 +42964,782 @@ done12:
 	MOVD 64(RSP), R17
 	ADD  R1, R17, R17
 	MOVD R17, 64(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func steadyMeanFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·steadyMeanFloat32AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step5:
+	VLD1R (R10), [V5.D2]
+	FMOVD 0(R7), F6
+	FMOVD 8(R7), F7
+	FMOVD 16(R7), F8
+	FMOVD 24(R7), F9
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x6ee0f8aa // fneg v10.2d, v5.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD  $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
+	WORD  $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD  $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
+	WORD  $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD  $0x4e63cd48 // fmla v8.2d, v10.2d, v3.2d
+	WORD  $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	WORD  $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD  $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD  $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x0e616825 // fcvtn v5.2s, v1.2d
+	WORD  $0x0e616846 // fcvtn v6.2s, v2.2d
+	WORD  $0x0e616867 // fcvtn v7.2s, v3.2d
+	WORD  $0x0e616888 // fcvtn v8.2s, v4.2d
+	FMOVD F5, 0(R8)
+	FMOVD F6, 8(R8)
+	FMOVD F7, 16(R8)
+	FMOVD F8, 24(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step9
+	SUBS  $4, R9, R9
+	BLT   done12
+
+loop11:
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R9, R9
+	BGE   loop11
+
+done12:
+	ADDS $4, R9, R9
+	BEQ  done10
+
+step9:
+	VLD1R (R10), [V2.D2]
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step9
+
+done10:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<2, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<2, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step15
+	SUBS  $4, R7, R7
+	BLT   done18
+
+loop17:
+	VLD1R (R10), [V2.D2]
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	VLD1R (R10), [V2.D2]
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop17
+
+done18:
+	ADDS $4, R7, R7
+	BEQ  done16
+
+step15:
+	VLD1R (R10), [V2.D2]
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD  $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step15
+
+done16:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func startedRecurFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·startedRecurFloat32AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<2, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	FLDPQ 32(R19), (F3, F4)
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<2, R9, R9
+	MOVD  8(RSP), R10
+
+step5:
+	FMOVD 0(R9), F5
+	FMOVD 8(R9), F6
+	FMOVD 16(R9), F7
+	FMOVD 24(R9), F8
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 0(R7), F9
+	FMOVD 8(R7), F10
+	FMOVD 16(R7), F11
+	FMOVD 24(R7), F12
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD  $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD  $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD  $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD  $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD  $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD  $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD  $0x0e616825 // fcvtn v5.2s, v1.2d
+	WORD  $0x0e616846 // fcvtn v6.2s, v2.2d
+	WORD  $0x0e616867 // fcvtn v7.2s, v3.2d
+	WORD  $0x0e616888 // fcvtn v8.2s, v4.2d
+	FMOVD F5, 0(R8)
+	FMOVD F6, 8(R8)
+	FMOVD F7, 16(R8)
+	FMOVD F8, 24(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	FSTPQ (F3, F4), 32(R19)
+	ADD   $8, R1, R1
+	MOVD  $8(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  48(RSP), R9
+	ADD   R1<<2, R9, R9
+	MOVD  8(RSP), R10
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step9
+	SUBS  $4, R10, R10
+	BLT   done12
+
+loop11:
+	FMOVD 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	FMOVD 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $4, R10, R10
+	BGE   loop11
+
+done12:
+	ADDS $4, R10, R10
+	BEQ  done10
+
+step9:
+	FMOVD 0(R9), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 0(R7), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<2, R9, R9
+	SUBS  $1, R10, R10
+	BNE   step9
+
+done10:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done14
+
+loop13:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<2, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<2, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<2, R10, R10
+	MOVD  8(RSP), R7
+	MOVD  Tile_Exclusive+0(R0), R17
+	CMP   $0, R17
+	BNE   step15
+	SUBS  $4, R7, R7
+	BLT   done18
+
+loop17:
+	FMOVS 0(R10), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	FMOVS 0(R10), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	SUBS  $4, R7, R7
+	BGE   loop17
+
+done18:
+	ADDS $4, R7, R7
+	BEQ  done16
+
+step15:
+	FMOVS 0(R10), F2
+	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVS 0(R8), F3
+	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVS F2, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<2, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step15
+
+done16:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop13
+
+done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
 	MOVD 8(RSP), R1
 	MOVD 16(RSP), R17
 	SUBS R1, R17, R17

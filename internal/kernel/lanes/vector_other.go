@@ -29,6 +29,8 @@ var (
 	vectorRunningVar   vectors
 	vectorRunningStd   vectors
 	vectorRecur        vectors
+	vectorSteadyMean   vectors
+	vectorStartedRecur vectors
 	vectorNaNMean      vectors
 	vectorFillForward  vectors
 	vectorLastNumber   vectors

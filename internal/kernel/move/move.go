@@ -2,6 +2,8 @@
 package move
 
 import (
+	"math/bits"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -11,8 +13,8 @@ import (
 // The vector kernels. Their tables are indexed by element size.
 type (
 	// A transposeKernel moves parts of src that are 32 bytes' worth of rows by
-	// 16 bytes. Its distances count bytes.
-	transposeKernel func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks int)
+	// 16 bytes, so many in each pass. Its distances count bytes.
+	transposeKernel func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
 	// A spacedKernel copies n elements. Its steps count elements.
 	spacedKernel func(dst, src []byte, dstStep, srcStep, n int)
 	// A shortRowsKernel copies rows of 8 bytes or more. Its distances count bytes.
@@ -61,9 +63,13 @@ func rect[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 			Fill(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row])
 		}
 	case dst.Col == 1 && src.Row == 1 && src.Col > 1 && isa.IsX86():
-		height, width := transposeBlocks(size, dst, src, rows, cols)
-		strided[T](size, dst.From(0, width), src.From(0, width), height, cols-width)
-		strided[T](size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
+		height, width := transposeBlocks(size, &dst, &src, rows, cols)
+		if width < cols {
+			strided[T](size, dst.From(0, width), src.From(0, width), height, cols-width)
+		}
+		if height < rows {
+			strided[T](size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
+		}
 	default:
 		strided[T](size, dst, src, rows, cols)
 	}
@@ -109,30 +115,30 @@ func Fill[T any](out []T, v T) {
 }
 
 // transposeBlocks copies the whole blocks, and returns the corner that they cover.
-func transposeBlocks(size int, dst, src kernel.Plane, rows, cols int) (height, width int) {
-	tall, wide := 16/size, 32/size
-	down, across := rows/tall, cols/wide
+func transposeBlocks(size int, dst, src *kernel.Plane, rows, cols int) (height, width int) {
+	shift := bits.TrailingZeros(uint(size))
+	tall, wide := 16>>shift, 32>>shift
+	down, across := rows<<shift/16, cols<<shift/32
 	if down == 0 || across == 0 {
 		return 0, 0
 	}
 	height, width = down*tall, across*wide
-	out := dst.Data[dst.At*size : (dst.From(height-1, width-1).At+1)*size]
-	in := src.Data[src.At*size : (src.From(height-1, width-1).At+1)*size]
+	out := dst.Data[dst.At*size : (dst.At+(height-1)*dst.Row+width)*size]
+	in := src.Data[src.At*size : (src.At+height+(width-1)*src.Col)*size]
 	dstRow, srcRow := dst.Row*size, src.Col*size
 	// Finish the lines of the side with the longer stride first: there they
 	// may all fall into one cache set.
-	const mostBlocks = 32 // whose lines stay in the first cache until the next pass
+	const mostBlocks = 64 // whose lines stay in the first cache until the next pass
 	if dstRow > srcRow {
+		band := size / 2 // blocks of eight rows, which are written in turns: fewer leave the memory idle
 		for j := 0; j < across; j += mostBlocks {
-			for i := range down {
-				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, 32, wide*srcRow, min(mostBlocks, across-j))
+			for i := 0; i < down; i += band {
+				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, min(band, down-i), 32, wide*srcRow, min(mostBlocks, across-j))
 			}
 		}
 	} else {
-		for i := 0; i < down; i += 2 * mostBlocks {
-			for j := range across {
-				vectorTranspose[size](out[j*32+i*tall*dstRow:], in[j*wide*srcRow+i*16:], dstRow, srcRow, tall*dstRow, 16, min(2*mostBlocks, down-i))
-			}
+		for i := 0; i < down; i += mostBlocks {
+			vectorTranspose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, tall*dstRow, 16, min(mostBlocks, down-i), 32, wide*srcRow, across)
 		}
 	}
 	return height, width

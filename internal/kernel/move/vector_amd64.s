@@ -5,54 +5,47 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func transposeFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
+// func transposeFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
 // Requires: AVX, AVX2
-TEXT ·transposeFloat16AVX2(SB), NOSPLIT, $0-88
+TEXT ·transposeFloat16AVX2(SB), NOSPLIT, $8-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
-	MOVQ srcRow+56(FP), BX
-	MOVQ dstNext+64(FP), SI
-	MOVQ srcNext+72(FP), DI
-	MOVQ blocks+80(FP), R8
-	SUBQ $+1, R8
+	LEAQ (DX)(DX*2), BX
+	MOVQ srcRow+56(FP), SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ passes+104(FP), R8
+	MOVQ R8, (SP)
+	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ           CX, R9
-	MOVQ           AX, R10
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ blocks+80(FP), R10
+	SUBQ $+1, R10
+	JLT  done4
+
+loop3:
 	VBROADCASTI128 (R9), Y0
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y1
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y2
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y3
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y4
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y5
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y6
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y7
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y0, Y0
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y1, Y1
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y2, Y2
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y3, Y3
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y4, Y4
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y5, Y5
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y6, Y6
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y7, Y7
-	ADDQ           BX, R9
+	VBROADCASTI128 (R9)(SI*1), Y1
+	VBROADCASTI128 (R9)(SI*2), Y2
+	VBROADCASTI128 (R9)(DI*1), Y3
+	LEAQ           (R9)(SI*4), R11
+	VBROADCASTI128 (R11), Y4
+	VBROADCASTI128 (R11)(SI*1), Y5
+	VBROADCASTI128 (R11)(SI*2), Y6
+	VBROADCASTI128 (R11)(DI*1), Y7
+	LEAQ           (R11)(SI*4), R11
+	VINSERTI128    $0x01, (R11), Y0, Y0
+	VINSERTI128    $0x01, (R11)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R11)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R11)(DI*1), Y3, Y3
+	LEAQ           (R11)(SI*4), R11
+	VINSERTI128    $0x01, (R11), Y4, Y4
+	VINSERTI128    $0x01, (R11)(SI*1), Y5, Y5
+	VINSERTI128    $0x01, (R11)(SI*2), Y6, Y6
+	VINSERTI128    $0x01, (R11)(DI*1), Y7, Y7
 	VPUNPCKLWD     Y4, Y0, Y8
 	VPUNPCKHWD     Y4, Y0, Y0
 	VPUNPCKLWD     Y5, Y1, Y4
@@ -77,29 +70,29 @@ loop1:
 	VPUNPCKHWD     Y6, Y8, Y6
 	VPUNPCKLWD     Y1, Y0, Y8
 	VPUNPCKHWD     Y1, Y0, Y0
-	VMOVUPS        Y3, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y2, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y7, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y4, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y5, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y6, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y8, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y0, (R10)
-	ADDQ           DX, R10
-	ADDQ           DI, CX
-	ADDQ           SI, AX
-	SUBQ           $+1, R8
-	JGE            loop1
+	VMOVUPS        Y3, (R8)
+	VMOVUPS        Y2, (R8)(DX*1)
+	VMOVUPS        Y7, (R8)(DX*2)
+	VMOVUPS        Y4, (R8)(BX*1)
+	LEAQ           (R8)(DX*4), R11
+	VMOVUPS        Y5, (R11)
+	VMOVUPS        Y6, (R11)(DX*1)
+	VMOVUPS        Y8, (R11)(DX*2)
+	VMOVUPS        Y0, (R11)(BX*1)
+	ADDQ           srcNext+72(FP), R9
+	ADDQ           dstNext+64(FP), R8
+	SUBQ           $+1, R10
+	JGE            loop3
+
+done4:
+	ADDQ $+1, R10
+	ADDQ srcPass+96(FP), CX
+	ADDQ dstPass+88(FP), AX
+	SUBQ $+1, (SP)
+	JGE  loop1
 
 done2:
-	ADDQ $+1, R8
+	ADDQ $+1, (SP)
 	VZEROUPPER
 	RET
 
@@ -179,38 +172,37 @@ done2:
 	VZEROUPPER
 	RET
 
-// func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
+// func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
 // Requires: AVX, AVX2
-TEXT ·transposeInt32AVX2(SB), NOSPLIT, $0-88
+TEXT ·transposeInt32AVX2(SB), NOSPLIT, $8-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
-	MOVQ srcRow+56(FP), BX
-	MOVQ dstNext+64(FP), SI
-	MOVQ srcNext+72(FP), DI
-	MOVQ blocks+80(FP), R8
-	SUBQ $+1, R8
+	LEAQ (DX)(DX*2), BX
+	MOVQ srcRow+56(FP), SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ passes+104(FP), R8
+	MOVQ R8, (SP)
+	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ           CX, R9
-	MOVQ           AX, R10
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ blocks+80(FP), R10
+	SUBQ $+1, R10
+	JLT  done4
+
+loop3:
 	VBROADCASTI128 (R9), Y0
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y1
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y2
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y3
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y0, Y0
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y1, Y1
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y2, Y2
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y3, Y3
-	ADDQ           BX, R9
+	VBROADCASTI128 (R9)(SI*1), Y1
+	VBROADCASTI128 (R9)(SI*2), Y2
+	VBROADCASTI128 (R9)(DI*1), Y3
+	LEAQ           (R9)(SI*4), R11
+	VINSERTI128    $0x01, (R11), Y0, Y0
+	VINSERTI128    $0x01, (R11)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R11)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R11)(DI*1), Y3, Y3
 	VPUNPCKLDQ     Y2, Y0, Y4
 	VPUNPCKHDQ     Y2, Y0, Y0
 	VPUNPCKLDQ     Y3, Y1, Y2
@@ -219,21 +211,24 @@ loop1:
 	VPUNPCKHDQ     Y2, Y4, Y2
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
-	VMOVUPS        Y3, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y2, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y4, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y0, (R10)
-	ADDQ           DX, R10
-	ADDQ           DI, CX
-	ADDQ           SI, AX
-	SUBQ           $+1, R8
-	JGE            loop1
+	VMOVUPS        Y3, (R8)
+	VMOVUPS        Y2, (R8)(DX*1)
+	VMOVUPS        Y4, (R8)(DX*2)
+	VMOVUPS        Y0, (R8)(BX*1)
+	ADDQ           srcNext+72(FP), R9
+	ADDQ           dstNext+64(FP), R8
+	SUBQ           $+1, R10
+	JGE            loop3
+
+done4:
+	ADDQ $+1, R10
+	ADDQ srcPass+96(FP), CX
+	ADDQ dstPass+88(FP), AX
+	SUBQ $+1, (SP)
+	JGE  loop1
 
 done2:
-	ADDQ $+1, R8
+	ADDQ $+1, (SP)
 	VZEROUPPER
 	RET
 
@@ -310,43 +305,50 @@ done2:
 	VZEROUPPER
 	RET
 
-// func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int)
+// func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
 // Requires: AVX, AVX2
-TEXT ·transposeInt64AVX2(SB), NOSPLIT, $0-88
+TEXT ·transposeInt64AVX2(SB), NOSPLIT, $8-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
+	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), BX
-	MOVQ dstNext+64(FP), SI
-	MOVQ srcNext+72(FP), DI
-	MOVQ blocks+80(FP), R8
-	SUBQ $+1, R8
+	LEAQ (BX)(BX*2), SI
+	MOVQ passes+104(FP), DI
+	MOVQ DI, (SP)
+	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ           CX, R9
-	MOVQ           AX, R10
-	VBROADCASTI128 (R9), Y0
-	ADDQ           BX, R9
-	VBROADCASTI128 (R9), Y1
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y0, Y0
-	ADDQ           BX, R9
-	VINSERTI128    $0x01, (R9), Y1, Y1
-	ADDQ           BX, R9
+	MOVQ AX, DI
+	MOVQ CX, R8
+	MOVQ blocks+80(FP), R9
+	SUBQ $+1, R9
+	JLT  done4
+
+loop3:
+	VBROADCASTI128 (R8), Y0
+	VBROADCASTI128 (R8)(BX*1), Y1
+	VINSERTI128    $0x01, (R8)(BX*2), Y0, Y0
+	VINSERTI128    $0x01, (R8)(SI*1), Y1, Y1
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
-	VMOVUPS        Y2, (R10)
-	ADDQ           DX, R10
-	VMOVUPS        Y0, (R10)
-	ADDQ           DX, R10
-	ADDQ           DI, CX
-	ADDQ           SI, AX
-	SUBQ           $+1, R8
-	JGE            loop1
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y0, (DI)(DX*1)
+	ADDQ           srcNext+72(FP), R8
+	ADDQ           dstNext+64(FP), DI
+	SUBQ           $+1, R9
+	JGE            loop3
+
+done4:
+	ADDQ $+1, R9
+	ADDQ srcPass+96(FP), CX
+	ADDQ dstPass+88(FP), AX
+	SUBQ $+1, (SP)
+	JGE  loop1
 
 done2:
-	ADDQ $+1, R8
+	ADDQ $+1, (SP)
 	VZEROUPPER
 	RET
 

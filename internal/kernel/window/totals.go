@@ -5,7 +5,7 @@ import "math"
 // Sums, means and extremes.
 var (
 	Sum  = Family{newStacks[sum], 2, &vectorSum, &vectorDenseSum}
-	Mean = Family{newStacks[mean], 4, &vectorMean, &vectorDenseMean}
+	Mean = Family{newStacks[mean], 2, &vectorMean, &vectorDenseMean}
 	Max  = Family{newStacks[extreme[upward]], 2, &vectorMax, nil}
 	Min  = Family{newStacks[extreme[downward]], 2, &vectorMin, nil}
 

@@ -105,7 +105,7 @@ done2:
 
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntSumAVX2(SB), NOSPLIT, $24-40
+TEXT ·windowIntSumAVX2(SB), NOSPLIT, $120-40
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
@@ -115,130 +115,152 @@ TEXT ·windowIntSumAVX2(SB), NOSPLIT, $24-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y2, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
+	VMOVUPS Y1, Y4
+	VMOVUPS Y1, Y5
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS    (BX), Y4
-	VMOVUPS    32(BX), Y5
-	VPADDQ     Y4, Y2, Y2
-	VPADDQ     Y5, Y3, Y3
-	VMOVUPS    (R9), Y4
-	VMOVUPS    32(R9), Y5
-	VPADDQ     Y2, Y4, Y4
-	VPADDQ     Y3, Y5, Y5
-	VMOVUPS    Y4, (SI)
-	VMOVUPS    Y5, 32(SI)
-	ADDQ       $0x00000040, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward10
+step10:
+	VMOVUPS    (DI), Y6
+	VMOVUPS    32(DI), Y7
+	VPADDQ     Y6, Y4, Y4
+	VPADDQ     Y7, Y5, Y5
+	VMOVUPS    (DX), Y6
+	VMOVUPS    32(DX), Y7
+	VPADDQ     Y4, Y6, Y6
+	VPADDQ     Y5, Y7, Y7
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y7, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y2, (DX)
+	VMOVUPS    Y3, 32(DX)
+	VMOVUPS    (R8), Y6
+	VMOVUPS    32(R8), Y7
+	VPADDQ     Y6, Y2, Y2
+	VPADDQ     Y7, Y3, Y3
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS (R9), Y4
-	VMOVUPS 32(R9), Y5
+step11:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS (R8), Y4
+	VMOVUPS 32(R8), Y5
 	VPADDQ  Y4, Y2, Y2
 	VPADDQ  Y5, Y3, Y3
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y2, (R8)
-	VMOVUPS Y3, 32(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -247,244 +269,284 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y2, (DI)
-	ADDQ    $0x00000020, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Y1, Y2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y2, -32(R10)
-
-forward22:
-	VMOVUPS    (BX), Y3
-	VPADDQ     Y3, Y2, Y2
-	VMOVUPS    (R9), Y3
-	VPADDQ     Y2, Y3, Y3
-	VMOVUPS    Y3, (SI)
-	ADDQ       $0x00000020, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward22
-	JMP        join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y1, Y2
-
-backward24:
-	VMOVUPS (R9), Y3
-	VPADDQ  Y3, Y2, Y2
-	SUBQ    $0x00000020, R8
+loop15:
 	VMOVUPS Y2, (R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-skip23:
-	CMPQ 8(SP), $0x00
+done16:
+	ADDQ $+1, R9
+
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run18:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    72(SP), R9
+
+step21:
+	VMOVUPS    (DI), Y4
+	VPADDQ     Y4, Y3, Y3
+	VMOVUPS    (DX), Y4
+	VPADDQ     Y3, Y4, Y4
+	VMOVUPS    Y4, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y2, (DX)
+	VMOVUPS    (R8), Y4
+	VPADDQ     Y4, Y2, Y2
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
+
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Y1, Y2
+	MOVQ    72(SP), R9
+
+step22:
+	VMOVUPS Y2, (DX)
+	VMOVUPS (R8), Y3
+	VPADDQ  Y3, Y2, Y2
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	SUBQ    $+1, R9
+	JLT     done27
 
-loop28:
-	VMOVSD X1, (DI)
-	ADDQ   $0x00000008, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS X0, X1
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000008, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -8(R10)
-
-forward34:
-	VMOVSD (BX), X2
-	VPADDQ X2, X1, X1
-	VMOVSD (R9), X2
-	VPADDQ X1, X2, X2
-	VMOVSD X2, (SI)
-	ADDQ   $0x00000008, R9
-	MOVQ   Tile_Dst+32(AX), R10
-	LEAQ   (SI)(R10*8), SI
-	MOVQ   Tile_Src+32(AX), R10
-	LEAQ   (BX)(R10*8), BX
-	DECQ   R8
-	JNE    forward34
-	JMP    join32
-
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000008, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X0, X1
-
-backward36:
-	VMOVSD (R9), X2
-	VPADDQ X2, X1, X1
-	SUBQ   $0x00000008, R8
+loop26:
 	VMOVSD X1, (R8)
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
+done27:
+	ADDQ $+1, R9
 
-done31:
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X1, X2
+	VPBROADCASTQ Tile_Params+8(AX), X2
+	VSUBPD       X2, X1, X2
+	VMULPD       X2, X1, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS X0, X1
+	VMOVUPS X0, X2
+	MOVQ    112(SP), R9
+
+step32:
+	VMOVSD (DI), X3
+	VPADDQ X3, X2, X2
+	VMOVSD (DX), X3
+	VPADDQ X2, X3, X3
+	VMOVSD X3, (SI)
+	ADDQ   80(SP), SI
+	ADDQ   88(SP), DI
+	VMOVSD X1, (DX)
+	VMOVSD (R8), X3
+	VPADDQ X3, X1, X1
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step32
+	JMP    join30
+
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS X0, X1
+	MOVQ    112(SP), R9
+
+step33:
+	VMOVSD X1, (DX)
+	VMOVSD (R8), X2
+	VPADDQ X2, X1, X1
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step33
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
+
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
@@ -500,7 +562,7 @@ GLOBL table1<>(SB), RODATA|NOPTR, $16
 
 // func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowIntSumAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowIntSumAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table2<>+0(SB), Z0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -509,132 +571,154 @@ TEXT ·windowIntSumAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z1, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z1, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VPBROADCASTQ Tile_Params+8(AX), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z1, Z1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z1, -128(R10)
-	VMOVUPS Z2, -64(R10)
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS    (BX), Z3
-	VMOVUPS    64(BX), Z4
-	VPADDQ     Z3, Z1, Z1
-	VPADDQ     Z4, Z2, Z2
-	VMOVUPS    (R9), Z3
-	VMOVUPS    64(R9), Z4
-	VPADDQ     Z1, Z3, Z3
-	VPADDQ     Z2, Z4, Z4
-	VMOVUPS    Z3, (SI)
-	VMOVUPS    Z4, 64(SI)
-	ADDQ       $0x00000080, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	PREFETCHT1 64(SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	PREFETCHT1 64(BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward10
+step10:
+	VMOVUPS    (DI), Z5
+	VMOVUPS    64(DI), Z6
+	VPADDQ     Z5, Z3, Z3
+	VPADDQ     Z6, Z4, Z4
+	VMOVUPS    (DX), Z5
+	VMOVUPS    64(DX), Z6
+	VPADDQ     Z3, Z5, Z5
+	VPADDQ     Z4, Z6, Z6
+	VMOVUPS    Z5, (SI)
+	VMOVUPS    Z6, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z1, (DX)
+	VMOVUPS    Z2, 64(DX)
+	VMOVUPS    (R8), Z5
+	VMOVUPS    64(R8), Z6
+	VPADDQ     Z5, Z1, Z1
+	VPADDQ     Z6, Z2, Z2
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
+step11:
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
 	VPADDQ  Z3, Z1, Z1
 	VPADDQ  Z4, Z2, Z2
-	SUBQ    $0x00000080, R8
-	VMOVUPS Z1, (R8)
-	VMOVUPS Z2, 64(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -643,127 +727,146 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z1, (DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z0, Z1
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z1, -64(R10)
-
-forward22:
-	VMOVUPS    (BX), Z2
-	VPADDQ     Z2, Z1, Z1
-	VMOVUPS    (R9), Z2
-	VPADDQ     Z1, Z2, Z2
-	VMOVUPS    Z2, (SI)
-	ADDQ       $0x00000040, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward22
-	JMP        join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z0, Z1
-
-backward24:
-	VMOVUPS (R9), Z2
-	VPADDQ  Z2, Z1, Z1
-	SUBQ    $0x00000040, R8
+loop15:
 	VMOVUPS Z1, (R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-skip23:
-	CMPQ 8(SP), $0x00
+done16:
+	ADDQ $+1, R9
+
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VPBROADCASTQ Tile_Params+8(AX), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z1, Z1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run18:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	MOVQ    72(SP), R9
+
+step21:
+	VMOVUPS    (DI), Z3
+	VPADDQ     Z3, Z2, Z2
+	VMOVUPS    (DX), Z3
+	VPADDQ     Z2, Z3, Z3
+	VMOVUPS    Z3, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z1, (DX)
+	VMOVUPS    (R8), Z3
+	VPADDQ     Z3, Z1, Z1
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
+
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z1
+	MOVQ    72(SP), R9
+
+step22:
+	VMOVUPS Z1, (DX)
+	VMOVUPS (R8), Z2
+	VPADDQ  Z2, Z1, Z1
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
@@ -779,7 +882,7 @@ GLOBL table2<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $24-40
+TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $120-40
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table3<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
@@ -789,136 +892,160 @@ TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $24-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y2, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
+	VMOVUPS Y1, Y4
+	VMOVUPS Y1, Y5
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS    (BX), Y4
-	VMOVUPS    32(BX), Y5
-	VPCMPGTQ   Y4, Y2, Y6
-	VPCMPGTQ   Y5, Y3, Y7
-	VBLENDVPD  Y6, Y2, Y4, Y2
-	VBLENDVPD  Y7, Y3, Y5, Y3
-	VMOVUPS    (R9), Y4
-	VMOVUPS    32(R9), Y5
-	VPCMPGTQ   Y2, Y4, Y6
-	VPCMPGTQ   Y3, Y5, Y7
-	VBLENDVPD  Y6, Y4, Y2, Y4
-	VBLENDVPD  Y7, Y5, Y3, Y5
-	VMOVUPS    Y4, (SI)
-	VMOVUPS    Y5, 32(SI)
-	ADDQ       $0x00000040, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward10
+step10:
+	VMOVUPS    (DI), Y6
+	VMOVUPS    32(DI), Y7
+	VPCMPGTQ   Y6, Y4, Y8
+	VPCMPGTQ   Y7, Y5, Y9
+	VBLENDVPD  Y8, Y4, Y6, Y4
+	VBLENDVPD  Y9, Y5, Y7, Y5
+	VMOVUPS    (DX), Y6
+	VMOVUPS    32(DX), Y7
+	VPCMPGTQ   Y4, Y6, Y6
+	VPCMPGTQ   Y5, Y7, Y7
+	VBLENDVPD  Y6, (DX), Y4, Y6
+	VBLENDVPD  Y7, 32(DX), Y5, Y7
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y7, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y2, (DX)
+	VMOVUPS    Y3, 32(DX)
+	VMOVUPS    (R8), Y6
+	VMOVUPS    32(R8), Y7
+	VPCMPGTQ   Y6, Y2, Y8
+	VPCMPGTQ   Y7, Y3, Y9
+	VBLENDVPD  Y8, Y2, Y6, Y2
+	VBLENDVPD  Y9, Y3, Y7, Y3
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS   (R9), Y4
-	VMOVUPS   32(R9), Y5
+step11:
+	VMOVUPS   Y2, (DX)
+	VMOVUPS   Y3, 32(DX)
+	VMOVUPS   (R8), Y4
+	VMOVUPS   32(R8), Y5
 	VPCMPGTQ  Y4, Y2, Y6
 	VPCMPGTQ  Y5, Y3, Y7
 	VBLENDVPD Y6, Y2, Y4, Y2
 	VBLENDVPD Y7, Y3, Y5, Y3
-	SUBQ      $0x00000040, R8
-	VMOVUPS   Y2, (R8)
-	VMOVUPS   Y3, 32(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step11
+	MOVQ      32(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -927,250 +1054,292 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y2, (DI)
-	ADDQ    $0x00000020, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Y2, (R8)
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
 	VMOVUPS Y1, Y2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y2, -32(R10)
+	VMOVUPS Y1, Y3
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS    (BX), Y3
-	VPCMPGTQ   Y3, Y2, Y4
-	VBLENDVPD  Y4, Y2, Y3, Y2
-	VMOVUPS    (R9), Y3
-	VPCMPGTQ   Y2, Y3, Y4
-	VBLENDVPD  Y4, Y3, Y2, Y3
-	VMOVUPS    Y3, (SI)
-	ADDQ       $0x00000020, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward22
-	JMP        join20
+step21:
+	VMOVUPS    (DI), Y4
+	VPCMPGTQ   Y4, Y3, Y5
+	VBLENDVPD  Y5, Y3, Y4, Y3
+	VMOVUPS    (DX), Y4
+	VPCMPGTQ   Y3, Y4, Y4
+	VBLENDVPD  Y4, (DX), Y3, Y4
+	VMOVUPS    Y4, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y2, (DX)
+	VMOVUPS    (R8), Y4
+	VPCMPGTQ   Y4, Y2, Y5
+	VBLENDVPD  Y5, Y2, Y4, Y2
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
 	VMOVUPS Y1, Y2
+	MOVQ    72(SP), R9
 
-backward24:
-	VMOVUPS   (R9), Y3
+step22:
+	VMOVUPS   Y2, (DX)
+	VMOVUPS   (R8), Y3
 	VPCMPGTQ  Y3, Y2, Y4
 	VBLENDVPD Y4, Y2, Y3, Y2
-	SUBQ      $0x00000020, R8
-	VMOVUPS   Y2, (R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step22
+	MOVQ      72(SP), R8
+	IMULQ     48(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	SUBQ    $+1, R9
+	JLT     done27
 
-loop28:
-	VMOVSD X1, (DI)
-	ADDQ   $0x00000008, DI
-	SUBQ   $+1, R8
-	JGE    loop28
+loop26:
+	VMOVSD X1, (R8)
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-done29:
-	ADDQ $+1, R8
+done27:
+	ADDQ $+1, R9
 
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X1, X2
+	VPBROADCASTQ Tile_Params+8(AX), X2
+	VSUBPD       X2, X1, X2
+	VMULPD       X2, X1, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000008, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -8(R10)
+	VMOVUPS X0, X2
+	MOVQ    112(SP), R9
 
-forward34:
-	VMOVSD    (BX), X2
+step32:
+	VMOVSD    (DI), X3
+	VPCMPGTQ  X3, X2, X4
+	VBLENDVPD X4, X2, X3, X2
+	VMOVSD    (DX), X3
+	VPCMPGTQ  X2, X3, X4
+	VBLENDVPD X4, X3, X2, X3
+	VMOVSD    X3, (SI)
+	ADDQ      80(SP), SI
+	ADDQ      88(SP), DI
+	VMOVSD    X1, (DX)
+	VMOVSD    (R8), X3
+	VPCMPGTQ  X3, X1, X4
+	VBLENDVPD X4, X1, X3, X1
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step32
+	JMP       join30
+
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS X0, X1
+	MOVQ    112(SP), R9
+
+step33:
+	VMOVSD    X1, (DX)
+	VMOVSD    (R8), X2
 	VPCMPGTQ  X2, X1, X3
 	VBLENDVPD X3, X1, X2, X1
-	VMOVSD    (R9), X2
-	VPCMPGTQ  X1, X2, X3
-	VBLENDVPD X3, X2, X1, X2
-	VMOVSD    X2, (SI)
-	ADDQ      $0x00000008, R9
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R8
-	JNE       forward34
-	JMP       join32
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step33
+	MOVQ      112(SP), R8
+	IMULQ     88(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000008, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X0, X1
-
-backward36:
-	VMOVSD    (R9), X2
-	VPCMPGTQ  X2, X1, X3
-	VBLENDVPD X3, X1, X2, X1
-	SUBQ      $0x00000008, R8
-	VMOVSD    X1, (R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward36
-
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
@@ -1186,7 +1355,7 @@ GLOBL table4<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table5<>+0(SB), Z0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -1195,132 +1364,154 @@ TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z1, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z1, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VPBROADCASTQ Tile_Params+8(AX), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z1, Z1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z1, -128(R10)
-	VMOVUPS Z2, -64(R10)
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS    (BX), Z3
-	VMOVUPS    64(BX), Z4
-	VPMAXSQ    Z3, Z1, Z1
-	VPMAXSQ    Z4, Z2, Z2
-	VMOVUPS    (R9), Z3
-	VMOVUPS    64(R9), Z4
-	VPMAXSQ    Z1, Z3, Z3
-	VPMAXSQ    Z2, Z4, Z4
-	VMOVUPS    Z3, (SI)
-	VMOVUPS    Z4, 64(SI)
-	ADDQ       $0x00000080, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	PREFETCHT1 64(SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	PREFETCHT1 64(BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward10
+step10:
+	VMOVUPS    (DI), Z5
+	VMOVUPS    64(DI), Z6
+	VPMAXSQ    Z5, Z3, Z3
+	VPMAXSQ    Z6, Z4, Z4
+	VMOVUPS    (DX), Z5
+	VMOVUPS    64(DX), Z6
+	VPMAXSQ    Z3, Z5, Z5
+	VPMAXSQ    Z4, Z6, Z6
+	VMOVUPS    Z5, (SI)
+	VMOVUPS    Z6, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z1, (DX)
+	VMOVUPS    Z2, 64(DX)
+	VMOVUPS    (R8), Z5
+	VMOVUPS    64(R8), Z6
+	VPMAXSQ    Z5, Z1, Z1
+	VPMAXSQ    Z6, Z2, Z2
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
+step11:
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
 	VPMAXSQ Z3, Z1, Z1
 	VPMAXSQ Z4, Z2, Z2
-	SUBQ    $0x00000080, R8
-	VMOVUPS Z1, (R8)
-	VMOVUPS Z2, 64(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -1329,127 +1520,146 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z1, (DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z0, Z1
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z1, -64(R10)
-
-forward22:
-	VMOVUPS    (BX), Z2
-	VPMAXSQ    Z2, Z1, Z1
-	VMOVUPS    (R9), Z2
-	VPMAXSQ    Z1, Z2, Z2
-	VMOVUPS    Z2, (SI)
-	ADDQ       $0x00000040, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward22
-	JMP        join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z0, Z1
-
-backward24:
-	VMOVUPS (R9), Z2
-	VPMAXSQ Z2, Z1, Z1
-	SUBQ    $0x00000040, R8
+loop15:
 	VMOVUPS Z1, (R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-skip23:
-	CMPQ 8(SP), $0x00
+done16:
+	ADDQ $+1, R9
+
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VPBROADCASTQ Tile_Params+8(AX), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z1, Z1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run18:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	MOVQ    72(SP), R9
+
+step21:
+	VMOVUPS    (DI), Z3
+	VPMAXSQ    Z3, Z2, Z2
+	VMOVUPS    (DX), Z3
+	VPMAXSQ    Z2, Z3, Z3
+	VMOVUPS    Z3, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z1, (DX)
+	VMOVUPS    (R8), Z3
+	VPMAXSQ    Z3, Z1, Z1
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
+
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z1
+	MOVQ    72(SP), R9
+
+step22:
+	VMOVUPS Z1, (DX)
+	VMOVUPS (R8), Z2
+	VPMAXSQ Z2, Z1, Z1
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
@@ -1465,7 +1675,7 @@ GLOBL table5<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntMinAVX2(SB), NOSPLIT, $24-40
+TEXT ·windowIntMinAVX2(SB), NOSPLIT, $120-40
 	VMOVUPS table7<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
@@ -1475,136 +1685,158 @@ TEXT ·windowIntMinAVX2(SB), NOSPLIT, $24-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y2, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
+	VMOVUPS Y1, Y4
+	VMOVUPS Y1, Y5
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS    (BX), Y4
-	VMOVUPS    32(BX), Y5
-	VPCMPGTQ   Y2, Y4, Y6
-	VPCMPGTQ   Y3, Y5, Y7
-	VBLENDVPD  Y6, Y2, Y4, Y2
-	VBLENDVPD  Y7, Y3, Y5, Y3
-	VMOVUPS    (R9), Y4
-	VMOVUPS    32(R9), Y5
-	VPCMPGTQ   Y4, Y2, Y6
-	VPCMPGTQ   Y5, Y3, Y7
-	VBLENDVPD  Y6, Y4, Y2, Y4
-	VBLENDVPD  Y7, Y5, Y3, Y5
-	VMOVUPS    Y4, (SI)
-	VMOVUPS    Y5, 32(SI)
-	ADDQ       $0x00000040, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward10
+step10:
+	VMOVUPS    (DI), Y6
+	VMOVUPS    32(DI), Y7
+	VPCMPGTQ   Y4, Y6, Y8
+	VPCMPGTQ   Y5, Y7, Y9
+	VBLENDVPD  Y8, Y4, Y6, Y4
+	VBLENDVPD  Y9, Y5, Y7, Y5
+	VPCMPGTQ   (DX), Y4, Y6
+	VPCMPGTQ   32(DX), Y5, Y7
+	VBLENDVPD  Y6, (DX), Y4, Y6
+	VBLENDVPD  Y7, 32(DX), Y5, Y7
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y7, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y2, (DX)
+	VMOVUPS    Y3, 32(DX)
+	VMOVUPS    (R8), Y6
+	VMOVUPS    32(R8), Y7
+	VPCMPGTQ   Y2, Y6, Y8
+	VPCMPGTQ   Y3, Y7, Y9
+	VBLENDVPD  Y8, Y2, Y6, Y2
+	VBLENDVPD  Y9, Y3, Y7, Y3
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS   (R9), Y4
-	VMOVUPS   32(R9), Y5
+step11:
+	VMOVUPS   Y2, (DX)
+	VMOVUPS   Y3, 32(DX)
+	VMOVUPS   (R8), Y4
+	VMOVUPS   32(R8), Y5
 	VPCMPGTQ  Y2, Y4, Y6
 	VPCMPGTQ  Y3, Y5, Y7
 	VBLENDVPD Y6, Y2, Y4, Y2
 	VBLENDVPD Y7, Y3, Y5, Y3
-	SUBQ      $0x00000040, R8
-	VMOVUPS   Y2, (R8)
-	VMOVUPS   Y3, 32(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step11
+	MOVQ      32(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -1613,250 +1845,291 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y2, (DI)
-	ADDQ    $0x00000020, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Y2, (R8)
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
 	VMOVUPS Y1, Y2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y2, -32(R10)
+	VMOVUPS Y1, Y3
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS    (BX), Y3
-	VPCMPGTQ   Y2, Y3, Y4
-	VBLENDVPD  Y4, Y2, Y3, Y2
-	VMOVUPS    (R9), Y3
-	VPCMPGTQ   Y3, Y2, Y4
-	VBLENDVPD  Y4, Y3, Y2, Y3
-	VMOVUPS    Y3, (SI)
-	ADDQ       $0x00000020, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward22
-	JMP        join20
+step21:
+	VMOVUPS    (DI), Y4
+	VPCMPGTQ   Y3, Y4, Y5
+	VBLENDVPD  Y5, Y3, Y4, Y3
+	VPCMPGTQ   (DX), Y3, Y4
+	VBLENDVPD  Y4, (DX), Y3, Y4
+	VMOVUPS    Y4, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y2, (DX)
+	VMOVUPS    (R8), Y4
+	VPCMPGTQ   Y2, Y4, Y5
+	VBLENDVPD  Y5, Y2, Y4, Y2
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
 	VMOVUPS Y1, Y2
+	MOVQ    72(SP), R9
 
-backward24:
-	VMOVUPS   (R9), Y3
+step22:
+	VMOVUPS   Y2, (DX)
+	VMOVUPS   (R8), Y3
 	VPCMPGTQ  Y2, Y3, Y4
 	VBLENDVPD Y4, Y2, Y3, Y2
-	SUBQ      $0x00000020, R8
-	VMOVUPS   Y2, (R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step22
+	MOVQ      72(SP), R8
+	IMULQ     48(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	SUBQ    $+1, R9
+	JLT     done27
 
-loop28:
-	VMOVSD X1, (DI)
-	ADDQ   $0x00000008, DI
-	SUBQ   $+1, R8
-	JGE    loop28
+loop26:
+	VMOVSD X1, (R8)
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-done29:
-	ADDQ $+1, R8
+done27:
+	ADDQ $+1, R9
 
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X1, X2
+	VPBROADCASTQ Tile_Params+8(AX), X2
+	VSUBPD       X2, X1, X2
+	VMULPD       X2, X1, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000008, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -8(R10)
+	VMOVUPS X0, X2
+	MOVQ    112(SP), R9
 
-forward34:
-	VMOVSD    (BX), X2
+step32:
+	VMOVSD    (DI), X3
+	VPCMPGTQ  X2, X3, X4
+	VBLENDVPD X4, X2, X3, X2
+	VMOVSD    (DX), X3
+	VPCMPGTQ  X3, X2, X4
+	VBLENDVPD X4, X3, X2, X3
+	VMOVSD    X3, (SI)
+	ADDQ      80(SP), SI
+	ADDQ      88(SP), DI
+	VMOVSD    X1, (DX)
+	VMOVSD    (R8), X3
+	VPCMPGTQ  X1, X3, X4
+	VBLENDVPD X4, X1, X3, X1
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step32
+	JMP       join30
+
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS X0, X1
+	MOVQ    112(SP), R9
+
+step33:
+	VMOVSD    X1, (DX)
+	VMOVSD    (R8), X2
 	VPCMPGTQ  X1, X2, X3
 	VBLENDVPD X3, X1, X2, X1
-	VMOVSD    (R9), X2
-	VPCMPGTQ  X2, X1, X3
-	VBLENDVPD X3, X2, X1, X2
-	VMOVSD    X2, (SI)
-	ADDQ      $0x00000008, R9
-	MOVQ      Tile_Dst+32(AX), R10
-	LEAQ      (SI)(R10*8), SI
-	MOVQ      Tile_Src+32(AX), R10
-	LEAQ      (BX)(R10*8), BX
-	DECQ      R8
-	JNE       forward34
-	JMP       join32
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step33
+	MOVQ      112(SP), R8
+	IMULQ     88(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000008, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X0, X1
-
-backward36:
-	VMOVSD    (R9), X2
-	VPCMPGTQ  X1, X2, X3
-	VBLENDVPD X3, X1, X2, X1
-	SUBQ      $0x00000008, R8
-	VMOVSD    X1, (R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward36
-
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
@@ -1872,7 +2145,7 @@ GLOBL table7<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowIntMinAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowIntMinAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table8<>+0(SB), Z0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -1881,132 +2154,154 @@ TEXT ·windowIntMinAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z1, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z1, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VPBROADCASTQ Tile_Params+8(AX), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z1, Z1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z1, -128(R10)
-	VMOVUPS Z2, -64(R10)
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS    (BX), Z3
-	VMOVUPS    64(BX), Z4
-	VPMINSQ    Z3, Z1, Z1
-	VPMINSQ    Z4, Z2, Z2
-	VMOVUPS    (R9), Z3
-	VMOVUPS    64(R9), Z4
-	VPMINSQ    Z1, Z3, Z3
-	VPMINSQ    Z2, Z4, Z4
-	VMOVUPS    Z3, (SI)
-	VMOVUPS    Z4, 64(SI)
-	ADDQ       $0x00000080, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	PREFETCHT1 64(SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	PREFETCHT1 64(BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward10
+step10:
+	VMOVUPS    (DI), Z5
+	VMOVUPS    64(DI), Z6
+	VPMINSQ    Z5, Z3, Z3
+	VPMINSQ    Z6, Z4, Z4
+	VMOVUPS    (DX), Z5
+	VMOVUPS    64(DX), Z6
+	VPMINSQ    Z3, Z5, Z5
+	VPMINSQ    Z4, Z6, Z6
+	VMOVUPS    Z5, (SI)
+	VMOVUPS    Z6, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z1, (DX)
+	VMOVUPS    Z2, 64(DX)
+	VMOVUPS    (R8), Z5
+	VMOVUPS    64(R8), Z6
+	VPMINSQ    Z5, Z1, Z1
+	VPMINSQ    Z6, Z2, Z2
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
+step11:
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
 	VPMINSQ Z3, Z1, Z1
 	VPMINSQ Z4, Z2, Z2
-	SUBQ    $0x00000080, R8
-	VMOVUPS Z1, (R8)
-	VMOVUPS Z2, 64(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -2015,127 +2310,146 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z1, (DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z0, Z1
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z1, -64(R10)
-
-forward22:
-	VMOVUPS    (BX), Z2
-	VPMINSQ    Z2, Z1, Z1
-	VMOVUPS    (R9), Z2
-	VPMINSQ    Z1, Z2, Z2
-	VMOVUPS    Z2, (SI)
-	ADDQ       $0x00000040, R9
-	MOVQ       Tile_Dst+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (SI)(R11*8)
-	LEAQ       (SI)(R10*8), SI
-	MOVQ       Tile_Src+32(AX), R10
-	MOVQ       Tile_Length+0(AX), R11
-	IMULQ      R10, R11
-	PREFETCHT1 (BX)(R11*8)
-	LEAQ       (BX)(R10*8), BX
-	DECQ       R8
-	JNE        forward22
-	JMP        join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z0, Z1
-
-backward24:
-	VMOVUPS (R9), Z2
-	VPMINSQ Z2, Z1, Z1
-	SUBQ    $0x00000040, R8
+loop15:
 	VMOVUPS Z1, (R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-skip23:
-	CMPQ 8(SP), $0x00
+done16:
+	ADDQ $+1, R9
+
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VPBROADCASTQ Tile_Params+8(AX), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z1, Z1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run18:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	MOVQ    72(SP), R9
+
+step21:
+	VMOVUPS    (DI), Z3
+	VPMINSQ    Z3, Z2, Z2
+	VMOVUPS    (DX), Z3
+	VPMINSQ    Z2, Z3, Z3
+	VMOVUPS    Z3, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z1, (DX)
+	VMOVUPS    (R8), Z3
+	VPMINSQ    Z3, Z1, Z1
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
+
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z1
+	MOVQ    72(SP), R9
+
+step22:
+	VMOVUPS Z1, (DX)
+	VMOVUPS (R8), Z2
+	VPMINSQ Z2, Z1, Z1
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
@@ -2151,177 +2465,201 @@ GLOBL table8<>(SB), RODATA|NOPTR, $64
 
 // func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMaxAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table10<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+TEXT ·windowMaxAVX2(SB), NOSPLIT, $120-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y5, 32(DI)
-	VMOVUPS Y6, 64(DI)
-	VMOVUPS Y6, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -128(R10)
-	VMOVUPS Y6, -96(R10)
-	VMOVUPS Y7, -64(R10)
-	VMOVUPS Y8, -32(R10)
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table9<>+0(SB), Y7
+	VMOVUPS table9<>+0(SB), Y8
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Y9
-	VMOVUPS      32(BX), Y10
-	VCMPPD       $0x07, Y9, Y9, Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x1d, Y7, Y9, Y13
-	VCMPPD       $0x1d, Y8, Y10, Y14
-	VBLENDVPD    Y13, Y9, Y7, Y7
-	VBLENDVPD    Y14, Y10, Y8, Y8
-	VANDPS       Y2, Y11, Y9
-	VANDPS       Y2, Y12, Y10
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	VMOVUPS      64(R9), Y11
-	VMOVUPS      96(R9), Y12
-	VADDPD       Y5, Y9, Y9
-	VADDPD       Y6, Y10, Y10
-	VMAXPD       Y7, Y11, Y11
-	VMAXPD       Y8, Y12, Y12
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y9, Y9
-	VCMPPD       $0x11, Y13, Y10, Y10
-	VBLENDVPD    Y9, Y1, Y11, Y9
-	VBLENDVPD    Y10, Y1, Y12, Y10
-	VMOVUPS      Y9, (SI)
-	VMOVUPS      Y10, 32(SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Y9
+	VMOVUPS    32(DI), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y7, Y9, Y13
+	VCMPPD     $0x1d, Y8, Y10, Y14
+	VBLENDVPD  Y13, Y9, Y7, Y7
+	VBLENDVPD  Y14, Y10, Y8, Y8
+	VANDPS     table10<>+0(SB), Y11, Y9
+	VANDPS     table10<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	VMOVUPS    (DX), Y9
+	VMOVUPS    32(DX), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VMOVUPS    64(DX), Y11
+	VMOVUPS    96(DX), Y12
+	VMAXPD     Y7, Y11, Y11
+	VMAXPD     Y8, Y12, Y12
+	VCMPPD     $0x11, Y0, Y9, Y9
+	VCMPPD     $0x11, Y0, Y10, Y10
+	VBLENDVPD  Y9, table11<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y1, (DX)
+	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    Y3, 64(DX)
+	VMOVUPS    Y4, 96(DX)
+	VMOVUPS    (R8), Y9
+	VMOVUPS    32(R8), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VMAXPD     Y3, Y9, Y3
+	VMAXPD     Y4, Y10, Y4
+	VANDPS     table10<>+0(SB), Y11, Y9
+	VANDPS     table10<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	MOVQ    32(SP), R9
+
+step11:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS (R8), Y5
+	VMOVUPS 32(R8), Y6
+	VCMPPD  $0x07, Y5, Y5, Y7
+	VCMPPD  $0x07, Y6, Y6, Y8
+	VMAXPD  Y3, Y5, Y3
+	VMAXPD  Y4, Y6, Y4
+	VANDPS  table10<>+0(SB), Y7, Y5
+	VANDPS  table10<>+0(SB), Y8, Y6
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
-
-backward12:
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VMAXPD  Y7, Y9, Y7
-	VMAXPD  Y8, Y10, Y8
-	VANDPS  Y2, Y11, Y9
-	VANDPS  Y2, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	SUBQ    $0x00000080, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	VMOVUPS Y7, 64(R8)
-	VMOVUPS Y8, 96(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -2330,280 +2668,326 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -64(R10)
-	VMOVUPS Y6, -32(R10)
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS      (BX), Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VCMPPD       $0x1d, Y6, Y7, Y9
-	VBLENDVPD    Y9, Y7, Y6, Y6
-	VANDPS       Y2, Y8, Y7
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      (R9), Y7
-	VMOVUPS      32(R9), Y8
-	VADDPD       Y5, Y7, Y7
-	VMAXPD       Y6, Y8, Y8
-	VPBROADCASTQ Tile_Params+0(AX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VBLENDVPD    Y7, Y1, Y8, Y7
-	VMOVUPS      Y7, (SI)
-	ADDQ         $0x00000040, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+step21:
+	VMOVUPS    (DI), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VCMPPD     $0x1d, Y4, Y5, Y7
+	VBLENDVPD  Y7, Y5, Y4, Y4
+	VANDPS     table10<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y3, Y3
+	VMOVUPS    (DX), Y5
+	VADDPD     Y3, Y5, Y5
+	VMOVUPS    32(DX), Y6
+	VMAXPD     Y4, Y6, Y6
+	VCMPPD     $0x11, Y0, Y5, Y5
+	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
+	VMOVUPS    Y5, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y1, (DX)
+	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    (R8), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VMAXPD     Y2, Y5, Y2
+	VANDPS     table10<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y1, Y1
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	MOVQ    72(SP), R9
 
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
+step22:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS (R8), Y3
+	VCMPPD  $0x07, Y3, Y3, Y4
+	VMAXPD  Y2, Y3, Y2
+	VANDPS  table10<>+0(SB), Y4, Y3
+	VADDPD  Y3, Y1, Y1
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-backward24:
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VMAXPD  Y6, Y7, Y6
-	VANDPS  Y2, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
-	VMOVUPS X0, X1
-	VMOVUPS table12<>+0(SB), X2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), X1
+	SUBQ    $+1, R9
+	JLT     done27
 
-loop28:
-	VMOVSD X1, (DI)
-	VMOVSD X2, 8(DI)
-	ADDQ   $0x00000010, DI
-	SUBQ   $+1, R8
-	JGE    loop28
+loop26:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-done29:
-	ADDQ $+1, R8
+done27:
+	ADDQ $+1, R9
 
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS X0, X1
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table12<>+0(SB), X2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000010, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -16(R10)
-	VMOVSD  X2, -8(R10)
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table12<>+0(SB), X4
+	MOVQ    112(SP), R9
 
-forward34:
-	VMOVSD       (BX), X3
-	VCMPPD       $0x07, X3, X3, X4
-	VCMPPD       $0x1d, X2, X3, X5
-	VBLENDVPD    X5, X3, X2, X2
-	VANDPS       table13<>+0(SB), X4, X3
-	VADDPD       X3, X1, X1
-	VMOVSD       (R9), X3
-	VMOVSD       8(R9), X4
-	VADDPD       X1, X3, X3
-	VMAXPD       X2, X4, X4
-	VPBROADCASTQ Tile_Params+0(AX), X5
-	VCMPPD       $0x11, X5, X3, X3
-	VBLENDVPD    X3, table14<>+0(SB), X4, X3
-	VMOVSD       X3, (SI)
-	ADDQ         $0x00000010, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
+step32:
+	VMOVSD    (DI), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VCMPPD    $0x1d, X4, X5, X7
+	VBLENDVPD X7, X5, X4, X4
+	VANDPS    table13<>+0(SB), X6, X5
+	VADDPD    X5, X3, X3
+	VMOVSD    (DX), X5
+	VMOVSD    8(DX), X6
+	VADDPD    X3, X5, X5
+	VMAXPD    X4, X6, X6
+	VCMPPD    $0x11, X0, X5, X5
+	VBLENDVPD X5, table14<>+0(SB), X6, X5
+	VMOVSD    X5, (SI)
+	ADDQ      80(SP), SI
+	ADDQ      88(SP), DI
+	VMOVSD    X1, (DX)
+	VMOVSD    X2, 8(DX)
+	VMOVSD    (R8), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VMAXPD    X2, X5, X2
+	VANDPS    table13<>+0(SB), X6, X5
+	VADDPD    X5, X1, X1
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step32
+	JMP       join30
 
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000010, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X0, X1
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table12<>+0(SB), X2
+	MOVQ    112(SP), R9
 
-backward36:
-	VMOVSD (R9), X3
+step33:
+	VMOVSD X1, (DX)
+	VMOVSD X2, 8(DX)
+	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
 	VANDPS table13<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   $0x00000010, R8
-	VMOVSD X1, (R8)
-	VMOVSD X2, 8(R8)
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step33
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
@@ -2639,7 +3023,7 @@ GLOBL table14<>(SB), RODATA|NOPTR, $16
 
 // func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowMaxAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowMaxAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table15<>+0(SB), Z2
@@ -2651,168 +3035,198 @@ TEXT ·windowMaxAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
 	VMOVUPS Z2, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z4, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z5, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z5, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z3, Z4
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z6
 	VMOVUPS Z2, Z7
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z4, -256(R10)
-	VMOVUPS Z5, -192(R10)
-	VMOVUPS Z6, -128(R10)
-	VMOVUPS Z7, -64(R10)
+	VMOVUPS Z2, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      64(BX), Z9
-	VCMPPD       $0x07, Z8, Z8, K1
-	VCMPPD       $0x07, Z9, Z9, K2
-	VCMPPD       $0x1d, Z6, Z8, K3
-	VCMPPD       $0x1d, Z7, Z9, K4
-	VPBLENDMQ    Z8, Z6, K3, Z6
-	VPBLENDMQ    Z9, Z7, K4, Z7
-	VMOVUPS      Z3, Z8
-	VPBLENDMQ    Z1, Z8, K1, Z9
-	VPBLENDMQ    Z1, Z8, K2, Z8
-	VADDPD       Z9, Z4, Z4
-	VADDPD       Z8, Z5, Z5
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VADDPD       Z4, Z8, Z8
-	VADDPD       Z5, Z9, Z9
-	VMAXPD       Z6, Z10, Z10
-	VMAXPD       Z7, Z11, Z11
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z8, K1
-	VCMPPD       $0x11, Z12, Z9, K2
-	VPBLENDMQ    Z0, Z10, K1, Z8
-	VPBLENDMQ    Z0, Z11, K2, Z9
-	VMOVUPS      Z8, (SI)
-	VMOVUPS      Z9, 64(SI)
-	ADDQ         $0x00000100, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Z13
+	VMOVUPS    64(DI), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VCMPPD     $0x1d, Z11, Z13, K3
+	VCMPPD     $0x1d, Z12, Z14, K4
+	VPBLENDMQ  Z13, Z11, K3, Z11
+	VPBLENDMQ  Z14, Z12, K4, Z12
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z9, Z9
+	VADDPD     Z13, Z10, Z10
+	VMOVUPS    (DX), Z13
+	VMOVUPS    64(DX), Z14
+	VADDPD     Z9, Z13, Z13
+	VADDPD     Z10, Z14, Z14
+	VMOVUPS    128(DX), Z15
+	VMOVUPS    192(DX), Z16
+	VMAXPD     Z11, Z15, Z15
+	VMAXPD     Z12, Z16, Z16
+	VCMPPD     $0x11, Z4, Z13, K1
+	VCMPPD     $0x11, Z4, Z14, K2
+	VPBLENDMQ  Z0, Z15, K1, Z13
+	VPBLENDMQ  Z0, Z16, K2, Z14
+	VMOVUPS    Z13, (SI)
+	VMOVUPS    Z14, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z5, (DX)
+	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    Z7, 128(DX)
+	VMOVUPS    Z8, 192(DX)
+	VMOVUPS    (R8), Z13
+	VMOVUPS    64(R8), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VMAXPD     Z7, Z13, Z7
+	VMAXPD     Z8, Z14, Z8
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z5, Z5
+	VADDPD     Z13, Z6, Z6
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    32(SP), R9
+
+step11:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   Z7, 128(DX)
+	VMOVUPS   Z8, 192(DX)
+	VMOVUPS   (R8), Z9
+	VMOVUPS   64(R8), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMAXPD    Z7, Z9, Z7
+	VMAXPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step11
+	MOVQ      32(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-
-backward12:
-	VMOVUPS   (R9), Z8
-	VMOVUPS   64(R9), Z9
-	VCMPPD    $0x07, Z8, Z8, K1
-	VCMPPD    $0x07, Z9, Z9, K2
-	VMAXPD    Z6, Z8, Z6
-	VMAXPD    Z7, Z9, Z7
-	VMOVUPS   Z3, Z8
-	VPBLENDMQ Z1, Z8, K1, Z9
-	VPBLENDMQ Z1, Z8, K2, Z8
-	VADDPD    Z9, Z4, Z4
-	VADDPD    Z8, Z5, Z5
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z4, (R8)
-	VMOVUPS   Z5, 64(R8)
-	VMOVUPS   Z6, 128(R8)
-	VMOVUPS   Z7, 192(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -2821,147 +3235,170 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
 	VMOVUPS Z2, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z4, (DI)
-	VMOVUPS Z5, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z4, -128(R10)
-	VMOVUPS Z5, -64(R10)
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS      (BX), Z6
-	VCMPPD       $0x07, Z6, Z6, K1
-	VCMPPD       $0x1d, Z5, Z6, K2
-	VPBLENDMQ    Z6, Z5, K2, Z5
-	VMOVUPS      Z3, Z6
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VADDPD       Z6, Z4, Z4
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VADDPD       Z4, Z6, Z6
-	VMAXPD       Z5, Z7, Z7
-	VPBROADCASTQ Tile_Params+0(AX), Z8
-	VCMPPD       $0x11, Z8, Z6, K1
-	VPBLENDMQ    Z0, Z7, K1, Z6
-	VMOVUPS      Z6, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+step21:
+	VMOVUPS    (DI), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x1d, Z8, Z9, K2
+	VPBLENDMQ  Z9, Z8, K2, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z7, Z7
+	VMOVUPS    (DX), Z9
+	VADDPD     Z7, Z9, Z9
+	VMOVUPS    64(DX), Z10
+	VMAXPD     Z8, Z10, Z10
+	VCMPPD     $0x11, Z4, Z9, K1
+	VPBLENDMQ  Z0, Z10, K1, Z9
+	VMOVUPS    Z9, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z5, (DX)
+	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    (R8), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VMAXPD     Z6, Z9, Z6
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z5, Z5
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    72(SP), R9
 
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
+step22:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   (R8), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMAXPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step22
+	MOVQ      72(SP), R8
+	IMULQ     48(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-backward24:
-	VMOVUPS   (R9), Z6
-	VCMPPD    $0x07, Z6, Z6, K1
-	VMAXPD    Z5, Z6, Z5
-	VMOVUPS   Z3, Z6
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VADDPD    Z6, Z4, Z4
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Z4, (R8)
-	VMOVUPS   Z5, 64(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
@@ -2997,177 +3434,201 @@ GLOBL table17<>(SB), RODATA|NOPTR, $64
 
 // func windowMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMinAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table10<>+0(SB), Y2
-	VMOVUPS table18<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+TEXT ·windowMinAVX2(SB), NOSPLIT, $120-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y5, 32(DI)
-	VMOVUPS Y6, 64(DI)
-	VMOVUPS Y6, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -128(R10)
-	VMOVUPS Y6, -96(R10)
-	VMOVUPS Y7, -64(R10)
-	VMOVUPS Y8, -32(R10)
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table18<>+0(SB), Y7
+	VMOVUPS table18<>+0(SB), Y8
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Y9
-	VMOVUPS      32(BX), Y10
-	VCMPPD       $0x07, Y9, Y9, Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x1d, Y9, Y7, Y13
-	VCMPPD       $0x1d, Y10, Y8, Y14
-	VBLENDVPD    Y13, Y9, Y7, Y7
-	VBLENDVPD    Y14, Y10, Y8, Y8
-	VANDPS       Y2, Y11, Y9
-	VANDPS       Y2, Y12, Y10
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	VMOVUPS      64(R9), Y11
-	VMOVUPS      96(R9), Y12
-	VADDPD       Y5, Y9, Y9
-	VADDPD       Y6, Y10, Y10
-	VMINPD       Y7, Y11, Y11
-	VMINPD       Y8, Y12, Y12
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y9, Y9
-	VCMPPD       $0x11, Y13, Y10, Y10
-	VBLENDVPD    Y9, Y1, Y11, Y9
-	VBLENDVPD    Y10, Y1, Y12, Y10
-	VMOVUPS      Y9, (SI)
-	VMOVUPS      Y10, 32(SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Y9
+	VMOVUPS    32(DI), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y9, Y7, Y13
+	VCMPPD     $0x1d, Y10, Y8, Y14
+	VBLENDVPD  Y13, Y9, Y7, Y7
+	VBLENDVPD  Y14, Y10, Y8, Y8
+	VANDPS     table10<>+0(SB), Y11, Y9
+	VANDPS     table10<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	VMOVUPS    (DX), Y9
+	VMOVUPS    32(DX), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VMOVUPS    64(DX), Y11
+	VMOVUPS    96(DX), Y12
+	VMINPD     Y7, Y11, Y11
+	VMINPD     Y8, Y12, Y12
+	VCMPPD     $0x11, Y0, Y9, Y9
+	VCMPPD     $0x11, Y0, Y10, Y10
+	VBLENDVPD  Y9, table11<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y1, (DX)
+	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    Y3, 64(DX)
+	VMOVUPS    Y4, 96(DX)
+	VMOVUPS    (R8), Y9
+	VMOVUPS    32(R8), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VMINPD     Y3, Y9, Y3
+	VMINPD     Y4, Y10, Y4
+	VANDPS     table10<>+0(SB), Y11, Y9
+	VANDPS     table10<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	MOVQ    32(SP), R9
+
+step11:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS (R8), Y5
+	VMOVUPS 32(R8), Y6
+	VCMPPD  $0x07, Y5, Y5, Y7
+	VCMPPD  $0x07, Y6, Y6, Y8
+	VMINPD  Y3, Y5, Y3
+	VMINPD  Y4, Y6, Y4
+	VANDPS  table10<>+0(SB), Y7, Y5
+	VANDPS  table10<>+0(SB), Y8, Y6
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
-
-backward12:
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VMINPD  Y7, Y9, Y7
-	VMINPD  Y8, Y10, Y8
-	VANDPS  Y2, Y11, Y9
-	VANDPS  Y2, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	SUBQ    $0x00000080, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	VMOVUPS Y7, 64(R8)
-	VMOVUPS Y8, 96(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -3176,280 +3637,326 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -64(R10)
-	VMOVUPS Y6, -32(R10)
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS      (BX), Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VCMPPD       $0x1d, Y7, Y6, Y9
-	VBLENDVPD    Y9, Y7, Y6, Y6
-	VANDPS       Y2, Y8, Y7
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      (R9), Y7
-	VMOVUPS      32(R9), Y8
-	VADDPD       Y5, Y7, Y7
-	VMINPD       Y6, Y8, Y8
-	VPBROADCASTQ Tile_Params+0(AX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VBLENDVPD    Y7, Y1, Y8, Y7
-	VMOVUPS      Y7, (SI)
-	ADDQ         $0x00000040, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+step21:
+	VMOVUPS    (DI), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VCMPPD     $0x1d, Y5, Y4, Y7
+	VBLENDVPD  Y7, Y5, Y4, Y4
+	VANDPS     table10<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y3, Y3
+	VMOVUPS    (DX), Y5
+	VADDPD     Y3, Y5, Y5
+	VMOVUPS    32(DX), Y6
+	VMINPD     Y4, Y6, Y6
+	VCMPPD     $0x11, Y0, Y5, Y5
+	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
+	VMOVUPS    Y5, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y1, (DX)
+	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    (R8), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VMINPD     Y2, Y5, Y2
+	VANDPS     table10<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y1, Y1
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	MOVQ    72(SP), R9
 
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y3, Y6
+step22:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS (R8), Y3
+	VCMPPD  $0x07, Y3, Y3, Y4
+	VMINPD  Y2, Y3, Y2
+	VANDPS  table10<>+0(SB), Y4, Y3
+	VADDPD  Y3, Y1, Y1
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-backward24:
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VMINPD  Y6, Y7, Y6
-	VANDPS  Y2, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
-	VMOVUPS X0, X1
-	VMOVUPS table19<>+0(SB), X2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), X1
+	SUBQ    $+1, R9
+	JLT     done27
 
-loop28:
-	VMOVSD X1, (DI)
-	VMOVSD X2, 8(DI)
-	ADDQ   $0x00000010, DI
-	SUBQ   $+1, R8
-	JGE    loop28
+loop26:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-done29:
-	ADDQ $+1, R8
+done27:
+	ADDQ $+1, R9
 
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS X0, X1
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table19<>+0(SB), X2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000010, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -16(R10)
-	VMOVSD  X2, -8(R10)
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table19<>+0(SB), X4
+	MOVQ    112(SP), R9
 
-forward34:
-	VMOVSD       (BX), X3
-	VCMPPD       $0x07, X3, X3, X4
-	VCMPPD       $0x1d, X3, X2, X5
-	VBLENDVPD    X5, X3, X2, X2
-	VANDPS       table13<>+0(SB), X4, X3
-	VADDPD       X3, X1, X1
-	VMOVSD       (R9), X3
-	VMOVSD       8(R9), X4
-	VADDPD       X1, X3, X3
-	VMINPD       X2, X4, X4
-	VPBROADCASTQ Tile_Params+0(AX), X5
-	VCMPPD       $0x11, X5, X3, X3
-	VBLENDVPD    X3, table14<>+0(SB), X4, X3
-	VMOVSD       X3, (SI)
-	ADDQ         $0x00000010, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
+step32:
+	VMOVSD    (DI), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VCMPPD    $0x1d, X5, X4, X7
+	VBLENDVPD X7, X5, X4, X4
+	VANDPS    table13<>+0(SB), X6, X5
+	VADDPD    X5, X3, X3
+	VMOVSD    (DX), X5
+	VMOVSD    8(DX), X6
+	VADDPD    X3, X5, X5
+	VMINPD    X4, X6, X6
+	VCMPPD    $0x11, X0, X5, X5
+	VBLENDVPD X5, table14<>+0(SB), X6, X5
+	VMOVSD    X5, (SI)
+	ADDQ      80(SP), SI
+	ADDQ      88(SP), DI
+	VMOVSD    X1, (DX)
+	VMOVSD    X2, 8(DX)
+	VMOVSD    (R8), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VMINPD    X2, X5, X2
+	VANDPS    table13<>+0(SB), X6, X5
+	VADDPD    X5, X1, X1
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step32
+	JMP       join30
 
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000010, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X0, X1
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table19<>+0(SB), X2
+	MOVQ    112(SP), R9
 
-backward36:
-	VMOVSD (R9), X3
+step33:
+	VMOVSD X1, (DX)
+	VMOVSD X2, 8(DX)
+	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
 	VANDPS table13<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   $0x00000010, R8
-	VMOVSD X1, (R8)
-	VMOVSD X2, 8(R8)
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step33
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
@@ -3465,7 +3972,7 @@ GLOBL table19<>(SB), RODATA|NOPTR, $16
 
 // func windowMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowMinAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowMinAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table20<>+0(SB), Z2
@@ -3477,168 +3984,198 @@ TEXT ·windowMinAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
 	VMOVUPS Z2, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z4, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z5, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z5, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z3, Z4
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z6
 	VMOVUPS Z2, Z7
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z4, -256(R10)
-	VMOVUPS Z5, -192(R10)
-	VMOVUPS Z6, -128(R10)
-	VMOVUPS Z7, -64(R10)
+	VMOVUPS Z2, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      64(BX), Z9
-	VCMPPD       $0x07, Z8, Z8, K1
-	VCMPPD       $0x07, Z9, Z9, K2
-	VCMPPD       $0x1d, Z8, Z6, K3
-	VCMPPD       $0x1d, Z9, Z7, K4
-	VPBLENDMQ    Z8, Z6, K3, Z6
-	VPBLENDMQ    Z9, Z7, K4, Z7
-	VMOVUPS      Z3, Z8
-	VPBLENDMQ    Z1, Z8, K1, Z9
-	VPBLENDMQ    Z1, Z8, K2, Z8
-	VADDPD       Z9, Z4, Z4
-	VADDPD       Z8, Z5, Z5
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VADDPD       Z4, Z8, Z8
-	VADDPD       Z5, Z9, Z9
-	VMINPD       Z6, Z10, Z10
-	VMINPD       Z7, Z11, Z11
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z8, K1
-	VCMPPD       $0x11, Z12, Z9, K2
-	VPBLENDMQ    Z0, Z10, K1, Z8
-	VPBLENDMQ    Z0, Z11, K2, Z9
-	VMOVUPS      Z8, (SI)
-	VMOVUPS      Z9, 64(SI)
-	ADDQ         $0x00000100, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Z13
+	VMOVUPS    64(DI), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VCMPPD     $0x1d, Z13, Z11, K3
+	VCMPPD     $0x1d, Z14, Z12, K4
+	VPBLENDMQ  Z13, Z11, K3, Z11
+	VPBLENDMQ  Z14, Z12, K4, Z12
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z9, Z9
+	VADDPD     Z13, Z10, Z10
+	VMOVUPS    (DX), Z13
+	VMOVUPS    64(DX), Z14
+	VADDPD     Z9, Z13, Z13
+	VADDPD     Z10, Z14, Z14
+	VMOVUPS    128(DX), Z15
+	VMOVUPS    192(DX), Z16
+	VMINPD     Z11, Z15, Z15
+	VMINPD     Z12, Z16, Z16
+	VCMPPD     $0x11, Z4, Z13, K1
+	VCMPPD     $0x11, Z4, Z14, K2
+	VPBLENDMQ  Z0, Z15, K1, Z13
+	VPBLENDMQ  Z0, Z16, K2, Z14
+	VMOVUPS    Z13, (SI)
+	VMOVUPS    Z14, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z5, (DX)
+	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    Z7, 128(DX)
+	VMOVUPS    Z8, 192(DX)
+	VMOVUPS    (R8), Z13
+	VMOVUPS    64(R8), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VMINPD     Z7, Z13, Z7
+	VMINPD     Z8, Z14, Z8
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z5, Z5
+	VADDPD     Z13, Z6, Z6
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    32(SP), R9
+
+step11:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   Z7, 128(DX)
+	VMOVUPS   Z8, 192(DX)
+	VMOVUPS   (R8), Z9
+	VMOVUPS   64(R8), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMINPD    Z7, Z9, Z7
+	VMINPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step11
+	MOVQ      32(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-
-backward12:
-	VMOVUPS   (R9), Z8
-	VMOVUPS   64(R9), Z9
-	VCMPPD    $0x07, Z8, Z8, K1
-	VCMPPD    $0x07, Z9, Z9, K2
-	VMINPD    Z6, Z8, Z6
-	VMINPD    Z7, Z9, Z7
-	VMOVUPS   Z3, Z8
-	VPBLENDMQ Z1, Z8, K1, Z9
-	VPBLENDMQ Z1, Z8, K2, Z8
-	VADDPD    Z9, Z4, Z4
-	VADDPD    Z8, Z5, Z5
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z4, (R8)
-	VMOVUPS   Z5, 64(R8)
-	VMOVUPS   Z6, 128(R8)
-	VMOVUPS   Z7, 192(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -3647,147 +4184,170 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
 	VMOVUPS Z2, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z4, (DI)
-	VMOVUPS Z5, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z4, -128(R10)
-	VMOVUPS Z5, -64(R10)
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS      (BX), Z6
-	VCMPPD       $0x07, Z6, Z6, K1
-	VCMPPD       $0x1d, Z6, Z5, K2
-	VPBLENDMQ    Z6, Z5, K2, Z5
-	VMOVUPS      Z3, Z6
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VADDPD       Z6, Z4, Z4
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VADDPD       Z4, Z6, Z6
-	VMINPD       Z5, Z7, Z7
-	VPBROADCASTQ Tile_Params+0(AX), Z8
-	VCMPPD       $0x11, Z8, Z6, K1
-	VPBLENDMQ    Z0, Z7, K1, Z6
-	VMOVUPS      Z6, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+step21:
+	VMOVUPS    (DI), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x1d, Z9, Z8, K2
+	VPBLENDMQ  Z9, Z8, K2, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z7, Z7
+	VMOVUPS    (DX), Z9
+	VADDPD     Z7, Z9, Z9
+	VMOVUPS    64(DX), Z10
+	VMINPD     Z8, Z10, Z10
+	VCMPPD     $0x11, Z4, Z9, K1
+	VPBLENDMQ  Z0, Z10, K1, Z9
+	VMOVUPS    Z9, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z5, (DX)
+	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    (R8), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VMINPD     Z6, Z9, Z6
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z5, Z5
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    72(SP), R9
 
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
+step22:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   (R8), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMINPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step22
+	MOVQ      72(SP), R8
+	IMULQ     48(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-backward24:
-	VMOVUPS   (R9), Z6
-	VCMPPD    $0x07, Z6, Z6, K1
-	VMINPD    Z5, Z6, Z5
-	VMOVUPS   Z3, Z6
-	VPBLENDMQ Z1, Z6, K1, Z6
-	VADDPD    Z6, Z4, Z4
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Z4, (R8)
-	VMOVUPS   Z5, 64(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
@@ -3803,183 +4363,207 @@ GLOBL table20<>(SB), RODATA|NOPTR, $64
 
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSumAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table13<>+0(SB), X0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table10<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+TEXT ·windowSumAVX2(SB), NOSPLIT, $120-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y5, 32(DI)
-	VMOVUPS Y6, 64(DI)
-	VMOVUPS Y6, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -128(R10)
-	VMOVUPS Y6, -96(R10)
-	VMOVUPS Y7, -64(R10)
-	VMOVUPS Y8, -32(R10)
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Y9
-	VMOVUPS      32(BX), Y10
-	VCMPPD       $0x07, Y9, Y9, Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VANDPS       Y9, Y11, Y9
-	VANDPS       Y10, Y12, Y10
-	VADDPD       Y9, Y7, Y7
-	VADDPD       Y10, Y8, Y8
-	VANDPS       Y3, Y11, Y9
-	VANDPS       Y3, Y12, Y10
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y10, Y6, Y6
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	VMOVUPS      64(R9), Y11
-	VMOVUPS      96(R9), Y12
-	VADDPD       Y5, Y9, Y9
-	VADDPD       Y6, Y10, Y10
-	VADDPD       Y7, Y11, Y11
-	VADDPD       Y8, Y12, Y12
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VCMPPD       $0x11, Y13, Y9, Y9
-	VCMPPD       $0x11, Y13, Y10, Y10
-	VCMPPD       $0x03, Y11, Y11, Y13
-	VCMPPD       $0x03, Y12, Y12, Y14
-	VORPS        Y13, Y9, Y9
-	VORPS        Y14, Y10, Y10
-	VBLENDVPD    Y9, Y1, Y11, Y9
-	VBLENDVPD    Y10, Y1, Y12, Y10
-	VMOVUPS      Y9, (SI)
-	VMOVUPS      Y10, 32(SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Y9
+	VMOVUPS    32(DI), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VANDPS     Y9, Y11, Y9
+	VANDPS     Y10, Y12, Y10
+	VADDPD     Y9, Y7, Y7
+	VADDPD     Y10, Y8, Y8
+	VANDPS     table10<>+0(SB), Y11, Y9
+	VANDPS     table10<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	VMOVUPS    (DX), Y9
+	VMOVUPS    32(DX), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VADDPD     64(DX), Y7, Y11
+	VADDPD     96(DX), Y8, Y12
+	VCMPPD     $0x11, Y0, Y9, Y9
+	VCMPPD     $0x11, Y0, Y10, Y10
+	VCMPPD     $0x03, Y11, Y11, Y13
+	VCMPPD     $0x03, Y12, Y12, Y14
+	VORPS      Y13, Y9, Y9
+	VORPS      Y14, Y10, Y10
+	VBLENDVPD  Y9, table11<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y1, (DX)
+	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    Y3, 64(DX)
+	VMOVUPS    Y4, 96(DX)
+	VMOVUPS    (R8), Y9
+	VMOVUPS    32(R8), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VANDPS     Y9, Y11, Y9
+	VANDPS     Y10, Y12, Y10
+	VADDPD     Y9, Y3, Y3
+	VADDPD     Y10, Y4, Y4
+	VANDPS     table10<>+0(SB), Y11, Y9
+	VANDPS     table10<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    32(SP), R9
+
+step11:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS (R8), Y5
+	VMOVUPS 32(R8), Y6
+	VCMPPD  $0x07, Y5, Y5, Y7
+	VCMPPD  $0x07, Y6, Y6, Y8
+	VANDPS  Y5, Y7, Y5
+	VANDPS  Y6, Y8, Y6
+	VADDPD  Y5, Y3, Y3
+	VADDPD  Y6, Y4, Y4
+	VANDPS  table10<>+0(SB), Y7, Y5
+	VANDPS  table10<>+0(SB), Y8, Y6
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	VMOVUPS Y4, Y7
-	VMOVUPS Y4, Y8
-
-backward12:
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VANDPS  Y9, Y11, Y9
-	VANDPS  Y10, Y12, Y10
-	VADDPD  Y9, Y7, Y7
-	VADDPD  Y10, Y8, Y8
-	VANDPS  Y3, Y11, Y9
-	VANDPS  Y3, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	SUBQ    $0x00000080, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	VMOVUPS Y7, 64(R8)
-	VMOVUPS Y8, 96(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -3988,292 +4572,339 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y5, -64(R10)
-	VMOVUPS Y6, -32(R10)
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS      (BX), Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VANDPS       Y7, Y8, Y7
-	VADDPD       Y7, Y6, Y6
-	VANDPS       Y3, Y8, Y7
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      (R9), Y7
-	VMOVUPS      32(R9), Y8
-	VADDPD       Y5, Y7, Y7
-	VADDPD       Y6, Y8, Y8
-	VPBROADCASTQ Tile_Params+0(AX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VCMPPD       $0x03, Y8, Y8, Y9
-	VORPS        Y9, Y7, Y7
-	VBLENDVPD    Y7, Y1, Y8, Y7
-	VMOVUPS      Y7, (SI)
-	ADDQ         $0x00000040, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+step21:
+	VMOVUPS    (DI), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VANDPS     Y5, Y6, Y5
+	VADDPD     Y5, Y4, Y4
+	VANDPS     table10<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y3, Y3
+	VMOVUPS    (DX), Y5
+	VADDPD     Y3, Y5, Y5
+	VADDPD     32(DX), Y4, Y6
+	VCMPPD     $0x11, Y0, Y5, Y5
+	VCMPPD     $0x03, Y6, Y6, Y7
+	VORPS      Y7, Y5, Y5
+	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
+	VMOVUPS    Y5, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y1, (DX)
+	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    (R8), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VANDPS     Y5, Y6, Y5
+	VADDPD     Y5, Y2, Y2
+	VANDPS     table10<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y1, Y1
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    72(SP), R9
 
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y4, Y5
-	VMOVUPS Y4, Y6
+step22:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS (R8), Y3
+	VCMPPD  $0x07, Y3, Y3, Y4
+	VANDPS  Y3, Y4, Y3
+	VADDPD  Y3, Y2, Y2
+	VANDPS  table10<>+0(SB), Y4, Y3
+	VADDPD  Y3, Y1, Y1
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-backward24:
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VANDPS  Y7, Y8, Y7
-	VADDPD  Y7, Y6, Y6
-	VANDPS  Y3, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y5, (R8)
-	VMOVUPS Y6, 32(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	SUBQ    $+1, R9
+	JLT     done27
 
-loop28:
-	VMOVSD X1, (DI)
-	VMOVSD X3, 8(DI)
-	ADDQ   $0x00000010, DI
-	SUBQ   $+1, R8
-	JGE    loop28
+loop26:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-done29:
-	ADDQ $+1, R8
+done27:
+	ADDQ $+1, R9
 
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000010, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X1, -16(R10)
-	VMOVSD  X3, -8(R10)
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	MOVQ    112(SP), R9
 
-forward34:
-	VMOVSD       (BX), X4
-	VCMPPD       $0x07, X4, X4, X5
-	VANDPS       X4, X5, X4
-	VADDPD       X4, X3, X3
-	VANDPS       X0, X5, X4
-	VADDPD       X4, X1, X1
-	VMOVSD       (R9), X4
-	VMOVSD       8(R9), X5
-	VADDPD       X1, X4, X4
-	VADDPD       X3, X5, X5
-	VPBROADCASTQ Tile_Params+0(AX), X6
-	VCMPPD       $0x11, X6, X4, X4
-	VCMPPD       $0x03, X5, X5, X6
-	VORPS        X6, X4, X4
-	VBLENDVPD    X4, table14<>+0(SB), X5, X4
-	VMOVSD       X4, (SI)
-	ADDQ         $0x00000010, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
+step32:
+	VMOVSD    (DI), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VANDPS    X5, X6, X5
+	VADDPD    X5, X4, X4
+	VANDPS    table13<>+0(SB), X6, X5
+	VADDPD    X5, X3, X3
+	VMOVSD    (DX), X5
+	VMOVSD    8(DX), X6
+	VADDPD    X3, X5, X5
+	VADDPD    X6, X4, X6
+	VCMPPD    $0x11, X0, X5, X5
+	VCMPPD    $0x03, X6, X6, X7
+	VORPS     X7, X5, X5
+	VBLENDVPD X5, table14<>+0(SB), X6, X5
+	VMOVSD    X5, (SI)
+	ADDQ      80(SP), SI
+	ADDQ      88(SP), DI
+	VMOVSD    X1, (DX)
+	VMOVSD    X2, 8(DX)
+	VMOVSD    (R8), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VANDPS    X5, X6, X5
+	VADDPD    X5, X2, X2
+	VANDPS    table13<>+0(SB), X6, X5
+	VADDPD    X5, X1, X1
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step32
+	JMP       join30
 
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	MOVQ    112(SP), R9
 
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000010, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X2, X1
-	VMOVUPS X2, X3
+step33:
+	VMOVSD X1, (DX)
+	VMOVSD X2, 8(DX)
+	VMOVSD (R8), X3
+	VCMPPD $0x07, X3, X3, X4
+	VANDPS X3, X4, X3
+	VADDPD X3, X2, X2
+	VANDPS table13<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step33
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
-backward36:
-	VMOVSD (R9), X4
-	VCMPPD $0x07, X4, X4, X5
-	VANDPS X4, X5, X4
-	VADDPD X4, X3, X3
-	VANDPS X0, X5, X4
-	VADDPD X4, X1, X1
-	SUBQ   $0x00000010, R8
-	VMOVSD X1, (R8)
-	VMOVSD X3, 8(R8)
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
-
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowSumAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowSumAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -4284,176 +4915,207 @@ TEXT ·windowSumAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z3, 64(DI)
-	VMOVUPS Z4, 128(DI)
-	VMOVUPS Z4, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z4, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -256(R10)
-	VMOVUPS Z4, -192(R10)
-	VMOVUPS Z5, -128(R10)
-	VMOVUPS Z6, -64(R10)
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Z7
-	VMOVUPS      64(BX), Z8
-	VCMPPD       $0x07, Z7, Z7, K1
-	VCMPPD       $0x07, Z8, Z8, K2
-	VMOVUPS      Z2, Z9
-	VPBLENDMQ    Z7, Z9, K1, Z7
-	VPBLENDMQ    Z8, Z9, K2, Z8
-	VADDPD       Z7, Z5, Z5
-	VADDPD       Z8, Z6, Z6
-	VMOVUPS      Z2, Z7
-	VPBLENDMQ    Z1, Z7, K1, Z8
-	VPBLENDMQ    Z1, Z7, K2, Z7
-	VADDPD       Z8, Z3, Z3
-	VADDPD       Z7, Z4, Z4
-	VMOVUPS      (R9), Z7
-	VMOVUPS      64(R9), Z8
-	VMOVUPS      128(R9), Z9
-	VMOVUPS      192(R9), Z10
-	VADDPD       Z3, Z7, Z7
-	VADDPD       Z4, Z8, Z8
-	VADDPD       Z5, Z9, Z9
-	VADDPD       Z6, Z10, Z10
-	VPBROADCASTQ Tile_Params+0(AX), Z11
-	VCMPPD       $0x11, Z11, Z7, K1
-	VCMPPD       $0x11, Z11, Z8, K2
-	VCMPPD       $0x03, Z9, Z9, K3
-	VCMPPD       $0x03, Z10, Z10, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    Z0, Z9, K1, Z7
-	VPBLENDMQ    Z0, Z10, K2, Z8
-	VMOVUPS      Z7, (SI)
-	VMOVUPS      Z8, 64(SI)
-	ADDQ         $0x00000100, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Z12
+	VMOVUPS    64(DI), Z13
+	VCMPPD     $0x07, Z12, Z12, K1
+	VCMPPD     $0x07, Z13, Z13, K2
+	VMOVUPS    Z2, Z14
+	VPBLENDMQ  Z12, Z14, K1, Z12
+	VPBLENDMQ  Z13, Z14, K2, Z13
+	VADDPD     Z12, Z10, Z10
+	VADDPD     Z13, Z11, Z11
+	VMOVUPS    Z2, Z12
+	VPBLENDMQ  Z1, Z12, K1, Z13
+	VPBLENDMQ  Z1, Z12, K2, Z12
+	VADDPD     Z13, Z8, Z8
+	VADDPD     Z12, Z9, Z9
+	VMOVUPS    (DX), Z12
+	VMOVUPS    64(DX), Z13
+	VADDPD     Z8, Z12, Z12
+	VADDPD     Z9, Z13, Z13
+	VADDPD     128(DX), Z10, Z14
+	VADDPD     192(DX), Z11, Z15
+	VCMPPD     $0x11, Z3, Z12, K1
+	VCMPPD     $0x11, Z3, Z13, K2
+	VCMPPD     $0x03, Z14, Z14, K3
+	VCMPPD     $0x03, Z15, Z15, K4
+	KORW       K3, K1, K1
+	KORW       K4, K2, K2
+	VPBLENDMQ  Z0, Z14, K1, Z12
+	VPBLENDMQ  Z0, Z15, K2, Z13
+	VMOVUPS    Z12, (SI)
+	VMOVUPS    Z13, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z4, (DX)
+	VMOVUPS    Z5, 64(DX)
+	VMOVUPS    Z6, 128(DX)
+	VMOVUPS    Z7, 192(DX)
+	VMOVUPS    (R8), Z12
+	VMOVUPS    64(R8), Z13
+	VCMPPD     $0x07, Z12, Z12, K1
+	VCMPPD     $0x07, Z13, Z13, K2
+	VMOVUPS    Z2, Z14
+	VPBLENDMQ  Z12, Z14, K1, Z12
+	VPBLENDMQ  Z13, Z14, K2, Z13
+	VADDPD     Z12, Z6, Z6
+	VADDPD     Z13, Z7, Z7
+	VMOVUPS    Z2, Z12
+	VPBLENDMQ  Z1, Z12, K1, Z13
+	VPBLENDMQ  Z1, Z12, K2, Z12
+	VADDPD     Z13, Z4, Z4
+	VADDPD     Z12, Z5, Z5
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS   (R9), Z7
-	VMOVUPS   64(R9), Z8
-	VCMPPD    $0x07, Z7, Z7, K1
-	VCMPPD    $0x07, Z8, Z8, K2
-	VMOVUPS   Z2, Z9
-	VPBLENDMQ Z7, Z9, K1, Z7
-	VPBLENDMQ Z8, Z9, K2, Z8
-	VADDPD    Z7, Z5, Z5
+step11:
+	VMOVUPS   Z4, (DX)
+	VMOVUPS   Z5, 64(DX)
+	VMOVUPS   Z6, 128(DX)
+	VMOVUPS   Z7, 192(DX)
+	VMOVUPS   (R8), Z8
+	VMOVUPS   64(R8), Z9
+	VCMPPD    $0x07, Z8, Z8, K1
+	VCMPPD    $0x07, Z9, Z9, K2
+	VMOVUPS   Z2, Z10
+	VPBLENDMQ Z8, Z10, K1, Z8
+	VPBLENDMQ Z9, Z10, K2, Z9
 	VADDPD    Z8, Z6, Z6
-	VMOVUPS   Z2, Z7
-	VPBLENDMQ Z1, Z7, K1, Z8
-	VPBLENDMQ Z1, Z7, K2, Z7
-	VADDPD    Z8, Z3, Z3
-	VADDPD    Z7, Z4, Z4
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
-	VMOVUPS   Z5, 128(R8)
-	VMOVUPS   Z6, 192(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
+	VADDPD    Z9, Z7, Z7
+	VMOVUPS   Z2, Z8
+	VPBLENDMQ Z1, Z8, K1, Z9
+	VPBLENDMQ Z1, Z8, K2, Z8
+	VADDPD    Z9, Z4, Z4
+	VADDPD    Z8, Z5, Z5
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step11
+	MOVQ      32(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -4462,160 +5124,184 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+loop15:
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-done17:
-	ADDQ $+1, R8
+done16:
+	ADDQ $+1, R9
 
-skip15:
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
 run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
 	VMOVUPS Z2, Z4
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -128(R10)
-	VMOVUPS Z4, -64(R10)
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    72(SP), R9
 
-forward22:
-	VMOVUPS      (BX), Z5
-	VCMPPD       $0x07, Z5, Z5, K1
-	VMOVUPS      Z2, Z6
-	VPBLENDMQ    Z5, Z6, K1, Z5
-	VADDPD       Z5, Z4, Z4
-	VMOVUPS      Z2, Z5
-	VPBLENDMQ    Z1, Z5, K1, Z5
-	VADDPD       Z5, Z3, Z3
-	VMOVUPS      (R9), Z5
-	VMOVUPS      64(R9), Z6
-	VADDPD       Z3, Z5, Z5
-	VADDPD       Z4, Z6, Z6
-	VPBROADCASTQ Tile_Params+0(AX), Z7
-	VCMPPD       $0x11, Z7, Z5, K1
-	VCMPPD       $0x03, Z6, Z6, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z6, K1, Z5
-	VMOVUPS      Z5, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+step21:
+	VMOVUPS    (DI), Z8
+	VCMPPD     $0x07, Z8, Z8, K1
+	VMOVUPS    Z2, Z9
+	VPBLENDMQ  Z8, Z9, K1, Z8
+	VADDPD     Z8, Z7, Z7
+	VMOVUPS    Z2, Z8
+	VPBLENDMQ  Z1, Z8, K1, Z8
+	VADDPD     Z8, Z6, Z6
+	VMOVUPS    (DX), Z8
+	VADDPD     Z6, Z8, Z8
+	VADDPD     64(DX), Z7, Z9
+	VCMPPD     $0x11, Z3, Z8, K1
+	VCMPPD     $0x03, Z9, Z9, K2
+	KORW       K2, K1, K1
+	VPBLENDMQ  Z0, Z9, K1, Z8
+	VMOVUPS    Z8, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z4, (DX)
+	VMOVUPS    Z5, 64(DX)
+	VMOVUPS    (R8), Z8
+	VCMPPD     $0x07, Z8, Z8, K1
+	VMOVUPS    Z2, Z9
+	VPBLENDMQ  Z8, Z9, K1, Z8
+	VADDPD     Z8, Z5, Z5
+	VMOVUPS    Z2, Z8
+	VPBLENDMQ  Z1, Z8, K1, Z8
+	VADDPD     Z8, Z4, Z4
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
 
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
 	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    72(SP), R9
 
-backward24:
-	VMOVUPS   (R9), Z5
-	VCMPPD    $0x07, Z5, Z5, K1
+step22:
+	VMOVUPS   Z4, (DX)
+	VMOVUPS   Z5, 64(DX)
+	VMOVUPS   (R8), Z6
+	VCMPPD    $0x07, Z6, Z6, K1
+	VMOVUPS   Z2, Z7
+	VPBLENDMQ Z6, Z7, K1, Z6
+	VADDPD    Z6, Z5, Z5
 	VMOVUPS   Z2, Z6
-	VPBLENDMQ Z5, Z6, K1, Z5
-	VADDPD    Z5, Z4, Z4
-	VMOVUPS   Z2, Z5
-	VPBLENDMQ Z1, Z5, K1, Z5
-	VADDPD    Z5, Z3, Z3
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VADDPD    Z6, Z4, Z4
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step22
+	MOVQ      72(SP), R8
+	IMULQ     48(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
-skip23:
-	CMPQ 8(SP), $0x00
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
+TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $120-40
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
@@ -4625,135 +5311,160 @@ TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $24-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y2, Y4
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y4, (DI)
-	VMOVUPS Y4, 32(DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y4, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+8(AX), Y5
+	VSUBPD       Y5, Y4, Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y4, -64(R10)
-	VMOVUPS Y5, -32(R10)
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPS      (R9), Y6
-	VMOVUPS      32(R9), Y7
-	VPBROADCASTQ Tile_Params+0(AX), Y8
-	VADDPD       Y4, Y6, Y6
-	VADDPD       Y5, Y7, Y7
-	VCMPPD       $0x03, Y6, Y6, Y8
-	VCMPPD       $0x03, Y7, Y7, Y9
-	VBLENDVPD    Y8, Y2, Y6, Y6
-	VBLENDVPD    Y9, Y2, Y7, Y7
-	VMOVUPS      Y6, (SI)
-	VMOVUPS      Y7, 32(SI)
-	ADDQ         $0x00000040, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Y8
+	VMOVUPS    32(DI), Y9
+	VADDPD     Y8, Y6, Y6
+	VADDPD     Y9, Y7, Y7
+	VADDPD     (DX), Y6, Y8
+	VADDPD     32(DX), Y7, Y9
+	VCMPPD     $0x03, Y8, Y8, Y10
+	VCMPPD     $0x03, Y9, Y9, Y11
+	VBLENDVPD  Y10, Y2, Y8, Y8
+	VBLENDVPD  Y11, Y2, Y9, Y9
+	VMOVUPS    Y8, (SI)
+	VMOVUPS    Y9, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
+	VMOVUPS    (R8), Y8
+	VMOVUPS    32(R8), Y9
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y9, Y5, Y5
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS (R9), Y6
-	VMOVUPS 32(R9), Y7
+step11:
+	VMOVUPS Y4, (DX)
+	VMOVUPS Y5, 32(DX)
+	VMOVUPS (R8), Y6
+	VMOVUPS 32(R8), Y7
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x00000040, R8
-	VMOVUPS Y4, (R8)
-	VMOVUPS Y5, 32(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -4762,256 +5473,303 @@ done7:
 done2:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y2, Y4
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Y4, (DI)
-	ADDQ    $0x00000020, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Y3, Y4
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y4, -32(R10)
-
-forward22:
-	VMOVUPS      (BX), Y5
-	VADDPD       Y5, Y4, Y4
-	VMOVUPS      (R9), Y5
-	VPBROADCASTQ Tile_Params+0(AX), Y6
-	VADDPD       Y4, Y5, Y5
-	VCMPPD       $0x03, Y5, Y5, Y6
-	VBLENDVPD    Y6, Y2, Y5, Y5
-	VMOVUPS      Y5, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y3, Y4
-
-backward24:
-	VMOVUPS (R9), Y5
-	VADDPD  Y5, Y4, Y4
-	SUBQ    $0x00000020, R8
+loop15:
 	VMOVUPS Y4, (R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-skip23:
-	CMPQ 8(SP), $0x00
+done16:
+	ADDQ $+1, R9
+
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+8(AX), Y5
+	VSUBPD       Y5, Y4, Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run18:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Y3, Y4
+	VMOVUPS Y3, Y5
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Y5, (R9)
+	MOVQ    72(SP), R9
+
+step21:
+	VMOVUPS    (DI), Y6
+	VADDPD     Y6, Y5, Y5
+	VADDPD     (DX), Y5, Y6
+	VCMPPD     $0x03, Y6, Y6, Y7
+	VBLENDVPD  Y7, Y2, Y6, Y6
+	VMOVUPS    Y6, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    (R8), Y6
+	VADDPD     Y6, Y4, Y4
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
+
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Y3, Y4
+	MOVQ    72(SP), R9
+
+step22:
+	VMOVUPS Y4, (DX)
+	VMOVUPS (R8), Y5
+	VADDPD  Y5, Y4, Y4
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done26
+	JGT  done24
 
-loop25:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop23:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip27
-	MOVQ    DX, DI
-	VMOVUPS X1, X2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done29
-
-loop28:
-	VMOVSD X2, (DI)
-	ADDQ   $0x00000008, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
+	JEQ     skip25
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000008, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X2, -8(R10)
+	SUBQ    $+1, R9
+	JLT     done27
 
-forward34:
-	VMOVSD       (BX), X3
-	VADDPD       X3, X2, X2
-	VMOVSD       (R9), X3
-	VPBROADCASTQ Tile_Params+0(AX), X4
-	VADDPD       X2, X3, X3
-	VCMPPD       $0x03, X3, X3, X4
-	VBLENDVPD    X4, X1, X3, X3
-	VMOVSD       X3, (SI)
-	ADDQ         $0x00000008, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
-
-skip33:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000008, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS X0, X2
-
-backward36:
-	VMOVSD (R9), X3
-	VADDPD X3, X2, X2
-	SUBQ   $0x00000008, R8
+loop26:
 	VMOVSD X2, (R8)
-	MOVQ   Tile_Src+32(AX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop26
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
+done27:
+	ADDQ $+1, R9
 
-done31:
+skip25:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip28
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip28:
+	VPBROADCASTQ Tile_Params+0(AX), X2
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X2, X3
+	VPBROADCASTQ Tile_Params+8(AX), X3
+	VSUBPD       X3, X2, X3
+	VMULPD       X3, X2, X2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run29:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip31
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS X1, X2
+	VMOVUPS X1, X3
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVSD  X3, (R9)
+	MOVQ    112(SP), R9
+
+step32:
+	VMOVSD    (DI), X4
+	VADDPD    X4, X3, X3
+	VMOVSD    (DX), X4
+	VADDPD    X4, X3, X4
+	VCMPPD    $0x03, X4, X4, X5
+	VBLENDVPD X5, X0, X4, X4
+	VMOVSD    X4, (SI)
+	ADDQ      80(SP), SI
+	ADDQ      88(SP), DI
+	VMOVSD    X2, (DX)
+	VMOVSD    (R8), X4
+	VADDPD    X4, X2, X2
+	SUBQ      88(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step32
+	JMP       join30
+
+skip31:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS X1, X2
+	MOVQ    112(SP), R9
+
+step33:
+	VMOVSD X2, (DX)
+	VMOVSD (R8), X3
+	VADDPD X3, X2, X2
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step33
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
+
+join30:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 112(SP), R8
+	SUBQ R8, 104(SP)
+	JGT  run29
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop25
+	JLE  loop23
 
-done26:
+done24:
 	VZEROUPPER
 	RET
 
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
@@ -5021,137 +5779,162 @@ TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z2, (DI)
-	VMOVUPS Z2, 64(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z2, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z2, -128(R10)
-	VMOVUPS Z3, -64(R10)
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Z4
-	VMOVUPS      64(BX), Z5
-	VADDPD       Z4, Z2, Z2
-	VADDPD       Z5, Z3, Z3
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VPBROADCASTQ Tile_Params+0(AX), Z6
-	VADDPD       Z2, Z4, Z4
-	VADDPD       Z3, Z5, Z5
-	VCMPPD       $0x03, Z4, Z4, K1
-	VCMPPD       $0x03, Z5, Z5, K2
-	VPBLENDMQ    Z0, Z4, K1, Z4
-	VPBLENDMQ    Z0, Z5, K2, Z5
-	VMOVUPS      Z4, (SI)
-	VMOVUPS      Z5, 64(SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+step10:
+	VMOVUPS    (DI), Z6
+	VMOVUPS    64(DI), Z7
+	VADDPD     Z6, Z4, Z4
+	VADDPD     Z7, Z5, Z5
+	VADDPD     (DX), Z4, Z6
+	VADDPD     64(DX), Z5, Z7
+	VCMPPD     $0x03, Z6, Z6, K1
+	VCMPPD     $0x03, Z7, Z7, K2
+	VPBLENDMQ  Z0, Z6, K1, Z6
+	VPBLENDMQ  Z0, Z7, K2, Z7
+	VMOVUPS    Z6, (SI)
+	VMOVUPS    Z7, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z2, (DX)
+	VMOVUPS    Z3, 64(DX)
+	VMOVUPS    (R8), Z6
+	VMOVUPS    64(R8), Z7
+	VADDPD     Z6, Z2, Z2
+	VADDPD     Z7, Z3, Z3
+	SUBQ       8(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
+	MOVQ    32(SP), R9
 
-backward12:
-	VMOVUPS (R9), Z4
-	VMOVUPS 64(R9), Z5
+step11:
+	VMOVUPS Z2, (DX)
+	VMOVUPS Z3, 64(DX)
+	VMOVUPS (R8), Z4
+	VMOVUPS 64(R8), Z5
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z5, Z3, Z3
-	SUBQ    $0x00000080, R8
-	VMOVUPS Z2, (R8)
-	VMOVUPS Z3, 64(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step11
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -5160,176 +5943,198 @@ done7:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done13
 
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+loop12:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
+	JEQ     skip14
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
+	SUBQ    $+1, R9
+	JLT     done16
 
-loop16:
-	VMOVUPS Z2, (DI)
-	ADDQ    $0x00000040, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z1, Z2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z2, -64(R10)
-
-forward22:
-	VMOVUPS      (BX), Z3
-	VADDPD       Z3, Z2, Z2
-	VMOVUPS      (R9), Z3
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VADDPD       Z2, Z3, Z3
-	VCMPPD       $0x03, Z3, Z3, K1
-	VPBLENDMQ    Z0, Z3, K1, Z3
-	VMOVUPS      Z3, (SI)
-	ADDQ         $0x00000040, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z1, Z2
-
-backward24:
-	VMOVUPS (R9), Z3
-	VADDPD  Z3, Z2, Z2
-	SUBQ    $0x00000040, R8
+loop15:
 	VMOVUPS Z2, (R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop15
 
-skip23:
-	CMPQ 8(SP), $0x00
+done16:
+	ADDQ $+1, R9
+
+skip14:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip17
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip17:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run18:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z3, (R9)
+	MOVQ    72(SP), R9
+
+step21:
+	VMOVUPS    (DI), Z4
+	VADDPD     Z4, Z3, Z3
+	VADDPD     (DX), Z3, Z4
+	VCMPPD     $0x03, Z4, Z4, K1
+	VPBLENDMQ  Z0, Z4, K1, Z4
+	VMOVUPS    Z4, (SI)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z2, (DX)
+	VMOVUPS    (R8), Z4
+	VADDPD     Z4, Z2, Z2
+	SUBQ       48(SP), R8
+	ADDQ       BX, DX
+	DECQ       R9
+	JNE        step21
+	JMP        join19
+
+skip20:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z1, Z2
+	MOVQ    72(SP), R9
+
+step22:
+	VMOVUPS Z2, (DX)
+	VMOVUPS (R8), Z3
+	VADDPD  Z3, Z2, Z2
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step22
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join19:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
 	JGT  run18
-
-done19:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop12
 
-done14:
+done13:
 	VZEROUPPER
 	RET
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMeanAVX2(SB), $120-40
-	LEAQ 56(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
+TEXT ·windowMeanAVX2(SB), NOSPLIT, $120-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done2
 
 loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Dst+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, BX
-	MOVQ    BX, (SP)
-	MOVQ    DX, BX
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    Tile_Length+0(CX), R9
 	SUBQ    $+1, R9
 	JLT     done5
 
@@ -5338,1298 +6143,311 @@ loop4:
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
-	VMOVUPS Y2, 128(R8)
-	VMOVUPS Y2, 160(R8)
-	VMOVUPS Y3, 192(R8)
-	VMOVUPS Y3, 224(R8)
-	ADDQ    $0x00000100, R8
+	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
+	ADDQ    $+1, R9
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	VMOVUPS Y4, 128(R8)
+	VMOVUPS Y5, 160(R8)
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    32(SP), R9
+
+step10:
+	VMOVUPS      (DI), Y10
+	VMOVUPS      32(DI), Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y10, Y12, Y10
+	VANDPS       Y11, Y13, Y11
+	VMULPD       Y1, Y10, Y10
+	VMULPD       Y1, Y11, Y11
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y11, Y9, Y9
+	VANDPS       table10<>+0(SB), Y12, Y10
+	VANDPS       table10<>+0(SB), Y13, Y11
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y11, Y7, Y7
+	VMOVUPS      (DX), Y10
+	VMOVUPS      32(DX), Y11
+	VADDPD       Y6, Y10, Y10
+	VADDPD       Y7, Y11, Y11
+	VADDPD       64(DX), Y8, Y12
+	VADDPD       96(DX), Y9, Y13
+	VMULPD       Y1, Y10, Y14
+	VMULPD       Y1, Y11, Y15
+	VDIVPD       Y14, Y12, Y12
+	VDIVPD       Y15, Y13, Y13
+	VCMPPD       $0x11, Y0, Y10, Y10
+	VCMPPD       $0x11, Y0, Y11, Y11
+	VCMPPD       $0x03, Y12, Y12, Y14
+	VCMPPD       $0x03, Y13, Y13, Y15
+	VORPS        Y14, Y10, Y10
+	VORPS        Y15, Y11, Y11
+	VBLENDVPD    Y10, table11<>+0(SB), Y12, Y10
+	VBLENDVPD    Y11, table11<>+0(SB), Y13, Y11
+	VMOVUPS      Y10, (SI)
+	VMOVUPS      Y11, 32(SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y3, 32(DX)
+	VMOVUPS      Y4, 64(DX)
+	VMOVUPS      Y5, 96(DX)
+	VMOVUPS      (R8), Y10
+	VMOVUPS      32(R8), Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y10, Y12, Y10
+	VANDPS       Y11, Y13, Y11
+	VMULPD       Y1, Y10, Y10
+	VMULPD       Y1, Y11, Y11
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y11, Y5, Y5
+	VANDPS       table10<>+0(SB), Y12, Y10
+	VANDPS       table10<>+0(SB), Y13, Y11
+	VADDPD       Y10, Y2, Y2
+	VADDPD       Y11, Y3, Y3
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step10
+	MOVQ         32(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         16(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        8(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Y2
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      64(R9), Y4
+	VMOVUPS      96(R9), Y5
+	VMOVUPS      128(R9), Y6
+	VMOVUPS      160(R9), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ Tile_Params+40(AX), Y9
+	VXORPS       table3<>+0(SB), Y9, Y9
+	MOVQ         32(SP), R9
+	SUBQ         $+1, R9
+	JLT          done13
+
+loop12:
+	VMOVUPS   (R10), Y10
+	VMOVUPS   32(R10), Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y2, Y10, Y14
+	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y12, Y14, Y12
+	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y12, Y4, Y6, Y6
+	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
+	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
+	VORPS     Y13, Y12, Y12
+	VMOVMSKPD Y12, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y12, Y10, Y2, Y2
+	VBLENDVPD Y13, Y11, Y3, Y3
+	VBLENDVPD Y12, Y8, Y4, Y4
+	VBLENDVPD Y13, Y8, Y5, Y5
+	VMOVUPS   (R8), Y10
+	VMOVUPS   32(R8), Y11
+	VCMPPD    $0x12, Y9, Y6, Y12
+	VCMPPD    $0x12, Y9, Y7, Y13
+	VCMPPD    $0x07, Y10, Y10, Y14
+	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y14, Y12, Y12
+	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y12, Y2, Y10, Y10
+	VBLENDVPD Y13, Y3, Y11, Y11
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VADDPD    table10<>+0(SB), Y8, Y8
+	VADDPD    table10<>+0(SB), Y9, Y9
+	ADDQ      8(SP), R10
+	ADDQ      (SP), R8
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
 	ADDQ $+1, R9
 
-skip3:
-run6:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R8
-	SUBQ    R8, (SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip9
-	MOVQ    R8, R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table21<>+0(SB), Y6
-	VMOVUPS table21<>+0(SB), Y7
-	MOVQ    BX, R10
-	MOVQ    Tile_Length+0(CX), R11
-	IMUL3Q  $0x00000100, R11, R11
-	ADDQ    BX, R11
-	VMOVUPS Y0, -256(R11)
-	VMOVUPS Y1, -224(R11)
-	VMOVUPS Y2, -192(R11)
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, -160(R11)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y4, -128(R11)
-	VMOVUPS Y5, -96(R11)
-	VMOVUPS Y6, -64(R11)
-	VMOVUPS Y7, -32(R11)
-
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      32(SI), Y3
-	VCMPPD       $0x07, Y2, Y2, Y8
-	VCMPPD       $0x07, Y3, Y3, Y9
-	VANDPS       Y2, Y8, Y10
-	VANDPS       Y3, Y9, Y11
-	VANDPS       Y2, Y6, Y2
-	VANDPS       Y3, Y7, Y3
-	VBLENDVPD    Y8, Y2, Y6, Y6
-	VBLENDVPD    Y9, Y3, Y7, Y7
-	VPBROADCASTQ Tile_Params+16(CX), Y2
-	VMULPD       Y2, Y10, Y3
-	VMULPD       Y2, Y11, Y2
-	VMOVUPS      (AX), Y12
-	VADDPD       Y3, Y12, Y12
-	VMOVUPS      32(AX), Y3
-	VADDPD       Y2, Y3, Y3
-	VORPS        Y10, Y4, Y4
-	VORPS        Y11, Y5, Y5
-	VANDPS       table10<>+0(SB), Y8, Y2
-	VANDPS       table10<>+0(SB), Y9, Y8
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y8, Y1, Y1
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y8
-	VMOVUPS      64(R10), Y9
-	VMOVUPS      96(R10), Y10
-	VMOVUPS      128(R10), Y11
-	VMOVUPS      160(R10), Y13
-	VMOVUPS      192(R10), Y14
-	VMOVUPS      224(R10), Y15
-	VADDPD       Y0, Y2, Y2
-	VADDPD       Y1, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VMOVUPS      Y12, (AX)
-	VADDPD       Y3, Y10, Y10
-	VMOVUPS      Y3, 32(AX)
-	VPBROADCASTQ Tile_Params+16(CX), Y3
-	VMULPD       Y3, Y2, Y12
-	VMULPD       Y3, Y8, Y3
-	VDIVPD       Y12, Y9, Y9
-	VDIVPD       Y3, Y10, Y3
-	VORPS        Y4, Y11, Y10
-	VORPS        Y5, Y13, Y11
-	VANDPS       Y6, Y14, Y12
-	VANDPS       Y7, Y15, Y13
-	VPCMPEQQ     Y12, Y10, Y12
-	VPCMPEQQ     Y13, Y11, Y13
-	VBLENDVPD    Y12, Y10, Y9, Y9
-	VBLENDVPD    Y13, Y11, Y3, Y3
-	VPBROADCASTQ Tile_Params+0(CX), Y10
-	VCMPPD       $0x11, Y10, Y2, Y2
-	VCMPPD       $0x11, Y10, Y8, Y8
-	VCMPPD       $0x03, Y9, Y9, Y10
-	VCMPPD       $0x03, Y3, Y3, Y11
-	VORPS        Y10, Y2, Y2
-	VORPS        Y11, Y8, Y8
-	VBLENDVPD    Y2, table11<>+0(SB), Y9, Y2
-	VBLENDVPD    Y8, table11<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         $0x00000100, R10
-	MOVQ         Tile_Dst+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(CX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
-
-join8:
-	CMPQ    R8, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    BX, R9
-	MOVQ    SI, R10
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table21<>+0(SB), Y6
-	VMOVUPS table21<>+0(SB), Y7
-
-backward12:
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VCMPPD       $0x07, Y8, Y8, Y10
-	VCMPPD       $0x07, Y9, Y9, Y11
-	VANDPS       Y8, Y10, Y12
-	VANDPS       Y9, Y11, Y13
-	VANDPS       Y8, Y6, Y8
-	VANDPS       Y9, Y7, Y9
-	VBLENDVPD    Y10, Y8, Y6, Y6
-	VBLENDVPD    Y11, Y9, Y7, Y7
-	VPBROADCASTQ Tile_Params+16(CX), Y8
-	VMULPD       Y8, Y12, Y9
-	VMULPD       Y8, Y13, Y8
-	VADDPD       Y9, Y2, Y2
-	VADDPD       Y8, Y3, Y3
-	VORPS        Y12, Y4, Y4
-	VORPS        Y13, Y5, Y5
-	VANDPS       table10<>+0(SB), Y10, Y8
-	VANDPS       table10<>+0(SB), Y11, Y9
-	VADDPD       Y8, Y0, Y0
-	VADDPD       Y9, Y1, Y1
-	SUBQ         $0x00000100, R9
-	VMOVUPS      Y0, (R9)
-	VMOVUPS      Y1, 32(R9)
-	VMOVUPS      Y2, 64(R9)
-	VMOVUPS      Y3, 96(R9)
-	VMOVUPS      Y4, 128(R9)
-	VMOVUPS      Y5, 160(R9)
-	VMOVUPS      Y6, 192(R9)
-	VMOVUPS      Y7, 224(R9)
-	MOVQ         Tile_Src+32(CX), R11
-	SHLQ         $0x03, R11
-	SUBQ         R11, R10
-	DECQ         R8
-	JNE          backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
-	ADDQ $+8, DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done14
-
-loop13:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
-	MOVQ    AX, DI
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done17
-
-loop16:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    AX, R9
-	MOVQ    Tile_Length+0(CX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    AX, R10
-	VMOVUPS Y0, -128(R10)
-	VMOVUPS Y1, -96(R10)
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
-
-forward22:
-	VMOVUPS      (BX), Y4
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VANDPS       Y4, Y5, Y6
-	VANDPS       Y4, Y3, Y4
-	VBLENDVPD    Y5, Y4, Y3, Y3
-	VPBROADCASTQ Tile_Params+16(CX), Y4
-	VMULPD       Y4, Y6, Y4
-	VADDPD       Y4, Y1, Y1
-	VORPS        Y6, Y2, Y2
-	VANDPS       table10<>+0(SB), Y5, Y4
-	VADDPD       Y4, Y0, Y0
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      64(R9), Y6
-	VMOVUPS      96(R9), Y7
-	VADDPD       Y0, Y4, Y4
-	VADDPD       Y1, Y5, Y5
-	VPBROADCASTQ Tile_Params+16(CX), Y8
-	VMULPD       Y8, Y4, Y8
-	VDIVPD       Y8, Y5, Y5
-	VORPS        Y2, Y6, Y6
-	VANDPS       Y3, Y7, Y7
-	VPCMPEQQ     Y7, Y6, Y7
-	VBLENDVPD    Y7, Y6, Y5, Y5
-	VPBROADCASTQ Tile_Params+0(CX), Y6
-	VCMPPD       $0x11, Y6, Y4, Y4
-	VCMPPD       $0x03, Y5, Y5, Y6
-	VORPS        Y6, Y4, Y4
-	VBLENDVPD    Y4, table11<>+0(SB), Y5, Y4
-	VMOVUPS      Y4, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-
-backward24:
-	VMOVUPS      (R9), Y4
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VANDPS       Y4, Y5, Y6
-	VANDPS       Y4, Y3, Y4
-	VBLENDVPD    Y5, Y4, Y3, Y3
-	VPBROADCASTQ Tile_Params+16(CX), Y4
-	VMULPD       Y4, Y6, Y4
-	VADDPD       Y4, Y1, Y1
-	VORPS        Y6, Y2, Y2
-	VANDPS       table10<>+0(SB), Y5, Y4
-	VADDPD       Y4, Y0, Y0
-	SUBQ         $0x00000080, R8
-	VMOVUPS      Y0, (R8)
-	VMOVUPS      Y1, 32(R8)
-	VMOVUPS      Y2, 64(R8)
-	VMOVUPS      Y3, 96(R8)
-	MOVQ         Tile_Src+32(CX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+4, DX
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop13
-
-done14:
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done26
-
-loop25:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip27
-	MOVQ    AX, DI
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done29
-
-loop28:
-	VMOVSD X0, (DI)
-	VMOVSD X1, 8(DI)
-	VMOVSD X2, 16(DI)
-	VMOVSD X3, 24(DI)
-	ADDQ   $0x00000020, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
-	MOVQ    AX, R9
-	MOVQ    Tile_Length+0(CX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    AX, R10
-	VMOVSD  X0, -32(R10)
-	VMOVSD  X1, -24(R10)
-	VMOVSD  X2, -16(R10)
-	VMOVSD  X3, -8(R10)
-
-forward34:
-	VMOVSD       (BX), X4
-	VCMPPD       $0x07, X4, X4, X5
-	VANDPS       X4, X5, X6
-	VANDPS       X4, X3, X4
-	VBLENDVPD    X5, X4, X3, X3
-	VPBROADCASTQ Tile_Params+16(CX), X4
-	VMULPD       X4, X6, X4
-	VADDPD       X4, X1, X1
-	VORPS        X6, X2, X2
-	VANDPS       table13<>+0(SB), X5, X4
-	VADDPD       X4, X0, X0
-	VMOVSD       (R9), X4
-	VMOVSD       8(R9), X5
-	VMOVSD       16(R9), X6
-	VMOVSD       24(R9), X7
-	VADDPD       X0, X4, X4
-	VADDPD       X1, X5, X5
-	VPBROADCASTQ Tile_Params+16(CX), X8
-	VMULPD       X8, X4, X8
-	VDIVPD       X8, X5, X5
-	VORPS        X2, X6, X6
-	VANDPS       X3, X7, X7
-	VPCMPEQQ     X7, X6, X7
-	VBLENDVPD    X7, X6, X5, X5
-	VPBROADCASTQ Tile_Params+0(CX), X6
-	VCMPPD       $0x11, X6, X4, X4
-	VCMPPD       $0x03, X5, X5, X6
-	VORPS        X6, X4, X4
-	VBLENDVPD    X4, table14<>+0(SB), X5, X4
-	VMOVSD       X4, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
-
-skip33:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
-
-backward36:
-	VMOVSD       (R9), X4
-	VCMPPD       $0x07, X4, X4, X5
-	VANDPS       X4, X5, X6
-	VANDPS       X4, X3, X4
-	VBLENDVPD    X5, X4, X3, X3
-	VPBROADCASTQ Tile_Params+16(CX), X4
-	VMULPD       X4, X6, X4
-	VADDPD       X4, X1, X1
-	VORPS        X6, X2, X2
-	VANDPS       table13<>+0(SB), X5, X4
-	VADDPD       X4, X0, X0
-	SUBQ         $0x00000020, R8
-	VMOVSD       X0, (R8)
-	VMOVSD       X1, 8(R8)
-	VMOVSD       X2, 16(R8)
-	VMOVSD       X3, 24(R8)
-	MOVQ         Tile_Src+32(CX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward36
-
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
-	ADDQ $+1, DX
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop25
-
-done26:
-	VZEROUPPER
-	RET
-
-DATA table21<>+0(SB)/8, $0xffffffffffffffff
-DATA table21<>+8(SB)/8, $0xffffffffffffffff
-DATA table21<>+16(SB)/8, $0xffffffffffffffff
-DATA table21<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table21<>(SB), RODATA|NOPTR, $32
-
-DATA table22<>+0(SB)/8, $0xffffffffffffffff
-DATA table22<>+8(SB)/8, $0xffffffffffffffff
-GLOBL table22<>(SB), RODATA|NOPTR, $16
-
-// func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowMeanAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table23<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, (SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done5
-
-loop4:
-	VMOVUPS Z4, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z5, 192(DI)
-	VMOVUPS Z6, 256(DI)
-	VMOVUPS Z6, 320(DI)
-	VMOVUPS Z7, 384(DI)
-	VMOVUPS Z7, 448(DI)
-	ADDQ    $0x00000200, DI
-	SUBQ    $+1, R8
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R8
-
-skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000200, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z4, -512(R10)
-	VMOVUPS Z5, -448(R10)
-	VMOVUPS Z6, -384(R10)
-	VMOVUPS Z7, -320(R10)
-	VMOVUPS Z8, -256(R10)
-	VMOVUPS Z9, -192(R10)
-	VMOVUPS Z10, -128(R10)
-	VMOVUPS Z11, -64(R10)
-
-forward10:
-	VMOVUPS      (BX), Z12
-	VMOVUPS      64(BX), Z13
-	VCMPPD       $0x07, Z12, Z12, K1
-	VCMPPD       $0x07, Z13, Z13, K2
-	VMOVUPS      Z3, Z14
-	VPBLENDMQ    Z12, Z14, K1, Z15
-	VPBLENDMQ    Z13, Z14, K2, Z14
-	VANDPS       Z12, Z10, Z12
-	VANDPS       Z13, Z11, Z13
-	VPBLENDMQ    Z12, Z10, K1, Z10
-	VPBLENDMQ    Z13, Z11, K2, Z11
-	VPBROADCASTQ Tile_Params+16(AX), Z12
-	VMULPD       Z12, Z15, Z13
-	VMULPD       Z12, Z14, Z12
-	VADDPD       Z13, Z6, Z6
-	VADDPD       Z12, Z7, Z7
-	VORPS        Z15, Z8, Z8
-	VORPS        Z14, Z9, Z9
-	VMOVUPS      Z3, Z12
-	VPBLENDMQ    Z1, Z12, K1, Z13
-	VPBLENDMQ    Z1, Z12, K2, Z12
-	VADDPD       Z13, Z4, Z4
-	VADDPD       Z12, Z5, Z5
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VMOVUPS      256(R9), Z16
-	VMOVUPS      320(R9), Z17
-	VMOVUPS      384(R9), Z18
-	VMOVUPS      448(R9), Z19
-	VADDPD       Z4, Z12, Z12
-	VADDPD       Z5, Z13, Z13
-	VADDPD       Z6, Z14, Z14
-	VADDPD       Z7, Z15, Z15
-	VPBROADCASTQ Tile_Params+16(AX), Z20
-	VMULPD       Z20, Z12, Z21
-	VMULPD       Z20, Z13, Z20
-	VDIVPD       Z21, Z14, Z14
-	VDIVPD       Z20, Z15, Z15
-	VORPS        Z8, Z16, Z16
-	VORPS        Z9, Z17, Z17
-	VANDPS       Z10, Z18, Z18
-	VANDPS       Z11, Z19, Z19
-	VPCMPEQQ     Z18, Z16, K1
-	VPCMPEQQ     Z19, Z17, K2
-	VPBLENDMQ    Z16, Z14, K1, Z14
-	VPBLENDMQ    Z17, Z15, K2, Z15
-	VPBROADCASTQ Tile_Params+0(AX), Z16
-	VCMPPD       $0x11, Z16, Z12, K1
-	VCMPPD       $0x11, Z16, Z13, K2
-	VCMPPD       $0x03, Z14, Z14, K3
-	VCMPPD       $0x03, Z15, Z15, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    Z0, Z14, K1, Z12
-	VPBLENDMQ    Z0, Z15, K2, Z13
-	VMOVUPS      Z12, (SI)
-	VMOVUPS      Z13, 64(SI)
-	ADDQ         $0x00000200, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000200, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-
-backward12:
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VCMPPD       $0x07, Z12, Z12, K1
-	VCMPPD       $0x07, Z13, Z13, K2
-	VMOVUPS      Z3, Z14
-	VPBLENDMQ    Z12, Z14, K1, Z15
-	VPBLENDMQ    Z13, Z14, K2, Z14
-	VANDPS       Z12, Z10, Z12
-	VANDPS       Z13, Z11, Z13
-	VPBLENDMQ    Z12, Z10, K1, Z10
-	VPBLENDMQ    Z13, Z11, K2, Z11
-	VPBROADCASTQ Tile_Params+16(AX), Z12
-	VMULPD       Z12, Z15, Z13
-	VMULPD       Z12, Z14, Z12
-	VADDPD       Z13, Z6, Z6
-	VADDPD       Z12, Z7, Z7
-	VORPS        Z15, Z8, Z8
-	VORPS        Z14, Z9, Z9
-	VMOVUPS      Z3, Z12
-	VPBLENDMQ    Z1, Z12, K1, Z13
-	VPBLENDMQ    Z1, Z12, K2, Z12
-	VADDPD       Z13, Z4, Z4
-	VADDPD       Z12, Z5, Z5
-	SUBQ         $0x00000200, R8
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, 64(R8)
-	VMOVUPS      Z6, 128(R8)
-	VMOVUPS      Z7, 192(R8)
-	VMOVUPS      Z8, 256(R8)
-	VMOVUPS      Z9, 320(R8)
-	VMOVUPS      Z10, 384(R8)
-	VMOVUPS      Z11, 448(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done14
-
-loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done17
-
-loop16:
-	VMOVUPS Z4, (DI)
-	VMOVUPS Z5, 64(DI)
-	VMOVUPS Z6, 128(DI)
-	VMOVUPS Z7, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z4, -256(R10)
-	VMOVUPS Z5, -192(R10)
-	VMOVUPS Z6, -128(R10)
-	VMOVUPS Z7, -64(R10)
-
-forward22:
-	VMOVUPS      (BX), Z8
-	VCMPPD       $0x07, Z8, Z8, K1
-	VMOVUPS      Z3, Z9
-	VPBLENDMQ    Z8, Z9, K1, Z9
-	VANDPS       Z8, Z7, Z8
-	VPBLENDMQ    Z8, Z7, K1, Z7
-	VPBROADCASTQ Tile_Params+16(AX), Z8
-	VMULPD       Z8, Z9, Z8
-	VADDPD       Z8, Z5, Z5
-	VORPS        Z9, Z6, Z6
-	VMOVUPS      Z3, Z8
-	VPBLENDMQ    Z1, Z8, K1, Z8
-	VADDPD       Z8, Z4, Z4
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VADDPD       Z4, Z8, Z8
-	VADDPD       Z5, Z9, Z9
-	VPBROADCASTQ Tile_Params+16(AX), Z12
-	VMULPD       Z12, Z8, Z12
-	VDIVPD       Z12, Z9, Z9
-	VORPS        Z6, Z10, Z10
-	VANDPS       Z7, Z11, Z11
-	VPCMPEQQ     Z11, Z10, K1
-	VPBLENDMQ    Z10, Z9, K1, Z9
-	VPBROADCASTQ Tile_Params+0(AX), Z10
-	VCMPPD       $0x11, Z10, Z8, K1
-	VCMPPD       $0x03, Z9, Z9, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z9, K1, Z8
-	VMOVUPS      Z8, (SI)
-	ADDQ         $0x00000100, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-
-backward24:
-	VMOVUPS      (R9), Z8
-	VCMPPD       $0x07, Z8, Z8, K1
-	VMOVUPS      Z3, Z9
-	VPBLENDMQ    Z8, Z9, K1, Z9
-	VANDPS       Z8, Z7, Z8
-	VPBLENDMQ    Z8, Z7, K1, Z7
-	VPBROADCASTQ Tile_Params+16(AX), Z8
-	VMULPD       Z8, Z9, Z8
-	VADDPD       Z8, Z5, Z5
-	VORPS        Z9, Z6, Z6
-	VMOVUPS      Z3, Z8
-	VPBLENDMQ    Z1, Z8, K1, Z8
-	VADDPD       Z8, Z4, Z4
-	SUBQ         $0x00000100, R8
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, 64(R8)
-	VMOVUPS      Z6, 128(R8)
-	VMOVUPS      Z7, 192(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop13
-
-done14:
-	VZEROUPPER
-	RET
-
-DATA table23<>+0(SB)/8, $0xffffffffffffffff
-DATA table23<>+8(SB)/8, $0xffffffffffffffff
-DATA table23<>+16(SB)/8, $0xffffffffffffffff
-DATA table23<>+24(SB)/8, $0xffffffffffffffff
-DATA table23<>+32(SB)/8, $0xffffffffffffffff
-DATA table23<>+40(SB)/8, $0xffffffffffffffff
-DATA table23<>+48(SB)/8, $0xffffffffffffffff
-DATA table23<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table23<>(SB), RODATA|NOPTR, $64
-
-// func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $24-40
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, (SP)
-	MOVQ    CX, DX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
-	JLT     done5
-
-loop4:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y2, 96(DI)
-	VMOVUPS Y3, 128(DI)
-	VMOVUPS Y3, 160(DI)
-	ADDQ    $0x000000c0, DI
-	SUBQ    $+1, R8
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R8
-
-skip3:
-run6:
-	MOVQ      (SP), DI
-	CMPQ      DI, Tile_Length+0(AX)
-	CMOVQGT   Tile_Length+0(AX), DI
-	SUBQ      DI, (SP)
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip9
-	MOVQ      Tile_Length+0(AX), R8
-	SHRQ      $0x01, R8
-	MOVQ      R8, R9
-	IMUL3Q    $0x000000c0, R9, R9
-	ADDQ      DX, R9
-	VMOVUPS   -128(R9), Y1
-	VMOVUPS   -96(R9), Y2
-	MOVQ      Tile_Length+0(AX), R9
-	IMUL3Q    $0x000000c0, R9, R9
-	ADDQ      DX, R9
-	VMOVUPS   -320(R9), Y3
-	VMOVUPS   -288(R9), Y4
-	VPCMPEQQ  Y3, Y1, Y1
-	VPCMPEQQ  Y4, Y2, Y2
-	MOVQ      DI, R9
-	DECQ      R9
-	CMPQ      R8, R9
-	CMOVQGT   R9, R8
-	MOVQ      Tile_Src+32(AX), R9
-	IMULQ     R9, R8
-	VMOVUPS   (BX), Y3
-	VMOVUPS   32(BX), Y4
-	VMOVUPS   (BX)(R8*8), Y5
-	VMOVUPS   32(BX)(R8*8), Y6
-	VPCMPEQQ  Y5, Y3, Y3
-	VPCMPEQQ  Y6, Y4, Y4
-	VPOR      Y3, Y1, Y1
-	VPOR      Y4, Y2, Y2
-	VPOR      Y2, Y1, Y1
-	VMOVMSKPD Y1, R8
-	CMPL      R8, $0x00000000
-	JNE       skip11
-	MOVQ      DI, R8
-	VMOVUPS   Y0, Y1
-	VMOVUPS   Y0, Y2
-	MOVQ      DX, R9
-	MOVQ      Tile_Length+0(AX), R10
-	IMUL3Q    $0x000000c0, R10, R10
-	ADDQ      DX, R10
-	VMOVUPS   Y1, -192(R10)
-	VMOVUPS   Y2, -160(R10)
-
-forward12:
-	VMOVUPS      (BX), Y3
-	VMOVUPS      32(BX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VMOVUPS      (R9), Y3
-	VMOVUPS      32(R9), Y4
-	VPBROADCASTQ Tile_Params+0(AX), Y5
-	VADDPD       Y1, Y3, Y3
-	VADDPD       Y2, Y4, Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y6
-	VMULPD       Y6, Y5, Y5
-	VDIVPD       Y5, Y3, Y3
-	VDIVPD       Y5, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y5
-	VCMPPD       $0x03, Y4, Y4, Y6
-	VBLENDVPD    Y5, table11<>+0(SB), Y3, Y3
-	VBLENDVPD    Y6, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward12
-	JMP          join10
-
-skip11:
-	MOVQ    Tile_Length+0(AX), R8
-	DECQ    R8
-	MOVQ    R8, R9
-	IMUL3Q  $0x000000c0, R9, R9
-	ADDQ    DX, R9
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS table21<>+0(SB), Y3
-	VMOVUPS table21<>+0(SB), Y4
-	SUBQ    $+1, R8
-	JLT     done14
-
-loop13:
-	SUBQ    $0x000000c0, R9
-	VMOVUPS 64(R9), Y5
-	VMOVUPS 96(R9), Y6
-	VORPS   Y5, Y1, Y1
-	VORPS   Y6, Y2, Y2
-	VANDPS  Y5, Y3, Y3
-	VANDPS  Y6, Y4, Y4
-	VMOVUPS Y1, 64(R9)
-	VMOVUPS Y2, 96(R9)
-	VMOVUPS Y3, 128(R9)
-	VMOVUPS Y4, 160(R9)
-	SUBQ    $+1, R8
-	JGE     loop13
-
-done14:
-	ADDQ    $+1, R8
-	MOVQ    DI, R8
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-	VMOVUPS Y0, Y4
-	VMOVUPS table21<>+0(SB), Y5
-	VMOVUPS table21<>+0(SB), Y6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x000000c0, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y1, -192(R10)
-	VMOVUPS Y2, -160(R10)
-	VMOVUPS Y3, -128(R10)
-	VMOVUPS Y4, -96(R10)
-	VMOVUPS Y5, -64(R10)
-	VMOVUPS Y6, -32(R10)
-
-forward15:
-	VMOVUPS      (BX), Y7
-	VMOVUPS      32(BX), Y8
-	VANDPS       Y7, Y5, Y5
-	VANDPS       Y8, Y6, Y6
-	VPBROADCASTQ Tile_Params+16(AX), Y9
-	VMULPD       Y9, Y7, Y10
-	VMULPD       Y9, Y8, Y9
-	VADDPD       Y10, Y1, Y1
-	VADDPD       Y9, Y2, Y2
-	VORPS        Y7, Y3, Y3
-	VORPS        Y8, Y4, Y4
-	VMOVUPS      (R9), Y7
-	VMOVUPS      32(R9), Y8
-	VMOVUPS      64(R9), Y9
-	VMOVUPS      96(R9), Y10
-	VMOVUPS      128(R9), Y11
-	VMOVUPS      160(R9), Y12
-	VPBROADCASTQ Tile_Params+0(AX), Y13
-	VADDPD       Y1, Y7, Y7
-	VADDPD       Y2, Y8, Y8
-	VPBROADCASTQ Tile_Params+16(AX), Y14
-	VMULPD       Y14, Y13, Y13
-	VDIVPD       Y13, Y7, Y7
-	VDIVPD       Y13, Y8, Y8
-	VORPS        Y3, Y9, Y9
-	VORPS        Y4, Y10, Y10
-	VANDPS       Y5, Y11, Y11
-	VANDPS       Y6, Y12, Y12
-	VPCMPEQQ     Y11, Y9, Y11
-	VPCMPEQQ     Y12, Y10, Y12
-	VBLENDVPD    Y11, Y9, Y7, Y7
-	VBLENDVPD    Y12, Y10, Y8, Y8
-	VCMPPD       $0x03, Y7, Y7, Y9
-	VCMPPD       $0x03, Y8, Y8, Y10
-	VBLENDVPD    Y9, table11<>+0(SB), Y7, Y7
-	VBLENDVPD    Y10, table11<>+0(SB), Y8, Y8
-	VMOVUPS      Y7, (SI)
-	VMOVUPS      Y8, 32(SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward15
-
-join10:
+mended11:
 	JMP join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    32(SP), R9
+
+step14:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS Y4, 64(DX)
+	VMOVUPS Y5, 96(DX)
+	VMOVUPS (R8), Y6
+	VMOVUPS 32(R8), Y7
+	VCMPPD  $0x07, Y6, Y6, Y8
+	VCMPPD  $0x07, Y7, Y7, Y9
+	VANDPS  Y6, Y8, Y6
+	VANDPS  Y7, Y9, Y7
+	VMULPD  Y1, Y6, Y6
+	VMULPD  Y1, Y7, Y7
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
+	VANDPS  table10<>+0(SB), Y8, Y6
+	VANDPS  table10<>+0(SB), Y9, Y7
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step14
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip16
 	MOVQ    DI, R8
-	IMUL3Q  $0x000000c0, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-	VMOVUPS Y0, Y4
+	SUBQ    8(SP), R8
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table9<>+0(SB), Y6
+	VMOVUPS table9<>+0(SB), Y7
+	VMOVUPS table21<>+0(SB), Y8
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done17
 
-backward17:
-	VMOVUPS      (R9), Y3
-	VMOVUPS      32(R9), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y3, Y6
-	VMULPD       Y5, Y4, Y5
-	VADDPD       Y6, Y1, Y1
-	VADDPD       Y5, Y2, Y2
-	SUBQ         $0x000000c0, R8
-	VMOVUPS      Y1, (R8)
-	VMOVUPS      Y2, 32(R8)
-	VMOVUPS      Y3, 64(R8)
-	VMOVUPS      Y4, 96(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward17
+loop16:
+	VMOVUPS   (R8), Y9
+	VMOVUPS   32(R8), Y10
+	VCMPPD    $0x03, Y2, Y2, Y11
+	VCMPPD    $0x03, Y3, Y3, Y12
+	VBLENDVPD Y11, Y9, Y2, Y2
+	VBLENDVPD Y12, Y10, Y3, Y3
+	VBLENDVPD Y11, Y8, Y4, Y4
+	VBLENDVPD Y12, Y8, Y5, Y5
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VPCMPEQQ  Y2, Y9, Y9
+	VPCMPEQQ  Y3, Y10, Y10
+	VPANDN    Y11, Y9, Y9
+	VPANDN    Y12, Y10, Y10
+	VMOVUPS   table9<>+0(SB), Y11
+	VBLENDVPD Y9, Y8, Y11, Y9
+	VBLENDVPD Y10, Y8, Y11, Y10
+	VMAXPD    Y9, Y6, Y6
+	VMAXPD    Y10, Y7, Y7
+	VCMPPD    $0x00, table9<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table9<>+0(SB), Y7, Y10
+	VORPS     Y10, Y9, Y9
+	VMOVMSKPD Y9, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted15
+	VSUBPD    table10<>+0(SB), Y8, Y8
+	SUBQ      8(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop16
 
-skip16:
-	CMPQ (SP), $0x00
-	JGT  run6
+done17:
+	ADDQ $+1, R9
 
-done7:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
+noted15:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    16(SP), R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y3, 32(R8)
+	VMOVUPS Y4, 64(R8)
+	VMOVUPS Y5, 96(R8)
+	VMOVUPS Y6, 128(R8)
+	VMOVUPS Y7, 160(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    32(SP), R8
+	SUBQ    R8, 24(SP)
+	JGT     run7
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop1
 
 done2:
 	LEAQ 4(CX), DX
@@ -6637,237 +6455,267 @@ done2:
 	JGT  done19
 
 loop18:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip20
-	MOVQ    DX, DI
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R9
 	JLT     done22
 
 loop21:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	VMOVUPS Y3, 64(DI)
-	ADDQ    $0x00000060, DI
-	SUBQ    $+1, R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
 	JGE     loop21
 
 done22:
-	ADDQ $+1, R8
+	ADDQ    $+1, R9
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
 
 skip20:
-run23:
-	MOVQ      8(SP), DI
-	CMPQ      DI, Tile_Length+0(AX)
-	CMOVQGT   Tile_Length+0(AX), DI
-	SUBQ      DI, 8(SP)
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip26
-	MOVQ      Tile_Length+0(AX), R8
-	SHRQ      $0x01, R8
-	MOVQ      R8, R9
-	IMUL3Q    $0x00000060, R9, R9
-	ADDQ      DX, R9
-	VMOVUPS   -64(R9), Y1
-	MOVQ      Tile_Length+0(AX), R9
-	IMUL3Q    $0x00000060, R9, R9
-	ADDQ      DX, R9
-	VMOVUPS   -160(R9), Y2
-	VPCMPEQQ  Y2, Y1, Y1
-	MOVQ      DI, R9
-	DECQ      R9
-	CMPQ      R8, R9
-	CMOVQGT   R9, R8
-	MOVQ      Tile_Src+32(AX), R9
-	IMULQ     R9, R8
-	VMOVUPS   (BX), Y2
-	VMOVUPS   (BX)(R8*8), Y3
-	VPCMPEQQ  Y3, Y2, Y2
-	VPOR      Y2, Y1, Y1
-	VMOVMSKPD Y1, R8
-	CMPL      R8, $0x00000000
-	JNE       skip28
-	MOVQ      DI, R8
-	VMOVUPS   Y0, Y1
-	MOVQ      DX, R9
-	MOVQ      Tile_Length+0(AX), R10
-	IMUL3Q    $0x00000060, R10, R10
-	ADDQ      DX, R10
-	VMOVUPS   Y1, -96(R10)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip23
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward29:
-	VMOVUPS      (BX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
+skip23:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run24:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip26
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    72(SP), R9
+
+step27:
+	VMOVUPS      (DI), Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VANDPS       Y6, Y7, Y6
+	VMULPD       Y1, Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	VANDPS       table10<>+0(SB), Y7, Y6
+	VADDPD       Y6, Y4, Y4
+	VMOVUPS      (DX), Y6
+	VADDPD       Y4, Y6, Y6
+	VADDPD       32(DX), Y5, Y7
+	VMULPD       Y1, Y6, Y8
+	VDIVPD       Y8, Y7, Y7
+	VCMPPD       $0x11, Y0, Y6, Y6
+	VCMPPD       $0x03, Y7, Y7, Y8
+	VORPS        Y8, Y6, Y6
+	VBLENDVPD    Y6, table11<>+0(SB), Y7, Y6
+	VMOVUPS      Y6, (SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         40(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         48(SP), DI
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y3, 32(DX)
+	VMOVUPS      (R8), Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VANDPS       Y6, Y7, Y6
+	VMULPD       Y1, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VANDPS       table10<>+0(SB), Y7, Y6
+	VADDPD       Y6, Y2, Y2
+	SUBQ         48(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step27
+	MOVQ         72(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000040, R9, R9
+	ADDQ         56(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        48(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        40(SP), R8
+	ADDQ         SI, R8
 	VMOVUPS      (R9), Y2
-	VPBROADCASTQ Tile_Params+0(AX), Y3
-	VADDPD       Y1, Y2, Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y4
-	VMULPD       Y4, Y3, Y3
-	VDIVPD       Y3, Y2, Y2
-	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table11<>+0(SB), Y2, Y2
-	VMOVUPS      Y2, (SI)
-	ADDQ         $0x00000060, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward29
-	JMP          join27
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      64(R9), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table3<>+0(SB), Y6, Y6
+	MOVQ         72(SP), R9
+	SUBQ         $+1, R9
+	JLT          done30
 
-skip28:
-	MOVQ    Tile_Length+0(AX), R8
-	DECQ    R8
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000060, R9, R9
-	ADDQ    DX, R9
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y1
-	VMOVUPS table21<>+0(SB), Y2
-	SUBQ    $+1, R8
-	JLT     done31
+loop29:
+	VMOVUPS   (R10), Y7
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VPCMPEQQ  Y2, Y7, Y9
+	VPANDN    Y8, Y9, Y8
+	VBLENDVPD Y8, Y3, Y4, Y4
+	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD Y8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended28
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VBLENDVPD Y8, Y7, Y2, Y2
+	VBLENDVPD Y8, Y5, Y3, Y3
+	VMOVUPS   (R8), Y7
+	VCMPPD    $0x12, Y6, Y4, Y8
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VANDPS    Y9, Y8, Y8
+	VBLENDVPD Y8, Y2, Y7, Y7
+	VMOVUPS   Y7, (R8)
+	VADDPD    table10<>+0(SB), Y5, Y5
+	VADDPD    table10<>+0(SB), Y6, Y6
+	ADDQ      48(SP), R10
+	ADDQ      40(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop29
 
-loop30:
-	SUBQ    $0x00000060, R9
-	VMOVUPS 32(R9), Y3
-	VORPS   Y3, Y1, Y1
-	VANDPS  Y3, Y2, Y2
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	SUBQ    $+1, R8
-	JGE     loop30
+done30:
+	ADDQ $+1, R9
 
-done31:
-	ADDQ    $+1, R8
-	MOVQ    DI, R8
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000060, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Y1, -96(R10)
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
-
-forward32:
-	VMOVUPS      (BX), Y4
-	VANDPS       Y4, Y3, Y3
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	VADDPD       Y5, Y1, Y1
-	VORPS        Y4, Y2, Y2
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      64(R9), Y6
-	VPBROADCASTQ Tile_Params+0(AX), Y7
-	VADDPD       Y1, Y4, Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y8
-	VMULPD       Y8, Y7, Y7
-	VDIVPD       Y7, Y4, Y4
-	VORPS        Y2, Y5, Y5
-	VANDPS       Y3, Y6, Y6
-	VPCMPEQQ     Y6, Y5, Y6
-	VBLENDVPD    Y6, Y5, Y4, Y4
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (SI)
-	ADDQ         $0x00000060, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward32
-
-join27:
+mended28:
 	JMP join25
 
 skip26:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    72(SP), R9
+
+step31:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS (R8), Y4
+	VCMPPD  $0x07, Y4, Y4, Y5
+	VANDPS  Y4, Y5, Y4
+	VMULPD  Y1, Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	VANDPS  table10<>+0(SB), Y5, Y4
+	VADDPD  Y4, Y2, Y2
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step31
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join25:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done24
-	DECQ    DI
-	JEQ     skip33
 	MOVQ    DI, R8
-	IMUL3Q  $0x00000060, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
+	SUBQ    48(SP), R8
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table21<>+0(SB), Y5
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-backward34:
-	VMOVUPS      (R9), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VADDPD       Y3, Y1, Y1
-	SUBQ         $0x00000060, R8
-	VMOVUPS      Y1, (R8)
-	VMOVUPS      Y2, 32(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward34
+loop33:
+	VMOVUPS   (R8), Y6
+	VCMPPD    $0x03, Y2, Y2, Y7
+	VBLENDVPD Y7, Y6, Y2, Y2
+	VBLENDVPD Y7, Y5, Y3, Y3
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y2, Y6, Y6
+	VPANDN    Y7, Y6, Y6
+	VMOVUPS   table9<>+0(SB), Y7
+	VBLENDVPD Y6, Y5, Y7, Y6
+	VMAXPD    Y6, Y4, Y4
+	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
+	VMOVMSKPD Y6, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted32
+	VSUBPD    table10<>+0(SB), Y5, Y5
+	SUBQ      48(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop33
 
-skip33:
-	CMPQ 8(SP), $0x00
-	JGT  run23
+done34:
+	ADDQ $+1, R9
 
-done24:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop18
+noted32:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    56(SP), R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y3, 32(R8)
+	VMOVUPS Y4, 64(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    72(SP), R8
+	SUBQ    R8, 64(SP)
+	JGT     run24
+	ADDQ    $+4, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop18
 
 done19:
 	LEAQ 1(CX), DX
@@ -6875,236 +6723,288 @@ done19:
 	JGT  done36
 
 loop35:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 16(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip37
-	MOVQ    DX, DI
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	SUBQ    $+1, R9
 	JLT     done39
 
 loop38:
-	VMOVSD X0, (DI)
-	VMOVSD X1, 8(DI)
-	VMOVSD X2, 16(DI)
-	ADDQ   $0x00000018, DI
-	SUBQ   $+1, R8
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
 	JGE    loop38
 
 done39:
-	ADDQ $+1, R8
+	ADDQ    $+1, R9
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), X2
+	VMOVSD  X0, (R8)
+	VMOVSD  X1, 8(R8)
+	VMOVSD  X2, 16(R8)
 
 skip37:
-run40:
-	MOVQ      16(SP), DI
-	CMPQ      DI, Tile_Length+0(AX)
-	CMOVQGT   Tile_Length+0(AX), DI
-	SUBQ      DI, 16(SP)
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip43
-	MOVQ      Tile_Length+0(AX), R8
-	SHRQ      $0x01, R8
-	MOVQ      R8, R9
-	IMUL3Q    $0x00000018, R9, R9
-	ADDQ      DX, R9
-	VMOVSD    -16(R9), X0
-	MOVQ      Tile_Length+0(AX), R9
-	IMUL3Q    $0x00000018, R9, R9
-	ADDQ      DX, R9
-	VMOVSD    -40(R9), X1
-	VPCMPEQQ  X1, X0, X0
-	MOVQ      DI, R9
-	DECQ      R9
-	CMPQ      R8, R9
-	CMOVQGT   R9, R8
-	MOVQ      Tile_Src+32(AX), R9
-	IMULQ     R9, R8
-	VMOVSD    (BX), X1
-	VMOVSD    (BX)(R8*8), X2
-	VPCMPEQQ  X2, X1, X1
-	VPOR      X1, X0, X0
-	VMOVMSKPD X0, R8
-	CMPL      R8, $0x00000000
-	JNE       skip45
-	MOVQ      DI, R8
-	VMOVUPS   table1<>+0(SB), X0
-	MOVQ      DX, R9
-	MOVQ      Tile_Length+0(AX), R10
-	IMUL3Q    $0x00000018, R10, R10
-	ADDQ      DX, R10
-	VMOVSD    X0, -24(R10)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip40
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward46:
-	VMOVSD       (BX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       (R9), X1
-	VPBROADCASTQ Tile_Params+0(AX), X2
-	VADDPD       X0, X1, X1
-	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X2, X2
-	VDIVPD       X2, X1, X1
-	VCMPPD       $0x03, X1, X1, X2
-	VBLENDVPD    X2, table14<>+0(SB), X1, X1
-	VMOVSD       X1, (SI)
-	ADDQ         $0x00000018, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward46
-	JMP          join44
+skip40:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X2
+	VPBROADCASTQ Tile_Params+8(AX), X2
+	VSUBPD       X2, X0, X2
+	VMULPD       X2, X0, X2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
 
-skip45:
-	MOVQ    Tile_Length+0(AX), R8
-	DECQ    R8
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000018, R9, R9
-	ADDQ    DX, R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table22<>+0(SB), X1
-	SUBQ    $+1, R8
-	JLT     done48
+run41:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip43
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	MOVQ    112(SP), R9
 
-loop47:
-	SUBQ   $0x00000018, R9
-	VMOVSD 8(R9), X2
-	VORPS  X2, X0, X0
-	VANDPS X2, X1, X1
-	VMOVSD X0, 8(R9)
-	VMOVSD X1, 16(R9)
-	SUBQ   $+1, R8
-	JGE    loop47
+step44:
+	VMOVSD       (DI), X6
+	VCMPPD       $0x07, X6, X6, X7
+	VANDPS       X6, X7, X6
+	VMULPD       X1, X6, X6
+	VADDPD       X6, X5, X5
+	VANDPS       table13<>+0(SB), X7, X6
+	VADDPD       X6, X4, X4
+	VMOVSD       (DX), X6
+	VMOVSD       8(DX), X7
+	VADDPD       X4, X6, X6
+	VADDPD       X7, X5, X7
+	VMULPD       X1, X6, X8
+	VDIVPD       X8, X7, X7
+	VCMPPD       $0x11, X0, X6, X6
+	VCMPPD       $0x03, X7, X7, X8
+	VORPS        X8, X6, X6
+	VBLENDVPD    X6, table14<>+0(SB), X7, X6
+	VMOVSD       X6, (SI)
+	ADDQ         80(SP), SI
+	ADDQ         88(SP), DI
+	VMOVSD       X2, (DX)
+	VMOVSD       X3, 8(DX)
+	VMOVSD       (R8), X6
+	VCMPPD       $0x07, X6, X6, X7
+	VANDPS       X6, X7, X6
+	VMULPD       X1, X6, X6
+	VADDPD       X6, X3, X3
+	VANDPS       table13<>+0(SB), X7, X6
+	VADDPD       X6, X2, X2
+	SUBQ         88(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step44
+	MOVQ         112(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000010, R9, R9
+	ADDQ         96(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        88(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        80(SP), R8
+	ADDQ         SI, R8
+	VMOVSD       (R9), X2
+	VMOVSD       8(R9), X3
+	VMOVSD       16(R9), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VPBROADCASTQ Tile_Params+40(AX), X6
+	VXORPS       table4<>+0(SB), X6, X6
+	MOVQ         112(SP), R9
+	SUBQ         $+1, R9
+	JLT          done47
 
-done48:
-	ADDQ    $+1, R8
-	MOVQ    DI, R8
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table22<>+0(SB), X2
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000018, R10, R10
-	ADDQ    DX, R10
-	VMOVSD  X0, -24(R10)
-	VMOVSD  X1, -16(R10)
-	VMOVSD  X2, -8(R10)
+loop46:
+	VMOVSD    (R10), X7
+	VCMPPD    $0x07, X7, X7, X8
+	VPCMPEQQ  X2, X7, X9
+	VPANDN    X8, X9, X8
+	VBLENDVPD X8, X3, X4, X4
+	VCMPPD    $0x11, table1<>+0(SB), X4, X8
+	VMOVMSKPD X8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended45
+	VCMPPD    $0x07, X7, X7, X8
+	VBLENDVPD X8, X7, X2, X2
+	VBLENDVPD X8, X5, X3, X3
+	VMOVSD    (R8), X7
+	VCMPPD    $0x12, X6, X4, X8
+	VCMPPD    $0x07, X7, X7, X9
+	VANDPS    X9, X8, X8
+	VBLENDVPD X8, X2, X7, X7
+	VMOVSD    X7, (R8)
+	VADDPD    table13<>+0(SB), X5, X5
+	VADDPD    table13<>+0(SB), X6, X6
+	ADDQ      88(SP), R10
+	ADDQ      80(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop46
 
-forward49:
-	VMOVSD       (BX), X3
-	VANDPS       X3, X2, X2
-	VPBROADCASTQ Tile_Params+16(AX), X4
-	VMULPD       X4, X3, X4
-	VADDPD       X4, X0, X0
-	VORPS        X3, X1, X1
-	VMOVSD       (R9), X3
-	VMOVSD       8(R9), X4
-	VMOVSD       16(R9), X5
-	VPBROADCASTQ Tile_Params+0(AX), X6
-	VADDPD       X0, X3, X3
-	VPBROADCASTQ Tile_Params+16(AX), X7
-	VMULPD       X7, X6, X6
-	VDIVPD       X6, X3, X3
-	VORPS        X1, X4, X4
-	VANDPS       X2, X5, X5
-	VPCMPEQQ     X5, X4, X5
-	VBLENDVPD    X5, X4, X3, X3
-	VCMPPD       $0x03, X3, X3, X4
-	VBLENDVPD    X4, table14<>+0(SB), X3, X3
-	VMOVSD       X3, (SI)
-	ADDQ         $0x00000018, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward49
+done47:
+	ADDQ $+1, R9
 
-join44:
+mended45:
 	JMP join42
 
 skip43:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	MOVQ    112(SP), R9
+
+step48:
+	VMOVSD X2, (DX)
+	VMOVSD X3, 8(DX)
+	VMOVSD (R8), X4
+	VCMPPD $0x07, X4, X4, X5
+	VANDPS X4, X5, X4
+	VMULPD X1, X4, X4
+	VADDPD X4, X3, X3
+	VANDPS table13<>+0(SB), X5, X4
+	VADDPD X4, X2, X2
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step48
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
 join42:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done41
-	DECQ    DI
-	JEQ     skip50
 	MOVQ    DI, R8
-	IMUL3Q  $0x00000018, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
+	SUBQ    88(SP), R8
+	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table12<>+0(SB), X3
+	VMOVUPS table12<>+0(SB), X4
+	VMOVUPS table22<>+0(SB), X5
+	MOVQ    112(SP), R9
+	SUBQ    $+1, R9
+	JLT     done51
 
-backward51:
-	VMOVSD       (R9), X1
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X2
-	VADDPD       X2, X0, X0
-	SUBQ         $0x00000018, R8
-	VMOVSD       X0, (R8)
-	VMOVSD       X1, 8(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward51
+loop50:
+	VMOVSD    (R8), X6
+	VCMPPD    $0x03, X2, X2, X7
+	VBLENDVPD X7, X6, X2, X2
+	VBLENDVPD X7, X5, X3, X3
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X2, X6, X6
+	VPANDN    X7, X6, X6
+	VMOVUPS   table12<>+0(SB), X7
+	VBLENDVPD X6, X5, X7, X6
+	VMAXPD    X6, X4, X4
+	VCMPPD    $0x00, table12<>+0(SB), X4, X6
+	VMOVMSKPD X6, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted49
+	VSUBPD    table13<>+0(SB), X5, X5
+	SUBQ      88(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop50
 
-skip50:
-	CMPQ 16(SP), $0x00
-	JGT  run40
+done51:
+	ADDQ $+1, R9
 
-done41:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop35
+noted49:
+	MOVQ   Tile_Length+0(AX), R8
+	IMUL3Q $0x00000010, R8, R8
+	ADDQ   96(SP), R8
+	VMOVSD X2, (R8)
+	VMOVSD X3, 8(R8)
+	VMOVSD X4, 16(R8)
+	SUBQ   BX, DX
+	NEGQ   BX
+	MOVQ   112(SP), R8
+	SUBQ   R8, 104(SP)
+	JGT    run41
+	ADDQ   $+1, CX
+	LEAQ   1(CX), DX
+	CMPQ   DX, end+32(FP)
+	JLE    loop35
 
 done36:
 	VZEROUPPER
 	RET
 
-// func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
+DATA table21<>+0(SB)/8, $0xbff0000000000000
+DATA table21<>+8(SB)/8, $0xbff0000000000000
+DATA table21<>+16(SB)/8, $0xbff0000000000000
+DATA table21<>+24(SB)/8, $0xbff0000000000000
+GLOBL table21<>(SB), RODATA|NOPTR, $32
+
+DATA table22<>+0(SB)/8, $0xbff0000000000000
+DATA table22<>+8(SB)/8, $0xbff0000000000000
+GLOBL table22<>(SB), RODATA|NOPTR, $16
+
+// func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table23<>+0(SB), Z0
-	VMOVUPS table17<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
+	VMOVUPS table5<>+0(SB), Z1
+	VMOVUPS table17<>+0(SB), Z2
+	VMOVUPS table16<>+0(SB), Z3
+	VMOVUPS table15<>+0(SB), Z4
+	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -7112,301 +7012,360 @@ TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z5, Z6
+	VMOVUPS Z5, Z7
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z3, 64(DI)
-	VMOVUPS Z4, 128(DI)
-	VMOVUPS Z4, 192(DI)
-	VMOVUPS Z5, 256(DI)
-	VMOVUPS Z5, 320(DI)
-	ADDQ    $0x00000180, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z6, 64(R8)
+	VMOVUPS Z7, 128(R8)
+	VMOVUPS Z7, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ    $+1, R9
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z4, Z8
+	VMOVUPS Z4, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPS Z4, Z11
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
+	VMOVUPS Z9, 192(R8)
+	VMOVUPS Z10, 256(R8)
+	VMOVUPS Z11, 320(R8)
 
 skip3:
-run6:
-	MOVQ     (SP), DI
-	CMPQ     DI, Tile_Length+0(AX)
-	CMOVQGT  Tile_Length+0(AX), DI
-	SUBQ     DI, (SP)
-	CMPB     Tile_Primes+0(AX), $0x00
-	JNE      skip9
-	MOVQ     Tile_Length+0(AX), R8
-	SHRQ     $0x01, R8
-	MOVQ     R8, R9
-	IMUL3Q   $0x00000180, R9, R9
-	ADDQ     DX, R9
-	VMOVUPS  -256(R9), Z3
-	VMOVUPS  -192(R9), Z4
-	MOVQ     Tile_Length+0(AX), R9
-	IMUL3Q   $0x00000180, R9, R9
-	ADDQ     DX, R9
-	VMOVUPS  -640(R9), Z5
-	VMOVUPS  -576(R9), Z6
-	VPCMPEQQ Z5, Z3, K1
-	VPCMPEQQ Z6, Z4, K2
-	MOVQ     DI, R9
-	DECQ     R9
-	CMPQ     R8, R9
-	CMOVQGT  R9, R8
-	MOVQ     Tile_Src+32(AX), R9
-	IMULQ    R9, R8
-	VMOVUPS  (BX), Z3
-	VMOVUPS  64(BX), Z4
-	VMOVUPS  (BX)(R8*8), Z5
-	VMOVUPS  64(BX)(R8*8), Z6
-	VPCMPEQQ Z5, Z3, K3
-	VPCMPEQQ Z6, Z4, K4
-	KORW     K3, K1, K1
-	KORW     K4, K2, K2
-	KORW     K2, K1, K1
-	KMOVB    K1, R8
-	CMPL     R8, $0x00000000
-	JNE      skip11
-	MOVQ     DI, R8
-	VMOVUPS  Z2, Z3
-	VMOVUPS  Z2, Z4
-	MOVQ     DX, R9
-	MOVQ     Tile_Length+0(AX), R10
-	IMUL3Q   $0x00000180, R10, R10
-	ADDQ     DX, R10
-	VMOVUPS  Z3, -384(R10)
-	VMOVUPS  Z4, -320(R10)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward12:
-	VMOVUPS      (BX), Z5
-	VMOVUPS      64(BX), Z6
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z5, Z5
-	VMULPD       Z7, Z6, Z6
-	VADDPD       Z5, Z3, Z3
-	VADDPD       Z6, Z4, Z4
-	VMOVUPS      (R9), Z5
-	VMOVUPS      64(R9), Z6
-	VPBROADCASTQ Tile_Params+0(AX), Z7
-	VADDPD       Z3, Z5, Z5
-	VADDPD       Z4, Z6, Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z8
-	VMULPD       Z8, Z7, Z7
-	VDIVPD       Z7, Z5, Z5
-	VDIVPD       Z7, Z6, Z6
-	VCMPPD       $0x03, Z5, Z5, K1
-	VCMPPD       $0x03, Z6, Z6, K2
-	VPBLENDMQ    Z1, Z5, K1, Z5
-	VPBLENDMQ    Z1, Z6, K2, Z6
-	VMOVUPS      Z5, (SI)
-	VMOVUPS      Z6, 64(SI)
-	ADDQ         $0x00000180, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward12
-	JMP          join10
+	VMULPD       Z7, Z6, Z8
+	VPBROADCASTQ Tile_Params+8(AX), Z8
+	VSUBPD       Z8, Z6, Z8
+	VMULPD       Z8, Z6, Z8
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
 
-skip11:
-	MOVQ    Tile_Length+0(AX), R8
-	DECQ    R8
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000180, R9, R9
-	ADDQ    DX, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z0, Z5
-	VMOVUPS Z0, Z6
-	SUBQ    $+1, R8
-	JLT     done14
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
+	VMOVUPS Z5, Z15
+	MOVQ    32(SP), R9
 
-loop13:
-	SUBQ    $0x00000180, R9
-	VMOVUPS 128(R9), Z7
-	VMOVUPS 192(R9), Z8
-	VORPS   Z7, Z3, Z3
-	VORPS   Z8, Z4, Z4
-	VANDPS  Z7, Z5, Z5
-	VANDPS  Z8, Z6, Z6
-	VMOVUPS Z3, 128(R9)
-	VMOVUPS Z4, 192(R9)
-	VMOVUPS Z5, 256(R9)
-	VMOVUPS Z6, 320(R9)
-	SUBQ    $+1, R8
-	JGE     loop13
+step10:
+	VMOVUPS      (DI), Z16
+	VMOVUPS      64(DI), Z17
+	VCMPPD       $0x07, Z16, Z16, K1
+	VCMPPD       $0x07, Z17, Z17, K2
+	VMOVUPS      Z5, Z18
+	VPBLENDMQ    Z16, Z18, K1, Z16
+	VPBLENDMQ    Z17, Z18, K2, Z17
+	VMULPD       Z7, Z16, Z16
+	VMULPD       Z7, Z17, Z17
+	VADDPD       Z16, Z14, Z14
+	VADDPD       Z17, Z15, Z15
+	VMOVUPS      Z5, Z16
+	VPBLENDMQ    Z3, Z16, K1, Z17
+	VPBLENDMQ    Z3, Z16, K2, Z16
+	VADDPD       Z17, Z12, Z12
+	VADDPD       Z16, Z13, Z13
+	VMOVUPS      (DX), Z16
+	VMOVUPS      64(DX), Z17
+	VADDPD       Z12, Z16, Z16
+	VADDPD       Z13, Z17, Z17
+	VADDPD       128(DX), Z14, Z18
+	VADDPD       192(DX), Z15, Z19
+	VMULPD       Z7, Z16, Z20
+	VMULPD       Z7, Z17, Z21
+	VDIVPD       Z20, Z18, Z18
+	VDIVPD       Z21, Z19, Z19
+	VCMPPD       $0x11, Z6, Z16, K1
+	VCMPPD       $0x11, Z6, Z17, K2
+	VCMPPD       $0x03, Z18, Z18, K3
+	VCMPPD       $0x03, Z19, Z19, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z2, Z18, K1, Z16
+	VPBLENDMQ    Z2, Z19, K2, Z17
+	VMOVUPS      Z16, (SI)
+	VMOVUPS      Z17, 64(SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT1   64(SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   64(DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z8, (DX)
+	VMOVUPS      Z9, 64(DX)
+	VMOVUPS      Z10, 128(DX)
+	VMOVUPS      Z11, 192(DX)
+	VMOVUPS      (R8), Z16
+	VMOVUPS      64(R8), Z17
+	VCMPPD       $0x07, Z16, Z16, K1
+	VCMPPD       $0x07, Z17, Z17, K2
+	VMOVUPS      Z5, Z18
+	VPBLENDMQ    Z16, Z18, K1, Z16
+	VPBLENDMQ    Z17, Z18, K2, Z17
+	VMULPD       Z7, Z16, Z16
+	VMULPD       Z7, Z17, Z17
+	VADDPD       Z16, Z10, Z10
+	VADDPD       Z17, Z11, Z11
+	VMOVUPS      Z5, Z16
+	VPBLENDMQ    Z3, Z16, K1, Z17
+	VPBLENDMQ    Z3, Z16, K2, Z16
+	VADDPD       Z17, Z8, Z8
+	VADDPD       Z16, Z9, Z9
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step10
+	MOVQ         32(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         16(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        8(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VMOVUPS      256(R9), Z12
+	VMOVUPS      320(R9), Z13
+	VMOVUPS      Z5, Z14
+	VPBROADCASTQ Tile_Params+40(AX), Z15
+	VXORPS       Z1, Z15, Z15
+	MOVQ         32(SP), R9
+	SUBQ         $+1, R9
+	JLT          done13
 
-done14:
-	ADDQ    $+1, R8
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z0, Z7
-	VMOVUPS Z0, Z8
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000180, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -384(R10)
-	VMOVUPS Z4, -320(R10)
-	VMOVUPS Z5, -256(R10)
-	VMOVUPS Z6, -192(R10)
-	VMOVUPS Z7, -128(R10)
-	VMOVUPS Z8, -64(R10)
+loop12:
+	VMOVUPS   (R10), Z16
+	VMOVUPS   64(R10), Z17
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPCMPEQQ  Z8, Z16, K3
+	VPCMPEQQ  Z9, Z17, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VPBLENDMQ Z10, Z12, K1, Z12
+	VPBLENDMQ Z11, Z13, K2, Z13
+	VCMPPD    $0x11, Z5, Z12, K1
+	VCMPPD    $0x11, Z5, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended11
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPBLENDMQ Z16, Z8, K1, Z8
+	VPBLENDMQ Z17, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VMOVUPS   (R8), Z16
+	VMOVUPS   64(R8), Z17
+	VCMPPD    $0x12, Z15, Z12, K1
+	VCMPPD    $0x12, Z15, Z13, K2
+	VCMPPD    $0x07, Z16, Z16, K3
+	VCMPPD    $0x07, Z17, Z17, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z8, Z16, K1, Z16
+	VPBLENDMQ Z9, Z17, K2, Z17
+	VMOVUPS   Z16, (R8)
+	VMOVUPS   Z17, 64(R8)
+	VADDPD    Z3, Z14, Z14
+	VADDPD    Z3, Z15, Z15
+	ADDQ      8(SP), R10
+	ADDQ      (SP), R8
+	SUBQ      $+1, R9
+	JGE       loop12
 
-forward15:
-	VMOVUPS      (BX), Z9
-	VMOVUPS      64(BX), Z10
-	VANDPS       Z9, Z7, Z7
-	VANDPS       Z10, Z8, Z8
-	VPBROADCASTQ Tile_Params+16(AX), Z11
-	VMULPD       Z11, Z9, Z12
-	VMULPD       Z11, Z10, Z11
-	VADDPD       Z12, Z3, Z3
-	VADDPD       Z11, Z4, Z4
-	VORPS        Z9, Z5, Z5
-	VORPS        Z10, Z6, Z6
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VMOVUPS      192(R9), Z12
-	VMOVUPS      256(R9), Z13
-	VMOVUPS      320(R9), Z14
-	VPBROADCASTQ Tile_Params+0(AX), Z15
-	VADDPD       Z3, Z9, Z9
-	VADDPD       Z4, Z10, Z10
-	VPBROADCASTQ Tile_Params+16(AX), Z16
-	VMULPD       Z16, Z15, Z15
-	VDIVPD       Z15, Z9, Z9
-	VDIVPD       Z15, Z10, Z10
-	VORPS        Z5, Z11, Z11
-	VORPS        Z6, Z12, Z12
-	VANDPS       Z7, Z13, Z13
-	VANDPS       Z8, Z14, Z14
-	VPCMPEQQ     Z13, Z11, K1
-	VPCMPEQQ     Z14, Z12, K2
-	VPBLENDMQ    Z11, Z9, K1, Z9
-	VPBLENDMQ    Z12, Z10, K2, Z10
-	VCMPPD       $0x03, Z9, Z9, K1
-	VCMPPD       $0x03, Z10, Z10, K2
-	VPBLENDMQ    Z1, Z9, K1, Z9
-	VPBLENDMQ    Z1, Z10, K2, Z10
-	VMOVUPS      Z9, (SI)
-	VMOVUPS      Z10, 64(SI)
-	ADDQ         $0x00000180, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward15
+done13:
+	ADDQ $+1, R9
 
-join10:
+mended11:
 	JMP join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	MOVQ    32(SP), R9
+
+step14:
+	VMOVUPS   Z8, (DX)
+	VMOVUPS   Z9, 64(DX)
+	VMOVUPS   Z10, 128(DX)
+	VMOVUPS   Z11, 192(DX)
+	VMOVUPS   (R8), Z12
+	VMOVUPS   64(R8), Z13
+	VCMPPD    $0x07, Z12, Z12, K1
+	VCMPPD    $0x07, Z13, Z13, K2
+	VMOVUPS   Z5, Z14
+	VPBLENDMQ Z12, Z14, K1, Z12
+	VPBLENDMQ Z13, Z14, K2, Z13
+	VMULPD    Z7, Z12, Z12
+	VMULPD    Z7, Z13, Z13
+	VADDPD    Z12, Z10, Z10
+	VADDPD    Z13, Z11, Z11
+	VMOVUPS   Z5, Z12
+	VPBLENDMQ Z3, Z12, K1, Z13
+	VPBLENDMQ Z3, Z12, K2, Z12
+	VADDPD    Z13, Z8, Z8
+	VADDPD    Z12, Z9, Z9
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step14
+	MOVQ      32(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip16
 	MOVQ    DI, R8
-	IMUL3Q  $0x00000180, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
+	SUBQ    8(SP), R8
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPS Z4, Z11
+	VMOVUPS Z4, Z12
+	VMOVUPS Z4, Z13
+	VMOVUPS Z0, Z14
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done17
 
-backward17:
-	VMOVUPS      (R9), Z5
-	VMOVUPS      64(R9), Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z5, Z8
-	VMULPD       Z7, Z6, Z7
-	VADDPD       Z8, Z3, Z3
-	VADDPD       Z7, Z4, Z4
-	SUBQ         $0x00000180, R8
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	VMOVUPS      Z5, 128(R8)
-	VMOVUPS      Z6, 192(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward17
+loop16:
+	VMOVUPS   (R8), Z15
+	VMOVUPS   64(R8), Z16
+	VCMPPD    $0x03, Z8, Z8, K1
+	VCMPPD    $0x03, Z9, Z9, K2
+	VPBLENDMQ Z15, Z8, K1, Z8
+	VPBLENDMQ Z16, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VPCMPEQQ  Z8, Z15, K3
+	VPCMPEQQ  Z9, Z16, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z4, Z15
+	VPBLENDMQ Z14, Z15, K1, Z16
+	VPBLENDMQ Z14, Z15, K2, Z15
+	VMAXPD    Z16, Z12, Z12
+	VMAXPD    Z15, Z13, Z13
+	VCMPPD    $0x00, Z4, Z12, K1
+	VCMPPD    $0x00, Z4, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted15
+	VSUBPD    Z3, Z14, Z14
+	SUBQ      8(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop16
 
-skip16:
-	CMPQ (SP), $0x00
-	JGT  run6
+done17:
+	ADDQ $+1, R9
 
-done7:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
+noted15:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000100, R8, R8
+	ADDQ    16(SP), R8
+	VMOVUPS Z8, (R8)
+	VMOVUPS Z9, 64(R8)
+	VMOVUPS Z10, 128(R8)
+	VMOVUPS Z11, 192(R8)
+	VMOVUPS Z12, 256(R8)
+	VMOVUPS Z13, 320(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    32(SP), R8
+	SUBQ    R8, 24(SP)
+	JGT     run7
+	ADDQ    $+16, CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop1
 
 done2:
 	LEAQ 8(CX), DX
@@ -7414,900 +7373,1112 @@ done2:
 	JGT  done19
 
 loop18:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip20
-	MOVQ    DX, DI
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z5, Z6
+	VMOVUPS Z5, Z7
+	SUBQ    $+1, R9
 	JLT     done22
 
 loop21:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	ADDQ    $0x000000c0, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop21
 
 done22:
-	ADDQ $+1, R8
+	ADDQ    $+1, R9
+	VMOVUPS Z2, Z6
+	VMOVUPS Z4, Z7
+	VMOVUPS Z4, Z8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
 
 skip20:
-run23:
-	MOVQ     8(SP), DI
-	CMPQ     DI, Tile_Length+0(AX)
-	CMOVQGT  Tile_Length+0(AX), DI
-	SUBQ     DI, 8(SP)
-	CMPB     Tile_Primes+0(AX), $0x00
-	JNE      skip26
-	MOVQ     Tile_Length+0(AX), R8
-	SHRQ     $0x01, R8
-	MOVQ     R8, R9
-	IMUL3Q   $0x000000c0, R9, R9
-	ADDQ     DX, R9
-	VMOVUPS  -128(R9), Z3
-	MOVQ     Tile_Length+0(AX), R9
-	IMUL3Q   $0x000000c0, R9, R9
-	ADDQ     DX, R9
-	VMOVUPS  -320(R9), Z4
-	VPCMPEQQ Z4, Z3, K1
-	MOVQ     DI, R9
-	DECQ     R9
-	CMPQ     R8, R9
-	CMOVQGT  R9, R8
-	MOVQ     Tile_Src+32(AX), R9
-	IMULQ    R9, R8
-	VMOVUPS  (BX), Z3
-	VMOVUPS  (BX)(R8*8), Z4
-	VPCMPEQQ Z4, Z3, K2
-	KORW     K2, K1, K1
-	KMOVB    K1, R8
-	CMPL     R8, $0x00000000
-	JNE      skip28
-	MOVQ     DI, R8
-	VMOVUPS  Z2, Z3
-	MOVQ     DX, R9
-	MOVQ     Tile_Length+0(AX), R10
-	IMUL3Q   $0x000000c0, R10, R10
-	ADDQ     DX, R10
-	VMOVUPS  Z3, -192(R10)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip23
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward29:
-	VMOVUPS      (BX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VMOVUPS      (R9), Z4
-	VPBROADCASTQ Tile_Params+0(AX), Z5
-	VADDPD       Z3, Z4, Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z6
-	VMULPD       Z6, Z5, Z5
-	VDIVPD       Z5, Z4, Z4
-	VCMPPD       $0x03, Z4, Z4, K1
-	VPBLENDMQ    Z1, Z4, K1, Z4
-	VMOVUPS      Z4, (SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward29
-	JMP          join27
-
-skip28:
-	MOVQ    Tile_Length+0(AX), R8
-	DECQ    R8
-	MOVQ    R8, R9
-	IMUL3Q  $0x000000c0, R9, R9
-	ADDQ    DX, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z3
-	VMOVUPS Z0, Z4
-	SUBQ    $+1, R8
-	JLT     done31
-
-loop30:
-	SUBQ    $0x000000c0, R9
-	VMOVUPS 64(R9), Z5
-	VORPS   Z5, Z3, Z3
-	VANDPS  Z5, Z4, Z4
-	VMOVUPS Z3, 64(R9)
-	VMOVUPS Z4, 128(R9)
-	SUBQ    $+1, R8
-	JGE     loop30
-
-done31:
-	ADDQ    $+1, R8
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z0, Z5
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x000000c0, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -192(R10)
-	VMOVUPS Z4, -128(R10)
-	VMOVUPS Z5, -64(R10)
-
-forward32:
-	VMOVUPS      (BX), Z6
-	VANDPS       Z6, Z5, Z5
+skip23:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z7
-	VADDPD       Z7, Z3, Z3
-	VORPS        Z6, Z4, Z4
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VPBROADCASTQ Tile_Params+0(AX), Z9
-	VADDPD       Z3, Z6, Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z10
-	VMULPD       Z10, Z9, Z9
-	VDIVPD       Z9, Z6, Z6
-	VORPS        Z4, Z7, Z7
-	VANDPS       Z5, Z8, Z8
-	VPCMPEQQ     Z8, Z7, K1
-	VPBLENDMQ    Z7, Z6, K1, Z6
-	VCMPPD       $0x03, Z6, Z6, K1
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VMOVUPS      Z6, (SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward32
+	VMULPD       Z7, Z6, Z8
+	VPBROADCASTQ Tile_Params+8(AX), Z8
+	VSUBPD       Z8, Z6, Z8
+	VMULPD       Z8, Z6, Z8
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
 
-join27:
+run24:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip26
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	MOVQ    72(SP), R9
+
+step27:
+	VMOVUPS      (DI), Z12
+	VCMPPD       $0x07, Z12, Z12, K1
+	VMOVUPS      Z5, Z13
+	VPBLENDMQ    Z12, Z13, K1, Z12
+	VMULPD       Z7, Z12, Z12
+	VADDPD       Z12, Z11, Z11
+	VMOVUPS      Z5, Z12
+	VPBLENDMQ    Z3, Z12, K1, Z12
+	VADDPD       Z12, Z10, Z10
+	VMOVUPS      (DX), Z12
+	VADDPD       Z10, Z12, Z12
+	VADDPD       64(DX), Z11, Z13
+	VMULPD       Z7, Z12, Z14
+	VDIVPD       Z14, Z13, Z13
+	VCMPPD       $0x11, Z6, Z12, K1
+	VCMPPD       $0x03, Z13, Z13, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    Z2, Z13, K1, Z12
+	VMOVUPS      Z12, (SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         40(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         48(SP), DI
+	VMOVUPS      Z8, (DX)
+	VMOVUPS      Z9, 64(DX)
+	VMOVUPS      (R8), Z12
+	VCMPPD       $0x07, Z12, Z12, K1
+	VMOVUPS      Z5, Z13
+	VPBLENDMQ    Z12, Z13, K1, Z12
+	VMULPD       Z7, Z12, Z12
+	VADDPD       Z12, Z9, Z9
+	VMOVUPS      Z5, Z12
+	VPBLENDMQ    Z3, Z12, K1, Z12
+	VADDPD       Z12, Z8, Z8
+	SUBQ         48(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step27
+	MOVQ         72(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         56(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        48(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        40(SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      Z5, Z11
+	VPBROADCASTQ Tile_Params+40(AX), Z12
+	VXORPS       Z1, Z12, Z12
+	MOVQ         72(SP), R9
+	SUBQ         $+1, R9
+	JLT          done30
+
+loop29:
+	VMOVUPS   (R10), Z13
+	VCMPPD    $0x07, Z13, Z13, K1
+	VPCMPEQQ  Z8, Z13, K2
+	KANDNW    K1, K2, K1
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VCMPPD    $0x11, Z5, Z10, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended28
+	VCMPPD    $0x07, Z13, Z13, K1
+	VPBLENDMQ Z13, Z8, K1, Z8
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VMOVUPS   (R8), Z13
+	VCMPPD    $0x12, Z12, Z10, K1
+	VCMPPD    $0x07, Z13, Z13, K2
+	KANDW     K2, K1, K1
+	VPBLENDMQ Z8, Z13, K1, Z13
+	VMOVUPS   Z13, (R8)
+	VADDPD    Z3, Z11, Z11
+	VADDPD    Z3, Z12, Z12
+	ADDQ      48(SP), R10
+	ADDQ      40(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop29
+
+done30:
+	ADDQ $+1, R9
+
+mended28:
 	JMP join25
 
 skip26:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	MOVQ    72(SP), R9
+
+step31:
+	VMOVUPS   Z8, (DX)
+	VMOVUPS   Z9, 64(DX)
+	VMOVUPS   (R8), Z10
+	VCMPPD    $0x07, Z10, Z10, K1
+	VMOVUPS   Z5, Z11
+	VPBLENDMQ Z10, Z11, K1, Z10
+	VMULPD    Z7, Z10, Z10
+	VADDPD    Z10, Z9, Z9
+	VMOVUPS   Z5, Z10
+	VPBLENDMQ Z3, Z10, K1, Z10
+	VADDPD    Z10, Z8, Z8
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	DECQ      R9
+	JNE       step31
+	MOVQ      72(SP), R8
+	IMULQ     48(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join25:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done24
-	DECQ    DI
-	JEQ     skip33
 	MOVQ    DI, R8
-	IMUL3Q  $0x000000c0, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
+	SUBQ    48(SP), R8
+	VMOVUPS Z2, Z8
+	VMOVUPS Z4, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPS Z0, Z11
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-backward34:
-	VMOVUPS      (R9), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	VADDPD       Z5, Z3, Z3
-	SUBQ         $0x000000c0, R8
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	MOVQ         Tile_Src+32(AX), R10
-	SHLQ         $0x03, R10
-	SUBQ         R10, R9
-	DECQ         DI
-	JNE          backward34
+loop33:
+	VMOVUPS   (R8), Z12
+	VCMPPD    $0x03, Z8, Z8, K1
+	VPBLENDMQ Z12, Z8, K1, Z8
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPCMPEQQ  Z8, Z12, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z4, Z12
+	VPBLENDMQ Z11, Z12, K1, Z12
+	VMAXPD    Z12, Z10, Z10
+	VCMPPD    $0x00, Z4, Z10, K1
+	KMOVB     K1, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted32
+	VSUBPD    Z3, Z11, Z11
+	SUBQ      48(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop33
 
-skip33:
-	CMPQ 8(SP), $0x00
-	JGT  run23
+done34:
+	ADDQ $+1, R9
 
-done24:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop18
+noted32:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    56(SP), R8
+	VMOVUPS Z8, (R8)
+	VMOVUPS Z9, 64(R8)
+	VMOVUPS Z10, 128(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    72(SP), R8
+	SUBQ    R8, 64(SP)
+	JGT     run24
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop18
 
 done19:
 	VZEROUPPER
 	RET
 
-// func windowVarAVX2(t *byte, from int, to int, lane int, end int)
+DATA table23<>+0(SB)/8, $0xbff0000000000000
+DATA table23<>+8(SB)/8, $0xbff0000000000000
+DATA table23<>+16(SB)/8, $0xbff0000000000000
+DATA table23<>+24(SB)/8, $0xbff0000000000000
+DATA table23<>+32(SB)/8, $0xbff0000000000000
+DATA table23<>+40(SB)/8, $0xbff0000000000000
+DATA table23<>+48(SB)/8, $0xbff0000000000000
+DATA table23<>+56(SB)/8, $0xbff0000000000000
+GLOBL table23<>(SB), RODATA|NOPTR, $64
+
+// func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowVarAVX2(SB), $216-40
-	LEAQ 56(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
+TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $120-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done2
 
 loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Dst+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, BX
-	MOVQ    BX, (SP)
-	MOVQ    DX, BX
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R8
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(CX), R9
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table11<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	VMOVUPS Y2, 128(R8)
-	VMOVUPS Y2, 160(R8)
-	VMOVUPS Y3, 192(R8)
-	VMOVUPS Y3, 224(R8)
-	ADDQ    $0x00000100, R8
+	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R9
+	ADDQ    $+1, R9
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	VMOVUPS Y4, 128(R8)
+	VMOVUPS Y5, 160(R8)
 
 skip3:
-run6:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R8
-	SUBQ    R8, (SP)
-	CMPB    Tile_Primes+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y0, Y3
+	VMULPD       Y3, Y0, Y0
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    R8, R9
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    BX, R10
-	MOVQ    Tile_Length+0(CX), R11
-	IMUL3Q  $0x00000100, R11, R11
-	ADDQ    BX, R11
-	VMOVUPS Y0, -256(R11)
-	VMOVUPS Y1, -224(R11)
-	VMOVUPS Y2, -192(R11)
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, -160(R11)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y4, -128(R11)
-	VMOVUPS Y5, -96(R11)
-	VMOVUPS Y5, 64(AX)
-	VMOVUPS Y6, -64(R11)
-	VMOVUPS Y7, -32(R11)
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      32(SI), Y3
-	VCMPPD       $0x07, Y2, Y2, Y5
-	VCMPPD       $0x07, Y3, Y3, Y8
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
-	VCMPPD       $0x00, table0<>+0(SB), Y1, Y10
-	VMOVUPS      (AX), Y11
-	VBLENDVPD    Y9, Y2, Y11, Y11
-	VMOVUPS      32(AX), Y9
-	VBLENDVPD    Y10, Y3, Y9, Y9
-	VSUBPD       Y11, Y2, Y2
-	VSUBPD       Y9, Y3, Y3
-	VANDPS       Y2, Y5, Y2
-	VANDPS       Y3, Y8, Y3
-	VADDPD       Y2, Y4, Y4
-	VMOVUPS      64(AX), Y10
-	VADDPD       Y3, Y10, Y10
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y3, Y3, Y3
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VANDPS       table10<>+0(SB), Y5, Y2
-	VANDPS       table10<>+0(SB), Y8, Y3
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y5
-	VMOVUPS      96(R10), Y8
-	VMOVUPS      128(R10), Y12
-	VMOVUPS      160(R10), Y13
-	VMOVUPS      192(R10), Y14
-	VMOVUPS      224(R10), Y15
-	VMOVUPS      Y15, 96(AX)
-	VADDPD       Y0, Y2, Y15
-	VMOVUPS      Y15, 128(AX)
-	VADDPD       Y1, Y3, Y15
-	VSUBPD       Y11, Y5, Y5
-	VMOVUPS      Y11, (AX)
-	VSUBPD       Y9, Y8, Y8
-	VMOVUPS      Y9, 32(AX)
-	VMULPD       Y0, Y2, Y9
-	VMULPD       Y1, Y3, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y5, Y9, Y5
-	VANDPS       Y8, Y11, Y8
-	VMULPD       Y5, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VADDPD       Y4, Y12, Y9
-	VADDPD       Y10, Y13, Y11
-	VMOVUPS      Y10, 64(AX)
-	VADDPD       Y2, Y9, Y9
-	VADDPD       Y3, Y11, Y10
-	VADDPD       Y6, Y14, Y11
-	VMOVUPS      96(AX), Y14
-	VADDPD       Y7, Y14, Y14
-	VADDPD       Y12, Y12, Y12
-	VADDPD       Y13, Y13, Y13
-	VADDPD       Y2, Y12, Y2
-	VADDPD       Y3, Y13, Y3
-	VMULPD       Y2, Y5, Y2
-	VMULPD       Y3, Y8, Y3
-	VADDPD       Y2, Y11, Y2
-	VADDPD       Y3, Y14, Y3
-	VMOVUPS      128(AX), Y5
-	VMULPD       Y2, Y5, Y2
-	VMULPD       Y3, Y15, Y3
-	VMULPD       Y9, Y9, Y8
-	VMULPD       Y10, Y10, Y9
-	VSUBPD       Y8, Y2, Y2
-	VSUBPD       Y9, Y3, Y3
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y2, Y8, Y2
-	VMAXPD       Y3, Y8, Y3
-	VPBROADCASTQ Tile_Params+8(CX), Y8
-	VSUBPD       Y8, Y5, Y9
-	VSUBPD       Y8, Y15, Y8
-	VMULPD       Y9, Y5, Y9
-	VMULPD       Y8, Y15, Y8
-	VDIVPD       Y9, Y2, Y2
-	VDIVPD       Y8, Y3, Y3
-	VPBROADCASTQ Tile_Params+0(CX), Y8
-	VCMPPD       $0x11, Y8, Y5, Y5
-	VCMPPD       $0x11, Y8, Y15, Y8
-	VCMPPD       $0x03, Y2, Y2, Y9
-	VCMPPD       $0x03, Y3, Y3, Y10
-	VORPS        Y9, Y5, Y5
-	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y5, table11<>+0(SB), Y2, Y2
-	VBLENDVPD    Y8, table11<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         $0x00000100, R10
-	MOVQ         Tile_Dst+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
+step10:
+	VMOVUPS      (DI), Y6
+	VMOVUPS      32(DI), Y7
+	VMULPD       Y1, Y6, Y6
+	VMULPD       Y1, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VADDPD       (DX), Y4, Y6
+	VADDPD       32(DX), Y5, Y7
+	VDIVPD       Y2, Y6, Y6
+	VDIVPD       Y2, Y7, Y7
+	VCMPPD       $0x03, Y6, Y6, Y8
+	VCMPPD       $0x03, Y7, Y7, Y9
+	VBLENDVPD    Y8, table11<>+0(SB), Y6, Y6
+	VBLENDVPD    Y9, table11<>+0(SB), Y7, Y7
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      Y7, 32(SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y3, 32(DX)
+	VMOVUPS      (R8), Y6
+	VMOVUPS      32(R8), Y7
+	VMULPD       Y1, Y6, Y6
+	VMULPD       Y1, Y7, Y7
+	VADDPD       Y6, Y0, Y0
+	VADDPD       Y7, Y3, Y3
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
 	DECQ         R9
-	JNE          forward10
-	JMP          join8
+	JNE          step10
+	MOVQ         32(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000040, R9, R9
+	ADDQ         16(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        8(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Y0
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      64(R9), Y4
+	VMOVUPS      96(R9), Y5
+	VMOVUPS      128(R9), Y6
+	VMOVUPS      160(R9), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ Tile_Params+40(AX), Y9
+	VXORPS       table3<>+0(SB), Y9, Y9
+	MOVQ         32(SP), R9
+	SUBQ         $+1, R9
+	JLT          done13
+
+loop12:
+	VMOVUPS   (R10), Y10
+	VMOVUPS   32(R10), Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y0, Y10, Y14
+	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y12, Y14, Y12
+	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y12, Y4, Y6, Y6
+	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
+	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
+	VORPS     Y13, Y12, Y12
+	VMOVMSKPD Y12, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y12, Y10, Y0, Y0
+	VBLENDVPD Y13, Y11, Y3, Y3
+	VBLENDVPD Y12, Y8, Y4, Y4
+	VBLENDVPD Y13, Y8, Y5, Y5
+	VMOVUPS   (R8), Y10
+	VMOVUPS   32(R8), Y11
+	VCMPPD    $0x12, Y9, Y6, Y12
+	VCMPPD    $0x12, Y9, Y7, Y13
+	VCMPPD    $0x07, Y10, Y10, Y14
+	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y14, Y12, Y12
+	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y12, Y0, Y10, Y10
+	VBLENDVPD Y13, Y3, Y11, Y11
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VADDPD    table10<>+0(SB), Y8, Y8
+	VADDPD    table10<>+0(SB), Y9, Y9
+	ADDQ      8(SP), R10
+	ADDQ      (SP), R8
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ $+1, R9
+
+mended11:
+	JMP join8
 
 skip9:
-	MOVQ  Tile_Src+32(CX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    32(SP), R9
+
+step14:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS (R8), Y4
+	VMOVUPS 32(R8), Y5
+	VMULPD  Y1, Y4, Y4
+	VMULPD  Y1, Y5, Y5
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y5, Y3, Y3
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step14
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
-	CMPQ    R8, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    BX, R9
-	MOVQ    SI, R10
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-
-backward12:
-	VMOVUPS   (R10), Y8
-	VMOVUPS   32(R10), Y9
-	VCMPPD    $0x07, Y8, Y8, Y10
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y12
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y13
-	VBLENDVPD Y12, Y8, Y2, Y2
-	VBLENDVPD Y13, Y9, Y3, Y3
-	VSUBPD    Y2, Y8, Y8
-	VSUBPD    Y3, Y9, Y9
-	VANDPS    Y8, Y10, Y8
-	VANDPS    Y9, Y11, Y9
-	VADDPD    Y8, Y4, Y4
-	VADDPD    Y9, Y5, Y5
-	VMULPD    Y8, Y8, Y8
-	VMULPD    Y9, Y9, Y9
-	VADDPD    Y8, Y6, Y6
-	VADDPD    Y9, Y7, Y7
-	VANDPS    table10<>+0(SB), Y10, Y8
-	VANDPS    table10<>+0(SB), Y11, Y9
-	VADDPD    Y8, Y0, Y0
-	VADDPD    Y9, Y1, Y1
-	SUBQ      $0x00000100, R9
-	VMOVUPS   Y0, (R9)
-	VMOVUPS   Y1, 32(R9)
-	VMOVUPS   Y2, 64(R9)
-	VMOVUPS   Y3, 96(R9)
-	VMOVUPS   Y4, 128(R9)
-	VMOVUPS   Y5, 160(R9)
-	VMOVUPS   Y6, 192(R9)
-	VMOVUPS   Y7, 224(R9)
-	MOVQ      Tile_Src+32(CX), R11
-	SHLQ      $0x03, R11
-	SUBQ      R11, R10
-	DECQ      R8
-	JNE       backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
-	ADDQ $+8, DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done14
-
-loop13:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
-	MOVQ    AX, DI
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
+	MOVQ    DI, R8
+	SUBQ    8(SP), R8
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table9<>+0(SB), Y6
+	VMOVUPS table9<>+0(SB), Y7
+	VMOVUPS table21<>+0(SB), Y8
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
 	JLT     done17
 
 loop16:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+	VMOVUPS   (R8), Y9
+	VMOVUPS   32(R8), Y10
+	VCMPPD    $0x03, Y0, Y0, Y11
+	VCMPPD    $0x03, Y3, Y3, Y12
+	VBLENDVPD Y11, Y9, Y0, Y0
+	VBLENDVPD Y12, Y10, Y3, Y3
+	VBLENDVPD Y11, Y8, Y4, Y4
+	VBLENDVPD Y12, Y8, Y5, Y5
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VPCMPEQQ  Y0, Y9, Y9
+	VPCMPEQQ  Y3, Y10, Y10
+	VPANDN    Y11, Y9, Y9
+	VPANDN    Y12, Y10, Y10
+	VMOVUPS   table9<>+0(SB), Y11
+	VBLENDVPD Y9, Y8, Y11, Y9
+	VBLENDVPD Y10, Y8, Y11, Y10
+	VMAXPD    Y9, Y6, Y6
+	VMAXPD    Y10, Y7, Y7
+	VCMPPD    $0x00, table9<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table9<>+0(SB), Y7, Y10
+	VORPS     Y10, Y9, Y9
+	VMOVMSKPD Y9, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted15
+	VSUBPD    table10<>+0(SB), Y8, Y8
+	SUBQ      8(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop16
 
 done17:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
-skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    AX, R9
-	MOVQ    Tile_Length+0(CX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    AX, R10
-	VMOVUPS Y0, -128(R10)
-	VMOVUPS Y1, -96(R10)
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
+noted15:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    16(SP), R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y3, 32(R8)
+	VMOVUPS Y4, 64(R8)
+	VMOVUPS Y5, 96(R8)
+	VMOVUPS Y6, 128(R8)
+	VMOVUPS Y7, 160(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    32(SP), R8
+	SUBQ    R8, 24(SP)
+	JGT     run7
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop1
 
-forward22:
-	VMOVUPS      (BX), Y4
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y6
-	VBLENDVPD    Y6, Y4, Y1, Y1
-	VSUBPD       Y1, Y4, Y4
-	VANDPS       Y4, Y5, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y4, Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	VANDPS       table10<>+0(SB), Y5, Y4
-	VADDPD       Y4, Y0, Y0
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      64(R9), Y6
-	VMOVUPS      96(R9), Y7
-	VADDPD       Y0, Y4, Y8
-	VSUBPD       Y1, Y5, Y5
-	VMULPD       Y0, Y4, Y9
-	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS       Y5, Y9, Y5
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y2, Y6, Y9
-	VADDPD       Y4, Y9, Y9
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y6, Y6, Y6
-	VADDPD       Y4, Y6, Y4
-	VMULPD       Y4, Y5, Y4
-	VADDPD       Y4, Y7, Y4
-	VMULPD       Y4, Y8, Y4
-	VMULPD       Y9, Y9, Y5
-	VSUBPD       Y5, Y4, Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VPBROADCASTQ Tile_Params+8(CX), Y5
-	VSUBPD       Y5, Y8, Y5
-	VMULPD       Y5, Y8, Y5
-	VDIVPD       Y5, Y4, Y4
-	VPBROADCASTQ Tile_Params+0(CX), Y5
-	VCMPPD       $0x11, Y5, Y8, Y5
-	VCMPPD       $0x03, Y4, Y4, Y6
-	VORPS        Y6, Y5, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done19
 
-skip21:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+loop18:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip20
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table11<>+0(SB), Y0
+	SUBQ    $+1, R9
+	JLT     done22
 
-join20:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
+loop21:
+	VMOVUPS Y0, (R8)
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop21
 
-backward24:
-	VMOVUPS   (R9), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y6
-	VBLENDVPD Y6, Y4, Y1, Y1
-	VSUBPD    Y1, Y4, Y4
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y2, Y2
-	VMULPD    Y4, Y4, Y4
-	VADDPD    Y4, Y3, Y3
-	VANDPS    table10<>+0(SB), Y5, Y4
-	VADDPD    Y4, Y0, Y0
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Y0, (R8)
-	VMOVUPS   Y1, 32(R8)
-	VMOVUPS   Y2, 64(R8)
-	VMOVUPS   Y3, 96(R8)
-	MOVQ      Tile_Src+32(CX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
+done22:
+	ADDQ    $+1, R9
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+
+skip20:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip23
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
 skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y0, Y3
+	VMULPD       Y3, Y0, Y0
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run24:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip26
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Y3, (R9)
+	MOVQ    72(SP), R9
+
+step27:
+	VMOVUPS      (DI), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       (DX), Y3, Y4
+	VDIVPD       Y2, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         40(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         48(SP), DI
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      (R8), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	SUBQ         48(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step27
+	MOVQ         72(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         56(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        48(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        40(SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Y0
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      64(R9), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table3<>+0(SB), Y6, Y6
+	MOVQ         72(SP), R9
+	SUBQ         $+1, R9
+	JLT          done30
+
+loop29:
+	VMOVUPS   (R10), Y7
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VPCMPEQQ  Y0, Y7, Y9
+	VPANDN    Y8, Y9, Y8
+	VBLENDVPD Y8, Y3, Y4, Y4
+	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD Y8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended28
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VBLENDVPD Y8, Y7, Y0, Y0
+	VBLENDVPD Y8, Y5, Y3, Y3
+	VMOVUPS   (R8), Y7
+	VCMPPD    $0x12, Y6, Y4, Y8
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VANDPS    Y9, Y8, Y8
+	VBLENDVPD Y8, Y0, Y7, Y7
+	VMOVUPS   Y7, (R8)
+	VADDPD    table10<>+0(SB), Y5, Y5
+	VADDPD    table10<>+0(SB), Y6, Y6
+	ADDQ      48(SP), R10
+	ADDQ      40(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop29
+
+done30:
+	ADDQ $+1, R9
+
+mended28:
+	JMP join25
+
+skip26:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    72(SP), R9
+
+step31:
+	VMOVUPS Y0, (DX)
+	VMOVUPS (R8), Y3
+	VMULPD  Y1, Y3, Y3
+	VADDPD  Y3, Y0, Y0
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step31
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join25:
+	MOVQ    DI, R8
+	SUBQ    48(SP), R8
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table21<>+0(SB), Y5
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
+
+loop33:
+	VMOVUPS   (R8), Y6
+	VCMPPD    $0x03, Y0, Y0, Y7
+	VBLENDVPD Y7, Y6, Y0, Y0
+	VBLENDVPD Y7, Y5, Y3, Y3
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y0, Y6, Y6
+	VPANDN    Y7, Y6, Y6
+	VMOVUPS   table9<>+0(SB), Y7
+	VBLENDVPD Y6, Y5, Y7, Y6
+	VMAXPD    Y6, Y4, Y4
+	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
+	VMOVMSKPD Y6, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted32
+	VSUBPD    table10<>+0(SB), Y5, Y5
+	SUBQ      48(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop33
+
+done34:
+	ADDQ $+1, R9
+
+noted32:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000020, R8, R8
+	ADDQ    56(SP), R8
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y3, 32(R8)
+	VMOVUPS Y4, 64(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    72(SP), R8
+	SUBQ    R8, 64(SP)
+	JGT     run24
+	ADDQ    $+4, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop18
 
 done19:
-	ADDQ $+4, DX
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop13
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done36
 
-done14:
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done26
+loop35:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 80(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 88(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 96(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip37
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table14<>+0(SB), X0
+	SUBQ    $+1, R9
+	JLT     done39
 
-loop25:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip27
-	MOVQ    AX, DI
+loop38:
+	VMOVSD X0, (R8)
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop38
+
+done39:
+	ADDQ    $+1, R9
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), X2
+	VMOVSD  X0, (R8)
+	VMOVSD  X1, 8(R8)
+	VMOVSD  X2, 16(R8)
+
+skip37:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip40
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip40:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X2
+	VPBROADCASTQ Tile_Params+8(AX), X3
+	VSUBPD       X3, X0, X3
+	VMULPD       X3, X0, X0
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 104(SP)
+
+run41:
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 112(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip43
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
 	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVSD  X3, (R9)
+	MOVQ    112(SP), R9
 
-loop28:
-	VMOVSD X0, (DI)
-	VMOVSD X1, 8(DI)
-	VMOVSD X2, 16(DI)
-	VMOVSD X3, 24(DI)
-	ADDQ   $0x00000020, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	MOVQ    AX, R9
-	MOVQ    Tile_Length+0(CX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    AX, R10
-	VMOVSD  X0, -32(R10)
-	VMOVSD  X1, -24(R10)
-	VMOVSD  X2, -16(R10)
-	VMOVSD  X3, -8(R10)
-
-forward34:
-	VMOVSD       (BX), X4
-	VCMPPD       $0x07, X4, X4, X5
-	VCMPPD       $0x00, table1<>+0(SB), X0, X6
-	VBLENDVPD    X6, X4, X1, X1
-	VSUBPD       X1, X4, X4
-	VANDPS       X4, X5, X4
-	VADDPD       X4, X2, X2
-	VMULPD       X4, X4, X4
+step44:
+	VMOVSD       (DI), X4
+	VMULPD       X1, X4, X4
 	VADDPD       X4, X3, X3
-	VANDPS       table13<>+0(SB), X5, X4
-	VADDPD       X4, X0, X0
-	VMOVSD       (R9), X4
-	VMOVSD       8(R9), X5
-	VMOVSD       16(R9), X6
-	VMOVSD       24(R9), X7
-	VADDPD       X0, X4, X8
-	VSUBPD       X1, X5, X5
-	VMULPD       X0, X4, X9
-	VCMPPD       $0x1e, table1<>+0(SB), X9, X9
-	VANDPS       X5, X9, X5
-	VMULPD       X5, X4, X4
-	VADDPD       X2, X6, X9
-	VADDPD       X4, X9, X9
-	VADDPD       X3, X7, X7
-	VADDPD       X6, X6, X6
-	VADDPD       X4, X6, X4
-	VMULPD       X4, X5, X4
-	VADDPD       X4, X7, X4
-	VMULPD       X4, X8, X4
-	VMULPD       X9, X9, X5
-	VSUBPD       X5, X4, X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMAXPD       X4, X5, X4
-	VPBROADCASTQ Tile_Params+8(CX), X5
-	VSUBPD       X5, X8, X5
-	VMULPD       X5, X8, X5
-	VDIVPD       X5, X4, X4
-	VPBROADCASTQ Tile_Params+0(CX), X5
-	VCMPPD       $0x11, X5, X8, X5
-	VCMPPD       $0x03, X4, X4, X6
-	VORPS        X6, X5, X5
+	VMOVSD       (DX), X4
+	VADDPD       X4, X3, X4
+	VDIVPD       X2, X4, X4
+	VCMPPD       $0x03, X4, X4, X5
 	VBLENDVPD    X5, table14<>+0(SB), X4, X4
 	VMOVSD       X4, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
+	ADDQ         80(SP), SI
+	ADDQ         88(SP), DI
+	VMOVSD       X0, (DX)
+	VMOVSD       (R8), X4
+	VMULPD       X1, X4, X4
+	VADDPD       X4, X0, X0
+	SUBQ         88(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step44
+	MOVQ         112(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000008, R9, R9
+	ADDQ         96(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        88(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        80(SP), R8
+	ADDQ         SI, R8
+	VMOVSD       (R9), X0
+	VMOVSD       8(R9), X3
+	VMOVSD       16(R9), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VPBROADCASTQ Tile_Params+40(AX), X6
+	VXORPS       table4<>+0(SB), X6, X6
+	MOVQ         112(SP), R9
+	SUBQ         $+1, R9
+	JLT          done47
 
-skip33:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+loop46:
+	VMOVSD    (R10), X7
+	VCMPPD    $0x07, X7, X7, X8
+	VPCMPEQQ  X0, X7, X9
+	VPANDN    X8, X9, X8
+	VBLENDVPD X8, X3, X4, X4
+	VCMPPD    $0x11, table1<>+0(SB), X4, X8
+	VMOVMSKPD X8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended45
+	VCMPPD    $0x07, X7, X7, X8
+	VBLENDVPD X8, X7, X0, X0
+	VBLENDVPD X8, X5, X3, X3
+	VMOVSD    (R8), X7
+	VCMPPD    $0x12, X6, X4, X8
+	VCMPPD    $0x07, X7, X7, X9
+	VANDPS    X9, X8, X8
+	VBLENDVPD X8, X0, X7, X7
+	VMOVSD    X7, (R8)
+	VADDPD    table13<>+0(SB), X5, X5
+	VADDPD    table13<>+0(SB), X6, X6
+	ADDQ      88(SP), R10
+	ADDQ      80(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop46
 
-join32:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
+done47:
+	ADDQ $+1, R9
+
+mended45:
+	JMP join42
+
+skip43:
+	MOVQ    112(SP), R8
+	IMULQ   88(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    88(SP), R8
 	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
+	MOVQ    112(SP), R9
 
-backward36:
-	VMOVSD    (R9), X4
-	VCMPPD    $0x07, X4, X4, X5
-	VCMPPD    $0x00, table1<>+0(SB), X0, X6
-	VBLENDVPD X6, X4, X1, X1
-	VSUBPD    X1, X4, X4
-	VANDPS    X4, X5, X4
-	VADDPD    X4, X2, X2
-	VMULPD    X4, X4, X4
-	VADDPD    X4, X3, X3
-	VANDPS    table13<>+0(SB), X5, X4
-	VADDPD    X4, X0, X0
-	SUBQ      $0x00000020, R8
-	VMOVSD    X0, (R8)
-	VMOVSD    X1, 8(R8)
-	VMOVSD    X2, 16(R8)
-	VMOVSD    X3, 24(R8)
-	MOVQ      Tile_Src+32(CX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward36
+step48:
+	VMOVSD X0, (DX)
+	VMOVSD (R8), X3
+	VMULPD X1, X3, X3
+	VADDPD X3, X0, X0
+	SUBQ   88(SP), R8
+	ADDQ   BX, DX
+	DECQ   R9
+	JNE    step48
+	MOVQ   112(SP), R8
+	IMULQ  88(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
+join42:
+	MOVQ    DI, R8
+	SUBQ    88(SP), R8
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), X3
+	VMOVUPS table12<>+0(SB), X4
+	VMOVUPS table22<>+0(SB), X5
+	MOVQ    112(SP), R9
+	SUBQ    $+1, R9
+	JLT     done51
 
-done31:
-	ADDQ $+1, DX
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop25
+loop50:
+	VMOVSD    (R8), X6
+	VCMPPD    $0x03, X0, X0, X7
+	VBLENDVPD X7, X6, X0, X0
+	VBLENDVPD X7, X5, X3, X3
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X0, X6, X6
+	VPANDN    X7, X6, X6
+	VMOVUPS   table12<>+0(SB), X7
+	VBLENDVPD X6, X5, X7, X6
+	VMAXPD    X6, X4, X4
+	VCMPPD    $0x00, table12<>+0(SB), X4, X6
+	VMOVMSKPD X6, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted49
+	VSUBPD    table13<>+0(SB), X5, X5
+	SUBQ      88(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop50
 
-done26:
+done51:
+	ADDQ $+1, R9
+
+noted49:
+	MOVQ   Tile_Length+0(AX), R8
+	IMUL3Q $0x00000008, R8, R8
+	ADDQ   96(SP), R8
+	VMOVSD X0, (R8)
+	VMOVSD X3, 8(R8)
+	VMOVSD X4, 16(R8)
+	SUBQ   BX, DX
+	NEGQ   BX
+	MOVQ   112(SP), R8
+	SUBQ   R8, 104(SP)
+	JGT    run41
+	ADDQ   $+1, CX
+	LEAQ   1(CX), DX
+	CMPQ   DX, end+32(FP)
+	JLE    loop35
+
+done36:
 	VZEROUPPER
 	RET
 
-// func windowVarAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowVarAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
+// func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table23<>+0(SB), Z0
+	VMOVUPS table5<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table17<>+0(SB), Z3
+	VMOVUPS table2<>+0(SB), Z4
+	VMOVUPS table15<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -8315,261 +8486,1392 @@ TEXT ·windowVarAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z3, Z6
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z3, 64(DI)
-	VMOVUPS Z4, 128(DI)
-	VMOVUPS Z4, 192(DI)
-	VMOVUPS Z5, 256(DI)
-	VMOVUPS Z5, 320(DI)
-	VMOVUPS Z6, 384(DI)
-	VMOVUPS Z6, 448(DI)
-	ADDQ    $0x00000200, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z6, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ    $+1, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
+	VMOVUPS Z9, 192(R8)
+	VMOVUPS Z10, 256(R8)
+	VMOVUPS Z11, 320(R8)
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z8
+	VPBROADCASTQ Tile_Params+8(AX), Z9
+	VSUBPD       Z9, Z6, Z9
+	VMULPD       Z9, Z6, Z6
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000200, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -512(R10)
-	VMOVUPS Z4, -448(R10)
-	VMOVUPS Z5, -384(R10)
-	VMOVUPS Z6, -320(R10)
-	VMOVUPS Z7, -256(R10)
-	VMOVUPS Z8, -192(R10)
-	VMOVUPS Z9, -128(R10)
-	VMOVUPS Z10, -64(R10)
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPS Z4, Z11
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z10, (R9)
+	VMOVUPS Z11, 64(R9)
+	MOVQ    32(SP), R9
 
-forward10:
-	VMOVUPS      (BX), Z11
-	VMOVUPS      64(BX), Z12
-	VCMPPD       $0x07, Z11, Z11, K1
-	VCMPPD       $0x07, Z12, Z12, K2
-	VCMPPD       $0x00, Z2, Z3, K3
-	VCMPPD       $0x00, Z2, Z4, K4
-	VPBLENDMQ    Z11, Z5, K3, Z5
-	VPBLENDMQ    Z12, Z6, K4, Z6
-	VSUBPD       Z5, Z11, Z11
-	VSUBPD       Z6, Z12, Z12
-	VMOVUPS      Z2, Z13
-	VPBLENDMQ    Z11, Z13, K1, Z11
-	VPBLENDMQ    Z12, Z13, K2, Z12
-	VADDPD       Z11, Z7, Z7
-	VADDPD       Z12, Z8, Z8
-	VMULPD       Z11, Z11, Z11
-	VMULPD       Z12, Z12, Z12
-	VADDPD       Z11, Z9, Z9
+step10:
+	VMOVUPS      (DI), Z12
+	VMOVUPS      64(DI), Z13
+	VMULPD       Z7, Z12, Z12
+	VMULPD       Z7, Z13, Z13
 	VADDPD       Z12, Z10, Z10
-	VMOVUPS      Z2, Z11
-	VPBLENDMQ    Z1, Z11, K1, Z12
-	VPBLENDMQ    Z1, Z11, K2, Z11
-	VADDPD       Z12, Z3, Z3
-	VADDPD       Z11, Z4, Z4
-	VMOVUPS      (R9), Z11
-	VMOVUPS      64(R9), Z12
-	VMOVUPS      128(R9), Z13
-	VMOVUPS      192(R9), Z14
-	VMOVUPS      256(R9), Z15
-	VMOVUPS      320(R9), Z16
-	VMOVUPS      384(R9), Z17
-	VMOVUPS      448(R9), Z18
-	VADDPD       Z3, Z11, Z19
-	VADDPD       Z4, Z12, Z20
-	VSUBPD       Z5, Z13, Z13
-	VSUBPD       Z6, Z14, Z14
-	VMULPD       Z3, Z11, Z21
-	VMULPD       Z4, Z12, Z22
-	VCMPPD       $0x1e, Z2, Z21, K1
-	VCMPPD       $0x1e, Z2, Z22, K2
-	VMOVUPS      Z2, Z21
-	VPBLENDMQ    Z13, Z21, K1, Z13
-	VPBLENDMQ    Z14, Z21, K2, Z14
-	VMULPD       Z13, Z11, Z11
-	VMULPD       Z14, Z12, Z12
-	VADDPD       Z7, Z15, Z21
-	VADDPD       Z8, Z16, Z22
-	VADDPD       Z11, Z21, Z21
-	VADDPD       Z12, Z22, Z22
-	VADDPD       Z9, Z17, Z17
-	VADDPD       Z10, Z18, Z18
-	VADDPD       Z15, Z15, Z15
-	VADDPD       Z16, Z16, Z16
-	VADDPD       Z11, Z15, Z11
-	VADDPD       Z12, Z16, Z12
-	VMULPD       Z11, Z13, Z11
-	VMULPD       Z12, Z14, Z12
-	VADDPD       Z11, Z17, Z11
-	VADDPD       Z12, Z18, Z12
-	VMULPD       Z11, Z19, Z11
-	VMULPD       Z12, Z20, Z12
-	VMULPD       Z21, Z21, Z13
-	VMULPD       Z22, Z22, Z14
-	VSUBPD       Z13, Z11, Z11
-	VSUBPD       Z14, Z12, Z12
-	VMOVUPS      Z2, Z13
-	VMAXPD       Z11, Z13, Z11
-	VMAXPD       Z12, Z13, Z12
-	VPBROADCASTQ Tile_Params+8(AX), Z13
-	VSUBPD       Z13, Z19, Z14
-	VSUBPD       Z13, Z20, Z13
-	VMULPD       Z14, Z19, Z14
-	VMULPD       Z13, Z20, Z13
-	VDIVPD       Z14, Z11, Z11
-	VDIVPD       Z13, Z12, Z12
-	VPBROADCASTQ Tile_Params+0(AX), Z13
-	VCMPPD       $0x11, Z13, Z19, K1
-	VCMPPD       $0x11, Z13, Z20, K2
-	VCMPPD       $0x03, Z11, Z11, K3
-	VCMPPD       $0x03, Z12, Z12, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    Z0, Z11, K1, Z11
-	VPBLENDMQ    Z0, Z12, K2, Z12
-	VMOVUPS      Z11, (SI)
-	VMOVUPS      Z12, 64(SI)
-	ADDQ         $0x00000200, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
+	VADDPD       Z13, Z11, Z11
+	VADDPD       (DX), Z10, Z12
+	VADDPD       64(DX), Z11, Z13
+	VDIVPD       Z8, Z12, Z12
+	VDIVPD       Z8, Z13, Z13
+	VCMPPD       $0x03, Z12, Z12, K1
+	VCMPPD       $0x03, Z13, Z13, K2
+	VPBLENDMQ    Z3, Z12, K1, Z12
+	VPBLENDMQ    Z3, Z13, K2, Z13
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, 64(SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT1   64(SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   64(DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z9, 64(DX)
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VMULPD       Z7, Z12, Z12
+	VMULPD       Z7, Z13, Z13
+	VADDPD       Z12, Z6, Z6
+	VADDPD       Z13, Z9, Z9
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step10
+	MOVQ         32(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         16(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        8(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VMOVUPS      256(R9), Z12
+	VMOVUPS      320(R9), Z13
+	VMOVUPS      Z4, Z14
+	VPBROADCASTQ Tile_Params+40(AX), Z15
+	VXORPS       Z1, Z15, Z15
+	MOVQ         32(SP), R9
+	SUBQ         $+1, R9
+	JLT          done13
+
+loop12:
+	VMOVUPS   (R10), Z16
+	VMOVUPS   64(R10), Z17
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPCMPEQQ  Z6, Z16, K3
+	VPCMPEQQ  Z9, Z17, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VPBLENDMQ Z10, Z12, K1, Z12
+	VPBLENDMQ Z11, Z13, K2, Z13
+	VCMPPD    $0x11, Z4, Z12, K1
+	VCMPPD    $0x11, Z4, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended11
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPBLENDMQ Z16, Z6, K1, Z6
+	VPBLENDMQ Z17, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VMOVUPS   (R8), Z16
+	VMOVUPS   64(R8), Z17
+	VCMPPD    $0x12, Z15, Z12, K1
+	VCMPPD    $0x12, Z15, Z13, K2
+	VCMPPD    $0x07, Z16, Z16, K3
+	VCMPPD    $0x07, Z17, Z17, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z6, Z16, K1, Z16
+	VPBLENDMQ Z9, Z17, K2, Z17
+	VMOVUPS   Z16, (R8)
+	VMOVUPS   Z17, 64(R8)
+	VADDPD    Z2, Z14, Z14
+	VADDPD    Z2, Z15, Z15
+	ADDQ      8(SP), R10
+	ADDQ      (SP), R8
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ $+1, R9
+
+mended11:
+	JMP join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z9
+	MOVQ    32(SP), R9
+
+step14:
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z9, 64(DX)
+	VMOVUPS (R8), Z10
+	VMOVUPS 64(R8), Z11
+	VMULPD  Z7, Z10, Z10
+	VMULPD  Z7, Z11, Z11
+	VADDPD  Z10, Z6, Z6
+	VADDPD  Z11, Z9, Z9
+	SUBQ    8(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step14
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join8:
+	MOVQ    DI, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z0, Z14
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done17
+
+loop16:
+	VMOVUPS   (R8), Z15
+	VMOVUPS   64(R8), Z16
+	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z9, Z9, K2
+	VPBLENDMQ Z15, Z6, K1, Z6
+	VPBLENDMQ Z16, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VPCMPEQQ  Z6, Z15, K3
+	VPCMPEQQ  Z9, Z16, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z5, Z15
+	VPBLENDMQ Z14, Z15, K1, Z16
+	VPBLENDMQ Z14, Z15, K2, Z15
+	VMAXPD    Z16, Z12, Z12
+	VMAXPD    Z15, Z13, Z13
+	VCMPPD    $0x00, Z5, Z12, K1
+	VCMPPD    $0x00, Z5, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted15
+	VSUBPD    Z2, Z14, Z14
+	SUBQ      8(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop16
+
+done17:
+	ADDQ $+1, R9
+
+noted15:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000080, R8, R8
+	ADDQ    16(SP), R8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z9, 64(R8)
+	VMOVUPS Z10, 128(R8)
+	VMOVUPS Z11, 192(R8)
+	VMOVUPS Z12, 256(R8)
+	VMOVUPS Z13, 320(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    32(SP), R8
+	SUBQ    R8, 24(SP)
+	JGT     run7
+	ADDQ    $+16, CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done19
+
+loop18:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip20
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z3, Z6
+	SUBQ    $+1, R9
+	JLT     done22
+
+loop21:
+	VMOVUPS Z6, (R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop21
+
+done22:
+	ADDQ    $+1, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
+
+skip20:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip23
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip23:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z8
+	VPBROADCASTQ Tile_Params+8(AX), Z9
+	VSUBPD       Z9, Z6, Z9
+	VMULPD       Z9, Z6, Z6
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run24:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip26
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z9
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z9, (R9)
+	MOVQ    72(SP), R9
+
+step27:
+	VMOVUPS      (DI), Z10
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z10, Z9, Z9
+	VADDPD       (DX), Z9, Z10
+	VDIVPD       Z8, Z10, Z10
+	VCMPPD       $0x03, Z10, Z10, K1
+	VPBLENDMQ    Z3, Z10, K1, Z10
+	VMOVUPS      Z10, (SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         40(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         48(SP), DI
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      (R8), Z10
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z10, Z6, Z6
+	SUBQ         48(SP), R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNE          step27
+	MOVQ         72(SP), R8
+	MOVQ         Tile_Length+0(AX), R9
+	IMUL3Q       $0x00000040, R9, R9
+	ADDQ         56(SP), R9
+	NEGQ         R8
+	MOVQ         R8, R10
+	IMULQ        48(SP), R10
+	ADDQ         DI, R10
+	MOVQ         R8, R8
+	IMULQ        40(SP), R8
+	ADDQ         SI, R8
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      Z4, Z11
+	VPBROADCASTQ Tile_Params+40(AX), Z12
+	VXORPS       Z1, Z12, Z12
+	MOVQ         72(SP), R9
+	SUBQ         $+1, R9
+	JLT          done30
+
+loop29:
+	VMOVUPS   (R10), Z13
+	VCMPPD    $0x07, Z13, Z13, K1
+	VPCMPEQQ  Z6, Z13, K2
+	KANDNW    K1, K2, K1
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VCMPPD    $0x11, Z4, Z10, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended28
+	VCMPPD    $0x07, Z13, Z13, K1
+	VPBLENDMQ Z13, Z6, K1, Z6
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VMOVUPS   (R8), Z13
+	VCMPPD    $0x12, Z12, Z10, K1
+	VCMPPD    $0x07, Z13, Z13, K2
+	KANDW     K2, K1, K1
+	VPBLENDMQ Z6, Z13, K1, Z13
+	VMOVUPS   Z13, (R8)
+	VADDPD    Z2, Z11, Z11
+	VADDPD    Z2, Z12, Z12
+	ADDQ      48(SP), R10
+	ADDQ      40(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop29
+
+done30:
+	ADDQ $+1, R9
+
+mended28:
+	JMP join25
+
+skip26:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z4, Z6
+	MOVQ    72(SP), R9
+
+step31:
+	VMOVUPS Z6, (DX)
+	VMOVUPS (R8), Z9
+	VMULPD  Z7, Z9, Z9
+	VADDPD  Z9, Z6, Z6
+	SUBQ    48(SP), R8
+	ADDQ    BX, DX
+	DECQ    R9
+	JNE     step31
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+
+join25:
+	MOVQ    DI, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z6
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z0, Z11
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
+
+loop33:
+	VMOVUPS   (R8), Z12
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z12, Z6, K1, Z6
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPCMPEQQ  Z6, Z12, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z5, Z12
+	VPBLENDMQ Z11, Z12, K1, Z12
+	VMAXPD    Z12, Z10, Z10
+	VCMPPD    $0x00, Z5, Z10, K1
+	KMOVB     K1, R10
+	CMPL      R10, $0x00000000
+	JEQ       noted32
+	VSUBPD    Z2, Z11, Z11
+	SUBQ      48(SP), R8
+	SUBQ      $+1, R9
+	JGE       loop33
+
+done34:
+	ADDQ $+1, R9
+
+noted32:
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	ADDQ    56(SP), R8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z9, 64(R8)
+	VMOVUPS Z10, 128(R8)
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    72(SP), R8
+	SUBQ    R8, 64(SP)
+	JGT     run24
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop18
+
+done19:
+	VZEROUPPER
+	RET
+
+// func windowVarAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowVarAVX2(SB), NOSPLIT, $80-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	SUBQ    $+1, R9
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	MOVQ    32(SP), R10
+
+step10:
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y1, Y11
+	VMULPD       Y11, Y1, Y11
+	VDIVPD       Y11, Y2, Y2
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VCMPPD       $0x03, Y2, Y2, Y11
+	VORPS        Y11, Y1, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y2, Y1
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      (DI), Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
+	VBLENDVPD    Y11, Y1, Y8, Y8
+	VSUBPD       Y8, Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	VADDPD       Y1, Y9, Y9
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y10, Y10
+	VANDPS       table10<>+0(SB), Y2, Y1
+	VADDPD       Y1, Y7, Y7
+	VMOVUPS      (DX), Y1
+	VADDPD       Y7, Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VSUBPD       Y8, Y2, Y2
+	VMOVUPS      (DX), Y11
+	VMULPD       Y7, Y11, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y2, Y11, Y2
+	VMOVUPS      (DX), Y11
+	VMULPD       Y2, Y11, Y11
+	VMOVUPS      64(DX), Y12
+	VADDPD       Y9, Y12, Y12
+	VADDPD       Y11, Y12, Y12
+	VMOVUPS      96(DX), Y13
+	VADDPD       Y10, Y13, Y13
+	VMOVUPS      64(DX), Y14
+	VADDPD       64(DX), Y14, Y14
+	VADDPD       Y11, Y14, Y11
+	VMULPD       Y11, Y2, Y2
+	VADDPD       Y2, Y13, Y2
+	VMULPD       Y2, Y1, Y2
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y2, Y2
+	VMOVUPS      table0<>+0(SB), Y11
+	VMAXPD       Y2, Y11, Y2
+	MOVQ         SI, R8
+	MOVQ         Tile_Ahead+0(AX), R11
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Y3, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y5, 64(DX)
+	VMOVUPS      Y6, 96(DX)
+	VMOVUPS      (R9), Y11
+	VCMPPD       $0x07, Y11, Y11, Y12
+	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
+	VBLENDVPD    Y13, Y11, Y4, Y4
+	VSUBPD       Y4, Y11, Y11
+	VANDPS       Y11, Y12, Y11
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y11, Y11, Y11
+	VADDPD       Y11, Y6, Y6
+	VANDPS       table10<>+0(SB), Y12, Y11
+	VADDPD       Y11, Y3, Y3
+	SUBQ         8(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step10
 	JMP          join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS   Y3, (DX)
+	VMOVUPS   Y4, 32(DX)
+	VMOVUPS   Y5, 64(DX)
+	VMOVUPS   Y6, 96(DX)
+	VMOVUPS   (R9), Y7
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VCMPPD    $0x00, table0<>+0(SB), Y3, Y9
+	VBLENDVPD Y9, Y7, Y4, Y4
+	VSUBPD    Y4, Y7, Y7
+	VANDPS    Y7, Y8, Y7
+	VADDPD    Y7, Y5, Y5
+	VMULPD    Y7, Y7, Y7
+	VADDPD    Y7, Y6, Y6
+	VANDPS    table10<>+0(SB), Y8, Y7
+	VADDPD    Y7, Y3, Y3
+	SUBQ      8(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step11
+	MOVQ      32(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000200, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         32(SP), R9
+	SUBQ         R9, 24(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip12
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y3, Y1, Y3
+	VDIVPD       Y3, Y2, Y2
+	VCMPPD       $0x11, Y0, Y1, Y0
+	VCMPPD       $0x03, Y2, Y2, Y1
+	VORPS        Y1, Y0, Y0
+	VBLENDVPD    Y0, table11<>+0(SB), Y2, Y0
+	VMOVUPS      Y0, (R8)
 
-backward12:
-	VMOVUPS   (R9), Z11
-	VMOVUPS   64(R9), Z12
-	VCMPPD    $0x07, Z11, Z11, K1
-	VCMPPD    $0x07, Z12, Z12, K2
-	VCMPPD    $0x00, Z2, Z3, K3
-	VCMPPD    $0x00, Z2, Z4, K4
-	VPBLENDMQ Z11, Z5, K3, Z5
-	VPBLENDMQ Z12, Z6, K4, Z6
-	VSUBPD    Z5, Z11, Z11
-	VSUBPD    Z6, Z12, Z12
-	VMOVUPS   Z2, Z13
-	VPBLENDMQ Z11, Z13, K1, Z11
-	VPBLENDMQ Z12, Z13, K2, Z12
-	VADDPD    Z11, Z7, Z7
-	VADDPD    Z12, Z8, Z8
-	VMULPD    Z11, Z11, Z11
-	VMULPD    Z12, Z12, Z12
-	VADDPD    Z11, Z9, Z9
-	VADDPD    Z12, Z10, Z10
-	VMOVUPS   Z2, Z11
-	VPBLENDMQ Z1, Z11, K1, Z12
-	VPBLENDMQ Z1, Z11, K2, Z11
-	VADDPD    Z12, Z3, Z3
-	VADDPD    Z11, Z4, Z4
-	SUBQ      $0x00000200, R8
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
-	VMOVUPS   Z5, 128(R8)
-	VMOVUPS   Z6, 192(R8)
-	VMOVUPS   Z7, 256(R8)
-	VMOVUPS   Z8, 320(R8)
-	VMOVUPS   Z9, 384(R8)
-	VMOVUPS   Z10, 448(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
+skip12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done14
 
-done7:
+loop13:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip15
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	SUBQ    $+1, R9
+	JLT     done17
+
+loop16:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	VMOVSD X2, 16(R8)
+	VMOVSD X3, 24(R8)
+	ADDQ   $0x00000020, R8
+	SUBQ   $+1, R9
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R9
+
+skip15:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table13<>+0(SB), X2
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table1<>+0(SB), X10
+	MOVQ    72(SP), R10
+
+step22:
+	VPBROADCASTQ Tile_Params+8(AX), X11
+	VSUBPD       X11, X1, X11
+	VMULPD       X11, X1, X11
+	VDIVPD       X11, X2, X2
+	VCMPPD       $0x11, X0, X1, X1
+	VCMPPD       $0x03, X2, X2, X11
+	VORPS        X11, X1, X1
+	VBLENDVPD    X1, table14<>+0(SB), X2, X1
+	VMOVSD       X1, (R8)
+	VMOVSD       (DI), X1
+	VCMPPD       $0x07, X1, X1, X2
+	VCMPPD       $0x00, table1<>+0(SB), X7, X11
+	VBLENDVPD    X11, X1, X8, X8
+	VSUBPD       X8, X1, X1
+	VANDPS       X1, X2, X1
+	VADDPD       X1, X9, X9
+	VMULPD       X1, X1, X1
+	VADDPD       X1, X10, X10
+	VANDPS       table13<>+0(SB), X2, X1
+	VADDPD       X1, X7, X7
+	VMOVSD       (DX), X1
+	VMOVSD       8(DX), X2
+	VMOVSD       16(DX), X11
+	VMOVSD       24(DX), X12
+	VADDPD       X7, X1, X13
+	VSUBPD       X8, X2, X2
+	VMULPD       X7, X1, X14
+	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
+	VANDPS       X2, X14, X2
+	VMULPD       X2, X1, X1
+	VADDPD       X9, X11, X14
+	VADDPD       X1, X14, X14
+	VADDPD       X10, X12, X12
+	VADDPD       X11, X11, X11
+	VADDPD       X1, X11, X1
+	VMULPD       X1, X2, X1
+	VADDPD       X1, X12, X1
+	VMULPD       X1, X13, X1
+	VMULPD       X14, X14, X2
+	VSUBPD       X2, X1, X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMAXPD       X1, X2, X2
+	VMOVUPS      X13, X1
+	MOVQ         SI, R8
+	ADDQ         40(SP), SI
+	ADDQ         48(SP), DI
+	VMOVSD       X3, (DX)
+	VMOVSD       X4, 8(DX)
+	VMOVSD       X5, 16(DX)
+	VMOVSD       X6, 24(DX)
+	VMOVSD       (R9), X11
+	VCMPPD       $0x07, X11, X11, X12
+	VCMPPD       $0x00, table1<>+0(SB), X3, X13
+	VBLENDVPD    X13, X11, X4, X4
+	VSUBPD       X4, X11, X11
+	VANDPS       X11, X12, X11
+	VADDPD       X11, X5, X5
+	VMULPD       X11, X11, X11
+	VADDPD       X11, X6, X6
+	VANDPS       table13<>+0(SB), X12, X11
+	VADDPD       X11, X3, X3
+	SUBQ         48(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step22
+	JMP          join20
+
+skip21:
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
+	VMOVSD    X5, 16(DX)
+	VMOVSD    X6, 24(DX)
+	VMOVSD    (R9), X7
+	VCMPPD    $0x07, X7, X7, X8
+	VCMPPD    $0x00, table1<>+0(SB), X3, X9
+	VBLENDVPD X9, X7, X4, X4
+	VSUBPD    X4, X7, X7
+	VANDPS    X7, X8, X7
+	VADDPD    X7, X5, X5
+	VMULPD    X7, X7, X7
+	VADDPD    X7, X6, X6
+	VANDPS    table13<>+0(SB), X8, X7
+	VADDPD    X7, X3, X3
+	SUBQ      48(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step23
+	MOVQ      72(SP), R9
+	IMULQ     48(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
+
+join20:
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         72(SP), R9
+	SUBQ         R9, 64(SP)
+	JGT          run19
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip24
+	VPBROADCASTQ Tile_Params+8(AX), X3
+	VSUBPD       X3, X1, X3
+	VMULPD       X3, X1, X3
+	VDIVPD       X3, X2, X2
+	VCMPPD       $0x11, X0, X1, X0
+	VCMPPD       $0x03, X2, X2, X1
+	VORPS        X1, X0, X0
+	VBLENDVPD    X0, table14<>+0(SB), X2, X0
+	VMOVSD       X0, (R8)
+
+skip24:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+// func windowVarAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowVarAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000200, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R9
+	JLT     done5
+
+loop4:
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z2, 64(R8)
+	VMOVUPS Z3, 128(R8)
+	VMOVUPS Z3, 192(R8)
+	VMOVUPS Z4, 256(R8)
+	VMOVUPS Z4, 320(R8)
+	VMOVUPS Z5, 384(R8)
+	VMOVUPS Z5, 448(R8)
+	ADDQ    $0x00000200, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
+	VMOVUPS Z1, Z19
+	VMOVUPS Z1, Z20
+	VMOVUPS Z1, Z21
+	VMOVUPS Z1, Z22
+	MOVQ    32(SP), R10
+
+step10:
+	VPBROADCASTQ Tile_Params+8(AX), Z23
+	VSUBPD       Z23, Z3, Z24
+	VSUBPD       Z23, Z4, Z23
+	VMULPD       Z24, Z3, Z24
+	VMULPD       Z23, Z4, Z23
+	VDIVPD       Z24, Z5, Z5
+	VDIVPD       Z23, Z6, Z6
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x11, Z2, Z4, K2
+	VCMPPD       $0x03, Z5, Z5, K3
+	VCMPPD       $0x03, Z6, Z6, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z3
+	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z4
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VCMPPD       $0x07, Z3, Z3, K1
+	VCMPPD       $0x07, Z4, Z4, K2
+	VCMPPD       $0x00, Z1, Z15, K3
+	VCMPPD       $0x00, Z1, Z16, K4
+	VPBLENDMQ    Z3, Z17, K3, Z17
+	VPBLENDMQ    Z4, Z18, K4, Z18
+	VSUBPD       Z17, Z3, Z3
+	VSUBPD       Z18, Z4, Z4
+	VMOVUPS      Z1, Z5
+	VPBLENDMQ    Z3, Z5, K1, Z3
+	VPBLENDMQ    Z4, Z5, K2, Z4
+	VADDPD       Z3, Z19, Z19
+	VADDPD       Z4, Z20, Z20
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z4, Z4, Z4
+	VADDPD       Z3, Z21, Z21
+	VADDPD       Z4, Z22, Z22
+	VMOVUPS      Z1, Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	VPBLENDMQ    Z0, Z3, K2, Z3
+	VADDPD       Z4, Z15, Z15
+	VADDPD       Z3, Z16, Z16
+	VMOVUPS      (DX), Z3
+	VMOVUPS      64(DX), Z4
+	VADDPD       Z15, Z3, Z3
+	VADDPD       Z16, Z4, Z4
+	VMOVUPS      128(DX), Z5
+	VMOVUPS      192(DX), Z6
+	VSUBPD       Z17, Z5, Z5
+	VSUBPD       Z18, Z6, Z6
+	VMOVUPS      (DX), Z23
+	VMOVUPS      64(DX), Z24
+	VMULPD       Z15, Z23, Z23
+	VMULPD       Z16, Z24, Z24
+	VCMPPD       $0x1e, Z1, Z23, K1
+	VCMPPD       $0x1e, Z1, Z24, K2
+	VMOVUPS      Z1, Z23
+	VPBLENDMQ    Z5, Z23, K1, Z5
+	VPBLENDMQ    Z6, Z23, K2, Z6
+	VMOVUPS      (DX), Z23
+	VMOVUPS      64(DX), Z24
+	VMULPD       Z5, Z23, Z23
+	VMULPD       Z6, Z24, Z24
+	VMOVUPS      256(DX), Z25
+	VMOVUPS      320(DX), Z26
+	VADDPD       Z19, Z25, Z25
+	VADDPD       Z20, Z26, Z26
+	VADDPD       Z23, Z25, Z25
+	VADDPD       Z24, Z26, Z26
+	VMOVUPS      384(DX), Z27
+	VMOVUPS      448(DX), Z28
+	VADDPD       Z21, Z27, Z27
+	VADDPD       Z22, Z28, Z28
+	VMOVUPS      256(DX), Z29
+	VMOVUPS      320(DX), Z30
+	VADDPD       256(DX), Z29, Z29
+	VADDPD       320(DX), Z30, Z30
+	VADDPD       Z23, Z29, Z23
+	VADDPD       Z24, Z30, Z24
+	VMULPD       Z23, Z5, Z5
+	VMULPD       Z24, Z6, Z6
+	VADDPD       Z5, Z27, Z5
+	VADDPD       Z6, Z28, Z6
+	VMULPD       Z5, Z3, Z5
+	VMULPD       Z6, Z4, Z6
+	VMULPD       Z25, Z25, Z23
+	VMULPD       Z26, Z26, Z24
+	VSUBPD       Z23, Z5, Z5
+	VSUBPD       Z24, Z6, Z6
+	VMOVUPS      Z1, Z23
+	VMAXPD       Z5, Z23, Z5
+	VMAXPD       Z6, Z23, Z6
+	MOVQ         SI, R8
+	MOVQ         Tile_Ahead+0(AX), R11
+	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT1   64(SI)(R11*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R11
+	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT1   64(DI)(R11*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z7, (DX)
+	VMOVUPS      Z8, 64(DX)
+	VMOVUPS      Z9, 128(DX)
+	VMOVUPS      Z10, 192(DX)
+	VMOVUPS      Z11, 256(DX)
+	VMOVUPS      Z12, 320(DX)
+	VMOVUPS      Z13, 384(DX)
+	VMOVUPS      Z14, 448(DX)
+	VMOVUPS      (R9), Z23
+	VMOVUPS      64(R9), Z24
+	VCMPPD       $0x07, Z23, Z23, K1
+	VCMPPD       $0x07, Z24, Z24, K2
+	VCMPPD       $0x00, Z1, Z7, K3
+	VCMPPD       $0x00, Z1, Z8, K4
+	VPBLENDMQ    Z23, Z9, K3, Z9
+	VPBLENDMQ    Z24, Z10, K4, Z10
+	VSUBPD       Z9, Z23, Z23
+	VSUBPD       Z10, Z24, Z24
+	VMOVUPS      Z1, Z25
+	VPBLENDMQ    Z23, Z25, K1, Z23
+	VPBLENDMQ    Z24, Z25, K2, Z24
+	VADDPD       Z23, Z11, Z11
+	VADDPD       Z24, Z12, Z12
+	VMULPD       Z23, Z23, Z23
+	VMULPD       Z24, Z24, Z24
+	VADDPD       Z23, Z13, Z13
+	VADDPD       Z24, Z14, Z14
+	VMOVUPS      Z1, Z23
+	VPBLENDMQ    Z0, Z23, K1, Z24
+	VPBLENDMQ    Z0, Z23, K2, Z23
+	VADDPD       Z24, Z7, Z7
+	VADDPD       Z23, Z8, Z8
+	SUBQ         8(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step10
+	JMP          join8
+
+skip9:
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS   Z7, (DX)
+	VMOVUPS   Z8, 64(DX)
+	VMOVUPS   Z9, 128(DX)
+	VMOVUPS   Z10, 192(DX)
+	VMOVUPS   Z11, 256(DX)
+	VMOVUPS   Z12, 320(DX)
+	VMOVUPS   Z13, 384(DX)
+	VMOVUPS   Z14, 448(DX)
+	VMOVUPS   (R9), Z15
+	VMOVUPS   64(R9), Z16
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VCMPPD    $0x00, Z1, Z7, K3
+	VCMPPD    $0x00, Z1, Z8, K4
+	VPBLENDMQ Z15, Z9, K3, Z9
+	VPBLENDMQ Z16, Z10, K4, Z10
+	VSUBPD    Z9, Z15, Z15
+	VSUBPD    Z10, Z16, Z16
+	VMOVUPS   Z1, Z17
+	VPBLENDMQ Z15, Z17, K1, Z15
+	VPBLENDMQ Z16, Z17, K2, Z16
+	VADDPD    Z15, Z11, Z11
+	VADDPD    Z16, Z12, Z12
+	VMULPD    Z15, Z15, Z15
+	VMULPD    Z16, Z16, Z16
+	VADDPD    Z15, Z13, Z13
+	VADDPD    Z16, Z14, Z14
+	VMOVUPS   Z1, Z15
+	VPBLENDMQ Z0, Z15, K1, Z16
+	VPBLENDMQ Z0, Z15, K2, Z15
+	VADDPD    Z16, Z7, Z7
+	VADDPD    Z15, Z8, Z8
+	SUBQ      8(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step11
+	MOVQ      32(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
+
+join8:
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         32(SP), R9
+	SUBQ         R9, 24(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip12
+	VPBROADCASTQ Tile_Params+8(AX), Z7
+	VSUBPD       Z7, Z3, Z8
+	VSUBPD       Z7, Z4, Z7
+	VMULPD       Z8, Z3, Z8
+	VMULPD       Z7, Z4, Z7
+	VDIVPD       Z8, Z5, Z5
+	VDIVPD       Z7, Z6, Z6
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x11, Z2, Z4, K2
+	VCMPPD       $0x03, Z5, Z5, K3
+	VCMPPD       $0x03, Z6, Z6, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z2
+	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z3
+	VMOVUPS      Z2, (R8)
+	VMOVUPS      Z3, 64(R8)
+
+skip12:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -8581,188 +9883,240 @@ done2:
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R9
 	JLT     done17
 
 loop16:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z6, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z5, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop16
 
 done17:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -256(R10)
-	VMOVUPS Z4, -192(R10)
-	VMOVUPS Z5, -128(R10)
-	VMOVUPS Z6, -64(R10)
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    72(SP), R10
 
-forward22:
-	VMOVUPS      (BX), Z7
-	VCMPPD       $0x07, Z7, Z7, K1
-	VCMPPD       $0x00, Z2, Z3, K2
-	VPBLENDMQ    Z7, Z4, K2, Z4
-	VSUBPD       Z4, Z7, Z7
-	VMOVUPS      Z2, Z8
-	VPBLENDMQ    Z7, Z8, K1, Z7
-	VADDPD       Z7, Z5, Z5
-	VMULPD       Z7, Z7, Z7
-	VADDPD       Z7, Z6, Z6
-	VMOVUPS      Z2, Z7
-	VPBLENDMQ    Z1, Z7, K1, Z7
-	VADDPD       Z7, Z3, Z3
-	VMOVUPS      (R9), Z7
-	VMOVUPS      64(R9), Z8
-	VMOVUPS      128(R9), Z9
-	VMOVUPS      192(R9), Z10
-	VADDPD       Z3, Z7, Z11
-	VSUBPD       Z4, Z8, Z8
-	VMULPD       Z3, Z7, Z12
-	VCMPPD       $0x1e, Z2, Z12, K1
-	VMOVUPS      Z2, Z12
-	VPBLENDMQ    Z8, Z12, K1, Z8
-	VMULPD       Z8, Z7, Z7
-	VADDPD       Z5, Z9, Z12
-	VADDPD       Z7, Z12, Z12
-	VADDPD       Z6, Z10, Z10
-	VADDPD       Z9, Z9, Z9
-	VADDPD       Z7, Z9, Z7
-	VMULPD       Z7, Z8, Z7
-	VADDPD       Z7, Z10, Z7
-	VMULPD       Z7, Z11, Z7
-	VMULPD       Z12, Z12, Z8
-	VSUBPD       Z8, Z7, Z7
-	VMOVUPS      Z2, Z8
-	VMAXPD       Z7, Z8, Z7
-	VPBROADCASTQ Tile_Params+8(AX), Z8
-	VSUBPD       Z8, Z11, Z8
-	VMULPD       Z8, Z11, Z8
-	VDIVPD       Z8, Z7, Z7
-	VPBROADCASTQ Tile_Params+0(AX), Z8
-	VCMPPD       $0x11, Z8, Z11, K1
-	VCMPPD       $0x03, Z7, Z7, K2
+step22:
+	VPBROADCASTQ Tile_Params+8(AX), Z13
+	VSUBPD       Z13, Z3, Z13
+	VMULPD       Z13, Z3, Z13
+	VDIVPD       Z13, Z4, Z4
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x03, Z4, Z4, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z7, K1, Z7
-	VMOVUPS      Z7, (SI)
-	ADDQ         $0x00000100, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
+	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z3
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      (DI), Z3
+	VCMPPD       $0x07, Z3, Z3, K1
+	VCMPPD       $0x00, Z1, Z9, K2
+	VPBLENDMQ    Z3, Z10, K2, Z10
+	VSUBPD       Z10, Z3, Z3
+	VMOVUPS      Z1, Z4
+	VPBLENDMQ    Z3, Z4, K1, Z3
+	VADDPD       Z3, Z11, Z11
+	VMULPD       Z3, Z3, Z3
+	VADDPD       Z3, Z12, Z12
+	VMOVUPS      Z1, Z3
+	VPBLENDMQ    Z0, Z3, K1, Z3
+	VADDPD       Z3, Z9, Z9
+	VMOVUPS      (DX), Z3
+	VADDPD       Z9, Z3, Z3
+	VMOVUPS      64(DX), Z4
+	VSUBPD       Z10, Z4, Z4
+	VMOVUPS      (DX), Z13
+	VMULPD       Z9, Z13, Z13
+	VCMPPD       $0x1e, Z1, Z13, K1
+	VMOVUPS      Z1, Z13
+	VPBLENDMQ    Z4, Z13, K1, Z4
+	VMOVUPS      (DX), Z13
+	VMULPD       Z4, Z13, Z13
+	VMOVUPS      128(DX), Z14
+	VADDPD       Z11, Z14, Z14
+	VADDPD       Z13, Z14, Z14
+	VMOVUPS      192(DX), Z15
+	VADDPD       Z12, Z15, Z15
+	VMOVUPS      128(DX), Z16
+	VADDPD       128(DX), Z16, Z16
+	VADDPD       Z13, Z16, Z13
+	VMULPD       Z13, Z4, Z4
+	VADDPD       Z4, Z15, Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z14, Z14, Z13
+	VSUBPD       Z13, Z4, Z4
+	VMOVUPS      Z1, Z13
+	VMAXPD       Z4, Z13, Z4
+	MOVQ         SI, R8
+	MOVQ         Tile_Ahead+0(AX), R11
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         40(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         48(SP), DI
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VMOVUPS      Z7, 128(DX)
+	VMOVUPS      Z8, 192(DX)
+	VMOVUPS      (R9), Z13
+	VCMPPD       $0x07, Z13, Z13, K1
+	VCMPPD       $0x00, Z1, Z5, K2
+	VPBLENDMQ    Z13, Z6, K2, Z6
+	VSUBPD       Z6, Z13, Z13
+	VMOVUPS      Z1, Z14
+	VPBLENDMQ    Z13, Z14, K1, Z13
+	VADDPD       Z13, Z7, Z7
+	VMULPD       Z13, Z13, Z13
+	VADDPD       Z13, Z8, Z8
+	VMOVUPS      Z1, Z13
+	VPBLENDMQ    Z0, Z13, K1, Z13
+	VADDPD       Z13, Z5, Z5
+	SUBQ         48(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step22
 	JMP          join20
 
 skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   Z7, 128(DX)
+	VMOVUPS   Z8, 192(DX)
+	VMOVUPS   (R9), Z9
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x00, Z1, Z5, K2
+	VPBLENDMQ Z9, Z6, K2, Z6
+	VSUBPD    Z6, Z9, Z9
+	VMOVUPS   Z1, Z10
+	VPBLENDMQ Z9, Z10, K1, Z9
+	VADDPD    Z9, Z7, Z7
+	VMULPD    Z9, Z9, Z9
+	VADDPD    Z9, Z8, Z8
+	VMOVUPS   Z1, Z9
+	VPBLENDMQ Z0, Z9, K1, Z9
+	VADDPD    Z9, Z5, Z5
+	SUBQ      48(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step23
+	MOVQ      72(SP), R9
+	IMULQ     48(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
 
 join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         72(SP), R9
+	SUBQ         R9, 64(SP)
+	JGT          run19
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip24
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z3, Z5
+	VMULPD       Z5, Z3, Z5
+	VDIVPD       Z5, Z4, Z4
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x03, Z4, Z4, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z2
+	VMOVUPS      Z2, (R8)
 
-backward24:
-	VMOVUPS   (R9), Z7
-	VCMPPD    $0x07, Z7, Z7, K1
-	VCMPPD    $0x00, Z2, Z3, K2
-	VPBLENDMQ Z7, Z4, K2, Z4
-	VSUBPD    Z4, Z7, Z7
-	VMOVUPS   Z2, Z8
-	VPBLENDMQ Z7, Z8, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	VMULPD    Z7, Z7, Z7
-	VADDPD    Z7, Z6, Z6
-	VMOVUPS   Z2, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
-	VADDPD    Z7, Z3, Z3
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
-	VMOVUPS   Z5, 128(R8)
-	VMOVUPS   Z6, 192(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
+skip24:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -8774,57 +10128,57 @@ done14:
 
 // func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseVarAVX2(SB), $120-40
-	LEAQ 56(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
-	JGT  done2
+TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $80-40
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
 
 loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Dst+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, BX
-	MOVQ    BX, (SP)
-	MOVQ    DX, BX
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000060, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R8
-	VMOVUPS table11<>+0(SB), Y0
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    Tile_Length+0(CX), R9
+	VMOVUPS table11<>+0(SB), Y3
 	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	VMOVUPS Y2, 128(R8)
-	VMOVUPS Y2, 160(R8)
-	ADDQ    $0x000000c0, R8
+	VMOVUPS Y1, (R8)
+	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y3, 64(R8)
+	ADDQ    $0x00000060, R8
 	SUBQ    $+1, R9
 	JGE     loop4
 
@@ -8832,499 +10186,361 @@ done5:
 	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ         (SP), R8
-	CMPQ         R8, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R8
-	SUBQ         R8, (SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip9
-	MOVQ         R8, R9
-	VMOVUPS      (SI), Y0
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	VMOVUPS      table0<>+0(SB), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	MOVQ         BX, R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMUL3Q       $0x000000c0, R11, R11
-	ADDQ         BX, R11
-	VMOVUPS      Y0, -192(R11)
-	VMOVUPS      Y1, -160(R11)
-	VMOVUPS      Y2, -128(R11)
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, -96(R11)
-	VMOVUPS      Y4, -64(R11)
-	VMOVUPS      Y5, -32(R11)
-	VPBROADCASTQ Tile_Params+0(CX), Y2
-	VMOVUPS      Y2, 32(AX)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      32(SI), Y6
-	VSUBPD       Y0, Y2, Y2
-	VSUBPD       Y1, Y6, Y6
-	VMOVUPS      (AX), Y7
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y6, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMOVUPS      32(AX), Y2
-	VSUBPD       table10<>+0(SB), Y2, Y2
-	VMOVUPS      (R10), Y6
-	VMOVUPS      32(R10), Y8
-	VMOVUPS      64(R10), Y9
-	VMOVUPS      96(R10), Y10
-	VMOVUPS      128(R10), Y11
-	VMOVUPS      160(R10), Y12
-	VPBROADCASTQ Tile_Params+0(CX), Y13
-	VSUBPD       Y0, Y6, Y6
-	VSUBPD       Y1, Y8, Y8
-	VMULPD       Y6, Y2, Y14
-	VMULPD       Y8, Y2, Y15
-	VMOVUPS      Y2, 32(AX)
-	VADDPD       Y7, Y9, Y2
-	VMOVUPS      Y7, (AX)
-	VADDPD       Y3, Y10, Y7
-	VADDPD       Y14, Y2, Y2
-	VADDPD       Y15, Y7, Y7
-	VADDPD       Y4, Y11, Y11
-	VADDPD       Y5, Y12, Y12
-	VADDPD       Y9, Y9, Y9
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y14, Y9, Y9
-	VADDPD       Y15, Y10, Y10
-	VMULPD       Y9, Y6, Y6
-	VMULPD       Y10, Y8, Y8
-	VADDPD       Y6, Y11, Y6
-	VADDPD       Y8, Y12, Y8
-	VMULPD       Y6, Y13, Y6
-	VMULPD       Y8, Y13, Y8
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y7, Y7, Y7
-	VSUBPD       Y2, Y6, Y2
-	VSUBPD       Y7, Y8, Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMAXPD       Y2, Y7, Y2
-	VMAXPD       Y6, Y7, Y6
-	VPBROADCASTQ Tile_Params+8(CX), Y7
-	VSUBPD       Y7, Y13, Y7
-	VMULPD       Y7, Y13, Y7
-	VDIVPD       Y7, Y2, Y2
-	VDIVPD       Y7, Y6, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VCMPPD       $0x03, Y6, Y6, Y8
-	VBLENDVPD    Y7, table11<>+0(SB), Y2, Y2
-	VBLENDVPD    Y8, table11<>+0(SB), Y6, Y6
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y6, 32(DI)
-	ADDQ         $0x000000c0, R10
-	MOVQ         Tile_Dst+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
-	JMP          join8
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y2
+	VSUBPD       Y2, Y1, Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS (DI), Y7
+	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y9
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVUPS Y7, (R10)
+	VMOVUPS Y8, 32(R10)
+	VMOVUPS Y9, 64(R10)
+	VMOVUPS Y1, Y10
+	MOVQ    32(SP), R10
+
+step10:
+	VDIVPD     Y2, Y3, Y3
+	VCMPPD     $0x03, Y3, Y3, Y11
+	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
+	VMOVUPS    Y3, (R8)
+	VMOVUPS    (DI), Y3
+	VSUBPD     Y7, Y3, Y3
+	VADDPD     Y3, Y8, Y8
+	VMULPD     Y3, Y3, Y3
+	VADDPD     Y3, Y9, Y9
+	VSUBPD     table10<>+0(SB), Y10, Y10
+	VMOVUPS    (DX), Y3
+	VSUBPD     Y7, Y3, Y3
+	VMULPD     Y3, Y10, Y11
+	VMOVUPS    32(DX), Y12
+	VADDPD     Y8, Y12, Y12
+	VADDPD     Y11, Y12, Y12
+	VMOVUPS    64(DX), Y13
+	VADDPD     Y9, Y13, Y13
+	VMOVUPS    32(DX), Y14
+	VADDPD     32(DX), Y14, Y14
+	VADDPD     Y11, Y14, Y11
+	VMULPD     Y11, Y3, Y3
+	VADDPD     Y3, Y13, Y3
+	VMULPD     Y3, Y1, Y3
+	VMULPD     Y12, Y12, Y11
+	VSUBPD     Y11, Y3, Y3
+	VMOVUPS    Y0, Y11
+	VMAXPD     Y3, Y11, Y3
+	MOVQ       SI, R8
+	MOVQ       Tile_Ahead+0(AX), R11
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (DI)(R11*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
+	VMOVUPS    Y6, 64(DX)
+	VMOVUPS    (R9), Y11
+	VSUBPD     Y4, Y11, Y11
+	VADDPD     Y11, Y5, Y5
+	VMULPD     Y11, Y11, Y11
+	VADDPD     Y11, Y6, Y6
+	SUBQ       8(SP), R9
+	ADDQ       BX, DX
+	DECQ       R10
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(CX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS Y4, (DX)
+	VMOVUPS Y5, 32(DX)
+	VMOVUPS Y6, 64(DX)
+	VMOVUPS (R9), Y7
+	VSUBPD  Y4, Y7, Y7
+	VADDPD  Y7, Y5, Y5
+	VMULPD  Y7, Y7, Y7
+	VADDPD  Y7, Y6, Y6
+	SUBQ    8(SP), R9
+	ADDQ    BX, DX
+	DECQ    R10
+	JNE     step11
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
 
 join8:
-	CMPQ    R8, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x000000c0, R9, R9
-	ADDQ    BX, R9
-	MOVQ    SI, R10
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	VMOVUPS (R10), Y0
-	VMOVUPS 32(R10), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      32(SP), R9
+	SUBQ      R9, 24(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip12
+	VDIVPD    Y2, Y3, Y1
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, (R8)
 
-backward12:
-	VMOVUPS (R10), Y6
-	VMOVUPS 32(R10), Y7
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y1, Y7, Y7
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	VMULPD  Y6, Y6, Y6
-	VMULPD  Y7, Y7, Y7
-	VADDPD  Y6, Y4, Y4
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x000000c0, R9
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	VMOVUPS Y4, 128(R9)
-	VMOVUPS Y5, 160(R9)
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	DECQ    R8
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
-	ADDQ $+8, DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
+skip12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000018, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    AX, DI
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done17
-
-loop16:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	ADDQ    $0x00000060, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ         8(SP), DI
-	CMPQ         DI, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), DI
-	SUBQ         DI, 8(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip21
-	MOVQ         DI, R8
-	VMOVUPS      (BX), Y0
-	VMOVUPS      table0<>+0(SB), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	MOVQ         AX, R9
-	MOVQ         Tile_Length+0(CX), R10
-	IMUL3Q       $0x00000060, R10, R10
-	ADDQ         AX, R10
-	VMOVUPS      Y0, -96(R10)
-	VMOVUPS      Y1, -64(R10)
-	VMOVUPS      Y2, -32(R10)
-	VPBROADCASTQ Tile_Params+0(CX), Y3
-
-forward22:
-	VMOVUPS      (BX), Y4
-	VSUBPD       Y0, Y4, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       Y4, Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VSUBPD       table10<>+0(SB), Y3, Y3
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      64(R9), Y6
-	VPBROADCASTQ Tile_Params+0(CX), Y7
-	VSUBPD       Y0, Y4, Y4
-	VMULPD       Y4, Y3, Y8
-	VADDPD       Y1, Y5, Y9
-	VADDPD       Y8, Y9, Y9
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y5, Y5, Y5
-	VADDPD       Y8, Y5, Y5
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VMULPD       Y4, Y7, Y4
-	VMULPD       Y9, Y9, Y5
-	VSUBPD       Y5, Y4, Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VPBROADCASTQ Tile_Params+8(CX), Y5
-	VSUBPD       Y5, Y7, Y5
-	VMULPD       Y5, Y7, Y5
-	VDIVPD       Y5, Y4, Y4
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (SI)
-	ADDQ         $0x00000060, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000060, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-
-backward24:
-	VMOVUPS (R9), Y3
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  Y3, Y1, Y1
-	VMULPD  Y3, Y3, Y3
-	VADDPD  Y3, Y2, Y2
-	SUBQ    $0x00000060, R8
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+4, DX
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop13
-
-done14:
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done26
-
-loop25:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip27
-	MOVQ    AX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	SUBQ    $+1, R9
+	JLT     done17
 
-loop28:
-	VMOVSD X0, (DI)
-	VMOVSD X1, 8(DI)
-	VMOVSD X2, 16(DI)
-	ADDQ   $0x00000018, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ         16(SP), DI
-	CMPQ         DI, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), DI
-	SUBQ         DI, 16(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip33
-	MOVQ         DI, R8
-	VMOVSD       (BX), X0
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	MOVQ         AX, R9
-	MOVQ         Tile_Length+0(CX), R10
-	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         AX, R10
-	VMOVSD       X0, -24(R10)
-	VMOVSD       X1, -16(R10)
-	VMOVSD       X2, -8(R10)
-	VPBROADCASTQ Tile_Params+0(CX), X3
-
-forward34:
-	VMOVSD       (BX), X4
-	VSUBPD       X0, X4, X4
-	VADDPD       X4, X1, X1
-	VMULPD       X4, X4, X4
-	VADDPD       X4, X2, X2
-	VSUBPD       table13<>+0(SB), X3, X3
-	VMOVSD       (R9), X4
-	VMOVSD       8(R9), X5
-	VMOVSD       16(R9), X6
-	VPBROADCASTQ Tile_Params+0(CX), X7
-	VSUBPD       X0, X4, X4
-	VMULPD       X4, X3, X8
-	VADDPD       X1, X5, X9
-	VADDPD       X8, X9, X9
-	VADDPD       X2, X6, X6
-	VADDPD       X5, X5, X5
-	VADDPD       X8, X5, X5
-	VMULPD       X5, X4, X4
-	VADDPD       X4, X6, X4
-	VMULPD       X4, X7, X4
-	VMULPD       X9, X9, X5
-	VSUBPD       X5, X4, X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMAXPD       X4, X5, X4
-	VPBROADCASTQ Tile_Params+8(CX), X5
-	VSUBPD       X5, X7, X5
-	VMULPD       X5, X7, X5
-	VDIVPD       X5, X4, X4
-	VCMPPD       $0x03, X4, X4, X5
-	VBLENDVPD    X5, table14<>+0(SB), X4, X4
-	VMOVSD       X4, (SI)
-	ADDQ         $0x00000018, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
-
-skip33:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000018, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVSD  (R9), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-
-backward36:
-	VMOVSD (R9), X3
-	VSUBPD X0, X3, X3
-	VADDPD X3, X1, X1
-	VMULPD X3, X3, X3
-	VADDPD X3, X2, X2
-	SUBQ   $0x00000018, R8
+loop16:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
-	MOVQ   Tile_Src+32(CX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
+	ADDQ   $0x00000018, R8
+	SUBQ   $+1, R9
+	JGE    loop16
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
+done17:
+	ADDQ $+1, R9
 
-done31:
-	ADDQ $+1, DX
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop25
+skip15:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-done26:
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      table13<>+0(SB), X2
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVSD  (R9), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVSD  (DI), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVSD  X6, (R10)
+	VMOVSD  X7, 8(R10)
+	VMOVSD  X8, 16(R10)
+	VMOVUPS X0, X9
+	MOVQ    72(SP), R10
+
+step22:
+	VDIVPD    X1, X2, X2
+	VCMPPD    $0x03, X2, X2, X10
+	VBLENDVPD X10, table14<>+0(SB), X2, X2
+	VMOVSD    X2, (R8)
+	VMOVSD    (DI), X2
+	VSUBPD    X6, X2, X2
+	VADDPD    X2, X7, X7
+	VMULPD    X2, X2, X2
+	VADDPD    X2, X8, X8
+	VSUBPD    table13<>+0(SB), X9, X9
+	VMOVSD    (DX), X2
+	VMOVSD    8(DX), X10
+	VMOVSD    16(DX), X11
+	VSUBPD    X6, X2, X2
+	VMULPD    X2, X9, X12
+	VADDPD    X7, X10, X13
+	VADDPD    X12, X13, X13
+	VADDPD    X8, X11, X11
+	VADDPD    X10, X10, X10
+	VADDPD    X12, X10, X10
+	VMULPD    X10, X2, X2
+	VADDPD    X2, X11, X2
+	VMULPD    X2, X0, X2
+	VMULPD    X13, X13, X10
+	VSUBPD    X10, X2, X2
+	VMOVUPS   table1<>+0(SB), X10
+	VMAXPD    X2, X10, X2
+	MOVQ      SI, R8
+	ADDQ      40(SP), SI
+	ADDQ      48(SP), DI
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
+	VMOVSD    X5, 16(DX)
+	VMOVSD    (R9), X10
+	VSUBPD    X3, X10, X10
+	VADDPD    X10, X4, X4
+	VMULPD    X10, X10, X10
+	VADDPD    X10, X5, X5
+	SUBQ      48(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step22
+	JMP       join20
+
+skip21:
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVSD  (R9), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVSD X3, (DX)
+	VMOVSD X4, 8(DX)
+	VMOVSD X5, 16(DX)
+	VMOVSD (R9), X6
+	VSUBPD X3, X6, X6
+	VADDPD X6, X4, X4
+	VMULPD X6, X6, X6
+	VADDPD X6, X5, X5
+	SUBQ   48(SP), R9
+	ADDQ   BX, DX
+	DECQ   R10
+	JNE    step23
+	MOVQ   72(SP), R9
+	IMULQ  48(SP), R9
+	ADDQ   DI, R9
+	MOVQ   R9, DI
+
+join20:
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      72(SP), R9
+	SUBQ      R9, 64(SP)
+	JGT       run19
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip24
+	VDIVPD    X1, X2, X0
+	VCMPPD    $0x03, X0, X0, X1
+	VBLENDVPD X1, table14<>+0(SB), X0, X0
+	VMOVSD    X0, (R8)
+
+skip24:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
 	VZEROUPPER
 	RET
 
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table16<>+0(SB), Z0
 	VMOVUPS table17<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -9335,207 +10551,263 @@ TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000180, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z3, 64(DI)
-	VMOVUPS Z4, 128(DI)
-	VMOVUPS Z4, 192(DI)
-	VMOVUPS Z5, 256(DI)
-	VMOVUPS Z5, 320(DI)
-	ADDQ    $0x00000180, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z4, 192(R8)
+	VMOVUPS Z5, 256(R8)
+	VMOVUPS Z5, 320(R8)
+	ADDQ    $0x00000180, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ         (SP), DI
-	CMPQ         DI, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), DI
-	SUBQ         DI, (SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip9
-	MOVQ         DI, R8
-	VMOVUPS      (BX), Z3
-	VMOVUPS      64(BX), Z4
-	VMOVUPS      Z2, Z5
-	VMOVUPS      Z2, Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
-	MOVQ         DX, R9
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000180, R10, R10
-	ADDQ         DX, R10
-	VMOVUPS      Z3, -384(R10)
-	VMOVUPS      Z4, -320(R10)
-	VMOVUPS      Z5, -256(R10)
-	VMOVUPS      Z6, -192(R10)
-	VMOVUPS      Z7, -128(R10)
-	VMOVUPS      Z8, -64(R10)
-	VPBROADCASTQ Tile_Params+0(AX), Z9
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward10:
-	VMOVUPS      (BX), Z10
-	VMOVUPS      64(BX), Z11
-	VSUBPD       Z3, Z10, Z10
-	VSUBPD       Z4, Z11, Z11
-	VADDPD       Z10, Z5, Z5
-	VADDPD       Z11, Z6, Z6
-	VMULPD       Z10, Z10, Z10
-	VMULPD       Z11, Z11, Z11
-	VADDPD       Z10, Z7, Z7
-	VADDPD       Z11, Z8, Z8
-	VSUBPD       Z0, Z9, Z9
-	VMOVUPS      (R9), Z10
-	VMOVUPS      64(R9), Z11
-	VMOVUPS      128(R9), Z12
-	VMOVUPS      192(R9), Z13
-	VMOVUPS      256(R9), Z14
-	VMOVUPS      320(R9), Z15
-	VPBROADCASTQ Tile_Params+0(AX), Z16
-	VSUBPD       Z3, Z10, Z10
-	VSUBPD       Z4, Z11, Z11
-	VMULPD       Z10, Z9, Z17
-	VMULPD       Z11, Z9, Z18
-	VADDPD       Z5, Z12, Z19
-	VADDPD       Z6, Z13, Z20
-	VADDPD       Z17, Z19, Z19
-	VADDPD       Z18, Z20, Z20
-	VADDPD       Z7, Z14, Z14
-	VADDPD       Z8, Z15, Z15
-	VADDPD       Z12, Z12, Z12
-	VADDPD       Z13, Z13, Z13
-	VADDPD       Z17, Z12, Z12
-	VADDPD       Z18, Z13, Z13
-	VMULPD       Z12, Z10, Z10
-	VMULPD       Z13, Z11, Z11
-	VADDPD       Z10, Z14, Z10
-	VADDPD       Z11, Z15, Z11
-	VMULPD       Z10, Z16, Z10
-	VMULPD       Z11, Z16, Z11
-	VMULPD       Z19, Z19, Z12
-	VMULPD       Z20, Z20, Z13
-	VSUBPD       Z12, Z10, Z10
-	VSUBPD       Z13, Z11, Z11
-	VMOVUPS      Z2, Z12
-	VMAXPD       Z10, Z12, Z10
-	VMAXPD       Z11, Z12, Z11
-	VPBROADCASTQ Tile_Params+8(AX), Z12
-	VSUBPD       Z12, Z16, Z12
-	VMULPD       Z12, Z16, Z12
-	VDIVPD       Z12, Z10, Z10
-	VDIVPD       Z12, Z11, Z11
-	VCMPPD       $0x03, Z10, Z10, K1
-	VCMPPD       $0x03, Z11, Z11, K2
-	VPBLENDMQ    Z1, Z10, K1, Z10
-	VPBLENDMQ    Z1, Z11, K2, Z11
-	VMOVUPS      Z10, (SI)
-	VMOVUPS      Z11, 64(SI)
-	ADDQ         $0x00000180, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z7
+	VMOVUPS 64(R9), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS (DI), Z13
+	VMOVUPS 64(DI), Z14
+	VMOVUPS Z2, Z15
+	VMOVUPS Z2, Z16
+	VMOVUPS Z2, Z17
+	VMOVUPS Z2, Z18
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVUPS Z13, (R10)
+	VMOVUPS Z14, 64(R10)
+	VMOVUPS Z15, 128(R10)
+	VMOVUPS Z16, 192(R10)
+	VMOVUPS Z17, 256(R10)
+	VMOVUPS Z18, 320(R10)
+	VMOVUPS Z3, Z19
+	MOVQ    32(SP), R10
+
+step10:
+	VDIVPD     Z4, Z5, Z5
+	VDIVPD     Z4, Z6, Z6
+	VCMPPD     $0x03, Z5, Z5, K1
+	VCMPPD     $0x03, Z6, Z6, K2
+	VPBLENDMQ  Z1, Z5, K1, Z5
+	VPBLENDMQ  Z1, Z6, K2, Z6
+	VMOVUPS    Z5, (R8)
+	VMOVUPS    Z6, 64(R8)
+	VMOVUPS    (DI), Z5
+	VMOVUPS    64(DI), Z6
+	VSUBPD     Z13, Z5, Z5
+	VSUBPD     Z14, Z6, Z6
+	VADDPD     Z5, Z15, Z15
+	VADDPD     Z6, Z16, Z16
+	VMULPD     Z5, Z5, Z5
+	VMULPD     Z6, Z6, Z6
+	VADDPD     Z5, Z17, Z17
+	VADDPD     Z6, Z18, Z18
+	VSUBPD     Z0, Z19, Z19
+	VMOVUPS    (DX), Z5
+	VMOVUPS    64(DX), Z6
+	VSUBPD     Z13, Z5, Z5
+	VSUBPD     Z14, Z6, Z6
+	VMULPD     Z5, Z19, Z20
+	VMULPD     Z6, Z19, Z21
+	VMOVUPS    128(DX), Z22
+	VMOVUPS    192(DX), Z23
+	VADDPD     Z15, Z22, Z22
+	VADDPD     Z16, Z23, Z23
+	VADDPD     Z20, Z22, Z22
+	VADDPD     Z21, Z23, Z23
+	VMOVUPS    256(DX), Z24
+	VMOVUPS    320(DX), Z25
+	VADDPD     Z17, Z24, Z24
+	VADDPD     Z18, Z25, Z25
+	VMOVUPS    128(DX), Z26
+	VMOVUPS    192(DX), Z27
+	VADDPD     128(DX), Z26, Z26
+	VADDPD     192(DX), Z27, Z27
+	VADDPD     Z20, Z26, Z20
+	VADDPD     Z21, Z27, Z21
+	VMULPD     Z20, Z5, Z5
+	VMULPD     Z21, Z6, Z6
+	VADDPD     Z5, Z24, Z5
+	VADDPD     Z6, Z25, Z6
+	VMULPD     Z5, Z3, Z5
+	VMULPD     Z6, Z3, Z6
+	VMULPD     Z22, Z22, Z20
+	VMULPD     Z23, Z23, Z21
+	VSUBPD     Z20, Z5, Z5
+	VSUBPD     Z21, Z6, Z6
+	VMOVUPS    Z2, Z20
+	VMAXPD     Z5, Z20, Z5
+	VMAXPD     Z6, Z20, Z6
+	MOVQ       SI, R8
+	MOVQ       Tile_Ahead+0(AX), R11
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (DI)(R11*1)
+	PREFETCHT1 64(DI)(R11*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
+	VMOVUPS    Z9, 128(DX)
+	VMOVUPS    Z10, 192(DX)
+	VMOVUPS    Z11, 256(DX)
+	VMOVUPS    Z12, 320(DX)
+	VMOVUPS    (R9), Z20
+	VMOVUPS    64(R9), Z21
+	VSUBPD     Z7, Z20, Z20
+	VSUBPD     Z8, Z21, Z21
+	VADDPD     Z20, Z9, Z9
+	VADDPD     Z21, Z10, Z10
+	VMULPD     Z20, Z20, Z20
+	VMULPD     Z21, Z21, Z21
+	VADDPD     Z20, Z11, Z11
+	VADDPD     Z21, Z12, Z12
+	SUBQ       8(SP), R9
+	ADDQ       BX, DX
+	DECQ       R10
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z7
+	VMOVUPS 64(R9), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS Z7, (DX)
+	VMOVUPS Z8, 64(DX)
+	VMOVUPS Z9, 128(DX)
+	VMOVUPS Z10, 192(DX)
+	VMOVUPS Z11, 256(DX)
+	VMOVUPS Z12, 320(DX)
+	VMOVUPS (R9), Z13
+	VMOVUPS 64(R9), Z14
+	VSUBPD  Z7, Z13, Z13
+	VSUBPD  Z8, Z14, Z14
+	VADDPD  Z13, Z9, Z9
+	VADDPD  Z14, Z10, Z10
+	VMULPD  Z13, Z13, Z13
+	VMULPD  Z14, Z14, Z14
+	VADDPD  Z13, Z11, Z11
+	VADDPD  Z14, Z12, Z12
+	SUBQ    8(SP), R9
+	ADDQ    BX, DX
+	DECQ    R10
+	JNE     step11
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000180, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      32(SP), R9
+	SUBQ      R9, 24(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip12
+	VDIVPD    Z4, Z5, Z3
+	VDIVPD    Z4, Z6, Z4
+	VCMPPD    $0x03, Z3, Z3, K1
+	VCMPPD    $0x03, Z4, Z4, K2
+	VPBLENDMQ Z1, Z3, K1, Z3
+	VPBLENDMQ Z1, Z4, K2, Z4
+	VMOVUPS   Z3, (R8)
+	VMOVUPS   Z4, 64(R8)
 
-backward12:
-	VMOVUPS (R9), Z9
-	VMOVUPS 64(R9), Z10
-	VSUBPD  Z3, Z9, Z9
-	VSUBPD  Z4, Z10, Z10
-	VADDPD  Z9, Z5, Z5
-	VADDPD  Z10, Z6, Z6
-	VMULPD  Z9, Z9, Z9
-	VMULPD  Z10, Z10, Z10
-	VADDPD  Z9, Z7, Z7
-	VADDPD  Z10, Z8, Z8
-	SUBQ    $0x00000180, R8
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	VMOVUPS Z6, 192(R8)
-	VMOVUPS Z7, 256(R8)
-	VMOVUPS Z8, 320(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+skip12:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -9547,160 +10819,199 @@ done2:
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x000000c0, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done17
 
 loop16:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	ADDQ    $0x000000c0, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ         8(SP), DI
-	CMPQ         DI, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), DI
-	SUBQ         DI, 8(SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip21
-	MOVQ         DI, R8
-	VMOVUPS      (BX), Z3
-	VMOVUPS      Z2, Z4
-	VMOVUPS      Z2, Z5
-	MOVQ         DX, R9
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x000000c0, R10, R10
-	ADDQ         DX, R10
-	VMOVUPS      Z3, -192(R10)
-	VMOVUPS      Z4, -128(R10)
-	VMOVUPS      Z5, -64(R10)
-	VPBROADCASTQ Tile_Params+0(AX), Z6
-
-forward22:
-	VMOVUPS      (BX), Z7
-	VSUBPD       Z3, Z7, Z7
-	VADDPD       Z7, Z4, Z4
-	VMULPD       Z7, Z7, Z7
-	VADDPD       Z7, Z5, Z5
-	VSUBPD       Z0, Z6, Z6
-	VMOVUPS      (R9), Z7
-	VMOVUPS      64(R9), Z8
-	VMOVUPS      128(R9), Z9
-	VPBROADCASTQ Tile_Params+0(AX), Z10
-	VSUBPD       Z3, Z7, Z7
-	VMULPD       Z7, Z6, Z11
-	VADDPD       Z4, Z8, Z12
-	VADDPD       Z11, Z12, Z12
-	VADDPD       Z5, Z9, Z9
-	VADDPD       Z8, Z8, Z8
-	VADDPD       Z11, Z8, Z8
-	VMULPD       Z8, Z7, Z7
-	VADDPD       Z7, Z9, Z7
-	VMULPD       Z7, Z10, Z7
-	VMULPD       Z12, Z12, Z8
-	VSUBPD       Z8, Z7, Z7
-	VMOVUPS      Z2, Z8
-	VMAXPD       Z7, Z8, Z7
-	VPBROADCASTQ Tile_Params+8(AX), Z8
-	VSUBPD       Z8, Z10, Z8
-	VMULPD       Z8, Z10, Z8
-	VDIVPD       Z8, Z7, Z7
-	VCMPPD       $0x03, Z7, Z7, K1
-	VPBLENDMQ    Z1, Z7, K1, Z7
-	VMOVUPS      Z7, (SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x000000c0, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-
-backward24:
-	VMOVUPS (R9), Z6
-	VSUBPD  Z3, Z6, Z6
-	VADDPD  Z6, Z4, Z4
-	VMULPD  Z6, Z6, Z6
-	VADDPD  Z6, Z5, Z5
-	SUBQ    $0x000000c0, R8
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x000000c0, R8
+	SUBQ    $+1, R9
+	JGE     loop16
 
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+done17:
+	ADDQ $+1, R9
 
-done19:
+skip15:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z0, Z5
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS (R9), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS (DI), Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVUPS Z9, (R10)
+	VMOVUPS Z10, 64(R10)
+	VMOVUPS Z11, 128(R10)
+	VMOVUPS Z3, Z12
+	MOVQ    72(SP), R10
+
+step22:
+	VDIVPD     Z4, Z5, Z5
+	VCMPPD     $0x03, Z5, Z5, K1
+	VPBLENDMQ  Z1, Z5, K1, Z5
+	VMOVUPS    Z5, (R8)
+	VMOVUPS    (DI), Z5
+	VSUBPD     Z9, Z5, Z5
+	VADDPD     Z5, Z10, Z10
+	VMULPD     Z5, Z5, Z5
+	VADDPD     Z5, Z11, Z11
+	VSUBPD     Z0, Z12, Z12
+	VMOVUPS    (DX), Z5
+	VSUBPD     Z9, Z5, Z5
+	VMULPD     Z5, Z12, Z13
+	VMOVUPS    64(DX), Z14
+	VADDPD     Z10, Z14, Z14
+	VADDPD     Z13, Z14, Z14
+	VMOVUPS    128(DX), Z15
+	VADDPD     Z11, Z15, Z15
+	VMOVUPS    64(DX), Z16
+	VADDPD     64(DX), Z16, Z16
+	VADDPD     Z13, Z16, Z13
+	VMULPD     Z13, Z5, Z5
+	VADDPD     Z5, Z15, Z5
+	VMULPD     Z5, Z3, Z5
+	VMULPD     Z14, Z14, Z13
+	VSUBPD     Z13, Z5, Z5
+	VMOVUPS    Z2, Z13
+	VMAXPD     Z5, Z13, Z5
+	MOVQ       SI, R8
+	MOVQ       Tile_Ahead+0(AX), R11
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (DI)(R11*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z6, (DX)
+	VMOVUPS    Z7, 64(DX)
+	VMOVUPS    Z8, 128(DX)
+	VMOVUPS    (R9), Z13
+	VSUBPD     Z6, Z13, Z13
+	VADDPD     Z13, Z7, Z7
+	VMULPD     Z13, Z13, Z13
+	VADDPD     Z13, Z8, Z8
+	SUBQ       48(SP), R9
+	ADDQ       BX, DX
+	DECQ       R10
+	JNE        step22
+	JMP        join20
+
+skip21:
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS (R9), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
+	VMOVUPS (R9), Z9
+	VSUBPD  Z6, Z9, Z9
+	VADDPD  Z9, Z7, Z7
+	VMULPD  Z9, Z9, Z9
+	VADDPD  Z9, Z8, Z8
+	SUBQ    48(SP), R9
+	ADDQ    BX, DX
+	DECQ    R10
+	JNE     step23
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+
+join20:
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      72(SP), R9
+	SUBQ      R9, 64(SP)
+	JGT       run19
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip24
+	VDIVPD    Z4, Z5, Z3
+	VCMPPD    $0x03, Z3, Z3, K1
+	VPBLENDMQ Z1, Z3, K1, Z3
+	VMOVUPS   Z3, (R8)
+
+skip24:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -9712,60 +11023,58 @@ done14:
 
 // func windowStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowStdAVX2(SB), $216-40
-	LEAQ 56(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
+TEXT ·windowStdAVX2(SB), NOSPLIT, $80-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done2
 
 loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Dst+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, BX
-	MOVQ    BX, (SP)
-	MOVQ    DX, BX
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(CX), R9
 	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
 	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	VMOVUPS Y2, 128(R8)
-	VMOVUPS Y2, 160(R8)
-	VMOVUPS Y3, 192(R8)
-	VMOVUPS Y3, 224(R8)
-	ADDQ    $0x00000100, R8
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
 	JGE     loop4
 
@@ -9773,605 +11082,432 @@ done5:
 	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R8
-	SUBQ    R8, (SP)
-	CMPB    Tile_Primes+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    R8, R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    BX, R10
-	MOVQ    Tile_Length+0(CX), R11
-	IMUL3Q  $0x00000100, R11, R11
-	ADDQ    BX, R11
-	VMOVUPS Y0, -256(R11)
-	VMOVUPS Y1, -224(R11)
-	VMOVUPS Y2, -192(R11)
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, -160(R11)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y4, -128(R11)
-	VMOVUPS Y5, -96(R11)
-	VMOVUPS Y5, 64(AX)
-	VMOVUPS Y6, -64(R11)
-	VMOVUPS Y7, -32(R11)
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	MOVQ    32(SP), R10
 
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      32(SI), Y3
-	VCMPPD       $0x07, Y2, Y2, Y5
-	VCMPPD       $0x07, Y3, Y3, Y8
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
-	VCMPPD       $0x00, table0<>+0(SB), Y1, Y10
-	VMOVUPS      (AX), Y11
-	VBLENDVPD    Y9, Y2, Y11, Y11
-	VMOVUPS      32(AX), Y9
-	VBLENDVPD    Y10, Y3, Y9, Y9
-	VSUBPD       Y11, Y2, Y2
-	VSUBPD       Y9, Y3, Y3
-	VANDPS       Y2, Y5, Y2
-	VANDPS       Y3, Y8, Y3
-	VADDPD       Y2, Y4, Y4
-	VMOVUPS      64(AX), Y10
-	VADDPD       Y3, Y10, Y10
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y3, Y3, Y3
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VANDPS       table10<>+0(SB), Y5, Y2
-	VANDPS       table10<>+0(SB), Y8, Y3
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y5
-	VMOVUPS      96(R10), Y8
-	VMOVUPS      128(R10), Y12
-	VMOVUPS      160(R10), Y13
-	VMOVUPS      192(R10), Y14
-	VMOVUPS      224(R10), Y15
-	VMOVUPS      Y15, 96(AX)
-	VADDPD       Y0, Y2, Y15
-	VMOVUPS      Y15, 128(AX)
-	VADDPD       Y1, Y3, Y15
-	VSUBPD       Y11, Y5, Y5
-	VMOVUPS      Y11, (AX)
-	VSUBPD       Y9, Y8, Y8
-	VMOVUPS      Y9, 32(AX)
-	VMULPD       Y0, Y2, Y9
-	VMULPD       Y1, Y3, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y5, Y9, Y5
-	VANDPS       Y8, Y11, Y8
-	VMULPD       Y5, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VADDPD       Y4, Y12, Y9
-	VADDPD       Y10, Y13, Y11
-	VMOVUPS      Y10, 64(AX)
-	VADDPD       Y2, Y9, Y9
-	VADDPD       Y3, Y11, Y10
-	VADDPD       Y6, Y14, Y11
-	VMOVUPS      96(AX), Y14
-	VADDPD       Y7, Y14, Y14
-	VADDPD       Y12, Y12, Y12
-	VADDPD       Y13, Y13, Y13
-	VADDPD       Y2, Y12, Y2
-	VADDPD       Y3, Y13, Y3
-	VMULPD       Y2, Y5, Y2
-	VMULPD       Y3, Y8, Y3
-	VADDPD       Y2, Y11, Y2
-	VADDPD       Y3, Y14, Y3
-	VMOVUPS      128(AX), Y5
-	VMULPD       Y2, Y5, Y2
-	VMULPD       Y3, Y15, Y3
-	VMULPD       Y9, Y9, Y8
-	VMULPD       Y10, Y10, Y9
-	VSUBPD       Y8, Y2, Y2
-	VSUBPD       Y9, Y3, Y3
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y2, Y8, Y2
-	VMAXPD       Y3, Y8, Y3
-	VPBROADCASTQ Tile_Params+8(CX), Y8
-	VSUBPD       Y8, Y5, Y9
-	VSUBPD       Y8, Y15, Y8
-	VMULPD       Y9, Y5, Y9
-	VMULPD       Y8, Y15, Y8
-	VDIVPD       Y9, Y2, Y2
-	VDIVPD       Y8, Y3, Y3
+step10:
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y1, Y11
+	VMULPD       Y11, Y1, Y11
+	VDIVPD       Y11, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VSQRTPD      Y3, Y3
-	VPBROADCASTQ Tile_Params+0(CX), Y8
-	VCMPPD       $0x11, Y8, Y5, Y5
-	VCMPPD       $0x11, Y8, Y15, Y8
-	VCMPPD       $0x03, Y2, Y2, Y9
-	VCMPPD       $0x03, Y3, Y3, Y10
-	VORPS        Y9, Y5, Y5
-	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y5, table11<>+0(SB), Y2, Y2
-	VBLENDVPD    Y8, table11<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         $0x00000100, R10
-	MOVQ         Tile_Dst+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VCMPPD       $0x03, Y2, Y2, Y11
+	VORPS        Y11, Y1, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y2, Y1
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      (DI), Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
+	VBLENDVPD    Y11, Y1, Y8, Y8
+	VSUBPD       Y8, Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	VADDPD       Y1, Y9, Y9
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y10, Y10
+	VANDPS       table10<>+0(SB), Y2, Y1
+	VADDPD       Y1, Y7, Y7
+	VMOVUPS      (DX), Y1
+	VADDPD       Y7, Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VSUBPD       Y8, Y2, Y2
+	VMOVUPS      (DX), Y11
+	VMULPD       Y7, Y11, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y2, Y11, Y2
+	VMOVUPS      (DX), Y11
+	VMULPD       Y2, Y11, Y11
+	VMOVUPS      64(DX), Y12
+	VADDPD       Y9, Y12, Y12
+	VADDPD       Y11, Y12, Y12
+	VMOVUPS      96(DX), Y13
+	VADDPD       Y10, Y13, Y13
+	VMOVUPS      64(DX), Y14
+	VADDPD       64(DX), Y14, Y14
+	VADDPD       Y11, Y14, Y11
+	VMULPD       Y11, Y2, Y2
+	VADDPD       Y2, Y13, Y2
+	VMULPD       Y2, Y1, Y2
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y2, Y2
+	VMOVUPS      table0<>+0(SB), Y11
+	VMAXPD       Y2, Y11, Y2
+	MOVQ         SI, R8
+	MOVQ         Tile_Ahead+0(AX), R11
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Y3, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y5, 64(DX)
+	VMOVUPS      Y6, 96(DX)
+	VMOVUPS      (R9), Y11
+	VCMPPD       $0x07, Y11, Y11, Y12
+	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
+	VBLENDVPD    Y13, Y11, Y4, Y4
+	VSUBPD       Y4, Y11, Y11
+	VANDPS       Y11, Y12, Y11
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y11, Y11, Y11
+	VADDPD       Y11, Y6, Y6
+	VANDPS       table10<>+0(SB), Y12, Y11
+	VADDPD       Y11, Y3, Y3
+	SUBQ         8(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step10
 	JMP          join8
 
 skip9:
-	MOVQ  Tile_Src+32(CX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
-
-join8:
-	CMPQ    R8, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    BX, R9
-	MOVQ    SI, R10
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    32(SP), R10
 
-backward12:
-	VMOVUPS   (R10), Y8
-	VMOVUPS   32(R10), Y9
-	VCMPPD    $0x07, Y8, Y8, Y10
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y12
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y13
-	VBLENDVPD Y12, Y8, Y2, Y2
-	VBLENDVPD Y13, Y9, Y3, Y3
-	VSUBPD    Y2, Y8, Y8
-	VSUBPD    Y3, Y9, Y9
-	VANDPS    Y8, Y10, Y8
-	VANDPS    Y9, Y11, Y9
-	VADDPD    Y8, Y4, Y4
-	VADDPD    Y9, Y5, Y5
-	VMULPD    Y8, Y8, Y8
-	VMULPD    Y9, Y9, Y9
-	VADDPD    Y8, Y6, Y6
-	VADDPD    Y9, Y7, Y7
-	VANDPS    table10<>+0(SB), Y10, Y8
-	VANDPS    table10<>+0(SB), Y11, Y9
-	VADDPD    Y8, Y0, Y0
-	VADDPD    Y9, Y1, Y1
-	SUBQ      $0x00000100, R9
-	VMOVUPS   Y0, (R9)
-	VMOVUPS   Y1, 32(R9)
-	VMOVUPS   Y2, 64(R9)
-	VMOVUPS   Y3, 96(R9)
-	VMOVUPS   Y4, 128(R9)
-	VMOVUPS   Y5, 160(R9)
-	VMOVUPS   Y6, 192(R9)
-	VMOVUPS   Y7, 224(R9)
-	MOVQ      Tile_Src+32(CX), R11
-	SHLQ      $0x03, R11
-	SUBQ      R11, R10
-	DECQ      R8
-	JNE       backward12
+step11:
+	VMOVUPS   Y3, (DX)
+	VMOVUPS   Y4, 32(DX)
+	VMOVUPS   Y5, 64(DX)
+	VMOVUPS   Y6, 96(DX)
+	VMOVUPS   (R9), Y7
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VCMPPD    $0x00, table0<>+0(SB), Y3, Y9
+	VBLENDVPD Y9, Y7, Y4, Y4
+	VSUBPD    Y4, Y7, Y7
+	VANDPS    Y7, Y8, Y7
+	VADDPD    Y7, Y5, Y5
+	VMULPD    Y7, Y7, Y7
+	VADDPD    Y7, Y6, Y6
+	VANDPS    table10<>+0(SB), Y8, Y7
+	VADDPD    Y7, Y3, Y3
+	SUBQ      8(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step11
+	MOVQ      32(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+join8:
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         32(SP), R9
+	SUBQ         R9, 24(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip12
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y3, Y1, Y3
+	VDIVPD       Y3, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VCMPPD       $0x11, Y0, Y1, Y0
+	VCMPPD       $0x03, Y2, Y2, Y1
+	VORPS        Y1, Y0, Y0
+	VBLENDVPD    Y0, table11<>+0(SB), Y2, Y0
+	VMOVUPS      Y0, (R8)
 
-done7:
-	ADDQ $+8, DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
+skip12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    AX, DI
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	SUBQ    $+1, R9
 	JLT     done17
 
 loop16:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	ADDQ    $0x00000080, DI
-	SUBQ    $+1, R8
-	JGE     loop16
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	VMOVSD X2, 16(R8)
+	VMOVSD X3, 24(R8)
+	ADDQ   $0x00000020, R8
+	SUBQ   $+1, R9
+	JGE    loop16
 
 done17:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), DI
-	SUBQ    DI, 8(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    AX, R9
-	MOVQ    Tile_Length+0(CX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    AX, R10
-	VMOVUPS Y0, -128(R10)
-	VMOVUPS Y1, -96(R10)
-	VMOVUPS Y2, -64(R10)
-	VMOVUPS Y3, -32(R10)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward22:
-	VMOVUPS      (BX), Y4
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y6
-	VBLENDVPD    Y6, Y4, Y1, Y1
-	VSUBPD       Y1, Y4, Y4
-	VANDPS       Y4, Y5, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y4, Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	VANDPS       table10<>+0(SB), Y5, Y4
-	VADDPD       Y4, Y0, Y0
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      64(R9), Y6
-	VMOVUPS      96(R9), Y7
-	VADDPD       Y0, Y4, Y8
-	VSUBPD       Y1, Y5, Y5
-	VMULPD       Y0, Y4, Y9
-	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS       Y5, Y9, Y5
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y2, Y6, Y9
-	VADDPD       Y4, Y9, Y9
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y6, Y6, Y6
-	VADDPD       Y4, Y6, Y4
-	VMULPD       Y4, Y5, Y4
-	VADDPD       Y4, Y7, Y4
-	VMULPD       Y4, Y8, Y4
-	VMULPD       Y9, Y9, Y5
-	VSUBPD       Y5, Y4, Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VPBROADCASTQ Tile_Params+8(CX), Y5
-	VSUBPD       Y5, Y8, Y5
-	VMULPD       Y5, Y8, Y5
-	VDIVPD       Y5, Y4, Y4
-	VSQRTPD      Y4, Y4
-	VPBROADCASTQ Tile_Params+0(CX), Y5
-	VCMPPD       $0x11, Y5, Y8, Y5
-	VCMPPD       $0x03, Y4, Y4, Y6
-	VORPS        Y6, Y5, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (SI)
-	ADDQ         $0x00000080, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table13<>+0(SB), X2
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table1<>+0(SB), X10
+	MOVQ    72(SP), R10
+
+step22:
+	VPBROADCASTQ Tile_Params+8(AX), X11
+	VSUBPD       X11, X1, X11
+	VMULPD       X11, X1, X11
+	VDIVPD       X11, X2, X2
+	VSQRTPD      X2, X2
+	VCMPPD       $0x11, X0, X1, X1
+	VCMPPD       $0x03, X2, X2, X11
+	VORPS        X11, X1, X1
+	VBLENDVPD    X1, table14<>+0(SB), X2, X1
+	VMOVSD       X1, (R8)
+	VMOVSD       (DI), X1
+	VCMPPD       $0x07, X1, X1, X2
+	VCMPPD       $0x00, table1<>+0(SB), X7, X11
+	VBLENDVPD    X11, X1, X8, X8
+	VSUBPD       X8, X1, X1
+	VANDPS       X1, X2, X1
+	VADDPD       X1, X9, X9
+	VMULPD       X1, X1, X1
+	VADDPD       X1, X10, X10
+	VANDPS       table13<>+0(SB), X2, X1
+	VADDPD       X1, X7, X7
+	VMOVSD       (DX), X1
+	VMOVSD       8(DX), X2
+	VMOVSD       16(DX), X11
+	VMOVSD       24(DX), X12
+	VADDPD       X7, X1, X13
+	VSUBPD       X8, X2, X2
+	VMULPD       X7, X1, X14
+	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
+	VANDPS       X2, X14, X2
+	VMULPD       X2, X1, X1
+	VADDPD       X9, X11, X14
+	VADDPD       X1, X14, X14
+	VADDPD       X10, X12, X12
+	VADDPD       X11, X11, X11
+	VADDPD       X1, X11, X1
+	VMULPD       X1, X2, X1
+	VADDPD       X1, X12, X1
+	VMULPD       X1, X13, X1
+	VMULPD       X14, X14, X2
+	VSUBPD       X2, X1, X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMAXPD       X1, X2, X2
+	VMOVUPS      X13, X1
+	MOVQ         SI, R8
+	ADDQ         40(SP), SI
+	ADDQ         48(SP), DI
+	VMOVSD       X3, (DX)
+	VMOVSD       X4, 8(DX)
+	VMOVSD       X5, 16(DX)
+	VMOVSD       X6, 24(DX)
+	VMOVSD       (R9), X11
+	VCMPPD       $0x07, X11, X11, X12
+	VCMPPD       $0x00, table1<>+0(SB), X3, X13
+	VBLENDVPD    X13, X11, X4, X4
+	VSUBPD       X4, X11, X11
+	VANDPS       X11, X12, X11
+	VADDPD       X11, X5, X5
+	VMULPD       X11, X11, X11
+	VADDPD       X11, X6, X6
+	VANDPS       table13<>+0(SB), X12, X11
+	VADDPD       X11, X3, X3
+	SUBQ         48(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step22
 	JMP          join20
 
 skip21:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
+	VMOVSD    X5, 16(DX)
+	VMOVSD    X6, 24(DX)
+	VMOVSD    (R9), X7
+	VCMPPD    $0x07, X7, X7, X8
+	VCMPPD    $0x00, table1<>+0(SB), X3, X9
+	VBLENDVPD X9, X7, X4, X4
+	VSUBPD    X4, X7, X7
+	VANDPS    X7, X8, X7
+	VADDPD    X7, X5, X5
+	VMULPD    X7, X7, X7
+	VADDPD    X7, X6, X6
+	VANDPS    table13<>+0(SB), X8, X7
+	VADDPD    X7, X3, X3
+	SUBQ      48(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step23
+	MOVQ      72(SP), R9
+	IMULQ     48(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
 
 join20:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         72(SP), R9
+	SUBQ         R9, 64(SP)
+	JGT          run19
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip24
+	VPBROADCASTQ Tile_Params+8(AX), X3
+	VSUBPD       X3, X1, X3
+	VMULPD       X3, X1, X3
+	VDIVPD       X3, X2, X2
+	VSQRTPD      X2, X2
+	VCMPPD       $0x11, X0, X1, X0
+	VCMPPD       $0x03, X2, X2, X1
+	VORPS        X1, X0, X0
+	VBLENDVPD    X0, table14<>+0(SB), X2, X0
+	VMOVSD       X0, (R8)
 
-backward24:
-	VMOVUPS   (R9), Y4
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y6
-	VBLENDVPD Y6, Y4, Y1, Y1
-	VSUBPD    Y1, Y4, Y4
-	VANDPS    Y4, Y5, Y4
-	VADDPD    Y4, Y2, Y2
-	VMULPD    Y4, Y4, Y4
-	VADDPD    Y4, Y3, Y3
-	VANDPS    table10<>+0(SB), Y5, Y4
-	VADDPD    Y4, Y0, Y0
-	SUBQ      $0x00000080, R8
-	VMOVUPS   Y0, (R8)
-	VMOVUPS   Y1, 32(R8)
-	VMOVUPS   Y2, 64(R8)
-	VMOVUPS   Y3, 96(R8)
-	MOVQ      Tile_Src+32(CX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+4, DX
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
+skip24:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop13
 
 done14:
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done26
-
-loop25:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip27
-	MOVQ    AX, DI
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done29
-
-loop28:
-	VMOVSD X0, (DI)
-	VMOVSD X1, 8(DI)
-	VMOVSD X2, 16(DI)
-	VMOVSD X3, 24(DI)
-	ADDQ   $0x00000020, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ    16(SP), DI
-	CMPQ    DI, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), DI
-	SUBQ    DI, 16(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip33
-	MOVQ    DI, R8
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	MOVQ    AX, R9
-	MOVQ    Tile_Length+0(CX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    AX, R10
-	VMOVSD  X0, -32(R10)
-	VMOVSD  X1, -24(R10)
-	VMOVSD  X2, -16(R10)
-	VMOVSD  X3, -8(R10)
-
-forward34:
-	VMOVSD       (BX), X4
-	VCMPPD       $0x07, X4, X4, X5
-	VCMPPD       $0x00, table1<>+0(SB), X0, X6
-	VBLENDVPD    X6, X4, X1, X1
-	VSUBPD       X1, X4, X4
-	VANDPS       X4, X5, X4
-	VADDPD       X4, X2, X2
-	VMULPD       X4, X4, X4
-	VADDPD       X4, X3, X3
-	VANDPS       table13<>+0(SB), X5, X4
-	VADDPD       X4, X0, X0
-	VMOVSD       (R9), X4
-	VMOVSD       8(R9), X5
-	VMOVSD       16(R9), X6
-	VMOVSD       24(R9), X7
-	VADDPD       X0, X4, X8
-	VSUBPD       X1, X5, X5
-	VMULPD       X0, X4, X9
-	VCMPPD       $0x1e, table1<>+0(SB), X9, X9
-	VANDPS       X5, X9, X5
-	VMULPD       X5, X4, X4
-	VADDPD       X2, X6, X9
-	VADDPD       X4, X9, X9
-	VADDPD       X3, X7, X7
-	VADDPD       X6, X6, X6
-	VADDPD       X4, X6, X4
-	VMULPD       X4, X5, X4
-	VADDPD       X4, X7, X4
-	VMULPD       X4, X8, X4
-	VMULPD       X9, X9, X5
-	VSUBPD       X5, X4, X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMAXPD       X4, X5, X4
-	VPBROADCASTQ Tile_Params+8(CX), X5
-	VSUBPD       X5, X8, X5
-	VMULPD       X5, X8, X5
-	VDIVPD       X5, X4, X4
-	VSQRTPD      X4, X4
-	VPBROADCASTQ Tile_Params+0(CX), X5
-	VCMPPD       $0x11, X5, X8, X5
-	VCMPPD       $0x03, X4, X4, X6
-	VORPS        X6, X5, X5
-	VBLENDVPD    X5, table14<>+0(SB), X4, X4
-	VMOVSD       X4, (SI)
-	ADDQ         $0x00000020, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
-
-skip33:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-
-backward36:
-	VMOVSD    (R9), X4
-	VCMPPD    $0x07, X4, X4, X5
-	VCMPPD    $0x00, table1<>+0(SB), X0, X6
-	VBLENDVPD X6, X4, X1, X1
-	VSUBPD    X1, X4, X4
-	VANDPS    X4, X5, X4
-	VADDPD    X4, X2, X2
-	VMULPD    X4, X4, X4
-	VADDPD    X4, X3, X3
-	VANDPS    table13<>+0(SB), X5, X4
-	VADDPD    X4, X0, X0
-	SUBQ      $0x00000020, R8
-	VMOVSD    X0, (R8)
-	VMOVSD    X1, 8(R8)
-	VMOVSD    X2, 16(R8)
-	VMOVSD    X3, 24(R8)
-	MOVQ      Tile_Src+32(CX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward36
-
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
-
-done31:
-	ADDQ $+1, DX
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop25
-
-done26:
 	VZEROUPPER
 	RET
 
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowStdAVX512(SB), NOSPLIT, $16-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
+TEXT ·windowStdAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -10379,263 +11515,345 @@ TEXT ·windowStdAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000200, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z3, 64(DI)
-	VMOVUPS Z4, 128(DI)
-	VMOVUPS Z4, 192(DI)
-	VMOVUPS Z5, 256(DI)
-	VMOVUPS Z5, 320(DI)
-	VMOVUPS Z6, 384(DI)
-	VMOVUPS Z6, 448(DI)
-	ADDQ    $0x00000200, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z2, 64(R8)
+	VMOVUPS Z3, 128(R8)
+	VMOVUPS Z3, 192(R8)
+	VMOVUPS Z4, 256(R8)
+	VMOVUPS Z4, 320(R8)
+	VMOVUPS Z5, 384(R8)
+	VMOVUPS Z5, 448(R8)
+	ADDQ    $0x00000200, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ    (SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000200, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -512(R10)
-	VMOVUPS Z4, -448(R10)
-	VMOVUPS Z5, -384(R10)
-	VMOVUPS Z6, -320(R10)
-	VMOVUPS Z7, -256(R10)
-	VMOVUPS Z8, -192(R10)
-	VMOVUPS Z9, -128(R10)
-	VMOVUPS Z10, -64(R10)
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
+	VMOVUPS Z1, Z19
+	VMOVUPS Z1, Z20
+	VMOVUPS Z1, Z21
+	VMOVUPS Z1, Z22
+	MOVQ    32(SP), R10
 
-forward10:
-	VMOVUPS      (BX), Z11
-	VMOVUPS      64(BX), Z12
-	VCMPPD       $0x07, Z11, Z11, K1
-	VCMPPD       $0x07, Z12, Z12, K2
-	VCMPPD       $0x00, Z2, Z3, K3
-	VCMPPD       $0x00, Z2, Z4, K4
-	VPBLENDMQ    Z11, Z5, K3, Z5
-	VPBLENDMQ    Z12, Z6, K4, Z6
-	VSUBPD       Z5, Z11, Z11
-	VSUBPD       Z6, Z12, Z12
-	VMOVUPS      Z2, Z13
-	VPBLENDMQ    Z11, Z13, K1, Z11
-	VPBLENDMQ    Z12, Z13, K2, Z12
-	VADDPD       Z11, Z7, Z7
-	VADDPD       Z12, Z8, Z8
-	VMULPD       Z11, Z11, Z11
-	VMULPD       Z12, Z12, Z12
-	VADDPD       Z11, Z9, Z9
-	VADDPD       Z12, Z10, Z10
-	VMOVUPS      Z2, Z11
-	VPBLENDMQ    Z1, Z11, K1, Z12
-	VPBLENDMQ    Z1, Z11, K2, Z11
-	VADDPD       Z12, Z3, Z3
-	VADDPD       Z11, Z4, Z4
-	VMOVUPS      (R9), Z11
-	VMOVUPS      64(R9), Z12
-	VMOVUPS      128(R9), Z13
-	VMOVUPS      192(R9), Z14
-	VMOVUPS      256(R9), Z15
-	VMOVUPS      320(R9), Z16
-	VMOVUPS      384(R9), Z17
-	VMOVUPS      448(R9), Z18
-	VADDPD       Z3, Z11, Z19
-	VADDPD       Z4, Z12, Z20
-	VSUBPD       Z5, Z13, Z13
-	VSUBPD       Z6, Z14, Z14
-	VMULPD       Z3, Z11, Z21
-	VMULPD       Z4, Z12, Z22
-	VCMPPD       $0x1e, Z2, Z21, K1
-	VCMPPD       $0x1e, Z2, Z22, K2
-	VMOVUPS      Z2, Z21
-	VPBLENDMQ    Z13, Z21, K1, Z13
-	VPBLENDMQ    Z14, Z21, K2, Z14
-	VMULPD       Z13, Z11, Z11
-	VMULPD       Z14, Z12, Z12
-	VADDPD       Z7, Z15, Z21
-	VADDPD       Z8, Z16, Z22
-	VADDPD       Z11, Z21, Z21
-	VADDPD       Z12, Z22, Z22
-	VADDPD       Z9, Z17, Z17
-	VADDPD       Z10, Z18, Z18
-	VADDPD       Z15, Z15, Z15
-	VADDPD       Z16, Z16, Z16
-	VADDPD       Z11, Z15, Z11
-	VADDPD       Z12, Z16, Z12
-	VMULPD       Z11, Z13, Z11
-	VMULPD       Z12, Z14, Z12
-	VADDPD       Z11, Z17, Z11
-	VADDPD       Z12, Z18, Z12
-	VMULPD       Z11, Z19, Z11
-	VMULPD       Z12, Z20, Z12
-	VMULPD       Z21, Z21, Z13
-	VMULPD       Z22, Z22, Z14
-	VSUBPD       Z13, Z11, Z11
-	VSUBPD       Z14, Z12, Z12
-	VMOVUPS      Z2, Z13
-	VMAXPD       Z11, Z13, Z11
-	VMAXPD       Z12, Z13, Z12
-	VPBROADCASTQ Tile_Params+8(AX), Z13
-	VSUBPD       Z13, Z19, Z14
-	VSUBPD       Z13, Z20, Z13
-	VMULPD       Z14, Z19, Z14
-	VMULPD       Z13, Z20, Z13
-	VDIVPD       Z14, Z11, Z11
-	VDIVPD       Z13, Z12, Z12
-	VSQRTPD      Z11, Z11
-	VSQRTPD      Z12, Z12
-	VPBROADCASTQ Tile_Params+0(AX), Z13
-	VCMPPD       $0x11, Z13, Z19, K1
-	VCMPPD       $0x11, Z13, Z20, K2
-	VCMPPD       $0x03, Z11, Z11, K3
-	VCMPPD       $0x03, Z12, Z12, K4
+step10:
+	VPBROADCASTQ Tile_Params+8(AX), Z23
+	VSUBPD       Z23, Z3, Z24
+	VSUBPD       Z23, Z4, Z23
+	VMULPD       Z24, Z3, Z24
+	VMULPD       Z23, Z4, Z23
+	VDIVPD       Z24, Z5, Z5
+	VDIVPD       Z23, Z6, Z6
+	VSQRTPD      Z5, Z5
+	VSQRTPD      Z6, Z6
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x11, Z2, Z4, K2
+	VCMPPD       $0x03, Z5, Z5, K3
+	VCMPPD       $0x03, Z6, Z6, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    Z0, Z11, K1, Z11
-	VPBLENDMQ    Z0, Z12, K2, Z12
-	VMOVUPS      Z11, (SI)
-	VMOVUPS      Z12, 64(SI)
-	ADDQ         $0x00000200, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
+	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z3
+	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z4
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VCMPPD       $0x07, Z3, Z3, K1
+	VCMPPD       $0x07, Z4, Z4, K2
+	VCMPPD       $0x00, Z1, Z15, K3
+	VCMPPD       $0x00, Z1, Z16, K4
+	VPBLENDMQ    Z3, Z17, K3, Z17
+	VPBLENDMQ    Z4, Z18, K4, Z18
+	VSUBPD       Z17, Z3, Z3
+	VSUBPD       Z18, Z4, Z4
+	VMOVUPS      Z1, Z5
+	VPBLENDMQ    Z3, Z5, K1, Z3
+	VPBLENDMQ    Z4, Z5, K2, Z4
+	VADDPD       Z3, Z19, Z19
+	VADDPD       Z4, Z20, Z20
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z4, Z4, Z4
+	VADDPD       Z3, Z21, Z21
+	VADDPD       Z4, Z22, Z22
+	VMOVUPS      Z1, Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	VPBLENDMQ    Z0, Z3, K2, Z3
+	VADDPD       Z4, Z15, Z15
+	VADDPD       Z3, Z16, Z16
+	VMOVUPS      (DX), Z3
+	VMOVUPS      64(DX), Z4
+	VADDPD       Z15, Z3, Z3
+	VADDPD       Z16, Z4, Z4
+	VMOVUPS      128(DX), Z5
+	VMOVUPS      192(DX), Z6
+	VSUBPD       Z17, Z5, Z5
+	VSUBPD       Z18, Z6, Z6
+	VMOVUPS      (DX), Z23
+	VMOVUPS      64(DX), Z24
+	VMULPD       Z15, Z23, Z23
+	VMULPD       Z16, Z24, Z24
+	VCMPPD       $0x1e, Z1, Z23, K1
+	VCMPPD       $0x1e, Z1, Z24, K2
+	VMOVUPS      Z1, Z23
+	VPBLENDMQ    Z5, Z23, K1, Z5
+	VPBLENDMQ    Z6, Z23, K2, Z6
+	VMOVUPS      (DX), Z23
+	VMOVUPS      64(DX), Z24
+	VMULPD       Z5, Z23, Z23
+	VMULPD       Z6, Z24, Z24
+	VMOVUPS      256(DX), Z25
+	VMOVUPS      320(DX), Z26
+	VADDPD       Z19, Z25, Z25
+	VADDPD       Z20, Z26, Z26
+	VADDPD       Z23, Z25, Z25
+	VADDPD       Z24, Z26, Z26
+	VMOVUPS      384(DX), Z27
+	VMOVUPS      448(DX), Z28
+	VADDPD       Z21, Z27, Z27
+	VADDPD       Z22, Z28, Z28
+	VMOVUPS      256(DX), Z29
+	VMOVUPS      320(DX), Z30
+	VADDPD       256(DX), Z29, Z29
+	VADDPD       320(DX), Z30, Z30
+	VADDPD       Z23, Z29, Z23
+	VADDPD       Z24, Z30, Z24
+	VMULPD       Z23, Z5, Z5
+	VMULPD       Z24, Z6, Z6
+	VADDPD       Z5, Z27, Z5
+	VADDPD       Z6, Z28, Z6
+	VMULPD       Z5, Z3, Z5
+	VMULPD       Z6, Z4, Z6
+	VMULPD       Z25, Z25, Z23
+	VMULPD       Z26, Z26, Z24
+	VSUBPD       Z23, Z5, Z5
+	VSUBPD       Z24, Z6, Z6
+	VMOVUPS      Z1, Z23
+	VMAXPD       Z5, Z23, Z5
+	VMAXPD       Z6, Z23, Z6
+	MOVQ         SI, R8
+	MOVQ         Tile_Ahead+0(AX), R11
+	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT1   64(SI)(R11*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R11
+	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT1   64(DI)(R11*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z7, (DX)
+	VMOVUPS      Z8, 64(DX)
+	VMOVUPS      Z9, 128(DX)
+	VMOVUPS      Z10, 192(DX)
+	VMOVUPS      Z11, 256(DX)
+	VMOVUPS      Z12, 320(DX)
+	VMOVUPS      Z13, 384(DX)
+	VMOVUPS      Z14, 448(DX)
+	VMOVUPS      (R9), Z23
+	VMOVUPS      64(R9), Z24
+	VCMPPD       $0x07, Z23, Z23, K1
+	VCMPPD       $0x07, Z24, Z24, K2
+	VCMPPD       $0x00, Z1, Z7, K3
+	VCMPPD       $0x00, Z1, Z8, K4
+	VPBLENDMQ    Z23, Z9, K3, Z9
+	VPBLENDMQ    Z24, Z10, K4, Z10
+	VSUBPD       Z9, Z23, Z23
+	VSUBPD       Z10, Z24, Z24
+	VMOVUPS      Z1, Z25
+	VPBLENDMQ    Z23, Z25, K1, Z23
+	VPBLENDMQ    Z24, Z25, K2, Z24
+	VADDPD       Z23, Z11, Z11
+	VADDPD       Z24, Z12, Z12
+	VMULPD       Z23, Z23, Z23
+	VMULPD       Z24, Z24, Z24
+	VADDPD       Z23, Z13, Z13
+	VADDPD       Z24, Z14, Z14
+	VMOVUPS      Z1, Z23
+	VPBLENDMQ    Z0, Z23, K1, Z24
+	VPBLENDMQ    Z0, Z23, K2, Z23
+	VADDPD       Z24, Z7, Z7
+	VADDPD       Z23, Z8, Z8
+	SUBQ         8(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step10
 	JMP          join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS   Z7, (DX)
+	VMOVUPS   Z8, 64(DX)
+	VMOVUPS   Z9, 128(DX)
+	VMOVUPS   Z10, 192(DX)
+	VMOVUPS   Z11, 256(DX)
+	VMOVUPS   Z12, 320(DX)
+	VMOVUPS   Z13, 384(DX)
+	VMOVUPS   Z14, 448(DX)
+	VMOVUPS   (R9), Z15
+	VMOVUPS   64(R9), Z16
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VCMPPD    $0x00, Z1, Z7, K3
+	VCMPPD    $0x00, Z1, Z8, K4
+	VPBLENDMQ Z15, Z9, K3, Z9
+	VPBLENDMQ Z16, Z10, K4, Z10
+	VSUBPD    Z9, Z15, Z15
+	VSUBPD    Z10, Z16, Z16
+	VMOVUPS   Z1, Z17
+	VPBLENDMQ Z15, Z17, K1, Z15
+	VPBLENDMQ Z16, Z17, K2, Z16
+	VADDPD    Z15, Z11, Z11
+	VADDPD    Z16, Z12, Z12
+	VMULPD    Z15, Z15, Z15
+	VMULPD    Z16, Z16, Z16
+	VADDPD    Z15, Z13, Z13
+	VADDPD    Z16, Z14, Z14
+	VMOVUPS   Z1, Z15
+	VPBLENDMQ Z0, Z15, K1, Z16
+	VPBLENDMQ Z0, Z15, K2, Z15
+	VADDPD    Z16, Z7, Z7
+	VADDPD    Z15, Z8, Z8
+	SUBQ      8(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step11
+	MOVQ      32(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000200, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         32(SP), R9
+	SUBQ         R9, 24(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip12
+	VPBROADCASTQ Tile_Params+8(AX), Z7
+	VSUBPD       Z7, Z3, Z8
+	VSUBPD       Z7, Z4, Z7
+	VMULPD       Z8, Z3, Z8
+	VMULPD       Z7, Z4, Z7
+	VDIVPD       Z8, Z5, Z5
+	VDIVPD       Z7, Z6, Z6
+	VSQRTPD      Z5, Z5
+	VSQRTPD      Z6, Z6
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x11, Z2, Z4, K2
+	VCMPPD       $0x03, Z5, Z5, K3
+	VCMPPD       $0x03, Z6, Z6, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z2
+	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z3
+	VMOVUPS      Z2, (R8)
+	VMOVUPS      Z3, 64(R8)
 
-backward12:
-	VMOVUPS   (R9), Z11
-	VMOVUPS   64(R9), Z12
-	VCMPPD    $0x07, Z11, Z11, K1
-	VCMPPD    $0x07, Z12, Z12, K2
-	VCMPPD    $0x00, Z2, Z3, K3
-	VCMPPD    $0x00, Z2, Z4, K4
-	VPBLENDMQ Z11, Z5, K3, Z5
-	VPBLENDMQ Z12, Z6, K4, Z6
-	VSUBPD    Z5, Z11, Z11
-	VSUBPD    Z6, Z12, Z12
-	VMOVUPS   Z2, Z13
-	VPBLENDMQ Z11, Z13, K1, Z11
-	VPBLENDMQ Z12, Z13, K2, Z12
-	VADDPD    Z11, Z7, Z7
-	VADDPD    Z12, Z8, Z8
-	VMULPD    Z11, Z11, Z11
-	VMULPD    Z12, Z12, Z12
-	VADDPD    Z11, Z9, Z9
-	VADDPD    Z12, Z10, Z10
-	VMOVUPS   Z2, Z11
-	VPBLENDMQ Z1, Z11, K1, Z12
-	VPBLENDMQ Z1, Z11, K2, Z11
-	VADDPD    Z12, Z3, Z3
-	VADDPD    Z11, Z4, Z4
-	SUBQ      $0x00000200, R8
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
-	VMOVUPS   Z5, 128(R8)
-	VMOVUPS   Z6, 192(R8)
-	VMOVUPS   Z7, 256(R8)
-	VMOVUPS   Z8, 320(R8)
-	VMOVUPS   Z9, 384(R8)
-	VMOVUPS   Z10, 448(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+skip12:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -10647,189 +11865,242 @@ done2:
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    DX, DI
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R9
 	JLT     done17
 
 loop16:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	VMOVUPS Z6, 192(DI)
-	ADDQ    $0x00000100, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z5, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
 	JGE     loop16
 
 done17:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip15:
-run18:
-	MOVQ    8(SP), DI
-	CMPQ    DI, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), DI
-	SUBQ    DI, 8(SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    DI, R8
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    DX, R10
-	VMOVUPS Z3, -256(R10)
-	VMOVUPS Z4, -192(R10)
-	VMOVUPS Z5, -128(R10)
-	VMOVUPS Z6, -64(R10)
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    72(SP), R10
 
-forward22:
-	VMOVUPS      (BX), Z7
-	VCMPPD       $0x07, Z7, Z7, K1
-	VCMPPD       $0x00, Z2, Z3, K2
-	VPBLENDMQ    Z7, Z4, K2, Z4
-	VSUBPD       Z4, Z7, Z7
-	VMOVUPS      Z2, Z8
-	VPBLENDMQ    Z7, Z8, K1, Z7
-	VADDPD       Z7, Z5, Z5
-	VMULPD       Z7, Z7, Z7
-	VADDPD       Z7, Z6, Z6
-	VMOVUPS      Z2, Z7
-	VPBLENDMQ    Z1, Z7, K1, Z7
-	VADDPD       Z7, Z3, Z3
-	VMOVUPS      (R9), Z7
-	VMOVUPS      64(R9), Z8
-	VMOVUPS      128(R9), Z9
-	VMOVUPS      192(R9), Z10
-	VADDPD       Z3, Z7, Z11
-	VSUBPD       Z4, Z8, Z8
-	VMULPD       Z3, Z7, Z12
-	VCMPPD       $0x1e, Z2, Z12, K1
-	VMOVUPS      Z2, Z12
-	VPBLENDMQ    Z8, Z12, K1, Z8
-	VMULPD       Z8, Z7, Z7
-	VADDPD       Z5, Z9, Z12
-	VADDPD       Z7, Z12, Z12
-	VADDPD       Z6, Z10, Z10
-	VADDPD       Z9, Z9, Z9
-	VADDPD       Z7, Z9, Z7
-	VMULPD       Z7, Z8, Z7
-	VADDPD       Z7, Z10, Z7
-	VMULPD       Z7, Z11, Z7
-	VMULPD       Z12, Z12, Z8
-	VSUBPD       Z8, Z7, Z7
-	VMOVUPS      Z2, Z8
-	VMAXPD       Z7, Z8, Z7
-	VPBROADCASTQ Tile_Params+8(AX), Z8
-	VSUBPD       Z8, Z11, Z8
-	VMULPD       Z8, Z11, Z8
-	VDIVPD       Z8, Z7, Z7
-	VSQRTPD      Z7, Z7
-	VPBROADCASTQ Tile_Params+0(AX), Z8
-	VCMPPD       $0x11, Z8, Z11, K1
-	VCMPPD       $0x03, Z7, Z7, K2
+step22:
+	VPBROADCASTQ Tile_Params+8(AX), Z13
+	VSUBPD       Z13, Z3, Z13
+	VMULPD       Z13, Z3, Z13
+	VDIVPD       Z13, Z4, Z4
+	VSQRTPD      Z4, Z4
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x03, Z4, Z4, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z7, K1, Z7
-	VMOVUPS      Z7, (SI)
-	ADDQ         $0x00000100, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
+	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z3
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      (DI), Z3
+	VCMPPD       $0x07, Z3, Z3, K1
+	VCMPPD       $0x00, Z1, Z9, K2
+	VPBLENDMQ    Z3, Z10, K2, Z10
+	VSUBPD       Z10, Z3, Z3
+	VMOVUPS      Z1, Z4
+	VPBLENDMQ    Z3, Z4, K1, Z3
+	VADDPD       Z3, Z11, Z11
+	VMULPD       Z3, Z3, Z3
+	VADDPD       Z3, Z12, Z12
+	VMOVUPS      Z1, Z3
+	VPBLENDMQ    Z0, Z3, K1, Z3
+	VADDPD       Z3, Z9, Z9
+	VMOVUPS      (DX), Z3
+	VADDPD       Z9, Z3, Z3
+	VMOVUPS      64(DX), Z4
+	VSUBPD       Z10, Z4, Z4
+	VMOVUPS      (DX), Z13
+	VMULPD       Z9, Z13, Z13
+	VCMPPD       $0x1e, Z1, Z13, K1
+	VMOVUPS      Z1, Z13
+	VPBLENDMQ    Z4, Z13, K1, Z4
+	VMOVUPS      (DX), Z13
+	VMULPD       Z4, Z13, Z13
+	VMOVUPS      128(DX), Z14
+	VADDPD       Z11, Z14, Z14
+	VADDPD       Z13, Z14, Z14
+	VMOVUPS      192(DX), Z15
+	VADDPD       Z12, Z15, Z15
+	VMOVUPS      128(DX), Z16
+	VADDPD       128(DX), Z16, Z16
+	VADDPD       Z13, Z16, Z13
+	VMULPD       Z13, Z4, Z4
+	VADDPD       Z4, Z15, Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z14, Z14, Z13
+	VSUBPD       Z13, Z4, Z4
+	VMOVUPS      Z1, Z13
+	VMAXPD       Z4, Z13, Z4
+	MOVQ         SI, R8
+	MOVQ         Tile_Ahead+0(AX), R11
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         40(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         48(SP), DI
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VMOVUPS      Z7, 128(DX)
+	VMOVUPS      Z8, 192(DX)
+	VMOVUPS      (R9), Z13
+	VCMPPD       $0x07, Z13, Z13, K1
+	VCMPPD       $0x00, Z1, Z5, K2
+	VPBLENDMQ    Z13, Z6, K2, Z6
+	VSUBPD       Z6, Z13, Z13
+	VMOVUPS      Z1, Z14
+	VPBLENDMQ    Z13, Z14, K1, Z13
+	VADDPD       Z13, Z7, Z7
+	VMULPD       Z13, Z13, Z13
+	VADDPD       Z13, Z8, Z8
+	VMOVUPS      Z1, Z13
+	VPBLENDMQ    Z0, Z13, K1, Z13
+	VADDPD       Z13, Z5, Z5
+	SUBQ         48(SP), R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNE          step22
 	JMP          join20
 
 skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   Z7, 128(DX)
+	VMOVUPS   Z8, 192(DX)
+	VMOVUPS   (R9), Z9
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x00, Z1, Z5, K2
+	VPBLENDMQ Z9, Z6, K2, Z6
+	VSUBPD    Z6, Z9, Z9
+	VMOVUPS   Z1, Z10
+	VPBLENDMQ Z9, Z10, K1, Z9
+	VADDPD    Z9, Z7, Z7
+	VMULPD    Z9, Z9, Z9
+	VADDPD    Z9, Z8, Z8
+	VMOVUPS   Z1, Z9
+	VPBLENDMQ Z0, Z9, K1, Z9
+	VADDPD    Z9, Z5, Z5
+	SUBQ      48(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step23
+	MOVQ      72(SP), R9
+	IMULQ     48(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
 
 join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         72(SP), R9
+	SUBQ         R9, 64(SP)
+	JGT          run19
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip24
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z3, Z5
+	VMULPD       Z5, Z3, Z5
+	VDIVPD       Z5, Z4, Z4
+	VSQRTPD      Z4, Z4
+	VCMPPD       $0x11, Z2, Z3, K1
+	VCMPPD       $0x03, Z4, Z4, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z2
+	VMOVUPS      Z2, (R8)
 
-backward24:
-	VMOVUPS   (R9), Z7
-	VCMPPD    $0x07, Z7, Z7, K1
-	VCMPPD    $0x00, Z2, Z3, K2
-	VPBLENDMQ Z7, Z4, K2, Z4
-	VSUBPD    Z4, Z7, Z7
-	VMOVUPS   Z2, Z8
-	VPBLENDMQ Z7, Z8, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	VMULPD    Z7, Z7, Z7
-	VADDPD    Z7, Z6, Z6
-	VMOVUPS   Z2, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
-	VADDPD    Z7, Z3, Z3
-	SUBQ      $0x00000100, R8
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
-	VMOVUPS   Z5, 128(R8)
-	VMOVUPS   Z6, 192(R8)
-	MOVQ      Tile_Src+32(AX), R10
-	SHLQ      $0x03, R10
-	SUBQ      R10, R9
-	DECQ      DI
-	JNE       backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
+skip24:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -10841,57 +12112,57 @@ done14:
 
 // func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseStdAVX2(SB), $120-40
-	LEAQ 56(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
-	JGT  done2
+TEXT ·windowDenseStdAVX2(SB), NOSPLIT, $80-40
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
 
 loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Dst+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, BX
-	MOVQ    BX, (SP)
-	MOVQ    DX, BX
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000060, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R8
-	VMOVUPS table11<>+0(SB), Y0
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    Tile_Length+0(CX), R9
+	VMOVUPS table11<>+0(SB), Y3
 	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	VMOVUPS Y2, 128(R8)
-	VMOVUPS Y2, 160(R8)
-	ADDQ    $0x000000c0, R8
+	VMOVUPS Y1, (R8)
+	VMOVUPS Y2, 32(R8)
+	VMOVUPS Y3, 64(R8)
+	ADDQ    $0x00000060, R8
 	SUBQ    $+1, R9
 	JGE     loop4
 
@@ -10899,503 +12170,365 @@ done5:
 	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ         (SP), R8
-	CMPQ         R8, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R8
-	SUBQ         R8, (SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip9
-	MOVQ         R8, R9
-	VMOVUPS      (SI), Y0
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	VMOVUPS      table0<>+0(SB), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	MOVQ         BX, R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMUL3Q       $0x000000c0, R11, R11
-	ADDQ         BX, R11
-	VMOVUPS      Y0, -192(R11)
-	VMOVUPS      Y1, -160(R11)
-	VMOVUPS      Y2, -128(R11)
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, -96(R11)
-	VMOVUPS      Y4, -64(R11)
-	VMOVUPS      Y5, -32(R11)
-	VPBROADCASTQ Tile_Params+0(CX), Y2
-	VMOVUPS      Y2, 32(AX)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      32(SI), Y6
-	VSUBPD       Y0, Y2, Y2
-	VSUBPD       Y1, Y6, Y6
-	VMOVUPS      (AX), Y7
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y6, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMOVUPS      32(AX), Y2
-	VSUBPD       table10<>+0(SB), Y2, Y2
-	VMOVUPS      (R10), Y6
-	VMOVUPS      32(R10), Y8
-	VMOVUPS      64(R10), Y9
-	VMOVUPS      96(R10), Y10
-	VMOVUPS      128(R10), Y11
-	VMOVUPS      160(R10), Y12
-	VPBROADCASTQ Tile_Params+0(CX), Y13
-	VSUBPD       Y0, Y6, Y6
-	VSUBPD       Y1, Y8, Y8
-	VMULPD       Y6, Y2, Y14
-	VMULPD       Y8, Y2, Y15
-	VMOVUPS      Y2, 32(AX)
-	VADDPD       Y7, Y9, Y2
-	VMOVUPS      Y7, (AX)
-	VADDPD       Y3, Y10, Y7
-	VADDPD       Y14, Y2, Y2
-	VADDPD       Y15, Y7, Y7
-	VADDPD       Y4, Y11, Y11
-	VADDPD       Y5, Y12, Y12
-	VADDPD       Y9, Y9, Y9
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y14, Y9, Y9
-	VADDPD       Y15, Y10, Y10
-	VMULPD       Y9, Y6, Y6
-	VMULPD       Y10, Y8, Y8
-	VADDPD       Y6, Y11, Y6
-	VADDPD       Y8, Y12, Y8
-	VMULPD       Y6, Y13, Y6
-	VMULPD       Y8, Y13, Y8
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y7, Y7, Y7
-	VSUBPD       Y2, Y6, Y2
-	VSUBPD       Y7, Y8, Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMAXPD       Y2, Y7, Y2
-	VMAXPD       Y6, Y7, Y6
-	VPBROADCASTQ Tile_Params+8(CX), Y7
-	VSUBPD       Y7, Y13, Y7
-	VMULPD       Y7, Y13, Y7
-	VDIVPD       Y7, Y2, Y2
-	VDIVPD       Y7, Y6, Y6
-	VSQRTPD      Y2, Y2
-	VSQRTPD      Y6, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VCMPPD       $0x03, Y6, Y6, Y8
-	VBLENDVPD    Y7, table11<>+0(SB), Y2, Y2
-	VBLENDVPD    Y8, table11<>+0(SB), Y6, Y6
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y6, 32(DI)
-	ADDQ         $0x000000c0, R10
-	MOVQ         Tile_Dst+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(CX), R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
-	JMP          join8
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y2
+	VSUBPD       Y2, Y1, Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS (DI), Y7
+	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y9
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVUPS Y7, (R10)
+	VMOVUPS Y8, 32(R10)
+	VMOVUPS Y9, 64(R10)
+	VMOVUPS Y1, Y10
+	MOVQ    32(SP), R10
+
+step10:
+	VDIVPD     Y2, Y3, Y3
+	VSQRTPD    Y3, Y3
+	VCMPPD     $0x03, Y3, Y3, Y11
+	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
+	VMOVUPS    Y3, (R8)
+	VMOVUPS    (DI), Y3
+	VSUBPD     Y7, Y3, Y3
+	VADDPD     Y3, Y8, Y8
+	VMULPD     Y3, Y3, Y3
+	VADDPD     Y3, Y9, Y9
+	VSUBPD     table10<>+0(SB), Y10, Y10
+	VMOVUPS    (DX), Y3
+	VSUBPD     Y7, Y3, Y3
+	VMULPD     Y3, Y10, Y11
+	VMOVUPS    32(DX), Y12
+	VADDPD     Y8, Y12, Y12
+	VADDPD     Y11, Y12, Y12
+	VMOVUPS    64(DX), Y13
+	VADDPD     Y9, Y13, Y13
+	VMOVUPS    32(DX), Y14
+	VADDPD     32(DX), Y14, Y14
+	VADDPD     Y11, Y14, Y11
+	VMULPD     Y11, Y3, Y3
+	VADDPD     Y3, Y13, Y3
+	VMULPD     Y3, Y1, Y3
+	VMULPD     Y12, Y12, Y11
+	VSUBPD     Y11, Y3, Y3
+	VMOVUPS    Y0, Y11
+	VMAXPD     Y3, Y11, Y3
+	MOVQ       SI, R8
+	MOVQ       Tile_Ahead+0(AX), R11
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (DI)(R11*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
+	VMOVUPS    Y6, 64(DX)
+	VMOVUPS    (R9), Y11
+	VSUBPD     Y4, Y11, Y11
+	VADDPD     Y11, Y5, Y5
+	VMULPD     Y11, Y11, Y11
+	VADDPD     Y11, Y6, Y6
+	SUBQ       8(SP), R9
+	ADDQ       BX, DX
+	DECQ       R10
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(CX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS Y4, (DX)
+	VMOVUPS Y5, 32(DX)
+	VMOVUPS Y6, 64(DX)
+	VMOVUPS (R9), Y7
+	VSUBPD  Y4, Y7, Y7
+	VADDPD  Y7, Y5, Y5
+	VMULPD  Y7, Y7, Y7
+	VADDPD  Y7, Y6, Y6
+	SUBQ    8(SP), R9
+	ADDQ    BX, DX
+	DECQ    R10
+	JNE     step11
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
 
 join8:
-	CMPQ    R8, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x000000c0, R9, R9
-	ADDQ    BX, R9
-	MOVQ    SI, R10
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	VMOVUPS (R10), Y0
-	VMOVUPS 32(R10), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      32(SP), R9
+	SUBQ      R9, 24(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip12
+	VDIVPD    Y2, Y3, Y1
+	VSQRTPD   Y1, Y1
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, (R8)
 
-backward12:
-	VMOVUPS (R10), Y6
-	VMOVUPS 32(R10), Y7
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y1, Y7, Y7
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	VMULPD  Y6, Y6, Y6
-	VMULPD  Y7, Y7, Y7
-	VADDPD  Y6, Y4, Y4
-	VADDPD  Y7, Y5, Y5
-	SUBQ    $0x000000c0, R9
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	VMOVUPS Y4, 128(R9)
-	VMOVUPS Y5, 160(R9)
-	MOVQ    Tile_Src+32(CX), R11
-	SHLQ    $0x03, R11
-	SUBQ    R11, R10
-	DECQ    R8
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
-	ADDQ $+8, DX
-	LEAQ 8(DX), BX
-	CMPQ BX, end+32(FP)
+skip12:
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000018, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    AX, DI
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done17
-
-loop16:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	ADDQ    $0x00000060, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ         8(SP), DI
-	CMPQ         DI, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), DI
-	SUBQ         DI, 8(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip21
-	MOVQ         DI, R8
-	VMOVUPS      (BX), Y0
-	VMOVUPS      table0<>+0(SB), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	MOVQ         AX, R9
-	MOVQ         Tile_Length+0(CX), R10
-	IMUL3Q       $0x00000060, R10, R10
-	ADDQ         AX, R10
-	VMOVUPS      Y0, -96(R10)
-	VMOVUPS      Y1, -64(R10)
-	VMOVUPS      Y2, -32(R10)
-	VPBROADCASTQ Tile_Params+0(CX), Y3
-
-forward22:
-	VMOVUPS      (BX), Y4
-	VSUBPD       Y0, Y4, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       Y4, Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VSUBPD       table10<>+0(SB), Y3, Y3
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      64(R9), Y6
-	VPBROADCASTQ Tile_Params+0(CX), Y7
-	VSUBPD       Y0, Y4, Y4
-	VMULPD       Y4, Y3, Y8
-	VADDPD       Y1, Y5, Y9
-	VADDPD       Y8, Y9, Y9
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y5, Y5, Y5
-	VADDPD       Y8, Y5, Y5
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VMULPD       Y4, Y7, Y4
-	VMULPD       Y9, Y9, Y5
-	VSUBPD       Y5, Y4, Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VPBROADCASTQ Tile_Params+8(CX), Y5
-	VSUBPD       Y5, Y7, Y5
-	VMULPD       Y5, Y7, Y5
-	VDIVPD       Y5, Y4, Y4
-	VSQRTPD      Y4, Y4
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (SI)
-	ADDQ         $0x00000060, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	MOVQ         Tile_Length+0(CX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000060, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-
-backward24:
-	VMOVUPS (R9), Y3
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  Y3, Y1, Y1
-	VMULPD  Y3, Y3, Y3
-	VADDPD  Y3, Y2, Y2
-	SUBQ    $0x00000060, R8
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
-
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
-
-done19:
-	ADDQ $+4, DX
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop13
-
-done14:
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JGT  done26
-
-loop25:
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, BX
-	IMULQ   Tile_Src+32(CX), AX
-	IMULQ   Tile_Src+40(CX), BX
-	ADDQ    Tile_Src+24(CX), AX
-	ADDQ    BX, AX
-	MOVQ    Tile_Src+0(CX), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    from+8(FP), AX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), AX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), AX
-	ADDQ    SI, AX
-	MOVQ    Tile_Dst+0(CX), SI
-	LEAQ    (SI)(AX*8), SI
-	MOVQ    to+16(FP), AX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    DX, AX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip27
-	MOVQ    AX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
-	MOVQ    Tile_Length+0(CX), R8
-	SUBQ    $+1, R8
-	JLT     done29
+	SUBQ    $+1, R9
+	JLT     done17
 
-loop28:
-	VMOVSD X0, (DI)
-	VMOVSD X1, 8(DI)
-	VMOVSD X2, 16(DI)
-	ADDQ   $0x00000018, DI
-	SUBQ   $+1, R8
-	JGE    loop28
-
-done29:
-	ADDQ $+1, R8
-
-skip27:
-run30:
-	MOVQ         16(SP), DI
-	CMPQ         DI, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), DI
-	SUBQ         DI, 16(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip33
-	MOVQ         DI, R8
-	VMOVSD       (BX), X0
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	MOVQ         AX, R9
-	MOVQ         Tile_Length+0(CX), R10
-	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         AX, R10
-	VMOVSD       X0, -24(R10)
-	VMOVSD       X1, -16(R10)
-	VMOVSD       X2, -8(R10)
-	VPBROADCASTQ Tile_Params+0(CX), X3
-
-forward34:
-	VMOVSD       (BX), X4
-	VSUBPD       X0, X4, X4
-	VADDPD       X4, X1, X1
-	VMULPD       X4, X4, X4
-	VADDPD       X4, X2, X2
-	VSUBPD       table13<>+0(SB), X3, X3
-	VMOVSD       (R9), X4
-	VMOVSD       8(R9), X5
-	VMOVSD       16(R9), X6
-	VPBROADCASTQ Tile_Params+0(CX), X7
-	VSUBPD       X0, X4, X4
-	VMULPD       X4, X3, X8
-	VADDPD       X1, X5, X9
-	VADDPD       X8, X9, X9
-	VADDPD       X2, X6, X6
-	VADDPD       X5, X5, X5
-	VADDPD       X8, X5, X5
-	VMULPD       X5, X4, X4
-	VADDPD       X4, X6, X4
-	VMULPD       X4, X7, X4
-	VMULPD       X9, X9, X5
-	VSUBPD       X5, X4, X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMAXPD       X4, X5, X4
-	VPBROADCASTQ Tile_Params+8(CX), X5
-	VSUBPD       X5, X7, X5
-	VMULPD       X5, X7, X5
-	VDIVPD       X5, X4, X4
-	VSQRTPD      X4, X4
-	VCMPPD       $0x03, X4, X4, X5
-	VBLENDVPD    X5, table14<>+0(SB), X4, X4
-	VMOVSD       X4, (SI)
-	ADDQ         $0x00000018, R9
-	MOVQ         Tile_Dst+32(CX), R10
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(CX), R10
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward34
-	JMP          join32
-
-skip33:
-	MOVQ  Tile_Src+32(CX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join32:
-	CMPQ    DI, Tile_Length+0(CX)
-	JLT     done31
-	DECQ    DI
-	JEQ     skip35
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000018, R8, R8
-	ADDQ    AX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(CX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVSD  (R9), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-
-backward36:
-	VMOVSD (R9), X3
-	VSUBPD X0, X3, X3
-	VADDPD X3, X1, X1
-	VMULPD X3, X3, X3
-	VADDPD X3, X2, X2
-	SUBQ   $0x00000018, R8
+loop16:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
-	MOVQ   Tile_Src+32(CX), R10
-	SHLQ   $0x03, R10
-	SUBQ   R10, R9
-	DECQ   DI
-	JNE    backward36
+	ADDQ   $0x00000018, R8
+	SUBQ   $+1, R9
+	JGE    loop16
 
-skip35:
-	CMPQ 16(SP), $0x00
-	JGT  run30
+done17:
+	ADDQ $+1, R9
 
-done31:
-	ADDQ $+1, DX
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
-	JLE  loop25
+skip15:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-done26:
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(AX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      table13<>+0(SB), X2
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVSD  (R9), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVSD  (DI), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVSD  X6, (R10)
+	VMOVSD  X7, 8(R10)
+	VMOVSD  X8, 16(R10)
+	VMOVUPS X0, X9
+	MOVQ    72(SP), R10
+
+step22:
+	VDIVPD    X1, X2, X2
+	VSQRTPD   X2, X2
+	VCMPPD    $0x03, X2, X2, X10
+	VBLENDVPD X10, table14<>+0(SB), X2, X2
+	VMOVSD    X2, (R8)
+	VMOVSD    (DI), X2
+	VSUBPD    X6, X2, X2
+	VADDPD    X2, X7, X7
+	VMULPD    X2, X2, X2
+	VADDPD    X2, X8, X8
+	VSUBPD    table13<>+0(SB), X9, X9
+	VMOVSD    (DX), X2
+	VMOVSD    8(DX), X10
+	VMOVSD    16(DX), X11
+	VSUBPD    X6, X2, X2
+	VMULPD    X2, X9, X12
+	VADDPD    X7, X10, X13
+	VADDPD    X12, X13, X13
+	VADDPD    X8, X11, X11
+	VADDPD    X10, X10, X10
+	VADDPD    X12, X10, X10
+	VMULPD    X10, X2, X2
+	VADDPD    X2, X11, X2
+	VMULPD    X2, X0, X2
+	VMULPD    X13, X13, X10
+	VSUBPD    X10, X2, X2
+	VMOVUPS   table1<>+0(SB), X10
+	VMAXPD    X2, X10, X2
+	MOVQ      SI, R8
+	ADDQ      40(SP), SI
+	ADDQ      48(SP), DI
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
+	VMOVSD    X5, 16(DX)
+	VMOVSD    (R9), X10
+	VSUBPD    X3, X10, X10
+	VADDPD    X10, X4, X4
+	VMULPD    X10, X10, X10
+	VADDPD    X10, X5, X5
+	SUBQ      48(SP), R9
+	ADDQ      BX, DX
+	DECQ      R10
+	JNE       step22
+	JMP       join20
+
+skip21:
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVSD  (R9), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVSD X3, (DX)
+	VMOVSD X4, 8(DX)
+	VMOVSD X5, 16(DX)
+	VMOVSD (R9), X6
+	VSUBPD X3, X6, X6
+	VADDPD X6, X4, X4
+	VMULPD X6, X6, X6
+	VADDPD X6, X5, X5
+	SUBQ   48(SP), R9
+	ADDQ   BX, DX
+	DECQ   R10
+	JNE    step23
+	MOVQ   72(SP), R9
+	IMULQ  48(SP), R9
+	ADDQ   DI, R9
+	MOVQ   R9, DI
+
+join20:
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      72(SP), R9
+	SUBQ      R9, 64(SP)
+	JGT       run19
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip24
+	VDIVPD    X1, X2, X0
+	VSQRTPD   X0, X0
+	VCMPPD    $0x03, X0, X0, X1
+	VBLENDVPD X1, table14<>+0(SB), X0, X0
+	VMOVSD    X0, (R8)
+
+skip24:
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop13
+
+done14:
 	VZEROUPPER
 	RET
 
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $16-40
+TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table16<>+0(SB), Z0
 	VMOVUPS table17<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -11406,209 +12539,267 @@ TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $16-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000180, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z3, 64(DI)
-	VMOVUPS Z4, 128(DI)
-	VMOVUPS Z4, 192(DI)
-	VMOVUPS Z5, 256(DI)
-	VMOVUPS Z5, 320(DI)
-	ADDQ    $0x00000180, DI
-	SUBQ    $+1, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z4, 192(R8)
+	VMOVUPS Z5, 256(R8)
+	VMOVUPS Z5, 320(R8)
+	ADDQ    $0x00000180, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R8
+	ADDQ $+1, R9
 
 skip3:
-run6:
-	MOVQ         (SP), DI
-	CMPQ         DI, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), DI
-	SUBQ         DI, (SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip9
-	MOVQ         DI, R8
-	VMOVUPS      (BX), Z3
-	VMOVUPS      64(BX), Z4
-	VMOVUPS      Z2, Z5
-	VMOVUPS      Z2, Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
-	MOVQ         DX, R9
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000180, R10, R10
-	ADDQ         DX, R10
-	VMOVUPS      Z3, -384(R10)
-	VMOVUPS      Z4, -320(R10)
-	VMOVUPS      Z5, -256(R10)
-	VMOVUPS      Z6, -192(R10)
-	VMOVUPS      Z7, -128(R10)
-	VMOVUPS      Z8, -64(R10)
-	VPBROADCASTQ Tile_Params+0(AX), Z9
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
-forward10:
-	VMOVUPS      (BX), Z10
-	VMOVUPS      64(BX), Z11
-	VSUBPD       Z3, Z10, Z10
-	VSUBPD       Z4, Z11, Z11
-	VADDPD       Z10, Z5, Z5
-	VADDPD       Z11, Z6, Z6
-	VMULPD       Z10, Z10, Z10
-	VMULPD       Z11, Z11, Z11
-	VADDPD       Z10, Z7, Z7
-	VADDPD       Z11, Z8, Z8
-	VSUBPD       Z0, Z9, Z9
-	VMOVUPS      (R9), Z10
-	VMOVUPS      64(R9), Z11
-	VMOVUPS      128(R9), Z12
-	VMOVUPS      192(R9), Z13
-	VMOVUPS      256(R9), Z14
-	VMOVUPS      320(R9), Z15
-	VPBROADCASTQ Tile_Params+0(AX), Z16
-	VSUBPD       Z3, Z10, Z10
-	VSUBPD       Z4, Z11, Z11
-	VMULPD       Z10, Z9, Z17
-	VMULPD       Z11, Z9, Z18
-	VADDPD       Z5, Z12, Z19
-	VADDPD       Z6, Z13, Z20
-	VADDPD       Z17, Z19, Z19
-	VADDPD       Z18, Z20, Z20
-	VADDPD       Z7, Z14, Z14
-	VADDPD       Z8, Z15, Z15
-	VADDPD       Z12, Z12, Z12
-	VADDPD       Z13, Z13, Z13
-	VADDPD       Z17, Z12, Z12
-	VADDPD       Z18, Z13, Z13
-	VMULPD       Z12, Z10, Z10
-	VMULPD       Z13, Z11, Z11
-	VADDPD       Z10, Z14, Z10
-	VADDPD       Z11, Z15, Z11
-	VMULPD       Z10, Z16, Z10
-	VMULPD       Z11, Z16, Z11
-	VMULPD       Z19, Z19, Z12
-	VMULPD       Z20, Z20, Z13
-	VSUBPD       Z12, Z10, Z10
-	VSUBPD       Z13, Z11, Z11
-	VMOVUPS      Z2, Z12
-	VMAXPD       Z10, Z12, Z10
-	VMAXPD       Z11, Z12, Z11
-	VPBROADCASTQ Tile_Params+8(AX), Z12
-	VSUBPD       Z12, Z16, Z12
-	VMULPD       Z12, Z16, Z12
-	VDIVPD       Z12, Z10, Z10
-	VDIVPD       Z12, Z11, Z11
-	VSQRTPD      Z10, Z10
-	VSQRTPD      Z11, Z11
-	VCMPPD       $0x03, Z10, Z10, K1
-	VCMPPD       $0x03, Z11, Z11, K2
-	VPBLENDMQ    Z1, Z10, K1, Z10
-	VPBLENDMQ    Z1, Z11, K2, Z11
-	VMOVUPS      Z10, (SI)
-	VMOVUPS      Z11, 64(SI)
-	ADDQ         $0x00000180, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	PREFETCHT1   64(SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	PREFETCHT1   64(BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward10
-	JMP          join8
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 24(SP)
+
+run7:
+	MOVQ    24(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z7
+	VMOVUPS 64(R9), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS (DI), Z13
+	VMOVUPS 64(DI), Z14
+	VMOVUPS Z2, Z15
+	VMOVUPS Z2, Z16
+	VMOVUPS Z2, Z17
+	VMOVUPS Z2, Z18
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVUPS Z13, (R10)
+	VMOVUPS Z14, 64(R10)
+	VMOVUPS Z15, 128(R10)
+	VMOVUPS Z16, 192(R10)
+	VMOVUPS Z17, 256(R10)
+	VMOVUPS Z18, 320(R10)
+	VMOVUPS Z3, Z19
+	MOVQ    32(SP), R10
+
+step10:
+	VDIVPD     Z4, Z5, Z5
+	VDIVPD     Z4, Z6, Z6
+	VSQRTPD    Z5, Z5
+	VSQRTPD    Z6, Z6
+	VCMPPD     $0x03, Z5, Z5, K1
+	VCMPPD     $0x03, Z6, Z6, K2
+	VPBLENDMQ  Z1, Z5, K1, Z5
+	VPBLENDMQ  Z1, Z6, K2, Z6
+	VMOVUPS    Z5, (R8)
+	VMOVUPS    Z6, 64(R8)
+	VMOVUPS    (DI), Z5
+	VMOVUPS    64(DI), Z6
+	VSUBPD     Z13, Z5, Z5
+	VSUBPD     Z14, Z6, Z6
+	VADDPD     Z5, Z15, Z15
+	VADDPD     Z6, Z16, Z16
+	VMULPD     Z5, Z5, Z5
+	VMULPD     Z6, Z6, Z6
+	VADDPD     Z5, Z17, Z17
+	VADDPD     Z6, Z18, Z18
+	VSUBPD     Z0, Z19, Z19
+	VMOVUPS    (DX), Z5
+	VMOVUPS    64(DX), Z6
+	VSUBPD     Z13, Z5, Z5
+	VSUBPD     Z14, Z6, Z6
+	VMULPD     Z5, Z19, Z20
+	VMULPD     Z6, Z19, Z21
+	VMOVUPS    128(DX), Z22
+	VMOVUPS    192(DX), Z23
+	VADDPD     Z15, Z22, Z22
+	VADDPD     Z16, Z23, Z23
+	VADDPD     Z20, Z22, Z22
+	VADDPD     Z21, Z23, Z23
+	VMOVUPS    256(DX), Z24
+	VMOVUPS    320(DX), Z25
+	VADDPD     Z17, Z24, Z24
+	VADDPD     Z18, Z25, Z25
+	VMOVUPS    128(DX), Z26
+	VMOVUPS    192(DX), Z27
+	VADDPD     128(DX), Z26, Z26
+	VADDPD     192(DX), Z27, Z27
+	VADDPD     Z20, Z26, Z20
+	VADDPD     Z21, Z27, Z21
+	VMULPD     Z20, Z5, Z5
+	VMULPD     Z21, Z6, Z6
+	VADDPD     Z5, Z24, Z5
+	VADDPD     Z6, Z25, Z6
+	VMULPD     Z5, Z3, Z5
+	VMULPD     Z6, Z3, Z6
+	VMULPD     Z22, Z22, Z20
+	VMULPD     Z23, Z23, Z21
+	VSUBPD     Z20, Z5, Z5
+	VSUBPD     Z21, Z6, Z6
+	VMOVUPS    Z2, Z20
+	VMAXPD     Z5, Z20, Z5
+	VMAXPD     Z6, Z20, Z6
+	MOVQ       SI, R8
+	MOVQ       Tile_Ahead+0(AX), R11
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (DI)(R11*1)
+	PREFETCHT1 64(DI)(R11*1)
+	ADDQ       8(SP), DI
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
+	VMOVUPS    Z9, 128(DX)
+	VMOVUPS    Z10, 192(DX)
+	VMOVUPS    Z11, 256(DX)
+	VMOVUPS    Z12, 320(DX)
+	VMOVUPS    (R9), Z20
+	VMOVUPS    64(R9), Z21
+	VSUBPD     Z7, Z20, Z20
+	VSUBPD     Z8, Z21, Z21
+	VADDPD     Z20, Z9, Z9
+	VADDPD     Z21, Z10, Z10
+	VMULPD     Z20, Z20, Z20
+	VMULPD     Z21, Z21, Z21
+	VADDPD     Z20, Z11, Z11
+	VADDPD     Z21, Z12, Z12
+	SUBQ       8(SP), R9
+	ADDQ       BX, DX
+	DECQ       R10
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z7
+	VMOVUPS 64(R9), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	MOVQ    32(SP), R10
+
+step11:
+	VMOVUPS Z7, (DX)
+	VMOVUPS Z8, 64(DX)
+	VMOVUPS Z9, 128(DX)
+	VMOVUPS Z10, 192(DX)
+	VMOVUPS Z11, 256(DX)
+	VMOVUPS Z12, 320(DX)
+	VMOVUPS (R9), Z13
+	VMOVUPS 64(R9), Z14
+	VSUBPD  Z7, Z13, Z13
+	VSUBPD  Z8, Z14, Z14
+	VADDPD  Z13, Z9, Z9
+	VADDPD  Z14, Z10, Z10
+	VMULPD  Z13, Z13, Z13
+	VMULPD  Z14, Z14, Z14
+	VADDPD  Z13, Z11, Z11
+	VADDPD  Z14, Z12, Z12
+	SUBQ    8(SP), R9
+	ADDQ    BX, DX
+	DECQ    R10
+	JNE     step11
+	MOVQ    32(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
 
 join8:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    DI
-	JEQ     skip11
-	MOVQ    DI, R8
-	IMUL3Q  $0x00000180, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS 64(R9), Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      32(SP), R9
+	SUBQ      R9, 24(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip12
+	VDIVPD    Z4, Z5, Z3
+	VDIVPD    Z4, Z6, Z4
+	VSQRTPD   Z3, Z3
+	VSQRTPD   Z4, Z4
+	VCMPPD    $0x03, Z3, Z3, K1
+	VCMPPD    $0x03, Z4, Z4, K2
+	VPBLENDMQ Z1, Z3, K1, Z3
+	VPBLENDMQ Z1, Z4, K2, Z4
+	VMOVUPS   Z3, (R8)
+	VMOVUPS   Z4, 64(R8)
 
-backward12:
-	VMOVUPS (R9), Z9
-	VMOVUPS 64(R9), Z10
-	VSUBPD  Z3, Z9, Z9
-	VSUBPD  Z4, Z10, Z10
-	VADDPD  Z9, Z5, Z5
-	VADDPD  Z10, Z6, Z6
-	VMULPD  Z9, Z9, Z9
-	VMULPD  Z10, Z10, Z10
-	VADDPD  Z9, Z7, Z7
-	VADDPD  Z10, Z8, Z8
-	SUBQ    $0x00000180, R8
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	VMOVUPS Z6, 192(R8)
-	VMOVUPS Z7, 256(R8)
-	VMOVUPS Z8, 320(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward12
-
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+skip12:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -11620,161 +12811,201 @@ done2:
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), DX
+	IMULQ   Tile_Dst+32(AX), BX
 	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    SI, DX
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), DI
-	SUBQ    DI, DX
-	MOVQ    DX, 8(SP)
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x000000c0, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
-	MOVQ    DX, DI
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R8
-	SUBQ    $+1, R8
+	SUBQ    $+1, R9
 	JLT     done17
 
 loop16:
-	VMOVUPS Z3, (DI)
-	VMOVUPS Z4, 64(DI)
-	VMOVUPS Z5, 128(DI)
-	ADDQ    $0x000000c0, DI
-	SUBQ    $+1, R8
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R8
-
-skip15:
-run18:
-	MOVQ         8(SP), DI
-	CMPQ         DI, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), DI
-	SUBQ         DI, 8(SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip21
-	MOVQ         DI, R8
-	VMOVUPS      (BX), Z3
-	VMOVUPS      Z2, Z4
-	VMOVUPS      Z2, Z5
-	MOVQ         DX, R9
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x000000c0, R10, R10
-	ADDQ         DX, R10
-	VMOVUPS      Z3, -192(R10)
-	VMOVUPS      Z4, -128(R10)
-	VMOVUPS      Z5, -64(R10)
-	VPBROADCASTQ Tile_Params+0(AX), Z6
-
-forward22:
-	VMOVUPS      (BX), Z7
-	VSUBPD       Z3, Z7, Z7
-	VADDPD       Z7, Z4, Z4
-	VMULPD       Z7, Z7, Z7
-	VADDPD       Z7, Z5, Z5
-	VSUBPD       Z0, Z6, Z6
-	VMOVUPS      (R9), Z7
-	VMOVUPS      64(R9), Z8
-	VMOVUPS      128(R9), Z9
-	VPBROADCASTQ Tile_Params+0(AX), Z10
-	VSUBPD       Z3, Z7, Z7
-	VMULPD       Z7, Z6, Z11
-	VADDPD       Z4, Z8, Z12
-	VADDPD       Z11, Z12, Z12
-	VADDPD       Z5, Z9, Z9
-	VADDPD       Z8, Z8, Z8
-	VADDPD       Z11, Z8, Z8
-	VMULPD       Z8, Z7, Z7
-	VADDPD       Z7, Z9, Z7
-	VMULPD       Z7, Z10, Z7
-	VMULPD       Z12, Z12, Z8
-	VSUBPD       Z8, Z7, Z7
-	VMOVUPS      Z2, Z8
-	VMAXPD       Z7, Z8, Z7
-	VPBROADCASTQ Tile_Params+8(AX), Z8
-	VSUBPD       Z8, Z10, Z8
-	VMULPD       Z8, Z10, Z8
-	VDIVPD       Z8, Z7, Z7
-	VSQRTPD      Z7, Z7
-	VCMPPD       $0x03, Z7, Z7, K1
-	VPBLENDMQ    Z1, Z7, K1, Z7
-	VMOVUPS      Z7, (SI)
-	ADDQ         $0x000000c0, R9
-	MOVQ         Tile_Dst+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (SI)(R11*8)
-	LEAQ         (SI)(R10*8), SI
-	MOVQ         Tile_Src+32(AX), R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        R10, R11
-	PREFETCHT1   (BX)(R11*8)
-	LEAQ         (BX)(R10*8), BX
-	DECQ         R8
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(AX), R8
-	IMULQ DI, R8
-	LEAQ  (BX)(R8*8), BX
-
-join20:
-	CMPQ    DI, Tile_Length+0(AX)
-	JLT     done19
-	DECQ    DI
-	JEQ     skip23
-	MOVQ    DI, R8
-	IMUL3Q  $0x000000c0, R8, R8
-	ADDQ    DX, R8
-	MOVQ    BX, R9
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	VMOVUPS (R9), Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-
-backward24:
-	VMOVUPS (R9), Z6
-	VSUBPD  Z3, Z6, Z6
-	VADDPD  Z6, Z4, Z4
-	VMULPD  Z6, Z6, Z6
-	VADDPD  Z6, Z5, Z5
-	SUBQ    $0x000000c0, R8
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
-	MOVQ    Tile_Src+32(AX), R10
-	SHLQ    $0x03, R10
-	SUBQ    R10, R9
-	DECQ    DI
-	JNE     backward24
+	ADDQ    $0x000000c0, R8
+	SUBQ    $+1, R9
+	JGE     loop16
 
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+done17:
+	ADDQ $+1, R9
 
-done19:
+skip15:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z0, Z5
+	MOVQ         SI, R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+
+run19:
+	MOVQ    64(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip21
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS (R9), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS (DI), Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   BX, R10
+	ADDQ    DX, R10
+	SUBQ    BX, R10
+	VMOVUPS Z9, (R10)
+	VMOVUPS Z10, 64(R10)
+	VMOVUPS Z11, 128(R10)
+	VMOVUPS Z3, Z12
+	MOVQ    72(SP), R10
+
+step22:
+	VDIVPD     Z4, Z5, Z5
+	VSQRTPD    Z5, Z5
+	VCMPPD     $0x03, Z5, Z5, K1
+	VPBLENDMQ  Z1, Z5, K1, Z5
+	VMOVUPS    Z5, (R8)
+	VMOVUPS    (DI), Z5
+	VSUBPD     Z9, Z5, Z5
+	VADDPD     Z5, Z10, Z10
+	VMULPD     Z5, Z5, Z5
+	VADDPD     Z5, Z11, Z11
+	VSUBPD     Z0, Z12, Z12
+	VMOVUPS    (DX), Z5
+	VSUBPD     Z9, Z5, Z5
+	VMULPD     Z5, Z12, Z13
+	VMOVUPS    64(DX), Z14
+	VADDPD     Z10, Z14, Z14
+	VADDPD     Z13, Z14, Z14
+	VMOVUPS    128(DX), Z15
+	VADDPD     Z11, Z15, Z15
+	VMOVUPS    64(DX), Z16
+	VADDPD     64(DX), Z16, Z16
+	VADDPD     Z13, Z16, Z13
+	VMULPD     Z13, Z5, Z5
+	VADDPD     Z5, Z15, Z5
+	VMULPD     Z5, Z3, Z5
+	VMULPD     Z14, Z14, Z13
+	VSUBPD     Z13, Z5, Z5
+	VMOVUPS    Z2, Z13
+	VMAXPD     Z5, Z13, Z5
+	MOVQ       SI, R8
+	MOVQ       Tile_Ahead+0(AX), R11
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       40(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (DI)(R11*1)
+	ADDQ       48(SP), DI
+	VMOVUPS    Z6, (DX)
+	VMOVUPS    Z7, 64(DX)
+	VMOVUPS    Z8, 128(DX)
+	VMOVUPS    (R9), Z13
+	VSUBPD     Z6, Z13, Z13
+	VADDPD     Z13, Z7, Z7
+	VMULPD     Z13, Z13, Z13
+	VADDPD     Z13, Z8, Z8
+	SUBQ       48(SP), R9
+	ADDQ       BX, DX
+	DECQ       R10
+	JNE        step22
+	JMP        join20
+
+skip21:
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, R9
+	SUBQ    48(SP), R9
+	VMOVUPS (R9), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    72(SP), R10
+
+step23:
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
+	VMOVUPS (R9), Z9
+	VSUBPD  Z6, Z9, Z9
+	VADDPD  Z9, Z7, Z7
+	VMULPD  Z9, Z9, Z9
+	VADDPD  Z9, Z8, Z8
+	SUBQ    48(SP), R9
+	ADDQ    BX, DX
+	DECQ    R10
+	JNE     step23
+	MOVQ    72(SP), R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+
+join20:
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      72(SP), R9
+	SUBQ      R9, 64(SP)
+	JGT       run19
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip24
+	VDIVPD    Z4, Z5, Z3
+	VSQRTPD   Z3, Z3
+	VCMPPD    $0x03, Z3, Z3, K1
+	VPBLENDMQ Z1, Z3, K1, Z3
+	VMOVUPS   Z3, (R8)
+
+skip24:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -11786,8 +13017,8 @@ done14:
 
 // func windowCovAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCovAVX2(SB), $304-40
-	LEAQ 48(SP), AX
+TEXT ·windowCovAVX2(SB), $336-40
+	LEAQ 144(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -11796,40 +13027,48 @@ TEXT ·windowCovAVX2(SB), $304-40
 	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
 	MOVQ    BX, (SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 8(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 16(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x00000100, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 24(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R9
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -11838,36 +13077,55 @@ loop1:
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+1, R11
 	JLT     done5
 
 loop4:
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	VMOVUPS Y4, 128(R9)
-	VMOVUPS Y5, 160(R9)
-	VMOVUPS Y6, 192(R9)
-	VMOVUPS Y7, 224(R9)
-	ADDQ    $0x00000100, R9
-	SUBQ    $+1, R10
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	VMOVUPS Y3, 96(R10)
+	VMOVUPS Y4, 128(R10)
+	VMOVUPS Y5, 160(R10)
+	VMOVUPS Y6, 192(R10)
+	VMOVUPS Y7, 224(R10)
+	ADDQ    $0x00000100, R10
+	SUBQ    $+1, R11
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R10
+	ADDQ $+1, R11
 
 skip3:
-run6:
-	MOVQ    (SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	SUBQ    R9, (SP)
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 32(SP)
+
+run7:
+	MOVQ    32(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 40(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip9
-	MOVQ    R9, R10
-	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    BX, 48(SP)
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
@@ -11875,155 +13133,177 @@ run6:
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    BX, R11
-	MOVQ    Tile_Length+0(CX), R12
-	IMUL3Q  $0x00000100, R12, R12
-	ADDQ    BX, R12
-	VMOVUPS Y0, -256(R12)
-	VMOVUPS Y1, -224(R12)
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, -192(R12)
-	VMOVUPS Y3, -160(R12)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y4, -128(R12)
-	VMOVUPS Y5, -96(R12)
-	VMOVUPS Y6, -64(R12)
-	VMOVUPS Y7, -32(R12)
+	VMOVUPS Y7, (AX)
+	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    40(SP), R10
 
-forward10:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      (DI), Y3
-	VCMPPD       $0x07, Y1, Y1, Y8
-	VCMPPD       $0x07, Y3, Y3, Y9
-	VANDPS       Y9, Y8, Y8
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
-	VMOVUPS      (AX), Y10
-	VBLENDVPD    Y9, Y1, Y10, Y10
-	VSUBPD       Y10, Y1, Y1
-	VANDPS       Y1, Y8, Y1
-	VADDPD       Y1, Y2, Y2
-	VMULPD       Y1, Y1, Y9
-	VMOVUPS      32(AX), Y11
-	VADDPD       Y9, Y11, Y11
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y9
-	VBLENDVPD    Y9, Y3, Y4, Y4
-	VSUBPD       Y4, Y3, Y3
-	VANDPS       Y3, Y8, Y3
-	VADDPD       Y3, Y5, Y5
-	VMULPD       Y3, Y3, Y9
+step10:
+	VMOVUPS      (R8), Y8
+	VMOVUPS      (R9), Y9
+	VCMPPD       $0x07, Y8, Y8, Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VANDPS       Y11, Y10, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD    Y11, Y8, Y2, Y2
+	VSUBPD       Y2, Y8, Y8
+	VANDPS       Y8, Y10, Y8
+	VADDPD       Y8, Y3, Y3
+	VMULPD       Y8, Y8, Y11
+	VADDPD       Y11, Y4, Y4
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD    Y11, Y9, Y5, Y5
+	VSUBPD       Y5, Y9, Y9
+	VANDPS       Y9, Y10, Y9
 	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y1, Y1
-	VADDPD       Y1, Y7, Y7
-	VANDPS       table10<>+0(SB), Y8, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      (R11), Y1
-	VMOVUPS      32(R11), Y3
-	VMOVUPS      64(R11), Y8
-	VMOVUPS      96(R11), Y9
-	VMOVUPS      128(R11), Y12
-	VMOVUPS      160(R11), Y13
-	VMOVUPS      192(R11), Y14
-	VMOVUPS      224(R11), Y15
-	VMOVUPS      Y15, 64(AX)
-	VADDPD       Y0, Y1, Y15
-	VMOVUPS      Y15, 96(AX)
-	VSUBPD       Y10, Y3, Y3
-	VMOVUPS      Y10, (AX)
-	VMULPD       Y0, Y1, Y10
-	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS       Y3, Y10, Y3
-	VMULPD       Y3, Y1, Y10
-	VADDPD       Y2, Y8, Y15
-	VADDPD       Y10, Y15, Y15
-	VADDPD       Y11, Y9, Y9
-	VMOVUPS      Y11, 32(AX)
-	VADDPD       Y8, Y8, Y11
-	VADDPD       Y10, Y11, Y10
-	VMULPD       Y10, Y3, Y10
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y4, Y12, Y9
-	VMULPD       Y0, Y1, Y10
+	VMULPD       Y9, Y9, Y11
+	VMOVUPS      (AX), Y12
+	VADDPD       Y11, Y12, Y12
+	VMULPD       Y9, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VANDPS       table10<>+0(SB), Y10, Y8
+	VADDPD       Y8, Y1, Y1
+	VMOVUPS      (BX), Y8
+	VADDPD       Y1, Y8, Y8
+	VMOVUPS      32(BX), Y9
+	VSUBPD       Y2, Y9, Y9
+	VMOVUPS      (BX), Y10
+	VMULPD       Y1, Y10, Y10
 	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
 	VANDPS       Y9, Y10, Y9
-	VMULPD       Y9, Y1, Y10
-	VADDPD       Y5, Y13, Y11
+	VMOVUPS      (BX), Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPS      64(BX), Y11
+	VADDPD       Y3, Y11, Y11
 	VADDPD       Y10, Y11, Y11
-	VADDPD       Y6, Y14, Y12
-	VADDPD       Y13, Y13, Y14
+	VMOVUPS      96(BX), Y13
+	VADDPD       Y4, Y13, Y13
+	VMOVUPS      64(BX), Y14
+	VADDPD       64(BX), Y14, Y14
 	VADDPD       Y10, Y14, Y10
 	VMULPD       Y10, Y9, Y10
-	VADDPD       Y10, Y12, Y10
-	VMULPD       Y13, Y3, Y10
-	VMULPD       Y3, Y1, Y1
-	VADDPD       Y1, Y8, Y1
-	VMULPD       Y1, Y9, Y1
-	VADDPD       Y1, Y10, Y1
-	VMOVUPS      64(AX), Y3
-	VADDPD       Y7, Y3, Y3
-	VADDPD       Y1, Y3, Y1
-	VMOVUPS      96(AX), Y3
-	VMULPD       Y1, Y3, Y1
-	VMULPD       Y11, Y15, Y8
-	VSUBPD       Y8, Y1, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y8
-	VSUBPD       Y8, Y3, Y8
-	VMULPD       Y8, Y3, Y8
-	VDIVPD       Y8, Y1, Y1
-	VMULPD       table0<>+0(SB), Y15, Y8
-	VMULPD       table0<>+0(SB), Y11, Y9
-	VADDPD       Y9, Y8, Y8
-	VADDPD       Y8, Y1, Y1
-	VPBROADCASTQ Tile_Params+0(CX), Y8
-	VCMPPD       $0x11, Y8, Y3, Y3
-	VCMPPD       $0x03, Y1, Y1, Y8
-	VORPS        Y8, Y3, Y3
-	VBLENDVPD    Y3, table11<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R8)
-	ADDQ         $0x00000100, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (R8)(R13*8)
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (SI)(R13*8)
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (DI)(R13*8)
-	LEAQ         (DI)(R12*8), DI
+	VADDPD       Y10, Y13, Y10
+	VMOVUPS      128(BX), Y10
+	VSUBPD       Y5, Y10, Y10
+	VMOVUPS      (BX), Y13
+	VMULPD       Y1, Y13, Y13
+	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS       Y10, Y13, Y10
+	VMOVUPS      (BX), Y13
+	VMULPD       Y10, Y13, Y13
+	VMOVUPS      160(BX), Y14
+	VADDPD       Y6, Y14, Y14
+	VADDPD       Y13, Y14, Y14
+	VMOVUPS      192(BX), Y15
+	VADDPD       Y12, Y15, Y15
+	VMOVUPS      Y12, (AX)
+	VMOVUPS      160(BX), Y12
+	VADDPD       160(BX), Y12, Y12
+	VADDPD       Y13, Y12, Y12
+	VMULPD       Y12, Y10, Y12
+	VADDPD       Y12, Y15, Y12
+	VMULPD       160(BX), Y9, Y12
+	VMOVUPS      (BX), Y13
+	VMULPD       Y9, Y13, Y9
+	VMOVUPS      64(BX), Y13
+	VADDPD       Y9, Y13, Y9
+	VMULPD       Y9, Y10, Y9
+	VADDPD       Y9, Y12, Y9
+	VMOVUPS      224(BX), Y10
+	VADDPD       Y7, Y10, Y10
+	VADDPD       Y9, Y10, Y9
+	VMULPD       Y9, Y8, Y9
+	VMULPD       Y14, Y11, Y10
+	VSUBPD       Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+8(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y10, Y8, Y10
+	VDIVPD       Y10, Y9, Y9
+	VMULPD       table0<>+0(SB), Y11, Y10
+	VMULPD       table0<>+0(SB), Y14, Y11
+	VADDPD       Y11, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VCMPPD       $0x11, Y0, Y8, Y8
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VORPS        Y10, Y8, Y8
+	VBLENDVPD    Y8, table11<>+0(SB), Y9, Y8
+	VMOVUPS      Y8, (DI)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         (SP), DI
+	MOVQ         Tile_Ahead+8(CX), R11
+	PREFETCHT1   (R8)(R11*1)
+	ADDQ         8(SP), R8
+	MOVQ         Tile_Ahead+16(CX), R11
+	PREFETCHT1   (R9)(R11*1)
+	ADDQ         16(SP), R9
+	ADDQ         SI, BX
 	DECQ         R10
-	JNE          forward10
-	JMP          join8
+	JNE          step10
+	MOVQ         48(SP), BX
+	MOVQ         R8, R10
+	SUBQ         8(SP), R10
+	MOVQ         R9, R11
+	SUBQ         16(SP), R11
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         40(SP), R12
+
+step11:
+	VMOVUPS   Y1, (BX)
+	VMOVUPS   Y2, 32(BX)
+	VMOVUPS   Y3, 64(BX)
+	VMOVUPS   Y4, 96(BX)
+	VMOVUPS   Y5, 128(BX)
+	VMOVUPS   Y6, 160(BX)
+	VMOVUPS   Y7, 192(BX)
+	VMOVUPS   Y8, 224(BX)
+	VMOVUPS   (R10), Y9
+	VMOVUPS   (R11), Y10
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VANDPS    Y12, Y11, Y11
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD Y12, Y9, Y2, Y2
+	VSUBPD    Y2, Y9, Y9
+	VANDPS    Y9, Y11, Y9
+	VADDPD    Y9, Y3, Y3
+	VMULPD    Y9, Y9, Y12
+	VADDPD    Y12, Y4, Y4
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD Y12, Y10, Y5, Y5
+	VSUBPD    Y5, Y10, Y10
+	VANDPS    Y10, Y11, Y10
+	VADDPD    Y10, Y6, Y6
+	VMULPD    Y10, Y10, Y12
+	VADDPD    Y12, Y7, Y7
+	VMULPD    Y10, Y9, Y9
+	VADDPD    Y9, Y8, Y8
+	VANDPS    table10<>+0(SB), Y11, Y9
+	VADDPD    Y9, Y1, Y1
+	SUBQ      8(SP), R10
+	SUBQ      16(SP), R11
+	ADDQ      SI, BX
+	DECQ      R12
+	JNE       step11
+	JMP       join8
 
 skip9:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join8:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R9
-	JEQ     skip11
-	MOVQ    R9, R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    R8, R10
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
@@ -12031,54 +13311,61 @@ join8:
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    40(SP), R12
 
-backward12:
-	VMOVUPS   (R11), Y8
-	VMOVUPS   (R12), Y9
-	VCMPPD    $0x07, Y8, Y8, Y10
+step12:
+	VMOVUPS   Y1, (BX)
+	VMOVUPS   Y2, 32(BX)
+	VMOVUPS   Y3, 64(BX)
+	VMOVUPS   Y4, 96(BX)
+	VMOVUPS   Y5, 128(BX)
+	VMOVUPS   Y6, 160(BX)
+	VMOVUPS   Y7, 192(BX)
+	VMOVUPS   Y8, 224(BX)
+	VMOVUPS   (R10), Y9
+	VMOVUPS   (R11), Y10
 	VCMPPD    $0x07, Y9, Y9, Y11
-	VANDPS    Y11, Y10, Y10
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y11
-	VBLENDVPD Y11, Y8, Y1, Y1
-	VSUBPD    Y1, Y8, Y8
-	VANDPS    Y8, Y10, Y8
-	VADDPD    Y8, Y2, Y2
-	VMULPD    Y8, Y8, Y11
-	VADDPD    Y11, Y3, Y3
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y11
-	VBLENDVPD Y11, Y9, Y4, Y4
-	VSUBPD    Y4, Y9, Y9
-	VANDPS    Y9, Y10, Y9
-	VADDPD    Y9, Y5, Y5
-	VMULPD    Y9, Y9, Y11
-	VADDPD    Y11, Y6, Y6
-	VMULPD    Y9, Y8, Y8
-	VADDPD    Y8, Y7, Y7
-	VANDPS    table10<>+0(SB), Y10, Y8
-	VADDPD    Y8, Y0, Y0
-	SUBQ      $0x00000100, R10
-	VMOVUPS   Y0, (R10)
-	VMOVUPS   Y1, 32(R10)
-	VMOVUPS   Y2, 64(R10)
-	VMOVUPS   Y3, 96(R10)
-	VMOVUPS   Y4, 128(R10)
-	VMOVUPS   Y5, 160(R10)
-	VMOVUPS   Y6, 192(R10)
-	VMOVUPS   Y7, 224(R10)
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
-	DECQ      R9
-	JNE       backward12
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VANDPS    Y12, Y11, Y11
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD Y12, Y9, Y2, Y2
+	VSUBPD    Y2, Y9, Y9
+	VANDPS    Y9, Y11, Y9
+	VADDPD    Y9, Y3, Y3
+	VMULPD    Y9, Y9, Y12
+	VADDPD    Y12, Y4, Y4
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD Y12, Y10, Y5, Y5
+	VSUBPD    Y5, Y10, Y10
+	VANDPS    Y10, Y11, Y10
+	VADDPD    Y10, Y6, Y6
+	VMULPD    Y10, Y10, Y12
+	VADDPD    Y12, Y7, Y7
+	VMULPD    Y10, Y9, Y9
+	VADDPD    Y9, Y8, Y8
+	VANDPS    table10<>+0(SB), Y11, Y9
+	VADDPD    Y9, Y1, Y1
+	SUBQ      8(SP), R10
+	SUBQ      16(SP), R11
+	ADDQ      SI, BX
+	DECQ      R12
+	JNE       step12
+	MOVQ      40(SP), R10
+	IMULQ     8(SP), R10
+	ADDQ      R8, R10
+	MOVQ      R10, R8
+	MOVQ      40(SP), R10
+	IMULQ     16(SP), R10
+	ADDQ      R9, R10
+	MOVQ      R10, R9
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ SI, BX
+	NEGQ SI
+	MOVQ 40(SP), R10
+	SUBQ R10, 32(SP)
+	JGT  run7
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
@@ -12090,40 +13377,48 @@ done2:
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 56(SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
-	MOVQ    BX, 8(SP)
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 64(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 72(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x00000040, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 80(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip15
-	MOVQ    BX, R9
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
@@ -12132,194 +13427,189 @@ loop13:
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+1, R11
 	JLT     done17
 
 loop16:
-	VMOVSD X0, (R9)
-	VMOVSD X1, 8(R9)
-	VMOVSD X2, 16(R9)
-	VMOVSD X3, 24(R9)
-	VMOVSD X4, 32(R9)
-	VMOVSD X5, 40(R9)
-	VMOVSD X6, 48(R9)
-	VMOVSD X7, 56(R9)
-	ADDQ   $0x00000040, R9
-	SUBQ   $+1, R10
+	VMOVSD X0, (R10)
+	VMOVSD X1, 8(R10)
+	VMOVSD X2, 16(R10)
+	VMOVSD X3, 24(R10)
+	VMOVSD X4, 32(R10)
+	VMOVSD X5, 40(R10)
+	VMOVSD X6, 48(R10)
+	VMOVSD X7, 56(R10)
+	ADDQ   $0x00000040, R10
+	SUBQ   $+1, R11
 	JGE    loop16
 
 done17:
-	ADDQ $+1, R10
+	ADDQ $+1, R11
 
 skip15:
-run18:
-	MOVQ    8(SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	SUBQ    R9, 8(SP)
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(CX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      X0, 32(AX)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 88(SP)
+
+run19:
+	MOVQ    88(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 96(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip21
-	MOVQ    R9, R10
+	MOVQ    BX, 104(SP)
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS X1, 64(AX)
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS X2, 96(AX)
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	MOVQ    BX, R11
-	MOVQ    Tile_Length+0(CX), R12
-	IMUL3Q  $0x00000040, R12, R12
-	ADDQ    BX, R12
-	VMOVSD  X0, -64(R12)
-	VMOVSD  X1, -56(R12)
-	VMOVUPS X1, 128(AX)
-	VMOVSD  X2, -48(R12)
-	VMOVSD  X3, -40(R12)
-	VMOVUPS X3, 160(AX)
-	VMOVSD  X4, -32(R12)
-	VMOVSD  X5, -24(R12)
-	VMOVSD  X6, -16(R12)
-	VMOVSD  X7, -8(R12)
+	MOVQ    96(SP), R10
 
-forward22:
-	VMOVSD       (SI), X1
-	VMOVSD       (DI), X3
-	VCMPPD       $0x07, X1, X1, X8
-	VCMPPD       $0x07, X3, X3, X9
+step22:
+	VMOVSD       (R8), X6
+	VMOVSD       (R9), X7
+	VCMPPD       $0x07, X6, X6, X8
+	VCMPPD       $0x07, X7, X7, X9
 	VANDPS       X9, X8, X8
 	VCMPPD       $0x00, table1<>+0(SB), X0, X9
-	VMOVUPS      128(AX), X10
-	VBLENDVPD    X9, X1, X10, X10
-	VSUBPD       X10, X1, X1
-	VANDPS       X1, X8, X1
-	VADDPD       X1, X2, X2
-	VMULPD       X1, X1, X9
-	VMOVUPS      160(AX), X11
+	VMOVUPS      64(AX), X10
+	VBLENDVPD    X9, X6, X10, X10
+	VSUBPD       X10, X6, X6
+	VANDPS       X6, X8, X6
+	VADDPD       X6, X1, X1
+	VMULPD       X6, X6, X9
+	VMOVUPS      96(AX), X11
 	VADDPD       X9, X11, X11
 	VCMPPD       $0x00, table1<>+0(SB), X0, X9
-	VBLENDVPD    X9, X3, X4, X4
-	VSUBPD       X4, X3, X3
-	VANDPS       X3, X8, X3
-	VADDPD       X3, X5, X5
-	VMULPD       X3, X3, X9
-	VADDPD       X9, X6, X6
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X7, X7
-	VANDPS       table13<>+0(SB), X8, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       (R11), X1
-	VMOVSD       8(R11), X3
-	VMOVSD       16(R11), X8
-	VMOVSD       24(R11), X9
-	VMOVSD       32(R11), X12
-	VMOVSD       40(R11), X13
-	VMOVSD       48(R11), X14
-	VMOVSD       56(R11), X15
-	VMOVUPS      X15, 192(AX)
-	VADDPD       X0, X1, X15
-	VMOVUPS      X15, 224(AX)
-	VSUBPD       X10, X3, X3
-	VMOVUPS      X10, 128(AX)
-	VMULPD       X0, X1, X10
+	VBLENDVPD    X9, X7, X2, X2
+	VSUBPD       X2, X7, X7
+	VANDPS       X7, X8, X7
+	VADDPD       X7, X3, X3
+	VMULPD       X7, X7, X9
+	VADDPD       X9, X4, X4
+	VMULPD       X7, X6, X6
+	VADDPD       X6, X5, X5
+	VANDPS       table13<>+0(SB), X8, X6
+	VADDPD       X6, X0, X0
+	VMOVSD       (BX), X6
+	VMOVSD       8(BX), X7
+	VMOVSD       16(BX), X8
+	VMOVSD       24(BX), X9
+	VMOVSD       32(BX), X12
+	VMOVSD       40(BX), X13
+	VMOVSD       48(BX), X14
+	VMOVSD       56(BX), X15
+	VMOVUPS      X15, 128(AX)
+	VADDPD       X0, X6, X15
+	VMOVUPS      X15, 160(AX)
+	VSUBPD       X10, X7, X7
+	VMOVUPS      X10, 64(AX)
+	VMULPD       X0, X6, X10
 	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
-	VANDPS       X3, X10, X3
-	VMULPD       X3, X1, X10
-	VADDPD       X2, X8, X15
+	VANDPS       X7, X10, X7
+	VMULPD       X7, X6, X10
+	VADDPD       X1, X8, X15
 	VADDPD       X10, X15, X15
 	VADDPD       X11, X9, X9
-	VMOVUPS      X11, 160(AX)
+	VMOVUPS      X11, 96(AX)
 	VADDPD       X8, X8, X11
 	VADDPD       X10, X11, X10
-	VMULPD       X10, X3, X10
+	VMULPD       X10, X7, X10
 	VADDPD       X10, X9, X9
-	VSUBPD       X4, X12, X9
-	VMULPD       X0, X1, X10
+	VSUBPD       X2, X12, X9
+	VMULPD       X0, X6, X10
 	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
 	VANDPS       X9, X10, X9
-	VMULPD       X9, X1, X10
-	VADDPD       X5, X13, X11
+	VMULPD       X9, X6, X10
+	VADDPD       X3, X13, X11
 	VADDPD       X10, X11, X11
-	VADDPD       X6, X14, X12
+	VADDPD       X4, X14, X12
 	VADDPD       X13, X13, X14
 	VADDPD       X10, X14, X10
 	VMULPD       X10, X9, X10
 	VADDPD       X10, X12, X10
-	VMULPD       X13, X3, X10
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X8, X1
-	VMULPD       X1, X9, X1
-	VADDPD       X1, X10, X1
-	VMOVUPS      192(AX), X3
-	VADDPD       X7, X3, X3
-	VADDPD       X1, X3, X1
-	VMOVUPS      224(AX), X3
-	VMULPD       X1, X3, X1
+	VMULPD       X13, X7, X10
+	VMULPD       X7, X6, X6
+	VADDPD       X6, X8, X6
+	VMULPD       X6, X9, X6
+	VADDPD       X6, X10, X6
+	VMOVUPS      128(AX), X7
+	VADDPD       X5, X7, X7
+	VADDPD       X6, X7, X6
+	VMOVUPS      160(AX), X7
+	VMULPD       X6, X7, X6
 	VMULPD       X11, X15, X8
-	VSUBPD       X8, X1, X1
+	VSUBPD       X8, X6, X6
 	VPBROADCASTQ Tile_Params+8(CX), X8
-	VSUBPD       X8, X3, X8
-	VMULPD       X8, X3, X8
-	VDIVPD       X8, X1, X1
+	VSUBPD       X8, X7, X8
+	VMULPD       X8, X7, X8
+	VDIVPD       X8, X6, X6
 	VMULPD       table1<>+0(SB), X15, X8
 	VMULPD       table1<>+0(SB), X11, X9
 	VADDPD       X9, X8, X8
-	VADDPD       X8, X1, X1
-	VPBROADCASTQ Tile_Params+0(CX), X8
-	VCMPPD       $0x11, X8, X3, X3
-	VCMPPD       $0x03, X1, X1, X8
-	VORPS        X8, X3, X3
-	VBLENDVPD    X3, table14<>+0(SB), X1, X1
-	VMOVSD       X1, (R8)
-	ADDQ         $0x00000040, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	LEAQ         (DI)(R12*8), DI
+	VADDPD       X8, X6, X6
+	VMOVUPS      32(AX), X8
+	VCMPPD       $0x11, X8, X7, X7
+	VCMPPD       $0x03, X6, X6, X8
+	VORPS        X8, X7, X7
+	VBLENDVPD    X7, table14<>+0(SB), X6, X6
+	VMOVSD       X6, (DI)
+	ADDQ         56(SP), DI
+	ADDQ         64(SP), R8
+	ADDQ         72(SP), R9
+	ADDQ         SI, BX
 	DECQ         R10
-	JNE          forward22
-	JMP          join20
+	JNE          step22
+	MOVQ         104(SP), BX
+	MOVQ         R8, R10
+	SUBQ         64(SP), R10
+	MOVQ         R9, R11
+	SUBQ         72(SP), R11
+	VMOVUPS      table1<>+0(SB), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMOVUPS      table1<>+0(SB), X3
+	VMOVUPS      table1<>+0(SB), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table1<>+0(SB), X6
+	VMOVUPS      table1<>+0(SB), X7
+	MOVQ         96(SP), R12
 
-skip21:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join20:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    R9
-	JEQ     skip23
-	MOVQ    R9, R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-
-backward24:
-	VMOVSD    (R11), X8
-	VMOVSD    (R12), X9
+step23:
+	VMOVSD    X0, (BX)
+	VMOVSD    X1, 8(BX)
+	VMOVSD    X2, 16(BX)
+	VMOVSD    X3, 24(BX)
+	VMOVSD    X4, 32(BX)
+	VMOVSD    X5, 40(BX)
+	VMOVSD    X6, 48(BX)
+	VMOVSD    X7, 56(BX)
+	VMOVSD    (R10), X8
+	VMOVSD    (R11), X9
 	VCMPPD    $0x07, X8, X8, X10
 	VCMPPD    $0x07, X9, X9, X11
 	VANDPS    X11, X10, X10
@@ -12341,29 +13631,86 @@ backward24:
 	VADDPD    X8, X7, X7
 	VANDPS    table13<>+0(SB), X10, X8
 	VADDPD    X8, X0, X0
-	SUBQ      $0x00000040, R10
-	VMOVSD    X0, (R10)
-	VMOVSD    X1, 8(R10)
-	VMOVSD    X2, 16(R10)
-	VMOVSD    X3, 24(R10)
-	VMOVSD    X4, 32(R10)
-	VMOVSD    X5, 40(R10)
-	VMOVSD    X6, 48(R10)
-	VMOVSD    X7, 56(R10)
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
-	DECQ      R9
-	JNE       backward24
+	SUBQ      64(SP), R10
+	SUBQ      72(SP), R11
+	ADDQ      SI, BX
+	DECQ      R12
+	JNE       step23
+	JMP       join20
 
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+skip21:
+	MOVQ    96(SP), R10
+	IMULQ   64(SP), R10
+	ADDQ    R8, R10
+	MOVQ    96(SP), R11
+	IMULQ   72(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    64(SP), R10
+	MOVQ    R11, R11
+	SUBQ    72(SP), R11
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    96(SP), R12
 
-done19:
+step24:
+	VMOVSD    X0, (BX)
+	VMOVSD    X1, 8(BX)
+	VMOVSD    X2, 16(BX)
+	VMOVSD    X3, 24(BX)
+	VMOVSD    X4, 32(BX)
+	VMOVSD    X5, 40(BX)
+	VMOVSD    X6, 48(BX)
+	VMOVSD    X7, 56(BX)
+	VMOVSD    (R10), X8
+	VMOVSD    (R11), X9
+	VCMPPD    $0x07, X8, X8, X10
+	VCMPPD    $0x07, X9, X9, X11
+	VANDPS    X11, X10, X10
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD X11, X8, X1, X1
+	VSUBPD    X1, X8, X8
+	VANDPS    X8, X10, X8
+	VADDPD    X8, X2, X2
+	VMULPD    X8, X8, X11
+	VADDPD    X11, X3, X3
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD X11, X9, X4, X4
+	VSUBPD    X4, X9, X9
+	VANDPS    X9, X10, X9
+	VADDPD    X9, X5, X5
+	VMULPD    X9, X9, X11
+	VADDPD    X11, X6, X6
+	VMULPD    X9, X8, X8
+	VADDPD    X8, X7, X7
+	VANDPS    table13<>+0(SB), X10, X8
+	VADDPD    X8, X0, X0
+	SUBQ      64(SP), R10
+	SUBQ      72(SP), R11
+	ADDQ      SI, BX
+	DECQ      R12
+	JNE       step24
+	MOVQ      96(SP), R10
+	IMULQ     64(SP), R10
+	ADDQ      R8, R10
+	MOVQ      R10, R8
+	MOVQ      96(SP), R10
+	IMULQ     72(SP), R10
+	ADDQ      R9, R10
+	MOVQ      R10, R9
+
+join20:
+	SUBQ SI, BX
+	NEGQ SI
+	MOVQ 96(SP), R10
+	SUBQ R10, 88(SP)
+	JGT  run19
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
@@ -12375,7 +13722,7 @@ done14:
 
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowCovAVX512(SB), NOSPLIT, $8-40
+TEXT ·windowCovAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table17<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -12386,40 +13733,48 @@ TEXT ·windowCovAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Src+80(AX), DX
-	IMULQ   Tile_Src+88(AX), SI
-	ADDQ    Tile_Src+72(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Src+48(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, DI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), DI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    DI, DX
-	MOVQ    Tile_Dst+0(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, DX
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    Tile_Src+80(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+80(AX), BX
+	IMULQ   Tile_Src+88(AX), R8
+	ADDQ    Tile_Src+72(AX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Src+48(AX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    DX, 16(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000200, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 24(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, R8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
@@ -12428,36 +13783,64 @@ loop1:
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	MOVQ    Tile_Length+0(AX), R9
-	SUBQ    $+1, R9
+	SUBQ    $+1, R10
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	VMOVUPS Z6, 192(R8)
-	VMOVUPS Z7, 256(R8)
-	VMOVUPS Z8, 320(R8)
-	VMOVUPS Z9, 384(R8)
-	VMOVUPS Z10, 448(R8)
-	ADDQ    $0x00000200, R8
-	SUBQ    $+1, R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
+	VMOVUPS Z5, 128(R9)
+	VMOVUPS Z6, 192(R9)
+	VMOVUPS Z7, 256(R9)
+	VMOVUPS Z8, 320(R9)
+	VMOVUPS Z9, 384(R9)
+	VMOVUPS Z10, 448(R9)
+	ADDQ    $0x00000200, R9
+	SUBQ    $+1, R10
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R9
+	ADDQ $+1, R10
 
 skip3:
-run6:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	SUBQ    R8, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R9
+	IMULQ BX, R9
+	ADDQ  DX, R9
+	MOVQ  R9, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 32(SP)
+
+run7:
+	MOVQ    32(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    R8, R9
-	VMOVUPS Z2, Z3
+	MOVQ    40(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    40(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
@@ -12465,150 +13848,171 @@ run6:
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	MOVQ    DX, R10
-	MOVQ    Tile_Length+0(AX), R11
-	IMUL3Q  $0x00000200, R11, R11
-	ADDQ    DX, R11
-	VMOVUPS Z3, -512(R11)
-	VMOVUPS Z4, -448(R11)
-	VMOVUPS Z5, -384(R11)
-	VMOVUPS Z6, -320(R11)
-	VMOVUPS Z7, -256(R11)
-	VMOVUPS Z8, -192(R11)
-	VMOVUPS Z9, -128(R11)
-	VMOVUPS Z10, -64(R11)
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z14
+	VMOVUPS Z2, Z15
+	VMOVUPS Z2, Z16
+	VMOVUPS Z2, Z17
+	VMOVUPS Z2, Z18
+	VMOVUPS Z2, Z19
+	MOVQ    40(SP), R11
 
-forward10:
-	VMOVUPS      (BX), Z11
-	VMOVUPS      (SI), Z12
-	VCMPPD       $0x07, Z11, Z11, K1
-	VCMPPD       $0x07, Z12, Z12, K2
+step10:
+	VMOVUPS      (DI), Z20
+	VMOVUPS      (R8), Z21
+	VCMPPD       $0x07, Z20, Z20, K1
+	VCMPPD       $0x07, Z21, Z21, K2
 	KANDW        K2, K1, K1
-	VCMPPD       $0x00, Z2, Z3, K2
-	VPBLENDMQ    Z11, Z4, K2, Z4
-	VSUBPD       Z4, Z11, Z11
-	VMOVUPS      Z2, Z13
-	VPBLENDMQ    Z11, Z13, K1, Z11
-	VADDPD       Z11, Z5, Z5
-	VMULPD       Z11, Z11, Z13
-	VADDPD       Z13, Z6, Z6
-	VCMPPD       $0x00, Z2, Z3, K2
-	VPBLENDMQ    Z12, Z7, K2, Z7
-	VSUBPD       Z7, Z12, Z12
-	VMOVUPS      Z2, Z13
-	VPBLENDMQ    Z12, Z13, K1, Z12
-	VADDPD       Z12, Z8, Z8
-	VMULPD       Z12, Z12, Z13
-	VADDPD       Z13, Z9, Z9
-	VMULPD       Z12, Z11, Z11
-	VADDPD       Z11, Z10, Z10
-	VMOVUPS      Z2, Z11
-	VPBLENDMQ    Z1, Z11, K1, Z11
-	VADDPD       Z11, Z3, Z3
-	VMOVUPS      (R10), Z11
-	VMOVUPS      64(R10), Z12
-	VMOVUPS      128(R10), Z13
-	VMOVUPS      192(R10), Z14
-	VMOVUPS      256(R10), Z15
-	VMOVUPS      320(R10), Z16
-	VMOVUPS      384(R10), Z17
-	VMOVUPS      448(R10), Z18
-	VADDPD       Z3, Z11, Z19
-	VSUBPD       Z4, Z12, Z12
-	VMULPD       Z3, Z11, Z20
-	VCMPPD       $0x1e, Z2, Z20, K1
-	VMOVUPS      Z2, Z20
-	VPBLENDMQ    Z12, Z20, K1, Z12
-	VMULPD       Z12, Z11, Z20
-	VADDPD       Z5, Z13, Z21
-	VADDPD       Z20, Z21, Z21
-	VADDPD       Z6, Z14, Z14
-	VADDPD       Z13, Z13, Z22
-	VADDPD       Z20, Z22, Z20
-	VMULPD       Z20, Z12, Z20
+	VCMPPD       $0x00, Z2, Z12, K2
+	VPBLENDMQ    Z20, Z13, K2, Z13
+	VSUBPD       Z13, Z20, Z20
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z20, Z22, K1, Z20
 	VADDPD       Z20, Z14, Z14
-	VSUBPD       Z7, Z15, Z14
-	VMULPD       Z3, Z11, Z15
-	VCMPPD       $0x1e, Z2, Z15, K1
-	VMOVUPS      Z2, Z15
-	VPBLENDMQ    Z14, Z15, K1, Z14
-	VMULPD       Z14, Z11, Z15
-	VADDPD       Z8, Z16, Z20
-	VADDPD       Z15, Z20, Z20
-	VADDPD       Z9, Z17, Z17
-	VADDPD       Z16, Z16, Z22
-	VADDPD       Z15, Z22, Z15
-	VMULPD       Z15, Z14, Z15
-	VADDPD       Z15, Z17, Z15
-	VMULPD       Z16, Z12, Z15
-	VMULPD       Z12, Z11, Z11
-	VADDPD       Z11, Z13, Z11
-	VMULPD       Z11, Z14, Z11
-	VADDPD       Z11, Z15, Z11
-	VADDPD       Z10, Z18, Z12
-	VADDPD       Z11, Z12, Z11
-	VMULPD       Z11, Z19, Z11
-	VMULPD       Z20, Z21, Z12
-	VSUBPD       Z12, Z11, Z11
-	VPBROADCASTQ Tile_Params+8(AX), Z12
-	VSUBPD       Z12, Z19, Z12
-	VMULPD       Z12, Z19, Z12
-	VDIVPD       Z12, Z11, Z11
-	VMULPD       Z2, Z21, Z12
-	VMULPD       Z2, Z20, Z13
-	VADDPD       Z13, Z12, Z12
-	VADDPD       Z12, Z11, Z11
-	VPBROADCASTQ Tile_Params+0(AX), Z12
-	VCMPPD       $0x11, Z12, Z19, K1
-	VCMPPD       $0x03, Z11, Z11, K2
+	VMULPD       Z20, Z20, Z22
+	VADDPD       Z22, Z15, Z15
+	VCMPPD       $0x00, Z2, Z12, K2
+	VPBLENDMQ    Z21, Z16, K2, Z16
+	VSUBPD       Z16, Z21, Z21
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z21, Z22, K1, Z21
+	VADDPD       Z21, Z17, Z17
+	VMULPD       Z21, Z21, Z22
+	VADDPD       Z22, Z18, Z18
+	VMULPD       Z21, Z20, Z20
+	VADDPD       Z20, Z19, Z19
+	VMOVUPS      Z2, Z20
+	VPBLENDMQ    Z1, Z20, K1, Z20
+	VADDPD       Z20, Z12, Z12
+	VMOVUPS      (DX), Z20
+	VADDPD       Z12, Z20, Z20
+	VMOVUPS      64(DX), Z21
+	VSUBPD       Z13, Z21, Z21
+	VMOVUPS      (DX), Z22
+	VMULPD       Z12, Z22, Z22
+	VCMPPD       $0x1e, Z2, Z22, K1
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z21, Z22, K1, Z21
+	VMOVUPS      (DX), Z22
+	VMULPD       Z21, Z22, Z22
+	VMOVUPS      128(DX), Z23
+	VADDPD       Z14, Z23, Z23
+	VADDPD       Z22, Z23, Z23
+	VMOVUPS      192(DX), Z24
+	VADDPD       Z15, Z24, Z24
+	VMOVUPS      128(DX), Z25
+	VADDPD       128(DX), Z25, Z25
+	VADDPD       Z22, Z25, Z22
+	VMULPD       Z22, Z21, Z22
+	VADDPD       Z22, Z24, Z22
+	VMOVUPS      256(DX), Z22
+	VSUBPD       Z16, Z22, Z22
+	VMOVUPS      (DX), Z24
+	VMULPD       Z12, Z24, Z24
+	VCMPPD       $0x1e, Z2, Z24, K1
+	VMOVUPS      Z2, Z24
+	VPBLENDMQ    Z22, Z24, K1, Z22
+	VMOVUPS      (DX), Z24
+	VMULPD       Z22, Z24, Z24
+	VMOVUPS      320(DX), Z25
+	VADDPD       Z17, Z25, Z25
+	VADDPD       Z24, Z25, Z25
+	VMOVUPS      384(DX), Z26
+	VADDPD       Z18, Z26, Z26
+	VMOVUPS      320(DX), Z27
+	VADDPD       320(DX), Z27, Z27
+	VADDPD       Z24, Z27, Z24
+	VMULPD       Z24, Z22, Z24
+	VADDPD       Z24, Z26, Z24
+	VMULPD       320(DX), Z21, Z24
+	VMOVUPS      (DX), Z26
+	VMULPD       Z21, Z26, Z21
+	VMOVUPS      128(DX), Z26
+	VADDPD       Z21, Z26, Z21
+	VMULPD       Z21, Z22, Z21
+	VADDPD       Z21, Z24, Z21
+	VMOVUPS      448(DX), Z22
+	VADDPD       Z19, Z22, Z22
+	VADDPD       Z21, Z22, Z21
+	VMULPD       Z21, Z20, Z21
+	VMULPD       Z25, Z23, Z22
+	VSUBPD       Z22, Z21, Z21
+	VPBROADCASTQ Tile_Params+8(AX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VMULPD       Z22, Z20, Z22
+	VDIVPD       Z22, Z21, Z21
+	VMULPD       Z2, Z23, Z22
+	VMULPD       Z2, Z25, Z23
+	VADDPD       Z23, Z22, Z22
+	VADDPD       Z22, Z21, Z21
+	VCMPPD       $0x11, Z3, Z20, K1
+	VCMPPD       $0x03, Z21, Z21, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z11, K1, Z11
-	VMOVUPS      Z11, (DI)
-	ADDQ         $0x00000200, R10
-	MOVQ         Tile_Dst+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (BX)(R12*8)
-	LEAQ         (BX)(R11*8), BX
-	MOVQ         Tile_Src+80(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
+	VPBLENDMQ    Z0, Z21, K1, Z20
+	VMOVUPS      Z20, (SI)
+	MOVQ         Tile_Ahead+0(AX), R12
+	PREFETCHT1   (SI)(R12*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R12
+	PREFETCHT1   (DI)(R12*1)
+	ADDQ         8(SP), DI
+	MOVQ         Tile_Ahead+16(AX), R12
+	PREFETCHT1   (R8)(R12*1)
+	ADDQ         16(SP), R8
+	VMOVUPS      Z4, (DX)
+	VMOVUPS      Z5, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z8, 256(DX)
+	VMOVUPS      Z9, 320(DX)
+	VMOVUPS      Z10, 384(DX)
+	VMOVUPS      Z11, 448(DX)
+	VMOVUPS      (R9), Z20
+	VMOVUPS      (R10), Z21
+	VCMPPD       $0x07, Z20, Z20, K1
+	VCMPPD       $0x07, Z21, Z21, K2
+	KANDW        K2, K1, K1
+	VCMPPD       $0x00, Z2, Z4, K2
+	VPBLENDMQ    Z20, Z5, K2, Z5
+	VSUBPD       Z5, Z20, Z20
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z20, Z22, K1, Z20
+	VADDPD       Z20, Z6, Z6
+	VMULPD       Z20, Z20, Z22
+	VADDPD       Z22, Z7, Z7
+	VCMPPD       $0x00, Z2, Z4, K2
+	VPBLENDMQ    Z21, Z8, K2, Z8
+	VSUBPD       Z8, Z21, Z21
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z21, Z22, K1, Z21
+	VADDPD       Z21, Z9, Z9
+	VMULPD       Z21, Z21, Z22
+	VADDPD       Z22, Z10, Z10
+	VMULPD       Z21, Z20, Z20
+	VADDPD       Z20, Z11, Z11
+	VMOVUPS      Z2, Z20
+	VPBLENDMQ    Z1, Z20, K1, Z20
+	VADDPD       Z20, Z4, Z4
+	SUBQ         8(SP), R9
+	SUBQ         16(SP), R10
+	ADDQ         BX, DX
+	DECQ         R11
+	JNE          step10
 	JMP          join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R9
-	IMULQ R8, R9
-	LEAQ  (BX)(R9*8), BX
-	MOVQ  Tile_Src+80(AX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
-
-join8:
-	CMPQ    R8, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000200, R9, R9
-	ADDQ    DX, R9
-	MOVQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    Tile_Src+32(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R10
-	MOVQ    Tile_Src+80(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R11
-	VMOVUPS Z2, Z3
+	MOVQ    40(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    40(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
@@ -12616,57 +14020,64 @@ join8:
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    40(SP), R11
 
-backward12:
-	VMOVUPS   (R10), Z11
-	VMOVUPS   (R11), Z12
-	VCMPPD    $0x07, Z11, Z11, K1
-	VCMPPD    $0x07, Z12, Z12, K2
+step11:
+	VMOVUPS   Z4, (DX)
+	VMOVUPS   Z5, 64(DX)
+	VMOVUPS   Z6, 128(DX)
+	VMOVUPS   Z7, 192(DX)
+	VMOVUPS   Z8, 256(DX)
+	VMOVUPS   Z9, 320(DX)
+	VMOVUPS   Z10, 384(DX)
+	VMOVUPS   Z11, 448(DX)
+	VMOVUPS   (R9), Z12
+	VMOVUPS   (R10), Z13
+	VCMPPD    $0x07, Z12, Z12, K1
+	VCMPPD    $0x07, Z13, Z13, K2
 	KANDW     K2, K1, K1
-	VCMPPD    $0x00, Z2, Z3, K2
-	VPBLENDMQ Z11, Z4, K2, Z4
-	VSUBPD    Z4, Z11, Z11
-	VMOVUPS   Z2, Z13
-	VPBLENDMQ Z11, Z13, K1, Z11
-	VADDPD    Z11, Z5, Z5
-	VMULPD    Z11, Z11, Z13
-	VADDPD    Z13, Z6, Z6
-	VCMPPD    $0x00, Z2, Z3, K2
-	VPBLENDMQ Z12, Z7, K2, Z7
-	VSUBPD    Z7, Z12, Z12
-	VMOVUPS   Z2, Z13
-	VPBLENDMQ Z12, Z13, K1, Z12
-	VADDPD    Z12, Z8, Z8
-	VMULPD    Z12, Z12, Z13
+	VCMPPD    $0x00, Z2, Z4, K2
+	VPBLENDMQ Z12, Z5, K2, Z5
+	VSUBPD    Z5, Z12, Z12
+	VMOVUPS   Z2, Z14
+	VPBLENDMQ Z12, Z14, K1, Z12
+	VADDPD    Z12, Z6, Z6
+	VMULPD    Z12, Z12, Z14
+	VADDPD    Z14, Z7, Z7
+	VCMPPD    $0x00, Z2, Z4, K2
+	VPBLENDMQ Z13, Z8, K2, Z8
+	VSUBPD    Z8, Z13, Z13
+	VMOVUPS   Z2, Z14
+	VPBLENDMQ Z13, Z14, K1, Z13
 	VADDPD    Z13, Z9, Z9
-	VMULPD    Z12, Z11, Z11
-	VADDPD    Z11, Z10, Z10
-	VMOVUPS   Z2, Z11
-	VPBLENDMQ Z1, Z11, K1, Z11
-	VADDPD    Z11, Z3, Z3
-	SUBQ      $0x00000200, R9
-	VMOVUPS   Z3, (R9)
-	VMOVUPS   Z4, 64(R9)
-	VMOVUPS   Z5, 128(R9)
-	VMOVUPS   Z6, 192(R9)
-	VMOVUPS   Z7, 256(R9)
-	VMOVUPS   Z8, 320(R9)
-	VMOVUPS   Z9, 384(R9)
-	VMOVUPS   Z10, 448(R9)
-	MOVQ      Tile_Src+32(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R10
-	MOVQ      Tile_Src+80(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R11
-	DECQ      R8
-	JNE       backward12
+	VMULPD    Z13, Z13, Z14
+	VADDPD    Z14, Z10, Z10
+	VMULPD    Z13, Z12, Z12
+	VADDPD    Z12, Z11, Z11
+	VMOVUPS   Z2, Z12
+	VPBLENDMQ Z1, Z12, K1, Z12
+	VADDPD    Z12, Z4, Z4
+	SUBQ      8(SP), R9
+	SUBQ      16(SP), R10
+	ADDQ      BX, DX
+	DECQ      R11
+	JNE       step11
+	MOVQ      40(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
+	MOVQ      40(SP), R9
+	IMULQ     16(SP), R9
+	ADDQ      R8, R9
+	MOVQ      R9, R8
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 40(SP), R9
+	SUBQ R9, 32(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -12678,8 +14089,8 @@ done2:
 
 // func windowDenseCovAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseCovAVX2(SB), $240-40
-	LEAQ 48(SP), AX
+TEXT ·windowDenseCovAVX2(SB), $304-40
+	LEAQ 144(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -12688,40 +14099,48 @@ TEXT ·windowDenseCovAVX2(SB), $240-40
 	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
 	MOVQ    BX, (SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 8(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 16(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x000000e0, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 24(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R9
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
@@ -12729,188 +14148,10 @@ loop1:
 	VMOVUPS table11<>+0(SB), Y4
 	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS table11<>+0(SB), Y6
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+1, R11
 	JLT     done5
 
 loop4:
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	VMOVUPS Y4, 128(R9)
-	VMOVUPS Y5, 160(R9)
-	VMOVUPS Y6, 192(R9)
-	ADDQ    $0x000000e0, R9
-	SUBQ    $+1, R10
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R10
-
-skip3:
-run6:
-	MOVQ         (SP), R9
-	CMPQ         R9, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R9
-	SUBQ         R9, (SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip9
-	MOVQ         R9, R10
-	VMOVUPS      (SI), Y0
-	VMOVUPS      table0<>+0(SB), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	MOVQ         BX, R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMUL3Q       $0x000000e0, R12, R12
-	ADDQ         BX, R12
-	VMOVUPS      Y0, -224(R12)
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, -192(R12)
-	VMOVUPS      Y2, -160(R12)
-	VMOVUPS      Y2, 32(AX)
-	VMOVUPS      Y3, -128(R12)
-	VMOVUPS      Y4, -96(R12)
-	VMOVUPS      Y5, -64(R12)
-	VMOVUPS      Y6, -32(R12)
-	VPBROADCASTQ Tile_Params+0(CX), Y0
-
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      (DI), Y7
-	VMOVUPS      (AX), Y8
-	VSUBPD       Y8, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMULPD       Y2, Y2, Y9
-	VMOVUPS      32(AX), Y10
-	VADDPD       Y9, Y10, Y10
-	VSUBPD       Y3, Y7, Y7
-	VADDPD       Y7, Y4, Y4
-	VMULPD       Y7, Y7, Y9
-	VADDPD       Y9, Y5, Y5
-	VMULPD       Y7, Y2, Y2
-	VADDPD       Y2, Y6, Y6
-	VSUBPD       table10<>+0(SB), Y0, Y0
-	VMOVUPS      (R11), Y2
-	VMOVUPS      32(R11), Y7
-	VMOVUPS      64(R11), Y9
-	VMOVUPS      96(R11), Y11
-	VMOVUPS      128(R11), Y12
-	VMOVUPS      160(R11), Y13
-	VMOVUPS      192(R11), Y14
-	VPBROADCASTQ Tile_Params+0(CX), Y15
-	VMOVUPS      Y15, 64(AX)
-	VSUBPD       Y8, Y2, Y2
-	VMULPD       Y2, Y0, Y8
-	VADDPD       Y1, Y7, Y15
-	VADDPD       Y8, Y15, Y15
-	VADDPD       Y10, Y9, Y9
-	VMOVUPS      Y10, 32(AX)
-	VADDPD       Y7, Y7, Y10
-	VADDPD       Y8, Y10, Y8
-	VMULPD       Y8, Y2, Y8
-	VADDPD       Y8, Y9, Y8
-	VSUBPD       Y3, Y11, Y8
-	VMULPD       Y8, Y0, Y9
-	VADDPD       Y4, Y12, Y10
-	VADDPD       Y9, Y10, Y10
-	VADDPD       Y5, Y13, Y11
-	VADDPD       Y12, Y12, Y13
-	VADDPD       Y9, Y13, Y9
-	VMULPD       Y9, Y8, Y9
-	VADDPD       Y9, Y11, Y9
-	VMULPD       Y12, Y2, Y9
-	VMULPD       Y2, Y0, Y2
-	VADDPD       Y2, Y7, Y2
-	VMULPD       Y2, Y8, Y2
-	VADDPD       Y2, Y9, Y2
-	VADDPD       Y6, Y14, Y7
-	VADDPD       Y2, Y7, Y2
-	VMOVUPS      64(AX), Y7
-	VMULPD       Y2, Y7, Y2
-	VMULPD       Y10, Y15, Y8
-	VSUBPD       Y8, Y2, Y2
-	VPBROADCASTQ Tile_Params+8(CX), Y8
-	VSUBPD       Y8, Y7, Y8
-	VMULPD       Y8, Y7, Y7
-	VDIVPD       Y7, Y2, Y2
-	VMULPD       table0<>+0(SB), Y15, Y7
-	VMULPD       table0<>+0(SB), Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	VADDPD       Y7, Y2, Y2
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VBLENDVPD    Y7, table11<>+0(SB), Y2, Y2
-	VMOVUPS      Y2, (R8)
-	ADDQ         $0x000000e0, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (R8)(R13*8)
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (SI)(R13*8)
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (DI)(R13*8)
-	LEAQ         (DI)(R12*8), DI
-	DECQ         R10
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join8:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R9
-	JEQ     skip11
-	MOVQ    R9, R10
-	IMUL3Q  $0x000000e0, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVUPS (R11), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS (R12), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-
-backward12:
-	VMOVUPS (R11), Y7
-	VMOVUPS (R12), Y8
-	VSUBPD  Y0, Y7, Y7
-	VADDPD  Y7, Y1, Y1
-	VMULPD  Y7, Y7, Y9
-	VADDPD  Y9, Y2, Y2
-	VSUBPD  Y3, Y8, Y8
-	VADDPD  Y8, Y4, Y4
-	VMULPD  Y8, Y8, Y9
-	VADDPD  Y9, Y5, Y5
-	VMULPD  Y8, Y7, Y7
-	VADDPD  Y7, Y6, Y6
-	SUBQ    $0x000000e0, R10
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -12918,20 +14159,240 @@ backward12:
 	VMOVUPS Y4, 128(R10)
 	VMOVUPS Y5, 160(R10)
 	VMOVUPS Y6, 192(R10)
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	DECQ    R9
-	JNE     backward12
+	ADDQ    $0x000000e0, R10
+	SUBQ    $+1, R11
+	JGE     loop4
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+done5:
+	ADDQ $+1, R11
 
-done7:
+skip3:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 32(SP)
+
+run7:
+	MOVQ    32(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 40(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip9
+	MOVQ    BX, 48(SP)
+	VMOVUPS (R8), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS (R9), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    Tile_Length+0(CX), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	SUBQ    SI, R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+	VMOVUPS Y5, 96(R10)
+	VMOVUPS Y6, 128(R10)
+	VMOVUPS Y7, 160(R10)
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y8, 192(R10)
+	VMOVUPS Y0, Y7
+	MOVQ    40(SP), R10
+
+step10:
+	VMOVUPS    (R8), Y9
+	VMOVUPS    (R9), Y10
+	VSUBPD     Y2, Y9, Y9
+	VADDPD     Y9, Y3, Y3
+	VMULPD     Y9, Y9, Y11
+	VADDPD     Y11, Y4, Y4
+	VSUBPD     Y5, Y10, Y10
+	VADDPD     Y10, Y6, Y6
+	VMULPD     Y10, Y10, Y11
+	VMOVUPS    (AX), Y12
+	VADDPD     Y11, Y12, Y12
+	VMULPD     Y10, Y9, Y9
+	VADDPD     Y9, Y8, Y8
+	VSUBPD     table10<>+0(SB), Y7, Y7
+	VMOVUPS    (BX), Y9
+	VSUBPD     Y2, Y9, Y9
+	VMULPD     Y9, Y7, Y10
+	VMOVUPS    32(BX), Y11
+	VADDPD     Y3, Y11, Y11
+	VADDPD     Y10, Y11, Y11
+	VMOVUPS    64(BX), Y13
+	VADDPD     Y4, Y13, Y13
+	VMOVUPS    32(BX), Y14
+	VADDPD     32(BX), Y14, Y14
+	VADDPD     Y10, Y14, Y10
+	VMULPD     Y10, Y9, Y10
+	VADDPD     Y10, Y13, Y10
+	VMOVUPS    96(BX), Y10
+	VSUBPD     Y5, Y10, Y10
+	VMULPD     Y10, Y7, Y13
+	VMOVUPS    128(BX), Y14
+	VADDPD     Y6, Y14, Y14
+	VADDPD     Y13, Y14, Y14
+	VMOVUPS    160(BX), Y15
+	VADDPD     Y12, Y15, Y15
+	VMOVUPS    Y12, (AX)
+	VMOVUPS    128(BX), Y12
+	VADDPD     128(BX), Y12, Y12
+	VADDPD     Y13, Y12, Y12
+	VMULPD     Y12, Y10, Y12
+	VADDPD     Y12, Y15, Y12
+	VMULPD     128(BX), Y9, Y12
+	VMULPD     Y9, Y7, Y9
+	VMOVUPS    32(BX), Y13
+	VADDPD     Y9, Y13, Y9
+	VMULPD     Y9, Y10, Y9
+	VADDPD     Y9, Y12, Y9
+	VMOVUPS    192(BX), Y10
+	VADDPD     Y8, Y10, Y10
+	VADDPD     Y9, Y10, Y9
+	VMULPD     Y9, Y0, Y9
+	VMULPD     Y14, Y11, Y10
+	VSUBPD     Y10, Y9, Y9
+	VDIVPD     Y1, Y9, Y9
+	VMULPD     table0<>+0(SB), Y11, Y10
+	VMULPD     table0<>+0(SB), Y14, Y11
+	VADDPD     Y11, Y10, Y10
+	VADDPD     Y10, Y9, Y9
+	VCMPPD     $0x03, Y9, Y9, Y10
+	VBLENDVPD  Y10, table11<>+0(SB), Y9, Y9
+	VMOVUPS    Y9, (DI)
+	MOVQ       Tile_Ahead+0(CX), R11
+	PREFETCHT1 (DI)(R11*1)
+	ADDQ       (SP), DI
+	MOVQ       Tile_Ahead+8(CX), R11
+	PREFETCHT1 (R8)(R11*1)
+	ADDQ       8(SP), R8
+	MOVQ       Tile_Ahead+16(CX), R11
+	PREFETCHT1 (R9)(R11*1)
+	ADDQ       16(SP), R9
+	ADDQ       SI, BX
+	DECQ       R10
+	JNE        step10
+	MOVQ       48(SP), BX
+	MOVQ       R8, R10
+	SUBQ       8(SP), R10
+	MOVQ       R9, R11
+	SUBQ       16(SP), R11
+	VMOVUPS    (R10), Y2
+	VMOVUPS    table0<>+0(SB), Y3
+	VMOVUPS    table0<>+0(SB), Y4
+	VMOVUPS    (R11), Y5
+	VMOVUPS    table0<>+0(SB), Y6
+	VMOVUPS    table0<>+0(SB), Y7
+	VMOVUPS    table0<>+0(SB), Y8
+	MOVQ       40(SP), R12
+
+step11:
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	VMOVUPS Y4, 64(BX)
+	VMOVUPS Y5, 96(BX)
+	VMOVUPS Y6, 128(BX)
+	VMOVUPS Y7, 160(BX)
+	VMOVUPS Y8, 192(BX)
+	VMOVUPS (R10), Y9
+	VMOVUPS (R11), Y10
+	VSUBPD  Y2, Y9, Y9
+	VADDPD  Y9, Y3, Y3
+	VMULPD  Y9, Y9, Y11
+	VADDPD  Y11, Y4, Y4
+	VSUBPD  Y5, Y10, Y10
+	VADDPD  Y10, Y6, Y6
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y7, Y7
+	VMULPD  Y10, Y9, Y9
+	VADDPD  Y9, Y8, Y8
+	SUBQ    8(SP), R10
+	SUBQ    16(SP), R11
+	ADDQ    SI, BX
+	DECQ    R12
+	JNE     step11
+	JMP     join8
+
+skip9:
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    R8, R10
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	VMOVUPS (R10), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS (R11), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    40(SP), R12
+
+step12:
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	VMOVUPS Y4, 64(BX)
+	VMOVUPS Y5, 96(BX)
+	VMOVUPS Y6, 128(BX)
+	VMOVUPS Y7, 160(BX)
+	VMOVUPS Y8, 192(BX)
+	VMOVUPS (R10), Y9
+	VMOVUPS (R11), Y10
+	VSUBPD  Y2, Y9, Y9
+	VADDPD  Y9, Y3, Y3
+	VMULPD  Y9, Y9, Y11
+	VADDPD  Y11, Y4, Y4
+	VSUBPD  Y5, Y10, Y10
+	VADDPD  Y10, Y6, Y6
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y7, Y7
+	VMULPD  Y10, Y9, Y9
+	VADDPD  Y9, Y8, Y8
+	SUBQ    8(SP), R10
+	SUBQ    16(SP), R11
+	ADDQ    SI, BX
+	DECQ    R12
+	JNE     step12
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R10, R8
+	MOVQ    40(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R9
+
+join8:
+	SUBQ SI, BX
+	NEGQ SI
+	MOVQ 40(SP), R10
+	SUBQ R10, 32(SP)
+	JGT  run7
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
@@ -12943,40 +14404,48 @@ done2:
 	JGT  done14
 
 loop13:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 56(SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
-	MOVQ    BX, 8(SP)
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 64(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 72(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x00000038, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 80(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip15
-	MOVQ    BX, R9
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
@@ -12984,168 +14453,171 @@ loop13:
 	VMOVUPS table14<>+0(SB), X4
 	VMOVUPS table14<>+0(SB), X5
 	VMOVUPS table14<>+0(SB), X6
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+1, R11
 	JLT     done17
 
 loop16:
-	VMOVSD X0, (R9)
-	VMOVSD X1, 8(R9)
-	VMOVSD X2, 16(R9)
-	VMOVSD X3, 24(R9)
-	VMOVSD X4, 32(R9)
-	VMOVSD X5, 40(R9)
-	VMOVSD X6, 48(R9)
-	ADDQ   $0x00000038, R9
-	SUBQ   $+1, R10
+	VMOVSD X0, (R10)
+	VMOVSD X1, 8(R10)
+	VMOVSD X2, 16(R10)
+	VMOVSD X3, 24(R10)
+	VMOVSD X4, 32(R10)
+	VMOVSD X5, 40(R10)
+	VMOVSD X6, 48(R10)
+	ADDQ   $0x00000038, R10
+	SUBQ   $+1, R11
 	JGE    loop16
 
 done17:
-	ADDQ $+1, R10
+	ADDQ $+1, R11
 
 skip15:
-run18:
-	MOVQ         8(SP), R9
-	CMPQ         R9, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R9
-	SUBQ         R9, 8(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip21
-	MOVQ         R9, R10
-	VMOVSD       (SI), X0
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	VMOVSD       (DI), X3
-	VMOVUPS      table1<>+0(SB), X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMOVUPS      table1<>+0(SB), X6
-	MOVQ         BX, R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMUL3Q       $0x00000038, R12, R12
-	ADDQ         BX, R12
-	VMOVSD       X0, -56(R12)
-	VMOVUPS      X0, 96(AX)
-	VMOVSD       X1, -48(R12)
-	VMOVSD       X2, -40(R12)
-	VMOVUPS      X2, 128(AX)
-	VMOVSD       X3, -32(R12)
-	VMOVSD       X4, -24(R12)
-	VMOVSD       X5, -16(R12)
-	VMOVSD       X6, -8(R12)
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip18:
 	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(CX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      X0, 32(AX)
+	VMOVUPS      X1, 64(AX)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 88(SP)
 
-forward22:
-	VMOVSD       (SI), X2
-	VMOVSD       (DI), X7
-	VMOVUPS      96(AX), X8
-	VSUBPD       X8, X2, X2
-	VADDPD       X2, X1, X1
-	VMULPD       X2, X2, X9
-	VMOVUPS      128(AX), X10
-	VADDPD       X9, X10, X10
-	VSUBPD       X3, X7, X7
-	VADDPD       X7, X4, X4
-	VMULPD       X7, X7, X9
-	VADDPD       X9, X5, X5
-	VMULPD       X7, X2, X2
-	VADDPD       X2, X6, X6
-	VSUBPD       table13<>+0(SB), X0, X0
-	VMOVSD       (R11), X2
-	VMOVSD       8(R11), X7
-	VMOVSD       16(R11), X9
-	VMOVSD       24(R11), X11
-	VMOVSD       32(R11), X12
-	VMOVSD       40(R11), X13
-	VMOVSD       48(R11), X14
-	VPBROADCASTQ Tile_Params+0(CX), X15
-	VMOVUPS      X15, 160(AX)
-	VSUBPD       X8, X2, X2
-	VMULPD       X2, X0, X8
-	VADDPD       X1, X7, X15
-	VADDPD       X8, X15, X15
-	VADDPD       X10, X9, X9
-	VMOVUPS      X10, 128(AX)
-	VADDPD       X7, X7, X10
-	VADDPD       X8, X10, X8
-	VMULPD       X8, X2, X8
-	VADDPD       X8, X9, X8
-	VSUBPD       X3, X11, X8
-	VMULPD       X8, X0, X9
-	VADDPD       X4, X12, X10
-	VADDPD       X9, X10, X10
-	VADDPD       X5, X13, X11
-	VADDPD       X12, X12, X13
-	VADDPD       X9, X13, X9
-	VMULPD       X9, X8, X9
-	VADDPD       X9, X11, X9
-	VMULPD       X12, X2, X9
-	VMULPD       X2, X0, X2
-	VADDPD       X2, X7, X2
-	VMULPD       X2, X8, X2
-	VADDPD       X2, X9, X2
-	VADDPD       X6, X14, X7
-	VADDPD       X2, X7, X2
-	VMOVUPS      160(AX), X7
-	VMULPD       X2, X7, X2
-	VMULPD       X10, X15, X8
-	VSUBPD       X8, X2, X2
-	VPBROADCASTQ Tile_Params+8(CX), X8
-	VSUBPD       X8, X7, X8
-	VMULPD       X8, X7, X7
-	VDIVPD       X7, X2, X2
-	VMULPD       table1<>+0(SB), X15, X7
-	VMULPD       table1<>+0(SB), X10, X8
-	VADDPD       X8, X7, X7
-	VADDPD       X7, X2, X2
-	VCMPPD       $0x03, X2, X2, X7
-	VBLENDVPD    X7, table14<>+0(SB), X2, X2
-	VMOVSD       X2, (R8)
-	ADDQ         $0x00000038, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	LEAQ         (DI)(R12*8), DI
-	DECQ         R10
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join20:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    R9
-	JEQ     skip23
-	MOVQ    R9, R10
-	IMUL3Q  $0x00000038, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVSD  (R11), X0
+run19:
+	MOVQ    88(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 96(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip21
+	MOVQ    BX, 104(SP)
+	VMOVSD  (R8), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
-	VMOVSD  (R12), X3
+	VMOVSD  (R9), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
+	MOVQ    Tile_Length+0(CX), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	SUBQ    SI, R10
+	VMOVSD  X0, (R10)
+	VMOVUPS X0, 96(AX)
+	VMOVSD  X1, 8(R10)
+	VMOVSD  X2, 16(R10)
+	VMOVUPS X2, 128(AX)
+	VMOVSD  X3, 24(R10)
+	VMOVSD  X4, 32(R10)
+	VMOVSD  X5, 40(R10)
+	VMOVSD  X6, 48(R10)
+	VMOVUPS 32(AX), X0
+	MOVQ    96(SP), R10
 
-backward24:
-	VMOVSD (R11), X7
-	VMOVSD (R12), X8
+step22:
+	VMOVSD    (R8), X2
+	VMOVSD    (R9), X7
+	VMOVUPS   96(AX), X8
+	VSUBPD    X8, X2, X2
+	VADDPD    X2, X1, X1
+	VMULPD    X2, X2, X9
+	VMOVUPS   128(AX), X10
+	VADDPD    X9, X10, X10
+	VSUBPD    X3, X7, X7
+	VADDPD    X7, X4, X4
+	VMULPD    X7, X7, X9
+	VADDPD    X9, X5, X5
+	VMULPD    X7, X2, X2
+	VADDPD    X2, X6, X6
+	VSUBPD    table13<>+0(SB), X0, X0
+	VMOVSD    (BX), X2
+	VMOVSD    8(BX), X7
+	VMOVSD    16(BX), X9
+	VMOVSD    24(BX), X11
+	VMOVSD    32(BX), X12
+	VMOVSD    40(BX), X13
+	VMOVSD    48(BX), X14
+	VSUBPD    X8, X2, X2
+	VMULPD    X2, X0, X8
+	VADDPD    X1, X7, X15
+	VADDPD    X8, X15, X15
+	VADDPD    X10, X9, X9
+	VMOVUPS   X10, 128(AX)
+	VADDPD    X7, X7, X10
+	VADDPD    X8, X10, X8
+	VMULPD    X8, X2, X8
+	VADDPD    X8, X9, X8
+	VSUBPD    X3, X11, X8
+	VMULPD    X8, X0, X9
+	VADDPD    X4, X12, X10
+	VADDPD    X9, X10, X10
+	VADDPD    X5, X13, X11
+	VADDPD    X12, X12, X13
+	VADDPD    X9, X13, X9
+	VMULPD    X9, X8, X9
+	VADDPD    X9, X11, X9
+	VMULPD    X12, X2, X9
+	VMULPD    X2, X0, X2
+	VADDPD    X2, X7, X2
+	VMULPD    X2, X8, X2
+	VADDPD    X2, X9, X2
+	VADDPD    X6, X14, X7
+	VADDPD    X2, X7, X2
+	VMOVUPS   32(AX), X7
+	VMULPD    X2, X7, X2
+	VMULPD    X10, X15, X7
+	VSUBPD    X7, X2, X2
+	VMOVUPS   64(AX), X7
+	VDIVPD    X7, X2, X2
+	VMULPD    table1<>+0(SB), X15, X7
+	VMULPD    table1<>+0(SB), X10, X8
+	VADDPD    X8, X7, X7
+	VADDPD    X7, X2, X2
+	VCMPPD    $0x03, X2, X2, X7
+	VBLENDVPD X7, table14<>+0(SB), X2, X2
+	VMOVSD    X2, (DI)
+	ADDQ      56(SP), DI
+	ADDQ      64(SP), R8
+	ADDQ      72(SP), R9
+	ADDQ      SI, BX
+	DECQ      R10
+	JNE       step22
+	MOVQ      104(SP), BX
+	MOVQ      R8, R10
+	SUBQ      64(SP), R10
+	MOVQ      R9, R11
+	SUBQ      72(SP), R11
+	VMOVSD    (R10), X0
+	VMOVUPS   table1<>+0(SB), X1
+	VMOVUPS   table1<>+0(SB), X2
+	VMOVSD    (R11), X3
+	VMOVUPS   table1<>+0(SB), X4
+	VMOVUPS   table1<>+0(SB), X5
+	VMOVUPS   table1<>+0(SB), X6
+	MOVQ      96(SP), R12
+
+step23:
+	VMOVSD X0, (BX)
+	VMOVSD X1, 8(BX)
+	VMOVSD X2, 16(BX)
+	VMOVSD X3, 24(BX)
+	VMOVSD X4, 32(BX)
+	VMOVSD X5, 40(BX)
+	VMOVSD X6, 48(BX)
+	VMOVSD (R10), X7
+	VMOVSD (R11), X8
 	VSUBPD X0, X7, X7
 	VADDPD X7, X1, X1
 	VMULPD X7, X7, X9
@@ -13156,28 +14628,73 @@ backward24:
 	VADDPD X9, X5, X5
 	VMULPD X8, X7, X7
 	VADDPD X7, X6, X6
-	SUBQ   $0x00000038, R10
-	VMOVSD X0, (R10)
-	VMOVSD X1, 8(R10)
-	VMOVSD X2, 16(R10)
-	VMOVSD X3, 24(R10)
-	VMOVSD X4, 32(R10)
-	VMOVSD X5, 40(R10)
-	VMOVSD X6, 48(R10)
-	MOVQ   Tile_Src+32(CX), R13
-	SHLQ   $0x03, R13
-	SUBQ   R13, R11
-	MOVQ   Tile_Src+80(CX), R13
-	SHLQ   $0x03, R13
-	SUBQ   R13, R12
-	DECQ   R9
-	JNE    backward24
+	SUBQ   64(SP), R10
+	SUBQ   72(SP), R11
+	ADDQ   SI, BX
+	DECQ   R12
+	JNE    step23
+	JMP    join20
 
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+skip21:
+	MOVQ    96(SP), R10
+	IMULQ   64(SP), R10
+	ADDQ    R8, R10
+	MOVQ    96(SP), R11
+	IMULQ   72(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    64(SP), R10
+	MOVQ    R11, R11
+	SUBQ    72(SP), R11
+	VMOVSD  (R10), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVSD  (R11), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	MOVQ    96(SP), R12
 
-done19:
+step24:
+	VMOVSD X0, (BX)
+	VMOVSD X1, 8(BX)
+	VMOVSD X2, 16(BX)
+	VMOVSD X3, 24(BX)
+	VMOVSD X4, 32(BX)
+	VMOVSD X5, 40(BX)
+	VMOVSD X6, 48(BX)
+	VMOVSD (R10), X7
+	VMOVSD (R11), X8
+	VSUBPD X0, X7, X7
+	VADDPD X7, X1, X1
+	VMULPD X7, X7, X9
+	VADDPD X9, X2, X2
+	VSUBPD X3, X8, X8
+	VADDPD X8, X4, X4
+	VMULPD X8, X8, X9
+	VADDPD X9, X5, X5
+	VMULPD X8, X7, X7
+	VADDPD X7, X6, X6
+	SUBQ   64(SP), R10
+	SUBQ   72(SP), R11
+	ADDQ   SI, BX
+	DECQ   R12
+	JNE    step24
+	MOVQ   96(SP), R10
+	IMULQ  64(SP), R10
+	ADDQ   R8, R10
+	MOVQ   R10, R8
+	MOVQ   96(SP), R10
+	IMULQ  72(SP), R10
+	ADDQ   R9, R10
+	MOVQ   R10, R9
+
+join20:
+	SUBQ SI, BX
+	NEGQ SI
+	MOVQ 96(SP), R10
+	SUBQ R10, 88(SP)
+	JGT  run19
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
@@ -13189,7 +14706,7 @@ done14:
 
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $8-40
+TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table16<>+0(SB), Z0
 	VMOVUPS table17<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -13200,40 +14717,48 @@ TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Src+80(AX), DX
-	IMULQ   Tile_Src+88(AX), SI
-	ADDQ    Tile_Src+72(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Src+48(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, DI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), DI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    DI, DX
-	MOVQ    Tile_Dst+0(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, DX
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    Tile_Src+80(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+80(AX), BX
+	IMULQ   Tile_Src+88(AX), R8
+	ADDQ    Tile_Src+72(AX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Src+48(AX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    DX, 16(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x000001c0, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 24(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, R8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
@@ -13241,181 +14766,10 @@ loop1:
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
-	MOVQ    Tile_Length+0(AX), R9
-	SUBQ    $+1, R9
+	SUBQ    $+1, R10
 	JLT     done5
 
 loop4:
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	VMOVUPS Z6, 192(R8)
-	VMOVUPS Z7, 256(R8)
-	VMOVUPS Z8, 320(R8)
-	VMOVUPS Z9, 384(R8)
-	ADDQ    $0x000001c0, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
-run6:
-	MOVQ         (SP), R8
-	CMPQ         R8, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), R8
-	SUBQ         R8, (SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip9
-	MOVQ         R8, R9
-	VMOVUPS      (BX), Z3
-	VMOVUPS      Z2, Z4
-	VMOVUPS      Z2, Z5
-	VMOVUPS      (SI), Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
-	VMOVUPS      Z2, Z9
-	MOVQ         DX, R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMUL3Q       $0x000001c0, R11, R11
-	ADDQ         DX, R11
-	VMOVUPS      Z3, -448(R11)
-	VMOVUPS      Z4, -384(R11)
-	VMOVUPS      Z5, -320(R11)
-	VMOVUPS      Z6, -256(R11)
-	VMOVUPS      Z7, -192(R11)
-	VMOVUPS      Z8, -128(R11)
-	VMOVUPS      Z9, -64(R11)
-	VPBROADCASTQ Tile_Params+0(AX), Z10
-
-forward10:
-	VMOVUPS      (BX), Z11
-	VMOVUPS      (SI), Z12
-	VSUBPD       Z3, Z11, Z11
-	VADDPD       Z11, Z4, Z4
-	VMULPD       Z11, Z11, Z13
-	VADDPD       Z13, Z5, Z5
-	VSUBPD       Z6, Z12, Z12
-	VADDPD       Z12, Z7, Z7
-	VMULPD       Z12, Z12, Z13
-	VADDPD       Z13, Z8, Z8
-	VMULPD       Z12, Z11, Z11
-	VADDPD       Z11, Z9, Z9
-	VSUBPD       Z0, Z10, Z10
-	VMOVUPS      (R10), Z11
-	VMOVUPS      64(R10), Z12
-	VMOVUPS      128(R10), Z13
-	VMOVUPS      192(R10), Z14
-	VMOVUPS      256(R10), Z15
-	VMOVUPS      320(R10), Z16
-	VMOVUPS      384(R10), Z17
-	VPBROADCASTQ Tile_Params+0(AX), Z18
-	VSUBPD       Z3, Z11, Z11
-	VMULPD       Z11, Z10, Z19
-	VADDPD       Z4, Z12, Z20
-	VADDPD       Z19, Z20, Z20
-	VADDPD       Z5, Z13, Z13
-	VADDPD       Z12, Z12, Z21
-	VADDPD       Z19, Z21, Z19
-	VMULPD       Z19, Z11, Z19
-	VADDPD       Z19, Z13, Z13
-	VSUBPD       Z6, Z14, Z13
-	VMULPD       Z13, Z10, Z14
-	VADDPD       Z7, Z15, Z19
-	VADDPD       Z14, Z19, Z19
-	VADDPD       Z8, Z16, Z16
-	VADDPD       Z15, Z15, Z21
-	VADDPD       Z14, Z21, Z14
-	VMULPD       Z14, Z13, Z14
-	VADDPD       Z14, Z16, Z14
-	VMULPD       Z15, Z11, Z14
-	VMULPD       Z11, Z10, Z11
-	VADDPD       Z11, Z12, Z11
-	VMULPD       Z11, Z13, Z11
-	VADDPD       Z11, Z14, Z11
-	VADDPD       Z9, Z17, Z12
-	VADDPD       Z11, Z12, Z11
-	VMULPD       Z11, Z18, Z11
-	VMULPD       Z19, Z20, Z12
-	VSUBPD       Z12, Z11, Z11
-	VPBROADCASTQ Tile_Params+8(AX), Z12
-	VSUBPD       Z12, Z18, Z12
-	VMULPD       Z12, Z18, Z12
-	VDIVPD       Z12, Z11, Z11
-	VMULPD       Z2, Z20, Z12
-	VMULPD       Z2, Z19, Z13
-	VADDPD       Z13, Z12, Z12
-	VADDPD       Z12, Z11, Z11
-	VCMPPD       $0x03, Z11, Z11, K1
-	VPBLENDMQ    Z1, Z11, K1, Z11
-	VMOVUPS      Z11, (DI)
-	ADDQ         $0x000001c0, R10
-	MOVQ         Tile_Dst+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (BX)(R12*8)
-	LEAQ         (BX)(R11*8), BX
-	MOVQ         Tile_Src+80(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(AX), R9
-	IMULQ R8, R9
-	LEAQ  (BX)(R9*8), BX
-	MOVQ  Tile_Src+80(AX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
-
-join8:
-	CMPQ    R8, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x000001c0, R9, R9
-	ADDQ    DX, R9
-	MOVQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    Tile_Src+32(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R10
-	MOVQ    Tile_Src+80(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R11
-	VMOVUPS (R10), Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS (R11), Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-
-backward12:
-	VMOVUPS (R10), Z10
-	VMOVUPS (R11), Z11
-	VSUBPD  Z3, Z10, Z10
-	VADDPD  Z10, Z4, Z4
-	VMULPD  Z10, Z10, Z12
-	VADDPD  Z12, Z5, Z5
-	VSUBPD  Z6, Z11, Z11
-	VADDPD  Z11, Z7, Z7
-	VMULPD  Z11, Z11, Z12
-	VADDPD  Z12, Z8, Z8
-	VMULPD  Z11, Z10, Z10
-	VADDPD  Z10, Z9, Z9
-	SUBQ    $0x000001c0, R9
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 	VMOVUPS Z5, 128(R9)
@@ -13423,20 +14777,235 @@ backward12:
 	VMOVUPS Z7, 256(R9)
 	VMOVUPS Z8, 320(R9)
 	VMOVUPS Z9, 384(R9)
-	MOVQ    Tile_Src+32(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R10
-	MOVQ    Tile_Src+80(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R11
-	DECQ    R8
-	JNE     backward12
+	ADDQ    $0x000001c0, R9
+	SUBQ    $+1, R10
+	JGE     loop4
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+done5:
+	ADDQ $+1, R10
 
-done7:
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R9
+	IMULQ BX, R9
+	ADDQ  DX, R9
+	MOVQ  R9, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z4
+	VSUBPD       Z4, Z3, Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 32(SP)
+
+run7:
+	MOVQ    32(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 40(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    40(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    40(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS (R10), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS (DI), Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z14
+	VMOVUPS (R8), Z15
+	VMOVUPS Z2, Z16
+	VMOVUPS Z2, Z17
+	VMOVUPS Z2, Z18
+	MOVQ    Tile_Length+0(AX), R11
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	SUBQ    BX, R11
+	VMOVUPS Z12, (R11)
+	VMOVUPS Z13, 64(R11)
+	VMOVUPS Z14, 128(R11)
+	VMOVUPS Z15, 192(R11)
+	VMOVUPS Z16, 256(R11)
+	VMOVUPS Z17, 320(R11)
+	VMOVUPS Z18, 384(R11)
+	VMOVUPS Z3, Z19
+	MOVQ    40(SP), R11
+
+step10:
+	VMOVUPS    (DI), Z20
+	VMOVUPS    (R8), Z21
+	VSUBPD     Z12, Z20, Z20
+	VADDPD     Z20, Z13, Z13
+	VMULPD     Z20, Z20, Z22
+	VADDPD     Z22, Z14, Z14
+	VSUBPD     Z15, Z21, Z21
+	VADDPD     Z21, Z16, Z16
+	VMULPD     Z21, Z21, Z22
+	VADDPD     Z22, Z17, Z17
+	VMULPD     Z21, Z20, Z20
+	VADDPD     Z20, Z18, Z18
+	VSUBPD     Z0, Z19, Z19
+	VMOVUPS    (DX), Z20
+	VSUBPD     Z12, Z20, Z20
+	VMULPD     Z20, Z19, Z21
+	VMOVUPS    64(DX), Z22
+	VADDPD     Z13, Z22, Z22
+	VADDPD     Z21, Z22, Z22
+	VMOVUPS    128(DX), Z23
+	VADDPD     Z14, Z23, Z23
+	VMOVUPS    64(DX), Z24
+	VADDPD     64(DX), Z24, Z24
+	VADDPD     Z21, Z24, Z21
+	VMULPD     Z21, Z20, Z21
+	VADDPD     Z21, Z23, Z21
+	VMOVUPS    192(DX), Z21
+	VSUBPD     Z15, Z21, Z21
+	VMULPD     Z21, Z19, Z23
+	VMOVUPS    256(DX), Z24
+	VADDPD     Z16, Z24, Z24
+	VADDPD     Z23, Z24, Z24
+	VMOVUPS    320(DX), Z25
+	VADDPD     Z17, Z25, Z25
+	VMOVUPS    256(DX), Z26
+	VADDPD     256(DX), Z26, Z26
+	VADDPD     Z23, Z26, Z23
+	VMULPD     Z23, Z21, Z23
+	VADDPD     Z23, Z25, Z23
+	VMULPD     256(DX), Z20, Z23
+	VMULPD     Z20, Z19, Z20
+	VMOVUPS    64(DX), Z25
+	VADDPD     Z20, Z25, Z20
+	VMULPD     Z20, Z21, Z20
+	VADDPD     Z20, Z23, Z20
+	VMOVUPS    384(DX), Z21
+	VADDPD     Z18, Z21, Z21
+	VADDPD     Z20, Z21, Z20
+	VMULPD     Z20, Z3, Z20
+	VMULPD     Z24, Z22, Z21
+	VSUBPD     Z21, Z20, Z20
+	VDIVPD     Z4, Z20, Z20
+	VMULPD     Z2, Z22, Z21
+	VMULPD     Z2, Z24, Z22
+	VADDPD     Z22, Z21, Z21
+	VADDPD     Z21, Z20, Z20
+	VCMPPD     $0x03, Z20, Z20, K1
+	VPBLENDMQ  Z1, Z20, K1, Z20
+	VMOVUPS    Z20, (SI)
+	MOVQ       Tile_Ahead+0(AX), R12
+	PREFETCHT1 (SI)(R12*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R12
+	PREFETCHT1 (DI)(R12*1)
+	ADDQ       8(SP), DI
+	MOVQ       Tile_Ahead+16(AX), R12
+	PREFETCHT1 (R8)(R12*1)
+	ADDQ       16(SP), R8
+	VMOVUPS    Z5, (DX)
+	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    Z7, 128(DX)
+	VMOVUPS    Z8, 192(DX)
+	VMOVUPS    Z9, 256(DX)
+	VMOVUPS    Z10, 320(DX)
+	VMOVUPS    Z11, 384(DX)
+	VMOVUPS    (R9), Z20
+	VMOVUPS    (R10), Z21
+	VSUBPD     Z5, Z20, Z20
+	VADDPD     Z20, Z6, Z6
+	VMULPD     Z20, Z20, Z22
+	VADDPD     Z22, Z7, Z7
+	VSUBPD     Z8, Z21, Z21
+	VADDPD     Z21, Z9, Z9
+	VMULPD     Z21, Z21, Z22
+	VADDPD     Z22, Z10, Z10
+	VMULPD     Z21, Z20, Z20
+	VADDPD     Z20, Z11, Z11
+	SUBQ       8(SP), R9
+	SUBQ       16(SP), R10
+	ADDQ       BX, DX
+	DECQ       R11
+	JNE        step10
+	JMP        join8
+
+skip9:
+	MOVQ    40(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    40(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS (R10), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    40(SP), R11
+
+step11:
+	VMOVUPS Z5, (DX)
+	VMOVUPS Z6, 64(DX)
+	VMOVUPS Z7, 128(DX)
+	VMOVUPS Z8, 192(DX)
+	VMOVUPS Z9, 256(DX)
+	VMOVUPS Z10, 320(DX)
+	VMOVUPS Z11, 384(DX)
+	VMOVUPS (R9), Z12
+	VMOVUPS (R10), Z13
+	VSUBPD  Z5, Z12, Z12
+	VADDPD  Z12, Z6, Z6
+	VMULPD  Z12, Z12, Z14
+	VADDPD  Z14, Z7, Z7
+	VSUBPD  Z8, Z13, Z13
+	VADDPD  Z13, Z9, Z9
+	VMULPD  Z13, Z13, Z14
+	VADDPD  Z14, Z10, Z10
+	VMULPD  Z13, Z12, Z12
+	VADDPD  Z12, Z11, Z11
+	SUBQ    8(SP), R9
+	SUBQ    16(SP), R10
+	ADDQ    BX, DX
+	DECQ    R11
+	JNE     step11
+	MOVQ    40(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    40(SP), R9
+	IMULQ   16(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 40(SP), R9
+	SUBQ R9, 32(SP)
+	JGT  run7
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -13448,8 +15017,8 @@ done2:
 
 // func windowCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCorrAVX2(SB), $368-40
-	LEAQ 48(SP), AX
+TEXT ·windowCorrAVX2(SB), $432-40
+	LEAQ 144(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -13458,40 +15027,48 @@ TEXT ·windowCorrAVX2(SB), $368-40
 	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
 	MOVQ    BX, (SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 8(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 16(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x00000100, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 24(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R9
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -13500,260 +15077,337 @@ loop1:
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+1, R11
 	JLT     done5
 
 loop4:
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	VMOVUPS Y4, 128(R9)
-	VMOVUPS Y5, 160(R9)
-	VMOVUPS Y6, 192(R9)
-	VMOVUPS Y7, 224(R9)
-	ADDQ    $0x00000100, R9
-	SUBQ    $+1, R10
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	VMOVUPS Y3, 96(R10)
+	VMOVUPS Y4, 128(R10)
+	VMOVUPS Y5, 160(R10)
+	VMOVUPS Y6, 192(R10)
+	VMOVUPS Y7, 224(R10)
+	ADDQ    $0x00000100, R10
+	SUBQ    $+1, R11
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R10
+	ADDQ $+1, R11
 
 skip3:
-run6:
-	MOVQ    (SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	SUBQ    R9, (SP)
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         DI, R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 32(SP)
+
+run7:
+	MOVQ    32(SP), R11
+	CMPQ    R11, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R11
+	MOVQ    R11, 40(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip9
-	MOVQ    R9, R10
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    BX, 48(SP)
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    BX, R11
-	MOVQ    Tile_Length+0(CX), R12
-	IMUL3Q  $0x00000100, R12, R12
-	ADDQ    BX, R12
-	VMOVUPS Y0, -256(R12)
-	VMOVUPS Y1, -224(R12)
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, -192(R12)
-	VMOVUPS Y3, -160(R12)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y4, -128(R12)
-	VMOVUPS Y5, -96(R12)
-	VMOVUPS Y6, -64(R12)
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS Y7, -32(R12)
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS Y9, 32(AX)
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS Y9, 64(AX)
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    40(SP), R11
 
-forward10:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      (DI), Y3
-	VCMPPD       $0x07, Y1, Y1, Y6
-	VCMPPD       $0x07, Y3, Y3, Y8
-	VANDPS       Y8, Y6, Y6
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y8
-	VMOVUPS      (AX), Y9
-	VBLENDVPD    Y8, Y1, Y9, Y9
-	VSUBPD       Y9, Y1, Y1
-	VANDPS       Y1, Y6, Y1
-	VADDPD       Y1, Y2, Y2
-	VMULPD       Y1, Y1, Y8
-	VMOVUPS      32(AX), Y10
-	VADDPD       Y8, Y10, Y10
-	VCMPPD       $0x00, table0<>+0(SB), Y0, Y8
-	VBLENDVPD    Y8, Y3, Y4, Y4
-	VSUBPD       Y4, Y3, Y3
-	VANDPS       Y3, Y6, Y3
-	VADDPD       Y3, Y5, Y5
-	VMULPD       Y3, Y3, Y8
-	VMOVUPS      64(AX), Y11
-	VADDPD       Y8, Y11, Y11
-	VMULPD       Y3, Y1, Y1
-	VADDPD       Y1, Y7, Y7
-	VANDPS       table10<>+0(SB), Y6, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      (R11), Y1
-	VMOVUPS      32(R11), Y3
-	VMOVUPS      64(R11), Y6
-	VMOVUPS      96(R11), Y8
-	VMOVUPS      128(R11), Y12
-	VMOVUPS      160(R11), Y13
-	VMOVUPS      192(R11), Y14
-	VMOVUPS      224(R11), Y15
-	VMOVUPS      Y15, 96(AX)
-	VADDPD       Y0, Y1, Y15
-	VMOVUPS      Y15, 128(AX)
-	VSUBPD       Y9, Y3, Y3
-	VMOVUPS      Y9, (AX)
-	VMULPD       Y0, Y1, Y9
-	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS       Y3, Y9, Y3
-	VMULPD       Y3, Y1, Y9
-	VADDPD       Y2, Y6, Y15
-	VADDPD       Y9, Y15, Y15
-	VADDPD       Y10, Y8, Y8
-	VMOVUPS      Y10, 32(AX)
-	VADDPD       Y6, Y6, Y10
-	VADDPD       Y9, Y10, Y9
-	VMULPD       Y9, Y3, Y9
-	VADDPD       Y9, Y8, Y8
-	VSUBPD       Y4, Y12, Y9
-	VMULPD       Y0, Y1, Y10
-	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS       Y9, Y10, Y9
-	VMULPD       Y9, Y1, Y10
-	VADDPD       Y5, Y13, Y12
-	VADDPD       Y10, Y12, Y12
-	VADDPD       Y11, Y14, Y14
-	VMOVUPS      Y11, 64(AX)
-	VADDPD       Y13, Y13, Y11
-	VADDPD       Y10, Y11, Y10
-	VMULPD       Y10, Y9, Y10
-	VADDPD       Y10, Y14, Y10
-	VMULPD       Y13, Y3, Y11
-	VMULPD       Y3, Y1, Y1
-	VADDPD       Y1, Y6, Y1
-	VMULPD       Y1, Y9, Y1
-	VADDPD       Y1, Y11, Y1
-	VMOVUPS      96(AX), Y3
-	VADDPD       Y7, Y3, Y3
-	VADDPD       Y1, Y3, Y1
-	VMOVUPS      128(AX), Y3
-	VMULPD       Y1, Y3, Y1
-	VMULPD       Y12, Y15, Y6
-	VSUBPD       Y6, Y1, Y1
-	VMULPD       Y8, Y3, Y6
-	VMULPD       Y15, Y15, Y8
-	VSUBPD       Y8, Y6, Y6
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y6, Y8, Y6
-	VSQRTPD      Y6, Y6
-	VMULPD       Y10, Y3, Y8
-	VMULPD       Y12, Y12, Y9
-	VSUBPD       Y9, Y8, Y8
-	VMOVUPS      table0<>+0(SB), Y9
-	VMAXPD       Y8, Y9, Y8
-	VSQRTPD      Y8, Y8
-	VMULPD       Y8, Y6, Y6
-	VDIVPD       Y6, Y1, Y1
-	VMOVUPS      table24<>+0(SB), Y6
-	VMAXPD       Y1, Y6, Y1
-	VMOVUPS      table10<>+0(SB), Y6
-	VMINPD       Y1, Y6, Y1
-	VPBROADCASTQ Tile_Params+0(CX), Y6
-	VCMPPD       $0x11, Y6, Y3, Y3
-	VCMPPD       $0x03, Y1, Y1, Y6
-	VORPS        Y6, Y3, Y3
-	VBLENDVPD    Y3, table11<>+0(SB), Y1, Y1
-	VMOVUPS      Y1, (R8)
-	ADDQ         $0x00000100, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (R8)(R13*8)
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (SI)(R13*8)
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (DI)(R13*8)
-	LEAQ         (DI)(R12*8), DI
-	DECQ         R10
-	JNE          forward10
-	JMP          join8
+step10:
+	VSQRTPD    Y2, Y2
+	VSQRTPD    Y3, Y3
+	VMULPD     Y3, Y2, Y2
+	VDIVPD     Y2, Y1, Y1
+	VMOVUPS    table21<>+0(SB), Y2
+	VMAXPD     Y1, Y2, Y1
+	VMOVUPS    table10<>+0(SB), Y2
+	VMINPD     Y1, Y2, Y1
+	VMOVUPS    (AX), Y2
+	VCMPPD     $0x11, Y0, Y2, Y2
+	VCMPPD     $0x03, Y1, Y1, Y3
+	VORPS      Y3, Y2, Y2
+	VBLENDVPD  Y2, table11<>+0(SB), Y1, Y1
+	VMOVUPS    Y1, (R10)
+	VMOVUPS    (R8), Y1
+	VMOVUPS    (R9), Y2
+	VCMPPD     $0x07, Y1, Y1, Y3
+	VCMPPD     $0x07, Y2, Y2, Y10
+	VANDPS     Y10, Y3, Y3
+	VCMPPD     $0x00, table0<>+0(SB), Y4, Y10
+	VBLENDVPD  Y10, Y1, Y5, Y5
+	VSUBPD     Y5, Y1, Y1
+	VANDPS     Y1, Y3, Y1
+	VADDPD     Y1, Y6, Y6
+	VMULPD     Y1, Y1, Y10
+	VADDPD     Y10, Y7, Y7
+	VCMPPD     $0x00, table0<>+0(SB), Y4, Y10
+	VBLENDVPD  Y10, Y2, Y8, Y8
+	VSUBPD     Y8, Y2, Y2
+	VANDPS     Y2, Y3, Y2
+	VMOVUPS    32(AX), Y10
+	VADDPD     Y2, Y10, Y10
+	VMULPD     Y2, Y2, Y11
+	VMOVUPS    64(AX), Y12
+	VADDPD     Y11, Y12, Y12
+	VMULPD     Y2, Y1, Y1
+	VADDPD     Y1, Y9, Y9
+	VANDPS     table10<>+0(SB), Y3, Y1
+	VADDPD     Y1, Y4, Y4
+	VMOVUPS    (BX), Y1
+	VADDPD     Y4, Y1, Y2
+	VMOVUPS    32(BX), Y1
+	VSUBPD     Y5, Y1, Y1
+	VMOVUPS    (BX), Y3
+	VMULPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, table0<>+0(SB), Y3, Y3
+	VANDPS     Y1, Y3, Y1
+	VMOVUPS    (BX), Y3
+	VMULPD     Y1, Y3, Y3
+	VMOVUPS    64(BX), Y11
+	VADDPD     Y6, Y11, Y11
+	VADDPD     Y3, Y11, Y11
+	VMOVUPS    96(BX), Y13
+	VADDPD     Y7, Y13, Y13
+	VMOVUPS    64(BX), Y14
+	VADDPD     64(BX), Y14, Y14
+	VADDPD     Y3, Y14, Y3
+	VMULPD     Y3, Y1, Y3
+	VADDPD     Y3, Y13, Y3
+	VMOVUPS    128(BX), Y13
+	VSUBPD     Y8, Y13, Y13
+	VMOVUPS    (BX), Y14
+	VMULPD     Y4, Y14, Y14
+	VCMPPD     $0x1e, table0<>+0(SB), Y14, Y14
+	VANDPS     Y13, Y14, Y13
+	VMOVUPS    (BX), Y14
+	VMULPD     Y13, Y14, Y14
+	VMOVUPS    160(BX), Y15
+	VADDPD     Y10, Y15, Y15
+	VMOVUPS    Y10, 32(AX)
+	VADDPD     Y14, Y15, Y10
+	VMOVUPS    192(BX), Y15
+	VADDPD     Y12, Y15, Y15
+	VMOVUPS    Y12, 64(AX)
+	VMOVUPS    160(BX), Y12
+	VADDPD     160(BX), Y12, Y12
+	VADDPD     Y14, Y12, Y12
+	VMULPD     Y12, Y13, Y12
+	VADDPD     Y12, Y15, Y12
+	VMULPD     160(BX), Y1, Y14
+	VMOVUPS    (BX), Y15
+	VMULPD     Y1, Y15, Y1
+	VMOVUPS    64(BX), Y15
+	VADDPD     Y1, Y15, Y1
+	VMULPD     Y1, Y13, Y1
+	VADDPD     Y1, Y14, Y1
+	VMOVUPS    224(BX), Y13
+	VADDPD     Y9, Y13, Y13
+	VADDPD     Y1, Y13, Y1
+	VMULPD     Y1, Y2, Y1
+	VMULPD     Y10, Y11, Y13
+	VSUBPD     Y13, Y1, Y1
+	VMULPD     Y3, Y2, Y3
+	VMULPD     Y11, Y11, Y11
+	VSUBPD     Y11, Y3, Y3
+	VMOVUPS    table0<>+0(SB), Y11
+	VMAXPD     Y3, Y11, Y3
+	VMULPD     Y12, Y2, Y11
+	VMULPD     Y10, Y10, Y10
+	VSUBPD     Y10, Y11, Y10
+	VMOVUPS    table0<>+0(SB), Y11
+	VMAXPD     Y10, Y11, Y10
+	VMOVUPS    Y2, (AX)
+	VMOVUPS    Y3, Y2
+	VMOVUPS    Y10, Y3
+	MOVQ       DI, R10
+	MOVQ       Tile_Ahead+0(CX), R12
+	PREFETCHT1 (DI)(R12*1)
+	ADDQ       (SP), DI
+	MOVQ       Tile_Ahead+8(CX), R12
+	PREFETCHT1 (R8)(R12*1)
+	ADDQ       8(SP), R8
+	MOVQ       Tile_Ahead+16(CX), R12
+	PREFETCHT1 (R9)(R12*1)
+	ADDQ       16(SP), R9
+	ADDQ       SI, BX
+	DECQ       R11
+	JNE        step10
+	MOVQ       48(SP), BX
+	MOVQ       R8, R11
+	SUBQ       8(SP), R11
+	MOVQ       R9, R12
+	SUBQ       16(SP), R12
+	VMOVUPS    table0<>+0(SB), Y4
+	VMOVUPS    table0<>+0(SB), Y5
+	VMOVUPS    table0<>+0(SB), Y6
+	VMOVUPS    table0<>+0(SB), Y7
+	VMOVUPS    table0<>+0(SB), Y8
+	VMOVUPS    table0<>+0(SB), Y9
+	VMOVUPS    table0<>+0(SB), Y10
+	VMOVUPS    table0<>+0(SB), Y11
+	MOVQ       40(SP), R13
+
+step11:
+	VMOVUPS   Y4, (BX)
+	VMOVUPS   Y5, 32(BX)
+	VMOVUPS   Y6, 64(BX)
+	VMOVUPS   Y7, 96(BX)
+	VMOVUPS   Y8, 128(BX)
+	VMOVUPS   Y9, 160(BX)
+	VMOVUPS   Y10, 192(BX)
+	VMOVUPS   Y11, 224(BX)
+	VMOVUPS   (R11), Y12
+	VMOVUPS   (R12), Y13
+	VCMPPD    $0x07, Y12, Y12, Y14
+	VCMPPD    $0x07, Y13, Y13, Y15
+	VANDPS    Y15, Y14, Y14
+	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD Y15, Y12, Y5, Y5
+	VSUBPD    Y5, Y12, Y12
+	VANDPS    Y12, Y14, Y12
+	VADDPD    Y12, Y6, Y6
+	VMULPD    Y12, Y12, Y15
+	VADDPD    Y15, Y7, Y7
+	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD Y15, Y13, Y8, Y8
+	VSUBPD    Y8, Y13, Y13
+	VANDPS    Y13, Y14, Y13
+	VADDPD    Y13, Y9, Y9
+	VMULPD    Y13, Y13, Y15
+	VADDPD    Y15, Y10, Y10
+	VMULPD    Y13, Y12, Y12
+	VADDPD    Y12, Y11, Y11
+	VANDPS    table10<>+0(SB), Y14, Y12
+	VADDPD    Y12, Y4, Y4
+	SUBQ      8(SP), R11
+	SUBQ      16(SP), R12
+	ADDQ      SI, BX
+	DECQ      R13
+	JNE       step11
+	JMP       join8
 
 skip9:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join8:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R9
-	JEQ     skip11
-	MOVQ    R9, R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    40(SP), R11
+	IMULQ   8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    40(SP), R12
+	IMULQ   16(SP), R12
+	ADDQ    R9, R12
+	MOVQ    R11, R11
+	SUBQ    8(SP), R11
+	MOVQ    R12, R12
+	SUBQ    16(SP), R12
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	MOVQ    40(SP), R13
 
-backward12:
-	VMOVUPS   (R11), Y8
-	VMOVUPS   (R12), Y9
-	VCMPPD    $0x07, Y8, Y8, Y10
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VANDPS    Y11, Y10, Y10
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y11
-	VBLENDVPD Y11, Y8, Y1, Y1
-	VSUBPD    Y1, Y8, Y8
-	VANDPS    Y8, Y10, Y8
-	VADDPD    Y8, Y2, Y2
-	VMULPD    Y8, Y8, Y11
-	VADDPD    Y11, Y3, Y3
-	VCMPPD    $0x00, table0<>+0(SB), Y0, Y11
-	VBLENDVPD Y11, Y9, Y4, Y4
-	VSUBPD    Y4, Y9, Y9
-	VANDPS    Y9, Y10, Y9
-	VADDPD    Y9, Y5, Y5
-	VMULPD    Y9, Y9, Y11
-	VADDPD    Y11, Y6, Y6
-	VMULPD    Y9, Y8, Y8
-	VADDPD    Y8, Y7, Y7
-	VANDPS    table10<>+0(SB), Y10, Y8
-	VADDPD    Y8, Y0, Y0
-	SUBQ      $0x00000100, R10
+step12:
+	VMOVUPS   Y4, (BX)
+	VMOVUPS   Y5, 32(BX)
+	VMOVUPS   Y6, 64(BX)
+	VMOVUPS   Y7, 96(BX)
+	VMOVUPS   Y8, 128(BX)
+	VMOVUPS   Y9, 160(BX)
+	VMOVUPS   Y10, 192(BX)
+	VMOVUPS   Y11, 224(BX)
+	VMOVUPS   (R11), Y12
+	VMOVUPS   (R12), Y13
+	VCMPPD    $0x07, Y12, Y12, Y14
+	VCMPPD    $0x07, Y13, Y13, Y15
+	VANDPS    Y15, Y14, Y14
+	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD Y15, Y12, Y5, Y5
+	VSUBPD    Y5, Y12, Y12
+	VANDPS    Y12, Y14, Y12
+	VADDPD    Y12, Y6, Y6
+	VMULPD    Y12, Y12, Y15
+	VADDPD    Y15, Y7, Y7
+	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD Y15, Y13, Y8, Y8
+	VSUBPD    Y8, Y13, Y13
+	VANDPS    Y13, Y14, Y13
+	VADDPD    Y13, Y9, Y9
+	VMULPD    Y13, Y13, Y15
+	VADDPD    Y15, Y10, Y10
+	VMULPD    Y13, Y12, Y12
+	VADDPD    Y12, Y11, Y11
+	VANDPS    table10<>+0(SB), Y14, Y12
+	VADDPD    Y12, Y4, Y4
+	SUBQ      8(SP), R11
+	SUBQ      16(SP), R12
+	ADDQ      SI, BX
+	DECQ      R13
+	JNE       step12
+	MOVQ      40(SP), R11
+	IMULQ     8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      R11, R8
+	MOVQ      40(SP), R11
+	IMULQ     16(SP), R11
+	ADDQ      R9, R11
+	MOVQ      R11, R9
+
+join8:
+	SUBQ      SI, BX
+	NEGQ      SI
+	MOVQ      40(SP), R11
+	SUBQ      R11, 32(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(CX), $0x00
+	JNE       skip13
+	VSQRTPD   Y2, Y2
+	VSQRTPD   Y3, Y3
+	VMULPD    Y3, Y2, Y2
+	VDIVPD    Y2, Y1, Y1
+	VMOVUPS   table21<>+0(SB), Y2
+	VMAXPD    Y1, Y2, Y1
+	VMOVUPS   table10<>+0(SB), Y2
+	VMINPD    Y1, Y2, Y1
+	VMOVUPS   (AX), Y2
+	VCMPPD    $0x11, Y0, Y2, Y0
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VORPS     Y2, Y0, Y0
+	VBLENDVPD Y0, table11<>+0(SB), Y1, Y0
 	VMOVUPS   Y0, (R10)
-	VMOVUPS   Y1, 32(R10)
-	VMOVUPS   Y2, 64(R10)
-	VMOVUPS   Y3, 96(R10)
-	VMOVUPS   Y4, 128(R10)
-	VMOVUPS   Y5, 160(R10)
-	VMOVUPS   Y6, 192(R10)
-	VMOVUPS   Y7, 224(R10)
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
-	DECQ      R9
-	JNE       backward12
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+skip13:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
@@ -13762,43 +15416,51 @@ done7:
 done2:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done14
+	JGT  done15
 
-loop13:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+loop14:
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 56(SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
-	MOVQ    BX, 8(SP)
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 64(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 72(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x00000040, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 80(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
-	MOVQ    BX, R9
+	JEQ     skip16
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
@@ -13807,275 +15469,345 @@ loop13:
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
-	JLT     done17
+	SUBQ    $+1, R11
+	JLT     done18
 
-loop16:
-	VMOVSD X0, (R9)
-	VMOVSD X1, 8(R9)
-	VMOVSD X2, 16(R9)
-	VMOVSD X3, 24(R9)
-	VMOVSD X4, 32(R9)
-	VMOVSD X5, 40(R9)
-	VMOVSD X6, 48(R9)
-	VMOVSD X7, 56(R9)
-	ADDQ   $0x00000040, R9
-	SUBQ   $+1, R10
-	JGE    loop16
+loop17:
+	VMOVSD X0, (R10)
+	VMOVSD X1, 8(R10)
+	VMOVSD X2, 16(R10)
+	VMOVSD X3, 24(R10)
+	VMOVSD X4, 32(R10)
+	VMOVSD X5, 40(R10)
+	VMOVSD X6, 48(R10)
+	VMOVSD X7, 56(R10)
+	ADDQ   $0x00000040, R10
+	SUBQ   $+1, R11
+	JGE    loop17
 
-done17:
-	ADDQ $+1, R10
+done18:
+	ADDQ $+1, R11
 
-skip15:
-run18:
-	MOVQ    8(SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	SUBQ    R9, 8(SP)
+skip16:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip19
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip19:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(CX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      X0, 96(AX)
+	VMOVUPS      table13<>+0(SB), X0
+	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table13<>+0(SB), X3
+	MOVQ         DI, R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 88(SP)
+
+run20:
+	MOVQ    88(SP), R11
+	CMPQ    R11, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R11
+	MOVQ    R11, 96(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    R9, R10
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
+	JNE     skip22
+	MOVQ    BX, 104(SP)
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	MOVQ    BX, R11
-	MOVQ    Tile_Length+0(CX), R12
-	IMUL3Q  $0x00000040, R12, R12
-	ADDQ    BX, R12
-	VMOVSD  X0, -64(R12)
-	VMOVSD  X1, -56(R12)
-	VMOVUPS X1, 160(AX)
-	VMOVSD  X2, -48(R12)
-	VMOVSD  X3, -40(R12)
-	VMOVUPS X3, 192(AX)
-	VMOVSD  X4, -32(R12)
-	VMOVSD  X5, -24(R12)
-	VMOVSD  X6, -16(R12)
-	VMOVUPS X6, 224(AX)
-	VMOVSD  X7, -8(R12)
-
-forward22:
-	VMOVSD       (SI), X1
-	VMOVSD       (DI), X3
-	VCMPPD       $0x07, X1, X1, X6
-	VCMPPD       $0x07, X3, X3, X8
-	VANDPS       X8, X6, X6
-	VCMPPD       $0x00, table1<>+0(SB), X0, X8
-	VMOVUPS      160(AX), X9
-	VBLENDVPD    X8, X1, X9, X9
-	VSUBPD       X9, X1, X1
-	VANDPS       X1, X6, X1
-	VADDPD       X1, X2, X2
-	VMULPD       X1, X1, X8
-	VMOVUPS      192(AX), X10
-	VADDPD       X8, X10, X10
-	VCMPPD       $0x00, table1<>+0(SB), X0, X8
-	VBLENDVPD    X8, X3, X4, X4
-	VSUBPD       X4, X3, X3
-	VANDPS       X3, X6, X3
-	VADDPD       X3, X5, X5
-	VMULPD       X3, X3, X8
-	VMOVUPS      224(AX), X11
-	VADDPD       X8, X11, X11
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X7, X7
-	VANDPS       table13<>+0(SB), X6, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       (R11), X1
-	VMOVSD       8(R11), X3
-	VMOVSD       16(R11), X6
-	VMOVSD       24(R11), X8
-	VMOVSD       32(R11), X12
-	VMOVSD       40(R11), X13
-	VMOVSD       48(R11), X14
-	VMOVSD       56(R11), X15
-	VMOVUPS      X15, 256(AX)
-	VADDPD       X0, X1, X15
-	VMOVUPS      X15, 288(AX)
-	VSUBPD       X9, X3, X3
-	VMOVUPS      X9, 160(AX)
-	VMULPD       X0, X1, X9
-	VCMPPD       $0x1e, table1<>+0(SB), X9, X9
-	VANDPS       X3, X9, X3
-	VMULPD       X3, X1, X9
-	VADDPD       X2, X6, X15
-	VADDPD       X9, X15, X15
-	VADDPD       X10, X8, X8
-	VMOVUPS      X10, 192(AX)
-	VADDPD       X6, X6, X10
-	VADDPD       X9, X10, X9
-	VMULPD       X9, X3, X9
-	VADDPD       X9, X8, X8
-	VSUBPD       X4, X12, X9
-	VMULPD       X0, X1, X10
-	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
-	VANDPS       X9, X10, X9
-	VMULPD       X9, X1, X10
-	VADDPD       X5, X13, X12
-	VADDPD       X10, X12, X12
-	VADDPD       X11, X14, X14
-	VMOVUPS      X11, 224(AX)
-	VADDPD       X13, X13, X11
-	VADDPD       X10, X11, X10
-	VMULPD       X10, X9, X10
-	VADDPD       X10, X14, X10
-	VMULPD       X13, X3, X11
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X6, X1
-	VMULPD       X1, X9, X1
-	VADDPD       X1, X11, X1
-	VMOVUPS      256(AX), X3
-	VADDPD       X7, X3, X3
-	VADDPD       X1, X3, X1
-	VMOVUPS      288(AX), X3
-	VMULPD       X1, X3, X1
-	VMULPD       X12, X15, X6
-	VSUBPD       X6, X1, X1
-	VMULPD       X8, X3, X6
-	VMULPD       X15, X15, X8
-	VSUBPD       X8, X6, X6
-	VMOVUPS      table1<>+0(SB), X8
-	VMAXPD       X6, X8, X6
-	VSQRTPD      X6, X6
-	VMULPD       X10, X3, X8
-	VMULPD       X12, X12, X9
-	VSUBPD       X9, X8, X8
-	VMOVUPS      table1<>+0(SB), X9
-	VMAXPD       X8, X9, X8
-	VSQRTPD      X8, X8
-	VMULPD       X8, X6, X6
-	VDIVPD       X6, X1, X1
-	VMOVUPS      table25<>+0(SB), X6
-	VMAXPD       X1, X6, X1
-	VMOVUPS      table13<>+0(SB), X6
-	VMINPD       X1, X6, X1
-	VPBROADCASTQ Tile_Params+0(CX), X6
-	VCMPPD       $0x11, X6, X3, X3
-	VCMPPD       $0x03, X1, X1, X6
-	VORPS        X6, X3, X3
-	VBLENDVPD    X3, table14<>+0(SB), X1, X1
-	VMOVSD       X1, (R8)
-	ADDQ         $0x00000040, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	LEAQ         (DI)(R12*8), DI
-	DECQ         R10
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join20:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    R9
-	JEQ     skip23
-	MOVQ    R9, R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS X5, 128(AX)
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS X6, 160(AX)
+	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS X8, 192(AX)
+	VMOVUPS table1<>+0(SB), X8
+	MOVQ    96(SP), R11
 
-backward24:
-	VMOVSD    (R11), X8
-	VMOVSD    (R12), X9
-	VCMPPD    $0x07, X8, X8, X10
-	VCMPPD    $0x07, X9, X9, X11
-	VANDPS    X11, X10, X10
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X8, X1, X1
-	VSUBPD    X1, X8, X8
-	VANDPS    X8, X10, X8
-	VADDPD    X8, X2, X2
-	VMULPD    X8, X8, X11
-	VADDPD    X11, X3, X3
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X9, X4, X4
-	VSUBPD    X4, X9, X9
-	VANDPS    X9, X10, X9
-	VADDPD    X9, X5, X5
-	VMULPD    X9, X9, X11
-	VADDPD    X11, X6, X6
-	VMULPD    X9, X8, X8
-	VADDPD    X8, X7, X7
-	VANDPS    table13<>+0(SB), X10, X8
-	VADDPD    X8, X0, X0
-	SUBQ      $0x00000040, R10
+step23:
+	VSQRTPD   X2, X2
+	VSQRTPD   X3, X3
+	VMULPD    X3, X2, X2
+	VDIVPD    X2, X1, X1
+	VMOVUPS   table22<>+0(SB), X2
+	VMAXPD    X1, X2, X1
+	VMOVUPS   table13<>+0(SB), X2
+	VMINPD    X1, X2, X1
+	VMOVUPS   96(AX), X2
+	VCMPPD    $0x11, X2, X0, X0
+	VCMPPD    $0x03, X1, X1, X2
+	VORPS     X2, X0, X0
+	VBLENDVPD X0, table14<>+0(SB), X1, X0
 	VMOVSD    X0, (R10)
-	VMOVSD    X1, 8(R10)
-	VMOVSD    X2, 16(R10)
-	VMOVSD    X3, 24(R10)
-	VMOVSD    X4, 32(R10)
-	VMOVSD    X5, 40(R10)
-	VMOVSD    X6, 48(R10)
-	VMOVSD    X7, 56(R10)
-	MOVQ      Tile_Src+32(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R11
-	MOVQ      Tile_Src+80(CX), R13
-	SHLQ      $0x03, R13
-	SUBQ      R13, R12
-	DECQ      R9
-	JNE       backward24
+	VMOVSD    (R8), X0
+	VMOVSD    (R9), X1
+	VCMPPD    $0x07, X0, X0, X2
+	VCMPPD    $0x07, X1, X1, X3
+	VANDPS    X3, X2, X2
+	VCMPPD    $0x00, table1<>+0(SB), X4, X3
+	VMOVUPS   128(AX), X9
+	VBLENDVPD X3, X0, X9, X9
+	VSUBPD    X9, X0, X0
+	VANDPS    X0, X2, X0
+	VADDPD    X0, X5, X5
+	VMULPD    X0, X0, X3
+	VMOVUPS   160(AX), X10
+	VADDPD    X3, X10, X10
+	VCMPPD    $0x00, table1<>+0(SB), X4, X3
+	VBLENDVPD X3, X1, X6, X6
+	VSUBPD    X6, X1, X1
+	VANDPS    X1, X2, X1
+	VADDPD    X1, X7, X7
+	VMULPD    X1, X1, X3
+	VMOVUPS   192(AX), X11
+	VADDPD    X3, X11, X11
+	VMULPD    X1, X0, X0
+	VADDPD    X0, X8, X8
+	VANDPS    table13<>+0(SB), X2, X0
+	VADDPD    X0, X4, X4
+	VMOVSD    (BX), X0
+	VMOVSD    8(BX), X1
+	VMOVSD    16(BX), X2
+	VMOVSD    24(BX), X3
+	VMOVSD    32(BX), X12
+	VMOVSD    40(BX), X13
+	VMOVSD    48(BX), X14
+	VMOVSD    56(BX), X15
+	VMOVUPS   X15, 224(AX)
+	VADDPD    X4, X0, X15
+	VMOVUPS   X15, 256(AX)
+	VSUBPD    X9, X1, X1
+	VMOVUPS   X9, 128(AX)
+	VMULPD    X4, X0, X9
+	VCMPPD    $0x1e, table1<>+0(SB), X9, X9
+	VANDPS    X1, X9, X1
+	VMULPD    X1, X0, X9
+	VADDPD    X5, X2, X15
+	VADDPD    X9, X15, X15
+	VADDPD    X10, X3, X3
+	VMOVUPS   X10, 160(AX)
+	VADDPD    X2, X2, X10
+	VADDPD    X9, X10, X9
+	VMULPD    X9, X1, X9
+	VADDPD    X9, X3, X3
+	VSUBPD    X6, X12, X9
+	VMULPD    X4, X0, X10
+	VCMPPD    $0x1e, table1<>+0(SB), X10, X10
+	VANDPS    X9, X10, X9
+	VMULPD    X9, X0, X10
+	VADDPD    X7, X13, X12
+	VADDPD    X10, X12, X12
+	VADDPD    X11, X14, X14
+	VMOVUPS   X11, 192(AX)
+	VADDPD    X13, X13, X11
+	VADDPD    X10, X11, X10
+	VMULPD    X10, X9, X10
+	VADDPD    X10, X14, X10
+	VMULPD    X13, X1, X11
+	VMULPD    X1, X0, X0
+	VADDPD    X0, X2, X0
+	VMULPD    X0, X9, X0
+	VADDPD    X0, X11, X0
+	VMOVUPS   224(AX), X1
+	VADDPD    X8, X1, X1
+	VADDPD    X0, X1, X0
+	VMOVUPS   256(AX), X1
+	VMULPD    X0, X1, X0
+	VMULPD    X12, X15, X2
+	VSUBPD    X2, X0, X2
+	VMULPD    X3, X1, X0
+	VMULPD    X15, X15, X3
+	VSUBPD    X3, X0, X0
+	VMOVUPS   table1<>+0(SB), X3
+	VMAXPD    X0, X3, X3
+	VMULPD    X10, X1, X0
+	VMULPD    X12, X12, X9
+	VSUBPD    X9, X0, X0
+	VMOVUPS   table1<>+0(SB), X9
+	VMAXPD    X0, X9, X9
+	VMOVUPS   X1, X0
+	VMOVUPS   X2, X1
+	VMOVUPS   X3, X2
+	VMOVUPS   X9, X3
+	MOVQ      DI, R10
+	ADDQ      56(SP), DI
+	ADDQ      64(SP), R8
+	ADDQ      72(SP), R9
+	ADDQ      SI, BX
+	DECQ      R11
+	JNE       step23
+	MOVQ      104(SP), BX
+	MOVQ      R8, R11
+	SUBQ      64(SP), R11
+	MOVQ      R9, R12
+	SUBQ      72(SP), R12
+	VMOVUPS   table1<>+0(SB), X4
+	VMOVUPS   table1<>+0(SB), X5
+	VMOVUPS   table1<>+0(SB), X6
+	VMOVUPS   table1<>+0(SB), X7
+	VMOVUPS   table1<>+0(SB), X8
+	VMOVUPS   table1<>+0(SB), X9
+	VMOVUPS   table1<>+0(SB), X10
+	VMOVUPS   table1<>+0(SB), X11
+	MOVQ      96(SP), R13
 
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+step24:
+	VMOVSD    X4, (BX)
+	VMOVSD    X5, 8(BX)
+	VMOVSD    X6, 16(BX)
+	VMOVSD    X7, 24(BX)
+	VMOVSD    X8, 32(BX)
+	VMOVSD    X9, 40(BX)
+	VMOVSD    X10, 48(BX)
+	VMOVSD    X11, 56(BX)
+	VMOVSD    (R11), X12
+	VMOVSD    (R12), X13
+	VCMPPD    $0x07, X12, X12, X14
+	VCMPPD    $0x07, X13, X13, X15
+	VANDPS    X15, X14, X14
+	VCMPPD    $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD X15, X12, X5, X5
+	VSUBPD    X5, X12, X12
+	VANDPS    X12, X14, X12
+	VADDPD    X12, X6, X6
+	VMULPD    X12, X12, X15
+	VADDPD    X15, X7, X7
+	VCMPPD    $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD X15, X13, X8, X8
+	VSUBPD    X8, X13, X13
+	VANDPS    X13, X14, X13
+	VADDPD    X13, X9, X9
+	VMULPD    X13, X13, X15
+	VADDPD    X15, X10, X10
+	VMULPD    X13, X12, X12
+	VADDPD    X12, X11, X11
+	VANDPS    table13<>+0(SB), X14, X12
+	VADDPD    X12, X4, X4
+	SUBQ      64(SP), R11
+	SUBQ      72(SP), R12
+	ADDQ      SI, BX
+	DECQ      R13
+	JNE       step24
+	JMP       join21
 
-done19:
+skip22:
+	MOVQ    96(SP), R11
+	IMULQ   64(SP), R11
+	ADDQ    R8, R11
+	MOVQ    96(SP), R12
+	IMULQ   72(SP), R12
+	ADDQ    R9, R12
+	MOVQ    R11, R11
+	SUBQ    64(SP), R11
+	MOVQ    R12, R12
+	SUBQ    72(SP), R12
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS table1<>+0(SB), X11
+	MOVQ    96(SP), R13
+
+step25:
+	VMOVSD    X4, (BX)
+	VMOVSD    X5, 8(BX)
+	VMOVSD    X6, 16(BX)
+	VMOVSD    X7, 24(BX)
+	VMOVSD    X8, 32(BX)
+	VMOVSD    X9, 40(BX)
+	VMOVSD    X10, 48(BX)
+	VMOVSD    X11, 56(BX)
+	VMOVSD    (R11), X12
+	VMOVSD    (R12), X13
+	VCMPPD    $0x07, X12, X12, X14
+	VCMPPD    $0x07, X13, X13, X15
+	VANDPS    X15, X14, X14
+	VCMPPD    $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD X15, X12, X5, X5
+	VSUBPD    X5, X12, X12
+	VANDPS    X12, X14, X12
+	VADDPD    X12, X6, X6
+	VMULPD    X12, X12, X15
+	VADDPD    X15, X7, X7
+	VCMPPD    $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD X15, X13, X8, X8
+	VSUBPD    X8, X13, X13
+	VANDPS    X13, X14, X13
+	VADDPD    X13, X9, X9
+	VMULPD    X13, X13, X15
+	VADDPD    X15, X10, X10
+	VMULPD    X13, X12, X12
+	VADDPD    X12, X11, X11
+	VANDPS    table13<>+0(SB), X14, X12
+	VADDPD    X12, X4, X4
+	SUBQ      64(SP), R11
+	SUBQ      72(SP), R12
+	ADDQ      SI, BX
+	DECQ      R13
+	JNE       step25
+	MOVQ      96(SP), R11
+	IMULQ     64(SP), R11
+	ADDQ      R8, R11
+	MOVQ      R11, R8
+	MOVQ      96(SP), R11
+	IMULQ     72(SP), R11
+	ADDQ      R9, R11
+	MOVQ      R11, R9
+
+join21:
+	SUBQ      SI, BX
+	NEGQ      SI
+	MOVQ      96(SP), R11
+	SUBQ      R11, 88(SP)
+	JGT       run20
+	CMPB      Tile_Primes+0(CX), $0x00
+	JNE       skip26
+	VSQRTPD   X2, X2
+	VSQRTPD   X3, X3
+	VMULPD    X3, X2, X2
+	VDIVPD    X2, X1, X1
+	VMOVUPS   table22<>+0(SB), X2
+	VMAXPD    X1, X2, X1
+	VMOVUPS   table13<>+0(SB), X2
+	VMINPD    X1, X2, X1
+	VMOVUPS   96(AX), X2
+	VCMPPD    $0x11, X2, X0, X0
+	VCMPPD    $0x03, X1, X1, X2
+	VORPS     X2, X0, X0
+	VBLENDVPD X0, table14<>+0(SB), X1, X0
+	VMOVSD    X0, (R10)
+
+skip26:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop13
+	JLE  loop14
 
-done14:
+done15:
 	VZEROUPPER
 	RET
 
-DATA table24<>+0(SB)/8, $0xbff0000000000000
-DATA table24<>+8(SB)/8, $0xbff0000000000000
-DATA table24<>+16(SB)/8, $0xbff0000000000000
-DATA table24<>+24(SB)/8, $0xbff0000000000000
-GLOBL table24<>(SB), RODATA|NOPTR, $32
-
-DATA table25<>+0(SB)/8, $0xbff0000000000000
-DATA table25<>+8(SB)/8, $0xbff0000000000000
-GLOBL table25<>(SB), RODATA|NOPTR, $16
-
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowCorrAVX512(SB), NOSPLIT, $8-40
+TEXT ·windowCorrAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table26<>+0(SB), Z1
+	VMOVUPS table23<>+0(SB), Z1
 	VMOVUPS table16<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
@@ -14085,40 +15817,48 @@ TEXT ·windowCorrAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Src+80(AX), DX
-	IMULQ   Tile_Src+88(AX), SI
-	ADDQ    Tile_Src+72(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Src+48(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, DI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), DI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    DI, DX
-	MOVQ    Tile_Dst+0(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, DX
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    Tile_Src+80(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+80(AX), BX
+	IMULQ   Tile_Src+88(AX), R8
+	ADDQ    Tile_Src+72(AX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Src+48(AX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    DX, 16(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x00000200, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 24(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, R8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
@@ -14127,255 +15867,334 @@ loop1:
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
-	MOVQ    Tile_Length+0(AX), R9
-	SUBQ    $+1, R9
+	SUBQ    $+1, R10
 	JLT     done5
 
 loop4:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, 64(R8)
-	VMOVUPS Z6, 128(R8)
-	VMOVUPS Z7, 192(R8)
-	VMOVUPS Z8, 256(R8)
-	VMOVUPS Z9, 320(R8)
-	VMOVUPS Z10, 384(R8)
-	VMOVUPS Z11, 448(R8)
-	ADDQ    $0x00000200, R8
-	SUBQ    $+1, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	VMOVUPS Z6, 128(R9)
+	VMOVUPS Z7, 192(R9)
+	VMOVUPS Z8, 256(R9)
+	VMOVUPS Z9, 320(R9)
+	VMOVUPS Z10, 384(R9)
+	VMOVUPS Z11, 448(R9)
+	ADDQ    $0x00000200, R9
+	SUBQ    $+1, R10
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R9
+	ADDQ $+1, R10
 
 skip3:
-run6:
-	MOVQ    (SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	SUBQ    R8, (SP)
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R9
+	IMULQ BX, R9
+	ADDQ  DX, R9
+	MOVQ  R9, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         SI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 32(SP)
+
+run7:
+	MOVQ    32(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    R8, R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R8, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
-	MOVQ    DX, R10
-	MOVQ    Tile_Length+0(AX), R11
-	IMUL3Q  $0x00000200, R11, R11
-	ADDQ    DX, R11
-	VMOVUPS Z4, -512(R11)
-	VMOVUPS Z5, -448(R11)
-	VMOVUPS Z6, -384(R11)
-	VMOVUPS Z7, -320(R11)
-	VMOVUPS Z8, -256(R11)
-	VMOVUPS Z9, -192(R11)
-	VMOVUPS Z10, -128(R11)
-	VMOVUPS Z11, -64(R11)
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	VMOVUPS Z3, Z16
+	VMOVUPS Z3, Z17
+	VMOVUPS Z3, Z18
+	VMOVUPS Z3, Z19
+	VMOVUPS Z3, Z20
+	VMOVUPS Z3, Z21
+	VMOVUPS Z3, Z22
+	VMOVUPS Z3, Z23
+	VMOVUPS Z3, Z24
+	MOVQ    40(SP), R12
 
-forward10:
-	VMOVUPS      (BX), Z12
-	VMOVUPS      (SI), Z13
-	VCMPPD       $0x07, Z12, Z12, K1
-	VCMPPD       $0x07, Z13, Z13, K2
-	KANDW        K2, K1, K1
-	VCMPPD       $0x00, Z3, Z4, K2
-	VPBLENDMQ    Z12, Z5, K2, Z5
-	VSUBPD       Z5, Z12, Z12
-	VMOVUPS      Z3, Z14
-	VPBLENDMQ    Z12, Z14, K1, Z12
-	VADDPD       Z12, Z6, Z6
-	VMULPD       Z12, Z12, Z14
-	VADDPD       Z14, Z7, Z7
-	VCMPPD       $0x00, Z3, Z4, K2
-	VPBLENDMQ    Z13, Z8, K2, Z8
-	VSUBPD       Z8, Z13, Z13
-	VMOVUPS      Z3, Z14
-	VPBLENDMQ    Z13, Z14, K1, Z13
-	VADDPD       Z13, Z9, Z9
-	VMULPD       Z13, Z13, Z14
-	VADDPD       Z14, Z10, Z10
-	VMULPD       Z13, Z12, Z12
-	VADDPD       Z12, Z11, Z11
-	VMOVUPS      Z3, Z12
-	VPBLENDMQ    Z2, Z12, K1, Z12
-	VADDPD       Z12, Z4, Z4
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VMOVUPS      192(R10), Z15
-	VMOVUPS      256(R10), Z16
-	VMOVUPS      320(R10), Z17
-	VMOVUPS      384(R10), Z18
-	VMOVUPS      448(R10), Z19
-	VADDPD       Z4, Z12, Z20
-	VSUBPD       Z5, Z13, Z13
-	VMULPD       Z4, Z12, Z21
-	VCMPPD       $0x1e, Z3, Z21, K1
-	VMOVUPS      Z3, Z21
-	VPBLENDMQ    Z13, Z21, K1, Z13
-	VMULPD       Z13, Z12, Z21
-	VADDPD       Z6, Z14, Z22
-	VADDPD       Z21, Z22, Z22
-	VADDPD       Z7, Z15, Z15
-	VADDPD       Z14, Z14, Z23
-	VADDPD       Z21, Z23, Z21
-	VMULPD       Z21, Z13, Z21
-	VADDPD       Z21, Z15, Z15
-	VSUBPD       Z8, Z16, Z16
-	VMULPD       Z4, Z12, Z21
-	VCMPPD       $0x1e, Z3, Z21, K1
-	VMOVUPS      Z3, Z21
-	VPBLENDMQ    Z16, Z21, K1, Z16
-	VMULPD       Z16, Z12, Z21
-	VADDPD       Z9, Z17, Z23
-	VADDPD       Z21, Z23, Z23
-	VADDPD       Z10, Z18, Z18
-	VADDPD       Z17, Z17, Z24
-	VADDPD       Z21, Z24, Z21
-	VMULPD       Z21, Z16, Z21
-	VADDPD       Z21, Z18, Z18
-	VMULPD       Z17, Z13, Z17
-	VMULPD       Z13, Z12, Z12
-	VADDPD       Z12, Z14, Z12
-	VMULPD       Z12, Z16, Z12
-	VADDPD       Z12, Z17, Z12
-	VADDPD       Z11, Z19, Z13
-	VADDPD       Z12, Z13, Z12
-	VMULPD       Z12, Z20, Z12
-	VMULPD       Z23, Z22, Z13
-	VSUBPD       Z13, Z12, Z12
-	VMULPD       Z15, Z20, Z13
-	VMULPD       Z22, Z22, Z14
-	VSUBPD       Z14, Z13, Z13
-	VMOVUPS      Z3, Z14
-	VMAXPD       Z13, Z14, Z13
-	VSQRTPD      Z13, Z13
-	VMULPD       Z18, Z20, Z14
-	VMULPD       Z23, Z23, Z15
-	VSUBPD       Z15, Z14, Z14
-	VMOVUPS      Z3, Z15
-	VMAXPD       Z14, Z15, Z14
-	VSQRTPD      Z14, Z14
-	VMULPD       Z14, Z13, Z13
-	VDIVPD       Z13, Z12, Z12
-	VMOVUPS      Z1, Z13
-	VMAXPD       Z12, Z13, Z12
-	VMOVUPS      Z2, Z13
-	VMINPD       Z12, Z13, Z12
-	VPBROADCASTQ Tile_Params+0(AX), Z13
-	VCMPPD       $0x11, Z13, Z20, K1
-	VCMPPD       $0x03, Z12, Z12, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z12, K1, Z12
-	VMOVUPS      Z12, (DI)
-	ADDQ         $0x00000200, R10
-	MOVQ         Tile_Dst+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (BX)(R12*8)
-	LEAQ         (BX)(R11*8), BX
-	MOVQ         Tile_Src+80(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
-	JMP          join8
+step10:
+	VSQRTPD    Z7, Z7
+	VSQRTPD    Z8, Z8
+	VMULPD     Z8, Z7, Z7
+	VDIVPD     Z7, Z6, Z6
+	VMOVUPS    Z1, Z7
+	VMAXPD     Z6, Z7, Z6
+	VMOVUPS    Z2, Z7
+	VMINPD     Z6, Z7, Z6
+	VCMPPD     $0x11, Z4, Z5, K1
+	VCMPPD     $0x03, Z6, Z6, K2
+	KORW       K2, K1, K1
+	VPBLENDMQ  Z0, Z6, K1, Z5
+	VMOVUPS    Z5, (R9)
+	VMOVUPS    (DI), Z5
+	VMOVUPS    (R8), Z6
+	VCMPPD     $0x07, Z5, Z5, K1
+	VCMPPD     $0x07, Z6, Z6, K2
+	KANDW      K2, K1, K1
+	VCMPPD     $0x00, Z3, Z17, K2
+	VPBLENDMQ  Z5, Z18, K2, Z18
+	VSUBPD     Z18, Z5, Z5
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z5, Z7, K1, Z5
+	VADDPD     Z5, Z19, Z19
+	VMULPD     Z5, Z5, Z7
+	VADDPD     Z7, Z20, Z20
+	VCMPPD     $0x00, Z3, Z17, K2
+	VPBLENDMQ  Z6, Z21, K2, Z21
+	VSUBPD     Z21, Z6, Z6
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z6, Z7, K1, Z6
+	VADDPD     Z6, Z22, Z22
+	VMULPD     Z6, Z6, Z7
+	VADDPD     Z7, Z23, Z23
+	VMULPD     Z6, Z5, Z5
+	VADDPD     Z5, Z24, Z24
+	VMOVUPS    Z3, Z5
+	VPBLENDMQ  Z2, Z5, K1, Z5
+	VADDPD     Z5, Z17, Z17
+	VMOVUPS    (DX), Z5
+	VADDPD     Z17, Z5, Z5
+	VMOVUPS    64(DX), Z6
+	VSUBPD     Z18, Z6, Z6
+	VMOVUPS    (DX), Z7
+	VMULPD     Z17, Z7, Z7
+	VCMPPD     $0x1e, Z3, Z7, K1
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z6, Z7, K1, Z6
+	VMOVUPS    (DX), Z7
+	VMULPD     Z6, Z7, Z7
+	VMOVUPS    128(DX), Z8
+	VADDPD     Z19, Z8, Z8
+	VADDPD     Z7, Z8, Z8
+	VMOVUPS    192(DX), Z25
+	VADDPD     Z20, Z25, Z25
+	VMOVUPS    128(DX), Z26
+	VADDPD     128(DX), Z26, Z26
+	VADDPD     Z7, Z26, Z7
+	VMULPD     Z7, Z6, Z7
+	VADDPD     Z7, Z25, Z7
+	VMOVUPS    256(DX), Z25
+	VSUBPD     Z21, Z25, Z25
+	VMOVUPS    (DX), Z26
+	VMULPD     Z17, Z26, Z26
+	VCMPPD     $0x1e, Z3, Z26, K1
+	VMOVUPS    Z3, Z26
+	VPBLENDMQ  Z25, Z26, K1, Z25
+	VMOVUPS    (DX), Z26
+	VMULPD     Z25, Z26, Z26
+	VMOVUPS    320(DX), Z27
+	VADDPD     Z22, Z27, Z27
+	VADDPD     Z26, Z27, Z27
+	VMOVUPS    384(DX), Z28
+	VADDPD     Z23, Z28, Z28
+	VMOVUPS    320(DX), Z29
+	VADDPD     320(DX), Z29, Z29
+	VADDPD     Z26, Z29, Z26
+	VMULPD     Z26, Z25, Z26
+	VADDPD     Z26, Z28, Z26
+	VMULPD     320(DX), Z6, Z28
+	VMOVUPS    (DX), Z29
+	VMULPD     Z6, Z29, Z6
+	VMOVUPS    128(DX), Z29
+	VADDPD     Z6, Z29, Z6
+	VMULPD     Z6, Z25, Z6
+	VADDPD     Z6, Z28, Z6
+	VMOVUPS    448(DX), Z25
+	VADDPD     Z24, Z25, Z25
+	VADDPD     Z6, Z25, Z6
+	VMULPD     Z6, Z5, Z6
+	VMULPD     Z27, Z8, Z25
+	VSUBPD     Z25, Z6, Z6
+	VMULPD     Z7, Z5, Z7
+	VMULPD     Z8, Z8, Z8
+	VSUBPD     Z8, Z7, Z7
+	VMOVUPS    Z3, Z8
+	VMAXPD     Z7, Z8, Z7
+	VMULPD     Z26, Z5, Z8
+	VMULPD     Z27, Z27, Z25
+	VSUBPD     Z25, Z8, Z8
+	VMOVUPS    Z3, Z25
+	VMAXPD     Z8, Z25, Z8
+	MOVQ       SI, R9
+	MOVQ       Tile_Ahead+0(AX), R13
+	PREFETCHT1 (SI)(R13*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R13
+	PREFETCHT1 (DI)(R13*1)
+	ADDQ       8(SP), DI
+	MOVQ       Tile_Ahead+16(AX), R13
+	PREFETCHT1 (R8)(R13*1)
+	ADDQ       16(SP), R8
+	VMOVUPS    Z9, (DX)
+	VMOVUPS    Z10, 64(DX)
+	VMOVUPS    Z11, 128(DX)
+	VMOVUPS    Z12, 192(DX)
+	VMOVUPS    Z13, 256(DX)
+	VMOVUPS    Z14, 320(DX)
+	VMOVUPS    Z15, 384(DX)
+	VMOVUPS    Z16, 448(DX)
+	VMOVUPS    (R10), Z25
+	VMOVUPS    (R11), Z26
+	VCMPPD     $0x07, Z25, Z25, K1
+	VCMPPD     $0x07, Z26, Z26, K2
+	KANDW      K2, K1, K1
+	VCMPPD     $0x00, Z3, Z9, K2
+	VPBLENDMQ  Z25, Z10, K2, Z10
+	VSUBPD     Z10, Z25, Z25
+	VMOVUPS    Z3, Z27
+	VPBLENDMQ  Z25, Z27, K1, Z25
+	VADDPD     Z25, Z11, Z11
+	VMULPD     Z25, Z25, Z27
+	VADDPD     Z27, Z12, Z12
+	VCMPPD     $0x00, Z3, Z9, K2
+	VPBLENDMQ  Z26, Z13, K2, Z13
+	VSUBPD     Z13, Z26, Z26
+	VMOVUPS    Z3, Z27
+	VPBLENDMQ  Z26, Z27, K1, Z26
+	VADDPD     Z26, Z14, Z14
+	VMULPD     Z26, Z26, Z27
+	VADDPD     Z27, Z15, Z15
+	VMULPD     Z26, Z25, Z25
+	VADDPD     Z25, Z16, Z16
+	VMOVUPS    Z3, Z25
+	VPBLENDMQ  Z2, Z25, K1, Z25
+	VADDPD     Z25, Z9, Z9
+	SUBQ       8(SP), R10
+	SUBQ       16(SP), R11
+	ADDQ       BX, DX
+	DECQ       R12
+	JNE        step10
+	JMP        join8
 
 skip9:
-	MOVQ  Tile_Src+32(AX), R9
-	IMULQ R8, R9
-	LEAQ  (BX)(R9*8), BX
-	MOVQ  Tile_Src+80(AX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
-
-join8:
-	CMPQ    R8, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x00000200, R9, R9
-	ADDQ    DX, R9
-	MOVQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    Tile_Src+32(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R10
-	MOVQ    Tile_Src+80(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R11
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R8, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	VMOVUPS Z3, Z16
+	MOVQ    40(SP), R12
 
-backward12:
-	VMOVUPS   (R10), Z12
-	VMOVUPS   (R11), Z13
-	VCMPPD    $0x07, Z12, Z12, K1
-	VCMPPD    $0x07, Z13, Z13, K2
+step11:
+	VMOVUPS   Z9, (DX)
+	VMOVUPS   Z10, 64(DX)
+	VMOVUPS   Z11, 128(DX)
+	VMOVUPS   Z12, 192(DX)
+	VMOVUPS   Z13, 256(DX)
+	VMOVUPS   Z14, 320(DX)
+	VMOVUPS   Z15, 384(DX)
+	VMOVUPS   Z16, 448(DX)
+	VMOVUPS   (R10), Z17
+	VMOVUPS   (R11), Z18
+	VCMPPD    $0x07, Z17, Z17, K1
+	VCMPPD    $0x07, Z18, Z18, K2
 	KANDW     K2, K1, K1
-	VCMPPD    $0x00, Z3, Z4, K2
-	VPBLENDMQ Z12, Z5, K2, Z5
-	VSUBPD    Z5, Z12, Z12
-	VMOVUPS   Z3, Z14
-	VPBLENDMQ Z12, Z14, K1, Z12
-	VADDPD    Z12, Z6, Z6
-	VMULPD    Z12, Z12, Z14
-	VADDPD    Z14, Z7, Z7
-	VCMPPD    $0x00, Z3, Z4, K2
-	VPBLENDMQ Z13, Z8, K2, Z8
-	VSUBPD    Z8, Z13, Z13
-	VMOVUPS   Z3, Z14
-	VPBLENDMQ Z13, Z14, K1, Z13
-	VADDPD    Z13, Z9, Z9
-	VMULPD    Z13, Z13, Z14
-	VADDPD    Z14, Z10, Z10
-	VMULPD    Z13, Z12, Z12
-	VADDPD    Z12, Z11, Z11
-	VMOVUPS   Z3, Z12
-	VPBLENDMQ Z2, Z12, K1, Z12
-	VADDPD    Z12, Z4, Z4
-	SUBQ      $0x00000200, R9
+	VCMPPD    $0x00, Z3, Z9, K2
+	VPBLENDMQ Z17, Z10, K2, Z10
+	VSUBPD    Z10, Z17, Z17
+	VMOVUPS   Z3, Z19
+	VPBLENDMQ Z17, Z19, K1, Z17
+	VADDPD    Z17, Z11, Z11
+	VMULPD    Z17, Z17, Z19
+	VADDPD    Z19, Z12, Z12
+	VCMPPD    $0x00, Z3, Z9, K2
+	VPBLENDMQ Z18, Z13, K2, Z13
+	VSUBPD    Z13, Z18, Z18
+	VMOVUPS   Z3, Z19
+	VPBLENDMQ Z18, Z19, K1, Z18
+	VADDPD    Z18, Z14, Z14
+	VMULPD    Z18, Z18, Z19
+	VADDPD    Z19, Z15, Z15
+	VMULPD    Z18, Z17, Z17
+	VADDPD    Z17, Z16, Z16
+	VMOVUPS   Z3, Z17
+	VPBLENDMQ Z2, Z17, K1, Z17
+	VADDPD    Z17, Z9, Z9
+	SUBQ      8(SP), R10
+	SUBQ      16(SP), R11
+	ADDQ      BX, DX
+	DECQ      R12
+	JNE       step11
+	MOVQ      40(SP), R10
+	IMULQ     8(SP), R10
+	ADDQ      DI, R10
+	MOVQ      R10, DI
+	MOVQ      40(SP), R10
+	IMULQ     16(SP), R10
+	ADDQ      R8, R10
+	MOVQ      R10, R8
+
+join8:
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      40(SP), R10
+	SUBQ      R10, 32(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip12
+	VSQRTPD   Z7, Z7
+	VSQRTPD   Z8, Z8
+	VMULPD    Z8, Z7, Z7
+	VDIVPD    Z7, Z6, Z6
+	VMOVUPS   Z1, Z7
+	VMAXPD    Z6, Z7, Z6
+	VMOVUPS   Z2, Z7
+	VMINPD    Z6, Z7, Z6
+	VCMPPD    $0x11, Z4, Z5, K1
+	VCMPPD    $0x03, Z6, Z6, K2
+	KORW      K2, K1, K1
+	VPBLENDMQ Z0, Z6, K1, Z4
 	VMOVUPS   Z4, (R9)
-	VMOVUPS   Z5, 64(R9)
-	VMOVUPS   Z6, 128(R9)
-	VMOVUPS   Z7, 192(R9)
-	VMOVUPS   Z8, 256(R9)
-	VMOVUPS   Z9, 320(R9)
-	VMOVUPS   Z10, 384(R9)
-	VMOVUPS   Z11, 448(R9)
-	MOVQ      Tile_Src+32(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R10
-	MOVQ      Tile_Src+80(AX), R12
-	SHLQ      $0x03, R12
-	SUBQ      R12, R11
-	DECQ      R8
-	JNE       backward12
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
-
-done7:
+skip12:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -14385,20 +16204,10 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table26<>+0(SB)/8, $0xbff0000000000000
-DATA table26<>+8(SB)/8, $0xbff0000000000000
-DATA table26<>+16(SB)/8, $0xbff0000000000000
-DATA table26<>+24(SB)/8, $0xbff0000000000000
-DATA table26<>+32(SB)/8, $0xbff0000000000000
-DATA table26<>+40(SB)/8, $0xbff0000000000000
-DATA table26<>+48(SB)/8, $0xbff0000000000000
-DATA table26<>+56(SB)/8, $0xbff0000000000000
-GLOBL table26<>(SB), RODATA|NOPTR, $64
-
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseCorrAVX2(SB), $304-40
-	LEAQ 48(SP), AX
+	LEAQ 144(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -14407,40 +16216,48 @@ TEXT ·windowDenseCorrAVX2(SB), $304-40
 	JGT  done2
 
 loop1:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
 	MOVQ    BX, (SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 8(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 16(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x000000e0, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 24(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R9
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
@@ -14448,201 +16265,10 @@ loop1:
 	VMOVUPS table11<>+0(SB), Y4
 	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS table11<>+0(SB), Y6
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
+	SUBQ    $+1, R11
 	JLT     done5
 
 loop4:
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	VMOVUPS Y4, 128(R9)
-	VMOVUPS Y5, 160(R9)
-	VMOVUPS Y6, 192(R9)
-	ADDQ    $0x000000e0, R9
-	SUBQ    $+1, R10
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R10
-
-skip3:
-run6:
-	MOVQ         (SP), R9
-	CMPQ         R9, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R9
-	SUBQ         R9, (SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip9
-	MOVQ         R9, R10
-	VMOVUPS      (SI), Y0
-	VMOVUPS      table0<>+0(SB), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	MOVQ         BX, R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMUL3Q       $0x000000e0, R12, R12
-	ADDQ         BX, R12
-	VMOVUPS      Y0, -224(R12)
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, -192(R12)
-	VMOVUPS      Y2, -160(R12)
-	VMOVUPS      Y2, 32(AX)
-	VMOVUPS      Y3, -128(R12)
-	VMOVUPS      Y4, -96(R12)
-	VMOVUPS      Y5, -64(R12)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y6, -32(R12)
-	VPBROADCASTQ Tile_Params+0(CX), Y0
-
-forward10:
-	VMOVUPS      (SI), Y2
-	VMOVUPS      (DI), Y5
-	VMOVUPS      (AX), Y7
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMULPD       Y2, Y2, Y8
-	VMOVUPS      32(AX), Y9
-	VADDPD       Y8, Y9, Y9
-	VSUBPD       Y3, Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMULPD       Y5, Y5, Y8
-	VMOVUPS      64(AX), Y10
-	VADDPD       Y8, Y10, Y10
-	VMULPD       Y5, Y2, Y2
-	VADDPD       Y2, Y6, Y6
-	VSUBPD       table10<>+0(SB), Y0, Y0
-	VMOVUPS      (R11), Y2
-	VMOVUPS      32(R11), Y5
-	VMOVUPS      64(R11), Y8
-	VMOVUPS      96(R11), Y11
-	VMOVUPS      128(R11), Y12
-	VMOVUPS      160(R11), Y13
-	VMOVUPS      192(R11), Y14
-	VPBROADCASTQ Tile_Params+0(CX), Y15
-	VMOVUPS      Y15, 96(AX)
-	VSUBPD       Y7, Y2, Y2
-	VMULPD       Y2, Y0, Y7
-	VADDPD       Y1, Y5, Y15
-	VADDPD       Y7, Y15, Y15
-	VADDPD       Y9, Y8, Y8
-	VMOVUPS      Y9, 32(AX)
-	VADDPD       Y5, Y5, Y9
-	VADDPD       Y7, Y9, Y7
-	VMULPD       Y7, Y2, Y7
-	VADDPD       Y7, Y8, Y7
-	VSUBPD       Y3, Y11, Y8
-	VMULPD       Y8, Y0, Y9
-	VADDPD       Y4, Y12, Y11
-	VADDPD       Y9, Y11, Y11
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      Y10, 64(AX)
-	VADDPD       Y12, Y12, Y10
-	VADDPD       Y9, Y10, Y9
-	VMULPD       Y9, Y8, Y9
-	VADDPD       Y9, Y13, Y9
-	VMULPD       Y12, Y2, Y10
-	VMULPD       Y2, Y0, Y2
-	VADDPD       Y2, Y5, Y2
-	VMULPD       Y2, Y8, Y2
-	VADDPD       Y2, Y10, Y2
-	VADDPD       Y6, Y14, Y5
-	VADDPD       Y2, Y5, Y2
-	VMOVUPS      96(AX), Y5
-	VMULPD       Y2, Y5, Y2
-	VMULPD       Y11, Y15, Y8
-	VSUBPD       Y8, Y2, Y2
-	VMULPD       Y7, Y5, Y7
-	VMULPD       Y15, Y15, Y8
-	VSUBPD       Y8, Y7, Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y7, Y8, Y7
-	VSQRTPD      Y7, Y7
-	VMULPD       Y9, Y5, Y5
-	VMULPD       Y11, Y11, Y8
-	VSUBPD       Y8, Y5, Y5
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y5, Y8, Y5
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y7, Y5
-	VDIVPD       Y5, Y2, Y2
-	VMOVUPS      table24<>+0(SB), Y5
-	VMAXPD       Y2, Y5, Y2
-	VMOVUPS      table10<>+0(SB), Y5
-	VMINPD       Y2, Y5, Y2
-	VCMPPD       $0x03, Y2, Y2, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y2, Y2
-	VMOVUPS      Y2, (R8)
-	ADDQ         $0x000000e0, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (R8)(R13*8)
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (SI)(R13*8)
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	MOVQ         Tile_Length+0(CX), R13
-	IMULQ        R12, R13
-	PREFETCHT1   (DI)(R13*8)
-	LEAQ         (DI)(R12*8), DI
-	DECQ         R10
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join8:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done7
-	DECQ    R9
-	JEQ     skip11
-	MOVQ    R9, R10
-	IMUL3Q  $0x000000e0, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVUPS (R11), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS (R12), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-
-backward12:
-	VMOVUPS (R11), Y7
-	VMOVUPS (R12), Y8
-	VSUBPD  Y0, Y7, Y7
-	VADDPD  Y7, Y1, Y1
-	VMULPD  Y7, Y7, Y9
-	VADDPD  Y9, Y2, Y2
-	VSUBPD  Y3, Y8, Y8
-	VADDPD  Y8, Y4, Y4
-	VMULPD  Y8, Y8, Y9
-	VADDPD  Y9, Y5, Y5
-	VMULPD  Y8, Y7, Y7
-	VADDPD  Y7, Y6, Y6
-	SUBQ    $0x000000e0, R10
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -14650,20 +16276,273 @@ backward12:
 	VMOVUPS Y4, 128(R10)
 	VMOVUPS Y5, 160(R10)
 	VMOVUPS Y6, 192(R10)
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	DECQ    R9
-	JNE     backward12
+	ADDQ    $0x000000e0, R10
+	SUBQ    $+1, R11
+	JGE     loop4
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+done5:
+	ADDQ $+1, R11
 
-done7:
+skip3:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         DI, R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 32(SP)
+
+run7:
+	MOVQ    32(SP), R11
+	CMPQ    R11, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R11
+	MOVQ    R11, 40(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip9
+	MOVQ    BX, 48(SP)
+	VMOVUPS (R8), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS (R9), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	MOVQ    Tile_Length+0(CX), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	SUBQ    SI, R11
+	VMOVUPS Y4, (R11)
+	VMOVUPS Y5, 32(R11)
+	VMOVUPS Y6, 64(R11)
+	VMOVUPS Y7, 96(R11)
+	VMOVUPS Y8, 128(R11)
+	VMOVUPS Y9, 160(R11)
+	VMOVUPS Y9, (AX)
+	VMOVUPS Y10, 192(R11)
+	VMOVUPS Y0, Y9
+	MOVQ    40(SP), R11
+
+step10:
+	VSQRTPD    Y2, Y2
+	VSQRTPD    Y3, Y3
+	VMULPD     Y3, Y2, Y2
+	VDIVPD     Y2, Y1, Y1
+	VMOVUPS    table21<>+0(SB), Y2
+	VMAXPD     Y1, Y2, Y1
+	VMOVUPS    table10<>+0(SB), Y2
+	VMINPD     Y1, Y2, Y1
+	VCMPPD     $0x03, Y1, Y1, Y2
+	VBLENDVPD  Y2, table11<>+0(SB), Y1, Y1
+	VMOVUPS    Y1, (R10)
+	VMOVUPS    (R8), Y1
+	VMOVUPS    (R9), Y2
+	VSUBPD     Y4, Y1, Y1
+	VADDPD     Y1, Y5, Y5
+	VMULPD     Y1, Y1, Y3
+	VADDPD     Y3, Y6, Y6
+	VSUBPD     Y7, Y2, Y2
+	VADDPD     Y2, Y8, Y8
+	VMULPD     Y2, Y2, Y3
+	VMOVUPS    (AX), Y11
+	VADDPD     Y3, Y11, Y11
+	VMULPD     Y2, Y1, Y1
+	VADDPD     Y1, Y10, Y10
+	VSUBPD     table10<>+0(SB), Y9, Y9
+	VMOVUPS    (BX), Y1
+	VSUBPD     Y4, Y1, Y1
+	VMULPD     Y1, Y9, Y2
+	VMOVUPS    32(BX), Y3
+	VADDPD     Y5, Y3, Y3
+	VADDPD     Y2, Y3, Y3
+	VMOVUPS    64(BX), Y12
+	VADDPD     Y6, Y12, Y12
+	VMOVUPS    32(BX), Y13
+	VADDPD     32(BX), Y13, Y13
+	VADDPD     Y2, Y13, Y2
+	VMULPD     Y2, Y1, Y2
+	VADDPD     Y2, Y12, Y2
+	VMOVUPS    96(BX), Y12
+	VSUBPD     Y7, Y12, Y12
+	VMULPD     Y12, Y9, Y13
+	VMOVUPS    128(BX), Y14
+	VADDPD     Y8, Y14, Y14
+	VADDPD     Y13, Y14, Y14
+	VMOVUPS    160(BX), Y15
+	VADDPD     Y11, Y15, Y15
+	VMOVUPS    Y11, (AX)
+	VMOVUPS    128(BX), Y11
+	VADDPD     128(BX), Y11, Y11
+	VADDPD     Y13, Y11, Y11
+	VMULPD     Y11, Y12, Y11
+	VADDPD     Y11, Y15, Y11
+	VMULPD     128(BX), Y1, Y13
+	VMULPD     Y1, Y9, Y1
+	VMOVUPS    32(BX), Y15
+	VADDPD     Y1, Y15, Y1
+	VMULPD     Y1, Y12, Y1
+	VADDPD     Y1, Y13, Y1
+	VMOVUPS    192(BX), Y12
+	VADDPD     Y10, Y12, Y12
+	VADDPD     Y1, Y12, Y1
+	VMULPD     Y1, Y0, Y1
+	VMULPD     Y14, Y3, Y12
+	VSUBPD     Y12, Y1, Y1
+	VMULPD     Y2, Y0, Y2
+	VMULPD     Y3, Y3, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMOVUPS    table0<>+0(SB), Y3
+	VMAXPD     Y2, Y3, Y2
+	VMULPD     Y11, Y0, Y3
+	VMULPD     Y14, Y14, Y11
+	VSUBPD     Y11, Y3, Y3
+	VMOVUPS    table0<>+0(SB), Y11
+	VMAXPD     Y3, Y11, Y3
+	MOVQ       DI, R10
+	MOVQ       Tile_Ahead+0(CX), R12
+	PREFETCHT1 (DI)(R12*1)
+	ADDQ       (SP), DI
+	MOVQ       Tile_Ahead+8(CX), R12
+	PREFETCHT1 (R8)(R12*1)
+	ADDQ       8(SP), R8
+	MOVQ       Tile_Ahead+16(CX), R12
+	PREFETCHT1 (R9)(R12*1)
+	ADDQ       16(SP), R9
+	ADDQ       SI, BX
+	DECQ       R11
+	JNE        step10
+	MOVQ       48(SP), BX
+	MOVQ       R8, R11
+	SUBQ       8(SP), R11
+	MOVQ       R9, R12
+	SUBQ       16(SP), R12
+	VMOVUPS    (R11), Y4
+	VMOVUPS    table0<>+0(SB), Y5
+	VMOVUPS    table0<>+0(SB), Y6
+	VMOVUPS    (R12), Y7
+	VMOVUPS    table0<>+0(SB), Y8
+	VMOVUPS    table0<>+0(SB), Y9
+	VMOVUPS    table0<>+0(SB), Y10
+	MOVQ       40(SP), R13
+
+step11:
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y5, 32(BX)
+	VMOVUPS Y6, 64(BX)
+	VMOVUPS Y7, 96(BX)
+	VMOVUPS Y8, 128(BX)
+	VMOVUPS Y9, 160(BX)
+	VMOVUPS Y10, 192(BX)
+	VMOVUPS (R11), Y11
+	VMOVUPS (R12), Y12
+	VSUBPD  Y4, Y11, Y11
+	VADDPD  Y11, Y5, Y5
+	VMULPD  Y11, Y11, Y13
+	VADDPD  Y13, Y6, Y6
+	VSUBPD  Y7, Y12, Y12
+	VADDPD  Y12, Y8, Y8
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y9, Y9
+	VMULPD  Y12, Y11, Y11
+	VADDPD  Y11, Y10, Y10
+	SUBQ    8(SP), R11
+	SUBQ    16(SP), R12
+	ADDQ    SI, BX
+	DECQ    R13
+	JNE     step11
+	JMP     join8
+
+skip9:
+	MOVQ    40(SP), R11
+	IMULQ   8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    40(SP), R12
+	IMULQ   16(SP), R12
+	ADDQ    R9, R12
+	MOVQ    R11, R11
+	SUBQ    8(SP), R11
+	MOVQ    R12, R12
+	SUBQ    16(SP), R12
+	VMOVUPS (R11), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS (R12), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	MOVQ    40(SP), R13
+
+step12:
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y5, 32(BX)
+	VMOVUPS Y6, 64(BX)
+	VMOVUPS Y7, 96(BX)
+	VMOVUPS Y8, 128(BX)
+	VMOVUPS Y9, 160(BX)
+	VMOVUPS Y10, 192(BX)
+	VMOVUPS (R11), Y11
+	VMOVUPS (R12), Y12
+	VSUBPD  Y4, Y11, Y11
+	VADDPD  Y11, Y5, Y5
+	VMULPD  Y11, Y11, Y13
+	VADDPD  Y13, Y6, Y6
+	VSUBPD  Y7, Y12, Y12
+	VADDPD  Y12, Y8, Y8
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y9, Y9
+	VMULPD  Y12, Y11, Y11
+	VADDPD  Y11, Y10, Y10
+	SUBQ    8(SP), R11
+	SUBQ    16(SP), R12
+	ADDQ    SI, BX
+	DECQ    R13
+	JNE     step12
+	MOVQ    40(SP), R11
+	IMULQ   8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    R11, R8
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R11, R9
+
+join8:
+	SUBQ      SI, BX
+	NEGQ      SI
+	MOVQ      40(SP), R11
+	SUBQ      R11, 32(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(CX), $0x00
+	JNE       skip13
+	VSQRTPD   Y2, Y0
+	VSQRTPD   Y3, Y2
+	VMULPD    Y2, Y0, Y0
+	VDIVPD    Y0, Y1, Y0
+	VMOVUPS   table21<>+0(SB), Y1
+	VMAXPD    Y0, Y1, Y0
+	VMOVUPS   table10<>+0(SB), Y1
+	VMINPD    Y0, Y1, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (R10)
+
+skip13:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
@@ -14672,43 +16551,51 @@ done7:
 done2:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done14
+	JGT  done15
 
-loop13:
-	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), SI
-	ADDQ    Tile_Src+24(CX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Src+0(CX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    from+8(FP), BX
+loop14:
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, DI
-	IMULQ   Tile_Src+80(CX), BX
-	IMULQ   Tile_Src+88(CX), DI
-	ADDQ    Tile_Src+72(CX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+48(CX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    from+8(FP), BX
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 56(SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
 	MOVQ    DX, R8
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), R8
-	ADDQ    Tile_Dst+24(CX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Dst+0(CX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    to+16(FP), BX
-	MOVQ    from+8(FP), R9
-	SUBQ    R9, BX
-	MOVQ    BX, 8(SP)
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 64(SP)
+	MOVQ    Tile_Src+80(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R9
+	IMULQ   Tile_Src+80(CX), SI
+	IMULQ   Tile_Src+88(CX), R9
+	ADDQ    Tile_Src+72(CX), SI
+	ADDQ    R9, SI
+	MOVQ    Tile_Src+48(CX), R9
+	LEAQ    (R9)(SI*8), R9
+	MOVQ    BX, 72(SP)
 	MOVQ    DX, BX
+	MOVQ    $0x00000038, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 80(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
-	MOVQ    BX, R9
+	JEQ     skip16
+	MOVQ    BX, R10
+	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
@@ -14716,192 +16603,10 @@ loop13:
 	VMOVUPS table14<>+0(SB), X4
 	VMOVUPS table14<>+0(SB), X5
 	VMOVUPS table14<>+0(SB), X6
-	MOVQ    Tile_Length+0(CX), R10
-	SUBQ    $+1, R10
-	JLT     done17
+	SUBQ    $+1, R11
+	JLT     done18
 
-loop16:
-	VMOVSD X0, (R9)
-	VMOVSD X1, 8(R9)
-	VMOVSD X2, 16(R9)
-	VMOVSD X3, 24(R9)
-	VMOVSD X4, 32(R9)
-	VMOVSD X5, 40(R9)
-	VMOVSD X6, 48(R9)
-	ADDQ   $0x00000038, R9
-	SUBQ   $+1, R10
-	JGE    loop16
-
-done17:
-	ADDQ $+1, R10
-
-skip15:
-run18:
-	MOVQ         8(SP), R9
-	CMPQ         R9, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R9
-	SUBQ         R9, 8(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip21
-	MOVQ         R9, R10
-	VMOVSD       (SI), X0
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	VMOVSD       (DI), X3
-	VMOVUPS      table1<>+0(SB), X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMOVUPS      table1<>+0(SB), X6
-	MOVQ         BX, R11
-	MOVQ         Tile_Length+0(CX), R12
-	IMUL3Q       $0x00000038, R12, R12
-	ADDQ         BX, R12
-	VMOVSD       X0, -56(R12)
-	VMOVUPS      X0, 128(AX)
-	VMOVSD       X1, -48(R12)
-	VMOVSD       X2, -40(R12)
-	VMOVUPS      X2, 160(AX)
-	VMOVSD       X3, -32(R12)
-	VMOVSD       X4, -24(R12)
-	VMOVSD       X5, -16(R12)
-	VMOVUPS      X5, 192(AX)
-	VMOVSD       X6, -8(R12)
-	VPBROADCASTQ Tile_Params+0(CX), X0
-
-forward22:
-	VMOVSD       (SI), X2
-	VMOVSD       (DI), X5
-	VMOVUPS      128(AX), X7
-	VSUBPD       X7, X2, X2
-	VADDPD       X2, X1, X1
-	VMULPD       X2, X2, X8
-	VMOVUPS      160(AX), X9
-	VADDPD       X8, X9, X9
-	VSUBPD       X3, X5, X5
-	VADDPD       X5, X4, X4
-	VMULPD       X5, X5, X8
-	VMOVUPS      192(AX), X10
-	VADDPD       X8, X10, X10
-	VMULPD       X5, X2, X2
-	VADDPD       X2, X6, X6
-	VSUBPD       table13<>+0(SB), X0, X0
-	VMOVSD       (R11), X2
-	VMOVSD       8(R11), X5
-	VMOVSD       16(R11), X8
-	VMOVSD       24(R11), X11
-	VMOVSD       32(R11), X12
-	VMOVSD       40(R11), X13
-	VMOVSD       48(R11), X14
-	VPBROADCASTQ Tile_Params+0(CX), X15
-	VMOVUPS      X15, 224(AX)
-	VSUBPD       X7, X2, X2
-	VMULPD       X2, X0, X7
-	VADDPD       X1, X5, X15
-	VADDPD       X7, X15, X15
-	VADDPD       X9, X8, X8
-	VMOVUPS      X9, 160(AX)
-	VADDPD       X5, X5, X9
-	VADDPD       X7, X9, X7
-	VMULPD       X7, X2, X7
-	VADDPD       X7, X8, X7
-	VSUBPD       X3, X11, X8
-	VMULPD       X8, X0, X9
-	VADDPD       X4, X12, X11
-	VADDPD       X9, X11, X11
-	VADDPD       X10, X13, X13
-	VMOVUPS      X10, 192(AX)
-	VADDPD       X12, X12, X10
-	VADDPD       X9, X10, X9
-	VMULPD       X9, X8, X9
-	VADDPD       X9, X13, X9
-	VMULPD       X12, X2, X10
-	VMULPD       X2, X0, X2
-	VADDPD       X2, X5, X2
-	VMULPD       X2, X8, X2
-	VADDPD       X2, X10, X2
-	VADDPD       X6, X14, X5
-	VADDPD       X2, X5, X2
-	VMOVUPS      224(AX), X5
-	VMULPD       X2, X5, X2
-	VMULPD       X11, X15, X8
-	VSUBPD       X8, X2, X2
-	VMULPD       X7, X5, X7
-	VMULPD       X15, X15, X8
-	VSUBPD       X8, X7, X7
-	VMOVUPS      table1<>+0(SB), X8
-	VMAXPD       X7, X8, X7
-	VSQRTPD      X7, X7
-	VMULPD       X9, X5, X5
-	VMULPD       X11, X11, X8
-	VSUBPD       X8, X5, X5
-	VMOVUPS      table1<>+0(SB), X8
-	VMAXPD       X5, X8, X5
-	VSQRTPD      X5, X5
-	VMULPD       X5, X7, X5
-	VDIVPD       X5, X2, X2
-	VMOVUPS      table25<>+0(SB), X5
-	VMAXPD       X2, X5, X2
-	VMOVUPS      table13<>+0(SB), X5
-	VMINPD       X2, X5, X2
-	VCMPPD       $0x03, X2, X2, X5
-	VBLENDVPD    X5, table14<>+0(SB), X2, X2
-	VMOVSD       X2, (R8)
-	ADDQ         $0x00000038, R11
-	MOVQ         Tile_Dst+32(CX), R12
-	LEAQ         (R8)(R12*8), R8
-	MOVQ         Tile_Src+32(CX), R12
-	LEAQ         (SI)(R12*8), SI
-	MOVQ         Tile_Src+80(CX), R12
-	LEAQ         (DI)(R12*8), DI
-	DECQ         R10
-	JNE          forward22
-	JMP          join20
-
-skip21:
-	MOVQ  Tile_Src+32(CX), R10
-	IMULQ R9, R10
-	LEAQ  (SI)(R10*8), SI
-	MOVQ  Tile_Src+80(CX), R10
-	IMULQ R9, R10
-	LEAQ  (DI)(R10*8), DI
-
-join20:
-	CMPQ    R9, Tile_Length+0(CX)
-	JLT     done19
-	DECQ    R9
-	JEQ     skip23
-	MOVQ    R9, R10
-	IMUL3Q  $0x00000038, R10, R10
-	ADDQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
-	MOVQ    Tile_Src+32(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R11
-	MOVQ    Tile_Src+80(CX), R13
-	SHLQ    $0x03, R13
-	SUBQ    R13, R12
-	VMOVSD  (R11), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVSD  (R12), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-
-backward24:
-	VMOVSD (R11), X7
-	VMOVSD (R12), X8
-	VSUBPD X0, X7, X7
-	VADDPD X7, X1, X1
-	VMULPD X7, X7, X9
-	VADDPD X9, X2, X2
-	VSUBPD X3, X8, X8
-	VADDPD X8, X4, X4
-	VMULPD X8, X8, X9
-	VADDPD X9, X5, X5
-	VMULPD X8, X7, X7
-	VADDPD X7, X6, X6
-	SUBQ   $0x00000038, R10
+loop17:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -14909,33 +16614,286 @@ backward24:
 	VMOVSD X4, 32(R10)
 	VMOVSD X5, 40(R10)
 	VMOVSD X6, 48(R10)
-	MOVQ   Tile_Src+32(CX), R13
-	SHLQ   $0x03, R13
-	SUBQ   R13, R11
-	MOVQ   Tile_Src+80(CX), R13
-	SHLQ   $0x03, R13
-	SUBQ   R13, R12
-	DECQ   R9
-	JNE    backward24
+	ADDQ   $0x00000038, R10
+	SUBQ   $+1, R11
+	JGE    loop17
 
-skip23:
-	CMPQ 8(SP), $0x00
-	JGT  run18
+done18:
+	ADDQ $+1, R11
 
-done19:
+skip16:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip19
+	MOVQ  Tile_Length+0(CX), R10
+	IMULQ SI, R10
+	ADDQ  BX, R10
+	MOVQ  R10, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip19:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(CX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      X0, 32(AX)
+	VMOVUPS      table13<>+0(SB), X0
+	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table13<>+0(SB), X2
+	MOVQ         DI, R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 88(SP)
+
+run20:
+	MOVQ    88(SP), R11
+	CMPQ    R11, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R11
+	MOVQ    R11, 96(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip22
+	MOVQ    BX, 104(SP)
+	VMOVSD  (R8), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVSD  (R9), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	MOVQ    Tile_Length+0(CX), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	SUBQ    SI, R11
+	VMOVSD  X3, (R11)
+	VMOVUPS X3, 64(AX)
+	VMOVSD  X4, 8(R11)
+	VMOVSD  X5, 16(R11)
+	VMOVUPS X5, 96(AX)
+	VMOVSD  X6, 24(R11)
+	VMOVSD  X7, 32(R11)
+	VMOVSD  X8, 40(R11)
+	VMOVUPS X8, 128(AX)
+	VMOVSD  X9, 48(R11)
+	VMOVUPS 32(AX), X3
+	MOVQ    96(SP), R11
+
+step23:
+	VSQRTPD   X1, X1
+	VSQRTPD   X2, X2
+	VMULPD    X2, X1, X1
+	VDIVPD    X1, X0, X0
+	VMOVUPS   table22<>+0(SB), X1
+	VMAXPD    X0, X1, X0
+	VMOVUPS   table13<>+0(SB), X1
+	VMINPD    X0, X1, X0
+	VCMPPD    $0x03, X0, X0, X1
+	VBLENDVPD X1, table14<>+0(SB), X0, X0
+	VMOVSD    X0, (R10)
+	VMOVSD    (R8), X0
+	VMOVSD    (R9), X1
+	VMOVUPS   64(AX), X2
+	VSUBPD    X2, X0, X0
+	VADDPD    X0, X4, X4
+	VMULPD    X0, X0, X5
+	VMOVUPS   96(AX), X8
+	VADDPD    X5, X8, X8
+	VSUBPD    X6, X1, X1
+	VADDPD    X1, X7, X7
+	VMULPD    X1, X1, X5
+	VMOVUPS   128(AX), X10
+	VADDPD    X5, X10, X10
+	VMULPD    X1, X0, X0
+	VADDPD    X0, X9, X9
+	VSUBPD    table13<>+0(SB), X3, X3
+	VMOVSD    (BX), X0
+	VMOVSD    8(BX), X1
+	VMOVSD    16(BX), X5
+	VMOVSD    24(BX), X11
+	VMOVSD    32(BX), X12
+	VMOVSD    40(BX), X13
+	VMOVSD    48(BX), X14
+	VSUBPD    X2, X0, X0
+	VMULPD    X0, X3, X2
+	VADDPD    X4, X1, X15
+	VADDPD    X2, X15, X15
+	VADDPD    X8, X5, X5
+	VMOVUPS   X8, 96(AX)
+	VADDPD    X1, X1, X8
+	VADDPD    X2, X8, X2
+	VMULPD    X2, X0, X2
+	VADDPD    X2, X5, X2
+	VSUBPD    X6, X11, X5
+	VMULPD    X5, X3, X8
+	VADDPD    X7, X12, X11
+	VADDPD    X8, X11, X11
+	VADDPD    X10, X13, X13
+	VMOVUPS   X10, 128(AX)
+	VADDPD    X12, X12, X10
+	VADDPD    X8, X10, X8
+	VMULPD    X8, X5, X8
+	VADDPD    X8, X13, X8
+	VMULPD    X12, X0, X10
+	VMULPD    X0, X3, X0
+	VADDPD    X0, X1, X0
+	VMULPD    X0, X5, X0
+	VADDPD    X0, X10, X0
+	VADDPD    X9, X14, X1
+	VADDPD    X0, X1, X0
+	VMOVUPS   32(AX), X1
+	VMULPD    X0, X1, X0
+	VMULPD    X11, X15, X5
+	VSUBPD    X5, X0, X0
+	VMULPD    X2, X1, X2
+	VMULPD    X15, X15, X5
+	VSUBPD    X5, X2, X2
+	VMOVUPS   table1<>+0(SB), X5
+	VMAXPD    X2, X5, X2
+	VMULPD    X8, X1, X1
+	VMULPD    X11, X11, X5
+	VSUBPD    X5, X1, X1
+	VMOVUPS   table1<>+0(SB), X5
+	VMAXPD    X1, X5, X5
+	VMOVUPS   X2, X1
+	VMOVUPS   X5, X2
+	MOVQ      DI, R10
+	ADDQ      56(SP), DI
+	ADDQ      64(SP), R8
+	ADDQ      72(SP), R9
+	ADDQ      SI, BX
+	DECQ      R11
+	JNE       step23
+	MOVQ      104(SP), BX
+	MOVQ      R8, R11
+	SUBQ      64(SP), R11
+	MOVQ      R9, R12
+	SUBQ      72(SP), R12
+	VMOVSD    (R11), X3
+	VMOVUPS   table1<>+0(SB), X4
+	VMOVUPS   table1<>+0(SB), X5
+	VMOVSD    (R12), X6
+	VMOVUPS   table1<>+0(SB), X7
+	VMOVUPS   table1<>+0(SB), X8
+	VMOVUPS   table1<>+0(SB), X9
+	MOVQ      96(SP), R13
+
+step24:
+	VMOVSD X3, (BX)
+	VMOVSD X4, 8(BX)
+	VMOVSD X5, 16(BX)
+	VMOVSD X6, 24(BX)
+	VMOVSD X7, 32(BX)
+	VMOVSD X8, 40(BX)
+	VMOVSD X9, 48(BX)
+	VMOVSD (R11), X10
+	VMOVSD (R12), X11
+	VSUBPD X3, X10, X10
+	VADDPD X10, X4, X4
+	VMULPD X10, X10, X12
+	VADDPD X12, X5, X5
+	VSUBPD X6, X11, X11
+	VADDPD X11, X7, X7
+	VMULPD X11, X11, X12
+	VADDPD X12, X8, X8
+	VMULPD X11, X10, X10
+	VADDPD X10, X9, X9
+	SUBQ   64(SP), R11
+	SUBQ   72(SP), R12
+	ADDQ   SI, BX
+	DECQ   R13
+	JNE    step24
+	JMP    join21
+
+skip22:
+	MOVQ    96(SP), R11
+	IMULQ   64(SP), R11
+	ADDQ    R8, R11
+	MOVQ    96(SP), R12
+	IMULQ   72(SP), R12
+	ADDQ    R9, R12
+	MOVQ    R11, R11
+	SUBQ    64(SP), R11
+	MOVQ    R12, R12
+	SUBQ    72(SP), R12
+	VMOVSD  (R11), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVSD  (R12), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	MOVQ    96(SP), R13
+
+step25:
+	VMOVSD X3, (BX)
+	VMOVSD X4, 8(BX)
+	VMOVSD X5, 16(BX)
+	VMOVSD X6, 24(BX)
+	VMOVSD X7, 32(BX)
+	VMOVSD X8, 40(BX)
+	VMOVSD X9, 48(BX)
+	VMOVSD (R11), X10
+	VMOVSD (R12), X11
+	VSUBPD X3, X10, X10
+	VADDPD X10, X4, X4
+	VMULPD X10, X10, X12
+	VADDPD X12, X5, X5
+	VSUBPD X6, X11, X11
+	VADDPD X11, X7, X7
+	VMULPD X11, X11, X12
+	VADDPD X12, X8, X8
+	VMULPD X11, X10, X10
+	VADDPD X10, X9, X9
+	SUBQ   64(SP), R11
+	SUBQ   72(SP), R12
+	ADDQ   SI, BX
+	DECQ   R13
+	JNE    step25
+	MOVQ   96(SP), R11
+	IMULQ  64(SP), R11
+	ADDQ   R8, R11
+	MOVQ   R11, R8
+	MOVQ   96(SP), R11
+	IMULQ  72(SP), R11
+	ADDQ   R9, R11
+	MOVQ   R11, R9
+
+join21:
+	SUBQ      SI, BX
+	NEGQ      SI
+	MOVQ      96(SP), R11
+	SUBQ      R11, 88(SP)
+	JGT       run20
+	CMPB      Tile_Primes+0(CX), $0x00
+	JNE       skip26
+	VSQRTPD   X1, X1
+	VSQRTPD   X2, X2
+	VMULPD    X2, X1, X1
+	VDIVPD    X1, X0, X0
+	VMOVUPS   table22<>+0(SB), X1
+	VMAXPD    X0, X1, X0
+	VMOVUPS   table13<>+0(SB), X1
+	VMINPD    X0, X1, X0
+	VCMPPD    $0x03, X0, X0, X1
+	VBLENDVPD X1, table14<>+0(SB), X0, X0
+	VMOVSD    X0, (R10)
+
+skip26:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop13
+	JLE  loop14
 
-done14:
+done15:
 	VZEROUPPER
 	RET
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $8-40
-	VMOVUPS table26<>+0(SB), Z0
+TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table23<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table17<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
@@ -14946,40 +16904,48 @@ TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $8-40
 	JGT     done2
 
 loop1:
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, BX
-	IMULQ   Tile_Src+32(AX), DX
-	IMULQ   Tile_Src+40(AX), BX
-	ADDQ    Tile_Src+24(AX), DX
-	ADDQ    BX, DX
-	MOVQ    Tile_Src+0(AX), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    from+8(FP), DX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
 	MOVQ    CX, SI
-	IMULQ   Tile_Src+80(AX), DX
-	IMULQ   Tile_Src+88(AX), SI
-	ADDQ    Tile_Src+72(AX), DX
-	ADDQ    SI, DX
-	MOVQ    Tile_Src+48(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	MOVQ    from+8(FP), DX
-	MOVQ    CX, DI
-	IMULQ   Tile_Dst+32(AX), DX
-	IMULQ   Tile_Dst+40(AX), DI
-	ADDQ    Tile_Dst+24(AX), DX
-	ADDQ    DI, DX
-	MOVQ    Tile_Dst+0(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	MOVQ    to+16(FP), DX
-	MOVQ    from+8(FP), R8
-	SUBQ    R8, DX
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
 	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    Tile_Src+80(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+80(AX), BX
+	IMULQ   Tile_Src+88(AX), R8
+	ADDQ    Tile_Src+72(AX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Src+48(AX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    DX, 16(SP)
 	MOVQ    CX, DX
+	MOVQ    $0x000001c0, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 24(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    DX, R8
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
@@ -14987,191 +16953,10 @@ loop1:
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	MOVQ    Tile_Length+0(AX), R9
-	SUBQ    $+1, R9
+	SUBQ    $+1, R10
 	JLT     done5
 
 loop4:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, 64(R8)
-	VMOVUPS Z6, 128(R8)
-	VMOVUPS Z7, 192(R8)
-	VMOVUPS Z8, 256(R8)
-	VMOVUPS Z9, 320(R8)
-	VMOVUPS Z10, 384(R8)
-	ADDQ    $0x000001c0, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
-run6:
-	MOVQ         (SP), R8
-	CMPQ         R8, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), R8
-	SUBQ         R8, (SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip9
-	MOVQ         R8, R9
-	VMOVUPS      (BX), Z4
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z3, Z6
-	VMOVUPS      (SI), Z7
-	VMOVUPS      Z3, Z8
-	VMOVUPS      Z3, Z9
-	VMOVUPS      Z3, Z10
-	MOVQ         DX, R10
-	MOVQ         Tile_Length+0(AX), R11
-	IMUL3Q       $0x000001c0, R11, R11
-	ADDQ         DX, R11
-	VMOVUPS      Z4, -448(R11)
-	VMOVUPS      Z5, -384(R11)
-	VMOVUPS      Z6, -320(R11)
-	VMOVUPS      Z7, -256(R11)
-	VMOVUPS      Z8, -192(R11)
-	VMOVUPS      Z9, -128(R11)
-	VMOVUPS      Z10, -64(R11)
-	VPBROADCASTQ Tile_Params+0(AX), Z11
-
-forward10:
-	VMOVUPS      (BX), Z12
-	VMOVUPS      (SI), Z13
-	VSUBPD       Z4, Z12, Z12
-	VADDPD       Z12, Z5, Z5
-	VMULPD       Z12, Z12, Z14
-	VADDPD       Z14, Z6, Z6
-	VSUBPD       Z7, Z13, Z13
-	VADDPD       Z13, Z8, Z8
-	VMULPD       Z13, Z13, Z14
-	VADDPD       Z14, Z9, Z9
-	VMULPD       Z13, Z12, Z12
-	VADDPD       Z12, Z10, Z10
-	VSUBPD       Z1, Z11, Z11
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VMOVUPS      192(R10), Z15
-	VMOVUPS      256(R10), Z16
-	VMOVUPS      320(R10), Z17
-	VMOVUPS      384(R10), Z18
-	VPBROADCASTQ Tile_Params+0(AX), Z19
-	VSUBPD       Z4, Z12, Z12
-	VMULPD       Z12, Z11, Z20
-	VADDPD       Z5, Z13, Z21
-	VADDPD       Z20, Z21, Z21
-	VADDPD       Z6, Z14, Z14
-	VADDPD       Z13, Z13, Z22
-	VADDPD       Z20, Z22, Z20
-	VMULPD       Z20, Z12, Z20
-	VADDPD       Z20, Z14, Z14
-	VSUBPD       Z7, Z15, Z15
-	VMULPD       Z15, Z11, Z20
-	VADDPD       Z8, Z16, Z22
-	VADDPD       Z20, Z22, Z22
-	VADDPD       Z9, Z17, Z17
-	VADDPD       Z16, Z16, Z23
-	VADDPD       Z20, Z23, Z20
-	VMULPD       Z20, Z15, Z20
-	VADDPD       Z20, Z17, Z17
-	VMULPD       Z16, Z12, Z16
-	VMULPD       Z12, Z11, Z12
-	VADDPD       Z12, Z13, Z12
-	VMULPD       Z12, Z15, Z12
-	VADDPD       Z12, Z16, Z12
-	VADDPD       Z10, Z18, Z13
-	VADDPD       Z12, Z13, Z12
-	VMULPD       Z12, Z19, Z12
-	VMULPD       Z22, Z21, Z13
-	VSUBPD       Z13, Z12, Z12
-	VMULPD       Z14, Z19, Z13
-	VMULPD       Z21, Z21, Z14
-	VSUBPD       Z14, Z13, Z13
-	VMOVUPS      Z3, Z14
-	VMAXPD       Z13, Z14, Z13
-	VSQRTPD      Z13, Z13
-	VMULPD       Z17, Z19, Z14
-	VMULPD       Z22, Z22, Z15
-	VSUBPD       Z15, Z14, Z14
-	VMOVUPS      Z3, Z15
-	VMAXPD       Z14, Z15, Z14
-	VSQRTPD      Z14, Z14
-	VMULPD       Z14, Z13, Z13
-	VDIVPD       Z13, Z12, Z12
-	VMOVUPS      Z0, Z13
-	VMAXPD       Z12, Z13, Z12
-	VMOVUPS      Z1, Z13
-	VMINPD       Z12, Z13, Z12
-	VCMPPD       $0x03, Z12, Z12, K1
-	VPBLENDMQ    Z2, Z12, K1, Z12
-	VMOVUPS      Z12, (DI)
-	ADDQ         $0x000001c0, R10
-	MOVQ         Tile_Dst+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (DI)(R12*8)
-	LEAQ         (DI)(R11*8), DI
-	MOVQ         Tile_Src+32(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (BX)(R12*8)
-	LEAQ         (BX)(R11*8), BX
-	MOVQ         Tile_Src+80(AX), R11
-	MOVQ         Tile_Length+0(AX), R12
-	IMULQ        R11, R12
-	PREFETCHT1   (SI)(R12*8)
-	LEAQ         (SI)(R11*8), SI
-	DECQ         R9
-	JNE          forward10
-	JMP          join8
-
-skip9:
-	MOVQ  Tile_Src+32(AX), R9
-	IMULQ R8, R9
-	LEAQ  (BX)(R9*8), BX
-	MOVQ  Tile_Src+80(AX), R9
-	IMULQ R8, R9
-	LEAQ  (SI)(R9*8), SI
-
-join8:
-	CMPQ    R8, Tile_Length+0(AX)
-	JLT     done7
-	DECQ    R8
-	JEQ     skip11
-	MOVQ    R8, R9
-	IMUL3Q  $0x000001c0, R9, R9
-	ADDQ    DX, R9
-	MOVQ    BX, R10
-	MOVQ    SI, R11
-	MOVQ    Tile_Src+32(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R10
-	MOVQ    Tile_Src+80(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R11
-	VMOVUPS (R10), Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS (R11), Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-
-backward12:
-	VMOVUPS (R10), Z11
-	VMOVUPS (R11), Z12
-	VSUBPD  Z4, Z11, Z11
-	VADDPD  Z11, Z5, Z5
-	VMULPD  Z11, Z11, Z13
-	VADDPD  Z13, Z6, Z6
-	VSUBPD  Z7, Z12, Z12
-	VADDPD  Z12, Z8, Z8
-	VMULPD  Z12, Z12, Z13
-	VADDPD  Z13, Z9, Z9
-	VMULPD  Z12, Z11, Z11
-	VADDPD  Z11, Z10, Z10
-	SUBQ    $0x000001c0, R9
 	VMOVUPS Z4, (R9)
 	VMOVUPS Z5, 64(R9)
 	VMOVUPS Z6, 128(R9)
@@ -15179,20 +16964,268 @@ backward12:
 	VMOVUPS Z8, 256(R9)
 	VMOVUPS Z9, 320(R9)
 	VMOVUPS Z10, 384(R9)
-	MOVQ    Tile_Src+32(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R10
-	MOVQ    Tile_Src+80(AX), R12
-	SHLQ    $0x03, R12
-	SUBQ    R12, R11
-	DECQ    R8
-	JNE     backward12
+	ADDQ    $0x000001c0, R9
+	SUBQ    $+1, R10
+	JGE     loop4
 
-skip11:
-	CMPQ (SP), $0x00
-	JGT  run6
+done5:
+	ADDQ $+1, R10
 
-done7:
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R9
+	IMULQ BX, R9
+	ADDQ  DX, R9
+	MOVQ  R9, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
+	MOVQ         SI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 32(SP)
+
+run7:
+	MOVQ    32(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 40(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R8, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	VMOVUPS (R10), Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS (R11), Z11
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS (DI), Z15
+	VMOVUPS Z3, Z16
+	VMOVUPS Z3, Z17
+	VMOVUPS (R8), Z18
+	VMOVUPS Z3, Z19
+	VMOVUPS Z3, Z20
+	VMOVUPS Z3, Z21
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z15, (R12)
+	VMOVUPS Z16, 64(R12)
+	VMOVUPS Z17, 128(R12)
+	VMOVUPS Z18, 192(R12)
+	VMOVUPS Z19, 256(R12)
+	VMOVUPS Z20, 320(R12)
+	VMOVUPS Z21, 384(R12)
+	VMOVUPS Z4, Z22
+	MOVQ    40(SP), R12
+
+step10:
+	VSQRTPD    Z6, Z6
+	VSQRTPD    Z7, Z7
+	VMULPD     Z7, Z6, Z6
+	VDIVPD     Z6, Z5, Z5
+	VMOVUPS    Z0, Z6
+	VMAXPD     Z5, Z6, Z5
+	VMOVUPS    Z1, Z6
+	VMINPD     Z5, Z6, Z5
+	VCMPPD     $0x03, Z5, Z5, K1
+	VPBLENDMQ  Z2, Z5, K1, Z5
+	VMOVUPS    Z5, (R9)
+	VMOVUPS    (DI), Z5
+	VMOVUPS    (R8), Z6
+	VSUBPD     Z15, Z5, Z5
+	VADDPD     Z5, Z16, Z16
+	VMULPD     Z5, Z5, Z7
+	VADDPD     Z7, Z17, Z17
+	VSUBPD     Z18, Z6, Z6
+	VADDPD     Z6, Z19, Z19
+	VMULPD     Z6, Z6, Z7
+	VADDPD     Z7, Z20, Z20
+	VMULPD     Z6, Z5, Z5
+	VADDPD     Z5, Z21, Z21
+	VSUBPD     Z1, Z22, Z22
+	VMOVUPS    (DX), Z5
+	VSUBPD     Z15, Z5, Z5
+	VMULPD     Z5, Z22, Z6
+	VMOVUPS    64(DX), Z7
+	VADDPD     Z16, Z7, Z7
+	VADDPD     Z6, Z7, Z7
+	VMOVUPS    128(DX), Z23
+	VADDPD     Z17, Z23, Z23
+	VMOVUPS    64(DX), Z24
+	VADDPD     64(DX), Z24, Z24
+	VADDPD     Z6, Z24, Z6
+	VMULPD     Z6, Z5, Z6
+	VADDPD     Z6, Z23, Z6
+	VMOVUPS    192(DX), Z23
+	VSUBPD     Z18, Z23, Z23
+	VMULPD     Z23, Z22, Z24
+	VMOVUPS    256(DX), Z25
+	VADDPD     Z19, Z25, Z25
+	VADDPD     Z24, Z25, Z25
+	VMOVUPS    320(DX), Z26
+	VADDPD     Z20, Z26, Z26
+	VMOVUPS    256(DX), Z27
+	VADDPD     256(DX), Z27, Z27
+	VADDPD     Z24, Z27, Z24
+	VMULPD     Z24, Z23, Z24
+	VADDPD     Z24, Z26, Z24
+	VMULPD     256(DX), Z5, Z26
+	VMULPD     Z5, Z22, Z5
+	VMOVUPS    64(DX), Z27
+	VADDPD     Z5, Z27, Z5
+	VMULPD     Z5, Z23, Z5
+	VADDPD     Z5, Z26, Z5
+	VMOVUPS    384(DX), Z23
+	VADDPD     Z21, Z23, Z23
+	VADDPD     Z5, Z23, Z5
+	VMULPD     Z5, Z4, Z5
+	VMULPD     Z25, Z7, Z23
+	VSUBPD     Z23, Z5, Z5
+	VMULPD     Z6, Z4, Z6
+	VMULPD     Z7, Z7, Z7
+	VSUBPD     Z7, Z6, Z6
+	VMOVUPS    Z3, Z7
+	VMAXPD     Z6, Z7, Z6
+	VMULPD     Z24, Z4, Z7
+	VMULPD     Z25, Z25, Z23
+	VSUBPD     Z23, Z7, Z7
+	VMOVUPS    Z3, Z23
+	VMAXPD     Z7, Z23, Z7
+	MOVQ       SI, R9
+	MOVQ       Tile_Ahead+0(AX), R13
+	PREFETCHT1 (SI)(R13*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R13
+	PREFETCHT1 (DI)(R13*1)
+	ADDQ       8(SP), DI
+	MOVQ       Tile_Ahead+16(AX), R13
+	PREFETCHT1 (R8)(R13*1)
+	ADDQ       16(SP), R8
+	VMOVUPS    Z8, (DX)
+	VMOVUPS    Z9, 64(DX)
+	VMOVUPS    Z10, 128(DX)
+	VMOVUPS    Z11, 192(DX)
+	VMOVUPS    Z12, 256(DX)
+	VMOVUPS    Z13, 320(DX)
+	VMOVUPS    Z14, 384(DX)
+	VMOVUPS    (R10), Z23
+	VMOVUPS    (R11), Z24
+	VSUBPD     Z8, Z23, Z23
+	VADDPD     Z23, Z9, Z9
+	VMULPD     Z23, Z23, Z25
+	VADDPD     Z25, Z10, Z10
+	VSUBPD     Z11, Z24, Z24
+	VADDPD     Z24, Z12, Z12
+	VMULPD     Z24, Z24, Z25
+	VADDPD     Z25, Z13, Z13
+	VMULPD     Z24, Z23, Z23
+	VADDPD     Z23, Z14, Z14
+	SUBQ       8(SP), R10
+	SUBQ       16(SP), R11
+	ADDQ       BX, DX
+	DECQ       R12
+	JNE        step10
+	JMP        join8
+
+skip9:
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    40(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R8, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	VMOVUPS (R10), Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS (R11), Z11
+	VMOVUPS Z3, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z3, Z14
+	MOVQ    40(SP), R12
+
+step11:
+	VMOVUPS Z8, (DX)
+	VMOVUPS Z9, 64(DX)
+	VMOVUPS Z10, 128(DX)
+	VMOVUPS Z11, 192(DX)
+	VMOVUPS Z12, 256(DX)
+	VMOVUPS Z13, 320(DX)
+	VMOVUPS Z14, 384(DX)
+	VMOVUPS (R10), Z15
+	VMOVUPS (R11), Z16
+	VSUBPD  Z8, Z15, Z15
+	VADDPD  Z15, Z9, Z9
+	VMULPD  Z15, Z15, Z17
+	VADDPD  Z17, Z10, Z10
+	VSUBPD  Z11, Z16, Z16
+	VADDPD  Z16, Z12, Z12
+	VMULPD  Z16, Z16, Z17
+	VADDPD  Z17, Z13, Z13
+	VMULPD  Z16, Z15, Z15
+	VADDPD  Z15, Z14, Z14
+	SUBQ    8(SP), R10
+	SUBQ    16(SP), R11
+	ADDQ    BX, DX
+	DECQ    R12
+	JNE     step11
+	MOVQ    40(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    R10, DI
+	MOVQ    40(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R10, R8
+
+join8:
+	SUBQ      BX, DX
+	NEGQ      BX
+	MOVQ      40(SP), R10
+	SUBQ      R10, 32(SP)
+	JGT       run7
+	CMPB      Tile_Primes+0(AX), $0x00
+	JNE       skip12
+	VSQRTPD   Z6, Z4
+	VSQRTPD   Z7, Z6
+	VMULPD    Z6, Z4, Z4
+	VDIVPD    Z4, Z5, Z4
+	VMOVUPS   Z0, Z5
+	VMAXPD    Z4, Z5, Z4
+	VMOVUPS   Z1, Z5
+	VMINPD    Z4, Z5, Z4
+	VCMPPD    $0x03, Z4, Z4, K1
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VMOVUPS   Z4, (R9)
+
+skip12:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)

@@ -78,7 +78,7 @@ done2:
 	RET
 
 // func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntSumNEON(SB), NOSPLIT, $24-40
+TEXT ·windowIntSumNEON(SB), NOSPLIT, $120-40
 	MOVD $constants<>(SB), R25
 	MOVD t+0(FP), R0
 	MOVD lane+24(FP), R1
@@ -88,136 +88,168 @@ TEXT ·windowIntSumNEON(SB), NOSPLIT, $24-40
 	BGT  done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F0
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F0, 0(R7)
-	FMOVQ F0, 16(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F0, F1), -32(R10)
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F2, F3)
-	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD  $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 0(R9), (F2, F3)
-	WORD  $0x4ee08442 // add v2.2d, v2.2d, v0.2d
-	WORD  $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	FSTPQ (F2, F3), 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	FLDPQ 0(R7), (F4, F5)
+	WORD  $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD  $0x4ee58463 // add v3.2d, v3.2d, v5.2d
+	FLDPQ 0(R2), (F4, F5)
+	WORD  $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD  $0x4ee384a5 // add v5.2d, v5.2d, v3.2d
+	FSTPQ (F4, F5), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F4, F5)
+	WORD  $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD  $0x4ee58421 // add v1.2d, v1.2d, v5.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $32, R16
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
+	MOVD  40(RSP), R9
 
-backward12:
-	FLDPQ 0(R9), (F2, F3)
+step11:
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD  $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	SUB   $32, R8, R8
-	FSTPQ (F0, F1), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -228,277 +260,337 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FMOVQ F0, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FMOVQ F0, 0(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F0
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVQ F0, -16(R10)
-
-forward22:
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R9), F1
-	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $16, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F1
+step21:
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R2), F2
+	WORD  $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F2
+	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
+
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F0
+	MOVD  80(RSP), R9
+
+step22:
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F1
 	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUB   $16, R8, R8
-	FMOVQ F0, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $8, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done27
+
+loop26:
+	FMOVD F0, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
+
+done27:
+	ADD $1, R9, R9
+
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop28:
-	FMOVD F0, 0(R7)
-	ADD   $8, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
 
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
+run29:
+	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F0
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F0, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F1
-	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVD 0(R9), F1
-	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	FMOVD F1, 0(R6)
-	ADD   $8, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $8, R16
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD  120(RSP), R9
 
-backward36:
-	FMOVD 0(R9), F1
+step32:
+	FMOVD 0(R7), F2
+	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	FMOVD 0(R2), F2
+	WORD  $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	FMOVD F2, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F2
+	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F0
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F1
 	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUB   $8, R8, R8
-	FMOVD F0, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
@@ -515,14 +607,12 @@ DATA constants<>+80(SB)/8, $0x7ff8000000000001
 DATA constants<>+88(SB)/8, $0x7ff8000000000001
 DATA constants<>+96(SB)/8, $0x7ff0000000000000
 DATA constants<>+104(SB)/8, $0x7ff0000000000000
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0xbff0000000000000
-DATA constants<>+136(SB)/8, $0xbff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+112(SB)/8, $0xbff0000000000000
+DATA constants<>+120(SB)/8, $0xbff0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $128
 
 // func windowIntMaxNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntMaxNEON(SB), NOSPLIT, $24-40
+TEXT ·windowIntMaxNEON(SB), NOSPLIT, $120-40
 	MOVD $constants<>(SB), R25
 	MOVD t+0(FP), R0
 	MOVD lane+24(FP), R1
@@ -532,146 +622,182 @@ TEXT ·windowIntMaxNEON(SB), NOSPLIT, $24-40
 	BGT  done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 16(R25), F0
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F0, 0(R7)
-	FMOVQ F0, 16(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F0, F1), -32(R10)
+	FMOVQ 16(R25), F2
+	FMOVQ 16(R25), F3
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F2, F3)
-	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
-	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	VMOV  V4.B16, V0.B16
-	VMOV  V5.B16, V1.B16
-	FLDPQ 0(R9), (F2, F3)
-	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
-	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	FSTPQ (F4, F5), 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	FLDPQ 0(R7), (F4, F5)
+	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
+	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FLDPQ 0(R2), (F4, F5)
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	FSTPQ (F6, F7), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F4, F5)
+	WORD  $0x4ee43406 // cmgt v6.2d, v0.2d, v4.2d
+	WORD  $0x4ee53427 // cmgt v7.2d, v1.2d, v5.2d
+	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
+	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V7.B16, V1.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $32, R16
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
+	MOVD  40(RSP), R9
 
-backward12:
-	FLDPQ 0(R9), (F2, F3)
+step11:
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
 	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
 	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
 	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	VMOV  V4.B16, V0.B16
 	VMOV  V5.B16, V1.B16
-	SUB   $32, R8, R8
-	FSTPQ (F0, F1), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -682,291 +808,355 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 16(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FMOVQ F0, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FMOVQ F0, 0(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 16(R25), F0
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVQ F0, -16(R10)
-
-forward22:
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	VMOV  V2.B16, V0.B16
-	FMOVQ 0(R9), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $16, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F1
+step21:
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
+	FMOVQ 0(R2), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVQ F3, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F2
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
+
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 16(R25), F0
+	MOVD  80(RSP), R9
+
+step22:
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F1
 	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	VMOV  V2.B16, V0.B16
-	SUB   $16, R8, R8
-	FMOVQ F0, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $8, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 16(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done27
+
+loop26:
+	FMOVD F0, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
+
+done27:
+	ADD $1, R9, R9
+
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop28:
-	FMOVD F0, 0(R7)
-	ADD   $8, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
 
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
+run29:
+	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 16(R25), F0
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F0, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	VMOV  V2.B16, V0.B16
-	FMOVD 0(R9), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVD F2, 0(R6)
-	ADD   $8, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $8, R16
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 16(R25), F0
+	FMOVQ 16(R25), F1
+	MOVD  120(RSP), R9
 
-backward36:
-	FMOVD 0(R9), F1
+step32:
+	FMOVD 0(R7), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
+	FMOVD 0(R2), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVD F3, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F2
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 16(R25), F0
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F1
 	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	VMOV  V2.B16, V0.B16
-	SUB   $8, R8, R8
-	FMOVD F0, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 // func windowIntMinNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntMinNEON(SB), NOSPLIT, $24-40
+TEXT ·windowIntMinNEON(SB), NOSPLIT, $120-40
 	MOVD $constants<>(SB), R25
 	MOVD t+0(FP), R0
 	MOVD lane+24(FP), R1
@@ -976,146 +1166,182 @@ TEXT ·windowIntMinNEON(SB), NOSPLIT, $24-40
 	BGT  done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 32(R25), F0
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F0, 0(R7)
-	FMOVQ F0, 16(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F0, F1), -32(R10)
+	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F2, F3)
-	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
-	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	VMOV  V4.B16, V0.B16
-	VMOV  V5.B16, V1.B16
-	FLDPQ 0(R9), (F2, F3)
-	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
-	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	FSTPQ (F4, F5), 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	FLDPQ 0(R7), (F4, F5)
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FLDPQ 0(R2), (F4, F5)
+	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
+	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	FSTPQ (F6, F7), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F4, F5)
+	WORD  $0x4ee03486 // cmgt v6.2d, v4.2d, v0.2d
+	WORD  $0x4ee134a7 // cmgt v7.2d, v5.2d, v1.2d
+	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
+	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V7.B16, V1.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $32, R16
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
+	MOVD  40(RSP), R9
 
-backward12:
-	FLDPQ 0(R9), (F2, F3)
+step11:
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
 	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
 	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
 	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	VMOV  V4.B16, V0.B16
 	VMOV  V5.B16, V1.B16
-	SUB   $32, R8, R8
-	FSTPQ (F0, F1), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -1126,291 +1352,355 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 32(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FMOVQ F0, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FMOVQ F0, 0(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 32(R25), F0
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVQ F0, -16(R10)
-
-forward22:
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	VMOV  V2.B16, V0.B16
-	FMOVQ 0(R9), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $16, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F1
+step21:
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
+	FMOVQ 0(R2), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVQ F3, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F2
+	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
+
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 32(R25), F0
+	MOVD  80(RSP), R9
+
+step22:
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F1
 	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
 	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	VMOV  V2.B16, V0.B16
-	SUB   $16, R8, R8
-	FMOVQ F0, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $8, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 32(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done27
+
+loop26:
+	FMOVD F0, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
+
+done27:
+	ADD $1, R9, R9
+
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop28:
-	FMOVD F0, 0(R7)
-	ADD   $8, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
 
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
+run29:
+	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 32(R25), F0
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F0, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	VMOV  V2.B16, V0.B16
-	FMOVD 0(R9), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVD F2, 0(R6)
-	ADD   $8, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $8, R16
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
+	MOVD  120(RSP), R9
 
-backward36:
-	FMOVD 0(R9), F1
+step32:
+	FMOVD 0(R7), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
+	FMOVD 0(R2), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVD F3, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F2
+	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 32(R25), F0
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F1
 	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
 	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	VMOV  V2.B16, V0.B16
-	SUB   $8, R8, R8
-	FMOVD F0, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 // func windowMaxNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMaxNEON(SB), NOSPLIT, $24-40
+TEXT ·windowMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
@@ -1422,175 +1712,217 @@ TEXT ·windowMaxNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 48(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F2, 0(R7)
-	FSTPQ (F2, F3), 16(R7)
-	FMOVQ F3, 48(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F2, 0(R8)
+	FSTPQ (F2, F3), 16(R8)
+	FMOVQ F3, 48(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 0(R25), F4
 	FMOVQ 48(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -64(R10)
-	FSTPQ (F4, F5), -32(R10)
+	FMOVQ 48(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F6, F7)
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x6e64e4ca // fcmge v10.2d, v6.2d, v4.2d
-	WORD  $0x6e65e4eb // fcmge v11.2d, v7.2d, v5.2d
-	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+step10:
+	FLDPQ 0(R7), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6e69e56f // fcmge v15.2d, v11.2d, v9.2d
+	WORD  $0x6e6ae590 // fcmge v16.2d, v12.2d, v10.2d
+	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
+	WORD  $0x4e211dca // and v10.16b, v14.16b, v1.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOV  V15.B16, V9.B16
+	VMOV  V16.B16, V10.B16
+	FLDPQ 0(R2), (F11, F12)
+	FLDPQ 32(R2), (F13, F14)
+	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD  $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
+	WORD  $0x6ee9e5af // fcmgt v15.2d, v13.2d, v9.2d
+	WORD  $0x6eeae5d0 // fcmgt v16.2d, v14.2d, v10.2d
+	WORD  $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
+	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
+	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
+	FSTPQ (F11, F12), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FLDPQ 0(R8), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6ee5e56f // fcmgt v15.2d, v11.2d, v5.2d
+	WORD  $0x6ee6e590 // fcmgt v16.2d, v12.2d, v6.2d
+	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
+	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
+	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
+	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
 	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	FLDPQ 0(R9), (F6, F7)
-	FLDPQ 32(R9), (F8, F9)
-	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD  $0x6ee4e50a // fcmgt v10.2d, v8.2d, v4.2d
-	WORD  $0x6ee5e52b // fcmgt v11.2d, v9.2d, v5.2d
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	WORD  $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
-	WORD  $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
-	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
-	FSTPQ (F6, F7), 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V16.B16, V6.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	MOVD  40(RSP), R9
+
+step11:
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FLDPQ 0(R8), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x6ee5e4eb // fcmgt v11.2d, v7.2d, v5.2d
+	WORD  $0x6ee6e50c // fcmgt v12.2d, v8.2d, v6.2d
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V11.B16, V5.B16
+	VMOV  V12.B16, V6.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $64, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 48(R25), F5
-
-backward12:
-	FLDPQ 0(R9), (F6, F7)
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x6ee4e4ca // fcmgt v10.2d, v6.2d, v4.2d
-	WORD  $0x6ee5e4eb // fcmgt v11.2d, v7.2d, v5.2d
-	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	SUB   $64, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	FSTPQ (F4, F5), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -1601,323 +1933,391 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 48(R25), F3
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FSTPQ (F2, F3), 0(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FSTPQ (F2, F3), 0(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -32(R10)
-
-forward22:
-	FMOVQ 0(R3), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6e63e486 // fcmge v6.2d, v4.2d, v3.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	FLDPQ 0(R9), (F4, F5)
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
-	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
-	FMOVQ F4, 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $32, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 48(R25), F6
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6ee3e486 // fcmgt v6.2d, v4.2d, v3.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	SUB   $32, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+step21:
+	FMOVQ 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e66e4e9 // fcmge v9.2d, v7.2d, v6.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
+	FLDPQ 0(R2), (F7, F8)
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVQ F7, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD  80(RSP), R9
+
+step22:
+	FSTPQ (F3, F4), 0(R2)
+	FMOVQ 0(R8), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 48(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	SUBS  $1, R9, R9
+	BLT   done27
 
-loop28:
-	FMOVD F2, 0(R7)
-	FMOVD F3, 8(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F2, -16(R10)
-	FMOVD F3, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6e63e486 // fcmge v6.2d, v4.2d, v3.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	FMOVD 0(R9), F4
-	FMOVD 8(R9), F5
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
-	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
-	FMOVD F4, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $16, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
-
-backward36:
-	FMOVD 0(R9), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6ee3e486 // fcmgt v6.2d, v4.2d, v3.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	SUB   $16, R8, R8
+loop26:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
+done27:
+	ADD $1, R9, R9
 
-done31:
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run29:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 48(R25), F6
+	MOVD  120(RSP), R9
+
+step32:
+	FMOVD 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e66e4e9 // fcmge v9.2d, v7.2d, v6.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
+	FMOVD 0(R2), F7
+	FMOVD 8(R2), F8
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVD F7, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F3, 0(R2)
+	FMOVD F4, 8(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F3, 0(R2)
+	FMOVD F4, 8(R2)
+	FMOVD 0(R8), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 // func windowMinNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMinNEON(SB), NOSPLIT, $24-40
+TEXT ·windowMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
@@ -1929,175 +2329,217 @@ TEXT ·windowMinNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 96(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F2, 0(R7)
-	FSTPQ (F2, F3), 16(R7)
-	FMOVQ F3, 48(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F2, 0(R8)
+	FSTPQ (F2, F3), 16(R8)
+	FMOVQ F3, 48(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 0(R25), F4
 	FMOVQ 96(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -64(R10)
-	FSTPQ (F4, F5), -32(R10)
+	FMOVQ 96(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F10
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F6, F7)
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x6e66e48a // fcmge v10.2d, v4.2d, v6.2d
-	WORD  $0x6e67e4ab // fcmge v11.2d, v5.2d, v7.2d
-	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+step10:
+	FLDPQ 0(R7), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6e6be52f // fcmge v15.2d, v9.2d, v11.2d
+	WORD  $0x6e6ce550 // fcmge v16.2d, v10.2d, v12.2d
+	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
+	WORD  $0x4e211dca // and v10.16b, v14.16b, v1.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOV  V15.B16, V9.B16
+	VMOV  V16.B16, V10.B16
+	FLDPQ 0(R2), (F11, F12)
+	FLDPQ 32(R2), (F13, F14)
+	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD  $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
+	WORD  $0x6eede52f // fcmgt v15.2d, v9.2d, v13.2d
+	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
+	WORD  $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
+	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
+	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
+	FSTPQ (F11, F12), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FLDPQ 0(R8), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6eebe4af // fcmgt v15.2d, v5.2d, v11.2d
+	WORD  $0x6eece4d0 // fcmgt v16.2d, v6.2d, v12.2d
+	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
+	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
+	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
+	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
 	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	FLDPQ 0(R9), (F6, F7)
-	FLDPQ 32(R9), (F8, F9)
-	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
-	WORD  $0x6ee9e4ab // fcmgt v11.2d, v5.2d, v9.2d
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	WORD  $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
-	WORD  $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
-	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
-	FSTPQ (F6, F7), 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V16.B16, V6.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	MOVD  40(RSP), R9
+
+step11:
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FLDPQ 0(R8), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x6ee7e4ab // fcmgt v11.2d, v5.2d, v7.2d
+	WORD  $0x6ee8e4cc // fcmgt v12.2d, v6.2d, v8.2d
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V11.B16, V5.B16
+	VMOV  V12.B16, V6.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $64, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-
-backward12:
-	FLDPQ 0(R9), (F6, F7)
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x6ee6e48a // fcmgt v10.2d, v4.2d, v6.2d
-	WORD  $0x6ee7e4ab // fcmgt v11.2d, v5.2d, v7.2d
-	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
-	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV  V10.B16, V4.B16
-	VMOV  V11.B16, V5.B16
-	SUB   $64, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	FSTPQ (F4, F5), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -2108,323 +2550,391 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 96(R25), F3
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FSTPQ (F2, F3), 0(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FSTPQ (F2, F3), 0(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -32(R10)
-
-forward22:
-	FMOVQ 0(R3), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6e64e466 // fcmge v6.2d, v3.2d, v4.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	FLDPQ 0(R9), (F4, F5)
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
-	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
-	FMOVQ F4, 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $32, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 96(R25), F6
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6ee4e466 // fcmgt v6.2d, v3.2d, v4.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	SUB   $32, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+step21:
+	FMOVQ 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e67e4c9 // fcmge v9.2d, v6.2d, v7.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
+	FLDPQ 0(R2), (F7, F8)
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVQ F7, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6ee7e489 // fcmgt v9.2d, v4.2d, v7.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  80(RSP), R9
+
+step22:
+	FSTPQ (F3, F4), 0(R2)
+	FMOVQ 0(R8), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 96(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	SUBS  $1, R9, R9
+	BLT   done27
 
-loop28:
-	FMOVD F2, 0(R7)
-	FMOVD F3, 8(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F2, -16(R10)
-	FMOVD F3, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6e64e466 // fcmge v6.2d, v3.2d, v4.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	FMOVD 0(R9), F4
-	FMOVD 8(R9), F5
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
-	WORD  $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD  $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
-	FMOVD F4, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $16, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
-
-backward36:
-	FMOVD 0(R9), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x6ee4e466 // fcmgt v6.2d, v3.2d, v4.2d
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD  $0x4e211ca3 // and v3.16b, v5.16b, v1.16b
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VMOV  V6.B16, V3.B16
-	SUB   $16, R8, R8
+loop26:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
+done27:
+	ADD $1, R9, R9
 
-done31:
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run29:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 96(R25), F6
+	MOVD  120(RSP), R9
+
+step32:
+	FMOVD 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6e67e4c9 // fcmge v9.2d, v6.2d, v7.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
+	FMOVD 0(R2), F7
+	FMOVD 8(R2), F8
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVD F7, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F3, 0(R2)
+	FMOVD F4, 8(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6ee7e489 // fcmgt v9.2d, v4.2d, v7.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F3, 0(R2)
+	FMOVD F4, 8(R2)
+	FMOVD 0(R8), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowSumNEON(SB), NOSPLIT, $24-40
+TEXT ·windowSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
@@ -2436,173 +2946,213 @@ TEXT ·windowSumNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F2, 0(R7)
-	FSTPQ (F2, F3), 16(R7)
-	FMOVQ F3, 48(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F2, 0(R8)
+	FSTPQ (F2, F3), 16(R8)
+	FMOVQ F3, 48(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -64(R10)
-	FSTPQ (F4, F5), -32(R10)
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F6, F7)
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FLDPQ 0(R9), (F6, F7)
-	FLDPQ 32(R9), (F8, F9)
-	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee6e546 // fcmgt v6.2d, v10.2d, v6.2d
-	WORD  $0x6ee7e547 // fcmgt v7.2d, v10.2d, v7.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
-	WORD  $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD  $0x6e601d06 // bsl v6.16b, v8.16b, v0.16b
-	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
-	FSTPQ (F6, F7), 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	FLDPQ 0(R7), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD  $0x4e211dab // and v11.16b, v13.16b, v1.16b
+	WORD  $0x4e211dcc // and v12.16b, v14.16b, v1.16b
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	FLDPQ 0(R2), (F11, F12)
+	FLDPQ 32(R2), (F13, F14)
+	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD  $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
+	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
+	WORD  $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
+	WORD  $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
+	WORD  $0x6e601dab // bsl v11.16b, v13.16b, v0.16b
+	WORD  $0x6e601dcc // bsl v12.16b, v14.16b, v0.16b
+	FSTPQ (F11, F12), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FLDPQ 0(R8), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD  $0x4e211dab // and v11.16b, v13.16b, v1.16b
+	WORD  $0x4e211dcc // and v12.16b, v14.16b, v1.16b
+	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $64, R16
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  40(RSP), R9
 
-backward12:
-	FLDPQ 0(R9), (F6, F7)
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+step11:
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FLDPQ 0(R8), (F7, F8)
 	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
 	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
 	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD  $0x4e211d48 // and v8.16b, v10.16b, v1.16b
 	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	SUB   $64, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	FSTPQ (F4, F5), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -2613,321 +3163,387 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FSTPQ (F2, F3), 0(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FSTPQ (F2, F3), 0(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -32(R10)
-
-forward22:
-	FMOVQ 0(R3), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 0(R9), (F4, F5)
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
-	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	FMOVQ F4, 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $32, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	SUB   $32, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+step21:
+	FMOVQ 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FLDPQ 0(R2), (F7, F8)
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD  $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
+	FMOVQ F7, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  80(RSP), R9
+
+step22:
+	FSTPQ (F3, F4), 0(R2)
+	FMOVQ 0(R8), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	SUBS  $1, R9, R9
+	BLT   done27
 
-loop28:
-	FMOVD F2, 0(R7)
-	FMOVD F3, 8(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F2, -16(R10)
-	FMOVD F3, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVD 0(R9), F4
-	FMOVD 8(R9), F5
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	WORD  $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
-	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	FMOVD F4, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $16, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-
-backward36:
-	FMOVD 0(R9), F4
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	SUB   $16, R8, R8
+loop26:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
+done27:
+	ADD $1, R9, R9
 
-done31:
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run29:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  120(RSP), R9
+
+step32:
+	FMOVD 0(R7), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVD 0(R2), F7
+	FMOVD 8(R2), F8
+	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD  $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
+	FMOVD F7, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F3, 0(R2)
+	FMOVD F4, 8(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F3, 0(R2)
+	FMOVD F4, 8(R2)
+	FMOVD 0(R8), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 // func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseSumNEON(SB), NOSPLIT, $24-40
+TEXT ·windowDenseSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	MOVD  t+0(FP), R0
@@ -2938,142 +3554,177 @@ TEXT ·windowDenseSumNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F1
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F1, 0(R7)
-	FMOVQ F1, 16(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F1, 0(R8)
+	FMOVQ F1, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F1, F2), -32(R10)
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FSTPQ (F3, F4), 0(R9)
+	MOVD  40(RSP), R9
 
-forward10:
-	FLDPQ 0(R3), (F3, F4)
-	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 0(R9), (F3, F4)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
-	FSTPQ (F5, F6), 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FLDPQ 0(R2), (F5, F6)
+	WORD  $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD  $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
+	WORD  $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
+	FSTPQ (F7, F8), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F1, F2), 0(R2)
+	FLDPQ 0(R8), (F5, F6)
+	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $32, R16
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
+	MOVD  40(RSP), R9
 
-backward12:
-	FLDPQ 0(R9), (F3, F4)
+step11:
+	FSTPQ (F1, F2), 0(R2)
+	FLDPQ 0(R8), (F3, F4)
 	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	SUB   $32, R8, R8
-	FSTPQ (F1, F2), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step11
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -3084,292 +3735,359 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
+	BEQ   skip14
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F1
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FMOVQ F1, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD $1, R9, R9
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FMOVQ F1, 0(R7)
-	ADD   $16, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
 
-done17:
-	ADD $1, R8, R8
-
-skip15:
 run18:
-	MOVD  16(RSP), R7
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVQ F1, -16(R10)
-
-forward22:
-	FMOVQ 0(R3), F2
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R9), F2
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	FMOVQ F3, 0(R6)
-	ADD   $16, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $16, R16
+	BNE   skip20
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FMOVQ F2, 0(R9)
+	MOVD  80(RSP), R9
 
-backward24:
-	FMOVQ 0(R9), F2
+step21:
+	FMOVQ 0(R7), F3
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R2), F3
+	WORD  $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	FMOVQ F4, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVQ F1, 0(R2)
+	FMOVQ 0(R8), F3
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step21
+	B     join19
+
+skip20:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F1
+	MOVD  80(RSP), R9
+
+step22:
+	FMOVQ F1, 0(R2)
+	FMOVQ 0(R8), F2
 	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	SUB   $16, R8, R8
-	FMOVQ F1, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step22
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
 	BGT  run18
-
-done19:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done24
 
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop23:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $8, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
+	BEQ   skip25
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F1
+	SUBS  $1, R9, R9
+	BLT   done27
+
+loop26:
+	FMOVD F1, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop26
+
+done27:
+	ADD $1, R9, R9
+
+skip25:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip28
 	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop28:
-	FMOVD F1, 0(R7)
-	ADD   $8, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
+skip28:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
 
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
+run29:
+	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F1, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F2
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD 0(R9), F2
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	FMOVD F3, 0(R6)
-	ADD   $8, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $8, R16
+	BNE   skip31
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FMOVD F2, 0(R9)
+	MOVD  120(RSP), R9
 
-backward36:
-	FMOVD 0(R9), F2
+step32:
+	FMOVD 0(R7), F3
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVD 0(R2), F3
+	WORD  $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	FMOVD F4, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F1, 0(R2)
+	FMOVD 0(R8), F3
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step32
+	B     join30
+
+skip31:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F1
+	MOVD  120(RSP), R9
+
+step33:
+	FMOVD F1, 0(R2)
+	FMOVD 0(R8), F2
 	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	SUB   $8, R8, R8
-	FMOVD F1, 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step33
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
+join30:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run29
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop23
 
-done26:
+done24:
 	RET
 
 // func windowMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMeanNEON(SB), NOSPLIT, $24-40
+TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F0
+	FMOVQ 80(R25), F1
+	FLDPQ 48(R25), (F2, F3)
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -3378,927 +4096,384 @@ TEXT ·windowMeanNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R7
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done5
-
-loop4:
-	FMOVQ F2, 0(R7)
-	FSTPQ (F2, F3), 16(R7)
-	FSTPQ (F3, F4), 48(R7)
-	FSTPQ (F4, F5), 80(R7)
-	FMOVQ F5, 112(R7)
-	ADD   $128, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop4
-
-done5:
-	ADD $1, R8, R8
-
-skip3:
-run6:
-	MOVD  8(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $128, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -128(R10)
-	FSTPQ (F4, F5), -96(R10)
-	FSTPQ (F6, F7), -64(R10)
-	FSTPQ (F8, F9), -32(R10)
-
-forward10:
-	FLDPQ 0(R3), (F10, F11)
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	WORD  $0x4e2b1daf // and v15.16b, v13.16b, v11.16b
-	WORD  $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
-	WORD  $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	VMOV  V12.B16, V16.B16
-	VMOV  V13.B16, V17.B16
-	WORD  $0x6e681d50 // bsl v16.16b, v10.16b, v8.16b
-	WORD  $0x6e691d71 // bsl v17.16b, v11.16b, v9.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68ddc9 // fmul v9.2d, v14.2d, v8.2d
-	WORD  $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
-	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD  $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD  $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD  $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
-	WORD  $0x4e211d88 // and v8.16b, v12.16b, v1.16b
-	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
-	WORD  $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	VMOV  V16.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	FLDPQ 0(R9), (F10, F11)
-	FLDPQ 32(R9), (F12, F13)
-	FLDPQ 64(R9), (F14, F15)
-	FLDPQ 96(R9), (F16, F17)
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	WORD  $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x6e72dd53 // fmul v19.2d, v10.2d, v18.2d
-	WORD  $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
-	WORD  $0x6e73fd8c // fdiv v12.2d, v12.2d, v19.2d
-	WORD  $0x6e72fdad // fdiv v13.2d, v13.2d, v18.2d
-	WORD  $0x4ea61dce // orr v14.16b, v14.16b, v6.16b
-	WORD  $0x4ea71def // orr v15.16b, v15.16b, v7.16b
-	WORD  $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD  $0x4e291e31 // and v17.16b, v17.16b, v9.16b
-	WORD  $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	WORD  $0x6ef18df1 // cmeq v17.2d, v15.2d, v17.2d
-	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6eeae58a // fcmgt v10.2d, v12.2d, v10.2d
-	WORD  $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
-	WORD  $0x4e70e60c // fcmeq v12.2d, v16.2d, v16.2d
-	WORD  $0x4e71e62d // fcmeq v13.2d, v17.2d, v17.2d
-	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
-	WORD  $0x6e601e0a // bsl v10.16b, v16.16b, v0.16b
-	WORD  $0x6e601e2b // bsl v11.16b, v17.16b, v0.16b
-	FSTPQ (F10, F11), 0(R6)
-	ADD   $128, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
-	B     join8
-
-skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $128, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
-
-backward12:
-	FLDPQ 0(R9), (F10, F11)
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	WORD  $0x4e2b1daf // and v15.16b, v13.16b, v11.16b
-	WORD  $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
-	WORD  $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	VMOV  V12.B16, V16.B16
-	VMOV  V13.B16, V17.B16
-	WORD  $0x6e681d50 // bsl v16.16b, v10.16b, v8.16b
-	WORD  $0x6e691d71 // bsl v17.16b, v11.16b, v9.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68ddc9 // fmul v9.2d, v14.2d, v8.2d
-	WORD  $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
-	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD  $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD  $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD  $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
-	WORD  $0x4e211d88 // and v8.16b, v12.16b, v1.16b
-	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
-	WORD  $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	VMOV  V16.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	SUB   $128, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	FSTPQ (F4, F5), 32(R8)
-	FSTPQ (F6, F7), 64(R8)
-	FSTPQ (F8, F9), 96(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done14
-
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
 	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
 	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
 	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R7
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done17
-
-loop16:
-	FSTPQ (F2, F3), 0(R7)
-	FSTPQ (F4, F5), 32(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop16
-
-done17:
-	ADD $1, R8, R8
-
-skip15:
-run18:
-	MOVD  16(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F2, F3), -64(R10)
-	FSTPQ (F4, F5), -32(R10)
-
-forward22:
-	FMOVQ 0(R3), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	VMOV  V9.B16, V5.B16
-	FLDPQ 0(R9), (F6, F7)
-	FLDPQ 32(R9), (F8, F9)
-	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
-	WORD  $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD  $0x6ee98d09 // cmeq v9.2d, v8.2d, v9.2d
-	WORD  $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
-	WORD  $0x4e69e527 // fcmeq v7.2d, v9.2d, v9.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD  $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ F6, 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $64, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-
-backward24:
-	FMOVQ 0(R9), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	VMOV  V9.B16, V5.B16
-	SUB   $64, R8, R8
-	FSTPQ (F2, F3), 0(R8)
-	FSTPQ (F4, F5), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
-
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
-
-done19:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop13
-
-done14:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done26
-
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
 	MOVD  R2, 24(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
-
-loop28:
-	FMOVD F2, 0(R7)
-	FMOVD F3, 8(R7)
-	FMOVD F4, 16(R7)
-	FMOVD F5, 24(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F2, -32(R10)
-	FMOVD F3, -24(R10)
-	FMOVD F4, -16(R10)
-	FMOVD F5, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	VMOV  V9.B16, V5.B16
-	FMOVD 0(R9), F6
-	FMOVD 8(R9), F7
-	FMOVD 16(R9), F8
-	FMOVD 24(R9), F9
-	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD  $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
-	WORD  $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
-	WORD  $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD  $0x6ee98d09 // cmeq v9.2d, v8.2d, v9.2d
-	WORD  $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
-	WORD  $0x4e69e527 // fcmeq v7.2d, v9.2d, v9.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD  $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVD F6, 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $32, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-
-backward36:
-	FMOVD 0(R9), F6
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD  $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOV  V7.B16, V9.B16
-	WORD  $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD  $0x4e211ce5 // and v5.16b, v7.16b, v1.16b
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	VMOV  V9.B16, V5.B16
-	SUB   $32, R8, R8
-	FMOVD F2, 0(R8)
-	FMOVD F3, 8(R8)
-	FMOVD F4, 16(R8)
-	FMOVD F5, 24(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
-
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop25
-
-done26:
-	RET
-
-// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $24-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 8(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F1, 0(R7)
-	FSTPQ (F1, F2), 16(R7)
-	FSTPQ (F2, F3), 48(R7)
-	FMOVQ F3, 80(R7)
-	ADD   $96, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F4, 0(R8)
+	FSTPQ (F4, F5), 16(R8)
+	FMOVQ F5, 48(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  Tile_Length+0(R0), R8
-	LSR   $1, R8, R8
-	MOVD  R8, R9
-	MOVD  $96, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FLDPQ -64(R9), (F1, F2)
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  40(RSP), R9
+
+step10:
+	FLDPQ 0(R7), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD  $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
+	WORD  $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
+	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
+	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	FLDPQ 0(R2), (F14, F15)
+	FLDPQ 32(R2), (F16, F17)
+	WORD  $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
+	WORD  $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	WORD  $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
+	WORD  $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	WORD  $0x6e65ddd2 // fmul v18.2d, v14.2d, v5.2d
+	WORD  $0x6e65ddf3 // fmul v19.2d, v15.2d, v5.2d
+	WORD  $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	WORD  $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
+	WORD  $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
+	WORD  $0x6eefe48f // fcmgt v15.2d, v4.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
+	WORD  $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+	WORD  $0x6e611e0e // bsl v14.16b, v16.16b, v1.16b
+	WORD  $0x6e611e2f // bsl v15.16b, v17.16b, v1.16b
+	FSTPQ (F14, F15), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FLDPQ 0(R8), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD  $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
+	WORD  $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
+	WORD  $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD  $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
+	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
+	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
+	MOVD  40(RSP), R8
 	MOVD  Tile_Length+0(R0), R9
-	MOVD  $96, R16
+	MOVD  $64, R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FLDPQ -160(R9), (F3, F4)
-	WORD  $0x6ee38c21 // cmeq v1.2d, v1.2d, v3.2d
-	WORD  $0x6ee48c42 // cmeq v2.2d, v2.2d, v4.2d
-	MOVD  R7, R9
-	SUB   $1, R9, R9
-	CMP   R9, R8
-	CSEL  GT, R9, R8, R8
-	MOVD  Tile_Src+32(R0), R9
-	MUL   R9, R8, R8
-	FLDPQ 0(R3), (F3, F4)
-	ADD   R8<<3, R3, R19
-	FLDPQ 0(R19), (F5, F6)
-	WORD  $0x6ee58c63 // cmeq v3.2d, v3.2d, v5.2d
-	WORD  $0x6ee68c84 // cmeq v4.2d, v4.2d, v6.2d
-	WORD  $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD  $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R8
-	CMP   $0, R8
-	BNE   skip11
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $96, R16
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	NEG   R8, R8
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F1, F2), -96(R10)
-
-forward12:
-	FLDPQ 0(R3), (F3, F4)
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD  $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 0(R9), (F3, F4)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	WORD  $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD  $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
-	FSTPQ (F5, F6), 0(R6)
-	ADD   $96, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward12
-	B     join10
-
-skip11:
-	MOVD  Tile_Length+0(R0), R8
-	SUB   $1, R8, R8
-	MOVD  R8, R9
-	MOVD  $96, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
-	FMOVQ 112(R25), F4
-	SUBS  $1, R8, R8
-	BLT   done14
-
-loop13:
-	SUB   $96, R9, R9
-	FLDPQ 32(R9), (F5, F6)
-	WORD  $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD  $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD  $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD  $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	FSTPQ (F1, F2), 32(R9)
-	FSTPQ (F3, F4), 64(R9)
-	SUBS  $1, R8, R8
-	BGE   loop13
-
-done14:
-	ADD   $1, R8, R8
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $96, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F1, F2), -96(R10)
-	FSTPQ (F3, F4), -64(R10)
-	FSTPQ (F5, F6), -32(R10)
-
-forward15:
-	FLDPQ 0(R3), (F7, F8)
-	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V9.D2]
-	WORD  $0x6e69dcea // fmul v10.2d, v7.2d, v9.2d
-	WORD  $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD  $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD  $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD  $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD  $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	FLDPQ 0(R9), (F7, F8)
-	FLDPQ 32(R9), (F9, F10)
-	FLDPQ 64(R9), (F11, F12)
-	MOVD  $Tile_Params+0(R0), R15
+	ADD   R7, R10, R10
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 32(R9), (F8, F9)
+	FLDPQ 64(R9), (F10, F11)
+	FMOVQ 0(R25), F12
+	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V13.D2]
-	WORD  $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x6e6dfce7 // fdiv v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dfd08 // fdiv v8.2d, v8.2d, v13.2d
-	WORD  $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
-	WORD  $0x4ea41d4a // orr v10.16b, v10.16b, v4.16b
-	WORD  $0x4e251d6b // and v11.16b, v11.16b, v5.16b
-	WORD  $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-	WORD  $0x6eeb8d2b // cmeq v11.2d, v9.2d, v11.2d
-	WORD  $0x6eec8d4c // cmeq v12.2d, v10.2d, v12.2d
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
-	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	WORD  $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce588 // fcmeq v8.2d, v12.2d, v12.2d
-	WORD  $0x6e601d67 // bsl v7.16b, v11.16b, v0.16b
-	WORD  $0x6e601d88 // bsl v8.16b, v12.16b, v0.16b
-	FSTPQ (F7, F8), 0(R6)
-	ADD   $96, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward15
+	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-join10:
+loop12:
+	FLDPQ 0(R10), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
+	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
+	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
+	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	VMOV  V16.B16, V10.B16
+	VMOV  V17.B16, V11.B16
+	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
+	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
+	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R11
+	CMP   $0, R11
+	BEQ   mended11
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	VMOV  V16.B16, V18.B16
+	VMOV  V17.B16, V19.B16
+	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
+	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
+	VMOV  V18.B16, V6.B16
+	VMOV  V19.B16, V7.B16
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	FLDPQ 0(R8), (F14, F15)
+	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
+	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
+	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
+	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
+	FSTPQ (F16, F17), 0(R8)
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R10, R10
+	MOVD  8(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop12
+
+done13:
+	ADD $1, R9, R9
+
+mended11:
 	B join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  40(RSP), R9
+
+step14:
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FLDPQ 0(R8), (F10, F11)
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e231d8a // and v10.16b, v12.16b, v3.16b
+	WORD  $0x4e231dab // and v11.16b, v13.16b, v3.16b
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step14
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip16
 	MOVD  R7, R8
-	MOVD  $96, R16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 112(R25), F12
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done17
+
+loop16:
+	FLDPQ 0(R8), (F13, F14)
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V6.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
+	WORD  $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e62e54d // fcmeq v13.2d, v10.2d, v2.2d
+	WORD  $0x4e62e56e // fcmeq v14.2d, v11.2d, v2.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R10
+	CMP   $0, R10
+	BEQ   noted15
+	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD $1, R9, R9
+
+noted15:
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $64, R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-
-backward17:
-	FLDPQ 0(R9), (F3, F4)
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD  $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	SUB   $96, R8, R8
-	FSTPQ (F1, F2), 0(R8)
-	FSTPQ (F3, F4), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward17
-
-skip16:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F6, F7), 0(R8)
+	FSTPQ (F8, F9), 32(R8)
+	FSTPQ (F10, F11), 64(R8)
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R8
+	MOVD  32(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop1
 
 done2:
 	MOVD $2(R1), R2
@@ -4307,252 +4482,306 @@ done2:
 	BGT  done19
 
 loop18:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip20
-	MOVD  R2, R7
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	SUBS  $1, R9, R9
 	BLT   done22
 
 loop21:
-	FSTPQ (F1, F2), 0(R7)
-	FMOVQ F3, 32(R7)
-	ADD   $48, R7, R7
-	SUBS  $1, R8, R8
+	FSTPQ (F4, F5), 0(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop21
 
 done22:
-	ADD $1, R8, R8
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FSTPQ (F4, F5), 0(R8)
+	FMOVQ F6, 32(R8)
 
 skip20:
-run23:
-	MOVD  16(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip23
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip23:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run24:
+	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip26
-	MOVD  Tile_Length+0(R0), R8
-	LSR   $1, R8, R8
-	MOVD  R8, R9
-	MOVD  $48, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVQ -32(R9), F1
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R9
+
+step27:
+	FMOVQ 0(R7), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FLDPQ 0(R2), (F10, F11)
+	WORD  $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
+	WORD  $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	FMOVQ F10, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ 0(R8), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step27
+	MOVD  80(RSP), R8
 	MOVD  Tile_Length+0(R0), R9
-	MOVD  $48, R16
+	MOVD  $32, R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVQ -80(R9), F2
-	WORD  $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	MOVD  R7, R9
-	SUB   $1, R9, R9
-	CMP   R9, R8
-	CSEL  GT, R9, R8, R8
-	MOVD  Tile_Src+32(R0), R9
-	MUL   R9, R8, R8
-	FMOVQ 0(R3), F2
-	ADD   R8<<3, R3, R19
-	FMOVQ 0(R19), F3
-	WORD  $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
-	WORD  $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R8
-	CMP   $0, R8
-	BNE   skip28
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $48, R16
+	MOVD  64(RSP), R16
+	ADD   R16, R9, R9
+	NEG   R8, R8
+	MOVD  R8, R10
+	MOVD  56(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVQ F1, -48(R10)
+	ADD   R7, R10, R10
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	FLDPQ 0(R9), (F6, F7)
+	FMOVQ 32(R9), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done30
 
-forward29:
-	FMOVQ 0(R3), F2
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R9), F2
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	FMOVQ F3, 0(R6)
-	ADD   $48, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward29
-	B     join27
+loop29:
+	FMOVQ 0(R10), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended28
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVQ 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVQ F12, 0(R8)
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R10, R10
+	MOVD  48(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop29
 
-skip28:
-	MOVD  Tile_Length+0(R0), R8
-	SUB   $1, R8, R8
-	MOVD  R8, R9
-	MOVD  $48, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F1
-	FMOVQ 112(R25), F2
-	SUBS  $1, R8, R8
-	BLT   done31
+done30:
+	ADD $1, R9, R9
 
-loop30:
-	SUB   $48, R9, R9
-	FMOVQ 16(R9), F3
-	WORD  $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FSTPQ (F1, F2), 16(R9)
-	SUBS  $1, R8, R8
-	BGE   loop30
-
-done31:
-	ADD   $1, R8, R8
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $48, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F1, F2), -48(R10)
-	FMOVQ F3, -16(R10)
-
-forward32:
-	FMOVQ 0(R3), F4
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	FLDPQ 0(R9), (F4, F5)
-	FMOVQ 32(R9), F6
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
-	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
-	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
-	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
-	FMOVQ F4, 0(R6)
-	ADD   $48, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward32
-
-join27:
+mended28:
 	B join25
 
 skip26:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  80(RSP), R9
+
+step31:
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ 0(R8), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step31
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join25:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done24
-	SUBS  $1, R7, R7
-	BEQ   skip33
 	MOVD  R7, R8
-	MOVD  $48, R16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 80(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done34
+
+loop33:
+	FMOVQ 0(R8), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R10
+	CMP   $0, R10
+	BEQ   noted32
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop33
+
+done34:
+	ADD $1, R9, R9
+
+noted32:
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $32, R16
 	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-
-backward34:
-	FMOVQ 0(R9), F2
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	SUB   $48, R8, R8
-	FSTPQ (F1, F2), 0(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward34
-
-skip33:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run23
-
-done24:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop18
+	MOVD  64(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F6, F7), 0(R8)
+	FMOVQ F8, 32(R8)
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R8
+	MOVD  72(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run24
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop18
 
 done19:
 	MOVD $1(R1), R2
@@ -4561,942 +4790,1806 @@ done19:
 	BGT  done36
 
 loop35:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip37
-	MOVD  R2, R7
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	SUBS  $1, R9, R9
 	BLT   done39
 
 loop38:
-	FMOVD F1, 0(R7)
-	FMOVD F2, 8(R7)
-	FMOVD F3, 16(R7)
-	ADD   $24, R7, R7
-	SUBS  $1, R8, R8
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop38
 
 done39:
-	ADD $1, R8, R8
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	FMOVD F6, 16(R8)
 
 skip37:
-run40:
-	MOVD  24(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip40
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip40:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run41:
+	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip43
-	MOVD  Tile_Length+0(R0), R8
-	LSR   $1, R8, R8
-	MOVD  R8, R9
-	MOVD  $24, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVD -16(R9), F1
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  120(RSP), R9
+
+step44:
+	FMOVD 0(R7), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FMOVD 0(R2), F10
+	FMOVD 8(R2), F11
+	WORD  $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
+	WORD  $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
+	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	FMOVD F10, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD 0(R8), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step44
+	MOVD  120(RSP), R8
 	MOVD  Tile_Length+0(R0), R9
-	MOVD  $24, R16
+	MOVD  $16, R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVD -40(R9), F2
-	WORD  $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	MOVD  R7, R9
-	SUB   $1, R9, R9
-	CMP   R9, R8
-	CSEL  GT, R9, R8, R8
-	MOVD  Tile_Src+32(R0), R9
-	MUL   R9, R8, R8
-	FMOVD 0(R3), F2
-	ADD   R8<<3, R3, R19
-	FMOVD 0(R19), F3
-	WORD  $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
-	WORD  $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD  $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R8
-	CMP   $0, R8
-	BNE   skip45
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $24, R16
+	MOVD  104(RSP), R16
+	ADD   R16, R9, R9
+	NEG   R8, R8
+	MOVD  R8, R10
+	MOVD  96(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F1, -24(R10)
+	ADD   R7, R10, R10
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	FMOVD 0(R9), F6
+	FMOVD 8(R9), F7
+	FMOVD 16(R9), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done47
 
-forward46:
-	FMOVD 0(R3), F2
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD 0(R9), F2
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	FMOVD F3, 0(R6)
-	ADD   $24, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward46
-	B     join44
+loop46:
+	FMOVD 0(R10), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended45
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVD 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVD F12, 0(R8)
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R10, R10
+	MOVD  88(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop46
 
-skip45:
-	MOVD  Tile_Length+0(R0), R8
-	SUB   $1, R8, R8
-	MOVD  R8, R9
-	MOVD  $24, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F1
-	FMOVQ 112(R25), F2
-	SUBS  $1, R8, R8
-	BLT   done48
+done47:
+	ADD $1, R9, R9
 
-loop47:
-	SUB   $24, R9, R9
-	FMOVD 8(R9), F3
-	WORD  $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD  $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVD F1, 8(R9)
-	FMOVD F2, 16(R9)
-	SUBS  $1, R8, R8
-	BGE   loop47
-
-done48:
-	ADD   $1, R8, R8
-	MOVD  R7, R8
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $24, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F1, -24(R10)
-	FMOVD F2, -16(R10)
-	FMOVD F3, -8(R10)
-
-forward49:
-	FMOVD 0(R3), F4
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD  $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	FMOVD 0(R9), F4
-	FMOVD 8(R9), F5
-	FMOVD 16(R9), F6
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	WORD  $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
-	WORD  $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
-	WORD  $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
-	WORD  $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
-	FMOVD F4, 0(R6)
-	ADD   $24, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward49
-
-join44:
+mended45:
 	B join42
 
 skip43:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  120(RSP), R9
+
+step48:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step48
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join42:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done41
-	SUBS  $1, R7, R7
-	BEQ   skip50
 	MOVD  R7, R8
-	MOVD  $24, R16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 80(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	FMOVD 0(R8), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R10
+	CMP   $0, R10
+	BEQ   noted49
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD $1, R9, R9
+
+noted49:
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $16, R16
 	MUL   R16, R8, R8
+	MOVD  104(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F6, 0(R8)
+	FMOVD F7, 8(R8)
+	FMOVD F8, 16(R8)
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R8
+	MOVD  112(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run41
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop35
+
+done36:
+	RET
+
+// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 80(R25), F1
+	FLDPQ 48(R25), (F2, F3)
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F4, 0(R8)
+	FMOVQ F4, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
 	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-backward51:
-	FMOVD 0(R9), F2
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	SUB   $24, R8, R8
-	FMOVD F1, 0(R8)
-	FMOVD F2, 8(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward51
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
 
-skip50:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run40
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FSTPQ (F8, F9), 0(R9)
+	MOVD  40(RSP), R9
 
-done41:
-	ADD  $1, R1, R1
+step10:
+	FLDPQ 0(R7), (F10, F11)
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FLDPQ 0(R2), (F10, F11)
+	WORD  $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
+	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
+	WORD  $0x6e66fd4a // fdiv v10.2d, v10.2d, v6.2d
+	WORD  $0x6e66fd6b // fdiv v11.2d, v11.2d, v6.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e611d6d // bsl v13.16b, v11.16b, v1.16b
+	FSTPQ (F12, F13), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F4, F7), 0(R2)
+	FLDPQ 0(R8), (F10, F11)
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step10
+	MOVD  40(RSP), R8
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	NEG   R8, R8
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	FLDPQ 0(R9), (F4, F7)
+	FLDPQ 32(R9), (F8, F9)
+	FLDPQ 64(R9), (F10, F11)
+	FMOVQ 0(R25), F12
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
+
+loop12:
+	FLDPQ 0(R10), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x6ee48dd2 // cmeq v18.2d, v14.2d, v4.2d
+	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
+	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
+	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	VMOV  V16.B16, V10.B16
+	VMOV  V17.B16, V11.B16
+	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
+	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
+	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R11
+	CMP   $0, R11
+	BEQ   mended11
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	VMOV  V16.B16, V18.B16
+	VMOV  V17.B16, V19.B16
+	WORD  $0x6e641dd2 // bsl v18.16b, v14.16b, v4.16b
+	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
+	VMOV  V18.B16, V4.B16
+	VMOV  V19.B16, V7.B16
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	FLDPQ 0(R8), (F14, F15)
+	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
+	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
+	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
+	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6e1c90 // bsl v16.16b, v4.16b, v14.16b
+	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
+	FSTPQ (F16, F17), 0(R8)
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R10, R10
+	MOVD  8(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop12
+
+done13:
+	ADD $1, R9, R9
+
+mended11:
+	B join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F7
+	MOVD  40(RSP), R9
+
+step14:
+	FSTPQ (F4, F7), 0(R2)
+	FLDPQ 0(R8), (F8, F9)
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step14
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join8:
+	MOVD  R7, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 112(R25), F12
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done17
+
+loop16:
+	FLDPQ 0(R8), (F13, F14)
+	WORD  $0x4e64e48f // fcmeq v15.2d, v4.2d, v4.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1c91 // bsl v17.16b, v4.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V4.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee48dad // cmeq v13.2d, v13.2d, v4.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
+	WORD  $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e62e54d // fcmeq v13.2d, v10.2d, v2.2d
+	WORD  $0x4e62e56e // fcmeq v14.2d, v11.2d, v2.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R10
+	CMP   $0, R10
+	BEQ   noted15
+	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD $1, R9, R9
+
+noted15:
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $32, R16
+	MUL   R16, R8, R8
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F4, F7), 0(R8)
+	FSTPQ (F8, F9), 32(R8)
+	FSTPQ (F10, F11), 64(R8)
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R8
+	MOVD  32(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done19
+
+loop18:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip20
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done22
+
+loop21:
+	FMOVQ F4, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop21
+
+done22:
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FSTPQ (F4, F5), 0(R8)
+	FMOVQ F6, 32(R8)
+
+skip20:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip23
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip23:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run24:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip26
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FMOVQ F7, 0(R9)
+	MOVD  80(RSP), R9
+
+step27:
+	FMOVQ 0(R7), F8
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 0(R2), F8
+	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
+	WORD  $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
+	FMOVQ F9, 0(R6)
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVQ F4, 0(R2)
+	FMOVQ 0(R8), F8
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step27
+	MOVD  80(RSP), R8
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  64(RSP), R16
+	ADD   R16, R9, R9
+	NEG   R8, R8
+	MOVD  R8, R10
+	MOVD  56(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	FLDPQ 0(R9), (F4, F7)
+	FMOVQ 32(R9), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done30
+
+loop29:
+	FMOVQ 0(R10), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee48d6d // cmeq v13.2d, v11.2d, v4.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended28
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V4.B16
+	VMOV  V12.B16, V7.B16
+	FMOVQ 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
+	FMOVQ F12, 0(R8)
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R10, R10
+	MOVD  48(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop29
+
+done30:
+	ADD $1, R9, R9
+
+mended28:
+	B join25
+
+skip26:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F4
+	MOVD  80(RSP), R9
+
+step31:
+	FMOVQ F4, 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step31
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join25:
+	MOVD  R7, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done34
+
+loop33:
+	FMOVQ 0(R8), F10
+	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R10
+	CMP   $0, R10
+	BEQ   noted32
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop33
+
+done34:
+	ADD $1, R9, R9
+
+noted32:
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	MOVD  64(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F4, F7), 0(R8)
+	FMOVQ F8, 32(R8)
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R8
+	MOVD  72(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run24
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop18
+
+done19:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop35
+	BGT  done36
+
+loop35:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $8, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip37
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done39
+
+loop38:
+	FMOVD F4, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop38
+
+done39:
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	FMOVD F6, 16(R8)
+
+skip37:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip40
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip40:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run41:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip43
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FMOVD F7, 0(R9)
+	MOVD  120(RSP), R9
+
+step44:
+	FMOVD 0(R7), F8
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVD 0(R2), F8
+	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
+	WORD  $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
+	FMOVD F9, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F4, 0(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step44
+	MOVD  120(RSP), R8
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $8, R16
+	MUL   R16, R9, R9
+	MOVD  104(RSP), R16
+	ADD   R16, R9, R9
+	NEG   R8, R8
+	MOVD  R8, R10
+	MOVD  96(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	FMOVD 0(R9), F4
+	FMOVD 8(R9), F7
+	FMOVD 16(R9), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done47
+
+loop46:
+	FMOVD 0(R10), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee48d6d // cmeq v13.2d, v11.2d, v4.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended45
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V4.B16
+	VMOV  V12.B16, V7.B16
+	FMOVD 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
+	FMOVD F12, 0(R8)
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R10, R10
+	MOVD  88(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop46
+
+done47:
+	ADD $1, R9, R9
+
+mended45:
+	B join42
+
+skip43:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F4
+	MOVD  120(RSP), R9
+
+step48:
+	FMOVD F4, 0(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BNE   step48
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+
+join42:
+	MOVD  R7, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	FMOVD 0(R8), F10
+	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R10
+	CMP   $0, R10
+	BEQ   noted49
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD $1, R9, R9
+
+noted49:
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $8, R16
+	MUL   R16, R8, R8
+	MOVD  104(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F4, 0(R8)
+	FMOVD F7, 8(R8)
+	FMOVD F8, 16(R8)
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R8
+	MOVD  112(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run41
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop35
 
 done36:
 	RET
 
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowVarNEON(SB), NOSPLIT, $24-40
+TEXT ·windowVarNEON(SB), NOSPLIT, $80-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
+	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F3, 0(R7)
-	FSTPQ (F3, F4), 16(R7)
-	FSTPQ (F4, F5), 48(R7)
-	FSTPQ (F5, F6), 80(R7)
-	FMOVQ F6, 112(R7)
-	ADD   $128, R7, R7
-	SUBS  $1, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $128, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -128(R10)
-	FSTPQ (F5, F6), -96(R10)
-	FSTPQ (F7, F8), -64(R10)
-	FSTPQ (F9, F10), -32(R10)
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  40(RSP), R10
 
-forward10:
-	FLDPQ 0(R3), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
-	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
-	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
-	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
-	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
-	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
-	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
-	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
-	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V16.B16, V6.B16
-	FLDPQ 0(R9), (F11, F12)
-	FLDPQ 32(R9), (F13, F14)
-	FLDPQ 64(R9), (F15, F16)
-	FLDPQ 96(R9), (F17, F18)
-	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
-	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
-	WORD  $0x6e63dd75 // fmul v21.2d, v11.2d, v3.2d
-	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
-	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
-	WORD  $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
-	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
-	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
-	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD  $0x4e67d5f5 // fadd v21.2d, v15.2d, v7.2d
-	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
-	WORD  $0x4e6bd6b5 // fadd v21.2d, v21.2d, v11.2d
-	WORD  $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
-	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD  $0x4e6fd5ef // fadd v15.2d, v15.2d, v15.2d
-	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
-	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD  $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD  $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
-	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
-	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD  $0x6e75dead // fmul v13.2d, v21.2d, v21.2d
-	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
-	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD  $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
-	WORD  $0x6eece44e // fcmgt v14.2d, v2.2d, v12.2d
-	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
-	WORD  $0x6e6c1c4e // bsl v14.16b, v2.16b, v12.16b
+step10:
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4eebd66c // fsub v12.2d, v19.2d, v11.2d
-	WORD  $0x4eebd68b // fsub v11.2d, v20.2d, v11.2d
-	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	WORD  $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	WORD  $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6bfdcb // fdiv v11.2d, v14.2d, v11.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ef3e5ae // fcmgt v14.2d, v13.2d, v19.2d
-	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
-	WORD  $0x4e6ce58f // fcmeq v15.2d, v12.2d, v12.2d
-	WORD  $0x4e6be570 // fcmeq v16.2d, v11.2d, v11.2d
-	WORD  $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
-	WORD  $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
-	WORD  $0x6e601d8e // bsl v14.16b, v12.16b, v0.16b
-	WORD  $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
-	FSTPQ (F14, F13), 0(R6)
-	ADD   $128, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
+	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
+	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
+	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	VMOV  V14.B16, V11.B16
+	FLDPQ 0(R2), (F4, F5)
+	FLDPQ 32(R2), (F14, F15)
+	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
+	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
+	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
+	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	VMOV  V16.B16, V4.B16
+	MOVD  R6, R8
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FMOVQ 0(R9), F14
+	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
+	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
+	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V16.B16, V7.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $128, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
+	MOVD  40(RSP), R10
 
-backward12:
-	FLDPQ 0(R9), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
-	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
-	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
-	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
-	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
-	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
-	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
-	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
-	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V16.B16, V6.B16
-	SUB   $128, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	FSTPQ (F9, F10), 96(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+step11:
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FMOVQ 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
+	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
+	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
+	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V12.B16, V7.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step11
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R9
+	MOVD  32(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip12
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
+	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	FMOVQ F3, 0(R8)
 
-done7:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
+skip12:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop1
 
 done2:
-	MOVD $2(R1), R2
+	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BGT  done14
 
 loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done17
 
 loop16:
-	FSTPQ (F3, F4), 0(R7)
-	FSTPQ (F5, F6), 32(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
+	FMOVD F6, 24(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop16
 
 done17:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip15:
-run18:
-	MOVD  16(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip18:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+
+run19:
+	MOVD  72(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
 	FMOVQ 0(R25), F6
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -64(R10)
-	FSTPQ (F5, F6), -32(R10)
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  80(RSP), R10
 
-forward22:
-	FMOVQ 0(R3), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	FLDPQ 0(R9), (F7, F8)
-	FLDPQ 32(R9), (F9, F10)
-	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
-	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
-	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+step22:
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	FMOVQ F8, 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
+	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVD F4, 0(R8)
+	FMOVD 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
+	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
+	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	VMOV  V14.B16, V11.B16
+	FMOVD 0(R2), F4
+	FMOVD 8(R2), F5
+	FMOVD 16(R2), F14
+	FMOVD 24(R2), F15
+	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
+	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
+	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
+	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	VMOV  V16.B16, V4.B16
+	MOVD  R6, R8
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD 0(R9), F14
+	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
+	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
+	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V16.B16, V7.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step22
 	B     join20
 
 skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R10
+
+step23:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
+	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
+	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
+	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V12.B16, V7.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step23
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
 join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $64, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R9
+	MOVD  72(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip24
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
+	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	FMOVD F3, 0(R8)
 
-backward24:
-	FMOVQ 0(R9), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	SUB   $64, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
-
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
-
-done19:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
+skip24:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop13
 
 done14:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done26
-
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
-
-loop28:
-	FMOVD F3, 0(R7)
-	FMOVD F4, 8(R7)
-	FMOVD F5, 16(R7)
-	FMOVD F6, 24(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F3, -32(R10)
-	FMOVD F4, -24(R10)
-	FMOVD F5, -16(R10)
-	FMOVD F6, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	FMOVD 0(R9), F7
-	FMOVD 8(R9), F8
-	FMOVD 16(R9), F9
-	FMOVD 24(R9), F10
-	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
-	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
-	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	FMOVD F8, 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $32, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-
-backward36:
-	FMOVD 0(R9), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	SUB   $32, R8, R8
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
-	FMOVD F6, 24(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
-
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop25
-
-done26:
 	RET
 
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseVarNEON(SB), NOSPLIT, $24-40
+TEXT ·windowDenseVarNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FLDPQ 64(R25), (F0, F1)
-	FMOVQ 0(R25), F2
+	FMOVQ 64(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 80(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -5505,205 +6598,264 @@ TEXT ·windowDenseVarNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $96, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F3, 0(R7)
-	FSTPQ (F3, F4), 16(R7)
-	FSTPQ (F4, F5), 48(R7)
-	FMOVQ F5, 80(R7)
-	ADD   $96, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F3, 0(R8)
+	FSTPQ (F3, F4), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FMOVQ F5, 80(R8)
+	ADD   $96, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FLDPQ 0(R3), (F3, F4)
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	MOVD  R2, R9
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FLDPQ 0(R7), (F13, F14)
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
 	MOVD  Tile_Length+0(R0), R10
-	MOVD  $96, R16
-	MUL   R16, R10, R10
+	MUL   R3, R10, R10
 	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -96(R10)
-	FSTPQ (F5, F6), -64(R10)
-	FSTPQ (F7, F8), -32(R10)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	SUB   R3, R10, R10
+	FSTPQ (F13, F14), 0(R10)
+	FSTPQ (F15, F16), 32(R10)
+	FSTPQ (F17, F18), 64(R10)
+	VMOV  V3.B16, V19.B16
+	MOVD  40(RSP), R10
 
-forward10:
-	FLDPQ 0(R3), (F10, F11)
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
-	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD  $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD  $0x4ee0d529 // fsub v9.2d, v9.2d, v0.2d
-	FLDPQ 0(R9), (F10, F11)
-	FLDPQ 32(R9), (F12, F13)
-	FLDPQ 64(R9), (F14, F15)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V16.D2]
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
-	WORD  $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
-	WORD  $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
-	WORD  $0x4e65d593 // fadd v19.2d, v12.2d, v5.2d
-	WORD  $0x4e66d5b4 // fadd v20.2d, v13.2d, v6.2d
-	WORD  $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
-	WORD  $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
-	WORD  $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
-	WORD  $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
-	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD  $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	WORD  $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD  $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
-	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD  $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD  $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
-	WORD  $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
-	WORD  $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD  $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
-	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
-	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
-	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
-	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD  $0x6e6afd8b // fdiv v11.2d, v12.2d, v10.2d
-	WORD  $0x6e6afdaa // fdiv v10.2d, v13.2d, v10.2d
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
-	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	WORD  $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
-	FSTPQ (F12, F13), 0(R6)
-	ADD   $96, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
+	WORD  $0x6e64fcc6 // fdiv v6.2d, v6.2d, v4.2d
+	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
+	WORD  $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
+	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
+	FSTPQ (F20, F21), 0(R8)
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
+	WORD  $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
+	WORD  $0x4e66d652 // fadd v18.2d, v18.2d, v6.2d
+	WORD  $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
+	FLDPQ 0(R2), (F5, F6)
+	FLDPQ 32(R2), (F20, F21)
+	FLDPQ 64(R2), (F22, F23)
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD  $0x6e65de78 // fmul v24.2d, v19.2d, v5.2d
+	WORD  $0x6e66de79 // fmul v25.2d, v19.2d, v6.2d
+	WORD  $0x4e6fd69a // fadd v26.2d, v20.2d, v15.2d
+	WORD  $0x4e70d6bb // fadd v27.2d, v21.2d, v16.2d
+	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
+	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
+	WORD  $0x4e71d6d6 // fadd v22.2d, v22.2d, v17.2d
+	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
+	WORD  $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD  $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
+	WORD  $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD  $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD  $0x6e75dcc6 // fmul v6.2d, v6.2d, v21.2d
+	WORD  $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD  $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	WORD  $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
+	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
+	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
+	WORD  $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD  $0x6ee5e434 // fcmgt v20.2d, v1.2d, v5.2d
+	WORD  $0x6ee6e435 // fcmgt v21.2d, v1.2d, v6.2d
+	WORD  $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
+	WORD  $0x6e661c35 // bsl v21.16b, v1.16b, v6.16b
+	VMOV  V20.B16, V5.B16
+	VMOV  V21.B16, V6.B16
+	MOVD  R6, R8
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FSTPQ (F11, F12), 64(R2)
+	FLDPQ 0(R9), (F20, F21)
+	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
+	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD  $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD  $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  40(RSP), R10
+
+step11:
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FSTPQ (F11, F12), 64(R2)
+	FLDPQ 0(R9), (F13, F14)
+	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
+	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step11
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
 join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $96, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F3, F4)
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R9
+	MOVD  32(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip12
+	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	WORD  $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	FSTPQ (F5, F6), 0(R8)
 
-backward12:
-	FLDPQ 0(R9), (F9, F10)
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	WORD  $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
-	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	SUB   $96, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+skip12:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -5717,171 +6869,218 @@ done2:
 	BGT  done14
 
 loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $48, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done17
 
 loop16:
-	FSTPQ (F3, F4), 0(R7)
-	FMOVQ F5, 32(R7)
-	ADD   $48, R7, R7
-	SUBS  $1, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FMOVQ F5, 32(R8)
+	ADD   $48, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop16
 
 done17:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip15:
-run18:
-	MOVD  16(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip18:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+
+run19:
+	MOVD  72(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R3), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	MOVD  R2, R9
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R7), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
 	MOVD  Tile_Length+0(R0), R10
-	MOVD  $48, R16
-	MUL   R16, R10, R10
+	MUL   R3, R10, R10
 	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -48(R10)
-	FMOVQ F5, -16(R10)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
+	SUB   R3, R10, R10
+	FSTPQ (F9, F10), 0(R10)
+	FMOVQ F11, 32(R10)
+	VMOV  V3.B16, V12.B16
+	MOVD  80(RSP), R10
 
-forward22:
-	FMOVQ 0(R3), F7
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
-	FLDPQ 0(R9), (F7, F8)
-	FMOVQ 32(R9), F9
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
-	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
-	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	FMOVQ F8, 0(R6)
-	ADD   $48, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
+step22:
+	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
+	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	FMOVQ F13, 0(R8)
+	FMOVQ 0(R7), F5
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
+	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
+	FLDPQ 0(R2), (F5, F13)
+	FMOVQ 32(R2), F14
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
+	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
+	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
+	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	VMOV  V13.B16, V5.B16
+	MOVD  R6, R8
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ 0(R9), F13
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step22
 	B     join20
 
 skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  80(RSP), R10
+
+step23:
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ 0(R9), F9
+	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step23
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
 join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $48, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R9
+	MOVD  72(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip24
+	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 0(R8)
 
-backward24:
-	FMOVQ 0(R9), F6
-	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	SUB   $48, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FMOVQ F5, 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
-
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
-
-done19:
+skip24:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -5895,175 +7094,223 @@ done14:
 	BGT  done26
 
 loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $24, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip27
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done29
 
 loop28:
-	FMOVD F3, 0(R7)
-	FMOVD F4, 8(R7)
-	FMOVD F5, 16(R7)
-	ADD   $24, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVD 0(R3), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $24, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F3, -24(R10)
-	FMOVD F4, -16(R10)
-	FMOVD F5, -8(R10)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-
-forward34:
-	FMOVD 0(R3), F7
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
-	FMOVD 0(R9), F7
-	FMOVD 8(R9), F8
-	FMOVD 16(R9), F9
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
-	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
-	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	FMOVD F8, 0(R6)
-	ADD   $24, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $24, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-
-backward36:
-	FMOVD 0(R9), F6
-	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	SUB   $24, R8, R8
 	FMOVD F3, 0(R8)
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
+	ADD   $24, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop28
+
+done29:
+	ADD $1, R9, R9
+
+skip27:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip30
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip30:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	MOVD  R9, 112(RSP)
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
+run31:
+	MOVD  112(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  120(RSP), R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVD 0(R7), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVD F9, 0(R10)
+	FMOVD F10, 8(R10)
+	FMOVD F11, 16(R10)
+	VMOV  V3.B16, V12.B16
+	MOVD  120(RSP), R10
 
-done31:
+step34:
+	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
+	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	FMOVD F13, 0(R8)
+	FMOVD 0(R7), F5
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
+	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
+	FMOVD 0(R2), F5
+	FMOVD 8(R2), F13
+	FMOVD 16(R2), F14
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
+	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
+	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
+	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	VMOV  V13.B16, V5.B16
+	MOVD  R6, R8
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD 0(R9), F13
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step34
+	B     join32
+
+skip33:
+	MOVD  120(RSP), R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  120(RSP), R10
+
+step35:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD 0(R9), F9
+	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step35
+	MOVD  120(RSP), R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+
+join32:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R9
+	MOVD  112(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run31
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip36
+	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVD F4, 0(R8)
+
+skip36:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
@@ -6074,690 +7321,551 @@ done26:
 	RET
 
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowStdNEON(SB), NOSPLIT, $24-40
+TEXT ·windowStdNEON(SB), NOSPLIT, $80-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
+	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F3, 0(R7)
-	FSTPQ (F3, F4), 16(R7)
-	FSTPQ (F4, F5), 48(R7)
-	FSTPQ (F5, F6), 80(R7)
-	FMOVQ F6, 112(R7)
-	ADD   $128, R7, R7
-	SUBS  $1, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FSTPQ (F5, F6), 32(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $128, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -128(R10)
-	FSTPQ (F5, F6), -96(R10)
-	FSTPQ (F7, F8), -64(R10)
-	FSTPQ (F9, F10), -32(R10)
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  40(RSP), R10
 
-forward10:
-	FLDPQ 0(R3), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
-	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
-	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
-	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
-	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
-	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
-	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
-	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
-	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V16.B16, V6.B16
-	FLDPQ 0(R9), (F11, F12)
-	FLDPQ 32(R9), (F13, F14)
-	FLDPQ 64(R9), (F15, F16)
-	FLDPQ 96(R9), (F17, F18)
-	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
-	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
-	WORD  $0x6e63dd75 // fmul v21.2d, v11.2d, v3.2d
-	WORD  $0x6e64dd96 // fmul v22.2d, v12.2d, v4.2d
-	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
-	WORD  $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
-	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
-	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
-	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD  $0x4e67d5f5 // fadd v21.2d, v15.2d, v7.2d
-	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
-	WORD  $0x4e6bd6b5 // fadd v21.2d, v21.2d, v11.2d
-	WORD  $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
-	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD  $0x4e6fd5ef // fadd v15.2d, v15.2d, v15.2d
-	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
-	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD  $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD  $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
-	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
-	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD  $0x6e75dead // fmul v13.2d, v21.2d, v21.2d
-	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
-	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD  $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
-	WORD  $0x6eece44e // fcmgt v14.2d, v2.2d, v12.2d
-	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
-	WORD  $0x6e6c1c4e // bsl v14.16b, v2.16b, v12.16b
+step10:
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x4eebd66c // fsub v12.2d, v19.2d, v11.2d
-	WORD  $0x4eebd68b // fsub v11.2d, v20.2d, v11.2d
-	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	WORD  $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	WORD  $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6bfdcb // fdiv v11.2d, v14.2d, v11.2d
-	WORD  $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ef3e5ae // fcmgt v14.2d, v13.2d, v19.2d
-	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
-	WORD  $0x4e6ce58f // fcmeq v15.2d, v12.2d, v12.2d
-	WORD  $0x4e6be570 // fcmeq v16.2d, v11.2d, v11.2d
-	WORD  $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
-	WORD  $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
-	WORD  $0x6e601d8e // bsl v14.16b, v12.16b, v0.16b
-	WORD  $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
-	FSTPQ (F14, F13), 0(R6)
-	ADD   $128, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
+	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
+	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	VMOV  V14.B16, V11.B16
+	FLDPQ 0(R2), (F4, F5)
+	FLDPQ 32(R2), (F14, F15)
+	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
+	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
+	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
+	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	VMOV  V16.B16, V4.B16
+	MOVD  R6, R8
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FMOVQ 0(R9), F14
+	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
+	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
+	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V16.B16, V7.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $128, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
+	MOVD  40(RSP), R10
 
-backward12:
-	FLDPQ 0(R9), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e62e46f // fcmeq v15.2d, v3.2d, v2.2d
-	WORD  $0x4e62e490 // fcmeq v16.2d, v4.2d, v2.2d
-	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
-	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
-	WORD  $0x4eefd565 // fsub v5.2d, v11.2d, v15.2d
-	WORD  $0x4ef0d586 // fsub v6.2d, v12.2d, v16.2d
-	WORD  $0x4e251da5 // and v5.16b, v13.16b, v5.16b
-	WORD  $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
-	WORD  $0x4e211dc6 // and v6.16b, v14.16b, v1.16b
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V16.B16, V6.B16
-	SUB   $128, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	FSTPQ (F9, F10), 96(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
+step11:
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FMOVQ 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
+	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
+	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
+	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V12.B16, V7.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step11
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R9
+	MOVD  32(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip12
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
+	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	FMOVQ F3, 0(R8)
 
-done7:
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
+skip12:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop1
 
 done2:
-	MOVD $2(R1), R2
+	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BGT  done14
 
 loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done17
 
 loop16:
-	FSTPQ (F3, F4), 0(R7)
-	FSTPQ (F5, F6), 32(R7)
-	ADD   $64, R7, R7
-	SUBS  $1, R8, R8
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
+	FMOVD F6, 24(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop16
 
 done17:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip15:
-run18:
-	MOVD  16(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip18:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+
+run19:
+	MOVD  72(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
 	FMOVQ 0(R25), F6
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -64(R10)
-	FSTPQ (F5, F6), -32(R10)
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	MOVD  80(RSP), R10
 
-forward22:
-	FMOVQ 0(R3), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	FLDPQ 0(R9), (F7, F8)
-	FLDPQ 32(R9), (F9, F10)
-	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
-	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
-	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+step22:
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	FMOVQ F8, 0(R6)
-	ADD   $64, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
+	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVD F4, 0(R8)
+	FMOVD 0(R7), F4
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
+	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
+	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	VMOV  V14.B16, V11.B16
+	FMOVD 0(R2), F4
+	FMOVD 8(R2), F5
+	FMOVD 16(R2), F14
+	FMOVD 24(R2), F15
+	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
+	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
+	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
+	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	VMOV  V16.B16, V4.B16
+	MOVD  R6, R8
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD 0(R9), F14
+	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
+	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
+	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V16.B16, V7.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step22
 	B     join20
 
 skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R10
+
+step23:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
+	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
+	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
+	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOV  V12.B16, V7.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step23
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
 join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $64, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R9
+	MOVD  72(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip24
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
+	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	FMOVD F3, 0(R8)
 
-backward24:
-	FMOVQ 0(R9), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	SUB   $64, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
-
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
-
-done19:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
+skip24:
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BLE  loop13
 
 done14:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done26
-
-loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVD  R1, R2
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip27
-	MOVD  R2, R7
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
-	BLT   done29
-
-loop28:
-	FMOVD F3, 0(R7)
-	FMOVD F4, 8(R7)
-	FMOVD F5, 16(R7)
-	FMOVD F6, 24(R7)
-	ADD   $32, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F3, -32(R10)
-	FMOVD F4, -24(R10)
-	FMOVD F5, -16(R10)
-	FMOVD F6, -8(R10)
-
-forward34:
-	FMOVD 0(R3), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	FMOVD 0(R9), F7
-	FMOVD 8(R9), F8
-	FMOVD 16(R9), F9
-	FMOVD 24(R9), F10
-	WORD  $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
-	WORD  $0x6e63dcec // fmul v12.2d, v7.2d, v3.2d
-	WORD  $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
-	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e65d52c // fadd v12.2d, v9.2d, v5.2d
-	WORD  $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD  $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V8.D2]
-	WORD  $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	FMOVD F8, 0(R6)
-	ADD   $32, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $32, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-
-backward36:
-	FMOVD 0(R9), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x4e62e469 // fcmeq v9.2d, v3.2d, v2.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4ee9d4e4 // fsub v4.2d, v7.2d, v9.2d
-	WORD  $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
-	SUB   $32, R8, R8
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
-	FMOVD F6, 24(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
-
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
-
-done31:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop25
-
-done26:
 	RET
 
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseStdNEON(SB), NOSPLIT, $24-40
+TEXT ·windowDenseStdNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FLDPQ 64(R25), (F0, F1)
-	FMOVQ 0(R25), F2
+	FMOVQ 64(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 80(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -6766,207 +7874,268 @@ TEXT ·windowDenseStdNEON(SB), NOSPLIT, $24-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
+	MOVD  $96, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F3, 0(R7)
-	FSTPQ (F3, F4), 16(R7)
-	FSTPQ (F4, F5), 48(R7)
-	FMOVQ F5, 80(R7)
-	ADD   $96, R7, R7
-	SUBS  $1, R8, R8
+	FMOVQ F3, 0(R8)
+	FSTPQ (F3, F4), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FMOVQ F5, 80(R8)
+	ADD   $96, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip3:
-run6:
-	MOVD  8(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  8(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 40(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R7, R8
-	FLDPQ 0(R3), (F3, F4)
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	MOVD  R2, R9
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FLDPQ 0(R7), (F13, F14)
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
 	MOVD  Tile_Length+0(R0), R10
-	MOVD  $96, R16
-	MUL   R16, R10, R10
+	MUL   R3, R10, R10
 	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -96(R10)
-	FSTPQ (F5, F6), -64(R10)
-	FSTPQ (F7, F8), -32(R10)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	SUB   R3, R10, R10
+	FSTPQ (F13, F14), 0(R10)
+	FSTPQ (F15, F16), 32(R10)
+	FSTPQ (F17, F18), 64(R10)
+	VMOV  V3.B16, V19.B16
+	MOVD  40(RSP), R10
 
-forward10:
-	FLDPQ 0(R3), (F10, F11)
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
-	WORD  $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD  $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD  $0x4ee0d529 // fsub v9.2d, v9.2d, v0.2d
-	FLDPQ 0(R9), (F10, F11)
-	FLDPQ 32(R9), (F12, F13)
-	FLDPQ 64(R9), (F14, F15)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V16.D2]
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
-	WORD  $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
-	WORD  $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
-	WORD  $0x4e65d593 // fadd v19.2d, v12.2d, v5.2d
-	WORD  $0x4e66d5b4 // fadd v20.2d, v13.2d, v6.2d
-	WORD  $0x4e71d673 // fadd v19.2d, v19.2d, v17.2d
-	WORD  $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
-	WORD  $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
-	WORD  $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
-	WORD  $0x4e6cd58c // fadd v12.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD  $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	WORD  $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD  $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD  $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
-	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD  $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD  $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
-	WORD  $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
-	WORD  $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD  $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD  $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
-	WORD  $0x6eebe44d // fcmgt v13.2d, v2.2d, v11.2d
-	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
-	WORD  $0x6e6b1c4d // bsl v13.16b, v2.16b, v11.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
-	WORD  $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD  $0x6e6afd8b // fdiv v11.2d, v12.2d, v10.2d
-	WORD  $0x6e6afdaa // fdiv v10.2d, v13.2d, v10.2d
-	WORD  $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD  $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
-	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	WORD  $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
-	FSTPQ (F12, F13), 0(R6)
-	ADD   $96, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward10
+step10:
+	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
+	WORD  $0x6e64fcc6 // fdiv v6.2d, v6.2d, v4.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
+	WORD  $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
+	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
+	FSTPQ (F20, F21), 0(R8)
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
+	WORD  $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
+	WORD  $0x4e66d652 // fadd v18.2d, v18.2d, v6.2d
+	WORD  $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
+	FLDPQ 0(R2), (F5, F6)
+	FLDPQ 32(R2), (F20, F21)
+	FLDPQ 64(R2), (F22, F23)
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD  $0x6e65de78 // fmul v24.2d, v19.2d, v5.2d
+	WORD  $0x6e66de79 // fmul v25.2d, v19.2d, v6.2d
+	WORD  $0x4e6fd69a // fadd v26.2d, v20.2d, v15.2d
+	WORD  $0x4e70d6bb // fadd v27.2d, v21.2d, v16.2d
+	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
+	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
+	WORD  $0x4e71d6d6 // fadd v22.2d, v22.2d, v17.2d
+	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
+	WORD  $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD  $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
+	WORD  $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD  $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD  $0x6e75dcc6 // fmul v6.2d, v6.2d, v21.2d
+	WORD  $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD  $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	WORD  $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
+	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
+	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
+	WORD  $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD  $0x6ee5e434 // fcmgt v20.2d, v1.2d, v5.2d
+	WORD  $0x6ee6e435 // fcmgt v21.2d, v1.2d, v6.2d
+	WORD  $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
+	WORD  $0x6e661c35 // bsl v21.16b, v1.16b, v6.16b
+	VMOV  V20.B16, V5.B16
+	VMOV  V21.B16, V6.B16
+	MOVD  R6, R8
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FSTPQ (F11, F12), 64(R2)
+	FLDPQ 0(R9), (F20, F21)
+	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
+	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD  $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD  $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  40(RSP), R10
+
+step11:
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FSTPQ (F11, F12), 64(R2)
+	FLDPQ 0(R9), (F13, F14)
+	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
+	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD  $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step11
+	MOVD  40(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
 join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done7
-	SUBS  $1, R7, R7
-	BEQ   skip11
-	MOVD  R7, R8
-	MOVD  $96, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FLDPQ 0(R9), (F3, F4)
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R9
+	MOVD  32(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip12
+	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	WORD  $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	FSTPQ (F5, F6), 0(R8)
 
-backward12:
-	FLDPQ 0(R9), (F9, F10)
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	WORD  $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
-	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	SUB   $96, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+skip12:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -6980,172 +8149,220 @@ done2:
 	BGT  done14
 
 loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
 	MOVD  R1, R2
+	MOVD  $48, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done17
 
 loop16:
-	FSTPQ (F3, F4), 0(R7)
-	FMOVQ F5, 32(R7)
-	ADD   $48, R7, R7
-	SUBS  $1, R8, R8
+	FSTPQ (F3, F4), 0(R8)
+	FMOVQ F5, 32(R8)
+	ADD   $48, R8, R8
+	SUBS  $1, R9, R9
 	BGE   loop16
 
 done17:
-	ADD $1, R8, R8
+	ADD $1, R9, R9
 
 skip15:
-run18:
-	MOVD  16(RSP), R7
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip18:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+
+run19:
+	MOVD  72(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  16(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  R7, R8
-	FMOVQ 0(R3), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	MOVD  R2, R9
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R7), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
 	MOVD  Tile_Length+0(R0), R10
-	MOVD  $48, R16
-	MUL   R16, R10, R10
+	MUL   R3, R10, R10
 	ADD   R2, R10, R10
-	FSTPQ (F3, F4), -48(R10)
-	FMOVQ F5, -16(R10)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
+	SUB   R3, R10, R10
+	FSTPQ (F9, F10), 0(R10)
+	FMOVQ F11, 32(R10)
+	VMOV  V3.B16, V12.B16
+	MOVD  80(RSP), R10
 
-forward22:
-	FMOVQ 0(R3), F7
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
-	FLDPQ 0(R9), (F7, F8)
-	FMOVQ 32(R9), F9
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
-	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
-	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	FMOVQ F8, 0(R6)
-	ADD   $48, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward22
+step22:
+	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	FMOVQ F13, 0(R8)
+	FMOVQ 0(R7), F5
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
+	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
+	FLDPQ 0(R2), (F5, F13)
+	FMOVQ 32(R2), F14
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
+	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
+	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
+	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	VMOV  V13.B16, V5.B16
+	MOVD  R6, R8
+	MOVD  48(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  56(RSP), R16
+	ADD   R16, R7, R7
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ 0(R9), F13
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step22
 	B     join20
 
 skip21:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  80(RSP), R10
+
+step23:
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ 0(R9), F9
+	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step23
+	MOVD  80(RSP), R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
 
 join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done19
-	SUBS  $1, R7, R7
-	BEQ   skip23
-	MOVD  R7, R8
-	MOVD  $48, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R9
+	MOVD  72(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip24
+	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 0(R8)
 
-backward24:
-	FMOVQ 0(R9), F6
-	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	SUB   $48, R8, R8
-	FSTPQ (F3, F4), 0(R8)
-	FMOVQ F5, 32(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward24
-
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
-
-done19:
+skip24:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -7159,176 +8376,225 @@ done14:
 	BGT  done26
 
 loop25:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
 	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R7
-	SUB   R7, R2, R2
-	MOVD  R2, 24(RSP)
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
 	MOVD  R1, R2
+	MOVD  $24, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip27
-	MOVD  R2, R7
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
-	MOVD  Tile_Length+0(R0), R8
-	SUBS  $1, R8, R8
+	SUBS  $1, R9, R9
 	BLT   done29
 
 loop28:
-	FMOVD F3, 0(R7)
-	FMOVD F4, 8(R7)
-	FMOVD F5, 16(R7)
-	ADD   $24, R7, R7
-	SUBS  $1, R8, R8
-	BGE   loop28
-
-done29:
-	ADD $1, R8, R8
-
-skip27:
-run30:
-	MOVD  24(RSP), R7
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R7, R7
-	MOVD  24(RSP), R17
-	SUB   R7, R17, R17
-	MOVD  R17, 24(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip33
-	MOVD  R7, R8
-	FMOVD 0(R3), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $24, R16
-	MUL   R16, R10, R10
-	ADD   R2, R10, R10
-	FMOVD F3, -24(R10)
-	FMOVD F4, -16(R10)
-	FMOVD F5, -8(R10)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-
-forward34:
-	FMOVD 0(R3), F7
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD  $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
-	FMOVD 0(R9), F7
-	FMOVD 8(R9), F8
-	FMOVD 16(R9), F9
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD  $0x6e67dccb // fmul v11.2d, v6.2d, v7.2d
-	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD  $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD  $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
-	WORD  $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD  $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD  $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD  $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	FMOVD F8, 0(R6)
-	ADD   $24, R9, R9
-	MOVD  Tile_Dst+32(R0), R10
-	ADD   R10<<3, R6, R6
-	MOVD  Tile_Src+32(R0), R10
-	ADD   R10<<3, R3, R3
-	SUBS  $1, R8, R8
-	BNE   forward34
-	B     join32
-
-skip33:
-	MOVD Tile_Src+32(R0), R8
-	MUL  R7, R8, R8
-	ADD  R8<<3, R3, R3
-
-join32:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R7
-	BLT   done31
-	SUBS  $1, R7, R7
-	BEQ   skip35
-	MOVD  R7, R8
-	MOVD  $24, R16
-	MUL   R16, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R3, R9
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
-	SUB   R10, R9, R9
-	FMOVD 0(R9), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-
-backward36:
-	FMOVD 0(R9), F6
-	WORD  $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	SUB   $24, R8, R8
 	FMOVD F3, 0(R8)
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
-	MOVD  Tile_Src+32(R0), R10
-	LSL   $3, R10, R10
+	ADD   $24, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop28
+
+done29:
+	ADD $1, R9, R9
+
+skip27:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip30
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip30:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F5
+	MOVD  R6, R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
-	SUBS  $1, R7, R7
-	BNE   backward36
+	MOVD  R9, 112(RSP)
 
-skip35:
-	MOVD 24(RSP), R17
-	CMP  $0, R17
-	BGT  run30
+run31:
+	MOVD  112(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip33
+	MOVD  120(RSP), R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVD 0(R7), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVD F9, 0(R10)
+	FMOVD F10, 8(R10)
+	FMOVD F11, 16(R10)
+	VMOV  V3.B16, V12.B16
+	MOVD  120(RSP), R10
 
-done31:
+step34:
+	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	FMOVD F13, 0(R8)
+	FMOVD 0(R7), F5
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
+	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
+	FMOVD 0(R2), F5
+	FMOVD 8(R2), F13
+	FMOVD 16(R2), F14
+	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
+	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
+	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
+	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	VMOV  V13.B16, V5.B16
+	MOVD  R6, R8
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD 0(R9), F13
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step34
+	B     join32
+
+skip33:
+	MOVD  120(RSP), R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R9
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  120(RSP), R10
+
+step35:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD 0(R9), F9
+	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R9, R9
+	ADD   R3, R2, R2
+	SUBS  $1, R10, R10
+	BNE   step35
+	MOVD  120(RSP), R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+
+join32:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R9
+	MOVD  112(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run31
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip36
+	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVD F4, 0(R8)
+
+skip36:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
@@ -7339,103 +8605,145 @@ done26:
 	RET
 
 // func windowCovNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowCovNEON(SB), NOSPLIT, $16-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
-	FMOVQ 0(R25), F2
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
+TEXT ·windowCovNEON(SB), NOSPLIT, $96-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
+	MOVD  $128, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 32(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
+	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	FSTPQ (F9, F10), 96(R8)
-	ADD   $128, R8, R8
-	SUBS  $1, R9, R9
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	FSTPQ (F4, F5), 64(R9)
+	FSTPQ (F6, F7), 96(R9)
+	ADD   $128, R9, R9
+	SUBS  $1, R10, R10
 	BGE   loop4
 
 done5:
-	ADD $1, R9, R9
+	ADD $1, R10, R10
 
 skip3:
-run6:
-	MOVD  8(RSP), R8
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 40(RSP)
+
+run7:
+	MOVD  40(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  8(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 48(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R8, R9
+	MOVD  48(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  48(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -7444,189 +8752,232 @@ run6:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $128, R16
-	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FSTPQ (F3, F4), -128(R11)
-	FSTPQ (F5, F6), -96(R11)
-	FSTPQ (F7, F8), -64(R11)
-	FSTPQ (F9, F10), -32(R11)
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	MOVD  48(RSP), R11
 
-forward10:
-	FMOVQ 0(R3), F11
-	FMOVQ 0(R6), F12
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD  $0x4e62e46e // fcmeq v14.2d, v3.2d, v2.2d
-	WORD  $0x6e641d6e // bsl v14.16b, v11.16b, v4.16b
-	WORD  $0x4eeed564 // fsub v4.2d, v11.2d, v14.2d
-	WORD  $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD  $0x4e62e46b // fcmeq v11.2d, v3.2d, v2.2d
-	WORD  $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
-	WORD  $0x4eebd587 // fsub v7.2d, v12.2d, v11.2d
-	WORD  $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD  $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x4e211da4 // and v4.16b, v13.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V14.B16, V4.B16
-	VMOV  V11.B16, V7.B16
-	FLDPQ 0(R10), (F11, F12)
-	FLDPQ 32(R10), (F13, F14)
-	FLDPQ 64(R10), (F15, F16)
-	FLDPQ 96(R10), (F17, F18)
-	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
-	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x6e63dd74 // fmul v20.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
-	WORD  $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
-	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
-	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
-	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
-	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
-	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD  $0x4ee7d5ee // fsub v14.2d, v15.2d, v7.2d
-	WORD  $0x6e63dd6f // fmul v15.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	WORD  $0x6e6edd6f // fmul v15.2d, v11.2d, v14.2d
-	WORD  $0x4e68d614 // fadd v20.2d, v16.2d, v8.2d
-	WORD  $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
-	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e70d616 // fadd v22.2d, v16.2d, v16.2d
-	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
-	WORD  $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
-	WORD  $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	WORD  $0x6e70dd8f // fmul v15.2d, v12.2d, v16.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD  $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
-	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD  $0x4e6ad64c // fadd v12.2d, v18.2d, v10.2d
-	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD  $0x6e74deac // fmul v12.2d, v21.2d, v20.2d
-	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+step10:
+	FMOVQ 0(R7), F17
+	FMOVQ 0(R8), F18
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee534 // fcmeq v20.2d, v9.2d, v30.2d
+	WORD  $0x6e6a1e34 // bsl v20.16b, v17.16b, v10.16b
+	WORD  $0x4ef4d62a // fsub v10.2d, v17.2d, v20.2d
+	WORD  $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD  $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD  $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
+	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee531 // fcmeq v17.2d, v9.2d, v30.2d
+	WORD  $0x6e6d1e51 // bsl v17.16b, v18.16b, v13.16b
+	WORD  $0x4ef1d64d // fsub v13.2d, v18.2d, v17.2d
+	WORD  $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
+	WORD  $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	WORD  $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
+	WORD  $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	WORD  $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD  $0x4e6ad610 // fadd v16.2d, v16.2d, v10.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1e6a // and v10.16b, v19.16b, v30.16b
+	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VMOV  V20.B16, V10.B16
+	VMOV  V17.B16, V13.B16
+	FLDPQ 0(R2), (F17, F18)
+	FLDPQ 32(R2), (F19, F20)
+	FLDPQ 64(R2), (F21, F22)
+	FLDPQ 96(R2), (F23, F24)
+	WORD  $0x4e69d639 // fadd v25.2d, v17.2d, v9.2d
+	WORD  $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	WORD  $0x6e69de3a // fmul v26.2d, v17.2d, v9.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
+	WORD  $0x4e321f52 // and v18.16b, v26.16b, v18.16b
+	WORD  $0x6e72de3a // fmul v26.2d, v17.2d, v18.2d
+	WORD  $0x4e6bd67b // fadd v27.2d, v19.2d, v11.2d
+	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD  $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
+	WORD  $0x4e73d67c // fadd v28.2d, v19.2d, v19.2d
+	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
+	WORD  $0x6e7ade5a // fmul v26.2d, v18.2d, v26.2d
+	WORD  $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD  $0x4eedd6b4 // fsub v20.2d, v21.2d, v13.2d
+	WORD  $0x6e69de35 // fmul v21.2d, v17.2d, v9.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
+	WORD  $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+	WORD  $0x6e74de35 // fmul v21.2d, v17.2d, v20.2d
+	WORD  $0x4e6ed6da // fadd v26.2d, v22.2d, v14.2d
+	WORD  $0x4e75d75a // fadd v26.2d, v26.2d, v21.2d
+	WORD  $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
+	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
+	WORD  $0x4e75d795 // fadd v21.2d, v28.2d, v21.2d
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD  $0x6e76de55 // fmul v21.2d, v18.2d, v22.2d
+	WORD  $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	WORD  $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	WORD  $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD  $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	WORD  $0x4e70d712 // fadd v18.2d, v24.2d, v16.2d
+	WORD  $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD  $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
+	WORD  $0x6e7adf72 // fmul v18.2d, v27.2d, v26.2d
+	WORD  $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4eecd66c // fsub v12.2d, v19.2d, v12.2d
-	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6e62deac // fmul v12.2d, v21.2d, v2.2d
-	WORD  $0x6e62de8d // fmul v13.2d, v20.2d, v2.2d
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6ef3e58c // fcmgt v12.2d, v12.2d, v19.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
-	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
-	FMOVQ F12, 0(R7)
-	ADD   $128, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward10
+	VLD1R (R15), [V18.D2]
+	WORD  $0x4ef2d732 // fsub v18.2d, v25.2d, v18.2d
+	WORD  $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
+	WORD  $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6e7edf72 // fmul v18.2d, v27.2d, v30.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6e7edf53 // fmul v19.2d, v26.2d, v30.2d
+	WORD  $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD  $0x6ef9e412 // fcmgt v18.2d, v0.2d, v25.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1e32 // bsl v18.16b, v17.16b, v30.16b
+	FMOVQ F18, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F1, F2), 0(R2)
+	FSTPQ (F3, F4), 32(R2)
+	FSTPQ (F5, F6), 64(R2)
+	FSTPQ (F7, F8), 96(R2)
+	FMOVQ 0(R9), F17
+	FMOVQ 0(R10), F18
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee434 // fcmeq v20.2d, v1.2d, v30.2d
+	WORD  $0x6e621e34 // bsl v20.16b, v17.16b, v2.16b
+	WORD  $0x4ef4d622 // fsub v2.2d, v17.2d, v20.2d
+	WORD  $0x4e221e62 // and v2.16b, v19.16b, v2.16b
+	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD  $0x6e62dc51 // fmul v17.2d, v2.2d, v2.2d
+	WORD  $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee431 // fcmeq v17.2d, v1.2d, v30.2d
+	WORD  $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
+	WORD  $0x4ef1d645 // fsub v5.2d, v18.2d, v17.2d
+	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x6e65dcb2 // fmul v18.2d, v5.2d, v5.2d
+	WORD  $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
+	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1e62 // and v2.16b, v19.16b, v30.16b
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VMOV  V20.B16, V2.B16
+	VMOV  V17.B16, V5.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done7
-	SUBS  $1, R8, R8
-	BEQ   skip11
-	MOVD  R8, R9
-	MOVD  $128, R16
+	MOVD  48(RSP), R9
+	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
+	ADD   R7, R9, R9
+	MOVD  48(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
+	MOVD  48(RSP), R11
 
-backward12:
-	FMOVQ 0(R10), F11
-	FMOVQ 0(R11), F12
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD  $0x4e62e46e // fcmeq v14.2d, v3.2d, v2.2d
-	WORD  $0x6e641d6e // bsl v14.16b, v11.16b, v4.16b
-	WORD  $0x4eeed564 // fsub v4.2d, v11.2d, v14.2d
-	WORD  $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD  $0x4e62e46b // fcmeq v11.2d, v3.2d, v2.2d
-	WORD  $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
-	WORD  $0x4eebd587 // fsub v7.2d, v12.2d, v11.2d
-	WORD  $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD  $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x4e211da4 // and v4.16b, v13.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V14.B16, V4.B16
-	VMOV  V11.B16, V7.B16
-	SUB   $128, R9, R9
-	FSTPQ (F3, F4), 0(R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FSTPQ (F9, F10), 96(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward12
+step11:
+	FSTPQ (F1, F2), 0(R2)
+	FSTPQ (F3, F4), 32(R2)
+	FSTPQ (F5, F6), 64(R2)
+	FSTPQ (F7, F8), 96(R2)
+	FMOVQ 0(R9), F9
+	FMOVQ 0(R10), F10
+	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee42c // fcmeq v12.2d, v1.2d, v30.2d
+	WORD  $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
+	WORD  $0x4eecd522 // fsub v2.2d, v9.2d, v12.2d
+	WORD  $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD  $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee429 // fcmeq v9.2d, v1.2d, v30.2d
+	WORD  $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	WORD  $0x4ee9d545 // fsub v5.2d, v10.2d, v9.2d
+	WORD  $0x4e251d65 // and v5.16b, v11.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1d62 // and v2.16b, v11.16b, v30.16b
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V5.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step11
+	MOVD  48(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  48(RSP), R9
+	MOVD  24(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 48(RSP), R9
+	MOVD 40(RSP), R17
+	SUBS R9, R17, R17
+	MOVD R17, 40(RSP)
+	BGT  run7
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -7637,241 +8988,142 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R8
+	BEQ   skip14
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
+	SUBS  $1, R10, R10
+	BLT   done16
+
+loop15:
+	FMOVD F0, 0(R9)
+	FMOVD F1, 8(R9)
+	FMOVD F2, 16(R9)
+	FMOVD F3, 24(R9)
+	FMOVD F4, 32(R9)
+	FMOVD F5, 40(R9)
+	FMOVD F6, 48(R9)
+	FMOVD F7, 56(R9)
+	ADD   $64, R9, R9
+	SUBS  $1, R10, R10
+	BGE   loop15
+
+done16:
+	ADD $1, R10, R10
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
-	BLT   done17
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
-	FMOVD F6, 24(R8)
-	FMOVD F7, 32(R8)
-	FMOVD F8, 40(R8)
-	FMOVD F9, 48(R8)
-	FMOVD F10, 56(R8)
-	ADD   $64, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 88(RSP)
 
-done17:
-	ADD $1, R9, R9
-
-skip15:
 run18:
-	MOVD  16(RSP), R8
+	MOVD  88(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  16(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R8, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $64, R16
-	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FMOVD F3, -64(R11)
-	FMOVD F4, -56(R11)
-	FMOVD F5, -48(R11)
-	FMOVD F6, -40(R11)
-	FMOVD F7, -32(R11)
-	FMOVD F8, -24(R11)
-	FMOVD F9, -16(R11)
-	FMOVD F10, -8(R11)
-
-forward22:
-	FMOVD 0(R3), F11
-	FMOVD 0(R6), F12
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD  $0x4e62e46e // fcmeq v14.2d, v3.2d, v2.2d
-	WORD  $0x6e641d6e // bsl v14.16b, v11.16b, v4.16b
-	WORD  $0x4eeed564 // fsub v4.2d, v11.2d, v14.2d
-	WORD  $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD  $0x4e62e46b // fcmeq v11.2d, v3.2d, v2.2d
-	WORD  $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
-	WORD  $0x4eebd587 // fsub v7.2d, v12.2d, v11.2d
-	WORD  $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD  $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x4e211da4 // and v4.16b, v13.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V14.B16, V4.B16
-	VMOV  V11.B16, V7.B16
-	FMOVD 0(R10), F11
-	FMOVD 8(R10), F12
-	FMOVD 16(R10), F13
-	FMOVD 24(R10), F14
-	FMOVD 32(R10), F15
-	FMOVD 40(R10), F16
-	FMOVD 48(R10), F17
-	FMOVD 56(R10), F18
-	WORD  $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
-	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x6e63dd74 // fmul v20.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
-	WORD  $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
-	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
-	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
-	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
-	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
-	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD  $0x4ee7d5ee // fsub v14.2d, v15.2d, v7.2d
-	WORD  $0x6e63dd6f // fmul v15.2d, v11.2d, v3.2d
-	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	WORD  $0x6e6edd6f // fmul v15.2d, v11.2d, v14.2d
-	WORD  $0x4e68d614 // fadd v20.2d, v16.2d, v8.2d
-	WORD  $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
-	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e70d616 // fadd v22.2d, v16.2d, v16.2d
-	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
-	WORD  $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
-	WORD  $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	WORD  $0x6e70dd8f // fmul v15.2d, v12.2d, v16.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD  $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
-	WORD  $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD  $0x4e6ad64c // fadd v12.2d, v18.2d, v10.2d
-	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD  $0x6e74deac // fmul v12.2d, v21.2d, v20.2d
-	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4eecd66c // fsub v12.2d, v19.2d, v12.2d
-	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6e62deac // fmul v12.2d, v21.2d, v2.2d
-	WORD  $0x6e62de8d // fmul v13.2d, v20.2d, v2.2d
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6ef3e58c // fcmgt v12.2d, v12.2d, v19.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
-	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
-	FMOVD F12, 0(R7)
-	ADD   $64, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done19
-	SUBS  $1, R8, R8
-	BEQ   skip23
-	MOVD  R8, R9
-	MOVD  $64, R16
+	BNE   skip20
+	MOVD  96(RSP), R9
+	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
+	ADD   R7, R9, R9
+	MOVD  96(RSP), R10
+	MOVD  72(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -7880,72 +9132,258 @@ join20:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	MOVD  96(RSP), R11
 
-backward24:
-	FMOVD 0(R10), F11
-	FMOVD 0(R11), F12
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD  $0x4e62e46e // fcmeq v14.2d, v3.2d, v2.2d
-	WORD  $0x6e641d6e // bsl v14.16b, v11.16b, v4.16b
-	WORD  $0x4eeed564 // fsub v4.2d, v11.2d, v14.2d
-	WORD  $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD  $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD  $0x4e62e46b // fcmeq v11.2d, v3.2d, v2.2d
-	WORD  $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
-	WORD  $0x4eebd587 // fsub v7.2d, v12.2d, v11.2d
-	WORD  $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD  $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x4e211da4 // and v4.16b, v13.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V14.B16, V4.B16
-	VMOV  V11.B16, V7.B16
-	SUB   $64, R9, R9
-	FMOVD F3, 0(R9)
-	FMOVD F4, 8(R9)
-	FMOVD F5, 16(R9)
-	FMOVD F6, 24(R9)
-	FMOVD F7, 32(R9)
-	FMOVD F8, 40(R9)
-	FMOVD F9, 48(R9)
-	FMOVD F10, 56(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward24
+step21:
+	FMOVD 0(R7), F17
+	FMOVD 0(R8), F18
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee534 // fcmeq v20.2d, v9.2d, v30.2d
+	WORD  $0x6e6a1e34 // bsl v20.16b, v17.16b, v10.16b
+	WORD  $0x4ef4d62a // fsub v10.2d, v17.2d, v20.2d
+	WORD  $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD  $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD  $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
+	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee531 // fcmeq v17.2d, v9.2d, v30.2d
+	WORD  $0x6e6d1e51 // bsl v17.16b, v18.16b, v13.16b
+	WORD  $0x4ef1d64d // fsub v13.2d, v18.2d, v17.2d
+	WORD  $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
+	WORD  $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	WORD  $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
+	WORD  $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	WORD  $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD  $0x4e6ad610 // fadd v16.2d, v16.2d, v10.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1e6a // and v10.16b, v19.16b, v30.16b
+	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VMOV  V20.B16, V10.B16
+	VMOV  V17.B16, V13.B16
+	FMOVD 0(R2), F17
+	FMOVD 8(R2), F18
+	FMOVD 16(R2), F19
+	FMOVD 24(R2), F20
+	FMOVD 32(R2), F21
+	FMOVD 40(R2), F22
+	FMOVD 48(R2), F23
+	FMOVD 56(R2), F24
+	WORD  $0x4e69d639 // fadd v25.2d, v17.2d, v9.2d
+	WORD  $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	WORD  $0x6e69de3a // fmul v26.2d, v17.2d, v9.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
+	WORD  $0x4e321f52 // and v18.16b, v26.16b, v18.16b
+	WORD  $0x6e72de3a // fmul v26.2d, v17.2d, v18.2d
+	WORD  $0x4e6bd67b // fadd v27.2d, v19.2d, v11.2d
+	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD  $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
+	WORD  $0x4e73d67c // fadd v28.2d, v19.2d, v19.2d
+	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
+	WORD  $0x6e7ade5a // fmul v26.2d, v18.2d, v26.2d
+	WORD  $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD  $0x4eedd6b4 // fsub v20.2d, v21.2d, v13.2d
+	WORD  $0x6e69de35 // fmul v21.2d, v17.2d, v9.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
+	WORD  $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+	WORD  $0x6e74de35 // fmul v21.2d, v17.2d, v20.2d
+	WORD  $0x4e6ed6da // fadd v26.2d, v22.2d, v14.2d
+	WORD  $0x4e75d75a // fadd v26.2d, v26.2d, v21.2d
+	WORD  $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
+	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
+	WORD  $0x4e75d795 // fadd v21.2d, v28.2d, v21.2d
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD  $0x6e76de55 // fmul v21.2d, v18.2d, v22.2d
+	WORD  $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	WORD  $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	WORD  $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD  $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	WORD  $0x4e70d712 // fadd v18.2d, v24.2d, v16.2d
+	WORD  $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD  $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
+	WORD  $0x6e7adf72 // fmul v18.2d, v27.2d, v26.2d
+	WORD  $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x4ef2d732 // fsub v18.2d, v25.2d, v18.2d
+	WORD  $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
+	WORD  $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6e7edf72 // fmul v18.2d, v27.2d, v30.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6e7edf53 // fmul v19.2d, v26.2d, v30.2d
+	WORD  $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD  $0x6ef9e412 // fcmgt v18.2d, v0.2d, v25.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1e32 // bsl v18.16b, v17.16b, v30.16b
+	FMOVD F18, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  72(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F1, 0(R2)
+	FMOVD F2, 8(R2)
+	FMOVD F3, 16(R2)
+	FMOVD F4, 24(R2)
+	FMOVD F5, 32(R2)
+	FMOVD F6, 40(R2)
+	FMOVD F7, 48(R2)
+	FMOVD F8, 56(R2)
+	FMOVD 0(R9), F17
+	FMOVD 0(R10), F18
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee434 // fcmeq v20.2d, v1.2d, v30.2d
+	WORD  $0x6e621e34 // bsl v20.16b, v17.16b, v2.16b
+	WORD  $0x4ef4d622 // fsub v2.2d, v17.2d, v20.2d
+	WORD  $0x4e221e62 // and v2.16b, v19.16b, v2.16b
+	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD  $0x6e62dc51 // fmul v17.2d, v2.2d, v2.2d
+	WORD  $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee431 // fcmeq v17.2d, v1.2d, v30.2d
+	WORD  $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
+	WORD  $0x4ef1d645 // fsub v5.2d, v18.2d, v17.2d
+	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x6e65dcb2 // fmul v18.2d, v5.2d, v5.2d
+	WORD  $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
+	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1e62 // and v2.16b, v19.16b, v30.16b
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VMOV  V20.B16, V2.B16
+	VMOV  V17.B16, V5.B16
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step21
+	B     join19
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+skip20:
+	MOVD  96(RSP), R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  96(RSP), R10
+	MOVD  72(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	MOVD  96(RSP), R11
+
+step22:
+	FMOVD F1, 0(R2)
+	FMOVD F2, 8(R2)
+	FMOVD F3, 16(R2)
+	FMOVD F4, 24(R2)
+	FMOVD F5, 32(R2)
+	FMOVD F6, 40(R2)
+	FMOVD F7, 48(R2)
+	FMOVD F8, 56(R2)
+	FMOVD 0(R9), F9
+	FMOVD 0(R10), F10
+	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee42c // fcmeq v12.2d, v1.2d, v30.2d
+	WORD  $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
+	WORD  $0x4eecd522 // fsub v2.2d, v9.2d, v12.2d
+	WORD  $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD  $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee429 // fcmeq v9.2d, v1.2d, v30.2d
+	WORD  $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	WORD  $0x4ee9d545 // fsub v5.2d, v10.2d, v9.2d
+	WORD  $0x4e251d65 // and v5.16b, v11.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1d62 // and v2.16b, v11.16b, v30.16b
+	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V5.B16
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step22
+	MOVD  96(RSP), R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  96(RSP), R9
+	MOVD  72(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
+
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 96(RSP), R9
+	MOVD 88(RSP), R17
+	SUBS R9, R17, R17
+	MOVD R17, 88(RSP)
 	BGT  run18
-
-done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	RET
 
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseCovNEON(SB), NOSPLIT, $16-40
+TEXT ·windowDenseCovNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
-	FMOVQ 0(R25), F2
+	FMOVQ 64(R25), F0
+	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -7954,246 +9392,310 @@ TEXT ·windowDenseCovNEON(SB), NOSPLIT, $16-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
+	MOVD  $112, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 32(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
+	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F3, F4), 0(R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	FMOVQ F9, 96(R8)
-	ADD   $112, R8, R8
-	SUBS  $1, R9, R9
+	FSTPQ (F2, F3), 0(R9)
+	FSTPQ (F4, F5), 32(R9)
+	FSTPQ (F6, F7), 64(R9)
+	FMOVQ F8, 96(R9)
+	ADD   $112, R9, R9
+	SUBS  $1, R10, R10
 	BGE   loop4
 
 done5:
-	ADD $1, R9, R9
+	ADD $1, R10, R10
 
 skip3:
-run6:
-	MOVD  8(RSP), R8
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 40(RSP)
+
+run7:
+	MOVD  40(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  8(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 48(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R8, R9
-	FMOVQ 0(R3), F3
-	FMOVQ 0(R25), F4
+	MOVD  48(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  48(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R9), F4
 	FMOVQ 0(R25), F5
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R10), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  R2, R10
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R7), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
 	MOVD  Tile_Length+0(R0), R11
-	MOVD  $112, R16
-	MUL   R16, R11, R11
+	MUL   R3, R11, R11
 	ADD   R2, R11, R11
-	FSTPQ (F3, F4), -112(R11)
-	FSTPQ (F5, F6), -80(R11)
-	FSTPQ (F7, F8), -48(R11)
-	FMOVQ F9, -16(R11)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
+	SUB   R3, R11, R11
+	FSTPQ (F11, F12), 0(R11)
+	FSTPQ (F13, F14), 32(R11)
+	FSTPQ (F15, F16), 64(R11)
+	FMOVQ F17, 96(R11)
+	VMOV  V2.B16, V18.B16
+	MOVD  48(RSP), R11
 
-forward10:
-	FMOVQ 0(R3), F11
-	FMOVQ 0(R6), F12
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	WORD  $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
-	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
-	FLDPQ 0(R10), (F11, F12)
-	FLDPQ 32(R10), (F13, F14)
-	FLDPQ 64(R10), (F15, F16)
-	FMOVQ 96(R10), F17
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	WORD  $0x6e6bdd53 // fmul v19.2d, v10.2d, v11.2d
-	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD  $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
-	WORD  $0x4e6cd595 // fadd v21.2d, v12.2d, v12.2d
-	WORD  $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD  $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
-	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD  $0x4ee6d5cd // fsub v13.2d, v14.2d, v6.2d
-	WORD  $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
-	WORD  $0x4e67d5f3 // fadd v19.2d, v15.2d, v7.2d
-	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
-	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD  $0x4e6fd5f5 // fadd v21.2d, v15.2d, v15.2d
-	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	WORD  $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	WORD  $0x6e6fdd6e // fmul v14.2d, v11.2d, v15.2d
-	WORD  $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
-	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD  $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
-	WORD  $0x4e69d62c // fadd v12.2d, v17.2d, v9.2d
-	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD  $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
-	WORD  $0x6e73de8c // fmul v12.2d, v20.2d, v19.2d
-	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4eecd64c // fsub v12.2d, v18.2d, v12.2d
-	WORD  $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6e62de8c // fmul v12.2d, v20.2d, v2.2d
-	WORD  $0x6e62de6d // fmul v13.2d, v19.2d, v2.2d
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
-	FMOVQ F12, 0(R7)
-	ADD   $112, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward10
+step10:
+	FMOVQ 0(R7), F19
+	FMOVQ 0(R8), F20
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD  $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
+	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD  $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD  $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD  $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	FLDPQ 0(R2), (F19, F20)
+	FLDPQ 32(R2), (F21, F22)
+	FLDPQ 64(R2), (F23, F24)
+	FMOVQ 96(R2), F25
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x6e73de5a // fmul v26.2d, v18.2d, v19.2d
+	WORD  $0x4e6cd69b // fadd v27.2d, v20.2d, v12.2d
+	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD  $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
+	WORD  $0x4e74d69c // fadd v28.2d, v20.2d, v20.2d
+	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
+	WORD  $0x6e7ade7a // fmul v26.2d, v19.2d, v26.2d
+	WORD  $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD  $0x4eeed6d5 // fsub v21.2d, v22.2d, v14.2d
+	WORD  $0x6e75de56 // fmul v22.2d, v18.2d, v21.2d
+	WORD  $0x4e6fd6fa // fadd v26.2d, v23.2d, v15.2d
+	WORD  $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
+	WORD  $0x4e70d718 // fadd v24.2d, v24.2d, v16.2d
+	WORD  $0x4e77d6fc // fadd v28.2d, v23.2d, v23.2d
+	WORD  $0x4e76d796 // fadd v22.2d, v28.2d, v22.2d
+	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
+	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
+	WORD  $0x6e77de76 // fmul v22.2d, v19.2d, v23.2d
+	WORD  $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
+	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD  $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD  $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
+	WORD  $0x4e71d734 // fadd v20.2d, v25.2d, v17.2d
+	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD  $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
+	WORD  $0x6e7adf74 // fmul v20.2d, v27.2d, v26.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD  $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
+	WORD  $0x6e61df74 // fmul v20.2d, v27.2d, v1.2d
+	WORD  $0x6e61df55 // fmul v21.2d, v26.2d, v1.2d
+	WORD  $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1e74 // bsl v20.16b, v19.16b, v30.16b
+	FMOVQ F20, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F6, F7), 32(R2)
+	FSTPQ (F8, F9), 64(R2)
+	FMOVQ F10, 96(R2)
+	FMOVQ 0(R9), F19
+	FMOVQ 0(R10), F20
+	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
+	WORD  $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD  $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD  $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD  $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done7
-	SUBS  $1, R8, R8
-	BEQ   skip11
-	MOVD  R8, R9
-	MOVD  $112, R16
+	MOVD  48(RSP), R9
+	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	FMOVQ 0(R10), F3
-	FMOVQ 0(R25), F4
+	ADD   R7, R9, R9
+	MOVD  48(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R9), F4
 	FMOVQ 0(R25), F5
-	FMOVQ 0(R11), F6
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R10), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  48(RSP), R11
 
-backward12:
-	FMOVQ 0(R10), F10
-	FMOVQ 0(R11), F11
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD  $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD  $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD  $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+step11:
+	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F6, F7), 32(R2)
+	FSTPQ (F8, F9), 64(R2)
+	FMOVQ F10, 96(R2)
+	FMOVQ 0(R9), F11
+	FMOVQ 0(R10), F12
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
 	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	SUB   $112, R9, R9
-	FSTPQ (F3, F4), 0(R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FMOVQ F9, 96(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward12
+	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step11
+	MOVD  48(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  48(RSP), R9
+	MOVD  24(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 48(RSP), R9
+	MOVD 40(RSP), R17
+	SUBS R9, R17, R17
+	MOVD R17, 40(RSP)
+	BGT  run7
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -8204,370 +9706,480 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done13
 
-loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+loop12:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
+	MOVD  $56, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R8
+	BEQ   skip14
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	SUBS  $1, R10, R10
+	BLT   done16
+
+loop15:
+	FMOVD F2, 0(R9)
+	FMOVD F3, 8(R9)
+	FMOVD F4, 16(R9)
+	FMOVD F5, 24(R9)
+	FMOVD F6, 32(R9)
+	FMOVD F7, 40(R9)
+	FMOVD F8, 48(R9)
+	ADD   $56, R9, R9
+	SUBS  $1, R10, R10
+	BGE   loop15
+
+done16:
+	ADD $1, R10, R10
+
+skip14:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip17
 	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
-	BLT   done17
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
 
-loop16:
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
-	FMOVD F6, 24(R8)
-	FMOVD F7, 32(R8)
-	FMOVD F8, 40(R8)
-	FMOVD F9, 48(R8)
-	ADD   $56, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop16
+skip17:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 88(RSP)
 
-done17:
-	ADD $1, R9, R9
-
-skip15:
 run18:
-	MOVD  16(RSP), R8
+	MOVD  88(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  16(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
-	MOVD  R8, R9
-	FMOVD 0(R3), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVD 0(R6), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $56, R16
-	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FMOVD F3, -56(R11)
-	FMOVD F4, -48(R11)
-	FMOVD F5, -40(R11)
-	FMOVD F6, -32(R11)
-	FMOVD F7, -24(R11)
-	FMOVD F8, -16(R11)
-	FMOVD F9, -8(R11)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V10.D2]
-
-forward22:
-	FMOVD 0(R3), F11
-	FMOVD 0(R6), F12
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	WORD  $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
-	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
-	FMOVD 0(R10), F11
-	FMOVD 8(R10), F12
-	FMOVD 16(R10), F13
-	FMOVD 24(R10), F14
-	FMOVD 32(R10), F15
-	FMOVD 40(R10), F16
-	FMOVD 48(R10), F17
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	WORD  $0x6e6bdd53 // fmul v19.2d, v10.2d, v11.2d
-	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD  $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
-	WORD  $0x4e6cd595 // fadd v21.2d, v12.2d, v12.2d
-	WORD  $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD  $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
-	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD  $0x4ee6d5cd // fsub v13.2d, v14.2d, v6.2d
-	WORD  $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
-	WORD  $0x4e67d5f3 // fadd v19.2d, v15.2d, v7.2d
-	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
-	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD  $0x4e6fd5f5 // fadd v21.2d, v15.2d, v15.2d
-	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD  $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
-	WORD  $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	WORD  $0x6e6fdd6e // fmul v14.2d, v11.2d, v15.2d
-	WORD  $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
-	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD  $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD  $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
-	WORD  $0x4e69d62c // fadd v12.2d, v17.2d, v9.2d
-	WORD  $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD  $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
-	WORD  $0x6e73de8c // fmul v12.2d, v20.2d, v19.2d
-	WORD  $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x4eecd64c // fsub v12.2d, v18.2d, v12.2d
-	WORD  $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6e62de8c // fmul v12.2d, v20.2d, v2.2d
-	WORD  $0x6e62de6d // fmul v13.2d, v19.2d, v2.2d
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
-	FMOVD F12, 0(R7)
-	ADD   $56, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward22
-	B     join20
-
-skip21:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done19
-	SUBS  $1, R8, R8
-	BEQ   skip23
-	MOVD  R8, R9
-	MOVD  $56, R16
+	BNE   skip20
+	MOVD  96(RSP), R9
+	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	FMOVD 0(R10), F3
-	FMOVQ 0(R25), F4
+	ADD   R7, R9, R9
+	MOVD  96(RSP), R10
+	MOVD  72(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R9), F4
 	FMOVQ 0(R25), F5
-	FMOVD 0(R11), F6
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F6
+	FMOVD 0(R10), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVD 0(R7), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVD 0(R8), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FMOVD F11, 0(R11)
+	FMOVD F12, 8(R11)
+	FMOVD F13, 16(R11)
+	FMOVD F14, 24(R11)
+	FMOVD F15, 32(R11)
+	FMOVD F16, 40(R11)
+	FMOVD F17, 48(R11)
+	VMOV  V2.B16, V18.B16
+	MOVD  96(RSP), R11
 
-backward24:
-	FMOVD 0(R10), F10
-	FMOVD 0(R11), F11
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD  $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD  $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD  $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+step21:
+	FMOVD 0(R7), F19
+	FMOVD 0(R8), F20
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD  $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
+	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD  $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD  $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD  $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	FMOVD 0(R2), F19
+	FMOVD 8(R2), F20
+	FMOVD 16(R2), F21
+	FMOVD 24(R2), F22
+	FMOVD 32(R2), F23
+	FMOVD 40(R2), F24
+	FMOVD 48(R2), F25
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x6e73de5a // fmul v26.2d, v18.2d, v19.2d
+	WORD  $0x4e6cd69b // fadd v27.2d, v20.2d, v12.2d
+	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD  $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
+	WORD  $0x4e74d69c // fadd v28.2d, v20.2d, v20.2d
+	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
+	WORD  $0x6e7ade7a // fmul v26.2d, v19.2d, v26.2d
+	WORD  $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD  $0x4eeed6d5 // fsub v21.2d, v22.2d, v14.2d
+	WORD  $0x6e75de56 // fmul v22.2d, v18.2d, v21.2d
+	WORD  $0x4e6fd6fa // fadd v26.2d, v23.2d, v15.2d
+	WORD  $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
+	WORD  $0x4e70d718 // fadd v24.2d, v24.2d, v16.2d
+	WORD  $0x4e77d6fc // fadd v28.2d, v23.2d, v23.2d
+	WORD  $0x4e76d796 // fadd v22.2d, v28.2d, v22.2d
+	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
+	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
+	WORD  $0x6e77de76 // fmul v22.2d, v19.2d, v23.2d
+	WORD  $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
+	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD  $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD  $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
+	WORD  $0x4e71d734 // fadd v20.2d, v25.2d, v17.2d
+	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD  $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
+	WORD  $0x6e7adf74 // fmul v20.2d, v27.2d, v26.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD  $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
+	WORD  $0x6e61df74 // fmul v20.2d, v27.2d, v1.2d
+	WORD  $0x6e61df55 // fmul v21.2d, v26.2d, v1.2d
+	WORD  $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1e74 // bsl v20.16b, v19.16b, v30.16b
+	FMOVD F20, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  72(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F4, 0(R2)
+	FMOVD F5, 8(R2)
+	FMOVD F6, 16(R2)
+	FMOVD F7, 24(R2)
+	FMOVD F8, 32(R2)
+	FMOVD F9, 40(R2)
+	FMOVD F10, 48(R2)
+	FMOVD 0(R9), F19
+	FMOVD 0(R10), F20
+	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
+	WORD  $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD  $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD  $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD  $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step21
+	B     join19
+
+skip20:
+	MOVD  96(RSP), R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  96(RSP), R10
+	MOVD  72(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R9), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVD 0(R10), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  96(RSP), R11
+
+step22:
+	FMOVD F4, 0(R2)
+	FMOVD F5, 8(R2)
+	FMOVD F6, 16(R2)
+	FMOVD F7, 24(R2)
+	FMOVD F8, 32(R2)
+	FMOVD F9, 40(R2)
+	FMOVD F10, 48(R2)
+	FMOVD 0(R9), F11
+	FMOVD 0(R10), F12
+	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
 	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	SUB   $56, R9, R9
-	FMOVD F3, 0(R9)
-	FMOVD F4, 8(R9)
-	FMOVD F5, 16(R9)
-	FMOVD F6, 24(R9)
-	FMOVD F7, 32(R9)
-	FMOVD F8, 40(R9)
-	FMOVD F9, 48(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward24
+	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BNE   step22
+	MOVD  96(RSP), R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  96(RSP), R9
+	MOVD  72(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
+join19:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 96(RSP), R9
+	MOVD 88(RSP), R17
+	SUBS R9, R17, R17
+	MOVD R17, 88(RSP)
 	BGT  run18
-
-done19:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop12
 
-done14:
+done13:
 	RET
 
 // func windowCorrNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowCorrNEON(SB), NOSPLIT, $16-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 128(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 0(R25), F3
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
+TEXT ·windowCorrNEON(SB), NOSPLIT, $96-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
+	MOVD  $128, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 32(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
+	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F4, F5), 0(R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-	FSTPQ (F10, F11), 96(R8)
-	ADD   $128, R8, R8
-	SUBS  $1, R9, R9
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	FSTPQ (F4, F5), 64(R9)
+	FSTPQ (F6, F7), 96(R9)
+	ADD   $128, R9, R9
+	SUBS  $1, R10, R10
 	BGE   loop4
 
 done5:
-	ADD $1, R9, R9
+	ADD $1, R10, R10
 
 skip3:
-run6:
-	MOVD  8(RSP), R8
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 64(R25), F1
+	FMOVQ 64(R25), F2
+	FMOVQ 64(R25), F3
+	FMOVQ 64(R25), F4
+	MOVD  R6, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 40(RSP)
+
+run7:
+	MOVD  40(RSP), R10
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R10
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  8(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R10, R10
+	MOVD  R10, 48(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R8, R9
-	FMOVQ 0(R25), F4
+	MOVD  48(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  48(RSP), R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
@@ -8575,144 +10187,184 @@ run6:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $128, R16
-	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FSTPQ (F4, F5), -128(R11)
-	FSTPQ (F6, F7), -96(R11)
-	FSTPQ (F8, F9), -64(R11)
-	FSTPQ (F10, F11), -32(R11)
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	FMOVQ 0(R25), F20
+	MOVD  48(RSP), R12
 
-forward10:
-	FMOVQ 0(R3), F12
-	FMOVQ 0(R6), F13
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD  $0x4e63e48f // fcmeq v15.2d, v4.2d, v3.2d
-	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
-	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
-	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD  $0x4e63e48c // fcmeq v12.2d, v4.2d, v3.2d
-	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
-	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
-	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
-	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	WORD  $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD  $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD  $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
-	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V12.B16, V8.B16
-	FLDPQ 0(R10), (F12, F13)
-	FLDPQ 32(R10), (F14, F15)
-	FLDPQ 64(R10), (F16, F17)
-	FLDPQ 96(R10), (F18, F19)
-	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
-	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
-	WORD  $0x6e6ddd95 // fmul v21.2d, v12.2d, v13.2d
-	WORD  $0x4e66d5d6 // fadd v22.2d, v14.2d, v6.2d
-	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
-	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD  $0x4e6ed5d7 // fadd v23.2d, v14.2d, v14.2d
-	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD  $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
-	WORD  $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
-	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
-	WORD  $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
-	WORD  $0x6e70dd95 // fmul v21.2d, v12.2d, v16.2d
-	WORD  $0x4e69d637 // fadd v23.2d, v17.2d, v9.2d
-	WORD  $0x4e75d6f7 // fadd v23.2d, v23.2d, v21.2d
-	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD  $0x4e71d638 // fadd v24.2d, v17.2d, v17.2d
-	WORD  $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
-	WORD  $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
-	WORD  $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD  $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
-	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD  $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD  $0x4e6bd66d // fadd v13.2d, v19.2d, v11.2d
-	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD  $0x6e77decd // fmul v13.2d, v22.2d, v23.2d
-	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD  $0x6e6fde8d // fmul v13.2d, v20.2d, v15.2d
-	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
-	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
-	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
-	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
-	WORD  $0x6e72de8e // fmul v14.2d, v20.2d, v18.2d
-	WORD  $0x6e77deef // fmul v15.2d, v23.2d, v23.2d
-	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
-	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD  $0x6ee1f9ee // fsqrt v14.2d, v15.2d
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
-	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
-	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
-	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
-	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
-	FMOVQ F13, 0(R7)
-	ADD   $128, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward10
+step10:
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
+	WORD  $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
+	FMOVQ F1, 0(R9)
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R8), F2
+	WORD  $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee5a4 // fcmeq v4.2d, v13.2d, v30.2d
+	WORD  $0x6e6e1c24 // bsl v4.16b, v1.16b, v14.16b
+	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD  $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
+	WORD  $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
+	WORD  $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee5ae // fcmeq v14.2d, v13.2d, v30.2d
+	VMOV  V14.B16, V21.B16
+	WORD  $0x6e711c55 // bsl v21.16b, v2.16b, v17.16b
+	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
+	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD  $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	WORD  $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
+	WORD  $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	VMOV  V4.B16, V14.B16
+	VMOV  V21.B16, V17.B16
+	FLDPQ 0(R2), (F1, F2)
+	FLDPQ 32(R2), (F3, F4)
+	FLDPQ 64(R2), (F21, F22)
+	FLDPQ 96(R2), (F23, F24)
+	WORD  $0x4e6dd439 // fadd v25.2d, v1.2d, v13.2d
+	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
+	WORD  $0x4e221f42 // and v2.16b, v26.16b, v2.16b
+	WORD  $0x6e62dc3a // fmul v26.2d, v1.2d, v2.2d
+	WORD  $0x4e6fd47b // fadd v27.2d, v3.2d, v15.2d
+	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD  $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD  $0x4e63d47c // fadd v28.2d, v3.2d, v3.2d
+	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
+	WORD  $0x6e7adc5a // fmul v26.2d, v2.2d, v26.2d
+	WORD  $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
+	WORD  $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
+	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
+	WORD  $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD  $0x6e75dc3a // fmul v26.2d, v1.2d, v21.2d
+	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
+	WORD  $0x4e7ad79c // fadd v28.2d, v28.2d, v26.2d
+	WORD  $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
+	WORD  $0x4e76d6dd // fadd v29.2d, v22.2d, v22.2d
+	WORD  $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
+	WORD  $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
+	WORD  $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
+	WORD  $0x6e76dc56 // fmul v22.2d, v2.2d, v22.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
+	WORD  $0x4e74d702 // fadd v2.2d, v24.2d, v20.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD  $0x6e7cdf62 // fmul v2.2d, v27.2d, v28.2d
+	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD  $0x6e64df21 // fmul v1.2d, v25.2d, v4.2d
+	WORD  $0x6e7bdf63 // fmul v3.2d, v27.2d, v27.2d
+	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
+	WORD  $0x6e77df21 // fmul v1.2d, v25.2d, v23.2d
+	WORD  $0x6e7cdf84 // fmul v4.2d, v28.2d, v28.2d
+	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee1e7e4 // fcmgt v4.2d, v31.2d, v1.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e611fe4 // bsl v4.16b, v31.16b, v1.16b
+	VMOV  V25.B16, V1.B16
+	MOVD  R6, R9
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F7, F8), 32(R2)
+	FSTPQ (F9, F10), 64(R2)
+	FSTPQ (F11, F12), 96(R2)
+	FMOVQ 0(R10), F21
+	FMOVQ 0(R11), F22
+	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
+	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
+	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4b8 // fcmeq v24.2d, v5.2d, v30.2d
+	WORD  $0x6e661eb8 // bsl v24.16b, v21.16b, v6.16b
+	WORD  $0x4ef8d6a6 // fsub v6.2d, v21.2d, v24.2d
+	WORD  $0x4e261ee6 // and v6.16b, v23.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x6e66dcd5 // fmul v21.2d, v6.2d, v6.2d
+	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4b5 // fcmeq v21.2d, v5.2d, v30.2d
+	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
+	WORD  $0x4ef5d6c9 // fsub v9.2d, v22.2d, v21.2d
+	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
+	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1ee6 // and v6.16b, v23.16b, v30.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V24.B16, V6.B16
+	VMOV  V21.B16, V9.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
-
-join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done7
-	SUBS  $1, R8, R8
-	BEQ   skip11
-	MOVD  R8, R9
-	MOVD  $128, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	FMOVQ 0(R25), F4
+	MOVD  48(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  48(RSP), R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
@@ -8720,53 +10372,91 @@ join8:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  48(RSP), R12
 
-backward12:
-	FMOVQ 0(R10), F12
-	FMOVQ 0(R11), F13
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+step11:
+	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F7, F8), 32(R2)
+	FSTPQ (F9, F10), 64(R2)
+	FSTPQ (F11, F12), 96(R2)
+	FMOVQ 0(R10), F13
+	FMOVQ 0(R11), F14
 	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD  $0x4e63e48f // fcmeq v15.2d, v4.2d, v3.2d
-	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
-	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
-	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD  $0x4e63e48c // fcmeq v12.2d, v4.2d, v3.2d
-	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
-	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
-	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
-	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	WORD  $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD  $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD  $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
-	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V12.B16, V8.B16
-	SUB   $128, R9, R9
-	FSTPQ (F4, F5), 0(R9)
-	FSTPQ (F6, F7), 32(R9)
-	FSTPQ (F8, F9), 64(R9)
-	FSTPQ (F10, F11), 96(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward12
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4b0 // fcmeq v16.2d, v5.2d, v30.2d
+	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
+	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
+	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x6e66dccd // fmul v13.2d, v6.2d, v6.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4ad // fcmeq v13.2d, v5.2d, v30.2d
+	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
+	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD  $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1de6 // and v6.16b, v15.16b, v30.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V16.B16, V6.B16
+	VMOV  V13.B16, V9.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step11
+	MOVD  48(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R7
+	MOVD  48(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R10, R8
 
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  48(RSP), R10
+	MOVD  40(RSP), R17
+	SUBS  R10, R17, R17
+	MOVD  R17, 40(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip12
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
+	WORD  $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
+	FMOVQ F0, 0(R9)
 
-done7:
+skip12:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -8780,95 +10470,142 @@ done2:
 	BGT  done14
 
 loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
-	MOVD  R2, R8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
+	SUBS  $1, R10, R10
 	BLT   done17
 
 loop16:
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
-	FMOVD F6, 16(R8)
-	FMOVD F7, 24(R8)
-	FMOVD F8, 32(R8)
-	FMOVD F9, 40(R8)
-	FMOVD F10, 48(R8)
-	FMOVD F11, 56(R8)
-	ADD   $64, R8, R8
-	SUBS  $1, R9, R9
+	FMOVD F0, 0(R9)
+	FMOVD F1, 8(R9)
+	FMOVD F2, 16(R9)
+	FMOVD F3, 24(R9)
+	FMOVD F4, 32(R9)
+	FMOVD F5, 40(R9)
+	FMOVD F6, 48(R9)
+	FMOVD F7, 56(R9)
+	ADD   $64, R9, R9
+	SUBS  $1, R10, R10
 	BGE   loop16
 
 done17:
-	ADD $1, R9, R9
+	ADD $1, R10, R10
 
 skip15:
-run18:
-	MOVD  16(RSP), R8
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip18:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 64(R25), F1
+	FMOVQ 64(R25), F2
+	FMOVQ 64(R25), F3
+	FMOVQ 64(R25), F4
+	MOVD  R6, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 88(RSP)
+
+run19:
+	MOVD  88(RSP), R10
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R10
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  16(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R10, R10
+	MOVD  R10, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  R8, R9
-	FMOVQ 0(R25), F4
+	MOVD  96(RSP), R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  96(RSP), R11
+	MOVD  72(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
@@ -8876,152 +10613,192 @@ run18:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $64, R16
-	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FMOVD F4, -64(R11)
-	FMOVD F5, -56(R11)
-	FMOVD F6, -48(R11)
-	FMOVD F7, -40(R11)
-	FMOVD F8, -32(R11)
-	FMOVD F9, -24(R11)
-	FMOVD F10, -16(R11)
-	FMOVD F11, -8(R11)
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	FMOVQ 0(R25), F20
+	MOVD  96(RSP), R12
 
-forward22:
-	FMOVD 0(R3), F12
-	FMOVD 0(R6), F13
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD  $0x4e63e48f // fcmeq v15.2d, v4.2d, v3.2d
-	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
-	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
-	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD  $0x4e63e48c // fcmeq v12.2d, v4.2d, v3.2d
-	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
-	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
-	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
-	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	WORD  $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD  $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD  $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
-	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V12.B16, V8.B16
-	FMOVD 0(R10), F12
-	FMOVD 8(R10), F13
-	FMOVD 16(R10), F14
-	FMOVD 24(R10), F15
-	FMOVD 32(R10), F16
-	FMOVD 40(R10), F17
-	FMOVD 48(R10), F18
-	FMOVD 56(R10), F19
-	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
-	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
-	WORD  $0x6e6ddd95 // fmul v21.2d, v12.2d, v13.2d
-	WORD  $0x4e66d5d6 // fadd v22.2d, v14.2d, v6.2d
-	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
-	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD  $0x4e6ed5d7 // fadd v23.2d, v14.2d, v14.2d
-	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD  $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
-	WORD  $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
-	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
-	WORD  $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
-	WORD  $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
-	WORD  $0x6e70dd95 // fmul v21.2d, v12.2d, v16.2d
-	WORD  $0x4e69d637 // fadd v23.2d, v17.2d, v9.2d
-	WORD  $0x4e75d6f7 // fadd v23.2d, v23.2d, v21.2d
-	WORD  $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD  $0x4e71d638 // fadd v24.2d, v17.2d, v17.2d
-	WORD  $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
-	WORD  $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
-	WORD  $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD  $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
-	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD  $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD  $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD  $0x4e6bd66d // fadd v13.2d, v19.2d, v11.2d
-	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD  $0x6e77decd // fmul v13.2d, v22.2d, v23.2d
-	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD  $0x6e6fde8d // fmul v13.2d, v20.2d, v15.2d
-	WORD  $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
-	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
-	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
-	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
-	WORD  $0x6e72de8e // fmul v14.2d, v20.2d, v18.2d
-	WORD  $0x6e77deef // fmul v15.2d, v23.2d, v23.2d
-	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
-	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD  $0x6ee1f9ee // fsqrt v14.2d, v15.2d
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
-	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
-	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
-	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ef4e5ad // fcmgt v13.2d, v13.2d, v20.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
-	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
-	FMOVD F13, 0(R7)
-	ADD   $64, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward22
+step22:
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
+	WORD  $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
+	FMOVD F1, 0(R9)
+	FMOVD 0(R7), F1
+	FMOVD 0(R8), F2
+	WORD  $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee5a4 // fcmeq v4.2d, v13.2d, v30.2d
+	WORD  $0x6e6e1c24 // bsl v4.16b, v1.16b, v14.16b
+	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD  $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
+	WORD  $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
+	WORD  $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee5ae // fcmeq v14.2d, v13.2d, v30.2d
+	VMOV  V14.B16, V21.B16
+	WORD  $0x6e711c55 // bsl v21.16b, v2.16b, v17.16b
+	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
+	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD  $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	WORD  $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
+	WORD  $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	VMOV  V4.B16, V14.B16
+	VMOV  V21.B16, V17.B16
+	FMOVD 0(R2), F1
+	FMOVD 8(R2), F2
+	FMOVD 16(R2), F3
+	FMOVD 24(R2), F4
+	FMOVD 32(R2), F21
+	FMOVD 40(R2), F22
+	FMOVD 48(R2), F23
+	FMOVD 56(R2), F24
+	WORD  $0x4e6dd439 // fadd v25.2d, v1.2d, v13.2d
+	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
+	WORD  $0x4e221f42 // and v2.16b, v26.16b, v2.16b
+	WORD  $0x6e62dc3a // fmul v26.2d, v1.2d, v2.2d
+	WORD  $0x4e6fd47b // fadd v27.2d, v3.2d, v15.2d
+	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD  $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD  $0x4e63d47c // fadd v28.2d, v3.2d, v3.2d
+	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
+	WORD  $0x6e7adc5a // fmul v26.2d, v2.2d, v26.2d
+	WORD  $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
+	WORD  $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
+	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
+	WORD  $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD  $0x6e75dc3a // fmul v26.2d, v1.2d, v21.2d
+	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
+	WORD  $0x4e7ad79c // fadd v28.2d, v28.2d, v26.2d
+	WORD  $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
+	WORD  $0x4e76d6dd // fadd v29.2d, v22.2d, v22.2d
+	WORD  $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
+	WORD  $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
+	WORD  $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
+	WORD  $0x6e76dc56 // fmul v22.2d, v2.2d, v22.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
+	WORD  $0x4e74d702 // fadd v2.2d, v24.2d, v20.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD  $0x6e7cdf62 // fmul v2.2d, v27.2d, v28.2d
+	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD  $0x6e64df21 // fmul v1.2d, v25.2d, v4.2d
+	WORD  $0x6e7bdf63 // fmul v3.2d, v27.2d, v27.2d
+	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
+	WORD  $0x6e77df21 // fmul v1.2d, v25.2d, v23.2d
+	WORD  $0x6e7cdf84 // fmul v4.2d, v28.2d, v28.2d
+	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee1e7e4 // fcmgt v4.2d, v31.2d, v1.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e611fe4 // bsl v4.16b, v31.16b, v1.16b
+	VMOV  V25.B16, V1.B16
+	MOVD  R6, R9
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  72(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD F7, 16(R2)
+	FMOVD F8, 24(R2)
+	FMOVD F9, 32(R2)
+	FMOVD F10, 40(R2)
+	FMOVD F11, 48(R2)
+	FMOVD F12, 56(R2)
+	FMOVD 0(R10), F21
+	FMOVD 0(R11), F22
+	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
+	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
+	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4b8 // fcmeq v24.2d, v5.2d, v30.2d
+	WORD  $0x6e661eb8 // bsl v24.16b, v21.16b, v6.16b
+	WORD  $0x4ef8d6a6 // fsub v6.2d, v21.2d, v24.2d
+	WORD  $0x4e261ee6 // and v6.16b, v23.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x6e66dcd5 // fmul v21.2d, v6.2d, v6.2d
+	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4b5 // fcmeq v21.2d, v5.2d, v30.2d
+	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
+	WORD  $0x4ef5d6c9 // fsub v9.2d, v22.2d, v21.2d
+	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
+	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1ee6 // and v6.16b, v23.16b, v30.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V24.B16, V6.B16
+	VMOV  V21.B16, V9.B16
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step22
 	B     join20
 
 skip21:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
-
-join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done19
-	SUBS  $1, R8, R8
-	BEQ   skip23
-	MOVD  R8, R9
-	MOVD  $64, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	FMOVQ 0(R25), F4
+	MOVD  96(RSP), R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  96(RSP), R11
+	MOVD  72(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
@@ -9029,57 +10806,95 @@ join20:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  96(RSP), R12
 
-backward24:
-	FMOVD 0(R10), F12
-	FMOVD 0(R11), F13
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+step23:
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD F7, 16(R2)
+	FMOVD F8, 24(R2)
+	FMOVD F9, 32(R2)
+	FMOVD F10, 40(R2)
+	FMOVD F11, 48(R2)
+	FMOVD F12, 56(R2)
+	FMOVD 0(R10), F13
+	FMOVD 0(R11), F14
 	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD  $0x4e63e48f // fcmeq v15.2d, v4.2d, v3.2d
-	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
-	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
-	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD  $0x4e63e48c // fcmeq v12.2d, v4.2d, v3.2d
-	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
-	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
-	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
-	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	WORD  $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD  $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD  $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
-	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	VMOV  V15.B16, V5.B16
-	VMOV  V12.B16, V8.B16
-	SUB   $64, R9, R9
-	FMOVD F4, 0(R9)
-	FMOVD F5, 8(R9)
-	FMOVD F6, 16(R9)
-	FMOVD F7, 24(R9)
-	FMOVD F8, 32(R9)
-	FMOVD F9, 40(R9)
-	FMOVD F10, 48(R9)
-	FMOVD F11, 56(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward24
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4b0 // fcmeq v16.2d, v5.2d, v30.2d
+	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
+	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
+	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x6e66dccd // fmul v13.2d, v6.2d, v6.2d
+	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee4ad // fcmeq v13.2d, v5.2d, v30.2d
+	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
+	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD  $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1de6 // and v6.16b, v15.16b, v30.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V16.B16, V6.B16
+	VMOV  V13.B16, V9.B16
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step23
+	MOVD  96(RSP), R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R7
+	MOVD  96(RSP), R10
+	MOVD  72(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R10, R8
 
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
+join20:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  96(RSP), R10
+	MOVD  88(RSP), R17
+	SUBS  R10, R17, R17
+	MOVD  R17, 88(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip24
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
+	WORD  $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
+	FMOVD F0, 0(R9)
 
-done19:
+skip24:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
@@ -9090,12 +10905,10 @@ done14:
 	RET
 
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $16-40
+TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 128(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 112(R25), F0
+	FMOVQ 64(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -9104,255 +10917,351 @@ TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $16-40
 	BGT   done2
 
 loop1:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
 	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
+	MOVD  $112, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 32(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip3
-	MOVD  R2, R8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
+	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F4, F5), 0(R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-	FMOVQ F10, 96(R8)
-	ADD   $112, R8, R8
-	SUBS  $1, R9, R9
+	FSTPQ (F2, F3), 0(R9)
+	FSTPQ (F4, F5), 32(R9)
+	FSTPQ (F6, F7), 64(R9)
+	FMOVQ F8, 96(R9)
+	ADD   $112, R9, R9
+	SUBS  $1, R10, R10
 	BGE   loop4
 
 done5:
-	ADD $1, R9, R9
+	ADD $1, R10, R10
 
 skip3:
-run6:
-	MOVD  8(RSP), R8
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 64(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  R6, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 40(RSP)
+
+run7:
+	MOVD  40(RSP), R10
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R10
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  8(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 8(RSP)
+	CSEL  GT, R16, R10, R10
+	MOVD  R10, 48(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  R8, R9
-	FMOVQ 0(R3), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $112, R16
+	MOVD  48(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  48(RSP), R11
+	MOVD  24(RSP), R16
 	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FSTPQ (F4, F5), -112(R11)
-	FSTPQ (F6, F7), -80(R11)
-	FSTPQ (F8, F9), -48(R11)
-	FMOVQ F10, -16(R11)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V11.D2]
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R10), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R11), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R7), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	MOVD  Tile_Length+0(R0), R12
+	MUL   R3, R12, R12
+	ADD   R2, R12, R12
+	SUB   R3, R12, R12
+	FSTPQ (F13, F14), 0(R12)
+	FSTPQ (F15, F16), 32(R12)
+	FSTPQ (F17, F18), 64(R12)
+	FMOVQ F19, 96(R12)
+	VMOV  V2.B16, V20.B16
+	MOVD  48(RSP), R12
 
-forward10:
-	FMOVQ 0(R3), F12
-	FMOVQ 0(R6), F13
-	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD  $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD  $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	WORD  $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD  $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
-	FLDPQ 0(R10), (F12, F13)
-	FLDPQ 32(R10), (F14, F15)
-	FLDPQ 64(R10), (F16, F17)
-	FMOVQ 96(R10), F18
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V19.D2]
-	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
-	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
-	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
-	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
-	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD  $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
-	WORD  $0x6e6fdd74 // fmul v20.2d, v11.2d, v15.2d
-	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
-	WORD  $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
-	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e70d617 // fadd v23.2d, v16.2d, v16.2d
-	WORD  $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	WORD  $0x6e74ddf4 // fmul v20.2d, v15.2d, v20.2d
-	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD  $0x4e6ad64d // fadd v13.2d, v18.2d, v10.2d
-	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	WORD  $0x6e76dead // fmul v13.2d, v21.2d, v22.2d
-	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD  $0x6e6ede6d // fmul v13.2d, v19.2d, v14.2d
-	WORD  $0x6e75deae // fmul v14.2d, v21.2d, v21.2d
-	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
-	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
-	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
-	WORD  $0x6e71de6e // fmul v14.2d, v19.2d, v17.2d
-	WORD  $0x6e76decf // fmul v15.2d, v22.2d, v22.2d
-	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
-	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD  $0x6ee1f9ee // fsqrt v14.2d, v15.2d
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
-	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
-	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
-	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
-	FMOVQ F13, 0(R7)
-	ADD   $112, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward10
+step10:
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x6ee1e483 // fcmgt v3.2d, v4.2d, v1.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
+	FMOVQ F4, 0(R9)
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R8), F4
+	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
+	WORD  $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
+	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD  $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD  $0x4e65d652 // fadd v18.2d, v18.2d, v5.2d
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x4e63d673 // fadd v19.2d, v19.2d, v3.2d
+	WORD  $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	FLDPQ 0(R2), (F3, F4)
+	FLDPQ 32(R2), (F5, F21)
+	FLDPQ 64(R2), (F22, F23)
+	FMOVQ 96(R2), F24
+	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD  $0x6e63de99 // fmul v25.2d, v20.2d, v3.2d
+	WORD  $0x4e6ed49a // fadd v26.2d, v4.2d, v14.2d
+	WORD  $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
+	WORD  $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	WORD  $0x4e64d49b // fadd v27.2d, v4.2d, v4.2d
+	WORD  $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
+	WORD  $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
+	WORD  $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD  $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
+	WORD  $0x6e75de99 // fmul v25.2d, v20.2d, v21.2d
+	WORD  $0x4e71d6db // fadd v27.2d, v22.2d, v17.2d
+	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
+	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
+	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
+	WORD  $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
+	WORD  $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
+	WORD  $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD  $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
+	WORD  $0x6e63de83 // fmul v3.2d, v20.2d, v3.2d
+	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD  $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
+	WORD  $0x4e63d6c3 // fadd v3.2d, v22.2d, v3.2d
+	WORD  $0x4e73d704 // fadd v4.2d, v24.2d, v19.2d
+	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD  $0x6e7bdf44 // fmul v4.2d, v26.2d, v27.2d
+	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD  $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
+	WORD  $0x6e7adf45 // fmul v5.2d, v26.2d, v26.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
+	WORD  $0x6e77dc44 // fmul v4.2d, v2.2d, v23.2d
+	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
+	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee4e7f5 // fcmgt v21.2d, v31.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e641ff5 // bsl v21.16b, v31.16b, v4.16b
+	VMOV  V5.B16, V4.B16
+	VMOV  V21.B16, V5.B16
+	MOVD  R6, R9
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 64(R2)
+	FMOVQ F12, 96(R2)
+	FMOVQ 0(R10), F21
+	FMOVQ 0(R11), F22
+	WORD  $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
+	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD  $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
+	WORD  $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
+	WORD  $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD  $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD  $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step10
 	B     join8
 
 skip9:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
+	MOVD  48(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  48(RSP), R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R10), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R11), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  48(RSP), R12
+
+step11:
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 64(R2)
+	FMOVQ F12, 96(R2)
+	FMOVQ 0(R10), F13
+	FMOVQ 0(R11), F14
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD  $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step11
+	MOVD  48(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R7
+	MOVD  48(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R10, R8
 
 join8:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done7
-	SUBS  $1, R8, R8
-	BEQ   skip11
-	MOVD  R8, R9
-	MOVD  $112, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	FMOVQ 0(R10), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R11), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  48(RSP), R10
+	MOVD  40(RSP), R17
+	SUBS  R10, R17, R17
+	MOVD  R17, 40(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip12
+	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
+	WORD  $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
+	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD  $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
+	WORD  $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
+	WORD  $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c43 // bsl v3.16b, v2.16b, v30.16b
+	FMOVQ F3, 0(R9)
 
-backward12:
-	FMOVQ 0(R10), F11
-	FMOVQ 0(R11), F12
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
-	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
-	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	SUB   $112, R9, R9
-	FSTPQ (F4, F5), 0(R9)
-	FSTPQ (F6, F7), 32(R9)
-	FSTPQ (F8, F9), 64(R9)
-	FMOVQ F10, 96(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward12
-
-skip11:
-	MOVD 8(RSP), R17
-	CMP  $0, R17
-	BGT  run6
-
-done7:
+skip12:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -9366,267 +11275,366 @@ done2:
 	BGT  done14
 
 loop13:
-	MOVD  from+8(FP), R2
-	MOVD  R1, R3
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R3, R2, R2
-	MOVD  Tile_Src+0(R0), R3
-	ADD   R2<<3, R3, R3
-	MOVD  from+8(FP), R2
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
 	MOVD  R1, R6
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R2, R2
-	ADD   R6, R2, R2
-	MOVD  Tile_Src+48(R0), R6
-	ADD   R2<<3, R6, R6
-	MOVD  from+8(FP), R2
-	MOVD  R1, R7
 	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R2, R2
+	MUL   R16, R3, R3
 	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R7, R7
+	MUL   R16, R6, R6
 	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R2, R2
-	ADD   R7, R2, R2
-	MOVD  Tile_Dst+0(R0), R7
-	ADD   R2<<3, R7, R7
-	MOVD  to+16(FP), R2
-	MOVD  from+8(FP), R8
-	SUB   R8, R2, R2
-	MOVD  R2, 16(RSP)
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
+	MOVD  $56, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
-	MOVD  R2, R8
+	MOVD  R2, R9
+	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 80(R25), F10
-	MOVD  Tile_Length+0(R0), R9
-	SUBS  $1, R9, R9
+	SUBS  $1, R10, R10
 	BLT   done17
 
 loop16:
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
-	FMOVD F6, 16(R8)
-	FMOVD F7, 24(R8)
-	FMOVD F8, 32(R8)
-	FMOVD F9, 40(R8)
-	FMOVD F10, 48(R8)
-	ADD   $56, R8, R8
-	SUBS  $1, R9, R9
+	FMOVD F2, 0(R9)
+	FMOVD F3, 8(R9)
+	FMOVD F4, 16(R9)
+	FMOVD F5, 24(R9)
+	FMOVD F6, 32(R9)
+	FMOVD F7, 40(R9)
+	FMOVD F8, 48(R9)
+	ADD   $56, R9, R9
+	SUBS  $1, R10, R10
 	BGE   loop16
 
 done17:
-	ADD $1, R9, R9
+	ADD $1, R10, R10
 
 skip15:
-run18:
-	MOVD  16(RSP), R8
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	MOVD  R9, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip18:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 64(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  R6, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 88(RSP)
+
+run19:
+	MOVD  88(RSP), R10
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
+	CMP   R16, R10
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  16(RSP), R17
-	SUB   R8, R17, R17
-	MOVD  R17, 16(RSP)
+	CSEL  GT, R16, R10, R10
+	MOVD  R10, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  R8, R9
-	FMOVD 0(R3), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVD 0(R6), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  R2, R10
-	MOVD  Tile_Length+0(R0), R11
-	MOVD  $56, R16
+	MOVD  96(RSP), R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  96(RSP), R11
+	MOVD  72(RSP), R16
 	MUL   R16, R11, R11
-	ADD   R2, R11, R11
-	FMOVD F4, -56(R11)
-	FMOVD F5, -48(R11)
-	FMOVD F6, -40(R11)
-	FMOVD F7, -32(R11)
-	FMOVD F8, -24(R11)
-	FMOVD F9, -16(R11)
-	FMOVD F10, -8(R11)
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V11.D2]
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
+	FMOVD 0(R10), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVD 0(R11), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVD 0(R7), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVD 0(R8), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	MOVD  Tile_Length+0(R0), R12
+	MUL   R3, R12, R12
+	ADD   R2, R12, R12
+	SUB   R3, R12, R12
+	FMOVD F13, 0(R12)
+	FMOVD F14, 8(R12)
+	FMOVD F15, 16(R12)
+	FMOVD F16, 24(R12)
+	FMOVD F17, 32(R12)
+	FMOVD F18, 40(R12)
+	FMOVD F19, 48(R12)
+	VMOV  V2.B16, V20.B16
+	MOVD  96(RSP), R12
 
-forward22:
-	FMOVD 0(R3), F12
-	FMOVD 0(R6), F13
-	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD  $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD  $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	WORD  $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD  $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
-	FMOVD 0(R10), F12
-	FMOVD 8(R10), F13
-	FMOVD 16(R10), F14
-	FMOVD 24(R10), F15
-	FMOVD 32(R10), F16
-	FMOVD 40(R10), F17
-	FMOVD 48(R10), F18
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V19.D2]
-	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD  $0x6e6cdd74 // fmul v20.2d, v11.2d, v12.2d
-	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
-	WORD  $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
-	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e6dd5b6 // fadd v22.2d, v13.2d, v13.2d
-	WORD  $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD  $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
-	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD  $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
-	WORD  $0x6e6fdd74 // fmul v20.2d, v11.2d, v15.2d
-	WORD  $0x4e68d616 // fadd v22.2d, v16.2d, v8.2d
-	WORD  $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
-	WORD  $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
-	WORD  $0x4e70d617 // fadd v23.2d, v16.2d, v16.2d
-	WORD  $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	WORD  $0x6e74ddf4 // fmul v20.2d, v15.2d, v20.2d
-	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD  $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
-	WORD  $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD  $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD  $0x4e6ad64d // fadd v13.2d, v18.2d, v10.2d
-	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	WORD  $0x6e76dead // fmul v13.2d, v21.2d, v22.2d
-	WORD  $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD  $0x6e6ede6d // fmul v13.2d, v19.2d, v14.2d
-	WORD  $0x6e75deae // fmul v14.2d, v21.2d, v21.2d
-	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD  $0x6eede46e // fcmgt v14.2d, v3.2d, v13.2d
-	WORD  $0x6e6d1c6e // bsl v14.16b, v3.16b, v13.16b
-	WORD  $0x6ee1f9cd // fsqrt v13.2d, v14.2d
-	WORD  $0x6e71de6e // fmul v14.2d, v19.2d, v17.2d
-	WORD  $0x6e76decf // fmul v15.2d, v22.2d, v22.2d
-	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD  $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
-	WORD  $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD  $0x6ee1f9ee // fsqrt v14.2d, v15.2d
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
-	WORD  $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
-	WORD  $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
-	WORD  $0x6ee2e5ac // fcmgt v12.2d, v13.2d, v2.2d
-	WORD  $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
-	FMOVD F13, 0(R7)
-	ADD   $56, R10, R10
-	MOVD  Tile_Dst+32(R0), R11
-	ADD   R11<<3, R7, R7
-	MOVD  Tile_Src+32(R0), R11
-	ADD   R11<<3, R3, R3
-	MOVD  Tile_Src+80(R0), R11
-	ADD   R11<<3, R6, R6
-	SUBS  $1, R9, R9
-	BNE   forward22
+step22:
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD  $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x6ee1e483 // fcmgt v3.2d, v4.2d, v1.2d
+	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
+	FMOVD F4, 0(R9)
+	FMOVD 0(R7), F3
+	FMOVD 0(R8), F4
+	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
+	WORD  $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
+	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD  $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD  $0x4e65d652 // fadd v18.2d, v18.2d, v5.2d
+	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD  $0x4e63d673 // fadd v19.2d, v19.2d, v3.2d
+	WORD  $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	FMOVD 0(R2), F3
+	FMOVD 8(R2), F4
+	FMOVD 16(R2), F5
+	FMOVD 24(R2), F21
+	FMOVD 32(R2), F22
+	FMOVD 40(R2), F23
+	FMOVD 48(R2), F24
+	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD  $0x6e63de99 // fmul v25.2d, v20.2d, v3.2d
+	WORD  $0x4e6ed49a // fadd v26.2d, v4.2d, v14.2d
+	WORD  $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
+	WORD  $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	WORD  $0x4e64d49b // fadd v27.2d, v4.2d, v4.2d
+	WORD  $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
+	WORD  $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
+	WORD  $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD  $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
+	WORD  $0x6e75de99 // fmul v25.2d, v20.2d, v21.2d
+	WORD  $0x4e71d6db // fadd v27.2d, v22.2d, v17.2d
+	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
+	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
+	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
+	WORD  $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
+	WORD  $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
+	WORD  $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD  $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
+	WORD  $0x6e63de83 // fmul v3.2d, v20.2d, v3.2d
+	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD  $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
+	WORD  $0x4e63d6c3 // fadd v3.2d, v22.2d, v3.2d
+	WORD  $0x4e73d704 // fadd v4.2d, v24.2d, v19.2d
+	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD  $0x6e7bdf44 // fmul v4.2d, v26.2d, v27.2d
+	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD  $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
+	WORD  $0x6e7adf45 // fmul v5.2d, v26.2d, v26.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
+	WORD  $0x6e77dc44 // fmul v4.2d, v2.2d, v23.2d
+	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
+	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee4e7f5 // fcmgt v21.2d, v31.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e641ff5 // bsl v21.16b, v31.16b, v4.16b
+	VMOV  V5.B16, V4.B16
+	VMOV  V21.B16, V5.B16
+	MOVD  R6, R9
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  72(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD F10, 32(R2)
+	FMOVD F11, 40(R2)
+	FMOVD F12, 48(R2)
+	FMOVD 0(R10), F21
+	FMOVD 0(R11), F22
+	WORD  $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
+	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD  $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
+	WORD  $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
+	WORD  $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD  $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD  $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step22
 	B     join20
 
 skip21:
-	MOVD Tile_Src+32(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R3, R3
-	MOVD Tile_Src+80(R0), R9
-	MUL  R8, R9, R9
-	ADD  R9<<3, R6, R6
+	MOVD  96(RSP), R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  96(RSP), R11
+	MOVD  72(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	MOVD  R10, R10
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
+	FMOVD 0(R10), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVD 0(R11), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  96(RSP), R12
+
+step23:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD F10, 32(R2)
+	FMOVD F11, 40(R2)
+	FMOVD F12, 48(R2)
+	FMOVD 0(R10), F13
+	FMOVD 0(R11), F14
+	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD  $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	MOVD  64(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  72(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R3, R2, R2
+	SUBS  $1, R12, R12
+	BNE   step23
+	MOVD  96(RSP), R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R7
+	MOVD  96(RSP), R10
+	MOVD  72(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R10, R8
 
 join20:
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	BLT   done19
-	SUBS  $1, R8, R8
-	BEQ   skip23
-	MOVD  R8, R9
-	MOVD  $56, R16
-	MUL   R16, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R3, R10
-	MOVD  R6, R11
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	FMOVD 0(R10), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVD 0(R11), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  96(RSP), R10
+	MOVD  88(RSP), R17
+	SUBS  R10, R17, R17
+	MOVD  R17, 88(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip24
+	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
+	WORD  $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
+	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD  $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
+	WORD  $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD  $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
+	WORD  $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c43 // bsl v3.16b, v2.16b, v30.16b
+	FMOVD F3, 0(R9)
 
-backward24:
-	FMOVD 0(R10), F11
-	FMOVD 0(R11), F12
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
-	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
-	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	SUB   $56, R9, R9
-	FMOVD F4, 0(R9)
-	FMOVD F5, 8(R9)
-	FMOVD F6, 16(R9)
-	FMOVD F7, 24(R9)
-	FMOVD F8, 32(R9)
-	FMOVD F9, 40(R9)
-	FMOVD F10, 48(R9)
-	MOVD  Tile_Src+32(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R10, R10
-	MOVD  Tile_Src+80(R0), R12
-	LSL   $3, R12, R12
-	SUB   R12, R11, R11
-	SUBS  $1, R8, R8
-	BNE   backward24
-
-skip23:
-	MOVD 16(RSP), R17
-	CMP  $0, R17
-	BGT  run18
-
-done19:
+skip24:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16

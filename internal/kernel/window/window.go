@@ -40,6 +40,7 @@ type Params struct {
 	Scale    float64 // a power of two, which keeps the sum of a mean in range
 	Fraction float64 // of a quantile
 	Nothing  uint64  // an integer extreme of nothing
+	length   float64 // Tile.Length
 }
 
 // A Family is a statistic of float64s or of int64s.
@@ -73,12 +74,14 @@ type summarizer struct {
 }
 
 func (s *summarizer) Start(t *Tile, lanes int) int {
+	const streakParts = 3 // what a mean keeps of the equal elements that end a run
 	parts := s.family.parts
 	s.kernels = s.family.vectors
 	if s.family.dense != nil && t.Params.MinCount == float64(t.Length) && t.Length > 1 {
 		s.kernels, parts = s.family.dense, parts-1
 	}
-	t.LaneBytes, s.hasRun = 8*parts*t.Length, false
+	t.LaneBytes, s.hasRun = 8*(parts*t.Length+streakParts), false
+	t.Params.length = float64(t.Length)
 	t.Suffixes = s.suffixes.Take(lanes * t.LaneBytes)
 	return 1
 }
@@ -92,6 +95,7 @@ func (s *summarizer) Run(t *Tile, steps, lanes int) {
 		s.kernels[isa.AVX512](t, 0, steps, 0, done)
 	}
 	s.kernels[level](t, 0, steps, done, lanes)
+	t.IsFlipped = t.IsFlipped != (steps/t.Length%2 == 1)
 }
 
 // Rollers are one goroutine's. Their zero value is ready for use.
@@ -117,11 +121,14 @@ func (r *Rollers) For(f *Family, length int) Roller {
 type Tile struct {
 	Src [2]kernel.Plane
 	Dst kernel.Plane
+	// Ahead is the bytes from an element of Dst, and of each of Src, to memory that is to be prefetched.
+	Ahead [3]int
 	// Suffixes has LaneBytes for each lane, which summarise each end of the last run.
 	Suffixes  []byte
 	LaneBytes int
 	Length    int  // of a window, and of a run
 	Primes    bool // the steps only fill the windows, and give no results
 	IsFirst   bool // no run came before, so Suffixes has junk
+	IsFlipped bool // the summaries go down memory
 	Params    Params
 }

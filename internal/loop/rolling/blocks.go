@@ -50,7 +50,7 @@ func (j *Job) RunBlock(b *Blocks) {
 	for i := range j.outer.Len() * each {
 		s := j.stripOf(stretch{to: j.steps.Len}, i/each, i%each*wideStrip, wideStrip)
 		if !b.hasRun {
-			b.strips[i].start(j, s.lanes.Len)
+			b.strips[i].start(j, &s)
 		}
 		w.roll(&b.strips[i], &s)
 	}

@@ -142,9 +142,10 @@ var workers loop.Pool[worker, *worker]
 // share runs tasks, which take so many steps of every lane, on as many goroutines as they deserve.
 func (j *Job) share(tasks, steps, costBytes int, work func(w *worker, task int)) {
 	elements := int64(j.Dst.Len()/j.steps.Len) * int64(steps)
-	workers.Share(parallel.Workers(elements*int64(costBytes)), tasks, nil, func(w *worker, q *parallel.Queue, _ bool) {
+	d := loop.Apportion(tasks, parallel.Workers(elements*int64(costBytes))) // neighbours stay together, and prefetch for each other
+	workers.Run(d, nil, func(w *worker, _, lo, hi int) {
 		w.open(j)
-		for task := range q.Tasks {
+		for task := lo; task < hi; task++ {
 			work(w, task)
 		}
 	})

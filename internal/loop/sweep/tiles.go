@@ -99,7 +99,7 @@ func (p *plan) pickStripSteps() int {
 	switch {
 	case p.lanes.Len == 1 && p.isPairwise():
 		return longestStrip
-	case p.lanes.Len == 1:
+	case p.lanes.Len == 1, p.traversal == across && p.lanes.Len <= fewLanes && isa.IsX86() && !p.op.Reduces: // one strip
 		return p.stepTile
 	case p.traversal != across || p.lanes.Len < narrowestShare:
 		return shortLane // short enough for the processor to overlap its strips

@@ -145,7 +145,7 @@ func (s *Scratch) end(at *layout.Offsets) {
 func (s *Scratch) advance(at *layout.Offsets, from, to int, discard bool) {
 	l, t := s.loop, &s.tile
 	t.Discard, t.NonTemporal = discard, l.nonTemporal && !discard
-	for from < to {
+	for t.Follows = false; from < to; t.Follows = true {
 		corner, step := *at, from
 		if len(l.more) > 0 {
 			l.more.Advance(&corner, from/l.steps.Len)
